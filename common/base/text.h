@@ -1,0 +1,10 @@
+#pragma once
+
+/**
+ * Returns @text as one line that a terminal shows and does not obey: control characters,
+ * direction overrides and bytes that are not UTF-8 become \xNN. Free with g_free().
+ */
+char *mx_text_printable(const char *text);
+
+/** Joins @words into a command that a shell would split the same way. Free with g_free(). */
+char *mx_text_command_line(const char *const *words);

@@ -1,0 +1,56 @@
+#include "common/elf/debuglink.h"
+
+#include <elfutils/libdwelf.h>
+#include <string.h>
+#include <zlib.h>
+
+static bool belongs_to(const MxImage *debug, const MxImage *image)
+{
+	GElf_Word crc;
+	size_t size;
+	const Bytef *bytes = g_bytes_get_data(debug->bytes, &size);
+
+	/* A link may name the stripped file itself, with the debug file under .debug. */
+	if (debug->status.st_ino == image->status.st_ino &&
+	    debug->status.st_dev == image->status.st_dev)
+		return false;
+	if (*image->build_id)
+		return !strcmp(debug->build_id, image->build_id);
+	return dwelf_elf_gnu_debuglink(image->elf, &crc) && crc == crc32_z(0, bytes, size);
+}
+
+MxImage *mx_debug_file_at(const MxImage *image, const char *candidate)
+{
+	g_autoptr(MxImage) debug = mx_image_open(candidate, NULL);
+
+	return debug && belongs_to(debug, image) ? g_steal_pointer(&debug) : NULL;
+}
+
+static MxImage *follow_link(const MxImage *image, const char *root, const char *path,
+			    const char *subdirectory)
+{
+	GElf_Word crc;
+	const char *link = dwelf_elf_gnu_debuglink(image->elf, &crc);
+
+	if (!link)
+		return NULL;
+	g_autofree char *directory = g_path_get_dirname(path);
+	g_autofree char *candidate = g_build_filename(root, directory, subdirectory, link, NULL);
+
+	return mx_debug_file_at(image, candidate);
+}
+
+MxImage *mx_debug_file_beside(const MxImage *image, const char *path)
+{
+	return follow_link(image, "", path, ".debug") ?: follow_link(image, "", path, "");
+}
+
+MxImage *mx_debug_file_under(const MxImage *image, const char *path, const char *root)
+{
+	const char *id = image->build_id;
+	g_autofree char *by_id =
+		*id ? g_strdup_printf("%s/.build-id/%.2s/%s.debug", root, id, id + 2) : NULL;
+
+	return (by_id ? mx_debug_file_at(image, by_id) : NULL)
+		       ?: follow_link(image, root, path, "");
+}

@@ -1,0 +1,13 @@
+/* Finds separate debug files. A file counts only if its build id, or else its CRC, matches. */
+#pragma once
+
+#include "common/elf/image.h"
+
+/** Looks beside @path, where @image was loaded from, and in .debug there. NULL if none. */
+MxImage *mx_debug_file_beside(const MxImage *image, const char *path);
+
+/** Looks under @root, such as /usr/lib/debug, by build id and by @path. NULL if none. */
+MxImage *mx_debug_file_under(const MxImage *image, const char *path, const char *root);
+
+/** Opens @candidate if it is the debug file of @image. */
+MxImage *mx_debug_file_at(const MxImage *image, const char *candidate);

@@ -1,0 +1,96 @@
+#include "common/elf/image.h"
+
+#include <elfutils/libdwelf.h>
+
+#include "common/base/error.h"
+#include "common/base/file.h"
+#include "common/base/units.h"
+
+/* Linkers write 8 to 32 bytes; the id becomes a file name. */
+#define MAX_BUILD_ID 64
+
+char *mx_build_id_text(const uint8_t *bytes, size_t size)
+{
+	GString *text = g_string_new(NULL);
+
+	for (size_t i = 0; i < size; i++)
+		g_string_append_printf(text, "%02x", bytes[i]);
+	return g_string_free(text, FALSE);
+}
+
+MxImage *mx_image_from_bytes(GBytes *bytes)
+{
+	g_autoptr(MxImage) image = g_new0(MxImage, 1);
+	size_t size, count;
+	char *data = (char *)g_bytes_get_data(bytes, &size);
+
+	image->bytes = bytes;
+	image->segments = g_array_new(FALSE, FALSE, sizeof(GElf_Phdr));
+	elf_version(EV_CURRENT);
+	image->elf = elf_memory(data, size);
+	if (elf_kind(image->elf) != ELF_K_ELF || elf_getphdrnum(image->elf, &count) < 0)
+		return NULL;
+
+	GElf_Phdr header;
+	for (size_t i = 0; i < count && gelf_getphdr(image->elf, (int)i, &header); i++)
+		if (header.p_type == PT_LOAD)
+			g_array_append_val(image->segments, header);
+
+	const void *id = NULL;
+	ssize_t length = dwelf_elf_gnu_build_id(image->elf, &id);
+
+	image->build_id = mx_build_id_text(id, length > 0 && length <= MAX_BUILD_ID ? length : 0);
+	return g_steal_pointer(&image);
+}
+
+MxImage *mx_image_open(const char *path, GError **error)
+{
+	struct stat status;
+	mx_autofd int fd = mx_open_regular(path, &status, error);
+
+	if (fd < 0)
+		return NULL;
+	/* Writable and private: libelf updates section headers when it decompresses. */
+	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, TRUE, error);
+
+	if (!file)
+		return NULL;
+	MxImage *image = mx_image_from_bytes(g_mapped_file_get_bytes(file));
+
+	if (image)
+		image->status = status;
+	else
+		mx_fail(error, MX_ERROR_CORRUPT, "%s is not an ELF file", path);
+	return image;
+}
+
+void mx_image_free(MxImage *image)
+{
+	if (!image)
+		return;
+	elf_end(image->elf);
+	g_bytes_unref(image->bytes);
+	g_array_unref(image->segments);
+	g_free(image->build_id);
+	g_free(image);
+}
+
+bool mx_image_address_of(const MxImage *image, uint64_t offset, uint64_t *address)
+{
+	for (guint i = 0; i < image->segments->len; i++) {
+		const GElf_Phdr *segment = &g_array_index(image->segments, GElf_Phdr, i);
+
+		if (offset - segment->p_offset < segment->p_filesz) {
+			*address = offset - segment->p_offset + segment->p_vaddr;
+			return true;
+		}
+	}
+	return false;
+}
+
+int64_t mx_image_mtime(const MxImage *image)
+{
+	uint64_t seconds = image->status.st_mtim.tv_sec;
+
+	return (int64_t)(seconds * MX_SECOND + image->status.st_mtim.tv_nsec);
+}

@@ -1,0 +1,29 @@
+/* The names in an experiment directory. docs/format.md describes them. */
+#pragma once
+
+#define MX_FORMAT_NAME "mx-experiment"
+#define MX_FORMAT_VERSION 1
+
+#define MX_PATH_MANIFEST "experiment.json"
+#define MX_PATH_LOG "log"
+#define MX_PATH_KERNELMAP "kernelmap"
+#define MX_PATH_ARCHIVE "archive"
+#define MX_PATH_PROCESSES "processes"
+
+/* In processes/N, where N counts from 1 in order of starting. */
+#define MX_PATH_PROCESS "process.json"
+#define MX_PATH_EVENTS "events"
+#define MX_PATH_LOADMAP "loadmap"
+#define MX_PATH_JITMAP "jitmap"
+#define MX_PATH_STACKS "stacks"
+#define MX_PATH_THREADS "threads"
+
+/* A thread's stream is threads/TID.samples, or TID.N.samples for the Nth reuse of a TID. */
+#define MX_SUFFIX_SAMPLES ".samples"
+/* An archived object's debug file is the object's name in the archive with this suffix. */
+#define MX_SUFFIX_DEBUG ".debug"
+
+/** The most physical frames in a stack, with the truncation marker. */
+#define MX_MAX_STACK_DEPTH 32768
+/** The most scopes in one chain of inlining. */
+#define MX_MAX_INLINE_DEPTH 1024

@@ -1,0 +1,39 @@
+/* Reads streams, even damaged ones and ones still being written. One reader serves one thread. */
+#pragma once
+
+#include <glib.h>
+
+#include "common/format/schema.h"
+
+typedef struct MxReader MxReader;
+
+/**
+ * Receives @count structs of @kind, which last, with their strings, until it returns. Their values
+ * are unchecked. Returning false, with @error set, ends the reading.
+ */
+typedef bool (*MxRecordsFunc)(MxRecordKind kind, const void *records, size_t count, void *context,
+			      GError **error);
+
+/** What was found in a stream. */
+typedef struct {
+	uint64_t records;       /* in the chunks that were read or lay outside the window */
+	uint64_t damaged_bytes; /* passed over: a failed checksum, or nonsense */
+	uint64_t torn_bytes;    /* an unfinished last chunk: a cut file, or a write under way */
+	int64_t last_time;      /* the latest in any chunk, or 0 */
+} MxStreamHealth;
+
+/** @schema must outlive the reader. */
+MxReader *mx_reader_new(const MxSchema *schema);
+
+/** From now on, passes over chunks whose timed records all lie outside [@first, @last]. */
+void mx_reader_set_window(MxReader *reader, int64_t first, int64_t last);
+
+/**
+ * Gives every known record in the intact chunks of the file at @path to @receive, and fills
+ * @health. A file that does not exist is an empty stream. Fails if the file can't be read.
+ */
+bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, void *context,
+		    MxStreamHealth *health, GError **error);
+
+void mx_reader_free(MxReader *reader);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxReader, mx_reader_free)

@@ -1,0 +1,274 @@
+/*
+ * Every kind of record in an experiment's streams. Members are 64-bit integers or strings, and a
+ * `time`, in nanoseconds since the experiment began, comes first. Ids count from 1 within their
+ * process and kind, and 0 means none.
+ */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* threads/TID.samples */
+
+/** @weight units of an event, spent in @stack. Times in a stream are not always in order. */
+typedef struct {
+	int64_t time;
+	uint64_t stack;
+	uint64_t weight;
+	int64_t cpu;    /* -1 if not known */
+	uint64_t event; /* an index into the manifest's events */
+} MxSampleRecord;
+
+/* stacks */
+
+typedef enum {
+	MX_FRAME_UNKNOWN,   /* code that nothing describes, at address @offset */
+	MX_FRAME_NATIVE,    /* at @offset in the file of object @owner */
+	MX_FRAME_GENERATED, /* at @offset in code @owner, running @scope if it has one */
+	MX_FRAME_KERNEL,    /* at @offset in the kernelmap */
+	MX_FRAME_TRUNCATED, /* the root of a stack that did not reach its thread's start */
+	MX_FRAME_UNSAMPLED, /* the whole stack of CPU time that no sample saw */
+} MxFrameType;
+
+/** A physical frame. A caller's @offset is inside its call instruction, not after it. */
+typedef struct {
+	uint64_t id;
+	uint64_t type; /* MxFrameType */
+	uint64_t owner;
+	int64_t offset;
+	uint64_t scope;
+} MxFrameRecord;
+
+/** The stack that is @frame called from stack `id - back`; stack 0 is empty. */
+typedef struct {
+	uint64_t id;
+	uint64_t back;
+	uint64_t frame;
+} MxStackRecord;
+
+/* loadmap */
+
+typedef enum {
+	MX_RUNTIME_NONE,
+	MX_RUNTIME_HOTSPOT,
+} MxRuntime;
+
+/** A file with code in it. */
+typedef struct {
+	uint64_t id;
+	const char *path;     /* as the process saw it, or "[vdso]" */
+	const char *build_id; /* in hexadecimal, or "" */
+	const char *archive;  /* its name in archive/, if it is there; "" if mx could not read it */
+	uint64_t size;
+	int64_t mtime;    /* with @size, identifies a file that has no build id */
+	uint64_t runtime; /* the MxRuntime that this object is the virtual machine of */
+} MxObjectRecord;
+
+typedef struct {
+	int64_t time;
+	uint64_t start;
+	uint64_t size;
+	uint64_t object; /* 0 for anonymous memory */
+	uint64_t offset;
+} MxMapRecord;
+
+typedef struct {
+	int64_t time;
+	uint64_t start;
+	uint64_t size;
+} MxUnmapRecord;
+
+/* jitmap */
+
+/** A method of a managed language, spelled as its runtime has it. */
+typedef struct {
+	uint64_t id;
+	uint64_t runtime;      /* MxRuntime */
+	const char *holder;    /* "java/util/Map$Entry" */
+	const char *name;      /* "get" */
+	const char *signature; /* "(I)Ljava/lang/Object;" */
+	const char *file;      /* "Map.java", or "" */
+} MxMethodRecord;
+
+/** A place in @method, which is inlined at the place `id - back`, or nowhere if that is 0. */
+typedef struct {
+	uint64_t id;
+	uint64_t back;
+	uint64_t method;
+	int64_t position; /* the bytecode index; negative at entry or if not known */
+	uint64_t line;    /* 0 if not known */
+} MxScopeRecord;
+
+typedef enum {
+	MX_CODE_STUB,        /* the runtime's own glue, known by @name */
+	MX_CODE_INTERPRETER, /* its frames have offset 0 and the interpreted method as scope */
+	MX_CODE_COMPILED,    /* one compilation of @method */
+	MX_CODE_WRAPPER,     /* the glue that calls the native @method */
+} MxCodeType;
+
+/** Code that a runtime generated, as first seen at @time. */
+typedef struct {
+	int64_t time;
+	uint64_t id;
+	uint64_t type; /* MxCodeType */
+	uint64_t start;
+	uint64_t size;
+	const char *name;
+	uint64_t method;
+	uint64_t tier;
+	uint64_t compile_id;
+	uint64_t osr;
+} MxCodeRecord;
+
+/** By @time, the memory of @code had been freed. */
+typedef struct {
+	int64_t time;
+	uint64_t code;
+} MxCodeEndRecord;
+
+/* events */
+
+typedef struct {
+	int64_t time;
+	uint64_t id;
+	uint64_t tid;
+	uint64_t reuse; /* how many earlier threads of the process had this TID */
+} MxThreadRecord;
+
+/** The last one of a thread holds. */
+typedef struct {
+	int64_t time;
+	uint64_t thread;
+	const char *name;
+	const char *group;  /* of a Java thread, else "" */
+	const char *parent; /* the group's parent group, or "" */
+} MxThreadNameRecord;
+
+typedef struct {
+	int64_t time;
+	uint64_t thread;
+} MxThreadEndRecord;
+
+/** What the process had used by @time. */
+typedef struct {
+	int64_t time;
+	uint64_t user_ns;
+	uint64_t system_ns;
+	uint64_t resident_bytes;
+	uint64_t minor_faults;
+	uint64_t major_faults;
+	uint64_t threads;
+} MxUsageRecord;
+
+typedef struct {
+	int64_t time;
+} MxProcessEndRecord;
+
+/* kernelmap */
+
+/** A sampled kernel function. Addresses count from an arbitrary origin, which hides KASLR. */
+typedef struct {
+	int64_t start;
+	uint64_t size;
+	const char *name;
+	const char *module; /* "" for the kernel proper */
+} MxKernelSymbolRecord;
+
+/* log */
+
+/** Ends one of the periods that `samples` lists, and starts the next. */
+typedef struct {
+	int64_t time;
+} MxPeriodRecord;
+
+typedef struct {
+	int64_t time;
+	const char *name;
+} MxMarkRecord;
+
+/** From @time a sample is taken every @interval of CPU time, unless @paused. */
+typedef struct {
+	int64_t time;
+	uint64_t paused;
+	uint64_t interval;
+} MxStateRecord;
+
+/** The kernel had no room for @samples samples and @others other events. */
+typedef struct {
+	int64_t time;
+	uint64_t samples;
+	uint64_t others;
+} MxLostRecord;
+
+/** Something that `header` should say. */
+typedef struct {
+	int64_t time;
+	uint64_t warning;
+	uint64_t process; /* 0 for the whole experiment */
+	const char *text;
+} MxNoteRecord;
+
+/** The last record of an experiment that was finished. */
+typedef struct {
+	int64_t time;
+	int64_t exit_status; /* -1 if a signal ended the program or its end was not seen */
+	uint64_t signal;
+	uint64_t processes;
+	uint64_t samples; /* sample records in all streams, to tell if some are gone */
+} MxEndRecord;
+
+/* The order is that of blocks in a chunk: what is referred to comes first. */
+typedef enum {
+	MX_RECORD_SAMPLE,
+	MX_RECORD_FRAME,
+	MX_RECORD_STACK,
+	MX_RECORD_OBJECT,
+	MX_RECORD_MAP,
+	MX_RECORD_UNMAP,
+	MX_RECORD_METHOD,
+	MX_RECORD_SCOPE,
+	MX_RECORD_CODE,
+	MX_RECORD_CODE_END,
+	MX_RECORD_THREAD,
+	MX_RECORD_THREAD_NAME,
+	MX_RECORD_THREAD_END,
+	MX_RECORD_USAGE,
+	MX_RECORD_PROCESS_END,
+	MX_RECORD_KERNEL_SYMBOL,
+	MX_RECORD_PERIOD,
+	MX_RECORD_MARK,
+	MX_RECORD_STATE,
+	MX_RECORD_LOST,
+	MX_RECORD_NOTE,
+	MX_RECORD_END,
+	MX_RECORD_KINDS,
+} MxRecordKind;
+
+typedef enum {
+	MX_FIELD_UINT,   /* LEB128 */
+	MX_FIELD_SINT,   /* zigzag, then LEB128 */
+	MX_FIELD_DELTA,  /* as SINT: the step from the block's previous record, or from 0 */
+	MX_FIELD_STRING, /* bytes and a NUL */
+	MX_FIELD_TYPES,
+} MxFieldType;
+
+typedef struct {
+	const char *name; /* NULL after the last */
+	MxFieldType type;
+	size_t offset;
+} MxField;
+
+#define MX_MAX_FIELDS 15
+
+typedef struct {
+	const char *name;
+	size_t size;
+	bool timed;
+	MxField fields[MX_MAX_FIELDS + 1];
+} MxRecordType;
+
+extern const MxRecordType mx_record_types[MX_RECORD_KINDS];
+
+/** The name in @threads/ of a thread's stream. Free with g_free(). */
+char *mx_thread_stream_name(const MxThreadRecord *thread);

@@ -1,0 +1,32 @@
+/*
+ * Compresses and writes an experiment's files on a thread of its own, in the order asked, so that
+ * a slow disk never holds up the recorder. It keeps no file open. After the first failure it
+ * writes nothing more, which leaves a consistent experiment.
+ */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+#include "common/format/chunk.h"
+
+typedef struct MxWriter MxWriter;
+
+/** Writes below the existing @directory. End with mx_writer_finish(). */
+MxWriter *mx_writer_new(const char *directory, GError **error);
+
+/** Appends @bytes, which it takes, to the file at the relative @path, making its directories. */
+void mx_writer_append(MxWriter *writer, const char *path, GBytes *bytes);
+
+/**
+ * Appends a chunk and takes its @parts, which are GByteArrays. @header gives the times and the
+ * record count.
+ */
+void mx_writer_append_chunk(MxWriter *writer, const char *path, const MxChunkHeader *header,
+			    GPtrArray *parts);
+
+/** Why writing has stopped, or NULL. */
+const GError *mx_writer_failure(MxWriter *writer);
+
+/** Waits until all is written, and frees @writer. */
+bool mx_writer_finish(MxWriter *writer, GError **error);

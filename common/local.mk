@@ -1,0 +1,17 @@
+libmxcommon_a_SOURCES = \
+	common/base/cursor.h \
+	common/base/error.c common/base/error.h \
+	common/base/file.c common/base/file.h \
+	common/base/text.c common/base/text.h \
+	common/base/units.c common/base/units.h \
+	common/elf/debuglink.c common/elf/debuglink.h \
+	common/elf/image.c common/elf/image.h \
+	common/format/chunk.c common/format/chunk.h \
+	common/format/document.c common/format/document.h \
+	common/format/layout.h \
+	common/format/manifest.c common/format/manifest.h \
+	common/format/reader.c common/format/reader.h \
+	common/format/records.c common/format/records.h \
+	common/format/schema.c common/format/schema.h \
+	common/format/stream.c common/format/stream.h \
+	common/format/writer.c common/format/writer.h

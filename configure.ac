@@ -1,0 +1,36 @@
+AC_PREREQ([2.69])
+AC_INIT([mx], [0.1.0])
+AC_CONFIG_SRCDIR([mx.c])
+AC_CONFIG_AUX_DIR([scripts/build-aux])
+AC_CONFIG_MACRO_DIRS([scripts/m4])
+AC_CONFIG_HEADERS([config.h])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Werror])
+AM_SILENT_RULES([yes])
+
+AC_CANONICAL_HOST
+AS_CASE([$host], [x86_64-*linux*], [], [AC_MSG_ERROR([mx runs on Linux on x86-64, not on $host])])
+
+AC_PROG_CC
+AC_USE_SYSTEM_EXTENSIONS
+AM_PROG_AR
+AC_PROG_RANLIB
+
+MX_NEED_PROGRAM([PKG_CONFIG], [pkg-config], [pkg-config])
+MX_NEED_PROGRAM([BISON], [bison], [bison])
+MX_NEED_PROGRAM([FLEX], [flex], [flex])
+MX_NEED_MODULE([glib-2.0 >= 2.74], [libglib2.0-dev])
+MX_NEED_MODULE([libelf], [libelf-dev])
+MX_NEED_MODULE([libdw], [libdw-dev])
+MX_NEED_MODULE([jansson], [libjansson-dev])
+MX_NEED_MODULE([libzstd], [libzstd-dev])
+MX_NEED_MODULE([zlib], [zlib1g-dev])
+MX_NEED_MODULE([readline], [libreadline-dev])
+MX_NEED_LIBRARY([iberty], [cplus_demangle], [libiberty/demangle.h], [libiberty-dev])
+MX_NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [Zydis/Zydis.h], [libzydis-dev])
+MX_REPORT_MISSING
+
+AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
+AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_CONFIG_FILES([Makefile])
+AC_OUTPUT

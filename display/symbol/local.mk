@@ -1,0 +1,1 @@
+libmxdisplay_a_SOURCES += display/symbol/module.h display/symbol/java.h

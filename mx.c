@@ -1,0 +1,51 @@
+/* The mx program: hands the command line to a subcommand. */
+#include <glib.h>
+#include <locale.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "collect/collect.h"
+#include "common/base/text.h"
+#include "display/display.h"
+
+static const struct {
+	const char *name;
+	const char *help;
+	int (*run)(int argc, char **argv);
+} subcommands[] = {
+	{ "collect", "Record a program into an experiment", mx_collect_main },
+	{ "display", "Analyze experiments", mx_display_main },
+};
+
+static void print_usage(FILE *out)
+{
+	fputs("Usage: mx COMMAND [ARGUMENTS]\n\n", out);
+	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
+		fprintf(out, "  %-9s %s\n", subcommands[i].name, subcommands[i].help);
+	fputs("\n'mx COMMAND --help' describes a command.\n", out);
+}
+
+int main(int argc, char **argv)
+{
+	/* Only the character set follows the locale: numbers read and print the same everywhere. */
+	setlocale(LC_CTYPE, "");
+	if (argc < 2) {
+		print_usage(stderr);
+		return 2;
+	}
+	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
+		if (!strcmp(argv[1], subcommands[i].name))
+			return subcommands[i].run(argc - 1, argv + 1);
+	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "help")) {
+		print_usage(stdout);
+		return 0;
+	}
+	if (!strcmp(argv[1], "--version")) {
+		puts(PACKAGE_STRING);
+		return 0;
+	}
+	g_autofree char *name = mx_text_printable(argv[1]);
+	fprintf(stderr, "mx: unknown command '%s'\n\n", name);
+	print_usage(stderr);
+	return 2;
+}
