@@ -2,6 +2,8 @@ AM_CPPFLAGS = -include config.h $(MX_CFLAGS)
 AM_CFLAGS = -std=gnu11 -pthread -Wall -Wextra -Wshadow -Wformat=2 -Wstrict-prototypes \
 	-Wmissing-prototypes $(WERROR)
 
+ARFLAGS = $(AR_FLAGS)
+
 MX_LIBS = libmxcollect.a libmxdisplay.a libmxcommon.a
 noinst_LIBRARIES = $(MX_LIBS)
 
