@@ -45,11 +45,15 @@ MxImage *mx_debug_file_beside(const MxImage *image, const char *path)
 	return follow_link(image, "", path, ".debug") ?: follow_link(image, "", path, "");
 }
 
+char *mx_debug_file_path(const char *root, const char *build_id)
+{
+	return g_strdup_printf("%s/.build-id/%.2s/%s.debug", root, build_id, build_id + 2);
+}
+
 MxImage *mx_debug_file_under(const MxImage *image, const char *path, const char *root)
 {
-	const char *id = image->build_id;
 	g_autofree char *by_id =
-		*id ? g_strdup_printf("%s/.build-id/%.2s/%s.debug", root, id, id + 2) : NULL;
+		*image->build_id ? mx_debug_file_path(root, image->build_id) : NULL;
 
 	return (by_id ? mx_debug_file_at(image, by_id) : NULL)
 		       ?: follow_link(image, root, path, "");

@@ -11,3 +11,6 @@ MxImage *mx_debug_file_under(const MxImage *image, const char *path, const char 
 
 /** Opens @candidate if it is the debug file of @image. */
 MxImage *mx_debug_file_at(const MxImage *image, const char *candidate);
+
+/** Where @root keeps the debug file with @build_id, which is not empty. Free with g_free(). */
+char *mx_debug_file_path(const char *root, const char *build_id);

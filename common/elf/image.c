@@ -88,6 +88,48 @@ bool mx_image_address_of(const MxImage *image, uint64_t offset, uint64_t *addres
 	return false;
 }
 
+bool mx_image_bytes_in_file(const MxImage *image, uint64_t offset, uint64_t size, MxCursor *bytes)
+{
+	MxCursor file =
+		mx_cursor(g_bytes_get_data(image->bytes, NULL), g_bytes_get_size(image->bytes));
+
+	return mx_cursor_take(&file, offset, bytes) && mx_cursor_take(&file, size, bytes);
+}
+
+bool mx_image_bytes_at(const MxImage *image, uint64_t address, MxCursor *bytes)
+{
+	for (guint i = 0; i < image->segments->len; i++) {
+		const GElf_Phdr *segment = &g_array_index(image->segments, GElf_Phdr, i);
+		uint64_t skipped = address - segment->p_vaddr;
+
+		if (skipped < segment->p_filesz)
+			return mx_image_bytes_in_file(image, segment->p_offset + skipped,
+						      segment->p_filesz - skipped, bytes);
+	}
+	return false;
+}
+
+bool mx_image_program_header(const MxImage *image, uint32_t type, GElf_Phdr *header)
+{
+	for (int i = 0; gelf_getphdr(image->elf, i, header); i++)
+		if (header->p_type == type)
+			return true;
+	return false;
+}
+
+Elf_Scn *mx_image_section(const MxImage *image, const char *name, GElf_Shdr *header)
+{
+	size_t names;
+
+	if (elf_getshdrstrndx(image->elf, &names) < 0)
+		return NULL;
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));)
+		if (gelf_getshdr(section, header) && header->sh_type != SHT_NOBITS &&
+		    !g_strcmp0(elf_strptr(image->elf, names, header->sh_name), name))
+			return section;
+	return NULL;
+}
+
 int64_t mx_image_mtime(const MxImage *image)
 {
 	uint64_t seconds = image->status.st_mtim.tv_sec;

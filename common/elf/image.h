@@ -7,6 +7,8 @@
 #include <stdint.h>
 #include <sys/stat.h>
 
+#include "common/base/cursor.h"
+
 typedef struct {
 	Elf *elf;
 	GBytes *bytes;      /* the whole file */
@@ -26,6 +28,18 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxImage, mx_image_free)
 
 /** Turns an offset in the file into the address that symbols and DWARF use. */
 bool mx_image_address_of(const MxImage *image, uint64_t offset, uint64_t *address);
+
+/** Makes @bytes cover the file from @address to the end of its segment. */
+bool mx_image_bytes_at(const MxImage *image, uint64_t address, MxCursor *bytes);
+
+/** Makes @bytes cover @size bytes at @offset, if the file has them all. */
+bool mx_image_bytes_in_file(const MxImage *image, uint64_t offset, uint64_t size, MxCursor *bytes);
+
+/** Finds the first program header of @type. */
+bool mx_image_program_header(const MxImage *image, uint32_t type, GElf_Phdr *header);
+
+/** Finds the section called @name, if it has contents in this file. */
+Elf_Scn *mx_image_section(const MxImage *image, const char *name, GElf_Shdr *header);
 
 /** The file's time of last change, in nanoseconds since the epoch. */
 int64_t mx_image_mtime(const MxImage *image);
