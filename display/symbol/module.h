@@ -24,7 +24,10 @@ typedef struct {
 /** Copies @object, which was recorded in the experiment at @experiment. */
 MxModule *mx_module_new(const MxObjectRecord *object, const char *experiment);
 
-/** The physical function at @offset in the file. Never NULL. Reads no DWARF. */
+/**
+ * The physical function at @offset in the file. Never NULL: without the file, each offset is a
+ * function such as "libz.so.1+0x1a2b7". Reads no DWARF.
+ */
 const MxSymbol *mx_module_function(MxModule *module, uint64_t offset);
 
 /** Appends to @symbols the functions inlined at @offset, outermost first. */

@@ -1,0 +1,85 @@
+#include "display/symbol/module.h"
+
+#include "display/symbol/functions.h"
+#include "display/symbol/locate.h"
+
+struct MxModule {
+	MxObjectRecord object;
+	char *experiment;
+	GStringChunk *strings;
+	MxNames *names;
+	GError *problem;
+
+	/* Filled on first use. */
+	MxImage *image;
+	MxImage *debug;
+	MxFunctions *functions;
+};
+
+MxModule *mx_module_new(const MxObjectRecord *object, const char *experiment)
+{
+	MxModule *module = g_new0(MxModule, 1);
+
+	module->strings = g_string_chunk_new(256);
+	module->object = *object;
+	module->object.path = g_string_chunk_insert(module->strings, object->path);
+	module->object.build_id = g_string_chunk_insert(module->strings, object->build_id);
+	module->object.archive = g_string_chunk_insert(module->strings, object->archive);
+	module->experiment = g_string_chunk_insert(module->strings, experiment);
+	module->names = mx_names_new(object->path);
+	return module;
+}
+
+void mx_module_free(MxModule *module)
+{
+	if (!module)
+		return;
+	mx_functions_free(module->functions);
+	mx_image_free(module->debug);
+	mx_image_free(module->image);
+	g_clear_error(&module->problem);
+	mx_names_free(module->names);
+	g_string_chunk_free(module->strings);
+	g_free(module);
+}
+
+static bool open_files(MxModule *module)
+{
+	GElf_Shdr header;
+
+	if (module->image || module->problem)
+		return module->image;
+	module->image = mx_locate_object(&module->object, module->experiment, &module->problem);
+	if (!module->image)
+		return false;
+	if (!mx_image_section(module->image, ".debug_info", &header))
+		module->debug =
+			mx_locate_debug_file(&module->object, module->experiment, module->image);
+	module->functions = mx_functions_new(module->image, module->debug, module->names);
+	return true;
+}
+
+const MxSymbol *mx_module_function(MxModule *module, uint64_t offset)
+{
+	uint64_t address;
+
+	if (open_files(module) && mx_image_address_of(module->image, offset, &address))
+		return mx_functions_find(module->functions, address);
+	return mx_names_unplaced(module->names, offset);
+}
+
+void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols)
+{
+	(void)module, (void)offset, (void)symbols;
+}
+
+const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol)
+{
+	(void)module, (void)symbol;
+	return "";
+}
+
+const char *mx_module_problem(const MxModule *module)
+{
+	return module->problem ? module->problem->message : NULL;
+}

@@ -1,0 +1,89 @@
+#include "display/symbol/ranges.h"
+
+#define DIGIT_BITS 8
+#define DIGITS (1U << DIGIT_BITS)
+
+MxRanges *mx_ranges_new(void)
+{
+	return g_array_new(FALSE, FALSE, sizeof(MxRange));
+}
+
+void mx_ranges_add(MxRanges *ranges, uint64_t start, uint64_t end, uint64_t value)
+{
+	MxRange range = { .start = start, .end = end, .value = value };
+
+	g_array_append_val(ranges, range);
+}
+
+static void sort_by_digit(const MxRange *from, MxRange *to, guint count, unsigned shift)
+{
+	guint next[DIGITS + 1] = { 0 };
+
+	for (guint i = 0; i < count; i++)
+		next[(from[i].start >> shift) % DIGITS + 1]++;
+	for (guint digit = 1; digit < DIGITS; digit++)
+		next[digit] += next[digit - 1];
+	for (guint i = 0; i < count; i++)
+		to[next[(from[i].start >> shift) % DIGITS]++] = from[i];
+}
+
+/* A radix sort: comparing would take most of the time spent on a large symbol table. */
+void mx_ranges_sort(MxRanges *ranges)
+{
+	guint count = ranges->len;
+	g_autofree MxRange *spare = g_new(MxRange, count);
+	MxRange *home = (MxRange *)ranges->data, *sorted = home;
+	uint64_t varying = 0, reach = 0;
+
+	for (guint i = 0; i < count; i++)
+		varying |= home[i].start ^ home[0].start;
+	for (unsigned shift = 0; shift < 64 && varying >> shift; shift += DIGIT_BITS) {
+		MxRange *other = sorted == home ? spare : home;
+
+		sort_by_digit(sorted, other, count, shift);
+		sorted = other;
+	}
+	for (guint i = 0; i < count; i++) {
+		reach = MAX(reach, sorted[i].end);
+		home[i] = sorted[i];
+		home[i].reach = reach;
+	}
+}
+
+guint mx_ranges_count_up_to(const MxRanges *ranges, uint64_t address)
+{
+	guint low = 0, high = ranges->len;
+
+	while (low < high) {
+		guint middle = low + (high - low) / 2;
+
+		if (mx_ranges_at(ranges, middle)->start <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+const MxRange *mx_ranges_find(const MxRanges *ranges, uint64_t address)
+{
+	for (guint i = mx_ranges_count_up_to(ranges, address); i--;) {
+		const MxRange *range = mx_ranges_at(ranges, i);
+
+		if (range->reach <= address)
+			break;
+		if (range->end > address)
+			return range;
+	}
+	return NULL;
+}
+
+void mx_ranges_narrow_gap(const MxRanges *ranges, uint64_t address, MxRange *gap)
+{
+	guint below = mx_ranges_count_up_to(ranges, address);
+
+	if (below)
+		gap->start = MAX(gap->start, mx_ranges_at(ranges, below - 1)->reach);
+	if (below < ranges->len)
+		gap->end = MIN(gap->end, mx_ranges_at(ranges, below)->start);
+}
