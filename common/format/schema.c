@@ -79,7 +79,7 @@ MxSchema *mx_schema_from_json(const json_t *records, GError **error)
 	for (int kind = 0; kind < MX_RECORD_KINDS; kind++) {
 		size_t number = find_named(records, mx_record_types[kind].name);
 
-		if (number == count) {
+		if (number >= count) {
 			mx_fail(error, MX_ERROR_CORRUPT, "'%s' records are not described",
 				mx_record_types[kind].name);
 			return NULL;
