@@ -16,7 +16,7 @@ AM_PROG_AR
 AC_PROG_RANLIB
 AC_SUBST([AR_FLAGS], [cr])
 
-MX_NEED_PROGRAM([PKG_CONFIG], [pkg-config], [pkg-config])
+MX_NEED_PROGRAM([PKG_CONFIG], [pkg-config], [pkgconf])
 MX_NEED_PROGRAM([BISON], [bison], [bison])
 MX_NEED_PROGRAM([FLEX], [flex], [flex])
 MX_NEED_MODULE([glib-2.0 >= 2.74], [libglib2.0-dev])
@@ -25,10 +25,16 @@ MX_NEED_MODULE([libdw], [libdw-dev])
 MX_NEED_MODULE([jansson], [libjansson-dev])
 MX_NEED_MODULE([libzstd], [libzstd-dev])
 MX_NEED_MODULE([zlib], [zlib1g-dev])
+MX_NEED_MODULE([libdeflate], [libdeflate-dev])
 MX_NEED_MODULE([readline], [libreadline-dev])
 MX_NEED_LIBRARY([iberty], [cplus_demangle], [libiberty/demangle.h], [libiberty-dev])
 MX_NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [Zydis/Zydis.h], [libzydis-dev])
 MX_REPORT_MISSING
+
+# Only tests use libunwind, as a second opinion on stacks.
+AS_IF([$PKG_CONFIG --exists libunwind], [UNWIND_LIBS=$($PKG_CONFIG --libs libunwind)])
+AC_SUBST([UNWIND_LIBS])
+AM_CONDITIONAL([HAVE_UNWIND], [test -n "$UNWIND_LIBS"])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -4,3 +4,13 @@ include testsuite/unit/common/local.mk
 include testsuite/unit/collect/local.mk
 include testsuite/unit/display/local.mk
 include testsuite/unit/symbol/local.mk
+
+EXTRA_DIST += testsuite/features testsuite/helpers.bash testsuite/workloads
+
+# Makes what `make check` runs, without running it.
+.PHONY: check-programs
+check-programs: all
+	$(MAKE) $(AM_MAKEFLAGS) mx $(check_PROGRAMS)
+
+check-local:
+	MX_BUILD="$(abs_builddir)" "$(srcdir)/scripts/run-tests"
