@@ -5,6 +5,8 @@
 #include <setjmp.h>
 #include <string.h>
 
+#include "display/symbol/linkname.h"
+
 /* The C++ demangler needs stack in proportion to its input. */
 #define MAX_MANGLED_BYTES 4096
 /* Back references let a short name stand for an exponentially long one. */
@@ -38,7 +40,7 @@ static bool run(Demangler demangler, const char *name, int options, GString *tex
 
 char *mx_demangle(const char *name, bool with_parameters)
 {
-	if (name[0] != '_' || strlen(name) > MAX_MANGLED_BYTES)
+	if (!mx_link_name_is_mangled(name) || strlen(name) > MAX_MANGLED_BYTES)
 		return NULL;
 
 	/* libiberty's own limit refuses names over 1 KiB, which templates often pass. */

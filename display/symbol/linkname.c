@@ -62,11 +62,14 @@ MxLinkName mx_link_name_parse(const char *name)
 	return parsed;
 }
 
+bool mx_link_name_is_mangled(const char *name)
+{
+	return g_str_has_prefix(name, "_Z") || g_str_has_prefix(name, "_R");
+}
+
 bool mx_link_name_is_unique(const char *name)
 {
-	if (!g_str_has_prefix(name, "_Z"))
-		return g_str_has_prefix(name, "_R");
-	if (strstr(name, "_GLOBAL__N_"))
+	if (!mx_link_name_is_mangled(name) || strstr(name, "_GLOBAL__N_"))
 		return false;
 
 	/* An L before the last part of a C++ name, as in _ZL1fv or _ZN2nsL1fEv, means static. */

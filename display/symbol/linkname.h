@@ -12,5 +12,8 @@ typedef struct {
 
 MxLinkName mx_link_name_parse(const char *name);
 
+/** Whether @name is encoded as C++ or Rust do it. */
+bool mx_link_name_is_mangled(const char *name);
+
 /** Whether the language gives @name to one function only, in whichever files it is compiled. */
 bool mx_link_name_is_unique(const char *name);

@@ -1,8 +1,12 @@
 libmxdisplay_a_SOURCES += \
+	display/symbol/debuginfo.c display/symbol/debuginfo.h \
 	display/symbol/demangle.c display/symbol/demangle.h \
+	display/symbol/die.c display/symbol/die.h \
 	display/symbol/dynamic.c display/symbol/dynamic.h \
 	display/symbol/fde.c display/symbol/fde.h \
 	display/symbol/functions.c display/symbol/functions.h \
+	display/symbol/inflate.c display/symbol/inflate.h \
+	display/symbol/inlines.c display/symbol/inlines.h \
 	display/symbol/java.c display/symbol/java.h \
 	display/symbol/linkname.c display/symbol/linkname.h \
 	display/symbol/locate.c display/symbol/locate.h \
@@ -11,4 +15,6 @@ libmxdisplay_a_SOURCES += \
 	display/symbol/pieces.c display/symbol/pieces.h \
 	display/symbol/plt.c display/symbol/plt.h \
 	display/symbol/ranges.c display/symbol/ranges.h \
-	display/symbol/symtab.c display/symbol/symtab.h
+	display/symbol/symtab.c display/symbol/symtab.h \
+	display/symbol/unit-index.c display/symbol/unit-index.h \
+	display/symbol/unit-map.c display/symbol/unit-map.h

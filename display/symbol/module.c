@@ -1,11 +1,13 @@
 #include "display/symbol/module.h"
 
-#include "display/symbol/functions.h"
+#include "display/symbol/debuginfo.h"
+#include "display/symbol/die.h"
+#include "display/symbol/inlines.h"
 #include "display/symbol/locate.h"
 
 struct MxModule {
 	MxObjectRecord object;
-	char *experiment;
+	const char *experiment;
 	GStringChunk *strings;
 	MxNames *names;
 	GError *problem;
@@ -14,6 +16,9 @@ struct MxModule {
 	MxImage *image;
 	MxImage *debug;
 	MxFunctions *functions;
+	bool dwarf_was_sought;
+	MxDebugInfo *debug_info;
+	MxInlines *inlines;
 };
 
 MxModule *mx_module_new(const MxObjectRecord *object, const char *experiment)
@@ -34,6 +39,8 @@ void mx_module_free(MxModule *module)
 {
 	if (!module)
 		return;
+	mx_inlines_free(module->inlines);
+	mx_debug_info_free(module->debug_info);
 	mx_functions_free(module->functions);
 	mx_image_free(module->debug);
 	mx_image_free(module->image);
@@ -68,15 +75,38 @@ const MxSymbol *mx_module_function(MxModule *module, uint64_t offset)
 	return mx_names_unplaced(module->names, offset);
 }
 
+static bool open_dwarf(MxModule *module)
+{
+	if (module->dwarf_was_sought || !open_files(module))
+		return module->inlines;
+	module->dwarf_was_sought = true;
+	module->debug_info = mx_debug_info_open(module->debug ?: module->image, &module->object,
+						module->experiment);
+	if (module->debug_info)
+		module->inlines = mx_inlines_new(mx_debug_info_dwarf(module->debug_info),
+						 module->functions, module->names);
+	return module->inlines;
+}
+
 void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols)
 {
-	(void)module, (void)offset, (void)symbols;
+	uint64_t address;
+
+	if (open_dwarf(module) && mx_image_address_of(module->image, offset, &address))
+		mx_inlines_at(module->inlines, address, symbols);
 }
 
 const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol)
 {
-	(void)module, (void)symbol;
-	return "";
+	Dwarf_Die die;
+
+	if (!open_dwarf(module) || !mx_inlines_describe(module->inlines, symbol, &die))
+		return "";
+	mx_debug_info_need_lines(module->debug_info);
+
+	g_autofree char *path = mx_die_source_file(&die);
+
+	return path ? g_string_chunk_insert_const(module->strings, path) : "";
 }
 
 const char *mx_module_problem(const MxModule *module)

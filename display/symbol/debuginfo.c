@@ -1,0 +1,106 @@
+#include "display/symbol/debuginfo.h"
+
+#include <dwarf.h>
+
+#include "display/symbol/die.h"
+#include "display/symbol/inflate.h"
+#include "display/symbol/locate.h"
+
+typedef struct {
+	MxInflated *sections;
+	Dwarf *dwarf;
+} File;
+
+struct MxDebugInfo {
+	File main;
+	File shared;
+	MxImage *shared_image;
+};
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxDebugInfo, mx_debug_info_free)
+
+static bool open_file(File *file, const MxImage *image)
+{
+	file->sections = mx_inflated_new(image);
+
+	Elf *elf = mx_inflated_elf(file->sections);
+
+	file->dwarf = elf ? dwarf_begin_elf(elf, DWARF_C_READ, NULL) : NULL;
+	return file->dwarf;
+}
+
+static void close_file(File *file)
+{
+	dwarf_end(file->dwarf);
+	mx_inflated_free(file->sections);
+}
+
+static MxImage *locate_shared(const MxImage *image, const GElf_Shdr *link_section,
+			      const MxObjectRecord *object, const char *experiment)
+{
+	MxCursor bytes;
+	const char *link;
+
+	if (!mx_image_bytes_in_file(image, link_section->sh_offset, link_section->sh_size,
+				    &bytes) ||
+	    !mx_cursor_string(&bytes, &link))
+		return NULL;
+
+	g_autofree char *build_id = mx_build_id_text(bytes.at, mx_cursor_left(&bytes));
+
+	return mx_locate_shared_debug_file(object, experiment, link, build_id);
+}
+
+MxDebugInfo *mx_debug_info_open(const MxImage *image, const MxObjectRecord *object,
+				const char *experiment)
+{
+	g_autoptr(MxDebugInfo) info = g_new0(MxDebugInfo, 1);
+	GElf_Shdr link;
+
+	/* Without the shared file, names are missing, and libdw would open the link unchecked. */
+	if (mx_image_section(image, ".gnu_debugaltlink", &link)) {
+		info->shared_image = locate_shared(image, &link, object, experiment);
+		if (!info->shared_image || !open_file(&info->shared, info->shared_image))
+			return NULL;
+	}
+	if (!open_file(&info->main, image))
+		return NULL;
+	if (info->shared.dwarf)
+		dwarf_setalt(info->main.dwarf, info->shared.dwarf);
+	return g_steal_pointer(&info);
+}
+
+void mx_debug_info_free(MxDebugInfo *info)
+{
+	if (!info)
+		return;
+	close_file(&info->main);
+	close_file(&info->shared);
+	mx_image_free(info->shared_image);
+	g_free(info);
+}
+
+Dwarf *mx_debug_info_dwarf(const MxDebugInfo *info)
+{
+	return info->main.dwarf;
+}
+
+void mx_debug_info_need_lines(MxDebugInfo *info)
+{
+	mx_inflated_need_lines(info->main.sections);
+	if (info->shared.sections)
+		mx_inflated_need_lines(info->shared.sections);
+}
+
+Dwarf_Die mx_debug_info_full_unit(Dwarf_Die *unit)
+{
+	const char *name =
+		mx_die_string(unit, DW_AT_dwo_name) ?: mx_die_string(unit, DW_AT_GNU_dwo_name);
+	g_autofree char *path = name ? mx_die_path_in_unit(unit, name) : NULL;
+	Dwarf_Die split = { 0 };
+
+	/* libdw checks that the file is of this build, but would wait on a FIFO. */
+	if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
+	return split.addr ? split : *unit;
+}

@@ -1,0 +1,23 @@
+/* Opens an object's DWARF, which dwz or -gsplit-dwarf may have spread over several files. */
+#pragma once
+
+#include <elfutils/libdw.h>
+
+#include "common/elf/image.h"
+#include "common/format/records.h"
+
+typedef struct MxDebugInfo MxDebugInfo;
+
+/** @image is @object or its debug file, and must outlive the result. NULL without usable DWARF. */
+MxDebugInfo *mx_debug_info_open(const MxImage *image, const MxObjectRecord *object,
+				const char *experiment);
+
+/** The DWARF, without location lists. Its line tables need mx_debug_info_need_lines() first. */
+Dwarf *mx_debug_info_dwarf(const MxDebugInfo *info);
+
+void mx_debug_info_need_lines(MxDebugInfo *info);
+
+/** The DIE with the contents of @unit: itself, or the one in its .dwo file if that is there. */
+Dwarf_Die mx_debug_info_full_unit(Dwarf_Die *unit);
+
+void mx_debug_info_free(MxDebugInfo *info);

@@ -1,0 +1,194 @@
+#include "display/symbol/unit-index.h"
+
+#include <dwarf.h>
+
+#include "display/symbol/die.h"
+
+typedef struct {
+	Dwarf_Die die;
+	guint caller; /* the index of the call around it plus one, or 0 */
+} Call;
+
+typedef struct {
+	Dwarf_Die die;
+	/* Filled on first use. The ranges index the calls, and are in their order. */
+	GArray *calls;
+	MxRanges *ranges;
+} Function;
+
+struct MxUnitIndex {
+	GArray *functions;
+	MxRanges *ranges;   /* values index the functions */
+	GHashTable *copies; /* from where an abstract entry is to an address in its copy */
+};
+
+/* A walk over entries. It only moves forwards, so that damaged ones can't make it repeat itself. */
+typedef struct {
+	const void *position;
+	MxUnitIndex *unit;
+	Function *function;
+} Walk;
+
+static bool advance(Walk *walk, int status, const Dwarf_Die *die)
+{
+	if (status || die->addr <= walk->position)
+		return false;
+	walk->position = die->addr;
+	return true;
+}
+
+static void add_function(MxUnitIndex *unit, Dwarf_Die *die)
+{
+	Function function = { .die = *die };
+	guint first = unit->ranges->len;
+
+	if (!mx_die_add_ranges(die, unit->ranges, unit->functions->len))
+		return;
+	g_array_append_val(unit->functions, function);
+	g_hash_table_insert(unit->copies, mx_die_follow(die, DW_AT_abstract_origin).addr,
+			    GSIZE_TO_POINTER(mx_ranges_at(unit->ranges, first)->start));
+}
+
+/* gcc puts the code of lambdas and local classes inside the function that declares them. */
+static bool may_hold_functions(Dwarf_Die *die)
+{
+	switch (dwarf_tag(die)) {
+	case DW_TAG_subprogram:
+		return !dwarf_hasattr(die, DW_AT_declaration);
+	case DW_TAG_namespace:
+	case DW_TAG_module:
+	case DW_TAG_class_type:
+	case DW_TAG_structure_type:
+	case DW_TAG_union_type:
+	case DW_TAG_enumeration_type:
+	case DW_TAG_lexical_block:
+		return true;
+	default:
+		return false;
+	}
+}
+
+static void find_functions(Walk *walk, Dwarf_Die *scope, int depth)
+{
+	Dwarf_Die die;
+
+	if (depth == MX_MAX_DIE_DEPTH)
+		return;
+	for (int status = dwarf_child(scope, &die); advance(walk, status, &die);
+	     status = dwarf_siblingof(&die, &die)) {
+		if (!may_hold_functions(&die))
+			continue;
+		if (dwarf_tag(&die) == DW_TAG_subprogram)
+			add_function(walk->unit, &die);
+		find_functions(walk, &die, depth + 1);
+	}
+}
+
+static void find_calls(Walk *walk, Dwarf_Die *scope, guint caller, int depth)
+{
+	Function *function = walk->function;
+	Dwarf_Die die;
+
+	if (depth == MX_MAX_DIE_DEPTH)
+		return;
+	for (int status = dwarf_child(scope, &die); advance(walk, status, &die);
+	     status = dwarf_siblingof(&die, &die)) {
+		Call call = { .caller = caller };
+
+		switch (dwarf_tag(&die)) {
+		case DW_TAG_inlined_subroutine:
+			call.die = die;
+			mx_die_add_ranges(&die, function->ranges, function->calls->len);
+			g_array_append_val(function->calls, call);
+			find_calls(walk, &die, function->calls->len, depth + 1);
+			break;
+		case DW_TAG_lexical_block:
+		case DW_TAG_try_block:
+		case DW_TAG_catch_block:
+			find_calls(walk, &die, caller, depth + 1);
+			break;
+		}
+	}
+}
+
+static void clear_function(void *data)
+{
+	Function *function = data;
+
+	g_clear_pointer(&function->calls, g_array_unref);
+	g_clear_pointer(&function->ranges, g_array_unref);
+}
+
+MxUnitIndex *mx_unit_index_new(Dwarf_Die *die)
+{
+	MxUnitIndex *unit = g_new(MxUnitIndex, 1);
+
+	unit->functions = g_array_new(FALSE, FALSE, sizeof(Function));
+	g_array_set_clear_func(unit->functions, clear_function);
+	unit->ranges = mx_ranges_new();
+	unit->copies = g_hash_table_new(NULL, NULL);
+	find_functions(&(Walk){ .position = die->addr, .unit = unit }, die, 0);
+	mx_ranges_sort(unit->ranges);
+	return unit;
+}
+
+void mx_unit_index_free(MxUnitIndex *unit)
+{
+	g_array_unref(unit->functions);
+	g_array_unref(unit->ranges);
+	g_hash_table_unref(unit->copies);
+	g_free(unit);
+}
+
+static Function *function_at(const MxUnitIndex *unit, uint64_t address)
+{
+	const MxRange *range = mx_ranges_find(unit->ranges, address);
+
+	return range ? &g_array_index(unit->functions, Function, range->value) : NULL;
+}
+
+bool mx_unit_index_function(const MxUnitIndex *unit, uint64_t address, Dwarf_Die *die)
+{
+	const Function *function = function_at(unit, address);
+
+	if (function)
+		*die = function->die;
+	return function;
+}
+
+/* A call comes after those around it, so the last one that holds the address is the innermost. */
+static guint innermost_call(const Function *function, uint64_t address)
+{
+	for (guint i = function->ranges->len; i--;) {
+		const MxRange *range = mx_ranges_at(function->ranges, i);
+
+		if (range->start <= address && address < range->end)
+			return range->value + 1;
+	}
+	return 0;
+}
+
+void mx_unit_index_calls(MxUnitIndex *unit, uint64_t address, GArray *calls)
+{
+	Function *function = function_at(unit, address);
+
+	if (!function)
+		return;
+	if (!function->calls) {
+		function->calls = g_array_new(FALSE, FALSE, sizeof(Call));
+		function->ranges = mx_ranges_new();
+		find_calls(&(Walk){ .position = function->die.addr, .function = function },
+			   &function->die, 0, 0);
+	}
+	for (guint link = innermost_call(function, address); link;) {
+		const Call *call = &g_array_index(function->calls, Call, link - 1);
+
+		g_array_append_val(calls, call->die);
+		link = call->caller;
+	}
+}
+
+uint64_t mx_unit_index_copy_of(const MxUnitIndex *unit, const Dwarf_Die *origin)
+{
+	return GPOINTER_TO_SIZE(g_hash_table_lookup(unit->copies, origin->addr));
+}
