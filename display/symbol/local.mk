@@ -1,6 +1,7 @@
 libmxdisplay_a_SOURCES += \
 	display/symbol/debuginfo.c display/symbol/debuginfo.h \
 	display/symbol/demangle.c display/symbol/demangle.h \
+	display/symbol/die-walk.c display/symbol/die-walk.h \
 	display/symbol/die.c display/symbol/die.h \
 	display/symbol/dynamic.c display/symbol/dynamic.h \
 	display/symbol/fde.c display/symbol/fde.h \

@@ -1,6 +1,8 @@
 #include "display/symbol/ranges.h"
 
-#define DIGIT_BITS 8
+#include <string.h>
+
+#define DIGIT_BITS 13
 #define DIGITS (1U << DIGIT_BITS)
 
 MxRanges *mx_ranges_new(void)
@@ -27,13 +29,12 @@ static void sort_by_digit(const MxRange *from, MxRange *to, guint count, unsigne
 		to[next[(from[i].start >> shift) % DIGITS]++] = from[i];
 }
 
-/* A radix sort: comparing would take most of the time spent on a large symbol table. */
-void mx_ranges_sort(MxRanges *ranges)
+/* Comparing would take most of the time that a large symbol table needs. */
+static void radix_sort(MxRange *home, guint count)
 {
-	guint count = ranges->len;
 	g_autofree MxRange *spare = g_new(MxRange, count);
-	MxRange *home = (MxRange *)ranges->data, *sorted = home;
-	uint64_t varying = 0, reach = 0;
+	MxRange *sorted = home;
+	uint64_t varying = 0;
 
 	for (guint i = 0; i < count; i++)
 		varying |= home[i].start ^ home[0].start;
@@ -43,10 +44,29 @@ void mx_ranges_sort(MxRanges *ranges)
 		sort_by_digit(sorted, other, count, shift);
 		sorted = other;
 	}
-	for (guint i = 0; i < count; i++) {
-		reach = MAX(reach, sorted[i].end);
-		home[i] = sorted[i];
-		home[i].reach = reach;
+	if (sorted != home)
+		memcpy(home, sorted, count * sizeof(*home));
+}
+
+static int compare_starts(const void *a, const void *b)
+{
+	uint64_t first = ((const MxRange *)a)->start, second = ((const MxRange *)b)->start;
+
+	return (first > second) - (first < second);
+}
+
+void mx_ranges_sort(MxRanges *ranges)
+{
+	uint64_t reach = 0;
+
+	if (ranges->len < DIGITS / 8)
+		g_array_sort(ranges, compare_starts);
+	else
+		radix_sort(mx_ranges_at(ranges, 0), ranges->len);
+	for (guint i = 0; i < ranges->len; i++) {
+		MxRange *range = mx_ranges_at(ranges, i);
+
+		range->reach = reach = MAX(reach, range->end);
 	}
 }
 

@@ -2,6 +2,8 @@
 
 #include "display/symbol/linkname.h"
 
+#define GLIBC_INTERNAL "__GI_"
+
 struct MxSymtab {
 	GArray *entries;
 	MxRanges *ranges; /* values index the entries */
@@ -95,6 +97,8 @@ static bool is_better_alias(const MxSymtabEntry *a, const MxSymtabEntry *b)
 		{ !a->size, !b->size },
 		{ a_name.is_piece, b_name.is_piece },
 		{ a->binding == STB_LOCAL, b->binding == STB_LOCAL },
+		{ g_str_has_prefix(a->name, GLIBC_INTERNAL),
+		  g_str_has_prefix(b->name, GLIBC_INTERNAL) },
 		{ strspn(a->name, "_"), strspn(b->name, "_") },
 		{ a->binding == STB_WEAK, b->binding == STB_WEAK },
 		{ a_name.length, b_name.length },

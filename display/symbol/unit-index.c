@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "display/symbol/die-walk.h"
 #include "display/symbol/die.h"
 
 typedef struct {
@@ -22,21 +23,6 @@ struct MxUnitIndex {
 	GHashTable *copies; /* from where an abstract entry is to an address in its copy */
 };
 
-/* A walk over entries. It only moves forwards, so that damaged ones can't make it repeat itself. */
-typedef struct {
-	const void *position;
-	MxUnitIndex *unit;
-	Function *function;
-} Walk;
-
-static bool advance(Walk *walk, int status, const Dwarf_Die *die)
-{
-	if (status || die->addr <= walk->position)
-		return false;
-	walk->position = die->addr;
-	return true;
-}
-
 static void add_function(MxUnitIndex *unit, Dwarf_Die *die)
 {
 	Function function = { .die = *die };
@@ -50,11 +36,14 @@ static void add_function(MxUnitIndex *unit, Dwarf_Die *die)
 }
 
 /* gcc puts the code of lambdas and local classes inside the function that declares them. */
-static bool may_hold_functions(Dwarf_Die *die)
+static bool visit_for_functions(Dwarf_Die *die, G_GNUC_UNUSED unsigned *state, void *unit)
 {
 	switch (dwarf_tag(die)) {
 	case DW_TAG_subprogram:
-		return !dwarf_hasattr(die, DW_AT_declaration);
+		if (dwarf_hasattr(die, DW_AT_declaration))
+			return false;
+		add_function(unit, die);
+		return true;
 	case DW_TAG_namespace:
 	case DW_TAG_module:
 	case DW_TAG_class_type:
@@ -68,47 +57,19 @@ static bool may_hold_functions(Dwarf_Die *die)
 	}
 }
 
-static void find_functions(Walk *walk, Dwarf_Die *scope, int depth)
+static bool visit_for_calls(Dwarf_Die *die, unsigned *caller, void *context)
 {
-	Dwarf_Die die;
+	Function *function = context;
+	int tag = dwarf_tag(die);
+	Call call = { *die, *caller };
 
-	if (depth == MX_MAX_DIE_DEPTH)
-		return;
-	for (int status = dwarf_child(scope, &die); advance(walk, status, &die);
-	     status = dwarf_siblingof(&die, &die)) {
-		if (!may_hold_functions(&die))
-			continue;
-		if (dwarf_tag(&die) == DW_TAG_subprogram)
-			add_function(walk->unit, &die);
-		find_functions(walk, &die, depth + 1);
-	}
-}
-
-static void find_calls(Walk *walk, Dwarf_Die *scope, guint caller, int depth)
-{
-	Function *function = walk->function;
-	Dwarf_Die die;
-
-	if (depth == MX_MAX_DIE_DEPTH)
-		return;
-	for (int status = dwarf_child(scope, &die); advance(walk, status, &die);
-	     status = dwarf_siblingof(&die, &die)) {
-		Call call = { .caller = caller };
-
-		switch (dwarf_tag(&die)) {
-		case DW_TAG_inlined_subroutine:
-			call.die = die;
-			mx_die_add_ranges(&die, function->ranges, function->calls->len);
-			g_array_append_val(function->calls, call);
-			find_calls(walk, &die, function->calls->len, depth + 1);
-			break;
-		case DW_TAG_lexical_block:
-		case DW_TAG_try_block:
-		case DW_TAG_catch_block:
-			find_calls(walk, &die, caller, depth + 1);
-			break;
-		}
-	}
+	if (tag != DW_TAG_inlined_subroutine)
+		return tag == DW_TAG_lexical_block || tag == DW_TAG_try_block ||
+		       tag == DW_TAG_catch_block;
+	mx_die_add_ranges(die, function->ranges, function->calls->len);
+	g_array_append_val(function->calls, call);
+	*caller = function->calls->len;
+	return true;
 }
 
 static void clear_function(void *data)
@@ -127,7 +88,7 @@ MxUnitIndex *mx_unit_index_new(Dwarf_Die *die)
 	g_array_set_clear_func(unit->functions, clear_function);
 	unit->ranges = mx_ranges_new();
 	unit->copies = g_hash_table_new(NULL, NULL);
-	find_functions(&(Walk){ .position = die->addr, .unit = unit }, die, 0);
+	mx_die_walk(die, visit_for_functions, unit);
 	mx_ranges_sort(unit->ranges);
 	return unit;
 }
@@ -177,8 +138,7 @@ void mx_unit_index_calls(MxUnitIndex *unit, uint64_t address, GArray *calls)
 	if (!function->calls) {
 		function->calls = g_array_new(FALSE, FALSE, sizeof(Call));
 		function->ranges = mx_ranges_new();
-		find_calls(&(Walk){ .position = function->die.addr, .function = function },
-			   &function->die, 0, 0);
+		mx_die_walk(&function->die, visit_for_calls, function);
 	}
 	for (guint link = innermost_call(function, address); link;) {
 		const Call *call = &g_array_index(function->calls, Call, link - 1);
