@@ -1,10 +1,50 @@
 #include "collect/collect.h"
 
-#include <stdio.h>
+#include <unistd.h>
+
+#include "collect/run/messages.h"
+#include "collect/run/run.h"
+#include "collect/run/signals.h"
+
+static int rehearse(const MxOptions *options, GError **error)
+{
+	g_autofree char *name = mx_output_choose(options, options->pid ?: getpid(), error);
+
+	if (!name)
+		return MX_EXIT_FAILURE;
+	mx_say_settings(options, name);
+	return 0;
+}
+
+static int record(const MxOptions *options, GError **error)
+{
+	MxRun run;
+	int status = mx_run_start(&run, options, error);
+
+	if (!status)
+		mx_run_loop(&run);
+	mx_output_clear(&run.output);
+	if (run.launch.pid > 0)
+		mx_launch_reap(&run.launch);
+	if (!run.ended)
+		return status;
+	if (!run.outcome.signal)
+		return run.outcome.exit_status;
+	mx_signal_suffer(run.outcome.signal);
+	/* The first process of a pid namespace can't be killed that way. */
+	return 128 + run.outcome.signal;
+}
 
 int mx_collect_main(int argc, char **argv)
 {
-	(void)argc;
-	fprintf(stderr, "mx: %s is not built yet\n", argv[0]);
-	return 125;
+	g_auto(MxOptions) options = { 0 };
+	g_autoptr(GError) error = NULL;
+
+	mx_options_parse(&options, argc, argv);
+
+	int status = options.dry_run ? rehearse(&options, &error) : record(&options, &error);
+
+	if (error)
+		mx_say("%s", error->message);
+	return status;
 }

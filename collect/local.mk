@@ -1,2 +1,59 @@
 libmxcollect_a_SOURCES = \
-	collect/collect.c collect/collect.h
+	collect/arch/x86_64/emulate.c collect/arch/x86_64/emulate.h \
+	collect/arch/x86_64/frames.c collect/arch/x86_64/frames.h \
+	collect/arch/x86_64/hotspot_frames.c collect/arch/x86_64/hotspot_frames.h \
+	collect/arch/x86_64/hotspot_interpreter.c collect/arch/x86_64/hotspot_interpreter.h \
+	collect/arch/x86_64/registers.c collect/arch/x86_64/registers.h \
+	collect/capture/attach.c collect/capture/attach.h \
+	collect/capture/event.h \
+	collect/capture/perf.c collect/capture/perf.h \
+	collect/capture/perf_events.c collect/capture/perf_events.h \
+	collect/capture/perf_record.c collect/capture/perf_record.h \
+	collect/capture/ring.c collect/capture/ring.h \
+	collect/collect.c collect/collect.h \
+	collect/recorder/account.c collect/recorder/account.h \
+	collect/recorder/archive.c collect/recorder/archive.h \
+	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
+	collect/recorder/ledger.c collect/recorder/ledger.h \
+	collect/recorder/log.c collect/recorder/log.h \
+	collect/recorder/pace.c collect/recorder/pace.h \
+	collect/recorder/process.c collect/recorder/process.h \
+	collect/recorder/recorder.c collect/recorder/recorder.h \
+	collect/recorder/stacks.c collect/recorder/stacks.h \
+	collect/recorder/thread.c collect/recorder/thread.h \
+	collect/recorder/tree.c collect/recorder/tree.h \
+	collect/run/launch.c collect/run/launch.h \
+	collect/run/loop.c \
+	collect/run/messages.c collect/run/messages.h \
+	collect/run/options.c collect/run/options.h \
+	collect/run/output.c collect/run/output.h \
+	collect/run/run.h \
+	collect/run/signals.c collect/run/signals.h \
+	collect/run/start.c \
+	collect/system/clock.h \
+	collect/system/host.c collect/system/host.h \
+	collect/system/proc.c collect/system/proc.h \
+	collect/walk/cfi.c collect/walk/cfi.h \
+	collect/walk/expression.c collect/walk/expression.h \
+	collect/walk/hotspot/blob.c collect/walk/hotspot/blob.h \
+	collect/walk/hotspot/codecache.c collect/walk/hotspot/codecache.h \
+	collect/walk/hotspot/fields.def \
+	collect/walk/hotspot/flags.c collect/walk/hotspot/flags.h \
+	collect/walk/hotspot/hotspot.c collect/walk/hotspot/hotspot.h \
+	collect/walk/hotspot/methods.c collect/walk/hotspot/methods.h \
+	collect/walk/hotspot/scopes.c collect/walk/hotspot/scopes.h \
+	collect/walk/hotspot/structs.c collect/walk/hotspot/structs.h \
+	collect/walk/hotspot/stubs.c collect/walk/hotspot/stubs.h \
+	collect/walk/hotspot/threads.c collect/walk/hotspot/threads.h \
+	collect/walk/hotspot/vm.h \
+	collect/walk/intern.c collect/walk/intern.h \
+	collect/walk/jitmap.c collect/walk/jitmap.h \
+	collect/walk/memory.c collect/walk/memory.h \
+	collect/walk/native.c collect/walk/native.h \
+	collect/walk/object.c collect/walk/object.h \
+	collect/walk/rescue.c collect/walk/rescue.h \
+	collect/walk/runtime.h \
+	collect/walk/space.c collect/walk/space.h \
+	collect/walk/stack.c collect/walk/stack.h \
+	collect/walk/target.c collect/walk/target.h \
+	collect/walk/walk.h

@@ -43,3 +43,14 @@ bool mx_write_all(int fd, const void *bytes, size_t size)
 	}
 	return true;
 }
+
+bool mx_write_file(const char *path, GBytes *contents, GError **error)
+{
+	size_t size;
+	const char *bytes = g_bytes_get_data(contents, &size);
+	/* With ONLY_EXISTING, a new file is not synced. */
+	GFileSetContentsFlags flags =
+		G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+
+	return g_file_set_contents_full(path, bytes, (gssize)size, flags, 0666, error);
+}

@@ -18,3 +18,6 @@ int mx_open_regular(const char *path, struct stat *status, GError **error);
 
 /** Writes all @size bytes; false, with errno set, if it can't. */
 bool mx_write_all(int fd, const void *bytes, size_t size);
+
+/** Makes a file at @path that appears whole or not at all. */
+bool mx_write_file(const char *path, GBytes *contents, GError **error);

@@ -1,0 +1,41 @@
+/*
+ * Runs the next few instructions of generated code on paper, to see what they do to the stack.
+ * That finds the caller from the middle of a prologue, an epilogue or a stub, whatever the JVM's
+ * version makes them look like.
+ */
+#pragma once
+
+#include "collect/walk/walk.h"
+
+#define MX_EMULATED_STORES 48
+
+typedef struct {
+	uint64_t start, end; /* a jump elsewhere ends the run */
+	uint64_t goal;       /* so does getting here, unless it is 0 */
+	unsigned steps;
+	bool passes_calls;
+	bool passes_leave;
+} MxCourse;
+
+typedef enum {
+	MX_EMULATION_STUCK,
+	MX_EMULATION_AT_GOAL,
+	MX_EMULATION_AT_RETURN, /* the return address is on top of the stack */
+	MX_EMULATION_JUMPED,    /* to the pc, if that is known */
+} MxEmulationEnd;
+
+typedef struct {
+	MxRegisters registers;
+	MxStack *stack;
+	struct {
+		uint64_t address, value;
+		bool known;
+	} stores[MX_EMULATED_STORES];
+	size_t store_count;
+} MxEmulation;
+
+/** Runs from where @walk is, falling through conditional jumps. */
+MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulation *result);
+
+/** Reads the stack as the run has left it. */
+bool mx_emulation_read(const MxEmulation *emulation, uint64_t address, uint64_t *value);

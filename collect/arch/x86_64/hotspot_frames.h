@@ -1,0 +1,14 @@
+/* The frames of HotSpot's generated code. */
+#pragma once
+
+#include "collect/arch/x86_64/emulate.h"
+#include "collect/walk/hotspot/vm.h"
+
+/** As MxRuntimeType's step. */
+MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk);
+
+/** Whether generated code can return to @caller's pc, which is in generated code too. */
+bool mx_hotspot_is_caller(MxVm *vm, const MxRegisters *caller);
+
+/** Makes @caller of the return address that is on top of the stack where @emulation ended. */
+bool mx_hotspot_pop_emulated(const MxEmulation *emulation, MxRegisters *caller);

@@ -1,0 +1,11 @@
+/* The frames of HotSpot's template interpreter. */
+#pragma once
+
+#include "collect/walk/hotspot/vm.h"
+
+MxInterpreter *mx_interpreter_new(MxVm *vm);
+void mx_interpreter_free(MxInterpreter *interpreter);
+
+bool mx_interpreter_holds(MxVm *vm, uint64_t pc);
+
+MxStep mx_interpreter_step(MxVm *vm, MxWalk *walk);

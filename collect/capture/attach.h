@@ -1,0 +1,17 @@
+/* Catches up with processes that ran before the recording. */
+#pragma once
+
+#include "collect/capture/event.h"
+#include "collect/capture/perf_events.h"
+
+/**
+ * Watches every thread of @pid, and of its descendants if the request asks for them. Returns the
+ * pids, each after its parent's, or NULL.
+ */
+GArray *mx_attach_watch(MxPerfEvents *events, pid_t pid, GError **error);
+
+/** Reports the threads and the executable mappings that @pids have, as of @time. */
+void mx_attach_describe(const GArray *pids, int64_t time, MxEventFunc handle, void *context);
+
+/** Appends to @pids their descendants, apart from mx itself. */
+void mx_attach_add_descendants(GArray *pids);

@@ -1,0 +1,54 @@
+/* What a capture reports. The recorder and the walkers don't know which capture it was. */
+#pragma once
+
+#include <stddef.h>
+#include <sys/types.h>
+
+#include "collect/arch/x86_64/registers.h"
+
+/** A thread at one instant. */
+typedef struct {
+	MxRegisters registers; /* of user mode; none is known if the thread has left it for good */
+	const uint8_t *stack;  /* a copy, from the stack pointer up */
+	size_t stack_size;
+	const uint64_t *kernel; /* the kernel's pc and return addresses, innermost first */
+	size_t kernel_depth;
+} MxSnapshot;
+
+/** Executable memory. */
+typedef struct {
+	uint64_t start;
+	uint64_t size;
+	uint64_t offset;
+	const char *path;     /* as in /proc/PID/maps */
+	const char *build_id; /* identifies the file, or is NULL, and then @inode does */
+	uint64_t inode;
+} MxMapEvent;
+
+typedef enum {
+	MX_EVENT_SAMPLE,
+	MX_EVENT_MAP,
+	MX_EVENT_FOUND, /* a thread that ran before the recording */
+	MX_EVENT_FORK,  /* a new thread, or a new process if pid == tid */
+	MX_EVENT_EXEC,
+	MX_EVENT_NAME,
+	MX_EVENT_EXIT,
+	MX_EVENT_CPU_TIME, /* part of what a thread that has exited used while recorded */
+	MX_EVENT_LOST,
+} MxEventKind;
+
+/** Pointers in an event last until its handler returns. */
+typedef struct {
+	MxEventKind kind;
+	int64_t time; /* by CLOCK_MONOTONIC */
+	pid_t pid, tid;
+	pid_t parent_pid, parent_tid; /* FORK, FOUND */
+	const char *name;             /* EXEC, NAME, FOUND */
+	int64_t weight;               /* SAMPLE, CPU_TIME: nanoseconds */
+	int cpu;                      /* SAMPLE */
+	uint64_t lost_samples, lost_others;
+	const MxSnapshot *snapshot;
+	const MxMapEvent *map;
+} MxEvent;
+
+typedef void (*MxEventFunc)(const MxEvent *event, void *context);

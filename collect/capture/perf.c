@@ -1,0 +1,164 @@
+#include "collect/capture/perf.h"
+
+#include <poll.h>
+
+#include "collect/capture/perf_record.h"
+#include "collect/system/clock.h"
+#include "common/base/units.h"
+
+/* A storm of maps and forks wakes mx no more often than this. */
+#define MIN_WAKE_INTERVAL (200 * MX_MICROSECOND)
+
+/* A ring with a record to read. */
+typedef struct {
+	MxRing *ring;
+	bool has_samples;
+	size_t size;
+	int64_t time;
+} Front;
+
+struct MxPerf {
+	MxPerfEvents *events;
+	GArray *fronts;
+	GArray *polled;              /* struct pollfd: the caller's, then the task rings' */
+	GHashTable *thread_families; /* TID to the family that speaks for it */
+	int64_t woken;
+	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
+};
+
+MxPerf *mx_perf_new(MxPerfEvents *events)
+{
+	MxPerf *perf = g_new0(MxPerf, 1);
+
+	perf->events = events;
+	perf->fronts = g_array_new(FALSE, FALSE, sizeof(Front));
+	perf->polled = g_array_new(FALSE, TRUE, sizeof(struct pollfd));
+	perf->thread_families = g_hash_table_new(NULL, NULL);
+	g_array_set_size(perf->polled, 1);
+	for (guint i = 0; i < events->task_rings->len; i++) {
+		struct pollfd entry = { ((MxRing *)events->task_rings->pdata[i])->fd, POLLIN, 0 };
+
+		g_array_append_val(perf->polled, entry);
+	}
+	return perf;
+}
+
+const MxPerfEvents *mx_perf_get_events(const MxPerf *perf)
+{
+	return perf->events;
+}
+
+void mx_perf_pause(MxPerf *perf, bool paused)
+{
+	mx_perf_events_pause(perf->events, paused);
+}
+
+void mx_perf_wait(MxPerf *perf, int fd, int64_t timeout)
+{
+	struct pollfd *polled = (struct pollfd *)perf->polled->data;
+	bool in_storm = mx_clock_now() - perf->woken < MIN_WAKE_INTERVAL;
+	struct timespec limit = mx_timespec(in_storm ? MIN(timeout, MIN_WAKE_INTERVAL) : timeout);
+
+	polled[0] = (struct pollfd){ fd, POLLIN, 0 };
+	if (ppoll(polled, in_storm ? 1 : perf->polled->len, &limit, NULL) <= 0)
+		return;
+	perf->woken = mx_clock_now();
+	/* An event whose threads are all gone stays ready for ever. */
+	for (guint i = 1; i < perf->polled->len; i++)
+		if (polled[i].revents & POLLHUP)
+			polled[i].fd = -1;
+}
+
+static bool advance(Front *front, int64_t horizon)
+{
+	uint32_t type;
+
+	front->size = mx_ring_peek(front->ring, &type);
+	if (!front->size)
+		return false;
+	front->time = (int64_t)mx_ring_word(front->ring, mx_perf_time_offset(type, front->size));
+	return front->time <= horizon;
+}
+
+static void add_fronts(MxPerf *perf, const GPtrArray *rings, int64_t horizon)
+{
+	for (guint i = 0; i < rings->len; i++) {
+		Front front = { rings->pdata[i],
+				.has_samples = rings == perf->events->sample_rings };
+
+		mx_ring_refresh(front.ring);
+		if (advance(&front, horizon))
+			g_array_append_val(perf->fronts, front);
+	}
+}
+
+/*
+ * A thread that started during an attach has the family that it inherited and perhaps one of its
+ * own. The later one is complete, so it alone speaks for the thread.
+ */
+static bool is_repeat(MxPerf *perf, const MxPerfRecord *record)
+{
+	if (perf->events->family_count == 1 || record->event.kind == MX_EVENT_LOST)
+		return false;
+
+	void *tid = GINT_TO_POINTER(record->source_tid);
+	void *family =
+		g_hash_table_lookup(perf->events->families, GSIZE_TO_POINTER(record->source));
+
+	if (GPOINTER_TO_UINT(family) <
+	    GPOINTER_TO_UINT(g_hash_table_lookup(perf->thread_families, tid)))
+		return true;
+	if (record->event.kind == MX_EVENT_EXIT || record->event.kind == MX_EVENT_CPU_TIME)
+		g_hash_table_remove(perf->thread_families, tid);
+	else
+		g_hash_table_insert(perf->thread_families, tid, family);
+	return false;
+}
+
+static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *context)
+{
+	MxPerfRecord record;
+	MxEvent *event = &record.event;
+
+	if (!mx_perf_decode(mx_ring_record(front->ring, front->size, perf->spare), &record) ||
+	    is_repeat(perf, &record))
+		return;
+	if (event->kind == MX_EVENT_SAMPLE)
+		event->weight = perf->events->request.interval;
+	if (event->kind == MX_EVENT_LOST && front->has_samples) {
+		event->lost_samples = event->lost_others;
+		event->lost_others = 0;
+	}
+	handle(event, context);
+}
+
+/* All that led to a record before @horizon was in its ring by then, so causes come first. */
+void mx_perf_drain(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context)
+{
+	add_fronts(perf, perf->events->task_rings, horizon);
+	add_fronts(perf, perf->events->sample_rings, horizon);
+	add_fronts(perf, perf->events->exit_rings, horizon);
+	while (perf->fronts->len) {
+		Front *fronts = (Front *)perf->fronts->data;
+		guint first = 0;
+
+		for (guint i = 1; i < perf->fronts->len; i++)
+			if (fronts[i].time < fronts[first].time)
+				first = i;
+		report(perf, &fronts[first], handle, context);
+		mx_ring_pop(fronts[first].ring, fronts[first].size);
+		if (!advance(&fronts[first], horizon))
+			g_array_remove_index_fast(perf->fronts, first);
+	}
+}
+
+void mx_perf_free(MxPerf *perf)
+{
+	if (!perf)
+		return;
+	mx_perf_events_free(perf->events);
+	g_array_unref(perf->fronts);
+	g_array_unref(perf->polled);
+	g_hash_table_unref(perf->thread_families);
+	g_free(perf);
+}

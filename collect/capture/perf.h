@@ -1,0 +1,22 @@
+/* Capture by perf: merges the rings of a set of perf events into events in time order. */
+#pragma once
+
+#include "collect/capture/event.h"
+#include "collect/capture/perf_events.h"
+
+typedef struct MxPerf MxPerf;
+
+/** Takes @events, which already watch their threads. Free with mx_perf_free(). */
+MxPerf *mx_perf_new(MxPerfEvents *events);
+
+const MxPerfEvents *mx_perf_get_events(const MxPerf *perf);
+void mx_perf_pause(MxPerf *perf, bool paused);
+
+/** Sleeps for @timeout nanoseconds, until @fd is readable, or until something is mapped. */
+void mx_perf_wait(MxPerf *perf, int fd, int64_t timeout);
+
+/** Reports the events up to @horizon, which must not be later than now. */
+void mx_perf_drain(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context);
+
+void mx_perf_free(MxPerf *perf);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPerf, mx_perf_free)

@@ -1,0 +1,36 @@
+/* A perf ring buffer, read one record at a time. */
+#pragma once
+
+#include <linux/perf_event.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/** A record's size has 16 bits. */
+#define MX_RING_RECORD_BYTES 65536
+
+typedef struct {
+	struct perf_event_mmap_page *control;
+	const uint8_t *data;
+	size_t size;
+	uint64_t head, tail;
+	int fd; /* not owned */
+} MxRing;
+
+/** Maps @size bytes, a power of two, of the event @fd. NULL with errno set if it can't. */
+MxRing *mx_ring_new(int fd, size_t size);
+void mx_ring_free(MxRing *ring);
+
+/** Takes note of the records written since the last call. */
+void mx_ring_refresh(MxRing *ring);
+
+/** The size of the oldest record noted, or 0 if there is none. */
+size_t mx_ring_peek(MxRing *ring, uint32_t *type);
+
+/** The 64-bit word at @offset in that record. */
+uint64_t mx_ring_word(const MxRing *ring, size_t offset);
+
+/** That record's @size bytes in one piece: in place, or copied to @spare if they wrap around. */
+const void *mx_ring_record(const MxRing *ring, size_t size, void *spare);
+
+/** Gives that record's room back to the kernel. */
+void mx_ring_pop(MxRing *ring, size_t size);

@@ -1,0 +1,216 @@
+#include "collect/recorder/account.h"
+
+#include "collect/system/clock.h"
+#include "collect/system/proc.h"
+
+/* With more threads than this, the idle ones are asked only once a second. */
+#define FEW_THREADS 64
+
+static void set_thread(MxTask *task, MxThread *thread)
+{
+	if (task->thread)
+		mx_thread_unref(task->thread);
+	task->thread = thread ? mx_thread_ref(thread) : NULL;
+}
+
+static void unlist_task(MxTask *task)
+{
+	if (g_hash_table_lookup(task->account->by_tid, GINT_TO_POINTER(task->tid)) == task)
+		g_hash_table_remove(task->account->by_tid, GINT_TO_POINTER(task->tid));
+}
+
+static void free_task(MxTask *task)
+{
+	unlist_task(task);
+	set_thread(task, NULL);
+	g_free(task);
+}
+
+static MxTask *task_at(const MxAccount *account, guint index)
+{
+	return account->tasks->pdata[index];
+}
+
+MxAccount *mx_account_new(pid_t pid, GHashTable *by_tid)
+{
+	MxAccount account = { .pid = pid, .by_tid = by_tid, .tasks = g_ptr_array_new() };
+
+	return g_memdup2(&account, sizeof(account));
+}
+
+void mx_account_free(MxAccount *account)
+{
+	g_ptr_array_set_free_func(account->tasks, (GDestroyNotify)free_task);
+	g_ptr_array_unref(account->tasks);
+	g_free(account);
+}
+
+void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_t time)
+{
+	MxTask *task = g_new(MxTask, 1);
+
+	*task = (MxTask){ .account = account, .tid = tid, .last_active = time, .active = true };
+	set_thread(task, thread);
+	g_ptr_array_add(account->tasks, task);
+	g_hash_table_insert(account->by_tid, GINT_TO_POINTER(tid), task);
+	account->running++;
+}
+
+void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time)
+{
+	for (guint i = 0; i < account->tasks->len; i++) {
+		MxTask *task = task_at(account, i);
+
+		if (task->ended)
+			continue;
+		unlist_task(task);
+		task->tid = account->pid;
+		task->last_active = time;
+		set_thread(task, thread);
+		g_hash_table_insert(account->by_tid, GINT_TO_POINTER(task->tid), task);
+		return;
+	}
+}
+
+void mx_task_end(MxTask *task, int64_t time)
+{
+	if (task->ended)
+		return;
+	task->ended = true;
+	task->last_active = time;
+	task->account->running--;
+	task->account->changed = true;
+}
+
+void mx_task_use(MxTask *task, int64_t used)
+{
+	if (used <= task->meter.used)
+		return;
+	task->account->tasks_used += used - task->meter.used;
+	task->meter.used = used;
+}
+
+void mx_task_book(MxTask *task, int64_t weight)
+{
+	task->meter.booked += weight;
+	task->account->meter.booked += weight;
+}
+
+static void charge(MxTask *task, int64_t amount)
+{
+	if (amount <= 0)
+		return;
+	mx_task_book(task, amount);
+	if (task->thread)
+		mx_thread_charge(task->thread, task->last_active, amount);
+}
+
+void mx_account_charge(MxAccount *account, int64_t amount)
+{
+	charge(task_at(account, 0), amount);
+}
+
+bool mx_account_read(MxAccount *account, bool paused)
+{
+	clockid_t clock;
+	int64_t reading = clock_getcpuclockid(account->pid, &clock) ? -1 : mx_clock_read(clock);
+	int64_t step = reading - account->meter.reading;
+
+	account->was_read = true;
+	if (step < 0)
+		return false;
+	account->meter.reading = reading;
+	account->meter.used += paused ? 0 : step;
+	account->changed |= step > 0;
+	return true;
+}
+
+static void read_task(MxTask *task, const MxSettlement *settlement)
+{
+	int64_t step = mx_proc_thread_time(task->account->pid, task->tid) - task->meter.reading;
+
+	task->active = step > 0;
+	if (!task->active)
+		return;
+	task->meter.reading += step;
+	if (settlement->paused)
+		return;
+	mx_task_use(task, task->meter.used + step);
+	task->last_active = MAX(task->last_active, (settlement->previous + settlement->time) / 2);
+}
+
+/* Sets the tasks' claims and returns their sum. Takes what they may keep from @budget. */
+static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement, bool asks_all,
+			     int64_t *budget)
+{
+	int64_t sum = 0;
+
+	for (guint i = 0; i < account->tasks->len; i++) {
+		MxTask *task = task_at(account, i);
+
+		if (!task->ended && (asks_all || task->active))
+			read_task(task, settlement);
+
+		int64_t owed = MAX(task->meter.used - task->meter.booked, 0);
+		int64_t kept =
+			task->ended || settlement->in_full ? 0 : MIN(owed, settlement->slack);
+
+		task->claim = owed - kept;
+		*budget -= kept;
+		sum += task->claim;
+	}
+	return sum;
+}
+
+/* No thread's own count covers the work of exiting, so those that ended share what is left. */
+static void share_rest(MxAccount *account, const MxSettlement *settlement, int64_t rest)
+{
+	int64_t ended = account->tasks->len - account->running;
+
+	for (guint i = 0; ended && i < account->tasks->len; i++)
+		if (task_at(account, i)->ended)
+			task_at(account, i)->claim += rest / ended;
+	if (!ended && (settlement->in_full || rest > settlement->slack)) {
+		task_at(account, 0)->claim += rest;
+		task_at(account, 0)->last_active = (settlement->previous + settlement->time) / 2;
+	}
+}
+
+static void drop_ended_tasks(MxAccount *account)
+{
+	guint kept = 0;
+
+	for (guint i = 0; i < account->tasks->len; i++) {
+		MxTask *task = task_at(account, i);
+
+		if (task->ended)
+			free_task(task);
+		else
+			account->tasks->pdata[kept++] = task;
+	}
+	g_ptr_array_set_size(account->tasks, (gint)kept);
+}
+
+/* The process's clock says how much is owed. Its threads' clocks only say by whom. */
+void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
+{
+	if (!account->changed && !account->gone && !settlement->in_full)
+		return;
+
+	bool asks_all = settlement->in_full || account->running <= FEW_THREADS ||
+			settlement->time / MX_SECOND != account->last_full_scan / MX_SECOND;
+	int64_t used = MAX(account->meter.used, account->gone ? account->tasks_used : 0);
+	int64_t budget = used - account->meter.booked;
+	int64_t claims = gather_claims(account, settlement, asks_all, &budget);
+	double share = claims > budget ? (double)MAX(budget, 0) / (double)MAX(claims, 1) : 1;
+
+	if (asks_all && budget > claims)
+		share_rest(account, settlement, budget - claims);
+	for (guint i = 0; i < account->tasks->len; i++)
+		charge(task_at(account, i), (int64_t)((double)task_at(account, i)->claim * share));
+	if (account->running)
+		drop_ended_tasks(account);
+	if (asks_all)
+		account->last_full_scan = settlement->time;
+	account->changed = !asks_all;
+}

@@ -1,0 +1,68 @@
+/* The ledger's page for one process, through all its execs. */
+#pragma once
+
+#include "collect/recorder/thread.h"
+
+typedef struct {
+	int64_t reading; /* the kernel's last figure */
+	int64_t used;    /* of that, while recording */
+	int64_t booked;  /* sampled or charged */
+} MxMeter;
+
+typedef struct MxAccount MxAccount;
+
+typedef struct {
+	MxAccount *account;
+	pid_t tid;
+	MxThread *thread; /* a reference, or NULL if its time is not recorded */
+	MxMeter meter;
+	int64_t counted; /* by perf, once it has ended */
+	int64_t last_active;
+	bool active; /* since the kernel was last asked */
+	bool ended;
+	int64_t claim;
+} MxTask;
+
+struct MxAccount {
+	pid_t pid;
+	GHashTable *by_tid; /* the ledger's, in which its tasks enter themselves */
+	GPtrArray *tasks;   /* never empty, oldest first */
+	unsigned running;
+	MxMeter meter;
+	int64_t tasks_used; /* by all that it has had */
+	int64_t last_full_scan;
+	bool was_read;
+	bool changed; /* since it was last settled */
+	bool gone;    /* reaped, so that its clock can't be read */
+	bool has_children;
+};
+
+typedef struct {
+	int64_t previous, time; /* of the last settlement and of this one */
+	int64_t slack;
+	bool paused;
+	bool in_full;
+} MxSettlement;
+
+MxAccount *mx_account_new(pid_t pid, GHashTable *by_tid);
+void mx_account_free(MxAccount *account);
+
+void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_t time);
+
+/** Makes its one running task the leader, with its time going to @thread. */
+void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time);
+
+/** Reads the process's clock; false if it is gone. */
+bool mx_account_read(MxAccount *account, bool paused);
+
+void mx_account_settle(MxAccount *account, const MxSettlement *settlement);
+
+/** Charges @amount to its oldest thread. */
+void mx_account_charge(MxAccount *account, int64_t amount);
+
+void mx_task_end(MxTask *task, int64_t time);
+
+/** Raises what the kernel says that @task has used to @used. */
+void mx_task_use(MxTask *task, int64_t used);
+
+void mx_task_book(MxTask *task, int64_t weight);

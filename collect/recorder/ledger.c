@@ -1,0 +1,205 @@
+#include "collect/recorder/ledger.h"
+
+#include "collect/recorder/account.h"
+#include "collect/system/proc.h"
+
+struct MxLedger {
+	MxSettlement settlement;
+	bool sees_all_children;
+	GPtrArray *accounts; /* parents before children */
+	GHashTable *by_pid, *by_tid;
+	int64_t reaped_used;   /* by the children that were waited for, as their parents have it */
+	int64_t reaped_booked; /* to the accounts that are closed */
+	int64_t first_reaped;  /* the first process's part of @reaped_used */
+};
+
+MxLedger *mx_ledger_new(int64_t slack, bool sees_all_children)
+{
+	MxLedger ledger = { .settlement.slack = slack,
+			    .sees_all_children = sees_all_children,
+			    .accounts = g_ptr_array_new(),
+			    .by_pid = g_hash_table_new(NULL, NULL),
+			    .by_tid = g_hash_table_new(NULL, NULL) };
+
+	return g_memdup2(&ledger, sizeof(ledger));
+}
+
+void mx_ledger_free(MxLedger *ledger)
+{
+	g_ptr_array_set_free_func(ledger->accounts, (GDestroyNotify)mx_account_free);
+	g_ptr_array_unref(ledger->accounts);
+	g_hash_table_unref(ledger->by_pid);
+	g_hash_table_unref(ledger->by_tid);
+	g_free(ledger);
+}
+
+static MxAccount *account_at(const MxLedger *ledger, guint index)
+{
+	return ledger->accounts->pdata[index];
+}
+
+static MxAccount *find_account(const MxLedger *ledger, pid_t pid)
+{
+	return g_hash_table_lookup(ledger->by_pid, GINT_TO_POINTER(pid));
+}
+
+static MxTask *find_task(const MxLedger *ledger, pid_t tid)
+{
+	return g_hash_table_lookup(ledger->by_tid, GINT_TO_POINTER(tid));
+}
+
+void mx_ledger_start(MxLedger *ledger, const MxEvent *event, MxThread *thread, int64_t time)
+{
+	MxAccount *account = find_account(ledger, event->pid);
+	MxAccount *parent = find_account(ledger, event->parent_pid);
+
+	if (!account || !account->running) {
+		if (account)
+			account->gone = true;
+		if (parent)
+			parent->has_children = true;
+		account = mx_account_new(event->pid, ledger->by_tid);
+		g_ptr_array_add(ledger->accounts, account);
+		g_hash_table_insert(ledger->by_pid, GINT_TO_POINTER(event->pid), account);
+	}
+	mx_account_add_task(account, event->tid, thread, time);
+}
+
+void mx_ledger_exec(MxLedger *ledger, pid_t pid, MxThread *thread, int64_t time)
+{
+	MxAccount *account = find_account(ledger, pid);
+
+	if (account && account->running)
+		mx_account_exec(account, thread, time);
+	else
+		mx_ledger_start(ledger, &(MxEvent){ .pid = pid, .tid = pid }, thread, time);
+}
+
+void mx_ledger_end(MxLedger *ledger, pid_t tid, int64_t time)
+{
+	MxTask *task = find_task(ledger, tid);
+
+	if (task)
+		mx_task_end(task, time);
+}
+
+void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used)
+{
+	MxTask *task = find_task(ledger, tid);
+
+	if (task && task->ended)
+		mx_task_use(task, task->counted += used);
+}
+
+void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time)
+{
+	MxTask *task = find_task(ledger, tid);
+
+	if (!task)
+		return;
+	mx_task_book(task, weight);
+	task->active = true;
+	task->last_active = time;
+}
+
+MxTaskState mx_ledger_state(const MxLedger *ledger, pid_t tid)
+{
+	const MxTask *task = find_task(ledger, tid);
+
+	if (!task)
+		return MX_TASK_UNKNOWN;
+	return task->ended ? MX_TASK_ENDED : MX_TASK_RUNNING;
+}
+
+GArray *mx_ledger_running(const MxLedger *ledger)
+{
+	GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
+
+	for (guint i = 0; i < ledger->accounts->len; i++)
+		if (account_at(ledger, i)->running && !account_at(ledger, i)->gone)
+			g_array_append_val(pids, account_at(ledger, i)->pid);
+	return pids;
+}
+
+void mx_ledger_set_paused(MxLedger *ledger, bool paused)
+{
+	ledger->settlement.paused = paused;
+	/* A parent's account of its children doesn't say when they ran. */
+	ledger->sees_all_children &= !paused;
+}
+
+/* Parents are read first, so a child that is reaped meanwhile is missed, never counted twice. */
+void mx_ledger_read(MxLedger *ledger)
+{
+	ledger->reaped_used = ledger->first_reaped = 0;
+	for (guint i = 0; i < ledger->accounts->len; i++) {
+		MxAccount *account = account_at(ledger, i);
+		MxProcStat stat;
+
+		account->gone =
+			account->gone || !mx_account_read(account, ledger->settlement.paused);
+		if (account->gone || !account->has_children || !ledger->sees_all_children ||
+		    !mx_proc_stat(account->pid, 0, &stat))
+			continue;
+		ledger->reaped_used += stat.reaped_ns;
+		if (i == 0)
+			ledger->first_reaped = stat.reaped_ns;
+	}
+}
+
+void mx_ledger_read_exact(MxLedger *ledger, int64_t tree_time)
+{
+	if (ledger->sees_all_children && ledger->accounts->len)
+		ledger->reaped_used +=
+			tree_time - account_at(ledger, 0)->meter.reading - ledger->first_reaped;
+}
+
+/* The last of a process's time, after its own count has stopped, shows only in its parent's. */
+static void close_accounts(MxLedger *ledger, const GPtrArray *closed)
+{
+	for (guint i = 0; i < closed->len; i++)
+		ledger->reaped_booked += ((MxAccount *)closed->pdata[i])->meter.booked;
+
+	int64_t missing =
+		ledger->sees_all_children ? ledger->reaped_used - ledger->reaped_booked : 0;
+
+	if (missing > 0 && (closed->len || ledger->settlement.in_full))
+		ledger->reaped_booked += missing;
+	if (!closed->len && ledger->settlement.in_full && ledger->accounts->len)
+		mx_account_charge(account_at(ledger, 0), missing);
+	for (guint i = 0; i < closed->len; i++) {
+		MxAccount *account = closed->pdata[i];
+
+		mx_account_charge(account, missing / closed->len);
+		if (find_account(ledger, account->pid) == account)
+			g_hash_table_remove(ledger->by_pid, GINT_TO_POINTER(account->pid));
+		mx_account_free(account);
+	}
+}
+
+void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full)
+{
+	MxSettlement *settlement = &ledger->settlement;
+	g_autoptr(GPtrArray) closed = g_ptr_array_new();
+	guint kept = 0;
+
+	settlement->previous = settlement->time;
+	settlement->time = time;
+	settlement->in_full = in_full;
+	for (guint i = 0; i < ledger->accounts->len; i++) {
+		MxAccount *account = account_at(ledger, i);
+
+		/* One that started since the reading, and is gone, may have events still to come.
+		 */
+		if (!account->was_read && !account->gone &&
+		    !mx_account_read(account, settlement->paused))
+			account->gone = !account->running;
+		mx_account_settle(account, settlement);
+		if (account->gone)
+			g_ptr_array_add(closed, account);
+		else
+			ledger->accounts->pdata[kept++] = account;
+	}
+	g_ptr_array_set_size(ledger->accounts, (gint)kept);
+	close_accounts(ledger, closed);
+}

@@ -1,0 +1,56 @@
+/*
+ * Keeps the totals true. Samples miss time in the kernel, threads shorter than an interval, and
+ * whatever a full ring dropped. The ledger compares what was sampled with what the kernel charged
+ * each process, and charges the difference to the threads that the kernel says used it.
+ * Times are those of the experiment.
+ */
+#pragma once
+
+#include "collect/recorder/thread.h"
+
+typedef struct MxLedger MxLedger;
+
+/**
+ * @slack is how much a thread can run without a sample and still be due one. With
+ * @sees_all_children, time that shows only in a parent's account of its children is charged too.
+ */
+MxLedger *mx_ledger_new(int64_t slack, bool sees_all_children);
+void mx_ledger_free(MxLedger *ledger);
+
+/** Follows the new thread that @event is about. Its time goes to @thread, or if NULL nowhere. */
+void mx_ledger_start(MxLedger *ledger, const MxEvent *event, MxThread *thread, int64_t time);
+
+/** The thread of @pid that is left has exec'd: it is the leader now, and its time goes to @thread.
+ */
+void mx_ledger_exec(MxLedger *ledger, pid_t pid, MxThread *thread, int64_t time);
+
+void mx_ledger_end(MxLedger *ledger, pid_t tid, int64_t time);
+
+/** Takes one of the kernel's counts for a thread that has ended. */
+void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used);
+
+/** Books the @weight of a sample. */
+void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time);
+
+typedef enum {
+	MX_TASK_UNKNOWN,
+	MX_TASK_RUNNING,
+	MX_TASK_ENDED, /* and not settled yet */
+} MxTaskState;
+
+MxTaskState mx_ledger_state(const MxLedger *ledger, pid_t tid);
+
+/** The processes that still have threads, as pid_t. */
+GArray *mx_ledger_running(const MxLedger *ledger);
+
+/** Time between readings counts only if it was not paused at the later one. */
+void mx_ledger_set_paused(MxLedger *ledger, bool paused);
+
+/** Reads the processes' clocks. The events up to now are then booked, and the ledger settled. */
+void mx_ledger_read(MxLedger *ledger);
+
+/** Corrects the last reading with the exact CPU time of the first process and its children. */
+void mx_ledger_read_exact(MxLedger *ledger, int64_t tree_time);
+
+/** Charges what is owed. With @in_full, asks every thread and keeps no slack. */
+void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full);

@@ -1,0 +1,17 @@
+/* The experiment's log stream, and the warnings that the user is shown at the end. */
+#pragma once
+
+#include "common/format/stream.h"
+
+typedef struct {
+	MxStream *stream;
+	GPtrArray *warnings; /* distinct texts */
+	int64_t time;        /* given to notes */
+} MxLog;
+
+void mx_log_init(MxLog *log, MxWriter *writer);
+void mx_log_clear(MxLog *log);
+
+/** Adds a line about @process, or with 0 about all, to what `header` shows. */
+void mx_log_note(MxLog *log, unsigned process, const char *format, ...) G_GNUC_PRINTF(3, 4);
+void mx_log_warn(MxLog *log, unsigned process, const char *format, ...) G_GNUC_PRINTF(3, 4);

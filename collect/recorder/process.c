@@ -1,0 +1,134 @@
+#include "collect/recorder/process.h"
+
+#include "collect/recorder/thread.h"
+#include "collect/system/proc.h"
+
+MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin, const char *name,
+			  const MxProcess *parent)
+{
+	MxProcess *process = g_rc_box_new0(MxProcess);
+	unsigned number = ++recording->process_count;
+
+	process->recording = recording;
+	process->directory = g_strdup_printf(MX_PATH_PROCESSES "/%u", number);
+	process->info = (MxProcessInfo){ .pid = pid,
+					 .parent = parent ? parent->target.process : 0,
+					 .start_ns = recording->round.time,
+					 .origin = g_strdup(origin),
+					 .name = g_strdup(name) };
+	process->running = true;
+	process->events = mx_stream_new(recording->writer, process->directory, MX_PATH_EVENTS);
+	process->loadmap = mx_stream_new(recording->writer, process->directory, MX_PATH_LOADMAP);
+	process->jitmap = mx_stream_new(recording->writer, process->directory, MX_PATH_JITMAP);
+	process->stack_stream =
+		mx_stream_new(recording->writer, process->directory, MX_PATH_STACKS);
+	process->stacks = mx_stacks_new(process->stack_stream);
+	process->target = (MxTarget){ .round = &recording->round,
+				      .log = &recording->log,
+				      .process = number,
+				      .memory = mx_memory_of_process(pid) };
+	mx_target_init(&process->target, process->loadmap, process->jitmap);
+	process->threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_thread_unref);
+	process->tid_uses = g_hash_table_new(NULL, NULL);
+	return process;
+}
+
+MxProcess *mx_process_ref(MxProcess *process)
+{
+	return g_rc_box_acquire(process);
+}
+
+static void clear_process(void *data)
+{
+	MxProcess *process = data;
+
+	mx_process_flush(process);
+	mx_stacks_free(process->stacks);
+	mx_stream_close(process->events);
+	mx_stream_close(process->loadmap);
+	mx_stream_close(process->jitmap);
+	mx_stream_close(process->stack_stream);
+	g_hash_table_unref(process->threads);
+	g_hash_table_unref(process->tid_uses);
+	mx_process_info_clear(&process->info);
+	g_free(process->directory);
+}
+
+void mx_process_unref(MxProcess *process)
+{
+	g_rc_box_release_full(process, clear_process);
+}
+
+void mx_process_inherit(MxProcess *process, const MxProcess *parent)
+{
+	mx_space_inherit(process->target.space, parent->target.space, process->info.start_ns);
+	process->info.executable = g_strdup(parent->info.executable);
+	process->info.command = g_strdupv(parent->info.command);
+}
+
+void mx_process_map(MxProcess *process, const MxMapEvent *map)
+{
+	if (!process->info.executable && *map->path == '/')
+		process->info.executable = g_strdup(map->path);
+	if (!process->info.command)
+		process->info.command = mx_proc_command((pid_t)process->info.pid);
+	mx_target_map(&process->target, process->recording->objects, map);
+}
+
+void mx_process_poll(MxProcess *process)
+{
+	MxRuntimeWalker *runtime = process->target.runtime;
+
+	if (runtime)
+		runtime->type->poll(runtime);
+}
+
+void mx_process_record_usage(MxProcess *process)
+{
+	MxProcStat stat;
+
+	if (!mx_proc_stat((pid_t)process->info.pid, 0, &stat))
+		return;
+	stat.usage.time = process->recording->round.time;
+	mx_stream_append(process->events, MX_RECORD_USAGE, &stat.usage);
+}
+
+void mx_process_flush(MxProcess *process)
+{
+	if (!process->info_written) {
+		g_autofree char *path = g_build_filename(process->directory, MX_PATH_PROCESS, NULL);
+
+		if (!process->info.command && process->running)
+			process->info.command = mx_proc_command((pid_t)process->info.pid);
+		mx_writer_append(process->recording->writer, path,
+				 mx_process_info_to_json(&process->info));
+		process->info_written = true;
+	}
+	/* Whatever is referred to comes first, so that a crash leaves nothing dangling. */
+	mx_stream_flush(process->loadmap);
+	mx_stream_flush(process->jitmap);
+	mx_stream_flush(process->stack_stream);
+	mx_stream_flush(process->events);
+}
+
+void mx_process_stop(MxProcess *process, bool exited)
+{
+	g_autoptr(GList) threads = g_hash_table_get_values(process->threads);
+
+	for (GList *thread = threads; exited && thread; thread = thread->next)
+		mx_thread_end(thread->data);
+	if (exited)
+		mx_stream_append(process->events, MX_RECORD_PROCESS_END,
+				 &(MxProcessEndRecord){ process->recording->round.time });
+	if (process->target.memory.denied)
+		mx_log_warn(&process->recording->log, process->target.process,
+			    "this user may not read the memory of %s, so Java frames and very deep "
+			    "stacks "
+			    "are missing (see kernel.yama.ptrace_scope)",
+			    process->info.name);
+	process->running = false;
+	/* After an exec, the pid is that of another image. */
+	process->target.memory.gone |= exited;
+	mx_target_clear(&process->target);
+	g_hash_table_remove_all(process->threads);
+}

@@ -1,0 +1,56 @@
+/* One process image and its directory. It is counted, since its time may be booked after its end.
+ */
+#pragma once
+
+#include "collect/recorder/stacks.h"
+#include "collect/walk/target.h"
+#include "common/format/manifest.h"
+
+/** What the processes of a recording share. */
+typedef struct {
+	MxWriter *writer;
+	MxLog log;
+	MxRound round;
+	MxObjects *objects;
+	bool records_usage;
+	unsigned process_count;
+	uint64_t sample_records;
+	int64_t sampled_ns, unsampled_ns;
+} MxRecording;
+
+typedef struct {
+	MxRecording *recording;
+	char *directory;
+	MxProcessInfo info;
+	bool info_written;
+	bool running;
+	MxStream *events, *loadmap, *jitmap, *stack_stream;
+	MxStacks *stacks;
+	MxTarget target;       /* while it runs */
+	GHashTable *threads;   /* those that run, by TID */
+	GHashTable *tid_uses;  /* how many threads have had each TID */
+	unsigned thread_count; /* of all that it has had */
+} MxProcess;
+
+/** Starts an image that came about by @origin from @parent, which may be NULL. */
+MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin, const char *name,
+			  const MxProcess *parent);
+
+MxProcess *mx_process_ref(MxProcess *process);
+void mx_process_unref(MxProcess *process);
+
+/** Takes over the memory and the command of the process that forked it. */
+void mx_process_inherit(MxProcess *process, const MxProcess *parent);
+
+void mx_process_map(MxProcess *process, const MxMapEvent *map);
+
+/** Lets its runtime, if it has one, catch up. Called in every round. */
+void mx_process_poll(MxProcess *process);
+
+void mx_process_record_usage(MxProcess *process);
+
+/** Writes all that is gathered but its threads' samples. */
+void mx_process_flush(MxProcess *process);
+
+/** Stops walking it and lets go of its threads. With @exited, records that it and they ended. */
+void mx_process_stop(MxProcess *process, bool exited);

@@ -1,0 +1,305 @@
+#include "collect/recorder/recorder.h"
+
+#include <inttypes.h>
+
+#include "collect/capture/attach.h"
+#include "collect/recorder/archive.h"
+#include "collect/recorder/kernelmap.h"
+#include "collect/recorder/pace.h"
+#include "collect/system/clock.h"
+#include "common/base/file.h"
+
+#define SETTLE_INTERVAL (100 * MX_MILLISECOND)
+#define FLUSH_INTERVAL (500 * MX_MILLISECOND)
+/* Each CPU counts a thread's interval by itself, but few threads keep moving between many. */
+#define SLACK_CPUS 4
+
+struct MxRecorder {
+	MxRecording recording;
+	MxTree tree;
+	MxLedger *ledger;
+	MxKernelMap *kernel;
+	MxArchive *archive;
+	MxArchiveMode archive_mode;
+	MxPace pace;
+
+	int64_t origin; /* time 0 by CLOCK_MONOTONIC */
+	int64_t interval, period;
+	int64_t horizon, last_horizon;
+	bool in_full, paused;
+	bool must_catch_up;
+	uint64_t lost_samples, lost_others;
+	unsigned longest_stride;
+	MxFrames frames;
+};
+
+static void notice_object(const MxObject *object, void *context)
+{
+	MxRecorder *recorder = context;
+
+	if (recorder->archive_mode == (object->sampled ? MX_ARCHIVE_SAMPLED : MX_ARCHIVE_MAPPED))
+		mx_archive_add(recorder->archive, object);
+}
+
+static void set_time(MxRecorder *recorder, int64_t time)
+{
+	recorder->recording.round.time = recorder->recording.log.time = MAX(time, 0);
+}
+
+static void append_log(MxRecorder *recorder, MxRecordKind kind, const void *record)
+{
+	mx_stream_append(recorder->recording.log.stream, kind, record);
+}
+
+static void record_state(MxRecorder *recorder)
+{
+	append_log(recorder, MX_RECORD_STATE,
+		   &(MxStateRecord){ recorder->horizon, recorder->paused,
+				     recorder->interval * recorder->pace.stride });
+}
+
+/* At once, so that a full disk is known before the program starts. */
+static bool write_manifest(const MxRecorderSettings *settings, GError **error)
+{
+	g_autofree char *path = g_build_filename(settings->directory, MX_PATH_MANIFEST, NULL);
+	g_autoptr(GBytes) json = mx_manifest_to_json(settings->manifest);
+
+	return mx_write_file(path, json, error);
+}
+
+MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
+{
+	const MxManifest *manifest = settings->manifest;
+	MxWriter *writer =
+		write_manifest(settings, error) ? mx_writer_new(settings->directory, error) : NULL;
+
+	if (!writer)
+		return NULL;
+
+	MxRecorder *recorder = g_new0(MxRecorder, 1);
+	MxRecording *recording = &recorder->recording;
+
+	recording->writer = writer;
+	recording->objects = mx_objects_new(notice_object, recorder);
+	recording->records_usage = manifest->period_ns;
+	mx_log_init(&recording->log, writer);
+	recorder->ledger = mx_ledger_new(manifest->interval_ns * MIN(manifest->cpus, SLACK_CPUS),
+					 settings->follow.descendants);
+	recorder->kernel = mx_kernelmap_new(writer);
+	recorder->archive = mx_archive_new(settings->directory);
+	recorder->archive_mode = settings->archive;
+	recorder->pace = (MxPace){ .capacity = settings->capacity, .stride = 1 };
+	recorder->origin = manifest->monotonic_ns;
+	recorder->interval = manifest->interval_ns;
+	recorder->period = manifest->period_ns;
+	mx_tree_init(&recorder->tree, recording, recorder->ledger, settings->follow,
+		     settings->root);
+	if (!manifest->attached)
+		mx_tree_launch(&recorder->tree, manifest->command);
+	return recorder;
+}
+
+/* Whether this round is the first past a multiple of @interval. */
+static bool is_due(const MxRecorder *recorder, int64_t interval)
+{
+	return interval && recorder->horizon / interval != recorder->last_horizon / interval;
+}
+
+static bool settles(const MxRecorder *recorder)
+{
+	return recorder->in_full || is_due(recorder, SETTLE_INTERVAL);
+}
+
+int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome)
+{
+	recorder->recording.round.number++;
+	recorder->in_full = in_full;
+	recorder->last_horizon = recorder->horizon;
+	recorder->horizon = mx_clock_now() - recorder->origin;
+	if (settles(recorder)) {
+		mx_ledger_read(recorder->ledger);
+		if (outcome && outcome->tree_time)
+			mx_ledger_read_exact(recorder->ledger, outcome->tree_time);
+		return mx_clock_now();
+	}
+	return recorder->origin + recorder->horizon;
+}
+
+static void on_sample(MxRecorder *recorder, const MxEvent *event)
+{
+	MxThread *thread = mx_tree_thread(&recorder->tree, event);
+
+	if (!thread)
+		return;
+	thread->skipped_weight += event->weight;
+	if (++thread->skipped < recorder->pace.stride)
+		return;
+	recorder->frames.depth = 0;
+	mx_kernelmap_walk(recorder->kernel, event->snapshot, &recorder->frames);
+	mx_thread_sample(thread, event, thread->skipped_weight, &recorder->frames);
+	mx_ledger_book(recorder->ledger, event->tid, thread->skipped_weight,
+		       recorder->recording.round.time);
+	thread->skipped = 0;
+	thread->skipped_weight = 0;
+}
+
+static void on_lost(MxRecorder *recorder, const MxEvent *event)
+{
+	append_log(recorder, MX_RECORD_LOST,
+		   &(MxLostRecord){ recorder->recording.round.time, event->lost_samples,
+				    event->lost_others });
+	recorder->lost_samples += event->lost_samples;
+	recorder->lost_others += event->lost_others;
+	recorder->must_catch_up |= event->lost_others > 0;
+}
+
+void mx_recorder_handle(const MxEvent *event, void *context)
+{
+	MxRecorder *recorder = context;
+
+	set_time(recorder, event->time - recorder->origin);
+	if (event->kind == MX_EVENT_SAMPLE)
+		on_sample(recorder, event);
+	else if (event->kind == MX_EVENT_CPU_TIME)
+		mx_ledger_count(recorder->ledger, event->tid, event->weight);
+	else if (event->kind == MX_EVENT_LOST)
+		on_lost(recorder, event);
+	else
+		mx_tree_handle(&recorder->tree, event);
+}
+
+static void for_each_process(MxRecorder *recorder, void (*visit)(MxProcess *process))
+{
+	GHashTableIter iterator;
+	void *process;
+
+	g_hash_table_iter_init(&iterator, recorder->tree.processes);
+	while (g_hash_table_iter_next(&iterator, NULL, &process))
+		visit(process);
+}
+
+static void flush_threads(MxProcess *process)
+{
+	g_autoptr(GList) threads = g_hash_table_get_values(process->threads);
+
+	for (GList *thread = threads; thread; thread = thread->next)
+		mx_thread_flush(thread->data);
+}
+
+static void end_period(MxRecorder *recorder, int64_t time)
+{
+	append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+	for_each_process(recorder, mx_process_record_usage);
+}
+
+/* Lost events may have been of new processes and mappings, which /proc still knows about. */
+static void catch_up(MxRecorder *recorder)
+{
+	g_autoptr(GArray) pids = mx_ledger_running(recorder->ledger);
+
+	if (recorder->tree.follow.descendants)
+		mx_attach_add_descendants(pids);
+	mx_attach_describe(pids, recorder->origin + recorder->horizon, mx_recorder_handle,
+			   recorder);
+	recorder->must_catch_up = false;
+}
+
+void mx_recorder_end_round(MxRecorder *recorder)
+{
+	set_time(recorder, recorder->horizon);
+	if (mx_pace_update(&recorder->pace, recorder->horizon, mx_clock_now() - recorder->origin)) {
+		recorder->longest_stride = MAX(recorder->longest_stride, recorder->pace.stride);
+		record_state(recorder);
+	}
+	if (recorder->must_catch_up)
+		catch_up(recorder);
+	for_each_process(recorder, mx_process_poll);
+	if (settles(recorder))
+		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full);
+	if (is_due(recorder, recorder->period))
+		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
+	if (recorder->in_full || is_due(recorder, FLUSH_INTERVAL)) {
+		mx_kernelmap_flush(recorder->kernel);
+		for_each_process(recorder, flush_threads);
+		mx_stream_flush(recorder->recording.log.stream);
+		mx_objects_sweep(recorder->recording.objects);
+	}
+}
+
+void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
+{
+	recorder->paused = paused;
+	mx_ledger_set_paused(recorder->ledger, paused);
+	record_state(recorder);
+}
+
+void mx_recorder_mark(MxRecorder *recorder, const char *name)
+{
+	append_log(recorder, MX_RECORD_MARK, &(MxMarkRecord){ recorder->horizon, name });
+	end_period(recorder, recorder->horizon);
+}
+
+MxLog *mx_recorder_log(MxRecorder *recorder)
+{
+	return &recorder->recording.log;
+}
+
+bool mx_recorder_has_failed(MxRecorder *recorder)
+{
+	return mx_writer_failure(recorder->recording.writer);
+}
+
+GArray *mx_recorder_running(const MxRecorder *recorder)
+{
+	return mx_ledger_running(recorder->ledger);
+}
+
+static void finish_helpers(MxRecorder *recorder)
+{
+	MxLog *log = &recorder->recording.log;
+	g_autoptr(GError) error = NULL;
+
+	if (!mx_kernelmap_finish(recorder->kernel))
+		mx_log_warn(log, 0,
+			    "kernel functions have no names, since /proc/kallsyms hides them");
+	if (!mx_archive_finish(recorder->archive, &error))
+		mx_log_warn(log, 0, "%s", error->message);
+	if (recorder->longest_stride > 1)
+		mx_log_warn(log, 0,
+			    "to keep up, mx made the sampling interval up to %u times as long",
+			    recorder->longest_stride);
+}
+
+void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummary *summary)
+{
+	MxRecording *recording = &recorder->recording;
+	g_autoptr(GError) error = NULL;
+
+	mx_tree_clear(&recorder->tree);
+	mx_ledger_free(recorder->ledger);
+	finish_helpers(recorder);
+	mx_objects_free(recording->objects);
+	append_log(recorder, MX_RECORD_END,
+		   &(MxEndRecord){ recorder->horizon, outcome ? outcome->exit_status : -1,
+				   outcome ? outcome->signal : 0, recording->process_count,
+				   recording->sample_records });
+	*summary =
+		(MxSummary){ recorder->horizon, recording->sampled_ns, recording->unsampled_ns,
+			     recording->process_count, g_ptr_array_ref(recording->log.warnings) };
+	mx_log_clear(&recording->log);
+	if (recorder->lost_samples || recorder->lost_others)
+		g_ptr_array_add(summary->warnings,
+				g_strdup_printf("%" PRIu64 " samples and %" PRIu64
+						" other events were lost to "
+						"full buffers; their time is <Unsampled>",
+						recorder->lost_samples, recorder->lost_others));
+	if (!mx_writer_finish(recording->writer, &error))
+		g_ptr_array_add(summary->warnings,
+				g_strdup_printf("%s; the experiment ends there", error->message));
+	g_free(recorder);
+}
+
+void mx_summary_clear(MxSummary *summary)
+{
+	g_clear_pointer(&summary->warnings, g_ptr_array_unref);
+}

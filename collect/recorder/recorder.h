@@ -1,0 +1,68 @@
+/*
+ * Turns captured events into an experiment. It works in rounds: begin one, hand it the events up to
+ * the horizon that this returns, and end it.
+ */
+#pragma once
+
+#include "collect/recorder/tree.h"
+
+typedef enum {
+	MX_ARCHIVE_NONE,
+	MX_ARCHIVE_SAMPLED,
+	MX_ARCHIVE_MAPPED,
+} MxArchiveMode;
+
+typedef struct {
+	const char *directory;
+	const MxManifest *manifest; /* gives the clocks and the intervals */
+	pid_t root;
+	MxFollow follow;
+	MxArchiveMode archive;
+	int64_t capacity; /* how long the capture can wait for a round */
+} MxRecorderSettings;
+
+/** How the program ended, if mx saw it. */
+typedef struct {
+	int exit_status; /* or -1 */
+	int signal;
+	int64_t tree_time; /* its CPU time and that of the children it waited for, or 0 */
+} MxOutcome;
+
+typedef struct {
+	int64_t duration;
+	int64_t sampled_ns, unsampled_ns;
+	unsigned processes;
+	GPtrArray *warnings;
+} MxSummary;
+
+void mx_summary_clear(MxSummary *summary);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxSummary, mx_summary_clear)
+
+typedef struct MxRecorder MxRecorder;
+
+/** Writes the manifest into the existing directory. End with mx_recorder_finish(). */
+MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error);
+
+/**
+ * Returns the horizon. A round that is @in_full books all CPU time up to there, as the last before
+ * a pause, a resumption or the end must. @outcome is NULL while the program runs.
+ */
+int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome);
+
+/** An MxEventFunc. */
+void mx_recorder_handle(const MxEvent *event, void *recorder);
+
+void mx_recorder_end_round(MxRecorder *recorder);
+
+void mx_recorder_set_paused(MxRecorder *recorder, bool paused);
+void mx_recorder_mark(MxRecorder *recorder, const char *name);
+MxLog *mx_recorder_log(MxRecorder *recorder);
+
+/** Whether nothing more can be written. */
+bool mx_recorder_has_failed(MxRecorder *recorder);
+
+/** The processes that still run, as pid_t. */
+GArray *mx_recorder_running(const MxRecorder *recorder);
+
+/** Completes the experiment and frees @recorder. What went wrong is in the summary's warnings. */
+void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummary *summary);

@@ -1,0 +1,141 @@
+#include "collect/recorder/thread.h"
+
+#include "common/base/units.h"
+
+/* A thread is named soon after it starts, and seldom again. */
+#define FIRST_LOOKUP_DELAY (10 * MX_MILLISECOND)
+#define KNOWN_LOOKUP_DELAY MX_SECOND
+
+static void record_name(MxThread *thread, const char *name, const char *group, const char *parent)
+{
+	g_autofree char *all = g_strjoin("\n", name, group, parent, NULL);
+
+	if (!g_strcmp0(all, thread->name))
+		return;
+	g_free(thread->name);
+	thread->name = g_steal_pointer(&all);
+	mx_stream_append(thread->process->events, MX_RECORD_THREAD_NAME,
+			 &(MxThreadNameRecord){ thread->process->recording->round.time,
+						thread->record.id, name, group, parent });
+}
+
+MxThread *mx_thread_new(MxProcess *process, pid_t tid, const char *name)
+{
+	MxThread *thread = g_rc_box_new0(MxThread);
+	void *key = GINT_TO_POINTER(tid);
+	unsigned reuse = GPOINTER_TO_UINT(g_hash_table_lookup(process->tid_uses, key));
+
+	thread->process = mx_process_ref(process);
+	thread->record = (MxThreadRecord){ process->recording->round.time, ++process->thread_count,
+					   tid, reuse };
+	thread->trail = mx_trail_new();
+	thread->lookup_delay = FIRST_LOOKUP_DELAY;
+	g_hash_table_insert(process->tid_uses, key, GUINT_TO_POINTER(reuse + 1));
+	g_hash_table_insert(process->threads, key, thread);
+	mx_stream_append(process->events, MX_RECORD_THREAD, &thread->record);
+	mx_thread_rename(thread, name);
+	return thread;
+}
+
+MxThread *mx_thread_ref(MxThread *thread)
+{
+	return g_rc_box_acquire(thread);
+}
+
+static void clear_thread(void *data)
+{
+	MxThread *thread = data;
+
+	mx_thread_flush(thread);
+	mx_stream_close(thread->samples);
+	g_array_unref(thread->trail);
+	g_free(thread->name);
+	mx_process_unref(thread->process);
+}
+
+void mx_thread_unref(MxThread *thread)
+{
+	g_rc_box_release_full(thread, clear_thread);
+}
+
+void mx_thread_rename(MxThread *thread, const char *name)
+{
+	g_strlcpy(thread->kernel_name, name, sizeof(thread->kernel_name));
+	thread->next_lookup = 0;
+	if (!thread->runtime_handle)
+		record_name(thread, name, "", "");
+}
+
+static void ask_runtime(MxThread *thread, uint64_t sp)
+{
+	MxRuntimeWalker *runtime = thread->process->target.runtime;
+	int64_t now = thread->process->recording->round.time;
+	MxThreadIdentity identity = { .handle = thread->runtime_handle };
+
+	if (!runtime || now < thread->next_lookup)
+		return;
+	thread->next_lookup = now + thread->lookup_delay;
+	thread->lookup_delay *= 2;
+	if (runtime->type->identify(runtime, sp, &identity)) {
+		thread->runtime_handle = identity.handle;
+		thread->lookup_delay = MIN(thread->lookup_delay, KNOWN_LOOKUP_DELAY);
+		record_name(thread, identity.name, identity.group, identity.parent);
+	}
+	g_free(identity.name);
+	g_free(identity.group);
+	g_free(identity.parent);
+}
+
+static void append(MxThread *thread, const MxSampleRecord *sample)
+{
+	MxProcess *process = thread->process;
+
+	if (!thread->samples) {
+		g_autofree char *directory =
+			g_build_filename(process->directory, MX_PATH_THREADS, NULL);
+		g_autofree char *name = mx_thread_stream_name(&thread->record);
+
+		thread->samples = mx_stream_new(process->recording->writer, directory, name);
+	}
+	mx_stream_append(thread->samples, MX_RECORD_SAMPLE, sample);
+	process->recording->sample_records++;
+}
+
+void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, MxFrames *frames)
+{
+	MxProcess *process = thread->process;
+
+	mx_target_walk(&process->target, event->snapshot, frames);
+	append(thread,
+	       &(MxSampleRecord){ .time = process->recording->round.time,
+				  .stack = mx_stacks_intern(process->stacks, frames, thread->trail),
+				  .weight = weight,
+				  .cpu = event->cpu });
+	process->recording->sampled_ns += weight;
+	ask_runtime(thread, event->snapshot->registers.value[MX_REG_SP]);
+}
+
+void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight)
+{
+	append(thread, &(MxSampleRecord){ .time = time,
+					  .stack = mx_stacks_unsampled(thread->process->stacks),
+					  .weight = weight,
+					  .cpu = -1 });
+	thread->process->recording->unsampled_ns += weight;
+}
+
+void mx_thread_flush(MxThread *thread)
+{
+	mx_process_flush(thread->process);
+	if (thread->samples)
+		mx_stream_flush(thread->samples);
+}
+
+void mx_thread_end(MxThread *thread)
+{
+	MxProcess *process = thread->process;
+
+	mx_stream_append(process->events, MX_RECORD_THREAD_END,
+			 &(MxThreadEndRecord){ process->recording->round.time, thread->record.id });
+	g_hash_table_remove(process->threads, GSIZE_TO_POINTER(thread->record.tid));
+}

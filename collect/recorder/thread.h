@@ -1,0 +1,42 @@
+/* One thread of a process image, and its stream of samples. */
+#pragma once
+
+#include "collect/recorder/process.h"
+
+typedef struct {
+	MxProcess *process; /* holds a reference */
+	MxThreadRecord record;
+	char kernel_name[16];
+	char *name;        /* as last recorded, with its groups */
+	MxStream *samples; /* NULL until there is one */
+	MxTrail *trail;
+
+	/* The runtime's name for it takes precedence over the kernel's. */
+	uint64_t runtime_handle;
+	int64_t next_lookup, lookup_delay;
+
+	/* Samples passed over while the recorder was behind; the next one carries their weight. */
+	unsigned skipped;
+	int64_t skipped_weight;
+} MxThread;
+
+/** Starts a thread, of which @process holds the reference. */
+MxThread *mx_thread_new(MxProcess *process, pid_t tid, const char *name);
+
+MxThread *mx_thread_ref(MxThread *thread);
+void mx_thread_unref(MxThread *thread);
+
+/** Records the name that the kernel now has for it. */
+void mx_thread_rename(MxThread *thread, const char *name);
+
+/** Walks @event's snapshot on from the kernel's @frames, and records the stack. */
+void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, MxFrames *frames);
+
+/** Records CPU time that no sample saw. */
+void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight);
+
+/** Writes its samples, after what they refer to. */
+void mx_thread_flush(MxThread *thread);
+
+/** Records its end, and drops its process's reference. */
+void mx_thread_end(MxThread *thread);

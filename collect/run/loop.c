@@ -1,0 +1,160 @@
+/* The rounds of a run, and what happens between them. */
+#include "collect/run/run.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <unistd.h>
+
+#include "collect/run/messages.h"
+#include "collect/run/signals.h"
+#include "collect/system/clock.h"
+
+/* A JVM's code and methods are looked up while they are still what the sample saw. */
+#define ROUND_INTERVAL (5 * MX_MILLISECOND)
+
+static int64_t elapsed(const MxRun *run)
+{
+	return mx_clock_now() - run->origin;
+}
+
+static void play_round(MxRun *run, bool in_full)
+{
+	int64_t horizon =
+		mx_recorder_begin_round(run->recorder, in_full, run->ended ? &run->outcome : NULL);
+
+	mx_perf_drain(run->perf, horizon, mx_recorder_handle, run->recorder);
+	mx_recorder_end_round(run->recorder);
+}
+
+/* The clocks are read while nothing is being sampled, on both sides of a pause. */
+static void update_pause(MxRun *run)
+{
+	bool paused = run->paused_by_signal || elapsed(run) < run->options->start;
+
+	if (paused == run->paused)
+		return;
+	run->paused = paused;
+	if (paused)
+		mx_perf_pause(run->perf, true);
+	play_round(run, true);
+	mx_recorder_set_paused(run->recorder, paused);
+	if (!paused)
+		mx_perf_pause(run->perf, false);
+}
+
+static void drop_mark(MxRun *run)
+{
+	g_autofree char *name = g_strdup_printf("mark-%u", ++run->marks);
+
+	play_round(run, false);
+	mx_recorder_mark(run->recorder, name);
+}
+
+static bool takes_order(MxRun *run, int signal)
+{
+	if (signal == run->options->pause_signal)
+		run->paused_by_signal = !run->paused_by_signal;
+	else if (signal != run->options->mark_signal)
+		return false;
+	else if (run->recorder)
+		drop_mark(run);
+	return true;
+}
+
+static void stop_self(MxRun *run, int signal)
+{
+	if (run->recorder)
+		play_round(run, true);
+	run->asked_to_stop = false;
+	mx_signal_suffer(signal);
+}
+
+/* With no program of its own to stand in for, mx takes signals as meant for itself. */
+static void take_signal(MxRun *run, const struct signalfd_siginfo *info)
+{
+	int signal = (int)info->ssi_signo;
+
+	if (takes_order(run, signal))
+		return;
+	if (!run->options->command || run->ended) {
+		run->told_to_quit |= signal == SIGINT || signal == SIGTERM || signal == SIGHUP ||
+				     signal == SIGQUIT;
+		if (mx_signal_stops(signal))
+			stop_self(run, signal);
+		return;
+	}
+	if (mx_signal_stops(signal) || signal == SIGCONT)
+		run->asked_to_stop = signal != SIGCONT;
+	if (mx_signal_needs_passing_on(info, run->pid))
+		kill(run->pid, signal);
+}
+
+static void take_signals(MxRun *run)
+{
+	struct signalfd_siginfo info;
+	bool any = false;
+	int stopped_by;
+
+	for (; read(run->signals, &info, sizeof(info)) == sizeof(info); any = true)
+		take_signal(run, &info);
+	if (!any || !run->options->command || run->ended)
+		return;
+	run->ended = mx_launch_has_ended(&run->launch, &run->outcome);
+	/* The shell sees the job stop when mx does, so mx stops only if the program has. */
+	if (run->asked_to_stop && (stopped_by = mx_launch_stop_signal(&run->launch)))
+		stop_self(run, stopped_by);
+}
+
+static bool targets_are_gone(const MxRun *run)
+{
+	if (run->options->command && (!run->ended || !run->options->wait_all))
+		return run->ended;
+
+	g_autoptr(GArray) running = mx_recorder_running(run->recorder);
+
+	/* The process attached to comes first. */
+	return !running->len ||
+	       (!run->options->wait_all && g_array_index(running, pid_t, 0) != run->pid);
+}
+
+static void finish(MxRun *run)
+{
+	g_auto(MxSummary) summary = { 0 };
+
+	mx_perf_pause(run->perf, true);
+	play_round(run, true);
+	g_clear_pointer(&run->perf, mx_perf_free);
+
+	g_autoptr(GArray) running = !run->options->wait_all && targets_are_gone(run)
+					    ? mx_recorder_running(run->recorder)
+					    : NULL;
+
+	mx_recorder_finish(g_steal_pointer(&run->recorder), run->ended ? &run->outcome : NULL,
+			   &summary);
+	mx_say_end(run->options, run->output.path, &summary, running);
+}
+
+static bool is_over(MxRun *run)
+{
+	return run->told_to_quit || targets_are_gone(run) ||
+	       mx_recorder_has_failed(run->recorder) ||
+	       (run->options->stop && elapsed(run) >= run->options->stop);
+}
+
+void mx_run_loop(MxRun *run)
+{
+	int64_t interval =
+		MIN(ROUND_INTERVAL, mx_perf_events_capacity(mx_perf_get_events(run->perf)) / 8);
+
+	while (!is_over(run)) {
+		update_pause(run);
+		mx_perf_wait(run->perf, run->signals, interval - elapsed(run) % interval);
+		take_signals(run);
+		play_round(run, false);
+	}
+	finish(run);
+	while (run->options->command && !run->ended) {
+		poll(&(struct pollfd){ run->signals, POLLIN, 0 }, 1, -1);
+		take_signals(run);
+	}
+}

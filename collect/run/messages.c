@@ -1,0 +1,120 @@
+#include "collect/run/messages.h"
+
+#include <stdio.h>
+#include <unistd.h>
+
+#include "collect/system/proc.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
+
+#define MAX_NAMED_PROCESSES 5
+
+void mx_say(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+	g_autofree char *printable = mx_text_printable(text);
+
+	fprintf(stderr, "mx: %s\n", printable);
+}
+
+static char *describe_target(const MxOptions *options)
+{
+	return options->command ? mx_text_command_line((const char *const *)options->command)
+				: g_strdup_printf("process %d", options->pid);
+}
+
+void mx_say_settings(const MxOptions *options, const char *experiment)
+{
+	g_autofree char *target = describe_target(options);
+
+	mx_say("would record %s into %s", target, experiment);
+	if (options->interval)
+		mx_say("clock: every %g ms", (double)options->interval / MX_MILLISECOND);
+	else
+		mx_say("clock: off");
+	if (options->period)
+		mx_say("resources: every %g s", mx_seconds(options->period));
+	else
+		mx_say("resources: off");
+	mx_say("descendants: %s", options->follow_text);
+	mx_say("archive: %s", options->archive_text);
+	if (options->start)
+		mx_say("starts after: %g s", mx_seconds(options->start));
+	if (options->stop)
+		mx_say("stops after: %g s", mx_seconds(options->stop));
+	if (options->pause_signal)
+		mx_say("pause and resume: signal %d, starting %s", options->pause_signal,
+		       options->starts_paused ? "paused" : "resumed");
+	if (options->mark_signal)
+		mx_say("mark: signal %d", options->mark_signal);
+	for (guint i = 0; i < options->comments->len; i++)
+		mx_say("comment: %s", (const char *)options->comments->pdata[i]);
+}
+
+static void add_control(GString *line, int signal, const char *effect)
+{
+	g_autofree char *number = g_strdup_printf("%d", signal);
+
+	if (signal)
+		g_string_append_printf(line, "; `kill -%s %d` %s", sigabbrev_np(signal) ?: number,
+				       getpid(), effect);
+}
+
+void mx_say_start(const MxOptions *options, const char *experiment, pid_t pid)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	g_string_printf(line, "recording process %d into %s", pid, experiment);
+	add_control(line, options->pause_signal,
+		    options->starts_paused ? "resumes and pauses" : "pauses and resumes");
+	add_control(line, options->mark_signal, "drops a mark");
+	if (!options->command && !options->stop)
+		g_string_append(line, "; Ctrl-C stops");
+	if (!options->quiet)
+		mx_say("%s", line->str);
+}
+
+static void say_running(const GArray *pids)
+{
+	g_autoptr(GString) names = g_string_new(NULL);
+	unsigned count = 0;
+
+	for (guint i = 0; i < pids->len; i++) {
+		pid_t pid = g_array_index(pids, pid_t, i);
+		MxProcStat stat;
+
+		if (mx_proc_stat(pid, 0, &stat) && ++count <= MAX_NAMED_PROCESSES)
+			g_string_append_printf(names, "%s%s (%d)", count > 1 ? ", " : "", stat.name,
+					       pid);
+	}
+	if (count > MAX_NAMED_PROCESSES)
+		g_string_append_printf(names, " and %u more", count - MAX_NAMED_PROCESSES);
+	if (count)
+		mx_say("still running, and no longer recorded: %s; --wait-all waits for them",
+		       names->str);
+}
+
+void mx_say_end(const MxOptions *options, const char *experiment, const MxSummary *summary,
+		const GArray *running)
+{
+	int64_t total = summary->sampled_ns + summary->unsampled_ns;
+	g_autofree char *path = g_strconcat(*experiment == '-' ? "./" : "", experiment, NULL);
+	g_autofree char *next = mx_text_command_line(
+		(const char *const[]){ "mx", "display", "-limit", "20", "-functions", path, NULL });
+
+	for (guint i = 0; i < summary->warnings->len; i++)
+		mx_say("warning: %s", (const char *)summary->warnings->pdata[i]);
+	if (options->quiet)
+		return;
+	if (running)
+		say_running(running);
+	mx_say("recorded %.3f s of CPU time (%.1f %% unsampled) in %.3f s, in %u process%s",
+	       mx_seconds(total), 100 * (double)summary->unsampled_ns / (double)MAX(total, 1),
+	       mx_seconds(summary->duration), summary->processes,
+	       summary->processes == 1 ? "" : "es");
+	mx_say("next: %s", next);
+}

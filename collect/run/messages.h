@@ -1,0 +1,14 @@
+/* All that `mx collect` says, on standard error. */
+#pragma once
+
+#include "collect/run/options.h"
+
+/** Prints one line, with whatever a terminal would obey made harmless. */
+void mx_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void mx_say_settings(const MxOptions *options, const char *experiment);
+void mx_say_start(const MxOptions *options, const char *experiment, pid_t pid);
+
+/** @running are the pids of the processes that are no longer recorded. */
+void mx_say_end(const MxOptions *options, const char *experiment, const MxSummary *summary,
+		const GArray *running);

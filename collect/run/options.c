@@ -1,0 +1,283 @@
+#include "collect/run/options.h"
+
+#include <argp.h>
+#include <signal.h>
+
+#include "collect/run/signals.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
+#include "common/base/units.h"
+
+#define MIN_INTERVAL (50 * MX_MICROSECOND)
+#define MAX_INTERVAL (10 * MX_SECOND)
+#define MIN_PERIOD (10 * MX_MILLISECOND)
+
+enum {
+	OPTION_WAIT_ALL = 256
+};
+
+static const struct argp_option option_table[] = {
+	{ NULL, 'o', "NAME", 0,
+	  "Name the experiment (test.N.er). %p, %h and %r stand for the pid, the host and the MPI "
+	  "rank",
+	  0 },
+	{ NULL, 'O', "NAME", 0, "The same, replacing an experiment of that name", 0 },
+	{ NULL, 'p', "INTERVAL", 0,
+	  "Sample the clock: off, lo (100 ms), on (10 ms), hi (1 ms, the default), or a time such "
+	  "as 0.5, 5m or 250u",
+	  0 },
+	{ NULL, 't', "[START-]END", 0,
+	  "Record only this window, in seconds or with m for minutes. The program runs on", 0 },
+	{ NULL, 'P', "PID", 0, "Attach to a running process, until it exits, -t ends or Ctrl-C",
+	  0 },
+	{ NULL, 'F', "on|off|=REGEX", 0,
+	  "Follow descendants: all (the default), none, or those whose name matches", 0 },
+	{ "wait-all", OPTION_WAIT_ALL, NULL, 0, "Record until all descendants have exited too", 0 },
+	{ NULL, 'C', "TEXT", 0, "Add a comment to the experiment", 0 },
+	{ NULL, 'a', "MODE", 0,
+	  "Copy objects into the experiment: on or usedldobjects (those sampled, the default), "
+	  "ldobjects (all), or off",
+	  0 },
+	{ NULL, 'S', "on|off|SECONDS", 0, "Sample resource use, every second by default", 0 },
+	{ NULL, 'y', "SIGNAL[,r]", 0,
+	  "Pause and resume when mx gets SIGNAL. Starts paused, unless with ,r", 0 },
+	{ NULL, 'l', "SIGNAL", 0, "Drop a mark when mx gets SIGNAL", 0 },
+	{ NULL, 'n', NULL, 0, "Show the settings and run nothing", 0 },
+	{ NULL, 'q', NULL, 0, "Print only warnings and errors", 0 },
+	{ 0 },
+};
+
+typedef struct {
+	const char *word; /* NULL ends a table */
+	int64_t value;
+} Choice;
+
+static bool choose(const char *text, const Choice *choices, int64_t *value)
+{
+	for (; choices->word; choices++) {
+		if (!g_ascii_strcasecmp(text, choices->word)) {
+			*value = choices->value;
+			return true;
+		}
+	}
+	return false;
+}
+
+static bool parse_interval(const char *text, int64_t *interval, GError **error)
+{
+	static const Choice choices[] = {
+		{ "off", 0 },
+		{ "lo", 100 * MX_MILLISECOND },
+		{ "low", 100 * MX_MILLISECOND },
+		{ "on", 10 * MX_MILLISECOND },
+		{ "hi", MX_MILLISECOND },
+		{ "high", MX_MILLISECOND },
+		{ 0 },
+	};
+	static const MxUnit units[] = {
+		{ "", MX_MILLISECOND },
+		{ "m", MX_MILLISECOND },
+		{ "ms", MX_MILLISECOND },
+		{ "u", MX_MICROSECOND },
+		{ "us", MX_MICROSECOND },
+		{ "s", MX_SECOND },
+		{ 0 },
+	};
+
+	if (choose(text, choices, interval))
+		return true;
+	if (!mx_parse_quantity(text, units, interval))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "expected off, lo, on, hi, or a time such as 0.5, 5m or 250u");
+	return (*interval >= MIN_INTERVAL && *interval <= MAX_INTERVAL) ||
+	       mx_fail(error, MX_ERROR_USAGE, "the interval must be from 50u to 10s");
+}
+
+static bool parse_period(const char *text, int64_t *period, GError **error)
+{
+	static const Choice choices[] = { { "off", 0 }, { "on", MX_SECOND }, { 0 } };
+
+	return choose(text, choices, period) ||
+	       (mx_parse_quantity(text, mx_time_units, period) && *period >= MIN_PERIOD) ||
+	       mx_fail(error, MX_ERROR_USAGE, "expected on, off, or at least 0.01 seconds");
+}
+
+static bool parse_window(const char *text, MxOptions *options, GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(text, "-", 2);
+	bool has_start = parts[0] && parts[1];
+	const char *stop = has_start ? parts[1] : text;
+
+	options->start = options->stop = 0;
+	if ((has_start && !mx_parse_quantity(parts[0], mx_time_units, &options->start)) ||
+	    ((*stop || !has_start) && !mx_parse_quantity(stop, mx_time_units, &options->stop)))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "expected a time such as 30 or 2m, or a window such as 10-20");
+	return options->stop > options->start || (has_start && !options->stop) ||
+	       mx_fail(error, MX_ERROR_USAGE, "the window must end after it starts");
+}
+
+static bool parse_follow(const char *text, MxOptions *options, GError **error)
+{
+	static const Choice choices[] = {
+		{ "off", false }, { "on", true }, { "all", true }, { 0 }
+	};
+	int64_t descendants = true;
+
+	g_clear_pointer(&options->follow.only, g_regex_unref);
+	if (*text != '=' && !choose(text, choices, &descendants))
+		return mx_fail(error, MX_ERROR_USAGE, "expected on, off or =REGEX");
+	options->follow.descendants = descendants;
+	options->follow_text = text;
+	return *text != '=' ||
+	       (options->follow.only = g_regex_new(text + 1, G_REGEX_RAW, 0, error));
+}
+
+static bool parse_archive(const char *text, MxOptions *options, GError **error)
+{
+	static const Choice choices[] = {
+		{ "off", MX_ARCHIVE_NONE },
+		{ "on", MX_ARCHIVE_SAMPLED },
+		{ "usedldobjects", MX_ARCHIVE_SAMPLED },
+		{ "usedsrc", MX_ARCHIVE_SAMPLED },
+		{ "ldobjects", MX_ARCHIVE_MAPPED },
+		{ "src", MX_ARCHIVE_MAPPED },
+		{ 0 },
+	};
+	int64_t mode;
+
+	if (!choose(text, choices, &mode))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "expected on, off, ldobjects or usedldobjects");
+	options->archive = mode;
+	options->archive_text = text;
+	options->wants_sources = strcasestr(text, "src");
+	return true;
+}
+
+static bool parse_signal(const char *text, int *number, GError **error)
+{
+	const char *name = g_ascii_strncasecmp(text, "SIG", 3) ? text : text + 3;
+	gint64 value = 0;
+
+	g_ascii_string_to_signed(text, 10, 1, SIGRTMAX, &value, NULL);
+	for (int known = 1; known < SIGRTMIN; known++)
+		if (sigabbrev_np(known) && !g_ascii_strcasecmp(name, sigabbrev_np(known)))
+			value = known;
+	*number = (int)value;
+	if (!value)
+		return mx_fail(error, MX_ERROR_USAGE, "expected a signal, such as USR1 or 10");
+	return mx_signal_is_free(*number) ||
+	       mx_fail(error, MX_ERROR_USAGE, "mx cannot use that signal; USR1 and USR2 are free");
+}
+
+static bool parse_pause(const char *text, MxOptions *options, GError **error)
+{
+	g_auto(GStrv) parts = g_strsplit(text, ",", 2);
+	const char *mode = parts[0] ? parts[1] : NULL;
+
+	options->starts_paused = !mode;
+	if (mode && g_ascii_strcasecmp(mode, "r"))
+		return mx_fail(error, MX_ERROR_USAGE, "only ,r may follow the signal");
+	return parse_signal(parts[0] ?: "", &options->pause_signal, error);
+}
+
+static bool parse_value(int key, char *text, MxOptions *options, GError **error)
+{
+	gint64 pid = 0;
+
+	switch (key) {
+	case 'o':
+	case 'O':
+		options->output = text;
+		options->replace = key == 'O';
+		return *text || mx_fail(error, MX_ERROR_USAGE, "the name is empty");
+	case 'p':
+		return parse_interval(text, &options->interval, error);
+	case 't':
+		return parse_window(text, options, error);
+	case 'P':
+		g_ascii_string_to_signed(text, 10, 1, INT32_MAX, &pid, NULL);
+		options->pid = (pid_t)pid;
+		return pid || mx_fail(error, MX_ERROR_USAGE, "expected a process id");
+	case 'F':
+		return parse_follow(text, options, error);
+	case 'C':
+		g_ptr_array_add(options->comments, text);
+		return true;
+	case 'a':
+		return parse_archive(text, options, error);
+	case 'S':
+		return parse_period(text, &options->period, error);
+	case 'y':
+		return parse_pause(text, options, error);
+	default:
+		return parse_signal(text, &options->mark_signal, error);
+	}
+}
+
+static void check_whole(const MxOptions *options, struct argp_state *state)
+{
+	if (!options->command == !options->pid)
+		argp_error(state,
+			   options->pid ? "give a program or -P, not both" : "no program to run");
+	if (options->pause_signal && options->pause_signal == options->mark_signal)
+		argp_error(state, "-y and -l need different signals");
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	MxOptions *options = state->input;
+	g_autoptr(GError) error = NULL;
+
+	if (key == 'n') {
+		options->dry_run = true;
+	} else if (key == 'q') {
+		options->quiet = true;
+	} else if (key == OPTION_WAIT_ALL) {
+		options->wait_all = true;
+	} else if (key == ARGP_KEY_ARG) {
+		options->command = state->argv + state->next - 1;
+		state->next = state->argc;
+	} else if (key == ARGP_KEY_END) {
+		check_whole(options, state);
+	} else if (!text) {
+		return ARGP_ERR_UNKNOWN;
+	} else if (!parse_value(key, text, options, &error)) {
+		g_autofree char *problem =
+			g_strdup_printf("-%c '%s': %s", key, text, error->message);
+		g_autofree char *printable = mx_text_printable(problem);
+
+		argp_error(state, "%s", printable);
+	}
+	return 0;
+}
+
+void mx_options_parse(MxOptions *options, int argc, char **argv)
+{
+	static const struct argp parser = {
+		.options = option_table,
+		.parser = parse_option,
+		.args_doc = "[--] PROGRAM [ARGUMENT...]\n-P PID",
+		.doc = "Records where a program spends its CPU time, into an experiment for mx "
+		       "display.",
+	};
+	int skipped = argc > 1 && !strcmp(argv[1], "app");
+
+	*options = (MxOptions){ .comments = g_ptr_array_new_null_terminated(1, NULL, TRUE),
+				.interval = MX_MILLISECOND,
+				.period = MX_SECOND,
+				.follow.descendants = true,
+				.follow_text = "on",
+				.archive = MX_ARCHIVE_SAMPLED,
+				.archive_text = "on" };
+	argv[skipped] = "mx collect";
+	argp_err_exit_status = MX_EXIT_FAILURE;
+	argp_parse(&parser, argc - skipped, argv + skipped, ARGP_IN_ORDER, NULL, options);
+}
+
+void mx_options_clear(MxOptions *options)
+{
+	g_ptr_array_unref(options->comments);
+	g_clear_pointer(&options->follow.only, g_regex_unref);
+}

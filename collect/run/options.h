@@ -1,0 +1,41 @@
+/* The command line of `mx collect`. */
+#pragma once
+
+#include "collect/recorder/recorder.h"
+
+/** The exit statuses of mx's own failures, as in env(1). */
+enum {
+	MX_EXIT_FAILURE = 125,
+	MX_EXIT_CANNOT_RUN = 126,
+	MX_EXIT_NOT_FOUND = 127,
+};
+
+/** Strings point into argv. */
+typedef struct {
+	char **command; /* NULL when attaching */
+	pid_t pid;
+
+	const char *output; /* NULL for the first free test.N.er */
+	bool replace;
+	GPtrArray *comments;
+
+	int64_t interval;    /* 0 for off */
+	int64_t period;      /* 0 for off */
+	int64_t start, stop; /* the window to record; @stop 0 is the end */
+	MxFollow follow;
+	const char *follow_text;
+	bool wait_all;
+	MxArchiveMode archive;
+	const char *archive_text;
+	bool wants_sources;
+
+	int pause_signal, mark_signal;
+	bool starts_paused;
+	bool dry_run, quiet;
+} MxOptions;
+
+/** Prints help or a usage error and exits, as argp does, or fills @options. */
+void mx_options_parse(MxOptions *options, int argc, char **argv);
+
+void mx_options_clear(MxOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxOptions, mx_options_clear)

@@ -1,0 +1,25 @@
+/* Names and makes the experiment's directory. */
+#pragma once
+
+#include "collect/run/options.h"
+
+typedef struct {
+	char *path;
+	char *replaced; /* where the experiment that had this name waits, or NULL */
+	int lock;
+	GThread *remover;
+} MxOutput;
+
+/** The name that the experiment of @pid would get, or NULL if it can't have it. */
+char *mx_output_choose(const MxOptions *options, pid_t pid, GError **error);
+
+/** Makes the directory. An experiment that it replaces is kept until the output is committed. */
+bool mx_output_create(MxOutput *output, const MxOptions *options, pid_t pid, GError **error);
+
+/** The recording has begun: what it replaces can go. */
+void mx_output_commit(MxOutput *output);
+
+/** Removes the directory and puts back what it replaced. */
+void mx_output_abandon(MxOutput *output);
+
+void mx_output_clear(MxOutput *output);

@@ -1,0 +1,35 @@
+/* One run of `mx collect`. */
+#pragma once
+
+#include "collect/capture/perf.h"
+#include "collect/run/launch.h"
+#include "collect/run/output.h"
+
+typedef struct {
+	const MxOptions *options;
+	pid_t pid;
+	MxLaunch launch; /* if there is a command */
+	MxOutput output;
+	int signals;
+
+	/* NULL once the recording is over. */
+	MxPerf *perf;
+	MxRecorder *recorder;
+	int64_t origin;
+
+	bool paused;
+	bool paused_by_signal;
+	bool asked_to_stop; /* job control has told mx to stop, which it does once the program has
+			     */
+	bool told_to_quit;
+	unsigned marks;
+
+	bool ended;
+	MxOutcome outcome;
+} MxRun;
+
+/** Starts recording. Returns 0, or sets @error and returns the exit status. */
+int mx_run_start(MxRun *run, const MxOptions *options, GError **error);
+
+/** Records to the end. If mx started the program, also waits for it and sets the outcome. */
+void mx_run_loop(MxRun *run);

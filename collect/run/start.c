@@ -1,0 +1,165 @@
+/* Sets a run up, and takes it back if the program can't be recorded. */
+#include "collect/run/run.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <unistd.h>
+
+#include "collect/capture/attach.h"
+#include "collect/run/messages.h"
+#include "collect/run/signals.h"
+#include "collect/system/clock.h"
+#include "collect/system/host.h"
+#include "collect/system/proc.h"
+#include "common/base/error.h"
+
+static void raise_limit(int resource)
+{
+	struct rlimit limit;
+
+	getrlimit(resource, &limit);
+	limit.rlim_cur = limit.rlim_max;
+	setrlimit(resource, &limit);
+}
+
+static MxManifest *make_manifest(const MxRun *run, const MxPerfEvents *events)
+{
+	const MxOptions *options = run->options;
+	MxManifest *manifest = mx_manifest_new();
+	g_autofree char *directory = g_strdup_printf("/proc/%d/cwd", run->pid);
+
+	mx_host_describe(manifest);
+	manifest->recorder = g_strdup(PACKAGE_STRING);
+	manifest->command =
+		options->command ? g_strdupv(options->command) : mx_proc_command(run->pid);
+	manifest->directory = g_file_read_link(directory, NULL);
+	manifest->comments = g_strdupv((char **)options->comments->pdata);
+	manifest->capture = g_strdup("perf");
+	manifest->interval_ns = options->interval;
+	manifest->stack_bytes = (int64_t)events->stack_bytes;
+	manifest->period_ns = options->period;
+	manifest->kernel_frames = events->kernel_frames;
+	manifest->attached = !options->command;
+	manifest->follow = g_strdup(options->follow_text);
+	manifest->archive = g_strdup(options->archive_text);
+	mx_manifest_add_event(manifest, "totalcpu", "Total CPU Time", "ns");
+	manifest->monotonic_ns = mx_clock_now();
+	manifest->realtime_ns = mx_clock_read(CLOCK_REALTIME);
+	return manifest;
+}
+
+static bool start_recorder(MxRun *run, const MxPerfEvents *events, GError **error)
+{
+	g_autoptr(MxManifest) manifest = make_manifest(run, events);
+	MxRecorderSettings settings = { .directory = run->output.path,
+					.manifest = manifest,
+					.root = run->pid,
+					.follow = run->options->follow,
+					.archive = run->options->archive,
+					.capacity = mx_perf_events_capacity(events) };
+
+	run->origin = manifest->monotonic_ns;
+	run->recorder = mx_recorder_new(&settings, error);
+	if (!run->recorder)
+		return false;
+	mx_recorder_set_paused(run->recorder, run->paused);
+	if (run->options->wants_sources)
+		mx_log_warn(mx_recorder_log(run->recorder), 0,
+			    "-a %s archives objects only, no sources", run->options->archive_text);
+	return true;
+}
+
+static GArray *attach(MxPerfEvents *events, pid_t pid, GError **error)
+{
+	g_autofree char *status = mx_proc_read(pid, "status", NULL);
+	const char *group = status ? strstr(status, "\nTgid:") : NULL;
+	long leader = group ? strtol(group + strlen("\nTgid:"), NULL, 10) : 0;
+	GArray *pids = NULL;
+
+	if (!leader)
+		mx_fail(error, MX_ERROR_USAGE, "there is no such process");
+	else if (leader != pid)
+		mx_fail(error, MX_ERROR_USAGE, "it is a thread of process %ld", leader);
+	else if (pid == getpid())
+		mx_fail(error, MX_ERROR_USAGE, "it is this mx");
+	else
+		pids = mx_attach_watch(events, pid, error);
+	if (!pids)
+		g_prefix_error(error, "cannot attach to %d: ", pid);
+	return pids;
+}
+
+static bool start_recording(MxRun *run, GError **error)
+{
+	const MxOptions *options = run->options;
+	MxPerfRequest request = { .interval = options->interval,
+				  .launching = options->command,
+				  .paused = run->paused,
+				  .descendants = options->follow.descendants };
+	g_autoptr(MxPerfEvents) events = mx_perf_events_new(&request, error);
+	g_autoptr(GArray) attached = NULL;
+
+	if (!events)
+		return false;
+	if (options->command ? !mx_perf_events_watch(events, run->pid, error)
+			     : !(attached = attach(events, run->pid, error)))
+		return false;
+	if (!mx_output_create(&run->output, options, run->pid, error))
+		return false;
+	if (!start_recorder(run, events, error)) {
+		mx_output_abandon(&run->output);
+		return false;
+	}
+	if (attached)
+		mx_attach_describe(attached, run->origin, mx_recorder_handle, run->recorder);
+	run->perf = mx_perf_new(g_steal_pointer(&events));
+	return true;
+}
+
+static int release_program(MxRun *run, GError **error)
+{
+	g_auto(MxSummary) summary = { 0 };
+	int cause = mx_launch_release(&run->launch);
+
+	if (!cause)
+		return 0;
+	mx_recorder_finish(g_steal_pointer(&run->recorder), NULL, &summary);
+	g_clear_pointer(&run->perf, mx_perf_free);
+	mx_output_abandon(&run->output);
+	errno = cause;
+	mx_fail_errno(error, "cannot run %s", run->options->command[0]);
+	return cause == ENOENT ? MX_EXIT_NOT_FOUND : MX_EXIT_CANNOT_RUN;
+}
+
+int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
+{
+	*run = (MxRun){
+		.options = options,
+		.pid = options->pid,
+		.output.lock = -1,
+		/* An attach starts paused, so that resuming takes the clocks' first readings. */
+		.paused = options->starts_paused || options->start || !options->command,
+		.paused_by_signal = options->starts_paused
+	};
+	if (options->command) {
+		if (!mx_launch_fork(&run->launch, options->command, error))
+			return MX_EXIT_FAILURE;
+		run->pid = run->launch.pid;
+	}
+	raise_limit(RLIMIT_NOFILE);
+	raise_limit(RLIMIT_MEMLOCK);
+	mx_signals_survive_truncation();
+	run->signals = mx_signals_open();
+	if (run->signals < 0)
+		mx_fail_errno(error, "cannot wait for signals");
+	if (run->signals < 0 || !start_recording(run, error))
+		return MX_EXIT_FAILURE;
+	mx_say_start(options, run->output.path, run->pid);
+
+	int status = options->command ? release_program(run, error) : 0;
+
+	if (!status)
+		mx_output_commit(&run->output);
+	return status;
+}

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <time.h>
+
+#include "common/base/units.h"
+
+/** Reads @clock in nanoseconds; -1 if it can't be read, like that of a process that is gone. */
+static inline int64_t mx_clock_read(clockid_t clock)
+{
+	struct timespec time;
+
+	return clock_gettime(clock, &time) < 0 ? -1 : time.tv_sec * MX_SECOND + time.tv_nsec;
+}
+
+static inline int64_t mx_clock_now(void)
+{
+	return mx_clock_read(CLOCK_MONOTONIC);
+}
+
+static inline struct timespec mx_timespec(int64_t nanoseconds)
+{
+	return (struct timespec){ nanoseconds / MX_SECOND, nanoseconds % MX_SECOND };
+}

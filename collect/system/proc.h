@@ -1,0 +1,32 @@
+/* Readers of /proc. Each copes with a process that is gone, by returning nothing. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+#include "common/format/records.h"
+
+typedef struct {
+	char name[64];
+	pid_t parent;
+	bool exiting;
+	int64_t reaped_ns; /* the CPU time of the children that it has waited for */
+	MxUsageRecord usage;
+} MxProcStat;
+
+/** Reads the stat of a thread, or with @tid 0 that of the whole process. */
+bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat);
+
+/** The CPU time of a thread, which lags by up to a scheduler tick while it runs; or -1. */
+int64_t mx_proc_thread_time(pid_t pid, pid_t tid);
+
+/** The contents of /proc/@pid/@name, or NULL. @size may be NULL. Free with g_free(). */
+char *mx_proc_read(pid_t pid, const char *name, size_t *size);
+
+/** The command line, or NULL, also while an exec is still setting it up. */
+char **mx_proc_command(pid_t pid);
+
+/** Arrays of pid_t. */
+GArray *mx_proc_threads(pid_t pid);
+GArray *mx_proc_children(pid_t pid);

@@ -1,0 +1,180 @@
+#include "collect/walk/cfi.h"
+
+#include <dwarf.h>
+
+#include "collect/walk/expression.h"
+
+typedef enum {
+	AT_OFFSET,     /* saved at the CFA plus @offset */
+	IS_OFFSET,     /* equal to @base, or to the CFA if that is MX_REG_COUNT, plus @offset */
+	AT_EXPRESSION, /* saved where @ops say */
+	IS_EXPRESSION,
+} How;
+
+typedef struct {
+	uint8_t number;
+	uint8_t how;
+	uint8_t base;
+	uint8_t op_count;
+	int32_t offset;
+	const Dwarf_Op *ops; /* libdw keeps them */
+} Location;
+
+struct MxCfiRule {
+	Location cfa;
+	bool outermost;
+	bool signal_frame;
+	uint8_t count;
+	Location changed[]; /* the registers that differ in the caller */
+};
+
+struct MxCfi {
+	const MxImage *image;
+	Dwarf_CFI *eh_frame;
+	Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first has no answer */
+	bool dwarf_tried;
+	GHashTable *rules;
+};
+
+MxCfi *mx_cfi_new(const MxImage *image)
+{
+	MxCfi *cfi = g_new0(MxCfi, 1);
+
+	cfi->image = image;
+	cfi->eh_frame = dwarf_getcfi_elf(image->elf);
+	cfi->rules = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	return cfi;
+}
+
+void mx_cfi_free(MxCfi *cfi)
+{
+	if (!cfi)
+		return;
+	g_hash_table_unref(cfi->rules);
+	dwarf_cfi_end(cfi->eh_frame);
+	dwarf_end(cfi->dwarf);
+	g_free(cfi);
+}
+
+/* libdw spells every rule as an expression. The common ones need no evaluator. */
+static Location locate(const Dwarf_Op *ops, size_t count, bool is_value)
+{
+	if (count && ops[count - 1].atom == DW_OP_stack_value) {
+		is_value = true;
+		count--;
+	}
+	if (count == 1 && (ops->atom == DW_OP_regx || (ops->atom == DW_OP_bregx && is_value)))
+		return (Location){ .how = IS_OFFSET,
+				   .base = ops->number < MX_REG_COUNT ? ops->number : UINT8_MAX,
+				   .offset = ops->atom == DW_OP_bregx ? (int32_t)ops->number2 : 0 };
+	if (count && ops->atom == DW_OP_call_frame_cfa &&
+	    (count == 1 || (count == 2 && ops[1].atom == DW_OP_plus_uconst)))
+		return (Location){ .how = is_value ? IS_OFFSET : AT_OFFSET,
+				   .base = MX_REG_COUNT,
+				   .offset = count == 2 ? (int32_t)ops[1].number : 0 };
+	return (Location){ .how = is_value ? IS_EXPRESSION : AT_EXPRESSION,
+			   .op_count = count <= UINT8_MAX ? count : 0,
+			   .ops = ops };
+}
+
+static MxCfiRule *make_rule(Dwarf_Frame *frame)
+{
+	MxCfiRule *rule = g_alloca0(sizeof(*rule) + MX_REG_COUNT * sizeof(Location));
+	Dwarf_Op room[3], *ops;
+	size_t count;
+
+	if (dwarf_frame_info(frame, NULL, NULL, &rule->signal_frame) != MX_REG_PC ||
+	    dwarf_frame_cfa(frame, &ops, &count) < 0)
+		return NULL;
+	rule->cfa = locate(ops, count, true);
+	for (int number = 0; number < MX_REG_COUNT; number++) {
+		if (dwarf_frame_register(frame, number, room, &ops, &count) < 0)
+			return NULL;
+		if (count) {
+			rule->changed[rule->count] = locate(ops, count, false);
+			rule->changed[rule->count++].number = number;
+		} else if (number == MX_REG_PC) {
+			rule->outermost = true;
+		}
+	}
+	return g_memdup2(rule, sizeof(*rule) + rule->count * sizeof(Location));
+}
+
+static MxCfiRule *read_rule(MxCfi *cfi, uint64_t offset)
+{
+	g_autofree Dwarf_Frame *frame = NULL;
+	uint64_t address;
+	GElf_Shdr header;
+
+	if (!mx_image_address_of(cfi->image, offset, &address))
+		return NULL;
+	if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) == 0)
+		return make_rule(frame);
+	if (!cfi->dwarf_tried && mx_image_section(cfi->image, ".debug_frame", &header))
+		cfi->dwarf = dwarf_begin_elf(cfi->image->elf, DWARF_C_READ, NULL);
+	cfi->dwarf_tried = true;
+	if (dwarf_cfi_addrframe(dwarf_getcfi(cfi->dwarf), address, &frame) == 0)
+		return make_rule(frame);
+	return NULL;
+}
+
+const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset)
+{
+	void *key = GSIZE_TO_POINTER(offset), *rule;
+
+	if (!g_hash_table_lookup_extended(cfi->rules, key, NULL, &rule)) {
+		rule = read_rule(cfi, offset);
+		g_hash_table_insert(cfi->rules, key, rule);
+	}
+	return rule;
+}
+
+static bool compute(const Location *location, const MxWalk *walk, uint64_t cfa, uint64_t *value)
+{
+	if (location->how == AT_EXPRESSION || location->how == IS_EXPRESSION)
+		return mx_expression_evaluate(location->ops, location->op_count, walk, cfa, value);
+	*value = cfa;
+	if (location->base != MX_REG_COUNT &&
+	    !mx_registers_get(&walk->registers, location->base, value))
+		return false;
+	*value += location->offset;
+	return true;
+}
+
+static bool recover(const Location *location, const MxWalk *walk, uint64_t cfa, uint64_t *value)
+{
+	if (!compute(location, walk, cfa, value))
+		return false;
+	if (location->how == IS_OFFSET || location->how == IS_EXPRESSION)
+		return true;
+	if (location->number == MX_REG_PC)
+		return mx_stack_read_return(walk->stack, *value, value);
+	/* Compilers leave the rule in place after an epilogue has popped the register. */
+	if (walk->interrupted && *value < mx_walk_sp(walk))
+		return mx_registers_get(&walk->registers, location->number, value);
+	return mx_stack_read(walk->stack, *value, value);
+}
+
+MxStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk)
+{
+	MxRegisters caller = walk->registers;
+	uint64_t cfa, value;
+
+	if (rule->outermost)
+		return MX_STEP_ROOT;
+	if (!compute(&rule->cfa, walk, 0, &cfa))
+		return MX_STEP_LOST;
+	mx_registers_set(&caller, MX_REG_SP, cfa);
+	for (const Location *location = rule->changed; location < rule->changed + rule->count;
+	     location++) {
+		if (recover(location, walk, cfa, &value))
+			mx_registers_set(&caller, location->number, value);
+		else if (location->number == MX_REG_PC || location->number == MX_REG_SP)
+			return MX_STEP_LOST;
+		else
+			mx_registers_forget(&caller, location->number);
+	}
+	walk->registers = caller;
+	walk->interrupted = rule->signal_frame;
+	return MX_STEP_CALLER;
+}

@@ -1,0 +1,18 @@
+/* An object's call frame information, boiled down to one cached rule for each address asked. */
+#pragma once
+
+#include "collect/walk/walk.h"
+#include "common/elf/image.h"
+
+typedef struct MxCfi MxCfi;
+typedef struct MxCfiRule MxCfiRule;
+
+/** @image must outlive it. */
+MxCfi *mx_cfi_new(const MxImage *image);
+void mx_cfi_free(MxCfi *cfi);
+
+/** The rule for the instruction at @offset in the file, or NULL. */
+const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset);
+
+/** Moves @walk to the caller. */
+MxStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk);

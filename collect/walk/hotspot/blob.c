@@ -1,0 +1,160 @@
+#include "collect/walk/hotspot/blob.h"
+
+#include "collect/walk/hotspot/methods.h"
+
+#define MAX_BLOB_BYTES (256 << 20)
+#define NORMAL_ENTRY_BCI (-1)
+
+typedef struct {
+	uint8_t bytes[MX_MAX_BLOB_HEADER];
+	MxCursor blob;
+} Header;
+
+/* False if the block is free. */
+static bool read_header(MxVm *vm, uint64_t block, Header *header)
+{
+	const MxVmStructs *structs = &vm->structs;
+	uint64_t skipped = mx_vm_where(structs, MX_VM_BLOCK_SIZE);
+	size_t size =
+		MIN(skipped + mx_vm_where(structs, MX_VM_NMETHOD_SIZE), sizeof(header->bytes));
+	MxCursor start;
+
+	header->blob = mx_cursor(header->bytes,
+				 mx_memory_read_some(structs->memory, block, header->bytes, size));
+	return mx_cursor_take(&header->blob, skipped, &start) &&
+	       mx_vm_get(structs, MX_VM_BLOCK_USED, start);
+}
+
+/* Up to 22 all is in the blob. Later the PcDescs and scopes, and then the metadata, moved out. */
+static void locate_debug_info(const MxVmStructs *structs, MxCursor header, MxBlob *blob)
+{
+	bool is_apart = mx_vm_has(structs, MX_VM_NMETHOD_IMMUTABLE_DATA);
+	uint64_t base =
+		is_apart ? mx_vm_get(structs, MX_VM_NMETHOD_IMMUTABLE_DATA, header) : blob->address;
+	uint64_t pcs = mx_vm_get_address(structs, MX_VM_NMETHOD_PCS, header, base);
+	uint64_t scopes = mx_vm_get_address(structs, MX_VM_NMETHOD_SCOPES, header, base);
+	uint64_t metadata = mx_vm_get(structs, MX_VM_NMETHOD_METADATA, header);
+	uint64_t movable = mx_vm_get(structs, MX_VM_BLOB_MUTABLE_DATA, header);
+
+	if (!is_apart) {
+		blob->pcs = (MxSpan){ pcs, base + mx_vm_get(structs, MX_VM_NMETHOD_DEPENDENCIES,
+							    header) };
+		blob->scopes = (MxSpan){ scopes, pcs };
+		blob->metadata = (MxSpan){ base + metadata, scopes };
+		return;
+	}
+	blob->pcs = (MxSpan){ pcs, scopes };
+	blob->scopes =
+		(MxSpan){ scopes, base + mx_vm_get(structs, MX_VM_NMETHOD_IMMUTABLE_SIZE, header) };
+	if (mx_vm_has(structs, MX_VM_BLOB_MUTABLE_DATA))
+		blob->metadata =
+			(MxSpan){ movable + mx_vm_get(structs, MX_VM_BLOB_RELOCATION_SIZE, header),
+				  movable + mx_vm_get(structs, MX_VM_BLOB_MUTABLE_SIZE, header) };
+	else
+		blob->metadata = (MxSpan){ blob->code.end + metadata, blob->end };
+}
+
+static void read_method_part(const MxVmStructs *structs, MxCursor header, MxBlob *blob)
+{
+	blob->compile_id = mx_vm_get(structs, MX_VM_NMETHOD_ID, header);
+	blob->tier = mx_vm_get(structs, MX_VM_NMETHOD_TIER, header) & 0xff;
+	blob->is_osr =
+		(int32_t)mx_vm_get(structs, MX_VM_NMETHOD_ENTRY_BCI, header) != NORMAL_ENTRY_BCI;
+	blob->method = mx_vm_get(structs, MX_VM_NMETHOD_METHOD, header);
+	if (blob->is_wrapper)
+		return;
+	blob->deopt_handlers[0] =
+		mx_vm_get_address(structs, MX_VM_NMETHOD_DEOPT, header, blob->address);
+	blob->deopt_handlers[1] =
+		mx_vm_get_address(structs, MX_VM_NMETHOD_DEOPT_MH, header, blob->address);
+	blob->original_pc = mx_vm_get(structs, MX_VM_NMETHOD_ORIGINAL_PC, header);
+	locate_debug_info(structs, header, blob);
+}
+
+static void read_name(const MxVmStructs *structs, MxBlob *blob)
+{
+	const char *constant = mx_vm_constant_string(structs, blob->name_address);
+
+	if (constant && *constant)
+		g_strlcpy(blob->name, constant, sizeof(blob->name));
+	else
+		mx_memory_string(structs->memory, blob->name_address, blob->name,
+				 sizeof(blob->name));
+}
+
+MxBlob *mx_blob_read(MxVm *vm, uint64_t block)
+{
+	const MxVmStructs *structs = &vm->structs;
+	MxBlob blob = { .address = block + mx_vm_where(structs, MX_VM_BLOCK_SIZE) };
+	Header header;
+
+	if (!read_header(vm, block, &header))
+		return NULL;
+
+	uint64_t size = mx_vm_get(structs, MX_VM_BLOB_SIZE, header.blob);
+	int32_t words = (int32_t)mx_vm_get(structs, MX_VM_BLOB_FRAME_SIZE, header.blob);
+	int32_t complete = (int32_t)mx_vm_get(structs, MX_VM_BLOB_FRAME_COMPLETE, header.blob);
+
+	blob.end = blob.address + size;
+	blob.code =
+		(MxSpan){ mx_vm_get_address(structs, MX_VM_BLOB_CODE, header.blob, blob.address),
+			  mx_vm_get_address(structs, MX_VM_BLOB_CODE_END, header.blob,
+					    blob.address) };
+	if (size > MAX_BLOB_BYTES || blob.code.start <= blob.address ||
+	    blob.code.start > blob.code.end || blob.code.end > blob.end)
+		return NULL;
+	blob.frame_size = MAX(words, 0) * MX_WORD;
+	blob.frame_complete = complete < 0 ? 0 : blob.code.start + complete;
+	blob.name_address = mx_vm_get(structs, MX_VM_BLOB_NAME, header.blob);
+	read_name(structs, &blob);
+	blob.is_wrapper = !strcmp(blob.name, "native nmethod");
+	blob.is_method = blob.is_wrapper || !strcmp(blob.name, "nmethod");
+	if (blob.is_method)
+		read_method_part(structs, header.blob, &blob);
+	blob.checked_round = vm->target->round->number;
+	blob.sites = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	return g_memdup2(&blob, sizeof(blob));
+}
+
+bool mx_blob_is_current(MxVm *vm, const MxBlob *blob)
+{
+	const MxVmStructs *structs = &vm->structs;
+	Header header;
+
+	if (!read_header(vm, blob->address - mx_vm_where(structs, MX_VM_BLOCK_SIZE), &header))
+		return structs->memory->gone;
+	return mx_vm_get(structs, MX_VM_BLOB_NAME, header.blob) == blob->name_address &&
+	       mx_vm_get(structs, MX_VM_BLOB_SIZE, header.blob) == blob->end - blob->address &&
+	       (!blob->is_method ||
+		(uint32_t)mx_vm_get(structs, MX_VM_NMETHOD_ID, header.blob) == blob->compile_id);
+}
+
+uint32_t mx_blob_code_id(MxVm *vm, MxBlob *blob)
+{
+	if (blob->code_id)
+		return blob->code_id;
+
+	const MxJavaMethod *method = blob->is_method ? mx_vm_method(vm, blob->method) : NULL;
+	MxCodeRecord code = { .time = vm->target->round->time,
+			      .type = MX_CODE_STUB,
+			      .start = blob->code.start,
+			      .size = blob->code.end - blob->code.start,
+			      .name = blob->name };
+
+	if (method) {
+		code.type = blob->is_wrapper ? MX_CODE_WRAPPER : MX_CODE_COMPILED;
+		code.name = "";
+		code.method = mx_java_method_id(method);
+		code.tier = blob->tier;
+		code.compile_id = blob->compile_id;
+		code.osr = blob->is_osr;
+	}
+	return blob->code_id = mx_jitmap_add_code(vm->target->jitmap, code);
+}
+
+void mx_blob_free(MxBlob *blob)
+{
+	g_array_unref(blob->sites);
+	g_free(blob->debug_info);
+	g_free(blob);
+}

@@ -1,0 +1,212 @@
+#include "collect/walk/hotspot/codecache.h"
+
+#include "collect/walk/hotspot/scopes.h"
+#include "collect/walk/hotspot/stubs.h"
+#include "collect/walk/native.h"
+
+#define MAX_HEAPS 8
+#define FREE_SEGMENT 0xff
+#define MAX_SEGMAP_READS 4096
+
+typedef struct {
+	MxSpan memory;
+	uint64_t segmap;
+	unsigned shift;
+} Heap;
+
+struct MxCodeCache {
+	Heap heaps[MAX_HEAPS];
+	size_t heap_count;
+	GTree *blobs; /* by their end */
+	GHashTable *sites;
+};
+
+static int compare_addresses(const void *left, const void *right, G_GNUC_UNUSED void *context)
+{
+	return (left > right) - (left < right);
+}
+
+static void add_heap(MxVm *vm, MxCodeCache *cache, uint64_t address)
+{
+	const MxVmStructs *structs = &vm->structs;
+	uint64_t memory = address + mx_vm_where(structs, MX_VM_HEAP_MEMORY);
+	Heap heap = {
+		.memory = { mx_vm_read(structs, MX_VM_SPACE_START, memory),
+			    mx_vm_read(structs, MX_VM_SPACE_LIMIT, memory) },
+		.segmap = mx_vm_read(structs, MX_VM_SPACE_START,
+				     address + mx_vm_where(structs, MX_VM_HEAP_SEGMAP)),
+		.shift = mx_vm_read(structs, MX_VM_HEAP_SEGMENT_SHIFT, address) & 31,
+	};
+
+	if (heap.memory.start >= heap.memory.end)
+		return;
+	vm->walker.code_start =
+		MIN(cache->heap_count ? vm->walker.code_start : UINT64_MAX, heap.memory.start);
+	vm->walker.code_end = MAX(vm->walker.code_end, heap.memory.end);
+	cache->heaps[cache->heap_count++] = heap;
+}
+
+MxCodeCache *mx_code_cache_new(MxVm *vm)
+{
+	const MxVmStructs *structs = &vm->structs;
+	g_autofree MxCodeCache *cache = g_new0(MxCodeCache, 1);
+	uint64_t array = mx_vm_read(structs, MX_VM_CODE_HEAPS, 0);
+	uint64_t count = array ? mx_vm_read(structs, MX_VM_ARRAY_LENGTH, array) : 0;
+
+	for (uint64_t i = 0; i < MIN(count, MAX_HEAPS); i++)
+		add_heap(
+			vm, cache,
+			mx_memory_word(structs->memory,
+				       mx_vm_read(structs, MX_VM_ARRAY_DATA, array) + i * MX_WORD));
+	if (!array)
+		add_heap(vm, cache, mx_vm_read(structs, MX_VM_CODE_HEAP, 0));
+	if (!cache->heap_count)
+		return NULL;
+	cache->blobs = g_tree_new_full(compare_addresses, NULL, NULL, (GDestroyNotify)mx_blob_free);
+	cache->sites = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	return g_steal_pointer(&cache);
+}
+
+void mx_code_cache_free(MxCodeCache *cache)
+{
+	if (!cache)
+		return;
+	g_hash_table_unref(cache->sites);
+	g_tree_unref(cache->blobs);
+	g_free(cache);
+}
+
+/* Each byte of the segment map says how far back to step towards its block's start. */
+static uint64_t find_block(MxMemory *memory, const Heap *heap, uint64_t pc)
+{
+	uint64_t segment = (pc - heap->memory.start) >> heap->shift;
+	uint8_t map[1024];
+
+	for (int i = 0; i < MAX_SEGMAP_READS; i++) {
+		uint64_t first = segment - MIN(segment, sizeof(map) - 1);
+
+		if (!mx_memory_read(memory, heap->segmap + first, map, segment - first + 1))
+			return 0;
+		while (segment >= first) {
+			uint8_t step = map[segment - first];
+
+			if (!step)
+				return heap->memory.start + (segment << heap->shift);
+			if (step == FREE_SEGMENT || step > segment)
+				return 0;
+			segment -= step;
+		}
+	}
+	return 0;
+}
+
+static void forget(MxVm *vm, MxBlob *blob)
+{
+	MxCodeCache *cache = vm->code_cache;
+
+	if (blob->code_id)
+		mx_jitmap_end_code(vm->target->jitmap, blob->code_id, vm->target->round->time);
+	for (guint i = 0; i < blob->sites->len; i++)
+		g_hash_table_remove(cache->sites,
+				    GSIZE_TO_POINTER(g_array_index(blob->sites, uint64_t, i)));
+	g_tree_remove(cache->blobs, GSIZE_TO_POINTER(blob->end));
+}
+
+/* The first known blob that overlaps @span. */
+static MxBlob *known_blob(const MxCodeCache *cache, MxSpan span)
+{
+	GTreeNode *node = g_tree_upper_bound(cache->blobs, GSIZE_TO_POINTER(span.start));
+	MxBlob *blob = node ? g_tree_node_value(node) : NULL;
+
+	return blob && blob->address < span.end ? blob : NULL;
+}
+
+static MxBlob *learn_blob(MxVm *vm, uint64_t pc)
+{
+	MxCodeCache *cache = vm->code_cache;
+	uint64_t block = 0;
+
+	for (const Heap *heap = cache->heaps; heap < cache->heaps + cache->heap_count; heap++)
+		if (heap->memory.start <= pc && pc < heap->memory.end)
+			block = find_block(vm->structs.memory, heap, pc);
+
+	MxBlob *blob = block ? mx_blob_read(vm, block) : NULL;
+
+	if (blob && (pc < blob->address || pc >= blob->end))
+		g_clear_pointer(&blob, mx_blob_free);
+	if (!blob)
+		return NULL;
+	for (MxBlob *old; (old = known_blob(cache, (MxSpan){ blob->address, blob->end }));)
+		forget(vm, old);
+	g_tree_insert(cache->blobs, GSIZE_TO_POINTER(blob->end), blob);
+	return blob;
+}
+
+/* Forgets @blob if its memory has been freed. */
+static bool keeps(MxVm *vm, MxBlob *blob)
+{
+	uint64_t round = vm->target->round->number;
+
+	if (blob->checked_round != round && !mx_blob_is_current(vm, blob)) {
+		forget(vm, blob);
+		return false;
+	}
+	blob->checked_round = round;
+	return true;
+}
+
+MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
+{
+	MxCodeCache *cache = vm->code_cache;
+	MxSite *site = g_hash_table_lookup(cache->sites, GSIZE_TO_POINTER(pc));
+
+	if (site && keeps(vm, site->blob))
+		return site;
+
+	MxBlob *blob = known_blob(cache, (MxSpan){ pc, pc + 1 });
+
+	if (!blob || !keeps(vm, blob))
+		blob = learn_blob(vm, pc);
+	if (!blob || pc < blob->code.start || pc > blob->code.end)
+		return NULL;
+	site = g_new0(MxSite, 1);
+	site->blob = blob;
+	g_array_append_val(blob->sites, pc);
+	g_hash_table_insert(cache->sites, GSIZE_TO_POINTER(pc), site);
+	return site;
+}
+
+bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc)
+{
+	MxBlob *blob = site->blob;
+
+	/* A safepoint poll returns without having called, and a leaf call has no description. */
+	if (site->as_return == MX_RETURN_UNASKED)
+		site->as_return = pc == blob->deopt_handlers[0] || pc == blob->deopt_handlers[1] ||
+						  mx_blob_describes(vm, blob, pc) ||
+						  mx_native_is_return(vm->target, pc)
+					  ? MX_RETURN_POSSIBLE
+					  : MX_RETURN_IMPOSSIBLE;
+	return site->as_return == MX_RETURN_POSSIBLE;
+}
+
+static void describe_site(MxVm *vm, MxSite *site, uint64_t pc)
+{
+	MxBlob *blob = site->blob;
+
+	if (!blob->is_method && mx_stubs_find(vm, pc, &site->code_id, &site->code_start))
+		return;
+	site->code_id = mx_blob_code_id(vm, blob);
+	site->code_start = blob->code.start;
+	/* The next description after a prologue is of whatever was inlined first. */
+	if (pc >= blob->frame_complete)
+		site->scope = mx_blob_scope(vm, blob, pc);
+}
+
+void mx_site_add_frame(MxVm *vm, MxSite *site, MxWalk *walk)
+{
+	if (!site->code_id)
+		describe_site(vm, site, mx_walk_pc(walk));
+	mx_frames_add(walk->frames, MX_FRAME_GENERATED, site->code_id, site->scope,
+		      mx_walk_address(walk) - site->code_start);
+}

@@ -1,0 +1,30 @@
+/* Finds what is at an address in the JVM's code cache, and remembers it while it stays there. */
+#pragma once
+
+#include "collect/walk/hotspot/blob.h"
+
+/** One address in generated code. */
+typedef struct {
+	MxBlob *blob;
+	enum {
+		MX_RETURN_UNASKED,
+		MX_RETURN_POSSIBLE,
+		MX_RETURN_IMPOSSIBLE
+	} as_return;
+	uint32_t code_id; /* 0 until a frame has been here */
+	uint32_t scope;
+	uint64_t code_start;
+} MxSite;
+
+/** Also sets the walker's range of code. NULL if the JVM's heaps make no sense. */
+MxCodeCache *mx_code_cache_new(MxVm *vm);
+void mx_code_cache_free(MxCodeCache *cache);
+
+/** The site at @pc, or NULL. It lasts until another address is looked up. */
+MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc);
+
+/** Whether a call can return to @pc, which is at @site. */
+bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc);
+
+/** Adds the frame that @walk is at, which is at @site. */
+void mx_site_add_frame(MxVm *vm, MxSite *site, MxWalk *walk);

@@ -1,0 +1,126 @@
+#include "collect/walk/hotspot/hotspot.h"
+
+#include "collect/arch/x86_64/hotspot_frames.h"
+#include "collect/arch/x86_64/hotspot_interpreter.h"
+#include "collect/walk/hotspot/codecache.h"
+#include "collect/walk/hotspot/flags.h"
+#include "collect/walk/hotspot/methods.h"
+#include "collect/walk/hotspot/stubs.h"
+#include "collect/walk/hotspot/threads.h"
+
+/* Tables that stay unreadable are tried every round at first, and then more and more seldom. */
+#define EAGER_ATTEMPTS 64
+
+static bool is_libjvm(const MxObject *object)
+{
+	return g_str_has_suffix(object->path, "/libjvm.so");
+}
+
+static void warn_unknown(MxTarget *target, const char *lack)
+{
+	mx_log_warn(target->log, target->process,
+		    "unknown JVM (it has no %s): only its native frames are shown", lack);
+}
+
+static MxRuntimeWalker *open_vm(MxTarget *target, const MxMapping *mapping)
+{
+	const MxImage *image = mapping->object->image;
+	uint64_t address;
+
+	/* The mapping starts at a page, which the segment need not. */
+	if (!image || !mx_image_address_of(image, mapping->offset + MX_PAGE_BYTES, &address)) {
+		warn_unknown(target, "readable libjvm.so");
+		return NULL;
+	}
+	MxVm *vm = g_new0(MxVm, 1);
+
+	vm->walker.type = &mx_runtime_hotspot;
+	vm->target = target;
+	if (!mx_vm_structs_init(&vm->structs, &target->memory, mapping->object,
+				mapping->start + MX_PAGE_BYTES - address)) {
+		warn_unknown(target, "gHotSpotVMStructs");
+		vm->state = MX_VM_UNKNOWN;
+	}
+	return &vm->walker;
+}
+
+static void become_ready(MxVm *vm)
+{
+	const MxVmStructs *structs = &vm->structs;
+	const char *missing = mx_vm_structs_load(&vm->structs);
+	char release[128];
+
+	if (missing || !(vm->code_cache = mx_code_cache_new(vm))) {
+		if (!structs->memory->gone)
+			warn_unknown(vm->target, missing ?: "code cache");
+		vm->state = MX_VM_UNKNOWN;
+		return;
+	}
+	vm->state = MX_VM_READY;
+	/* 8 counts by HotSpot's own versions. */
+	vm->version = mx_vm_has(structs, MX_VM_CODE_HEAP)
+			      ? 8
+			      : mx_vm_read(structs, MX_VM_MAJOR_VERSION, 0);
+	mx_memory_string(structs->memory, mx_vm_read(structs, MX_VM_RELEASE, 0), release,
+			 sizeof(release));
+	mx_log_note(vm->target->log, vm->target->process, "Java %u, HotSpot %s", vm->version,
+		    release);
+	mx_vm_ask_for_debug_info(vm);
+	vm->call_stub_return = mx_vm_read(structs, MX_VM_CALL_STUB_RETURN, 0);
+	vm->heap = mx_vm_heap_shape(vm);
+	vm->stubs = mx_stubs_new();
+	vm->interpreter = mx_interpreter_new(vm);
+	vm->methods = mx_vm_methods_new();
+}
+
+/* By the time that it has an interpreter, a JVM has read its flags and has compiled nothing. */
+static void poll_vm(MxRuntimeWalker *walker)
+{
+	MxVm *vm = (MxVm *)walker;
+
+	if (vm->state != MX_VM_STARTING)
+		return;
+	if (!mx_vm_where(&vm->structs, MX_VM_INTERPRETER) &&
+	    vm->target->round->number >= vm->next_attempt) {
+		mx_vm_structs_load(&vm->structs);
+		vm->next_attempt = vm->target->round->number +
+				   vm->attempts++ / EAGER_ATTEMPTS * EAGER_ATTEMPTS;
+	}
+	if (mx_vm_read(&vm->structs, MX_VM_INTERPRETER, 0))
+		become_ready(vm);
+}
+
+static MxStep step(MxRuntimeWalker *walker, MxWalk *walk)
+{
+	return mx_hotspot_step((MxVm *)walker, walk);
+}
+
+static bool identify(MxRuntimeWalker *walker, uint64_t sp, MxThreadIdentity *identity)
+{
+	MxVm *vm = (MxVm *)walker;
+
+	return vm->state == MX_VM_READY && mx_vm_identify_thread(vm, sp, identity);
+}
+
+static void free_vm(MxRuntimeWalker *walker)
+{
+	MxVm *vm = (MxVm *)walker;
+
+	mx_vm_restore_flags(vm);
+	mx_code_cache_free(vm->code_cache);
+	mx_stubs_free(vm->stubs);
+	mx_interpreter_free(vm->interpreter);
+	g_clear_pointer(&vm->methods, g_hash_table_unref);
+	mx_vm_structs_clear(&vm->structs);
+	g_free(vm);
+}
+
+const MxRuntimeType mx_runtime_hotspot = {
+	.id = MX_RUNTIME_HOTSPOT,
+	.is_in = is_libjvm,
+	.open = open_vm,
+	.poll = poll_vm,
+	.step = step,
+	.identify = identify,
+	.free = free_vm,
+};

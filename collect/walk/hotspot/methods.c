@@ -1,0 +1,206 @@
+#include "collect/walk/hotspot/methods.h"
+
+#define HAS_LINE_TABLE 1
+#define LONG_LINE_ENTRY 0xff
+#define MAX_CONST_BYTES 128
+#define MAX_LINE_TABLE_BYTES (256 << 10)
+#define MAX_RECEIPT_RANGES 12
+
+typedef struct {
+	uint16_t bci, line;
+} Line;
+
+/*
+ * An unloaded class's memory goes to the next one, often pointer for pointer. So the reads that led
+ * to a method's name are kept, to be repeated in one system call.
+ */
+typedef struct {
+	struct iovec ranges[MAX_RECEIPT_RANGES];
+	size_t count;
+	GByteArray *bytes;
+} Receipt;
+
+struct MxJavaMethod {
+	uint32_t id;
+	uint32_t code_size;
+	uint64_t code;
+	GArray *lines;
+	uint64_t checked_round;
+	Receipt receipt;
+};
+
+static void free_method(MxJavaMethod *method)
+{
+	g_array_unref(method->lines);
+	g_byte_array_unref(method->receipt.bytes);
+	g_free(method);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxJavaMethod, free_method)
+
+GHashTable *mx_vm_methods_new(void)
+{
+	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_method);
+}
+
+static void keep(Receipt *receipt, uint64_t address, const void *bytes, size_t size)
+{
+	if (!receipt || receipt->count == MAX_RECEIPT_RANGES)
+		return;
+	receipt->ranges[receipt->count++] = mx_memory_range(address, size);
+	g_byte_array_append(receipt->bytes, bytes, size);
+}
+
+static uint64_t read_pointer(MxVm *vm, uint64_t address, Receipt *receipt)
+{
+	uint64_t pointer = mx_memory_word(vm->structs.memory, address);
+
+	keep(receipt, address, &pointer, sizeof(pointer));
+	return pointer;
+}
+
+/* Reads the Symbol that the word at @slot points to. */
+static char *read_symbol(MxVm *vm, uint64_t slot, Receipt *receipt)
+{
+	const MxVmStructs *structs = &vm->structs;
+	uint64_t symbol = read_pointer(vm, slot, receipt);
+	uint64_t body = symbol + mx_vm_where(structs, MX_VM_SYMBOL_BODY);
+	uint16_t length = mx_vm_read(structs, MX_VM_SYMBOL_LENGTH, symbol);
+	g_autofree char *text = g_malloc0(length + 1);
+
+	/* Modified UTF-8 has no NULs. */
+	if (!length || !mx_memory_read(structs->memory, body, text, length) ||
+	    strlen(text) != length)
+		return NULL;
+	keep(receipt, symbol + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length, sizeof(length));
+	keep(receipt, body, text, length);
+	return g_steal_pointer(&text);
+}
+
+static int32_t read_signed(const MxVm *vm, MxCursor *cursor)
+{
+	uint32_t value;
+
+	return mx_vm_unsigned5(vm, cursor, &value) ? (int32_t)((value >> 1) ^ -(value & 1)) : 0;
+}
+
+static void read_lines(MxVm *vm, MxJavaMethod *method, uint64_t end)
+{
+	uint64_t start = method->code + method->code_size;
+	size_t size = MIN(end - start, MAX_LINE_TABLE_BYTES);
+	g_autofree uint8_t *bytes = g_malloc(size + 1);
+	MxCursor table =
+		mx_cursor(bytes, mx_memory_read_some(vm->structs.memory, start, bytes, size));
+	Line entry = { 0, 0 };
+	uint8_t steps;
+
+	while (mx_cursor_copy(&table, &steps, 1) && steps) {
+		entry.bci +=
+			steps == LONG_LINE_ENTRY ? (uint16_t)read_signed(vm, &table) : steps >> 3;
+		entry.line +=
+			steps == LONG_LINE_ENTRY ? (uint16_t)read_signed(vm, &table) : steps & 7;
+		g_array_append_val(method->lines, entry);
+	}
+}
+
+static bool read_names(MxVm *vm, MxJavaMethod *method, MxCursor header)
+{
+	const MxVmStructs *structs = &vm->structs;
+	Receipt *receipt = &method->receipt;
+	uint64_t pool = mx_vm_get(structs, MX_VM_CONST_POOL, header);
+	uint64_t entries = pool + mx_vm_where(structs, MX_VM_POOL_SIZE);
+	uint64_t klass = read_pointer(vm, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), receipt);
+	uint64_t source = mx_vm_read(structs, MX_VM_POOL_SOURCE, pool)
+				  ?: mx_vm_read(structs, MX_VM_KLASS_SOURCE, klass);
+	g_autofree char *holder =
+		read_symbol(vm, klass + mx_vm_where(structs, MX_VM_KLASS_NAME), receipt);
+	g_autofree char *name = read_symbol(
+		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_NAME, header), receipt);
+	g_autofree char *signature = read_symbol(
+		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_SIGNATURE, header), NULL);
+	g_autofree char *file = source ? read_symbol(vm, entries + MX_WORD * source, NULL) : NULL;
+
+	/* A word that only looked like a Method won't lead to a signature. */
+	if (!holder || !name || !signature || *signature != '(')
+		return false;
+	method->id = mx_jitmap_method(
+		vm->target->jitmap,
+		(MxMethodRecord){ 0, MX_RUNTIME_HOTSPOT, holder, name, signature, file ?: "" });
+	return true;
+}
+
+static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
+{
+	const MxVmStructs *structs = &vm->structs;
+	g_autoptr(MxJavaMethod) method = g_new0(MxJavaMethod, 1);
+	uint8_t bytes[MAX_CONST_BYTES];
+	MxCursor header =
+		mx_cursor(bytes, MIN(mx_vm_where(structs, MX_VM_CONST_SIZE), sizeof(bytes)));
+
+	method->lines = g_array_new(FALSE, FALSE, sizeof(Line));
+	method->receipt.bytes = g_byte_array_new();
+
+	uint64_t constant = read_pointer(vm, address + mx_vm_where(structs, MX_VM_METHOD_CONST),
+					 &method->receipt);
+
+	if (!mx_memory_read(structs->memory, constant, bytes, mx_cursor_left(&header)) ||
+	    !read_names(vm, method, header))
+		return NULL;
+	keep(&method->receipt, constant, bytes, mx_cursor_left(&header));
+	method->code = constant + mx_cursor_left(&header);
+	method->code_size = mx_vm_get(structs, MX_VM_CONST_CODE_SIZE, header);
+	if (mx_vm_get(structs, MX_VM_CONST_FLAGS, header) & HAS_LINE_TABLE)
+		read_lines(vm, method,
+			   constant + MX_WORD * mx_vm_get(structs, MX_VM_CONST_WORDS, header));
+	return g_steal_pointer(&method);
+}
+
+static bool still_holds(MxMemory *memory, const Receipt *receipt)
+{
+	g_autofree uint8_t *now = g_malloc(receipt->bytes->len);
+	size_t size = memory->gather(memory, receipt->ranges, receipt->count, now);
+
+	return memory->gone ||
+	       (size == receipt->bytes->len && !memcmp(now, receipt->bytes->data, size));
+}
+
+const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
+{
+	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
+	uint64_t round = vm->target->round->number;
+
+	if (!method || (method->checked_round != round &&
+			!still_holds(vm->structs.memory, &method->receipt))) {
+		MxJavaMethod *fresh = address % MX_WORD ? NULL : read_method(vm, address);
+
+		/* If nothing has taken its place, the sample was of the method that has just gone.
+		 */
+		if (fresh)
+			g_hash_table_insert(vm->methods, GSIZE_TO_POINTER(address), method = fresh);
+	}
+	if (method)
+		method->checked_round = round;
+	return method;
+}
+
+uint32_t mx_java_method_id(const MxJavaMethod *method)
+{
+	return method->id;
+}
+
+int32_t mx_java_method_bci(const MxJavaMethod *method, uint64_t address)
+{
+	return address - method->code < method->code_size ? (int32_t)(address - method->code) : -1;
+}
+
+uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int32_t bci)
+{
+	const Line *lines = (const Line *)method->lines->data;
+	Line best = { 0, 0 };
+
+	/* The table is in no particular order. */
+	for (guint i = 0; i < method->lines->len; i++)
+		if (lines[i].bci <= MAX(bci, 0) && (!best.line || lines[i].bci > best.bci))
+			best = lines[i];
+	return mx_jitmap_scope(vm->target->jitmap, parent, method->id, bci, best.line);
+}

@@ -1,0 +1,19 @@
+/* Names Java methods, and finds their lines. */
+#pragma once
+
+#include "collect/walk/hotspot/vm.h"
+
+typedef struct MxJavaMethod MxJavaMethod;
+
+GHashTable *mx_vm_methods_new(void);
+
+/** The method whose Method is at @address, until the next call; NULL if none is. */
+const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address);
+
+uint32_t mx_java_method_id(const MxJavaMethod *method);
+
+/** The index of the bytecode at @address, or -1 if it is not one of @method's. */
+int32_t mx_java_method_bci(const MxJavaMethod *method, uint64_t address);
+
+/** The id of the scope that is @method at @bci, inlined at @parent. */
+uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int32_t bci);

@@ -1,0 +1,57 @@
+/* One JVM, as the parts of its walker share it. */
+#pragma once
+
+#include "collect/walk/hotspot/structs.h"
+#include "collect/walk/target.h"
+
+typedef struct MxCodeCache MxCodeCache;
+typedef struct MxStubs MxStubs;
+typedef struct MxInterpreter MxInterpreter;
+
+/** How objects lie in the Java heap. */
+typedef struct {
+	bool compressed_pointers;
+	bool coloured_pointers;
+	uint64_t array_length, array_data;
+} MxHeapShape;
+
+typedef struct {
+	MxRuntimeWalker walker;
+	MxTarget *target;
+	MxVmStructs structs;
+	enum {
+		MX_VM_STARTING,
+		MX_VM_READY,
+		MX_VM_UNKNOWN
+	} state;
+	uint64_t attempts, next_attempt; /* to read its tables; the latter is a round */
+
+	/* Once it is ready: */
+	unsigned version;
+	uint64_t call_stub_return;
+	uint64_t changed_flag; /* the entry of the flag that mx has set, or 0 */
+	MxHeapShape heap;
+	MxCodeCache *code_cache;
+	MxStubs *stubs;
+	MxInterpreter *interpreter;
+	GHashTable *methods;
+} MxVm;
+
+/** Reads one of the JVM's compressed numbers. */
+static inline bool mx_vm_unsigned5(const MxVm *vm, MxCursor *cursor, uint32_t *value)
+{
+	/* From 20 on no byte is 0. */
+	uint32_t bias = vm->version >= 20;
+
+	*value = 0;
+	for (unsigned i = 0; i < 5; i++) {
+		uint8_t byte;
+
+		if (!mx_cursor_copy(cursor, &byte, 1))
+			return false;
+		*value += (byte - bias) << 6 * i;
+		if (byte < 192)
+			break;
+	}
+	return true;
+}

@@ -1,0 +1,21 @@
+/* Numbers a process's methods, scopes and generated code, and writes each to its jitmap once. */
+#pragma once
+
+#include "common/format/stream.h"
+
+typedef struct MxJitMap MxJitMap;
+
+/** Writes to @stream, which must outlive it. */
+MxJitMap *mx_jitmap_new(MxStream *stream);
+void mx_jitmap_free(MxJitMap *map);
+
+/** The id of the method with these names. @method's own id is ignored. */
+uint32_t mx_jitmap_method(MxJitMap *map, MxMethodRecord method);
+
+/** The id of a place in @method, inlined at the scope @parent or at none. */
+uint32_t mx_jitmap_scope(MxJitMap *map, uint32_t parent, uint32_t method, int32_t position,
+			 uint32_t line);
+
+/** Gives @code a new id. */
+uint32_t mx_jitmap_add_code(MxJitMap *map, MxCodeRecord code);
+void mx_jitmap_end_code(MxJitMap *map, uint32_t code, int64_t time);

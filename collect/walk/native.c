@@ -1,0 +1,89 @@
+#include "collect/walk/native.h"
+
+#include "collect/arch/x86_64/frames.h"
+
+/* The dynamic loader's entry code has no CFI to say that it is the root. */
+#define ENTRY_CODE_BYTES 96
+
+static uint64_t file_offset(const MxMapping *mapping, uint64_t address)
+{
+	return address - mapping->start + mapping->offset;
+}
+
+static const MxImage *image_of(const MxMapping *mapping)
+{
+	return mapping && mapping->object ? mapping->object->image : NULL;
+}
+
+bool mx_native_is_return(MxTarget *target, uint64_t address)
+{
+	uint64_t call = address - MX_CALL_BYTES;
+	const MxMapping *mapping = mx_space_find(target->space, address - 1);
+	uint8_t copy[MX_CALL_BYTES];
+
+	if (!mapping)
+		return false;
+
+	const MxImage *image = image_of(mapping);
+	MxCursor bytes;
+
+	if (image &&
+	    mx_image_bytes_in_file(image, file_offset(mapping, call), sizeof(copy), &bytes))
+		return mx_arch_ends_in_call(bytes.at);
+	return mx_memory_read(&target->memory, call, copy, sizeof(copy)) &&
+	       mx_arch_ends_in_call(copy);
+}
+
+static bool is_entry_code(const MxMapping *mapping, uint64_t address)
+{
+	const MxImage *image = image_of(mapping);
+	GElf_Ehdr header;
+
+	return image && gelf_getehdr(image->elf, &header) && header.e_entry &&
+	       mx_image_address_of(image, file_offset(mapping, address), &address) &&
+	       address - header.e_entry < ENTRY_CODE_BYTES;
+}
+
+static bool can_be_caller(MxTarget *target, const MxRegisters *caller)
+{
+	uint64_t pc = caller->value[MX_REG_PC];
+
+	return mx_target_runtime_at(target, pc) || mx_native_is_return(target, pc);
+}
+
+static MxStep step_without_cfi(MxTarget *target, MxWalk *walk)
+{
+	MxRegisters caller;
+
+	/* A PLT entry, a system call wrapper or a prologue has pushed nothing yet. */
+	if (walk->interrupted && mx_arch_pop_return(walk->stack, &walk->registers, &caller) &&
+	    can_be_caller(target, &caller))
+		return mx_walk_return(walk, &caller);
+	if (mx_arch_pop_linked(walk->stack, &walk->registers, &caller) &&
+	    can_be_caller(target, &caller))
+		return mx_walk_return(walk, &caller);
+	return MX_STEP_LOST;
+}
+
+MxStep mx_native_step(MxTarget *target, MxWalk *walk)
+{
+	uint64_t address = mx_walk_address(walk);
+	const MxMapping *mapping = mx_space_find(target->space, address);
+	MxObject *object = mapping ? mapping->object : NULL;
+
+	if (!mapping && !walk->interrupted)
+		return MX_STEP_LOST;
+	if (object) {
+		uint64_t offset = file_offset(mapping, address);
+		const MxCfiRule *rule = mx_object_rule(object, offset);
+
+		mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0, offset);
+		if (!object->sampled)
+			mx_object_mark_sampled(object);
+		if (rule)
+			return mx_cfi_apply(rule, walk);
+	} else {
+		mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, address);
+	}
+	return is_entry_code(mapping, address) ? MX_STEP_ROOT : step_without_cfi(target, walk);
+}

@@ -1,0 +1,188 @@
+#include "collect/walk/object.h"
+
+#include <inttypes.h>
+
+#include "collect/walk/rescue.h"
+
+#define DELETED " (deleted)"
+#define IDLE_SWEEPS 20
+
+struct MxObjects {
+	GHashTable *by_key;
+	MxObjectFunc notice;
+	void *context;
+};
+
+static void free_object(void *data)
+{
+	MxObject *object = data;
+
+	mx_cfi_free(object->cfi);
+	mx_image_free(object->image);
+	g_free(object->path);
+	g_free(object->source);
+	g_free(object->identity);
+	g_free(object);
+}
+
+MxObjects *mx_objects_new(MxObjectFunc notice, void *context)
+{
+	MxObjects objects = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_object),
+			      notice, context };
+
+	return g_memdup2(&objects, sizeof(objects));
+}
+
+void mx_objects_free(MxObjects *objects)
+{
+	g_hash_table_unref(objects->by_key);
+	g_free(objects);
+}
+
+static gboolean is_idle(G_GNUC_UNUSED void *key, void *value, G_GNUC_UNUSED void *context)
+{
+	MxObject *object = value;
+
+	return !object->users && ++object->idle_sweeps > IDLE_SWEEPS;
+}
+
+void mx_objects_sweep(MxObjects *objects)
+{
+	g_hash_table_foreach_remove(objects->by_key, is_idle, NULL);
+}
+
+static bool is_mapped_file(const MxImage *image, const MxMapEvent *map)
+{
+	/* Device numbers are left out: stat and the maps disagree on them for btrfs and overlays.
+	 */
+	return map->build_id ? g_str_has_prefix(image->build_id, map->build_id)
+			     : image->status.st_ino == map->inode;
+}
+
+/* The path may by now name another file or none, or mean something else in mx's mount namespace. */
+static void find_image(MxObject *object, MxMemory *memory, const MxMapEvent *map)
+{
+	char *candidates[] = {
+		g_strdup(object->path),
+		g_strdup_printf("/proc/%d/root%s", memory->pid, object->path),
+		g_strdup_printf("/proc/%d/exe", memory->pid),
+		g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, memory->pid, map->start,
+				map->start + map->size),
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+		g_autofree char *path = candidates[i];
+		g_autoptr(MxImage) image =
+			object->image || *object->path != '/' ? NULL : mx_image_open(path, NULL);
+
+		if (image && is_mapped_file(image, map)) {
+			object->image = g_steal_pointer(&image);
+			object->source = g_steal_pointer(&path);
+		}
+	}
+	if (!object->image)
+		object->image =
+			*object->path == '/' ? mx_rescue_image(memory, map) : mx_rescue_vdso(map);
+}
+
+static char *identify(const MxImage *image, const char *path)
+{
+	if (!image || *image->build_id)
+		return g_strdup(image ? image->build_id : "");
+
+	g_autofree char *facts =
+		g_strdup_printf("%ju %" PRId64 " %zu %s", (uintmax_t)image->status.st_ino,
+				mx_image_mtime(image), g_bytes_get_size(image->bytes), path);
+	g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, facts, -1);
+
+	return g_strconcat("file-", digest, NULL);
+}
+
+static MxObject *load(MxObjects *objects, MxMemory *memory, const MxMapEvent *map, const char *path)
+{
+	MxObject *object = g_new0(MxObject, 1);
+
+	object->all = objects;
+	object->path = g_strdup(path);
+	find_image(object, memory, map);
+	object->identity = identify(object->image, path);
+
+	char *key = g_strconcat(object->identity, path, NULL);
+	MxObject *known = g_hash_table_lookup(objects->by_key, key);
+
+	if (known) {
+		g_free(key);
+		free_object(object);
+		return known;
+	}
+	g_hash_table_insert(objects->by_key, key, object);
+	if (object->image)
+		objects->notice(object, objects->context);
+	return object;
+}
+
+static bool names_object(const char *path)
+{
+	return !strcmp(path, "[vdso]") ||
+	       (*path == '/' && !g_str_has_prefix(path, "//") &&
+		!g_str_has_prefix(path, "/dev/zero") && !g_str_has_prefix(path, "/anon_hugepage"));
+}
+
+MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent *map)
+{
+	if (!names_object(map->path))
+		return NULL;
+
+	size_t length =
+		strlen(map->path) - (g_str_has_suffix(map->path, DELETED) ? strlen(DELETED) : 0);
+	g_autofree char *path = g_strndup(map->path, length);
+	g_autofree char *key = map->build_id ? g_strconcat(map->build_id, path, NULL) : NULL;
+	MxObject *object = key ? g_hash_table_lookup(objects->by_key, key) : NULL;
+
+	if (!object)
+		object = load(objects, memory, map, path);
+	object->users++;
+	object->idle_sweeps = 0;
+	return object;
+}
+
+void mx_object_mark_sampled(MxObject *object)
+{
+	object->sampled = true;
+	if (object->image)
+		object->all->notice(object, object->all->context);
+}
+
+const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset)
+{
+	if (!object->image)
+		return NULL;
+	if (!object->cfi)
+		object->cfi = mx_cfi_new(object->image);
+	return mx_cfi_find(object->cfi, offset);
+}
+
+static void search_table(Elf *elf, Elf_Scn *table, size_t strings, GHashTable *wanted,
+			 uint64_t bias)
+{
+	Elf_Data *data = elf_getdata(table, NULL);
+	GElf_Sym symbol;
+	void *name;
+
+	for (int i = 0; gelf_getsym(data, i, &symbol); i++)
+		if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_shndx != SHN_UNDEF &&
+		    g_hash_table_lookup_extended(
+			    wanted, elf_strptr(elf, strings, symbol.st_name) ?: "", &name, NULL))
+			g_hash_table_insert(wanted, name, GSIZE_TO_POINTER(symbol.st_value + bias));
+}
+
+void mx_object_find_variables(const MxObject *object, GHashTable *wanted, uint64_t bias)
+{
+	Elf *elf = object->image->elf;
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, &header) &&
+		    (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
+			search_table(elf, section, header.sh_link, wanted, bias);
+}

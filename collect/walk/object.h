@@ -1,0 +1,40 @@
+/* The files that the recorded processes map as code. One that many map is opened once. */
+#pragma once
+
+#include "collect/capture/event.h"
+#include "collect/walk/cfi.h"
+
+typedef struct MxObjects MxObjects;
+
+typedef struct {
+	MxObjects *all;
+	char *path;     /* as the process saw it */
+	char *source;   /* where mx found it */
+	char *identity; /* its name in the archive; "" if there is no image */
+	MxImage *image; /* NULL if the file that was mapped could not be had */
+	MxCfi *cfi;
+	bool sampled;
+	unsigned users;
+	unsigned idle_sweeps;
+} MxObject;
+
+/** Told of each object with an image when it is opened, and again when it is first sampled. */
+typedef void (*MxObjectFunc)(const MxObject *object, void *context);
+
+MxObjects *mx_objects_new(MxObjectFunc notice, void *context);
+void mx_objects_free(MxObjects *objects);
+
+/** Closes the objects that no process has mapped for many calls of this. */
+void mx_objects_sweep(MxObjects *objects);
+
+/** The object that @map names, with one more user; NULL if @map is not of a file. */
+MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent *map);
+
+void mx_object_mark_sampled(MxObject *object);
+
+/** The rule for the instruction at @offset in the file, or NULL. */
+const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset);
+
+/** Sets the value of each name in @wanted that is a variable of the image to its address + @bias.
+ */
+void mx_object_find_variables(const MxObject *object, GHashTable *wanted, uint64_t bias);

@@ -1,0 +1,15 @@
+/* Images of objects that have no file. */
+#pragma once
+
+#include "collect/capture/event.h"
+#include "collect/walk/memory.h"
+#include "common/elf/image.h"
+
+/** The kernel's vDSO, or NULL if @map is of another one than mx's own. */
+MxImage *mx_rescue_vdso(const MxMapEvent *map);
+
+/**
+ * Rebuilds a deleted file from the process that maps it, or returns NULL. The image has code, CFI
+ * and exported names. Writable data, which may hold secrets, is left out.
+ */
+MxImage *mx_rescue_image(MxMemory *memory, const MxMapEvent *map);

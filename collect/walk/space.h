@@ -1,0 +1,28 @@
+/* The executable mappings of one process image, and its loadmap stream. */
+#pragma once
+
+#include "collect/walk/object.h"
+#include "common/format/stream.h"
+
+typedef struct {
+	uint64_t start, end;
+	uint64_t offset;  /* of @start in the file */
+	MxObject *object; /* NULL for anonymous memory */
+	uint32_t object_id;
+	MxRuntime runtime;
+} MxMapping;
+
+typedef struct MxSpace MxSpace;
+
+/** Writes to @loadmap, which must outlive it. */
+MxSpace *mx_space_new(MxStream *loadmap);
+void mx_space_free(MxSpace *space);
+
+/** Gives the new @space the mappings of the process that forked it at @time. */
+void mx_space_inherit(MxSpace *space, const MxSpace *parent, int64_t time);
+
+/** Adds @mapping in place of what it overlaps, and takes over one use of its object. */
+void mx_space_map(MxSpace *space, MxMapping mapping, int64_t time);
+
+/** The mapping that holds @address, until the next change; or NULL. */
+const MxMapping *mx_space_find(MxSpace *space, uint64_t address);

@@ -1,0 +1,42 @@
+/* Everything needed to turn the snapshots of one process image into frames. */
+#pragma once
+
+#include "collect/recorder/log.h"
+#include "collect/walk/jitmap.h"
+#include "collect/walk/runtime.h"
+
+/** A round is one pass over the captured events. Its samples were all taken before it began. */
+typedef struct {
+	uint64_t number; /* from 1 */
+	int64_t time;    /* of the event at hand, since the experiment began */
+} MxRound;
+
+struct MxTarget {
+	const MxRound *round;
+	MxLog *log;
+	unsigned process; /* its number in the experiment */
+	MxMemory memory;
+	MxSpace *space;
+	MxJitMap *jitmap;
+	MxRuntimeWalker *runtime; /* or NULL */
+	bool runtime_seen;
+	MxStack stack;
+	uint64_t walked_round;
+};
+
+/** Completes a @target whose first four members are set. The streams must outlive it. */
+void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap);
+void mx_target_clear(MxTarget *target);
+
+void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map);
+
+/** Adds the user-mode frames of @snapshot, ending in a truncation marker if the root is not found.
+ */
+void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxFrames *frames);
+
+static inline MxRuntimeWalker *mx_target_runtime_at(const MxTarget *target, uint64_t pc)
+{
+	MxRuntimeWalker *runtime = target->runtime;
+
+	return runtime && runtime->code_start <= pc && pc < runtime->code_end ? runtime : NULL;
+}
