@@ -51,12 +51,12 @@ static bool function_at(MxInlines *inlines, uint64_t address, Dwarf_Die *die)
 }
 
 /*
- * Static functions of one name are the same, from a header, if they are declared at one line and
- * column. Comparing their files too would take reading the line tables.
+ * Static functions of one name are the same, from a header, if they are declared on one line.
+ * Comparing their files too would take reading the line tables.
  */
-static uint64_t place_of(Dwarf_Die *die)
+static uint64_t line_of(Dwarf_Die *die)
 {
-	return mx_die_number(die, DW_AT_decl_line) << 16 ^ mx_die_number(die, DW_AT_decl_column);
+	return mx_die_number(die, DW_AT_decl_line);
 }
 
 static bool is_copy_of(MxInlines *inlines, const MxSymtabEntry *entry, Dwarf_Die *origin)
@@ -65,7 +65,7 @@ static bool is_copy_of(MxInlines *inlines, const MxSymtabEntry *entry, Dwarf_Die
 
 	if (mx_link_name_is_unique(entry->name) || (!entry->unit && mx_die_is_external(origin)))
 		return true;
-	return function_at(inlines, entry->address, &other) && place_of(&other) == place_of(origin);
+	return function_at(inlines, entry->address, &other) && line_of(&other) == line_of(origin);
 }
 
 /* An address in an out-of-line copy of @origin that some other unit compiled, or 0. */
@@ -101,7 +101,7 @@ static const MxSymbol *only_inlined(MxInlines *inlines, Dwarf_Die *origin)
 		return NULL;
 
 	g_autofree char *key =
-		g_strdup_printf("%s %" PRIx64, name, is_unique ? 0 : place_of(origin));
+		g_strdup_printf("%s %" PRIx64, name, is_unique ? 0 : line_of(origin));
 	const MxSymbol *symbol = mx_names_inlined(inlines->names, key, name);
 
 	if (!g_hash_table_contains(inlines->origins, symbol))
