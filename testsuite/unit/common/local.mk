@@ -1,0 +1,6 @@
+check_PROGRAMS += \
+	testsuite/unit/common/test-base \
+	testsuite/unit/common/test-manifest \
+	testsuite/unit/common/test-stream
+
+EXTRA_DIST += testsuite/unit/common/scratch.h

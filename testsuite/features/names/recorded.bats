@@ -1,0 +1,66 @@
+#!/usr/bin/env bats
+# Reports show the names of what ran, whatever has become of the files.
+
+load ../../helpers
+load names
+
+# record [OPTION]...
+record() {
+	mx collect -q -o run.er "$@" ./nested
+}
+
+# is_named EXPERIMENT
+is_named() {
+	local all
+	all=$(inclusive "$1" main)
+	holds "$all > 0.4"
+	holds "$(inclusive "$1" outer) > 0.9 * $all"
+	holds "$(inclusive "$1" inner) > 0.05 * $all"
+}
+
+is_unnamed() {
+	run -0 mx display -functions run.er
+	contains "$output" 'nested+0x'
+	contains "$output" "$1"
+	lacks "$output" outer
+}
+
+@test "a program that was rebuilt after the run" {
+	build gcc -g
+	record
+	build gcc -g -O0 -Douter=renamed
+	is_named run.er
+}
+
+@test "an experiment that was moved, with the program and its debug file deleted" {
+	build gcc -g
+	split_debug nested nested.dbg
+	record
+	rm nested nested.dbg
+	mkdir 'some place'
+	mv run.er 'some place/moved.er'
+	is_named 'some place/moved.er'
+}
+
+@test "without an archive, names last as long as the program does" {
+	for id in sha1 none; do
+		build gcc -g -Wl,--build-id="$id"
+		record -a off
+		is_named run.er
+		build gcc -g -O0 -Wl,--build-id="$id"
+		is_unnamed 'has changed'
+		rm nested
+		is_unnamed 'No such file'
+		rm -r run.er
+	done
+}
+
+@test "a stripped program, and its debug file found later" {
+	build gcc -g
+	start=$(nm nested | sed -n 's/^0*\(.*\) t outer$/\1/p')
+	split_debug nested symbols/nested.dbg
+	record
+	holds "$(inclusive run.er "<static>@0x$start (nested)") > 0.4"
+	export MX_DEBUG_PATH=$PWD/symbols
+	is_named run.er
+}
