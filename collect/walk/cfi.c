@@ -174,7 +174,7 @@ MxStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk)
 		else
 			mx_registers_forget(&caller, location->number);
 	}
-	walk->registers = caller;
+	mx_walk_return(walk, &caller, false);
 	walk->interrupted = rule->signal_frame;
 	return MX_STEP_CALLER;
 }

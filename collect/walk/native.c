@@ -58,10 +58,10 @@ static MxStep step_without_cfi(MxTarget *target, MxWalk *walk)
 	/* A PLT entry, a system call wrapper or a prologue has pushed nothing yet. */
 	if (walk->interrupted && mx_arch_pop_return(walk->stack, &walk->registers, &caller) &&
 	    can_be_caller(target, &caller))
-		return mx_walk_return(walk, &caller);
+		return mx_walk_return(walk, &caller, false);
 	if (mx_arch_pop_linked(walk->stack, &walk->registers, &caller) &&
 	    can_be_caller(target, &caller))
-		return mx_walk_return(walk, &caller);
+		return mx_walk_return(walk, &caller, false);
 	return MX_STEP_LOST;
 }
 

@@ -69,7 +69,7 @@ static MxStep walk_frames(MxTarget *target, MxWalk *walk)
 
 void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxFrames *frames)
 {
-	MxWalk walk = { snapshot->registers, true, &target->stack, frames };
+	MxWalk walk = { snapshot->registers, true, false, &target->stack, frames };
 
 	/* The runtime may have become ready since the last round. */
 	if (target->runtime && !target->runtime->code_end)

@@ -21,6 +21,7 @@ typedef struct {
 typedef struct {
 	MxRegisters registers; /* of the frame to walk next */
 	bool interrupted;      /* its pc is where it stopped, not a return address */
+	bool called_method;    /* its callee was one of the runtime's methods */
 	MxStack *stack;
 	MxFrames *frames;
 } MxWalk;
@@ -54,9 +55,10 @@ static inline void mx_frames_add(MxFrames *frames, MxFrameType type, uint32_t ow
 	frames->frames[frames->depth++] = (MxFrame){ type, owner, scope, (int64_t)offset };
 }
 
-static inline MxStep mx_walk_return(MxWalk *walk, const MxRegisters *caller)
+static inline MxStep mx_walk_return(MxWalk *walk, const MxRegisters *caller, bool from_method)
 {
 	walk->registers = *caller;
 	walk->interrupted = false;
+	walk->called_method = from_method;
 	return MX_STEP_CALLER;
 }

@@ -2,6 +2,8 @@
 
 #include <Zydis/Zydis.h>
 
+#define MAX_STEPS 512
+
 /* In Zydis's order. */
 static const MxRegister general_registers[] = {
 	MX_REG_RAX, MX_REG_RCX, MX_REG_RDX, MX_REG_RBX, MX_REG_SP,  MX_REG_FP,
@@ -19,6 +21,11 @@ typedef struct {
 	size_t size;
 	uint8_t bytes[256];
 } Window;
+
+typedef struct {
+	uint64_t pcs[32];
+	size_t count;
+} Branches;
 
 typedef struct {
 	ZydisDecodedInstruction info;
@@ -178,6 +185,7 @@ static void execute(MxEmulation *emulation, const Instruction *instruction)
 		calculate(emulation, instruction);
 		break;
 	case ZYDIS_MNEMONIC_CALL:
+		emulation->passed_call = true;
 		break;
 	default:
 		for (int i = 0; i < instruction->info.operand_count; i++)
@@ -204,17 +212,31 @@ static bool decode(MxMemory *memory, Window *window, uint64_t pc, Instruction *i
 
 static bool can_pass(const MxCourse *course, ZydisMnemonic mnemonic)
 {
-	if (mnemonic == ZYDIS_MNEMONIC_CALL)
-		return course->passes_calls;
+
 	if (mnemonic == ZYDIS_MNEMONIC_LEAVE)
-		return course->passes_leave;
+		return !course->stops_at_leave;
 	return mnemonic != ZYDIS_MNEMONIC_HLT && mnemonic != ZYDIS_MNEMONIC_INT3 &&
 	       mnemonic != ZYDIS_MNEMONIC_UD2;
+}
+
+/* The first time by, a conditional jump falls through. Back at it, a loop is left by taking it. */
+static bool takes_branch(Branches *seen, uint64_t pc)
+{
+	for (size_t i = 0; i < seen->count; i++) {
+		if (seen->pcs[i] == pc) {
+			seen->pcs[i] = seen->pcs[--seen->count];
+			return true;
+		}
+	}
+	if (seen->count < G_N_ELEMENTS(seen->pcs))
+		seen->pcs[seen->count++] = pc;
+	return false;
 }
 
 MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulation *result)
 {
 	Window window = { .size = 0 };
+	Branches seen = { .count = 0 };
 	Instruction instruction;
 	const ZydisDecodedOperand *first = &instruction.operands[0];
 	uint64_t pc = mx_walk_pc(walk);
@@ -222,7 +244,10 @@ MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulatio
 	result->registers = walk->registers;
 	result->stack = walk->stack;
 	result->store_count = 0;
-	for (unsigned i = 0; i < course->steps && get(result, MX_REG_SP).known; i++) {
+	result->highest_sp = mx_walk_sp(walk);
+	result->passed_call = false;
+	for (unsigned i = 0, idle = 0;
+	     i < MAX_STEPS && idle++ < course->patience && get(result, MX_REG_SP).known; i++) {
 		if (pc == course->goal)
 			return MX_EMULATION_AT_GOAL;
 		if (!decode(walk->stack->memory, &window, pc, &instruction) ||
@@ -231,8 +256,16 @@ MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulatio
 		pc += instruction.info.length;
 		if (instruction.info.mnemonic == ZYDIS_MNEMONIC_RET)
 			return MX_EMULATION_AT_RETURN;
-		if (instruction.info.mnemonic != ZYDIS_MNEMONIC_JMP) {
+		if (instruction.info.mnemonic != ZYDIS_MNEMONIC_JMP &&
+		    !(instruction.info.meta.category == ZYDIS_CATEGORY_COND_BR &&
+		      takes_branch(&seen, pc))) {
+			uint64_t sp = result->registers.value[MX_REG_SP];
+
 			execute(result, &instruction);
+			if (result->registers.value[MX_REG_SP] != sp)
+				idle = 0;
+			result->highest_sp =
+				MAX(result->highest_sp, result->registers.value[MX_REG_SP]);
 			continue;
 		}
 		bool is_direct = first->type == ZYDIS_OPERAND_TYPE_IMMEDIATE;

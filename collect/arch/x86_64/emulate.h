@@ -12,9 +12,9 @@
 typedef struct {
 	uint64_t start, end; /* a jump elsewhere ends the run */
 	uint64_t goal;       /* so does getting here, unless it is 0 */
-	unsigned steps;
-	bool passes_calls;
-	bool passes_leave;
+	unsigned patience; /* and so do this many instructions that leave the stack pointer alone */
+
+	bool stops_at_leave;
 } MxCourse;
 
 typedef enum {
@@ -26,6 +26,8 @@ typedef enum {
 
 typedef struct {
 	MxRegisters registers;
+	uint64_t highest_sp;
+	bool passed_call;
 	MxStack *stack;
 	struct {
 		uint64_t address, value;
@@ -34,7 +36,7 @@ typedef struct {
 	size_t store_count;
 } MxEmulation;
 
-/** Runs from where @walk is, falling through conditional jumps. */
+/** Runs from where @walk is. Conditions are not evaluated: every path treats the stack alike. */
 MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulation *result);
 
 /** Reads the stack as the run has left it. */

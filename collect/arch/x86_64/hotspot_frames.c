@@ -5,41 +5,37 @@
 #include "collect/walk/hotspot/codecache.h"
 #include "collect/walk/native.h"
 
-#define EPILOGUE_STEPS 8
-#define PROLOGUE_STEPS 64
-#define STUB_STEPS 192
-/* Compiled code saves registers around some calls by pushing them below its frame. */
-#define MAX_PUSHED_WORDS 96
+#define METHOD_PATIENCE 32
+#define STUB_PATIENCE 192
+#define FRAME_ALIGNMENT 16
+/* How far past its expected place a return address is looked for, where that place is in doubt. */
+#define SEARCH_BYTES 512
 
-/* What a step needs of a blob, which looking up the caller may drop. */
-typedef struct {
-	MxSpan code;
-	uint64_t frame_size, frame_complete;
-	bool is_method, is_adapter;
-} Shape;
-
-bool mx_hotspot_is_caller(MxVm *vm, const MxRegisters *caller)
+static bool has_linked_frame(MxVm *vm, uint64_t pc)
 {
-	uint64_t pc = caller->value[MX_REG_PC];
-
-	if (!mx_target_runtime_at(vm->target, pc))
-		return false;
-	if (pc == vm->call_stub_return || mx_interpreter_holds(vm, pc))
-		return true;
-
-	MxSite *site = mx_code_cache_find(vm, pc);
-
-	return site && mx_site_is_return(vm, site, pc);
+	return pc == vm->call_stub_return || mx_interpreter_holds(vm, pc);
 }
 
-/* The JVM's C++ calls some stubs, but never a compiled method. */
-static bool is_caller_of(MxVm *vm, const Shape *shape, const MxRegisters *caller)
+static MxSite *return_site(MxVm *vm, uint64_t pc)
+{
+	MxSite *site = mx_target_runtime_at(vm->target, pc) ? mx_code_cache_find(vm, pc) : NULL;
+
+	return site && mx_site_is_return(vm, site, pc) ? site : NULL;
+}
+
+bool mx_hotspot_calls_java(MxVm *vm, const MxRegisters *caller)
+{
+	return has_linked_frame(vm, caller->value[MX_REG_PC]) ||
+	       return_site(vm, caller->value[MX_REG_PC]);
+}
+
+/* The JVM's C++ calls some stubs too. */
+static bool calls_stub(MxVm *vm, const MxRegisters *caller)
 {
 	uint64_t pc = caller->value[MX_REG_PC];
 
-	if (shape->is_method || mx_target_runtime_at(vm->target, pc))
-		return mx_hotspot_is_caller(vm, caller);
-	return mx_native_is_return(vm->target, pc);
+	return mx_target_runtime_at(vm->target, pc) ? mx_hotspot_calls_java(vm, caller)
+						    : mx_native_is_return(vm->target, pc);
 }
 
 bool mx_hotspot_pop_emulated(const MxEmulation *emulation, MxRegisters *caller)
@@ -54,83 +50,134 @@ bool mx_hotspot_pop_emulated(const MxEmulation *emulation, MxRegisters *caller)
 	return true;
 }
 
-/* The prologue has run on paper, so part of the frame is only there. */
-static bool pop_emulated_frame(MxEmulation *emulation, uint64_t size, MxRegisters *caller)
+static MxEmulationEnd emulate(const MxWalk *walk, const MxBlob *blob, uint64_t goal,
+			      unsigned patience, MxEmulation *emulation)
 {
-	uint64_t end = emulation->registers.value[MX_REG_SP] + size, fp = 0;
-
-	mx_emulation_read(emulation, end - 2 * MX_WORD, &fp);
-	mx_registers_set(&emulation->registers, MX_REG_FP, fp);
-	mx_registers_set(&emulation->registers, MX_REG_SP, end - MX_WORD);
-	return mx_hotspot_pop_emulated(emulation, caller);
+	return mx_emulate(walk,
+			  &(MxCourse){ blob->code.start, blob->code.end, goal, patience, false },
+			  emulation);
 }
 
-static bool by_emulation(MxVm *vm, const MxWalk *walk, const Shape *shape, MxRegisters *caller)
+static bool pop_prologue(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
 {
-	bool in_prologue =
-		shape->is_method && shape->frame_size && mx_walk_pc(walk) < shape->frame_complete;
-	bool in_body = shape->is_method && shape->frame_size && !in_prologue;
-	MxCourse course = { .start = shape->code.start,
-			    .end = shape->code.end,
-			    .goal = in_prologue ? shape->frame_complete : 0,
-			    .steps = in_body       ? EPILOGUE_STEPS
-				     : in_prologue ? PROLOGUE_STEPS
-						   : STUB_STEPS,
-			    .passes_calls = !in_body,
-			    .passes_leave = true };
 	MxEmulation emulation;
-	MxEmulationEnd end = mx_emulate(walk, &course, &emulation);
-	uint64_t sender_sp;
+	MxEmulationEnd end = emulate(walk, blob, blob->frame_complete, STUB_PATIENCE, &emulation);
 
-	if (end == MX_EMULATION_STUCK ||
-	    !(end == MX_EMULATION_AT_GOAL
-		      ? pop_emulated_frame(&emulation, shape->frame_size, caller)
-		      : mx_hotspot_pop_emulated(&emulation, caller)))
-		return false;
-	/* On the way into the interpreter the arguments grow the stack, and r13 has the caller's
-	 * sp. */
-	if (shape->is_adapter && !mx_interpreter_holds(vm, caller->value[MX_REG_PC]) &&
-	    mx_registers_get(caller, MX_REG_R13, &sender_sp) &&
-	    sender_sp - caller->value[MX_REG_SP] < MX_PAGE_BYTES)
-		caller->value[MX_REG_SP] = sender_sp;
-	return is_caller_of(vm, shape, caller);
+	/* Part of the frame exists only on paper. */
+	if (end == MX_EMULATION_AT_GOAL) {
+		uint64_t *registers = emulation.registers.value;
+
+		registers[MX_REG_SP] += blob->frame_size - MX_WORD;
+		mx_emulation_read(&emulation, registers[MX_REG_SP] - MX_WORD,
+				  &registers[MX_REG_FP]);
+	}
+	return end != MX_EMULATION_STUCK && mx_hotspot_pop_emulated(&emulation, caller) &&
+	       mx_hotspot_calls_java(vm, caller);
 }
 
-static bool by_size(MxVm *vm, MxWalk *walk, const Shape *shape, unsigned pushed_words,
-		    MxRegisters *caller)
+/*
+ * Compiled code pushes registers around some calls, and pops them soon after. This sets the site's
+ * frame size to include them, or returns true if an epilogue has already begun.
+ */
+static bool measure_frame(const MxWalk *walk, MxSite *site, MxEmulation *emulation)
 {
-	return shape->frame_size &&
-	       mx_arch_pop_frame(walk->stack,
-				 mx_walk_sp(walk) + shape->frame_size + pushed_words * MX_WORD,
-				 caller) &&
-	       is_caller_of(vm, shape, caller);
-}
+	const MxBlob *blob = site->blob;
+	bool left = emulate(walk, blob, 0, METHOD_PATIENCE, emulation) != MX_EMULATION_STUCK;
+	uint64_t popped = emulation->highest_sp - mx_walk_sp(walk);
 
-static bool find_method_caller(MxVm *vm, MxWalk *walk, const Shape *shape, MxRegisters *caller)
-{
-	if (walk->interrupted && by_emulation(vm, walk, shape, caller))
+	if (left && popped + MX_WORD >= blob->frame_size)
+		site->frame_size = popped + MX_WORD;
+	else if (left && walk->interrupted && !emulation->passed_call)
 		return true;
-	for (unsigned pushed = 0; pushed <= MAX_PUSHED_WORDS; pushed++)
-		if (by_size(vm, walk, shape, pushed, caller))
+	else
+		site->frame_size = popped + blob->frame_size;
+	return false;
+}
+
+static bool find_method_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters *caller)
+{
+	const MxBlob *blob = site->blob;
+	/* At a call to Java nothing is pushed. Only the entry of a continuation has more below it.
+	 */
+	bool is_sure = walk->called_method && !blob->is_wrapper;
+	MxEmulation emulation;
+
+	if (!blob->frame_size || (walk->interrupted && mx_walk_pc(walk) < blob->frame_complete))
+		return pop_prologue(vm, walk, blob, caller);
+	if (!is_sure && !site->frame_size && measure_frame(walk, site, &emulation) &&
+	    mx_hotspot_pop_emulated(&emulation, caller) && mx_hotspot_calls_java(vm, caller))
+		return true;
+
+	uint64_t first = mx_walk_sp(walk) + (site->frame_size ?: blob->frame_size);
+
+	for (uint64_t end = first; end <= first + (is_sure ? 0 : SEARCH_BYTES); end += MX_WORD)
+		if (end % FRAME_ALIGNMENT == 0 && mx_arch_pop_frame(walk->stack, end, caller) &&
+		    mx_hotspot_calls_java(vm, caller))
 			return true;
 	return false;
 }
 
-static bool find_stub_caller(MxVm *vm, MxWalk *walk, const Shape *shape, MxRegisters *caller)
+/*
+ * An adapter moves the arguments, and the stack pointer with them. The interpreter doesn't mind,
+ * and a compiled caller's is in r13 by the time that the adapter jumps into the interpreter.
+ */
+static void undo_adapting(MxVm *vm, const MxWalk *walk, const MxEmulation *emulation,
+			  MxRegisters *caller)
 {
-	bool is_call_stub = !walk->interrupted && mx_walk_pc(walk) == vm->call_stub_return;
+	uint64_t *sp = &caller->value[MX_REG_SP], destination;
 
-	if (!walk->interrupted && by_size(vm, walk, shape, 0, caller))
+	if (has_linked_frame(vm, caller->value[MX_REG_PC]))
+		*sp = MAX(*sp, mx_walk_sp(walk) + MX_WORD);
+	else if (!mx_registers_get(&emulation->registers, MX_REG_PC, &destination) ||
+		 mx_interpreter_holds(vm, destination))
+		*sp = MAX(*sp, caller->value[MX_REG_R13]);
+}
+
+static bool follow_stub(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
+{
+	MxEmulation emulation;
+	MxEmulationEnd end = emulate(walk, blob, 0, STUB_PATIENCE, &emulation);
+
+	if (end == MX_EMULATION_STUCK)
+		return false;
+	if (mx_hotspot_pop_emulated(&emulation, caller) && calls_stub(vm, caller)) {
+		if (g_str_has_prefix(blob->name, "I2C/C2I"))
+			undo_adapting(vm, walk, &emulation, caller);
 		return true;
-	if (!is_call_stub && by_emulation(vm, walk, shape, caller))
-		return true;
-	if (walk->interrupted && mx_arch_pop_return(walk->stack, &walk->registers, caller) &&
-	    is_caller_of(vm, shape, caller))
-		return true;
-	if (walk->interrupted && by_size(vm, walk, shape, 0, caller))
-		return true;
-	return !shape->is_adapter && mx_arch_pop_linked(walk->stack, &walk->registers, caller) &&
-	       is_caller_of(vm, shape, caller);
+	}
+	/* A stub that throws pops the return address before it jumps to a handler. */
+	emulation.registers.value[MX_REG_SP] -= MX_WORD;
+	return end == MX_EMULATION_JUMPED && mx_hotspot_pop_emulated(&emulation, caller) &&
+	       mx_hotspot_calls_java(vm, caller);
+}
+
+static bool pop_sized_stub(MxVm *vm, MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
+{
+	return blob->frame_size &&
+	       mx_arch_pop_frame(walk->stack, mx_walk_sp(walk) + blob->frame_size, caller) &&
+	       calls_stub(vm, caller);
+}
+
+static bool pop_linked_stub(MxVm *vm, MxWalk *walk, MxRegisters *caller)
+{
+	uint64_t sp = mx_walk_sp(walk);
+
+	/* A stub that links no frame leaves the frame pointer at one far above. */
+	return walk->registers.value[MX_REG_FP] - sp < 4 * MX_PAGE_BYTES &&
+	       mx_arch_pop_linked(walk->stack, &walk->registers, caller) && calls_stub(vm, caller);
+}
+
+static bool find_stub_caller(MxVm *vm, MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
+{
+	if (mx_walk_pc(walk) == vm->call_stub_return)
+		return pop_linked_stub(vm, walk, caller);
+	if (!walk->interrupted)
+		return pop_sized_stub(vm, walk, blob, caller) ||
+		       follow_stub(vm, walk, blob, caller) || pop_linked_stub(vm, walk, caller);
+	return follow_stub(vm, walk, blob, caller) ||
+	       (mx_arch_pop_return(walk->stack, &walk->registers, caller) &&
+		calls_stub(vm, caller)) ||
+	       pop_linked_stub(vm, walk, caller) || pop_sized_stub(vm, walk, blob, caller);
 }
 
 /* A frame that has been deoptimised returns to a handler, and keeps its true pc in a slot. */
@@ -160,12 +207,11 @@ MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk)
 		mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, mx_walk_address(walk));
 		return MX_STEP_LOST;
 	}
-	const MxBlob *blob = site->blob;
-	Shape shape = { blob->code, blob->frame_size, blob->frame_complete, blob->is_method,
-			!blob->is_method && g_str_has_prefix(blob->name, "I2C/C2I") };
+	bool is_method = site->blob->is_method;
 
 	mx_site_add_frame(vm, site, walk);
-	if (!(shape.is_method ? find_method_caller : find_stub_caller)(vm, walk, &shape, &caller))
+	if (!(is_method ? find_method_caller(vm, walk, site, &caller)
+			: find_stub_caller(vm, walk, site->blob, &caller)))
 		return MX_STEP_LOST;
-	return mx_walk_return(walk, &caller);
+	return mx_walk_return(walk, &caller, is_method);
 }

@@ -7,8 +7,8 @@
 /** As MxRuntimeType's step. */
 MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk);
 
-/** Whether generated code can return to @caller's pc, which is in generated code too. */
-bool mx_hotspot_is_caller(MxVm *vm, const MxRegisters *caller);
+/** Whether a Java method can return to @caller. */
+bool mx_hotspot_calls_java(MxVm *vm, const MxRegisters *caller);
 
 /** Makes @caller of the return address that is on top of the stack where @emulation ended. */
 bool mx_hotspot_pop_emulated(const MxEmulation *emulation, MxRegisters *caller);

@@ -15,7 +15,7 @@
 #define BCP_REGISTER MX_REG_R13
 
 #define MAX_INTERPRETER_BYTES (16 << 20)
-#define RETURN_STEPS 16
+#define RETURN_STEPS 12
 
 /* pop rax; lea r14, [rsp + rcx * 8 - 8] */
 static const uint8_t takes_return[] = { 0x58, 0x4c, 0x8d, 0x74, 0xcc };
@@ -136,7 +136,8 @@ static MxStep step_entering(MxVm *vm, MxWalk *walk, const Entry *entry)
 	else if (!mx_stack_read_return(walk->stack, sp, &caller.value[MX_REG_PC]))
 		return MX_STEP_LOST;
 	caller.value[MX_REG_SP] = MAX(registers[SENDER_SP_REGISTER], sp);
-	return mx_hotspot_is_caller(vm, &caller) ? mx_walk_return(walk, &caller) : MX_STEP_LOST;
+	return mx_hotspot_calls_java(vm, &caller) ? mx_walk_return(walk, &caller, true)
+						  : MX_STEP_LOST;
 }
 
 /* Between `leave` and the jump to the caller, the frame pointer is the caller's again. */
@@ -144,7 +145,8 @@ static bool is_leaving(MxVm *vm, MxWalk *walk, MxRegisters *caller)
 {
 	MxCourse course = { .start = vm->interpreter->start,
 			    .end = vm->interpreter->end,
-			    .steps = RETURN_STEPS };
+			    .patience = RETURN_STEPS,
+			    .stops_at_leave = true };
 	MxEmulation emulation;
 	MxEmulationEnd end = mx_emulate(walk, &course, &emulation);
 
@@ -152,7 +154,8 @@ static bool is_leaving(MxVm *vm, MxWalk *walk, MxRegisters *caller)
 	if (end == MX_EMULATION_AT_RETURN ? !mx_hotspot_pop_emulated(&emulation, caller)
 					  : end != MX_EMULATION_JUMPED)
 		return false;
-	return caller->value[MX_REG_SP] >= mx_walk_sp(walk) && mx_hotspot_is_caller(vm, caller);
+	return !emulation.passed_call && caller->value[MX_REG_SP] >= mx_walk_sp(walk) &&
+	       mx_hotspot_calls_java(vm, caller);
 }
 
 /* A slot that has not been pushed yet is still in its register. */
@@ -171,7 +174,7 @@ static MxStep step_linked(MxVm *vm, MxWalk *walk)
 	MxRegisters caller;
 
 	if (!mx_arch_pop_linked(walk->stack, &walk->registers, &caller) ||
-	    !mx_hotspot_is_caller(vm, &caller)) {
+	    !mx_hotspot_calls_java(vm, &caller)) {
 		add_frame(vm, walk, NULL, -1);
 		return MX_STEP_LOST;
 	}
@@ -185,7 +188,7 @@ static MxStep step_linked(MxVm *vm, MxWalk *walk)
 		bci = mx_java_method_bci(method, read_slot(walk, BCP_SLOT(vm), BCP_REGISTER));
 	add_frame(vm, walk, method, bci);
 	caller.value[MX_REG_SP] = read_slot(walk, SENDER_SP_SLOT, SENDER_SP_REGISTER);
-	return method ? mx_walk_return(walk, &caller) : MX_STEP_LOST;
+	return method ? mx_walk_return(walk, &caller, true) : MX_STEP_LOST;
 }
 
 MxStep mx_interpreter_step(MxVm *vm, MxWalk *walk)
@@ -201,6 +204,6 @@ MxStep mx_interpreter_step(MxVm *vm, MxWalk *walk)
 	    (!entry->links_frame || mx_walk_pc(walk) < entry->links_frame + sizeof(links_frame)))
 		return step_entering(vm, walk, entry);
 	if (is_leaving(vm, walk, &caller))
-		return mx_walk_return(walk, &caller);
+		return mx_walk_return(walk, &caller, true);
 	return step_linked(vm, walk);
 }

@@ -136,8 +136,14 @@ static MxBlob *learn_blob(MxVm *vm, uint64_t pc)
 		g_clear_pointer(&blob, mx_blob_free);
 	if (!blob)
 		return NULL;
-	for (MxBlob *old; (old = known_blob(cache, (MxSpan){ blob->address, blob->end }));)
+	for (MxBlob *old; (old = known_blob(cache, (MxSpan){ blob->address, blob->end }));) {
+		/* This round has seen the old one in place, and may be holding on to it. */
+		if (old->checked_round == blob->checked_round) {
+			mx_blob_free(blob);
+			return NULL;
+		}
 		forget(vm, old);
+	}
 	g_tree_insert(cache->blobs, GSIZE_TO_POINTER(blob->end), blob);
 	return blob;
 }

@@ -14,13 +14,14 @@ typedef struct {
 	uint32_t code_id; /* 0 until a frame has been here */
 	uint32_t scope;
 	uint64_t code_start;
+	uint32_t frame_size; /* in bytes, with what is pushed at this point; 0 until it is known */
 } MxSite;
 
 /** Also sets the walker's range of code. NULL if the JVM's heaps make no sense. */
 MxCodeCache *mx_code_cache_new(MxVm *vm);
 void mx_code_cache_free(MxCodeCache *cache);
 
-/** The site at @pc, or NULL. It lasts until another address is looked up. */
+/** The site at @pc, or NULL. It lasts for the round. */
 MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc);
 
 /** Whether a call can return to @pc, which is at @site. */
