@@ -38,11 +38,10 @@ load names
 	list nested
 	has_none outer
 
-	export MX_DEBUG_PATH=/nonexistent:$PWD/symbols
-	has_every_name
+	MX_DEBUG_PATH=/nonexistent:$PWD/symbols has_every_name
 	mkdir -p symbols/.build-id/01
 	mv symbols/nested.dbg symbols/.build-id/01/23456789abcdef.debug
-	has_every_name
+	MX_DEBUG_PATH=$PWD/symbols has_every_name
 }
 
 @test "the debug file of another build is not used" {
@@ -69,8 +68,7 @@ load names
 	mkfifo common.dwz
 	list nested
 	has outer
-	export MX_DEBUG_PATH=$PWD/symbols
-	has_every_name
+	MX_DEBUG_PATH=$PWD/symbols has_every_name
 }
 
 @test "split DWARF" {

@@ -76,7 +76,7 @@ static void test_fields_cover_records(void)
 			size += sizeof(uint64_t);
 		}
 		g_assert_cmpuint(size, ==, type->size);
-		g_assert_cmpint(type->timed, ==, !strcmp(type->fields[0].name, "time"));
+		g_assert_cmpint(type->timed, ==, !g_strcmp0(type->fields[0].name, "time"));
 	}
 }
 
