@@ -49,8 +49,8 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error);
  */
 int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome);
 
-/** An MxEventFunc. */
-void mx_recorder_handle(const MxEvent *event, void *recorder);
+/** An MxEventFunc, whose @context is the recorder. */
+void mx_recorder_handle(const MxEvent *event, void *context);
 
 void mx_recorder_end_round(MxRecorder *recorder);
 

@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# The program runs as it would without mx.
+
+load ../../helpers
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	compile ordeals.cc -ldl -Wl,-z,now
+}
+
+survives() {
+	run -0 mx collect -q -p 0.25 -o "$1" "$BATS_FILE_TMPDIR/ordeals" "$1"
+	[[ ${lines[0]} == ok ]]
+	holds "$(total "$1.er") > 0.2"
+}
+
+@test "poll, epoll_wait and nanosleep are not interrupted" {
+	survives waits
+}
+
+@test "a process of 2 GB forks again and again" {
+	survives forks
+}
+
+@test "dlopen, throw and backtrace in a loop" {
+	survives unwinds
+}
+
+@test "a handler spins on a tiny stack" {
+	survives tiny_stack
+}
+
+@test "its own SIGPROF, SIGCHLD and SIGSEGV arrive, and no others" {
+	survives signals
+}
+
+@test "200 threads under ulimit -n 64 and -l 0" {
+	become_user
+	cp "$BATS_FILE_TMPDIR/ordeals" .
+	run -0 as_user bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -o limited ./ordeals threads'
+	[[ ${lines[1]} == ok ]]
+	within 5 "$(total limited.er)" "$(printed cpu)"
+	holds "$(share limited.er '<Unsampled>') < 50"
+}
+
+@test "it inherits the same descriptors, environment, limits and signal settings" {
+	local show='ls /proc/self/fd; env | grep -v ^_=; ulimit -aS; grep -E "^Sig(Blk|Ign)" /proc/self/status'
+	ulimit -Sn 500
+	trap '' USR2
+	[[ $(mx collect -q bash -c "$show") == "$(bash -c "$show")" ]]
+}
+
+@test "it has the standard streams to itself" {
+	run -0 --separate-stderr mx collect cat <<<"through"
+	[[ $output == through ]]
+	# shellcheck disable=SC2154
+	contains "$stderr" "mx display -limit 20 -functions test.1.er"
+	run -0 mx collect -q true
+	[[ $output == "" ]]
+	# The reader sees the end of the output while the program still waits for it.
+	mx collect -q sh -c 'exec >&-; until [ -e seen ]; do sleep 0.01; done' | { cat && touch seen; }
+}
+
+@test "its status passes on even if mx inherits an ignored SIGCHLD or closed streams" {
+	run -3 env --ignore-signal=CHLD mx collect -q sh -c 'exit 3'
+	run -3 bash -c 'mx collect sh -c "exit 3" <&- >&- 2>&-'
+}
+
+@test "a signal sent to mx reaches the program" {
+	mx collect sh -c 'trap "exit 9" TERM; touch ready; while :; do sleep 0.01; done' 2>messages &
+	local recorder=$! status=0
+	started "$(recorded_pid messages)"
+	eventually test -e ready
+	kill -TERM "$recorder"
+	wait "$recorder" || status=$?
+	((status == 9))
+}
+
+@test "a program that is stopped and continued from outside does not leave mx stopped" {
+	compile spin.c
+	mx collect ./spin 0.5 2>messages &
+	local recorder=$! program
+	program=$(recorded_pid messages)
+	started "$recorder" "$program"
+	kill -STOP "$program"
+	eventually has_state "$program" T
+	kill -CONT "$program"
+	wait "$recorder"
+	within 5 "$(total test.1.er)" 0.5
+}

@@ -1,0 +1,31 @@
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Paths;
+import java.lang.management.ManagementFactory;
+
+/** Makes classes Work100, Work101... of one shape, runs each for 30 ms, and frees it. */
+public class Churn extends ClassLoader {
+    Class<?> define(byte[] template, String name) {
+        String text = new String(template, StandardCharsets.ISO_8859_1).replace("Work000", name);
+        byte[] bytes = text.getBytes(StandardCharsets.ISO_8859_1);
+        return defineClass(name, bytes, 0, bytes.length);
+    }
+
+    static long cpu() {
+        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+    }
+
+    static void runOnce(byte[] template, String name) throws Exception {
+        Runnable work = (Runnable) new Churn().define(template, name).getConstructor().newInstance();
+        for (long end = cpu() + 30_000_000; cpu() < end; )
+            work.run();
+    }
+
+    public static void main(String[] args) throws Exception {
+        byte[] template = Files.readAllBytes(Paths.get(args[0], "Work000.class"));
+        for (int i = 100; i < 140; i++) {
+            runOnce(template, "Work" + i);
+            System.gc();
+        }
+    }
+}

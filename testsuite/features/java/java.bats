@@ -1,0 +1,164 @@
+#!/usr/bin/env bats
+# Java frames, on every JDK found.
+# shellcheck disable=SC2317 # on_each_jdk calls each test's check
+
+load ../../helpers
+load java
+
+@test "MxV shows its methods and the compiler, second by second, with one total" {
+	check() {
+		record MxV 5000 2 1000
+		run -0 mx display -viewmode expert -limit 24 -functions java.er
+		contains "$output" "MxV.oneCell(double[], double[])"
+		contains "$output" "MxV.multiplyAdd(double, double, double)"
+		contains "$output" "MxV.allocate(int)"
+		holds "$(inclusive java.er Compilation::compile_java_method -viewmode expert) > 0"
+		[[ $(total java.er) == "$(total java.er -viewmode expert)" ]]
+		[[ $(total java.er) == "$(total java.er -viewmode machine)" ]]
+		holds "$(inclusive java.er '<JVM-System>' -time_select 0s-1s) > 0"
+		[[ $(inclusive java.er MxV.allocate -time_select 0s-1s) == 0 ]]
+		[[ $(inclusive java.er MxV.allocate -time_select 1s-2s) != 0 ]]
+		[[ $(inclusive java.er MxV.multiply -time_select 0s-2s) == 0 ]]
+	}
+	on_each_jdk check
+}
+
+@test "a method's time is the CPU time that it took, for an ordinary user too" {
+	become_user
+	check() {
+		run -0 as_user mx collect -q -O java "$JDK/bin/java" Rounds
+		within 5 "$(inclusive java.er MxV.multiply)" "$(printed cpu)"
+		has_stack user '^Rounds.main;MxV.multiply;MxV.oneCell;MxV.multiplyAdd '
+	}
+	on_each_jdk check
+}
+
+@test "Java, JNI and the JVM are in one stack, also when a script starts the JVM" {
+	check() {
+		compile bridge.c -shared -fPIC "-I$JDK/include" "-I$JDK/include/linux"
+		mx collect -q -O java sh -c "java Bridge '$PWD/bridge'; true"
+		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;work_in_c '
+		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;Bridge.up '
+		has_stack expert 'JavaMain;.*;call_stub;Bridge.main;.*JavaCalls::call_helper;call_stub;Bridge.up '
+		has_stack machine ';call_stub;Interpreter;'
+		are_complete 99
+	}
+	on_each_jdk check
+}
+
+@test "tiny recursive methods under -Xint" {
+	check() {
+		record -Xint Shapes recursion 0.7
+		are_complete 99
+		has_no_stack user '^[^S<].*Shapes.fibonacci|Shapes.(main|run);Shapes.fibonacci'
+	}
+	on_each_jdk check
+}
+
+@test "array copies and megamorphic calls, in both compilers' code" {
+	check() {
+		for level in 3 4; do
+			record "-XX:TieredStopAtLevel=$level" Shapes arraycopy 0.5
+			are_complete 99
+			has_stack expert 'Shapes.arraycopy;[a-z_]*arraycopy'
+			record "-XX:TieredStopAtLevel=$level" Shapes megamorphic 0.5
+			are_complete 99
+			has_stack expert 'Shapes.megamorphic;vtable'
+			has_no_stack user '(sides|corners);Shapes|Shapes.(main|run);Shapes.[A-Z][a-z]*.(sides|corners)'
+		done
+	}
+	on_each_jdk check
+}
+
+@test "two short chains that alternate never mix" {
+	check() {
+		for mode in -Xint -XX:-Inline; do
+			record "$mode" Shapes alternate 0.5
+			has_stack user 'leftMiddle;Shapes.leftLeaf'
+			has_no_stack user 'left.*right|right.*left|alternate;Shapes.[a-z]*Leaf'
+		done
+	}
+	on_each_jdk check
+}
+
+@test "3000 Java frames reach main" {
+	check() {
+		record Shapes deep 0.4
+		within 3 "$(total java.er -filters '(FNAME("Shapes.main"), FNAME("Shapes.run")) ORDERED IN USTACK')" \
+			"$(inclusive java.er Shapes.descend)"
+	}
+	on_each_jdk check
+}
+
+@test "classes and code that are freed and replaced keep their own names and times" {
+	check() {
+		for mode in -Xint -XX:ReservedCodeCacheSize=4m; do
+			record "$mode" -XX:+UseSerialGC Churn "$CLASSPATH"
+			run -0 mx display -printmode json -name short -functions java.er
+			jq -e '[.rows[] | select(.name | test("^Work1...run$"))["i.totalcpu"]] |
+				length == 40 and min > 0.015 and max < 0.045' <<<"$output"
+		done
+	}
+	on_each_jdk check
+}
+
+@test "threads have their whole Java names and groups" {
+	check() {
+		record Named
+		run -0 mx display -printmode json -threads java.er
+		contains "$(jq -r '.rows[].name' <<<"$output")" "a name that is too long for the kernel"
+		contains "$(jq -r '.rows[].name' <<<"$output")" "поток <2>"
+		[[ $(total java.er -filters 'JTHREAD IN JGROUP("movers")') == "$(total java.er -thread_select /kernel/)" ]]
+	}
+	on_each_jdk check
+}
+
+@test "header says what was done about DebugNonSafepoints, and the user's choice stands" {
+	check() {
+		record Shapes recursion 0.1
+		[[ $output == "" ]]
+		contains "$(mx display -header java.er)" "DebugNonSafepoints is turned on by mx"
+		record -XX:+UnlockDiagnosticVMOptions -XX:-DebugNonSafepoints Shapes recursion 0.1
+		contains "$(mx display -header java.er)" "DebugNonSafepoints is left off"
+	}
+	on_each_jdk check
+}
+
+@test "an attach finds Java frames, and leaves the JVM's flags as they were" {
+	check() {
+		java Shapes megamorphic 60 3>&- &
+		local program=$!
+		started "$program"
+		eventually has_used "$program" 0.5
+		for _ in first again; do
+			mx collect -q -O java -t 0.2 -P "$program"
+			contains "$(mx display -header java.er)" "DebugNonSafepoints is turned on by mx"
+		done
+		kill "$program"
+		holds "$(sampled_share java.er Shapes.megamorphic) > 70"
+		are_complete 99
+	}
+	on_each_jdk check
+}
+
+@test "an unknown JVM gives native stacks and a warning" {
+	cc -shared -fPIC -O2 -I"$WORKLOADS" -o libjvm.so "$BATS_TEST_DIRNAME/../objects/plugin.c"
+	compile ../objects/host.c -ldl -o host
+	run -0 mx collect -q -o java ./host ./libjvm.so 0.2
+	contains "$output" "unknown JVM"
+	holds "$(share java.er work -viewmode expert) > 90"
+}
+
+@test "99.5 % of javac's stacks are complete, and none is lost" {
+	check() {
+		[[ -r $JDK/lib/src.zip ]] || skip "JDK $VERSION has no src.zip"
+		rm -rf java.base
+		jar xf "$JDK/lib/src.zip" java.base/java/text
+		find java.base -name '*.java' >files
+		run -0 mx collect -q -O java javac -nowarn -Xlint:none -d classes --patch-module java.base=java.base @files
+		lacks "$output" lost
+		are_complete 99.5
+		holds "$(share java.er com.sun.tools.javac.Main.main) > 20"
+	}
+	on_each_jdk check 17
+}

@@ -1,0 +1,107 @@
+#!/usr/bin/env bats
+# However a recording ends, the status passes on and what was written opens.
+
+load ../../helpers
+
+# Starts a long recording, and sets $recorder and $program once that has run for two seconds.
+record_for_a_while() {
+	compile spin.c
+	mx collect -o cut ./spin 60 2>messages 3>&- &
+	recorder=$!
+	program=$(recorded_pid messages)
+	started "$recorder" "$program"
+	eventually has_used "$program" 2
+}
+
+@test "the exit status passes on" {
+	run -3 mx collect -o three sh -c 'exit 3'
+	run -0 mx display -header three.er
+	contains "$output" "status 3"
+}
+
+@test "a fatal signal passes on as a signal" {
+	ulimit -c 0
+	# shellcheck disable=SC2016
+	run -0 perl -e 'system @ARGV; print $? & 127' mx collect -q sh -c 'kill -ABRT $$'
+	[[ $output == 6 ]]
+}
+
+@test "after SIGKILL of the program, all of it opens" {
+	record_for_a_while
+	kill -KILL "$program"
+	local status=0
+	wait "$recorder" || status=$?
+	((status == 137))
+	holds "$(inclusive cut.er spin) > 1.9"
+}
+
+@test "after SIGKILL of mx the program runs on, and all but the last second opens" {
+	record_for_a_while
+	kill -KILL "$recorder"
+	eventually has_used "$program" 2.2
+	holds "$(inclusive cut.er spin) > 1"
+	run -0 mx display -header cut.er
+	contains "${output,,}" "warning"
+}
+
+@test "an experiment opens while it is written, and -O leaves it alone" {
+	record_for_a_while
+	holds "$(inclusive cut.er spin) > 1"
+	run -125 mx collect -O cut true
+	contains "$output" "still being recorded"
+}
+
+@test "when the disk fills the program finishes, and the loss is stated" {
+	unshare --map-root-user --mount true || skip "namespaces are not allowed"
+	compile split.c
+	mkdir small
+	run -0 unshare --map-root-user --mount sh -c 'mount -t tmpfs -o size=100k none small &&
+		mx collect -a off -o small/full ./split 60 0.04 && cp -r small/full.er .'
+	contains "$output" "No space left on device"
+	holds "$(printed cpu) > 2.3"
+	run mx display -functions full.er
+	contains "$output" sixty
+	contains "${output,,}" "warning"
+}
+
+@test "a limit on file size costs the archive, not the program" {
+	compile spin.c
+	run -0 bash -c 'ulimit -f 100 && mx collect -o limited ./spin 0.2'
+	contains "$output" "cannot archive"
+	holds "$(share limited.er spin) > 90"
+}
+
+@test "a flipped bit or a cut costs one chunk, and the loss is stated" {
+	compile spin.c
+	mx collect -q -o whole ./spin 1.6
+	for damage in flip cut; do
+		cp -r whole.er "$damage.er"
+		local stream=("$damage".er/processes/1/threads/*.samples)
+		if [[ $damage == cut ]]; then
+			truncate -s -9 "${stream[0]}"
+		else
+			# shellcheck disable=SC2016
+			perl -0777 -pi -e 'substr($_, 60, 1) ^= "\x10"' "${stream[0]}"
+		fi
+		run ! --separate-stderr mx display -printmode json -functions "$damage.er"
+		near "$(jq '.rows[0]["i.totalcpu"]' <<<"$output")" 1.3 0.31
+		# shellcheck disable=SC2154
+		contains "$stderr" "$damage.er"
+	done
+}
+
+@test "a program that can't be run gets env's status and leaves no experiment" {
+	touch plain
+	run -127 mx collect no-such-program
+	contains "$output" "cannot run no-such-program: No such file"
+	run -126 mx collect ./plain
+	contains "$output" "Permission denied"
+	[[ ! -e test.1.er ]]
+}
+
+@test "where perf is denied, mx says so and runs nothing" {
+	compile deny.c
+	run -125 ./deny mx collect touch ran
+	contains "$output" "perf_event_open is denied"
+	[[ ! -e ran && ! -e test.1.er ]]
+}

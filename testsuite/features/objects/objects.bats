@@ -1,0 +1,79 @@
+#!/usr/bin/env bats
+# Samples get the names of what really ran, whatever happens to the files.
+
+load ../../helpers
+
+# plugin NAME [FLAGS...]
+plugin() {
+	compile plugin.c -shared -fPIC "-DNAME=$1" "${@:2}"
+	mv plugin "$1.so"
+}
+
+@test "a library that takes another's address keeps its own name and time" {
+	compile host.c -ldl
+	plugin first
+	plugin other
+	run -0 mx collect -q -o reuse ./host ./first.so 0.1 ./other.so 0.3 ./first.so 0.1
+	[[ ${lines[0]} == "${lines[1]}" ]]
+	within 10 "$(inclusive reuse.er first)" 0.2
+	within 10 "$(inclusive reuse.er other)" 0.3
+}
+
+@test "a library that is overwritten between its runs keeps its names, also without a build id" {
+	compile host.c -ldl
+	for id in sha1 none; do
+		plugin first "-Wl,--build-id=$id"
+		plugin other "-Wl,--build-id=$id"
+		# shellcheck disable=SC2016
+		mx collect -q -o "$id" sh -c 'for name in first other; do cp $name.so lib.so; ./host ./lib.so 0.2; done; : >lib.so'
+		within 10 "$(inclusive "$id.er" first)" 0.2
+		within 10 "$(inclusive "$id.er" other)" 0.2
+	done
+}
+
+@test "a program that is deleted while it runs keeps its names" {
+	become_user
+	compile spin.c
+	as_user mx collect -q -o deleted sh -c 'exec 9<spin; rm spin; exec /proc/self/fd/9 0.3'
+	holds "$(share deleted.er spin) > 90"
+}
+
+@test "a library that has no file is read from the process" {
+	become_user
+	compile host.c -ldl
+	plugin first
+	as_user mx collect -q -o nameless ./host -d ./first.so 0.3
+	holds "$(sampled_share nameless.er run) > 95"
+	holds "$(sampled_share nameless.er main) > 95"
+}
+
+@test "a program in other mount and pid namespaces keeps its names" {
+	unshare --map-root-user --mount --pid --fork true || skip "namespaces are not allowed"
+	compile spin.c
+	compile host.c -ldl
+	plugin inside
+	mkdir box
+	cp spin box/host
+	mx collect -q -o boxed unshare --map-root-user --mount --pid --fork \
+		sh -c 'mount -t tmpfs none box && cp host inside.so box && box/host box/inside.so 0.3'
+	within 10 "$(inclusive boxed.er inside)" 0.3
+}
+
+@test "-a says which objects are archived" {
+	compile spin.c -Wl,--no-as-needed -lm
+	local unused
+	unused=$(readelf -n "$(cc -print-file-name=libm.so.6)" | awk '/Build ID/ { print $3 }')
+	mx collect -q -o none -a off ./spin 0.1
+	mx collect -q -o used ./spin 0.1
+	mx collect -q -o all -a ldobjects ./spin 0.1
+	[[ ! -e none.er/archive ]]
+	holds "$(share none.er spin) > 80"
+	cmp spin "used.er/archive/$(readelf -n spin | awk '/Build ID/ { print $3 }')"
+	[[ -e all.er/archive/$unused ]]
+}
+
+@test "the experiment holds nothing of the environment or the stack" {
+	compile spin.c
+	SECRET=hunter2-hunter2 mx collect -q -o secret ./spin 0.1
+	run -1 grep -r hunter2 secret.er
+}

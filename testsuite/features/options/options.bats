@@ -1,0 +1,144 @@
+#!/usr/bin/env bats
+# The options of mx collect.
+
+load ../../helpers
+
+# refuses MESSAGE ARGUMENTS...
+refuses() {
+	run -125 mx collect "${@:2}"
+	contains "$output" "$1"
+	[[ ! -e ran && ! -e test.1.er ]]
+}
+
+setting() {
+	jq ".settings.$2" "$1/experiment.json"
+}
+
+@test "a bad option is named, and nothing runs" {
+	refuses "invalid option" -Z touch ran
+	refuses "no program" -q
+	refuses "not both" -P 1 touch ran
+	refuses "-p 'fast'" -p fast touch ran
+	refuses "-p '0,5'" -p 0,5 touch ran
+	refuses "from 50u to 10s" -p 1u touch ran
+	refuses "-t 'soon'" -t soon touch ran
+	refuses "must end after" -t 3-2 touch ran
+	refuses "-F 'maybe'" -F maybe touch ran
+	refuses "parenthesis" -F '=(' touch ran
+	refuses "-a 'some'" -a some touch ran
+	refuses "-S '0'" -S 0 touch ran
+	refuses "expected a signal" -y NOPE touch ran
+	refuses "cannot use that signal" -l KILL touch ran
+	refuses "only ,r" -y USR1,x touch ran
+	refuses "different signals" -y USR1 -l sigusr1 touch ran
+	refuses "expected a process id" -P one
+	refuses "cannot create no/such.er" -o no/such touch ran
+	refuses '\x1b[2J' -p $'\e[2J' touch ran
+}
+
+@test "options after the program are the program's" {
+	run -0 mx collect app -q echo -o -n -- x
+	[[ $output == "-o -n -- x" ]]
+	run -0 mx collect -q -- echo app
+	[[ $output == app ]]
+}
+
+@test "default names count up" {
+	mx collect -q true
+	mkdir test.7.er
+	mx collect -q true
+	[[ -f test.1.er/experiment.json && -f test.8.er/experiment.json ]]
+}
+
+@test "a name gets its suffix, pid, host and rank" {
+	# shellcheck disable=SC2016
+	run -0 env OMPI_COMM_WORLD_RANK=5 mx collect -q -o 'a b.%p.%h.%r.100%' sh -c 'echo $$'
+	[[ -d "a b.$output.$(uname -n).5.100%.er" ]]
+	mx collect -q -o slash.er/ true
+	[[ -f slash.er/experiment.json ]]
+}
+
+@test "-o keeps what exists, and -O replaces only an experiment" {
+	mx collect -q -o old -C first true
+	refuses "-O replaces it" -o old touch ran
+	mkdir work.er
+	touch work.er/thesis
+	refuses "not an experiment" -O work touch ran
+	[[ -e work.er/thesis ]]
+	run -127 mx collect -O old no-such-program
+	grep -q first old.er/experiment.json
+	mx collect -q -O old -C second -C third true
+	run -0 mx display -header old.er
+	contains "$output" second
+	contains "$output" third
+	lacks "$output" first
+	[[ $(echo ./*) == "./old.er ./work.er" ]]
+}
+
+@test "-p takes gprofng's words and times" {
+	for case in off=0 lo=100000000 on=10000000 HI=1000000 0.5=500000 5m=5000000 250u=250000; do
+		mx collect -q -O p -p "${case%=*}" true
+		[[ $(setting p.er interval_ns) == "${case#*=}" ]]
+	done
+}
+
+@test "-n shows the settings and runs nothing" {
+	run -0 mx collect -n -p on -t 2-1m touch ran
+	contains "$output" "would record touch ran into test.1.er"
+	contains "$output" "every 10 ms"
+	contains "$output" "stops after: 60 s"
+	[[ ! -e ran && ! -e test.1.er ]]
+}
+
+@test "-t records a window, and the program runs on" {
+	compile spin.c
+	run -4 mx collect -q -t 0.4-0.8 -o window ./spin 1.2 sh -c 'exit 4'
+	holds "$(total window.er) > 0.1 && $(total window.er) < 0.45"
+	[[ $(total window.er -time_select 0s-0.39s) == 0 ]]
+	holds "$(share window.er spin) > 90"
+}
+
+@test "-F chooses the descendants" {
+	compile spin.c
+	cp spin a-program-with-a-long-name
+	local job='./spin 0.1; ./a-program-with-a-long-name 0.3; true'
+	mx collect -q -o all sh -c "$job"
+	mx collect -q -o none -F off sh -c "$job"
+	mx collect -q -o short -F =^spin$ sh -c "$job"
+	mx collect -q -o long -F =long-name sh -c "$job"
+	near "$(total all.er)" 0.4 0.03
+	near "$(total none.er)" 0 0.03
+	near "$(total short.er)" 0.1 0.03
+	near "$(total long.er)" 0.3 0.03
+}
+
+@test "-F off still records threads and exec" {
+	compile split.c
+	run -0 mx collect -q -o threads -F off env ./split 2 0.2
+	within 3 "$(total threads.er)" "$(printed cpu)"
+	near "$(share threads.er sixty)" 60 5
+}
+
+@test "-y pauses and resumes" {
+	compile spin.c
+	# shellcheck disable=SC2016
+	local job='./spin 0.2; kill -USR1 $PPID; sleep 0.2; ./spin 0.4; kill -USR1 $PPID; sleep 0.2; ./spin 0.1'
+	mx collect -q -o paused -y USR1 sh -c "$job"
+	mx collect -q -o resumed -y sigusr1,r sh -c "$job"
+	near "$(total paused.er)" 0.4 0.03
+	near "$(total resumed.er)" 0.3 0.03
+}
+
+@test "-l drops a mark, which starts a new sample period" {
+	compile spin.c
+	# shellcheck disable=SC2016
+	mx collect -q -o marked -S off -l USR2 sh -c './spin 0.1; kill -USR2 $PPID; sleep 0.2; ./spin 0.3'
+	near "$(total marked.er -sample_select 1)" 0.1 0.03
+	near "$(total marked.er -sample_select 2)" 0.3 0.03
+}
+
+@test "-S sets the sample period" {
+	compile spin.c
+	mx collect -q -o periods -S 0.1 ./spin 0.5
+	holds "$(total periods.er -sample_select 2) > 0 && $(total periods.er -sample_select 2) < 0.11"
+}

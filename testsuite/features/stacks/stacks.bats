@@ -1,0 +1,95 @@
+#!/usr/bin/env bats
+# Native stacks reach main, or say that they are truncated.
+
+load ../../helpers
+
+# record_in PLACE [FLAGS OF THE LIBRARY...]
+record_in() {
+	cc -O0 -shared -fPIC -fno-asynchronous-unwind-tables -o libbare.so "$BATS_TEST_DIRNAME/bare.c" "${@:2}"
+	compile leaves.c -L. -lbare "-Wl,-rpath,$PWD"
+	mx collect -q -p 0.5 -o leaves ./leaves "$1"
+}
+
+reaches_main_through() {
+	holds "$(sampled_share leaves.er main) > 98"
+	holds "$(sampled_share leaves.er "$1") > 98"
+}
+
+@test "a thousand frames of 200 bytes are under main" {
+	become_user
+	compile deep.c
+	for prefix in env as_user; do
+		"$prefix" mx collect -q -o "$prefix" ./deep 1000 200
+		holds "$(share "$prefix.er" main) >= 99"
+		[[ $(folded "$prefix.er" | grep ';bottom ' | grep main | tr ';' '\n' | grep -c descend) -ge 1001 ]]
+	done
+}
+
+@test "a stack past the limit of depth says that it is truncated" {
+	compile deep.c
+	run -0 mx collect -o deep ./deep 40000 1
+	within 3 "$(total deep.er)" 1
+	holds "$(share deep.er '<Truncated-stack>') > 80"
+}
+
+@test "from a PLT entry" {
+	record_in plt
+	reaches_main_through in_plt
+	holds "$(inclusive leaves.er empty@plt) > 0"
+}
+
+@test "from the vDSO" {
+	record_in vdso
+	reaches_main_through in_vdso
+	run -0 mx display -name short:soname -functions leaves.er
+	contains "$output" vdso]
+}
+
+@test "from vfork, in parent and child" {
+	needs_root
+	record_in vfork
+	holds "$(sampled_share leaves.er in_vfork) > 90"
+	holds "$(sampled_share leaves.er main) + $(sampled_share leaves.er '<Truncated-stack>') > 98"
+}
+
+@test "from a signal handler" {
+	record_in handler
+	reaches_main_through handler
+}
+
+@test "from a signal handler on a stack of its own" {
+	record_in alternate_stack
+	reaches_main_through in_alternate_stack
+}
+
+@test "from code with frame pointers and no CFI" {
+	record_in frame_pointers -fno-omit-frame-pointer
+	reaches_main_through in_frame_pointers
+	contains "$(folded leaves.er)" "main;in_frame_pointers;spin_without_cfi;inner_without_cfi "
+}
+
+@test "from code with .debug_frame alone" {
+	record_in frame_pointers -g -fomit-frame-pointer
+	reaches_main_through spin_without_cfi
+}
+
+@test "code with neither CFI nor frame pointers is never rooted anywhere else" {
+	record_in frame_pointers -fomit-frame-pointer
+	run -0 folded leaves.er
+	run -1 grep -Ev '^<Truncated-stack>|;main;' < <(grep without_cfi <<<"$output")
+}
+
+@test "two short chains that alternate never mix" {
+	compile alternate.c
+	mx collect -q -p 0.25 -o alternate ./alternate 2 20
+	near "$(share alternate.er left_top)" "$(share alternate.er right_top)" 25
+	run -1 grep -E 'left_.*right_|right_.*left_' < <(folded alternate.er)
+}
+
+@test "two chains that are deeper than the copy seldom mix" {
+	compile alternate.c
+	mx collect -q -o alternate ./alternate 300 300000
+	holds "$(inclusive alternate.er left_top) > 0 && $(inclusive alternate.er right_top) > 0"
+	local mixed='FNAME("left_.*") SOME IN STACK && FNAME("right_.*") SOME IN STACK'
+	holds "$(total alternate.er -filters "$mixed") < 0.01 * $(total alternate.er)"
+}

@@ -1,0 +1,23 @@
+/* Sleeps through the first second, and then lives in the kernel for half of one. */
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+
+#include "burn.h"
+
+FUNCTION void read_zeros(void)
+{
+	static char buffer[1 << 20];
+	int fd = open("/dev/zero", O_RDONLY);
+
+	while (cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < 0.5 && read(fd, buffer, sizeof(buffer)) > 0)
+		continue;
+}
+
+int main(void)
+{
+	usleep(1100000);
+	read_zeros();
+	printf("cpu %.4f\n", cpu_seconds(CLOCK_PROCESS_CPUTIME_ID));
+	return 0;
+}

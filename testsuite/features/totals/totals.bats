@@ -1,0 +1,121 @@
+#!/usr/bin/env bats
+# The total is what the kernel charged, and what no sample saw is labelled.
+
+load ../../helpers
+
+# check_split INTERVAL [PREFIX...]
+check_split() {
+	run -0 "${@:2}" mx collect -q -O split -p "$1" ./split 2 1
+	within 2 "$(total split.er)" "$(printed cpu)"
+	near "$(share split.er sixty)" 60 2
+	near "$(share split.er thirty)" 30 2
+	near "$(share split.er ten)" 10 2
+}
+
+# check_splits [PREFIX...]
+check_splits() {
+	for linking in -pie -static; do
+		compile split.c "$linking"
+		check_split on "$@"
+		check_split hi "$@"
+	done
+}
+
+@test "split has its total and its shares, as root" {
+	needs_root
+	check_splits
+}
+
+@test "split has its total and its shares, as an ordinary user" {
+	become_user
+	check_splits as_user
+}
+
+@test "a long interval, or none, leaves the total true" {
+	compile split.c
+	for interval in lo off; do
+		run -0 mx collect -q -O split -p "$interval" ./split 2 0.47
+		within 2 "$(total split.er)" "$(printed cpu)"
+	done
+	near "$(share split.er '<Unsampled>')" 100 0.01
+}
+
+@test "threads that are shorter than an interval are counted, each on its own" {
+	become_user
+	compile split.c
+	for prefix in env as_user; do
+		run -0 "$prefix" mx collect -q -o "$prefix" ./split 4000 0.0005
+		within 5 "$(total "$prefix.er")" "$(printed cpu)"
+		holds "$(share "$prefix.er" '<Unsampled>') > 20"
+		holds "$(total "$prefix.er" -thread_select /worker-/) > 0.9 * 4000 * 0.0005"
+	done
+}
+
+@test "time in the kernel is labelled for an ordinary user, in the second that it was spent" {
+	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "ordinary users can sample the kernel"
+	become_user
+	compile kernel.c
+	run -0 as_user mx collect -q -o kernel ./kernel
+	within 5 "$(total kernel.er)" "$(printed cpu)"
+	holds "$(share kernel.er '<Unsampled>') > 90"
+	holds "$(total kernel.er -time_select 0s-1s) < 0.02"
+}
+
+@test "time in the kernel has kernel frames for root" {
+	needs_root
+	compile kernel.c
+	run -0 mx collect -q -o kernel ./kernel
+	within 5 "$(total kernel.er)" "$(printed cpu)"
+	holds "$(share kernel.er read_zeros) > 95"
+	holds "$(share kernel.er read_zero) > 80"
+}
+
+@test "a thousand short processes add up to what the kernel charged" {
+	become_user
+	compile charged.c
+	for prefix in env as_user; do
+		# shellcheck disable=SC2016
+		run -0 "$prefix" mx collect -q -o "$prefix" ./charged sh -c 'for i in $(seq 1000); do env true; done'
+		within 5 "$(total "$prefix.er")" "$(printed cpu)"
+	done
+}
+
+@test "each image of a process that execs has its own time" {
+	compile spin.c
+	cp spin second
+	mx collect -q -o exec ./spin 0.2 ./second 0.4
+	within 3 "$(total exec.er)" 0.6
+	run -0 mx display -printmode json -processes exec.er
+	within 5 "$(jq '.rows[] | select(.name | contains("second"))["e.totalcpu"]' <<<"$output")" 0.4
+}
+
+@test "a child that outlives the program is named, and runs on" {
+	compile spin.c
+	mx collect -o orphan sh -c './spin 60 >/dev/null 2>&1 3>&- & echo $! >pid; sleep 0.2' 2>messages
+	started "$(<pid)"
+	contains "$(<messages)" "still running, and no longer recorded: spin ($(<pid))"
+	kill -0 "$(<pid)"
+	holds "$(inclusive orphan.er spin) > 0"
+}
+
+@test "--wait-all records a child that outlives the program" {
+	compile spin.c
+	run -7 mx collect -q --wait-all -o orphan sh -c './spin 0.5 & exit 7'
+	within 5 "$(total orphan.er)" 0.5
+}
+
+@test "what a full ring drops is stated, and is still in the total" {
+	compile spin.c
+	mx collect -o lossy ./spin 1.5 2>messages &
+	local recorder=$! program
+	program=$(recorded_pid messages)
+	started "$recorder" "$program"
+	eventually has_used "$program" 0.1
+	kill -STOP "$recorder"
+	eventually has_used "$program" 1.2
+	kill -CONT "$recorder"
+	wait "$recorder"
+	contains "$(<messages)" "lost"
+	within 3 "$(total lossy.er)" 1.5
+	holds "$(share lossy.er '<Unsampled>') > 20"
+}
