@@ -1,4 +1,61 @@
 libmxdisplay_a_SOURCES = \
-	display/display.c display/display.h
+	display/display.c display/display.h \
+	display/export/export.h \
+	display/export/folded.c \
+	display/filter/ranges.c display/filter/ranges.h \
+	display/filter/token.c display/filter/token.h \
+	display/load/idmap.c display/load/idmap.h \
+	display/load/kernel.c \
+	display/load/load.c display/load/load.h \
+	display/load/loader.c display/load/loader.h \
+	display/load/log.c \
+	display/load/losses.c \
+	display/load/stacks.c \
+	display/load/threads.c \
+	display/model/analysis.c display/model/analysis.h \
+	display/model/calls.c display/model/calls.h \
+	display/model/catalog.c display/model/catalog.h \
+	display/model/condition.c display/model/condition.h \
+	display/model/frames.c display/model/frames.h \
+	display/model/interrupt.h \
+	display/model/key.c display/model/key.h \
+	display/model/metric.c display/model/metric.h \
+	display/model/profile.c display/model/profile.h \
+	display/model/query.c display/model/query.h \
+	display/model/recorded.c display/model/recorded.h \
+	display/model/roles.c display/model/roles.h \
+	display/model/tally.c display/model/tally.h \
+	display/model/tree.c display/model/tree.h \
+	display/model/view.c display/model/view.h \
+	display/render/csv.c \
+	display/render/format.c display/render/format.h \
+	display/render/json.c \
+	display/render/layout.h \
+	display/render/metrics.c \
+	display/render/render.h \
+	display/render/table.c display/render/table.h \
+	display/render/text.c \
+	display/report/callers.c \
+	display/report/calltree.c \
+	display/report/describe.c \
+	display/report/fsingle.c \
+	display/report/functions.c \
+	display/report/groups.c \
+	display/report/header.c \
+	display/report/listing.c display/report/listing.h \
+	display/report/lists.c \
+	display/report/objects.c \
+	display/shell/command.c display/shell/command.h \
+	display/shell/commands.c display/shell/commands.def \
+	display/shell/complete.c display/shell/complete.h \
+	display/shell/foreach.c \
+	display/shell/help.c \
+	display/shell/message.c display/shell/message.h \
+	display/shell/output.c \
+	display/shell/prompt.c \
+	display/shell/script.c \
+	display/shell/settings.c \
+	display/shell/shell.c display/shell/shell.h \
+	display/shell/statement.c display/shell/statement.h
 
 include display/symbol/local.mk

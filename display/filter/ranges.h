@@ -1,0 +1,25 @@
+/* Selections by lists of numbers and by time. On failure, *@fault points into @text. */
+#pragma once
+
+#include "display/model/analysis.h"
+
+/** Things that each experiment numbers. */
+typedef struct {
+	const char *command; /* that selects them */
+	const char *noun;
+	const char *token; /* gives a sample's number */
+	int64_t first;     /* the lowest number */
+	int64_t (*count)(const MxExperiment *experiment);
+} MxSelectable;
+
+extern const MxSelectable mx_selectable_threads;
+extern const MxSelectable mx_selectable_lwps;
+extern const MxSelectable mx_selectable_cpus;
+extern const MxSelectable mx_selectable_periods;
+
+/** Reads `all`, `2-3`, `1,4` or, with experiments before the colons, `1:1+2:1`. */
+MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what, const char *text,
+			     const char **fault, GError **error);
+
+/** Reads `2s-3.5s`, `2s-` or `-3.5s`. The end is not included. */
+MxCondition *mx_time_range_parse(const char *text, const char **fault, GError **error);

@@ -1,0 +1,65 @@
+#include "display/filter/token.h"
+
+#include "common/base/units.h"
+
+#define VALUE(name, expression)                                                                    \
+	static int64_t name(G_GNUC_UNUSED const MxAnalysis *analysis,                              \
+			    G_GNUC_UNUSED const MxThread *thread,                                  \
+			    G_GNUC_UNUSED const MxSample *sample)                                  \
+	{                                                                                          \
+		return expression;                                                                 \
+	}
+
+/* clang-format off */
+VALUE(get_time, sample->time)
+VALUE(get_second, sample->time / MX_SECOND)
+VALUE(get_period, mx_experiment_period(thread->process->experiment, sample->time))
+VALUE(get_thread, thread->number)
+VALUE(get_experiment, thread->process->experiment->number)
+VALUE(get_tid, thread->tid)
+VALUE(get_pid, thread->process->info.pid)
+VALUE(get_cpu, sample->cpu)
+VALUE(get_tier, analysis->roles[sample->stack].tier)
+
+const MxToken mx_tokens[] = {
+	{ "TSTAMP", "Nanoseconds since the experiment began", .value = get_time, .is_time = true },
+	{ "Seconds", "The second of the run, from 0", .value = get_second },
+	{ "Samples", "The period between resource samples or marks, from 1", .value = get_period },
+	{ "THRID", "The thread's number in its experiment, from 1",
+	  .value = get_thread, .by_thread = true, .is_thread = true },
+	{ "LWPID", "The same as THRID", .value = get_thread, .by_thread = true, .is_thread = true },
+	{ "JTHREAD", "The same as THRID", .value = get_thread, .by_thread = true, .is_thread = true },
+	{ "EXPID", "The experiment's number, from 1", .value = get_experiment, .by_thread = true },
+	{ "TID", "The kernel's thread id", .value = get_tid, .by_thread = true, .is_thread = true },
+	{ "PID", "The kernel's process id", .value = get_pid, .by_thread = true },
+	{ "CPUID", "The kernel's CPU number, or -1", .value = get_cpu },
+	{ "TIER", "The JIT tier of the running Java code: 0 is the interpreter, -1 other code",
+	  .value = get_tier },
+	{ "LEAF", "The running function", MX_TOKEN_LEAF, .mode = MX_VIEW_CURRENT },
+	{ "STACK", "The stack in the current view mode", MX_TOKEN_STACK, .mode = MX_VIEW_CURRENT },
+	{ "USTACK", "The stack in user mode", MX_TOKEN_STACK, .mode = MX_VIEW_USER },
+	{ "XSTACK", "The stack in expert mode", MX_TOKEN_STACK, .mode = MX_VIEW_EXPERT },
+	{ "MSTACK", "The stack in machine mode", MX_TOKEN_STACK, .mode = MX_VIEW_MACHINE },
+	{ "FNAME", "FNAME(\"REGEX\"): the functions whose whole name matches",
+	  .kind = MX_TOKEN_FUNCTIONS },
+	{ "TNAME", "TNAME(\"REGEX\"): the threads whose whole name matches",
+	  MX_TOKEN_THREADS, .thread_text = offsetof(MxThread, name) },
+	{ "JGROUP", "JGROUP(\"REGEX\"): the Java threads whose group matches",
+	  MX_TOKEN_THREADS, .thread_text = offsetof(MxThread, group) },
+	{ "JPARENT", "JPARENT(\"REGEX\"): the Java threads whose group's parent matches",
+	  MX_TOKEN_THREADS, .thread_text = offsetof(MxThread, parent_group) },
+	{ "True", "1", MX_TOKEN_CONSTANT, .constant = 1 },
+	{ "False", "0", MX_TOKEN_CONSTANT, .constant = 0 },
+	{ "GCEVENT_MAP", "Reserved: experiments hold no GC events", .kind = MX_TOKEN_UNRECORDED },
+	{ "PHASE", "Reserved: experiments are not divided into phases", .kind = MX_TOKEN_UNRECORDED },
+	{ 0 },
+};
+/* clang-format on */
+
+const MxToken *mx_token_find(const char *name)
+{
+	for (const MxToken *token = mx_tokens; token->name; token++)
+		if (!g_ascii_strcasecmp(token->name, name))
+			return token;
+	return NULL;
+}

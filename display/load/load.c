@@ -1,0 +1,155 @@
+#include "display/load/load.h"
+
+#include <string.h>
+
+#include "common/format/layout.h"
+#include "display/load/loader.h"
+
+static gboolean is_same_event(const void *a, const void *b)
+{
+	const MxEventType *first = a, *second = b;
+
+	return g_str_equal(first->name, second->name) && g_str_equal(first->unit, second->unit);
+}
+
+static bool merge_events(MxLoader *loader, GError **error)
+{
+	const GArray *own = loader->experiment->manifest->events;
+	GPtrArray *all = loader->profile->events;
+
+	for (guint i = 0; i < own->len; i++) {
+		MxEventType *event = &g_array_index(own, MxEventType, i);
+		guint index = all->len;
+
+		if (!g_ptr_array_find_with_equal_func(all, event, is_same_event, &index))
+			g_ptr_array_add(all, event);
+		if (!mx_loader_check_limit(MAX(own->len, all->len), MX_MAX_EVENTS, "kinds of event",
+					   error))
+			return false;
+		loader->events[i] = index;
+	}
+	return true;
+}
+
+static void read_process_info(MxLoader *loader, MxProcess *process, const char *directory)
+{
+	g_autofree char *path = g_build_filename(loader->experiment->path, directory, NULL);
+	g_autoptr(GError) problem = NULL;
+
+	if (mx_process_info_read(&process->info, path, &problem))
+		return;
+	process->info.name = g_strdup("<Unknown>");
+
+	/* The recorder may be between making the directory and filling its first file. */
+	g_autoptr(GPtrArray) files = mx_loader_list(loader, directory);
+
+	if (loader->experiment->finished || files->len > 1)
+		mx_loader_add_damage(loader, problem->message);
+}
+
+static void link_samples(MxLoader *loader, const MxThread *thread, const MxIdMap *stack_ids)
+{
+	for (size_t i = 0; i < thread->sample_count; i++) {
+		uint32_t *stack = &thread->samples[i].stack;
+
+		*stack = *stack ? mx_id_map_find(stack_ids, *stack) ?: MX_STACK_LOST
+				: MX_STACK_UNKNOWN;
+		loader->dangling += *stack == MX_STACK_LOST;
+	}
+}
+
+static bool load_process(MxLoader *loader, const char *name, GError **error)
+{
+	MxProfile *profile = loader->profile;
+	guint64 number;
+
+	if (*name == '0' || !g_ascii_string_to_unsigned(name, 10, 1, UINT32_MAX, &number, NULL))
+		return true;
+
+	g_autofree char *directory = g_build_filename(MX_PATH_PROCESSES, name, NULL);
+	g_auto(MxIdMap) stack_ids = { 0 };
+	MxProcess *process = g_new0(MxProcess, 1);
+	guint first_thread = profile->threads->len;
+
+	process->index = profile->processes->len;
+	process->number = number;
+	process->experiment = loader->experiment;
+	g_ptr_array_add(profile->processes, process);
+	if (!loader->experiment->process_count++)
+		loader->experiment->founder = process;
+	read_process_info(loader, process, directory);
+	/* Samples are written after what they refer to, and so are read before it. */
+	if (!mx_load_threads(loader, process, directory, error) ||
+	    !mx_load_stacks(loader, directory, &stack_ids, error))
+		return false;
+	for (guint i = first_thread; i < profile->threads->len; i++)
+		link_samples(loader, profile->threads->pdata[i], &stack_ids);
+	return true;
+}
+
+static int compare_starts(const void *a, const void *b, G_GNUC_UNUSED void *context)
+{
+	const MxThread *first = *(MxThread *const *)a, *second = *(MxThread *const *)b;
+
+	return (first->start > second->start) - (first->start < second->start);
+}
+
+static void number_threads(MxExperiment *experiment, const GPtrArray *threads, guint first)
+{
+	experiment->thread_count = threads->len - first;
+	if (experiment->thread_count)
+		g_qsort_with_data(threads->pdata + first, (int)experiment->thread_count,
+				  sizeof(void *), compare_starts, NULL);
+	for (guint i = first; i < threads->len; i++) {
+		MxThread *thread = threads->pdata[i];
+
+		thread->index = i;
+		thread->number = i - first + 1;
+	}
+}
+
+static bool load_streams(MxLoader *loader, GError **error)
+{
+	guint first_thread = loader->profile->threads->len;
+	guint first_frame = loader->profile->recorded->frames->len;
+
+	/* The log comes first: once it has its end, nothing else changes. */
+	if (!merge_events(loader, error) || !mx_load_log(loader, error))
+		return false;
+
+	g_autoptr(GPtrArray) names = mx_loader_list(loader, MX_PATH_PROCESSES);
+
+	for (guint i = 0; i < names->len; i++)
+		if (!load_process(loader, names->pdata[i], error))
+			return false;
+	if (!mx_load_kernel_symbols(loader, first_frame, error))
+		return false;
+	number_threads(loader->experiment, loader->profile->threads, first_thread);
+	mx_load_state_losses(loader);
+	return true;
+}
+
+bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
+{
+	g_autofree char *directory = g_strdup(path);
+
+	for (size_t length = strlen(directory); length > 1 && directory[length - 1] == '/';)
+		directory[--length] = '\0';
+
+	MxManifest *manifest = mx_manifest_read(directory, error);
+
+	if (!manifest)
+		return false;
+
+	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
+	MxLoader loader = {
+		.profile = profile,
+		.experiment = mx_profile_add_experiment(profile, directory, manifest),
+		.reader = reader,
+	};
+	bool loaded = load_streams(&loader, error);
+
+	g_free(loader.damaged_bytes.first_file);
+	g_free(loader.torn_bytes.first_file);
+	return loaded;
+}

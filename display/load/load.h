@@ -1,0 +1,15 @@
+#pragma once
+
+#include "display/model/profile.h"
+
+/* A profile past one of these limits is refused. */
+#define MX_MAX_SAMPLES (1 << 28)
+#define MX_MAX_DEFINITIONS (1 << 26) /* of stacks, frames, and each kind that they refer to */
+#define MX_MAX_ITEMS (1 << 22)       /* of threads, load objects, periods, marks and notes, each */
+#define MX_MAX_TEXT_BYTES (1 << 30)  /* of names, in one experiment */
+
+/**
+ * Adds the experiment at @path, even one that is damaged or still being written, to @profile. Its
+ * `warnings` and `damage` say what is missing. After a failure, @profile can only be freed.
+ */
+bool mx_load_experiment(MxProfile *profile, const char *path, GError **error);

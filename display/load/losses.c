@@ -1,0 +1,60 @@
+/* Says what an experiment lacks. What a crash or a running recorder explains is not damage. */
+#include <inttypes.h>
+
+#include "common/base/units.h"
+#include "display/load/loader.h"
+
+G_GNUC_PRINTF(2, 3) static void say(GPtrArray *lines, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_ptr_array_add(lines, g_strdup_vprintf(format, arguments));
+	va_end(arguments);
+}
+
+static void say_bytes(GPtrArray *lines, const MxLoss *loss, const char *what)
+{
+	if (loss->files > 1)
+		say(lines, "%" PRIu64 " bytes in %u files, such as %s, %s", loss->amount,
+		    loss->files, loss->first_file, what);
+	else if (loss->files)
+		say(lines, "%" PRIu64 " bytes in %s %s", loss->amount, loss->first_file, what);
+}
+
+static void say_missing(GPtrArray *lines, uint64_t found, uint64_t recorded, const char *what)
+{
+	if (found < recorded)
+		say(lines, "%" PRIu64 " of %" PRIu64 " %s are missing", recorded - found, recorded,
+		    what);
+}
+
+void mx_load_state_losses(MxLoader *loader)
+{
+	MxExperiment *experiment = loader->experiment;
+	GPtrArray *incomplete = experiment->finished ? experiment->damage : experiment->warnings;
+
+	if (!experiment->finished)
+		say(experiment->warnings,
+		    "it is unfinished: still being recorded, or cut short after %.3f s",
+		    mx_seconds(experiment->duration));
+	say_bytes(experiment->damage, &loader->damaged_bytes, "are corrupt and were skipped");
+	say_bytes(incomplete, &loader->torn_bytes, "belong to a chunk that is cut off");
+	say_missing(experiment->damage, experiment->process_count, experiment->end.processes,
+		    "processes");
+	say_missing(experiment->damage, experiment->sample_count, experiment->end.samples,
+		    "samples");
+	if (loader->dangling)
+		say(incomplete,
+		    "%" PRIu64 " references lead to missing records; their time is under "
+		    "<Unknown>, <Truncated-stack> or a thread without a name",
+		    loader->dangling);
+	if (loader->nonsense)
+		say(experiment->damage, "%" PRIu64 " records hold impossible values",
+		    loader->nonsense);
+	if (experiment->lost_samples || loader->lost_others)
+		say(experiment->warnings,
+		    "the recorder fell behind and lost %" PRIu64 " samples and %" PRIu64
+		    " other events",
+		    experiment->lost_samples, loader->lost_others);
+}

@@ -1,0 +1,103 @@
+#include "display/model/analysis.h"
+
+MxAnalysis *mx_analysis_new(MxProfile *profile)
+{
+	MxAnalysis *analysis = g_new0(MxAnalysis, 1);
+
+	analysis->profile = profile;
+	analysis->selection = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
+	analysis->metrics = mx_metrics_default(profile);
+	analysis->sort = g_array_index(analysis->metrics, MxMetric, 0);
+	analysis->warnings = g_ptr_array_new_with_free_func(g_free);
+	analysis->roles = mx_roles_find(profile);
+	return analysis;
+}
+
+void mx_analysis_free(MxAnalysis *analysis)
+{
+	if (!analysis)
+		return;
+	g_ptr_array_unref(analysis->selection);
+	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
+		g_clear_pointer(&analysis->views[mode], mx_view_free);
+	g_free(analysis->roles);
+	g_ptr_array_unref(analysis->warnings);
+	g_array_unref(analysis->metrics);
+	mx_profile_free(analysis->profile);
+	g_free(analysis);
+}
+
+const MxCondition *mx_analysis_selected(const MxAnalysis *analysis, const char *owner)
+{
+	for (guint i = 0; i < analysis->selection->len; i++) {
+		const MxCondition *condition = analysis->selection->pdata[i];
+
+		if (!g_strcmp0(condition->owner, owner))
+			return condition;
+	}
+	return NULL;
+}
+
+void mx_analysis_select(MxAnalysis *analysis, const char *owner, MxCondition *condition)
+{
+	g_ptr_array_remove(analysis->selection, (void *)mx_analysis_selected(analysis, owner));
+	if (condition) {
+		condition->owner = owner;
+		g_ptr_array_add(analysis->selection, condition);
+	}
+}
+
+void mx_analysis_clip(const MxAnalysis *analysis, int64_t *first, int64_t *last)
+{
+	for (guint i = 0; i < analysis->selection->len; i++) {
+		const MxCondition *condition = analysis->selection->pdata[i];
+
+		*first = MAX(*first, condition->first);
+		*last = MIN(*last, condition->last);
+	}
+}
+
+MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode)
+{
+	if (!analysis->views[mode])
+		analysis->views[mode] = mx_view_new(analysis->profile, analysis->roles, mode);
+	return analysis->views[mode];
+}
+
+MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error)
+{
+	MxView *view = mx_analysis_view(analysis, mode);
+	const GPtrArray *threads = analysis->profile->threads;
+
+	for (guint i = 0; !analysis->complete[mode] && i < threads->len; i++) {
+		const MxThread *thread = threads->pdata[i];
+
+		for (size_t j = 0; j < thread->sample_count; j++)
+			if (!mx_may_continue(analysis->interrupt, error) ||
+			    !mx_view_map(view, thread->samples[j].stack, error))
+				return NULL;
+	}
+	analysis->complete[mode] = true;
+	return view;
+}
+
+char *mx_analysis_function_name(const MxAnalysis *analysis, uint32_t function)
+{
+	MxCatalog *catalog = analysis->profile->catalog;
+	const char *name = mx_function_name(catalog, function, analysis->name_form);
+	uint32_t index = mx_function(catalog, function)->object;
+	const MxObject *object = mx_object(catalog, index);
+
+	if (!analysis->name_objects || index == MX_OBJECT_NONE)
+		return g_strdup(name);
+	return g_strdup_printf(object->module ? "%s [%s]" : "%s %s", name, object->name);
+}
+
+void mx_analysis_warn(MxAnalysis *analysis, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_ptr_array_add(analysis->warnings, g_strdup_vprintf(format, arguments));
+	va_end(arguments);
+}

@@ -1,0 +1,52 @@
+/* A profile with the settings and the selection under which it is queried. */
+#pragma once
+
+#include "display/model/condition.h"
+#include "display/model/interrupt.h"
+#include "display/model/metric.h"
+#include "display/model/view.h"
+
+struct MxAnalysis {
+	MxProfile *profile;
+	const MxInterrupt *interrupt; /* or NULL */
+
+	GPtrArray *selection; /* MxCondition */
+	MxViewMode mode;
+	GArray *metrics; /* MxMetric */
+	MxMetric sort;
+	bool sort_reversed;
+	uint32_t limit; /* 0 for none */
+	MxNameForm name_form;
+	bool name_objects; /* function names end in their load object's */
+
+	GPtrArray *warnings; /* text for the user, which whoever shows it removes */
+
+	MxStackRole *roles;
+	MxView *views[MX_VIEW_MODES];
+	bool complete[MX_VIEW_MODES];
+};
+
+/** Takes @profile, which must not change afterwards. */
+MxAnalysis *mx_analysis_new(MxProfile *profile);
+
+/** Replaces what @owner selected with @condition, which it takes. NULL lifts the restriction. */
+void mx_analysis_select(MxAnalysis *analysis, const char *owner, MxCondition *condition);
+
+/** What @owner selected, or NULL. */
+const MxCondition *mx_analysis_selected(const MxAnalysis *analysis, const char *owner);
+
+/** Narrows [*@first, *@last] to the times that the selection allows. */
+void mx_analysis_clip(const MxAnalysis *analysis, int64_t *first, int64_t *last);
+
+MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode);
+
+/** The view with the stack of every sample mapped, so that its tree no longer grows. */
+MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error);
+
+/** The name of @function under the current settings. Free with g_free(). */
+char *mx_analysis_function_name(const MxAnalysis *analysis, uint32_t function);
+
+void mx_analysis_warn(MxAnalysis *analysis, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+void mx_analysis_free(MxAnalysis *analysis);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxAnalysis, mx_analysis_free)

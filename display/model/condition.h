@@ -1,0 +1,32 @@
+/* One requirement on samples. A selection is a list of them that must all hold. */
+#pragma once
+
+#include "display/model/profile.h"
+
+typedef struct MxAnalysis MxAnalysis;
+typedef struct MxCondition MxCondition;
+
+/** The first member of each kind's own struct. The functions may be NULL. */
+struct MxCondition {
+	/** Called before each query, which may have another view mode than the last. */
+	bool (*prepare)(MxCondition *condition, MxAnalysis *analysis, GError **error);
+	/** Whether @sample of @thread meets it. False with @error set if that can't be told. */
+	bool (*test)(MxCondition *condition, const MxThread *thread, const MxSample *sample,
+		     GError **error);
+	/** Frees what the kind's own members hold. */
+	void (*clear)(MxCondition *condition);
+
+	bool by_thread;      /* all samples of a thread get the same answer */
+	int64_t first, last; /* no sample outside these times meets it */
+	const char *owner;   /* the command that set it */
+	char *text;          /* as the user gave it */
+};
+
+/** A zeroed struct of @size bytes that starts with a condition that all samples meet. */
+void *mx_condition_new(size_t size, const char *text);
+
+/** Samples from @first to @last, both included. */
+MxCondition *mx_condition_new_window(int64_t first, int64_t last, const char *text);
+
+void mx_condition_free(MxCondition *condition);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxCondition, mx_condition_free)

@@ -1,0 +1,187 @@
+#include "display/model/metric.h"
+
+#include <string.h>
+
+#include "common/base/error.h"
+
+static const struct {
+	const char *name, *title, *heading;
+} kinds[MX_METRIC_KINDS] = {
+	[MX_METRIC_SIZE] = { "size", "Size", "Size" },
+	[MX_METRIC_ADDRESS] = { "address", "PC Address", "PC Addr." },
+	[MX_METRIC_NAME] = { "name", "Name", "Name" },
+};
+
+static const struct {
+	char letter;
+	const char *title, *heading;
+} flavours[] = {
+	[MX_FLAVOUR_EXCLUSIVE] = { 'e', "Exclusive", "Excl." },
+	[MX_FLAVOUR_INCLUSIVE] = { 'i', "Inclusive", "Incl." },
+	[MX_FLAVOUR_ATTRIBUTED] = { 'a', "Attributed", "Attr." },
+};
+
+static const MxEventType *event_of(const MxProfile *profile, const MxMetric *metric)
+{
+	return profile->events->pdata[metric->event];
+}
+
+bool mx_metric_equal(const MxMetric *a, const MxMetric *b)
+{
+	return a->kind == b->kind &&
+	       (a->kind != MX_METRIC_EVENT || (a->flavour == b->flavour && a->event == b->event));
+}
+
+MxMetric *mx_metrics_find(const GArray *metrics, const MxMetric *metric)
+{
+	for (guint i = 0; i < metrics->len; i++)
+		if (mx_metric_equal(&g_array_index(metrics, MxMetric, i), metric))
+			return &g_array_index(metrics, MxMetric, i);
+	return NULL;
+}
+
+static void add_metric(GArray *metrics, MxMetric metric)
+{
+	MxMetric *known = mx_metrics_find(metrics, &metric);
+
+	if (known) {
+		known->value |= metric.value;
+		known->percent |= metric.percent;
+	} else {
+		g_array_append_val(metrics, metric);
+	}
+}
+
+static void add_flavours(GArray *metrics, MxMetric metric, const char *letters, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		metric.flavour = g_ascii_tolower(letters[i]) == 'i' ? MX_FLAVOUR_INCLUSIVE
+								    : MX_FLAVOUR_EXCLUSIVE;
+		add_metric(metrics, metric);
+	}
+}
+
+GArray *mx_metrics_default(const MxProfile *profile)
+{
+	GArray *metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
+
+	for (guint i = 0; i < profile->events->len; i++)
+		add_flavours(metrics, (MxMetric){ .event = i, .value = true, .percent = true },
+			     "ei", 2);
+	add_metric(metrics, (MxMetric){ .kind = MX_METRIC_NAME, .value = true });
+	return metrics;
+}
+
+GArray *mx_metrics_available(const MxProfile *profile)
+{
+	static const MxMetric others[] = { { .kind = MX_METRIC_SIZE, .value = true },
+					   { .kind = MX_METRIC_ADDRESS, .value = true } };
+	GArray *metrics = mx_metrics_default(profile);
+
+	return g_array_insert_vals(metrics, metrics->len - 1, others, G_N_ELEMENTS(others));
+}
+
+static bool find_name(const MxProfile *profile, const char *name, MxMetric *metric, GError **error)
+{
+	g_autoptr(GString) known = g_string_new(NULL);
+
+	for (metric->event = 0; metric->event < profile->events->len; metric->event++) {
+		if (!g_ascii_strcasecmp(name, event_of(profile, metric)->name))
+			return true;
+		g_string_append_printf(known, "%s, ", event_of(profile, metric)->name);
+	}
+	metric->event = 0;
+	for (metric->kind = MX_METRIC_SIZE; metric->kind < MX_METRIC_KINDS; metric->kind++)
+		if (!g_ascii_strcasecmp(name, kinds[metric->kind].name))
+			return true;
+	return mx_fail(error, MX_ERROR_USAGE,
+		       "unknown metric '%s'; there are %ssize, address and name", name, known->str);
+}
+
+static bool parse_metric(const MxProfile *profile, const char *text, GArray *metrics,
+			 GError **error)
+{
+	size_t letters = strspn(text, "eiaEIA");
+	size_t marks = strspn(text + letters, ".%+!");
+	const char *name = marks ? text + letters + marks : text;
+	MxMetric metric = { .value = !marks, .percent = !marks };
+
+	if (!find_name(profile, name, &metric, error))
+		return false;
+	if (marks && !memchr(text + letters, '!', marks)) {
+		metric.percent = memchr(text + letters, '%', marks);
+		metric.value = strspn(text + letters, "%") < marks;
+	}
+	if (metric.kind != MX_METRIC_EVENT) {
+		metric.value |= metric.percent || metric.kind == MX_METRIC_NAME;
+		metric.percent = false;
+		add_metric(metrics, metric);
+	} else if (marks && letters) {
+		add_flavours(metrics, metric, text, letters);
+	} else {
+		add_flavours(metrics, metric, "ei", 2);
+	}
+	return true;
+}
+
+GArray *mx_metrics_parse(const MxProfile *profile, const char *text, const char **fault,
+			 GError **error)
+{
+	if (!g_ascii_strcasecmp(text, "default"))
+		return mx_metrics_default(profile);
+
+	g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
+	const char *at = text;
+
+	do {
+		size_t length = strcspn(at, ":");
+		g_autofree char *word = g_strndup(at, length);
+
+		if (!parse_metric(profile, g_strstrip(word), metrics, error)) {
+			*fault = at;
+			return NULL;
+		}
+		at += length + (at[length] == ':');
+	} while (*at);
+	add_metric(metrics, (MxMetric){ .kind = MX_METRIC_NAME, .value = true });
+	return g_steal_pointer(&metrics);
+}
+
+char *mx_metric_spelling(const MxProfile *profile, const MxMetric *metric)
+{
+	const char *hidden = metric->value || metric->percent ? "" : "!";
+
+	if (metric->kind != MX_METRIC_EVENT)
+		return g_strconcat(hidden, kinds[metric->kind].name, NULL);
+	return g_strdup_printf("%c%s%s%s%s", flavours[metric->flavour].letter, hidden,
+			       metric->value ? "." : "", metric->percent ? "%" : "",
+			       event_of(profile, metric)->name);
+}
+
+char *mx_metric_key(const MxProfile *profile, const MxMetric *metric)
+{
+	MxMetric plain = *metric;
+
+	plain.value = true;
+	plain.percent = false;
+	return mx_metric_spelling(profile, &plain);
+}
+
+char *mx_metric_title(const MxProfile *profile, const MxMetric *metric)
+{
+	if (metric->kind != MX_METRIC_EVENT)
+		return g_strdup(kinds[metric->kind].title);
+	return g_strjoin(" ", flavours[metric->flavour].title, event_of(profile, metric)->title,
+			 NULL);
+}
+
+char *mx_metric_heading(const MxProfile *profile, const MxMetric *metric)
+{
+	if (metric->kind != MX_METRIC_EVENT)
+		return g_strdup(kinds[metric->kind].heading);
+
+	const char *title = event_of(profile, metric)->title;
+	size_t length = strlen(title) - (g_str_has_suffix(title, " Time") ? strlen(" Time") : 0);
+
+	return g_strdup_printf("%s %.*s", flavours[metric->flavour].heading, (int)length, title);
+}

@@ -1,0 +1,59 @@
+/* The columns that the user asks for, and their spelling: `e.%totalcpu:i.%totalcpu:name`. */
+#pragma once
+
+#include "display/model/profile.h"
+
+typedef enum {
+	MX_METRIC_EVENT,
+	MX_METRIC_SIZE,
+	MX_METRIC_ADDRESS,
+	MX_METRIC_NAME,
+	MX_METRIC_KINDS,
+} MxMetricKind;
+
+typedef enum {
+	MX_FLAVOUR_EXCLUSIVE,
+	MX_FLAVOUR_INCLUSIVE,
+	MX_FLAVOUR_ATTRIBUTED,
+} MxFlavour;
+
+typedef struct {
+	MxMetricKind kind;
+	MxFlavour flavour; /* of an event */
+	unsigned event;
+	bool value;   /* is shown */
+	bool percent; /* is shown */
+} MxMetric;
+
+/**
+ * Reads a list of metrics into a GArray of MxMetric, each once, with the name added if it is
+ * missing. On failure, *@fault points into @text.
+ */
+GArray *mx_metrics_parse(const MxProfile *profile, const char *text, const char **fault,
+			 GError **error);
+
+/** The time and percentage of every event, exclusive and inclusive, and the name. */
+GArray *mx_metrics_default(const MxProfile *profile);
+
+/** Those, with the size and the address before the name. */
+GArray *mx_metrics_available(const MxProfile *profile);
+
+/** Whether the two measure the same, however they are shown. */
+bool mx_metric_equal(const MxMetric *a, const MxMetric *b);
+
+/** The one in @metrics that is equal to @metric, or NULL. */
+MxMetric *mx_metrics_find(const GArray *metrics, const MxMetric *metric);
+
+/* Free these results with g_free(). */
+
+/** "e.%totalcpu" */
+char *mx_metric_spelling(const MxProfile *profile, const MxMetric *metric);
+
+/** "e.totalcpu" */
+char *mx_metric_key(const MxProfile *profile, const MxMetric *metric);
+
+/** "Exclusive Total CPU Time" */
+char *mx_metric_title(const MxProfile *profile, const MxMetric *metric);
+
+/** "Excl. Total CPU" */
+char *mx_metric_heading(const MxProfile *profile, const MxMetric *metric);

@@ -1,0 +1,91 @@
+/* What was recorded in all the experiments that are open. It owns everything that it points to. */
+#pragma once
+
+#include "common/format/manifest.h"
+#include "display/model/catalog.h"
+#include "display/model/recorded.h"
+
+#define MX_MAX_EVENTS 32
+
+/** For each event, the weights of all samples add up to at most INT64_MAX. */
+typedef struct {
+	int64_t time; /* not negative */
+	int64_t weight;
+	uint32_t stack;
+	int16_t cpu;    /* -1 if not known */
+	uint16_t event; /* an index into the profile's events */
+} MxSample;
+
+typedef struct MxProcess MxProcess;
+
+typedef struct {
+	uint32_t number; /* EXPID */
+	char *path;
+	MxManifest *manifest;
+	const MxProcess *founder; /* its first process, or NULL */
+	uint32_t process_count;
+	uint32_t thread_count;
+	uint64_t sample_count;
+	uint64_t lost_samples;
+	int32_t cpu_count; /* of the host, and above every sample's CPU */
+
+	int64_t duration; /* no sample is later */
+	GArray *periods;  /* int64_t: when each but the first starts, in order */
+	GArray *marks;    /* MxMarkRecord */
+	bool finished;
+	MxEndRecord end; /* if @finished */
+
+	GPtrArray *notes;    /* text from the recorder */
+	GPtrArray *warnings; /* text: what may be missing from the numbers */
+	GPtrArray *damage;   /* text: what was recorded and can no longer be read */
+} MxExperiment;
+
+struct MxProcess {
+	uint32_t index;  /* in the profile */
+	uint32_t number; /* in its experiment */
+	const MxExperiment *experiment;
+	MxProcessInfo info;
+	uint64_t peak_resident_bytes;
+};
+
+typedef struct {
+	uint32_t index;  /* in the profile */
+	uint32_t number; /* THRID */
+	const MxProcess *process;
+	int64_t tid;
+	int64_t start;
+	const char *name;
+	const char *group;
+	const char *parent_group;
+	MxSample *samples; /* in order of time */
+	size_t sample_count;
+} MxThread;
+
+typedef struct {
+	GPtrArray *experiments; /* MxExperiment */
+	GPtrArray *processes;   /* MxProcess, by experiment and number */
+	GPtrArray *threads;     /* MxThread, likewise */
+	GPtrArray *events;      /* MxEventType, one for each name */
+	int64_t totals[MX_MAX_EVENTS];
+	uint64_t sample_count;
+	MxRecorded *recorded;
+	MxCatalog *catalog;
+	GStringChunk *strings;
+} MxProfile;
+
+MxProfile *mx_profile_new(void);
+
+/** Adds an experiment without data, and takes @manifest. */
+MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, MxManifest *manifest);
+
+/** The duration of the longest experiment. */
+int64_t mx_profile_duration(const MxProfile *profile);
+
+/** The number, from 1, of the period of @experiment that holds @time. */
+uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time);
+
+/** Whether the weights of @event are nanoseconds. */
+bool mx_event_is_time(const MxEventType *event);
+
+void mx_profile_free(MxProfile *profile);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxProfile, mx_profile_free)

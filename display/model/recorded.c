@@ -1,0 +1,41 @@
+#include "display/model/recorded.h"
+
+static const MxFrame first_frames[] = { { .type = MX_FRAME_UNKNOWN },
+					{ .type = MX_FRAME_TRUNCATED } };
+
+static const MxStack first_stacks[] = {
+	[MX_STACK_EMPTY] = { MX_STACK_EMPTY, 0 },
+	[MX_STACK_TRUNCATED] = { MX_STACK_EMPTY, 1 },
+	[MX_STACK_LOST] = { MX_STACK_TRUNCATED, 0 },
+	[MX_STACK_UNKNOWN] = { MX_STACK_EMPTY, 0 },
+};
+
+static GArray *array_of(const void *elements, size_t size, size_t count)
+{
+	return g_array_append_vals(g_array_new(FALSE, FALSE, size), elements, count);
+}
+
+MxRecorded *mx_recorded_new(void)
+{
+	MxRecorded *recorded = g_new(MxRecorded, 1);
+
+	recorded->stacks = array_of(first_stacks, sizeof(MxStack), G_N_ELEMENTS(first_stacks));
+	recorded->frames = array_of(first_frames, sizeof(MxFrame), G_N_ELEMENTS(first_frames));
+	recorded->scopes = array_of(&(MxScope){ 0 }, sizeof(MxScope), 1);
+	recorded->methods = array_of(&(MxMethod){ 0 }, sizeof(MxMethod), 1);
+	recorded->codes = array_of(&(MxCode){ .name = "", .tier = -1 }, sizeof(MxCode), 1);
+	recorded->kernel_symbols = array_of(&(MxKernelSymbolRecord){ .name = "", .module = "" },
+					    sizeof(MxKernelSymbolRecord), 1);
+	return recorded;
+}
+
+void mx_recorded_free(MxRecorded *recorded)
+{
+	g_array_unref(recorded->stacks);
+	g_array_unref(recorded->frames);
+	g_array_unref(recorded->scopes);
+	g_array_unref(recorded->methods);
+	g_array_unref(recorded->codes);
+	g_array_unref(recorded->kernel_symbols);
+	g_free(recorded);
+}

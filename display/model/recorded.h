@@ -1,0 +1,84 @@
+/*
+ * The recorded stacks of all processes and what their frames refer to. Every reference is an
+ * index that the loader has checked, and a parent comes before its children.
+ */
+#pragma once
+
+#include <glib.h>
+
+#include "common/format/records.h"
+
+enum {
+	MX_STACK_EMPTY,
+	MX_STACK_TRUNCATED, /* stands in for callers whose records are gone */
+	MX_STACK_LOST,      /* stands in for a stack whose record is gone */
+	MX_STACK_UNKNOWN,   /* of a sample without a stack */
+};
+
+typedef struct {
+	uint32_t parent;
+	uint32_t frame;
+} MxStack;
+
+/** Frame 0 is unknown code. */
+typedef struct {
+	int64_t offset;
+	MxFrameType type;
+	uint32_t owner; /* a native frame's object, a generated one's code, or a kernel symbol */
+	uint32_t scope; /* or 0 */
+} MxFrame;
+
+/** Scope 0 is none. */
+typedef struct {
+	uint32_t parent;
+	uint32_t method;
+	int32_t position;
+	uint32_t line;
+} MxScope;
+
+/** Method 0 is unknown. */
+typedef struct {
+	MxMethodRecord record;
+	uint32_t function; /* 0 until it is named */
+} MxMethod;
+
+/** Code 0 is an unknown stub. */
+typedef struct {
+	const char *name;
+	MxCodeType type;
+	uint32_t method;
+	int8_t tier;
+} MxCode;
+
+typedef struct {
+	GArray *stacks;         /* MxStack */
+	GArray *frames;         /* MxFrame */
+	GArray *scopes;         /* MxScope */
+	GArray *methods;        /* MxMethod */
+	GArray *codes;          /* MxCode */
+	GArray *kernel_symbols; /* MxKernelSymbolRecord; 0 is unknown */
+} MxRecorded;
+
+/** Has only the entries that stand for what is missing. */
+MxRecorded *mx_recorded_new(void);
+void mx_recorded_free(MxRecorded *recorded);
+
+static inline const MxStack *mx_stack(const MxRecorded *recorded, uint32_t stack)
+{
+	return &g_array_index(recorded->stacks, MxStack, stack);
+}
+
+static inline const MxFrame *mx_frame(const MxRecorded *recorded, uint32_t frame)
+{
+	return &g_array_index(recorded->frames, MxFrame, frame);
+}
+
+static inline const MxScope *mx_scope(const MxRecorded *recorded, uint32_t scope)
+{
+	return &g_array_index(recorded->scopes, MxScope, scope);
+}
+
+static inline const MxCode *mx_code(const MxRecorded *recorded, uint32_t code)
+{
+	return &g_array_index(recorded->codes, MxCode, code);
+}

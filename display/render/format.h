@@ -1,0 +1,26 @@
+/* Spells numbers and measures text. No result depends on the locale. */
+#pragma once
+
+#include "display/render/table.h"
+
+typedef struct {
+	char text[32];
+} MxNumeral;
+
+/** For people: seconds have three decimals, and none is "0.   ". */
+MxNumeral mx_format_rounded(MxColumnType type, int64_t number);
+
+/** For programs: all the digits that it has. */
+MxNumeral mx_format_exact(MxColumnType type, int64_t number);
+
+/** With two decimals. */
+MxNumeral mx_format_percent(int64_t part, int64_t total);
+
+/** The terminal columns that the valid UTF-8 @text takes. */
+size_t mx_text_width(const char *text);
+
+/** Appends @text as mx_text_printable() gives it. */
+void mx_append_printable(GString *line, const char *text);
+
+/** Appends spaces until @line has @width columns. */
+void mx_pad_to(GString *line, size_t width);

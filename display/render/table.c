@@ -1,0 +1,96 @@
+#include "display/render/table.h"
+
+MxTable *mx_table_new(const char *report, MxLayout layout)
+{
+	MxTable *table = g_new(MxTable, 1);
+
+	*table = (MxTable){
+		.report = report,
+		.layout = layout,
+		.columns = g_array_new(FALSE, FALSE, sizeof(MxColumn)),
+		.rows = g_array_new(FALSE, FALSE, sizeof(MxRowStyle)),
+		.cells = g_array_new(FALSE, FALSE, sizeof(MxCell)),
+		.strings = g_string_chunk_new(1 << 14),
+		.vectors = g_ptr_array_new_with_free_func((GDestroyNotify)g_strfreev),
+	};
+	return table;
+}
+
+void mx_table_free(MxTable *table)
+{
+	if (!table)
+		return;
+	g_array_unref(table->columns);
+	g_array_unref(table->rows);
+	g_array_unref(table->cells);
+	g_string_chunk_free(table->strings);
+	g_ptr_array_unref(table->vectors);
+	g_free(table);
+}
+
+G_GNUC_PRINTF(2, 0)
+static const char *keep_formatted(MxTable *table, const char *format, va_list arguments)
+{
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+	return g_string_chunk_insert(table->strings, text);
+}
+
+void mx_table_set_title(MxTable *table, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	table->title = keep_formatted(table, format, arguments);
+	va_end(arguments);
+}
+
+void mx_table_add_columns(MxTable *table, const MxColumn *columns, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		MxColumn column = columns[i];
+
+		column.key = g_string_chunk_insert(table->strings, column.key);
+		if (column.heading)
+			column.heading = g_string_chunk_insert(table->strings, column.heading);
+		g_array_append_val(table->columns, column);
+	}
+}
+
+void mx_table_add_row(MxTable *table, const MxRowStyle *style)
+{
+	g_assert(table->cells->len == table->rows->len * table->columns->len);
+	g_array_append_vals(table->rows, style ?: &(MxRowStyle){ 0 }, 1);
+}
+
+void mx_table_add_number(MxTable *table, int64_t number)
+{
+	g_array_append_vals(table->cells, &(MxCell){ .number = number }, 1);
+}
+
+void mx_table_add_text(MxTable *table, const char *text)
+{
+	MxCell cell = { .text = g_string_chunk_insert(table->strings, text) };
+
+	g_array_append_val(table->cells, cell);
+}
+
+void mx_table_add_printf(MxTable *table, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	MxCell cell = { .text = keep_formatted(table, format, arguments) };
+	va_end(arguments);
+	g_array_append_val(table->cells, cell);
+}
+
+void mx_table_add_lines(MxTable *table, const GPtrArray *lines)
+{
+	MxCell cell = { .lines = g_new0(char *, lines->len + 1) };
+
+	for (guint i = 0; i < lines->len; i++)
+		cell.lines[i] = g_strdup(lines->pdata[i]);
+	g_ptr_array_add(table->vectors, cell.lines);
+	g_array_append_val(table->cells, cell);
+}

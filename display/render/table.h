@@ -1,0 +1,86 @@
+/* What a report returns and a renderer prints. Its text is raw: renderers escape it. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef enum {
+	MX_COLUMN_TEXT,
+	MX_COLUMN_LINES, /* any number of texts */
+	MX_COLUMN_INTEGER,
+	MX_COLUMN_SECONDS, /* its cells are nanoseconds */
+} MxColumnType;
+
+typedef struct {
+	const char *key;     /* for programs */
+	const char *heading; /* for people; NULL leaves the column out of text */
+	MxColumnType type;
+	bool percent;      /* a number is also shown as a share of @total */
+	bool only_percent; /* text shows nothing else */
+	int64_t total;
+} MxColumn;
+
+/** In a column that text leaves out, a cell without a value. */
+#define MX_NO_NUMBER INT64_MIN
+
+typedef union {
+	int64_t number;
+	const char *text;
+	char **lines;
+} MxCell;
+
+/** How text sets a row off. Other formats have columns for the same. */
+typedef struct {
+	bool starts_block;
+	bool starred;
+	uint32_t level; /* in a tree, from 1; else 0 */
+	bool has_sibling_below;
+} MxRowStyle;
+
+typedef enum {
+	MX_LAYOUT_METRICS, /* numbers, and last the name */
+	MX_LAYOUT_LIST,    /* underlined headings */
+	MX_LAYOUT_RECORDS, /* a line for each cell; one with the heading "" stands alone */
+} MxLayout;
+
+typedef struct {
+	const char *report;
+	const char *title; /* or NULL */
+	MxLayout layout;
+	GArray *columns; /* MxColumn */
+	GArray *rows;    /* MxRowStyle */
+	GArray *cells;   /* MxCell, row after row */
+	GStringChunk *strings;
+	GPtrArray *vectors;
+} MxTable;
+
+/* A table copies the strings that it is given, apart from @report. */
+MxTable *mx_table_new(const char *report, MxLayout layout);
+void mx_table_set_title(MxTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void mx_table_add_columns(MxTable *table, const MxColumn *columns, size_t count);
+
+/** Starts a row, to which a cell must then be added for each column. @style may be NULL. */
+void mx_table_add_row(MxTable *table, const MxRowStyle *style);
+void mx_table_add_number(MxTable *table, int64_t number);
+void mx_table_add_text(MxTable *table, const char *text);
+void mx_table_add_printf(MxTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
+void mx_table_add_lines(MxTable *table, const GPtrArray *lines);
+
+static inline const MxColumn *mx_table_column(const MxTable *table, size_t column)
+{
+	return &g_array_index(table->columns, MxColumn, column);
+}
+
+static inline MxCell mx_table_cell(const MxTable *table, size_t row, size_t column)
+{
+	return g_array_index(table->cells, MxCell, row * table->columns->len + column);
+}
+
+static inline bool mx_column_is_number(const MxColumn *column)
+{
+	return column->type == MX_COLUMN_INTEGER || column->type == MX_COLUMN_SECONDS;
+}
+
+void mx_table_free(MxTable *table);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxTable, mx_table_free)

@@ -1,0 +1,135 @@
+#include <string.h>
+
+#include "display/render/layout.h"
+
+void mx_layout_end_line(GString *line, const MxOutput *output)
+{
+	size_t length = line->len;
+
+	while (length && line->str[length - 1] == ' ')
+		length--;
+	g_string_append_c(g_string_truncate(line, length), '\n');
+	fwrite(line->str, 1, line->len, output->file);
+	g_string_truncate(line, 0);
+}
+
+void mx_layout_align_right(GString *line, const char *text, size_t width)
+{
+	for (size_t have = mx_text_width(text); have < width; have++)
+		g_string_append_c(line, ' ');
+	g_string_append(line, text);
+}
+
+static void append_cell(GString *line, const MxColumn *column, MxCell cell)
+{
+	if (mx_column_is_number(column))
+		g_string_append(line, mx_format_rounded(column->type, cell.number).text);
+	else
+		mx_append_printable(line, cell.text);
+}
+
+static size_t list_width(const MxTable *table, size_t column)
+{
+	g_autoptr(GString) text = g_string_new(NULL);
+	size_t width = strlen(mx_table_column(table, column)->heading);
+
+	for (size_t row = 0; row < table->rows->len; row++) {
+		append_cell(g_string_truncate(text, 0), mx_table_column(table, column),
+			    mx_table_cell(table, row, column));
+		width = MAX(width, mx_text_width(text->str));
+	}
+	return width;
+}
+
+/* Lines 0 and 1 are the headings and their rules. */
+static void layout_list(const MxTable *table, const MxOutput *output)
+{
+	g_autofree size_t *widths = g_new0(size_t, table->columns->len);
+	g_autoptr(GString) line = g_string_new(NULL);
+	g_autoptr(GString) text = g_string_new(NULL);
+
+	for (size_t i = 0; i < table->columns->len; i++)
+		widths[i] = mx_table_column(table, i)->heading ? list_width(table, i) : 0;
+	for (size_t at = 0; at < table->rows->len + 2 && mx_output_is_open(output); at++) {
+		for (size_t i = 0; i < table->columns->len; i++) {
+			const MxColumn *column = mx_table_column(table, i);
+
+			if (!column->heading)
+				continue;
+			g_string_assign(text, at ? "" : column->heading);
+			while (at == 1 && text->len < widths[i])
+				g_string_append_c(text, '=');
+			if (at > 1)
+				append_cell(text, column, mx_table_cell(table, at - 2, i));
+			if (!mx_column_is_number(column))
+				mx_pad_to(text, widths[i]);
+			mx_layout_align_right(line, text->str, widths[i]);
+			g_string_append_c(line, ' ');
+		}
+		mx_layout_end_line(line, output);
+	}
+}
+
+static void put_field(const MxColumn *column, MxCell cell, size_t width, const MxOutput *output)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	if (*column->heading) {
+		g_autoptr(GString) heading = g_string_new(NULL);
+
+		mx_append_printable(heading, column->heading);
+		mx_layout_align_right(line, heading->str, width);
+		g_string_append(line, ": ");
+	}
+	append_cell(line, column, cell);
+	if (column->percent)
+		g_string_append_printf(line, " (%6s%%)",
+				       mx_format_percent(cell.number, column->total).text);
+	mx_layout_end_line(line, output);
+}
+
+static void layout_records(const MxTable *table, const MxOutput *output)
+{
+	size_t width = 0;
+
+	for (size_t i = 0; i < table->columns->len; i++)
+		width = MAX(width, strlen(mx_table_column(table, i)->heading ?: ""));
+	for (size_t row = 0; row < table->rows->len && mx_output_is_open(output); row++) {
+		fputs(row ? "\n" : "", output->file);
+		for (size_t i = 0; i < table->columns->len; i++) {
+			const MxColumn *column = mx_table_column(table, i);
+			MxCell cell = mx_table_cell(table, row, i);
+
+			if (!column->heading)
+				continue;
+			if (column->type != MX_COLUMN_LINES)
+				put_field(column, cell, width + 2, output);
+			else
+				for (char **text = cell.lines; *text; text++)
+					put_field(column, (MxCell){ .text = *text }, width + 2,
+						  output);
+		}
+	}
+}
+
+void mx_render_text(const MxTable *table, const MxOutput *output)
+{
+	static const MxRenderer layouts[] = {
+		[MX_LAYOUT_METRICS] = mx_layout_metrics,
+		[MX_LAYOUT_LIST] = layout_list,
+		[MX_LAYOUT_RECORDS] = layout_records,
+	};
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	if (output->slice) {
+		mx_append_printable(g_string_append(line, "==== "), output->slice);
+		mx_layout_end_line(line, output);
+	}
+	if (table->title) {
+		mx_append_printable(line, table->title);
+		mx_layout_end_line(line, output);
+		mx_layout_end_line(line, output);
+	}
+	layouts[table->layout](table, output);
+	mx_layout_end_line(line, output);
+}

@@ -1,0 +1,115 @@
+#include "display/report/listing.h"
+
+static bool is_called(const MxAnalysis *analysis, uint32_t function, const char *name)
+{
+	g_autofree char *shown = mx_analysis_function_name(analysis, function);
+
+	for (int form = 0; form < MX_NAME_FORMS; form++)
+		if (g_str_equal(name, mx_function_name(analysis->profile->catalog, function, form)))
+			return true;
+	return g_str_equal(name, shown);
+}
+
+/* Looks in the whole view, so that a function that the selection leaves out shows zeros. */
+static GArray *find_functions(MxCall *call, GError **error)
+{
+	MxAnalysis *analysis = call->analysis;
+	MxView *view = mx_analysis_complete_view(analysis, analysis->mode, error);
+
+	if (!view)
+		return NULL;
+
+	const MxTree *tree = mx_view_tree(view);
+	g_autofree bool *seen = g_new0(bool, analysis->profile->catalog->functions->len);
+	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	guint64 choice;
+
+	for (uint32_t i = 0; i < tree->count; i++) {
+		uint32_t function = tree->nodes[i].item;
+
+		if (!seen[function] && is_called(analysis, function, call->arguments[0]))
+			g_array_append_val(found, function);
+		seen[function] = true;
+	}
+	if (!found->len) {
+		mx_fail(error, MX_ERROR_USAGE, "no sampled function is called '%s' in the %s view",
+			call->arguments[0], mx_view_mode_names[analysis->mode]);
+		return NULL;
+	}
+	if (!call->arguments[1])
+		return g_steal_pointer(&found);
+	if (!g_ascii_string_to_unsigned(call->arguments[1], 10, 1, found->len, &choice, NULL)) {
+		mx_call_fail(call, call->arguments[1], error, "expected a number from 1 to %u",
+			     found->len);
+		return NULL;
+	}
+	g_array_remove_range(found, 0, choice - 1);
+	return g_array_set_size(g_steal_pointer(&found), 1);
+}
+
+static void add_function(MxTable *table, const MxAnalysis *analysis, const GArray *metrics,
+			 const MxEntry *entry)
+{
+	MxCatalog *catalog = analysis->profile->catalog;
+	const MxObject *object = mx_object(catalog, mx_function(catalog, entry->item)->object);
+	const char *file = mx_function_source_file(catalog, entry->item);
+	g_autofree char *name = mx_analysis_function_name(analysis, entry->item);
+
+	mx_table_add_row(table, NULL);
+	mx_table_add_text(table, name);
+	for (guint i = 0; i < metrics->len; i++)
+		mx_listing_add_cell(table, analysis->profile, &g_array_index(metrics, MxMetric, i),
+				    entry);
+	mx_table_add_text(table, *file ? file : "(unknown)");
+	mx_table_add_text(table, *object->path ? object->path : object->name);
+	mx_table_add_text(table, mx_function_name(catalog, entry->item, MX_NAME_MANGLED));
+}
+
+static MxTable *report_fsingle(MxCall *call, GError **error)
+{
+	static const MxColumn details[] = {
+		{ .key = "source_file", .heading = "Source File" },
+		{ .key = "load_object", .heading = "Load Object" },
+		{ .key = "mangled", .heading = "Mangled Name" },
+	};
+	const MxProfile *profile = call->analysis->profile;
+	g_autoptr(GArray) found = find_functions(call, error);
+	g_autoptr(MxTally) tally = found ? mx_query_stacks(call->analysis, error) : NULL;
+
+	if (!tally)
+		return NULL;
+
+	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, profile->catalog->functions->len);
+	g_autoptr(GArray) metrics = mx_metrics_available(profile);
+	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
+
+	/* The name, which comes last among them, heads the record. */
+	g_array_set_size(metrics, metrics->len - 1);
+	mx_table_add_columns(table, &(MxColumn){ .key = "name", .heading = "" }, 1);
+	for (guint i = 0; i < metrics->len; i++) {
+		MxColumn column = mx_listing_column(table, profile,
+						    &g_array_index(metrics, MxMetric, i), tally);
+
+		mx_table_add_columns(table, &column, 1);
+	}
+	mx_table_add_columns(table, details, G_N_ELEMENTS(details));
+	for (guint i = 0; i < found->len; i++) {
+		uint32_t function = g_array_index(found, uint32_t, i);
+		MxEntry entry = function == MX_FUNCTION_TOTAL ? mx_entry_of_node(tally, 0)
+							      : mx_entry_of_class(flat, function);
+
+		add_function(table, call->analysis, metrics, &entry);
+	}
+	return table;
+}
+
+const MxCommand mx_command_fsingle = {
+	.name = "fsingle",
+	.usage = "FUNCTION [N]",
+	.help = "Show all that is known of the functions with a name, or of the Nth",
+	.required = 1,
+	.optional = 1,
+	.flags = MX_COMMAND_REST,
+	.completion = MX_COMPLETE_FUNCTION,
+	.report = report_fsingle,
+};

@@ -1,0 +1,132 @@
+/* Repeats a command for each part of the selection. */
+#include "common/base/units.h"
+#include "display/model/query.h"
+#include "display/render/format.h"
+#include "display/shell/shell.h"
+
+#define MAX_TIME_SLICES 1000000
+
+static const char *const slicings[] = { "second", "thread", "process", NULL };
+static const MxKey *const slicing_keys[] = { NULL, &mx_key_thread, &mx_key_process };
+
+typedef struct {
+	MxCall *call;
+	MxStatement body;
+} Loop;
+
+static void blame_body(Loop *loop)
+{
+	size_t fault = loop->body.fault;
+
+	loop->call->fault = loop->call->arguments[1] + (fault == SIZE_MAX ? 0 : fault);
+}
+
+/* Runs the body with @slice, which it takes, added to the selection. */
+static bool run_slice(Loop *loop, MxCondition *slice, GError **error)
+{
+	MxShell *shell = loop->call->shell;
+	const char *outer = shell->output.slice;
+	g_autofree char *label =
+		outer ? g_strjoin(" / ", outer, slice->text, NULL) : g_strdup(slice->text);
+
+	g_ptr_array_add(shell->analysis->selection, slice);
+	shell->output.slice = label;
+
+	bool done = shell->quitting || mx_shell_execute(shell, &loop->body, error);
+
+	shell->output.slice = outer;
+	g_ptr_array_remove(shell->analysis->selection, slice);
+	if (!done)
+		blame_body(loop);
+	return done;
+}
+
+static bool repeat_by_time(Loop *loop, int64_t step, GError **error)
+{
+	const MxAnalysis *analysis = loop->call->analysis;
+	int64_t first = 0, last = mx_profile_duration(analysis->profile);
+
+	mx_analysis_clip(analysis, &first, &last);
+	if (last / step - first / step >= MAX_TIME_SLICES)
+		return mx_fail(error, MX_ERROR_USAGE, "that is more than %d slices",
+			       MAX_TIME_SLICES);
+	for (int64_t i = first / step; first <= last && i <= last / step; i++) {
+		/* Neither overflows: @last is small, and a large @step gives only slice 0. */
+		int64_t start = i * step, end = start + step;
+		g_autofree char *label =
+			g_strdup_printf("%ss-%ss", mx_format_exact(MX_COLUMN_SECONDS, start).text,
+					mx_format_exact(MX_COLUMN_SECONDS, end).text);
+
+		if (!run_slice(loop, mx_condition_new_window(start, end - 1, label), error))
+			return false;
+	}
+	return true;
+}
+
+static int compare_items(const void *a, const void *b)
+{
+	uint32_t first = ((const MxTallyNode *)a)->item, second = ((const MxTallyNode *)b)->item;
+
+	return (first > second) - (first < second);
+}
+
+static bool repeat_by_key(Loop *loop, const MxKey *key, GError **error)
+{
+	MxAnalysis *analysis = loop->call->analysis;
+	g_autoptr(MxTally) groups = mx_query_group(analysis, &key, 1, error);
+
+	if (!groups)
+		return false;
+	qsort(groups->nodes + 1, groups->count - 1, sizeof(MxTallyNode), compare_items);
+	for (uint32_t i = 1; i < groups->count; i++)
+		if (!run_slice(loop,
+			       mx_key_condition(analysis->profile, key, groups->nodes[i].item),
+			       error))
+			return false;
+	return true;
+}
+
+static bool repeat(Loop *loop, GError **error)
+{
+	MxCall *call = loop->call;
+	int slicing = mx_choice_find(slicings, call->arguments[0], NULL);
+	int64_t step = MX_SECOND;
+
+	if (slicing < 0 && (!mx_parse_quantity(call->arguments[0], mx_time_units, &step) || !step))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "expected second, thread, process or a duration such as 250ms");
+	if (!mx_statement_parse(&loop->body, call->arguments[1], error)) {
+		blame_body(loop);
+		return false;
+	}
+	const MxCommand *command = loop->body.command;
+
+	if (!command || !(command->report || command->flags & MX_COMMAND_REPEATABLE))
+		return mx_call_fail(call, call->arguments[1], error,
+				    "foreach repeats a report, an export or a script");
+	if (slicing >= 0 && slicing_keys[slicing])
+		return repeat_by_key(loop, slicing_keys[slicing], error);
+	return repeat_by_time(loop, step, error);
+}
+
+static bool run_foreach(MxCall *call, GError **error)
+{
+	Loop loop = { .call = call };
+	bool done = repeat(&loop, error);
+
+	mx_statement_clear(&loop.body);
+	if (!call->shell->output.slice)
+		call->shell->last_report = NULL;
+	return done;
+}
+
+const MxCommand mx_command_foreach = {
+	.name = "foreach",
+	.usage = "SLICE COMMAND",
+	.help = "Repeat a command for each second, DURATION, thread or process",
+	.required = 2,
+	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
+	.choices = slicings,
+	.completion = MX_COMPLETE_COMMAND,
+	.run = run_foreach,
+};
