@@ -2,7 +2,14 @@ libmxdisplay_a_SOURCES = \
 	display/display.c display/display.h \
 	display/export/export.h \
 	display/export/folded.c \
+	display/filter/evaluate.c \
+	display/filter/expression.h \
+	display/filter/filter.c display/filter/filter.h \
+	display/filter/names.c display/filter/names.h \
+	display/filter/operators.c \
+	display/filter/pattern.c display/filter/pattern.h \
 	display/filter/ranges.c display/filter/ranges.h \
+	display/filter/syntax.c \
 	display/filter/token.c display/filter/token.h \
 	display/load/idmap.c display/load/idmap.h \
 	display/load/kernel.c \
@@ -54,8 +61,23 @@ libmxdisplay_a_SOURCES = \
 	display/shell/output.c \
 	display/shell/prompt.c \
 	display/shell/script.c \
+	display/shell/select.c \
 	display/shell/settings.c \
 	display/shell/shell.c display/shell/shell.h \
 	display/shell/statement.c display/shell/statement.h
 
 include display/symbol/local.mk
+
+FILTER_GENERATED = display/filter/grammar.c display/filter/grammar.h display/filter/lexer.c
+nodist_libmxdisplay_a_SOURCES = $(FILTER_GENERATED)
+BUILT_SOURCES += $(FILTER_GENERATED)
+CLEANFILES += $(FILTER_GENERATED)
+EXTRA_DIST += display/filter/grammar.y display/filter/lexer.l
+
+display/filter/grammar.c: $(srcdir)/display/filter/grammar.y
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) --defines=$(@:.c=.h) -o $@ $<
+
+display/filter/grammar.h: display/filter/grammar.c ;
+
+display/filter/lexer.c: $(srcdir)/display/filter/lexer.l display/filter/grammar.h
+	$(AM_V_GEN)$(FLEX) -o $@ $<

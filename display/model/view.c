@@ -87,6 +87,21 @@ const MxTree *mx_view_tree(const MxView *view)
 	return view->tree;
 }
 
+GArray *mx_view_functions(const MxView *view)
+{
+	g_autofree bool *seen = g_new0(bool, view->profile->catalog->functions->len);
+	GArray *functions = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	for (uint32_t i = 1; i < view->tree->count; i++) {
+		uint32_t function = view->tree->nodes[i].item;
+
+		if (!seen[function])
+			g_array_append_val(functions, function);
+		seen[function] = true;
+	}
+	return functions;
+}
+
 static const Span *name_frame(MxView *view, uint32_t index)
 {
 	const MxFrame *frame = mx_frame(view->profile->recorded, index);

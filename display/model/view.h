@@ -28,6 +28,9 @@ MxView *mx_view_new(MxProfile *profile, const MxStackRole *roles, MxViewMode mod
 /** The shown stacks so far. Its items are functions. */
 const MxTree *mx_view_tree(const MxView *view);
 
+/** The distinct functions (uint32_t) in those stacks. */
+GArray *mx_view_functions(const MxView *view);
+
 /** The node of the tree that shows the stack of a sample, or 0 if the tree has grown too large. */
 uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error);
 

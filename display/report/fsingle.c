@@ -19,17 +19,16 @@ static GArray *find_functions(MxCall *call, GError **error)
 	if (!view)
 		return NULL;
 
-	const MxTree *tree = mx_view_tree(view);
-	g_autofree bool *seen = g_new0(bool, analysis->profile->catalog->functions->len);
+	g_autoptr(GArray) functions = mx_view_functions(view);
 	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	guint64 choice;
 
-	for (uint32_t i = 0; i < tree->count; i++) {
-		uint32_t function = tree->nodes[i].item;
+	g_array_append_vals(functions, &(uint32_t){ MX_FUNCTION_TOTAL }, 1);
+	for (guint i = 0; i < functions->len; i++) {
+		uint32_t function = g_array_index(functions, uint32_t, i);
 
-		if (!seen[function] && is_called(analysis, function, call->arguments[0]))
+		if (is_called(analysis, function, call->arguments[0]))
 			g_array_append_val(found, function);
-		seen[function] = true;
 	}
 	if (!found->len) {
 		mx_fail(error, MX_ERROR_USAGE, "no sampled function is called '%s' in the %s view",

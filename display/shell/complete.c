@@ -38,18 +38,14 @@ static void offer_functions(Completion *self, const char *typed)
 	if (!view)
 		return;
 
-	const MxTree *tree = mx_view_tree(view);
-	MxCatalog *catalog = analysis->profile->catalog;
-	g_autofree bool *seen = g_new0(bool, catalog->functions->len);
+	g_autoptr(GArray) functions = mx_view_functions(view);
 	MxNameForm form = strchr(typed, '(') ? MX_NAME_LONG : MX_NAME_SHORT;
 
-	for (uint32_t i = 1; i < tree->count; i++) {
-		uint32_t function = tree->nodes[i].item;
-
-		if (!seen[function])
-			offer(self, mx_function_name(catalog, function, form), typed, false);
-		seen[function] = true;
-	}
+	for (guint i = 0; i < functions->len; i++)
+		offer(self,
+		      mx_function_name(analysis->profile->catalog,
+				       g_array_index(functions, uint32_t, i), form),
+		      typed, false);
 }
 
 static void offer_in_expression(Completion *self, const char *expression)

@@ -1,0 +1,18 @@
+/* Selections by expression and by name. docs/filters.md describes the language. */
+#pragma once
+
+#include "display/model/analysis.h"
+
+#define MX_MAX_FILTER_BYTES 65536
+#define MX_MAX_FILTER_NESTING 1000
+#define MX_MAX_FILTER_PATTERNS 256 /* FNAMEs and the like */
+#define MX_MAX_ORDERED_PATTERNS 63 /* in one list before ORDERED IN */
+
+/** Reads an expression. On failure, *@fault points into @text. */
+MxCondition *mx_filter_parse(const char *text, const char **fault, GError **error);
+
+/** The samples whose current stack has a function with a match for @regex anywhere in its name. */
+MxCondition *mx_filter_search_stacks(const char *regex, GError **error);
+
+/** The samples of threads with a match for @regex anywhere in their name. */
+MxCondition *mx_filter_search_threads(const char *regex, GError **error);

@@ -1,0 +1,186 @@
+#include "display/filter/names.h"
+
+#include "display/filter/filter.h"
+
+#define FOUND (UINT64_C(1) << MX_MAX_ORDERED_PATTERNS)
+
+struct MxNameTest {
+	const MxToken *subject;
+	MxRelation relation;
+	GArray *names;
+	bool *by_thread;
+	bool *by_node[MX_VIEW_MODES]; /* of each view's tree */
+	MxViewMode mode;
+	MxView *view;
+};
+
+/* Which functions of a view the patterns match. */
+typedef struct {
+	uint64_t *masks; /* by function: a bit for each pattern, or for a long list any bits */
+	uint64_t count;  /* of functions that match; UINT64_MAX if a pattern matches none */
+} Matches;
+
+MxNameTest *mx_name_test_new(const MxToken *subject, MxRelation relation, const GArray *names)
+{
+	MxNameTest test = { subject, relation, .names = g_array_copy((GArray *)names) };
+
+	return g_memdup2(&test, sizeof(test));
+}
+
+void mx_name_test_free(MxNameTest *test)
+{
+	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
+		g_free(test->by_node[mode]);
+	g_free(test->by_thread);
+	g_array_unref(test->names);
+	g_free(test);
+}
+
+static bool *test_threads(const MxNameTest *test, MxAnalysis *analysis, GError **failure)
+{
+	const GPtrArray *threads = analysis->profile->threads;
+	g_autofree bool *answers = g_new0(bool, threads->len + 1);
+
+	for (guint i = 0; i < test->names->len; i++) {
+		const MxNames *names = &g_array_index(test->names, MxNames, i);
+		bool any = false;
+
+		for (guint j = 0; j < threads->len; j++) {
+			const char *text = G_STRUCT_MEMBER(const char *, threads->pdata[j],
+							   names->token->thread_text);
+
+			if (mx_pattern_matches(names->pattern, text, failure))
+				any = answers[j] = true;
+			if (*failure || !mx_may_continue(analysis->interrupt, failure))
+				return NULL;
+		}
+		if (!any)
+			mx_analysis_warn(analysis, "'%s' matches no thread", names->pattern->text);
+	}
+	return g_steal_pointer(&answers);
+}
+
+static bool function_matches(MxCatalog *catalog, uint32_t function, const MxPattern *pattern,
+			     GError **failure)
+{
+	const char *previous = NULL;
+
+	for (int form = 0; form < MX_NAME_FORMS && !*failure; form++) {
+		const char *name = mx_function_name(catalog, function, form);
+
+		if (form == MX_NAME_MANGLED && !pattern->whole)
+			break;
+		if (name != previous && mx_pattern_matches(pattern, name, failure))
+			return true;
+		previous = name;
+	}
+	return false;
+}
+
+static bool match_functions(const MxNameTest *test, MxAnalysis *analysis, Matches *matches,
+			    GError **failure)
+{
+	g_autoptr(GArray) functions = mx_view_functions(test->view);
+	bool each_matches = true;
+
+	for (guint i = 0; i < test->names->len; i++) {
+		const MxPattern *pattern = g_array_index(test->names, MxNames, i).pattern;
+		bool any = false;
+
+		for (guint j = 0; j < functions->len; j++) {
+			uint32_t function = g_array_index(functions, uint32_t, j);
+
+			if (function_matches(analysis->profile->catalog, function, pattern,
+					     failure)) {
+				matches->count += !matches->masks[function];
+				matches->masks[function] |= UINT64_C(1)
+							    << i % MX_MAX_ORDERED_PATTERNS;
+				any = true;
+			}
+			if (*failure || !mx_may_continue(analysis->interrupt, failure))
+				return false;
+		}
+		if (!any)
+			mx_analysis_warn(analysis,
+					 "'%s' matches no sampled function in the %s view",
+					 pattern->text, mx_view_mode_names[test->mode]);
+		each_matches &= any;
+	}
+	if (!each_matches)
+		matches->count = UINT64_MAX;
+	return true;
+}
+
+static bool has_function(const MxTree *tree, uint32_t node, uint32_t function)
+{
+	while (node && tree->nodes[node].item != function)
+		node = tree->nodes[node].parent;
+	return node;
+}
+
+/* A stack's state follows from its caller's. It has the bit FOUND if the relation holds. */
+static bool *follow_stacks(const MxNameTest *test, const Matches *matches)
+{
+	const MxTree *tree = mx_view_tree(test->view);
+	g_autofree uint64_t *states = g_new(uint64_t, tree->count);
+	bool *answers = g_new0(bool, tree->count);
+
+	states[0] = test->relation == MX_RELATION_ONLY ? FOUND : 0;
+	for (uint32_t node = 1; node < tree->count; node++) {
+		uint32_t caller =
+			test->subject->kind == MX_TOKEN_LEAF ? 0 : tree->nodes[node].parent;
+		uint32_t function = tree->nodes[node].item;
+		uint64_t mask = matches->masks[function], state = states[caller];
+
+		if (test->relation == MX_RELATION_ANY) {
+			state |= mask ? FOUND : 0;
+		} else if (test->relation == MX_RELATION_ONLY) {
+			state = mask ? state : 0;
+		} else if (test->relation == MX_RELATION_ALL) {
+			/* The state counts the distinct functions that match. */
+			state += mask && !has_function(tree, caller, function);
+			state |= state == matches->count ? FOUND : 0;
+		} else if (!(state & FOUND)) {
+			/* Bit N says that the last N + 1 frames match the first N + 1 patterns. */
+			state = (state << 1 | 1) & mask;
+			state |= state >> (test->names->len - 1) ? FOUND : 0;
+		}
+		states[node] = state;
+		answers[node] = state & FOUND;
+	}
+	return answers;
+}
+
+static void prepare_stacks(MxNameTest *test, MxAnalysis *analysis, GError **failure)
+{
+	test->mode = test->subject->mode == MX_VIEW_CURRENT ? analysis->mode : test->subject->mode;
+	test->view = mx_analysis_complete_view(analysis, test->mode, failure);
+	if (!test->view || test->by_node[test->mode])
+		return;
+
+	g_autofree uint64_t *masks = g_new0(uint64_t, analysis->profile->catalog->functions->len);
+	Matches matches = { masks, 0 };
+
+	if (match_functions(test, analysis, &matches, failure))
+		test->by_node[test->mode] = follow_stacks(test, &matches);
+}
+
+bool mx_name_test_prepare(MxNameTest *test, MxAnalysis *analysis, GError **error)
+{
+	GError *failure = NULL;
+
+	if (!test->subject->is_thread)
+		prepare_stacks(test, analysis, &failure);
+	else if (!test->by_thread)
+		test->by_thread = test_threads(test, analysis, &failure);
+	if (failure)
+		g_propagate_error(error, failure);
+	return !failure;
+}
+
+bool mx_name_test_holds(const MxNameTest *test, const MxThread *thread, const MxSample *sample)
+{
+	if (test->by_thread)
+		return test->by_thread[thread->index];
+	return test->by_node[test->mode][mx_view_map(test->view, sample->stack, NULL)];
+}
