@@ -70,7 +70,7 @@ static struct perf_event_attr sample_event(const MxPerfEvents *events)
 	attr.sample_type = MX_PERF_SNAPSHOT;
 	attr.sample_regs_user = mx_registers_perf_mask();
 	attr.sample_stack_user = events->stack_bytes;
-	attr.exclude_kernel = !events->kernel_frames;
+	attr.exclude_kernel = attr.exclude_callchain_kernel = !events->kernel_frames;
 	attr.exclude_callchain_user = 1;
 	return attr;
 }

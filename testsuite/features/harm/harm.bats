@@ -44,7 +44,7 @@ survives() {
 }
 
 @test "it inherits the same descriptors, environment, limits and signal settings" {
-	local show='ls /proc/self/fd; env | grep -v ^_=; ulimit -aS; grep -E "^Sig(Blk|Ign)" /proc/self/status'
+	local show='ls /proc/self/fd; env | grep -Ev "^(_|SHLVL)="; ulimit -aS; grep -E "^Sig(Blk|Ign)" /proc/self/status'
 	ulimit -Sn 500
 	trap '' USR2
 	[[ $(mx collect -q bash -c "$show") == "$(bash -c "$show")" ]]

@@ -24,7 +24,7 @@ setting() {
 	refuses "-t 'soon'" -t soon touch ran
 	refuses "must end after" -t 3-2 touch ran
 	refuses "-F 'maybe'" -F maybe touch ran
-	refuses "parenthesis" -F '=(' touch ran
+	refuses "regular expression" -F '=(' touch ran
 	refuses "-a 'some'" -a some touch ran
 	refuses "-S '0'" -S 0 touch ran
 	refuses "expected a signal" -y NOPE touch ran
