@@ -22,6 +22,8 @@
 #define MX_SUFFIX_SAMPLES ".samples"
 /* An archived object's debug file is the object's name in the archive with this suffix. */
 #define MX_SUFFIX_DEBUG ".debug"
+/* The sampled generated code of process N is in the archive under this prefix and N. */
+#define MX_PREFIX_CODE "code."
 
 /** The most physical frames in a stack, with the truncation marker. */
 #define MX_MAX_STACK_DEPTH 32768

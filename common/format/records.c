@@ -15,6 +15,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Sample, weight, UINT),
 		FIELD(Sample, cpu, SINT),
 		FIELD(Sample, event, UINT),
+		FIELD(Sample, subject, DELTA),
 	} },
 	[MX_RECORD_FRAME] = { "frame", sizeof(MxFrameRecord), .fields = {
 		FIELD(Frame, id, DELTA),
@@ -75,6 +76,17 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Code, tier, UINT),
 		FIELD(Code, compile_id, DELTA),
 		FIELD(Code, osr, UINT),
+		FIELD(Code, duration, UINT),
+		FIELD(Code, found, UINT),
+	} },
+	[MX_RECORD_INVALIDATION] = { "invalidation", sizeof(MxInvalidationRecord), .timed = true, .fields = {
+		FIELD(Invalidation, time, DELTA),
+		FIELD(Invalidation, code, DELTA),
+		FIELD(Invalidation, cause, UINT),
+	} },
+	[MX_RECORD_CODE_COPY] = { "code_copy", sizeof(MxCodeCopyRecord), .fields = {
+		FIELD(CodeCopy, code, DELTA),
+		FIELD(CodeCopy, offset, DELTA),
 	} },
 	[MX_RECORD_CODE_END] = { "code_end", sizeof(MxCodeEndRecord), .timed = true, .fields = {
 		FIELD(CodeEnd, time, DELTA),
@@ -105,6 +117,11 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Usage, minor_faults, UINT),
 		FIELD(Usage, major_faults, UINT),
 		FIELD(Usage, threads, UINT),
+	} },
+	[MX_RECORD_GC_PAUSE] = { "gc_pause", sizeof(MxGcPauseRecord), .timed = true, .fields = {
+		FIELD(GcPause, time, DELTA),
+		FIELD(GcPause, duration, UINT),
+		FIELD(GcPause, name, STRING),
 	} },
 	[MX_RECORD_PROCESS_END] = { "process_end", sizeof(MxProcessEndRecord), .timed = true, .fields = {
 		FIELD(ProcessEnd, time, DELTA),

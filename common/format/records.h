@@ -16,8 +16,9 @@ typedef struct {
 	int64_t time;
 	uint64_t stack;
 	uint64_t weight;
-	int64_t cpu;    /* -1 if not known */
-	uint64_t event; /* an index into the manifest's events */
+	int64_t cpu;      /* -1 if not known */
+	uint64_t event;   /* an index into the manifest's events */
+	uint64_t subject; /* the method that a JIT compiler's thread was compiling, or 0 */
 } MxSampleRecord;
 
 /* stacks */
@@ -29,6 +30,7 @@ typedef enum {
 	MX_FRAME_KERNEL,    /* at @offset in the kernelmap */
 	MX_FRAME_TRUNCATED, /* the root of a stack that did not reach its thread's start */
 	MX_FRAME_UNSAMPLED, /* the whole stack of CPU time that no sample saw */
+	MX_FRAME_FROZEN,    /* stands for a virtual thread's older frames, which are in the heap */
 } MxFrameType;
 
 /** A physical frame. A caller's @offset is inside its call instruction, not after it. */
@@ -107,7 +109,7 @@ typedef enum {
 	MX_CODE_WRAPPER,     /* the glue that calls the native @method */
 } MxCodeType;
 
-/** Code that a runtime generated, as first seen at @time. */
+/** Code that a runtime generated, as first seen at @time. A JVM's compilations are all recorded. */
 typedef struct {
 	int64_t time;
 	uint64_t id;
@@ -119,7 +121,27 @@ typedef struct {
 	uint64_t tier;
 	uint64_t compile_id;
 	uint64_t osr;
+	uint64_t duration; /* its compilation began this long before @time; 0 if no sample saw it */
+	uint64_t found;    /* it was there before an attach, so @time says nothing */
 } MxCodeRecord;
+
+typedef enum {
+	MX_INVALID_REPLACED,    /* by its method's code of another tier */
+	MX_INVALID_DEOPTIMIZED, /* the method goes back to the interpreter */
+} MxInvalidationCause;
+
+/** From @time no call enters @code, though frames that are in it may run on. */
+typedef struct {
+	int64_t time;
+	uint64_t code;
+	uint64_t cause; /* MxInvalidationCause */
+} MxInvalidationRecord;
+
+/** The instructions of @code are at @offset in the process's file of code in archive/. */
+typedef struct {
+	uint64_t code;
+	uint64_t offset;
+} MxCodeCopyRecord;
 
 /** By @time, the memory of @code had been freed. */
 typedef struct {
@@ -160,6 +182,13 @@ typedef struct {
 	uint64_t major_faults;
 	uint64_t threads;
 } MxUsageRecord;
+
+/** A garbage collector stopped the program from @time for @duration. */
+typedef struct {
+	int64_t time;
+	uint64_t duration;
+	const char *name; /* the runtime's, for the kind of pause */
+} MxGcPauseRecord;
 
 typedef struct {
 	int64_t time;
@@ -229,11 +258,14 @@ typedef enum {
 	MX_RECORD_METHOD,
 	MX_RECORD_SCOPE,
 	MX_RECORD_CODE,
+	MX_RECORD_INVALIDATION,
+	MX_RECORD_CODE_COPY,
 	MX_RECORD_CODE_END,
 	MX_RECORD_THREAD,
 	MX_RECORD_THREAD_NAME,
 	MX_RECORD_THREAD_END,
 	MX_RECORD_USAGE,
+	MX_RECORD_GC_PAUSE,
 	MX_RECORD_PROCESS_END,
 	MX_RECORD_KERNEL_SYMBOL,
 	MX_RECORD_PERIOD,
