@@ -1,4 +1,6 @@
 /* Repeats a command for each part of the selection. */
+#include <stdlib.h>
+
 #include "common/base/units.h"
 #include "display/model/query.h"
 #include "display/render/format.h"
@@ -116,7 +118,7 @@ static bool run_foreach(MxCall *call, GError **error)
 
 	mx_statement_clear(&loop.body);
 	if (!call->shell->output.slice)
-		call->shell->last_report = NULL;
+		g_clear_pointer(&call->shell->last_keys, g_free);
 	return done;
 }
 

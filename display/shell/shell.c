@@ -34,7 +34,7 @@ bool mx_shell_redirect(MxShell *shell, FILE *file, const char *path, GError **er
 
 	shell->output.file = file;
 	shell->output_path = g_strdup(path);
-	shell->last_report = NULL;
+	g_clear_pointer(&shell->last_keys, g_free);
 	return !old_path || fclose(old) == 0 || mx_fail_errno(error, "cannot write %s", old_path);
 }
 
@@ -55,6 +55,18 @@ static void print_warnings(MxShell *shell)
 	g_ptr_array_set_size(analysis->warnings, 0);
 }
 
+static char *join_keys(const MxTable *table)
+{
+	GString *keys = g_string_new(table->report);
+
+	for (size_t i = 0; i < table->columns->len; i++) {
+		const MxColumn *column = mx_table_column(table, i);
+
+		g_string_append_printf(keys, column->percent ? " %s%%" : " %s", column->key);
+	}
+	return g_string_free(keys, FALSE);
+}
+
 static bool print_report(MxShell *shell, MxCall *call, GError **error)
 {
 	g_autoptr(MxTable) table = call->command->report(call, error);
@@ -62,8 +74,11 @@ static bool print_report(MxShell *shell, MxCall *call, GError **error)
 	if (!table)
 		return false;
 	print_warnings(shell);
-	shell->output.continued = shell->output.slice && shell->last_report == table->report;
-	shell->last_report = shell->output.slice ? table->report : NULL;
+
+	g_autofree char *previous = shell->last_keys;
+
+	shell->last_keys = shell->output.slice ? join_keys(table) : NULL;
+	shell->output.continued = previous && !g_strcmp0(previous, shell->last_keys);
 	shell->render(table, &shell->output);
 	return true;
 }

@@ -8,10 +8,10 @@ struct MxShell {
 	MxAnalysis *analysis; /* NULL without an experiment */
 	MxRenderer render;
 	MxOutput output;
-	char *output_path;       /* NULL for standard output and standard error */
-	const char *last_report; /* under the running foreach */
-	GHashTable *warned;      /* the load objects whose problem has been stated */
-	unsigned depth;          /* of commands that are running inside others */
+	char *output_path;  /* NULL for standard output and standard error */
+	char *last_keys;    /* of the latest table under the running foreach, or NULL */
+	GHashTable *warned; /* the load objects whose problem has been stated */
+	unsigned depth;     /* of commands that are running inside others */
 	bool settings_only;
 	bool quitting;
 };
