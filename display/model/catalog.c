@@ -16,6 +16,7 @@ static const char *const pseudo_functions[] = {
 	[MX_FUNCTION_UNKNOWN] = "<Unknown>",
 	[MX_FUNCTION_TRUNCATED] = "<Truncated-stack>",
 	[MX_FUNCTION_UNSAMPLED] = "<Unsampled>",
+	[MX_FUNCTION_FROZEN] = "<Frozen-frames>",
 	[MX_FUNCTION_JVM_SYSTEM] = "<JVM-System>",
 };
 

@@ -48,6 +48,8 @@ uint32_t mx_frame_physical_function(MxProfile *profile, const MxFrame *frame)
 		return MX_FUNCTION_TRUNCATED;
 	case MX_FRAME_UNSAMPLED:
 		return MX_FUNCTION_UNSAMPLED;
+	case MX_FRAME_FROZEN:
+		return MX_FUNCTION_FROZEN;
 	default:
 		return MX_FUNCTION_UNKNOWN;
 	}

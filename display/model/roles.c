@@ -46,6 +46,8 @@ static FrameClass classify(const MxProfile *profile, const MxFrame *frame)
 		kind = KIND_KERNEL;
 	if (frame->type == MX_FRAME_TRUNCATED)
 		kind = KIND_TRUNCATED;
+	if (frame->type == MX_FRAME_FROZEN)
+		kind = KIND_MANAGED;
 	if (frame->type == MX_FRAME_NATIVE && mx_object(profile->catalog, frame->owner)->runtime)
 		kind = KIND_RUNTIME;
 	return (FrameClass){ kind, -1 };

@@ -14,9 +14,8 @@ typedef struct {
 /* Offers @name if it starts with @typed, the end of the line, which may begin before the word. */
 static void offer(Completion *self, const char *name, const char *typed, bool any_case)
 {
-	size_t length = strlen(typed);
-
-	if (any_case ? g_ascii_strncasecmp(name, typed, length) : strncmp(name, typed, length))
+	if (any_case ? g_ascii_strncasecmp(name, typed, strlen(typed)) != 0
+		     : !g_str_has_prefix(name, typed))
 		return;
 
 	g_autofree char *printable = mx_text_printable(name);

@@ -10,8 +10,8 @@
  *   end TIME_MS
  *
  * Words are quoted as in the shell and may hold C escapes. FRAME*N repeats a frame, which is one
- * of: FUNCTION, LIBRARY@FUNCTION, kernel@FUNCTION, stub@NAME, truncated, unsampled, unknown,
- *   interpreted@C.m, interpreted-native@C.m, wrapper@C.m, tierN@C.m[+C.inlined]...
+ * of: FUNCTION, LIBRARY@FUNCTION, kernel@FUNCTION, stub@NAME, truncated, unsampled, frozen,
+ * unknown, interpreted@C.m, interpreted-native@C.m, wrapper@C.m, tierN@C.m[+C.inlined]...
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -39,6 +39,8 @@ typedef struct {
 static MxStream *find_stream(Synthesis *self, const char *name)
 {
 	g_autofree char *path = NULL;
+
+	g_assert(name);
 
 	if (g_str_equal(name, MX_PATH_LOG) || g_str_equal(name, MX_PATH_KERNELMAP))
 		path = g_strdup(name);
@@ -122,14 +124,17 @@ static MxFrameRecord generated_frame(Synthesis *self, const char *kind, const ch
 
 static MxFrameRecord describe_frame(Synthesis *self, const char *word)
 {
+	static const char *const markers[] = {
+		[MX_FRAME_UNKNOWN] = "unknown",
+		[MX_FRAME_TRUNCATED] = "truncated",
+		[MX_FRAME_UNSAMPLED] = "unsampled",
+		[MX_FRAME_FROZEN] = "frozen",
+	};
 	g_auto(GStrv) parts = g_strsplit(word, "@", 2);
 
-	if (g_str_equal(word, "unknown"))
-		return (MxFrameRecord){ .type = MX_FRAME_UNKNOWN };
-	if (g_str_equal(word, "truncated"))
-		return (MxFrameRecord){ .type = MX_FRAME_TRUNCATED };
-	if (g_str_equal(word, "unsampled"))
-		return (MxFrameRecord){ .type = MX_FRAME_UNSAMPLED };
+	for (size_t type = 0; type < G_N_ELEMENTS(markers); type++)
+		if (!g_strcmp0(word, markers[type]))
+			return (MxFrameRecord){ .type = type };
 	if (!parts[1])
 		return native_frame(self, "app", word);
 	if (strchr(parts[0], '.'))
@@ -159,8 +164,9 @@ static void add_sample(Synthesis *self, char **words)
 			stack = id;
 		}
 	}
-	ADD(self, "samples", SAMPLE, MxSampleRecord, milliseconds(words[1]), stack,
-	    event ? number(words[2]) : milliseconds(words[2]), number(words[3]), event);
+	ADD(self, "samples", SAMPLE, MxSampleRecord, .time = milliseconds(words[1]), .stack = stack,
+	    .weight = event ? number(words[2]) : milliseconds(words[2]), .cpu = number(words[3]),
+	    .event = event);
 	self->samples++;
 }
 
@@ -252,7 +258,7 @@ int main(int argc, char **argv)
 	while (getline(&line, &size, stdin) > 0) {
 		g_auto(GStrv) words = NULL;
 
-		if (!g_shell_parse_argv(line, NULL, &words, NULL))
+		if (!g_shell_parse_argv(line, NULL, &words, NULL) || !*words)
 			continue;
 		for (char **word = words; *word; word++) {
 			g_autofree char *escaped = *word;

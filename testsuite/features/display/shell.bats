@@ -1,3 +1,4 @@
+# shellcheck disable=SC2154 # bats's run sets stderr
 load ../../helpers
 load common
 
@@ -117,10 +118,11 @@ END
 		end 3
 	END
 	mx display -functions -threads -ctree -gprof -header -printmode text a.er >all 2>&1
-	mx display -printmode csv -metrics i.totalcpu -functions a.er 2>>all | tee -a all >csv
+	mx display -printmode csv -metrics i.totalcpu -functions a.er 2>>all >csv
 	mx display -printmode ';' -metrics i.totalcpu -limit 2 -functions a.er 2>>all >separated
-	mx display -printmode json -functions -threads -header a.er 2>>all | tee -a all >json
+	mx display -printmode json -functions -threads -header a.er 2>>all >json
 	mx display -export folded - a.er 2>>all >folded
+	cat csv separated json folded >>all
 	run ! mx display -fsingle $'\e[2J' a.er
 	echo "$output" >>all
 	equal "$(LC_ALL=C grep -c $'[\a\e\377]' all)" 0

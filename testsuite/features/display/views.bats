@@ -1,3 +1,4 @@
+# shellcheck disable=SC2154 # bats's run sets stderr
 load ../../helpers
 load common
 
@@ -46,9 +47,11 @@ maps() {
 	maps 'truncated stub@copy' '<JVM-System>' '<Truncated-stack>;copy' '<Truncated-stack>;copy' -1
 }
 
-@test "truncated, unsampled and plain native stacks keep their frames" {
+@test "truncated, frozen, unsampled and plain native stacks keep their frames" {
 	local all='<Truncated-stack>;helper;A.run'
 	maps 'truncated libjvm.so@helper tier2@A.run' '<Truncated-stack>;A.run' "$all" "$all" 2
+	maps 'tier4@V.run stub@enter frozen tier4@A.top' 'V.run;<Frozen-frames>;A.top' \
+		'V.run;enter;<Frozen-frames>;A.top' 'V.run;enter;<Frozen-frames>;A.top' 4
 	maps unsampled '<Unsampled>' '<Unsampled>' '<Unsampled>' -1
 	all='main;<Unknown>;fault'
 	maps 'main unknown kernel@fault' "$all" "$all" "$all" -1
