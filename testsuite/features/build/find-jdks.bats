@@ -25,6 +25,7 @@ jdk() {
 	jdk home 97
 	jdk path 98
 	jdk cache/jdk-99/lib/jvm 99
+	jdk cache/jdk-100 100
 	MX_JDKS='' JAVA_HOME=home PATH=$PWD/path/bin:$PATH MX_JDK_CACHE=cache run -0 "$TOP/scripts/find-jdks"
-	contains "$output" "$(realpath home path cache/jdk-99/lib/jvm)"
+	contains "$output" "$(realpath home path cache/jdk-99/lib/jvm cache/jdk-100)"
 }
