@@ -1,6 +1,8 @@
 /* The interactive prompt. Signal handlers and readline's hooks take no context, hence the statics.
  */
+#include <poll.h>
 #include <stdio.h>
+#include <unistd.h>
 
 #include <readline/history.h>
 #include <readline/readline.h>
@@ -14,22 +16,38 @@
 static MxInterrupt interrupted;
 static MxAnalysis *prompt_analysis;
 static GPtrArray *matches;
+static char *typed;
+static bool has_answer;
 
 static void note_interrupt(G_GNUC_UNUSED int signal)
 {
 	interrupted = 1;
 }
 
-static int abandon_line(void)
+static void accept_line(char *line)
 {
-	if (interrupted) {
-		interrupted = 0;
-		rl_crlf();
-		rl_replace_line("", 1);
-		rl_on_new_line();
-		rl_redisplay();
+	typed = line;
+	has_answer = true;
+	rl_callback_handler_remove();
+}
+
+/* NULL at the end of input. Only the callback interface lets Ctrl-C end a history search too. */
+static char *read_line(void)
+{
+	interrupted = 0;
+	has_answer = false;
+	rl_callback_handler_install("(mx) ", accept_line);
+	while (!has_answer) {
+		if (poll(&(struct pollfd){ STDIN_FILENO, POLLIN, 0 }, 1, -1) > 0)
+			rl_callback_read_char();
+		rl_check_signals();
+		if (interrupted && !has_answer) {
+			rl_callback_sigcleanup();
+			accept_line(g_strdup(""));
+			rl_crlf();
+		}
 	}
-	return 0;
+	return typed;
 }
 
 static char *next_match(G_GNUC_UNUSED const char *word, G_GNUC_UNUSED int state)
@@ -74,14 +92,12 @@ void mx_shell_prompt(MxShell *shell)
 	rl_completer_word_break_characters = " \t\"'";
 	rl_completer_quote_characters = "\"";
 	rl_attempted_completion_function = complete;
-	rl_signal_event_hook = abandon_line;
+	rl_persistent_signal_handlers = 1;
 	using_history();
 	history_truncate_file(history, HISTORY_LINES);
 	read_history(history);
 	while (!shell->quitting) {
-		interrupted = 0;
-
-		g_autofree char *line = readline("(mx) ");
+		g_autofree char *line = read_line();
 
 		if (!line) {
 			rl_crlf();

@@ -58,6 +58,8 @@ finish() {
 	answers '\003' 'interrupted*mx) '
 	answers 'half typed' 'half typed'
 	answers '\003' 'mx) '
+	answers '\022fore' 'search*foreach'
+	answers '\003' 'mx) '
 	answers 'overview\n' 'Total CPU Time: 0.127*mx) '
 	finish 'quit\n'
 }

@@ -117,24 +117,24 @@ END
 		raw log note 1 1 0 '\033]0;title\007'
 		end 3
 	END
-	mx display -functions -threads -ctree -gprof -header -printmode text a.er >all 2>&1
-	mx display -printmode csv -metrics i.totalcpu -functions a.er 2>>all >csv
-	mx display -printmode ';' -metrics i.totalcpu -limit 2 -functions a.er 2>>all >separated
-	mx display -printmode json -functions -threads -header a.er 2>>all >json
-	mx display -export folded - a.er 2>>all >folded
-	cat csv separated json folded >>all
-	run ! mx display -fsingle $'\e[2J' a.er
-	echo "$output" >>all
+	{
+		mx display -functions -threads -ctree -gprof -header a.er
+		mx display -printmode csv -metrics i.totalcpu -functions a.er | tee out.csv
+		mx display -printmode ';' -metrics i.totalcpu -limit 2 -functions a.er | tee separated
+		mx display -printmode json -functions -threads -header a.er | tee out.json
+		mx display -export folded - a.er | tee out.folded
+		mx display -fsingle $'\e[2J' a.er || true
+	} >all 2>&1
 	equal "$(LC_ALL=C grep -c $'[\a\e\377]' all)" 0
 	contains "$(<all)" 'Thread 1 (a)\x0a\x1b[2J)'
-	diff - csv <<'END'
+	diff - out.csv <<'END'
 i.totalcpu,name
 0.004,<Total>
 0.004,"'=SUM(""x"",1);<script>"
 0.004,имя\x0a\x1b[31m\xff
 END
 	equal "$(tail -n 1 separated)" $'"0.004";"\'=SUM(""x"",1);<script>"'
-	equal "$(head -n 1 json | jq -r '.rows[1].name')" $'имя\n\e[31m\xef\xbf\xbd'
-	equal "$(<folded)" '=SUM("x",1)\x3b<script>;имя\x0a\x1b[31m\xff 4000'
+	equal "$(head -n 1 out.json | jq -r '.rows[1].name')" $'имя\n\e[31m\xef\xbf\xbd'
+	equal "$(<out.folded)" '=SUM("x",1)\x3b<script>;имя\x0a\x1b[31m\xff 4000'
 	selects 4 -filters 'LEAF IN FNAME("и.я.*")'
 }
