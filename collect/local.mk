@@ -22,6 +22,7 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/stacks.c collect/recorder/stacks.h \
 	collect/recorder/thread.c collect/recorder/thread.h \
 	collect/recorder/tree.c collect/recorder/tree.h \
+	collect/run/java.c collect/run/java.h \
 	collect/run/launch.c collect/run/launch.h \
 	collect/run/loop.c \
 	collect/run/messages.c collect/run/messages.h \
@@ -36,14 +37,20 @@ libmxcollect_a_SOURCES = \
 	collect/walk/cfi.c collect/walk/cfi.h \
 	collect/walk/expression.c collect/walk/expression.h \
 	collect/walk/hotspot/blob.c collect/walk/hotspot/blob.h \
+	collect/walk/hotspot/blocks.c collect/walk/hotspot/blocks.h \
 	collect/walk/hotspot/codecache.c collect/walk/hotspot/codecache.h \
+	collect/walk/hotspot/compilations.c collect/walk/hotspot/compilations.h \
+	collect/walk/hotspot/eventlog.c collect/walk/hotspot/eventlog.h \
 	collect/walk/hotspot/fields.def \
 	collect/walk/hotspot/flags.c collect/walk/hotspot/flags.h \
 	collect/walk/hotspot/hotspot.c collect/walk/hotspot/hotspot.h \
+	collect/walk/hotspot/invalidations.c collect/walk/hotspot/invalidations.h \
 	collect/walk/hotspot/methods.c collect/walk/hotspot/methods.h \
+	collect/walk/hotspot/pauses.c collect/walk/hotspot/pauses.h \
 	collect/walk/hotspot/scopes.c collect/walk/hotspot/scopes.h \
 	collect/walk/hotspot/structs.c collect/walk/hotspot/structs.h \
 	collect/walk/hotspot/stubs.c collect/walk/hotspot/stubs.h \
+	collect/walk/hotspot/subjects.c collect/walk/hotspot/subjects.h \
 	collect/walk/hotspot/threads.c collect/walk/hotspot/threads.h \
 	collect/walk/hotspot/vm.h \
 	collect/walk/intern.c collect/walk/intern.h \

@@ -3,8 +3,8 @@
 #include "common/base/units.h"
 
 #define MAX_STRIDE 1024
-/* One slow round is a hiccup. A recorder that is behind has more to do in each. */
-#define SLOW_ROUNDS 2
+/* A slow round or two are a hiccup. A recorder that is behind has more to do in each. */
+#define SLOW_ROUNDS 3
 
 bool mx_pace_update(MxPace *pace, int64_t start, int64_t end)
 {

@@ -25,9 +25,14 @@ MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
 	process->stacks = mx_stacks_new(process->stack_stream);
 	process->target = (MxTarget){ .round = &recording->round,
 				      .log = &recording->log,
+				      .events = process->events,
 				      .process = number,
-				      .memory = mx_memory_of_process(pid) };
+				      .memory = mx_memory_of_process(pid),
+				      .ignored = recording->walks_java ? MX_RUNTIME_NONE
+								       : MX_RUNTIME_HOTSPOT };
 	mx_target_init(&process->target, process->loadmap, process->jitmap);
+	if (recording->archives_code)
+		mx_jitmap_archive_to(process->target.jitmap, recording->writer, number);
 	process->threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_thread_unref);
 	process->tid_uses = g_hash_table_new(NULL, NULL);
 	return process;

@@ -12,7 +12,7 @@ typedef struct {
 	MxLog log;
 	MxRound round;
 	MxObjects *objects;
-	bool records_usage;
+	bool records_usage, archives_code, walks_java;
 	unsigned process_count;
 	uint64_t sample_records;
 	int64_t sampled_ns, unsampled_ns;

@@ -23,7 +23,6 @@ struct MxRecorder {
 	MxArchiveMode archive_mode;
 	MxPace pace;
 
-	int64_t origin; /* time 0 by CLOCK_MONOTONIC */
 	int64_t interval, period;
 	int64_t horizon, last_horizon;
 	bool in_full, paused;
@@ -82,6 +81,9 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recording->writer = writer;
 	recording->objects = mx_objects_new(notice_object, recorder);
 	recording->records_usage = manifest->period_ns;
+	recording->archives_code = settings->archive != MX_ARCHIVE_NONE;
+	recording->walks_java = settings->walks_java;
+	recording->round.origin = manifest->monotonic_ns;
 	mx_log_init(&recording->log, writer);
 	recorder->ledger = mx_ledger_new(manifest->interval_ns * MIN(manifest->cpus, SLACK_CPUS),
 					 settings->follow.descendants);
@@ -89,7 +91,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recorder->archive = mx_archive_new(settings->directory);
 	recorder->archive_mode = settings->archive;
 	recorder->pace = (MxPace){ .capacity = settings->capacity, .stride = 1 };
-	recorder->origin = manifest->monotonic_ns;
+
 	recorder->interval = manifest->interval_ns;
 	recorder->period = manifest->period_ns;
 	mx_tree_init(&recorder->tree, recording, recorder->ledger, settings->follow,
@@ -115,14 +117,14 @@ int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutc
 	recorder->recording.round.number++;
 	recorder->in_full = in_full;
 	recorder->last_horizon = recorder->horizon;
-	recorder->horizon = mx_clock_now() - recorder->origin;
+	recorder->horizon = mx_clock_now() - recorder->recording.round.origin;
 	if (settles(recorder)) {
 		mx_ledger_read(recorder->ledger);
 		if (outcome && outcome->tree_time)
 			mx_ledger_read_exact(recorder->ledger, outcome->tree_time);
 		return mx_clock_now();
 	}
-	return recorder->origin + recorder->horizon;
+	return recorder->recording.round.origin + recorder->horizon;
 }
 
 static void on_sample(MxRecorder *recorder, const MxEvent *event)
@@ -157,7 +159,7 @@ void mx_recorder_handle(const MxEvent *event, void *context)
 {
 	MxRecorder *recorder = context;
 
-	set_time(recorder, event->time - recorder->origin);
+	set_time(recorder, event->time - recorder->recording.round.origin);
 	if (event->kind == MX_EVENT_SAMPLE)
 		on_sample(recorder, event);
 	else if (event->kind == MX_EVENT_CPU_TIME)
@@ -199,15 +201,16 @@ static void catch_up(MxRecorder *recorder)
 
 	if (recorder->tree.follow.descendants)
 		mx_attach_add_descendants(pids);
-	mx_attach_describe(pids, recorder->origin + recorder->horizon, mx_recorder_handle,
-			   recorder);
+	mx_attach_describe(pids, recorder->recording.round.origin + recorder->horizon,
+			   mx_recorder_handle, recorder);
 	recorder->must_catch_up = false;
 }
 
 void mx_recorder_end_round(MxRecorder *recorder)
 {
 	set_time(recorder, recorder->horizon);
-	if (mx_pace_update(&recorder->pace, recorder->horizon, mx_clock_now() - recorder->origin)) {
+	if (mx_pace_update(&recorder->pace, recorder->horizon,
+			   mx_clock_now() - recorder->recording.round.origin)) {
 		recorder->longest_stride = MAX(recorder->longest_stride, recorder->pace.stride);
 		record_state(recorder);
 	}

@@ -18,6 +18,7 @@ typedef struct {
 	pid_t root;
 	MxFollow follow;
 	MxArchiveMode archive;
+	bool walks_java;
 	int64_t capacity; /* how long the capture can wait for a round */
 } MxRecorderSettings;
 

@@ -62,7 +62,7 @@ void mx_thread_rename(MxThread *thread, const char *name)
 {
 	g_strlcpy(thread->kernel_name, name, sizeof(thread->kernel_name));
 	thread->next_lookup = 0;
-	if (!thread->runtime_handle)
+	if (!thread->named_by_runtime)
 		record_name(thread, name, "", "");
 }
 
@@ -70,14 +70,14 @@ static void ask_runtime(MxThread *thread, uint64_t sp)
 {
 	MxRuntimeWalker *runtime = thread->process->target.runtime;
 	int64_t now = thread->process->recording->round.time;
-	MxThreadIdentity identity = { .handle = thread->runtime_handle };
+	MxThreadIdentity identity = { 0 };
 
 	if (!runtime || now < thread->next_lookup)
 		return;
 	thread->next_lookup = now + thread->lookup_delay;
 	thread->lookup_delay *= 2;
-	if (runtime->type->identify(runtime, sp, &identity)) {
-		thread->runtime_handle = identity.handle;
+	if (runtime->type->identify(runtime, sp, &thread->in_runtime, &identity)) {
+		thread->named_by_runtime = true;
 		thread->lookup_delay = MIN(thread->lookup_delay, KNOWN_LOOKUP_DELAY);
 		record_name(thread, identity.name, identity.group, identity.parent);
 	}
@@ -106,13 +106,18 @@ void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, Mx
 	MxProcess *process = thread->process;
 
 	mx_target_walk(&process->target, event->snapshot, frames);
+	ask_runtime(thread, event->snapshot->registers.value[MX_REG_SP]);
+
+	MxRuntimeWalker *runtime = process->target.runtime;
+	uint32_t subject =
+		thread->in_runtime.role ? runtime->type->subject(runtime, &thread->in_runtime) : 0;
 	append(thread,
 	       &(MxSampleRecord){ .time = process->recording->round.time,
 				  .stack = mx_stacks_intern(process->stacks, frames, thread->trail),
 				  .weight = weight,
-				  .cpu = event->cpu });
+				  .cpu = event->cpu,
+				  .subject = subject });
 	process->recording->sampled_ns += weight;
-	ask_runtime(thread, event->snapshot->registers.value[MX_REG_SP]);
 }
 
 void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight)

@@ -12,7 +12,8 @@ typedef struct {
 	MxTrail *trail;
 
 	/* The runtime's name for it takes precedence over the kernel's. */
-	uint64_t runtime_handle;
+	bool named_by_runtime;
+	MxRuntimeThread in_runtime;
 	int64_t next_lookup, lookup_delay;
 
 	/* Samples passed over while the recorder was behind; the next one carries their weight. */

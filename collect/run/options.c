@@ -3,6 +3,7 @@
 #include <argp.h>
 #include <signal.h>
 
+#include "collect/run/java.h"
 #include "collect/run/signals.h"
 #include "common/base/error.h"
 #include "common/base/text.h"
@@ -42,6 +43,11 @@ static const struct argp_option option_table[] = {
 	{ NULL, 'y', "SIGNAL[,r]", 0,
 	  "Pause and resume when mx gets SIGNAL. Starts paused, unless with ,r", 0 },
 	{ NULL, 'l', "SIGNAL", 0, "Drop a mark when mx gets SIGNAL", 0 },
+	{ NULL, 'j', "on|off|JAVA", 0,
+	  "Record Java frames (the default) or not; or name the java, or its home, that runs a "
+	  ".jar or .class",
+	  0 },
+	{ NULL, 'J', "OPTIONS", 0, "Give these options to the JVM", 0 },
 	{ NULL, 'n', NULL, 0, "Show the settings and run nothing", 0 },
 	{ NULL, 'q', NULL, 0, "Print only warnings and errors", 0 },
 	{ 0 },
@@ -209,6 +215,12 @@ static bool parse_value(int key, char *text, MxOptions *options, GError **error)
 		return parse_archive(text, options, error);
 	case 'S':
 		return parse_period(text, &options->period, error);
+	case 'j':
+		options->walks_java = g_ascii_strcasecmp(text, "off") != 0;
+		options->java = options->walks_java && g_ascii_strcasecmp(text, "on") ? text : NULL;
+		return true;
+	case 'J':
+		return mx_java_add_options(options->java_options, text, error);
 	case 'y':
 		return parse_pause(text, options, error);
 	default:
@@ -216,11 +228,20 @@ static bool parse_value(int key, char *text, MxOptions *options, GError **error)
 	}
 }
 
+static void refuse(struct argp_state *state, const char *problem)
+{
+	g_autofree char *printable = mx_text_printable(problem);
+
+	argp_error(state, "%s", printable);
+}
+
 static void check_whole(const MxOptions *options, struct argp_state *state)
 {
 	if (!options->command == !options->pid)
 		argp_error(state,
 			   options->pid ? "give a program or -P, not both" : "no program to run");
+	if (options->pid && (options->java || options->java_options->len))
+		argp_error(state, "-J and -j JAVA cannot change a JVM that runs already");
 	if (options->pause_signal && options->pause_signal == options->mark_signal)
 		argp_error(state, "-y and -l need different signals");
 }
@@ -237,18 +258,18 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	} else if (key == OPTION_WAIT_ALL) {
 		options->wait_all = true;
 	} else if (key == ARGP_KEY_ARG) {
-		options->command = state->argv + state->next - 1;
+		options->command = mx_java_command(state->argv + state->next - 1, options->java,
+						   options->java_options, &error);
+		if (!options->command)
+			refuse(state, error->message);
 		state->next = state->argc;
 	} else if (key == ARGP_KEY_END) {
 		check_whole(options, state);
 	} else if (!text) {
 		return ARGP_ERR_UNKNOWN;
 	} else if (!parse_value(key, text, options, &error)) {
-		g_autofree char *problem =
-			g_strdup_printf("-%c '%s': %s", key, text, error->message);
-		g_autofree char *printable = mx_text_printable(problem);
-
-		argp_error(state, "%s", printable);
+		g_prefix_error(&error, "-%c '%s': ", key, text);
+		refuse(state, error->message);
 	}
 	return 0;
 }
@@ -265,6 +286,8 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 	int skipped = argc > 1 && !strcmp(argv[1], "app");
 
 	*options = (MxOptions){ .comments = g_ptr_array_new_null_terminated(1, NULL, TRUE),
+				.walks_java = true,
+				.java_options = g_ptr_array_new_with_free_func(g_free),
 				.interval = MX_MILLISECOND,
 				.period = MX_SECOND,
 				.follow.descendants = true,
@@ -278,6 +301,8 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 
 void mx_options_clear(MxOptions *options)
 {
+	g_strfreev(options->command);
+	g_ptr_array_unref(options->java_options);
 	g_ptr_array_unref(options->comments);
 	g_clear_pointer(&options->follow.only, g_regex_unref);
 }

@@ -10,7 +10,7 @@ enum {
 	MX_EXIT_NOT_FOUND = 127,
 };
 
-/** Strings point into argv. */
+/** Strings point into argv, but for the command. */
 typedef struct {
 	char **command; /* NULL when attaching */
 	pid_t pid;
@@ -28,6 +28,10 @@ typedef struct {
 	MxArchiveMode archive;
 	const char *archive_text;
 	bool wants_sources;
+
+	bool walks_java;
+	const char *java;        /* runs a .jar or .class */
+	GPtrArray *java_options; /* strings of its own */
 
 	int pause_signal, mark_signal;
 	bool starts_paused;

@@ -57,6 +57,7 @@ static bool start_recorder(MxRun *run, const MxPerfEvents *events, GError **erro
 					.root = run->pid,
 					.follow = run->options->follow,
 					.archive = run->options->archive,
+					.walks_java = run->options->walks_java,
 					.capacity = mx_perf_events_capacity(events) };
 
 	run->origin = manifest->monotonic_ns;

@@ -1,12 +1,18 @@
 #include "collect/walk/jitmap.h"
 
 #include "collect/walk/intern.h"
+#include "common/format/layout.h"
+
+#define MAX_COPY_BYTES (4 << 20)
 
 struct MxJitMap {
 	MxStream *stream;
 	GHashTable *methods;
 	MxInterner *scopes;
 	uint32_t code_count;
+	MxWriter *writer;
+	char *archive; /* a path, or NULL */
+	uint64_t archive_size;
 };
 
 MxJitMap *mx_jitmap_new(MxStream *stream)
@@ -23,6 +29,7 @@ void mx_jitmap_free(MxJitMap *map)
 {
 	g_hash_table_unref(map->methods);
 	mx_interner_free(map->scopes);
+	g_free(map->archive);
 	g_free(map);
 }
 
@@ -64,4 +71,29 @@ uint32_t mx_jitmap_add_code(MxJitMap *map, MxCodeRecord code)
 void mx_jitmap_end_code(MxJitMap *map, uint32_t code, int64_t time)
 {
 	mx_stream_append(map->stream, MX_RECORD_CODE_END, &(MxCodeEndRecord){ time, code });
+}
+
+void mx_jitmap_invalidate(MxJitMap *map, const MxInvalidationRecord *invalidation)
+{
+	mx_stream_append(map->stream, MX_RECORD_INVALIDATION, invalidation);
+}
+
+void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, unsigned process)
+{
+	map->writer = writer;
+	map->archive = g_strdup_printf(MX_PATH_ARCHIVE "/" MX_PREFIX_CODE "%u", process);
+}
+
+void mx_jitmap_copy_code(MxJitMap *map, uint32_t code, MxMemory *memory, uint64_t start,
+			 size_t size)
+{
+	g_autofree void *bytes = map->archive && size <= MAX_COPY_BYTES ? g_malloc(size) : NULL;
+
+	if (!bytes || !mx_memory_read(memory, start, bytes, size))
+		return;
+	mx_writer_append(map->writer, map->archive,
+			 g_bytes_new_take(g_steal_pointer(&bytes), size));
+	mx_stream_append(map->stream, MX_RECORD_CODE_COPY,
+			 &(MxCodeCopyRecord){ code, map->archive_size });
+	map->archive_size += size;
 }

@@ -1,6 +1,7 @@
 /* Numbers a process's methods, scopes and generated code, and writes each to its jitmap once. */
 #pragma once
 
+#include "collect/walk/memory.h"
 #include "common/format/stream.h"
 
 typedef struct MxJitMap MxJitMap;
@@ -19,3 +20,11 @@ uint32_t mx_jitmap_scope(MxJitMap *map, uint32_t parent, uint32_t method, int32_
 /** Gives @code a new id. */
 uint32_t mx_jitmap_add_code(MxJitMap *map, MxCodeRecord code);
 void mx_jitmap_end_code(MxJitMap *map, uint32_t code, int64_t time);
+void mx_jitmap_invalidate(MxJitMap *map, const MxInvalidationRecord *invalidation);
+
+/** From now on copies of code go to the archive, as those of this @process. */
+void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, unsigned process);
+
+/** Archives the instructions of @code, if code is archived and they can be read. */
+void mx_jitmap_copy_code(MxJitMap *map, uint32_t code, MxMemory *memory, uint64_t start,
+			 size_t size);

@@ -13,9 +13,21 @@ typedef struct {
 	uint64_t code_start, code_end;
 } MxRuntimeWalker;
 
-/** A thread as its runtime knows it. */
+/** A runtime's notes on a thread, which start as zeros. */
 typedef struct {
-	uint64_t handle; /* the runtime's note from the last lookup, or 0 */
+	uint64_t handle;
+	enum {
+		MX_THREAD_PLAIN,
+		MX_THREAD_COMPILER,
+		MX_THREAD_TOP_COMPILER
+	} role;
+	/* For a compiler: where in its stack the method is, and how that was found. */
+	uint64_t subject_slot, last_subject;
+	uint64_t probed_subject, probed_round, agreements;
+} MxRuntimeThread;
+
+/** What a runtime calls a thread. */
+typedef struct {
 	char *name, *group, *parent;
 } MxThreadIdentity;
 
@@ -26,11 +38,16 @@ struct MxRuntimeType {
 	/** Starts on the machine that is being loaded at @mapping. NULL, with a note, if it can't.
 	 */
 	MxRuntimeWalker *(*open)(MxTarget *target, const MxMapping *mapping);
-	/** Called in every round, sampled or not. */
+	/** Called before the first walk of a round. */
+	void (*prepare)(MxRuntimeWalker *walker);
+	/** Called at the end of every round, sampled or not. */
 	void (*poll)(MxRuntimeWalker *walker);
 	MxStep (*step)(MxRuntimeWalker *walker, MxWalk *walk);
 	/** Fills the NULL strings of @identity for the thread whose stack holds @sp. */
-	bool (*identify)(MxRuntimeWalker *walker, uint64_t sp, MxThreadIdentity *identity);
+	bool (*identify)(MxRuntimeWalker *walker, uint64_t sp, MxRuntimeThread *thread,
+			 MxThreadIdentity *identity);
+	/** The method that a compiler's @thread was working on in the sample just walked, or 0. */
+	uint32_t (*subject)(MxRuntimeWalker *walker, MxRuntimeThread *thread);
 	/** Also undoes what was changed in a process that runs on. */
 	void (*free)(MxRuntimeWalker *walker);
 };

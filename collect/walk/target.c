@@ -23,10 +23,10 @@ void mx_target_clear(MxTarget *target)
 	mx_space_free(target->space);
 }
 
-static const MxRuntimeType *runtime_in(const MxObject *object)
+static const MxRuntimeType *runtime_in(const MxTarget *target, const MxObject *object)
 {
 	for (size_t i = 0; object && i < G_N_ELEMENTS(runtimes); i++)
-		if (runtimes[i]->is_in(object))
+		if (runtimes[i]->id != target->ignored && runtimes[i]->is_in(object))
 			return runtimes[i];
 	return NULL;
 }
@@ -34,7 +34,7 @@ static const MxRuntimeType *runtime_in(const MxObject *object)
 void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
 {
 	MxObject *object = mx_objects_open(objects, &target->memory, map);
-	const MxRuntimeType *type = runtime_in(object);
+	const MxRuntimeType *type = runtime_in(target, object);
 	MxMapping mapping = { .start = map->start,
 			      .end = map->start + map->size,
 			      .offset = object ? map->offset : 0,
@@ -71,10 +71,11 @@ void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxFrames *fram
 {
 	MxWalk walk = { snapshot->registers, true, false, &target->stack, frames };
 
-	/* The runtime may have become ready since the last round. */
-	if (target->runtime && !target->runtime->code_end)
-		target->runtime->type->poll(target->runtime);
-	mx_stack_begin(&target->stack, snapshot, target->walked_round != target->round->number);
+	bool new_round = target->walked_round != target->round->number;
+
+	if (target->runtime && new_round)
+		target->runtime->type->prepare(target->runtime);
+	mx_stack_begin(&target->stack, snapshot, new_round);
 	target->walked_round = target->round->number;
 	if (!walk.registers.known || walk_frames(target, &walk) != MX_STEP_ROOT)
 		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);

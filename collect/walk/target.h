@@ -9,13 +9,16 @@
 typedef struct {
 	uint64_t number; /* from 1 */
 	int64_t time;    /* of the event at hand, since the experiment began */
+	int64_t origin;  /* when the experiment began, by CLOCK_MONOTONIC */
 } MxRound;
 
 struct MxTarget {
 	const MxRound *round;
 	MxLog *log;
+	MxStream *events;
 	unsigned process; /* its number in the experiment */
 	MxMemory memory;
+	MxRuntime ignored; /* walked as if it were native code */
 	MxSpace *space;
 	MxJitMap *jitmap;
 	MxRuntimeWalker *runtime; /* or NULL */
@@ -24,7 +27,7 @@ struct MxTarget {
 	uint64_t walked_round;
 };
 
-/** Completes a @target whose first four members are set. The streams must outlive it. */
+/** Completes a @target whose first six members are set. The streams must outlive it. */
 void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap);
 void mx_target_clear(MxTarget *target);
 

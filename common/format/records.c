@@ -83,6 +83,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Invalidation, time, DELTA),
 		FIELD(Invalidation, code, DELTA),
 		FIELD(Invalidation, cause, UINT),
+		FIELD(Invalidation, reason, STRING),
 	} },
 	[MX_RECORD_CODE_COPY] = { "code_copy", sizeof(MxCodeCopyRecord), .fields = {
 		FIELD(CodeCopy, code, DELTA),

@@ -134,7 +134,8 @@ typedef enum {
 typedef struct {
 	int64_t time;
 	uint64_t code;
-	uint64_t cause; /* MxInvalidationCause */
+	uint64_t cause;     /* MxInvalidationCause */
+	const char *reason; /* the trap that deoptimized it, such as "unstable_if", or "" */
 } MxInvalidationRecord;
 
 /** The instructions of @code are at @offset in the process's file of code in archive/. */

@@ -25,8 +25,9 @@ static MxSite *return_site(MxVm *vm, uint64_t pc)
 
 bool mx_hotspot_calls_java(MxVm *vm, const MxRegisters *caller)
 {
-	return has_linked_frame(vm, caller->value[MX_REG_PC]) ||
-	       return_site(vm, caller->value[MX_REG_PC]);
+	uint64_t pc = caller->value[MX_REG_PC];
+
+	return has_linked_frame(vm, pc) || (pc && pc == vm->return_barrier) || return_site(vm, pc);
 }
 
 /* The JVM's C++ calls some stubs too. */
@@ -195,8 +196,24 @@ static MxSite *undo_deoptimisation(MxVm *vm, MxWalk *walk, MxSite *site)
 	return mx_code_cache_find(vm, pc);
 }
 
+/* Where the frozen frames would be is the frame by which the carrier entered the continuation. */
+static MxStep step_over_frozen(MxVm *vm, MxWalk *walk)
+{
+	uint64_t pc = mx_vm_read(&vm->structs, MX_VM_CONTINUATION_RETURN, 0);
+	MxSite *site = mx_target_runtime_at(vm->target, pc) ? mx_code_cache_find(vm, pc) : NULL;
+	MxRegisters caller;
+
+	mx_frames_add(walk->frames, MX_FRAME_FROZEN, 0, 0, 0);
+	walk->registers.value[MX_REG_PC] = pc;
+	return site && find_method_caller(vm, walk, site, &caller)
+		       ? mx_walk_return(walk, &caller, true)
+		       : MX_STEP_LOST;
+}
+
 MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk)
 {
+	if (!walk->interrupted && mx_walk_pc(walk) == vm->return_barrier)
+		return step_over_frozen(vm, walk);
 	if (mx_interpreter_holds(vm, mx_walk_pc(walk)))
 		return mx_interpreter_step(vm, walk);
 

@@ -1,28 +1,95 @@
 #include "collect/walk/hotspot/blob.h"
 
+#include "collect/walk/hotspot/compilations.h"
 #include "collect/walk/hotspot/methods.h"
+#include "collect/walk/hotspot/subjects.h"
 
 #define MAX_BLOB_BYTES (256 << 20)
 #define NORMAL_ENTRY_BCI (-1)
+#define GLANCES_AT_ONCE 32
 
 typedef struct {
 	uint8_t bytes[MX_MAX_BLOB_HEADER];
 	MxCursor blob;
 } Header;
 
-/* False if the block is free. */
+static size_t header_size(const MxVmStructs *structs)
+{
+	return MIN(mx_vm_where(structs, MX_VM_BLOCK_SIZE) +
+			   mx_vm_where(structs, MX_VM_NMETHOD_SIZE),
+		   MX_MAX_BLOB_HEADER);
+}
+
+/* Moves from the start of a block to its blob; false if the block is free. */
+static bool enter_block(const MxVmStructs *structs, MxCursor *block)
+{
+	MxCursor start;
+
+	return mx_cursor_take(block, mx_vm_where(structs, MX_VM_BLOCK_SIZE), &start) &&
+	       mx_vm_get(structs, MX_VM_BLOCK_USED, start);
+}
+
 static bool read_header(MxVm *vm, uint64_t block, Header *header)
 {
 	const MxVmStructs *structs = &vm->structs;
-	uint64_t skipped = mx_vm_where(structs, MX_VM_BLOCK_SIZE);
-	size_t size =
-		MIN(skipped + mx_vm_where(structs, MX_VM_NMETHOD_SIZE), sizeof(header->bytes));
-	MxCursor start;
 
-	header->blob = mx_cursor(header->bytes,
-				 mx_memory_read_some(structs->memory, block, header->bytes, size));
-	return mx_cursor_take(&header->blob, skipped, &start) &&
-	       mx_vm_get(structs, MX_VM_BLOCK_USED, start);
+	header->blob =
+		mx_cursor(header->bytes, mx_memory_read_some(structs->memory, block, header->bytes,
+							     header_size(structs)));
+	return enter_block(structs, &header->blob);
+}
+
+static bool names_method(const char *name)
+{
+	return name && g_str_has_suffix(name, "nmethod");
+}
+
+static MxGlance glance_at(const MxVm *vm, MxCursor header)
+{
+	const MxVmStructs *structs = &vm->structs;
+
+	if (!enter_block(structs, &header))
+		return (MxGlance){ 0, MX_BLOB_FREE };
+	if (!names_method(
+		    mx_vm_constant_string(structs, mx_vm_get(structs, MX_VM_BLOB_NAME, header))))
+		return (MxGlance){ 0, MX_BLOB_OTHER };
+
+	MxGlance glance = { mx_vm_get(structs, MX_VM_NMETHOD_ID, header), MX_BLOB_DEAD };
+	int8_t state = (int8_t)mx_vm_get(structs, MX_VM_NMETHOD_STATE, header);
+
+	/* After the states of code that is merely not entered come those of zombies and unloaded
+	 * code. */
+	if (state <= 0)
+		glance.state = state < 0 ? MX_BLOB_INSTALLING : MX_BLOB_IN_USE;
+	else if (state <= (vm->version == 8 ? 1 : 2))
+		glance.state = MX_BLOB_NOT_ENTRANT;
+	return glance;
+}
+
+size_t mx_blobs_glance(MxVm *vm, const uint64_t *blocks, size_t count, MxGlance *glances)
+{
+	MxMemory *memory = vm->structs.memory;
+	size_t size = header_size(&vm->structs), done = 0;
+	struct iovec ranges[GLANCES_AT_ONCE];
+	uint8_t bytes[GLANCES_AT_ONCE * MX_MAX_BLOB_HEADER];
+
+	while (done < count) {
+		size_t batch = MIN(count - done, GLANCES_AT_ONCE);
+
+		for (size_t i = 0; i < batch; i++)
+			ranges[i] = mx_memory_range(blocks[done + i], size);
+
+		size_t got = memory->gather(memory, ranges, batch, bytes);
+
+		if (memory->gone)
+			break;
+		/* A small block at the end of the heap may be cut short. Those after it go again.
+		 */
+		for (size_t i = 0; i < batch && i * size <= got; i++)
+			glances[done++] = glance_at(
+				vm, mx_cursor(bytes + i * size, MIN(size, got - i * size)));
+	}
+	return done;
 }
 
 /* Up to 22 all is in the blob. Later the PcDescs and scopes, and then the metadata, moved out. */
@@ -108,7 +175,7 @@ MxBlob *mx_blob_read(MxVm *vm, uint64_t block)
 	blob.name_address = mx_vm_get(structs, MX_VM_BLOB_NAME, header.blob);
 	read_name(structs, &blob);
 	blob.is_wrapper = !strcmp(blob.name, "native nmethod");
-	blob.is_method = blob.is_wrapper || !strcmp(blob.name, "nmethod");
+	blob.is_method = names_method(blob.name);
 	if (blob.is_method)
 		read_method_part(structs, header.blob, &blob);
 	blob.checked_round = vm->target->round->number;
@@ -121,7 +188,7 @@ bool mx_blob_is_current(MxVm *vm, const MxBlob *blob)
 	const MxVmStructs *structs = &vm->structs;
 	Header header;
 
-	if (!read_header(vm, blob->address - mx_vm_where(structs, MX_VM_BLOCK_SIZE), &header))
+	if (!read_header(vm, mx_blob_block(vm, blob), &header))
 		return structs->memory->gone;
 	return mx_vm_get(structs, MX_VM_BLOB_NAME, header.blob) == blob->name_address &&
 	       mx_vm_get(structs, MX_VM_BLOB_SIZE, header.blob) == blob->end - blob->address &&
@@ -148,6 +215,8 @@ uint32_t mx_blob_code_id(MxVm *vm, MxBlob *blob)
 		code.tier = blob->tier;
 		code.compile_id = blob->compile_id;
 		code.osr = blob->is_osr;
+		code.duration = mx_vm_compile_duration(vm, blob);
+		code.found = mx_compilations_found(vm, blob);
 	}
 	return blob->code_id = mx_jitmap_add_code(vm->target->jitmap, code);
 }

@@ -28,9 +28,32 @@ typedef struct {
 	MxSpan pcs, scopes, metadata;
 	uint8_t *debug_info; /* those three spans end to end, once read */
 
+	bool sampled;
 	uint64_t checked_round;
-	GArray *sites; /* the addresses in it that the code cache remembers */
+	int64_t used_at; /* by a sample; 0 if by none */
+	GArray *sites;   /* the addresses in it that the code cache remembers */
 } MxBlob;
+
+/** What a heap block holds, as far as one quick read tells. */
+typedef struct {
+	uint32_t compile_id; /* 0 if it is no method */
+	enum {
+		MX_BLOB_FREE,
+		MX_BLOB_OTHER,
+		MX_BLOB_DEAD,
+		MX_BLOB_INSTALLING,
+		MX_BLOB_IN_USE,
+		MX_BLOB_NOT_ENTRANT
+	} state;
+} MxGlance;
+
+/** Fills @glances for the @count @blocks, and returns for how many it could. */
+size_t mx_blobs_glance(MxVm *vm, const uint64_t *blocks, size_t count, MxGlance *glances);
+
+static inline uint64_t mx_blob_block(const MxVm *vm, const MxBlob *blob)
+{
+	return blob->address - mx_vm_where(&vm->structs, MX_VM_BLOCK_SIZE);
+}
 
 /** Reads the blob in the heap block at @block. NULL if that is free or makes no sense. */
 MxBlob *mx_blob_read(MxVm *vm, uint64_t block);

@@ -3,19 +3,13 @@
 #include "collect/walk/hotspot/scopes.h"
 #include "collect/walk/hotspot/stubs.h"
 #include "collect/walk/native.h"
+#include "common/base/units.h"
 
-#define MAX_HEAPS 8
 #define FREE_SEGMENT 0xff
 #define MAX_SEGMAP_READS 4096
 
-typedef struct {
-	MxSpan memory;
-	uint64_t segmap;
-	unsigned shift;
-} Heap;
-
 struct MxCodeCache {
-	Heap heaps[MAX_HEAPS];
+	MxCodeHeap heaps[MX_MAX_CODE_HEAPS];
 	size_t heap_count;
 	GTree *blobs; /* by their end */
 	GHashTable *sites;
@@ -30,7 +24,8 @@ static void add_heap(MxVm *vm, MxCodeCache *cache, uint64_t address)
 {
 	const MxVmStructs *structs = &vm->structs;
 	uint64_t memory = address + mx_vm_where(structs, MX_VM_HEAP_MEMORY);
-	Heap heap = {
+	MxCodeHeap heap = {
+		.address = address,
 		.memory = { mx_vm_read(structs, MX_VM_SPACE_START, memory),
 			    mx_vm_read(structs, MX_VM_SPACE_LIMIT, memory) },
 		.segmap = mx_vm_read(structs, MX_VM_SPACE_START,
@@ -53,7 +48,7 @@ MxCodeCache *mx_code_cache_new(MxVm *vm)
 	uint64_t array = mx_vm_read(structs, MX_VM_CODE_HEAPS, 0);
 	uint64_t count = array ? mx_vm_read(structs, MX_VM_ARRAY_LENGTH, array) : 0;
 
-	for (uint64_t i = 0; i < MIN(count, MAX_HEAPS); i++)
+	for (uint64_t i = 0; i < MIN(count, MX_MAX_CODE_HEAPS); i++)
 		add_heap(
 			vm, cache,
 			mx_memory_word(structs->memory,
@@ -77,7 +72,7 @@ void mx_code_cache_free(MxCodeCache *cache)
 }
 
 /* Each byte of the segment map says how far back to step towards its block's start. */
-static uint64_t find_block(MxMemory *memory, const Heap *heap, uint64_t pc)
+static uint64_t find_block(MxMemory *memory, const MxCodeHeap *heap, uint64_t pc)
 {
 	uint64_t segment = (pc - heap->memory.start) >> heap->shift;
 	uint8_t map[1024];
@@ -126,7 +121,7 @@ static MxBlob *learn_blob(MxVm *vm, uint64_t pc)
 	MxCodeCache *cache = vm->code_cache;
 	uint64_t block = 0;
 
-	for (const Heap *heap = cache->heaps; heap < cache->heaps + cache->heap_count; heap++)
+	for (const MxCodeHeap *heap = cache->heaps; heap < cache->heaps + cache->heap_count; heap++)
 		if (heap->memory.start <= pc && pc < heap->memory.end)
 			block = find_block(vm->structs.memory, heap, pc);
 
@@ -161,25 +156,58 @@ static bool keeps(MxVm *vm, MxBlob *blob)
 	return true;
 }
 
+const MxCodeHeap *mx_code_cache_heap(const MxCodeCache *cache, size_t index)
+{
+	return index < cache->heap_count ? &cache->heaps[index] : NULL;
+}
+
+static MxBlob *current_blob(MxVm *vm, uint64_t address)
+{
+	MxBlob *blob = known_blob(vm->code_cache, (MxSpan){ address, address + 1 });
+
+	return blob && keeps(vm, blob) ? blob : NULL;
+}
+
+MxBlob *mx_code_cache_blob(MxVm *vm, uint64_t address)
+{
+	return current_blob(vm, address) ?: learn_blob(vm, address);
+}
+
+void mx_code_cache_check(MxVm *vm, uint64_t block)
+{
+	current_blob(vm, block + mx_vm_where(&vm->structs, MX_VM_BLOCK_SIZE));
+}
+
+/* Before 17 the sweeper also works at safepoints that are no operation, once a second. */
+static bool is_trusted(const MxVm *vm, const MxBlob *blob)
+{
+	return blob->used_at > vm->last_operation &&
+	       (vm->version >= 17 || vm->target->round->time - blob->used_at < MX_SECOND / 2);
+}
+
+static MxSite *use_site(MxVm *vm, MxSite *site)
+{
+	site->blob->checked_round = vm->target->round->number;
+	site->blob->used_at = vm->target->round->time;
+	return site;
+}
+
 MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
 {
 	MxCodeCache *cache = vm->code_cache;
 	MxSite *site = g_hash_table_lookup(cache->sites, GSIZE_TO_POINTER(pc));
 
-	if (site && keeps(vm, site->blob))
-		return site;
+	if (site && (is_trusted(vm, site->blob) || keeps(vm, site->blob)))
+		return use_site(vm, site);
 
-	MxBlob *blob = known_blob(cache, (MxSpan){ pc, pc + 1 });
-
-	if (!blob || !keeps(vm, blob))
-		blob = learn_blob(vm, pc);
+	MxBlob *blob = mx_code_cache_blob(vm, pc);
 	if (!blob || pc < blob->code.start || pc > blob->code.end)
 		return NULL;
 	site = g_new0(MxSite, 1);
 	site->blob = blob;
 	g_array_append_val(blob->sites, pc);
 	g_hash_table_insert(cache->sites, GSIZE_TO_POINTER(pc), site);
-	return site;
+	return use_site(vm, site);
 }
 
 bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc)
@@ -204,6 +232,10 @@ static void describe_site(MxVm *vm, MxSite *site, uint64_t pc)
 		return;
 	site->code_id = mx_blob_code_id(vm, blob);
 	site->code_start = blob->code.start;
+	if (!blob->sampled)
+		mx_jitmap_copy_code(vm->target->jitmap, site->code_id, vm->structs.memory,
+				    blob->code.start, blob->code.end - blob->code.start);
+	blob->sampled = true;
 	/* The next description after a prologue is of whatever was inlined first. */
 	if (pc >= blob->frame_complete)
 		site->scope = mx_blob_scope(vm, blob, pc);

@@ -17,9 +17,27 @@ typedef struct {
 	uint32_t frame_size; /* in bytes, with what is pushed at this point; 0 until it is known */
 } MxSite;
 
+#define MX_MAX_CODE_HEAPS 8
+
+typedef struct {
+	uint64_t address; /* of the CodeHeap */
+	MxSpan memory;
+	uint64_t segmap; /* a byte for each segment */
+	unsigned shift;  /* from segments to bytes */
+} MxCodeHeap;
+
 /** Also sets the walker's range of code. NULL if the JVM's heaps make no sense. */
 MxCodeCache *mx_code_cache_new(MxVm *vm);
 void mx_code_cache_free(MxCodeCache *cache);
+
+/** NULL past the last. */
+const MxCodeHeap *mx_code_cache_heap(const MxCodeCache *cache, size_t index);
+
+/** The blob that holds @address, or NULL. It lasts for the round. */
+MxBlob *mx_code_cache_blob(MxVm *vm, uint64_t address);
+
+/** Records the end of the blob that was known in @block, if it is gone. */
+void mx_code_cache_check(MxVm *vm, uint64_t block);
 
 /** The site at @pc, or NULL. It lasts for the round. */
 MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc);

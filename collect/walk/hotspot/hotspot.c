@@ -3,9 +3,12 @@
 #include "collect/arch/x86_64/hotspot_frames.h"
 #include "collect/arch/x86_64/hotspot_interpreter.h"
 #include "collect/walk/hotspot/codecache.h"
+#include "collect/walk/hotspot/compilations.h"
 #include "collect/walk/hotspot/flags.h"
 #include "collect/walk/hotspot/methods.h"
+#include "collect/walk/hotspot/pauses.h"
 #include "collect/walk/hotspot/stubs.h"
+#include "collect/walk/hotspot/subjects.h"
 #include "collect/walk/hotspot/threads.h"
 
 /* Tables that stay unreadable are tried every round at first, and then more and more seldom. */
@@ -36,6 +39,7 @@ static MxRuntimeWalker *open_vm(MxTarget *target, const MxMapping *mapping)
 
 	vm->walker.type = &mx_runtime_hotspot;
 	vm->target = target;
+	vm->was_running = !target->round->number;
 	if (!mx_vm_structs_init(&vm->structs, &target->memory, mapping->object,
 				mapping->start + MX_PAGE_BYTES - address)) {
 		warn_unknown(target, "gHotSpotVMStructs");
@@ -71,15 +75,15 @@ static void become_ready(MxVm *vm)
 	vm->stubs = mx_stubs_new();
 	vm->interpreter = mx_interpreter_new(vm);
 	vm->methods = mx_vm_methods_new();
+	vm->subjects = mx_vm_subjects_new();
+	vm->pauses = mx_pauses_new(vm);
+
+	mx_compilations_start(vm);
 }
 
 /* By the time that it has an interpreter, a JVM has read its flags and has compiled nothing. */
-static void poll_vm(MxRuntimeWalker *walker)
+static void await_start(MxVm *vm)
 {
-	MxVm *vm = (MxVm *)walker;
-
-	if (vm->state != MX_VM_STARTING)
-		return;
 	if (!mx_vm_where(&vm->structs, MX_VM_INTERPRETER) &&
 	    vm->target->round->number >= vm->next_attempt) {
 		mx_vm_structs_load(&vm->structs);
@@ -90,16 +94,44 @@ static void poll_vm(MxRuntimeWalker *walker)
 		become_ready(vm);
 }
 
+static void prepare(MxRuntimeWalker *walker)
+{
+	MxVm *vm = (MxVm *)walker;
+
+	if (vm->state == MX_VM_STARTING)
+		await_start(vm);
+	if (vm->state == MX_VM_READY)
+		mx_pauses_poll(vm);
+}
+
+static void poll_vm(MxRuntimeWalker *walker)
+{
+	MxVm *vm = (MxVm *)walker;
+
+	prepare(walker);
+	if (vm->state != MX_VM_READY || vm->structs.memory->gone)
+		return;
+	if (!vm->return_barrier)
+		vm->return_barrier = mx_vm_read(&vm->structs, MX_VM_RETURN_BARRIER, 0);
+	mx_compilations_poll(vm, mx_pauses_saw_deoptimisation(vm));
+}
+
 static MxStep step(MxRuntimeWalker *walker, MxWalk *walk)
 {
 	return mx_hotspot_step((MxVm *)walker, walk);
 }
 
-static bool identify(MxRuntimeWalker *walker, uint64_t sp, MxThreadIdentity *identity)
+static bool identify(MxRuntimeWalker *walker, uint64_t sp, MxRuntimeThread *thread,
+		     MxThreadIdentity *identity)
 {
 	MxVm *vm = (MxVm *)walker;
 
-	return vm->state == MX_VM_READY && mx_vm_identify_thread(vm, sp, identity);
+	return vm->state == MX_VM_READY && mx_vm_identify_thread(vm, sp, thread, identity);
+}
+
+static uint32_t subject(MxRuntimeWalker *walker, MxRuntimeThread *thread)
+{
+	return mx_vm_subject((MxVm *)walker, thread);
 }
 
 static void free_vm(MxRuntimeWalker *walker)
@@ -107,10 +139,13 @@ static void free_vm(MxRuntimeWalker *walker)
 	MxVm *vm = (MxVm *)walker;
 
 	mx_vm_restore_flags(vm);
+	mx_compilations_free(vm);
+	mx_pauses_free(vm);
 	mx_code_cache_free(vm->code_cache);
 	mx_stubs_free(vm->stubs);
 	mx_interpreter_free(vm->interpreter);
 	g_clear_pointer(&vm->methods, g_hash_table_unref);
+	g_clear_pointer(&vm->subjects, g_hash_table_unref);
 	mx_vm_structs_clear(&vm->structs);
 	g_free(vm);
 }
@@ -119,8 +154,10 @@ const MxRuntimeType mx_runtime_hotspot = {
 	.id = MX_RUNTIME_HOTSPOT,
 	.is_in = is_libjvm,
 	.open = open_vm,
+	.prepare = prepare,
 	.poll = poll_vm,
 	.step = step,
 	.identify = identify,
+	.subject = subject,
 	.free = free_vm,
 };

@@ -26,6 +26,7 @@ struct MxJavaMethod {
 	uint64_t code;
 	GArray *lines;
 	uint64_t checked_round;
+	int64_t used_at;
 	Receipt receipt;
 };
 
@@ -64,17 +65,22 @@ static char *read_symbol(MxVm *vm, uint64_t slot, Receipt *receipt)
 {
 	const MxVmStructs *structs = &vm->structs;
 	uint64_t symbol = read_pointer(vm, slot, receipt);
-	uint64_t body = symbol + mx_vm_where(structs, MX_VM_SYMBOL_BODY);
-	uint16_t length = mx_vm_read(structs, MX_VM_SYMBOL_LENGTH, symbol);
+	uint64_t skipped = mx_vm_where(structs, MX_VM_SYMBOL_BODY);
+	uint8_t bytes[256];
+	MxCursor start = mx_cursor(
+			 bytes, mx_memory_read_some(structs->memory, symbol, bytes, sizeof(bytes))),
+		 header;
+	uint16_t length = mx_vm_get(structs, MX_VM_SYMBOL_LENGTH, start);
 	g_autofree char *text = g_malloc0(length + 1);
 
-	/* Modified UTF-8 has no NULs. */
-	if (!length || !mx_memory_read(structs->memory, body, text, length) ||
-	    strlen(text) != length)
+	if (!length || !mx_cursor_take(&start, skipped, &header) ||
+	    !(mx_cursor_copy(&start, text, length) ||
+	      mx_memory_read(structs->memory, symbol + skipped, text, length)))
 		return NULL;
 	keep(receipt, symbol + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length, sizeof(length));
-	keep(receipt, body, text, length);
-	return g_steal_pointer(&text);
+	keep(receipt, symbol + skipped, text, length);
+	/* Modified UTF-8 has no NULs. */
+	return strlen(text) == length ? g_steal_pointer(&text) : NULL;
 }
 
 static int32_t read_signed(const MxVm *vm, MxCursor *cursor)
@@ -169,7 +175,7 @@ const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 	uint64_t round = vm->target->round->number;
 
-	if (!method || (method->checked_round != round &&
+	if (!method || (method->checked_round != round && method->used_at <= vm->last_operation &&
 			!still_holds(vm->structs.memory, &method->receipt))) {
 		MxJavaMethod *fresh = address % MX_WORD ? NULL : read_method(vm, address);
 
@@ -178,8 +184,10 @@ const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
 		if (fresh)
 			g_hash_table_insert(vm->methods, GSIZE_TO_POINTER(address), method = fresh);
 	}
-	if (method)
+	if (method) {
 		method->checked_round = round;
+		method->used_at = vm->target->round->time;
+	}
 	return method;
 }
 

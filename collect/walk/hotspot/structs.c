@@ -170,6 +170,7 @@ static MxVmField field_of_type(GHashTable *found, const char *type, uint64_t whe
 	g_string_append(key, type ?: "");
 	g_string_replace(key, "const ", "", 0);
 	g_string_replace(key, "volatile ", "", 0);
+	g_string_replace(key, " signed char", " jbyte", 0);
 
 	const MxVmField *size = g_hash_table_lookup(found, key->str);
 

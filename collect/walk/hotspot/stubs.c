@@ -84,6 +84,8 @@ bool mx_stubs_find(MxVm *vm, uint64_t pc, uint32_t *code_id, uint64_t *start)
 					.size = stub->end - stub->start,
 					.name = mx_vm_constant_string(&vm->structs, stub->name)
 							?: name });
+		mx_jitmap_copy_code(vm->target->jitmap, stub->code_id, vm->structs.memory,
+				    stub->start, stub->end - stub->start);
 	}
 	*code_id = stub->code_id;
 	*start = stub->start;

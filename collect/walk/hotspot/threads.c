@@ -111,14 +111,15 @@ static uint64_t thread_object(const MxVm *vm, uint64_t thread)
 	return vm->version >= 16 ? read_wide_pointer(vm, object) : object;
 }
 
-bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxThreadIdentity *identity)
+bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
+			   MxThreadIdentity *identity)
 {
-	if (!identity->handle || !owns_stack(&vm->structs, identity->handle, sp))
-		identity->handle = find_thread(&vm->structs, sp);
-	if (!identity->handle)
+	if (!thread->handle || !owns_stack(&vm->structs, thread->handle, sp))
+		thread->handle = find_thread(&vm->structs, sp);
+	if (!thread->handle)
 		return false;
 
-	uint64_t object = thread_object(vm, identity->handle);
+	uint64_t object = thread_object(vm, thread->handle);
 	uint64_t name = follow(vm, object, MX_VM_JAVA_THREAD_NAME);
 	uint64_t holder = mx_vm_has(&vm->structs, MX_VM_JAVA_THREAD_HOLDER)
 				  ? follow(vm, object, MX_VM_JAVA_THREAD_HOLDER)
@@ -130,8 +131,11 @@ bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxThreadIdentity *identity)
 	identity->parent = read_string(vm, follow(vm, follow(vm, group, MX_VM_JAVA_GROUP_PARENT),
 						  MX_VM_JAVA_GROUP_NAME))
 				   ?: g_strdup("");
+	if (identity->name && strstr(identity->name, " CompilerThread"))
+		thread->role = g_str_has_prefix(identity->name, "C1") ? MX_THREAD_COMPILER
+								      : MX_THREAD_TOP_COMPILER;
 	/* A collection may have moved the objects meanwhile. */
 	return identity->name && *identity->name && identity->group &&
-	       object == thread_object(vm, identity->handle) &&
+	       object == thread_object(vm, thread->handle) &&
 	       name == follow(vm, object, MX_VM_JAVA_THREAD_NAME);
 }

@@ -6,4 +6,5 @@
 MxHeapShape mx_vm_heap_shape(const MxVm *vm);
 
 /** As MxRuntimeType's identify. */
-bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxThreadIdentity *identity);
+bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
+			   MxThreadIdentity *identity);

@@ -7,6 +7,10 @@
 typedef struct MxCodeCache MxCodeCache;
 typedef struct MxStubs MxStubs;
 typedef struct MxInterpreter MxInterpreter;
+typedef struct MxCompilations MxCompilations;
+typedef struct MxPauses MxPauses;
+
+#define MX_TOP_TIER 4
 
 /** How objects lie in the Java heap. */
 typedef struct {
@@ -26,15 +30,29 @@ typedef struct {
 	} state;
 	uint64_t attempts, next_attempt; /* to read its tables; the latter is a round */
 
+	bool was_running; /* before the recording */
+
 	/* Once it is ready: */
+
+	/*
+	 * Code and classes are freed only after an operation of the VM thread has found them
+	 * unused. So what a sample has used since the last operation is still in place, and needs
+	 * no reading.
+	 */
+	int64_t last_operation;
+	uint64_t operations_round; /* in which that was brought up to date */
 	unsigned version;
 	uint64_t call_stub_return;
-	uint64_t changed_flag; /* the entry of the flag that mx has set, or 0 */
+	uint64_t return_barrier; /* where a virtual thread's oldest frame on the stack returns to */
+	uint64_t changed_flag;   /* the entry of the flag that mx has set, or 0 */
 	MxHeapShape heap;
 	MxCodeCache *code_cache;
 	MxStubs *stubs;
 	MxInterpreter *interpreter;
+	MxCompilations *compilations;
+	MxPauses *pauses;
 	GHashTable *methods;
+	GHashTable *subjects;
 } MxVm;
 
 /** Reads one of the JVM's compressed numbers. */

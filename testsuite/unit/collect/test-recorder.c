@@ -17,7 +17,7 @@ static void test_pace(void)
 
 	time = play(&pace, time, 10, MX_MILLISECOND);
 	g_assert_cmpuint(pace.stride, ==, 1);
-	time = play(&pace, time, 4, 60 * MX_MILLISECOND);
+	time = play(&pace, time, 6, 60 * MX_MILLISECOND);
 	g_assert_cmpuint(pace.stride, ==, 4);
 	time = play(&pace, time, 100, 20 * MX_MILLISECOND);
 	g_assert_cmpuint(pace.stride, ==, 4);

@@ -1,0 +1,15 @@
+/* Notices where blocks appear in the code heaps, by comparing their segment maps with copies. */
+#pragma once
+
+#include "collect/walk/hotspot/vm.h"
+
+typedef struct MxBlocks MxBlocks;
+
+/** Told of a @block that starts near a change or, without @exists, no longer starts. */
+typedef void (*MxBlockFunc)(MxVm *vm, uint64_t block, bool exists);
+
+MxBlocks *mx_blocks_new(void);
+void mx_blocks_free(MxBlocks *blocks);
+
+/** Returns whether a list of free blocks for methods has changed since the last call. */
+bool mx_blocks_scan(MxVm *vm, MxBlocks *blocks, MxBlockFunc notice);

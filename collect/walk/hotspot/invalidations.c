@@ -1,0 +1,159 @@
+#include "collect/walk/hotspot/invalidations.h"
+
+#include "collect/walk/hotspot/codecache.h"
+#include "collect/walk/hotspot/eventlog.h"
+#include "common/base/units.h"
+
+#define TRAP "Uncommon trap: reason="
+/* How long a trap may take to be followed by its invalidation. */
+#define PATIENCE (100 * MX_MILLISECOND)
+/* A successor is in place first, but may be seen a round or two later. */
+#define SUCCESSOR_DELAY (12 * MX_MILLISECOND)
+
+/* The compilations of one method. */
+typedef struct {
+	struct {
+		uint32_t id;
+		int64_t seen;
+	} latest[MX_TOP_TIER + 1];
+	GArray *blocks; /* of all that a later one may yet replace */
+} History;
+
+typedef struct {
+	int64_t time;
+	char reason[48];
+} Trap;
+
+typedef struct {
+	MxCompilation compilation;
+	int64_t time;
+} Waiting;
+
+struct MxInvalidations {
+	MxVm *vm;
+	MxSuspectFunc suspect;
+	MxEventLog *trap_log;
+	GHashTable *histories; /* by method */
+	GHashTable *traps;     /* the latest, by code id */
+	GQueue waiting;
+};
+
+static void free_history(void *history)
+{
+	g_array_unref(((History *)history)->blocks);
+	g_free(history);
+}
+
+MxInvalidations *mx_invalidations_new(MxVm *vm, MxSuspectFunc suspect)
+{
+	MxInvalidations all = { .vm = vm,
+				.suspect = suspect,
+				.trap_log = mx_event_log_open(vm, MX_VM_DEOPT_LOG),
+				.histories = g_hash_table_new_full(NULL, NULL, NULL, free_history),
+				.traps = g_hash_table_new_full(NULL, NULL, NULL, g_free) };
+
+	return g_memdup2(&all, sizeof(all));
+}
+
+void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation *compilation)
+{
+	void *key = GSIZE_TO_POINTER(compilation->method);
+	History *history = g_hash_table_lookup(all->histories, key);
+
+	if (!history) {
+		history = g_new0(History, 1);
+		history->blocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+		g_hash_table_insert(all->histories, key, history);
+	}
+	uint32_t tier = MIN(compilation->tier, MX_TOP_TIER);
+
+	if (compilation->id > history->latest[tier].id) {
+		history->latest[tier].id = compilation->id;
+		history->latest[tier].seen = all->vm->target->round->time;
+	}
+	for (guint i = 0; i < history->blocks->len; i++)
+		all->suspect(all->vm, g_array_index(history->blocks, uint64_t, i));
+	if (compilation->tier < MX_TOP_TIER)
+		g_array_append_val(history->blocks, compilation->block);
+}
+
+void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation)
+{
+	Waiting waiting = { *compilation, all->vm->target->round->time };
+	History *history =
+		g_hash_table_lookup(all->histories, GSIZE_TO_POINTER(compilation->method));
+
+	for (guint i = history->blocks->len; i--;)
+		if (g_array_index(history->blocks, uint64_t, i) == compilation->block)
+			g_array_remove_index_fast(history->blocks, i);
+	g_queue_push_tail(&all->waiting, g_memdup2(&waiting, sizeof(waiting)));
+}
+
+/* Nothing replaces the top tier's code.  */
+static bool was_replaced(const MxInvalidations *all, const Waiting *waiting)
+{
+	const MxCompilation *compilation = &waiting->compilation;
+	const History *history =
+		g_hash_table_lookup(all->histories, GSIZE_TO_POINTER(compilation->method));
+
+	for (uint32_t tier = 1; compilation->tier < MX_TOP_TIER && tier <= MX_TOP_TIER; tier++)
+		if (tier != compilation->tier && history->latest[tier].id > compilation->id &&
+		    history->latest[tier].seen < waiting->time + SUCCESSOR_DELAY)
+			return true;
+	return false;
+}
+
+static void record(MxInvalidations *all, int64_t before)
+{
+	for (const Waiting *next;
+	     (next = g_queue_peek_head(&all->waiting)) && next->time < before;) {
+		g_autofree Waiting *waiting = g_queue_pop_head(&all->waiting);
+		g_autofree Trap *trap = NULL;
+		MxInvalidationRecord invalidation = { waiting->time, waiting->compilation.code_id,
+						      MX_INVALID_DEOPTIMIZED, "" };
+
+		g_hash_table_steal_extended(all->traps, GUINT_TO_POINTER(invalidation.code), NULL,
+					    (void **)&trap);
+		if (trap && waiting->time - trap->time < PATIENCE) {
+			invalidation.time = MIN(trap->time, waiting->time);
+			invalidation.reason = trap->reason;
+		} else if (was_replaced(all, waiting)) {
+			invalidation.cause = MX_INVALID_REPLACED;
+		}
+		mx_jitmap_invalidate(all->vm->target->jitmap, &invalidation);
+	}
+}
+
+void mx_invalidations_free(MxInvalidations *all)
+{
+	record(all, INT64_MAX);
+	g_hash_table_unref(all->histories);
+	g_hash_table_unref(all->traps);
+	g_free(all->trap_log);
+	g_free(all);
+}
+
+/* Like "Uncommon trap: reason=unstable_if action=reinterpret pc=0x7f1c method=...". */
+static void take_trap(void *context, int64_t time, const char *text)
+{
+	MxInvalidations *all = context;
+	const char *pc = g_str_has_prefix(text, TRAP) ? strstr(text, " pc=") : NULL;
+	MxBlob *blob = pc && time >= 0 ? mx_code_cache_blob(all->vm,
+							    strtoull(pc + strlen(" pc="), NULL, 16))
+				       : NULL;
+	Trap trap = { time, "" };
+
+	if (!blob || !blob->is_method)
+		return;
+	text += strlen(TRAP);
+	g_strlcpy(trap.reason, text, MIN(strcspn(text, " ") + 1, sizeof(trap.reason)));
+	g_hash_table_insert(all->traps, GUINT_TO_POINTER(mx_blob_code_id(all->vm, blob)),
+			    g_memdup2(&trap, sizeof(trap)));
+	all->suspect(all->vm, mx_blob_block(all->vm, blob));
+}
+
+bool mx_invalidations_poll(MxInvalidations *all)
+{
+	record(all, all->vm->target->round->time - PATIENCE);
+	return !all->trap_log || mx_event_log_read(all->vm, all->trap_log, take_trap, all);
+}

@@ -1,0 +1,12 @@
+/* Finds the method that a compiler thread is working on, and when it began. */
+#pragma once
+
+#include "collect/walk/hotspot/blob.h"
+
+GHashTable *mx_vm_subjects_new(void);
+
+/** As MxRuntimeType's subject. */
+uint32_t mx_vm_subject(MxVm *vm, MxRuntimeThread *thread);
+
+/** How long ago the first sample saw the new @blob being compiled; 0 if none did. */
+int64_t mx_vm_compile_duration(MxVm *vm, const MxBlob *blob);
