@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "collect/collect.h"
+#include "collect/mark.h"
 #include "common/base/text.h"
 #include "display/display.h"
 
@@ -15,6 +16,7 @@ static const struct {
 } subcommands[] = {
 	{ "collect", "Record a program into an experiment", mx_collect_main },
 	{ "display", "Analyze experiments", mx_display_main },
+	{ "mark", "Mark this moment in a running recording", mx_mark_main },
 };
 
 static void print_usage(FILE *out)

@@ -11,6 +11,7 @@ libmxcollect_a_SOURCES = \
 	collect/capture/perf_record.c collect/capture/perf_record.h \
 	collect/capture/ring.c collect/capture/ring.h \
 	collect/collect.c collect/collect.h \
+	collect/mark.c collect/mark.h \
 	collect/recorder/account.c collect/recorder/account.h \
 	collect/recorder/archive.c collect/recorder/archive.h \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \

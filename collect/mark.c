@@ -1,0 +1,164 @@
+/* Adds a mark to an experiment that another process is recording. */
+#include "collect/mark.h"
+
+#include <argp.h>
+#include <fcntl.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "collect/system/clock.h"
+#include "collect/system/proc.h"
+#include "common/base/error.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
+#include "common/format/layout.h"
+#include "common/format/manifest.h"
+#include "common/format/stream.h"
+
+#define MAX_TEXT_BYTES 4096
+
+typedef struct {
+	const char *experiment;
+	const char *text;
+} Request;
+
+/* A recorder holds a lock on its directory. */
+static bool is_being_recorded(const char *path)
+{
+	mx_autofd int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	return fd >= 0 && mx_is_experiment(path) && flock(fd, LOCK_SH | LOCK_NB) < 0 &&
+	       errno == EWOULDBLOCK;
+}
+
+/* The paths of the entries of @directory that are, or link to, running recordings. */
+static GPtrArray *find_recordings(const char *directory)
+{
+	g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
+	GPtrArray *paths = g_ptr_array_new_with_free_func(g_free);
+
+	for (const char *name; entries && (name = g_dir_read_name(entries));) {
+		g_autofree char *path = g_build_filename(directory, name, NULL);
+
+		if (is_being_recorded(path))
+			g_ptr_array_add(paths, g_steal_pointer(&path));
+	}
+	return paths;
+}
+
+/* Others may have a recording's directory open too, but only its recorder holds the lock. */
+static char *find_recording_by(pid_t pid)
+{
+	g_autofree char *descriptors = g_strdup_printf("/proc/%d/fd", pid);
+	g_autoptr(GPtrArray) paths = find_recordings(descriptors);
+
+	for (guint i = 0; i < paths->len; i++) {
+		g_autofree char *name = g_strconcat("fdinfo", strrchr(paths->pdata[i], '/'), NULL);
+		g_autofree char *info = mx_proc_read(pid, name, NULL);
+
+		if (info && strstr(info, "FLOCK"))
+			return g_strdup(paths->pdata[i]);
+	}
+	return NULL;
+}
+
+static char *choose_recording(GError **error)
+{
+	MxProcStat status;
+
+	for (pid_t pid = getppid(); pid > 0 && mx_proc_stat(pid, 0, &status); pid = status.parent) {
+		char *path = find_recording_by(pid);
+
+		if (path)
+			return path;
+	}
+	g_autoptr(GPtrArray) paths = find_recordings(".");
+
+	if (paths->len == 1)
+		return g_strdup(paths->pdata[0]);
+	mx_fail(error, MX_ERROR_USAGE, "%s being recorded in this directory; name one with -e",
+		paths->len ? "several experiments are" : "no experiment is");
+	return NULL;
+}
+
+/* As with `mx collect -o`, the suffix may be left out. */
+static char *complete_name(const char *name)
+{
+	g_autofree char *longer = g_strconcat(name, ".er", NULL);
+
+	return g_strdup(!mx_is_experiment(name) && mx_is_experiment(longer) ? longer : name);
+}
+
+static bool add_mark(const Request *request, int64_t now, GError **error)
+{
+	g_autofree char *path =
+		request->experiment ? complete_name(request->experiment) : choose_recording(error);
+	g_autoptr(MxManifest) manifest = path ? mx_manifest_read(path, error) : NULL;
+
+	if (!manifest)
+		return false;
+	if (!is_being_recorded(path))
+		return mx_fail(error, MX_ERROR_USAGE, "%s is not being recorded", path);
+
+	MxWriter *writer = mx_writer_new(path, error);
+
+	if (!writer)
+		return false;
+
+	MxStream *log = mx_stream_new(writer, "", MX_PATH_LOG);
+	int64_t time = now - CLAMP(manifest->monotonic_ns, 0, now);
+
+	mx_stream_append(log, MX_RECORD_MARK, &(MxMarkRecord){ time, request->text });
+	mx_stream_append(log, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+	mx_stream_close(log);
+	return mx_writer_finish(writer, error);
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	Request *request = state->input;
+
+	if (key == 'e')
+		request->experiment = text;
+	else if (key == ARGP_KEY_ARG && request->text)
+		argp_error(state, "a mark has one TEXT; quote it if it has spaces");
+	else if (key == ARGP_KEY_ARG && *text && strlen(text) <= MAX_TEXT_BYTES)
+		request->text = text;
+	else if (key == ARGP_KEY_ARG || key == ARGP_KEY_NO_ARGS)
+		argp_error(state, "a mark needs a TEXT of 1 to %d bytes", MAX_TEXT_BYTES);
+	else
+		return ARGP_ERR_UNKNOWN;
+	return 0;
+}
+
+int mx_mark_main(int argc, char **argv)
+{
+	static const struct argp_option options[] = {
+		{ NULL, 'e', "EXPERIMENT", 0,
+		  "By default, that of the mx that runs this command, or else the only one being "
+		  "recorded in this directory",
+		  0 },
+		{ 0 },
+	};
+	static const struct argp parser = {
+		.options = options,
+		.parser = parse_option,
+		.args_doc = "TEXT",
+		.doc = "Mark this moment in an experiment that is being recorded.",
+	};
+	int64_t now = mx_clock_now();
+	g_autoptr(GError) error = NULL;
+	Request request = { 0 };
+
+	argv[0] = "mx mark";
+	argp_err_exit_status = 2;
+	argp_parse(&parser, argc, argv, 0, NULL, &request);
+	if (add_mark(&request, now, &error))
+		return 0;
+
+	g_autofree char *message = mx_text_printable(error->message);
+
+	fprintf(stderr, "mx: %s\n", message);
+	return 1;
+}
