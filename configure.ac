@@ -29,6 +29,7 @@ MX_NEED_MODULE([libdeflate], [libdeflate-dev])
 MX_NEED_MODULE([readline], [libreadline-dev])
 MX_NEED_LIBRARY([iberty], [cplus_demangle], [libiberty/demangle.h], [libiberty-dev])
 MX_NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [Zydis/Zydis.h], [libzydis-dev])
+AC_SEARCH_LIBS([log], [m])
 MX_REPORT_MISSING
 
 # Only tests use libunwind, as a second opinion on stacks.

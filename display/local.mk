@@ -22,18 +22,24 @@ libmxdisplay_a_SOURCES = \
 	display/model/analysis.c display/model/analysis.h \
 	display/model/calls.c display/model/calls.h \
 	display/model/catalog.c display/model/catalog.h \
+	display/model/changes.c display/model/changes.h \
+	display/model/compilations.c display/model/compilations.h \
 	display/model/condition.c display/model/condition.h \
 	display/model/frames.c display/model/frames.h \
 	display/model/interrupt.h \
 	display/model/key.c display/model/key.h \
+	display/model/marks.c display/model/marks.h \
 	display/model/metric.c display/model/metric.h \
+	display/model/phases.c display/model/phases.h \
 	display/model/profile.c display/model/profile.h \
 	display/model/query.c display/model/query.h \
 	display/model/recorded.c display/model/recorded.h \
 	display/model/roles.c display/model/roles.h \
+	display/model/steady.c display/model/steady.h \
 	display/model/tally.c display/model/tally.h \
 	display/model/tree.c display/model/tree.h \
 	display/model/view.c display/model/view.h \
+	display/model/work.c display/model/work.h \
 	display/render/csv.c \
 	display/render/format.c display/render/format.h \
 	display/render/json.c \
@@ -44,14 +50,22 @@ libmxdisplay_a_SOURCES = \
 	display/render/text.c \
 	display/report/callers.c \
 	display/report/calltree.c \
+	display/report/compilations.c \
 	display/report/describe.c \
 	display/report/fsingle.c \
 	display/report/functions.c \
+	display/report/gcevents.c \
 	display/report/groups.c \
 	display/report/header.c \
+	display/report/history.c display/report/history.h \
 	display/report/listing.c display/report/listing.h \
 	display/report/lists.c \
+	display/report/marks.c \
 	display/report/objects.c \
+	display/report/phases.c \
+	display/report/tiers.c \
+	display/report/verdict.c display/report/verdict.h \
+	display/report/warmup.c \
 	display/shell/command.c display/shell/command.h \
 	display/shell/commands.c display/shell/commands.def \
 	display/shell/complete.c display/shell/complete.h \

@@ -168,11 +168,29 @@ int64_t mx_evaluate(MxExpression *expression, MxEvaluation *evaluation)
 {
 	if (expression->op == MX_OP_NUMBER)
 		return expression->number;
-	if (expression->varies == MX_VARIES_BY_SAMPLE)
+	if (expression->varies > MX_VARIES_BY_THREAD)
 		return evaluate_anew(expression, evaluation);
 	if (!expression->cached_for || expression->cached_for != evaluation->thread) {
 		expression->number = evaluate_anew(expression, evaluation);
 		expression->cached_for = evaluation->problem ? NULL : evaluation->thread;
 	}
 	return expression->number;
+}
+
+bool mx_evaluate_possible(MxExpression *expression, bool truth, MxEvaluation *evaluation)
+{
+	MxExpression *const *operands = expression->operands;
+
+	if (expression->varies != MX_VARIES_BY_SAMPLE)
+		return (mx_evaluate(expression, evaluation) != 0) == truth;
+	if (expression->op == MX_OP_NOT)
+		return mx_evaluate_possible(operands[0], !truth, evaluation);
+	if (expression->op != MX_OP_AND && expression->op != MX_OP_OR)
+		return true;
+
+	bool needs_both = (expression->op == MX_OP_AND) == truth;
+
+	if (mx_evaluate_possible(operands[0], truth, evaluation) != needs_both)
+		return !needs_both;
+	return mx_evaluate_possible(operands[1], truth, evaluation);
 }

@@ -42,6 +42,7 @@ typedef enum {
 typedef enum {
 	MX_VARIES_NEVER,
 	MX_VARIES_BY_THREAD,
+	MX_VARIES_BY_TIME,
 	MX_VARIES_BY_SAMPLE,
 } MxVariation;
 
@@ -118,3 +119,6 @@ typedef struct {
 
 /** The name tests must be prepared. A constant needs no analysis, thread or sample. */
 int64_t mx_evaluate(MxExpression *expression, MxEvaluation *evaluation);
+
+/** Whether @expression can be as true as @truth in some sample at the thread and time given. */
+bool mx_evaluate_possible(MxExpression *expression, bool truth, MxEvaluation *evaluation);

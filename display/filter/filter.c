@@ -15,6 +15,12 @@ static bool prepare(MxCondition *condition, MxAnalysis *analysis, GError **error
 	Filter *self = (Filter *)condition;
 
 	self->analysis = analysis;
+	for (guint i = 0; i < self->syntax->nodes->len; i++) {
+		const MxToken *token = ((MxExpression *)self->syntax->nodes->pdata[i])->token;
+
+		if (token && token->prepare && !token->prepare(analysis, error))
+			return false;
+	}
 	for (guint i = 0; i < self->syntax->tests->len; i++)
 		if (!mx_name_test_prepare(self->syntax->tests->pdata[i], analysis, error))
 			return false;
@@ -28,7 +34,9 @@ static bool test(MxCondition *condition, const MxThread *thread, const MxSample 
 	MxEvaluation evaluation = { .analysis = self->analysis,
 				    .thread = thread,
 				    .sample = sample };
-	int64_t value = mx_evaluate(self->syntax->root, &evaluation);
+	int64_t value = sample->stack == MX_STACK_EMPTY
+				? mx_evaluate_possible(self->syntax->root, true, &evaluation)
+				: mx_evaluate(self->syntax->root, &evaluation);
 
 	if (evaluation.problem)
 		return mx_fail(error, MX_ERROR_USAGE, "%s at column %zu of the filter '%.200s'",
@@ -55,7 +63,7 @@ static MxCondition *finish(MxSyntax *syntax, const char *text, GError **error)
 	self->condition.prepare = prepare;
 	self->condition.test = test;
 	self->condition.clear = clear;
-	self->condition.by_thread = syntax->root->varies != MX_VARIES_BY_SAMPLE;
+	self->condition.by_thread = syntax->root->varies <= MX_VARIES_BY_THREAD;
 	return &self->condition;
 }
 

@@ -1,6 +1,7 @@
 #include "display/filter/names.h"
 
 #include "display/filter/filter.h"
+#include "display/model/frames.h"
 
 #define FOUND (UINT64_C(1) << MX_MAX_ORDERED_PATTERNS)
 
@@ -9,6 +10,7 @@ struct MxNameTest {
 	MxRelation relation;
 	GArray *names;
 	bool *by_thread;
+	bool *by_stack;               /* for what is being compiled */
 	bool *by_node[MX_VIEW_MODES]; /* of each view's tree */
 	MxViewMode mode;
 	MxView *view;
@@ -32,6 +34,7 @@ void mx_name_test_free(MxNameTest *test)
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		g_free(test->by_node[mode]);
 	g_free(test->by_thread);
+	g_free(test->by_stack);
 	g_array_unref(test->names);
 	g_free(test);
 }
@@ -77,10 +80,9 @@ static bool function_matches(MxCatalog *catalog, uint32_t function, const MxPatt
 	return false;
 }
 
-static bool match_functions(const MxNameTest *test, MxAnalysis *analysis, Matches *matches,
-			    GError **failure)
+static bool match_functions(const MxNameTest *test, MxAnalysis *analysis, const GArray *functions,
+			    Matches *matches, GError **failure)
 {
-	g_autoptr(GArray) functions = mx_view_functions(test->view);
 	bool each_matches = true;
 
 	for (guint i = 0; i < test->names->len; i++) {
@@ -100,7 +102,11 @@ static bool match_functions(const MxNameTest *test, MxAnalysis *analysis, Matche
 			if (*failure || !mx_may_continue(analysis->interrupt, failure))
 				return false;
 		}
-		if (!any)
+		if (!any && test->subject->is_subject)
+			mx_analysis_warn(analysis,
+					 "'%s' matches no method whose compilation was sampled",
+					 pattern->text);
+		else if (!any)
 			mx_analysis_warn(analysis,
 					 "'%s' matches no sampled function in the %s view",
 					 pattern->text, mx_view_mode_names[test->mode]);
@@ -159,17 +165,56 @@ static void prepare_stacks(MxNameTest *test, MxAnalysis *analysis, GError **fail
 		return;
 
 	g_autofree uint64_t *masks = g_new0(uint64_t, analysis->profile->catalog->functions->len);
+	g_autoptr(GArray) functions = mx_view_functions(test->view);
 	Matches matches = { masks, 0 };
 
-	if (match_functions(test, analysis, &matches, failure))
+	if (match_functions(test, analysis, functions, &matches, failure))
 		test->by_node[test->mode] = follow_stacks(test, &matches);
+}
+
+static GArray *find_subjects(MxProfile *profile)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	GArray *functions = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	for (guint i = 0; i < profile->recorded->subjects->len; i++) {
+		uint32_t method = mx_stack_subject(profile->recorded, i);
+		uint32_t function = mx_method_function(profile, method);
+
+		if (method && g_hash_table_add(seen, GUINT_TO_POINTER(function)))
+			g_array_append_val(functions, function);
+	}
+	return functions;
+}
+
+static bool *test_subjects(const MxNameTest *test, MxAnalysis *analysis, GError **failure)
+{
+	MxProfile *profile = analysis->profile;
+	g_autoptr(GArray) functions = find_subjects(profile);
+	g_autofree uint64_t *masks = g_new0(uint64_t, profile->catalog->functions->len);
+	Matches matches = { masks, 0 };
+
+	if (!match_functions(test, analysis, functions, &matches, failure))
+		return NULL;
+
+	bool *answers = g_new0(bool, profile->recorded->stacks->len);
+	/* A sample has one subject, so it can't have all or a sequence of several. */
+	bool possible = (test->relation != MX_RELATION_ALL || matches.count == 1) &&
+			(test->relation != MX_RELATION_SEQUENCE || test->names->len == 1);
+
+	for (guint i = 0; possible && i < profile->recorded->subjects->len; i++)
+		answers[i] =
+			masks[mx_method_function(profile, mx_stack_subject(profile->recorded, i))];
+	return answers;
 }
 
 bool mx_name_test_prepare(MxNameTest *test, MxAnalysis *analysis, GError **error)
 {
 	GError *failure = NULL;
 
-	if (!test->subject->is_thread)
+	if (test->subject->is_subject)
+		test->by_stack = test->by_stack ?: test_subjects(test, analysis, &failure);
+	else if (!test->subject->is_thread)
 		prepare_stacks(test, analysis, &failure);
 	else if (!test->by_thread)
 		test->by_thread = test_threads(test, analysis, &failure);
@@ -182,5 +227,7 @@ bool mx_name_test_holds(const MxNameTest *test, const MxThread *thread, const Mx
 {
 	if (test->by_thread)
 		return test->by_thread[thread->index];
+	if (test->by_stack)
+		return test->by_stack[sample->stack];
 	return test->by_node[test->mode][mx_view_map(test->view, sample->stack, NULL)];
 }

@@ -21,6 +21,12 @@ static int64_t count_periods(const MxExperiment *experiment)
 	return (int64_t)experiment->periods->len + 1;
 }
 
+static int64_t count_phases(const MxExperiment *experiment)
+{
+	return (int64_t)experiment->phases->len + 1;
+}
+
+const MxSelectable mx_selectable_phases = { "phase_select", "phase", "PHASE", 1, count_phases };
 const MxSelectable mx_selectable_threads = { "thread_select", "thread", "THRID", 1, count_threads };
 const MxSelectable mx_selectable_lwps = { "lwp_select", "LWP", "LWPID", 1, count_threads };
 const MxSelectable mx_selectable_cpus = { "cpu_select", "CPU", "CPUID", 0, count_cpus };
@@ -34,7 +40,7 @@ typedef struct {
 
 typedef struct {
 	MxCondition condition;
-	MxSampleValue value;
+	const MxToken *token;
 	const MxAnalysis *analysis;
 	GPtrArray *ranges; /* for each experiment, a GArray of Range */
 } RangeCondition;
@@ -61,8 +67,10 @@ static bool test(MxCondition *condition, const MxThread *thread, const MxSample 
 {
 	const RangeCondition *self = (RangeCondition *)condition;
 
+	if (sample->stack == MX_STACK_EMPTY && !self->token->by_thread && !self->token->by_time)
+		return true;
 	return covers(self->ranges->pdata[thread->process->experiment->number - 1],
-		      self->value(self->analysis, thread, sample));
+		      self->token->value(self->analysis, thread, sample));
 }
 
 static void clear(MxCondition *condition)
@@ -166,7 +174,7 @@ MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what,
 	condition->test = test;
 	condition->clear = clear;
 	condition->by_thread = token->by_thread;
-	self->value = token->value;
+	self->token = token;
 	self->ranges = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 	for (guint i = 0; i < profile->experiments->len; i++)
 		g_ptr_array_add(self->ranges, g_array_new(FALSE, FALSE, sizeof(Range)));

@@ -16,6 +16,8 @@ extern const MxSelectable mx_selectable_threads;
 extern const MxSelectable mx_selectable_lwps;
 extern const MxSelectable mx_selectable_cpus;
 extern const MxSelectable mx_selectable_periods;
+/** Only after mx_phases_find(). */
+extern const MxSelectable mx_selectable_phases;
 
 /** Reads `all`, `2-3`, `1,4` or, with experiments before the colons, `1:1+2:1`. */
 MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what, const char *text,

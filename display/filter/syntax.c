@@ -88,8 +88,6 @@ MxExpression *mx_syntax_token(MxSyntax *syntax, size_t offset, const char *name)
 	if (!token)
 		return mx_syntax_fail(syntax, offset,
 				      "unknown token '%.80s'; 'describe' lists them", name);
-	if (token->kind == MX_TOKEN_UNRECORDED)
-		return mx_syntax_fail(syntax, offset, "there is no data for %s", token->name);
 
 	bool is_constant = token->kind == MX_TOKEN_CONSTANT;
 	MxExpression *node =
@@ -98,7 +96,9 @@ MxExpression *mx_syntax_token(MxSyntax *syntax, size_t offset, const char *name)
 	node->token = token;
 	node->number = token->constant;
 	if (!is_constant)
-		node->varies = token->by_thread ? MX_VARIES_BY_THREAD : MX_VARIES_BY_SAMPLE;
+		node->varies = token->by_thread ? MX_VARIES_BY_THREAD
+			       : token->by_time ? MX_VARIES_BY_TIME
+						: MX_VARIES_BY_SAMPLE;
 	return node;
 }
 

@@ -1,6 +1,7 @@
 #include "display/filter/token.h"
 
 #include "common/base/units.h"
+#include "display/model/phases.h"
 
 #define VALUE(name, expression)                                                                    \
 	static int64_t name(G_GNUC_UNUSED const MxAnalysis *analysis,                              \
@@ -19,12 +20,20 @@ VALUE(get_experiment, thread->process->experiment->number)
 VALUE(get_tid, thread->tid)
 VALUE(get_pid, thread->process->info.pid)
 VALUE(get_cpu, sample->cpu)
+VALUE(get_gc_pause, mx_process_gc_pause(thread->process, sample->time))
+VALUE(get_phase, mx_times_count_until(thread->process->experiment->phases, sample->time) + 1)
 VALUE(get_tier, analysis->roles[sample->stack].tier)
 
 const MxToken mx_tokens[] = {
-	{ "TSTAMP", "Nanoseconds since the experiment began", .value = get_time, .is_time = true },
-	{ "Seconds", "The second of the run, from 0", .value = get_second },
-	{ "Samples", "The period between resource samples or marks, from 1", .value = get_period },
+	{ "TSTAMP", "Nanoseconds since the experiment began",
+	  .value = get_time, .by_time = true, .is_time = true },
+	{ "Seconds", "The second of the run, from 0", .value = get_second, .by_time = true },
+	{ "Samples", "The period between resource samples or marks, from 1",
+	  .value = get_period, .by_time = true },
+	{ "PHASE", "The phase that 'phases' shows, from 1",
+	  .value = get_phase, .by_time = true, .prepare = mx_phases_find },
+	{ "GCEVENT_MAP", "The number of the process's GC pause, from 1, or 0 outside them",
+	  .value = get_gc_pause, .by_time = true },
 	{ "THRID", "The thread's number in its experiment, from 1",
 	  .value = get_thread, .by_thread = true, .is_thread = true },
 	{ "LWPID", "The same as THRID", .value = get_thread, .by_thread = true, .is_thread = true },
@@ -36,6 +45,8 @@ const MxToken mx_tokens[] = {
 	{ "TIER", "The JIT tier of the running Java code: 0 is the interpreter, -1 other code",
 	  .value = get_tier },
 	{ "LEAF", "The running function", MX_TOKEN_LEAF, .mode = MX_VIEW_CURRENT },
+	{ "COMPILING", "The method that a JIT compiler is working on",
+	  MX_TOKEN_LEAF, .is_subject = true },
 	{ "STACK", "The stack in the current view mode", MX_TOKEN_STACK, .mode = MX_VIEW_CURRENT },
 	{ "USTACK", "The stack in user mode", MX_TOKEN_STACK, .mode = MX_VIEW_USER },
 	{ "XSTACK", "The stack in expert mode", MX_TOKEN_STACK, .mode = MX_VIEW_EXPERT },
@@ -50,8 +61,6 @@ const MxToken mx_tokens[] = {
 	  MX_TOKEN_THREADS, .thread_text = offsetof(MxThread, parent_group) },
 	{ "True", "1", MX_TOKEN_CONSTANT, .constant = 1 },
 	{ "False", "0", MX_TOKEN_CONSTANT, .constant = 0 },
-	{ "GCEVENT_MAP", "Reserved: experiments hold no GC events", .kind = MX_TOKEN_UNRECORDED },
-	{ "PHASE", "Reserved: experiments are not divided into phases", .kind = MX_TOKEN_UNRECORDED },
 	{ 0 },
 };
 /* clang-format on */

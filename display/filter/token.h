@@ -10,7 +10,6 @@ typedef enum {
 	MX_TOKEN_STACK,
 	MX_TOKEN_FUNCTIONS, /* takes a regular expression */
 	MX_TOKEN_THREADS,   /* likewise */
-	MX_TOKEN_UNRECORDED,
 } MxTokenKind;
 
 /** In place of a view mode: whichever is current. */
@@ -26,11 +25,15 @@ typedef struct {
 
 	MxSampleValue value; /* of a number */
 	bool by_thread;      /* all samples of a thread have the same value */
+	bool by_time;        /* so do those of a process at one time */
 	bool is_thread;      /* the value stands for the thread */
 	bool is_time;        /* in nanoseconds */
+	/** NULL, or what must be called before @value. */
+	bool (*prepare)(MxAnalysis *analysis, GError **error);
 
 	int64_t constant;
 	MxViewMode mode;    /* of a leaf or a stack */
+	bool is_subject;    /* the leaf is the method that is being compiled */
 	size_t thread_text; /* the offset in MxThread of the text that threads are matched by */
 } MxToken;
 

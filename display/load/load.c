@@ -47,15 +47,69 @@ static void read_process_info(MxLoader *loader, MxProcess *process, const char *
 		mx_loader_add_damage(loader, problem->message);
 }
 
-static void link_samples(MxLoader *loader, const MxThread *thread, const MxIdMap *stack_ids)
+static uint32_t find_stack(const MxIdMap *stack_ids, uint32_t id)
+{
+	return id ? mx_id_map_find(stack_ids, id) ?: MX_STACK_LOST : MX_STACK_UNKNOWN;
+}
+
+/* Returns the stack for each node of the loader's subjects. */
+static uint32_t *copy_subject_stacks(MxLoader *loader, const MxIdMap *stack_ids,
+				     const MxIdMap *method_ids)
+{
+	MxRecorded *recorded = loader->profile->recorded;
+	const MxNode *nodes = loader->subjects->nodes;
+	uint32_t *copies = g_new0(uint32_t, loader->subjects->count);
+
+	for (uint32_t i = 1; i < loader->subjects->count; i++) {
+		if (!nodes[i].parent)
+			continue;
+
+		uint32_t method = mx_id_map_find(method_ids, nodes[nodes[i].parent].item);
+
+		copies[i] = find_stack(stack_ids, nodes[i].item);
+		loader->dangling += !method;
+		if (!method || copies[i] == MX_STACK_LOST)
+			continue;
+
+		MxStack stack = *mx_stack(recorded, copies[i]);
+
+		copies[i] = recorded->stacks->len;
+		g_array_append_val(recorded->stacks, stack);
+		g_array_append_val(g_array_set_size(recorded->subjects, copies[i]), method);
+	}
+	return copies;
+}
+
+static void link_samples(MxLoader *loader, const MxThread *thread, const MxIdMap *stack_ids,
+			 const uint32_t *copies)
 {
 	for (size_t i = 0; i < thread->sample_count; i++) {
 		uint32_t *stack = &thread->samples[i].stack;
 
-		*stack = *stack ? mx_id_map_find(stack_ids, *stack) ?: MX_STACK_LOST
-				: MX_STACK_UNKNOWN;
+		*stack = *stack & MX_HAS_SUBJECT ? copies[*stack & ~MX_HAS_SUBJECT]
+						 : find_stack(stack_ids, *stack);
 		loader->dangling += *stack == MX_STACK_LOST;
 	}
+}
+
+static bool load_samples(MxLoader *loader, MxProcess *process, const char *directory,
+			 GError **error)
+{
+	const GPtrArray *threads = loader->profile->threads;
+	g_auto(MxIdMap) stack_ids = { 0 };
+	g_auto(MxIdMap) method_ids = { 0 };
+	guint first_thread = threads->len;
+
+	/* Samples are written after what they refer to, and so are read before it. */
+	if (!mx_load_threads(loader, process, directory, error) ||
+	    !mx_load_stacks(loader, process, directory, &stack_ids, &method_ids, error))
+		return false;
+
+	g_autofree uint32_t *copies = copy_subject_stacks(loader, &stack_ids, &method_ids);
+
+	for (guint i = first_thread; i < threads->len; i++)
+		link_samples(loader, threads->pdata[i], &stack_ids, copies);
+	return true;
 }
 
 static bool load_process(MxLoader *loader, const char *name, GError **error)
@@ -67,24 +121,22 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 		return true;
 
 	g_autofree char *directory = g_build_filename(MX_PATH_PROCESSES, name, NULL);
-	g_auto(MxIdMap) stack_ids = { 0 };
 	MxProcess *process = g_new0(MxProcess, 1);
-	guint first_thread = profile->threads->len;
 
 	process->index = profile->processes->len;
 	process->number = number;
 	process->experiment = loader->experiment;
+	process->gc_pauses = g_array_new(FALSE, FALSE, sizeof(MxGcPauseRecord));
 	g_ptr_array_add(profile->processes, process);
 	if (!loader->experiment->process_count++)
 		loader->experiment->founder = process;
 	read_process_info(loader, process, directory);
-	/* Samples are written after what they refer to, and so are read before it. */
-	if (!mx_load_threads(loader, process, directory, error) ||
-	    !mx_load_stacks(loader, directory, &stack_ids, error))
-		return false;
-	for (guint i = first_thread; i < profile->threads->len; i++)
-		link_samples(loader, profile->threads->pdata[i], &stack_ids);
-	return true;
+	loader->subjects = mx_tree_new();
+
+	bool loaded = load_samples(loader, process, directory, error);
+
+	g_clear_pointer(&loader->subjects, mx_tree_free);
+	return loaded;
 }
 
 static int compare_starts(const void *a, const void *b, G_GNUC_UNUSED void *context)

@@ -41,6 +41,9 @@ static bool check_limits(const MxLoader *loader, GError **error)
 		{ profile->catalog->objects->len, MX_MAX_ITEMS, "load objects" },
 		{ experiment->periods->len, MX_MAX_ITEMS, "periods" },
 		{ experiment->marks->len, MX_MAX_ITEMS, "marks" },
+		{ loader->gc_pauses, MX_MAX_ITEMS, "GC pauses" },
+		{ loader->subjects ? loader->subjects->count : 0, MX_MAX_DEFINITIONS,
+		  "stacks of compilers" },
 		{ experiment->notes->len + experiment->warnings->len, MX_MAX_ITEMS, "notes" },
 		{ loader->text_bytes, MX_MAX_TEXT_BYTES, "bytes of names" },
 	};
@@ -120,12 +123,18 @@ const char *mx_loader_keep(MxLoader *loader, const char *text)
 		      : "";
 }
 
+bool mx_loader_check_range(MxLoader *loader, int64_t time)
+{
+	bool possible = time >= -MAX_TIME && time <= MAX_TIME;
+
+	loader->nonsense += !possible;
+	return possible;
+}
+
 bool mx_loader_check_time(MxLoader *loader, int64_t time)
 {
-	if (time < -MAX_TIME || time > MAX_TIME) {
-		loader->nonsense++;
+	if (!mx_loader_check_range(loader, time))
 		return false;
-	}
 	loader->experiment->duration = MAX(loader->experiment->duration, time);
 	return true;
 }

@@ -4,6 +4,10 @@
 #include "common/format/reader.h"
 #include "display/load/idmap.h"
 #include "display/load/load.h"
+#include "display/model/tree.h"
+
+/** Set in the stack of a sample, until it is linked, if the rest is a node of `subjects`. */
+#define MX_HAS_SUBJECT (UINT32_C(1) << 31)
 
 /** How much of one kind of loss there is, and the first file that had it. */
 typedef struct {
@@ -18,6 +22,8 @@ typedef struct {
 	MxReader *reader;
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	size_t text_bytes;
+	size_t gc_pauses;
+	MxTree *subjects; /* of this process: paths of a method's id and a stack's */
 
 	MxLoss damaged_bytes;
 	MxLoss torn_bytes;
@@ -39,7 +45,10 @@ GPtrArray *mx_loader_list(MxLoader *loader, const char *directory);
 /** A copy of @text that belongs to the profile. */
 const char *mx_loader_keep(MxLoader *loader, const char *text);
 
-/** Whether an event can have happened at @time. If not, notes it as nonsense. */
+/** Whether @time is in the range that experiments can have. If not, notes it as nonsense. */
+bool mx_loader_check_range(MxLoader *loader, int64_t time);
+
+/** The same, and makes the experiment last until @time. */
 bool mx_loader_check_time(MxLoader *loader, int64_t time);
 
 /** Notes that something recorded can't be read. */
@@ -55,8 +64,9 @@ bool mx_load_log(MxLoader *loader, GError **error);
 /** Adds the threads of @process. The stacks of their samples are still the process's own ids. */
 bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory, GError **error);
 
-/** Adds the stacks of a process with all that they refer to, and fills @ids for them. */
-bool mx_load_stacks(MxLoader *loader, const char *directory, MxIdMap *ids, GError **error);
+/** Adds the stacks of @process with all that they refer to, and fills the maps of their ids. */
+bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxIdMap *ids,
+		    MxIdMap *method_ids, GError **error);
 
 /** Names the kernel frames from @first_frame on. */
 bool mx_load_kernel_symbols(MxLoader *loader, uint32_t first_frame, GError **error);

@@ -18,6 +18,7 @@ static void add_note(MxLoader *loader, const MxNoteRecord *note)
 
 static void add_mark(MxLoader *loader, MxMarkRecord mark)
 {
+	mark.time = MAX(mark.time, 0);
 	mark.name = mx_loader_keep(loader, mark.name);
 	g_array_append_val(loader->experiment->marks, mark);
 }
@@ -57,17 +58,11 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 	return true;
 }
 
-static int compare_times(const void *a, const void *b)
-{
-	int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
-
-	return (first > second) - (first < second);
-}
-
 bool mx_load_log(MxLoader *loader, GError **error)
 {
 	if (!mx_loader_read(loader, "", MX_PATH_LOG, receive, loader, error))
 		return false;
-	g_array_sort(loader->experiment->periods, compare_times);
+	mx_times_sort(loader->experiment->periods);
+	mx_times_sort(loader->experiment->marks);
 	return true;
 }

@@ -7,8 +7,9 @@
 typedef struct {
 	MxLoader *loader;
 	MxRecorded *recorded;
-	MxIdMap *stack_ids;
-	MxIdMap frame_ids, object_ids, method_ids, scope_ids, code_ids;
+	MxProcess *process;
+	MxIdMap *stack_ids, *method_ids;
+	MxIdMap frame_ids, object_ids, scope_ids, code_ids;
 	/* uint16_t, for the stacks and scopes of this process, which start at these indexes. */
 	GArray *stack_depths, *scope_depths;
 	uint32_t first_stack, first_scope;
@@ -99,7 +100,7 @@ static void add_stacks(Definitions *self, const MxStackRecord *records, size_t c
 
 static void add_method(Definitions *self, const MxMethodRecord *record)
 {
-	if (!claim_id(self, &self->method_ids, record->id, self->recorded->methods->len))
+	if (!claim_id(self, self->method_ids, record->id, self->recorded->methods->len))
 		return;
 
 	MxMethod method = { .record = *record };
@@ -116,7 +117,7 @@ static void add_scope(Definitions *self, const MxScopeRecord *record)
 	MxScope scope = {
 		.parent = record->back ? resolve(self, &self->scope_ids, record->id - record->back)
 				       : 0,
-		.method = resolve(self, &self->method_ids, record->method),
+		.method = resolve(self, self->method_ids, record->method),
 		.position = CLAMP(record->position, -1, INT32_MAX),
 		.line = MIN(record->line, UINT32_MAX),
 	};
@@ -141,12 +142,54 @@ static void add_code(Definitions *self, const MxCodeRecord *record)
 	MxCode code = {
 		.name = mx_loader_keep(self->loader, record->name),
 		.type = record->type <= MX_CODE_WRAPPER ? record->type : MX_CODE_STUB,
-		.method = resolve(self, &self->method_ids, record->method),
+		.method = resolve(self, self->method_ids, record->method),
 		.tier = (int8_t)MIN(record->tier, INT8_MAX),
+		.osr = record->osr,
+		.process = self->process->index,
+		.compile_id = (int64_t)MIN(record->compile_id, INT64_MAX),
+		.size = (int64_t)MIN(record->size, INT64_MAX),
+		.begun = MX_NEVER,
+		.installed = MX_NEVER,
+		.invalidated = MX_NEVER,
+		.freed = MX_NEVER,
 	};
+	int64_t duration = (int64_t)MIN(record->duration, INT64_MAX);
 
+	if (!record->found && mx_loader_check_range(self->loader, record->time) &&
+	    mx_loader_check_range(self->loader, duration)) {
+		code.installed = record->time;
+		code.begun = record->time - duration;
+	}
 	if (claim_id(self, &self->code_ids, record->id, self->recorded->codes->len))
 		g_array_append_val(self->recorded->codes, code);
+}
+
+/* The code with @id to which something happened at @time, or NULL. */
+static MxCode *find_code(Definitions *self, uint64_t id, int64_t time)
+{
+	uint32_t index = resolve(self, &self->code_ids, id);
+
+	return index && mx_loader_check_range(self->loader, time)
+		       ? &g_array_index(self->recorded->codes, MxCode, index)
+		       : NULL;
+}
+
+static void invalidate_code(Definitions *self, const MxInvalidationRecord *record)
+{
+	MxCode *code = find_code(self, record->code, record->time);
+
+	if (code && code->invalidated == MX_NEVER) {
+		code->invalidated = record->time;
+		code->deoptimized = record->cause == MX_INVALID_DEOPTIMIZED;
+	}
+}
+
+static void end_code(Definitions *self, const MxCodeEndRecord *record)
+{
+	MxCode *code = find_code(self, record->code, record->time);
+
+	if (code)
+		code->freed = record->time;
 }
 
 static void add_object(Definitions *self, const MxObjectRecord *record)
@@ -155,6 +198,7 @@ static void add_object(Definitions *self, const MxObjectRecord *record)
 	guint known = catalog->objects->len;
 	uint32_t object = mx_object_intern(catalog, record, self->loader->experiment->path);
 
+	self->process->is_jvm |= record->runtime == MX_RUNTIME_HOTSPOT;
 	if (object == known)
 		self->loader->text_bytes +=
 			strlen(record->path) + strlen(record->build_id) + strlen(record->archive);
@@ -179,6 +223,10 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 			add_scope(self, record);
 		else if (kind == MX_RECORD_CODE)
 			add_code(self, record);
+		else if (kind == MX_RECORD_INVALIDATION)
+			invalidate_code(self, record);
+		else if (kind == MX_RECORD_CODE_END)
+			end_code(self, record);
 		else if (kind == MX_RECORD_OBJECT)
 			add_object(self, record);
 		else if (kind == MX_RECORD_FRAME)
@@ -189,7 +237,8 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 				     "load objects", error);
 }
 
-bool mx_load_stacks(MxLoader *loader, const char *directory, MxIdMap *ids, GError **error)
+bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxIdMap *ids,
+		    MxIdMap *method_ids, GError **error)
 {
 	/* The reverse of the order of writing, so that a growing experiment has all it refers to.
 	 */
@@ -200,7 +249,9 @@ bool mx_load_stacks(MxLoader *loader, const char *directory, MxIdMap *ids, GErro
 	Definitions self = {
 		.loader = loader,
 		.recorded = recorded,
+		.process = process,
 		.stack_ids = ids,
+		.method_ids = method_ids,
 		.stack_depths = stack_depths,
 		.scope_depths = scope_depths,
 		.first_stack = recorded->stacks->len,
@@ -215,7 +266,6 @@ bool mx_load_stacks(MxLoader *loader, const char *directory, MxIdMap *ids, GErro
 		link_frame(&self, &g_array_index(recorded->frames, MxFrame, i));
 	mx_id_map_clear(&self.frame_ids);
 	mx_id_map_clear(&self.object_ids);
-	mx_id_map_clear(&self.method_ids);
 	mx_id_map_clear(&self.scope_ids);
 	mx_id_map_clear(&self.code_ids);
 	return loaded;

@@ -62,6 +62,16 @@ static void name_thread(Declarations *self, const MxThreadNameRecord *record)
 	thread->parent_group = mx_loader_keep(self->loader, record->parent);
 }
 
+static void add_gc_pause(Declarations *self, MxGcPauseRecord pause)
+{
+	if (!mx_loader_check_range(self->loader, (int64_t)MIN(pause.duration, INT64_MAX)) ||
+	    !mx_loader_check_time(self->loader, pause.time))
+		return;
+	pause.name = mx_loader_keep(self->loader, pause.name);
+	g_array_append_val(self->process->gc_pauses, pause);
+	self->loader->gc_pauses++;
+}
+
 static bool receive_events(MxRecordKind kind, const void *records, size_t count, void *context,
 			   G_GNUC_UNUSED GError **error)
 {
@@ -72,6 +82,8 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 			declare_thread(self, (const MxThreadRecord *)records + i);
 		else if (kind == MX_RECORD_THREAD_NAME)
 			name_thread(self, (const MxThreadNameRecord *)records + i);
+		else if (kind == MX_RECORD_GC_PAUSE)
+			add_gc_pause(self, ((const MxGcPauseRecord *)records)[i]);
 		else if (kind == MX_RECORD_USAGE)
 			self->process->peak_resident_bytes =
 				MAX(self->process->peak_resident_bytes,
@@ -114,11 +126,18 @@ static void add_sample(Samples *self, const MxSampleRecord *record)
 	MxSample sample = {
 		.time = MAX(record->time, 0),
 		.weight = (int64_t)record->weight,
-		.stack = MIN(record->stack, UINT32_MAX),
+		.stack = MIN(record->stack, MX_HAS_SUBJECT - 1),
 		.cpu = (int16_t)(record->cpu >= 0 && record->cpu <= INT16_MAX ? record->cpu : -1),
 		.event = event,
 	};
 
+	if (record->subject) {
+		uint32_t subject =
+			mx_tree_child(loader->subjects, 0, MIN(record->subject, UINT32_MAX));
+
+		sample.stack =
+			MX_HAS_SUBJECT | mx_tree_child(loader->subjects, subject, sample.stack);
+	}
 	*total += sample.weight;
 	experiment->cpu_count = MAX(experiment->cpu_count, sample.cpu + 1);
 	insert_sample(self, sample);
@@ -199,5 +218,6 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory
 		load_streams(&self, below, names, error);
 
 	mx_id_map_clear(&self.ids);
+	mx_times_sort(process->gc_pauses);
 	return loaded;
 }

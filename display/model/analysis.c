@@ -93,6 +93,16 @@ char *mx_analysis_function_name(const MxAnalysis *analysis, uint32_t function)
 	return g_strdup_printf(object->module ? "%s [%s]" : "%s %s", name, object->name);
 }
 
+bool mx_analysis_is_called(const MxAnalysis *analysis, uint32_t function, const char *name)
+{
+	g_autofree char *shown = mx_analysis_function_name(analysis, function);
+
+	for (int form = 0; form < MX_NAME_FORMS; form++)
+		if (g_str_equal(name, mx_function_name(analysis->profile->catalog, function, form)))
+			return true;
+	return g_str_equal(name, shown);
+}
+
 void mx_analysis_warn(MxAnalysis *analysis, const char *format, ...)
 {
 	va_list arguments;

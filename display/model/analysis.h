@@ -46,6 +46,9 @@ MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError 
 /** The name of @function under the current settings. Free with g_free(). */
 char *mx_analysis_function_name(const MxAnalysis *analysis, uint32_t function);
 
+/** Whether @name is that name, or the long, short or mangled one. */
+bool mx_analysis_is_called(const MxAnalysis *analysis, uint32_t function, const char *name);
+
 void mx_analysis_warn(MxAnalysis *analysis, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 void mx_analysis_free(MxAnalysis *analysis);

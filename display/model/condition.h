@@ -10,7 +10,10 @@ typedef struct MxCondition MxCondition;
 struct MxCondition {
 	/** Called before each query, which may have another view mode than the last. */
 	bool (*prepare)(MxCondition *condition, MxAnalysis *analysis, GError **error);
-	/** Whether @sample of @thread meets it. False with @error set if that can't be told. */
+	/**
+	 * Whether @sample of @thread meets it. False with @error set if that can't be told. A
+	 * sample with the empty stack is only a time: it passes if a real one then could.
+	 */
 	bool (*test)(MxCondition *condition, const MxThread *thread, const MxSample *sample,
 		     GError **error);
 	/** Frees what the kind's own members hold. */
@@ -27,6 +30,21 @@ void *mx_condition_new(size_t size, const char *text);
 
 /** Samples from @first to @last, both included. */
 MxCondition *mx_condition_new_window(int64_t first, int64_t last, const char *text);
+
+/** A part of one experiment, such as a phase. */
+typedef struct {
+	const MxExperiment *experiment;
+	int64_t first, last;
+	uint32_t number;  /* from 1 in its experiment */
+	const char *name; /* or NULL */
+} MxSpan;
+
+/** Samples in any of @count spans, which are in order of experiment and time and don't overlap. */
+MxCondition *mx_condition_new_spans(const MxSpan *spans, size_t count, const char *text);
+
+/** The index of the one of those @spans that holds @time of @experiment, or @count. */
+size_t mx_spans_find(const MxSpan *spans, size_t count, const MxExperiment *experiment,
+		     int64_t time);
 
 void mx_condition_free(MxCondition *condition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxCondition, mx_condition_free)

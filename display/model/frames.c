@@ -1,6 +1,6 @@
 #include "display/model/frames.h"
 
-static uint32_t method_function(MxProfile *profile, uint32_t index)
+uint32_t mx_method_function(MxProfile *profile, uint32_t index)
 {
 	MxMethod *method = &g_array_index(profile->recorded->methods, MxMethod, index);
 
@@ -14,7 +14,7 @@ static uint32_t method_function(MxProfile *profile, uint32_t index)
 static uint32_t code_function(MxProfile *profile, const MxCode *code)
 {
 	if (code->type == MX_CODE_COMPILED || code->type == MX_CODE_WRAPPER)
-		return method_function(profile, code->method);
+		return mx_method_function(profile, code->method);
 
 	const char *name = code->type == MX_CODE_INTERPRETER ? "Interpreter" : code->name;
 
@@ -65,7 +65,7 @@ static void add_scopes(MxProfile *profile, uint32_t innermost, GArray *functions
 	g_array_set_size(functions, end);
 	for (uint32_t scope = innermost; scope; scope = mx_scope(recorded, scope)->parent)
 		g_array_index(functions, uint32_t, --end) =
-			method_function(profile, mx_scope(recorded, scope)->method);
+			mx_method_function(profile, mx_scope(recorded, scope)->method);
 }
 
 static void add_inlined(MxCatalog *catalog, const MxFrame *frame, GArray *functions)

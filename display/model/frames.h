@@ -3,6 +3,9 @@
 
 #include "display/model/profile.h"
 
+/** The function for the recorded method @index. */
+uint32_t mx_method_function(MxProfile *profile, uint32_t index);
+
 /** The one function whose machine code runs in @frame. */
 uint32_t mx_frame_physical_function(MxProfile *profile, const MxFrame *frame);
 

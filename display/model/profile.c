@@ -8,6 +8,7 @@ static void free_experiment(void *data)
 	mx_manifest_free(experiment->manifest);
 	g_array_unref(experiment->periods);
 	g_array_unref(experiment->marks);
+	g_clear_pointer(&experiment->phases, g_array_unref);
 	g_ptr_array_unref(experiment->notes);
 	g_ptr_array_unref(experiment->warnings);
 	g_ptr_array_unref(experiment->damage);
@@ -17,6 +18,7 @@ static void free_experiment(void *data)
 static void free_process(void *process)
 {
 	mx_process_info_clear(&((MxProcess *)process)->info);
+	g_array_unref(((MxProcess *)process)->gc_pauses);
 	g_free(process);
 }
 
@@ -83,19 +85,61 @@ int64_t mx_profile_duration(const MxProfile *profile)
 	return longest;
 }
 
-uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time)
+unsigned mx_profile_cpu_event(const MxProfile *profile)
 {
-	uint32_t low = 0, high = experiment->periods->len;
+	for (guint i = 0; i < profile->events->len; i++) {
+		const MxEventType *event = profile->events->pdata[i];
+
+		if (g_str_equal(event->name, "totalcpu") && mx_event_is_time(event))
+			return i;
+	}
+	return MX_MAX_EVENTS;
+}
+
+static int compare_times(const void *a, const void *b)
+{
+	int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
+
+	return (first > second) - (first < second);
+}
+
+void mx_times_sort(GArray *array)
+{
+	g_array_sort(array, compare_times);
+}
+
+uint32_t mx_times_count_until(const GArray *array, int64_t time)
+{
+	size_t size = g_array_get_element_size((GArray *)array);
+	uint32_t low = 0, high = array->len;
 
 	while (low < high) {
 		uint32_t middle = low + (high - low) / 2;
 
-		if (g_array_index(experiment->periods, int64_t, middle) <= time)
+		if (G_STRUCT_MEMBER(int64_t, array->data, middle * size) <= time)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low + 1;
+	return low;
+}
+
+uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time)
+{
+	return mx_times_count_until(experiment->periods, time) + 1;
+}
+
+uint32_t mx_process_gc_pause(const MxProcess *process, int64_t time)
+{
+	uint32_t number = mx_times_count_until(process->gc_pauses, time);
+
+	if (!number)
+		return 0;
+
+	const MxGcPauseRecord *pause =
+		&g_array_index(process->gc_pauses, MxGcPauseRecord, number - 1);
+
+	return time < pause->time + (int64_t)pause->duration ? number : 0;
 }
 
 bool mx_event_is_time(const MxEventType *event)

@@ -31,7 +31,8 @@ typedef struct {
 
 	int64_t duration; /* no sample is later */
 	GArray *periods;  /* int64_t: when each but the first starts, in order */
-	GArray *marks;    /* MxMarkRecord */
+	GArray *marks;    /* MxMarkRecord, in order */
+	GArray *phases;   /* int64_t, as @periods; NULL until mx_phases_find() */
 	bool finished;
 	MxEndRecord end; /* if @finished */
 
@@ -46,6 +47,8 @@ struct MxProcess {
 	const MxExperiment *experiment;
 	MxProcessInfo info;
 	uint64_t peak_resident_bytes;
+	bool is_jvm;
+	GArray *gc_pauses; /* MxGcPauseRecord, in order */
 };
 
 typedef struct {
@@ -81,8 +84,22 @@ MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, Mx
 /** The duration of the longest experiment. */
 int64_t mx_profile_duration(const MxProfile *profile);
 
+/** The event that is CPU time, or MX_MAX_EVENTS. */
+unsigned mx_profile_cpu_event(const MxProfile *profile);
+
 /** The number, from 1, of the period of @experiment that holds @time. */
 uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time);
+
+/** The number, from 1, of the GC pause of @process that holds @time, or 0. */
+uint32_t mx_process_gc_pause(const MxProcess *process, int64_t time);
+
+/* These are for arrays whose elements start with a time, as records do. */
+
+/** Equal times keep their order. */
+void mx_times_sort(GArray *array);
+
+/** How many elements of the sorted @array are not after @time. */
+uint32_t mx_times_count_until(const GArray *array, int64_t time);
 
 /** Whether the weights of @event are nanoseconds. */
 bool mx_event_is_time(const MxEventType *event);

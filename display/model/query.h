@@ -10,3 +10,32 @@ MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error);
 /** By a chain of @count keys. The items at depth N are values of the Nth key. */
 MxTally *mx_query_group(MxAnalysis *analysis, const MxKey *const *keys, size_t count,
 			GError **error);
+
+/** The class of @sample. It is left out if that is too large. */
+typedef size_t (*MxClassifier)(const MxThread *thread, const MxSample *sample, void *context);
+
+/** The CPU time in each of @count classes. Free with g_free(). */
+int64_t *mx_query_cpu(MxAnalysis *analysis, MxClassifier classify, void *context, size_t count,
+		      GError **error);
+
+/** The CPU time in each recorded stack. Free with g_free(). */
+int64_t *mx_query_cpu_by_stack(MxAnalysis *analysis, GError **error);
+
+/**
+ * Removes from @spans (MxSpan, in order) those that have no selected CPU time and whose start is
+ * not selected. Returns the CPU time in the rest. Free with g_free().
+ */
+int64_t *mx_query_spans(MxAnalysis *analysis, GArray *spans, GError **error);
+
+/** Something that happened in a process, such as a compilation. */
+typedef struct {
+	int64_t time; /* one before the start counts as the start */
+	const MxProcess *process;
+	uint32_t item; /* for the caller */
+} MxMoment;
+
+/**
+ * Sorts @moments by time, and keeps those at which a sample of their process could be selected.
+ * What the selection says about stacks, tiers and CPUs rules none out.
+ */
+bool mx_query_moments(MxAnalysis *analysis, GArray *moments, GError **error);

@@ -26,6 +26,7 @@ MxRecorded *mx_recorded_new(void)
 	recorded->codes = array_of(&(MxCode){ .name = "", .tier = -1 }, sizeof(MxCode), 1);
 	recorded->kernel_symbols = array_of(&(MxKernelSymbolRecord){ .name = "", .module = "" },
 					    sizeof(MxKernelSymbolRecord), 1);
+	recorded->subjects = g_array_new(FALSE, TRUE, sizeof(uint32_t));
 	return recorded;
 }
 
@@ -37,5 +38,6 @@ void mx_recorded_free(MxRecorded *recorded)
 	g_array_unref(recorded->methods);
 	g_array_unref(recorded->codes);
 	g_array_unref(recorded->kernel_symbols);
+	g_array_unref(recorded->subjects);
 	g_free(recorded);
 }

@@ -8,6 +8,9 @@
 
 #include "common/format/records.h"
 
+/** The time of what was not seen to happen. It is before all others. */
+#define MX_NEVER INT64_MIN
+
 enum {
 	MX_STACK_EMPTY,
 	MX_STACK_TRUNCATED, /* stands in for callers whose records are gone */
@@ -48,6 +51,16 @@ typedef struct {
 	MxCodeType type;
 	uint32_t method;
 	int8_t tier;
+
+	/* The rest is the history of a compilation. */
+	bool osr;
+	bool deoptimized;
+	uint32_t process; /* its index in the profile */
+	int64_t compile_id;
+	int64_t size;
+	int64_t begun, installed; /* MX_NEVER if it was there before an attach */
+	int64_t invalidated;      /* or MX_NEVER */
+	int64_t freed;            /* likewise */
 } MxCode;
 
 typedef struct {
@@ -57,6 +70,7 @@ typedef struct {
 	GArray *methods;        /* MxMethod */
 	GArray *codes;          /* MxCode */
 	GArray *kernel_symbols; /* MxKernelSymbolRecord; 0 is unknown */
+	GArray *subjects;       /* uint32_t, for the first stacks: see mx_stack_subject() */
 } MxRecorded;
 
 /** Has only the entries that stand for what is missing. */
@@ -81,4 +95,19 @@ static inline const MxScope *mx_scope(const MxRecorded *recorded, uint32_t scope
 static inline const MxCode *mx_code(const MxRecorded *recorded, uint32_t code)
 {
 	return &g_array_index(recorded->codes, MxCode, code);
+}
+
+static inline const MxMethod *mx_method(const MxRecorded *recorded, uint32_t method)
+{
+	return &g_array_index(recorded->methods, MxMethod, method);
+}
+
+/**
+ * The method that a JIT compiler was working on in @stack, or 0. A stack has a copy for each such
+ * method, so that samples need no room for it.
+ */
+static inline uint32_t mx_stack_subject(const MxRecorded *recorded, uint32_t stack)
+{
+	return stack < recorded->subjects->len ? g_array_index(recorded->subjects, uint32_t, stack)
+					       : 0;
 }

@@ -61,7 +61,7 @@ static void put_keys(Writer *writer, const MxTable *table)
 static void put_cell(Writer *writer, const MxColumn *column, MxCell cell)
 {
 	if (column->type == MX_COLUMN_TEXT) {
-		put_text(writer, cell.text);
+		put_text(writer, cell.text ?: "");
 	} else if (column->type == MX_COLUMN_LINES) {
 		g_autofree char *joined = g_strjoinv("; ", cell.lines);
 
@@ -87,6 +87,8 @@ static void put_table(Writer *writer, const MxTable *table, const MxOutput *outp
 			put_cell(writer, mx_table_column(table, i), mx_table_cell(table, row, i));
 		end_row(writer);
 	}
+	if (table->next)
+		put_table(writer, table->next, output);
 }
 
 void mx_render_csv(const MxTable *table, const MxOutput *output)

@@ -20,6 +20,10 @@ static void put_member(FILE *file, const MxColumn *column, MxCell cell)
 		fputs(cell.number == MX_NO_NUMBER ? "null"
 						  : mx_format_exact(column->type, cell.number).text,
 		      file);
+	} else if (column->type == MX_COLUMN_FLAG) {
+		fputs(cell.number ? "true" : "false", file);
+	} else if (column->type == MX_COLUMN_TEXT && !cell.text) {
+		fputs("null", file);
 	} else if (column->type == MX_COLUMN_TEXT) {
 		put_string(file, cell.text);
 	} else {
@@ -40,24 +44,17 @@ static size_t name_column(const MxTable *table)
 	return 0;
 }
 
-void mx_render_json(const MxTable *table, const MxOutput *output)
+static bool put_rows(const char *key, const MxTable *table, const MxOutput *output)
 {
 	FILE *file = output->file;
 	size_t first = name_column(table);
 
-	fputs("{\"report\":", file);
-	put_string(file, table->report);
-	if (output->slice) {
-		fputs(",\"slice\":", file);
-		put_string(file, output->slice);
-	}
-	fputs(",\"rows\":[", file);
+	fputc(',', file);
+	put_string(file, key);
+	fputs(":[", file);
 	for (size_t row = 0; row < table->rows->len; row++) {
-		if (!mx_output_is_open(output)) {
-			/* Left unclosed, so that no program takes it for the whole report. */
-			fputc('\n', file);
-			return;
-		}
+		if (!mx_output_is_open(output))
+			return false;
 		fputs(row ? ",{" : "{", file);
 		put_member(file, mx_table_column(table, first), mx_table_cell(table, row, first));
 		for (size_t i = 0; i < table->columns->len; i++) {
@@ -68,5 +65,24 @@ void mx_render_json(const MxTable *table, const MxOutput *output)
 		}
 		fputc('}', file);
 	}
-	fputs("]}\n", file);
+	fputc(']', file);
+	return true;
+}
+
+void mx_render_json(const MxTable *table, const MxOutput *output)
+{
+	FILE *file = output->file;
+
+	fputs("{\"report\":", file);
+	put_string(file, table->report);
+	if (output->slice) {
+		fputs(",\"slice\":", file);
+		put_string(file, output->slice);
+	}
+	bool whole = put_rows("rows", table, output);
+
+	while (whole && (table = table->next))
+		whole = put_rows(table->report, table, output);
+	/* A part is left unclosed, so that no program takes it for the whole report. */
+	fputs(whole ? "}\n" : "\n", file);
 }

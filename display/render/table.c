@@ -16,6 +16,13 @@ MxTable *mx_table_new(const char *report, MxLayout layout)
 	return table;
 }
 
+MxTable *mx_table_add_section(MxTable *table, const char *name, MxLayout layout)
+{
+	while (table->next)
+		table = table->next;
+	return table->next = mx_table_new(name, layout);
+}
+
 void mx_table_free(MxTable *table)
 {
 	if (!table)
@@ -25,6 +32,7 @@ void mx_table_free(MxTable *table)
 	g_array_unref(table->cells);
 	g_string_chunk_free(table->strings);
 	g_ptr_array_unref(table->vectors);
+	mx_table_free(table->next);
 	g_free(table);
 }
 
@@ -70,7 +78,7 @@ void mx_table_add_number(MxTable *table, int64_t number)
 
 void mx_table_add_text(MxTable *table, const char *text)
 {
-	MxCell cell = { .text = g_string_chunk_insert(table->strings, text) };
+	MxCell cell = { .text = text ? g_string_chunk_insert(table->strings, text) : NULL };
 
 	g_array_append_val(table->cells, cell);
 }

@@ -10,6 +10,7 @@ typedef enum {
 	MX_COLUMN_LINES, /* any number of texts */
 	MX_COLUMN_INTEGER,
 	MX_COLUMN_SECONDS, /* its cells are nanoseconds */
+	MX_COLUMN_FLAG,    /* its cells are 0 or 1 */
 } MxColumnType;
 
 typedef struct {
@@ -21,7 +22,7 @@ typedef struct {
 	int64_t total;
 } MxColumn;
 
-/** In a column that text leaves out, a cell without a value. */
+/** A cell without a value, as is a NULL text. Not in the columns that MX_LAYOUT_METRICS shows. */
 #define MX_NO_NUMBER INT64_MIN
 
 typedef union {
@@ -44,19 +45,27 @@ typedef enum {
 	MX_LAYOUT_RECORDS, /* a line for each cell; one with the heading "" stands alone */
 } MxLayout;
 
-typedef struct {
+typedef struct MxTable MxTable;
+
+struct MxTable {
 	const char *report;
-	const char *title; /* or NULL */
+	const char *title;  /* or NULL */
+	const char *legend; /* for people, below the rows; or NULL. It is not copied. */
 	MxLayout layout;
 	GArray *columns; /* MxColumn */
 	GArray *rows;    /* MxRowStyle */
 	GArray *cells;   /* MxCell, row after row */
 	GStringChunk *strings;
 	GPtrArray *vectors;
-} MxTable;
+	MxTable *next; /* a further section of the same report, or NULL */
+};
 
 /* A table copies the strings that it is given, apart from @report. */
 MxTable *mx_table_new(const char *report, MxLayout layout);
+
+/** Adds a section, which belongs to @table. Programs know it as @name, which is not copied. */
+MxTable *mx_table_add_section(MxTable *table, const char *name, MxLayout layout);
+
 void mx_table_set_title(MxTable *table, const char *format, ...) G_GNUC_PRINTF(2, 3);
 void mx_table_add_columns(MxTable *table, const MxColumn *columns, size_t count);
 

@@ -22,10 +22,12 @@ void mx_layout_align_right(GString *line, const char *text, size_t width)
 
 static void append_cell(GString *line, const MxColumn *column, MxCell cell)
 {
-	if (mx_column_is_number(column))
+	if (column->type == MX_COLUMN_FLAG)
+		g_string_append(line, cell.number ? "yes" : "");
+	else if (!mx_column_is_number(column))
+		mx_append_printable(line, cell.text ?: "");
+	else if (cell.number != MX_NO_NUMBER)
 		g_string_append(line, mx_format_rounded(column->type, cell.number).text);
-	else
-		mx_append_printable(line, cell.text);
 }
 
 static size_t list_width(const MxTable *table, size_t column)
@@ -112,6 +114,17 @@ static void layout_records(const MxTable *table, const MxOutput *output)
 	}
 }
 
+static void put_paragraph(const char *text, const MxOutput *output)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	if (!text)
+		return;
+	mx_append_printable(line, text);
+	mx_layout_end_line(line, output);
+	mx_layout_end_line(line, output);
+}
+
 void mx_render_text(const MxTable *table, const MxOutput *output)
 {
 	static const MxRenderer layouts[] = {
@@ -125,11 +138,12 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 		mx_append_printable(g_string_append(line, "==== "), output->slice);
 		mx_layout_end_line(line, output);
 	}
-	if (table->title) {
-		mx_append_printable(line, table->title);
+	for (const MxTable *section = table; section; section = section->next) {
+		if (section != table && !section->rows->len)
+			continue;
+		put_paragraph(section->title, output);
+		layouts[section->layout](section, output);
 		mx_layout_end_line(line, output);
-		mx_layout_end_line(line, output);
+		put_paragraph(section->legend, output);
 	}
-	layouts[table->layout](table, output);
-	mx_layout_end_line(line, output);
 }

@@ -1,15 +1,5 @@
 #include "display/report/listing.h"
 
-static bool is_called(const MxAnalysis *analysis, uint32_t function, const char *name)
-{
-	g_autofree char *shown = mx_analysis_function_name(analysis, function);
-
-	for (int form = 0; form < MX_NAME_FORMS; form++)
-		if (g_str_equal(name, mx_function_name(analysis->profile->catalog, function, form)))
-			return true;
-	return g_str_equal(name, shown);
-}
-
 /* Looks in the whole view, so that a function that the selection leaves out shows zeros. */
 static GArray *find_functions(MxCall *call, GError **error)
 {
@@ -27,7 +17,7 @@ static GArray *find_functions(MxCall *call, GError **error)
 	for (guint i = 0; i < functions->len; i++) {
 		uint32_t function = g_array_index(functions, uint32_t, i);
 
-		if (is_called(analysis, function, call->arguments[0]))
+		if (mx_analysis_is_called(analysis, function, call->arguments[0]))
 			g_array_append_val(found, function);
 	}
 	if (!found->len) {

@@ -2,14 +2,23 @@
 #include <stdlib.h>
 
 #include "common/base/units.h"
+#include "display/model/marks.h"
+#include "display/model/phases.h"
 #include "display/model/query.h"
 #include "display/render/format.h"
 #include "display/shell/shell.h"
 
 #define MAX_TIME_SLICES 1000000
 
-static const char *const slicings[] = { "second", "thread", "process", NULL };
-static const MxKey *const slicing_keys[] = { NULL, &mx_key_thread, &mx_key_process };
+static const char *const slicings[] = { "second", "thread", "process", "phase", "mark", NULL };
+
+typedef enum {
+	BY_SECOND,
+	BY_THREAD,
+	BY_PROCESS,
+	BY_PHASE,
+	BY_MARK
+} Slicing;
 
 typedef struct {
 	MxCall *call;
@@ -88,15 +97,46 @@ static bool repeat_by_key(Loop *loop, const MxKey *key, GError **error)
 	return true;
 }
 
+static char *label_span(const MxProfile *profile, const MxSpan *span)
+{
+	g_autofree char *own =
+		span->name ? g_strdup(span->name) : g_strdup_printf("Phase %u", span->number);
+
+	return profile->experiments->len > 1
+		       ? g_strdup_printf("Experiment %u, %s", span->experiment->number, own)
+		       : g_steal_pointer(&own);
+}
+
+/* Takes @all, which is NULL after a failure. */
+static bool repeat_by_span(Loop *loop, GArray *all, GError **error)
+{
+	MxAnalysis *analysis = loop->call->analysis;
+	g_autoptr(GArray) spans = all;
+	g_autofree int64_t *times = spans ? mx_query_spans(analysis, spans, error) : NULL;
+
+	for (guint i = 0; times && i < spans->len; i++) {
+		const MxSpan *span = &g_array_index(spans, MxSpan, i);
+		g_autofree char *label = label_span(analysis->profile, span);
+
+		if (!run_slice(loop, mx_condition_new_spans(span, 1, label), error))
+			return false;
+	}
+	return times;
+}
+
 static bool repeat(Loop *loop, GError **error)
 {
 	MxCall *call = loop->call;
-	int slicing = mx_choice_find(slicings, call->arguments[0], NULL);
+	/* As with commands, a prefix keeps the meaning that it had before there were phases. */
+	int slicing = g_ascii_strcasecmp(call->arguments[0], "p")
+			      ? mx_choice_find(slicings, call->arguments[0], NULL)
+			      : BY_PROCESS;
 	int64_t step = MX_SECOND;
 
 	if (slicing < 0 && (!mx_parse_quantity(call->arguments[0], mx_time_units, &step) || !step))
 		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected second, thread, process or a duration such as 250ms");
+			       "expected second, thread, process, phase, mark or a duration such "
+			       "as 250ms");
 	if (!mx_statement_parse(&loop->body, call->arguments[1], error)) {
 		blame_body(loop);
 		return false;
@@ -106,9 +146,18 @@ static bool repeat(Loop *loop, GError **error)
 	if (!command || !(command->report || command->flags & MX_COMMAND_REPEATABLE))
 		return mx_call_fail(call, call->arguments[1], error,
 				    "foreach repeats a report, an export or a script");
-	if (slicing >= 0 && slicing_keys[slicing])
-		return repeat_by_key(loop, slicing_keys[slicing], error);
-	return repeat_by_time(loop, step, error);
+	switch (slicing) {
+	case BY_THREAD:
+		return repeat_by_key(loop, &mx_key_thread, error);
+	case BY_PROCESS:
+		return repeat_by_key(loop, &mx_key_process, error);
+	case BY_PHASE:
+		return repeat_by_span(loop, mx_phase_spans(call->analysis, error), error);
+	case BY_MARK:
+		return repeat_by_span(loop, mx_mark_spans(call->analysis, error), error);
+	default:
+		return repeat_by_time(loop, step, error);
+	}
 }
 
 static bool run_foreach(MxCall *call, GError **error)
@@ -125,7 +174,7 @@ static bool run_foreach(MxCall *call, GError **error)
 const MxCommand mx_command_foreach = {
 	.name = "foreach",
 	.usage = "SLICE COMMAND",
-	.help = "Repeat a command for each second, DURATION, thread or process",
+	.help = "Repeat a command for each second, DURATION, thread, process, phase or mark",
 	.required = 2,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
 	.choices = slicings,

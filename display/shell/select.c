@@ -3,6 +3,8 @@
 
 #include "display/filter/filter.h"
 #include "display/filter/ranges.h"
+#include "display/model/marks.h"
+#include "display/model/phases.h"
 #include "display/shell/command.h"
 
 typedef struct {
@@ -75,6 +77,16 @@ static MxCondition *parse_threads(MxCall *call, const char *text, GError **error
 	return condition;
 }
 
+static MxCondition *parse_phases(MxCall *call, const char *text, GError **error)
+{
+	return mx_phases_find(call->analysis, error) ? parse_numbers(call, text, error) : NULL;
+}
+
+static MxCondition *parse_mark(MxCall *call, const char *text, GError **error)
+{
+	return mx_mark_condition(call->analysis, text, error);
+}
+
 #define SELECTION .required = 1, .flags = MX_COMMAND_REST, .run = run_select
 
 const MxCommand mx_command_filters = {
@@ -132,5 +144,23 @@ const MxCommand mx_command_sample_select = {
 	.usage = "LIST",
 	.help = "Select the periods that 'samples' shows",
 	.data = &(const Selector){ parse_numbers, &mx_selectable_periods },
+	SELECTION,
+};
+
+const MxCommand mx_command_phase_select = {
+	.name = "phase_select",
+	.usage = "LIST",
+	.help = "Select the phases that 'phases' shows",
+	.generation = 1,
+	.data = &(const Selector){ parse_phases, &mx_selectable_phases },
+	SELECTION,
+};
+
+const MxCommand mx_command_mark_select = {
+	.name = "mark_select",
+	.usage = "NAME|all",
+	.help = "Select the time from each mark with a name to the next mark",
+	.generation = 1,
+	.data = &(const Selector){ .parse = parse_mark },
 	SELECTION,
 };

@@ -77,7 +77,7 @@ static bool print_report(MxShell *shell, MxCall *call, GError **error)
 
 	g_autofree char *previous = shell->last_keys;
 
-	shell->last_keys = shell->output.slice ? join_keys(table) : NULL;
+	shell->last_keys = shell->output.slice && !table->next ? join_keys(table) : NULL;
 	shell->output.continued = previous && !g_strcmp0(previous, shell->last_keys);
 	shell->render(table, &shell->output);
 	return true;

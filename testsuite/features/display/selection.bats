@@ -101,8 +101,6 @@ load common
 		(FNAME("a"), 1) IN STACK~another FNAME
 		STACK ORDERED IN FNAME("a")~before ORDERED IN
 		(1, 2) + 1~list belongs beside IN
-		GCEVENT_MAP > 0~no data for GCEVENT_MAP
-		PHASE == 1~no data for PHASE
 		Seconds >= 2s~not a time
 		TSTAMP > 1.5~whole number
 		TSTAMP > 9223372036854775808~below 2^63

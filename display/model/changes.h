@@ -1,0 +1,32 @@
+/*
+ * Change-point analysis of a series of samples, each in a class of a tree. Neighbouring segments
+ * are merged from the bottom up, those that lose the least multinomial likelihood first, until all
+ * neighbours are long enough and clearly differ. Each boundary then moves to its likeliest sample.
+ */
+#pragma once
+
+#include "display/model/interrupt.h"
+#include "display/model/tree.h"
+
+/** Interpreted, C1, C2 and other code. */
+#define MX_CHANGE_TIERS 4
+
+typedef struct {
+	uint32_t offset; /* in its bin, in any unit */
+	uint32_t class : 30;
+	uint32_t tier : 2;
+} MxObservation;
+
+typedef struct {
+	const MxTree *classes;       /* an observation is also in the ancestors of its class */
+	MxObservation *observations; /* bin after bin */
+	const size_t *starts;        /* of each bin among them, and last their number */
+	size_t bins;
+	size_t min_bins; /* with observations, in a segment */
+} MxSeries;
+
+/**
+ * The first observation of each segment but the first, as indexes (size_t) in order. Reorders the
+ * observations within a bin. Fails only if it is interrupted.
+ */
+GArray *mx_changes_find(const MxSeries *series, const MxInterrupt *interrupt, GError **error);
