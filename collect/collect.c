@@ -24,6 +24,7 @@ static int record(const MxOptions *options, GError **error)
 	if (!status)
 		mx_run_loop(&run);
 	mx_output_clear(&run.output);
+	mx_jit_switch_clear(&run.jit_switch);
 	if (run.launch.pid > 0)
 		mx_launch_reap(&run.launch);
 	if (!run.ended)

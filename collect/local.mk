@@ -65,3 +65,5 @@ libmxcollect_a_SOURCES = \
 	collect/walk/stack.c collect/walk/stack.h \
 	collect/walk/target.c collect/walk/target.h \
 	collect/walk/walk.h
+
+include collect/walk/jit/local.mk

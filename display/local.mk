@@ -17,6 +17,7 @@ libmxdisplay_a_SOURCES = \
 	display/load/loader.c display/load/loader.h \
 	display/load/log.c \
 	display/load/losses.c \
+	display/load/named.c display/load/named.h \
 	display/load/stacks.c \
 	display/load/threads.c \
 	display/model/analysis.c display/model/analysis.h \

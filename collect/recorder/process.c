@@ -1,7 +1,18 @@
 #include "collect/recorder/process.h"
 
 #include "collect/recorder/thread.h"
+#include "collect/system/clock.h"
 #include "collect/system/proc.h"
+#include "collect/walk/jit/jit.h"
+
+static int64_t birth_time(const MxRound *round, pid_t pid, const char *origin)
+{
+	MxProcStat stat;
+
+	if (g_str_equal(origin, "attach") && mx_proc_stat(pid, 0, &stat))
+		return stat.start_ns - mx_clock_read(CLOCK_BOOTTIME) + mx_clock_now();
+	return round->origin + round->time;
+}
 
 MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin, const char *name,
 			  const MxProcess *parent)
@@ -27,6 +38,8 @@ MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
 				      .log = &recording->log,
 				      .events = process->events,
 				      .process = number,
+				      .born = birth_time(&recording->round, pid, origin),
+				      .jit_switch = recording->jit_switch,
 				      .memory = mx_memory_of_process(pid),
 				      .ignored = recording->walks_java ? MX_RUNTIME_NONE
 								       : MX_RUNTIME_HOTSPOT };
@@ -86,6 +99,7 @@ void mx_process_poll(MxProcess *process)
 
 	if (runtime)
 		runtime->type->poll(runtime);
+	mx_jit_poll(process->target.jit);
 }
 
 void mx_process_record_usage(MxProcess *process)

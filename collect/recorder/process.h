@@ -12,6 +12,7 @@ typedef struct {
 	MxLog log;
 	MxRound round;
 	MxObjects *objects;
+	MxJitSwitch *jit_switch;
 	bool records_usage, archives_code, walks_java;
 	unsigned process_count;
 	uint64_t sample_records;

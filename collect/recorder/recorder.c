@@ -79,6 +79,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	MxRecording *recording = &recorder->recording;
 
 	recording->writer = writer;
+	recording->jit_switch = settings->jit_switch;
 	recording->objects = mx_objects_new(notice_object, recorder);
 	recording->records_usage = manifest->period_ns;
 	recording->archives_code = settings->archive != MX_ARCHIVE_NONE;

@@ -17,6 +17,7 @@ typedef struct {
 	const MxManifest *manifest; /* gives the clocks and the intervals */
 	pid_t root;
 	MxFollow follow;
+	MxJitSwitch *jit_switch; /* must outlive the recorder */
 	MxArchiveMode archive;
 	bool walks_java;
 	int64_t capacity; /* how long the capture can wait for a round */

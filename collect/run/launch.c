@@ -37,7 +37,7 @@ static void give_up_standard_streams(void)
 		close(null);
 }
 
-bool mx_launch_fork(MxLaunch *launch, char **command, GError **error)
+bool mx_launch_fork(MxLaunch *launch, char **command, char *setting, GError **error)
 {
 	int ends[2];
 
@@ -46,6 +46,8 @@ bool mx_launch_fork(MxLaunch *launch, char **command, GError **error)
 		return mx_fail_errno(error, "cannot start a process");
 	if (launch->pid == 0) {
 		close(ends[0]);
+		if (setting)
+			putenv(setting);
 		run_program(ends[1], command);
 	}
 	close(ends[1]);

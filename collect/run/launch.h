@@ -10,9 +10,10 @@ typedef struct {
 
 /**
  * Forks, before mx has changed anything that a child inherits. From then on the program alone has
- * the standard input and output.
+ * the standard input and output. @setting, unless it is NULL, is a `VARIABLE=VALUE` for the
+ * program.
  */
-bool mx_launch_fork(MxLaunch *launch, char **command, GError **error);
+bool mx_launch_fork(MxLaunch *launch, char **command, char *setting, GError **error);
 
 /** Lets the program exec. Returns 0, or the errno of an exec that failed. */
 int mx_launch_release(MxLaunch *launch);

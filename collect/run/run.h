@@ -9,6 +9,7 @@ typedef struct {
 	const MxOptions *options;
 	pid_t pid;
 	MxLaunch launch; /* if there is a command */
+	MxJitSwitch jit_switch;
 	MxOutput output;
 	int signals;
 

@@ -55,6 +55,7 @@ static bool start_recorder(MxRun *run, const MxPerfEvents *events, GError **erro
 	MxRecorderSettings settings = { .directory = run->output.path,
 					.manifest = manifest,
 					.root = run->pid,
+					.jit_switch = &run->jit_switch,
 					.follow = run->options->follow,
 					.archive = run->options->archive,
 					.walks_java = run->options->walks_java,
@@ -65,6 +66,11 @@ static bool start_recorder(MxRun *run, const MxPerfEvents *events, GError **erro
 	if (!run->recorder)
 		return false;
 	mx_recorder_set_paused(run->recorder, run->paused);
+	if (run->jit_switch.runtime)
+		mx_log_note(mx_recorder_log(run->recorder), 0,
+			    "for the names of %s code, mx added %s='%s' to the environment",
+			    run->jit_switch.runtime->name, run->jit_switch.runtime->variable,
+			    run->jit_switch.runtime->value);
 	if (run->options->wants_sources)
 		mx_log_warn(mx_recorder_log(run->recorder), 0,
 			    "-a %s archives objects only, no sources", run->options->archive_text);
@@ -144,7 +150,8 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 		.paused_by_signal = options->starts_paused
 	};
 	if (options->command) {
-		if (!mx_launch_fork(&run->launch, options->command, error))
+		mx_jit_switch_init(&run->jit_switch, options->command);
+		if (!mx_launch_fork(&run->launch, options->command, run->jit_switch.setting, error))
 			return MX_EXIT_FAILURE;
 		run->pid = run->launch.pid;
 	}

@@ -19,6 +19,7 @@ enum {
 	STAT_REAPED_USER = 16,
 	STAT_REAPED_SYSTEM = 17,
 	STAT_THREADS = 20,
+	STAT_START = 22,
 	STAT_RESIDENT = 24,
 };
 
@@ -56,6 +57,7 @@ bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
 	*stat = (MxProcStat){
 		.parent = (pid_t)field[STAT_PARENT],
 		.exiting = field[STAT_FLAGS] & PF_EXITING,
+		.start_ns = field[STAT_START] * tick,
 		.reaped_ns = (field[STAT_REAPED_USER] + field[STAT_REAPED_SYSTEM]) * tick,
 		.usage = { .user_ns = field[STAT_USER] * tick,
 			   .system_ns = field[STAT_SYSTEM] * tick,

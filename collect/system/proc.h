@@ -11,6 +11,7 @@ typedef struct {
 	char name[64];
 	pid_t parent;
 	bool exiting;
+	int64_t start_ns;  /* by CLOCK_BOOTTIME */
 	int64_t reaped_ns; /* the CPU time of the children that it has waited for */
 	MxUsageRecord usage;
 } MxProcStat;

@@ -1,6 +1,8 @@
 #include "collect/walk/native.h"
 
 #include "collect/arch/x86_64/frames.h"
+#include "collect/walk/jit/jit.h"
+#include "collect/walk/jit/leaf.h"
 
 /* The dynamic loader's entry code has no CFI to say that it is the root. */
 #define ENTRY_CODE_BYTES 96
@@ -65,11 +67,32 @@ static MxStep step_without_cfi(MxTarget *target, MxWalk *walk)
 	return MX_STEP_LOST;
 }
 
+/* Generated code may be gone by now, and a JIT may return to where no call is. */
+static bool can_be_linked_caller(MxTarget *target, const MxRegisters *caller)
+{
+	const MxMapping *mapping = mx_space_find(target->space, caller->value[MX_REG_PC] - 1);
+
+	return mapping && (!image_of(mapping) || can_be_caller(target, caller));
+}
+
+/* The top of a JIT's frame is often unwritten, and so may hold an old return address. */
+static MxStep step_in_jit(MxTarget *target, MxWalk *walk)
+{
+	MxRegisters caller;
+
+	if (walk->interrupted && mx_jit_pop_leaf(walk, &caller) && can_be_caller(target, &caller))
+		return mx_walk_return(walk, &caller, false);
+	if (mx_arch_pop_linked(walk->stack, &walk->registers, &caller) &&
+	    can_be_linked_caller(target, &caller))
+		return mx_walk_return(walk, &caller, false);
+	return step_without_cfi(target, walk);
+}
+
 MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 {
 	uint64_t address = mx_walk_address(walk);
 	const MxMapping *mapping = mx_space_find(target->space, address);
-	MxObject *object = mapping ? mapping->object : NULL;
+	MxObject *object = mapping && !mapping->generated ? mapping->object : NULL;
 
 	if (!mapping && !walk->interrupted)
 		return MX_STEP_LOST;
@@ -85,5 +108,10 @@ MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 	} else {
 		mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, address);
 	}
-	return is_entry_code(mapping, address) ? MX_STEP_ROOT : step_without_cfi(target, walk);
+	if (mapping && !image_of(mapping))
+		mx_jit_notice_frame(target->jit);
+	if (is_entry_code(mapping, address))
+		return MX_STEP_ROOT;
+	return mx_jit_is_at_work(target->jit) ? step_in_jit(target, walk)
+					      : step_without_cfi(target, walk);
 }

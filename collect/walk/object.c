@@ -5,6 +5,7 @@
 #include "collect/walk/rescue.h"
 
 #define DELETED " (deleted)"
+#define DOTNET_CODE_HEAP "/memfd:doublemapper"
 #define IDLE_SWEEPS 20
 
 struct MxObjects {
@@ -80,7 +81,9 @@ static void find_image(MxObject *object, MxMemory *memory, const MxMapEvent *map
 			object->source = g_steal_pointer(&path);
 		}
 	}
-	if (!object->image)
+	/* A .NET assembly is no ELF file, and the header of its neighbour must not pass for its
+	 * own. */
+	if (!object->image && !g_str_has_suffix(object->path, ".dll"))
 		object->image =
 			*object->path == '/' ? mx_rescue_image(memory, map) : mx_rescue_vdso(map);
 }
@@ -125,7 +128,14 @@ static bool names_object(const char *path)
 {
 	return !strcmp(path, "[vdso]") ||
 	       (*path == '/' && !g_str_has_prefix(path, "//") &&
-		!g_str_has_prefix(path, "/dev/zero") && !g_str_has_prefix(path, "/anon_hugepage"));
+		!g_str_has_prefix(path, "/dev/zero") && !g_str_has_prefix(path, "/anon_hugepage") &&
+		!g_str_has_prefix(path, DOTNET_CODE_HEAP));
+}
+
+bool mx_map_may_be_generated(const MxMapEvent *map)
+{
+	return names_object(map->path) ? g_str_has_prefix(map->path, "/memfd:")
+				       : !g_str_has_prefix(map->path, "[v");
 }
 
 MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent *map)

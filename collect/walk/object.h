@@ -30,6 +30,9 @@ void mx_objects_sweep(MxObjects *objects);
 /** The object that @map names, with one more user; NULL if @map is not of a file. */
 MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent *map);
 
+/** Whether @map is of the kinds of memory that JITs put code in. */
+bool mx_map_may_be_generated(const MxMapEvent *map);
+
 void mx_object_mark_sampled(MxObject *object);
 
 /** The rule for the instruction at @offset in the file, or NULL. */

@@ -166,3 +166,11 @@ const MxMapping *mx_space_find(MxSpace *space, uint64_t address)
 	return holds(space, space->last_found, address) ? mapping_at(space, space->last_found)
 							: NULL;
 }
+
+void mx_space_mark_generated(MxSpace *space, uint64_t address)
+{
+	const MxMapping *mapping = mx_space_find(space, address);
+
+	if (mapping && mapping->object && !mapping->object->image)
+		mapping_at(space, space->last_found)->generated = true;
+}

@@ -10,6 +10,7 @@ typedef struct {
 	MxObject *object; /* NULL for anonymous memory */
 	uint32_t object_id;
 	MxRuntime runtime;
+	bool generated; /* its file is not an ELF object, and a JIT has named code in it */
 } MxMapping;
 
 typedef struct MxSpace MxSpace;
@@ -26,3 +27,6 @@ void mx_space_map(MxSpace *space, MxMapping mapping, int64_t time);
 
 /** The mapping that holds @address, until the next change; or NULL. */
 const MxMapping *mx_space_find(MxSpace *space, uint64_t address);
+
+/** Tells that a JIT has named code at @address. */
+void mx_space_mark_generated(MxSpace *space, uint64_t address);

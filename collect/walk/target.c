@@ -1,6 +1,7 @@
 #include "collect/walk/target.h"
 
 #include "collect/walk/hotspot/hotspot.h"
+#include "collect/walk/jit/jit.h"
 #include "collect/walk/native.h"
 
 static const MxRuntimeType *const runtimes[] = {
@@ -11,6 +12,7 @@ void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap)
 {
 	target->space = mx_space_new(loadmap);
 	target->jitmap = mx_jitmap_new(jitmap);
+	target->jit = mx_jit_new(target);
 	mx_stack_init(&target->stack, &target->memory);
 }
 
@@ -18,6 +20,7 @@ void mx_target_clear(MxTarget *target)
 {
 	if (target->runtime)
 		target->runtime->type->free(target->runtime);
+	mx_jit_free(target->jit);
 	mx_stack_clear(&target->stack);
 	mx_jitmap_free(target->jitmap);
 	mx_space_free(target->space);
@@ -33,6 +36,9 @@ static const MxRuntimeType *runtime_in(const MxTarget *target, const MxObject *o
 
 void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
 {
+	if (mx_jit_notice_map(target->jit, map))
+		return;
+
 	MxObject *object = mx_objects_open(objects, &target->memory, map);
 	const MxRuntimeType *type = runtime_in(target, object);
 	MxMapping mapping = { .start = map->start,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collect/recorder/log.h"
+#include "collect/walk/jit/switch.h"
 #include "collect/walk/jitmap.h"
 #include "collect/walk/runtime.h"
 
@@ -12,6 +13,8 @@ typedef struct {
 	int64_t origin;  /* when the experiment began, by CLOCK_MONOTONIC */
 } MxRound;
 
+typedef struct MxJit MxJit;
+
 struct MxTarget {
 	const MxRound *round;
 	MxLog *log;
@@ -19,6 +22,10 @@ struct MxTarget {
 	unsigned process; /* its number in the experiment */
 	MxMemory memory;
 	MxRuntime ignored; /* walked as if it were native code */
+	int64_t born;      /* when the image began, by CLOCK_MONOTONIC */
+	MxJitSwitch *jit_switch;
+
+	MxJit *jit;
 	MxSpace *space;
 	MxJitMap *jitmap;
 	MxRuntimeWalker *runtime; /* or NULL */
@@ -27,7 +34,7 @@ struct MxTarget {
 	uint64_t walked_round;
 };
 
-/** Completes a @target whose first six members are set. The streams must outlive it. */
+/** Completes a @target whose members before @jit are set. The streams must outlive it. */
 void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap);
 void mx_target_clear(MxTarget *target);
 

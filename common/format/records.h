@@ -24,7 +24,7 @@ typedef struct {
 /* stacks */
 
 typedef enum {
-	MX_FRAME_UNKNOWN,   /* code that nothing describes, at address @offset */
+	MX_FRAME_UNKNOWN,   /* at address @offset, where there may be named or listed code */
 	MX_FRAME_NATIVE,    /* at @offset in the file of object @owner */
 	MX_FRAME_GENERATED, /* at @offset in code @owner, running @scope if it has one */
 	MX_FRAME_KERNEL,    /* at @offset in the kernelmap */
@@ -107,6 +107,9 @@ typedef enum {
 	MX_CODE_INTERPRETER, /* its frames have offset 0 and the interpreted method as scope */
 	MX_CODE_COMPILED,    /* one compilation of @method */
 	MX_CODE_WRAPPER,     /* the glue that calls the native @method */
+	/* These two are known only by @name, and their frames are recorded by address. */
+	MX_CODE_NAMED,  /* it was made at @time */
+	MX_CODE_LISTED, /* it was not listed at @time, but may have been there */
 } MxCodeType;
 
 /** Code that a runtime generated, as first seen at @time. A JVM's compilations are all recorded. */

@@ -109,7 +109,7 @@ static bool load_samples(MxLoader *loader, MxProcess *process, const char *direc
 
 	for (guint i = first_thread; i < threads->len; i++)
 		link_samples(loader, threads->pdata[i], &stack_ids, copies);
-	return true;
+	return mx_named_code_apply(loader->named, threads, first_thread, error);
 }
 
 static bool load_process(MxLoader *loader, const char *name, GError **error)
@@ -132,10 +132,12 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 		loader->experiment->founder = process;
 	read_process_info(loader, process, directory);
 	loader->subjects = mx_tree_new();
+	loader->named = mx_named_code_new(profile->recorded);
 
 	bool loaded = load_samples(loader, process, directory, error);
 
 	g_clear_pointer(&loader->subjects, mx_tree_free);
+	g_clear_pointer(&loader->named, mx_named_code_free);
 	return loaded;
 }
 

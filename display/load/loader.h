@@ -4,6 +4,7 @@
 #include "common/format/reader.h"
 #include "display/load/idmap.h"
 #include "display/load/load.h"
+#include "display/load/named.h"
 #include "display/model/tree.h"
 
 /** Set in the stack of a sample, until it is linked, if the rest is a node of `subjects`. */
@@ -23,7 +24,8 @@ typedef struct {
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	size_t text_bytes;
 	size_t gc_pauses;
-	MxTree *subjects; /* of this process: paths of a method's id and a stack's */
+	MxTree *subjects;   /* of this process: paths of a method's id and a stack's */
+	MxNamedCode *named; /* of this process */
 
 	MxLoss damaged_bytes;
 	MxLoss torn_bytes;

@@ -141,7 +141,7 @@ static void add_code(Definitions *self, const MxCodeRecord *record)
 {
 	MxCode code = {
 		.name = mx_loader_keep(self->loader, record->name),
-		.type = record->type <= MX_CODE_WRAPPER ? record->type : MX_CODE_STUB,
+		.type = record->type <= MX_CODE_LISTED ? record->type : MX_CODE_STUB,
 		.method = resolve(self, self->method_ids, record->method),
 		.tier = (int8_t)MIN(record->tier, INT8_MAX),
 		.osr = record->osr,
@@ -160,8 +160,10 @@ static void add_code(Definitions *self, const MxCodeRecord *record)
 		code.installed = record->time;
 		code.begun = record->time - duration;
 	}
-	if (claim_id(self, &self->code_ids, record->id, self->recorded->codes->len))
-		g_array_append_val(self->recorded->codes, code);
+	if (!claim_id(self, &self->code_ids, record->id, self->recorded->codes->len))
+		return;
+	mx_named_code_add(self->loader->named, self->recorded->codes->len, record);
+	g_array_append_val(self->recorded->codes, code);
 }
 
 /* The code with @id to which something happened at @time, or NULL. */

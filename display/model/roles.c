@@ -24,6 +24,9 @@ static FrameClass classify_generated(const MxRecorded *recorded, const MxFrame *
 		return (FrameClass){ KIND_GATE, code->tier };
 	case MX_CODE_COMPILED:
 		return (FrameClass){ KIND_MANAGED, code->tier };
+	case MX_CODE_NAMED:
+	case MX_CODE_LISTED:
+		return (FrameClass){ KIND_NATIVE, -1 };
 	case MX_CODE_INTERPRETER:
 		if (!frame->scope)
 			return (FrameClass){ KIND_STUB, 0 };

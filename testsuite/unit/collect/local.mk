@@ -1,5 +1,6 @@
 check_PROGRAMS += \
 	testsuite/unit/collect/test-instructions \
+	testsuite/unit/collect/test-jit \
 	testsuite/unit/collect/test-recorder
 
 if HAVE_UNWIND

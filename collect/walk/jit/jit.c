@@ -1,0 +1,231 @@
+#include "collect/walk/jit/jit.h"
+
+#include <fcntl.h>
+#include <inttypes.h>
+#include <unistd.h>
+
+#include "collect/system/clock.h"
+#include "collect/walk/jit/code.h"
+#include "collect/walk/jit/feed.h"
+#include "collect/walk/jit/home.h"
+#include "collect/walk/jit/jitdump.h"
+#include "collect/walk/jit/perfmap.h"
+#include "common/base/file.h"
+
+#define MAX_FILES 64
+/* So that a large file does not keep the recorder from its samples. */
+#define BYTES_PER_ROUND (1 << 20)
+/* The times of files and of a process's start come from clocks that tick coarsely. */
+#define CLOCK_SLACK (20 * MX_MILLISECOND)
+
+struct MxJit {
+	MxTarget *target;
+	const MxJitRuntime *runtime; /* or NULL */
+	bool sampled;
+
+	/* The rest is set once it is awake. */
+	bool awake;
+	bool caused; /* its files are there only because mx set the switch */
+	MxJitHome home;
+	int64_t born; /* by CLOCK_REALTIME; older files are another process's */
+	char map_name[32];
+	ino_t refused;
+	GPtrArray *feeds;
+	MxJitCode code;
+};
+
+MxJit *mx_jit_new(MxTarget *target)
+{
+	return g_memdup2(&(MxJit){ .target = target }, sizeof(MxJit));
+}
+
+static void wake(MxJit *jit)
+{
+	MxTarget *target = jit->target;
+
+	if (jit->awake || target->runtime_seen)
+		return;
+	jit->awake = true;
+	jit->caused = mx_jit_switch_drives(target->jit_switch, jit->runtime, target->memory.pid);
+	mx_jit_home_init(&jit->home, target->memory.pid);
+	jit->born = target->born + mx_clock_read(CLOCK_REALTIME) - mx_clock_now() - CLOCK_SLACK;
+	g_snprintf(jit->map_name, sizeof(jit->map_name), "perf-%d.map", jit->home.pid);
+	jit->feeds = g_ptr_array_new_with_free_func((GDestroyNotify)mx_jit_feed_free);
+	mx_jit_code_init(&jit->code, target);
+}
+
+static bool is_followed(const MxJit *jit, const struct stat *status)
+{
+	for (guint i = 0; i < jit->feeds->len; i++) {
+		const MxJitFeed *feed = jit->feeds->pdata[i];
+
+		if (feed->status.st_ino == status->st_ino && feed->status.st_dev == status->st_dev)
+			return true;
+	}
+	return false;
+}
+
+/* Starts on the file if it is new. One that it replaces may still be written, and is kept. */
+static void follow(MxJit *jit, int directory, const char *name, MxJitParseFunc parse)
+{
+	struct stat status;
+
+	if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) < 0 ||
+	    is_followed(jit, &status) || jit->feeds->len == MAX_FILES)
+		return;
+
+	bool owned = mx_jit_home_owns(&jit->home, &status);
+	int fd = owned ? mx_jit_home_open(directory, name, &status) : -1;
+
+	if (fd < 0) {
+		if (jit->refused != status.st_ino)
+			mx_log_warn(jit->target->log, jit->target->process, "%s is ignored: %s",
+				    name,
+				    owned ? "it can't be read"
+					  : "it is not a plain file of the program's user");
+		jit->refused = status.st_ino;
+		return;
+	}
+	MxJitFeed *feed = mx_jit_feed_new(fd, parse, mx_jit_code_add, &jit->code);
+
+	g_ptr_array_add(jit->feeds, feed);
+	if (mx_jit_file_time(&feed->status) < jit->born)
+		mx_jit_feed_skip(feed);
+}
+
+static void remove_file(MxJit *jit, int directory, const char *pattern)
+{
+	if (!pattern)
+		return;
+
+	g_autoptr(GString) name = g_string_new(pattern);
+	g_autofree char *pid = g_strdup_printf("%d", jit->home.pid);
+
+	g_string_replace(name, "PID", pid, 1);
+	mx_jit_home_remove(&jit->home, directory, name->str, jit->born);
+}
+
+static void remove_litter(MxJit *jit)
+{
+	remove_file(jit, jit->home.tmp, jit->runtime->tmp_litter);
+	remove_file(jit, jit->home.cwd, jit->runtime->cwd_litter);
+}
+
+static bool is_jitdump(const char *path)
+{
+	const char *name = strrchr(path, '/');
+
+	return name && g_str_has_prefix(name, "/jit-") && g_str_has_suffix(name, ".dump");
+}
+
+static void follow_jitdump(MxJit *jit, const MxMapEvent *map)
+{
+	g_autofree char *parent = g_path_get_dirname(map->path);
+	g_autofree char *name = g_path_get_basename(map->path);
+	mx_autofd int directory = mx_jit_home_directory(&jit->home, parent);
+
+	follow(jit, directory, name, mx_jitdump_parse);
+	/* At once, so that it goes with the process, however that or mx ends. */
+	if (jit->caused)
+		remove_file(jit, directory, name);
+}
+
+static void follow_perf_map(MxJit *jit)
+{
+	size_t before = jit->feeds->len;
+
+	follow(jit, jit->home.tmp, jit->map_name, mx_perfmap_parse);
+	if (jit->caused && jit->feeds->len > before) {
+		remove_file(jit, jit->home.tmp, jit->map_name);
+		remove_litter(jit);
+	}
+}
+
+bool mx_jit_notice_map(MxJit *jit, const MxMapEvent *map)
+{
+	bool is_dump = is_jitdump(map->path);
+
+	if (!jit->runtime)
+		jit->runtime = mx_jit_runtime_of(map->path);
+	if (is_dump || mx_map_may_be_generated(map))
+		wake(jit);
+	if (is_dump && jit->awake)
+		follow_jitdump(jit, map);
+	return is_dump;
+}
+
+void mx_jit_notice_frame(MxJit *jit)
+{
+	jit->sampled = true;
+	wake(jit);
+}
+
+bool mx_jit_is_at_work(const MxJit *jit)
+{
+	return (jit->runtime || jit->code.entries) && !jit->target->runtime_seen;
+}
+
+static void read_files(MxJit *jit, int64_t budget)
+{
+	int64_t now = mx_clock_now() - jit->target->round->origin;
+	bool is_all = true;
+
+	follow_perf_map(jit);
+	for (guint i = 0; i < jit->feeds->len && !jit->code.full; i++)
+		is_all &= mx_jit_feed_read(jit->feeds->pdata[i], budget);
+	/* New code runs at once, while what it replaces is long dead: so err on the early side. */
+	if (is_all)
+		jit->code.untimed_at = now;
+}
+
+void mx_jit_poll(MxJit *jit)
+{
+	if (jit->awake && !jit->target->runtime_seen)
+		read_files(jit, BYTES_PER_ROUND);
+}
+
+static void warn_of_losses(const MxJit *jit)
+{
+	MxTarget *target = jit->target;
+	uint64_t damaged = 0;
+	bool cut = jit->code.full;
+
+	for (guint i = 0; i < jit->feeds->len; i++) {
+		const MxJitFeed *feed = jit->feeds->pdata[i];
+
+		damaged += feed->parser.damaged;
+		cut |= feed->parser.broken;
+	}
+	if (damaged)
+		mx_log_warn(target->log, target->process,
+			    "damaged entries in a perf map or jitdump were passed over: %" PRIu64,
+			    damaged);
+	if (cut)
+		mx_log_warn(
+			target->log, target->process,
+			"a perf map or jitdump is damaged or too large, and was not read to its "
+			"end: later code may have no name, or that of earlier code");
+	if (jit->runtime && jit->sampled && !jit->code.entries &&
+	    mx_jit_switch_should_warn(target->jit_switch, jit->runtime))
+		mx_log_warn(target->log, target->process,
+			    "%s code has no names; for those, start it with %s='%s'",
+			    jit->runtime->name, jit->runtime->variable, jit->runtime->value);
+}
+
+void mx_jit_free(MxJit *jit)
+{
+	if (jit->awake) {
+		if (!jit->target->runtime_seen) {
+			read_files(jit, MX_JIT_MAX_FILE_BYTES);
+			warn_of_losses(jit);
+		}
+		if (jit->caused) {
+			remove_file(jit, jit->home.tmp, jit->map_name);
+			remove_litter(jit);
+		}
+		mx_jit_code_clear(&jit->code);
+		g_ptr_array_unref(jit->feeds);
+		mx_jit_home_clear(&jit->home);
+	}
+	g_free(jit);
+}

@@ -1,0 +1,35 @@
+#include "collect/walk/jit/leaf.h"
+
+#include "collect/arch/x86_64/emulate.h"
+
+#define PATIENCE 48
+
+static bool return_from(const MxEmulation *emulation, uint64_t slot, uint64_t fp,
+			MxRegisters *caller)
+{
+	*caller = (MxRegisters){ .known = 1U << MX_REG_PC };
+	mx_registers_set(caller, MX_REG_SP, slot + MX_WORD);
+	mx_registers_set(caller, MX_REG_FP, fp);
+	return mx_emulation_read(emulation, slot, &caller->value[MX_REG_PC]);
+}
+
+bool mx_jit_pop_leaf(const MxWalk *walk, MxRegisters *caller)
+{
+	MxEmulation emulation;
+	MxEmulationEnd end = mx_emulate(
+		walk, &(MxCourse){ .end = UINT64_MAX, .patience = PATIENCE }, &emulation);
+	uint64_t old_fp = walk->registers.value[MX_REG_FP], fp, sp, saved;
+
+	if (!mx_registers_get(&emulation.registers, MX_REG_FP, &fp) ||
+	    !mx_registers_get(&emulation.registers, MX_REG_SP, &sp))
+		return false;
+	/* It has made a frame. */
+	if (fp < old_fp && fp >= sp)
+		return mx_emulation_read(&emulation, fp, &saved) && saved == old_fp &&
+		       return_from(&emulation, fp + MX_WORD, saved, caller);
+	/* After a call, a jump that leaves the frame standing is one within the function. */
+	if (end == MX_EMULATION_STUCK ||
+	    (end == MX_EMULATION_JUMPED && fp == old_fp && emulation.passed_call))
+		return false;
+	return return_from(&emulation, sp, fp, caller);
+}

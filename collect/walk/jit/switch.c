@@ -1,0 +1,148 @@
+#include "collect/walk/jit/switch.h"
+
+#include <unistd.h>
+
+#include "collect/system/proc.h"
+#include "common/base/file.h"
+
+/* The kernel reads no more of a #! line. */
+#define SCRIPT_HEAD_BYTES 256
+
+static bool has_v8_switch(char **words)
+{
+	for (; words && *words; words++)
+		if (g_regex_match_simple("(^|\\s)--(no-?)?perf[-_](basic[-_])?prof", *words, 0, 0))
+			return true;
+	return false;
+}
+
+static bool is_node_chosen(char **command)
+{
+	return has_v8_switch(command) || has_v8_switch((char *[]){ getenv("NODE_OPTIONS"), NULL });
+}
+
+static bool is_dotnet_chosen(G_GNUC_UNUSED char **command)
+{
+	/* With a path, the map would go where mx neither reads nor removes it. */
+	return getenv("DOTNET_PerfMapEnabled") || getenv("COMPlus_PerfMapEnabled") ||
+	       getenv("DOTNET_PerfMapJitDumpPath") || getenv("COMPlus_PerfMapJitDumpPath");
+}
+
+static const MxJitRuntime runtimes[] = {
+	{
+		.name = "Node",
+		.variable = "NODE_OPTIONS",
+		/* Unlike its relatives, the first of these makes no log file in Node 20. */
+		.value = "--perf-basic-prof-only-functions --interpreted-frames-native-stack",
+		.programs = { "node", "nodejs" },
+		.library = "libnode.so",
+		.is_chosen = is_node_chosen,
+		.cwd_litter = "isolate-0x*-PID-v8.log",
+	},
+	{
+		.name = ".NET",
+		.variable = "DOTNET_PerfMapEnabled",
+		/* A perf map only. The jitdump of .NET 10 breaks off at its first block of stubs.
+		 */
+		.value = "3",
+		.programs = { "dotnet" },
+		.library = "libcoreclr.so",
+		.companion = ".runtimeconfig.json",
+		.is_chosen = is_dotnet_chosen,
+		.tmp_litter = "perfinfo-PID.map",
+	},
+};
+
+const MxJitRuntime *mx_jit_runtime_of(const char *path)
+{
+	const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(runtimes); i++)
+		if (g_strv_contains(runtimes[i].programs, name) ||
+		    g_str_has_prefix(name, runtimes[i].library))
+			return &runtimes[i];
+	return NULL;
+}
+
+static const MxJitRuntime *runtime_of_program(const char *program)
+{
+	g_autofree char *found = g_find_program_in_path(program);
+	g_autofree char *path = found ? realpath(found, NULL) : NULL;
+
+	for (size_t i = 0; path && i < G_N_ELEMENTS(runtimes); i++) {
+		g_autofree char *companion = g_strconcat(path, runtimes[i].companion, NULL);
+
+		if (runtimes[i].companion && g_file_test(companion, G_FILE_TEST_IS_REGULAR))
+			return &runtimes[i];
+	}
+	return path ? mx_jit_runtime_of(path) : NULL;
+}
+
+/* The command in the #! line of @program, without an `env` or `env -S` before it; or NULL. */
+static char **interpreter_of(const char *program)
+{
+	g_autofree char *path = g_find_program_in_path(program);
+	char head[SCRIPT_HEAD_BYTES + 1] = "";
+	struct stat status;
+	mx_autofd int fd = path ? mx_open_regular(path, &status, NULL) : -1;
+	g_auto(GStrv) words = NULL;
+
+	if (fd < 0 || read(fd, head, SCRIPT_HEAD_BYTES) < 0 || !g_str_has_prefix(head, "#!"))
+		return NULL;
+	*strchrnul(head, '\n') = '\0';
+	if (!g_shell_parse_argv(head + strlen("#!"), NULL, &words, NULL))
+		return NULL;
+
+	char **first = words;
+
+	if (g_str_has_suffix(*first, "/env"))
+		first += g_strcmp0(first[1], "-S") ? 1 : 2;
+	return *first ? g_strdupv(first) : NULL;
+}
+
+void mx_jit_switch_init(MxJitSwitch *self, char **command)
+{
+	g_auto(GStrv) interpreter = interpreter_of(command[0]);
+	const MxJitRuntime *runtime = runtime_of_program((interpreter ?: command)[0]);
+
+	*self = (MxJitSwitch){ 0 };
+	if (!runtime || runtime->is_chosen(command) || runtime->is_chosen(interpreter))
+		return;
+	/* A V8 that can't make its log file writes the log to the standard output. */
+	if (runtime->cwd_litter && access(".", W_OK) < 0)
+		return;
+
+	const char *old = getenv(runtime->variable) ?: "";
+
+	self->runtime = runtime;
+	/* The user's own options come last, and so prevail. */
+	self->setting =
+		g_strconcat(runtime->variable, "=", runtime->value, *old ? " " : "", old, NULL);
+}
+
+void mx_jit_switch_clear(MxJitSwitch *self)
+{
+	g_clear_pointer(&self->setting, g_free);
+}
+
+bool mx_jit_switch_drives(const MxJitSwitch *self, const MxJitRuntime *runtime, pid_t pid)
+{
+	if (!runtime || runtime != self->runtime)
+		return false;
+
+	size_t size = 0;
+	g_autofree char *environment = mx_proc_read(pid, "environ", &size);
+	g_auto(GStrv) command = mx_proc_command(pid);
+
+	/* One that is gone can't be asked, and has most likely inherited the setting. */
+	return !size || (memmem(environment, size, self->setting, strlen(self->setting) + 1) &&
+			 !has_v8_switch(command));
+}
+
+bool mx_jit_switch_should_warn(MxJitSwitch *self, const MxJitRuntime *runtime)
+{
+	unsigned before = self->warned_mask;
+
+	self->warned_mask |= 1U << (runtime - runtimes);
+	return self->warned_mask != before;
+}
