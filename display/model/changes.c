@@ -144,7 +144,8 @@ static bool stays_apart(const Merger *self, const Segment *a)
 	const Segment *b = a->next;
 	bool shifts = false, starts = false, stops = false;
 
-	if (MIN(a->used_bins, b->used_bins) < self->series->min_bins)
+	if (MIN(a->used_bins, b->used_bins) < self->series->min_bins ||
+	    MIN(a->total, b->total) < self->series->min_observations)
 		return false;
 	spread(self, a);
 	for (uint32_t class = classes->count - 1; class; class --) {

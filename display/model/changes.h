@@ -22,7 +22,8 @@ typedef struct {
 	MxObservation *observations; /* bin after bin */
 	const size_t *starts;        /* of each bin among them, and last their number */
 	size_t bins;
-	size_t min_bins; /* with observations, in a segment */
+	size_t min_bins;         /* with observations, in a segment */
+	double min_observations; /* likewise */
 } MxSeries;
 
 /**

@@ -9,6 +9,8 @@
 /* A phase runs for this long, and for this part of the time that the program runs. */
 #define MIN_PHASE (200 * MX_MILLISECOND)
 #define MIN_PHASE_PART 200
+/* A busy machine stretches a little work, such as a JVM's start, over a long time. */
+#define MIN_PHASE_CPU (100 * MX_MILLISECOND)
 /* A call path with less than this part of the samples is one class with its caller. */
 #define MIN_CLASS_PART 2000
 #define MIN_CLASS_SAMPLES 4
@@ -21,6 +23,7 @@ typedef struct {
 	MxView *view;
 	unsigned event;
 	int64_t width; /* of a bin, in microseconds */
+	int64_t cpu;   /* of the samples that count */
 
 	uint32_t *classes; /* by node of the view; at first, its number of samples */
 	size_t *starts;    /* by bin, shifted by two while they are counted, by one while filled */
@@ -53,9 +56,9 @@ static void visit_samples(Division *self, Visit visit)
 	}
 }
 
-static void count_sample(Division *self, G_GNUC_UNUSED const MxSample *sample, uint32_t node,
-			 size_t bin)
+static void count_sample(Division *self, const MxSample *sample, uint32_t node, size_t bin)
 {
+	self->cpu += sample->weight;
 	self->classes[node]++;
 	self->starts[bin + 2]++;
 }
@@ -153,7 +156,12 @@ static GArray *divide(MxAnalysis *analysis, MxView *view, const MxExperiment *ex
 	g_autoptr(MxTree) classes = classify_nodes(mx_view_tree(view), nodes);
 	g_autofree MxObservation *observations = g_new(MxObservation, starts[bins + 1]);
 	size_t shortest = MAX((size_t)(MIN_PHASE / MX_MICROSECOND / width), used / MIN_PHASE_PART);
-	MxSeries series = { classes, observations, starts, bins, MAX(shortest, 2) };
+	MxSeries series = { classes,
+			    observations,
+			    starts,
+			    bins,
+			    MAX(shortest, 2),
+			    (double)starts[bins + 1] * MIN_PHASE_CPU / (double)MAX(self.cpu, 1) };
 
 	self.observations = observations;
 	visit_samples(&self, observe_sample);
