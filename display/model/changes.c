@@ -13,6 +13,8 @@
 #define MIN_ERRORS 5
 /* If this share moves to another tier, the JIT may be all that has changed. */
 #define MIN_TIER_SHIFT 0.3
+/* Cold code beside compiled code, as when classes are loaded, must run this many times longer. */
+#define COLD_FACTOR 3
 /* How far from the edge of a bin the true boundary is looked for. */
 #define REFINED_BINS 10
 
@@ -138,14 +140,27 @@ static bool is_significant(const Segment *a, const Segment *b, double before, do
 	return (after - before) * (after - before) > MIN_ERRORS * MIN_ERRORS * variance;
 }
 
+static bool is_compiled(const Segment *segment)
+{
+	return segment->tiers[MX_CHANGE_BASELINE] + segment->tiers[MX_CHANGE_OPTIMIZED] >
+	       segment->total / 2;
+}
+
+static bool is_short(const MxSeries *series, const Segment *segment, const Segment *neighbour)
+{
+	int factor = is_compiled(neighbour) && !is_compiled(segment) ? COLD_FACTOR : 1;
+
+	return segment->used_bins < series->min_bins ||
+	       segment->total < factor * series->min_observations;
+}
+
 static bool stays_apart(const Merger *self, const Segment *a)
 {
 	const MxTree *classes = self->series->classes;
 	const Segment *b = a->next;
 	bool shifts = false, starts = false, stops = false;
 
-	if (MIN(a->used_bins, b->used_bins) < self->series->min_bins ||
-	    MIN(a->total, b->total) < self->series->min_observations)
+	if (is_short(self->series, a, b) || is_short(self->series, b, a))
 		return false;
 	spread(self, a);
 	for (uint32_t class = classes->count - 1; class; class --) {

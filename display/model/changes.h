@@ -8,13 +8,18 @@
 #include "display/model/interrupt.h"
 #include "display/model/tree.h"
 
-/** Interpreted, C1, C2 and other code. */
-#define MX_CHANGE_TIERS 4
+typedef enum {
+	MX_CHANGE_NO_TIER,
+	MX_CHANGE_INTERPRETED,
+	MX_CHANGE_BASELINE,
+	MX_CHANGE_OPTIMIZED,
+	MX_CHANGE_TIERS,
+} MxChangeTier;
 
 typedef struct {
 	uint32_t offset; /* in its bin, in any unit */
 	uint32_t class : 30;
-	uint32_t tier : 2;
+	uint32_t tier : 2; /* MxChangeTier */
 } MxObservation;
 
 typedef struct {

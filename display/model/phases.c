@@ -70,7 +70,10 @@ static void observe_sample(Division *self, const MxSample *sample, uint32_t node
 	self->observations[self->starts[bin + 1]++] = (MxObservation){
 		.offset = MIN(sample->time / MX_MICROSECOND % self->width, UINT32_MAX),
 		.class = self->classes[node],
-		.tier = tier <= 0 ? tier + 1 : 2 + (tier >= MX_TIER_C2),
+		.tier = tier < 0            ? MX_CHANGE_NO_TIER
+			: !tier             ? MX_CHANGE_INTERPRETED
+			: tier < MX_TIER_C2 ? MX_CHANGE_BASELINE
+					    : MX_CHANGE_OPTIMIZED,
 	};
 }
 

@@ -5,13 +5,16 @@
  *   process PID NAME
  *   thread TID START_MS NAME [GROUP]
  *   sample TIME_MS WEIGHT CPU FRAME...   root first; a weight of time is in ms
+ *   compile ID TIER FROM_MS TO_MS C.m [osr|found]   code whose record has the id 1000000 + ID
+ *   subject [C.m]                   what later samples are compiling
  *   raw STREAM KIND FIELD...        any record; STREAM is log, samples or a file of the process
  *   flush                           ends the chunks
  *   end TIME_MS
  *
  * Words are quoted as in the shell and may hold C escapes. FRAME*N repeats a frame, which is one
  * of: FUNCTION, LIBRARY@FUNCTION, kernel@FUNCTION, stub@NAME, truncated, unsampled, frozen,
- * unknown, interpreted@C.m, interpreted-native@C.m, wrapper@C.m, tierN@C.m[+C.inlined]...
+ * unknown, interpreted@C.m, interpreted-native@C.m, wrapper@C.m, tierN@C.m[+C.inlined]...,
+ * and codeID@C.m[+C.inlined]... for the code of a `compile`.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +25,8 @@
 #include "common/format/stream.h"
 #include "testsuite/tools/library.h"
 
+#define COMPILE_BASE 1000000
+
 #define ADD(self, stream, kind, type, ...)                                                         \
 	mx_stream_append(find_stream(self, stream), MX_RECORD_##kind, &(type){ __VA_ARGS__ })
 
@@ -31,8 +36,9 @@ typedef struct {
 	GHashTable *streams;   /* by path */
 	GHashTable *libraries; /* by name: the GPtrArray of its functions' names */
 	GHashTable *objects;   /* of this process, by name: the id */
+	GHashTable *methods;   /* likewise */
 	uint64_t ids[MX_RECORD_KINDS];
-	uint64_t processes, samples, tid;
+	uint64_t processes, samples, tid, subject;
 	int64_t kernel_offset;
 } Synthesis;
 
@@ -91,6 +97,29 @@ static MxFrameRecord native_frame(Synthesis *self, const char *library, const ch
 	};
 }
 
+static uint64_t find_method(Synthesis *self, const char *name)
+{
+	if (!g_hash_table_contains(self->methods, name)) {
+		g_auto(GStrv) parts = g_strsplit(name, ".", 2);
+		uint64_t id = ++self->ids[MX_RECORD_METHOD];
+
+		ADD(self, MX_PATH_JITMAP, METHOD, MxMethodRecord, id, MX_RUNTIME_HOTSPOT, parts[0],
+		    parts[1], "([D)V", "Source.java");
+		g_hash_table_insert(self->methods, g_strdup(name), GUINT_TO_POINTER(id));
+	}
+	return GPOINTER_TO_UINT(g_hash_table_lookup(self->methods, name));
+}
+
+static void add_compilation(Synthesis *self, char **words)
+{
+	ADD(self, MX_PATH_JITMAP, CODE, MxCodeRecord, .time = milliseconds(words[4]),
+	    .id = COMPILE_BASE + number(words[1]), .type = MX_CODE_COMPILED, .size = 64,
+	    .method = find_method(self, words[5]), .tier = number(words[2]),
+	    .compile_id = number(words[1]), .osr = !g_strcmp0(words[6], "osr"),
+	    .duration = milliseconds(words[4]) - milliseconds(words[3]),
+	    .found = !g_strcmp0(words[6], "found"));
+}
+
 static MxFrameRecord generated_frame(Synthesis *self, const char *kind, const char *name)
 {
 	MxCodeRecord code = { .id = ++self->ids[MX_RECORD_CODE], .name = name };
@@ -106,11 +135,8 @@ static MxFrameRecord generated_frame(Synthesis *self, const char *kind, const ch
 		code.tier = number(kind + strlen("tier"));
 	}
 	for (char **each = methods; *each; each++) {
-		g_auto(GStrv) parts = g_strsplit(*each, ".", 2);
-		uint64_t method = ++self->ids[MX_RECORD_METHOD];
+		uint64_t method = find_method(self, *each);
 
-		ADD(self, MX_PATH_JITMAP, METHOD, MxMethodRecord, method, MX_RUNTIME_HOTSPOT,
-		    parts[0], parts[1], "([D)V", "Source.java");
 		code.method = code.method ?: method;
 		if (code.type == MX_CODE_WRAPPER)
 			break;
@@ -118,7 +144,10 @@ static MxFrameRecord generated_frame(Synthesis *self, const char *kind, const ch
 		ADD(self, MX_PATH_JITMAP, SCOPE, MxScopeRecord, frame.scope, each != methods,
 		    method, g_str_has_suffix(kind, "-native") ? -1 : 7, 0);
 	}
-	mx_stream_append(find_stream(self, MX_PATH_JITMAP), MX_RECORD_CODE, &code);
+	if (g_str_has_prefix(kind, "code"))
+		frame.owner = COMPILE_BASE + number(kind + strlen("code"));
+	else
+		mx_stream_append(find_stream(self, MX_PATH_JITMAP), MX_RECORD_CODE, &code);
 	return frame;
 }
 
@@ -166,7 +195,7 @@ static void add_sample(Synthesis *self, char **words)
 	}
 	ADD(self, "samples", SAMPLE, MxSampleRecord, .time = milliseconds(words[1]), .stack = stack,
 	    .weight = event ? number(words[2]) : milliseconds(words[2]), .cpu = number(words[3]),
-	    .event = event);
+	    .event = event, .subject = self->subject);
 	self->samples++;
 }
 
@@ -179,6 +208,7 @@ static void add_process(Synthesis *self, char **words)
 	mx_writer_append(self->writer, path, mx_process_info_to_json(&info));
 	memset(self->ids, 0, sizeof(self->ids));
 	g_hash_table_remove_all(self->objects);
+	g_hash_table_remove_all(self->methods);
 }
 
 static void add_thread(Synthesis *self, char **words)
@@ -218,6 +248,10 @@ static void obey(Synthesis *self, char **words)
 		add_thread(self, words);
 	else if (g_str_equal(*words, "sample"))
 		add_sample(self, words);
+	else if (g_str_equal(*words, "compile"))
+		add_compilation(self, words);
+	else if (g_str_equal(*words, "subject"))
+		self->subject = words[1] ? find_method(self, words[1]) : 0;
 	else if (g_str_equal(*words, "raw"))
 		add_raw(self, words);
 	else if (g_str_equal(*words, "flush"))
@@ -247,8 +281,9 @@ int main(int argc, char **argv)
 								(GDestroyNotify)g_ptr_array_unref);
 	g_autoptr(GHashTable) objects =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	Synthesis self = { mx_writer_new(argv[1], NULL), manifest, streams, libraries,
-			   .objects = objects };
+	g_autoptr(GHashTable) methods = g_hash_table_new_similar(objects);
+	Synthesis self = { mx_writer_new(argv[1], NULL), manifest,          streams, libraries,
+			   .objects = objects,           .methods = methods };
 	g_autofree char *line = NULL;
 	size_t size = 0;
 

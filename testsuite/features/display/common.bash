@@ -62,3 +62,16 @@ rows() {
 equal() {
 	[[ $1 == "$2" ]] || fail "found '$1' and not '$2'"
 }
+
+# yields JQ ARGUMENTS...: the jq program makes standard input of the report, a line for each value.
+yields() {
+	local expected report
+	expected=$(cat)
+	report=$(mx display -printmode json "${@:2}") || return
+	diff -u <(echo "$expected") <(jq -c "$1" <<<"$report")
+}
+
+# run_of FROM_MS TO_MS FRAME...: describes a sample of 1 ms for each millisecond.
+run_of() {
+	seq -f "sample %.0f 1 0 ${*:3}" "$1" "$(($2 - 1))"
+}

@@ -1,5 +1,6 @@
 check_PROGRAMS += \
 	testsuite/tools/synthesize \
+	testsuite/unit/display/test-changes \
 	testsuite/unit/display/test-shell \
 	testsuite/unit/display/test-tally
 
