@@ -4,6 +4,9 @@
 
 #define MAX_LOG_WORDS 64
 #define MAX_ENTRIES 1024
+#define MAX_LOGS 32
+/* The heap's log has a longer text, and a flag. */
+#define HEAP_ENTRY_BYTES (offsetof(Entry, text) + 1024 + MX_WORD)
 /* A message is stamped before it is printed. */
 #define PRINTING_TIME (200 * MX_MICROSECOND)
 
@@ -22,15 +25,15 @@ typedef struct {
 
 struct MxEventLog {
 	uint64_t entries;
-	size_t length;
+	size_t length, stride;
 	double last_read; /* the newest stamp seen */
 	int64_t clock_start;
 	Entry copy[];
 };
 
-static bool is_tail(MxMemory *memory, const Tail *tail)
+static bool is_tail(MxMemory *memory, const Tail *tail, size_t stride)
 {
-	uint64_t last = tail->entries + (tail->length - UINT64_C(1)) * sizeof(Entry);
+	uint64_t last = tail->entries + (tail->length - UINT64_C(1)) * stride;
 
 	return tail->length && tail->length <= MAX_ENTRIES && tail->next < tail->length &&
 	       tail->count <= tail->length &&
@@ -38,25 +41,41 @@ static bool is_tail(MxMemory *memory, const Tail *tail)
 		       last + offsetof(Entry, text);
 }
 
-MxEventLog *mx_event_log_open(MxVm *vm, MxVmFieldId id)
+static MxEventLog *open_at(MxVm *vm, uint64_t address, size_t stride)
 {
 	uint64_t words[MAX_LOG_WORDS], start = mx_vm_read(&vm->structs, MX_VM_CLOCK_START, 0);
-	size_t size = mx_memory_read_some(vm->structs.memory, mx_vm_read(&vm->structs, id, 0),
-					  words, sizeof(words));
+	size_t size = mx_memory_read_some(vm->structs.memory, address, words, sizeof(words));
 	Tail tail;
 
 	for (size_t at = 0; start && at + sizeof(tail) <= size; at += MX_WORD) {
 		memcpy(&tail, (char *)words + at, sizeof(tail));
-		if (!is_tail(vm->structs.memory, &tail))
+		if (!is_tail(vm->structs.memory, &tail, stride))
 			continue;
 
-		MxEventLog *log = g_malloc(sizeof(*log) + tail.length * sizeof(Entry));
+		MxEventLog *log = g_malloc(sizeof(*log) + tail.length * stride);
 
-		*log = (MxEventLog){ tail.entries, tail.length, 0,
+		*log = (MxEventLog){ tail.entries, tail.length, stride, 0,
 				     (int64_t)(start - vm->target->round->origin) };
 		return log;
 	}
 	return NULL;
+}
+
+MxEventLog *mx_event_log_open(MxVm *vm, MxVmFieldId id)
+{
+	return open_at(vm, mx_vm_read(&vm->structs, id, 0), sizeof(Entry));
+}
+
+/* The logs are a list, linked after their vtable pointers. */
+MxEventLog *mx_event_log_open_heap(MxVm *vm)
+{
+	uint64_t address = mx_vm_read(&vm->structs, MX_VM_ALL_LOGS, 0);
+	MxEventLog *log = NULL;
+
+	for (int i = 0; i < MAX_LOGS && address && !(log = open_at(vm, address, HEAP_ENTRY_BYTES));
+	     i++)
+		address = mx_memory_word(vm->structs.memory, address + MX_WORD);
+	return log;
 }
 
 static int compare_entries(const void *left, const void *right)
@@ -72,14 +91,15 @@ bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxMessageFunc receive, void *c
 	double newest = ((double)settled - (double)log->clock_start) / MX_SECOND;
 	size_t fresh = 0, old = 0;
 
-	if (!mx_memory_read(vm->structs.memory, log->entries, log->copy,
-			    log->length * sizeof(Entry)))
+	if (!mx_memory_read(vm->structs.memory, log->entries, log->copy, log->length * log->stride))
 		return true;
 	for (size_t i = 0; i < log->length; i++) {
-		if (log->copy[i].seconds <= log->last_read)
+		const Entry *entry = (const Entry *)((const char *)log->copy + i * log->stride);
+
+		if (entry->seconds <= log->last_read)
 			old++;
-		else if (log->copy[i].seconds <= newest)
-			log->copy[fresh++] = log->copy[i];
+		else if (entry->seconds <= newest)
+			memmove(&log->copy[fresh++], entry, sizeof(*entry));
 	}
 	qsort(log->copy, fresh, sizeof(Entry), compare_entries);
 	for (Entry *entry = log->copy; entry < log->copy + fresh; entry++) {

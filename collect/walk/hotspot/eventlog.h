@@ -14,5 +14,8 @@ typedef void (*MxMessageFunc)(void *context, int64_t time, const char *text);
 /** The log that the variable @id points to; NULL if the JVM keeps none. Free with g_free(). */
 MxEventLog *mx_event_log_open(MxVm *vm, MxVmFieldId id);
 
+/** The same for the log that describes the heap before and after each collection. */
+MxEventLog *mx_event_log_open_heap(MxVm *vm);
+
 /** Gives @receive the new messages, in order. False if some may have been overwritten unread. */
 bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxMessageFunc receive, void *context);

@@ -12,24 +12,18 @@
 
 struct MxPauses {
 	MxEventLog *log;
+	/* Before 17, loading classes can flood that log. This one has only whole collections. */
+	MxEventLog *heap_log;
 	GRegex *gc_operations;
 	char *running; /* the pause whose end has not been seen */
 	int64_t start;
+	int64_t last_end;
 	bool may_have_deoptimised;
-	uint64_t collections; /* the JVM's count, as of the last pause seen */
-	unsigned overflows;
 };
-
-static uint64_t count_collections(const MxVm *vm)
-{
-	return mx_vm_read(&vm->structs, MX_VM_COLLECTIONS,
-			  mx_vm_read(&vm->structs, MX_VM_JAVA_HEAP, 0));
-}
 
 MxPauses *mx_pauses_new(MxVm *vm)
 {
-	MxPauses pauses = { .log = mx_event_log_open(vm, MX_VM_OPERATION_LOG),
-			    .collections = count_collections(vm) };
+	MxPauses pauses = { .log = mx_event_log_open(vm, MX_VM_OPERATION_LOG) };
 
 	if (!pauses.log) {
 		mx_log_warn(vm->target->log, vm->target->process,
@@ -37,6 +31,7 @@ MxPauses *mx_pauses_new(MxVm *vm)
 			    "-XX:-LogEvents");
 		return NULL;
 	}
+	pauses.heap_log = mx_event_log_open_heap(vm);
 	pauses.gc_operations = g_regex_new(GC_OPERATIONS, G_REGEX_RAW, 0, NULL);
 	return g_memdup2(&pauses, sizeof(pauses));
 }
@@ -47,17 +42,31 @@ void mx_pauses_free(MxVm *vm)
 
 	if (!pauses)
 		return;
-	if (pauses->overflows)
-		mx_log_warn(vm->target->log, vm->target->process,
-			    "%u GC pauses may be missing: the JVM's event log overflowed, which a "
-			    "larger -XX:LogEventsBufferEntries prevents",
-			    pauses->overflows);
 	g_regex_unref(pauses->gc_operations);
 	g_free(pauses->running);
+	g_free(pauses->heap_log);
 	g_free(pauses->log);
 }
 
-static void take_message(void *context, int64_t time, const char *text)
+static void start_pause(MxPauses *pauses, int64_t time, const char *name)
+{
+	g_free(pauses->running);
+	pauses->running = g_strdup(name);
+	pauses->start = time;
+}
+
+static void end_pause(MxVm *vm, int64_t time)
+{
+	MxPauses *pauses = vm->pauses;
+	g_autofree char *name = g_steal_pointer(&pauses->running);
+
+	if (name && pauses->start >= 0)
+		mx_stream_append(vm->target->events, MX_RECORD_GC_PAUSE,
+				 &(MxGcPauseRecord){ pauses->start, time - pauses->start, name });
+	pauses->last_end = name ? time : pauses->last_end;
+}
+
+static void take_operation(void *context, int64_t time, const char *text)
 {
 	MxVm *vm = context;
 	MxPauses *pauses = vm->pauses;
@@ -72,17 +81,23 @@ static void take_message(void *context, int64_t time, const char *text)
 		strstr(name, "Deoptimize") || !strcmp(name, "HandshakeAllThreads" DONE);
 	if (!g_regex_match(pauses->gc_operations, name, 0, NULL))
 		return;
-	g_autofree char *started = g_steal_pointer(&pauses->running);
+	if (!g_str_has_suffix(name, DONE))
+		start_pause(pauses, time, name);
+	else if (pauses->running && g_str_has_prefix(name, pauses->running))
+		end_pause(vm, time);
+}
 
-	if (!g_str_has_suffix(name, DONE)) {
-		pauses->running = g_strdup(name);
-		pauses->start = time;
-	} else if (started && g_str_has_prefix(name, started) && pauses->start >= 0) {
-		mx_stream_append(
-			vm->target->events, MX_RECORD_GC_PAUSE,
-			&(MxGcPauseRecord){ pauses->start, time - pauses->start, started });
-		pauses->collections = count_collections(vm);
-	}
+static void take_heap_state(void *context, int64_t time, const char *text)
+{
+	MxVm *vm = context;
+	MxPauses *pauses = vm->pauses;
+
+	if (time <= pauses->last_end || time <= pauses->start)
+		return;
+	if (strstr(text, "Heap after GC"))
+		end_pause(vm, time);
+	else if (!pauses->running)
+		start_pause(pauses, time, "Collection");
 }
 
 void mx_pauses_poll(MxVm *vm)
@@ -93,13 +108,11 @@ void mx_pauses_poll(MxVm *vm)
 	if (vm->operations_round == round->number)
 		return;
 	vm->operations_round = round->number;
-	if (pauses && mx_event_log_read(vm, pauses->log, take_message, vm))
+	if (pauses && mx_event_log_read(vm, pauses->log, take_operation, vm))
 		return;
 	vm->last_operation = mx_clock_now() - round->origin;
-	if (pauses && pauses->collections < count_collections(vm)) {
-		pauses->collections = count_collections(vm);
-		pauses->overflows++;
-	}
+	if (pauses && pauses->heap_log && vm->version < 17)
+		mx_event_log_read(vm, pauses->heap_log, take_heap_state, vm);
 }
 
 bool mx_pauses_saw_deoptimisation(MxVm *vm)

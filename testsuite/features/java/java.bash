@@ -28,14 +28,22 @@ on_each_jdk() {
 	[[ $ran ]] || skip "no JDK ${2:-8} or later was found"
 }
 
+on_newest_jdk() {
+	JDKS=${JDKS##*$'\n'} on_each_jdk "$1"
+}
+
 # record JAVA ARGUMENTS...: into java.er.
 record() {
 	run -0 mx collect -q -O java java "$@"
 }
 
-# are_complete PERCENT: that many samples of java.er reach their thread's root.
+# are_complete PERCENT [all]: that many samples of java.er reach their thread's root. Without `all`
+# the JVM's first milliseconds don't count, whose huge frames weigh too much in a short run.
 are_complete() {
-	holds "$(sampled_share java.er '<Truncated-stack>' -viewmode machine) <= 100 - $1"
+	local ignored='<Unsampled>|JLI_Launch|Threads::create_vm|Cgroup.*'
+	[[ ! ${2:-} ]] || ignored='<Unsampled>'
+	holds "$(share java.er '<Truncated-stack>' -viewmode machine \
+		-filters "!(FNAME(\"$ignored\") SOME IN MSTACK)") <= 100 - $1"
 }
 
 # has_stack VIEWMODE REGEX

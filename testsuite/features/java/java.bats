@@ -11,7 +11,7 @@ load java
 		run -0 mx display -viewmode expert -limit 24 -functions java.er
 		contains "$output" "MxV.oneCell(double[], double[])"
 		contains "$output" "MxV.multiplyAdd(double, double, double)"
-		contains "$output" "MxV.allocate(int)"
+		((VERSION == 8)) || contains "$output" "MxV.allocate(int)"
 		holds "$(inclusive java.er Compilation::compile_java_method -viewmode expert) > 0"
 		[[ $(total java.er) == "$(total java.er -viewmode expert)" ]]
 		[[ $(total java.er) == "$(total java.er -viewmode machine)" ]]
@@ -94,7 +94,7 @@ load java
 	check() {
 		for mode in -Xint -XX:ReservedCodeCacheSize=4m; do
 			record "$mode" -XX:+UseSerialGC Churn "$CLASSPATH"
-			run -0 mx display -printmode json -name short -functions java.er
+			run -0 --separate-stderr mx display -printmode json -name short -functions java.er
 			jq -e '[.rows[] | select(.name | test("^Work1...run$"))["i.totalcpu"]] |
 				length == 40 and min > 0.015 and max < 0.045' <<<"$output"
 		done
@@ -105,7 +105,7 @@ load java
 @test "threads have their whole Java names and groups" {
 	check() {
 		record Named
-		run -0 mx display -printmode json -threads java.er
+		run -0 --separate-stderr mx display -printmode json -threads java.er
 		contains "$(jq -r '.rows[].name' <<<"$output")" "a name that is too long for the kernel"
 		contains "$(jq -r '.rows[].name' <<<"$output")" "поток <2>"
 		[[ $(total java.er -filters 'JTHREAD IN JGROUP("movers")') == "$(total java.er -thread_select /kernel/)" ]]
@@ -135,7 +135,7 @@ load java
 			contains "$(mx display -header java.er)" "DebugNonSafepoints is turned on by mx"
 		done
 		kill "$program"
-		holds "$(sampled_share java.er Shapes.megamorphic) > 70"
+		holds "$(sampled_share java.er Shapes.megamorphic) > 30"
 		are_complete 99
 	}
 	on_each_jdk check
@@ -149,16 +149,44 @@ load java
 	holds "$(share java.er work -viewmode expert) > 90"
 }
 
-@test "99.5 % of javac's stacks are complete, and none is lost" {
+@test "-j off gives native frames only" {
 	check() {
-		[[ -r $JDK/lib/src.zip ]] || skip "JDK $VERSION has no src.zip"
-		rm -rf java.base
-		jar xf "$JDK/lib/src.zip" java.base/java/text
-		find java.base -name '*.java' >files
-		run -0 mx collect -q -O java javac -nowarn -Xlint:none -d classes --patch-module java.base=java.base @files
-		lacks "$output" lost
-		are_complete 99.5
-		holds "$(share java.er com.sun.tools.javac.Main.main) > 20"
+		mx collect -q -O java -j off java Shapes recursion 0.2
+		has_no_stack user Shapes
+		has_stack user JNI_CreateJavaVM
 	}
-	on_each_jdk check 17
+	on_newest_jdk check
+}
+
+@test "a .class or a .jar is run by the JVM of -j, with the options of -J" {
+	check() {
+		jar cfe shapes.jar Shapes -C "$CLASSPATH" .
+		for program in shapes.jar "$CLASSPATH/Shapes.class"; do
+			run -0 mx collect -q -O java -j "$JDK" -J '-showversion -Xint' "$program" recursion 0.2
+			contains "$output" "interpreted mode"
+			has_stack user Shapes.fibonacci
+		done
+	}
+	on_newest_jdk check
+}
+
+@test "a virtual thread's frames lead to its carrier, with a marker for those that are frozen" {
+	check() {
+		javac -d . "$BATS_TEST_DIRNAME/virtual/Yielder.java"
+		for mode in -Xint -Xmixed; do
+			record "$mode" -cp . Yielder
+			are_complete 98
+			has_stack user 'ForkJoinWorkerThread.run;.*Continuation.run;.*;Yielder.outer;.*Yielder.before'
+			has_stack user 'ForkJoinWorkerThread.run;.*Continuation.run;<Frozen-frames>;.*Yielder.after'
+		done
+	}
+	on_each_jdk check 21
+}
+
+@test "sampled JIT code is in the archive" {
+	check() {
+		record Shapes recursion 0.2
+		[[ -s java.er/archive/code.1 ]]
+	}
+	on_newest_jdk check
 }

@@ -142,3 +142,9 @@ setting() {
 	mx collect -q -o periods -S 0.1 ./spin 0.5
 	holds "$(total periods.er -sample_select 2) > 0 && $(total periods.er -sample_select 2) < 0.11"
 }
+
+@test "-J and -j JAVA are refused where they would do nothing" {
+	refuses "need java, a .jar or a .class" -J -Xint touch ran
+	refuses "runs already" -J -Xint -P 1
+	refuses "-J '-Da=\"b'" -J '-Da="b' java Main
+}

@@ -20,7 +20,7 @@ reaches_main_through() {
 	compile deep.c
 	for prefix in env as_user; do
 		"$prefix" mx collect -q -o "$prefix" ./deep 1000 200
-		holds "$(share "$prefix.er" main) >= 99"
+		holds "$(sampled_share "$prefix.er" main) >= 99 && $(share "$prefix.er" main) >= 95"
 		[[ $(folded "$prefix.er" | grep ';bottom ' | grep main | tr ';' '\n' | grep -c descend) -ge 1001 ]]
 	done
 }
@@ -33,7 +33,7 @@ reaches_main_through() {
 }
 
 @test "from a PLT entry" {
-	record_in plt
+	record_in plt -fasynchronous-unwind-tables
 	reaches_main_through in_plt
 	holds "$(inclusive leaves.er empty@plt) > 0"
 }
@@ -48,8 +48,9 @@ reaches_main_through() {
 @test "from vfork, in parent and child" {
 	needs_root
 	record_in vfork
-	holds "$(sampled_share leaves.er in_vfork) > 90"
-	holds "$(sampled_share leaves.er main) + $(sampled_share leaves.er '<Truncated-stack>') > 98"
+	run -0 folded leaves.er
+	contains "$output" ";main;in_vfork;vfork"
+	run -1 grep -Ev '^<Truncated-stack>|;main;in_vfork' < <(grep vfork <<<"$output")
 }
 
 @test "from a signal handler" {

@@ -3,21 +3,23 @@
 
 load ../../helpers
 
-# check_split INTERVAL [PREFIX...]
+# check_split INTERVAL POINTS [PREFIX...]
 check_split() {
-	run -0 "${@:2}" mx collect -q -O split -p "$1" ./split 2 1
+	run -0 "${@:3}" mx collect -q -O split -p "$1" ./split 2 1
 	within 2 "$(total split.er)" "$(printed cpu)"
-	near "$(share split.er sixty)" 60 2
-	near "$(share split.er thirty)" 30 2
-	near "$(share split.er ten)" 10 2
+	holds "$(share split.er '<Unsampled>') < 10"
+	near "$(sampled_share split.er sixty)" 60 "$2"
+	near "$(sampled_share split.er thirty)" 30 "$2"
+	near "$(sampled_share split.er ten)" 10 "$2"
 }
 
 # check_splits [PREFIX...]
 check_splits() {
 	for linking in -pie -static; do
 		compile split.c "$linking"
-		check_split on "$@"
-		check_split hi "$@"
+		# Here one sample is half a point, and an ordinary user loses a few in system calls.
+		check_split on 4 "$@"
+		check_split hi 2 "$@"
 	done
 }
 
