@@ -42,11 +42,19 @@ static int64_t time_in(const Mix *mix, const int64_t *weights, uint32_t function
 	return weights[(size_t)function * mix->flat->events + mix->event];
 }
 
+/* These stand for time that is not the program's own, and so describe no phase. */
+static int64_t own_time(const Mix *mix, uint32_t function)
+{
+	return function == MX_FUNCTION_JVM_SYSTEM || function == MX_FUNCTION_UNSAMPLED
+		       ? 0
+		       : time_in(mix, mix->flat->exclusive, function);
+}
+
 static int compare_exclusive(const void *a, const void *b, void *context)
 {
 	const Mix *mix = context;
-	int64_t first = time_in(mix, mix->flat->exclusive, *(const uint32_t *)a);
-	int64_t second = time_in(mix, mix->flat->exclusive, *(const uint32_t *)b);
+	int64_t first = own_time(mix, *(const uint32_t *)a);
+	int64_t second = own_time(mix, *(const uint32_t *)b);
 
 	return (first < second) - (first > second);
 }
@@ -57,7 +65,9 @@ static uint32_t find_typical(const MxCatalog *catalog, const Mix *phase, const M
 	uint32_t best = MX_FUNCTION_TOTAL;
 	double most = 0;
 
-	for (guint i = 0; phase->total < all->total && i < phase->flat->classes->len; i++) {
+	if (!phase->total || phase->total == all->total)
+		return best;
+	for (guint i = 0; i < phase->flat->classes->len; i++) {
 		uint32_t function = g_array_index(phase->flat->classes, uint32_t, i);
 		int64_t inside = time_in(phase, phase->flat->inclusive, function);
 		int64_t outside = time_in(all, all->flat->inclusive, function) - inside;
@@ -79,20 +89,20 @@ static void add_functions(MxTable *table, const MxAnalysis *analysis, Mix *phase
 	g_autoptr(GString) top = g_string_new(NULL);
 	GArray *functions = phase->flat->classes;
 
+	g_array_set_size(functions, phase->total ? functions->len : 0);
 	g_array_sort_with_data(functions, compare_exclusive, phase);
 	for (guint i = 0; i < MIN(functions->len, TOP_FUNCTIONS); i++) {
 		uint32_t function = g_array_index(functions, uint32_t, i);
-		int64_t time = time_in(phase, phase->flat->exclusive, function);
+		double percent = 100.0 * (double)own_time(phase, function) / (double)phase->total;
 
-		if (i && time < phase->total / 100 + !time)
+		if (percent == 0 || (i && percent < 1))
 			break;
+		typical = typical ?: function;
 		g_string_append_printf(top, "%s%s %.0f%%", i ? ", " : "",
-				       mx_function_name(catalog, function, MX_NAME_SHORT),
-				       100.0 * (double)time / (double)phase->total);
+				       mx_function_name(catalog, function, MX_NAME_SHORT), percent);
 	}
-	mx_table_add_text(table, mx_function_name(catalog,
-						  typical ?: g_array_index(functions, uint32_t, 0),
-						  MX_NAME_SHORT));
+	mx_table_add_text(table,
+			  typical ? mx_function_name(catalog, typical, MX_NAME_SHORT) : NULL);
 	mx_table_add_text(table, top->str);
 }
 
@@ -118,12 +128,7 @@ static MxTable *report_phases(MxCall *call, GError **error)
 		mx_history_add_span(table, span, times[i]);
 		if (!measure(&phase, analysis, span, error))
 			return NULL;
-		if (phase.total) {
-			add_functions(table, analysis, &phase, &all);
-		} else {
-			mx_table_add_text(table, NULL);
-			mx_table_add_text(table, NULL);
-		}
+		add_functions(table, analysis, &phase, &all);
 	}
 	return g_steal_pointer(&table);
 }

@@ -21,10 +21,10 @@ three_phases() {
 	three_phases
 	shows -phases a.er <<-'END'
 		Phase Start   End   CPU Typical function Top functions
-		===== ===== ===== ===== ================ ==========================
+		===== ===== ===== ===== ================ =============
 		    1 0.    0.303 0.303 load             spin 100%
 		    2 0.303 2.000 0.408 solve            spin 99%
-		    3 2.000 2.400 0.800 save             <Unsampled> 62%, write 38%
+		    3 2.000 2.400 0.800 save             write 38%
 	END
 }
 
