@@ -32,6 +32,7 @@ libmxcollect_a_SOURCES = \
 	collect/run/run.h \
 	collect/run/signals.c collect/run/signals.h \
 	collect/run/start.c \
+	collect/run/witness.c collect/run/witness.h \
 	collect/system/clock.h \
 	collect/system/host.c collect/system/host.h \
 	collect/system/proc.c collect/system/proc.h \

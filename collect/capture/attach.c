@@ -120,7 +120,7 @@ void mx_attach_describe(const GArray *pids, int64_t time, MxEventFunc handle, vo
 	for (guint i = 0; i < pids->len; i++) {
 		pid_t pid = g_array_index(pids, pid_t, i);
 		MxEvent event = { .time = time, .pid = pid, .tid = pid };
-		g_autofree char *maps = mx_proc_read(pid, "maps", NULL);
+		g_autofree char *maps = mx_proc_read(mx_proc_live_thread(pid), "maps", NULL);
 
 		/* The maps of a process that this user may not watch can't be read either. */
 		if (!maps)

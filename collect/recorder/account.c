@@ -191,9 +191,30 @@ static void drop_ended_tasks(MxAccount *account)
 	g_ptr_array_set_size(account->tasks, (gint)kept);
 }
 
+static void check_unwatched(MxAccount *account, const MxSettlement *settlement)
+{
+	MxTask *task = task_at(account, 0);
+	bool was_known = account->unwatched;
+
+	account->unwatched = !account->gone && mx_proc_live_thread(account->pid);
+	for (guint i = 0; account->unwatched && i < account->tasks->len; i++)
+		task_at(account, i)->last_active =
+			MAX(task_at(account, i)->last_active,
+			    (settlement->previous + settlement->time) / 2);
+	if (account->unwatched && !was_known && task->thread)
+		mx_log_warn(
+			&task->thread->process->recording->log,
+			task->thread->process->target.process,
+			"process %d ran a set-user-ID or unreadable program, which this user may "
+			"not sample: its time is <Unsampled>, and its children are not followed",
+			account->pid);
+}
+
 /* The process's clock says how much is owed. Its threads' clocks only say by whom. */
 void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
 {
+	if (!account->running)
+		check_unwatched(account, settlement);
 	if (!account->changed && !account->gone && !settlement->in_full)
 		return;
 

@@ -35,6 +35,7 @@ struct MxAccount {
 	bool changed; /* since it was last settled */
 	bool gone;    /* reaped, so that its clock can't be read */
 	bool has_children;
+	bool unwatched; /* perf has let go of it, which looks like an exit, but it runs on */
 };
 
 typedef struct {

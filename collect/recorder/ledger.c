@@ -116,7 +116,8 @@ GArray *mx_ledger_running(const MxLedger *ledger)
 	GArray *pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 
 	for (guint i = 0; i < ledger->accounts->len; i++)
-		if (account_at(ledger, i)->running && !account_at(ledger, i)->gone)
+		if ((account_at(ledger, i)->running || account_at(ledger, i)->unwatched) &&
+		    !account_at(ledger, i)->gone)
 			g_array_append_val(pids, account_at(ledger, i)->pid);
 	return pids;
 }

@@ -84,12 +84,24 @@ void mx_process_inherit(MxProcess *process, const MxProcess *parent)
 	process->info.command = g_strdupv(parent->info.command);
 }
 
+/* mx is a little behind the process, which may have exec'd again. */
+static void read_command(MxProcess *process)
+{
+	pid_t pid = (pid_t)process->info.pid;
+	g_autofree char *link = g_strdup_printf("/proc/%d/exe", pid);
+	g_auto(GStrv) command = mx_proc_command(pid);
+	g_autofree char *executable = command ? g_file_read_link(link, NULL) : NULL;
+
+	if (executable && !g_strcmp0(executable, process->info.executable))
+		process->info.command = g_steal_pointer(&command);
+}
+
 void mx_process_map(MxProcess *process, const MxMapEvent *map)
 {
 	if (!process->info.executable && *map->path == '/')
 		process->info.executable = g_strdup(map->path);
 	if (!process->info.command)
-		process->info.command = mx_proc_command((pid_t)process->info.pid);
+		read_command(process);
 	mx_target_map(&process->target, process->recording->objects, map);
 }
 
@@ -118,7 +130,7 @@ void mx_process_flush(MxProcess *process)
 		g_autofree char *path = g_build_filename(process->directory, MX_PATH_PROCESS, NULL);
 
 		if (!process->info.command && process->running)
-			process->info.command = mx_proc_command((pid_t)process->info.pid);
+			read_command(process);
 		mx_writer_append(process->recording->writer, path,
 				 mx_process_info_to_json(&process->info));
 		process->info_written = true;

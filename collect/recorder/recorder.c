@@ -286,7 +286,7 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 	append_log(recorder, MX_RECORD_END,
 		   &(MxEndRecord){ recorder->horizon, outcome ? outcome->exit_status : -1,
 				   outcome ? outcome->signal : 0, recording->process_count,
-				   recording->sample_records });
+				   recording->sample_records, outcome ? outcome->peak_bytes : 0 });
 	*summary =
 		(MxSummary){ recorder->horizon, recording->sampled_ns, recording->unsampled_ns,
 			     recording->process_count, g_ptr_array_ref(recording->log.warnings) };

@@ -28,6 +28,7 @@ typedef struct {
 	int exit_status; /* or -1 */
 	int signal;
 	int64_t tree_time; /* its CPU time and that of the children it waited for, or 0 */
+	uint64_t peak_bytes;
 } MxOutcome;
 
 typedef struct {

@@ -25,8 +25,11 @@ G_GNUC_NORETURN static void run_program(int gate, char **command)
 }
 
 /* The other end of a pipe should see it close when the program closes it. */
-static void give_up_standard_streams(void)
+static void give_up_descriptors(int gate)
 {
+	close_range(STDERR_FILENO + 1, gate - 1, 0);
+	closefrom(gate + 1);
+
 	int null = open("/dev/null", O_RDWR);
 
 	dup2(null, STDIN_FILENO);
@@ -53,7 +56,7 @@ bool mx_launch_fork(MxLaunch *launch, char **command, char *setting, GError **er
 	close(ends[1]);
 	launch->gate = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	close(ends[0]);
-	give_up_standard_streams();
+	give_up_descriptors(launch->gate);
 	return true;
 }
 
@@ -90,6 +93,7 @@ bool mx_launch_has_ended(const MxLaunch *launch, MxOutcome *outcome)
 		return false;
 	*outcome = (MxOutcome){ .exit_status = info.si_code == CLD_EXITED ? info.si_status : -1,
 				.signal = info.si_code == CLD_EXITED ? 0 : info.si_status,
+				.peak_bytes = usage.ru_maxrss * UINT64_C(1024),
 				.tree_time =
 					nanoseconds(usage.ru_utime) + nanoseconds(usage.ru_stime) };
 	return true;

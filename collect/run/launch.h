@@ -10,8 +10,8 @@ typedef struct {
 
 /**
  * Forks, before mx has changed anything that a child inherits. From then on the program alone has
- * the standard input and output. @setting, unless it is NULL, is a `VARIABLE=VALUE` for the
- * program.
+ * the descriptors that mx inherited, but for standard error. @setting, unless it is NULL, is a
+ * `VARIABLE=VALUE` for the program.
  */
 bool mx_launch_fork(MxLaunch *launch, char **command, char *setting, GError **error);
 

@@ -7,7 +7,9 @@
 
 #include "collect/run/messages.h"
 #include "collect/run/signals.h"
+#include "collect/run/witness.h"
 #include "collect/system/clock.h"
+#include "common/base/file.h"
 
 /* A JVM's code and methods are looked up while they are still what the sample saw. */
 #define ROUND_INTERVAL (5 * MX_MILLISECOND)
@@ -85,7 +87,8 @@ static void take_signal(MxRun *run, const struct signalfd_siginfo *info)
 	}
 	if (mx_signal_stops(signal) || signal == SIGCONT)
 		run->asked_to_stop = signal != SIGCONT;
-	if (mx_signal_needs_passing_on(info, run->pid))
+	if (signal != SIGCHLD && !mx_witness_saw(run->witness, signal) &&
+	    mx_signal_needs_passing_on(info, run->pid))
 		kill(run->pid, signal);
 }
 
@@ -101,7 +104,8 @@ static void take_signals(MxRun *run)
 		return;
 	run->ended = mx_launch_has_ended(&run->launch, &run->outcome);
 	/* The shell sees the job stop when mx does, so mx stops only if the program has. */
-	if (run->asked_to_stop && (stopped_by = mx_launch_stop_signal(&run->launch)))
+	if ((stopped_by = mx_launch_stop_signal(&run->launch)) &&
+	    (run->asked_to_stop || mx_signal_leads_foreground_job()))
 		stop_self(run, stopped_by);
 }
 
@@ -146,6 +150,7 @@ void mx_run_loop(MxRun *run)
 	int64_t interval =
 		MIN(ROUND_INTERVAL, mx_perf_events_capacity(mx_perf_get_events(run->perf)) / 8);
 
+	run->witness = run->options->command ? mx_witness_start() : -1;
 	while (!is_over(run)) {
 		update_pause(run);
 		mx_perf_wait(run->perf, run->signals, interval - elapsed(run) % interval);
@@ -157,4 +162,5 @@ void mx_run_loop(MxRun *run)
 		poll(&(struct pollfd){ run->signals, POLLIN, 0 }, 1, -1);
 		take_signals(run);
 	}
+	mx_close(&run->witness);
 }

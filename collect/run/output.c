@@ -81,13 +81,14 @@ static int lock_directory(const char *path)
 
 static bool can_replace(const char *path, const MxOptions *options, GError **error)
 {
+	mx_autofd int lock = lock_directory(path);
+
+	if (lock < 0 && errno != EWOULDBLOCK && errno != ENOTDIR)
+		return mx_fail_errno(error, "cannot open %s", path);
 	if (!mx_is_experiment(path))
 		return mx_fail(error, MX_ERROR_USAGE, "%s exists and is not an experiment", path);
 	if (!options->replace)
 		return mx_fail(error, MX_ERROR_USAGE, "%s exists; -O replaces it", path);
-
-	mx_autofd int lock = lock_directory(path);
-
 	return lock >= 0 || mx_fail(error, MX_ERROR_USAGE, "%s is still being recorded", path);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
 	MxJitSwitch jit_switch;
 	MxOutput output;
 	int signals;
+	int witness; /* if there is a command */
 
 	/* NULL once the recording is over. */
 	MxPerf *perf;

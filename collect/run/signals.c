@@ -1,5 +1,6 @@
 #include "collect/run/signals.h"
 
+#include <fcntl.h>
 #include <glib.h>
 #include <signal.h>
 #include <sys/mman.h>
@@ -7,6 +8,7 @@
 #include <unistd.h>
 
 #include "collect/system/proc.h"
+#include "common/base/file.h"
 
 static const int faults[] = { SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS };
 
@@ -63,6 +65,13 @@ bool mx_signal_needs_passing_on(const struct signalfd_siginfo *info, pid_t progr
 	if (info->ssi_code > 0)
 		return info->ssi_signo == SIGHUP && getsid(0) == getpid();
 	return sender != getpid() && !descends_from(sender, program);
+}
+
+bool mx_signal_leads_foreground_job(void)
+{
+	mx_autofd int terminal = open("/dev/tty", O_RDONLY | O_CLOEXEC | O_NOCTTY);
+
+	return tcgetpgrp(terminal) == getpid() && getsid(0) != getpid();
 }
 
 void mx_signal_suffer(int number)

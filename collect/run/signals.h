@@ -16,6 +16,9 @@ bool mx_signal_stops(int number);
 /** Whether a signal that mx got was meant for the program, and did not reach it. */
 bool mx_signal_needs_passing_on(const struct signalfd_siginfo *info, pid_t program);
 
+/** Whether a shell is waiting at its terminal for mx to end or stop. */
+bool mx_signal_leads_foreground_job(void);
+
 /** Lets @number take its default action on mx: stop until continued, or die without a core. */
 void mx_signal_suffer(int number);
 

@@ -31,8 +31,8 @@ static MxManifest *make_manifest(const MxRun *run, const MxPerfEvents *events)
 
 	mx_host_describe(manifest);
 	manifest->recorder = g_strdup(PACKAGE_STRING);
-	manifest->command =
-		options->command ? g_strdupv(options->command) : mx_proc_command(run->pid);
+	manifest->command = options->command ? g_strdupv(options->command)
+					     : mx_proc_command(mx_proc_live_thread(run->pid));
 	manifest->directory = g_file_read_link(directory, NULL);
 	manifest->comments = g_strdupv((char **)options->comments->pdata);
 	manifest->capture = g_strdup("perf");

@@ -122,6 +122,17 @@ GArray *mx_proc_threads(pid_t pid)
 	return list_ids(path);
 }
 
+pid_t mx_proc_live_thread(pid_t pid)
+{
+	g_autoptr(GArray) tids = mx_proc_threads(pid);
+	MxProcStat stat;
+
+	for (guint i = 0; i < tids->len; i++)
+		if (mx_proc_stat(pid, g_array_index(tids, pid_t, i), &stat) && !stat.exiting)
+			return g_array_index(tids, pid_t, i);
+	return 0;
+}
+
 GArray *mx_proc_children(pid_t pid)
 {
 	GArray *children = g_array_new(FALSE, FALSE, sizeof(pid_t));

@@ -28,6 +28,9 @@ char *mx_proc_read(pid_t pid, const char *name, size_t *size);
 /** The command line, or NULL, also while an exec is still setting it up. */
 char **mx_proc_command(pid_t pid);
 
+/** The oldest thread of @pid that is not exiting, or 0. Its /proc entry has the memory. */
+pid_t mx_proc_live_thread(pid_t pid);
+
 /** Arrays of pid_t. */
 GArray *mx_proc_threads(pid_t pid);
 GArray *mx_proc_children(pid_t pid);

@@ -2,22 +2,33 @@
 
 #include <errno.h>
 
+#include "collect/system/proc.h"
+
+/* A thread that is exiting has no memory, though the others go on using it. */
+static bool find_other_thread(MxMemory *memory)
+{
+	pid_t other = mx_proc_live_thread(memory->pid);
+
+	memory->gone = !other || other == memory->thread;
+	memory->thread = other ?: memory->pid;
+	return !memory->gone;
+}
+
 static size_t gather_process(MxMemory *memory, const struct iovec *ranges, size_t count, void *out)
 {
 	struct iovec local = { out, 0 };
+	ssize_t size;
 
 	if (memory->gone)
 		return 0;
 	for (size_t i = 0; i < count; i++)
 		local.iov_len += ranges[i].iov_len;
-
-	ssize_t size = process_vm_readv(memory->pid, &local, 1, ranges, count, 0);
-
-	if (size >= 0)
-		return size;
-	memory->gone = errno == ESRCH;
-	memory->denied |= errno == EPERM;
-	return 0;
+	while ((size = process_vm_readv(memory->thread, &local, 1, ranges, count, 0)) < 0) {
+		memory->denied |= errno == EPERM;
+		if (errno != ESRCH || !find_other_thread(memory))
+			return 0;
+	}
+	return size;
 }
 
 static bool write_process(MxMemory *memory, uint64_t address, const void *bytes, size_t size)
@@ -25,12 +36,14 @@ static bool write_process(MxMemory *memory, uint64_t address, const void *bytes,
 	struct iovec local = { (void *)bytes, size }, remote = mx_memory_range(address, size);
 
 	return !memory->gone &&
-	       process_vm_writev(memory->pid, &local, 1, &remote, 1, 0) == (ssize_t)size;
+	       process_vm_writev(memory->thread, &local, 1, &remote, 1, 0) == (ssize_t)size;
 }
 
 MxMemory mx_memory_of_process(pid_t pid)
 {
-	return (MxMemory){ .gather = gather_process, .write = write_process, .pid = pid };
+	return (MxMemory){
+		.gather = gather_process, .write = write_process, .pid = pid, .thread = pid
+	};
 }
 
 size_t mx_memory_read_some(MxMemory *memory, uint64_t address, void *out, size_t size)

@@ -16,8 +16,9 @@ struct MxMemory {
 	size_t (*gather)(MxMemory *memory, const struct iovec *ranges, size_t count, void *out);
 	bool (*write)(MxMemory *memory, uint64_t address, const void *bytes, size_t size);
 	pid_t pid;
-	bool gone;   /* the process has exited: what was read before is the best there is */
-	bool denied; /* this user may not read it */
+	pid_t thread; /* to read through: the first, until that exits */
+	bool gone;    /* the process has exited: what was read before is the best there is */
+	bool denied;  /* this user may not read it */
 };
 
 MxMemory mx_memory_of_process(pid_t pid);

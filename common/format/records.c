@@ -162,6 +162,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(End, signal, UINT),
 		FIELD(End, processes, UINT),
 		FIELD(End, samples, UINT),
+		FIELD(End, peak_bytes, UINT),
 	} },
 };
 /* clang-format on */

@@ -248,7 +248,8 @@ typedef struct {
 	int64_t exit_status; /* -1 if a signal ended the program or its end was not seen */
 	uint64_t signal;
 	uint64_t processes;
-	uint64_t samples; /* sample records in all streams, to tell if some are gone */
+	uint64_t samples;    /* sample records in all streams, to tell if some are gone */
+	uint64_t peak_bytes; /* resident, of the program or a child that it waited for; or 0 */
 } MxEndRecord;
 
 /* The order is that of blocks in a chunk: what is referred to comes first. */

@@ -170,7 +170,7 @@ const MxCommand mx_command_header = {
 
 static void add_usage(MxTable *table, const MxProfile *profile, const MxExperiment *experiment)
 {
-	uint64_t peak = 0;
+	uint64_t peak = experiment->end.peak_bytes;
 
 	for (guint i = 0; i < profile->processes->len; i++) {
 		const MxProcess *process = profile->processes->pdata[i];

@@ -77,6 +77,16 @@ static MxCondition *parse_threads(MxCall *call, const char *text, GError **error
 	return condition;
 }
 
+static MxCondition *parse_cpus(MxCall *call, const char *text, GError **error)
+{
+	MxCondition *condition = parse_numbers(call, text, error);
+
+	if (condition)
+		mx_analysis_warn(call->analysis,
+				 "cpu_select leaves out <Unsampled> time, whose CPU is not known");
+	return condition;
+}
+
 static MxCondition *parse_phases(MxCall *call, const char *text, GError **error)
 {
 	return mx_phases_find(call->analysis, error) ? parse_numbers(call, text, error) : NULL;
@@ -135,7 +145,7 @@ const MxCommand mx_command_cpu_select = {
 	.name = "cpu_select",
 	.usage = "LIST",
 	.help = "Select CPUs",
-	.data = &(const Selector){ parse_numbers, &mx_selectable_cpus },
+	.data = &(const Selector){ parse_cpus, &mx_selectable_cpus },
 	SELECTION,
 };
 

@@ -258,7 +258,7 @@ static void obey(Synthesis *self, char **words)
 		g_hash_table_remove_all(self->streams);
 	else if (g_str_equal(*words, "end"))
 		ADD(self, MX_PATH_LOG, END, MxEndRecord, milliseconds(words[1]), 0, 0,
-		    self->processes, self->samples);
+		    self->processes, self->samples, 0);
 	else
 		g_error("unknown line '%s'", *words);
 }

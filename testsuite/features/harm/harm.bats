@@ -88,3 +88,27 @@ survives() {
 	wait "$recorder"
 	within 5 "$(total test.1.er)" 0.5
 }
+
+@test "a signal sent to the whole process group arrives once" {
+	cat >count <<-'EOF'
+		$SIG{TERM} = sub { $count++ };
+		open my $ready, '>', 'ready';
+		select undef, undef, undef, 0.01 until $count;
+		select undef, undef, undef, 0.01 for 1 .. 40;
+		exit $count;
+	EOF
+	setsid mx collect perl count 2>messages &
+	local recorder=$! status=0
+	started "$(recorded_pid messages)"
+	eventually test -e ready
+	sleep 0.2
+	kill -TERM -- "-$recorder"
+	wait "$recorder" || status=$?
+	((status == 1))
+}
+
+@test "a descriptor that the program closes is closed" {
+	mx collect -q sh -c 'exec 5>&-; until [ -e seen ]; do sleep 0.01; done' 5>&1 >/dev/null |
+		{ cat && touch seen; }
+	[[ -e seen ]]
+}

@@ -71,3 +71,12 @@ open_shell() {
 		run -124 timeout --signal=INT --kill-after=20 "$delay" mx collect -q ./spin 60
 	done
 }
+
+@test "a program that stops itself gives the shell its prompt back" {
+	open_shell
+	terminal send-keys "mx collect sh -c 'kill -STOP \$\$; exit 5' 2>messages" Enter
+	started "$(recorded_pid messages)"
+	eventually shows Stopped
+	terminal send-keys 'fg; echo "status=$?"' Enter
+	eventually shows status=5
+}

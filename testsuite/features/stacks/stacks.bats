@@ -94,3 +94,14 @@ reaches_main_through() {
 	local mixed='FNAME("left_.*") SOME IN STACK && FNAME("right_.*") SOME IN STACK'
 	holds "$(total alternate.er -filters "$mixed") < 0.01 * $(total alternate.er)"
 }
+
+@test "after the main thread has exited, launched or attached" {
+	compile headless.c
+	mx collect -q -o launched ./headless 0.4
+	holds "$(sampled_share launched.er survivor) > 95"
+	./headless 60 3>&- &
+	started $!
+	eventually has_state $! Z
+	mx collect -q -o attached -t 0.3 -P $!
+	holds "$(sampled_share attached.er survivor) > 95"
+}

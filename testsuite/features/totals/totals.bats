@@ -121,3 +121,14 @@ check_splits() {
 	within 3 "$(total lossy.er)" 1.5
 	holds "$(share lossy.er '<Unsampled>') > 20"
 }
+
+@test "a program that this user may not sample is counted in its own seconds, with a warning" {
+	needs_root
+	become_user
+	compile spin.c
+	chmod 711 spin
+	run -0 as_user mx collect -q -o hidden sh -c 'exec ./spin 1.5'
+	contains "$output" "may not sample"
+	within 3 "$(total hidden.er)" 1.5
+	holds "$(total hidden.er -time_select 0s-1s) < 1.1"
+}
