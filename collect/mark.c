@@ -154,7 +154,8 @@ int mx_mark_main(int argc, char **argv)
 	argv[0] = "mx mark";
 	argp_err_exit_status = 2;
 	argp_parse(&parser, argc, argv, 0, NULL, &request);
-	if (add_mark(&request, now, &error))
+	add_mark(&request, now, &error);
+	if (!error)
 		return 0;
 
 	g_autofree char *message = mx_text_printable(error->message);

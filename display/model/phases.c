@@ -63,17 +63,19 @@ static void count_sample(Division *self, const MxSample *sample, uint32_t node, 
 	self->starts[bin + 2]++;
 }
 
+static MxChangeTier group_tier(const MxStackRole *role)
+{
+	if (role->tier <= 0)
+		return role->tier ? MX_CHANGE_NO_TIER : MX_CHANGE_INTERPRETED;
+	return role->tier < MX_TIER_C2 ? MX_CHANGE_BASELINE : MX_CHANGE_OPTIMIZED;
+}
+
 static void observe_sample(Division *self, const MxSample *sample, uint32_t node, size_t bin)
 {
-	int tier = self->analysis->roles[sample->stack].tier;
-
 	self->observations[self->starts[bin + 1]++] = (MxObservation){
 		.offset = MIN(sample->time / MX_MICROSECOND % self->width, UINT32_MAX),
 		.class = self->classes[node],
-		.tier = tier < 0            ? MX_CHANGE_NO_TIER
-			: !tier             ? MX_CHANGE_INTERPRETED
-			: tier < MX_TIER_C2 ? MX_CHANGE_BASELINE
-					    : MX_CHANGE_OPTIMIZED,
+		.tier = group_tier(&self->analysis->roles[sample->stack]),
 	};
 }
 

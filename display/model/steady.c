@@ -163,34 +163,50 @@ static size_t classify_by_time(const MxThread *thread, const MxSample *sample, v
 	return (line->start + (sample->time - line->first) / line->width) * STATES + state;
 }
 
-/* The steady state begins where the sum of warm-up's excess over its allowed share peaks. */
+/* A moment, with the CPU time until then and warm-up's excess over its allowed share of that. */
+typedef struct {
+	int64_t time, cpu;
+	__int128 excess;
+} Point;
+
+static bool is_long_enough(const Point *from, const Point *to, int64_t total)
+{
+	return to->cpu - from->cpu >= MAX(MIN_STEADY_CPU, total / MIN_STEADY_PART);
+}
+
+/* A lasting steady state begins where the excess peaks. Another is where it falls furthest. */
 static MxVerdict judge(const Timeline *line, const int64_t *times)
 {
-	MxVerdict verdict = { 0 };
-	__int128 peak = 0;
+	MxVerdict verdict = { .steady = MX_NEVER, .until = MX_NEVER };
+	Point now = { 0 }, peak = { 0 }, top = { 0 }, bottom = { 0 };
 
 	for (size_t i = 0; i < line->count; i++) {
 		const int64_t *bin = times + (line->start + i) * STATES;
 		int64_t start = line->first + (int64_t)i * line->width;
 
-		if (!verdict.total)
-			verdict.steady = start;
-		verdict.total += bin[WARM] + bin[COMPILING] + bin[BELOW_FINAL];
+		if (!now.cpu)
+			peak.time = start;
 		verdict.compiling += bin[COMPILING];
 		verdict.below_final += bin[BELOW_FINAL];
-
-		__int128 excess = (__int128)(verdict.compiling + verdict.below_final) * 100 -
-				  (__int128)verdict.total * MX_STEADY_PERCENT;
-
-		if (excess > peak) {
-			peak = excess;
-			verdict.steady = start + line->width;
-			verdict.before = verdict.total;
+		now.time = start + line->width;
+		now.cpu += bin[WARM] + bin[COMPILING] + bin[BELOW_FINAL];
+		now.excess = (__int128)(verdict.compiling + verdict.below_final) * 100 -
+			     (__int128)now.cpu * MX_STEADY_PERCENT;
+		if (now.excess > peak.excess)
+			peak = now;
+		if (peak.excess - now.excess > top.excess - bottom.excess) {
+			top = peak;
+			bottom = now;
 		}
 	}
-	if (verdict.total - verdict.before < MAX(MIN_STEADY_CPU, verdict.total / MIN_STEADY_PART)) {
-		verdict.steady = MX_NEVER;
-		verdict.before = verdict.total;
+	verdict.before = verdict.total = now.cpu;
+	if (is_long_enough(&peak, &now, now.cpu)) {
+		verdict.steady = peak.time;
+		verdict.before = peak.cpu;
+	} else if (is_long_enough(&top, &bottom, now.cpu)) {
+		verdict.steady = top.time;
+		verdict.before = top.cpu;
+		verdict.until = bottom.time;
 	}
 	return verdict;
 }

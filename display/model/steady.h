@@ -6,7 +6,7 @@
 
 #include "display/model/work.h"
 
-/** However far one looks from the start of the steady state, warm-up has at most this share. */
+/** However far into the steady state one looks from its start, warm-up has at most this share. */
 #define MX_STEADY_PERCENT 5
 
 /** Of selected samples. */
@@ -14,6 +14,7 @@ typedef struct {
 	const MxProcess *process;
 	bool compiled;  /* it has compilations, selected or not */
 	int64_t steady; /* when the steady state began, or MX_NEVER */
+	int64_t until;  /* when warm-up set in again for the rest of the run, or MX_NEVER */
 	int64_t total;  /* sampled CPU time */
 	int64_t before; /* the part of that before the steady state */
 	int64_t compiling;

@@ -92,7 +92,7 @@ static MxStackWork work_by_role(const MxAnalysis *analysis, uint32_t stack, MxSt
 
 	if (frame->type == MX_FRAME_UNSAMPLED)
 		return (MxStackWork){ .kind = MX_WORK_UNSAMPLED };
-	if (role == MX_ROLE_ENTRY || role == MX_ROLE_MANAGED)
+	if (generated && (role == MX_ROLE_ENTRY || role == MX_ROLE_MANAGED))
 		return (MxStackWork){ .frame = index,
 				      .kind = kind_of_code(mx_code(recorded, frame->owner)),
 				      .has_java = true };

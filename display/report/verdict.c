@@ -26,6 +26,12 @@ static void add_verdict(MxTable *table, const MxVerdict *verdict, const char *wh
 	double percent = 100.0 / (double)verdict->total;
 
 	g_ptr_array_add(lines, g_strconcat(whose, outcome, NULL));
+	if (verdict->until != MX_NEVER)
+		g_ptr_array_add(
+			lines,
+			g_strdup_printf(
+				"At %.3f s warm-up set in again, and the run ended before it did.",
+				mx_seconds(verdict->until)));
 	if (verdict->compiled || verdict->compiling)
 		g_ptr_array_add(
 			lines,
@@ -39,6 +45,7 @@ static void add_verdict(MxTable *table, const MxVerdict *verdict, const char *wh
 	mx_table_add_number(table, verdict->process->experiment->number);
 	mx_table_add_number(table, verdict->process->info.pid);
 	mx_table_add_number(table, verdict->steady);
+	mx_table_add_number(table, verdict->until);
 	mx_table_add_number(table, verdict->before);
 	mx_table_add_number(table, verdict->compiling);
 	mx_table_add_number(table, verdict->below_final);
@@ -51,6 +58,7 @@ static void add_verdicts(MxTable *table, const MxProfile *profile, const GArray 
 		{ .key = "expid", .type = MX_COLUMN_INTEGER },
 		{ .key = "pid", .type = MX_COLUMN_INTEGER },
 		{ .key = "steady", .type = MX_COLUMN_SECONDS },
+		{ .key = "relapse", .type = MX_COLUMN_SECONDS },
 		{ .key = "cpu_until_steady", .type = MX_COLUMN_SECONDS },
 		{ .key = "compile_cpu", .type = MX_COLUMN_SECONDS },
 		{ .key = "below_final_cpu", .type = MX_COLUMN_SECONDS },

@@ -57,8 +57,8 @@ record_until_stopped() {
 
 @test "a program marks its own recording, from any directory" {
 	compile ../phases/stages.c -o stages
-	mx collect -q -o a sh -c \
-		'here=$PWD; cd /; mx mark first && $here/stages 200 a && mx mark "and second" && $here/stages 200 c'
+	PATH=$PWD:$PATH mx collect -q -o a sh -c \
+		'cd / && mx mark first && stages 200 a && mx mark "and second" && stages 200 c'
 	equal "$(rows -marks a.er)" 'first|and second'
 	holds "$(share a.er stage_a -mark_select first) > 75"
 	equal "$(inclusive a.er stage_c -mark_select first)" 0

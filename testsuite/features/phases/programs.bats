@@ -33,7 +33,7 @@ has_one_phase() {
 	run -0 mx collect -q -o alternating ./stages 20 $(yes a c | head -n 25)
 	has_one_phase alternating.er
 	# They end together, however the machine shares its CPUs out.
-	run mx collect -q -o parallel sh -c 'for s in a b c; do timeout 1 ./stages 9000 $s & done; wait'
+	run -0 mx collect -q -o parallel sh -c "$(printf 'timeout 1 ./stages 9000 %s & ' a b c) wait"
 	has_one_phase parallel.er
 }
 

@@ -122,6 +122,20 @@ warming_jvm() {
 	END
 }
 
+@test "a burst of compiling at the end is a relapse, and hides no steady state" {
+	synthesize a.er <<-END
+		process 100 java
+		compile 1 4 40 50 A.m
+		thread 100 0 main
+		$(run_of 0 50 interpreted@A.m)
+		$(run_of 50 550 code1@A.m)
+		$(run_of 550 600 "$C2")
+		end 600
+	END
+	yields '.verdict[] | [.steady, .relapse, .text[1]]' -warmup a.er \
+		<<<'[0.05,0.55,"At 0.550 s warm-up set in again, and the run ended before it did."]'
+}
+
 @test "code from before an attach has no time, and is counted in no slice" {
 	synthesize a.er <<-END
 		process 100 java
@@ -223,11 +237,14 @@ warming_jvm() {
 		raw events gc_pause 5 18446744073709551615 Endless
 		thread 100 0 main
 		sample 3 1 0 libjvm.so@JavaMain code1@A.m
+		raw stacks frame 500 6 4000000000 0 0
+		raw stacks stack 500 500 500
+		raw samples sample 4000000 500 1000000 0 0 0
 		raw samples sample 4000000 1 1000000 0 0 99
 		end 5
 	END
 	run -1 --separate-stderr mx display -printmode json -compilations -gcevents -warmup a.er
-	equal "$(jq -sc '[.[0].rows[].cause, .[1].rows, .[2].rows[].cpu]' <<<"$output")" '[null,[],0.002]'
+	equal "$(jq -sc '[.[0].rows[].cause, .[1].rows, .[2].rows[].cpu]' <<<"$output")" '[null,[],0.003]'
 }
 
 @test "without a JVM, and with a bad slice, the reports say so" {
