@@ -21,6 +21,7 @@ typedef struct {
 	MxAnalysis *analysis;
 	const MxExperiment *experiment;
 	MxView *view;
+	const uint8_t *tiers;
 	unsigned event;
 	int64_t width; /* of a bin, in microseconds */
 	int64_t cpu;   /* of the samples that count */
@@ -70,12 +71,25 @@ static MxChangeTier group_tier(const MxStackRole *role)
 	return role->tier < MX_TIER_C2 ? MX_CHANGE_BASELINE : MX_CHANGE_OPTIMIZED;
 }
 
+/* By recorded stack. What the runtime or the kernel does for Java code has that code's tier. */
+static uint8_t *group_tiers(const MxAnalysis *analysis)
+{
+	const MxRecorded *recorded = analysis->profile->recorded;
+	uint8_t *tiers = g_new0(uint8_t, recorded->stacks->len);
+
+	for (guint i = 1; i < recorded->stacks->len; i++)
+		tiers[i] = analysis->roles[i].role == MX_ROLE_SERVICE
+				   ? tiers[mx_stack(recorded, i)->parent]
+				   : group_tier(&analysis->roles[i]);
+	return tiers;
+}
+
 static void observe_sample(Division *self, const MxSample *sample, uint32_t node, size_t bin)
 {
 	self->observations[self->starts[bin + 1]++] = (MxObservation){
 		.offset = MIN(sample->time / MX_MICROSECOND % self->width, UINT32_MAX),
 		.class = self->classes[node],
-		.tier = group_tier(&self->analysis->roles[sample->stack]),
+		.tier = self->tiers[sample->stack],
 	};
 }
 
@@ -137,21 +151,24 @@ static GArray *times_of_changes(const Division *self, const GArray *changes)
 	return times;
 }
 
-static GArray *divide(MxAnalysis *analysis, MxView *view, const MxExperiment *experiment,
-		      GError **error)
+static GArray *divide(MxAnalysis *analysis, MxView *view, const uint8_t *tiers,
+		      const MxExperiment *experiment, GError **error)
 {
 	int64_t interval = CLAMP(experiment->manifest->interval_ns, MIN_BIN, MX_MINUTE);
 	int64_t width = MAX(interval, experiment->duration / MAX_BINS) / MX_MICROSECOND;
 	size_t bins = experiment->duration / MX_MICROSECOND / width + 1, used = 0;
 	g_autofree uint32_t *nodes = g_new0(uint32_t, mx_view_tree(view)->count);
 	g_autofree size_t *starts = g_new0(size_t, bins + 2);
-	Division self = { analysis,
-			  experiment,
-			  view,
-			  mx_profile_cpu_event(analysis->profile),
-			  width,
-			  .classes = nodes,
-			  .starts = starts };
+	Division self = {
+		.analysis = analysis,
+		.experiment = experiment,
+		.view = view,
+		.tiers = tiers,
+		.event = mx_profile_cpu_event(analysis->profile),
+		.width = width,
+		.classes = nodes,
+		.starts = starts,
+	};
 
 	visit_samples(&self, count_sample);
 	for (size_t i = 2; i < bins + 2; i++) {
@@ -180,12 +197,15 @@ bool mx_phases_find(MxAnalysis *analysis, GError **error)
 {
 	const GPtrArray *experiments = analysis->profile->experiments;
 	MxView *view = mx_analysis_complete_view(analysis, MX_VIEW_USER, error);
+	g_autofree uint8_t *tiers = NULL;
 
 	for (guint i = 0; view && i < experiments->len; i++) {
 		MxExperiment *experiment = experiments->pdata[i];
 
-		if (!experiment->phases)
-			experiment->phases = divide(analysis, view, experiment, error);
+		if (experiment->phases)
+			continue;
+		tiers = tiers ?: group_tiers(analysis);
+		experiment->phases = divide(analysis, view, tiers, experiment, error);
 		if (!experiment->phases)
 			return false;
 	}

@@ -56,6 +56,17 @@ three_phases() {
 	equal "$(rows -phases a.er)" descend
 }
 
+@test "a JVM's start is not a phase, even if the compiled code is mostly in page faults" {
+	synthesize a.er <<-END
+		process 100 java
+		thread 100 0 main
+		$(run_of 0 250 interpreted@A.boot libjvm.so@load)
+		$(run_of 250 900 tier4@A.work kernel@fault)
+		end 900
+	END
+	equal "$(rows -phases a.er)" A.work
+}
+
 @test "an experiment without samples is one phase" {
 	synthesize a.er <<<$'process 100 app\nthread 100 0 main\nend 50'
 	yields '.rows[] | [.phase, .start, .end, .cpu, .name]' -phases a.er <<<'[1,0,0.05,0,null]'
