@@ -3,6 +3,7 @@ libmxcollect_a_SOURCES = \
 	collect/arch/x86_64/frames.c collect/arch/x86_64/frames.h \
 	collect/arch/x86_64/hotspot_frames.c collect/arch/x86_64/hotspot_frames.h \
 	collect/arch/x86_64/hotspot_interpreter.c collect/arch/x86_64/hotspot_interpreter.h \
+	collect/arch/x86_64/leaf.c collect/arch/x86_64/leaf.h \
 	collect/arch/x86_64/registers.c collect/arch/x86_64/registers.h \
 	collect/capture/attach.c collect/capture/attach.h \
 	collect/capture/event.h \

@@ -5,7 +5,7 @@ include testsuite/unit/collect/local.mk
 include testsuite/unit/display/local.mk
 include testsuite/unit/symbol/local.mk
 
-EXTRA_DIST += testsuite/features testsuite/helpers.bash testsuite/workloads
+EXTRA_DIST += testsuite/features testsuite/fixtures testsuite/helpers.bash testsuite/workloads
 
 # Makes what `make check` runs, without running it.
 .PHONY: check-programs

@@ -13,7 +13,9 @@ bool mx_pace_update(MxPace *pace, int64_t start, int64_t end)
 	pace->slow_rounds = length > pace->capacity / 4 ? pace->slow_rounds + 1 : 0;
 	if (length > pace->capacity / 32)
 		pace->quick_since = end;
-	if (pace->slow_rounds >= SLOW_ROUNDS && pace->stride < MAX_STRIDE)
+	if ((pace->slow_rounds >= SLOW_ROUNDS ||
+	     (pace->slow_rounds > 1 && length > pace->capacity / 2)) &&
+	    pace->stride < MAX_STRIDE)
 		pace->stride *= 2;
 	else if (end - pace->quick_since > MX_SECOND / 4 && pace->stride > 1)
 		pace->stride /= 2;

@@ -1,8 +1,8 @@
 #include "collect/walk/native.h"
 
 #include "collect/arch/x86_64/frames.h"
+#include "collect/arch/x86_64/leaf.h"
 #include "collect/walk/jit/jit.h"
-#include "collect/walk/jit/leaf.h"
 
 /* The dynamic loader's entry code has no CFI to say that it is the root. */
 #define ENTRY_CODE_BYTES 96
@@ -53,39 +53,35 @@ static bool can_be_caller(MxTarget *target, const MxRegisters *caller)
 	return mx_target_runtime_at(target, pc) || mx_native_is_return(target, pc);
 }
 
-static MxStep step_without_cfi(MxTarget *target, MxWalk *walk)
-{
-	MxRegisters caller;
-
-	/* A PLT entry, a system call wrapper or a prologue has pushed nothing yet. */
-	if (walk->interrupted && mx_arch_pop_return(walk->stack, &walk->registers, &caller) &&
-	    can_be_caller(target, &caller))
-		return mx_walk_return(walk, &caller, false);
-	if (mx_arch_pop_linked(walk->stack, &walk->registers, &caller) &&
-	    can_be_caller(target, &caller))
-		return mx_walk_return(walk, &caller, false);
-	return MX_STEP_LOST;
-}
-
 /* Generated code may be gone by now, and a JIT may return to where no call is. */
 static bool can_be_linked_caller(MxTarget *target, const MxRegisters *caller)
 {
 	const MxMapping *mapping = mx_space_find(target->space, caller->value[MX_REG_PC] - 1);
 
-	return mapping && (!image_of(mapping) || can_be_caller(target, caller));
+	return (mapping && !image_of(mapping) && mx_jit_is_at_work(target->jit)) ||
+	       can_be_caller(target, caller);
 }
 
-/* The top of a JIT's frame is often unwritten, and so may hold an old return address. */
-static MxStep step_in_jit(MxTarget *target, MxWalk *walk)
+static bool has_pushed_nothing(MxTarget *target, MxWalk *walk, MxRegisters *caller)
+{
+	return walk->interrupted && mx_arch_pop_return(walk->stack, &walk->registers, caller) &&
+	       can_be_caller(target, caller);
+}
+
+static MxStep step_without_cfi(MxTarget *target, MxWalk *walk)
 {
 	MxRegisters caller;
+	/* A JIT always links its frames, whose unwritten top may hold an old return address. */
+	bool is_linked = mx_jit_is_at_work(target->jit);
 
-	if (walk->interrupted && mx_jit_pop_leaf(walk, &caller) && can_be_caller(target, &caller))
+	if ((walk->interrupted && mx_arch_pop_leaf(walk, &caller) &&
+	     can_be_caller(target, &caller)) ||
+	    (!is_linked && has_pushed_nothing(target, walk, &caller)) ||
+	    (mx_arch_pop_linked(walk->stack, &walk->registers, &caller) &&
+	     can_be_linked_caller(target, &caller)) ||
+	    (is_linked && has_pushed_nothing(target, walk, &caller)))
 		return mx_walk_return(walk, &caller, false);
-	if (mx_arch_pop_linked(walk->stack, &walk->registers, &caller) &&
-	    can_be_linked_caller(target, &caller))
-		return mx_walk_return(walk, &caller, false);
-	return step_without_cfi(target, walk);
+	return MX_STEP_LOST;
 }
 
 MxStep mx_native_step(MxTarget *target, MxWalk *walk)
@@ -112,6 +108,5 @@ MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 		mx_jit_notice_frame(target->jit);
 	if (is_entry_code(mapping, address))
 		return MX_STEP_ROOT;
-	return mx_jit_is_at_work(target->jit) ? step_in_jit(target, walk)
-					      : step_without_cfi(target, walk);
+	return step_without_cfi(target, walk);
 }

@@ -65,10 +65,10 @@ static void find_image(MxObject *object, MxMemory *memory, const MxMapEvent *map
 {
 	char *candidates[] = {
 		g_strdup(object->path),
-		g_strdup_printf("/proc/%d/root%s", memory->pid, object->path),
-		g_strdup_printf("/proc/%d/exe", memory->pid),
-		g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, memory->pid, map->start,
-				map->start + map->size),
+		g_strdup_printf("/proc/%d/root%s", memory->thread, object->path),
+		g_strdup_printf("/proc/%d/exe", memory->thread),
+		g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, memory->thread,
+				map->start, map->start + map->size),
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {

@@ -120,10 +120,26 @@ static bool decode_column(Column *column, char *records, size_t stride, size_t c
 	return true;
 }
 
+/* Gives the fields that the block has no column for their default. */
+static void fill_defaults(MxReader *reader, const Block *block)
+{
+	const MxRecordType *type = &mx_record_types[block->kind];
+	size_t count = MIN(block->count, BATCH);
+
+	if (!type->fields[block->column_count].name)
+		return;
+	memset(reader->batch, 0, count * type->size);
+	for (const MxField *field = type->fields; field->name; field++)
+		for (size_t i = 0; field->type == MX_FIELD_STRING && i < count; i++)
+			*(const char **)((char *)reader->batch + i * type->size + field->offset) =
+				"";
+}
+
 static Outcome read_block(MxReader *reader, Block *block, const Receiver *to)
 {
 	size_t stride = mx_record_types[block->kind].size;
 
+	fill_defaults(reader, block);
 	for (uint64_t done = 0; done < block->count; done += BATCH) {
 		size_t count = MIN(block->count - done, BATCH);
 

@@ -6,7 +6,8 @@
 #include "common/format/layout.h"
 
 /* clang-format off */
-#define FIELD(record, member, type) { #member, MX_FIELD_##type, offsetof(Mx##record##Record, member) }
+#define FIELD(record, member, coding, ...) \
+	{ .name = #member, .type = MX_FIELD_##coding, .offset = offsetof(Mx##record##Record, member), __VA_ARGS__ }
 
 const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 	[MX_RECORD_SAMPLE] = { "sample", sizeof(MxSampleRecord), .timed = true, .fields = {
@@ -83,9 +84,9 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Invalidation, time, DELTA),
 		FIELD(Invalidation, code, DELTA),
 		FIELD(Invalidation, cause, UINT),
-		FIELD(Invalidation, reason, STRING),
+		FIELD(Invalidation, reason, STRING, .optional = true),
 	} },
-	[MX_RECORD_CODE_COPY] = { "code_copy", sizeof(MxCodeCopyRecord), .fields = {
+	[MX_RECORD_CODE_COPY] = { "code_copy", sizeof(MxCodeCopyRecord), .optional = true, .fields = {
 		FIELD(CodeCopy, code, DELTA),
 		FIELD(CodeCopy, offset, DELTA),
 	} },
@@ -162,7 +163,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(End, signal, UINT),
 		FIELD(End, processes, UINT),
 		FIELD(End, samples, UINT),
-		FIELD(End, peak_bytes, UINT),
+		FIELD(End, peak_bytes, UINT, .optional = true),
 	} },
 };
 /* clang-format on */

@@ -294,6 +294,7 @@ typedef struct {
 	const char *name; /* NULL after the last */
 	MxFieldType type;
 	size_t offset;
+	bool optional; /* an experiment may lack it, and then it reads as 0 or "" */
 } MxField;
 
 #define MX_MAX_FIELDS 15
@@ -302,6 +303,7 @@ typedef struct {
 	const char *name;
 	size_t size;
 	bool timed;
+	bool optional; /* an experiment need not describe it */
 	MxField fields[MX_MAX_FIELDS + 1];
 } MxRecordType;
 

@@ -49,6 +49,9 @@ static bool match_fields(MxSchemaKind *stored, const json_t *fields, GError **er
 		size_t column = find_named(fields, field->name);
 		MxFieldType type = 0;
 
+		if (field->optional && column == stored->column_count)
+			continue;
+
 		while (type < MX_FIELD_TYPES &&
 		       !member_is(json_array_get(fields, column), "type", type_names[type]))
 			type++;
@@ -79,6 +82,8 @@ MxSchema *mx_schema_from_json(const json_t *records, GError **error)
 	for (int kind = 0; kind < MX_RECORD_KINDS; kind++) {
 		size_t number = find_named(records, mx_record_types[kind].name);
 
+		if (number >= count && mx_record_types[kind].optional)
+			continue;
 		if (number >= count) {
 			mx_fail(error, MX_ERROR_CORRUPT, "'%s' records are not described",
 				mx_record_types[kind].name);

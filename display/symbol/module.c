@@ -111,5 +111,8 @@ const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol)
 
 const char *mx_module_problem(const MxModule *module)
 {
-	return module->problem ? module->problem->message : NULL;
+	/* A .NET assembly is no ELF file, and has no names to miss. */
+	return module->problem && !g_str_has_suffix(module->object.path, ".dll")
+		       ? module->problem->message
+		       : NULL;
 }

@@ -5,7 +5,6 @@ libmxcollect_a_SOURCES += \
 	collect/walk/jit/home.c collect/walk/jit/home.h \
 	collect/walk/jit/jit.c collect/walk/jit/jit.h \
 	collect/walk/jit/jitdump.c collect/walk/jit/jitdump.h \
-	collect/walk/jit/leaf.c collect/walk/jit/leaf.h \
 	collect/walk/jit/names.c collect/walk/jit/names.h \
 	collect/walk/jit/perfmap.c collect/walk/jit/perfmap.h \
 	collect/walk/jit/switch.c collect/walk/jit/switch.h

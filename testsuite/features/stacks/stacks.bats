@@ -29,11 +29,11 @@ reaches_main_through() {
 	compile deep.c
 	run -0 mx collect -o deep ./deep 40000 1
 	within 3 "$(total deep.er)" 1
-	holds "$(share deep.er '<Truncated-stack>') > 80"
+	holds "$(sampled_share deep.er '<Truncated-stack>') > 80"
 }
 
 @test "from a PLT entry" {
-	record_in plt -fasynchronous-unwind-tables
+	record_in plt
 	reaches_main_through in_plt
 	holds "$(inclusive leaves.er empty@plt) > 0"
 }

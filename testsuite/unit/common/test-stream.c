@@ -227,6 +227,22 @@ static void test_later_writer(void)
 	g_assert_cmpuint(assert_reads(reader, "mark 5 m\n").damaged_bytes, ==, 0);
 }
 
+static void test_earlier_writer(void)
+{
+	json_auto_t *records = mx_schema_to_json();
+	static const uint8_t payload[] = { MX_RECORD_INVALIDATION, 1, 1, 1, 1, 10, 4, 1 };
+
+	json_array_remove(
+		json_object_get(json_array_get(records, MX_RECORD_INVALIDATION), "fields"), 3);
+	json_array_remove(records, MX_RECORD_CODE_COPY);
+
+	g_autoptr(MxSchema) schema = mx_schema_from_json(records, NULL);
+	g_autoptr(MxReader) reader = mx_reader_new(schema);
+
+	write_payload(payload, sizeof(payload));
+	g_assert_cmpuint(assert_reads(reader, "invalidation 5 2 1 \n").damaged_bytes, ==, 0);
+}
+
 static void test_signed_nonsense(void)
 {
 	static const uint8_t payloads[][7] = {
@@ -274,6 +290,7 @@ int main(int argc, char **argv)
 	g_test_add_func("/stream/cuts", test_cuts);
 	g_test_add_func("/stream/bit-flips", test_bit_flips);
 	g_test_add_func("/stream/later-writer", test_later_writer);
+	g_test_add_func("/stream/earlier-writer", test_earlier_writer);
 	g_test_add_func("/stream/signed-nonsense", test_signed_nonsense);
 	g_test_add_func("/stream/missing", test_missing);
 	g_test_add_func("/stream/write-failure", test_write_failure);

@@ -1,4 +1,4 @@
-#include "collect/walk/jit/leaf.h"
+#include "collect/arch/x86_64/leaf.h"
 
 #include "collect/arch/x86_64/emulate.h"
 
@@ -13,7 +13,7 @@ static bool return_from(const MxEmulation *emulation, uint64_t slot, uint64_t fp
 	return mx_emulation_read(emulation, slot, &caller->value[MX_REG_PC]);
 }
 
-bool mx_jit_pop_leaf(const MxWalk *walk, MxRegisters *caller)
+bool mx_arch_pop_leaf(const MxWalk *walk, MxRegisters *caller)
 {
 	MxEmulation emulation;
 	MxEmulationEnd end = mx_emulate(
