@@ -183,6 +183,7 @@ static void invalidate_code(Definitions *self, const MxInvalidationRecord *recor
 	if (code && code->invalidated == MX_NEVER) {
 		code->invalidated = record->time;
 		code->deoptimized = record->cause == MX_INVALID_DEOPTIMIZED;
+		code->trap = *record->reason ? mx_loader_keep(self->loader, record->reason) : NULL;
 	}
 }
 

@@ -55,6 +55,7 @@ typedef struct {
 	/* The rest is the history of a compilation. */
 	bool osr;
 	bool deoptimized;
+	const char *trap; /* that deoptimized it, or NULL */
 	uint32_t process; /* its index in the profile */
 	int64_t compile_id;
 	int64_t size;

@@ -19,7 +19,8 @@ static MxTable *report_compilations(MxCall *call, GError **error)
 	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "%s: %u", log->title, moments->len);
-	mx_history_add_code_columns(table, analysis->profile);
+	mx_history_add_code_columns(table, analysis->profile,
+				    log->select == mx_deoptimizations_select);
 	for (guint i = 0; i < moments->len && mx_history_has_room(table, analysis); i++)
 		mx_history_add_code(table, analysis, g_array_index(moments, MxMoment, i).item,
 				    times);

@@ -54,9 +54,9 @@ void mx_history_add_span(MxTable *table, const MxSpan *span, int64_t cpu)
 	mx_table_add_number(table, cpu);
 }
 
-void mx_history_add_code_columns(MxTable *table, const MxProfile *profile)
+void mx_history_add_code_columns(MxTable *table, const MxProfile *profile, bool shows_traps)
 {
-	static const MxColumn columns[] = {
+	const MxColumn columns[] = {
 		{ .key = "time", .heading = "Time", .type = MX_COLUMN_SECONDS },
 		{ .key = "id", .heading = "ID", .type = MX_COLUMN_INTEGER },
 		{ .key = "tier", .heading = "Tier", .type = MX_COLUMN_INTEGER },
@@ -67,6 +67,7 @@ void mx_history_add_code_columns(MxTable *table, const MxProfile *profile)
 		{ .key = "cpu", .heading = "Running", .type = MX_COLUMN_SECONDS },
 		{ .key = "invalidated", .heading = "Until", .type = MX_COLUMN_SECONDS },
 		{ .key = "cause", .heading = "Cause" },
+		{ .key = "trap", .heading = shows_traps ? "Trap" : NULL },
 		{ .key = "freed", .type = MX_COLUMN_SECONDS },
 		{ .key = "kind", .heading = "Kind" },
 		{ .key = "name", .heading = "Name" },
@@ -100,6 +101,7 @@ static void add_version(MxTable *table, const MxAnalysis *analysis, const MxCode
 	mx_table_add_number(table, running);
 	mx_table_add_number(table, code->invalidated);
 	mx_table_add_text(table, code->invalidated == MX_NEVER ? NULL : cause);
+	mx_table_add_text(table, code->trap);
 	mx_table_add_number(table, code->freed);
 	mx_table_add_text(table, name_kind(code));
 	mx_history_add_method(table, analysis, code->method);

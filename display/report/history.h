@@ -15,7 +15,7 @@ MxTable *mx_history_start_spans(const MxCall *call, const char *key, const char 
 void mx_history_add_span(MxTable *table, const MxSpan *span, int64_t cpu);
 
 /** Starts a table of compilations. The last column is the name. */
-void mx_history_add_code_columns(MxTable *table, const MxProfile *profile);
+void mx_history_add_code_columns(MxTable *table, const MxProfile *profile, bool shows_traps);
 
 /** Adds the row of the compilation @index. */
 void mx_history_add_code(MxTable *table, const MxAnalysis *analysis, uint32_t index,

@@ -111,7 +111,7 @@ static void add_versions(const Subject *self, const GArray *versions, MxTable *t
 	MxTable *callers = mx_table_add_section(table, "inlined", MX_LAYOUT_LIST);
 
 	mx_table_set_title(callers, "Seen inlined in these, where Running is its own part");
-	mx_history_add_code_columns(callers, self->analysis->profile);
+	mx_history_add_code_columns(callers, self->analysis->profile, false);
 	for (guint i = 0; i < versions->len; i++) {
 		uint32_t code = g_array_index(versions, MxMoment, i).item;
 
@@ -138,7 +138,7 @@ static MxTable *report_tiers(MxCall *call, GError **error)
 	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "Versions of %s", call->arguments[0]);
-	mx_history_add_code_columns(table, analysis->profile);
+	mx_history_add_code_columns(table, analysis->profile, false);
 	add_interpreted(&self, table);
 	add_versions(&self, versions, table);
 	return table;

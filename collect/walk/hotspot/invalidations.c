@@ -8,13 +8,13 @@
 /* How long a trap may take to be followed by its invalidation. */
 #define PATIENCE (100 * MX_MILLISECOND)
 /* A successor is in place first, but may be seen a round or two later. */
-#define SUCCESSOR_DELAY (12 * MX_MILLISECOND)
+#define SUCCESSOR_ROUNDS 3
 
 /* The compilations of one method. */
 typedef struct {
 	struct {
 		uint32_t id;
-		int64_t seen;
+		uint64_t round; /* in which it was seen */
 	} latest[MX_TOP_TIER + 1];
 	GArray *blocks; /* of all that a later one may yet replace */
 } History;
@@ -27,6 +27,7 @@ typedef struct {
 typedef struct {
 	MxCompilation compilation;
 	int64_t time;
+	uint64_t round;
 } Waiting;
 
 struct MxInvalidations {
@@ -69,7 +70,7 @@ void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation 
 
 	if (compilation->id > history->latest[tier].id) {
 		history->latest[tier].id = compilation->id;
-		history->latest[tier].seen = all->vm->target->round->time;
+		history->latest[tier].round = all->vm->target->round->number;
 	}
 	for (guint i = 0; i < history->blocks->len; i++)
 		all->suspect(all->vm, g_array_index(history->blocks, uint64_t, i));
@@ -79,7 +80,8 @@ void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation 
 
 void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation)
 {
-	Waiting waiting = { *compilation, all->vm->target->round->time };
+	Waiting waiting = { *compilation, all->vm->target->round->time,
+			    all->vm->target->round->number };
 	History *history =
 		g_hash_table_lookup(all->histories, GSIZE_TO_POINTER(compilation->method));
 
@@ -98,7 +100,7 @@ static bool was_replaced(const MxInvalidations *all, const Waiting *waiting)
 
 	for (uint32_t tier = 1; compilation->tier < MX_TOP_TIER && tier <= MX_TOP_TIER; tier++)
 		if (tier != compilation->tier && history->latest[tier].id > compilation->id &&
-		    history->latest[tier].seen < waiting->time + SUCCESSOR_DELAY)
+		    history->latest[tier].round <= waiting->round + SUCCESSOR_ROUNDS)
 			return true;
 	return false;
 }

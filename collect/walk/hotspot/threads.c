@@ -114,6 +114,8 @@ static uint64_t thread_object(const MxVm *vm, uint64_t thread)
 bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 			   MxThreadIdentity *identity)
 {
+	bool was_known = thread->handle;
+
 	if (!thread->handle || !owns_stack(&vm->structs, thread->handle, sp))
 		thread->handle = find_thread(&vm->structs, sp);
 	if (!thread->handle)
@@ -134,6 +136,10 @@ bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 	if (identity->name && strstr(identity->name, " CompilerThread"))
 		thread->role = g_str_has_prefix(identity->name, "C1") ? MX_THREAD_COMPILER
 								      : MX_THREAD_TOP_COMPILER;
+	/* The main thread ends its life as another Java thread, which is no name for what it did.
+	 */
+	if (was_known && !g_strcmp0(identity->name, "DestroyJavaVM"))
+		return false;
 	/* A collection may have moved the objects meanwhile. */
 	return identity->name && *identity->name && identity->group &&
 	       object == thread_object(vm, thread->handle) &&

@@ -17,8 +17,9 @@ record_javac() {
 }
 
 compare_compilations() {
-	mx display -printmode json -compilations java.er >compilations
-	run -0 jq --raw-output --rawfile log log --from-file "$BATS_TEST_DIRNAME/compare-compilations.jq" compilations
+	mx display -printmode json -compilations java.er |
+		jq -r '.rows[] | "\(.id) \(.tier) \(.osr) \(.time) \(.invalidated)"' >compilations
+	run -0 awk -f "$BATS_TEST_DIRNAME/compare-compilations.awk" compilations log
 }
 
 @test "javac's stacks are complete, and its compilations are those that the JVM prints" {

@@ -36,7 +36,7 @@ deoptimizes() {
 	local when
 	record -Xbatch Surprise 400
 	when=$(jq "$(printed surprise) - .clocks.monotonic_ns / 1e9" java.er/experiment.json)
-	satisfies "any(.rows[]; (.name | startswith(\"Surprise.step\")) and .tier == 4 and
+	satisfies "any(.rows[]; (.name | startswith(\"Surprise.step\")) and .tier == 4 and .trap != null and
 		(.invalidated - $when | fabs) < 0.1)" -deoptimizations
 	satisfies "[.rows[] | select(.end > $when - 0.1 and .start < $when + 0.1).deoptimizations] |
 		add > 0" -warmup 20ms

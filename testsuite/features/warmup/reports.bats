@@ -157,8 +157,8 @@ warming_jvm() {
 		["A.hot",3,4,false,0.16,0.21,64,0.02,0.099,null,null,null]
 	END
 	shows -printmode csv -deopts a.er <<-'END'
-		expid,pid,time,id,tier,osr,size,installed,compile_cpu,cpu,invalidated,cause,freed,kind,name
-		1,100,0.15,2,4,1,64,0.2,0.04,0.69,0.9,deoptimized,,C2,A.main(double[])
+		expid,pid,time,id,tier,osr,size,installed,compile_cpu,cpu,invalidated,cause,trap,freed,kind,name
+		1,100,0.15,2,4,1,64,0.2,0.04,0.69,0.9,deoptimized,,,C2,A.main(double[])
 	END
 }
 
