@@ -3,7 +3,7 @@
 #include "common/base/units.h"
 
 /* A thread is named soon after it starts, and seldom again. */
-#define FIRST_LOOKUP_DELAY (10 * MX_MILLISECOND)
+#define FIRST_LOOKUP_DELAY (5 * MX_MILLISECOND)
 #define KNOWN_LOOKUP_DELAY MX_SECOND
 
 static void record_name(MxThread *thread, const char *name, const char *group, const char *parent)
@@ -72,10 +72,10 @@ static void ask_runtime(MxThread *thread, uint64_t sp)
 	int64_t now = thread->process->recording->round.time;
 	MxThreadIdentity identity = { 0 };
 
-	if (!runtime || now < thread->next_lookup)
+	if (!runtime || !runtime->code_end || now < thread->next_lookup)
 		return;
 	thread->next_lookup = now + thread->lookup_delay;
-	thread->lookup_delay *= 2;
+	thread->lookup_delay += thread->lookup_delay / 2;
 	if (runtime->type->identify(runtime, sp, &thread->in_runtime, &identity)) {
 		thread->named_by_runtime = true;
 		thread->lookup_delay = MIN(thread->lookup_delay, KNOWN_LOOKUP_DELAY);

@@ -63,7 +63,8 @@ compare_compilations() {
 			local logged
 			logged=$(grep -Ec 'Pause [A-Z].* [0-9.]+ms$|\[(Full )?GC (\(|pause|remark|cleanup)' log)
 			near "$(jq '[.rows[] | select(.duration)] | length' pauses)" "$logged" "1 + $logged / 10"
-			holds "$(total java.er -filters 'THRID IN TNAME("main")') > 0"
+			# ZGC can move a name and leave the old pointer to it for a long time.
+			[[ $collector == Z ]] || holds "$(total java.er -filters 'THRID IN TNAME("main")') > 0"
 		done
 	}
 	on_each_jdk check
