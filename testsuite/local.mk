@@ -5,6 +5,8 @@ include testsuite/unit/collect/local.mk
 include testsuite/unit/display/local.mk
 include testsuite/unit/symbol/local.mk
 
+check_PROGRAMS += testsuite/tools/scopes
+
 EXTRA_DIST += testsuite/features testsuite/fixtures testsuite/helpers.bash testsuite/workloads
 
 # Makes what `make check` runs, without running it.

@@ -130,7 +130,7 @@ static MxStep step_entering(MxVm *vm, MxWalk *walk, const Entry *entry)
 	uint64_t pc = mx_walk_pc(walk), sp = mx_walk_sp(walk);
 	MxRegisters caller = walk->registers;
 
-	add_frame(vm, walk, mx_vm_method(vm, registers[METHOD_REGISTER]), -1);
+	add_frame(vm, walk, mx_vm_running_method(vm, registers[METHOD_REGISTER]), -1);
 	if (entry->takes_return && pc > entry->takes_return && pc <= entry->links_frame + 2)
 		caller.value[MX_REG_PC] = registers[MX_REG_RAX];
 	else if (!mx_stack_read_return(walk->stack, sp, &caller.value[MX_REG_PC]))
@@ -179,7 +179,7 @@ static MxStep step_linked(MxVm *vm, MxWalk *walk)
 		return MX_STEP_LOST;
 	}
 	const MxJavaMethod *method =
-		mx_vm_method(vm, read_slot(walk, METHOD_SLOT, METHOD_REGISTER));
+		mx_vm_running_method(vm, read_slot(walk, METHOD_SLOT, METHOD_REGISTER));
 	int32_t bci = method && walk->interrupted
 			      ? mx_java_method_bci(method, walk->registers.value[BCP_REGISTER])
 			      : -1;

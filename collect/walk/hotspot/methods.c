@@ -26,7 +26,7 @@ struct MxJavaMethod {
 	uint64_t code;
 	GArray *lines;
 	uint64_t checked_round;
-	int64_t used_at;
+	int64_t ran_at;
 	Receipt receipt;
 };
 
@@ -170,25 +170,35 @@ static bool still_holds(MxMemory *memory, const Receipt *receipt)
 	       (size == receipt->bytes->len && !memcmp(now, receipt->bytes->data, size));
 }
 
-const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
+static MxJavaMethod *find_method(MxVm *vm, uint64_t address)
 {
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 	uint64_t round = vm->target->round->number;
 
-	if (!method || (method->checked_round != round && method->used_at <= vm->last_operation &&
+	if (!method || (method->checked_round != round && method->ran_at <= vm->last_operation &&
 			!still_holds(vm->structs.memory, &method->receipt))) {
-		MxJavaMethod *fresh = address % MX_WORD ? NULL : read_method(vm, address);
-
-		/* If nothing has taken its place, the sample was of the method that has just gone.
-		 */
-		if (fresh)
-			g_hash_table_insert(vm->methods, GSIZE_TO_POINTER(address), method = fresh);
+		method = address % MX_WORD ? NULL : read_method(vm, address);
+		if (!method)
+			return NULL;
+		g_hash_table_insert(vm->methods, GSIZE_TO_POINTER(address), method);
 	}
-	if (method) {
-		method->checked_round = round;
-		method->used_at = vm->target->round->time;
-	}
+	method->checked_round = round;
 	return method;
+}
+
+const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
+{
+	return find_method(vm, address);
+}
+
+const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address)
+{
+	MxJavaMethod *method = find_method(vm, address);
+
+	if (method)
+		method->ran_at = vm->target->round->time;
+	/* If nothing has taken its place, the sample was of the method that has just gone. */
+	return method ?: g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 }
 
 uint32_t mx_java_method_id(const MxJavaMethod *method)

@@ -10,6 +10,9 @@ GHashTable *mx_vm_methods_new(void);
 /** The method whose Method is at @address, until the next call; NULL if none is. */
 const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address);
 
+/** The same for one that the sample at hand is in, and that therefore was loaded at its time. */
+const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address);
+
 uint32_t mx_java_method_id(const MxJavaMethod *method);
 
 /** The index of the bytecode at @address, or -1 if it is not one of @method's. */

@@ -101,7 +101,7 @@ uint32_t mx_blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
 		if (depth == G_N_ELEMENTS(places) || !read_place(vm, info, &offset, &places[depth]))
 			return 0;
 	while (depth--) {
-		const MxJavaMethod *method = mx_vm_method(vm, places[depth].method);
+		const MxJavaMethod *method = mx_vm_running_method(vm, places[depth].method);
 
 		if (!method)
 			break;

@@ -190,3 +190,30 @@ load java
 	}
 	on_newest_jdk check
 }
+
+@test "interpreted, compiled and inlined frames have their source lines" {
+	line_of() {
+		grep -n -- "$1" "$BATS_TEST_DIRNAME/Shapes.java" | cut -d: -f1
+	}
+	check() {
+		for mode in -Xint -Xmixed; do
+			record "$mode" Shapes recursion 0.2
+			"$BUILD/testsuite/tools/scopes" java.er | sort -u >scopes
+			[[ $(grep fibonacci scopes) == "Shapes.java fibonacci $(line_of 'return n < 2')" ]]
+			grep -Fx "Shapes.java run $(line_of 'case "recursion"')" scopes
+		done
+	}
+	on_each_jdk check
+}
+
+@test "a lambda has the same name in two runs" {
+	check() {
+		for name in first second; do
+			record -Xshare:off Named
+			folded java.er -name short | grep -o 'Named\$\$Lambda[^;]*' | sort -u >"$name"
+		done
+		[[ -s first ]]
+		cmp first second
+	}
+	on_newest_jdk check
+}

@@ -132,3 +132,14 @@ check_splits() {
 	within 3 "$(total hidden.er)" 1.5
 	holds "$(total hidden.er -time_select 0s-1s) < 1.1"
 }
+
+@test "a process and a thread with odd names keep their numbers" {
+	compile spin.c
+	local name=$'a) R 1\n\e[2J;\xff'
+	cp spin "$name"
+	run -0 mx collect -o odd "./$name" 0.2
+	within 5 "$(total odd.er)" 0.2
+	run -0 mx display -header -threads -processes -objects odd.er
+	contains "$output" 'a) R 1\x0a\x1b[2J;'
+	lacks "$output" $'\e'
+}
