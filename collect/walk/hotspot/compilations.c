@@ -23,16 +23,17 @@ typedef enum {
 static const struct {
 	guint due, quiet;
 } paces[POOLS] = {
-	[IN_USE] = { 256, 4 }, [RETIRED] = { 96, 2 }, [FREE] = { 64, 1 }, [OTHER] = { 1, 1 }
+	[IN_USE] = { 256, 4 }, [RETIRED] = { 96, 2 }, [FREE] = { 64, 1 }, [OTHER] = { 16, 1 }
 };
 
 /* For how long after an operation the JVM may go on freeing code. */
-#define SWEEP_TIME (200 * MX_MILLISECOND)
+#define SWEEP_TIME (50 * MX_MILLISECOND)
 
 typedef struct {
 	uint64_t block;
 	bool found;
 	uint8_t looks; /* that it is still owed */
+	uint32_t ignored_id;
 	PoolId pool;
 	guint index;               /* in its pool */
 	MxCompilation compilation; /* its id is 0 if it holds none */
@@ -91,6 +92,14 @@ static void hurry(MxVm *vm, uint64_t block)
 		watch->looks = LOOKS;
 }
 
+static void end_compilation(MxVm *vm, Watch *watch)
+{
+	mx_code_cache_check(vm, watch->block);
+	if (watch->compilation.id)
+		mx_invalidations_forget(vm->compilations->invalidations, &watch->compilation);
+	watch->compilation.id = 0;
+}
+
 static void notice_block(MxVm *vm, uint64_t block, bool exists)
 {
 	MxCompilations *all = vm->compilations;
@@ -105,7 +114,7 @@ static void notice_block(MxVm *vm, uint64_t block, bool exists)
 	if (exists) {
 		hurry(vm, block);
 	} else if (watch) {
-		mx_code_cache_check(vm, block);
+		end_compilation(vm, watch);
 		leave_pool(all, watch);
 		g_hash_table_remove(all->watches, GSIZE_TO_POINTER(block));
 	}
@@ -165,15 +174,18 @@ static void look_at(MxVm *vm, Watch *watch, MxGlance glance)
 	MxCompilations *all = vm->compilations;
 
 	if (watch->compilation.id && watch->compilation.id != glance.compile_id) {
-		mx_code_cache_check(vm, watch->block);
-		watch->compilation.id = 0;
+		end_compilation(vm, watch);
 		move_to_pool(all, watch, FREE);
 	}
+	/* What went out of use before an attach is no part of the recording. */
+	if (watch->found && glance.state == MX_BLOB_NOT_ENTRANT)
+		watch->ignored_id = glance.compile_id;
 	if (glance.state == MX_BLOB_INSTALLING)
 		hurry(vm, watch->block);
-	else if (glance.compile_id && !watch->compilation.id && glance.state != MX_BLOB_DEAD)
+	else if (glance.compile_id && !watch->compilation.id && glance.state != MX_BLOB_DEAD &&
+		 glance.compile_id != watch->ignored_id)
 		learn(vm, watch, glance);
-	if (watch->pool == IN_USE && glance.state == MX_BLOB_NOT_ENTRANT && !watch->found)
+	if (watch->pool == IN_USE && glance.state == MX_BLOB_NOT_ENTRANT)
 		mx_invalidations_add(all->invalidations, &watch->compilation);
 	if (glance.state == MX_BLOB_NOT_ENTRANT || glance.state == MX_BLOB_DEAD)
 		move_to_pool(all, watch, RETIRED);
@@ -215,11 +227,12 @@ void mx_compilations_poll(MxVm *vm, bool look_at_all)
 	g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 
 	bool reused = mx_blocks_scan(vm, all->blocks, notice_block);
-	const bool is_due[POOLS] = {
-		[IN_USE] = !mx_invalidations_poll(all->invalidations) || look_at_all,
-		[RETIRED] = reused && vm->target->round->time - vm->last_operation < SWEEP_TIME,
-		[FREE] = reused,
-	};
+	bool is_sweeping = reused && vm->target->round->time - vm->last_operation < SWEEP_TIME;
+	bool missed_traps = !mx_invalidations_poll(all->invalidations);
+	const bool is_due[POOLS] = { [IN_USE] = missed_traps || look_at_all || is_sweeping,
+				     [RETIRED] = reused,
+				     [FREE] = reused,
+				     [OTHER] = reused };
 
 	for (int pool = 0; pool < POOLS; pool++)
 		if (is_due[pool])

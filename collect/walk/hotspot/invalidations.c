@@ -12,10 +12,7 @@
 
 /* The compilations of one method. */
 typedef struct {
-	struct {
-		uint32_t id;
-		uint64_t round; /* in which it was seen */
-	} latest[MX_TOP_TIER + 1];
+	uint32_t latest_id[MX_TOP_TIER + 1];
 	GArray *blocks; /* of all that a later one may yet replace */
 } History;
 
@@ -28,6 +25,7 @@ typedef struct {
 	MxCompilation compilation;
 	int64_t time;
 	uint64_t round;
+	bool replaced;
 } Waiting;
 
 struct MxInvalidations {
@@ -56,7 +54,13 @@ MxInvalidations *mx_invalidations_new(MxVm *vm, MxSuspectFunc suspect)
 	return g_memdup2(&all, sizeof(all));
 }
 
-void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation *compilation)
+/* Nothing replaces the top tier's code. */
+static bool replaces(uint32_t id, uint32_t tier, const MxCompilation *old)
+{
+	return old->tier < MX_TOP_TIER && tier != old->tier && id > old->id;
+}
+
+static History *history_of(MxInvalidations *all, const MxCompilation *compilation)
 {
 	void *key = GSIZE_TO_POINTER(compilation->method);
 	History *history = g_hash_table_lookup(all->histories, key);
@@ -66,11 +70,23 @@ void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation 
 		history->blocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 		g_hash_table_insert(all->histories, key, history);
 	}
-	uint32_t tier = MIN(compilation->tier, MX_TOP_TIER);
+	return history;
+}
 
-	if (compilation->id > history->latest[tier].id) {
-		history->latest[tier].id = compilation->id;
-		history->latest[tier].round = all->vm->target->round->number;
+void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation *compilation)
+{
+	History *history = history_of(all, compilation);
+	uint32_t *latest = &history->latest_id[MIN(compilation->tier, MX_TOP_TIER)];
+
+	*latest = MAX(*latest, compilation->id);
+	for (GList *link = all->waiting.tail; link; link = link->prev) {
+		Waiting *waiting = link->data;
+
+		if (waiting->round + SUCCESSOR_ROUNDS < all->vm->target->round->number)
+			break;
+		waiting->replaced |=
+			waiting->compilation.method == compilation->method &&
+			replaces(compilation->id, compilation->tier, &waiting->compilation);
 	}
 	for (guint i = 0; i < history->blocks->len; i++)
 		all->suspect(all->vm, g_array_index(history->blocks, uint64_t, i));
@@ -78,31 +94,25 @@ void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation 
 		g_array_append_val(history->blocks, compilation->block);
 }
 
-void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation)
+void mx_invalidations_forget(MxInvalidations *all, const MxCompilation *compilation)
 {
-	Waiting waiting = { *compilation, all->vm->target->round->time,
-			    all->vm->target->round->number };
-	History *history =
-		g_hash_table_lookup(all->histories, GSIZE_TO_POINTER(compilation->method));
+	GArray *blocks = history_of(all, compilation)->blocks;
 
-	for (guint i = history->blocks->len; i--;)
-		if (g_array_index(history->blocks, uint64_t, i) == compilation->block)
-			g_array_remove_index_fast(history->blocks, i);
-	g_queue_push_tail(&all->waiting, g_memdup2(&waiting, sizeof(waiting)));
+	for (guint i = blocks->len; i--;)
+		if (g_array_index(blocks, uint64_t, i) == compilation->block)
+			g_array_remove_index_fast(blocks, i);
 }
 
-/* Nothing replaces the top tier's code.  */
-static bool was_replaced(const MxInvalidations *all, const Waiting *waiting)
+void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation)
 {
-	const MxCompilation *compilation = &waiting->compilation;
-	const History *history =
-		g_hash_table_lookup(all->histories, GSIZE_TO_POINTER(compilation->method));
+	const MxRound *round = all->vm->target->round;
+	const History *history = history_of(all, compilation);
+	Waiting waiting = { *compilation, round->time, round->number, false };
 
-	for (uint32_t tier = 1; compilation->tier < MX_TOP_TIER && tier <= MX_TOP_TIER; tier++)
-		if (tier != compilation->tier && history->latest[tier].id > compilation->id &&
-		    history->latest[tier].round <= waiting->round + SUCCESSOR_ROUNDS)
-			return true;
-	return false;
+	for (uint32_t tier = 1; tier <= MX_TOP_TIER; tier++)
+		waiting.replaced |= replaces(history->latest_id[tier], tier, compilation);
+	mx_invalidations_forget(all, compilation);
+	g_queue_push_tail(&all->waiting, g_memdup2(&waiting, sizeof(waiting)));
 }
 
 static void record(MxInvalidations *all, int64_t before)
@@ -119,7 +129,7 @@ static void record(MxInvalidations *all, int64_t before)
 		if (trap && waiting->time - trap->time < PATIENCE) {
 			invalidation.time = MIN(trap->time, waiting->time);
 			invalidation.reason = trap->reason;
-		} else if (was_replaced(all, waiting)) {
+		} else if (waiting->replaced) {
 			invalidation.cause = MX_INVALID_REPLACED;
 		}
 		mx_jitmap_invalidate(all->vm->target->jitmap, &invalidation);

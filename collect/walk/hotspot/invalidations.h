@@ -29,5 +29,8 @@ void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation 
  */
 void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation);
 
+/** @compilation has been freed. */
+void mx_invalidations_forget(MxInvalidations *all, const MxCompilation *compilation);
+
 /** Follows the JVM's log of traps. False if that may have missed some. */
 bool mx_invalidations_poll(MxInvalidations *all);

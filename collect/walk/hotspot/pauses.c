@@ -19,6 +19,7 @@ struct MxPauses {
 	int64_t start;
 	int64_t last_end;
 	bool may_have_deoptimised;
+	bool has_warned;
 };
 
 MxPauses *mx_pauses_new(MxVm *vm)
@@ -100,6 +101,23 @@ static void take_heap_state(void *context, int64_t time, const char *text)
 		start_pause(pauses, time, "Collection");
 }
 
+/* The log has overflowed, and before this round the last pause seen had ended at @last_end. */
+static void recover(MxVm *vm, int64_t last_end)
+{
+	MxPauses *pauses = vm->pauses;
+	bool is_complete = pauses->last_end == last_end;
+
+	if (pauses->heap_log && vm->version < 17)
+		is_complete = mx_event_log_read(vm, pauses->heap_log, take_heap_state, vm);
+	/* The logs are full from the start of an attach, of pauses that came before it. */
+	if (is_complete || pauses->last_end <= 0 || pauses->has_warned)
+		return;
+	mx_log_warn(vm->target->log, vm->target->process,
+		    "GC pauses came faster than mx could read them, so some are missing; "
+		    "-XX:+UnlockDiagnosticVMOptions -XX:LogEventsBufferEntries=500 prevents that");
+	pauses->has_warned = true;
+}
+
 void mx_pauses_poll(MxVm *vm)
 {
 	const MxRound *round = vm->target->round;
@@ -108,11 +126,13 @@ void mx_pauses_poll(MxVm *vm)
 	if (vm->operations_round == round->number)
 		return;
 	vm->operations_round = round->number;
+	int64_t last_end = pauses ? pauses->last_end : 0;
+
 	if (pauses && mx_event_log_read(vm, pauses->log, take_operation, vm))
 		return;
 	vm->last_operation = mx_clock_now() - round->origin;
-	if (pauses && pauses->heap_log && vm->version < 17)
-		mx_event_log_read(vm, pauses->heap_log, take_heap_state, vm);
+	if (pauses)
+		recover(vm, last_end);
 }
 
 bool mx_pauses_saw_deoptimisation(MxVm *vm)

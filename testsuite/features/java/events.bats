@@ -69,3 +69,11 @@ compare_compilations() {
 	}
 	on_each_jdk check
 }
+
+@test "pauses that come too fast to be read draw a warning" {
+	check() {
+		record -XX:+UnlockDiagnosticVMOptions -XX:LogEventsBufferEntries=2 -XX:+UseSerialGC -Xmn1m Garbage
+		contains "$output" "GC pauses came faster"
+	}
+	on_newest_jdk check
+}
