@@ -1,6 +1,8 @@
 #include "collect/walk/stack.h"
 
 #define LIVE_STEP (64 << 10)
+/* The start of the live part, where the witnesses are. */
+#define OVERLAP (16 << 10)
 /* A function may use this much below the stack pointer. The copy starts above it. */
 #define RED_ZONE 128
 
@@ -24,6 +26,18 @@ void mx_stack_begin(MxStack *stack, const MxSnapshot *snapshot, bool new_round)
 	stack->live_is_old |= new_round;
 }
 
+/* The thread runs on during a read, so a witness must be in place both before and after it. */
+static void blank_changes(MxStack *stack)
+{
+	uint8_t again[OVERLAP], *bytes = stack->live->data;
+	size_t size = mx_memory_read_some(stack->memory, stack->live_start, again,
+					  MIN(stack->live->len, sizeof(again)));
+
+	for (size_t at = 0; at + MX_WORD <= size; at += MX_WORD)
+		if (memcmp(bytes + at, again + at, MX_WORD) != 0)
+			memset(bytes + at, 0, MX_WORD);
+}
+
 /* Makes the live part reach past @address, if there is memory there. */
 static void fetch(MxStack *stack, uint64_t address)
 {
@@ -45,6 +59,9 @@ static void fetch(MxStack *stack, uint64_t address)
 	g_byte_array_set_size(live, kept + got);
 	stack->live_start = start;
 	stack->live_is_old = false;
+	blank_changes(stack);
+	if (stack->join == MX_JOIN_MADE)
+		stack->join = MX_JOIN_UNTRIED;
 }
 
 static bool holds(const MxStack *stack, uint64_t address)
@@ -79,11 +96,26 @@ static bool witnesses_agree(MxStack *stack)
 	return count > 0;
 }
 
+static bool is_joined(MxStack *stack)
+{
+	if (stack->join == MX_JOIN_UNTRIED)
+		stack->join = witnesses_agree(stack) ? MX_JOIN_MADE : MX_JOIN_REFUSED;
+	return stack->join == MX_JOIN_MADE;
+}
+
 bool mx_stack_read_live(MxStack *stack, uint64_t address, uint64_t *value)
 {
 	if (stack->start - address <= RED_ZONE)
 		return false;
-	if (stack->join == MX_JOIN_UNTRIED)
-		stack->join = witnesses_agree(stack) ? MX_JOIN_MADE : MX_JOIN_REFUSED;
-	return stack->join == MX_JOIN_MADE && read_word(stack, address, value);
+	if (!is_joined(stack))
+		return false;
+
+	uint64_t start = stack->live_start;
+
+	if (!read_word(stack, address, value))
+		return false;
+	/* On another stack there are no witnesses to ask again. */
+	if (stack->live_start != start)
+		stack->join = MX_JOIN_MADE;
+	return is_joined(stack);
 }

@@ -2,6 +2,7 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.lang.management.ManagementFactory;
+import java.lang.management.ThreadMXBean;
 
 /** Makes classes Work100, Work101... of one shape, runs each for 30 ms, and frees it. */
 public class Churn extends ClassLoader {
@@ -11,8 +12,10 @@ public class Churn extends ClassLoader {
         return defineClass(name, bytes, 0, bytes.length);
     }
 
+    static final ThreadMXBean CLOCK = ManagementFactory.getThreadMXBean();
+
     static long cpu() {
-        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
+        return CLOCK.getCurrentThreadCpuTime();
     }
 
     static void runOnce(byte[] template, String name) throws Exception {

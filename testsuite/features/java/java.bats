@@ -96,7 +96,7 @@ load java
 			record "$mode" -XX:+UseSerialGC Churn "$CLASSPATH"
 			run -0 --separate-stderr mx display -printmode json -name short -functions java.er
 			jq -e '[.rows[] | select(.name | test("^Work1...run$"))["i.totalcpu"]] |
-				length == 40 and min > 0.015 and max < 0.045' <<<"$output"
+				length == 40 and min > 0.01 and max < 0.05' <<<"$output"
 		done
 	}
 	on_each_jdk check

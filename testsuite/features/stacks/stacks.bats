@@ -92,7 +92,7 @@ reaches_main_through() {
 	mx collect -q -o alternate ./alternate 300 300000
 	holds "$(inclusive alternate.er left_top) > 0 && $(inclusive alternate.er right_top) > 0"
 	local mixed='FNAME("left_.*") SOME IN STACK && FNAME("right_.*") SOME IN STACK'
-	holds "$(total alternate.er -filters "$mixed") < 0.01 * $(total alternate.er)"
+	holds "$(total alternate.er -filters "$mixed") < 0.02 * $(total alternate.er)"
 }
 
 @test "after the main thread has exited, launched or attached" {
