@@ -210,7 +210,7 @@ load java
 	check() {
 		for name in first second; do
 			record -Xshare:off Named
-			folded java.er -name short | grep -o 'Named\$\$Lambda[^;]*' | sort -u >"$name"
+			folded java.er -name short | grep -o 'Named..Lambda[^;]*' | sort -u >"$name"
 		done
 		[[ -s first ]]
 		cmp first second
