@@ -19,6 +19,7 @@ struct MxPauses {
 	int64_t start;
 	int64_t last_end;
 	bool may_have_deoptimised;
+	bool heap_log_overlaps; /* with the pauses known before it was read */
 	bool has_warned;
 };
 
@@ -93,8 +94,10 @@ static void take_heap_state(void *context, int64_t time, const char *text)
 	MxVm *vm = context;
 	MxPauses *pauses = vm->pauses;
 
-	if (time <= pauses->last_end || time <= pauses->start)
+	if (time <= pauses->last_end || time <= pauses->start) {
+		pauses->heap_log_overlaps = true;
 		return;
+	}
 	if (strstr(text, "Heap after GC"))
 		end_pause(vm, time);
 	else if (!pauses->running)
@@ -107,8 +110,10 @@ static void recover(MxVm *vm, int64_t last_end)
 	MxPauses *pauses = vm->pauses;
 	bool is_complete = pauses->last_end == last_end;
 
+	pauses->heap_log_overlaps = false;
 	if (pauses->heap_log && vm->version < 17)
-		is_complete = mx_event_log_read(vm, pauses->heap_log, take_heap_state, vm);
+		is_complete = mx_event_log_read(vm, pauses->heap_log, take_heap_state, vm) ||
+			      pauses->heap_log_overlaps;
 	/* The logs are full from the start of an attach, of pauses that came before it. */
 	if (is_complete || pauses->last_end <= 0 || pauses->has_warned)
 		return;

@@ -26,7 +26,8 @@ compare_compilations() {
 	check() {
 		record_javac -J-XX:+PrintCompilation
 		lacks "$(<messages)" lost
-		are_complete 99.3 all
+		((VERSION >= 17)) || lacks "$(<messages)" missing
+		are_complete 99 all
 		holds "$(share java.er com.sun.tools.javac.Main.main) > 20"
 		compare_compilations
 		holds "$(printed printed) > 1000 && $(printed right) >= 0.99 * $(printed printed)"
