@@ -84,6 +84,17 @@ static int64_t *measure_inlined(const Subject *self)
 }
 
 /* A version that ran in the selection belongs to it, whenever it was compiled. */
+/* Times are known to some milliseconds, and a hot method can climb all tiers in fewer. */
+static int compare_versions(const void *a, const void *b, void *recorded)
+{
+	const MxCode *first = mx_code(recorded, ((const MxMoment *)a)->item);
+	const MxCode *second = mx_code(recorded, ((const MxMoment *)b)->item);
+
+	if (first->process != second->process)
+		return first->process > second->process ? 1 : -1;
+	return (first->compile_id > second->compile_id) - (first->compile_id < second->compile_id);
+}
+
 static GArray *list_versions(const Subject *self, GError **error)
 {
 	g_autoptr(GArray) selected = mx_compilations_select(self->analysis, error);
@@ -101,7 +112,7 @@ static GArray *list_versions(const Subject *self, GError **error)
 			g_array_append_vals(selected, &(MxMoment){ .time = code->begun, .item = i },
 					    1);
 	}
-	mx_times_sort(selected);
+	g_array_sort_with_data(selected, compare_versions, (void *)self->recorded);
 	return g_steal_pointer(&selected);
 }
 
