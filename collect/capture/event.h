@@ -13,6 +13,7 @@ typedef struct {
 	size_t stack_size;
 	const uint64_t *kernel; /* the kernel's pc and return addresses, innermost first */
 	size_t kernel_depth;
+	uint64_t thread_pointer; /* of thread-local storage; 0 unless the thread was stopped */
 } MxSnapshot;
 
 /** Executable memory. */

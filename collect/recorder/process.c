@@ -105,6 +105,11 @@ void mx_process_map(MxProcess *process, const MxMapEvent *map)
 	mx_target_map(&process->target, process->recording->objects, map);
 }
 
+bool mx_process_needs_stops(const MxProcess *process)
+{
+	return process->target.runtime && process->target.runtime->type->hold;
+}
+
 void mx_process_poll(MxProcess *process)
 {
 	MxRuntimeWalker *runtime = process->target.runtime;

@@ -101,6 +101,14 @@ static void append(MxThread *thread, const MxSampleRecord *sample)
 	process->recording->sample_records++;
 }
 
+void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot)
+{
+	MxRuntimeWalker *runtime = thread->process->target.runtime;
+
+	if (runtime && runtime->type->hold)
+		runtime->type->hold(runtime, snapshot, &thread->in_runtime);
+}
+
 void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, MxFrames *frames)
 {
 	MxProcess *process = thread->process;

@@ -30,6 +30,9 @@ void mx_thread_unref(MxThread *thread);
 /** Records the name that the kernel now has for it. */
 void mx_thread_rename(MxThread *thread, const char *name);
 
+/** Lets its runtime read the heap while it is stopped at @snapshot, which is sampled next. */
+void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot);
+
 /** Walks @event's snapshot on from the kernel's @frames, and records the stack. */
 void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, MxFrames *frames);
 

@@ -38,6 +38,11 @@ struct MxRuntimeType {
 	/** Starts on the machine that is being loaded at @mapping. NULL, with a note, if it can't.
 	 */
 	MxRuntimeWalker *(*open)(MxTarget *target, const MxMapping *mapping);
+	/**
+	 * Copies what the walk of @snapshot, which follows at once, needs from the heap, while the
+	 * thread is stopped. A runtime that has this is captured by ptrace where it can be.
+	 */
+	void (*hold)(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *thread);
 	/** Called before the first walk of a round. */
 	void (*prepare)(MxRuntimeWalker *walker);
 	/** Called at the end of every round, sampled or not. */

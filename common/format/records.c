@@ -17,6 +17,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Sample, cpu, SINT),
 		FIELD(Sample, event, UINT),
 		FIELD(Sample, subject, DELTA),
+		FIELD(Sample, gil, UINT, .optional = true),
 	} },
 	[MX_RECORD_FRAME] = { "frame", sizeof(MxFrameRecord), .fields = {
 		FIELD(Frame, id, DELTA),

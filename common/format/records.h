@@ -19,6 +19,7 @@ typedef struct {
 	int64_t cpu;      /* -1 if not known */
 	uint64_t event;   /* an index into the manifest's events */
 	uint64_t subject; /* the method that a JIT compiler's thread was compiling, or 0 */
+	uint64_t gil;     /* 1 if the thread held Python's global interpreter lock */
 } MxSampleRecord;
 
 /* stacks */
@@ -54,6 +55,7 @@ typedef struct {
 typedef enum {
 	MX_RUNTIME_NONE,
 	MX_RUNTIME_HOTSPOT,
+	MX_RUNTIME_CPYTHON,
 } MxRuntime;
 
 /** A file with code in it. */

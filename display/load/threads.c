@@ -129,6 +129,7 @@ static void add_sample(Samples *self, const MxSampleRecord *record)
 		.stack = MIN(record->stack, MX_HAS_SUBJECT - 1),
 		.cpu = (int16_t)(record->cpu >= 0 && record->cpu <= INT16_MAX ? record->cpu : -1),
 		.event = event,
+		.gil = record->gil,
 	};
 
 	if (record->subject) {

@@ -10,7 +10,24 @@ MxAnalysis *mx_analysis_new(MxProfile *profile)
 	analysis->sort = g_array_index(analysis->metrics, MxMetric, 0);
 	analysis->warnings = g_ptr_array_new_with_free_func(g_free);
 	analysis->roles = mx_roles_find(profile);
+	analysis->attached = g_hash_table_new(NULL, NULL);
 	return analysis;
+}
+
+void *mx_analysis_attached(MxAnalysis *analysis, const MxAttachment *attachment)
+{
+	void *state = g_hash_table_lookup(analysis->attached, attachment);
+
+	if (!state) {
+		state = attachment->create(analysis);
+		g_hash_table_insert(analysis->attached, (void *)attachment, state);
+	}
+	return state;
+}
+
+static void free_attached(void *attachment, void *state, G_GNUC_UNUSED void *context)
+{
+	((const MxAttachment *)attachment)->free(state);
 }
 
 void mx_analysis_free(MxAnalysis *analysis)
@@ -18,6 +35,8 @@ void mx_analysis_free(MxAnalysis *analysis)
 	if (!analysis)
 		return;
 	g_ptr_array_unref(analysis->selection);
+	g_hash_table_foreach(analysis->attached, free_attached, NULL);
+	g_hash_table_unref(analysis->attached);
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		g_clear_pointer(&analysis->views[mode], mx_view_free);
 	g_free(analysis->roles);

@@ -24,7 +24,19 @@ struct MxAnalysis {
 	MxStackRole *roles;
 	MxView *views[MX_VIEW_MODES];
 	bool complete[MX_VIEW_MODES];
+	GHashTable *attached; /* state by its MxAttachment */
 };
+
+/** Describes the state that one family of commands keeps with an analysis. */
+typedef struct {
+	void *(*create)(MxAnalysis *analysis);
+	GDestroyNotify free;
+	/** It refers to nothing in the profile, so it is kept when other experiments are opened. */
+	bool is_setting;
+} MxAttachment;
+
+/** The state that @attachment describes, which is created when it is first asked for. */
+void *mx_analysis_attached(MxAnalysis *analysis, const MxAttachment *attachment);
 
 /** Takes @profile, which must not change afterwards. */
 MxAnalysis *mx_analysis_new(MxProfile *profile);

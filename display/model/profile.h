@@ -12,8 +12,9 @@ typedef struct {
 	int64_t time; /* not negative */
 	int64_t weight;
 	uint32_t stack;
-	int16_t cpu;    /* -1 if not known */
-	uint16_t event; /* an index into the profile's events */
+	int16_t cpu;   /* -1 if not known */
+	uint8_t event; /* an index into the profile's events */
+	bool gil;      /* the thread held Python's global interpreter lock */
 } MxSample;
 
 typedef struct MxProcess MxProcess;

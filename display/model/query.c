@@ -2,7 +2,8 @@
 
 #define BATCH 1024
 
-typedef void (*Visit)(const MxThread *thread, const MxSample *samples, size_t count, void *context);
+typedef void (*Visit)(const MxThread *thread, const MxSample *samples, size_t count, void *context,
+		      GError **failure);
 
 typedef struct {
 	GPtrArray *thread_tests; /* MxCondition */
@@ -53,7 +54,7 @@ static void scan_thread(const Scan *scan, const MxThread *thread, GError **failu
 		for (size_t stop = MIN(end, at + BATCH); at < stop && !*failure; at++)
 			if (meets(scan->sample_tests, thread, &thread->samples[at], failure))
 				kept[count++] = thread->samples[at];
-		scan->visit(thread, kept, count, scan->context);
+		scan->visit(thread, kept, count, scan->context, failure);
 	}
 }
 
@@ -107,7 +108,7 @@ typedef struct {
 } StackSums;
 
 static void sum_by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
-			 size_t count, void *context)
+			 size_t count, void *context, G_GNUC_UNUSED GError **failure)
 {
 	StackSums *self = context;
 
@@ -140,8 +141,12 @@ static GArray *weigh_recorded_stacks(MxAnalysis *analysis, GError **error)
 
 MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error)
 {
+	return mx_query_view(analysis, mx_analysis_view(analysis, analysis->mode), error);
+}
+
+MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error)
+{
 	g_autoptr(GArray) weights = weigh_recorded_stacks(analysis, error);
-	MxView *view = mx_analysis_view(analysis, analysis->mode);
 
 	if (!weights)
 		return NULL;
@@ -156,46 +161,62 @@ MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error)
 }
 
 typedef struct {
-	const MxKey *const *keys;
-	size_t key_count;
+	MxPathFunc path_of;
+	void *context;
 	unsigned events;
-	MxTree *groups;
-	GArray *weights; /* MxWeight, @events for each group; zeros where there is none */
-} GroupSums;
+	MxTree *paths;
+	GArray *weights; /* MxWeight, @events for each path; zeros where there is none */
+} PathSums;
 
-static void sum_by_group(const MxThread *thread, const MxSample *samples, size_t count,
-			 void *context)
+static void sum_by_path(const MxThread *thread, const MxSample *samples, size_t count,
+			void *context, GError **failure)
 {
-	GroupSums *self = context;
+	PathSums *self = context;
 
-	for (const MxSample *sample = samples; sample < samples + count; sample++) {
-		uint32_t group = 0;
-
-		for (size_t i = 0; i < self->key_count; i++)
-			group = mx_tree_child(self->groups, group,
-					      self->keys[i]->value(thread, sample));
-
-		size_t at = (size_t)group * self->events + sample->event;
+	for (const MxSample *sample = samples; sample < samples + count && !*failure; sample++) {
+		uint32_t path = self->path_of(thread, sample, self->paths, self->context, failure);
+		size_t at = (size_t)path * self->events + sample->event;
 
 		if (at >= self->weights->len)
 			g_array_set_size(self->weights, at + 1);
 
 		MxWeight *sum = &g_array_index(self->weights, MxWeight, at);
 
-		*sum = (MxWeight){ group, sample->event, sum->weight + sample->weight };
+		*sum = (MxWeight){ path, sample->event, sum->weight + sample->weight };
 	}
+}
+
+MxTally *mx_query_paths(MxAnalysis *analysis, MxPathFunc path_of, void *context, GError **error)
+{
+	g_autoptr(MxTree) paths = mx_tree_new();
+	g_autoptr(GArray) weights = g_array_new(FALSE, TRUE, sizeof(MxWeight));
+	PathSums sums = { path_of, context, analysis->profile->events->len, paths, weights };
+
+	if (!scan_selection(analysis, sum_by_path, &sums, error))
+		return NULL;
+	return mx_tally_new(paths, weights, sums.events);
+}
+
+typedef struct {
+	const MxKey *const *keys;
+	size_t count;
+} KeyChain;
+
+static uint32_t path_of_keys(const MxThread *thread, const MxSample *sample, MxTree *paths,
+			     void *context, G_GNUC_UNUSED GError **error)
+{
+	const KeyChain *chain = context;
+	uint32_t path = 0;
+
+	for (size_t i = 0; i < chain->count; i++)
+		path = mx_tree_child(paths, path, chain->keys[i]->value(thread, sample));
+	return path;
 }
 
 MxTally *mx_query_group(MxAnalysis *analysis, const MxKey *const *keys, size_t count,
 			GError **error)
 {
-	g_autoptr(MxTree) groups = mx_tree_new();
-	g_autoptr(GArray) weights = g_array_new(FALSE, TRUE, sizeof(MxWeight));
-	GroupSums sums = { keys, count, analysis->profile->events->len, groups, weights };
-
-	if (!scan_selection(analysis, sum_by_group, &sums, error))
-		return NULL;
-	return mx_tally_new(groups, weights, sums.events);
+	return mx_query_paths(analysis, path_of_keys, &(KeyChain){ keys, count }, error);
 }
 
 typedef struct {
@@ -207,7 +228,7 @@ typedef struct {
 } ClassSums;
 
 static void sum_by_class(const MxThread *thread, const MxSample *samples, size_t count,
-			 void *context)
+			 void *context, G_GNUC_UNUSED GError **failure)
 {
 	const ClassSums *self = context;
 

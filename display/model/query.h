@@ -7,6 +7,16 @@
 /** By stack, as the current view mode shows it. The tally's items are functions. */
 MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error);
 
+/** By stack, as @view shows it. */
+MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error);
+
+/** The node of @paths, which it may add to, that @sample counts under; or 0 with @error set. */
+typedef uint32_t (*MxPathFunc)(const MxThread *thread, const MxSample *sample, MxTree *paths,
+			       void *context, GError **error);
+
+/** By any path of items. */
+MxTally *mx_query_paths(MxAnalysis *analysis, MxPathFunc path_of, void *context, GError **error);
+
 /** By a chain of @count keys. The items at depth N are values of the Nth key. */
 MxTally *mx_query_group(MxAnalysis *analysis, const MxKey *const *keys, size_t count,
 			GError **error);

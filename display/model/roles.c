@@ -1,5 +1,26 @@
 #include "display/model/roles.h"
 
+/* clang-format off */
+static const struct {
+	MxAction user_code, kernel_code;
+} actions[MX_VIEW_MODES][MX_ROLE_SERVICE + 1] = {
+	[MX_VIEW_USER] = {
+		[MX_ROLE_SYSTEM] = { MX_ACTION_SYSTEM, MX_ACTION_SYSTEM },
+		[MX_ROLE_ENTRY] = { MX_ACTION_SHOW_ALONE, MX_ACTION_SHOW_ALONE },
+		[MX_ROLE_SERVICE] = { MX_ACTION_FOLD, MX_ACTION_FOLD },
+	},
+	[MX_VIEW_EXPERT] = {
+		[MX_ROLE_SYSTEM] = { MX_ACTION_SHOW, MX_ACTION_FOLD },
+		[MX_ROLE_SERVICE] = { MX_ACTION_SHOW_SERVICE, MX_ACTION_FOLD },
+	},
+};
+/* clang-format on */
+
+MxAction mx_role_action(MxRole role, MxViewMode mode, bool in_kernel)
+{
+	return in_kernel ? actions[mode][role].kernel_code : actions[mode][role].user_code;
+}
+
 typedef enum {
 	KIND_NATIVE,
 	KIND_KERNEL,

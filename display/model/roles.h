@@ -18,6 +18,24 @@ typedef struct {
 	int8_t tier; /* TIER */
 } MxStackRole;
 
+typedef enum {
+	MX_VIEW_USER,
+	MX_VIEW_EXPERT,
+	MX_VIEW_MACHINE,
+	MX_VIEW_MODES,
+} MxViewMode;
+
+/** What a view does with the last frame of a recorded stack. */
+typedef enum {
+	MX_ACTION_SHOW,
+	MX_ACTION_FOLD,        /* into its caller */
+	MX_ACTION_SHOW_ALONE,  /* without its callers */
+	MX_ACTION_SYSTEM,      /* the whole stack is <JVM-System> */
+	MX_ACTION_SHOW_SERVICE /* unless it clears a new object */
+} MxAction;
+
+MxAction mx_role_action(MxRole role, MxViewMode mode, bool in_kernel);
+
 /** One for each recorded stack. Free with g_free(). */
 MxStackRole *mx_roles_find(const MxProfile *profile);
 

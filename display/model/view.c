@@ -8,31 +8,6 @@
 
 const char *const mx_view_mode_names[MX_VIEW_MODES + 1] = { "user", "expert", "machine" };
 
-/* What a view does with the last frame of a recorded stack. */
-typedef enum {
-	SHOW,
-	FOLD,        /* into its caller */
-	SHOW_ALONE,  /* without its callers */
-	SYSTEM,      /* the whole stack is <JVM-System> */
-	SHOW_SERVICE /* unless it clears a new object */
-} Action;
-
-/* clang-format off */
-static const struct {
-	Action user_code, kernel_code;
-} actions[MX_VIEW_MODES][MX_ROLE_SERVICE + 1] = {
-	[MX_VIEW_USER] = {
-		[MX_ROLE_SYSTEM] = { SYSTEM, SYSTEM },
-		[MX_ROLE_ENTRY] = { SHOW_ALONE, SHOW_ALONE },
-		[MX_ROLE_SERVICE] = { FOLD, FOLD },
-	},
-	[MX_VIEW_EXPERT] = {
-		[MX_ROLE_SYSTEM] = { SHOW, FOLD },
-		[MX_ROLE_SERVICE] = { SHOW_SERVICE, FOLD },
-	},
-};
-/* clang-format on */
-
 /* The functions of a frame, as a range of the view's @functions. */
 typedef struct {
 	uint32_t start;
@@ -134,13 +109,11 @@ static uint32_t extend(MxView *view, uint32_t node, uint32_t frame)
 	return node;
 }
 
-static Action action_for(const MxView *view, uint32_t stack)
+static MxAction action_for(const MxView *view, uint32_t stack)
 {
-	MxRole role = view->roles[stack].role;
+	uint32_t frame = mx_stack(view->profile->recorded, stack)->frame;
 
-	return view->spans[mx_stack(view->profile->recorded, stack)->frame].in_kernel
-		       ? actions[view->mode][role].kernel_code
-		       : actions[view->mode][role].user_code;
+	return mx_role_action(view->roles[stack].role, view->mode, view->spans[frame].in_kernel);
 }
 
 /* The node of the code that asked the runtime for the service that @stack is in. */
@@ -157,22 +130,22 @@ static uint32_t map_last_frame(MxView *view, uint32_t stack)
 	uint32_t node = view->nodes[last->parent];
 
 	switch (action_for(view, stack)) {
-	case FOLD:
+	case MX_ACTION_FOLD:
 		return node;
-	case SYSTEM:
+	case MX_ACTION_SYSTEM:
 		return mx_tree_child(view->tree, 0, MX_FUNCTION_JVM_SYSTEM);
-	case SHOW_ALONE:
+	case MX_ACTION_SHOW_ALONE:
 		node = view->roles[stack].truncated
 			       ? mx_tree_child(view->tree, 0, MX_FUNCTION_TRUNCATED)
 			       : 0;
 		break;
-	case SHOW_SERVICE:
+	case MX_ACTION_SHOW_SERVICE:
 		if (node & SEALED)
 			return node;
 		if (name_frame(view, last->frame)->clears_object)
 			return client_node(view, stack) | SEALED;
 		break;
-	case SHOW:
+	case MX_ACTION_SHOW:
 		break;
 	}
 	return extend(view, node, last->frame);
@@ -186,12 +159,12 @@ uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error)
 	/* Callers that the view drops are not visited, so their symbols are never read. */
 	for (uint32_t at = stack; at && !view->nodes[at];
 	     at = mx_stack(view->profile->recorded, at)->parent) {
-		Action action = action_for(view, at);
+		MxAction action = action_for(view, at);
 
 		if (count == pending->len)
 			g_array_set_size(pending, 2 * count + 1);
 		g_array_index(pending, uint32_t, count++) = at;
-		if (action == SYSTEM || action == SHOW_ALONE)
+		if (action == MX_ACTION_SYSTEM || action == MX_ACTION_SHOW_ALONE)
 			break;
 	}
 	while (count) {

@@ -10,13 +10,6 @@
 /** The most distinct shown stacks and beginnings of them. */
 #define MX_MAX_SHOWN_STACKS (1 << 26)
 
-typedef enum {
-	MX_VIEW_USER,
-	MX_VIEW_EXPERT,
-	MX_VIEW_MACHINE,
-	MX_VIEW_MODES,
-} MxViewMode;
-
 /** Ends in NULL. */
 extern const char *const mx_view_mode_names[MX_VIEW_MODES + 1];
 

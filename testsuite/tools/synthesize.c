@@ -7,6 +7,7 @@
  *   sample TIME_MS WEIGHT CPU FRAME...   root first; a weight of time is in ms
  *   compile ID TIER FROM_MS TO_MS C.m [osr|found]   code whose record has the id 1000000 + ID
  *   subject [C.m]                   what later samples are compiling
+ *   gil 0|1                         whether later samples hold the GIL
  *   raw STREAM KIND FIELD...        any record; STREAM is log, samples or a file of the process
  *   flush                           ends the chunks
  *   end TIME_MS
@@ -38,7 +39,7 @@ typedef struct {
 	GHashTable *objects;   /* of this process, by name: the id */
 	GHashTable *methods;   /* likewise */
 	uint64_t ids[MX_RECORD_KINDS];
-	uint64_t processes, samples, tid, subject;
+	uint64_t processes, samples, tid, subject, gil;
 	int64_t kernel_offset;
 } Synthesis;
 
@@ -195,7 +196,7 @@ static void add_sample(Synthesis *self, char **words)
 	}
 	ADD(self, "samples", SAMPLE, MxSampleRecord, .time = milliseconds(words[1]), .stack = stack,
 	    .weight = event ? number(words[2]) : milliseconds(words[2]), .cpu = number(words[3]),
-	    .event = event, .subject = self->subject);
+	    .event = event, .subject = self->subject, .gil = self->gil);
 	self->samples++;
 }
 
@@ -250,6 +251,8 @@ static void obey(Synthesis *self, char **words)
 		add_sample(self, words);
 	else if (g_str_equal(*words, "compile"))
 		add_compilation(self, words);
+	else if (g_str_equal(*words, "gil"))
+		self->gil = number(words[1]);
 	else if (g_str_equal(*words, "subject"))
 		self->subject = words[1] ? find_method(self, words[1]) : 0;
 	else if (g_str_equal(*words, "raw"))
