@@ -44,6 +44,7 @@ static MxAnalysis *open_experiments(const GPtrArray *paths, bool *damaged)
 	g_autoptr(GError) error = NULL;
 
 	for (guint i = 0; i < paths->len; i++) {
+		mx_profile_add_group(profile, paths->pdata[i]);
 		if (!mx_load_experiment(profile, paths->pdata[i], &error)) {
 			mx_message("%s", error->message);
 			return NULL;

@@ -36,6 +36,7 @@ MxProfile *mx_profile_new(void)
 	profile->processes = g_ptr_array_new_with_free_func(free_process);
 	profile->threads = g_ptr_array_new_with_free_func(free_thread);
 	profile->events = g_ptr_array_new();
+	profile->group_names = g_ptr_array_new_with_free_func(g_free);
 	profile->recorded = mx_recorded_new();
 	profile->catalog = mx_catalog_new();
 	profile->strings = g_string_chunk_new(1 << 16);
@@ -48,6 +49,7 @@ void mx_profile_free(MxProfile *profile)
 		return;
 	mx_catalog_free(profile->catalog);
 	mx_recorded_free(profile->recorded);
+	g_ptr_array_unref(profile->group_names);
 	g_ptr_array_unref(profile->events);
 	g_ptr_array_unref(profile->threads);
 	g_ptr_array_unref(profile->processes);
@@ -56,12 +58,19 @@ void mx_profile_free(MxProfile *profile)
 	g_free(profile);
 }
 
+void mx_profile_add_group(MxProfile *profile, const char *name)
+{
+	g_ptr_array_add(profile->group_names, g_strdup(name));
+	profile->group_count++;
+}
+
 MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, MxManifest *manifest)
 {
 	MxExperiment *experiment = g_new0(MxExperiment, 1);
 
 	g_ptr_array_add(profile->experiments, experiment);
 	experiment->number = profile->experiments->len;
+	experiment->group = profile->group_count;
 	experiment->path = g_strdup(path);
 	experiment->manifest = manifest;
 	experiment->cpu_count = CLAMP(manifest->cpus, 0, INT16_MAX);

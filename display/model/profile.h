@@ -21,6 +21,7 @@ typedef struct MxProcess MxProcess;
 
 typedef struct {
 	uint32_t number; /* EXPID */
+	uint32_t group;  /* from 1; a group's experiments have consecutive numbers */
 	char *path;
 	MxManifest *manifest;
 	const MxProcess *founder; /* its first process, or NULL */
@@ -70,6 +71,8 @@ typedef struct {
 	GPtrArray *processes;   /* MxProcess, by experiment and number */
 	GPtrArray *threads;     /* MxThread, likewise */
 	GPtrArray *events;      /* MxEventType, one for each name */
+	uint32_t group_count;   /* one for each experiment or .erg file that the user named */
+	GPtrArray *group_names; /* as the user gave them; that of group N is at N - 1 */
 	int64_t totals[MX_MAX_EVENTS];
 	uint64_t sample_count;
 	MxRecorded *recorded;
@@ -79,7 +82,10 @@ typedef struct {
 
 MxProfile *mx_profile_new(void);
 
-/** Adds an experiment without data, and takes @manifest. */
+/** Starts the group that the experiments added from now on belong to. */
+void mx_profile_add_group(MxProfile *profile, const char *name);
+
+/** Adds an experiment without data to the last group, and takes @manifest. */
 MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, MxManifest *manifest);
 
 /** The duration of the longest experiment. */

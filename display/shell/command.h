@@ -4,7 +4,7 @@
 #include "display/model/analysis.h"
 #include "display/render/table.h"
 
-#define MX_MAX_ARGUMENTS 2
+#define MX_MAX_ARGUMENTS 4
 
 typedef struct MxShell MxShell;
 typedef struct MxCommand MxCommand;
