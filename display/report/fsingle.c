@@ -1,40 +1,5 @@
 #include "display/report/listing.h"
-
-/* Looks in the whole view, so that a function that the selection leaves out shows zeros. */
-static GArray *find_functions(MxCall *call, GError **error)
-{
-	MxAnalysis *analysis = call->analysis;
-	MxView *view = mx_analysis_complete_view(analysis, analysis->mode, error);
-
-	if (!view)
-		return NULL;
-
-	g_autoptr(GArray) functions = mx_view_functions(view);
-	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-	guint64 choice;
-
-	g_array_append_vals(functions, &(uint32_t){ MX_FUNCTION_TOTAL }, 1);
-	for (guint i = 0; i < functions->len; i++) {
-		uint32_t function = g_array_index(functions, uint32_t, i);
-
-		if (mx_analysis_is_called(analysis, function, call->arguments[0]))
-			g_array_append_val(found, function);
-	}
-	if (!found->len) {
-		mx_fail(error, MX_ERROR_USAGE, "no sampled function is called '%s' in the %s view",
-			call->arguments[0], mx_view_mode_names[analysis->mode]);
-		return NULL;
-	}
-	if (!call->arguments[1])
-		return g_steal_pointer(&found);
-	if (!g_ascii_string_to_unsigned(call->arguments[1], 10, 1, found->len, &choice, NULL)) {
-		mx_call_fail(call, call->arguments[1], error, "expected a number from 1 to %u",
-			     found->len);
-		return NULL;
-	}
-	g_array_remove_range(found, 0, choice - 1);
-	return g_array_set_size(g_steal_pointer(&found), 1);
-}
+#include "display/shell/lookup.h"
 
 static void add_function(MxTable *table, const MxAnalysis *analysis, const GArray *metrics,
 			 const MxEntry *entry)
@@ -62,7 +27,8 @@ static MxTable *report_fsingle(MxCall *call, GError **error)
 		{ .key = "mangled", .heading = "Mangled Name" },
 	};
 	const MxProfile *profile = call->analysis->profile;
-	g_autoptr(GArray) found = find_functions(call, error);
+	g_autoptr(GArray) found =
+		mx_call_find_functions(call, call->arguments[0], call->arguments[1], error);
 	g_autoptr(MxTally) tally = found ? mx_query_stacks(call->analysis, error) : NULL;
 
 	if (!tally)

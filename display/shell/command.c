@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "display/model/suggest.h"
+
 static bool begins_with(const char *name, const char *word)
 {
 	return name && *word && !g_ascii_strncasecmp(name, word, strlen(word));
@@ -12,13 +14,26 @@ static bool is_named(const char *name, const char *word)
 	return name && !g_ascii_strcasecmp(name, word);
 }
 
+static void fail_unknown(const MxCommand *const *commands, const char *word, GError **error)
+{
+	MxSuggestions suggestions = { .word = word };
+
+	for (; *commands; commands++) {
+		mx_suggestions_offer(&suggestions, (*commands)->name);
+		mx_suggestions_offer(&suggestions, (*commands)->alias);
+	}
+	mx_fail(error, MX_ERROR_USAGE, "unknown command '%.80s'%s", word,
+		suggestions.count ? "" : "; 'help' lists them");
+	mx_suggestions_append(&suggestions, error);
+}
+
 const MxCommand *mx_command_find(const MxCommand *const *commands, const char *word, GError **error)
 {
 	g_autoptr(GString) rivals = g_string_new(NULL);
 	const MxCommand *found = NULL;
 
-	for (; *commands; commands++) {
-		const MxCommand *command = *commands;
+	for (const MxCommand *const *at = commands; *at; at++) {
+		const MxCommand *command = *at;
 
 		if (is_named(command->name, word) || is_named(command->alias, word))
 			return command;
@@ -32,7 +47,7 @@ const MxCommand *mx_command_find(const MxCommand *const *commands, const char *w
 		}
 	}
 	if (!found)
-		mx_fail(error, MX_ERROR_USAGE, "unknown command '%.80s'; 'help' lists them", word);
+		fail_unknown(commands, word, error);
 	else if (rivals->len)
 		mx_fail(error, MX_ERROR_USAGE, "'%s' could mean %s%s", word, found->name,
 			rivals->str);
@@ -55,8 +70,12 @@ int mx_choice_find(const char *const *choices, const char *word, GError **error)
 		return found;
 
 	g_autofree char *list = g_strjoinv(", ", (char **)choices);
+	MxSuggestions suggestions = { .word = word };
 
+	for (int i = 0; choices[i]; i++)
+		mx_suggestions_offer(&suggestions, choices[i]);
 	mx_fail(error, MX_ERROR_USAGE, "'%.80s' is not one of: %s", word, list);
+	mx_suggestions_append(&suggestions, error);
 	return -1;
 }
 

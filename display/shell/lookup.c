@@ -1,0 +1,80 @@
+#include "display/shell/lookup.h"
+
+#include <string.h>
+
+#include "display/model/suggest.h"
+
+#define MAX_LISTED 8
+
+static void fail_unknown(MxCall *call, const char *name, const GArray *functions, GError **error)
+{
+	MxAnalysis *analysis = call->analysis;
+	MxNameForm form = strchr(name, '(') ? MX_NAME_LONG : MX_NAME_SHORT;
+	MxSuggestions suggestions = { .word = name };
+
+	for (guint i = 0; i < functions->len; i++)
+		mx_suggestions_offer(&suggestions,
+				     mx_function_name(analysis->profile->catalog,
+						      g_array_index(functions, uint32_t, i), form));
+	mx_call_fail(call, name, error, "no sampled function is called '%s' in the %s view", name,
+		     mx_view_mode_names[analysis->mode]);
+	mx_suggestions_append(&suggestions, error);
+}
+
+GArray *mx_call_find_functions(MxCall *call, const char *name, const char *choice, GError **error)
+{
+	MxAnalysis *analysis = call->analysis;
+	MxView *view = mx_analysis_complete_view(analysis, analysis->mode, error);
+
+	if (!view)
+		return NULL;
+
+	g_autoptr(GArray) functions = mx_view_functions(view);
+	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	guint64 number;
+
+	g_array_append_vals(functions, &(uint32_t){ MX_FUNCTION_TOTAL }, 1);
+	for (guint i = 0; i < functions->len; i++) {
+		uint32_t function = g_array_index(functions, uint32_t, i);
+
+		if (mx_analysis_is_called(analysis, function, name))
+			g_array_append_val(found, function);
+	}
+	if (!found->len) {
+		fail_unknown(call, name, functions, error);
+		return NULL;
+	}
+	if (!choice)
+		return g_steal_pointer(&found);
+	if (!g_ascii_string_to_unsigned(choice, 10, 1, found->len, &number, NULL)) {
+		mx_call_fail(call, choice, error, "expected a number from 1 to %u", found->len);
+		return NULL;
+	}
+	g_array_remove_range(found, 0, number - 1);
+	return g_array_set_size(g_steal_pointer(&found), 1);
+}
+
+bool mx_call_find_function(MxCall *call, const char *name, const char *choice, uint32_t *function,
+			   GError **error)
+{
+	g_autoptr(GArray) found = mx_call_find_functions(call, name, choice, error);
+
+	if (!found)
+		return false;
+	*function = g_array_index(found, uint32_t, 0);
+	if (found->len == 1)
+		return true;
+
+	MxCatalog *catalog = call->analysis->profile->catalog;
+	g_autoptr(GString) list = g_string_new(NULL);
+
+	for (guint i = 0; i < MIN(found->len, MAX_LISTED); i++) {
+		uint32_t each = g_array_index(found, uint32_t, i);
+
+		g_string_append_printf(list, "%s%u for %s in %s", i ? ", " : "", i + 1,
+				       mx_function_name(catalog, each, MX_NAME_LONG),
+				       mx_object(catalog, mx_function(catalog, each)->object)->name);
+	}
+	return mx_call_fail(call, name, error, "%u functions are called '%s'; add %s%s", found->len,
+			    name, list->str, found->len > MAX_LISTED ? ", ..." : "");
+}
