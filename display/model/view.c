@@ -20,6 +20,8 @@ struct MxView {
 	MxProfile *profile;
 	const MxStackRole *roles;
 	MxViewMode mode;
+	MxRefineFunc refine; /* or NULL */
+	void *context;
 	MxTree *tree;
 	uint32_t *nodes; /* by recorded stack; 0 until it is mapped */
 	Span *spans;     /* by frame; without functions until it is shown */
@@ -44,6 +46,15 @@ MxView *mx_view_new(MxProfile *profile, const MxStackRole *roles, MxViewMode mod
 	};
 	for (guint i = 0; i < recorded->frames->len; i++)
 		view->spans[i].in_kernel = mx_frame(recorded, i)->type == MX_FRAME_KERNEL;
+	return view;
+}
+
+MxView *mx_view_new_refined(const MxView *model, MxRefineFunc refine, void *context)
+{
+	MxView *view = mx_view_new(model->profile, model->roles, model->mode);
+
+	view->refine = refine;
+	view->context = context;
 	return view;
 }
 
@@ -95,7 +106,18 @@ static const Span *name_frame(MxView *view, uint32_t index)
 	for (guint i = span->start; frame->type == MX_FRAME_NATIVE && i < view->functions->len; i++)
 		span->clears_object |= mx_function_clears_object(
 			view->profile->catalog, g_array_index(view->functions, uint32_t, i));
+	if (view->refine)
+		view->refine(frame, &g_array_index(view->functions, uint32_t, span->start),
+			     span->count, view->context);
 	return span;
+}
+
+/* The path of @node and then @function, which stands in for frames. */
+static uint32_t add_stand_in(MxView *view, uint32_t node, uint32_t function)
+{
+	if (view->refine)
+		view->refine(NULL, &function, 1, view->context);
+	return mx_tree_child(view->tree, node, function);
 }
 
 static uint32_t extend(MxView *view, uint32_t node, uint32_t frame)
@@ -133,11 +155,10 @@ static uint32_t map_last_frame(MxView *view, uint32_t stack)
 	case MX_ACTION_FOLD:
 		return node;
 	case MX_ACTION_SYSTEM:
-		return mx_tree_child(view->tree, 0, MX_FUNCTION_JVM_SYSTEM);
+		return add_stand_in(view, 0, MX_FUNCTION_JVM_SYSTEM);
 	case MX_ACTION_SHOW_ALONE:
-		node = view->roles[stack].truncated
-			       ? mx_tree_child(view->tree, 0, MX_FUNCTION_TRUNCATED)
-			       : 0;
+		node = view->roles[stack].truncated ? add_stand_in(view, 0, MX_FUNCTION_TRUNCATED)
+						    : 0;
 		break;
 	case MX_ACTION_SHOW_SERVICE:
 		if (node & SEALED)

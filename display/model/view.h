@@ -18,10 +18,19 @@ typedef struct MxView MxView;
 /** @profile and @roles must outlive the view. */
 MxView *mx_view_new(MxProfile *profile, const MxStackRole *roles, MxViewMode mode);
 
-/** The shown stacks so far. Its items are functions. */
+/**
+ * Replaces each of the @count functions in @items with something finer, such as its line. They are
+ * those shown for @frame, outermost first, or stand in for frames if that is NULL.
+ */
+typedef void (*MxRefineFunc)(const MxFrame *frame, uint32_t *items, uint32_t count, void *context);
+
+/** A view that shows the same stacks as @model, with what @refine makes of their functions. */
+MxView *mx_view_new_refined(const MxView *model, MxRefineFunc refine, void *context);
+
+/** The shown stacks so far. Its items are functions, unless it is refined. */
 const MxTree *mx_view_tree(const MxView *view);
 
-/** The distinct functions (uint32_t) in those stacks. */
+/** The distinct functions (uint32_t) in those stacks, of a view that is not refined. */
 GArray *mx_view_functions(const MxView *view);
 
 /** The node of the tree that shows the stack of a sample, or 0 if the tree has grown too large. */

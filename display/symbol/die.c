@@ -123,7 +123,7 @@ char *mx_die_path_in_unit(Dwarf_Die *unit, const char *path)
 }
 
 /* dwarf_decl_file() refuses file 0, which is the main file in clang's DWARF 5. */
-char *mx_die_source_file(Dwarf_Die *die)
+char *mx_die_file(Dwarf_Die *die, unsigned name)
 {
 	Dwarf_Attribute attribute;
 	Dwarf_Word index;
@@ -131,7 +131,7 @@ char *mx_die_source_file(Dwarf_Die *die)
 	Dwarf_Half version;
 	Dwarf_Files *files;
 
-	if (dwarf_formudata(dwarf_attr_integrate(die, DW_AT_decl_file, &attribute), &index) ||
+	if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) ||
 	    !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
 	    (!index && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL))
 		return NULL;

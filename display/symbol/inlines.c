@@ -5,7 +5,6 @@
 
 #include "display/symbol/die.h"
 #include "display/symbol/linkname.h"
-#include "display/symbol/unit-map.h"
 
 /* Comparing with a static function of the same name takes indexing its unit. */
 #define MAX_NAMESAKES 16
@@ -19,11 +18,11 @@ struct MxInlines {
 	GArray *calls;       /* scratch space */
 };
 
-MxInlines *mx_inlines_new(Dwarf *dwarf, MxFunctions *functions, MxNames *names)
+MxInlines *mx_inlines_new(MxUnitMap *units, MxFunctions *functions, MxNames *names)
 {
 	MxInlines *inlines = g_new(MxInlines, 1);
 
-	inlines->units = mx_unit_map_new(dwarf);
+	inlines->units = units;
 	inlines->functions = functions;
 	inlines->names = names;
 	inlines->symbols = g_hash_table_new(NULL, NULL);
@@ -36,7 +35,6 @@ void mx_inlines_free(MxInlines *inlines)
 {
 	if (!inlines)
 		return;
-	mx_unit_map_free(inlines->units);
 	g_hash_table_unref(inlines->symbols);
 	g_hash_table_unref(inlines->origins);
 	g_array_unref(inlines->calls);
@@ -127,7 +125,7 @@ static const MxSymbol *symbol_of(MxInlines *inlines, const MxUnitIndex *unit, Dw
 	return symbol;
 }
 
-void mx_inlines_at(MxInlines *inlines, uint64_t address, GPtrArray *symbols)
+void mx_inlines_at(MxInlines *inlines, uint64_t address, GPtrArray *symbols, GArray *calls)
 {
 	MxUnitIndex *unit = mx_unit_map_find(inlines->units, address);
 
@@ -135,11 +133,13 @@ void mx_inlines_at(MxInlines *inlines, uint64_t address, GPtrArray *symbols)
 		return;
 	mx_unit_index_calls(unit, address, g_array_set_size(inlines->calls, 0));
 	for (guint i = inlines->calls->len; i--;) {
-		const MxSymbol *symbol =
-			symbol_of(inlines, unit, &g_array_index(inlines->calls, Dwarf_Die, i));
+		Dwarf_Die *call = &g_array_index(inlines->calls, Dwarf_Die, i);
+		const MxSymbol *symbol = symbol_of(inlines, unit, call);
 
-		if (symbol)
+		if (symbol && symbols)
 			g_ptr_array_add(symbols, (void *)symbol);
+		if (symbol && calls)
+			g_array_append_vals(calls, call, 1);
 	}
 }
 

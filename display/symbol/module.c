@@ -1,8 +1,8 @@
 #include "display/symbol/module.h"
 
 #include "display/symbol/debuginfo.h"
-#include "display/symbol/die.h"
 #include "display/symbol/inlines.h"
+#include "display/symbol/lines.h"
 #include "display/symbol/locate.h"
 
 struct MxModule {
@@ -18,6 +18,7 @@ struct MxModule {
 	MxFunctions *functions;
 	bool dwarf_was_sought;
 	MxDebugInfo *debug_info;
+	MxUnitMap *units;
 	MxInlines *inlines;
 };
 
@@ -40,6 +41,7 @@ void mx_module_free(MxModule *module)
 	if (!module)
 		return;
 	mx_inlines_free(module->inlines);
+	mx_unit_map_free(module->units);
 	mx_debug_info_free(module->debug_info);
 	mx_functions_free(module->functions);
 	mx_image_free(module->debug);
@@ -82,10 +84,11 @@ static bool open_dwarf(MxModule *module)
 	module->dwarf_was_sought = true;
 	module->debug_info = mx_debug_info_open(module->debug ?: module->image, &module->object,
 						module->experiment);
-	if (module->debug_info)
-		module->inlines = mx_inlines_new(mx_debug_info_dwarf(module->debug_info),
-						 module->functions, module->names);
-	return module->inlines;
+	if (!module->debug_info)
+		return false;
+	module->units = mx_unit_map_new(mx_debug_info_dwarf(module->debug_info));
+	module->inlines = mx_inlines_new(module->units, module->functions, module->names);
+	return true;
 }
 
 void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols)
@@ -93,7 +96,26 @@ void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols)
 	uint64_t address;
 
 	if (open_dwarf(module) && mx_image_address_of(module->image, offset, &address))
-		mx_inlines_at(module->inlines, address, symbols);
+		mx_inlines_at(module->inlines, address, symbols, NULL);
+}
+
+void mx_module_lines(MxModule *module, uint64_t offset, GArray *lines)
+{
+	g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
+	MxLine line = { "", 0 };
+	uint64_t address;
+
+	if (open_dwarf(module) && mx_image_address_of(module->image, offset, &address)) {
+		mx_debug_info_need_lines(module->debug_info);
+		mx_inlines_at(module->inlines, address, NULL, calls);
+		for (guint i = 0; i < calls->len; i++) {
+			line = mx_line_of_call(&g_array_index(calls, Dwarf_Die, i),
+					       module->strings);
+			g_array_append_val(lines, line);
+		}
+		line = mx_line_at(module->units, address, module->strings);
+	}
+	g_array_append_val(lines, line);
 }
 
 const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol)
@@ -104,9 +126,7 @@ const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol)
 		return "";
 	mx_debug_info_need_lines(module->debug_info);
 
-	g_autofree char *path = mx_die_source_file(&die);
-
-	return path ? g_string_chunk_insert_const(module->strings, path) : "";
+	return mx_line_of_declaration(&die, module->strings).file;
 }
 
 const char *mx_module_problem(const MxModule *module)

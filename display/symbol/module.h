@@ -21,6 +21,11 @@ typedef struct {
 	uint64_t size;
 } MxSymbol;
 
+typedef struct {
+	const char *file; /* "" if it is not known */
+	uint32_t line;    /* 0 likewise */
+} MxLine;
+
 /** Copies @object, which was recorded in the experiment at @experiment. */
 MxModule *mx_module_new(const MxObjectRecord *object, const char *experiment);
 
@@ -32,6 +37,9 @@ const MxSymbol *mx_module_function(MxModule *module, uint64_t offset);
 
 /** Appends to @symbols the functions inlined at @offset, outermost first. */
 void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols);
+
+/** Appends to @lines the MxLine of the physical function at @offset, and of each inlined one. */
+void mx_module_lines(MxModule *module, uint64_t offset, GArray *lines);
 
 /** The source file of @symbol, which may take reading DWARF, or "". */
 const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol);

@@ -18,6 +18,7 @@ typedef struct {
 } Function;
 
 struct MxUnitIndex {
+	Dwarf_Die die;
 	GArray *functions;
 	MxRanges *ranges;   /* values index the functions */
 	GHashTable *copies; /* from where an abstract entry is to an address in its copy */
@@ -84,6 +85,7 @@ MxUnitIndex *mx_unit_index_new(Dwarf_Die *die)
 {
 	MxUnitIndex *unit = g_new(MxUnitIndex, 1);
 
+	unit->die = *die;
 	unit->functions = g_array_new(FALSE, FALSE, sizeof(Function));
 	g_array_set_clear_func(unit->functions, clear_function);
 	unit->ranges = mx_ranges_new();
@@ -99,6 +101,11 @@ void mx_unit_index_free(MxUnitIndex *unit)
 	g_array_unref(unit->ranges);
 	g_hash_table_unref(unit->copies);
 	g_free(unit);
+}
+
+Dwarf_Die mx_unit_index_die(const MxUnitIndex *unit)
+{
+	return unit->die;
 }
 
 static Function *function_at(const MxUnitIndex *unit, uint64_t address)

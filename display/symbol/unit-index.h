@@ -9,6 +9,8 @@ typedef struct MxUnitIndex MxUnitIndex;
 
 MxUnitIndex *mx_unit_index_new(Dwarf_Die *die);
 
+Dwarf_Die mx_unit_index_die(const MxUnitIndex *unit);
+
 /** Finds the out-of-line function that holds @address. */
 bool mx_unit_index_function(const MxUnitIndex *unit, uint64_t address, Dwarf_Die *die);
 

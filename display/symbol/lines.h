@@ -1,0 +1,14 @@
+/* Reads source lines from DWARF, whose line tables must be there. File names go into @strings. */
+#pragma once
+
+#include "display/symbol/module.h"
+#include "display/symbol/unit-map.h"
+
+/** The line of the innermost function at @address. */
+MxLine mx_line_at(MxUnitMap *units, uint64_t address, GStringChunk *strings);
+
+/** The line that makes the inlined call @die. */
+MxLine mx_line_of_call(Dwarf_Die *die, GStringChunk *strings);
+
+/** The line that declares the function @die. */
+MxLine mx_line_of_declaration(Dwarf_Die *die, GStringChunk *strings);
