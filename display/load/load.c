@@ -127,6 +127,7 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 	process->number = number;
 	process->experiment = loader->experiment;
 	process->gc_pauses = g_array_new(FALSE, FALSE, sizeof(MxGcPauseRecord));
+	process->usage = g_array_new(FALSE, FALSE, sizeof(MxUsageRecord));
 	g_ptr_array_add(profile->processes, process);
 	if (!loader->experiment->process_count++)
 		loader->experiment->founder = process;

@@ -41,6 +41,7 @@ static bool check_limits(const MxLoader *loader, GError **error)
 		{ profile->catalog->objects->len, MX_MAX_ITEMS, "load objects" },
 		{ experiment->periods->len, MX_MAX_ITEMS, "periods" },
 		{ experiment->marks->len, MX_MAX_ITEMS, "marks" },
+		{ experiment->states->len, MX_MAX_ITEMS, "changes of sampling" },
 		{ loader->gc_pauses, MX_MAX_ITEMS, "GC pauses" },
 		{ loader->subjects ? loader->subjects->count : 0, MX_MAX_DEFINITIONS,
 		  "stacks of compilers" },

@@ -44,6 +44,8 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 			continue;
 		if (kind == MX_RECORD_PERIOD) {
 			g_array_append_vals(experiment->periods, record, 1);
+		} else if (kind == MX_RECORD_STATE) {
+			g_array_append_vals(experiment->states, record, 1);
 		} else if (kind == MX_RECORD_MARK) {
 			add_mark(loader, *(const MxMarkRecord *)record);
 		} else if (kind == MX_RECORD_LOST) {
@@ -64,5 +66,6 @@ bool mx_load_log(MxLoader *loader, GError **error)
 		return false;
 	mx_times_sort(loader->experiment->periods);
 	mx_times_sort(loader->experiment->marks);
+	mx_times_sort(loader->experiment->states);
 	return true;
 }

@@ -8,6 +8,7 @@ static void free_experiment(void *data)
 	mx_manifest_free(experiment->manifest);
 	g_array_unref(experiment->periods);
 	g_array_unref(experiment->marks);
+	g_array_unref(experiment->states);
 	g_clear_pointer(&experiment->phases, g_array_unref);
 	g_ptr_array_unref(experiment->notes);
 	g_ptr_array_unref(experiment->warnings);
@@ -19,6 +20,7 @@ static void free_process(void *process)
 {
 	mx_process_info_clear(&((MxProcess *)process)->info);
 	g_array_unref(((MxProcess *)process)->gc_pauses);
+	g_array_unref(((MxProcess *)process)->usage);
 	g_free(process);
 }
 
@@ -76,6 +78,7 @@ MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, Mx
 	experiment->cpu_count = CLAMP(manifest->cpus, 0, INT16_MAX);
 	experiment->periods = g_array_new(FALSE, FALSE, sizeof(int64_t));
 	experiment->marks = g_array_new(FALSE, FALSE, sizeof(MxMarkRecord));
+	experiment->states = g_array_new(FALSE, FALSE, sizeof(MxStateRecord));
 	experiment->notes = g_ptr_array_new_with_free_func(g_free);
 	experiment->warnings = g_ptr_array_new_with_free_func(g_free);
 	experiment->damage = g_ptr_array_new_with_free_func(g_free);

@@ -34,6 +34,7 @@ typedef struct {
 	int64_t duration; /* no sample is later */
 	GArray *periods;  /* int64_t: when each but the first starts, in order */
 	GArray *marks;    /* MxMarkRecord, in order */
+	GArray *states;   /* MxStateRecord, in order */
 	GArray *phases;   /* int64_t, as @periods; NULL until mx_phases_find() */
 	bool finished;
 	MxEndRecord end; /* if @finished */
@@ -50,7 +51,9 @@ struct MxProcess {
 	MxProcessInfo info;
 	uint64_t peak_resident_bytes;
 	bool is_jvm;
+	bool is_python;
 	GArray *gc_pauses; /* MxGcPauseRecord, in order */
+	GArray *usage;     /* MxUsageRecord, in order */
 };
 
 typedef struct {
@@ -59,6 +62,7 @@ typedef struct {
 	const MxProcess *process;
 	int64_t tid;
 	int64_t start;
+	int64_t end; /* INT64_MAX if it was not seen to end */
 	const char *name;
 	const char *group;
 	const char *parent_group;
