@@ -1,11 +1,15 @@
 #include "display/model/analysis.h"
 
+#define DEFAULT_NOISE 0.05
+
 MxAnalysis *mx_analysis_new(MxProfile *profile)
 {
 	MxAnalysis *analysis = g_new0(MxAnalysis, 1);
 
 	analysis->profile = profile;
 	analysis->selection = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
+	analysis->baseline = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
+	analysis->noise = DEFAULT_NOISE;
 	analysis->metrics = mx_metrics_default(profile);
 	analysis->sort = g_array_index(analysis->metrics, MxMetric, 0);
 	analysis->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -35,6 +39,7 @@ void mx_analysis_free(MxAnalysis *analysis)
 	if (!analysis)
 		return;
 	g_ptr_array_unref(analysis->selection);
+	g_ptr_array_unref(analysis->baseline);
 	g_hash_table_foreach(analysis->attached, free_attached, NULL);
 	g_hash_table_unref(analysis->attached);
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
@@ -74,6 +79,11 @@ void mx_analysis_clip(const MxAnalysis *analysis, int64_t *first, int64_t *last)
 		*first = MAX(*first, condition->first);
 		*last = MIN(*last, condition->last);
 	}
+}
+
+void mx_analysis_take_sides_in_turn(MxAnalysis *analysis)
+{
+	analysis->sides_in_turn = true;
 }
 
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode)

@@ -69,9 +69,15 @@ MxCondition *mx_condition_new_spans(const MxSpan *spans, size_t count, const cha
 	return &self->condition;
 }
 
+MxCondition *mx_condition_share(MxCondition *condition)
+{
+	condition->shares++;
+	return condition;
+}
+
 void mx_condition_free(MxCondition *condition)
 {
-	if (!condition)
+	if (!condition || condition->shares--)
 		return;
 	if (condition->clear)
 		condition->clear(condition);

@@ -23,6 +23,7 @@ struct MxCondition {
 	int64_t first, last; /* no sample outside these times meets it */
 	const char *owner;   /* the command that set it */
 	char *text;          /* as the user gave it */
+	unsigned shares;     /* holders other than the first */
 };
 
 /** A zeroed struct of @size bytes that starts with a condition that all samples meet. */
@@ -45,6 +46,9 @@ MxCondition *mx_condition_new_spans(const MxSpan *spans, size_t count, const cha
 /** The index of the one of those @spans that holds @time of @experiment, or @count. */
 size_t mx_spans_find(const MxSpan *spans, size_t count, const MxExperiment *experiment,
 		     int64_t time);
+
+/** Returns @condition, which must now be freed once more. */
+MxCondition *mx_condition_share(MxCondition *condition);
 
 void mx_condition_free(MxCondition *condition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxCondition, mx_condition_free)

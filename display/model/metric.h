@@ -17,6 +17,13 @@ typedef enum {
 	MX_FLAVOUR_ATTRIBUTED,
 } MxFlavour;
 
+typedef enum {
+	MX_COMPARE_OFF,
+	MX_COMPARE_ON,
+	MX_COMPARE_DELTA,
+	MX_COMPARE_RATIO,
+} MxCompareMode;
+
 typedef struct {
 	MxMetricKind kind;
 	MxFlavour flavour; /* of an event */

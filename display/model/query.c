@@ -1,142 +1,140 @@
 #include "display/model/query.h"
 
-#define BATCH 1024
+#include <math.h>
 
-typedef void (*Visit)(const MxThread *thread, const MxSample *samples, size_t count, void *context,
-		      GError **failure);
+#include "common/base/error.h"
+#include "display/compare/align.h"
+#include "display/compare/sides.h"
+#include "display/model/scan.h"
 
+/* Sums samples by node, which is a recorded stack or a path. */
 typedef struct {
-	GPtrArray *thread_tests; /* MxCondition */
-	GPtrArray *sample_tests;
-	int64_t first, last;
-	const MxInterrupt *interrupt;
-	Visit visit;
+	const MxRecorded *recorded;
+	MxSides sides;
+	unsigned width; /* weights for each node */
+	unsigned side;  /* that is being scanned */
+
+	int64_t *sums; /* @width for each of @capacity nodes */
+	size_t capacity;
+	GArray *weights; /* MxWeight: where @sums is not 0 */
+
+	MxPathFunc path_of;
 	void *context;
-} Scan;
+	MxTree *paths;
+} Sums;
 
-static size_t count_until(const MxThread *thread, int64_t last)
+static void clear_sums(Sums *self)
 {
-	size_t low = 0, high = thread->sample_count;
-
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (thread->samples[middle].time <= last)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	g_free(self->sums);
+	g_array_unref(self->weights);
 }
 
-static bool meets(const GPtrArray *tests, const MxThread *thread, const MxSample *sample,
-		  GError **failure)
-{
-	for (guint i = 0; i < tests->len; i++) {
-		MxCondition *condition = tests->pdata[i];
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sums, clear_sums)
 
-		if (!condition->test(condition, thread, sample, failure))
-			return false;
-	}
-	return true;
+static void start_sums(Sums *self, const MxAnalysis *analysis, size_t capacity)
+{
+	const MxProfile *profile = analysis->profile;
+
+	self->recorded = profile->recorded;
+	self->sides.count = mx_side_count(analysis);
+	self->sides.events = profile->events->len;
+	self->sides.noise = analysis->noise;
+	/* A sum of squares is at most the square of the sum. */
+	for (guint i = 0; i < profile->events->len; i++)
+		self->sides.square_units[i] = MAX(pow((double)profile->totals[i], 2) / 0x1p62, 1);
+	self->width = mx_sides_width(&self->sides);
+	self->capacity = capacity;
+	self->sums = g_new0(int64_t, capacity * self->width);
+	self->weights = g_array_new(FALSE, FALSE, sizeof(MxWeight));
 }
 
-static void scan_thread(const Scan *scan, const MxThread *thread, GError **failure)
+static void add_weight(Sums *self, uint32_t node, unsigned at, int64_t weight)
 {
-	size_t at = count_until(thread, scan->first - 1), end = count_until(thread, scan->last);
-	MxSample kept[BATCH];
+	int64_t *sum = &self->sums[(size_t)node * self->width + at];
 
-	if (at >= end || !meets(scan->thread_tests, thread, &thread->samples[at], failure))
+	if (!*sum && weight)
+		g_array_append_vals(self->weights, &(MxWeight){ node, at, 0 }, 1);
+	*sum += weight;
+}
+
+static void add_sample(Sums *self, uint32_t node, const MxSample *sample)
+{
+	const MxSides *sides = &self->sides;
+	unsigned at = self->side * sides->events + sample->event;
+	double weight = (double)sample->weight;
+
+	add_weight(self, node, at, sample->weight);
+	if (sides->count == 1 ||
+	    mx_frame(self->recorded, mx_stack(self->recorded, sample->stack)->frame)->type ==
+		    MX_FRAME_UNSAMPLED)
 		return;
-	while (at < end && !*failure && mx_may_continue(scan->interrupt, failure)) {
-		size_t count = 0;
-
-		for (size_t stop = MIN(end, at + BATCH); at < stop && !*failure; at++)
-			if (meets(scan->sample_tests, thread, &thread->samples[at], failure))
-				kept[count++] = thread->samples[at];
-		scan->visit(thread, kept, count, scan->context, failure);
-	}
+	add_weight(self, node, mx_sides_sampled(sides) + at, sample->weight);
+	add_weight(self, node, mx_sides_squares(sides) + at,
+		   (int64_t)ceil(weight * weight / sides->square_units[sample->event]));
 }
 
-static void clear_scan(Scan *scan)
+static bool scan_sides(Sums *self, MxAnalysis *analysis, MxVisit visit, GError **error)
 {
-	g_ptr_array_unref(scan->thread_tests);
-	g_ptr_array_unref(scan->sample_tests);
-}
+	MxSides *sides = &self->sides;
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Scan, clear_scan)
+	if (sides->count > MX_MAX_SIDES)
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "at most %d experiments or groups can be compared", MX_MAX_SIDES);
+	for (self->side = 0; self->side < sides->count; self->side++) {
+		g_autoptr(GPtrArray) selection = mx_side_selection(analysis, self->side);
+		g_auto(MxScan) scan = { 0 };
 
-static bool prepare_scan(Scan *scan, MxAnalysis *analysis, GError **error)
-{
-	scan->thread_tests = g_ptr_array_new();
-	scan->sample_tests = g_ptr_array_new();
-	scan->last = INT64_MAX;
-	scan->interrupt = analysis->interrupt;
-	for (guint i = 0; i < analysis->selection->len; i++) {
-		MxCondition *condition = analysis->selection->pdata[i];
-
-		if (condition->prepare && !condition->prepare(condition, analysis, error))
+		if (sides->count > 1)
+			scan.frame = &sides->frames[(size_t)self->side * sides->events];
+		if (!mx_scan_prepare(&scan, analysis, selection, error) ||
+		    !mx_scan_run(&scan, visit, self, error))
 			return false;
-		if (condition->test)
-			g_ptr_array_add(condition->by_thread ? scan->thread_tests
-							     : scan->sample_tests,
-					condition);
 	}
-	mx_analysis_clip(analysis, &scan->first, &scan->last);
+	for (guint i = 0; i < self->weights->len; i++) {
+		MxWeight *weight = &g_array_index(self->weights, MxWeight, i);
+
+		weight->weight = self->sums[(size_t)weight->node * self->width + weight->event];
+	}
+	g_clear_pointer(&self->sums, g_free);
 	return true;
 }
 
-static bool scan_selection(MxAnalysis *analysis, Visit visit, void *context, GError **error)
+static MxTally *finish_sums(const Sums *self, const MxTree *tree)
 {
-	g_auto(Scan) scan = { .visit = visit, .context = context };
-	const GPtrArray *threads = analysis->profile->threads;
-	GError *failure = NULL;
+	MxTally *tally = mx_tally_new(tree, self->weights, self->width);
 
-	if (!prepare_scan(&scan, analysis, error))
-		return false;
-	for (guint i = 0; i < threads->len && !failure; i++)
-		scan_thread(&scan, threads->pdata[i], &failure);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	tally->sides = self->sides;
+	return tally;
 }
-
-typedef struct {
-	unsigned events;
-	int64_t *sums;   /* @events for each recorded stack */
-	GArray *weights; /* MxWeight, of recorded stacks: where @sums is not 0 */
-} StackSums;
 
 static void sum_by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
 			 size_t count, void *context, G_GNUC_UNUSED GError **failure)
 {
-	StackSums *self = context;
-
-	for (const MxSample *sample = samples; sample < samples + count; sample++) {
-		int64_t *sum = &self->sums[(size_t)sample->stack * self->events + sample->event];
-
-		if (!*sum && sample->weight)
-			g_array_append_vals(self->weights,
-					    &(MxWeight){ sample->stack, sample->event, 0 }, 1);
-		*sum += sample->weight;
-	}
+	for (const MxSample *sample = samples; sample < samples + count; sample++)
+		add_sample(context, sample->stack, sample);
 }
 
-static GArray *weigh_recorded_stacks(MxAnalysis *analysis, GError **error)
+/* Moves @weights from the nodes of @view to those of a new tree, in which counterparts are one. */
+static MxTree *align_stacks(MxAnalysis *analysis, const MxView *view, GArray *weights)
 {
-	unsigned events = analysis->profile->events->len;
-	g_autofree int64_t *sums =
-		g_new0(int64_t, (size_t)analysis->profile->recorded->stacks->len * events);
-	g_autoptr(GArray) weights = g_array_new(FALSE, FALSE, sizeof(MxWeight));
+	const MxTree *shown = mx_view_tree(view);
+	g_autofree uint32_t *nodes = g_new0(uint32_t, shown->count);
+	MxTree *aligned = mx_tree_new();
 
-	if (!scan_selection(analysis, sum_by_stack, &(StackSums){ events, sums, weights }, error))
-		return NULL;
+	for (guint i = 0; i < weights->len; i++)
+		for (uint32_t at = g_array_index(weights, MxWeight, i).node; at && !nodes[at];
+		     at = shown->nodes[at].parent)
+			nodes[at] = UINT32_MAX;
+	for (uint32_t i = 1; i < shown->count; i++)
+		if (nodes[i])
+			nodes[i] = mx_tree_child(aligned, nodes[shown->nodes[i].parent],
+						 mx_align_item(analysis, view, shown->nodes[i].item));
 	for (guint i = 0; i < weights->len; i++) {
 		MxWeight *weight = &g_array_index(weights, MxWeight, i);
 
-		weight->weight = sums[(size_t)weight->node * events + weight->event];
+		weight->node = nodes[weight->node];
 	}
-	return g_steal_pointer(&weights);
+	return aligned;
 }
 
 MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error)
@@ -146,58 +144,59 @@ MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error)
 
 MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error)
 {
-	g_autoptr(GArray) weights = weigh_recorded_stacks(analysis, error);
+	g_auto(Sums) sums = { 0 };
 
-	if (!weights)
+	start_sums(&sums, analysis, analysis->profile->recorded->stacks->len);
+	if (!scan_sides(&sums, analysis, sum_by_stack, error))
 		return NULL;
-	for (guint i = 0; i < weights->len; i++) {
-		MxWeight *weight = &g_array_index(weights, MxWeight, i);
+	for (guint i = 0; i < sums.weights->len; i++) {
+		MxWeight *weight = &g_array_index(sums.weights, MxWeight, i);
 
 		weight->node = mx_view_map(view, weight->node, error);
 		if (!weight->node || !mx_may_continue(analysis->interrupt, error))
 			return NULL;
 	}
-	return mx_tally_new(mx_view_tree(view), weights, analysis->profile->events->len);
+	g_autoptr(MxTree) aligned =
+		mx_sides_are_groups(analysis) ? align_stacks(analysis, view, sums.weights) : NULL;
+
+	return finish_sums(&sums, aligned ?: mx_view_tree(view));
 }
 
-typedef struct {
-	MxPathFunc path_of;
-	void *context;
-	unsigned events;
-	MxTree *paths;
-	GArray *weights; /* MxWeight, @events for each path; zeros where there is none */
-} PathSums;
+static void make_room(Sums *self, uint32_t node)
+{
+	size_t used = self->capacity * self->width;
+
+	self->capacity = 2 * (size_t)node;
+	self->sums = g_renew(int64_t, self->sums, self->capacity * self->width);
+	for (size_t i = used; i < self->capacity * self->width; i++)
+		self->sums[i] = 0;
+}
 
 static void sum_by_path(const MxThread *thread, const MxSample *samples, size_t count,
 			void *context, GError **failure)
 {
-	PathSums *self = context;
+	Sums *self = context;
 
 	for (const MxSample *sample = samples; sample < samples + count && !*failure; sample++) {
 		uint32_t path = self->path_of(thread, sample, self->paths, self->context, failure);
-		size_t at = (size_t)path * self->events + sample->event;
 
-		if (at >= self->weights->len)
-			g_array_set_size(self->weights, at + 1);
-
-		MxWeight *sum = &g_array_index(self->weights, MxWeight, at);
-
-		*sum = (MxWeight){ path, sample->event, sum->weight + sample->weight };
+		if (path >= self->capacity)
+			make_room(self, path);
+		add_sample(self, path, sample);
 	}
 }
 
 MxTally *mx_query_paths(MxAnalysis *analysis, MxPathFunc path_of, void *context, GError **error)
 {
 	g_autoptr(MxTree) paths = mx_tree_new();
-	g_autoptr(GArray) weights = g_array_new(FALSE, TRUE, sizeof(MxWeight));
-	PathSums sums = { path_of, context, analysis->profile->events->len, paths, weights };
+	g_auto(Sums) sums = { .path_of = path_of, .context = context, .paths = paths };
 
-	if (!scan_selection(analysis, sum_by_path, &sums, error))
-		return NULL;
-	return mx_tally_new(paths, weights, sums.events);
+	start_sums(&sums, analysis, 1);
+	return scan_sides(&sums, analysis, sum_by_path, error) ? finish_sums(&sums, paths) : NULL;
 }
 
 typedef struct {
+	MxAnalysis *analysis;
 	const MxKey *const *keys;
 	size_t count;
 } KeyChain;
@@ -209,147 +208,14 @@ static uint32_t path_of_keys(const MxThread *thread, const MxSample *sample, MxT
 	uint32_t path = 0;
 
 	for (size_t i = 0; i < chain->count; i++)
-		path = mx_tree_child(paths, path, chain->keys[i]->value(thread, sample));
+		path = mx_tree_child(paths, path,
+				     mx_align_value(chain->analysis, chain->keys[i],
+						    chain->keys[i]->value(thread, sample)));
 	return path;
 }
 
 MxTally *mx_query_group(MxAnalysis *analysis, const MxKey *const *keys, size_t count,
 			GError **error)
 {
-	return mx_query_paths(analysis, path_of_keys, &(KeyChain){ keys, count }, error);
-}
-
-typedef struct {
-	MxClassifier classify;
-	void *context;
-	unsigned event;
-	size_t count;
-	int64_t *sums;
-} ClassSums;
-
-static void sum_by_class(const MxThread *thread, const MxSample *samples, size_t count,
-			 void *context, G_GNUC_UNUSED GError **failure)
-{
-	const ClassSums *self = context;
-
-	for (const MxSample *sample = samples; sample < samples + count; sample++) {
-		if (sample->event != self->event)
-			continue;
-
-		size_t class = self->classify(thread, sample, self->context);
-
-		if (class < self->count)
-			self->sums[class] += sample->weight;
-	}
-}
-
-int64_t *mx_query_cpu(MxAnalysis *analysis, MxClassifier classify, void *context, size_t count,
-		      GError **error)
-{
-	g_autofree int64_t *sums = g_new0(int64_t, count + 1);
-	ClassSums self = { classify, context, mx_profile_cpu_event(analysis->profile), count,
-			   sums };
-
-	return scan_selection(analysis, sum_by_class, &self, error) ? g_steal_pointer(&sums) : NULL;
-}
-
-static size_t stack_of(G_GNUC_UNUSED const MxThread *thread, const MxSample *sample,
-		       G_GNUC_UNUSED void *context)
-{
-	return sample->stack;
-}
-
-int64_t *mx_query_cpu_by_stack(MxAnalysis *analysis, GError **error)
-{
-	return mx_query_cpu(analysis, stack_of, NULL, analysis->profile->recorded->stacks->len,
-			    error);
-}
-
-/* The selected threads of each process, as a chain of one more than their indexes. */
-typedef struct {
-	uint32_t *first; /* by process */
-	uint32_t *next;  /* by thread */
-} ThreadChains;
-
-static bool could_be_sampled(const Scan *scan, const GPtrArray *threads, const ThreadChains *chains,
-			     const MxMoment *moment, GError **failure)
-{
-	MxSample sample = { .time = MAX(moment->time, 0), .stack = MX_STACK_EMPTY };
-
-	if (sample.time < scan->first || sample.time > scan->last)
-		return false;
-	for (uint32_t at = chains->first[moment->process->index]; at && !*failure;
-	     at = chains->next[at - 1])
-		if (meets(scan->sample_tests, threads->pdata[at - 1], &sample, failure))
-			return true;
-	return false;
-}
-
-bool mx_query_moments(MxAnalysis *analysis, GArray *moments, GError **error)
-{
-	const GPtrArray *threads = analysis->profile->threads;
-	g_autofree uint32_t *first = g_new0(uint32_t, analysis->profile->processes->len);
-	g_autofree uint32_t *next = g_new0(uint32_t, threads->len);
-	g_auto(Scan) scan = { 0 };
-	GError *failure = NULL;
-	guint kept = 0;
-
-	if (!prepare_scan(&scan, analysis, error))
-		return false;
-	for (guint i = 0; i < threads->len && !failure; i++) {
-		const MxThread *thread = threads->pdata[i];
-
-		if (meets(scan.thread_tests, thread, &(MxSample){ 0 }, &failure)) {
-			next[i] = first[thread->process->index];
-			first[thread->process->index] = i + 1;
-		}
-	}
-	for (guint i = 0; i < moments->len && !failure && mx_may_continue(scan.interrupt, &failure);
-	     i++) {
-		MxMoment moment = g_array_index(moments, MxMoment, i);
-
-		if (could_be_sampled(&scan, threads, &(ThreadChains){ first, next }, &moment,
-				     &failure))
-			g_array_index(moments, MxMoment, kept++) = moment;
-	}
-	mx_times_sort(g_array_set_size(moments, kept));
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
-}
-
-static size_t span_of(const MxThread *thread, const MxSample *sample, void *context)
-{
-	const GArray *spans = context;
-
-	return mx_spans_find((const MxSpan *)spans->data, spans->len, thread->process->experiment,
-			     sample->time);
-}
-
-int64_t *mx_query_spans(MxAnalysis *analysis, GArray *spans, GError **error)
-{
-	g_autofree int64_t *times = mx_query_cpu(analysis, span_of, spans, spans->len, error);
-	g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(MxMoment));
-	g_autofree bool *starts_inside = g_new0(bool, spans->len);
-	guint kept = 0;
-
-	for (guint i = 0; i < spans->len; i++) {
-		const MxSpan *span = &g_array_index(spans, MxSpan, i);
-		MxMoment start = { span->first, span->experiment->founder, i };
-
-		if (start.process)
-			g_array_append_val(starts, start);
-	}
-	if (!times || !mx_query_moments(analysis, starts, error))
-		return NULL;
-	for (guint i = 0; i < starts->len; i++)
-		starts_inside[g_array_index(starts, MxMoment, i).item] = true;
-	for (guint i = 0; i < spans->len; i++) {
-		if (!times[i] && !starts_inside[i])
-			continue;
-		times[kept] = times[i];
-		g_array_index(spans, MxSpan, kept++) = g_array_index(spans, MxSpan, i);
-	}
-	g_array_set_size(spans, kept);
-	return g_steal_pointer(&times);
+	return mx_query_paths(analysis, path_of_keys, &(KeyChain){ analysis, keys, count }, error);
 }

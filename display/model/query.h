@@ -1,4 +1,8 @@
-/* Measures the selected samples. Every report and export gets its numbers here. */
+/*
+ * Measures the selected samples. Every report and export gets its numbers here. While sides are
+ * compared, a tally has weights for each, with functions, lines, threads and processes lined up.
+ * The other queries call mx_analysis_take_sides_in_turn().
+ */
 #pragma once
 
 #include "display/model/key.h"

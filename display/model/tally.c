@@ -30,6 +30,7 @@ MxTally *mx_tally_new(const MxTree *tree, const GArray *weights, unsigned events
 
 	tally->count = numbers[0];
 	tally->events = events;
+	tally->sides = (MxSides){ .count = 1, .events = events };
 	tally->nodes = g_new0(MxTallyNode, tally->count);
 	tally->own = g_new0(int64_t, (size_t)tally->count * events);
 	tally->totals = g_new0(int64_t, (size_t)tally->count * events);
@@ -59,6 +60,15 @@ MxTally *mx_tally_new(const MxTree *tree, const GArray *weights, unsigned events
 		mx_weights_add(mx_tally_total(tally, tally->nodes[node].parent),
 			       mx_tally_total(tally, node), events);
 	return tally;
+}
+
+int64_t mx_tally_largest(const MxTally *tally, const int64_t *weights, unsigned event)
+{
+	int64_t largest = 0;
+
+	for (unsigned side = 0; side < tally->sides.count; side++)
+		largest = MAX(largest, weights[mx_tally_index(tally, side, event)]);
+	return largest;
 }
 
 void mx_tally_free(MxTally *tally)

@@ -3,7 +3,40 @@
 
 #include <stddef.h>
 
+#include "display/model/profile.h"
 #include "display/model/tree.h"
+
+#define MX_MAX_SIDES 16
+
+/**
+ * What the weights of a node mean. First come those of each side, for each of the profile's events.
+ * If there are several sides, two more such blocks follow for the statistics: the weights that
+ * samples saw, and the sums of their squares. All of them add up as weights do.
+ */
+typedef struct {
+	unsigned count;  /* 1 unless sides are being compared; side 0 is the baseline */
+	unsigned events; /* of the profile */
+
+	double noise; /* as in MxAnalysis */
+	double square_units[MX_MAX_EVENTS];
+	/** For each side and event, the weight in its threads and times before other conditions. */
+	int64_t frames[MX_MAX_SIDES * MX_MAX_EVENTS];
+} MxSides;
+
+static inline unsigned mx_sides_sampled(const MxSides *sides)
+{
+	return sides->count * sides->events;
+}
+
+static inline unsigned mx_sides_squares(const MxSides *sides)
+{
+	return 2 * sides->count * sides->events;
+}
+
+static inline unsigned mx_sides_width(const MxSides *sides)
+{
+	return sides->count > 1 ? 3 * sides->count * sides->events : sides->events;
+}
 
 typedef struct {
 	uint32_t item;
@@ -15,10 +48,11 @@ typedef struct {
 /** Nodes are in preorder: node 0, with item 0, is the total, and a subtree is a range. */
 typedef struct {
 	uint32_t count;
-	unsigned events;
+	unsigned events; /* weights for each node: see mx_tally_index() */
 	MxTallyNode *nodes;
 	int64_t *own;    /* @events for each node */
 	int64_t *totals; /* likewise, of its subtree */
+	MxSides sides;
 } MxTally;
 
 typedef struct {
@@ -29,6 +63,15 @@ typedef struct {
 
 /** The part of @tree that leads to the nodes of @weights (MxWeight). */
 MxTally *mx_tally_new(const MxTree *tree, const GArray *weights, unsigned events);
+
+/** Which weight of a node is @side's for the profile's @event. */
+static inline unsigned mx_tally_index(const MxTally *tally, unsigned side, unsigned event)
+{
+	return side * tally->sides.events + event;
+}
+
+/** The largest weight for @event that any side has among the @weights of a node. */
+int64_t mx_tally_largest(const MxTally *tally, const int64_t *weights, unsigned event);
 
 static inline int64_t *mx_tally_own(const MxTally *tally, uint32_t node)
 {
