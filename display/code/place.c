@@ -170,11 +170,8 @@ MxView *mx_places_view(MxPlaces *places)
 {
 	MxViewMode mode = places->analysis->mode;
 
-	if (!places->views[mode])
-		places->views[mode] = mx_view_new_refined(
-			mx_analysis_view(places->analysis, mode),
-			mode == MX_VIEW_MACHINE ? place_physical : place_functions, places);
-	return places->views[mode];
+	return mx_view_refine(&places->views[mode], mx_analysis_view(places->analysis, mode),
+			      mode == MX_VIEW_MACHINE ? place_physical : place_functions, places);
 }
 
 bool mx_places_leaf(MxPlaces *places, uint32_t stack, uint32_t *place, GError **error)

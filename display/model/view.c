@@ -5,15 +5,21 @@
 
 /* Marks the node of a stack whose further frames are folded too, up to the next managed one. */
 #define SEALED (UINT32_C(1) << 31)
+/* Tells a stack of which nothing is shown from one that is not mapped yet. */
+#define MAPPED (UINT32_C(1) << 30)
+#define NODE_BITS (MAPPED - 1)
 
 const char *const mx_view_mode_names[MX_VIEW_MODES + 1] = { "user", "expert", "machine" };
 
-/* The functions of a frame, as a range of the view's @functions. */
+/* What is shown of a frame, as a range of the view's @items. */
 typedef struct {
 	uint32_t start;
-	uint32_t count : 30;
+	uint32_t object; /* of its functions */
+	uint32_t count : 28;
+	bool is_named : 1;
 	bool in_kernel : 1;
 	bool clears_object : 1;
+	bool only_as_entry : 1; /* to its object */
 } Span;
 
 struct MxView {
@@ -21,51 +27,84 @@ struct MxView {
 	const MxStackRole *roles;
 	MxViewMode mode;
 	MxRefineFunc refine; /* or NULL */
-	void *context;
+	void *refine_context;
+	MxVisibilityFunc visibility; /* or NULL */
+	void *visibility_context;
+	unsigned epoch;
+
 	MxTree *tree;
+	GArray *objects; /* uint32_t by node, with a @visibility: that of its last function */
 	uint32_t *nodes; /* by recorded stack; 0 until it is mapped */
-	Span *spans;     /* by frame; without functions until it is shown */
-	GArray *functions;
+	Span *spans;     /* by frame */
+	GArray *items;
 	GArray *pending;
 };
 
-MxView *mx_view_new(MxProfile *profile, const MxStackRole *roles, MxViewMode mode)
+static void start_epoch(MxView *view)
 {
-	const MxRecorded *recorded = profile->recorded;
-	MxView *view = g_new(MxView, 1);
+	const MxRecorded *recorded = view->profile->recorded;
 
-	*view = (MxView){
-		.profile = profile,
-		.roles = roles,
-		.mode = mode,
-		.tree = mx_tree_new(),
-		.nodes = g_new0(uint32_t, recorded->stacks->len),
-		.spans = g_new0(Span, recorded->frames->len),
-		.functions = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-		.pending = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-	};
+	view->tree = mx_tree_new();
+	view->objects = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+	view->nodes = g_new0(uint32_t, recorded->stacks->len);
+	view->spans = g_new0(Span, recorded->frames->len);
+	view->items = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	view->pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	for (guint i = 0; i < recorded->frames->len; i++)
 		view->spans[i].in_kernel = mx_frame(recorded, i)->type == MX_FRAME_KERNEL;
+}
+
+static void end_epoch(MxView *view)
+{
+	g_array_unref(view->pending);
+	g_array_unref(view->items);
+	g_free(view->spans);
+	g_free(view->nodes);
+	g_array_unref(view->objects);
+	mx_tree_free(view->tree);
+}
+
+MxView *mx_view_new(MxProfile *profile, const MxStackRole *roles, MxViewMode mode)
+{
+	MxView *view = g_new(MxView, 1);
+
+	*view = (MxView){ .profile = profile, .roles = roles, .mode = mode };
+	start_epoch(view);
 	return view;
 }
 
-MxView *mx_view_new_refined(const MxView *model, MxRefineFunc refine, void *context)
+MxView *mx_view_refine(MxView **kept, const MxView *model, MxRefineFunc refine, void *context)
 {
-	MxView *view = mx_view_new(model->profile, model->roles, model->mode);
+	if (*kept && (*kept)->epoch == model->epoch)
+		return *kept;
+	g_clear_pointer(kept, mx_view_free);
+
+	MxView *view = g_memdup2(model, sizeof(*model));
 
 	view->refine = refine;
-	view->context = context;
-	return view;
+	view->refine_context = context;
+	start_epoch(view);
+	return *kept = view;
 }
 
 void mx_view_free(MxView *view)
 {
-	g_array_unref(view->pending);
-	g_array_unref(view->functions);
-	g_free(view->spans);
-	g_free(view->nodes);
-	mx_tree_free(view->tree);
+	end_epoch(view);
 	g_free(view);
+}
+
+void mx_view_set_visibility(MxView *view, MxVisibilityFunc visibility, void *context)
+{
+	end_epoch(view);
+	view->visibility = visibility;
+	view->visibility_context = context;
+	view->epoch++;
+	start_epoch(view);
+}
+
+unsigned mx_view_epoch(const MxView *view)
+{
+	return view->epoch;
 }
 
 const MxTree *mx_view_tree(const MxView *view)
@@ -88,46 +127,99 @@ GArray *mx_view_functions(const MxView *view)
 	return functions;
 }
 
+static uint32_t stand_in(const MxView *view, uint32_t function)
+{
+	if (view->refine)
+		view->refine(NULL, &function, 1, view->refine_context);
+	return function;
+}
+
+static uint32_t whole_object(MxCatalog *catalog, uint32_t index)
+{
+	const MxObject *object = mx_object(catalog, index);
+
+	return object->module
+		       ? mx_function_of_symbol(catalog, index, mx_module_whole(object->module))
+		       : mx_function_of_name(catalog, index, object->name);
+}
+
+/* Leaves in @span those of its items, which are for @functions, that are to be shown. */
+static void apply_visibility(MxView *view, Span *span, const MxFrame *frame,
+			     const uint32_t *functions)
+{
+	MxCatalog *catalog = view->profile->catalog;
+	uint32_t *items = &g_array_index(view->items, uint32_t, span->start);
+	uint32_t kept = 0;
+
+	for (uint32_t i = 0; i < span->count && !span->only_as_entry; i++) {
+		MxVisibility visibility =
+			view->visibility(frame, functions[i], view->visibility_context);
+
+		if (visibility == MX_VISIBILITY_FOLD)
+			continue;
+		span->object = mx_function(catalog, functions[i])->object;
+		span->only_as_entry = visibility != MX_VISIBILITY_SHOW;
+		items[kept++] = visibility == MX_VISIBILITY_HIDE
+					? stand_in(view, whole_object(catalog, span->object))
+					: items[i];
+	}
+	span->count = kept;
+}
+
 static const Span *name_frame(MxView *view, uint32_t index)
 {
 	const MxFrame *frame = mx_frame(view->profile->recorded, index);
 	Span *span = &view->spans[index];
 
-	if (span->count)
+	if (span->is_named)
 		return span;
-	span->start = view->functions->len;
+	span->is_named = true;
+	span->start = view->items->len;
 	if (view->mode == MX_VIEW_MACHINE)
-		g_array_append_vals(view->functions,
+		g_array_append_vals(view->items,
 				    &(uint32_t){ mx_frame_physical_function(view->profile, frame) },
 				    1);
 	else
-		mx_frame_source_functions(view->profile, frame, view->functions);
-	span->count = view->functions->len - span->start;
-	for (guint i = span->start; frame->type == MX_FRAME_NATIVE && i < view->functions->len; i++)
-		span->clears_object |= mx_function_clears_object(
-			view->profile->catalog, g_array_index(view->functions, uint32_t, i));
+		mx_frame_source_functions(view->profile, frame, view->items);
+	span->count = view->items->len - span->start;
+
+	uint32_t *items = &g_array_index(view->items, uint32_t, span->start);
+	g_autofree uint32_t *functions =
+		view->visibility ? g_memdup2(items, span->count * sizeof(*items)) : NULL;
+
+	for (uint32_t i = 0; frame->type == MX_FRAME_NATIVE && i < span->count; i++)
+		span->clears_object |= mx_function_clears_object(view->profile->catalog, items[i]);
 	if (view->refine)
-		view->refine(frame, &g_array_index(view->functions, uint32_t, span->start),
-			     span->count, view->context);
+		view->refine(frame, items, span->count, view->refine_context);
+	if (functions)
+		apply_visibility(view, span, frame, functions);
 	return span;
 }
 
-/* The path of @node and then @function, which stands in for frames. */
-static uint32_t add_stand_in(MxView *view, uint32_t node, uint32_t function)
+static uint32_t add_stand_in(MxView *view, uint32_t function)
 {
-	if (view->refine)
-		view->refine(NULL, &function, 1, view->context);
-	return mx_tree_child(view->tree, node, function);
+	return mx_tree_child(view->tree, 0, stand_in(view, function));
+}
+
+static uint32_t *object_at(MxView *view, uint32_t node)
+{
+	if (node >= view->objects->len)
+		g_array_set_size(view->objects, node + 1);
+	return &g_array_index(view->objects, uint32_t, node);
 }
 
 static uint32_t extend(MxView *view, uint32_t node, uint32_t frame)
 {
 	const Span *span = name_frame(view, frame);
-	const uint32_t *functions = &g_array_index(view->functions, uint32_t, span->start);
+	const uint32_t *items = &g_array_index(view->items, uint32_t, span->start);
 
-	node &= ~SEALED;
+	node &= NODE_BITS;
+	if (span->only_as_entry && *object_at(view, node) == span->object)
+		return node;
 	for (uint32_t i = 0; i < span->count; i++)
-		node = mx_tree_child(view->tree, node, functions[i]);
+		node = mx_tree_child(view->tree, node, items[i]);
+	if (view->visibility && span->count)
+		*object_at(view, node) = span->object;
 	return node;
 }
 
@@ -155,10 +247,9 @@ static uint32_t map_last_frame(MxView *view, uint32_t stack)
 	case MX_ACTION_FOLD:
 		return node;
 	case MX_ACTION_SYSTEM:
-		return add_stand_in(view, 0, MX_FUNCTION_JVM_SYSTEM);
+		return add_stand_in(view, MX_FUNCTION_JVM_SYSTEM);
 	case MX_ACTION_SHOW_ALONE:
-		node = view->roles[stack].truncated ? add_stand_in(view, 0, MX_FUNCTION_TRUNCATED)
-						    : 0;
+		node = view->roles[stack].truncated ? add_stand_in(view, MX_FUNCTION_TRUNCATED) : 0;
 		break;
 	case MX_ACTION_SHOW_SERVICE:
 		if (node & SEALED)
@@ -192,11 +283,13 @@ uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error)
 		uint32_t at = g_array_index(pending, uint32_t, --count);
 
 		if (view->tree->count > MX_MAX_SHOWN_STACKS ||
-		    view->functions->len > MX_MAX_SHOWN_STACKS)
+		    view->items->len > MX_MAX_SHOWN_STACKS)
 			return mx_fail(error, MX_ERROR_CORRUPT,
 				       "the %s view has more than %d distinct stacks",
 				       mx_view_mode_names[view->mode], MX_MAX_SHOWN_STACKS);
-		view->nodes[at] = map_last_frame(view, at);
+		view->nodes[at] = map_last_frame(view, at) | MAPPED;
 	}
-	return view->nodes[stack] & ~SEALED;
+	return view->nodes[stack] & NODE_BITS
+		       ?: add_stand_in(view, mx_function_of_name(view->profile->catalog,
+								 MX_OBJECT_NONE, "<Folded-code>"));
 }

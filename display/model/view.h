@@ -18,14 +18,34 @@ typedef struct MxView MxView;
 /** @profile and @roles must outlive the view. */
 MxView *mx_view_new(MxProfile *profile, const MxStackRole *roles, MxViewMode mode);
 
+typedef enum {
+	MX_VISIBILITY_SHOW,
+	MX_VISIBILITY_HIDE, /* its load object stands in for it */
+	MX_VISIBILITY_API,  /* only if its caller is in another load object */
+	MX_VISIBILITY_FOLD, /* into its caller */
+	MX_VISIBILITIES,
+} MxVisibility;
+
+/** How to show @function where it runs in @frame. */
+typedef MxVisibility (*MxVisibilityFunc)(const MxFrame *frame, uint32_t function, void *context);
+
+/** Forgets all shown stacks, and starts a new epoch. With NULL, all functions are shown. */
+void mx_view_set_visibility(MxView *view, MxVisibilityFunc visibility, void *context);
+
+/** The nodes of one epoch mean nothing in another. */
+unsigned mx_view_epoch(const MxView *view);
+
 /**
  * Replaces each of the @count functions in @items with something finer, such as its line. They are
  * those shown for @frame, outermost first, or stand in for frames if that is NULL.
  */
 typedef void (*MxRefineFunc)(const MxFrame *frame, uint32_t *items, uint32_t count, void *context);
 
-/** A view that shows the same stacks as @model, with what @refine makes of their functions. */
-MxView *mx_view_new_refined(const MxView *model, MxRefineFunc refine, void *context);
+/**
+ * The stacks that @model shows, with what @refine makes of their functions. The view is kept in
+ * *@kept, which starts as NULL and is the caller's to free, and is made anew for each epoch.
+ */
+MxView *mx_view_refine(MxView **kept, const MxView *model, MxRefineFunc refine, void *context);
 
 /** The shown stacks so far. Its items are functions, unless it is refined. */
 const MxTree *mx_view_tree(const MxView *view);

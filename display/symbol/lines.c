@@ -41,3 +41,30 @@ MxLine mx_line_of_declaration(Dwarf_Die *die, GStringChunk *strings)
 
 	return keep_line(path, mx_die_number(die, DW_AT_decl_line), strings);
 }
+
+void mx_lines_with_code(MxUnitMap *units, uint64_t address, const char *file, GArray *lines)
+{
+	const MxUnitIndex *index = mx_unit_map_find(units, address);
+	Dwarf_Die unit = index ? mx_unit_index_die(index) : (Dwarf_Die){ 0 };
+	const char *last_name = NULL;
+	bool is_in_file = false;
+	Dwarf_Lines *rows;
+	size_t count;
+
+	if (!index || dwarf_getsrclines(&unit, &rows, &count))
+		return;
+	for (size_t i = 0; i < count; i++) {
+		Dwarf_Line *row = dwarf_onesrcline(rows, i);
+		const char *name = dwarf_linesrc(row, NULL, NULL);
+		int line;
+
+		if (name != last_name) {
+			g_autofree char *path = name ? mx_die_path_in_unit(&unit, name) : NULL;
+
+			is_in_file = !g_strcmp0(path, file);
+			last_name = name;
+		}
+		if (is_in_file && !dwarf_lineno(row, &line) && line > 0)
+			g_array_append_vals(lines, &(uint32_t){ line }, 1);
+	}
+}

@@ -12,3 +12,6 @@ MxLine mx_line_of_call(Dwarf_Die *die, GStringChunk *strings);
 
 /** The line that declares the function @die. */
 MxLine mx_line_of_declaration(Dwarf_Die *die, GStringChunk *strings);
+
+/** Appends to @lines (uint32_t) those of @file that have code in the unit that holds @address. */
+void mx_lines_with_code(MxUnitMap *units, uint64_t address, const char *file, GArray *lines);

@@ -1,6 +1,7 @@
 #include "display/symbol/module.h"
 
 #include "display/symbol/debuginfo.h"
+#include "display/symbol/extents.h"
 #include "display/symbol/inlines.h"
 #include "display/symbol/lines.h"
 #include "display/symbol/locate.h"
@@ -77,6 +78,31 @@ const MxSymbol *mx_module_function(MxModule *module, uint64_t offset)
 	return mx_names_unplaced(module->names, offset);
 }
 
+const MxObjectRecord *mx_module_object(const MxModule *module)
+{
+	return &module->object;
+}
+
+const MxSymbol *mx_module_whole(MxModule *module)
+{
+	g_autofree char *file = g_path_get_basename(module->object.path);
+	g_autofree char *name = g_strconcat("<", file, ">", NULL);
+
+	return mx_names_inlined(module->names, name, name);
+}
+
+void mx_module_functions(MxModule *module, GPtrArray *symbols)
+{
+	if (open_files(module))
+		mx_extents_list_functions(module->functions, symbols);
+}
+
+void mx_module_extents(MxModule *module, const MxSymbol *symbol, GArray *extents)
+{
+	if (symbol->size && open_files(module))
+		mx_extents_find(module->image, module->functions, symbol, extents);
+}
+
 static bool open_dwarf(MxModule *module)
 {
 	if (module->dwarf_was_sought || !open_files(module))
@@ -89,6 +115,14 @@ static bool open_dwarf(MxModule *module)
 	module->units = mx_unit_map_new(mx_debug_info_dwarf(module->debug_info));
 	module->inlines = mx_inlines_new(module->units, module->functions, module->names);
 	return true;
+}
+
+Dwarf *mx_module_dwarf(MxModule *module)
+{
+	if (!open_dwarf(module))
+		return NULL;
+	mx_debug_info_need_lines(module->debug_info);
+	return mx_debug_info_dwarf(module->debug_info);
 }
 
 void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols)
@@ -105,8 +139,7 @@ void mx_module_lines(MxModule *module, uint64_t offset, GArray *lines)
 	MxLine line = { "", 0 };
 	uint64_t address;
 
-	if (open_dwarf(module) && mx_image_address_of(module->image, offset, &address)) {
-		mx_debug_info_need_lines(module->debug_info);
+	if (mx_module_dwarf(module) && mx_image_address_of(module->image, offset, &address)) {
 		mx_inlines_at(module->inlines, address, NULL, calls);
 		for (guint i = 0; i < calls->len; i++) {
 			line = mx_line_of_call(&g_array_index(calls, Dwarf_Die, i),
@@ -120,13 +153,24 @@ void mx_module_lines(MxModule *module, uint64_t offset, GArray *lines)
 
 const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol)
 {
+	return mx_module_declaration(module, symbol).file;
+}
+
+MxLine mx_module_declaration(MxModule *module, const MxSymbol *symbol)
+{
 	Dwarf_Die die;
 
-	if (!open_dwarf(module) || !mx_inlines_describe(module->inlines, symbol, &die))
-		return "";
-	mx_debug_info_need_lines(module->debug_info);
+	if (!mx_module_dwarf(module) || !mx_inlines_describe(module->inlines, symbol, &die))
+		return (MxLine){ "", 0 };
+	return mx_line_of_declaration(&die, module->strings);
+}
 
-	return mx_line_of_declaration(&die, module->strings).file;
+void mx_module_lines_with_code(MxModule *module, uint64_t offset, const char *file, GArray *lines)
+{
+	uint64_t address;
+
+	if (mx_module_dwarf(module) && mx_image_address_of(module->image, offset, &address))
+		mx_lines_with_code(module->units, address, file, lines);
 }
 
 const char *mx_module_problem(const MxModule *module)

@@ -5,9 +5,11 @@
  */
 #pragma once
 
+#include <elfutils/libdw.h>
 #include <glib.h>
 #include <stdint.h>
 
+#include "common/base/cursor.h"
 #include "common/format/records.h"
 
 typedef struct MxModule MxModule;
@@ -26,8 +28,30 @@ typedef struct {
 	uint32_t line;    /* 0 likewise */
 } MxLine;
 
+/** A stretch of a physical function's code. */
+typedef struct {
+	const char *piece; /* the name of a part that was split off, such as "f.cold"; or NULL */
+	uint64_t address;
+	uint64_t offset; /* in the file */
+	MxCursor bytes;
+} MxExtent;
+
 /** Copies @object, which was recorded in the experiment at @experiment. */
 MxModule *mx_module_new(const MxObjectRecord *object, const char *experiment);
+
+const MxObjectRecord *mx_module_object(const MxModule *module);
+
+/** Its DWARF, with the line tables; or NULL. */
+Dwarf *mx_module_dwarf(MxModule *module);
+
+/** The function that stands for the whole module, such as "<libc.so.6>". */
+const MxSymbol *mx_module_whole(MxModule *module);
+
+/** Appends to @symbols each function of the symbol table once, in order of address. */
+void mx_module_functions(MxModule *module, GPtrArray *symbols);
+
+/** Appends to @extents the MxExtent of each part of @symbol that the file holds, its own first. */
+void mx_module_extents(MxModule *module, const MxSymbol *symbol, GArray *extents);
 
 /**
  * The physical function at @offset in the file. Never NULL: without the file, each offset is a
@@ -43,6 +67,12 @@ void mx_module_lines(MxModule *module, uint64_t offset, GArray *lines);
 
 /** The source file of @symbol, which may take reading DWARF, or "". */
 const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol);
+
+/** Likewise, with the line that declares it. */
+MxLine mx_module_declaration(MxModule *module, const MxSymbol *symbol);
+
+/** Appends to @lines (uint32_t) those of @file that have code in the unit that holds @offset. */
+void mx_module_lines_with_code(MxModule *module, uint64_t offset, const char *file, GArray *lines);
 
 /** Why the names asked for so far are missing, such as a file that has changed, or NULL. */
 const char *mx_module_problem(const MxModule *module);

@@ -1,0 +1,46 @@
+#include "display/symbol/extents.h"
+
+void mx_extents_list_functions(MxFunctions *functions, GPtrArray *symbols)
+{
+	const MxRanges *ranges = mx_symtab_ranges(mx_functions_symtab(functions));
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < ranges->len; i++) {
+		uint64_t address = mx_ranges_at(ranges, i)->start;
+		const MxSymbol *symbol = mx_functions_find(functions, address);
+
+		if (symbol->address == address && g_hash_table_add(seen, (void *)symbol))
+			g_ptr_array_add(symbols, (void *)symbol);
+	}
+}
+
+static void add_extent(const MxImage *image, const char *piece, uint64_t address, uint64_t size,
+		       GArray *extents)
+{
+	const uint8_t *file = g_bytes_get_data(image->bytes, NULL);
+	MxExtent extent = { .piece = piece, .address = address };
+
+	if (!mx_image_bytes_at(image, address, &extent.bytes))
+		return;
+	extent.offset = extent.bytes.at - file;
+	extent.bytes.end = extent.bytes.at + MIN(size, mx_cursor_left(&extent.bytes));
+	g_array_append_val(extents, extent);
+}
+
+void mx_extents_find(const MxImage *image, MxFunctions *functions, const MxSymbol *symbol,
+		     GArray *extents)
+{
+	g_autoptr(GPtrArray) namesakes =
+		mx_symtab_named(mx_functions_symtab(functions), symbol->mangled);
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+	add_extent(image, NULL, symbol->address, symbol->size, extents);
+	g_hash_table_add(seen, GSIZE_TO_POINTER(symbol->address));
+	for (guint i = 0; i < namesakes->len; i++) {
+		const MxSymtabEntry *entry = namesakes->pdata[i];
+
+		if (g_hash_table_add(seen, GSIZE_TO_POINTER(entry->address)) &&
+		    mx_functions_find(functions, entry->address) == symbol)
+			add_extent(image, entry->name, entry->address, entry->size, extents);
+	}
+}
