@@ -2,6 +2,7 @@
 #pragma once
 
 #define MX_FORMAT_NAME "mx-experiment"
+#define MX_FORMAT_MERGED "mx-merged-experiment"
 #define MX_FORMAT_VERSION 1
 
 #define MX_PATH_MANIFEST "experiment.json"
@@ -9,6 +10,7 @@
 #define MX_PATH_KERNELMAP "kernelmap"
 #define MX_PATH_ARCHIVE "archive"
 #define MX_PATH_PROCESSES "processes"
+#define MX_PATH_PARTS "parts" /* of a merged experiment */
 
 /* In processes/N, where N counts from 1 in order of starting. */
 #define MX_PATH_PROCESS "process.json"
@@ -24,6 +26,9 @@
 #define MX_SUFFIX_DEBUG ".debug"
 /* The sampled generated code of process N is in the archive under this prefix and N. */
 #define MX_PREFIX_CODE "code."
+/* An archived source has this prefix. Its name with the suffix says where it came from. */
+#define MX_PREFIX_SOURCE "source."
+#define MX_SUFFIX_ORIGIN ".json"
 
 /** The most physical frames in a stack, with the truncation marker. */
 #define MX_MAX_STACK_DEPTH 32768

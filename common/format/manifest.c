@@ -104,6 +104,11 @@ GBytes *mx_manifest_to_json(const MxManifest *manifest)
 	return mx_document_dump(document);
 }
 
+static bool has_format(const json_t *document, const char *name)
+{
+	return !g_strcmp0(json_string_value(json_object_get(document, "format")), name);
+}
+
 static json_t *load_manifest(const char *directory, GError **error)
 {
 	g_autofree char *path = g_build_filename(directory, MX_PATH_MANIFEST, NULL);
@@ -120,8 +125,8 @@ static json_t *load_manifest(const char *directory, GError **error)
 	}
 	json_auto_t *document = mx_document_load(path, error);
 
-	if (document &&
-	    g_strcmp0(json_string_value(json_object_get(document, "format")), MX_FORMAT_NAME)) {
+	if (document && !has_format(document, MX_FORMAT_NAME) &&
+	    !has_format(document, MX_FORMAT_MERGED)) {
 		mx_fail(error, MX_ERROR_CORRUPT,
 			"%s is not an mx experiment: its format is not '%s'", directory,
 			MX_FORMAT_NAME);
@@ -162,6 +167,11 @@ MxManifest *mx_manifest_read(const char *directory, GError **error)
 
 	if (!document)
 		return NULL;
+	if (has_format(document, MX_FORMAT_MERGED)) {
+		mx_fail(error, MX_ERROR_USAGE, "%s is a merged experiment, not a single recording",
+			directory);
+		return NULL;
+	}
 	int64_t version = json_integer_value(json_object_get(document, "version"));
 
 	if (version > MX_FORMAT_VERSION) {
