@@ -1,5 +1,6 @@
 libmxcommon_a_SOURCES += common/format/merged.c common/format/merged.h
 libmxdisplay_a_SOURCES += \
+	display/symbol/cython.c display/symbol/cython.h \
 	display/source/checksums.c display/source/checksums.h \
 	display/source/commands.c \
 	display/source/cython.c display/source/cython.h \

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "display/symbol/cython.h"
 #include "display/symbol/demangle.h"
 #include "display/symbol/linkname.h"
 
@@ -10,11 +11,13 @@ struct MxNames {
 	GStringChunk *strings;
 	GHashTable *by_address;
 	GHashTable *by_key;
+	const MxSymtab *symtab; /* or NULL */
+	MxCythonNames *cython;  /* made when a name needs it */
 };
 
 MxNames *mx_names_new(const char *path)
 {
-	MxNames *names = g_new(MxNames, 1);
+	MxNames *names = g_new0(MxNames, 1);
 
 	names->module = g_path_get_basename(path);
 	names->strings = g_string_chunk_new(4096);
@@ -25,11 +28,41 @@ MxNames *mx_names_new(const char *path)
 
 void mx_names_free(MxNames *names)
 {
+	mx_cython_names_free(names->cython);
 	g_free(names->module);
 	g_string_chunk_free(names->strings);
 	g_hash_table_unref(names->by_address);
 	g_hash_table_unref(names->by_key);
 	g_free(names);
+}
+
+void mx_names_use_symtab(MxNames *names, const MxSymtab *symtab)
+{
+	names->symtab = symtab;
+}
+
+static const MxCythonNames *cython_names(MxNames *names)
+{
+	if (names->cython)
+		return names->cython;
+	names->cython = mx_cython_names_new(names->module);
+
+	const MxRanges *ranges = names->symtab ? mx_symtab_ranges(names->symtab) : NULL;
+
+	for (guint i = 0; ranges && i < ranges->len; i++) {
+		const MxSymtabEntry *entry =
+			mx_symtab_at(names->symtab, g_array_index(ranges, MxRange, i).start);
+
+		if (!entry || !strstr(entry->name, "__pyx_"))
+			continue;
+
+		g_autofree char *linked =
+			g_strndup(entry->name, mx_link_name_parse(entry->name).length);
+		g_autofree char *from_cpp = mx_demangle(linked, false);
+
+		mx_cython_names_add(names->cython, from_cpp ?: linked);
+	}
+	return names->cython;
 }
 
 static const char *keep(MxNames *names, const char *name, const char *tag)
@@ -44,8 +77,17 @@ static MxSymbol *new_symbol(MxNames *names, const char *name, const char *tag)
 	MxSymbol *symbol = g_new0(MxSymbol, 1);
 	g_autofree char *long_name = mx_demangle(name, true);
 	g_autofree char *short_name = long_name ? mx_demangle(name, false) : NULL;
+	const char *plain = short_name ?: name, *own = NULL;
+	g_autofree char *cython = g_str_has_prefix(plain, "__pyx_")
+					  ? mx_cython_name(cython_names(names), plain, &own)
+					  : NULL;
 
 	symbol->mangled = keep(names, name, tag);
+	if (cython) {
+		symbol->long_name = keep(names, cython, tag);
+		symbol->short_name = symbol->long_name + (own - cython);
+		return symbol;
+	}
 	symbol->long_name = long_name ? keep(names, long_name, tag) : symbol->mangled;
 	symbol->short_name = short_name ? keep(names, short_name, tag) : symbol->long_name;
 	return symbol;

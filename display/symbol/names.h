@@ -2,11 +2,15 @@
 #pragma once
 
 #include "display/symbol/module.h"
+#include "display/symbol/symtab.h"
 
 typedef struct MxNames MxNames;
 
 /** @path is the object's; its last part goes into the names of stripped code. */
 MxNames *mx_names_new(const char *path);
+
+/** Lets names depend on the other ones in @symtab, which must last while symbols are made. */
+void mx_names_use_symtab(MxNames *names, const MxSymtab *symtab);
 
 /**
  * The symbol at @address. If that is new, it is named @link_name, less its suffixes, plus @tag;
