@@ -1,5 +1,19 @@
 libmxdisplay_a_SOURCES += \
+	display/load/group.c \
+	display/load/group.h \
+	display/load/lines.c \
+	display/load/lines.h \
 	display/model/suggest.c \
 	display/model/suggest.h \
+	display/shell/carry.c \
+	display/shell/carry.h \
 	display/shell/lookup.c \
-	display/shell/lookup.h
+	display/shell/lookup.h \
+	display/shell/open.c \
+	display/shell/open.h \
+	display/shell/pager.c \
+	display/shell/pager.h \
+	display/shell/progress.c \
+	display/shell/progress.h \
+	display/shell/terminal.c \
+	display/shell/terminal.h

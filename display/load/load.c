@@ -186,6 +186,12 @@ static bool load_streams(MxLoader *loader, GError **error)
 
 bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
 {
+	return mx_load_watched(profile, path, NULL, NULL, error);
+}
+
+bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher, void *context,
+		     GError **error)
+{
 	g_autofree char *directory = g_strdup(path);
 
 	for (size_t length = strlen(directory); length > 1 && directory[length - 1] == '/';)
@@ -201,6 +207,8 @@ bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
 		.profile = profile,
 		.experiment = mx_profile_add_experiment(profile, directory, manifest),
 		.reader = reader,
+		.watcher = watcher,
+		.watcher_context = context,
 	};
 	bool loaded = load_streams(&loader, error);
 

@@ -13,3 +13,10 @@
  * `warnings` and `damage` say what is missing. After a failure, @profile can only be freed.
  */
 bool mx_load_experiment(MxProfile *profile, const char *path, GError **error);
+
+/** Called often with the experiment as far as it is loaded. Returning false ends the load. */
+typedef bool (*MxLoadWatcher)(const MxExperiment *experiment, void *context, GError **error);
+
+/** The same with a @watcher, which may be NULL. */
+bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher, void *context,
+		     GError **error);

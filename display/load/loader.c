@@ -59,9 +59,12 @@ static bool relay_records(MxRecordKind kind, const void *records, size_t count, 
 			  GError **error)
 {
 	Relay *relay = context;
+	const MxLoader *loader = relay->loader;
 
 	relay->refused = !relay->receive(kind, records, count, relay->context, error) ||
-			 !check_limits(relay->loader, error);
+			 !check_limits(loader, error) ||
+			 (loader->watcher &&
+			  !loader->watcher(loader->experiment, loader->watcher_context, error));
 	return !relay->refused;
 }
 

@@ -21,6 +21,8 @@ typedef struct {
 	MxProfile *profile;
 	MxExperiment *experiment;
 	MxReader *reader;
+	MxLoadWatcher watcher; /* or NULL */
+	void *watcher_context;
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	size_t text_bytes;
 	size_t gc_pauses;

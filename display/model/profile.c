@@ -45,6 +45,15 @@ MxProfile *mx_profile_new(void)
 	return profile;
 }
 
+MxProfile *mx_profile_new_blank(void)
+{
+	static const MxEventType cpu_time = { "totalcpu", "Total CPU Time", "ns" };
+	MxProfile *profile = mx_profile_new();
+
+	g_ptr_array_add(profile->events, (void *)&cpu_time);
+	return profile;
+}
+
 void mx_profile_free(MxProfile *profile)
 {
 	if (!profile)

@@ -86,6 +86,9 @@ typedef struct {
 
 MxProfile *mx_profile_new(void);
 
+/** One that stays without experiments. It has CPU time, so that metrics can be chosen. */
+MxProfile *mx_profile_new_blank(void);
+
 /** Starts the group that the experiments added from now on belong to. */
 void mx_profile_add_group(MxProfile *profile, const char *name);
 

@@ -13,17 +13,20 @@ typedef struct MxCommand MxCommand;
 typedef struct {
 	const MxCommand *command;
 	MxShell *shell;
-	MxAnalysis *analysis;                    /* NULL only for a standalone command */
+	MxAnalysis *analysis;                    /* may be NULL for a standalone command */
 	const char *arguments[MX_MAX_ARGUMENTS]; /* NULL if left out */
 	const char *fault; /* a command that fails may point this into an argument */
 } MxCall;
 
 typedef enum {
-	MX_COMMAND_SETTING = 1 << 0,    /* allowed in .mxrc */
+	MX_COMMAND_SETTING = 1 << 0,    /* allowed in .mxrc, and before an experiment is open */
 	MX_COMMAND_STANDALONE = 1 << 1, /* needs no experiment */
 	MX_COMMAND_FROM_START = 1 << 2, /* on the command line, also holds for what comes before */
 	MX_COMMAND_REST = 1 << 3,       /* the last required argument is the rest of the line */
 	MX_COMMAND_REPEATABLE = 1 << 4, /* allowed under foreach, as every report is */
+	MX_COMMAND_HOISTED = 1 << 5,    /* on the command line, runs before all that are not */
+	MX_COMMAND_OPENS = 1 << 6,      /* may open an experiment */
+	MX_COMMAND_JUDGES = 1 << 7,     /* its status matters even if nobody reads its output */
 } MxCommandFlags;
 
 typedef enum {

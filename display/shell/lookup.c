@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "display/compare/align.h"
 #include "display/model/suggest.h"
 
 #define MAX_LISTED 8
@@ -31,13 +32,17 @@ GArray *mx_call_find_functions(MxCall *call, const char *name, const char *choic
 
 	g_autoptr(GArray) functions = mx_view_functions(view);
 	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	guint64 number;
 
 	g_array_append_vals(functions, &(uint32_t){ MX_FUNCTION_TOTAL }, 1);
 	for (guint i = 0; i < functions->len; i++) {
 		uint32_t function = g_array_index(functions, uint32_t, i);
 
-		if (mx_analysis_is_called(analysis, function, name))
+		if (!mx_analysis_is_called(analysis, function, name))
+			continue;
+		function = mx_align_function(analysis, function);
+		if (g_hash_table_add(seen, GUINT_TO_POINTER(function)))
 			g_array_append_val(found, function);
 	}
 	if (!found->len) {
@@ -71,9 +76,10 @@ bool mx_call_find_function(MxCall *call, const char *name, const char *choice, u
 	for (guint i = 0; i < MIN(found->len, MAX_LISTED); i++) {
 		uint32_t each = g_array_index(found, uint32_t, i);
 
-		g_string_append_printf(list, "%s%u for %s in %s", i ? ", " : "", i + 1,
-				       mx_function_name(catalog, each, MX_NAME_LONG),
-				       mx_object(catalog, mx_function(catalog, each)->object)->name);
+		g_string_append_printf(
+			list, "%s%u for %s in %s", i ? ", " : "", i + 1,
+			mx_function_name(catalog, each, MX_NAME_LONG),
+			mx_object(catalog, mx_function(catalog, each)->object)->name);
 	}
 	return mx_call_fail(call, name, error, "%u functions are called '%s'; add %s%s", found->len,
 			    name, list->str, found->len > MAX_LISTED ? ", ..." : "");

@@ -7,7 +7,7 @@
  * The functions (uint32_t, at least one) with the long, short, mangled or shown name @name,
  * <Total> included. They come from the whole of the current view, whatever is selected. If @choice
  * is not NULL, it is the number of the only one to return. Both are arguments of @call. The error
- * suggests similar names.
+ * suggests similar names. Under compare, one function stands for its counterparts.
  */
 GArray *mx_call_find_functions(MxCall *call, const char *name, const char *choice, GError **error);
 

@@ -14,7 +14,7 @@
 #define HISTORY_LINES 1000
 
 static MxInterrupt interrupted;
-static MxAnalysis *prompt_analysis;
+static const MxShell *prompt_shell;
 static GPtrArray *matches;
 static char *typed;
 static bool has_answer;
@@ -58,7 +58,7 @@ static char *next_match(G_GNUC_UNUSED const char *word, G_GNUC_UNUSED int state)
 static char **complete(const char *word, int start, int end)
 {
 	g_autofree char *line = g_strndup(rl_line_buffer, end);
-	g_autoptr(GPtrArray) found = mx_complete(prompt_analysis, line, start);
+	g_autoptr(GPtrArray) found = mx_complete(prompt_shell->analysis, line, start);
 
 	if (!found)
 		return NULL;
@@ -85,7 +85,7 @@ void mx_shell_prompt(MxShell *shell)
 
 	sigaction(SIGINT, &action, NULL);
 	shell->analysis->interrupt = shell->output.interrupt = &interrupted;
-	prompt_analysis = shell->analysis;
+	prompt_shell = shell;
 	rl_readline_name = "mx";
 	/* Standard output may be a file or a pipe that is meant for reports only. */
 	rl_outstream = stderr;

@@ -1,44 +1,11 @@
 /* Runs files of commands. */
 #include <string.h>
 
+#include "display/load/group.h"
+#include "display/load/lines.h"
 #include "display/shell/shell.h"
 
-#define MAX_LINE_BYTES (1 << 20)
-#define BYTE_ORDER_MARK "\xef\xbb\xbf"
-
-typedef struct {
-	FILE *file;
-	const char *name;
-	unsigned number; /* of the last line read */
-	bool after_return;
-	bool ended;
-} Script;
-
-/* Appends the next line, which may end in LF, CRLF or CR, to @line. */
-static bool read_line(Script *script, GString *line, GError **error)
-{
-	int c = getc(script->file);
-
-	if (script->after_return && c == '\n')
-		c = getc(script->file);
-	script->number++;
-	for (; c != EOF && c != '\n' && c != '\r'; c = getc(script->file)) {
-		if (!c)
-			return mx_fail(error, MX_ERROR_USAGE,
-				       "%s:%u: a NUL byte; save the script as UTF-8 text",
-				       script->name, script->number);
-		if (line->len >= MAX_LINE_BYTES)
-			return mx_fail(error, MX_ERROR_USAGE,
-				       "%s:%u: the command is longer than %d bytes", script->name,
-				       script->number, MAX_LINE_BYTES);
-		g_string_append_c(line, (char)c);
-	}
-	script->after_return = c == '\r';
-	script->ended = c == EOF;
-	if (script->number == 1 && g_str_has_prefix(line->str, BYTE_ORDER_MARK))
-		g_string_erase(line, 0, strlen(BYTE_ORDER_MARK));
-	return !ferror(script->file) || mx_fail_errno(error, "cannot read %s", script->name);
-}
+#define RC_FILE ".mxrc"
 
 /* Takes the backslash off a line that goes on in the next. A comment never does. */
 static bool strip_continuation(GString *line, size_t start)
@@ -56,7 +23,7 @@ static bool strip_continuation(GString *line, size_t start)
 
 bool mx_shell_run_stream(MxShell *shell, FILE *file, const char *name, GError **error)
 {
-	Script script = { .file = file, .name = name };
+	MxLines script = { .file = file, .name = name };
 	g_autoptr(GString) line = g_string_new(NULL);
 
 	while (!script.ended && !shell->quitting) {
@@ -66,7 +33,7 @@ bool mx_shell_run_stream(MxShell *shell, FILE *file, const char *name, GError **
 		g_string_truncate(line, 0);
 		do {
 			start = line->len;
-			if (!read_line(&script, line, error))
+			if (!mx_lines_read(&script, line, error))
 				return false;
 		} while (strip_continuation(line, start) && !script.ended);
 		if (!mx_shell_run_line(shell, origin, line->str))
@@ -88,6 +55,21 @@ bool mx_shell_run_script(MxShell *shell, const char *path, GError **error)
 	return done;
 }
 
+bool mx_shell_read_settings(MxShell *shell, GError **error)
+{
+	g_autofree char *own = g_build_filename(g_get_home_dir(), RC_FILE, NULL);
+	const char *const paths[] = { own, RC_FILE };
+	size_t count = mx_is_same_file(own, RC_FILE) ? 1 : G_N_ELEMENTS(paths);
+	bool done = true;
+
+	shell->settings_only = true;
+	for (size_t i = 0; done && i < count; i++)
+		if (g_file_test(paths[i], G_FILE_TEST_IS_REGULAR))
+			done = mx_shell_run_script(shell, paths[i], error);
+	shell->settings_only = false;
+	return done;
+}
+
 static bool run_script(MxCall *call, GError **error)
 {
 	if (g_str_equal(call->arguments[0], "-"))
@@ -100,7 +82,7 @@ const MxCommand mx_command_script = {
 	.usage = "FILE",
 	.help = "Run the commands in a file",
 	.required = 1,
-	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_STANDALONE,
+	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
 	.completion = MX_COMPLETE_FILE,
 	.run = run_script,
 };

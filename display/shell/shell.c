@@ -1,15 +1,15 @@
 #include "display/shell/shell.h"
 
+#include "display/compare/sides.h"
 #include "display/shell/message.h"
 
 #define MAX_DEPTH 32
 
-MxShell *mx_shell_new(MxAnalysis *analysis)
+MxShell *mx_shell_new(void)
 {
 	MxShell *shell = g_new(MxShell, 1);
 
 	*shell = (MxShell){
-		.analysis = analysis,
 		.render = mx_render_text,
 		.output = { .file = stdout },
 		.warned = g_hash_table_new(NULL, NULL),
@@ -27,12 +27,17 @@ void mx_shell_free(MxShell *shell)
 	g_free(shell);
 }
 
+FILE *mx_shell_stdout(const MxShell *shell)
+{
+	return shell->pager ? mx_pager_file(shell->pager) : stdout;
+}
+
 bool mx_shell_redirect(MxShell *shell, FILE *file, const char *path, GError **error)
 {
 	g_autofree char *old_path = shell->output_path;
 	FILE *old = shell->output.file;
 
-	shell->output.file = file;
+	shell->output.file = file == stdout ? mx_shell_stdout(shell) : file;
 	shell->output_path = g_strdup(path);
 	g_clear_pointer(&shell->last_keys, g_free);
 	return !old_path || fclose(old) == 0 || mx_fail_errno(error, "cannot write %s", old_path);
@@ -67,20 +72,60 @@ static char *join_keys(const MxTable *table)
 	return g_string_free(keys, FALSE);
 }
 
-static bool print_report(MxShell *shell, MxCall *call, GError **error)
+void mx_shell_print(MxShell *shell, const MxTable *table)
 {
+	g_autofree char *previous = shell->last_keys;
+
+	print_warnings(shell);
+	shell->last_keys = shell->output.slice && !table->next ? join_keys(table) : NULL;
+	shell->output.continued = previous && !g_strcmp0(previous, shell->last_keys);
+	shell->render(table, &shell->output);
+}
+
+static bool print_side(G_GNUC_UNUSED MxAnalysis *analysis, const char *name, void *context,
+		       GError **error)
+{
+	MxCall *call = context;
+	MxOutput *output = &call->shell->output;
+	const char *outer = output->slice;
+	g_autofree char *label = outer ? g_strjoin(" / ", outer, name, NULL) : g_strdup(name);
 	g_autoptr(MxTable) table = call->command->report(call, error);
 
 	if (!table)
 		return false;
-	print_warnings(shell);
-
-	g_autofree char *previous = shell->last_keys;
-
-	shell->last_keys = shell->output.slice && !table->next ? join_keys(table) : NULL;
-	shell->output.continued = previous && !g_strcmp0(previous, shell->last_keys);
-	shell->render(table, &shell->output);
+	output->slice = label;
+	mx_shell_print(call->shell, table);
+	output->slice = outer;
 	return true;
+}
+
+static bool print_sides_in_turn(MxShell *shell, MxCall *call, GError **error)
+{
+	bool done = mx_sides_visit(call->analysis, print_side, call, error);
+
+	if (!shell->output.slice)
+		g_clear_pointer(&shell->last_keys, g_free);
+	return done;
+}
+
+static bool print_report(MxShell *shell, MxCall *call, GError **error)
+{
+	MxAnalysis *analysis = call->analysis;
+	guint warnings = analysis ? analysis->warnings->len : 0;
+
+	if (analysis)
+		analysis->sides_in_turn = false;
+
+	g_autoptr(MxTable) table = call->command->report(call, error);
+
+	if (analysis && analysis->sides_in_turn && mx_side_count(analysis) > 1) {
+		g_clear_error(error);
+		g_ptr_array_set_size(analysis->warnings, (int)warnings);
+		return print_sides_in_turn(shell, call, error);
+	}
+	if (table)
+		mx_shell_print(shell, table);
+	return table;
 }
 
 static bool flush_output(MxShell *shell, GError **error)
@@ -90,6 +135,10 @@ static bool flush_output(MxShell *shell, GError **error)
 	if (fflush(file) == 0 && !ferror(file))
 		return true;
 	clearerr(file);
+	/* What the user did not want to read need not be worked out, but files must be written. */
+	if (shell->pager && file == mx_shell_stdout(shell) && mx_pager_was_quit(shell->pager))
+		return !shell->only_shows ||
+		       mx_fail(error, MX_ERROR_INTERRUPTED, "the pager was quit");
 	return mx_fail_errno(error, "cannot write %s", shell->output_path ?: "the output");
 }
 
@@ -99,8 +148,11 @@ static bool check_allowed(const MxShell *shell, const MxCommand *command, GError
 		return mx_fail(error, MX_ERROR_USAGE,
 			       "'%s' is not a setting, and an .mxrc holds only settings",
 			       command->name);
-	if (!shell->analysis && !(command->flags & MX_COMMAND_STANDALONE))
-		return mx_fail(error, MX_ERROR_USAGE, "'%s' needs an experiment, and none is named",
+	if (!(command->flags & MX_COMMAND_STANDALONE) &&
+	    !(shell->analysis &&
+	      (command->flags & MX_COMMAND_SETTING || shell->analysis->profile->experiments->len)))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "'%s' needs an experiment; name one, or use 'open_exp'",
 			       command->name);
 	if (shell->depth >= MAX_DEPTH)
 		return mx_fail(error, MX_ERROR_USAGE, "scripts and foreach nest more than %d deep",
@@ -108,13 +160,11 @@ static bool check_allowed(const MxShell *shell, const MxCommand *command, GError
 	return true;
 }
 
-bool mx_shell_execute(MxShell *shell, MxStatement *statement, GError **error)
+static bool execute(MxShell *shell, MxStatement *statement, GError **error)
 {
 	const MxCommand *command = statement->command;
 	MxCall call = { .command = command, .shell = shell, .analysis = shell->analysis };
 
-	if (!command)
-		return true;
 	for (unsigned i = 0; i < MX_MAX_ARGUMENTS; i++)
 		call.arguments[i] = statement->arguments[i];
 	call.fault = call.arguments[0];
@@ -122,6 +172,7 @@ bool mx_shell_execute(MxShell *shell, MxStatement *statement, GError **error)
 	if (!check_allowed(shell, command, error))
 		return false;
 	shell->depth++;
+	shell->only_shows &= !(command->flags & (MX_COMMAND_OPENS | MX_COMMAND_JUDGES));
 
 	bool done =
 		command->report ? print_report(shell, &call, error) : command->run(&call, error);
@@ -133,6 +184,45 @@ bool mx_shell_execute(MxShell *shell, MxStatement *statement, GError **error)
 	       mx_may_continue(shell->output.interrupt, error);
 	print_warnings(shell);
 	return done;
+}
+
+/* A script is not paged as a whole, since its errors are printed as they happen. */
+static bool may_be_paged(const MxShell *shell, const MxCommand *command)
+{
+	return !shell->pager && shell->output.file == stdout &&
+	       !(command->flags & MX_COMMAND_OPENS) &&
+	       (command->report || command->flags & MX_COMMAND_REPEATABLE);
+}
+
+static bool execute_paged(MxShell *shell, MxStatement *statement, GError **error)
+{
+	GError *failure = NULL;
+
+	shell->output.file = mx_shell_stdout(shell);
+	shell->only_shows = true;
+
+	bool done = execute(shell, statement, &failure);
+
+	if (mx_pager_was_quit(shell->pager) && shell->only_shows &&
+	    g_error_matches(failure, MX_ERROR, MX_ERROR_INTERRUPTED)) {
+		g_clear_error(&failure);
+		done = true;
+	}
+	if (failure)
+		g_propagate_error(error, failure);
+	if (shell->output.file == mx_shell_stdout(shell))
+		shell->output.file = stdout;
+	g_clear_pointer(&shell->pager, mx_pager_free);
+	return done;
+}
+
+bool mx_shell_execute(MxShell *shell, MxStatement *statement, GError **error)
+{
+	if (!statement->command)
+		return true;
+	if (may_be_paged(shell, statement->command) && (shell->pager = mx_pager_new()))
+		return execute_paged(shell, statement, error);
+	return execute(shell, statement, error);
 }
 
 bool mx_shell_run_line(MxShell *shell, const char *origin, const char *line)

@@ -2,28 +2,34 @@
 #pragma once
 
 #include "display/render/render.h"
+#include "display/shell/pager.h"
 #include "display/shell/statement.h"
 
 struct MxShell {
-	MxAnalysis *analysis; /* NULL without an experiment */
+	MxAnalysis *analysis; /* NULL if no command will need one; may have no experiments */
 	MxRenderer render;
 	MxOutput output;
 	char *output_path;  /* NULL for standard output and standard error */
 	char *last_keys;    /* of the latest table under the running foreach, or NULL */
 	GHashTable *warned; /* the load objects whose problem has been stated */
 	unsigned depth;     /* of commands that are running inside others */
+	MxPager *pager;     /* of the running command, or NULL */
+	bool only_shows;    /* that command has no effect but its output */
 	bool settings_only;
+	bool saw_damage; /* in any experiment that was opened */
 	bool quitting;
 };
 
-/** Takes @analysis, which may be NULL. */
-MxShell *mx_shell_new(MxAnalysis *analysis);
+MxShell *mx_shell_new(void);
 
 /**
  * Runs @statement. If it fails, its fault is set and so is @error, unless the error has already
  * been printed by a script that it ran.
  */
 bool mx_shell_execute(MxShell *shell, MxStatement *statement, GError **error);
+
+/** Prints the warnings so far, and then @table. */
+void mx_shell_print(MxShell *shell, const MxTable *table);
 
 /** Parses and runs @line, and prints its error as from @origin ("file:3"), which may be NULL. */
 bool mx_shell_run_line(MxShell *shell, const char *origin, const char *line);
@@ -37,8 +43,14 @@ bool mx_shell_run_stream(MxShell *shell, FILE *file, const char *name, GError **
 /** The same for the file at @path. */
 bool mx_shell_run_script(MxShell *shell, const char *path, GError **error);
 
+/** Runs ~/.mxrc and ./.mxrc likewise. */
+bool mx_shell_read_settings(MxShell *shell, GError **error);
+
 /** Runs commands from a prompt on the terminal until the user quits. */
 void mx_shell_prompt(MxShell *shell);
+
+/** What stands for standard output while the running command lasts. */
+FILE *mx_shell_stdout(const MxShell *shell);
 
 /** Sends tables to @file, which it takes with its @path, or to a standard stream if that is NULL.
  */

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "display/load/group.h"
+
 #define SPACES " \t\f\v"
 
 static const char *skip_spaces(const char *at)
@@ -127,7 +129,7 @@ bool mx_statement_parse(MxStatement *statement, const char *line, GError **error
 static bool may_be_optional_argument(const char *word)
 {
 	return *word != '-' && !strchr(word, '/') && !g_str_has_suffix(word, ".er") &&
-	       !mx_is_experiment(word);
+	       !g_str_has_suffix(word, ".erg") && !mx_is_experiment(word) && !mx_is_group(word);
 }
 
 bool mx_statement_take(MxStatement *statement, char ***words, GError **error)

@@ -34,7 +34,7 @@ END
 	refuses 'not one of: user, expert, machine' -viewmode deep a.er
 	refuses 'not one of: text, csv, json' -functions -printmode xml a.er
 	refuses 'needs an experiment' -functions
-	refuses 'name an experiment'
+	refuses 'name an experiment' </dev/null
 }
 
 @test "unreadable and endless scripts are refused" {

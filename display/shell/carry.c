@@ -1,0 +1,139 @@
+#include "display/shell/carry.h"
+
+#include <string.h>
+
+#include "display/shell/message.h"
+
+#define EXPERIMENT_TOKENS "\\bEXP(GR)?ID\\b"
+/* A token before IN and a name is about the name. */
+#define RUN_TOKENS                                                                                 \
+	"\\b(THRID|LWPID|JTHREAD|TID|PID|Samples|PHASE|GCEVENT_MAP)\\b(?!\\s+IN\\s+[a-z]+\\s*\\()"
+
+static gboolean move_setting(void *attachment, void *state, void *context)
+{
+	GHashTable *attached = context;
+	const MxAttachment *kind = attachment;
+	void *fresh = g_hash_table_lookup(attached, attachment);
+
+	if (!kind->is_setting)
+		return FALSE;
+	if (fresh)
+		kind->free(fresh);
+	g_hash_table_insert(attached, attachment, state);
+	return TRUE;
+}
+
+/* Runs a command that has no output. */
+static bool apply(MxShell *shell, const char *name, const char *argument, GError **error)
+{
+	MxCall call = { .command = mx_command_find(mx_commands, name, error),
+			.shell = shell,
+			.analysis = shell->analysis,
+			.arguments = { argument } };
+
+	return call.command && call.command->run(&call, error);
+}
+
+static char *spell_metrics(const MxProfile *profile, const GArray *metrics)
+{
+	GString *list = g_string_new(NULL);
+
+	for (guint i = 0; i < metrics->len; i++) {
+		g_autofree char *each =
+			mx_metric_spelling(profile, &g_array_index(metrics, MxMetric, i));
+
+		g_string_append_printf(list, i ? ":%s" : "%s", each);
+	}
+	return g_string_free(list, FALSE);
+}
+
+/* By their names, since events have other numbers in each profile. */
+static void carry_metrics(MxShell *shell, MxAnalysis *old)
+{
+	g_autoptr(GArray) defaults = mx_metrics_default(old->profile);
+	g_autofree char *usual = spell_metrics(old->profile, defaults);
+	g_autofree char *chosen = spell_metrics(old->profile, old->metrics);
+	g_autofree char *key = mx_metric_key(old->profile, &old->sort);
+	g_autofree char *sort = g_strconcat(old->sort_reversed ? "-" : "", key, NULL);
+	g_autoptr(GError) error = NULL;
+
+	if (g_str_equal(usual, chosen))
+		apply(shell, "metrics", "default", NULL);
+	else if (!apply(shell, "metrics", chosen, &error))
+		mx_message("warning: dropped 'metrics %s': %s", chosen, error->message);
+	g_clear_error(&error);
+	if (!old->sort_reversed && g_str_equal(usual, chosen) &&
+	    mx_metric_equal(&old->sort, &g_array_index(defaults, MxMetric, 0)))
+		return;
+	if (!apply(shell, "sort", sort, &error))
+		mx_message("warning: dropped 'sort %s': %s", sort, error->message);
+}
+
+static bool has_stale_numbers(const MxCondition *condition, MxChange change)
+{
+	const MxCommand *command = mx_command_find(mx_commands, condition->owner, NULL);
+	const char *text = condition->text;
+
+	if (change == MX_CHANGE_ADDED)
+		return false;
+	if (command->completion == MX_COMPLETE_EXPRESSION)
+		return g_regex_match_simple(change == MX_CHANGE_REPLACED ? EXPERIMENT_TOKENS
+						    "|" RUN_TOKENS
+									 : EXPERIMENT_TOKENS,
+					    text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+	return g_str_has_prefix(command->usage, "LIST") && *text != '/' &&
+	       (change == MX_CHANGE_REPLACED || strchr(text, ':'));
+}
+
+/* @prefix is what the user typed before the command. */
+static void carry_condition(MxShell *shell, const MxCondition *condition, const char *prefix,
+			    MxChange change)
+{
+	g_autofree char *typed = g_strconcat(prefix, condition->owner, " ", condition->text, NULL);
+	g_autoptr(GError) error = NULL;
+
+	if (has_stale_numbers(condition, change))
+		mx_fail(&error, MX_ERROR_USAGE, "its numbers may now mean something else");
+	else if (apply(shell, condition->owner, condition->text, &error))
+		mx_message("'%s' stays in force", typed);
+	if (!error)
+		return;
+	mx_analysis_select(shell->analysis, condition->owner, NULL);
+	mx_message("warning: dropped '%s': %s", typed, error->message);
+}
+
+/* What a failed command left to keep reports from being printed. It refers to nothing. */
+static bool is_refusal(const MxCondition *condition)
+{
+	return condition->prepare && !condition->test && g_str_equal(condition->text, "(failed)");
+}
+
+static void carry_selection(MxShell *shell, const GPtrArray *old, const char *prefix,
+			    MxChange change)
+{
+	for (guint i = 0; i < old->len; i++)
+		if (is_refusal(old->pdata[i]))
+			g_ptr_array_add(shell->analysis->selection,
+					mx_condition_share(old->pdata[i]));
+		else
+			carry_condition(shell, old->pdata[i], prefix, change);
+}
+
+void mx_shell_carry_over(MxShell *shell, MxAnalysis *old, MxChange change)
+{
+	MxAnalysis *analysis = shell->analysis;
+
+	analysis->interrupt = old->interrupt;
+	analysis->mode = old->mode;
+	analysis->compare = old->compare;
+	analysis->noise = old->noise;
+	analysis->limit = old->limit;
+	analysis->name_form = old->name_form;
+	analysis->name_objects = old->name_objects;
+	g_hash_table_foreach_steal(old->attached, move_setting, analysis->attached);
+	carry_metrics(shell, old);
+	carry_selection(shell, old->baseline, "baseline ", change);
+	g_ptr_array_extend_and_steal(analysis->baseline, g_steal_pointer(&analysis->selection));
+	analysis->selection = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
+	carry_selection(shell, old->selection, "", change);
+}

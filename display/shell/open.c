@@ -1,0 +1,253 @@
+/* A profile can't change once it is analyzed, so every change loads a new one. */
+#include "display/shell/open.h"
+
+#include "display/load/group.h"
+#include "display/load/load.h"
+#include "display/model/suggest.h"
+#include "display/shell/carry.h"
+#include "display/shell/message.h"
+#include "display/shell/progress.h"
+
+/* An experiment that is to be open. */
+typedef struct {
+	char *path;
+	const char *group;         /* its name if this starts one, else NULL */
+	const MxExperiment *known; /* if it is open now */
+} Member;
+
+typedef struct {
+	MxProgress progress;
+	const MxInterrupt *interrupt;
+} Watch;
+
+static void clear_member(void *member)
+{
+	g_free(((Member *)member)->path);
+}
+
+static GArray *new_plan(void)
+{
+	GArray *plan = g_array_new(FALSE, FALSE, sizeof(Member));
+
+	g_array_set_clear_func(plan, clear_member);
+	return plan;
+}
+
+static bool plan_group(GArray *plan, const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) paths = mx_group_expand(name, warnings, error);
+
+	for (guint i = 0; i < warnings->len; i++)
+		mx_message("warning: %s", (char *)warnings->pdata[i]);
+	for (guint i = 0; paths && i < paths->len; i++)
+		g_array_append_vals(
+			plan, &(Member){ g_strdup(paths->pdata[i]), i ? NULL : name, NULL }, 1);
+	return paths;
+}
+
+/* The open experiments, but for those from @first to @last. Group files are not read again. */
+static GArray *plan_without(const MxProfile *profile, uint32_t first, uint32_t last)
+{
+	GArray *plan = new_plan();
+	uint32_t group = 0;
+
+	for (guint i = 0; i < profile->experiments->len; i++) {
+		const MxExperiment *each = profile->experiments->pdata[i];
+
+		if (each->number >= first && each->number <= last)
+			continue;
+
+		Member member = { g_strdup(each->path), NULL, each };
+
+		if (each->group != group)
+			member.group = profile->group_names->pdata[each->group - 1];
+		group = each->group;
+		g_array_append_val(plan, member);
+	}
+	return plan;
+}
+
+static bool watch_load(const MxExperiment *experiment, void *context, GError **error)
+{
+	Watch *watch = context;
+
+	mx_progress_update(&watch->progress, experiment);
+	return mx_may_continue(watch->interrupt, error);
+}
+
+static bool load_member(MxProfile *profile, const Member *member, Watch *watch, GError **error)
+{
+	if (member->group)
+		mx_profile_add_group(profile, member->group);
+	if (!mx_load_watched(profile, member->path, watch_load, watch, error))
+		return false;
+
+	const MxExperiment *loaded = profile->experiments->pdata[profile->experiments->len - 1];
+
+	if (member->known && member->known->manifest->realtime_ns != loaded->manifest->realtime_ns)
+		return mx_fail(
+			error, MX_ERROR_USAGE,
+			"%s was recorded again after it was opened; 'open_exp' opens the new one",
+			member->path);
+	return true;
+}
+
+static MxProfile *load(const GArray *plan, const MxInterrupt *interrupt, GError **error)
+{
+	g_autoptr(MxProfile) profile = plan->len ? mx_profile_new() : mx_profile_new_blank();
+	Watch watch = { mx_progress_start(plan->len), interrupt };
+	bool done = true;
+
+	for (guint i = 0; done && i < plan->len; i++)
+		done = load_member(profile, &g_array_index(plan, Member, i), &watch, error);
+	mx_progress_erase(&watch.progress);
+	return done ? g_steal_pointer(&profile) : NULL;
+}
+
+/* What was said when it was first opened is not said again. */
+static void state_losses(MxShell *shell, const MxExperiment *experiment, const MxExperiment *known)
+{
+	for (guint i = 0; !known && i < experiment->warnings->len; i++)
+		mx_message("warning: %s: %s", experiment->path,
+			   (char *)experiment->warnings->pdata[i]);
+	for (guint i = 0; !(known && known->damage->len) && i < experiment->damage->len; i++)
+		mx_message("%s is damaged: %s", experiment->path,
+			   (char *)experiment->damage->pdata[i]);
+	shell->saw_damage |= experiment->damage->len > 0;
+}
+
+static bool follow_plan(MxShell *shell, const GArray *plan, MxChange change, GError **error)
+{
+	if (shell->output.slice)
+		return mx_fail(error, MX_ERROR_USAGE, "the experiments can't change under foreach");
+
+	MxProfile *profile = load(plan, shell->output.interrupt, error);
+
+	if (!profile)
+		return false;
+	for (guint i = 0; i < plan->len; i++)
+		state_losses(shell, profile->experiments->pdata[i],
+			     g_array_index(plan, Member, i).known);
+
+	g_autoptr(MxAnalysis) old = shell->analysis;
+
+	shell->analysis = mx_analysis_new(profile);
+	g_hash_table_remove_all(shell->warned);
+	if (old)
+		mx_shell_carry_over(shell, old, change);
+	return true;
+}
+
+bool mx_shell_open(MxShell *shell, const GPtrArray *names, GError **error)
+{
+	g_autoptr(GArray) plan = new_plan();
+
+	for (guint i = 0; i < names->len; i++)
+		if (!plan_group(plan, names->pdata[i], error))
+			return false;
+	return follow_plan(shell, plan, MX_CHANGE_REPLACED, error);
+}
+
+static bool open_experiment(MxCall *call, GError **error)
+{
+	g_autoptr(GArray) plan = new_plan();
+
+	return plan_group(plan, call->arguments[0], error) &&
+	       follow_plan(call->shell, plan, MX_CHANGE_REPLACED, error);
+}
+
+static bool add_experiment(MxCall *call, GError **error)
+{
+	g_autoptr(GArray) plan = plan_without(call->analysis->profile, 0, 0);
+
+	return plan_group(plan, call->arguments[0], error) &&
+	       follow_plan(call->shell, plan, MX_CHANGE_ADDED, error);
+}
+
+static bool is_same_path(const char *first, const char *second)
+{
+	/* The first test is for an experiment that has been deleted. */
+	g_autofree char *a = g_canonicalize_filename(first, NULL);
+	g_autofree char *b = g_canonicalize_filename(second, NULL);
+
+	return g_str_equal(a, b) || mx_is_same_file(first, second);
+}
+
+/* Finds the numbers of the experiments that @name stands for. */
+static bool find_open(const MxProfile *profile, const char *name, uint32_t *first, uint32_t *last,
+		      GError **error)
+{
+	MxSuggestions suggestions = { .word = name };
+	uint32_t group = 0;
+	guint64 number;
+
+	for (guint i = 0; i < profile->experiments->len; i++) {
+		const MxExperiment *each = profile->experiments->pdata[i];
+		const char *group_name = profile->group_names->pdata[each->group - 1];
+		bool in_group = is_same_path(group_name, name);
+
+		mx_suggestions_offer(&suggestions, each->path);
+		mx_suggestions_offer(&suggestions, group_name);
+		if (!in_group && !is_same_path(each->path, name))
+			continue;
+		if (*first && !(in_group && each->group == group))
+			return mx_fail(error, MX_ERROR_USAGE,
+				       "%s is open as experiments %u and %u; give the number", name,
+				       *first, each->number);
+		group = each->group;
+		*first = *first ?: each->number;
+		*last = each->number;
+	}
+	if (!*first &&
+	    g_ascii_string_to_unsigned(name, 10, 1, profile->experiments->len, &number, NULL))
+		*first = *last = number;
+	if (*first)
+		return true;
+	mx_fail(error, MX_ERROR_USAGE, "no open experiment has the name or number '%s'", name);
+	mx_suggestions_append(&suggestions, error);
+	return false;
+}
+
+static bool drop_experiment(MxCall *call, GError **error)
+{
+	const MxProfile *profile = call->analysis->profile;
+	uint32_t first = 0, last = 0;
+
+	if (!find_open(profile, call->arguments[0], &first, &last, error))
+		return false;
+
+	g_autoptr(GArray) plan = plan_without(profile, first, last);
+
+	return follow_plan(call->shell, plan, plan->len ? MX_CHANGE_RENUMBERED : MX_CHANGE_REPLACED,
+			   error);
+}
+
+#define CHANGE .required = 1, .completion = MX_COMPLETE_FILE, .generation = 2
+
+const MxCommand mx_command_open_exp = {
+	.name = "open_exp",
+	.usage = "EXPERIMENT",
+	.help = "Open an experiment or a group in place of those that are open",
+	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
+	.run = open_experiment,
+	CHANGE,
+};
+
+const MxCommand mx_command_add_exp = {
+	.name = "add_exp",
+	.usage = "EXPERIMENT",
+	.help = "Open a further experiment or group",
+	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
+	.run = add_experiment,
+	CHANGE,
+};
+
+const MxCommand mx_command_drop_exp = {
+	.name = "drop_exp",
+	.usage = "EXPERIMENT|N",
+	.help = "Close an experiment or a group",
+	.flags = MX_COMMAND_REST,
+	.run = drop_experiment,
+	CHANGE,
+};
