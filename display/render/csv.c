@@ -58,16 +58,22 @@ static void put_keys(Writer *writer, const MxTable *table)
 	end_row(writer);
 }
 
-static void put_cell(Writer *writer, const MxColumn *column, MxCell cell)
+static void put_cell(Writer *writer, const MxTable *table, size_t row, size_t index)
 {
-	if (column->type == MX_COLUMN_TEXT) {
+	const MxColumn *column = mx_table_column(table, index);
+	MxCell cell = mx_table_cell(table, row, index);
+
+	if (mx_table_is_blank(table, row, index)) {
+		for (int i = 0; i <= column->percent; i++)
+			put_field(writer, "", "");
+	} else if (column->type == MX_COLUMN_TEXT) {
 		put_text(writer, cell.text ?: "");
 	} else if (column->type == MX_COLUMN_LINES) {
 		g_autofree char *joined = g_strjoinv("; ", cell.lines);
 
 		put_text(writer, joined);
 	} else {
-		put_field(writer, "", mx_format_exact(column->type, cell.number).text);
+		put_field(writer, "", mx_format_cell(column, cell).text);
 		if (column->percent)
 			put_field(writer, "", mx_format_percent(cell.number, column->total).text);
 	}
@@ -84,7 +90,7 @@ static void put_table(Writer *writer, const MxTable *table, const MxOutput *outp
 		if (output->slice)
 			put_text(writer, output->slice);
 		for (size_t i = 0; i < table->columns->len; i++)
-			put_cell(writer, mx_table_column(table, i), mx_table_cell(table, row, i));
+			put_cell(writer, table, row, i);
 		end_row(writer);
 	}
 	if (table->next)

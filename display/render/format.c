@@ -1,5 +1,6 @@
 #include "display/render/format.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "common/base/text.h"
@@ -50,6 +51,86 @@ MxNumeral mx_format_exact(MxColumnType type, int64_t number)
 	return numeral;
 }
 
+static MxNumeral spell_real(const char *format, double real)
+{
+	MxNumeral numeral;
+
+	/* The addition turns -0 into 0. */
+	g_ascii_formatd(numeral.text, sizeof(numeral.text), format, real + 0.0);
+	return numeral;
+}
+
+MxNumeral mx_format_cell(const MxColumn *column, MxCell cell)
+{
+	if (column->type != MX_COLUMN_REAL)
+		return mx_format_exact(column->type, cell.number);
+	return isfinite(cell.real) ? spell_real("%.15g", cell.real) : (MxNumeral){ "" };
+}
+
+static MxNumeral round_cell(MxColumnType type, MxCell cell)
+{
+	if (type != MX_COLUMN_REAL)
+		return cell.number == MX_NO_NUMBER ? (MxNumeral){ "" }
+						   : mx_format_rounded(type, cell.number);
+	if (!isfinite(cell.real))
+		return (MxNumeral){ "-" };
+	if (cell.real == 0)
+		return (MxNumeral){ "0.   " };
+	return spell_real(fabs(cell.real) < 1e-3 || fabs(cell.real) >= 1e15 ? "%.2e" : "%.3f",
+			  cell.real);
+}
+
+static MxNumeral prefix(const char *sign, MxNumeral numeral)
+{
+	MxNumeral whole;
+
+	g_strlcpy(whole.text, sign, sizeof(whole.text));
+	g_strlcat(whole.text, numeral.text, sizeof(whole.text));
+	return whole;
+}
+
+static MxNumeral spell_delta(MxColumnType type, MxCell delta)
+{
+	if (type != MX_COLUMN_REAL)
+		return prefix(delta.number < 0 ? "-" : "+", mx_format_rounded(type, ABS(delta.number)));
+	return prefix(delta.real >= 0 ? "+" : "", round_cell(type, delta));
+}
+
+MxNumeral mx_format_shown(const MxTable *table, size_t row, size_t index)
+{
+	const MxColumn *column = mx_table_column(table, index);
+	MxCell cell = mx_table_cell(table, row, index + column->shown);
+
+	if (mx_table_is_blank(table, row, index))
+		return (MxNumeral){ "" };
+	if (column->shown == MX_PART_VALUE)
+		return round_cell(column->type, cell);
+	if (column->shown == MX_PART_DELTA)
+		return spell_delta(column->type, cell);
+	if (isfinite(cell.real))
+		return prefix("x ", round_cell(MX_COLUMN_REAL, cell));
+	if (column->type != MX_COLUMN_REAL && mx_table_cell(table, row, index).number)
+		return (MxNumeral){ "new" };
+	return (MxNumeral){ "-" };
+}
+
+MxNumeral mx_format_share(const MxTable *table, size_t row, size_t index)
+{
+	int64_t number = mx_table_cell(table, row, index).number;
+
+	if (mx_table_is_blank(table, row, index) || number == MX_NO_NUMBER)
+		return (MxNumeral){ "" };
+	return number ? mx_format_percent(number, mx_table_column(table, index)->total)
+		      : (MxNumeral){ "0.  " };
+}
+
+const char *mx_format_unit(const MxColumn *column)
+{
+	if (column->shown != MX_PART_VALUE)
+		return column->shown == MX_PART_DELTA ? "delta" : "ratio";
+	return column->type == MX_COLUMN_SECONDS ? "sec." : "";
+}
+
 MxNumeral mx_format_percent(int64_t part, int64_t total)
 {
 	return spell(total ? (int64_t)(((__int128)part * 10000 + total / 2) / total) : 0, 2);
@@ -62,7 +143,10 @@ size_t mx_text_width(const char *text)
 	for (; *text; text = g_utf8_next_char(text)) {
 		gunichar c = *text > 0 ? (gunichar)*text : g_utf8_get_char(text);
 
-		width += c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+		if (c == '\033' && strchr(text, 'm'))
+			text = strchr(text, 'm');
+		else
+			width += c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
 	}
 	return width;
 }

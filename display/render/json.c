@@ -12,42 +12,42 @@ static void put_string(FILE *file, const char *text)
 	json_dumpf(string, file, JSON_ENCODE_ANY | JSON_ENSURE_ASCII);
 }
 
-static void put_member(FILE *file, const MxColumn *column, MxCell cell)
+static void put_strings(FILE *file, char *const *texts, size_t count)
 {
+	fputc('[', file);
+	for (size_t i = 0; i < count; i++) {
+		fputs(i ? "," : "", file);
+		put_string(file, texts[i]);
+	}
+	fputc(']', file);
+}
+
+static void put_member(FILE *file, const MxTable *table, size_t row, size_t index)
+{
+	const MxColumn *column = mx_table_column(table, index);
+	MxCell cell = mx_table_cell(table, row, index);
+
 	put_string(file, column->key);
 	fputc(':', file);
-	if (mx_column_is_number(column)) {
-		fputs(cell.number == MX_NO_NUMBER ? "null"
-						  : mx_format_exact(column->type, cell.number).text,
-		      file);
+	if (mx_table_is_blank(table, row, index) || (column->type == MX_COLUMN_TEXT && !cell.text)) {
+		fputs("null", file);
+	} else if (mx_column_is_number(column)) {
+		MxNumeral numeral = mx_format_cell(column, cell);
+
+		fputs(*numeral.text ? numeral.text : "null", file);
 	} else if (column->type == MX_COLUMN_FLAG) {
 		fputs(cell.number ? "true" : "false", file);
-	} else if (column->type == MX_COLUMN_TEXT && !cell.text) {
-		fputs("null", file);
 	} else if (column->type == MX_COLUMN_TEXT) {
 		put_string(file, cell.text);
 	} else {
-		fputc('[', file);
-		for (char **line = cell.lines; *line; line++) {
-			fputs(line == cell.lines ? "" : ",", file);
-			put_string(file, *line);
-		}
-		fputc(']', file);
+		put_strings(file, cell.lines, g_strv_length(cell.lines));
 	}
-}
-
-static size_t name_column(const MxTable *table)
-{
-	for (size_t i = 0; i < table->columns->len; i++)
-		if (g_str_equal(mx_table_column(table, i)->key, "name"))
-			return i;
-	return 0;
 }
 
 static bool put_rows(const char *key, const MxTable *table, const MxOutput *output)
 {
 	FILE *file = output->file;
-	size_t first = name_column(table);
+	size_t first = mx_table_name_column(table);
 
 	fputc(',', file);
 	put_string(file, key);
@@ -56,12 +56,12 @@ static bool put_rows(const char *key, const MxTable *table, const MxOutput *outp
 		if (!mx_output_is_open(output))
 			return false;
 		fputs(row ? ",{" : "{", file);
-		put_member(file, mx_table_column(table, first), mx_table_cell(table, row, first));
+		put_member(file, table, row, first);
 		for (size_t i = 0; i < table->columns->len; i++) {
 			if (i == first)
 				continue;
 			fputc(',', file);
-			put_member(file, mx_table_column(table, i), mx_table_cell(table, row, i));
+			put_member(file, table, row, i);
 		}
 		fputc('}', file);
 	}
@@ -78,6 +78,10 @@ void mx_render_json(const MxTable *table, const MxOutput *output)
 	if (output->slice) {
 		fputs(",\"slice\":", file);
 		put_string(file, output->slice);
+	}
+	if (table->sides->len) {
+		fputs(",\"sides\":", file);
+		put_strings(file, (char **)table->sides->pdata, table->sides->len);
 	}
 	bool whole = put_rows("rows", table, output);
 

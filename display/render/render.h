@@ -11,12 +11,18 @@ typedef struct {
 	char separator;    /* of fields, for mx_render_delimited() */
 	const char *slice; /* the part of a `foreach` that is being shown, or NULL */
 	bool continued;    /* the table is the same report as the last, for another slice */
+	bool begun;        /* the file has the head of an HTML page */
+	bool paged;        /* the file leads to a pager that passes colours on */
 	const MxInterrupt *interrupt;
 } MxOutput;
 
 typedef void (*MxRenderer)(const MxTable *table, const MxOutput *output);
 
+/** With colours on a terminal, unless NO_COLOR is set or TERM is dumb. */
 void mx_render_text(const MxTable *table, const MxOutput *output);
+
+/** A page without scripts or links, which is valid after every table. */
+void mx_render_html(const MxTable *table, const MxOutput *output);
 
 /** One line. */
 void mx_render_json(const MxTable *table, const MxOutput *output);

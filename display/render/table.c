@@ -7,6 +7,8 @@ MxTable *mx_table_new(const char *report, MxLayout layout)
 	*table = (MxTable){
 		.report = report,
 		.layout = layout,
+		.preamble = g_ptr_array_new(),
+		.sides = g_ptr_array_new_with_free_func(g_free),
 		.columns = g_array_new(FALSE, FALSE, sizeof(MxColumn)),
 		.rows = g_array_new(FALSE, FALSE, sizeof(MxRowStyle)),
 		.cells = g_array_new(FALSE, FALSE, sizeof(MxCell)),
@@ -27,6 +29,8 @@ void mx_table_free(MxTable *table)
 {
 	if (!table)
 		return;
+	g_ptr_array_unref(table->preamble);
+	g_ptr_array_unref(table->sides);
 	g_array_unref(table->columns);
 	g_array_unref(table->rows);
 	g_array_unref(table->cells);
@@ -53,6 +57,15 @@ void mx_table_set_title(MxTable *table, const char *format, ...)
 	va_end(arguments);
 }
 
+void mx_table_add_preamble(MxTable *table, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_ptr_array_add(table->preamble, (char *)keep_formatted(table, format, arguments));
+	va_end(arguments);
+}
+
 void mx_table_add_columns(MxTable *table, const MxColumn *columns, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
@@ -61,6 +74,8 @@ void mx_table_add_columns(MxTable *table, const MxColumn *columns, size_t count)
 		column.key = g_string_chunk_insert(table->strings, column.key);
 		if (column.heading)
 			column.heading = g_string_chunk_insert(table->strings, column.heading);
+		if (column.side)
+			column.side = g_string_chunk_insert(table->strings, column.side);
 		g_array_append_val(table->columns, column);
 	}
 }
@@ -74,6 +89,11 @@ void mx_table_add_row(MxTable *table, const MxRowStyle *style)
 void mx_table_add_number(MxTable *table, int64_t number)
 {
 	g_array_append_vals(table->cells, &(MxCell){ .number = number }, 1);
+}
+
+void mx_table_add_real(MxTable *table, double real)
+{
+	g_array_append_vals(table->cells, &(MxCell){ .real = real }, 1);
 }
 
 void mx_table_add_text(MxTable *table, const char *text)
@@ -101,4 +121,33 @@ void mx_table_add_lines(MxTable *table, const GPtrArray *lines)
 		cell.lines[i] = g_strdup(lines->pdata[i]);
 	g_ptr_array_add(table->vectors, cell.lines);
 	g_array_append_val(table->cells, cell);
+}
+
+size_t mx_table_name_column(const MxTable *table)
+{
+	for (size_t i = 0; i < table->columns->len; i++)
+		if (g_str_equal(mx_table_column(table, i)->key, "name"))
+			return i;
+	return 0;
+}
+
+bool mx_table_is_blank(const MxTable *table, size_t row, size_t column)
+{
+	return mx_table_style(table, row)->without_values && column < mx_table_name_column(table);
+}
+
+bool mx_table_is_marked(const MxTable *table, size_t row, size_t column)
+{
+	return mx_table_column(table, column)->compared && !mx_table_is_blank(table, row, column) &&
+	       mx_table_cell(table, row, column + MX_PART_MARK).number;
+}
+
+const char *mx_table_explain_marks(const MxTable *table)
+{
+	for (size_t row = 0; table->sides->len && row < table->rows->len; row++)
+		for (size_t i = 0; i < table->columns->len; i++)
+			if (mx_table_is_marked(table, row, i))
+				return "* after a number: the difference exceeds sampling error and "
+				       "noise";
+	return NULL;
 }

@@ -13,6 +13,13 @@ void mx_layout_end_line(GString *line, const MxOutput *output)
 	g_string_truncate(line, 0);
 }
 
+void mx_layout_end_heading(GString *line, const MxOutput *output)
+{
+	if (mx_output_has_colour(output))
+		mx_paint(line, 0, MX_PAINT_HEADING);
+	mx_layout_end_line(line, output);
+}
+
 void mx_layout_align_right(GString *line, const char *text, size_t width)
 {
 	for (size_t have = mx_text_width(text); have < width; have++)
@@ -20,14 +27,21 @@ void mx_layout_align_right(GString *line, const char *text, size_t width)
 	g_string_append(line, text);
 }
 
-static void append_cell(GString *line, const MxColumn *column, MxCell cell)
+static void append_cell(GString *line, const MxTable *table, size_t row, size_t index)
 {
+	const MxColumn *column = mx_table_column(table, index);
+	MxCell cell = mx_table_cell(table, row, index);
+
+	if (mx_table_is_blank(table, row, index))
+		return;
 	if (column->type == MX_COLUMN_FLAG)
 		g_string_append(line, cell.number ? "yes" : "");
-	else if (!mx_column_is_number(column))
+	else if (mx_column_is_number(column))
+		g_string_append(line, mx_format_shown(table, row, index).text);
+	else
 		mx_append_printable(line, cell.text ?: "");
-	else if (cell.number != MX_NO_NUMBER)
-		g_string_append(line, mx_format_rounded(column->type, cell.number).text);
+	if (mx_table_is_marked(table, row, index))
+		g_string_append_c(line, '*');
 }
 
 static size_t list_width(const MxTable *table, size_t column)
@@ -36,8 +50,7 @@ static size_t list_width(const MxTable *table, size_t column)
 	size_t width = strlen(mx_table_column(table, column)->heading);
 
 	for (size_t row = 0; row < table->rows->len; row++) {
-		append_cell(g_string_truncate(text, 0), mx_table_column(table, column),
-			    mx_table_cell(table, row, column));
+		append_cell(g_string_truncate(text, 0), table, row, column);
 		width = MAX(width, mx_text_width(text->str));
 	}
 	return width;
@@ -62,28 +75,61 @@ static void layout_list(const MxTable *table, const MxOutput *output)
 			while (at == 1 && text->len < widths[i])
 				g_string_append_c(text, '=');
 			if (at > 1)
-				append_cell(text, column, mx_table_cell(table, at - 2, i));
+				append_cell(text, table, at - 2, i);
 			if (!mx_column_is_number(column))
 				mx_pad_to(text, widths[i]);
 			mx_layout_align_right(line, text->str, widths[i]);
 			g_string_append_c(line, ' ');
 		}
-		mx_layout_end_line(line, output);
+		(at ? mx_layout_end_line : mx_layout_end_heading)(line, output);
 	}
 }
 
-static void put_field(const MxColumn *column, MxCell cell, size_t width, const MxOutput *output)
+/* Empty for a field that stands alone. */
+static GString *label_field(const MxColumn *column)
 {
-	g_autoptr(GString) line = g_string_new(NULL);
+	GString *label = g_string_new(NULL);
 
-	if (*column->heading) {
-		g_autoptr(GString) heading = g_string_new(NULL);
+	mx_append_printable(label, column->heading ?: "");
+	if (column->side) {
+		mx_append_printable(g_string_append(label, " ("), column->side);
+		g_string_append_c(label, ')');
+	}
+	return label;
+}
 
-		mx_append_printable(heading, column->heading);
-		mx_layout_align_right(line, heading->str, width);
+static void start_field(GString *line, const MxColumn *column, size_t width)
+{
+	g_autoptr(GString) label = label_field(column);
+
+	if (label->len) {
+		mx_layout_align_right(line, label->str, width);
 		g_string_append(line, ": ");
 	}
-	append_cell(line, column, cell);
+}
+
+static void put_field(const MxTable *table, size_t row, size_t index, size_t width,
+		      const MxOutput *output)
+{
+	const MxColumn *column = mx_table_column(table, index);
+	MxCell cell = mx_table_cell(table, row, index);
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	if (column->type == MX_COLUMN_LINES) {
+		for (char **text = cell.lines; *text; text++) {
+			start_field(line, column, width);
+			mx_append_printable(line, *text);
+			mx_layout_end_line(line, output);
+		}
+		return;
+	}
+	start_field(line, column, width);
+
+	size_t start = line->len;
+
+	append_cell(line, table, row, index);
+	if (mx_table_is_marked(table, row, index) && mx_output_has_colour(output))
+		mx_paint(line, start, mx_paint_of_cell(table, row, index));
 	if (column->percent)
 		g_string_append_printf(line, " (%6s%%)",
 				       mx_format_percent(cell.number, column->total).text);
@@ -94,24 +140,33 @@ static void layout_records(const MxTable *table, const MxOutput *output)
 {
 	size_t width = 0;
 
-	for (size_t i = 0; i < table->columns->len; i++)
-		width = MAX(width, strlen(mx_table_column(table, i)->heading ?: ""));
+	for (size_t i = 0; i < table->columns->len; i++) {
+		g_autoptr(GString) label = label_field(mx_table_column(table, i));
+
+		width = MAX(width, mx_text_width(label->str));
+	}
 	for (size_t row = 0; row < table->rows->len && mx_output_is_open(output); row++) {
 		fputs(row ? "\n" : "", output->file);
-		for (size_t i = 0; i < table->columns->len; i++) {
-			const MxColumn *column = mx_table_column(table, i);
-			MxCell cell = mx_table_cell(table, row, i);
-
-			if (!column->heading)
-				continue;
-			if (column->type != MX_COLUMN_LINES)
-				put_field(column, cell, width + 2, output);
-			else
-				for (char **text = cell.lines; *text; text++)
-					put_field(column, (MxCell){ .text = *text }, width + 2,
-						  output);
-		}
+		for (size_t i = 0; i < table->columns->len; i++)
+			if (mx_table_column(table, i)->heading)
+				put_field(table, row, i, width + 2, output);
 	}
+}
+
+static void put_introduction(const MxTable *table, const MxOutput *output)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	if (table->title) {
+		mx_append_printable(line, table->title);
+		mx_layout_end_heading(line, output);
+	}
+	for (guint i = 0; i < table->preamble->len; i++) {
+		mx_append_printable(line, table->preamble->pdata[i]);
+		mx_layout_end_line(line, output);
+	}
+	if (table->title || table->preamble->len)
+		mx_layout_end_line(line, output);
 }
 
 static void put_paragraph(const char *text, const MxOutput *output)
@@ -136,14 +191,15 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 
 	if (output->slice) {
 		mx_append_printable(g_string_append(line, "==== "), output->slice);
-		mx_layout_end_line(line, output);
+		mx_layout_end_heading(line, output);
 	}
 	for (const MxTable *section = table; section; section = section->next) {
 		if (section != table && !section->rows->len)
 			continue;
-		put_paragraph(section->title, output);
+		put_introduction(section, output);
 		layouts[section->layout](section, output);
 		mx_layout_end_line(line, output);
 		put_paragraph(section->legend, output);
+		put_paragraph(mx_table_explain_marks(section), output);
 	}
 }
