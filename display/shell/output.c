@@ -1,7 +1,6 @@
 /* The commands that say where output goes and in what form. */
 #include <string.h>
 
-#include "display/export/export.h"
 #include "display/shell/shell.h"
 
 static const char *const print_modes[] = { "text", "csv", "json", NULL };
@@ -67,52 +66,4 @@ const MxCommand mx_command_appendfile = {
 	.completion = MX_COMPLETE_FILE,
 	.data = "ae",
 	.run = redirect,
-};
-
-static const char *const export_formats[] = { "folded", NULL };
-static const MxExporter exporters[] = { mx_export_folded };
-
-static bool run_export(MxCall *call, GError **error)
-{
-	int format = mx_choice_find(export_formats, call->arguments[0], error);
-	const char *path = call->arguments[1];
-	bool to_stdout = g_str_equal(path, "-");
-	MxOutput output = call->shell->output;
-
-	if (format < 0)
-		return false;
-	if (output.slice && !to_stdout)
-		return mx_call_fail(
-			call, path, error,
-			"each slice would replace the file; under foreach, export to -");
-	call->fault = NULL;
-
-	/* The file is replaced only once there is something to put in it. */
-	g_autoptr(MxTally) stacks = mx_query_stacks(call->analysis, error);
-
-	if (!stacks)
-		return false;
-	call->fault = path;
-	output.file = to_stdout ? stdout : fopen(path, "we");
-	if (!output.file)
-		return mx_fail_errno(error, "cannot write %s", path);
-	exporters[format](call->analysis, stacks, &output);
-
-	bool failed = ferror(output.file);
-
-	clearerr(output.file);
-	if ((to_stdout ? fflush(stdout) : fclose(output.file)) != 0 || failed)
-		return mx_fail_errno(error, "cannot write %s", to_stdout ? "the output" : path);
-	return true;
-}
-
-const MxCommand mx_command_export = {
-	.name = "export",
-	.usage = "folded FILE",
-	.help = "Write the selected stacks for other tools; - is standard output",
-	.required = 2,
-	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
-	.choices = export_formats,
-	.completion = MX_COMPLETE_FILE,
-	.run = run_export,
 };

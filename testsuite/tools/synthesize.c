@@ -2,6 +2,8 @@
  * Writes the experiment that standard input describes: synthesize DIRECTORY
  *
  *   event NAME TITLE UNIT           later samples count this, and not CPU time
+ *   setting NAME NUMBER             the manifest's cpus, interval_ns or kernel_frames
+ *   capture TEXT
  *   process PID NAME
  *   thread TID START_MS NAME [GROUP]
  *   sample TIME_MS WEIGHT CPU FRAME...   root first; a weight of time is in ms
@@ -239,10 +241,26 @@ static void add_raw(Synthesis *self, char **words)
 	}
 }
 
+static void change_setting(MxManifest *manifest, const char *name, int64_t value)
+{
+	if (g_str_equal(name, "cpus"))
+		manifest->cpus = value;
+	else if (g_str_equal(name, "interval_ns"))
+		manifest->interval_ns = value;
+	else if (g_str_equal(name, "kernel_frames"))
+		manifest->kernel_frames = value;
+	else
+		g_error("unknown setting '%s'", name);
+}
+
 static void obey(Synthesis *self, char **words)
 {
 	if (g_str_equal(*words, "event"))
 		mx_manifest_add_event(self->manifest, words[1], words[2], words[3]);
+	else if (g_str_equal(*words, "setting"))
+		change_setting(self->manifest, words[1], number(words[2]));
+	else if (g_str_equal(*words, "capture"))
+		self->manifest->capture = g_strdup(words[1]);
 	else if (g_str_equal(*words, "process"))
 		add_process(self, words);
 	else if (g_str_equal(*words, "thread"))
