@@ -4,6 +4,7 @@
 #include <sys/stat.h>
 
 #include "common/format/manifest.h"
+#include "common/format/merged.h"
 #include "display/load/lines.h"
 
 #define HEADING "#analyzer experiment group"
@@ -84,19 +85,28 @@ static char *locate(Expansion *self, const MxLines *lines, const char *name)
 	return g_steal_pointer(&beside);
 }
 
+static bool add_parts(Expansion *self, const char *path, GError **error)
+{
+	g_auto(GStrv) parts = mx_experiment_parts(path, error);
+
+	for (char **part = parts; part && *part; part++) {
+		/* Found out now, a wrong name gets its line, and costs no loading. */
+		g_autoptr(MxManifest) manifest =
+			self->depth ? mx_manifest_read(*part, error) : NULL;
+
+		if (self->depth && !manifest)
+			return false;
+		if (self->members->len == MX_MAX_PARTS)
+			return mx_fail(error, MX_ERROR_USAGE, "a group has at most %d experiments",
+				       MX_MAX_PARTS);
+		g_ptr_array_add(self->members, g_strdup(*part));
+	}
+	return parts;
+}
+
 static bool add_member(Expansion *self, const char *path, GError **error)
 {
-	if (mx_is_group(path))
-		return read_group(self, path, error);
-	if (self->members->len == MX_MAX_GROUP_MEMBERS)
-		return mx_fail(error, MX_ERROR_USAGE, "a group has at most %d experiments",
-			       MX_MAX_GROUP_MEMBERS);
-
-	/* Found out now, a wrong name gets its line, and costs no loading. */
-	g_autoptr(MxManifest) manifest = mx_manifest_read(path, error);
-
-	g_ptr_array_add(self->members, g_strdup(path));
-	return manifest;
+	return mx_is_group(path) ? read_group(self, path, error) : add_parts(self, path, error);
 }
 
 static bool read_members(Expansion *self, MxLines *lines, GError **error)
@@ -151,9 +161,7 @@ GPtrArray *mx_group_expand(const char *path, GPtrArray *warnings, GError **error
 {
 	g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func(g_free);
 
-	if (!mx_is_group(path))
-		g_ptr_array_add(members, g_strdup(path));
-	else if (!read_group(&(Expansion){ .members = members, .warnings = warnings }, path, error))
+	if (!add_member(&(Expansion){ .members = members, .warnings = warnings }, path, error))
 		return NULL;
 	return g_steal_pointer(&members);
 }

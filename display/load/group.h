@@ -3,7 +3,6 @@
 
 #include "common/base/error.h"
 
-#define MX_MAX_GROUP_MEMBERS (1 << 16)
 #define MX_MAX_GROUP_DEPTH 16
 #define MX_MAX_GROUP_BYTES (1 << 24) /* of a group with those that it lists */
 
@@ -11,8 +10,8 @@
 bool mx_is_group(const char *path);
 
 /**
- * The paths of the experiments that @path stands for: those of a group, at least one, or else
- * @path itself. Adds text to @warnings, whose elements are freed with g_free().
+ * The paths of the experiments that @path stands for: those of a group, the parts of a merged
+ * experiment, or else @path itself. Adds text to @warnings, whose elements are freed with g_free().
  */
 GPtrArray *mx_group_expand(const char *path, GPtrArray *warnings, GError **error);
 

@@ -19,7 +19,9 @@ static void add_function(MxTable *table, const MxAnalysis *analysis, const GArra
 	mx_table_add_text(table, mx_function_name(catalog, entry->item, MX_NAME_MANGLED));
 }
 
-static MxTable *report_fsingle(MxCall *call, GError **error)
+/* A record for each of the first @count @entries. */
+static MxTable *tabulate(const MxCall *call, const MxTally *tally, const GArray *entries,
+			 guint count)
 {
 	static const MxColumn details[] = {
 		{ .key = "source_file", .heading = "Source File" },
@@ -27,14 +29,6 @@ static MxTable *report_fsingle(MxCall *call, GError **error)
 		{ .key = "mangled", .heading = "Mangled Name" },
 	};
 	const MxProfile *profile = call->analysis->profile;
-	g_autoptr(GArray) found =
-		mx_call_find_functions(call, call->arguments[0], call->arguments[1], error);
-	g_autoptr(MxTally) tally = found ? mx_query_stacks(call->analysis, error) : NULL;
-
-	if (!tally)
-		return NULL;
-
-	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, profile->catalog->functions->len);
 	g_autoptr(GArray) metrics = mx_metrics_available(profile);
 	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
 
@@ -48,15 +42,65 @@ static MxTable *report_fsingle(MxCall *call, GError **error)
 		mx_table_add_columns(table, &column, 1);
 	}
 	mx_table_add_columns(table, details, G_N_ELEMENTS(details));
+	for (guint i = 0; i < count && mx_may_continue(call->analysis->interrupt, NULL); i++)
+		add_function(table, call->analysis, metrics, &g_array_index(entries, MxEntry, i));
+	return table;
+}
+
+static MxTable *report_fsingle(MxCall *call, GError **error)
+{
+	g_autoptr(GArray) found =
+		mx_call_find_functions(call, call->arguments[0], call->arguments[1], error);
+	g_autoptr(MxTally) tally = found ? mx_query_stacks(call->analysis, error) : NULL;
+
+	if (!tally)
+		return NULL;
+
+	g_autoptr(MxFlat) flat =
+		mx_tally_flatten(tally, NULL, call->analysis->profile->catalog->functions->len);
+	g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));
+
 	for (guint i = 0; i < found->len; i++) {
 		uint32_t function = g_array_index(found, uint32_t, i);
 		MxEntry entry = function == MX_FUNCTION_TOTAL ? mx_entry_of_node(tally, 0)
 							      : mx_entry_of_class(flat, function);
 
-		add_function(table, call->analysis, metrics, &entry);
+		g_array_append_val(entries, entry);
 	}
+	return tabulate(call, tally, entries, entries->len);
+}
+
+static MxTable *report_fsummary(MxCall *call, GError **error)
+{
+	const MxAnalysis *analysis = call->analysis;
+	g_autoptr(MxTally) tally = mx_query_stacks(call->analysis, error);
+
+	if (!tally)
+		return NULL;
+
+	g_autoptr(MxFlat) flat =
+		mx_tally_flatten(tally, NULL, analysis->profile->catalog->functions->len);
+	MxListing listing =
+		mx_listing_start(call, MX_LISTING_FUNCTIONS, "Functions sorted by metric", tally);
+	g_autoptr(GArray) entries = mx_listing_sorted_classes(&listing, flat);
+	g_autoptr(MxTable) titled = mx_listing_finish(&listing);
+	MxEntry total = mx_entry_of_node(tally, 0);
+
+	g_array_prepend_val(entries, total);
+
+	MxTable *table =
+		tabulate(call, tally, entries, MIN(entries->len, analysis->limit ?: G_MAXUINT));
+
+	mx_table_set_title(table, "%s", titled->title);
 	return table;
 }
+
+const MxCommand mx_command_fsummary = {
+	.name = "fsummary",
+	.help = "Show all that is known of each function, by the sort metric",
+	.generation = 2,
+	.report = report_fsummary,
+};
 
 const MxCommand mx_command_fsingle = {
 	.name = "fsingle",

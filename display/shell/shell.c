@@ -38,6 +38,7 @@ bool mx_shell_redirect(MxShell *shell, FILE *file, const char *path, GError **er
 	FILE *old = shell->output.file;
 
 	shell->output.file = file == stdout ? mx_shell_stdout(shell) : file;
+	shell->output.begun = false;
 	shell->output_path = g_strdup(path);
 	g_clear_pointer(&shell->last_keys, g_free);
 	return !old_path || fclose(old) == 0 || mx_fail_errno(error, "cannot write %s", old_path);
@@ -79,7 +80,9 @@ void mx_shell_print(MxShell *shell, const MxTable *table)
 	print_warnings(shell);
 	shell->last_keys = shell->output.slice && !table->next ? join_keys(table) : NULL;
 	shell->output.continued = previous && !g_strcmp0(previous, shell->last_keys);
+	shell->output.paged = shell->pager && shell->output.file == mx_shell_stdout(shell);
 	shell->render(table, &shell->output);
+	shell->output.begun |= shell->render == mx_render_html;
 }
 
 static bool print_side(G_GNUC_UNUSED MxAnalysis *analysis, const char *name, void *context,
