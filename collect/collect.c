@@ -5,6 +5,7 @@
 #include "collect/run/messages.h"
 #include "collect/run/run.h"
 #include "collect/run/signals.h"
+#include "common/base/file.h"
 
 static int rehearse(const MxOptions *options, GError **error)
 {
@@ -23,6 +24,8 @@ static int record(const MxOptions *options, GError **error)
 
 	if (!status)
 		mx_run_loop(&run);
+	mx_capture_free(run.capture);
+	mx_close(&run.witness);
 	mx_output_clear(&run.output);
 	mx_jit_switch_clear(&run.jit_switch);
 	if (run.launch.pid > 0)

@@ -5,12 +5,18 @@ libmxcollect_a_SOURCES = \
 	collect/arch/x86_64/hotspot_interpreter.c collect/arch/x86_64/hotspot_interpreter.h \
 	collect/arch/x86_64/leaf.c collect/arch/x86_64/leaf.h \
 	collect/arch/x86_64/registers.c collect/arch/x86_64/registers.h \
+	collect/arch/x86_64/stopped.c collect/arch/x86_64/stopped.h \
 	collect/capture/attach.c collect/capture/attach.h \
+	collect/capture/capture.c collect/capture/capture.h \
+	collect/capture/census.c collect/capture/census.h \
 	collect/capture/event.h \
 	collect/capture/perf.c collect/capture/perf.h \
 	collect/capture/perf_events.c collect/capture/perf_events.h \
 	collect/capture/perf_record.c collect/capture/perf_record.h \
+	collect/capture/ptrace.c collect/capture/ptrace.h \
 	collect/capture/ring.c collect/capture/ring.h \
+	collect/capture/runners.c collect/capture/runners.h \
+	collect/capture/stops.c collect/capture/stops.h \
 	collect/collect.c collect/collect.h \
 	collect/mark.c collect/mark.h \
 	collect/recorder/account.c collect/recorder/account.h \

@@ -92,26 +92,43 @@ static void describe_threads(MxEvent event, MxEventFunc handle, void *context)
 	}
 }
 
-static void describe_mappings(MxEvent event, const char *maps, MxEventFunc handle, void *context)
+/* Most lines are of data, and those are passed over quickly. */
+static bool is_code(const char *line)
 {
-	g_auto(GStrv) lines = g_strsplit(maps, "\n", -1);
+	const char *access = strchr(line, ' ');
 
+	return access && strnlen(access, 4) == 4 && access[3] == 'x';
+}
+
+static void describe_mapping(MxEvent event, const char *line, MxEventFunc handle, void *context)
+{
+	MxMapEvent map = { 0 };
+	uint64_t end;
+	int path = 0;
+
+	/* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
+	if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64 " %*s %" SCNu64 " %n", &map.start,
+		   &end, &map.offset, &map.inode, &path) != 4)
+		return;
+	map.size = end - map.start;
+	map.path = line + path;
 	event.kind = MX_EVENT_MAP;
-	for (char **line = lines; *line; line++) {
-		MxMapEvent map = { 0 };
-		char access[5];
-		uint64_t end;
-		int path = 0;
+	event.map = &map;
+	handle(&event, context);
+}
 
-		/* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
-		if (sscanf(*line, "%" SCNx64 "-%" SCNx64 " %4s %" SCNx64 " %*s %" SCNu64 " %n",
-			   &map.start, &end, access, &map.offset, &map.inode, &path) != 5 ||
-		    access[2] != 'x')
+void mx_attach_describe_mappings(MxEvent event, char *maps, GHashTable **known, MxEventFunc handle,
+				 void *context)
+{
+	g_autoptr(GHashTable) old = *known;
+
+	*known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	for (const char *line; (line = strsep(&maps, "\n"));) {
+		if (!is_code(line))
 			continue;
-		map.size = end - map.start;
-		map.path = *line + path;
-		event.map = &map;
-		handle(&event, context);
+		g_hash_table_add(*known, g_strdup(line));
+		if (!old || !g_hash_table_contains(old, line))
+			describe_mapping(event, line, handle, context);
 	}
 }
 
@@ -121,11 +138,12 @@ void mx_attach_describe(const GArray *pids, int64_t time, MxEventFunc handle, vo
 		pid_t pid = g_array_index(pids, pid_t, i);
 		MxEvent event = { .time = time, .pid = pid, .tid = pid };
 		g_autofree char *maps = mx_proc_read(mx_proc_live_thread(pid), "maps", NULL);
+		g_autoptr(GHashTable) known = NULL;
 
 		/* The maps of a process that this user may not watch can't be read either. */
 		if (!maps)
 			continue;
 		describe_threads(event, handle, context);
-		describe_mappings(event, maps, handle, context);
+		mx_attach_describe_mappings(event, maps, &known, handle, context);
 	}
 }

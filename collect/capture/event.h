@@ -1,7 +1,7 @@
 /* What a capture reports. The recorder and the walkers don't know which capture it was. */
 #pragma once
 
-#include <stddef.h>
+#include <glib.h>
 #include <sys/types.h>
 
 #include "collect/arch/x86_64/registers.h"
@@ -28,6 +28,8 @@ typedef struct {
 
 typedef enum {
 	MX_EVENT_SAMPLE,
+	MX_EVENT_HOLD, /* a thread is stopped, and stays so until this is handled */
+	MX_EVENT_HELD, /* the sample of that thread, which follows at once */
 	MX_EVENT_MAP,
 	MX_EVENT_FOUND, /* a thread that ran before the recording */
 	MX_EVENT_FORK,  /* a new thread, or a new process if pid == tid */
@@ -36,6 +38,7 @@ typedef enum {
 	MX_EVENT_EXIT,
 	MX_EVENT_CPU_TIME, /* part of what a thread that has exited used while recorded */
 	MX_EVENT_LOST,
+	MX_EVENT_REFUSED, /* a process may not be stopped */
 } MxEventKind;
 
 /** Pointers in an event last until its handler returns. */
@@ -46,10 +49,26 @@ typedef struct {
 	pid_t parent_pid, parent_tid; /* FORK, FOUND */
 	const char *name;             /* EXEC, NAME, FOUND */
 	int64_t weight;               /* SAMPLE, CPU_TIME: nanoseconds */
-	int cpu;                      /* SAMPLE */
+	int64_t thread_time;          /* HELD: all that the thread has used */
+	int cpu;                      /* SAMPLE, HELD */
 	uint64_t lost_samples, lost_others;
 	const MxSnapshot *snapshot;
 	const MxMapEvent *map;
 } MxEvent;
 
 typedef void (*MxEventFunc)(const MxEvent *event, void *context);
+
+/** What it takes to walk the stacks of a process. */
+typedef enum {
+	MX_NEED_NOTHING, /* it is not recorded */
+	MX_NEED_SNAPSHOTS,
+	MX_NEED_STOPS,
+} MxNeed;
+
+/** Where a capture reports to. */
+typedef struct {
+	MxEventFunc handle;
+	MxNeed (*need)(pid_t pid, void *context);
+	GArray *(*running)(void *context); /* the pids that it knows to be running */
+	void *context;
+} MxSink;

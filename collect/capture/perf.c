@@ -43,9 +43,9 @@ MxPerf *mx_perf_new(MxPerfEvents *events)
 	return perf;
 }
 
-const MxPerfEvents *mx_perf_get_events(const MxPerf *perf)
+void mx_perf_mute(MxPerf *perf, bool muted)
 {
-	return perf->events;
+	mx_perf_events_mute(perf->events, muted);
 }
 
 void mx_perf_pause(MxPerf *perf, bool paused)

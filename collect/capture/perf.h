@@ -9,8 +9,8 @@ typedef struct MxPerf MxPerf;
 /** Takes @events, which already watch their threads. Free with mx_perf_free(). */
 MxPerf *mx_perf_new(MxPerfEvents *events);
 
-const MxPerfEvents *mx_perf_get_events(const MxPerf *perf);
 void mx_perf_pause(MxPerf *perf, bool paused);
+void mx_perf_mute(MxPerf *perf, bool muted);
 
 /** Sleeps for @timeout nanoseconds, until @fd is readable, or until something is mapped. */
 void mx_perf_wait(MxPerf *perf, int fd, int64_t timeout);

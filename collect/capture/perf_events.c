@@ -100,16 +100,6 @@ static bool is_allowed(struct perf_event_attr attr)
 	return fd >= 0;
 }
 
-static bool fail_unavailable(GError **error)
-{
-	if (errno != EACCES && errno != EPERM)
-		return mx_fail_errno(error, "this kernel does not offer perf_event_open");
-	return mx_fail(
-		error, MX_ERROR_UNSUPPORTED,
-		"perf_event_open is denied. mx needs kernel.perf_event_paranoid to be 2 or less "
-		"and, in a container, a seccomp profile that allows the call");
-}
-
 static size_t round_up_to_power_of_two(size_t size)
 {
 	return (size_t)1 << g_bit_storage(size - 1);
@@ -129,7 +119,8 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	struct perf_event_attr recent = with_kernel;
 
 	if (!is_allowed(recent)) {
-		fail_unavailable(error);
+		mx_fail(error, MX_ERROR_UNSUPPORTED, "perf_event_open is %s",
+			errno == EACCES || errno == EPERM ? "denied" : "not available");
 		return NULL;
 	}
 	with_kernel.exclude_kernel = 0;
@@ -146,7 +137,9 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	events->exit_rings = g_ptr_array_new_with_free_func((GDestroyNotify)mx_ring_free);
 	events->fds = g_array_new(FALSE, FALSE, sizeof(int));
 	g_array_set_clear_func(events->fds, (GDestroyNotify)mx_close);
-	events->pausable_fds = g_array_new(FALSE, FALSE, sizeof(int));
+	events->sample_fds = g_array_new(FALSE, FALSE, sizeof(int));
+	events->count_fds = g_array_new(FALSE, FALSE, sizeof(int));
+	events->paused = request->paused;
 	events->families = g_hash_table_new(NULL, NULL);
 
 	size_t records = MAX(WANTED_CAPACITY / (request->interval ?: MX_SECOND), 32);
@@ -168,7 +161,7 @@ static int add_event(MxPerfEvents *events, struct perf_event_attr attr, pid_t ti
 		g_hash_table_insert(events->families, GSIZE_TO_POINTER(id),
 				    GUINT_TO_POINTER(events->family_count));
 	if (attr.config != PERF_COUNT_SW_DUMMY)
-		g_array_append_val(events->pausable_fds, fd);
+		g_array_append_val(attr.sample_period ? events->sample_fds : events->count_fds, fd);
 	return fd;
 }
 
@@ -220,7 +213,8 @@ static void close_all(MxPerfEvents *events)
 	g_ptr_array_set_size(events->task_rings, 0);
 	g_ptr_array_set_size(events->exit_rings, 0);
 	g_array_set_size(events->fds, 0);
-	g_array_set_size(events->pausable_fds, 0);
+	g_array_set_size(events->sample_fds, 0);
+	g_array_set_size(events->count_fds, 0);
 	events->family_count = 0;
 }
 
@@ -245,11 +239,25 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 	return true;
 }
 
+static void switch_events(const GArray *fds, bool on)
+{
+	for (guint i = 0; i < fds->len; i++)
+		ioctl(g_array_index(fds, int, i),
+		      on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
+}
+
 void mx_perf_events_pause(MxPerfEvents *events, bool paused)
 {
-	for (guint i = 0; i < events->pausable_fds->len; i++)
-		ioctl(g_array_index(events->pausable_fds, int, i),
-		      paused ? PERF_EVENT_IOC_DISABLE : PERF_EVENT_IOC_ENABLE, 0);
+	events->paused = paused;
+	switch_events(events->sample_fds, !paused && !events->muted);
+	switch_events(events->count_fds, !paused);
+}
+
+void mx_perf_events_mute(MxPerfEvents *events, bool muted)
+{
+	if (muted != events->muted && !events->paused)
+		switch_events(events->sample_fds, !muted);
+	events->muted = muted;
 }
 
 int64_t mx_perf_events_capacity(const MxPerfEvents *events)
@@ -266,7 +274,8 @@ void mx_perf_events_free(MxPerfEvents *events)
 	g_ptr_array_unref(events->task_rings);
 	g_ptr_array_unref(events->exit_rings);
 	g_array_unref(events->fds);
-	g_array_unref(events->pausable_fds);
+	g_array_unref(events->sample_fds);
+	g_array_unref(events->count_fds);
 	g_array_unref(events->cpus);
 	g_hash_table_unref(events->families);
 	g_free(events);

@@ -31,7 +31,8 @@ typedef struct {
 	GPtrArray *task_rings;   /* likewise, for maps, forks, names and exits */
 	GPtrArray *exit_rings;   /* likewise, for the CPU time of threads that exit */
 	GArray *fds;             /* of all events */
-	GArray *pausable_fds;
+	GArray *sample_fds, *count_fds;
+	bool paused, muted;
 	GHashTable *families; /* an event's id to its family, counted from 1 in order of opening */
 	unsigned family_count;
 } MxPerfEvents;
@@ -43,6 +44,9 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error);
 bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error);
 
 void mx_perf_events_pause(MxPerfEvents *events, bool paused);
+
+/** Stops or restarts the samples alone. */
+void mx_perf_events_mute(MxPerfEvents *events, bool muted);
 
 /** How long one busy CPU takes to fill its sample ring. */
 int64_t mx_perf_events_capacity(const MxPerfEvents *events);

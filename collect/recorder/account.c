@@ -1,7 +1,7 @@
 #include "collect/recorder/account.h"
 
-#include "collect/system/clock.h"
 #include "collect/system/proc.h"
+#include "common/base/units.h"
 
 /* With more threads than this, the idle ones are asked only once a second. */
 #define FEW_THREADS 64
@@ -64,6 +64,10 @@ void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time)
 		if (task->ended)
 			continue;
 		unlist_task(task);
+		/* The census can't tell which thread it was, so this may be another's clock now. */
+		if (account->tasks->len > 1)
+			task->meter.reading = MAX(task->meter.reading,
+						  mx_proc_thread_time(account->pid, account->pid));
 		task->tid = account->pid;
 		task->last_active = time;
 		set_thread(task, thread);
@@ -110,10 +114,19 @@ void mx_account_charge(MxAccount *account, int64_t amount)
 	charge(task_at(account, 0), amount);
 }
 
+void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSettlement *settlement)
+{
+	MxTask *task = task_at(account, 0);
+
+	/* It is not the account's own time, so it is not booked against that. */
+	if (task->thread)
+		mx_thread_charge(task->thread, (settlement->previous + settlement->time) / 2,
+				 amount);
+}
+
 bool mx_account_read(MxAccount *account, bool paused)
 {
-	clockid_t clock;
-	int64_t reading = clock_getcpuclockid(account->pid, &clock) ? -1 : mx_clock_read(clock);
+	int64_t reading = mx_proc_time(account->pid);
 	int64_t step = reading - account->meter.reading;
 
 	account->was_read = true;
@@ -125,18 +138,25 @@ bool mx_account_read(MxAccount *account, bool paused)
 	return true;
 }
 
+bool mx_task_read(MxTask *task, int64_t reading, bool paused)
+{
+	int64_t step = reading - task->meter.reading;
+
+	if (step <= 0)
+		return false;
+	task->meter.reading = reading;
+	if (!paused)
+		mx_task_use(task, task->meter.used + step);
+	return true;
+}
+
 static void read_task(MxTask *task, const MxSettlement *settlement)
 {
-	int64_t step = mx_proc_thread_time(task->account->pid, task->tid) - task->meter.reading;
-
-	task->active = step > 0;
-	if (!task->active)
-		return;
-	task->meter.reading += step;
-	if (settlement->paused)
-		return;
-	mx_task_use(task, task->meter.used + step);
-	task->last_active = MAX(task->last_active, (settlement->previous + settlement->time) / 2);
+	task->active = mx_task_read(task, mx_proc_thread_time(task->account->pid, task->tid),
+				    settlement->paused);
+	if (task->active && !settlement->paused)
+		task->last_active =
+			MAX(task->last_active, (settlement->previous + settlement->time) / 2);
 }
 
 /* Sets the tasks' claims and returns their sum. Takes what they may keep from @budget. */
@@ -152,8 +172,8 @@ static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement,
 			read_task(task, settlement);
 
 		int64_t owed = MAX(task->meter.used - task->meter.booked, 0);
-		int64_t kept =
-			task->ended || settlement->in_full ? 0 : MIN(owed, settlement->slack);
+		int64_t slack = task->held ? settlement->held_slack : settlement->slack;
+		int64_t kept = task->ended || settlement->in_full ? 0 : MIN(owed, slack);
 
 		task->claim = owed - kept;
 		*budget -= kept;

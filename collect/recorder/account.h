@@ -20,6 +20,7 @@ typedef struct {
 	int64_t last_active;
 	bool active; /* since the kernel was last asked */
 	bool ended;
+	bool held; /* ptrace samples it */
 	int64_t claim;
 } MxTask;
 
@@ -30,6 +31,7 @@ struct MxAccount {
 	unsigned running;
 	MxMeter meter;
 	int64_t tasks_used; /* by all that it has had */
+	int64_t reaped;     /* the time of the children that it has waited for */
 	int64_t last_full_scan;
 	bool was_read;
 	bool changed; /* since it was last settled */
@@ -40,7 +42,7 @@ struct MxAccount {
 
 typedef struct {
 	int64_t previous, time; /* of the last settlement and of this one */
-	int64_t slack;
+	int64_t slack, held_slack;
 	bool paused;
 	bool in_full;
 } MxSettlement;
@@ -60,6 +62,12 @@ void mx_account_settle(MxAccount *account, const MxSettlement *settlement);
 
 /** Charges @amount to its oldest thread. */
 void mx_account_charge(MxAccount *account, int64_t amount);
+
+/** Shows @amount, which its children used since the last settlement, on its oldest thread. */
+void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSettlement *settlement);
+
+/** Takes a @reading of its clock, and returns whether that has moved on. */
+bool mx_task_read(MxTask *task, int64_t reading, bool paused);
 
 void mx_task_end(MxTask *task, int64_t time);
 

@@ -5,7 +5,8 @@
 
 struct MxLedger {
 	MxSettlement settlement;
-	bool sees_all_children;
+	bool sees_all_children, sees_every_process;
+	MxAccount *reaper;   /* one whose children's time rose at the last reading, or NULL */
 	GPtrArray *accounts; /* parents before children */
 	GHashTable *by_pid, *by_tid;
 	int64_t reaped_used;   /* by the children that were waited for, as their parents have it */
@@ -13,10 +14,12 @@ struct MxLedger {
 	int64_t first_reaped;  /* the first process's part of @reaped_used */
 };
 
-MxLedger *mx_ledger_new(int64_t slack, bool sees_all_children)
+MxLedger *mx_ledger_new(const MxLedgerSettings *settings)
 {
-	MxLedger ledger = { .settlement.slack = slack,
-			    .sees_all_children = sees_all_children,
+	MxLedger ledger = { .settlement.slack = settings->slack,
+			    .settlement.held_slack = settings->held_slack,
+			    .sees_all_children = settings->follows_children,
+			    .sees_every_process = settings->sees_every_process,
 			    .accounts = g_ptr_array_new(),
 			    .by_pid = g_hash_table_new(NULL, NULL),
 			    .by_tid = g_hash_table_new(NULL, NULL) };
@@ -59,6 +62,7 @@ void mx_ledger_start(MxLedger *ledger, const MxEvent *event, MxThread *thread, i
 		if (parent)
 			parent->has_children = true;
 		account = mx_account_new(event->pid, ledger->by_tid);
+		account->has_children = !ledger->sees_every_process;
 		g_ptr_array_add(ledger->accounts, account);
 		g_hash_table_insert(ledger->by_pid, GINT_TO_POINTER(event->pid), account);
 	}
@@ -89,6 +93,17 @@ void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used)
 
 	if (task && task->ended)
 		mx_task_use(task, task->counted += used);
+}
+
+int64_t mx_ledger_owed(MxLedger *ledger, pid_t tid, int64_t thread_time)
+{
+	MxTask *task = find_task(ledger, tid);
+
+	if (!task)
+		return 0;
+	task->held = true;
+	mx_task_read(task, thread_time, false);
+	return task->meter.used - task->meter.booked;
 }
 
 void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time)
@@ -133,6 +148,7 @@ void mx_ledger_set_paused(MxLedger *ledger, bool paused)
 void mx_ledger_read(MxLedger *ledger)
 {
 	ledger->reaped_used = ledger->first_reaped = 0;
+	ledger->reaper = NULL;
 	for (guint i = 0; i < ledger->accounts->len; i++) {
 		MxAccount *account = account_at(ledger, i);
 		MxProcStat stat;
@@ -143,6 +159,9 @@ void mx_ledger_read(MxLedger *ledger)
 		    !mx_proc_stat(account->pid, 0, &stat))
 			continue;
 		ledger->reaped_used += stat.reaped_ns;
+		if (stat.reaped_ns > account->reaped && !ledger->sees_every_process)
+			ledger->reaper = account;
+		account->reaped = stat.reaped_ns;
 		if (i == 0)
 			ledger->first_reaped = stat.reaped_ns;
 	}
@@ -164,6 +183,13 @@ static void close_accounts(MxLedger *ledger, const GPtrArray *closed)
 	int64_t missing =
 		ledger->sees_all_children ? ledger->reaped_used - ledger->reaped_booked : 0;
 
+	/* Children that were never seen have no account, and their parent's stands in. */
+	if (missing > 0 && ledger->reaper) {
+		mx_account_charge_children(ledger->reaper, missing, &ledger->settlement);
+		ledger->reaped_booked += missing;
+		missing = 0;
+	}
+	ledger->reaper = NULL;
 	if (missing > 0 && (closed->len || ledger->settlement.in_full))
 		ledger->reaped_booked += missing;
 	if (!closed->len && ledger->settlement.in_full && ledger->accounts->len)

@@ -10,11 +10,15 @@
 
 typedef struct MxLedger MxLedger;
 
-/**
- * @slack is how much a thread can run without a sample and still be due one. With
- * @sees_all_children, time that shows only in a parent's account of its children is charged too.
- */
-MxLedger *mx_ledger_new(int64_t slack, bool sees_all_children);
+typedef struct {
+	int64_t slack;      /* how much a thread can run without a sample and still be due one */
+	int64_t held_slack; /* the same for one that ptrace samples */
+	/* Time that shows only in a parent's account of its children is charged too. */
+	bool follows_children;
+	bool sees_every_process;
+} MxLedgerSettings;
+
+MxLedger *mx_ledger_new(const MxLedgerSettings *settings);
 void mx_ledger_free(MxLedger *ledger);
 
 /** Follows the new thread that @event is about. Its time goes to @thread, or if NULL nowhere. */
@@ -28,6 +32,9 @@ void mx_ledger_end(MxLedger *ledger, pid_t tid, int64_t time);
 
 /** Takes one of the kernel's counts for a thread that has ended. */
 void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used);
+
+/** What a thread whose clock stands at @thread_time has used and no sample has covered yet. */
+int64_t mx_ledger_owed(MxLedger *ledger, pid_t tid, int64_t thread_time);
 
 /** Books the @weight of a sample. */
 void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time);

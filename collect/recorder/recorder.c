@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 
-#include "collect/capture/attach.h"
 #include "collect/recorder/archive.h"
 #include "collect/recorder/kernelmap.h"
 #include "collect/recorder/pace.h"
@@ -13,6 +12,8 @@
 #define FLUSH_INTERVAL (500 * MX_MILLISECOND)
 /* Each CPU counts a thread's interval by itself, but few threads keep moving between many. */
 #define SLACK_CPUS 4
+/* ptrace finds a thread that runs in short bursts only by chance. */
+#define HELD_SLACK_INTERVALS 5
 
 struct MxRecorder {
 	MxRecording recording;
@@ -23,10 +24,10 @@ struct MxRecorder {
 	MxArchiveMode archive_mode;
 	MxPace pace;
 
-	int64_t interval, period;
+	int64_t interval, ptrace_interval, period;
 	int64_t horizon, last_horizon;
 	bool in_full, paused;
-	bool must_catch_up;
+	bool by_ptrace_alone, told_of_ptrace;
 	uint64_t lost_samples, lost_others;
 	unsigned longest_stride;
 	MxFrames frames;
@@ -66,6 +67,20 @@ static bool write_manifest(const MxRecorderSettings *settings, GError **error)
 	return mx_write_file(path, json, error);
 }
 
+static MxLedger *make_ledger(const MxRecorderSettings *settings)
+{
+	const MxManifest *manifest = settings->manifest;
+	int64_t held_slack = settings->ptrace_interval * HELD_SLACK_INTERVALS;
+
+	return mx_ledger_new(&(MxLedgerSettings){
+		.slack = settings->by_ptrace_alone
+				 ? held_slack
+				 : manifest->interval_ns * MIN(manifest->cpus, SLACK_CPUS),
+		.held_slack = held_slack,
+		.follows_children = settings->follow.descendants,
+		.sees_every_process = settings->sees_every_process });
+}
+
 MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 {
 	const MxManifest *manifest = settings->manifest;
@@ -86,14 +101,15 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recording->walks_java = settings->walks_java;
 	recording->round.origin = manifest->monotonic_ns;
 	mx_log_init(&recording->log, writer);
-	recorder->ledger = mx_ledger_new(manifest->interval_ns * MIN(manifest->cpus, SLACK_CPUS),
-					 settings->follow.descendants);
+	recorder->ledger = make_ledger(settings);
 	recorder->kernel = mx_kernelmap_new(writer);
 	recorder->archive = mx_archive_new(settings->directory);
 	recorder->archive_mode = settings->archive;
 	recorder->pace = (MxPace){ .capacity = settings->capacity, .stride = 1 };
 
 	recorder->interval = manifest->interval_ns;
+	recorder->ptrace_interval = settings->ptrace_interval;
+	recorder->by_ptrace_alone = settings->by_ptrace_alone;
 	recorder->period = manifest->period_ns;
 	mx_tree_init(&recorder->tree, recording, recorder->ledger, settings->follow,
 		     settings->root);
@@ -128,6 +144,14 @@ int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutc
 	return recorder->recording.round.origin + recorder->horizon;
 }
 
+static void add_sample(MxRecorder *recorder, MxThread *thread, const MxEvent *event, int64_t weight)
+{
+	recorder->frames.depth = 0;
+	mx_kernelmap_walk(recorder->kernel, event->snapshot, &recorder->frames);
+	mx_thread_sample(thread, event, weight, &recorder->frames);
+	mx_ledger_book(recorder->ledger, event->tid, weight, recorder->recording.round.time);
+}
+
 static void on_sample(MxRecorder *recorder, const MxEvent *event)
 {
 	MxThread *thread = mx_tree_thread(&recorder->tree, event);
@@ -137,13 +161,44 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 	thread->skipped_weight += event->weight;
 	if (++thread->skipped < recorder->pace.stride)
 		return;
-	recorder->frames.depth = 0;
-	mx_kernelmap_walk(recorder->kernel, event->snapshot, &recorder->frames);
-	mx_thread_sample(thread, event, thread->skipped_weight, &recorder->frames);
-	mx_ledger_book(recorder->ledger, event->tid, thread->skipped_weight,
-		       recorder->recording.round.time);
+	add_sample(recorder, thread, event, thread->skipped_weight);
 	thread->skipped = 0;
 	thread->skipped_weight = 0;
+}
+
+/* A held thread's sample is a round of its own, since it is newer than all that was read. */
+static void on_hold(MxRecorder *recorder, const MxEvent *event)
+{
+	MxThread *thread = mx_tree_thread(&recorder->tree, event);
+	int64_t weight = mx_ledger_owed(recorder->ledger, event->tid, event->thread_time);
+
+	if (!thread || weight <= 0)
+		return;
+	if (event->kind == MX_EVENT_HOLD) {
+		recorder->recording.round.number++;
+		mx_thread_hold(thread, event->snapshot);
+		return;
+	}
+	add_sample(recorder, thread, event, weight);
+	if (!recorder->by_ptrace_alone && !recorder->told_of_ptrace)
+		mx_log_note(&recorder->recording.log, 0,
+			    "Python processes were sampled by ptrace, every %g ms and without "
+			    "kernel frames",
+			    (double)recorder->ptrace_interval / MX_MILLISECOND);
+	recorder->told_of_ptrace = true;
+}
+
+static void on_refusal(MxRecorder *recorder, const MxEvent *event)
+{
+	const MxProcess *process = mx_tree_process(&recorder->tree, event->pid);
+
+	if (process)
+		mx_log_warn(&recorder->recording.log, process->target.process,
+			    "mx could not trace %s, which has a debugger or is protected from this "
+			    "user, so %s; `mx doctor` says how to allow more",
+			    process->info.name,
+			    recorder->by_ptrace_alone ? "its time is <Unsampled>"
+						      : "its Python frames are missing");
 }
 
 static void on_lost(MxRecorder *recorder, const MxEvent *event)
@@ -153,22 +208,44 @@ static void on_lost(MxRecorder *recorder, const MxEvent *event)
 				    event->lost_others });
 	recorder->lost_samples += event->lost_samples;
 	recorder->lost_others += event->lost_others;
-	recorder->must_catch_up |= event->lost_others > 0;
 }
 
-void mx_recorder_handle(const MxEvent *event, void *context)
+static void handle_event(const MxEvent *event, void *context)
 {
 	MxRecorder *recorder = context;
 
 	set_time(recorder, event->time - recorder->recording.round.origin);
 	if (event->kind == MX_EVENT_SAMPLE)
 		on_sample(recorder, event);
+	else if (event->kind == MX_EVENT_HOLD || event->kind == MX_EVENT_HELD)
+		on_hold(recorder, event);
+	else if (event->kind == MX_EVENT_REFUSED)
+		on_refusal(recorder, event);
 	else if (event->kind == MX_EVENT_CPU_TIME)
 		mx_ledger_count(recorder->ledger, event->tid, event->weight);
 	else if (event->kind == MX_EVENT_LOST)
 		on_lost(recorder, event);
 	else
 		mx_tree_handle(&recorder->tree, event);
+}
+
+static MxNeed find_need(pid_t pid, void *context)
+{
+	const MxProcess *process = mx_tree_process(&((MxRecorder *)context)->tree, pid);
+
+	if (!process)
+		return MX_NEED_NOTHING;
+	return mx_process_needs_stops(process) ? MX_NEED_STOPS : MX_NEED_SNAPSHOTS;
+}
+
+static GArray *list_running(void *context)
+{
+	return mx_recorder_running(context);
+}
+
+MxSink mx_recorder_sink(MxRecorder *recorder)
+{
+	return (MxSink){ handle_event, find_need, list_running, recorder };
 }
 
 static void for_each_process(MxRecorder *recorder, void (*visit)(MxProcess *process))
@@ -195,18 +272,6 @@ static void end_period(MxRecorder *recorder, int64_t time)
 	for_each_process(recorder, mx_process_record_usage);
 }
 
-/* Lost events may have been of new processes and mappings, which /proc still knows about. */
-static void catch_up(MxRecorder *recorder)
-{
-	g_autoptr(GArray) pids = mx_ledger_running(recorder->ledger);
-
-	if (recorder->tree.follow.descendants)
-		mx_attach_add_descendants(pids);
-	mx_attach_describe(pids, recorder->recording.round.origin + recorder->horizon,
-			   mx_recorder_handle, recorder);
-	recorder->must_catch_up = false;
-}
-
 void mx_recorder_end_round(MxRecorder *recorder)
 {
 	set_time(recorder, recorder->horizon);
@@ -215,8 +280,6 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		recorder->longest_stride = MAX(recorder->longest_stride, recorder->pace.stride);
 		record_state(recorder);
 	}
-	if (recorder->must_catch_up)
-		catch_up(recorder);
 	for_each_process(recorder, mx_process_poll);
 	if (settles(recorder))
 		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full);

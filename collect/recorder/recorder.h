@@ -21,6 +21,9 @@ typedef struct {
 	MxArchiveMode archive;
 	bool walks_java;
 	int64_t capacity; /* how long the capture can wait for a round */
+	int64_t ptrace_interval;
+	bool by_ptrace_alone;
+	bool sees_every_process;
 } MxRecorderSettings;
 
 /** How the program ended, if mx saw it. */
@@ -52,8 +55,8 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error);
  */
 int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome);
 
-/** An MxEventFunc, whose @context is the recorder. */
-void mx_recorder_handle(const MxEvent *event, void *context);
+/** Where events go. */
+MxSink mx_recorder_sink(MxRecorder *recorder);
 
 void mx_recorder_end_round(MxRecorder *recorder);
 

@@ -27,14 +27,14 @@ static int64_t now(const MxTree *tree)
 	return tree->recording->round.time;
 }
 
-static MxProcess *find_process(const MxTree *tree, pid_t pid)
+MxProcess *mx_tree_process(const MxTree *tree, pid_t pid)
 {
 	return g_hash_table_lookup(tree->processes, GINT_TO_POINTER(pid));
 }
 
 static MxThread *find_thread(const MxTree *tree, pid_t pid, pid_t tid)
 {
-	MxProcess *process = find_process(tree, pid);
+	MxProcess *process = mx_tree_process(tree, pid);
 
 	return process ? g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid)) : NULL;
 }
@@ -48,7 +48,7 @@ static bool follows(const MxTree *tree, pid_t pid, const char *name)
 
 static void end_process(MxTree *tree, pid_t pid)
 {
-	MxProcess *process = find_process(tree, pid);
+	MxProcess *process = mx_tree_process(tree, pid);
 
 	if (!process)
 		return;
@@ -72,7 +72,7 @@ static MxProcess *replace_process(MxTree *tree, pid_t pid, const char *origin, c
 
 static void start_thread(MxTree *tree, const MxEvent *event, const char *name)
 {
-	MxProcess *process = find_process(tree, event->pid);
+	MxProcess *process = mx_tree_process(tree, event->pid);
 
 	mx_ledger_start(tree->ledger, event,
 			process ? mx_thread_new(process, event->tid, name ?: process->info.name)
@@ -93,9 +93,9 @@ static void on_found(MxTree *tree, const MxEvent *event)
 {
 	if (mx_ledger_state(tree->ledger, event->tid) != MX_TASK_UNKNOWN)
 		return;
-	if (!find_process(tree, event->pid))
+	if (!mx_tree_process(tree, event->pid))
 		replace_process(tree, event->pid, "attach", event->name,
-				find_process(tree, event->parent_pid));
+				mx_tree_process(tree, event->parent_pid));
 	start_thread(tree, event, event->name);
 }
 
@@ -121,7 +121,7 @@ static void on_fork(MxTree *tree, const MxEvent *event)
 
 static MxProcess *start_image(MxTree *tree, pid_t pid, const char *name)
 {
-	MxProcess *process = replace_process(tree, pid, "exec", name, find_process(tree, pid));
+	MxProcess *process = replace_process(tree, pid, "exec", name, mx_tree_process(tree, pid));
 
 	mx_ledger_exec(tree->ledger, pid, process ? mx_thread_new(process, pid, name) : NULL,
 		       now(tree));
@@ -145,7 +145,7 @@ static void on_map(MxTree *tree, const MxEvent *event)
 	    g_hash_table_remove(tree->undecided, GINT_TO_POINTER(event->pid)))
 		start_image(tree, event->pid, strrchr(event->map->path, '/') + 1);
 
-	MxProcess *process = find_process(tree, event->pid);
+	MxProcess *process = mx_tree_process(tree, event->pid);
 
 	if (process)
 		mx_process_map(process, event->map);
@@ -172,7 +172,7 @@ MxThread *mx_tree_thread(MxTree *tree, const MxEvent *event)
 	MxThread *thread = find_thread(tree, event->pid, event->tid);
 
 	/* Its start was lost to a full ring. */
-	if (!thread && find_process(tree, event->pid) &&
+	if (!thread && mx_tree_process(tree, event->pid) &&
 	    mx_ledger_state(tree->ledger, event->tid) == MX_TASK_UNKNOWN) {
 		start_thread(tree, event, NULL);
 		thread = find_thread(tree, event->pid, event->tid);

@@ -32,3 +32,6 @@ void mx_tree_handle(MxTree *tree, const MxEvent *event);
 
 /** The thread that @event is about, or NULL if it is not recorded. */
 MxThread *mx_tree_thread(MxTree *tree, const MxEvent *event);
+
+/** The image that @pid runs, or NULL if it is not recorded. */
+MxProcess *mx_tree_process(const MxTree *tree, pid_t pid);

@@ -89,7 +89,7 @@ bool mx_launch_has_ended(const MxLaunch *launch, MxOutcome *outcome)
 	/* The C library's waitid leaves out the last argument. */
 	if (syscall(SYS_waitid, P_PID, launch->pid, &info, WEXITED | WNOHANG | WNOWAIT, &usage) <
 		    0 ||
-	    !info.si_pid)
+	    !info.si_pid || info.si_code == CLD_TRAPPED)
 		return false;
 	*outcome = (MxOutcome){ .exit_status = info.si_code == CLD_EXITED ? info.si_status : -1,
 				.signal = info.si_code == CLD_EXITED ? 0 : info.si_status,
@@ -104,5 +104,5 @@ int mx_launch_stop_signal(const MxLaunch *launch)
 	siginfo_t info = { 0 };
 
 	waitid(P_PID, launch->pid, &info, WSTOPPED | WNOHANG | WNOWAIT);
-	return info.si_pid ? info.si_status : 0;
+	return info.si_pid && info.si_code == CLD_STOPPED ? info.si_status : 0;
 }

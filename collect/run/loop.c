@@ -9,7 +9,6 @@
 #include "collect/run/signals.h"
 #include "collect/run/witness.h"
 #include "collect/system/clock.h"
-#include "common/base/file.h"
 
 /* A JVM's code and methods are looked up while they are still what the sample saw. */
 #define ROUND_INTERVAL (5 * MX_MILLISECOND)
@@ -24,7 +23,7 @@ static void play_round(MxRun *run, bool in_full)
 	int64_t horizon =
 		mx_recorder_begin_round(run->recorder, in_full, run->ended ? &run->outcome : NULL);
 
-	mx_perf_drain(run->perf, horizon, mx_recorder_handle, run->recorder);
+	mx_capture_drain(run->capture, horizon);
 	mx_recorder_end_round(run->recorder);
 }
 
@@ -37,11 +36,11 @@ static void update_pause(MxRun *run)
 		return;
 	run->paused = paused;
 	if (paused)
-		mx_perf_pause(run->perf, true);
+		mx_capture_pause(run->capture, true);
 	play_round(run, true);
 	mx_recorder_set_paused(run->recorder, paused);
 	if (!paused)
-		mx_perf_pause(run->perf, false);
+		mx_capture_pause(run->capture, false);
 }
 
 static void drop_mark(MxRun *run)
@@ -65,6 +64,7 @@ static bool takes_order(MxRun *run, int signal)
 
 static void stop_self(MxRun *run, int signal)
 {
+	mx_capture_let_go(run->capture);
 	if (run->recorder)
 		play_round(run, true);
 	run->asked_to_stop = false;
@@ -100,7 +100,9 @@ static void take_signals(MxRun *run)
 
 	for (; read(run->signals, &info, sizeof(info)) == sizeof(info); any = true)
 		take_signal(run, &info);
-	if (!any || !run->options->command || run->ended)
+	mx_capture_serve(run->capture);
+	/* A stop that falls into one of ptrace's shows only some time after its SIGCHLD. */
+	if ((!any && !run->asked_to_stop) || !run->options->command || run->ended)
 		return;
 	run->ended = mx_launch_has_ended(&run->launch, &run->outcome);
 	/* The shell sees the job stop when mx does, so mx stops only if the program has. */
@@ -125,16 +127,20 @@ static void finish(MxRun *run)
 {
 	g_auto(MxSummary) summary = { 0 };
 
-	mx_perf_pause(run->perf, true);
+	mx_capture_pause(run->capture, true);
 	play_round(run, true);
-	g_clear_pointer(&run->perf, mx_perf_free);
+	mx_capture_end(run->capture);
 
 	g_autoptr(GArray) running = !run->options->wait_all && targets_are_gone(run)
 					    ? mx_recorder_running(run->recorder)
 					    : NULL;
 
+	mx_capture_let_go(run->capture);
 	mx_recorder_finish(g_steal_pointer(&run->recorder), run->ended ? &run->outcome : NULL,
 			   &summary);
+	if (run->options->archived_sources)
+		mx_output_archive_sources(&run->output, run->options->archived_sources,
+					  summary.warnings);
 	mx_say_end(run->options, run->output.path, &summary, running);
 }
 
@@ -147,20 +153,20 @@ static bool is_over(MxRun *run)
 
 void mx_run_loop(MxRun *run)
 {
-	int64_t interval =
-		MIN(ROUND_INTERVAL, mx_perf_events_capacity(mx_perf_get_events(run->perf)) / 8);
+	int64_t interval = MIN(ROUND_INTERVAL, mx_capture_terms(run->capture)->capacity / 8);
 
-	run->witness = run->options->command ? mx_witness_start() : -1;
 	while (!is_over(run)) {
 		update_pause(run);
-		mx_perf_wait(run->perf, run->signals, interval - elapsed(run) % interval);
+		mx_capture_wait(run->capture, run->signals, interval - elapsed(run) % interval);
 		take_signals(run);
 		play_round(run, false);
+		/* Taking the SIGCHLD of a stop at once saves a round. */
+		if (mx_capture_sample(run->capture))
+			take_signals(run);
 	}
 	finish(run);
 	while (run->options->command && !run->ended) {
 		poll(&(struct pollfd){ run->signals, POLLIN, 0 }, 1, -1);
 		take_signals(run);
 	}
-	mx_close(&run->witness);
 }

@@ -29,13 +29,21 @@ static char *describe_target(const MxOptions *options)
 
 void mx_say_settings(const MxOptions *options, const char *experiment)
 {
+	static const char *const captures[] = {
+		[MX_CAPTURE_AUTO] = "perf, but ptrace for Python and where perf is denied",
+		[MX_CAPTURE_PERF] = "perf",
+		[MX_CAPTURE_PTRACE] = "ptrace",
+	};
+	int64_t interval = options->capture == MX_CAPTURE_PTRACE ? options->ptrace_interval
+								 : options->interval;
 	g_autofree char *target = describe_target(options);
 
 	mx_say("would record %s into %s", target, experiment);
-	if (options->interval)
-		mx_say("clock: every %g ms", (double)options->interval / MX_MILLISECOND);
+	if (interval)
+		mx_say("clock: every %g ms", (double)interval / MX_MILLISECOND);
 	else
 		mx_say("clock: off");
+	mx_say("capture: %s", captures[options->capture]);
 	if (options->period)
 		mx_say("resources: every %g s", mx_seconds(options->period));
 	else
@@ -64,7 +72,8 @@ static void add_control(GString *line, int signal, const char *effect)
 				       getpid(), effect);
 }
 
-void mx_say_start(const MxOptions *options, const char *experiment, pid_t pid)
+void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const char *experiment,
+		  pid_t pid)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 
@@ -74,8 +83,12 @@ void mx_say_start(const MxOptions *options, const char *experiment, pid_t pid)
 	add_control(line, options->mark_signal, "drops a mark");
 	if (!options->command && !options->stop)
 		g_string_append(line, "; Ctrl-C stops");
-	if (!options->quiet)
-		mx_say("%s", line->str);
+	if (options->quiet)
+		return;
+	mx_say("%s", line->str);
+	if (terms->setback)
+		mx_say("%s, so mx samples by ptrace; `mx doctor` says how to allow more",
+		       terms->setback);
 }
 
 static void say_running(const GArray *pids)

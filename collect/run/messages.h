@@ -7,7 +7,8 @@
 void mx_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 void mx_say_settings(const MxOptions *options, const char *experiment);
-void mx_say_start(const MxOptions *options, const char *experiment, pid_t pid);
+void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const char *experiment,
+		  pid_t pid);
 
 /** @running are the pids of the processes that are no longer recorded. */
 void mx_say_end(const MxOptions *options, const char *experiment, const MxSummary *summary,

@@ -14,7 +14,8 @@
 #define MIN_PERIOD (10 * MX_MILLISECOND)
 
 enum {
-	OPTION_WAIT_ALL = 256
+	OPTION_WAIT_ALL = 256,
+	OPTION_CAPTURE,
 };
 
 static const struct argp_option option_table[] = {
@@ -24,8 +25,11 @@ static const struct argp_option option_table[] = {
 	  0 },
 	{ NULL, 'O', "NAME", 0, "The same, replacing an experiment of that name", 0 },
 	{ NULL, 'p', "INTERVAL", 0,
-	  "Sample the clock: off, lo (100 ms), on (10 ms), hi (1 ms, the default), or a time such "
-	  "as 0.5, 5m or 250u",
+	  "Sample the clock: off, lo (100 ms), on (10 ms), hi (1 ms), or a time such as 0.5, 5m or "
+	  "250u. The default is hi with perf and on with ptrace",
+	  0 },
+	{ "capture", OPTION_CAPTURE, "auto|perf|ptrace", 0,
+	  "How to take samples. auto, the default, uses ptrace for Python and where perf is denied",
 	  0 },
 	{ NULL, 't', "[START-]END", 0,
 	  "Record only this window, in seconds or with m for minutes. The program runs on", 0 },
@@ -37,7 +41,7 @@ static const struct argp_option option_table[] = {
 	{ NULL, 'C', "TEXT", 0, "Add a comment to the experiment", 0 },
 	{ NULL, 'a', "MODE", 0,
 	  "Copy objects into the experiment: on or usedldobjects (those sampled, the default), "
-	  "ldobjects (all), or off",
+	  "ldobjects (all), or off. usedsrc and src copy their sources too",
 	  0 },
 	{ NULL, 'S', "on|off|SECONDS", 0, "Sample resource use, every second by default", 0 },
 	{ NULL, 'y', "SIGNAL[,r]", 0,
@@ -154,10 +158,28 @@ static bool parse_archive(const char *text, MxOptions *options, GError **error)
 
 	if (!choose(text, choices, &mode))
 		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected on, off, ldobjects or usedldobjects");
+			       "expected on, off, ldobjects, usedldobjects, src or usedsrc");
 	options->archive = mode;
 	options->archive_text = text;
-	options->wants_sources = strcasestr(text, "src");
+	options->archived_sources = NULL;
+	if (strcasestr(text, "src"))
+		options->archived_sources = mode == MX_ARCHIVE_MAPPED ? "all" : "used";
+	return true;
+}
+
+static bool parse_capture(const char *text, MxOptions *options, GError **error)
+{
+	static const Choice choices[] = {
+		{ "auto", MX_CAPTURE_AUTO },
+		{ "perf", MX_CAPTURE_PERF },
+		{ "ptrace", MX_CAPTURE_PTRACE },
+		{ 0 },
+	};
+	int64_t mode;
+
+	if (!choose(text, choices, &mode))
+		return mx_fail(error, MX_ERROR_USAGE, "expected auto, perf or ptrace");
+	options->capture = mode;
 	return true;
 }
 
@@ -199,7 +221,10 @@ static bool parse_value(int key, char *text, MxOptions *options, GError **error)
 		options->replace = key == 'O';
 		return *text || mx_fail(error, MX_ERROR_USAGE, "the name is empty");
 	case 'p':
-		return parse_interval(text, &options->interval, error);
+		return parse_interval(text, &options->interval, error) &&
+		       parse_interval(text, &options->ptrace_interval, error);
+	case OPTION_CAPTURE:
+		return parse_capture(text, options, error);
 	case 't':
 		return parse_window(text, options, error);
 	case 'P':
@@ -268,7 +293,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	} else if (!text) {
 		return ARGP_ERR_UNKNOWN;
 	} else if (!parse_value(key, text, options, &error)) {
-		g_prefix_error(&error, "-%c '%s': ", key, text);
+		g_prefix_error(&error, "-%s '%s': ",
+			       key == OPTION_CAPTURE ? "-capture" : (char[]){ (char)key, 0 }, text);
 		refuse(state, error->message);
 	}
 	return 0;
@@ -289,6 +315,7 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 				.walks_java = true,
 				.java_options = g_ptr_array_new_with_free_func(g_free),
 				.interval = MX_MILLISECOND,
+				.ptrace_interval = 10 * MX_MILLISECOND,
 				.period = MX_SECOND,
 				.follow.descendants = true,
 				.follow_text = "on",

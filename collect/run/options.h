@@ -1,6 +1,7 @@
 /* The command line of `mx collect`. */
 #pragma once
 
+#include "collect/capture/capture.h"
 #include "collect/recorder/recorder.h"
 
 /** The exit statuses of mx's own failures, as in env(1). */
@@ -19,15 +20,17 @@ typedef struct {
 	bool replace;
 	GPtrArray *comments;
 
-	int64_t interval;    /* 0 for off */
-	int64_t period;      /* 0 for off */
-	int64_t start, stop; /* the window to record; @stop 0 is the end */
+	MxCaptureMode capture;
+	int64_t interval;        /* 0 for off */
+	int64_t ptrace_interval; /* the same, but for its default */
+	int64_t period;          /* 0 for off */
+	int64_t start, stop;     /* the window to record; @stop 0 is the end */
 	MxFollow follow;
 	const char *follow_text;
 	bool wait_all;
 	MxArchiveMode archive;
 	const char *archive_text;
-	bool wants_sources;
+	const char *archived_sources; /* as `mx archive -s` takes it, or NULL */
 
 	bool walks_java;
 	const char *java;        /* runs a .jar or .class */

@@ -168,3 +168,19 @@ void mx_output_clear(MxOutput *output)
 	g_free(output->path);
 	g_free(output->replaced);
 }
+
+/* Which sources were used is in the debug information, which only the analyzer reads. */
+void mx_output_archive_sources(MxOutput *output, const char *which, GPtrArray *warnings)
+{
+	const char *command[] = { "/proc/self/exe", "archive", "-q", "-s", which, "--",
+				  output->path,     NULL };
+	g_autoptr(GError) error = NULL;
+	int status;
+
+	mx_close(&output->lock);
+	if (!g_spawn_sync(NULL, (char **)command, NULL, G_SPAWN_STDOUT_TO_DEV_NULL, NULL, NULL,
+			  NULL, NULL, &status, &error) ||
+	    !g_spawn_check_wait_status(status, &error))
+		g_ptr_array_add(warnings, g_strdup_printf("the sources were not archived: %s",
+							  error->message));
+}

@@ -23,3 +23,6 @@ void mx_output_commit(MxOutput *output);
 void mx_output_abandon(MxOutput *output);
 
 void mx_output_clear(MxOutput *output);
+
+/** Runs `mx archive -s @which` on the finished experiment. If that fails, adds to @warnings. */
+void mx_output_archive_sources(MxOutput *output, const char *which, GPtrArray *warnings);

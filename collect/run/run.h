@@ -1,7 +1,6 @@
 /* One run of `mx collect`. */
 #pragma once
 
-#include "collect/capture/perf.h"
 #include "collect/run/launch.h"
 #include "collect/run/output.h"
 
@@ -14,9 +13,8 @@ typedef struct {
 	int signals;
 	int witness; /* if there is a command */
 
-	/* NULL once the recording is over. */
-	MxPerf *perf;
-	MxRecorder *recorder;
+	MxCapture *capture;
+	MxRecorder *recorder; /* NULL once the recording is over */
 	int64_t origin;
 
 	bool paused;

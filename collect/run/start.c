@@ -6,9 +6,9 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
-#include "collect/capture/attach.h"
 #include "collect/run/messages.h"
 #include "collect/run/signals.h"
+#include "collect/run/witness.h"
 #include "collect/system/clock.h"
 #include "collect/system/host.h"
 #include "collect/system/proc.h"
@@ -23,7 +23,7 @@ static void raise_limit(int resource)
 	setrlimit(resource, &limit);
 }
 
-static MxManifest *make_manifest(const MxRun *run, const MxPerfEvents *events)
+static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 {
 	const MxOptions *options = run->options;
 	MxManifest *manifest = mx_manifest_new();
@@ -35,11 +35,11 @@ static MxManifest *make_manifest(const MxRun *run, const MxPerfEvents *events)
 					     : mx_proc_command(mx_proc_live_thread(run->pid));
 	manifest->directory = g_file_read_link(directory, NULL);
 	manifest->comments = g_strdupv((char **)options->comments->pdata);
-	manifest->capture = g_strdup("perf");
-	manifest->interval_ns = options->interval;
-	manifest->stack_bytes = (int64_t)events->stack_bytes;
+	manifest->capture = g_strdup(terms->mode == MX_CAPTURE_PTRACE ? "ptrace" : "perf");
+	manifest->interval_ns = terms->interval;
+	manifest->stack_bytes = (int64_t)terms->stack_bytes;
 	manifest->period_ns = options->period;
-	manifest->kernel_frames = events->kernel_frames;
+	manifest->kernel_frames = terms->kernel_frames;
 	manifest->attached = !options->command;
 	manifest->follow = g_strdup(options->follow_text);
 	manifest->archive = g_strdup(options->archive_text);
@@ -49,9 +49,10 @@ static MxManifest *make_manifest(const MxRun *run, const MxPerfEvents *events)
 	return manifest;
 }
 
-static bool start_recorder(MxRun *run, const MxPerfEvents *events, GError **error)
+static bool start_recorder(MxRun *run, GError **error)
 {
-	g_autoptr(MxManifest) manifest = make_manifest(run, events);
+	const MxCaptureTerms *terms = mx_capture_terms(run->capture);
+	g_autoptr(MxManifest) manifest = make_manifest(run, terms);
 	MxRecorderSettings settings = { .directory = run->output.path,
 					.manifest = manifest,
 					.root = run->pid,
@@ -59,7 +60,10 @@ static bool start_recorder(MxRun *run, const MxPerfEvents *events, GError **erro
 					.follow = run->options->follow,
 					.archive = run->options->archive,
 					.walks_java = run->options->walks_java,
-					.capacity = mx_perf_events_capacity(events) };
+					.capacity = terms->capacity,
+					.ptrace_interval = run->options->ptrace_interval,
+					.by_ptrace_alone = terms->mode == MX_CAPTURE_PTRACE,
+					.sees_every_process = terms->sees_every_process };
 
 	run->origin = manifest->monotonic_ns;
 	run->recorder = mx_recorder_new(&settings, error);
@@ -71,56 +75,49 @@ static bool start_recorder(MxRun *run, const MxPerfEvents *events, GError **erro
 			    "for the names of %s code, mx added %s='%s' to the environment",
 			    run->jit_switch.runtime->name, run->jit_switch.runtime->variable,
 			    run->jit_switch.runtime->value);
-	if (run->options->wants_sources)
-		mx_log_warn(mx_recorder_log(run->recorder), 0,
-			    "-a %s archives objects only, no sources", run->options->archive_text);
+	if (terms->setback)
+		mx_log_note(mx_recorder_log(run->recorder), 0, "%s, so mx sampled by ptrace",
+			    terms->setback);
 	return true;
 }
 
-static GArray *attach(MxPerfEvents *events, pid_t pid, GError **error)
+static bool check_process(pid_t pid, GError **error)
 {
 	g_autofree char *status = mx_proc_read(pid, "status", NULL);
 	const char *group = status ? strstr(status, "\nTgid:") : NULL;
 	long leader = group ? strtol(group + strlen("\nTgid:"), NULL, 10) : 0;
-	GArray *pids = NULL;
 
 	if (!leader)
-		mx_fail(error, MX_ERROR_USAGE, "there is no such process");
-	else if (leader != pid)
-		mx_fail(error, MX_ERROR_USAGE, "it is a thread of process %ld", leader);
-	else if (pid == getpid())
-		mx_fail(error, MX_ERROR_USAGE, "it is this mx");
-	else
-		pids = mx_attach_watch(events, pid, error);
-	if (!pids)
-		g_prefix_error(error, "cannot attach to %d: ", pid);
-	return pids;
+		return mx_fail(error, MX_ERROR_USAGE, "there is no such process");
+	if (leader != pid)
+		return mx_fail(error, MX_ERROR_USAGE, "it is a thread of process %ld", leader);
+	if (!mx_proc_live_thread(pid))
+		return mx_fail(error, MX_ERROR_USAGE, "it has exited");
+	return pid != getpid() || mx_fail(error, MX_ERROR_USAGE, "it is this mx");
 }
 
 static bool start_recording(MxRun *run, GError **error)
 {
 	const MxOptions *options = run->options;
-	MxPerfRequest request = { .interval = options->interval,
-				  .launching = options->command,
-				  .paused = run->paused,
-				  .descendants = options->follow.descendants };
-	g_autoptr(MxPerfEvents) events = mx_perf_events_new(&request, error);
-	g_autoptr(GArray) attached = NULL;
+	MxCaptureRequest request = { .mode = options->capture,
+				     .perf_interval = options->interval,
+				     .ptrace_interval = options->ptrace_interval,
+				     .pid = run->pid,
+				     .launching = options->command,
+				     .paused = run->paused,
+				     .descendants = options->follow.descendants };
 
-	if (!events)
+	if (options->command || check_process(run->pid, error))
+		run->capture = mx_capture_new(&request, error);
+	if (!run->capture && !options->command)
+		g_prefix_error(error, "cannot attach to %d: ", run->pid);
+	if (!run->capture || !mx_output_create(&run->output, options, run->pid, error))
 		return false;
-	if (options->command ? !mx_perf_events_watch(events, run->pid, error)
-			     : !(attached = attach(events, run->pid, error)))
-		return false;
-	if (!mx_output_create(&run->output, options, run->pid, error))
-		return false;
-	if (!start_recorder(run, events, error)) {
+	if (!start_recorder(run, error)) {
 		mx_output_abandon(&run->output);
 		return false;
 	}
-	if (attached)
-		mx_attach_describe(attached, run->origin, mx_recorder_handle, run->recorder);
-	run->perf = mx_perf_new(g_steal_pointer(&events));
+	mx_capture_start(run->capture, mx_recorder_sink(run->recorder), run->origin);
 	return true;
 }
 
@@ -132,7 +129,6 @@ static int release_program(MxRun *run, GError **error)
 	if (!cause)
 		return 0;
 	mx_recorder_finish(g_steal_pointer(&run->recorder), NULL, &summary);
-	g_clear_pointer(&run->perf, mx_perf_free);
 	mx_output_abandon(&run->output);
 	errno = cause;
 	mx_fail_errno(error, "cannot run %s", run->options->command[0]);
@@ -145,6 +141,7 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 		.options = options,
 		.pid = options->pid,
 		.output.lock = -1,
+		.witness = -1,
 		/* An attach starts paused, so that resuming takes the clocks' first readings. */
 		.paused = options->starts_paused || options->start || !options->command,
 		.paused_by_signal = options->starts_paused
@@ -161,9 +158,11 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 	run->signals = mx_signals_open();
 	if (run->signals < 0)
 		mx_fail_errno(error, "cannot wait for signals");
+	else if (options->command)
+		run->witness = mx_witness_start();
 	if (run->signals < 0 || !start_recording(run, error))
 		return MX_EXIT_FAILURE;
-	mx_say_start(options, run->output.path, run->pid);
+	mx_say_start(options, mx_capture_terms(run->capture), run->output.path, run->pid);
 
 	int status = options->command ? release_program(run, error) : 0;
 

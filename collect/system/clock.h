@@ -21,3 +21,9 @@ static inline struct timespec mx_timespec(int64_t nanoseconds)
 {
 	return (struct timespec){ nanoseconds / MX_SECOND, nanoseconds % MX_SECOND };
 }
+
+/** When to repeat a job that began at @start and ends now, for it to take 1/@share of the time. */
+static inline int64_t mx_clock_ration(int64_t start, int share)
+{
+	return start + (mx_clock_now() - start) * share;
+}

@@ -1,12 +1,14 @@
 #include "collect/system/proc.h"
 
 #include <fcntl.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
+#include "collect/system/clock.h"
 #include "common/base/file.h"
-#include "common/base/units.h"
 
 #define PF_EXITING 4
+#define PF_FORKNOEXEC 0x40
 
 /* As numbered in proc(5). */
 enum {
@@ -21,17 +23,25 @@ enum {
 	STAT_THREADS = 20,
 	STAT_START = 22,
 	STAT_RESIDENT = 24,
+	STAT_CODE_END = 27,
+	STAT_STACK_START = 28,
+	STAT_CPU = 39,
 };
 
-static bool read_short(pid_t pid, pid_t tid, const char *name, char *text, size_t size)
+static int open_entry(pid_t pid, pid_t tid, const char *name)
 {
-	if (tid)
-		g_snprintf(text, size, "/proc/%d/task/%d/%s", pid, tid, name);
-	else
-		g_snprintf(text, size, "/proc/%d/%s", pid, name);
+	char path[64];
 
-	mx_autofd int fd = open(text, O_RDONLY | O_CLOEXEC);
-	ssize_t length = fd < 0 ? -1 : read(fd, text, size - 1);
+	if (tid)
+		g_snprintf(path, sizeof(path), "/proc/%d/task/%d/%s", pid, tid, name);
+	else
+		g_snprintf(path, sizeof(path), "/proc/%d/%s", pid, name);
+	return open(path, O_RDONLY | O_CLOEXEC);
+}
+
+static bool read_short(int fd, char *text, size_t size)
+{
+	ssize_t length = pread(fd, text, size - 1, 0);
 
 	text[MAX(length, 0)] = '\0';
 	return length > 0;
@@ -39,24 +49,34 @@ static bool read_short(pid_t pid, pid_t tid, const char *name, char *text, size_
 
 bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
 {
+	mx_autofd int fd = open_entry(pid, tid, "stat");
 	char text[1024];
 
-	if (!read_short(pid, tid, "stat", text, sizeof(text)))
+	if (!read_short(fd, text, sizeof(text)))
 		return false;
 
 	/* The name may hold anything, even ") ". The state, one letter, follows it. */
 	char *name = strchr(text, '('), *at = strrchr(text, ')');
-	int64_t field[STAT_RESIDENT + 1], tick = MX_SECOND / sysconf(_SC_CLK_TCK);
+	int64_t field[STAT_CPU + 1], tick = MX_SECOND / sysconf(_SC_CLK_TCK);
 
 	if (!name || !at || strlen(at) < 3)
 		return false;
+
+	char state = at[2];
+
 	*at = '\0';
 	at += 3;
-	for (int i = STAT_PARENT; i <= STAT_RESIDENT; i++)
+	for (int i = STAT_PARENT; i <= STAT_CPU; i++)
 		field[i] = strtoll(at, &at, 10);
 	*stat = (MxProcStat){
 		.parent = (pid_t)field[STAT_PARENT],
 		.exiting = field[STAT_FLAGS] & PF_EXITING,
+		.runnable = state == 'R',
+		.dead = state == 'Z' || state == 'X',
+		.forked = field[STAT_FLAGS] & PF_FORKNOEXEC,
+		.cpu = (int)field[STAT_CPU],
+		.code_end = field[STAT_STACK_START] ? field[STAT_CODE_END] : 0,
+		.stack_start = field[STAT_STACK_START],
 		.start_ns = field[STAT_START] * tick,
 		.reaped_ns = (field[STAT_REAPED_USER] + field[STAT_REAPED_SYSTEM]) * tick,
 		.usage = { .user_ns = field[STAT_USER] * tick,
@@ -70,11 +90,55 @@ bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
 	return true;
 }
 
+static bool read_schedule(int fd, MxProcSchedule *schedule)
+{
+	char text[128], *at;
+
+	if (!read_short(fd, text, sizeof(text)))
+		return false;
+	schedule->time = strtoll(text, &at, 10);
+	schedule->turns = strtoll(strrchr(at, ' ') ?: at, NULL, 10);
+	return true;
+}
+
 int64_t mx_proc_thread_time(pid_t pid, pid_t tid)
 {
+	mx_autofd int fd = open_entry(pid, tid, "schedstat");
+	MxProcSchedule schedule;
+
+	return read_schedule(fd, &schedule) ? schedule.time : -1;
+}
+
+bool mx_proc_schedule(pid_t pid, pid_t tid, int *fd, MxProcSchedule *schedule)
+{
+	struct rlimit limit;
+
+	if (*fd >= 0)
+		return read_schedule(*fd, schedule);
+	*fd = open_entry(pid, tid, "schedstat");
+
+	bool was_read = read_schedule(*fd, schedule);
+
+	/* A new descriptor is the lowest that is free. */
+	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || (rlim_t)*fd > limit.rlim_cur / 4)
+		mx_close(fd);
+	return was_read;
+}
+
+int64_t mx_proc_time(pid_t pid)
+{
+	clockid_t clock;
+
+	return clock_getcpuclockid(pid, &clock) ? -1 : mx_clock_read(clock);
+}
+
+pid_t mx_proc_newest_id(void)
+{
+	mx_autofd int fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
 	char text[128];
 
-	return read_short(pid, tid, "schedstat", text, sizeof(text)) ? strtoll(text, NULL, 10) : -1;
+	read_short(fd, text, sizeof(text));
+	return (pid_t)strtol(strrchr(text, ' ') ?: text, NULL, 10);
 }
 
 char *mx_proc_read(pid_t pid, const char *name, size_t *size)
@@ -133,19 +197,28 @@ pid_t mx_proc_live_thread(pid_t pid)
 	return 0;
 }
 
+GArray *mx_proc_children_of_thread(pid_t pid, pid_t tid)
+{
+	GArray *children = g_array_new(FALSE, FALSE, sizeof(pid_t));
+	g_autofree char *name = g_strdup_printf("task/%d/children", tid);
+	g_autofree char *list = mx_proc_read(pid, name, NULL);
+	pid_t child;
+
+	for (char *at = list; at && (child = (pid_t)strtol(at, &at, 10)) > 0;)
+		g_array_append_val(children, child);
+	return children;
+}
+
 GArray *mx_proc_children(pid_t pid)
 {
 	GArray *children = g_array_new(FALSE, FALSE, sizeof(pid_t));
 	g_autoptr(GArray) tids = mx_proc_threads(pid);
 
 	for (guint i = 0; i < tids->len; i++) {
-		g_autofree char *name =
-			g_strdup_printf("task/%d/children", g_array_index(tids, pid_t, i));
-		g_autofree char *list = mx_proc_read(pid, name, NULL);
-		pid_t child;
+		g_autoptr(GArray) own =
+			mx_proc_children_of_thread(pid, g_array_index(tids, pid_t, i));
 
-		for (char *at = list; at && (child = (pid_t)strtol(at, &at, 10)) > 0;)
-			g_array_append_val(children, child);
+		g_array_append_vals(children, own->data, own->len);
 	}
 	return children;
 }

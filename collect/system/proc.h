@@ -11,6 +11,12 @@ typedef struct {
 	char name[64];
 	pid_t parent;
 	bool exiting;
+	bool runnable; /* on a CPU or waiting for one */
+	bool dead;
+	bool forked; /* and has not exec'd since */
+	int cpu;     /* the last that it ran on */
+	/* These change with an exec. They are 0 during one, and if this user may not know them. */
+	uint64_t code_end, stack_start;
 	int64_t start_ns;  /* by CLOCK_BOOTTIME */
 	int64_t reaped_ns; /* the CPU time of the children that it has waited for */
 	MxUsageRecord usage;
@@ -21,6 +27,21 @@ bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat);
 
 /** The CPU time of a thread, which lags by up to a scheduler tick while it runs; or -1. */
 int64_t mx_proc_thread_time(pid_t pid, pid_t tid);
+
+/** What the scheduler has given a thread. */
+typedef struct {
+	int64_t time;  /* as mx_proc_thread_time() */
+	int64_t turns; /* on a CPU */
+} MxProcSchedule;
+
+/** Reads through *@fd, which it opens if that is -1, and leaves open if descriptors are plenty. */
+bool mx_proc_schedule(pid_t pid, pid_t tid, int *fd, MxProcSchedule *schedule);
+
+/** The CPU time of all threads of @pid, those that have exited too; or -1. */
+int64_t mx_proc_time(pid_t pid);
+
+/** The latest id that was given to a process or thread. */
+pid_t mx_proc_newest_id(void);
 
 /** The contents of /proc/@pid/@name, or NULL. @size may be NULL. Free with g_free(). */
 char *mx_proc_read(pid_t pid, const char *name, size_t *size);
@@ -34,3 +55,4 @@ pid_t mx_proc_live_thread(pid_t pid);
 /** Arrays of pid_t. */
 GArray *mx_proc_threads(pid_t pid);
 GArray *mx_proc_children(pid_t pid);
+GArray *mx_proc_children_of_thread(pid_t pid, pid_t tid);

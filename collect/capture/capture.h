@@ -1,0 +1,65 @@
+/* Gives each process the capture that suits it, of those that this user is allowed. */
+#pragma once
+
+#include <glib.h>
+
+#include "collect/capture/event.h"
+
+typedef enum {
+	MX_CAPTURE_AUTO,
+	MX_CAPTURE_PERF,
+	MX_CAPTURE_PTRACE,
+} MxCaptureMode;
+
+typedef struct {
+	MxCaptureMode mode;
+	int64_t perf_interval, ptrace_interval; /* 0 for no samples */
+	pid_t pid;
+	bool launching; /* @pid is about to exec, and nothing before that counts */
+	bool paused;
+	bool descendants;
+} MxCaptureRequest;
+
+/** How the request is met. */
+typedef struct {
+	MxCaptureMode mode; /* perf even if some processes will be taken by ptrace */
+	int64_t interval;
+	size_t stack_bytes;
+	bool kernel_frames;
+	bool sees_every_process;
+	int64_t capacity;    /* how long it can wait for a round */
+	const char *setback; /* why perf is not used though it was preferred, or NULL */
+} MxCaptureTerms;
+
+typedef struct MxCapture MxCapture;
+
+/** Gets hold of the process. Free with mx_capture_free(). */
+MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error);
+
+const MxCaptureTerms *mx_capture_terms(const MxCapture *capture);
+
+/** Reports to @sink from now on, beginning with what was there at @origin. */
+void mx_capture_start(MxCapture *capture, MxSink sink, int64_t origin);
+
+void mx_capture_pause(MxCapture *capture, bool paused);
+
+/** Sleeps for @timeout nanoseconds, until @fd is readable, or until there is work to do. */
+void mx_capture_wait(MxCapture *capture, int fd, int64_t timeout);
+
+/** Reports the events up to @horizon, which must not be later than now. */
+void mx_capture_drain(MxCapture *capture, int64_t horizon);
+
+/** Releases the threads that were slow to stop. Called after every SIGCHLD. */
+void mx_capture_serve(MxCapture *capture);
+
+/** Takes the ptrace samples that are due. Called after every round. False if none was. */
+bool mx_capture_sample(MxCapture *capture);
+
+/** Makes sure that no thread waits for mx, as far as it can. Called before mx stops itself. */
+void mx_capture_let_go(MxCapture *capture);
+
+/** Reports no more. Only mx_capture_serve() and mx_capture_let_go() are of use then. */
+void mx_capture_end(MxCapture *capture);
+
+void mx_capture_free(MxCapture *capture);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxCapture, mx_capture_free)
