@@ -18,6 +18,9 @@ libmxcollect_a_SOURCES = \
 	collect/capture/runners.c collect/capture/runners.h \
 	collect/capture/stops.c collect/capture/stops.h \
 	collect/collect.c collect/collect.h \
+	collect/doctor/advice.c collect/doctor/advice.h \
+	collect/doctor/doctor.c collect/doctor/doctor.h \
+	collect/doctor/examine.c collect/doctor/examine.h \
 	collect/mark.c collect/mark.h \
 	collect/recorder/account.c collect/recorder/account.h \
 	collect/recorder/archive.c collect/recorder/archive.h \

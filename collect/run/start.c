@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <signal.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include "collect/run/messages.h"
@@ -13,15 +12,6 @@
 #include "collect/system/host.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
-
-static void raise_limit(int resource)
-{
-	struct rlimit limit;
-
-	getrlimit(resource, &limit);
-	limit.rlim_cur = limit.rlim_max;
-	setrlimit(resource, &limit);
-}
 
 static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 {
@@ -152,8 +142,7 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 			return MX_EXIT_FAILURE;
 		run->pid = run->launch.pid;
 	}
-	raise_limit(RLIMIT_NOFILE);
-	raise_limit(RLIMIT_MEMLOCK);
+	mx_host_raise_limits();
 	mx_signals_survive_truncation();
 	run->signals = mx_signals_open();
 	if (run->signals < 0)

@@ -1,8 +1,14 @@
 #include "collect/system/host.h"
 
+#include <sched.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
+
+#include "collect/system/proc.h"
+
+#define MAX_CPUS 8192
 
 GArray *mx_host_cpus(void)
 {
@@ -48,4 +54,51 @@ void mx_host_describe(MxManifest *manifest)
 	manifest->cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	manifest->page_size = getpagesize();
 	manifest->memory_bytes = sysconf(_SC_PHYS_PAGES) * manifest->page_size;
+}
+
+/* The file holds "QUOTA PERIOD", or "max PERIOD". */
+static int64_t cpus_of_quota(const char *cgroup)
+{
+	g_autofree char *path = g_strconcat("/sys/fs/cgroup", cgroup, "/cpu.max", NULL);
+	g_autofree char *text = NULL;
+	char *rest = "";
+	int64_t quota = g_file_get_contents(path, &text, NULL, NULL) ? strtoll(text, &rest, 10) : 0;
+	int64_t period = strtoll(rest, NULL, 10);
+
+	return quota > 0 && period > 0 ? (quota + period - 1) / period : MAX_CPUS;
+}
+
+int64_t mx_host_usable_cpus(pid_t pid)
+{
+	cpu_set_t mask[MAX_CPUS / CPU_SETSIZE];
+	int64_t count = sched_getaffinity(pid, sizeof(mask), mask) == 0
+				? CPU_COUNT_S(sizeof(mask), mask)
+				: sysconf(_SC_NPROCESSORS_ONLN);
+	g_autofree char *cgroups = mx_proc_read(pid, "cgroup", NULL);
+	char *unified = cgroups ? strstr(cgroups, "0::/") : NULL;
+
+	if (!unified)
+		return count;
+	unified += strlen("0::");
+	for (char *end = strchrnul(unified, '\n'); end; end = strrchr(unified, '/')) {
+		*end = '\0';
+
+		int64_t allowed = cpus_of_quota(unified);
+
+		count = MIN(count, allowed);
+	}
+	return count;
+}
+
+void mx_host_raise_limits(void)
+{
+	static const int resources[] = { RLIMIT_NOFILE, RLIMIT_MEMLOCK };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(resources); i++) {
+		struct rlimit limit;
+
+		getrlimit(resources[i], &limit);
+		limit.rlim_cur = limit.rlim_max;
+		setrlimit(resources[i], &limit);
+	}
 }

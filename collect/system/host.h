@@ -8,3 +8,9 @@ GArray *mx_host_cpus(void);
 
 /** Fills in the host's part of @manifest. */
 void mx_host_describe(MxManifest *manifest);
+
+/** How many CPUs @pid can keep busy, by its affinity and the quotas of its cgroups. */
+int64_t mx_host_usable_cpus(pid_t pid);
+
+/** Lets mx open as many files and lock as much memory as this user may. */
+void mx_host_raise_limits(void);

@@ -1,0 +1,20 @@
+/* Finds out what this user may do, by trying it on a child of its own where that is possible. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef struct {
+	bool perf, kernel_frames, kernel_names;
+	bool ptrace, reads_memory;
+	size_t stack_bytes, wanted_stack_bytes; /* of a perf sample */
+	bool has_room;                          /* for perf's smallest buffers */
+
+	/* What stands in the way. A setting that this kernel lacks is 0. */
+	bool kernel_has_perf, kernel_has_schedstat;
+	bool perf_is_filtered, ptrace_is_filtered; /* by seccomp */
+	int paranoid, ptrace_scope, kptr_restrict;
+	bool traces_all; /* it has CAP_SYS_PTRACE */
+} MxFindings;
+
+bool mx_examine(MxFindings *findings, GError **error);
