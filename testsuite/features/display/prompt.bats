@@ -64,6 +64,17 @@ finish() {
 	finish 'quit\n'
 }
 
+@test "a failed open loses nothing, and a failed selection outlasts a good one" {
+	small_experiment
+	start_prompt
+	answers 'thread_select 1\nopen_exp none.er\n' 'none.er*\^*mx) '
+	answers 'add_exp none.er\n' 'none.er*\^*mx) '
+	answers 'functions\n' '0.015 100.00*mx) '
+	answers 'stack_select (\n' '\^*mx) '
+	answers 'add_exp a.er\nfunctions\n' "the last 'stack_select' failed*mx) "
+	finish 'quit\n'
+}
+
 @test "no report is printed after a selection has failed" {
 	small_experiment
 	start_prompt

@@ -1,4 +1,5 @@
 #include "display/shell/complete.h"
+#include "display/shell/progress.h"
 #include "display/shell/statement.h"
 
 static void test_generations(void)
@@ -110,6 +111,24 @@ static void test_completion(void)
 	g_assert_null(mx_complete(NULL, "export folded a", strlen("export folded ")));
 }
 
+static void test_progress(void)
+{
+	g_autofree char *shown = NULL;
+	size_t size;
+	MxProgress progress = { open_memstream(&shown, &size), 50, 2, INT64_MAX, false };
+	MxExperiment experiment = { .number = 2, .path = "\033a.er", .sample_count = 5 };
+
+	experiment.finished = true;
+	experiment.end.samples = 10;
+	mx_progress_update(&progress, &experiment);
+	mx_progress_erase(&progress);
+	progress.due = 0;
+	mx_progress_update(&progress, &experiment);
+	mx_progress_erase(&progress);
+	fclose(progress.terminal);
+	g_assert_cmpstr(shown, ==, "\r\033[KLoading [##################      ]  75% \\x1ba.er,\r\033[K");
+}
+
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
@@ -119,5 +138,6 @@ int main(int argc, char **argv)
 	g_test_add_func("/shell/faults", test_faults);
 	g_test_add_func("/shell/blame-after-escapes", test_blame_after_escapes);
 	g_test_add_func("/shell/completion", test_completion);
+	g_test_add_func("/shell/progress", test_progress);
 	return g_test_run();
 }
