@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "collect/collect.h"
+#include "collect/doctor/doctor.h"
 #include "collect/mark.h"
 #include "common/base/text.h"
 #include "display/display.h"
@@ -16,6 +17,7 @@ static const struct {
 } subcommands[] = {
 	{ "collect", "Record a program into an experiment", mx_collect_main },
 	{ "display", "Analyze experiments", mx_display_main },
+	{ "doctor", "Say what this user can record here, and how to allow more", mx_doctor_main },
 	{ "mark", "Mark this moment in a running recording", mx_mark_main },
 };
 

@@ -49,7 +49,7 @@ static json_t *from_string(const char *text)
 
 static json_t *from_member(MxMemberType type, const void *member)
 {
-	if (type == MX_MEMBER_INTEGER)
+	if (type == MX_MEMBER_INTEGER || type == MX_MEMBER_OPTIONAL_INTEGER)
 		return json_integer(*(const int64_t *)member);
 	if (type == MX_MEMBER_BOOLEAN)
 		return json_boolean(*(const bool *)member);
@@ -81,9 +81,9 @@ void mx_document_set(json_t *document, const MxMember *members, const void *stru
 
 static bool to_member(const json_t *value, MxMemberType type, void *member)
 {
-	if (type == MX_MEMBER_INTEGER) {
+	if (type == MX_MEMBER_INTEGER || type == MX_MEMBER_OPTIONAL_INTEGER) {
 		*(int64_t *)member = json_integer_value(value);
-		return json_is_integer(value);
+		return value ? json_is_integer(value) : type == MX_MEMBER_OPTIONAL_INTEGER;
 	}
 	if (type == MX_MEMBER_BOOLEAN) {
 		*(bool *)member = json_is_true(value);

@@ -9,10 +9,11 @@
 #define MX_MAX_DOCUMENT_BYTES (16 << 20)
 
 typedef enum {
-	MX_MEMBER_INTEGER, /* int64_t */
-	MX_MEMBER_BOOLEAN, /* bool */
-	MX_MEMBER_STRING,  /* char * */
-	MX_MEMBER_STRINGS, /* char ** */
+	MX_MEMBER_INTEGER,          /* int64_t */
+	MX_MEMBER_OPTIONAL_INTEGER, /* the same, and 0 if it is missing */
+	MX_MEMBER_BOOLEAN,          /* bool */
+	MX_MEMBER_STRING,           /* char * */
+	MX_MEMBER_STRINGS,          /* char ** */
 } MxMemberType;
 
 typedef struct {

@@ -19,6 +19,7 @@ static const MxMember manifest_members[] = {
 	{ "architecture", "host", MX_MEMBER_STRING, offsetof(MxManifest, architecture) },
 	{ "cpu_model", "host", MX_MEMBER_STRING, offsetof(MxManifest, cpu_model) },
 	{ "cpus", "host", MX_MEMBER_INTEGER, offsetof(MxManifest, cpus) },
+	{ "usable_cpus", "host", MX_MEMBER_OPTIONAL_INTEGER, offsetof(MxManifest, usable_cpus) },
 	{ "page_size", "host", MX_MEMBER_INTEGER, offsetof(MxManifest, page_size) },
 	{ "memory_bytes", "host", MX_MEMBER_INTEGER, offsetof(MxManifest, memory_bytes) },
 	{ "monotonic_ns", "clocks", MX_MEMBER_INTEGER, offsetof(MxManifest, monotonic_ns) },

@@ -27,6 +27,7 @@ typedef struct {
 	char *architecture;
 	char *cpu_model;
 	int64_t cpus;
+	int64_t usable_cpus; /* those that the program was allowed; 0 if not known */
 	int64_t page_size;
 	int64_t memory_bytes;
 

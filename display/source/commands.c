@@ -3,7 +3,7 @@
 #include "display/shell/command.h"
 #include "display/source/paths.h"
 
-#define PATH_FLAGS (MX_COMMAND_SETTING | MX_COMMAND_FROM_START)
+#define PATH_FLAGS (MX_COMMAND_SETTING | MX_COMMAND_HOISTED)
 
 static bool add_path(MxCall *call, G_GNUC_UNUSED GError **error)
 {
