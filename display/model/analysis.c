@@ -1,5 +1,7 @@
 #include "display/model/analysis.h"
 
+#include "display/model/visibility.h"
+
 #define DEFAULT_NOISE 0.05
 
 MxAnalysis *mx_analysis_new(MxProfile *profile)
@@ -10,6 +12,7 @@ MxAnalysis *mx_analysis_new(MxProfile *profile)
 	analysis->selection = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
 	analysis->baseline = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
 	analysis->noise = DEFAULT_NOISE;
+	analysis->formulas = g_ptr_array_new_with_free_func((GDestroyNotify)mx_formula_free);
 	analysis->metrics = mx_metrics_default(profile);
 	analysis->sort = g_array_index(analysis->metrics, MxMetric, 0);
 	analysis->warnings = g_ptr_array_new_with_free_func(g_free);
@@ -47,6 +50,9 @@ void mx_analysis_free(MxAnalysis *analysis)
 	g_free(analysis->roles);
 	g_ptr_array_unref(analysis->warnings);
 	g_array_unref(analysis->metrics);
+	g_ptr_array_unref(analysis->formulas);
+	g_free(analysis->chosen_metrics);
+	g_free(analysis->default_metrics);
 	mx_profile_free(analysis->profile);
 	g_free(analysis);
 }
@@ -89,7 +95,7 @@ void mx_analysis_take_sides_in_turn(MxAnalysis *analysis)
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode)
 {
 	if (!analysis->views[mode])
-		analysis->views[mode] = mx_view_new(analysis->profile, analysis->roles, mode);
+		analysis->views[mode] = mx_visibility_new_view(analysis, mode);
 	return analysis->views[mode];
 }
 

@@ -15,6 +15,10 @@ struct MxAnalysis {
 	GArray *metrics; /* MxMetric */
 	MxMetric sort;
 	bool sort_reversed;
+	unsigned sort_side;    /* from 1; or 0 for the largest value, or the last side's difference */
+	MxCompareMode sort_by; /* the delta or the ratio, or else the value */
+	GPtrArray *formulas;   /* MxFormula */
+	char *chosen_metrics, *default_metrics; /* as the user gave them, or NULL */
 	uint32_t limit; /* 0 for none */
 	MxNameForm name_form;
 	bool name_objects; /* function names end in their load object's */
@@ -45,6 +49,28 @@ void *mx_analysis_attached(MxAnalysis *analysis, const MxAttachment *attachment)
 
 /** Takes @profile, which must not change afterwards. */
 MxAnalysis *mx_analysis_new(MxProfile *profile);
+
+/** All that can be shown (MxMetric), the user's own included. The name is last. */
+GArray *mx_analysis_metrics(const MxAnalysis *analysis);
+
+/* On failure, these three point *@fault into @text. */
+
+/** As mx_metrics_parse(), with the user's own metrics and default. */
+GArray *mx_analysis_parse_metrics(const MxAnalysis *analysis, const char *text, const char **fault,
+				  GError **error);
+
+bool mx_analysis_choose_metrics(MxAnalysis *analysis, const char *text, const char **fault,
+				GError **error);
+
+/** Reads `[-]METRIC[.SIDE][.delta|.ratio]`. `delta` and `ratio` alone keep the metric. */
+bool mx_analysis_choose_sort(MxAnalysis *analysis, const char *text, const char **fault,
+			     GError **error);
+
+/** Takes @formula, which replaces any with its name. */
+void mx_analysis_define_metric(MxAnalysis *analysis, MxFormula *formula);
+
+/** Takes over the formulas, metrics and order of @old, and warns of those that don't apply. */
+void mx_analysis_inherit_metrics(MxAnalysis *analysis, MxAnalysis *old);
 
 /** Replaces what @owner selected with @condition, which it takes. NULL lifts the restriction. */
 void mx_analysis_select(MxAnalysis *analysis, const char *owner, MxCondition *condition);

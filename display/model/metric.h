@@ -1,10 +1,11 @@
 /* The columns that the user asks for, and their spelling: `e.%totalcpu:i.%totalcpu:name`. */
 #pragma once
 
-#include "display/model/profile.h"
+#include "display/compare/formula.h"
 
 typedef enum {
 	MX_METRIC_EVENT,
+	MX_METRIC_FORMULA,
 	MX_METRIC_SIZE,
 	MX_METRIC_ADDRESS,
 	MX_METRIC_NAME,
@@ -26,17 +27,19 @@ typedef enum {
 
 typedef struct {
 	MxMetricKind kind;
-	MxFlavour flavour; /* of an event */
-	unsigned event;
+	MxFlavour flavour; /* of an event or a formula */
+	unsigned event;    /* of a formula, its main one */
+	const MxFormula *formula;
 	bool value;   /* is shown */
 	bool percent; /* is shown */
 } MxMetric;
 
 /**
  * Reads a list of metrics into a GArray of MxMetric, each once, with the name added if it is
- * missing. On failure, *@fault points into @text.
+ * missing. With any_event, what the profile lacks is left out. On failure, *@fault points into
+ * @text.
  */
-GArray *mx_metrics_parse(const MxProfile *profile, const char *text, const char **fault,
+GArray *mx_metrics_parse(const MxVocabulary *vocabulary, const char *text, const char **fault,
 			 GError **error);
 
 /** The time and percentage of every event, exclusive and inclusive, and the name. */
@@ -44,6 +47,15 @@ GArray *mx_metrics_default(const MxProfile *profile);
 
 /** Those, with the size and the address before the name. */
 GArray *mx_metrics_available(const MxProfile *profile);
+
+/** Inserts at @index the metrics of those @formulas (MxFormula) that lack no event. */
+void mx_metrics_insert_formulas(GArray *metrics, guint index, const GPtrArray *formulas);
+
+/** Whether samples give it its value, which can then differ between sides. */
+static inline bool mx_metric_is_measured(const MxMetric *metric)
+{
+	return metric->kind == MX_METRIC_EVENT || metric->kind == MX_METRIC_FORMULA;
+}
 
 /** Whether the two measure the same, however they are shown. */
 bool mx_metric_equal(const MxMetric *a, const MxMetric *b);

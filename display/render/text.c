@@ -44,13 +44,26 @@ static void append_cell(GString *line, const MxTable *table, size_t row, size_t 
 		g_string_append_c(line, '*');
 }
 
+static void append_listed(GString *line, const MxTable *table, size_t row, size_t index)
+{
+	const MxColumn *column = mx_table_column(table, index);
+
+	if (!column->only_percent)
+		append_cell(line, table, row, index);
+
+	MxNumeral share = column->percent ? mx_format_share(table, row, index) : (MxNumeral){ "" };
+
+	if (*share.text)
+		g_string_append_printf(line, column->only_percent ? "%s%%" : " %6s%%", share.text);
+}
+
 static size_t list_width(const MxTable *table, size_t column)
 {
 	g_autoptr(GString) text = g_string_new(NULL);
 	size_t width = strlen(mx_table_column(table, column)->heading);
 
 	for (size_t row = 0; row < table->rows->len; row++) {
-		append_cell(g_string_truncate(text, 0), table, row, column);
+		append_listed(g_string_truncate(text, 0), table, row, column);
 		width = MAX(width, mx_text_width(text->str));
 	}
 	return width;
@@ -75,7 +88,7 @@ static void layout_list(const MxTable *table, const MxOutput *output)
 			while (at == 1 && text->len < widths[i])
 				g_string_append_c(text, '=');
 			if (at > 1)
-				append_cell(text, table, at - 2, i);
+				append_listed(text, table, at - 2, i);
 			if (!mx_column_is_number(column))
 				mx_pad_to(text, widths[i]);
 			mx_layout_align_right(line, text->str, widths[i]);

@@ -1,50 +1,10 @@
-#include "display/report/listing.h"
-
-typedef struct {
-	uint32_t node;
-	bool has_sibling_below;
-} Pending;
-
-static void push_children(const MxListing *listing, const MxTally *tally, uint32_t node,
-			  GArray *pending)
-{
-	g_autoptr(GArray) children = mx_listing_sorted_children(listing, tally, node);
-
-	for (guint i = children->len; i--;) {
-		Pending child = { g_array_index(children, MxEntry, i).node, i + 1 < children->len };
-
-		g_array_append_val(pending, child);
-	}
-}
+#include "display/report/branches.h"
 
 static MxTable *report_calltree(MxCall *call, GError **error)
 {
 	g_autoptr(MxTally) tally = mx_query_stacks(call->analysis, error);
 
-	if (!tally)
-		return NULL;
-
-	MxListing listing =
-		mx_listing_start(call, MX_LISTING_CALLS, "Functions Call Tree. Metric", tally);
-	g_autoptr(GArray) pending = g_array_new(FALSE, TRUE, sizeof(Pending));
-
-	mx_table_add_columns(listing.table,
-			     &(MxColumn){ .key = "depth", .type = MX_COLUMN_INTEGER }, 1);
-	g_array_set_size(pending, 1);
-	while (pending->len && mx_listing_has_room(&listing) &&
-	       mx_may_continue(call->analysis->interrupt, NULL)) {
-		Pending next = g_array_index(pending, Pending, pending->len - 1);
-		MxEntry entry = mx_entry_of_node(tally, next.node);
-		uint32_t depth = tally->nodes[next.node].depth;
-
-		g_array_set_size(pending, pending->len - 1);
-		mx_listing_add(&listing, &entry, NULL,
-			       &(MxRowStyle){ .level = depth + 1,
-					      .has_sibling_below = next.has_sibling_below });
-		mx_table_add_number(listing.table, depth);
-		push_children(&listing, tally, next.node, pending);
-	}
-	return mx_listing_finish(&listing);
+	return tally ? mx_report_branches(call, "Functions Call Tree. Metric", tally) : NULL;
 }
 
 const MxCommand mx_command_calltree = {

@@ -1,19 +1,31 @@
 #include "display/report/listing.h"
 
 #include <inttypes.h>
-#include <string.h>
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "display/compare/noise.h"
+#include "display/compare/sides.h"
 
-static bool lists_functions(const MxListing *listing)
+/* Whether the listing can tell exclusive from inclusive weights. */
+static bool has_flavours(const MxListing *listing)
 {
-	return listing->kind == MX_LISTING_FUNCTIONS || listing->kind == MX_LISTING_CALLS;
+	return listing->kind == MX_LISTING_FUNCTIONS || listing->kind == MX_LISTING_OBJECTS;
 }
 
-/* What stands for @metric in this kind of listing. */
-static MxMetric adapt(const MxListing *listing, MxMetric metric)
+static bool lacks_operands(const MxListing *listing, const MxMetric *metric)
 {
-	if (metric.kind != MX_METRIC_EVENT && !lists_functions(listing))
+	return metric->formula && !has_flavours(listing) &&
+	       (mx_formula_uses(metric->formula, MX_OPERAND_EXCLUSIVE) ||
+		mx_formula_uses(metric->formula, MX_OPERAND_INCLUSIVE));
+}
+
+MxMetric mx_listing_adapt(const MxListing *listing, MxMetric metric)
+{
+	if (lacks_operands(listing, &metric)) {
+		metric.kind = MX_METRIC_EVENT;
+		metric.formula = NULL;
+	}
+	if (!mx_metric_is_measured(&metric) &&
+	    (listing->kind == MX_LISTING_OBJECTS || listing->kind == MX_LISTING_GROUPS))
 		metric.kind = MX_METRIC_NAME;
 	if (listing->kind == MX_LISTING_CALLS)
 		metric.flavour = MX_FLAVOUR_ATTRIBUTED;
@@ -32,7 +44,9 @@ MxColumn mx_listing_column(MxTable *table, const MxProfile *profile, const MxMet
 	MxColumn column = {
 		.key = g_string_chunk_insert(table->strings, key),
 		.heading = g_string_chunk_insert(table->strings, heading),
-		.type = metric->kind == MX_METRIC_SIZE ? MX_COLUMN_INTEGER : MX_COLUMN_TEXT,
+		.type = metric->kind == MX_METRIC_SIZE      ? MX_COLUMN_INTEGER
+			: metric->kind == MX_METRIC_FORMULA ? MX_COLUMN_REAL
+							    : MX_COLUMN_TEXT,
 	};
 
 	if (metric->kind == MX_METRIC_EVENT) {
@@ -46,31 +60,115 @@ MxColumn mx_listing_column(MxTable *table, const MxProfile *profile, const MxMet
 	return column;
 }
 
+/* Programs get every part, whatever people are shown. */
+static void add_side_columns(MxListing *listing, const MxMetric *metric, MxColumn column,
+			     unsigned side)
+{
+	MxCompareMode mode = listing->analysis->compare;
+	g_autofree char *key = g_strdup_printf("%s.%u", column.key, side + 1);
+	g_autofree char *delta = g_strconcat(key, ".delta", NULL);
+	g_autofree char *ratio = g_strconcat(key, ".ratio", NULL);
+	g_autofree char *mark = g_strconcat(key, ".significant", NULL);
+
+	column.key = key;
+	column.side = listing->table->sides->pdata[side];
+	column.compared = side > 0;
+	if (side > 0 && mode != MX_COMPARE_ON) {
+		column.shown = mode == MX_COMPARE_DELTA ? MX_PART_DELTA : MX_PART_RATIO;
+		column.only_percent = false;
+	}
+	if (metric->kind == MX_METRIC_EVENT)
+		column.total = mx_tally_total(
+			listing->tally, 0)[mx_tally_index(listing->tally, side, metric->event)];
+
+	MxColumn parts[] = {
+		[MX_PART_VALUE] = column,
+		[MX_PART_DELTA] = { .key = delta, .type = column.type },
+		[MX_PART_RATIO] = { .key = ratio, .type = MX_COLUMN_REAL },
+		[MX_PART_MARK] = { .key = mark, .type = MX_COLUMN_FLAG },
+	};
+
+	mx_table_add_columns(listing->table, parts, side ? G_N_ELEMENTS(parts) : 1);
+}
+
+static bool is_compared(const MxListing *listing, const MxMetric *metric)
+{
+	return listing->tally->sides.count > 1 && mx_metric_is_measured(metric);
+}
+
+static void add_metric(MxListing *listing, const MxMetric *metric)
+{
+	MxColumn column =
+		mx_listing_column(listing->table, listing->analysis->profile, metric, listing->tally);
+
+	g_array_append_vals(listing->metrics, metric, 1);
+	if (!is_compared(listing, metric))
+		mx_table_add_columns(listing->table, &column, 1);
+	else
+		for (unsigned side = 0; side < listing->tally->sides.count; side++)
+			add_side_columns(listing, metric, column, side);
+}
+
+MxListing mx_listing_adopt(const MxAnalysis *analysis, MxListingKind kind, MxTable *table,
+			   const GArray *metrics, const MxTally *tally)
+{
+	MxListing listing = { .analysis = analysis,
+			      .kind = kind,
+			      .table = table,
+			      .metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric)),
+			      .tally = tally };
+
+	for (unsigned side = 0; tally->sides.count > 1 && side < tally->sides.count; side++)
+		g_ptr_array_add(table->sides, mx_side_name(analysis, side));
+	for (guint i = 0; i < metrics->len; i++) {
+		MxMetric metric = mx_listing_adapt(&listing, g_array_index(metrics, MxMetric, i));
+
+		if (metric.kind != MX_METRIC_NAME && (metric.value || metric.percent) &&
+		    !mx_metrics_find(listing.metrics, &metric))
+			add_metric(&listing, &metric);
+	}
+	return listing;
+}
+
+static char *describe_order(const MxListing *listing)
+{
+	const MxAnalysis *analysis = listing->analysis;
+	const GPtrArray *sides = listing->table->sides;
+	MxMetric sort = mx_listing_adapt(listing, analysis->sort);
+	g_autofree char *title = mx_metric_title(analysis->profile, &sort);
+	GString *text = g_string_new(title);
+
+	if (is_compared(listing, &sort) && analysis->sort_side)
+		g_string_append_printf(text, ", %s",
+				       (char *)sides->pdata[MIN(analysis->sort_side, sides->len) - 1]);
+	if (is_compared(listing, &sort) && analysis->sort_by != MX_COMPARE_OFF)
+		g_string_append(text, analysis->sort_by == MX_COMPARE_DELTA ? ", delta" : ", ratio");
+	return g_string_free(text, FALSE);
+}
+
 MxListing mx_listing_start(const MxCall *call, MxListingKind kind, const char *title,
 			   const MxTally *tally)
 {
-	const MxAnalysis *analysis = call->analysis;
-	MxListing listing = { analysis, kind, mx_table_new(call->command->name, MX_LAYOUT_METRICS),
-			      g_array_new(FALSE, FALSE, sizeof(MxMetric)) };
-	MxMetric sort = adapt(&listing, analysis->sort);
-	g_autofree char *sort_title = mx_metric_title(analysis->profile, &sort);
+	MxListing listing = mx_listing_adopt(call->analysis, kind,
+					     mx_table_new(call->command->name, MX_LAYOUT_METRICS),
+					     call->analysis->metrics, tally);
+	g_autofree char *order = describe_order(&listing);
 
-	mx_table_set_title(listing.table, "%s: %s", title, sort_title);
-	for (guint i = 0; i < analysis->metrics->len; i++) {
-		MxMetric metric = adapt(&listing, g_array_index(analysis->metrics, MxMetric, i));
-
-		if (metric.kind == MX_METRIC_NAME || !(metric.value || metric.percent) ||
-		    mx_metrics_find(listing.metrics, &metric))
-			continue;
-
-		MxColumn column =
-			mx_listing_column(listing.table, analysis->profile, &metric, tally);
-
-		g_array_append_val(listing.metrics, metric);
-		mx_table_add_columns(listing.table, &column, 1);
-	}
+	mx_table_set_title(listing.table, "%s: %s", title, order);
 	mx_table_add_columns(listing.table, &(MxColumn){ .key = "name", .heading = "Name" }, 1);
 	return listing;
+}
+
+void mx_listing_insert_column(MxListing *listing, const MxColumn *column)
+{
+	GArray *columns = listing->table->columns;
+
+	mx_table_add_columns(listing->table, column, 1);
+
+	MxColumn copy = g_array_index(columns, MxColumn, columns->len - 1);
+
+	g_array_set_size(columns, columns->len - 1);
+	g_array_insert_val(columns, mx_table_name_column(listing->table), copy);
 }
 
 MxTable *mx_listing_finish(MxListing *listing)
@@ -93,95 +191,19 @@ MxEntry mx_entry_of_class(const MxFlat *flat, uint32_t item)
 	return (MxEntry){ item, 0, flat->exclusive + at, flat->inclusive + at };
 }
 
-static int64_t weight_of(const MxEntry *entry, const MxMetric *metric)
+MxRow mx_listing_row(const MxListing *listing, const MxEntry *entry)
 {
-	return (metric->flavour == MX_FLAVOUR_EXCLUSIVE ? entry->exclusive
-							: entry->inclusive)[metric->event];
+	return (MxRow){ entry->exclusive, entry->inclusive, mx_tally_total(listing->tally, 0),
+			listing->tally->sides.events };
 }
 
-static const MxSymbol *symbol_of(const MxCatalog *catalog, uint32_t function)
+const MxSymbol *mx_listing_symbol(const MxListing *listing, uint32_t item)
 {
 	static const MxSymbol none;
 
-	return mx_function(catalog, function)->symbol ?: &none;
-}
-
-static int compare_names(const MxListing *listing, uint32_t a, uint32_t b)
-{
-	MxCatalog *catalog = listing->analysis->profile->catalog;
-	MxNameForm form = listing->analysis->name_form;
-	int order = 0;
-
-	if (lists_functions(listing))
-		order = strcmp(mx_function_name(catalog, a, form),
-			       mx_function_name(catalog, b, form));
-	else if (listing->kind == MX_LISTING_OBJECTS)
-		order = strcmp(mx_object(catalog, a)->name, mx_object(catalog, b)->name);
-	return order ?: COMPARE(a, b);
-}
-
-static int compare_by(const MxListing *listing, const MxMetric *metric, const MxEntry *a,
-		      const MxEntry *b)
-{
-	const MxCatalog *catalog = listing->analysis->profile->catalog;
-
-	switch (metric->kind) {
-	case MX_METRIC_EVENT:
-		return COMPARE(weight_of(b, metric), weight_of(a, metric));
-	case MX_METRIC_SIZE:
-		return COMPARE(symbol_of(catalog, b->item)->size,
-			       symbol_of(catalog, a->item)->size);
-	case MX_METRIC_ADDRESS:
-		return COMPARE(mx_function(catalog, a->item)->object,
-			       mx_function(catalog, b->item)->object)
-			       ?: COMPARE(symbol_of(catalog, a->item)->address,
-					  symbol_of(catalog, b->item)->address);
-	default:
-		return compare_names(listing, a->item, b->item);
-	}
-}
-
-static int compare_entries(const void *a, const void *b, void *context)
-{
-	const MxListing *listing = context;
-	const MxEntry *first = a, *second = b;
-	MxMetric metric = adapt(listing, listing->analysis->sort);
-	int order = listing->analysis->sort_reversed ? compare_by(listing, &metric, second, first)
-						     : compare_by(listing, &metric, first, second);
-
-	return order ?: compare_names(listing, first->item, second->item);
-}
-
-void mx_listing_sort(const MxListing *listing, GArray *entries)
-{
-	g_array_sort_with_data(entries, compare_entries, (void *)listing);
-}
-
-GArray *mx_listing_sorted_classes(const MxListing *listing, const MxFlat *flat)
-{
-	GArray *entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));
-
-	for (guint i = 0; i < flat->classes->len; i++) {
-		MxEntry entry = mx_entry_of_class(flat, g_array_index(flat->classes, uint32_t, i));
-
-		g_array_append_val(entries, entry);
-	}
-	mx_listing_sort(listing, entries);
-	return entries;
-}
-
-GArray *mx_listing_sorted_children(const MxListing *listing, const MxTally *tally, uint32_t node)
-{
-	GArray *entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));
-	uint32_t end = node + tally->nodes[node].size;
-
-	for (uint32_t child = node + 1; child < end; child += tally->nodes[child].size) {
-		MxEntry entry = mx_entry_of_node(tally, child);
-
-		g_array_append_val(entries, entry);
-	}
-	mx_listing_sort(listing, entries);
-	return entries;
+	return mx_function(listing->analysis->profile->catalog, mx_listing_function(listing, item))
+			       ->symbol
+		       ?: &none;
 }
 
 bool mx_listing_has_room(const MxListing *listing)
@@ -192,16 +214,61 @@ bool mx_listing_has_room(const MxListing *listing)
 void mx_listing_add_cell(MxTable *table, const MxProfile *profile, const MxMetric *metric,
 			 const MxEntry *entry)
 {
-	const MxCatalog *catalog = profile->catalog;
+	MxAnalysis analysis = { .profile = (MxProfile *)profile };
+	MxTally tally = { .sides.count = 1, .totals = (int64_t *)entry->inclusive };
+	g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
 
+	g_array_append_vals(metrics, metric, 1);
+	mx_listing_add_cells(&(MxListing){ &analysis, 0, table, metrics, &tally, NULL }, entry);
+}
+
+static void add_value(MxTable *table, const MxMetric *metric, long double value)
+{
 	if (metric->kind == MX_METRIC_EVENT)
-		mx_table_add_number(table, weight_of(entry, metric));
-	else if (metric->kind == MX_METRIC_SIZE)
-		mx_table_add_number(table, MIN(symbol_of(catalog, entry->item)->size, INT64_MAX));
+		mx_table_add_number(table, (int64_t)value);
 	else
-		mx_table_add_printf(table, "%u:0x%08" PRIx64,
-				    mx_function(catalog, entry->item)->object,
-				    symbol_of(catalog, entry->item)->address);
+		mx_table_add_real(table, (double)value);
+}
+
+static void add_measures(MxListing *listing, const MxMetric *metric, const MxEntry *entry)
+{
+	MxRow row = mx_listing_row(listing, entry);
+	long double base = mx_row_value(&row, metric, 0);
+
+	add_value(listing->table, metric, base);
+	for (unsigned side = 1; side < listing->tally->sides.count; side++) {
+		long double value = mx_row_value(&row, metric, side);
+
+		add_value(listing->table, metric, value);
+		add_value(listing->table, metric, value - base);
+		mx_table_add_real(listing->table, (double)(value / base));
+		mx_table_add_number(listing->table,
+				    metric->kind == MX_METRIC_EVENT &&
+					    mx_difference_is_significant(listing->tally,
+									 mx_row_weights(&row, metric),
+									 side, metric->event));
+	}
+}
+
+void mx_listing_add_cells(MxListing *listing, const MxEntry *entry)
+{
+	const MxCatalog *catalog = listing->analysis->profile->catalog;
+
+	for (guint i = 0; i < listing->metrics->len; i++) {
+		const MxMetric *metric = &g_array_index(listing->metrics, MxMetric, i);
+
+		if (mx_metric_is_measured(metric))
+			add_measures(listing, metric, entry);
+		else if (metric->kind == MX_METRIC_SIZE)
+			mx_table_add_number(
+				listing->table,
+				MIN(mx_listing_symbol(listing, entry->item)->size, INT64_MAX));
+		else
+			mx_table_add_printf(
+				listing->table, "%u:0x%08" PRIx64,
+				mx_function(catalog, mx_listing_function(listing, entry->item))->object,
+				mx_listing_symbol(listing, entry->item)->address);
+	}
 }
 
 void mx_listing_add(MxListing *listing, const MxEntry *entry, const char *name,
@@ -211,8 +278,6 @@ void mx_listing_add(MxListing *listing, const MxEntry *entry, const char *name,
 		name ? NULL : mx_analysis_function_name(listing->analysis, entry->item);
 
 	mx_table_add_row(listing->table, style);
-	for (guint i = 0; i < listing->metrics->len; i++)
-		mx_listing_add_cell(listing->table, listing->analysis->profile,
-				    &g_array_index(listing->metrics, MxMetric, i), entry);
+	mx_listing_add_cells(listing, entry);
 	mx_table_add_text(listing->table, name ?: own);
 }

@@ -1,6 +1,10 @@
-/* Builds tables of metrics under the user's choice of columns, order and limit. */
+/*
+ * Builds tables of metrics under the user's choice of columns, order and limit. While sides are
+ * compared, a metric has several columns.
+ */
 #pragma once
 
+#include "display/compare/value.h"
 #include "display/model/query.h"
 #include "display/shell/command.h"
 
@@ -24,11 +28,37 @@ typedef struct {
 	MxListingKind kind;
 	MxTable *table;  /* ends in the name; a report may add columns */
 	GArray *metrics; /* MxMetric: the columns before the name */
+	const MxTally *tally;      /* must outlive the listing */
+	const uint32_t *functions; /* of each item, where items are finer than functions; or NULL */
 } MxListing;
 
 /** Starts a table whose title is @title and the sort metric's. Shares are of @tally's total. */
 MxListing mx_listing_start(const MxCall *call, MxListingKind kind, const char *title,
 			   const MxTally *tally);
+
+/** Adds to @table, which it takes, the columns of @metrics (MxMetric) other than the name. */
+MxListing mx_listing_adopt(const MxAnalysis *analysis, MxListingKind kind, MxTable *table,
+			   const GArray *metrics, const MxTally *tally);
+
+/** Adds @column before the name. Its cell follows those of mx_listing_add_cells(). */
+void mx_listing_insert_column(MxListing *listing, const MxColumn *column);
+
+/** Adds the cells of @entry for the metrics, to a row that the report has started. */
+void mx_listing_add_cells(MxListing *listing, const MxEntry *entry);
+
+/** What stands for @metric in this kind of listing. */
+MxMetric mx_listing_adapt(const MxListing *listing, MxMetric metric);
+
+MxRow mx_listing_row(const MxListing *listing, const MxEntry *entry);
+
+/** The function that @item is or is a part of, in a listing of functions or calls. */
+static inline uint32_t mx_listing_function(const MxListing *listing, uint32_t item)
+{
+	return listing->functions ? listing->functions[item] : item;
+}
+
+/** An empty one if that function has none. */
+const MxSymbol *mx_listing_symbol(const MxListing *listing, uint32_t item);
 
 /** The column for @metric. Its strings belong to @table. */
 MxColumn mx_listing_column(MxTable *table, const MxProfile *profile, const MxMetric *metric,

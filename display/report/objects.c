@@ -1,3 +1,4 @@
+#include "display/compare/align.h"
 #include "display/report/listing.h"
 
 static MxTable *report_objects(MxCall *call, GError **error)
@@ -11,7 +12,7 @@ static MxTable *report_objects(MxCall *call, GError **error)
 	g_autofree uint32_t *owners = g_new(uint32_t, catalog->functions->len);
 
 	for (guint i = 0; i < catalog->functions->len; i++)
-		owners[i] = mx_function(catalog, i)->object;
+		owners[i] = mx_align_object(call->analysis, mx_function(catalog, i)->object);
 
 	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, owners, catalog->objects->len);
 	MxListing listing =

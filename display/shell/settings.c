@@ -1,23 +1,11 @@
 /* The commands that say what reports show. */
 #include <string.h>
 
-#include "display/shell/command.h"
+#include "display/shell/shell.h"
 
 static bool set_metrics(MxCall *call, GError **error)
 {
-	MxAnalysis *analysis = call->analysis;
-	GArray *metrics =
-		mx_metrics_parse(analysis->profile, call->arguments[0], &call->fault, error);
-
-	if (!metrics)
-		return false;
-	g_array_unref(analysis->metrics);
-	analysis->metrics = metrics;
-	if (!mx_metrics_find(metrics, &analysis->sort)) {
-		analysis->sort = g_array_index(metrics, MxMetric, 0);
-		analysis->sort_reversed = false;
-	}
-	return true;
+	return mx_analysis_choose_metrics(call->analysis, call->arguments[0], &call->fault, error);
 }
 
 const MxCommand mx_command_metrics = {
@@ -29,22 +17,41 @@ const MxCommand mx_command_metrics = {
 	.run = set_metrics,
 };
 
+static bool set_default_metrics(MxCall *call, GError **error)
+{
+	MxAnalysis *analysis = call->analysis;
+	g_autoptr(GError) lack = NULL;
+	g_autoptr(GArray) all =
+		mx_analysis_parse_metrics(analysis, call->arguments[0], &call->fault, &lack);
+
+	/* An .mxrc serves experiments of every kind. */
+	if (!all && !call->shell->settings_only && analysis->profile->experiments->len)
+		mx_analysis_warn(analysis, "%s", lack->message);
+	g_free(analysis->default_metrics);
+	analysis->default_metrics = g_strdup(call->arguments[0]);
+	if (!mx_analysis_choose_metrics(analysis, "default", &call->fault, error))
+		return false;
+	return mx_analysis_choose_sort(analysis, "default", &call->fault, error);
+}
+
+const MxCommand mx_command_dmetrics = {
+	.name = "dmetrics",
+	.usage = "LIST",
+	.help = "Choose the default columns, of which those that were recorded are shown",
+	.required = 1,
+	.flags = MX_COMMAND_SETTING,
+	.generation = 2,
+	.run = set_default_metrics,
+};
+
 static bool set_sort(MxCall *call, GError **error)
 {
-	bool reversed = *call->arguments[0] == '-';
-	g_autoptr(GArray) metrics = mx_metrics_parse(
-		call->analysis->profile, call->arguments[0] + reversed, &call->fault, error);
-
-	if (!metrics)
-		return false;
-	call->analysis->sort = g_array_index(metrics, MxMetric, 0);
-	call->analysis->sort_reversed = reversed;
-	return true;
+	return mx_analysis_choose_sort(call->analysis, call->arguments[0], &call->fault, error);
 }
 
 const MxCommand mx_command_sort = {
 	.name = "sort",
-	.usage = "[-]METRIC",
+	.usage = "[-]METRIC|delta|ratio",
 	.help = "Sort rows by a metric; a minus reverses the order",
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
