@@ -76,7 +76,7 @@ static void put_cell(const Writer *self, Column column, size_t row, const MxTrac
 	int64_t value = column == COLUMN_TIME ? sample->time : sample->weight;
 
 	if (column == COLUMN_STACK && !sample->stack) {
-		fputs(",null", file);
+		fputs(row ? ",null" : "null", file);
 	} else if (column == COLUMN_STACK) {
 		mx_json_put_element(file, row, sample->stack - 1);
 	} else if (column == COLUMN_TIME || (column == COLUMN_WEIGHT && self->is_time)) {
@@ -88,12 +88,19 @@ static void put_cell(const Writer *self, Column column, size_t row, const MxTrac
 	}
 }
 
-/* The stack chart draws a stack up to the next row, so an idle time gets a row without one. */
+/*
+ * The stack chart draws a stack up to the next row, and the first row's CPU time is ignored. So the
+ * start and each idle time get a row without a stack.
+ */
 static size_t put_column(const Writer *self, const MxTrack *track, const char *key, Column column)
 {
+	const MxTrackSample *first = mx_track_sample(track, 0);
 	size_t row = 0;
 
 	fprintf(self->output->file, ",\"%s\":[", key);
+	if (self->is_time)
+		put_cell(self, column, row++,
+			 &(MxTrackSample){ .time = MAX(0, first->time - first->weight) });
 	for (guint i = 0; i < track->samples->len && mx_output_is_open(self->output); i++) {
 		const MxTrackSample *sample = mx_track_sample(track, i);
 

@@ -144,12 +144,24 @@ static double share_of(const Picture *self, int64_t weight)
 	return self->width ? (double)weight / (double)self->width : 0;
 }
 
+/* Most frames have room only for the start of a name, so a Java method's package is left out. */
+static char *label_of(const Picture *self, const MxFlame *flame)
+{
+	const MxCatalog *catalog = self->analysis->profile->catalog;
+	const char *name = flame->name;
+
+	if (mx_function(catalog, self->stacks->nodes[flame->node].item)->object == MX_OBJECT_JAVA)
+		for (size_t length;
+		     g_ascii_islower(*name) && name[length = strcspn(name, ".( ")] == '.';)
+			name += length + 1;
+	return g_utf8_substring(name, 0, MIN(g_utf8_strlen(name, -1), MAX_LABEL_CHARACTERS));
+}
+
 /* Each frame is a picture of its own, which cuts off its label at any width of the window. */
 static void put_flame(const Picture *self, const MxFlame *flame)
 {
 	double share = flame->depth ? share_of(self, flame->width) : 1;
-	g_autofree char *label = g_utf8_substring(
-		flame->name, 0, MIN(g_utf8_strlen(flame->name, -1), MAX_LABEL_CHARACTERS));
+	g_autofree char *label = label_of(self, flame);
 	g_autoptr(GString) numbers = g_string_new(NULL);
 	FILE *file = self->file;
 
