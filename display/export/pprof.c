@@ -1,5 +1,3 @@
-#include <inttypes.h>
-
 #include "display/export/export.h"
 #include "display/export/pprof-stream.h"
 #include "display/export/subject.h"
@@ -94,19 +92,19 @@ static void put_program(const Writer *self)
 	}
 }
 
-/* Numbers are given as text, since pprof would scale them and take them for sizes. */
 static void label_thread(Writer *self, const MxThread *thread)
 {
 	static const char *const keys[LABELS] = { "thread", "tid", "process", "pid" };
-	g_autofree char *tid = g_strdup_printf("%" PRId64, thread->tid);
-	g_autofree char *pid = g_strdup_printf("%" PRId64, thread->process->info.pid);
-	const char *texts[LABELS] = { thread->name, tid, thread->process->info.name, pid };
+	const MxProcessInfo *process = &thread->process->info;
 
 	for (int i = 0; i < LABELS; i++) {
 		mx__pprof__label__init(&self->labels[i]);
 		self->labels[i].key = mx_pprof_string(self->stream, keys[i]);
-		self->labels[i].text = mx_pprof_string(self->stream, texts[i]);
 	}
+	self->labels[LABEL_THREAD].text = mx_pprof_string(self->stream, thread->name);
+	self->labels[LABEL_TID].number = thread->tid;
+	self->labels[LABEL_PROCESS].text = mx_pprof_string(self->stream, process->name);
+	self->labels[LABEL_PID].number = process->pid;
 }
 
 static void put_sample(Writer *self, uint32_t stack, int64_t *weights)

@@ -6,7 +6,7 @@ load viewers
 
 # frames ARGUMENTS...: "X WIDTH Y NAME: NUMBERS; hue HUE" for each frame.
 frames() {
-	mx display "$@" | tr '\n' '|' | sed 's/|<svg/\n<svg/g' |
+	mx display "$@" | tr '\n' '|' | sed 's/|<svg/\n<svg/g; s/$/\n/' |
 		sed -En 's/.* x="([0-9.]+)%" width="([0-9.]+)%" y="([0-9]+)".*<title>(.*)\|(.*)<\/title>.*hsl\(([0-9]+),.*/\1 \2 \3 \4: \5; hue \6/p'
 }
 
@@ -49,7 +49,9 @@ END
 	synthesize a.er <<-'END'
 		process 1 app
 		thread 1 0 main
-		sample 1 1 0 main a*120000
+		sample 1 1 0 main a*40000
+		sample 1 1 0 main b*40000
+		sample 1 1 0 main c*40000
 		sample 2 2 0 main z*3
 		end 3
 	END

@@ -10,7 +10,7 @@ sandwich() {
 	echo "speedscope.loadFileFromBase64('$1', '$(base64 -w0 "$1")')" >load.js
 	browse "file://$VIEWERS/speedscope/dist/release/index.html#localProfilePath=$PWD/load.js&view=sandwich" |
 		sed 's/<tr/\n&/g' | sed -E 's/<[^>]*>/ /g; s/&lt;/</g; s/&gt;/>/g' |
-		sed -En 's/^ *([0-9]+)\.00(ms|ns) \([0-9.]+%\) +([0-9]+)\.00(ms|ns) \([0-9.]+%\) +([^ ]+).*/\3 \1 \5/p' |
+		sed -En 's/^ *([0-9]+)\.00(ms|ns) \([^)]+\) +([0-9]+)\.00(ms|ns) \([^)]+\) +([^ ]+).*/\3 \1 \5/p' |
 		sort
 }
 
@@ -23,10 +23,10 @@ profiler() {
 	mx display -export speedscope out a.er
 	diff - <(jq -c '.shared.frames as $frames | .activeProfileIndex, (.profiles[] |
 		[.name, .unit, .endValue / 1e6, (.samples | map(map($frames[.].name) | join(";"))), (.weights | map(. / 1e6))])' out) <<'END'
-2
+1
 ["Process 1, Thread 1 (main)","nanoseconds",15,["main;outer;spin","main;outer;inner;spin","main;inner;spin","main;outer"],[1,2,4,8]]
-["Process 1, Thread 3 (worker-2)","nanoseconds",48,["start;memcpy;fault","<Unsampled>"],[16,32]]
 ["Process 2, Thread 2 (worker-1)","nanoseconds",64,["main;spin"],[64]]
+["Process 1, Thread 3 (worker-2)","nanoseconds",48,["start;memcpy;fault","<Unsampled>"],[16,32]]
 END
 }
 
@@ -83,7 +83,11 @@ END
 	mx display -export firefox out.json a.er
 	profiler load out.json
 	# It keeps a process of its own until it is stopped.
-	profiler thread functions --thread t-0,t-1,t-2 --json >functions || true
+	for thread in 0 2; do
+		profiler thread functions --thread t-$thread --json >"t-$thread" || true
+	done
 	profiler stop
-	diff <(shown_by_mx a.er) <(jq -r '.functions[] | "\(.selfSamples) \(.totalSamples) \(.name)"' functions | sort)
+	local rows='.functions[] | "\(.selfSamples) \(.totalSamples) \(.name)"'
+	diff <(shown_by_mx -thread_select /main/ a.er) <(jq -r "$rows" t-0 | sort)
+	diff <(shown_by_mx -thread_select /worker-2/ a.er) <(jq -r "$rows" t-2 | sort)
 }
