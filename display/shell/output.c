@@ -3,8 +3,9 @@
 
 #include "display/shell/shell.h"
 
-static const char *const print_modes[] = { "text", "csv", "json", NULL };
-static const MxRenderer renderers[] = { mx_render_text, mx_render_csv, mx_render_json };
+static const char *const print_modes[] = { "text", "csv", "json", "html", NULL };
+static const MxRenderer renderers[] = { mx_render_text, mx_render_csv, mx_render_json,
+					mx_render_html };
 
 static bool set_print_mode(MxCall *call, GError **error)
 {
@@ -24,7 +25,7 @@ static bool set_print_mode(MxCall *call, GError **error)
 
 const MxCommand mx_command_printmode = {
 	.name = "printmode",
-	.usage = "text|csv|json|CHARACTER",
+	.usage = "text|csv|json|html|CHARACTER",
 	.help = "Choose the format of reports, or a character to separate fields",
 	.required = 1,
 	.flags = MX_COMMAND_SETTING | MX_COMMAND_STANDALONE | MX_COMMAND_FROM_START,

@@ -46,12 +46,10 @@ END
 }
 
 @test "past the limit, the narrowest frames are left out and counted" {
-	synthesize a.er <<-'END'
+	synthesize a.er <<-END
 		process 1 app
 		thread 1 0 main
-		sample 1 1 0 main a*40000
-		sample 1 1 0 main b*40000
-		sample 1 1 0 main c*40000
+		$(seq -f 'sample 1 1 0 main f%.0f*1000' 120)
 		sample 2 2 0 main z*3
 		end 3
 	END

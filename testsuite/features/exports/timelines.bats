@@ -14,10 +14,6 @@ sandwich() {
 		sort
 }
 
-profiler() {
-	PROFILER_CLI_SESSION_DIR=$PWD/session "$VIEWERS/.bin/profiler-cli" "$@"
-}
-
 @test "speedscope has each thread's stacks in order of time" {
 	small_experiment
 	mx display -export speedscope out a.er
@@ -81,12 +77,15 @@ END
 	needs_package @firefox-devtools/profiler-cli
 	small_experiment
 	mx display -export firefox out.json a.er
-	profiler load out.json
-	# It keeps a process of its own until it is stopped.
-	for thread in 0 2; do
-		profiler thread functions --thread t-$thread --json >"t-$thread" || true
+	local profiler=$VIEWERS/.bin/profiler-cli thread
+	export PROFILER_CLI_SESSION_DIR=$PWD/session
+	# Its `load` would start this, and give up after half a second.
+	"$profiler" --daemon "$PWD/out.json" --session test 3>&- &
+	started $!
+	eventually "$profiler" status --session test
+	for thread in t-0 t-2; do
+		"$profiler" thread functions --session test --thread $thread --json >$thread
 	done
-	profiler stop
 	local rows='.functions[] | "\(.selfSamples) \(.totalSamples) \(.name)"'
 	diff <(shown_by_mx -thread_select /main/ a.er) <(jq -r "$rows" t-0 | sort)
 	diff <(shown_by_mx -thread_select /worker-2/ a.er) <(jq -r "$rows" t-2 | sort)
