@@ -7,17 +7,23 @@
 
 #define RC_FILE ".mxrc"
 
-/* Takes the backslash off a line that goes on in the next. A comment never does. */
+/*
+ * Whether the part of @line from @start goes on in the next line; if so, takes off the backslash
+ * and any comment. One in a comment counts only where a continued line was commented out.
+ */
 static bool strip_continuation(GString *line, size_t start)
 {
-	size_t length = line->len;
+	const char *part = line->str + start, *end = mx_line_content_end(part);
 
-	while (length > start && g_ascii_isspace(line->str[length - 1]))
-		length--;
-	if (length == start || line->str[length - 1] != '\\' ||
-	    line->str[strspn(line->str, " \t")] == '#')
+	if (end == part && start) {
+		g_autofree char *comment = g_strchomp(g_strdup(part));
+
+		g_string_truncate(line, start);
+		return g_str_has_suffix(comment, "\\");
+	}
+	if (end == part || end[-1] != '\\')
 		return false;
-	g_string_truncate(line, length - 1);
+	g_string_truncate(line, end - 1 - line->str);
 	return true;
 }
 

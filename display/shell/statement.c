@@ -31,8 +31,7 @@ static const char *closing_quote(const char *open)
 	return NULL;
 }
 
-/* Where the line ends without its comment and the spaces before that. */
-static const char *content_end(const char *line)
+const char *mx_line_content_end(const char *line)
 {
 	const char *end = line;
 
@@ -114,7 +113,8 @@ bool mx_statement_parse(MxStatement *statement, const char *line, GError **error
 {
 	statement->text = g_strdup(line);
 
-	const char *start = skip_spaces(statement->text), *end = content_end(statement->text);
+	const char *start = skip_spaces(statement->text),
+		   *end = mx_line_content_end(statement->text);
 
 	statement->fault = start - statement->text;
 	if (start >= end)

@@ -12,6 +12,9 @@ typedef struct {
 	size_t fault; /* after a failure, where in @text it is; SIZE_MAX if nowhere */
 } MxStatement;
 
+/** Where @line ends without its comment and the spaces before that. */
+const char *mx_line_content_end(const char *line);
+
 /** Fills the zeroed @statement, whose text and fault are valid even if this fails. */
 bool mx_statement_parse(MxStatement *statement, const char *line, GError **error);
 

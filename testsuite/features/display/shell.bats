@@ -12,6 +12,12 @@ load common
 	mx display a.er <'not clean' | cmp - expected
 }
 
+@test "a comment swallows no command, and no part of one" {
+	small_experiment
+	printf '%s\n' 'limit 1 # as in C:\' 'filters CPUID == 1 \ # why' '# && False \' '&& TSTAMP < 2s' >steps
+	selects 4 -script steps
+}
+
 @test "a failed command shows file, line and column, and ends the batch" {
 	small_experiment
 	printf '%s\n' 'limit 1' '' $'filters\tTNAME("ж") == THRID && FOO' functions >inner
