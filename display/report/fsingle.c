@@ -1,9 +1,10 @@
 #include "display/report/listing.h"
 #include "display/shell/lookup.h"
 
-static void add_function(MxTable *table, const MxAnalysis *analysis, const GArray *metrics,
-			 const MxEntry *entry)
+static void add_function(MxListing *listing, const MxEntry *entry)
 {
+	const MxAnalysis *analysis = listing->analysis;
+	MxTable *table = listing->table;
 	MxCatalog *catalog = analysis->profile->catalog;
 	const MxObject *object = mx_object(catalog, mx_function(catalog, entry->item)->object);
 	const char *file = mx_function_source_file(catalog, entry->item);
@@ -11,9 +12,7 @@ static void add_function(MxTable *table, const MxAnalysis *analysis, const GArra
 
 	mx_table_add_row(table, NULL);
 	mx_table_add_text(table, name);
-	for (guint i = 0; i < metrics->len; i++)
-		mx_listing_add_cell(table, analysis->profile, &g_array_index(metrics, MxMetric, i),
-				    entry);
+	mx_listing_add_cells(listing, entry);
 	mx_table_add_text(table, *file ? file : "(unknown)");
 	mx_table_add_text(table, *object->path ? object->path : object->name);
 	mx_table_add_text(table, mx_function_name(catalog, entry->item, MX_NAME_MANGLED));
@@ -28,23 +27,18 @@ static MxTable *tabulate(const MxCall *call, const MxTally *tally, const GArray 
 		{ .key = "load_object", .heading = "Load Object" },
 		{ .key = "mangled", .heading = "Mangled Name" },
 	};
-	const MxProfile *profile = call->analysis->profile;
-	g_autoptr(GArray) metrics = mx_metrics_available(profile);
+	g_autoptr(GArray) metrics = mx_analysis_metrics(call->analysis);
 	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
 
-	/* The name, which comes last among them, heads the record. */
-	g_array_set_size(metrics, metrics->len - 1);
 	mx_table_add_columns(table, &(MxColumn){ .key = "name", .heading = "" }, 1);
-	for (guint i = 0; i < metrics->len; i++) {
-		MxColumn column = mx_listing_column(table, profile,
-						    &g_array_index(metrics, MxMetric, i), tally);
 
-		mx_table_add_columns(table, &column, 1);
-	}
+	MxListing listing =
+		mx_listing_adopt(call->analysis, MX_LISTING_FUNCTIONS, table, metrics, tally);
+
 	mx_table_add_columns(table, details, G_N_ELEMENTS(details));
 	for (guint i = 0; i < count && mx_may_continue(call->analysis->interrupt, NULL); i++)
-		add_function(table, call->analysis, metrics, &g_array_index(entries, MxEntry, i));
-	return table;
+		add_function(&listing, &g_array_index(entries, MxEntry, i));
+	return mx_listing_finish(&listing);
 }
 
 static MxTable *report_fsingle(MxCall *call, GError **error)

@@ -23,50 +23,14 @@ static gboolean move_setting(void *attachment, void *state, void *context)
 	return TRUE;
 }
 
-/* Runs a command that has no output. */
-static bool apply(MxShell *shell, const char *name, const char *argument, GError **error)
+static bool select_again(MxShell *shell, const MxCondition *condition, GError **error)
 {
-	MxCall call = { .command = mx_command_find(mx_commands, name, error),
+	MxCall call = { .command = mx_command_find(mx_commands, condition->owner, NULL),
 			.shell = shell,
 			.analysis = shell->analysis,
-			.arguments = { argument } };
+			.arguments = { condition->text } };
 
-	return call.command && call.command->run(&call, error);
-}
-
-static char *spell_metrics(const MxProfile *profile, const GArray *metrics)
-{
-	GString *list = g_string_new(NULL);
-
-	for (guint i = 0; i < metrics->len; i++) {
-		g_autofree char *each =
-			mx_metric_spelling(profile, &g_array_index(metrics, MxMetric, i));
-
-		g_string_append_printf(list, i ? ":%s" : "%s", each);
-	}
-	return g_string_free(list, FALSE);
-}
-
-/* By their names, since events have other numbers in each profile. */
-static void carry_metrics(MxShell *shell, MxAnalysis *old)
-{
-	g_autoptr(GArray) defaults = mx_metrics_default(old->profile);
-	g_autofree char *usual = spell_metrics(old->profile, defaults);
-	g_autofree char *chosen = spell_metrics(old->profile, old->metrics);
-	g_autofree char *key = mx_metric_key(old->profile, &old->sort);
-	g_autofree char *sort = g_strconcat(old->sort_reversed ? "-" : "", key, NULL);
-	g_autoptr(GError) error = NULL;
-
-	if (g_str_equal(usual, chosen))
-		apply(shell, "metrics", "default", NULL);
-	else if (!apply(shell, "metrics", chosen, &error))
-		mx_message("warning: dropped 'metrics %s': %s", chosen, error->message);
-	g_clear_error(&error);
-	if (!old->sort_reversed && g_str_equal(usual, chosen) &&
-	    mx_metric_equal(&old->sort, &g_array_index(defaults, MxMetric, 0)))
-		return;
-	if (!apply(shell, "sort", sort, &error))
-		mx_message("warning: dropped 'sort %s': %s", sort, error->message);
+	return call.command->run(&call, error);
 }
 
 static bool has_stale_numbers(const MxCondition *condition, MxChange change)
@@ -94,7 +58,7 @@ static void carry_condition(MxShell *shell, const MxCondition *condition, const 
 
 	if (has_stale_numbers(condition, change))
 		mx_fail(&error, MX_ERROR_USAGE, "its numbers may now mean something else");
-	else if (apply(shell, condition->owner, condition->text, &error))
+	else if (select_again(shell, condition, &error))
 		mx_message("'%s' stays in force", typed);
 	if (!error)
 		return;
@@ -102,17 +66,18 @@ static void carry_condition(MxShell *shell, const MxCondition *condition, const 
 	mx_message("warning: dropped '%s': %s", typed, error->message);
 }
 
-/* What a failed command left to keep reports from being printed. It refers to nothing. */
-static bool is_refusal(const MxCondition *condition)
+/* These refer to nothing: what a failed command left to refuse reports, and a baseline's "all". */
+static bool is_placeholder(const MxCondition *condition)
 {
-	return condition->prepare && !condition->test && g_str_equal(condition->text, "(failed)");
+	return !condition->test &&
+	       (g_str_equal(condition->text, "(failed)") || g_str_equal(condition->text, "all"));
 }
 
 static void carry_selection(MxShell *shell, const GPtrArray *old, const char *prefix,
 			    MxChange change)
 {
 	for (guint i = 0; i < old->len; i++)
-		if (is_refusal(old->pdata[i]))
+		if (is_placeholder(old->pdata[i]))
 			g_ptr_array_add(shell->analysis->selection,
 					mx_condition_share(old->pdata[i]));
 		else
@@ -131,7 +96,7 @@ void mx_shell_carry_over(MxShell *shell, MxAnalysis *old, MxChange change)
 	analysis->name_form = old->name_form;
 	analysis->name_objects = old->name_objects;
 	g_hash_table_foreach_steal(old->attached, move_setting, analysis->attached);
-	carry_metrics(shell, old);
+	mx_analysis_inherit_metrics(analysis, old);
 	carry_selection(shell, old->baseline, "baseline ", change);
 	g_ptr_array_extend_and_steal(analysis->baseline, g_steal_pointer(&analysis->selection));
 	analysis->selection = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);

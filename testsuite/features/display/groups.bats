@@ -121,6 +121,18 @@ sums() {
 	carries 1 "dropped 'thread_select 3'" -thread_select 3 -drop_exp a.er a.er d.er
 }
 
+@test "a comparison follows the groups that are open, and keeps its baseline" {
+	small_experiment
+	single b.er 1
+	printf 'b.er\nb.er\n' >g.erg
+	shows -compare delta -add_exp b.er -functions a.er < <(mx display -compare delta -functions a.er b.er)
+	contains "$(mx display -compare on -add_exp g.erg -fsingle main b.er)" 'g.erg'
+	set -- -metric_define own 'e.totalcpu / i.totalcpu' -metrics own:e.totalcpu -time_select 1s- \
+		-baseline 'time_select all' -baseline 'stack_select spin'
+	mx display "$@" -open_exp a.er -functions b.er 2>said | cmp - <(mx display "$@" -functions a.er)
+	contains "$(<said)" "'baseline stack_select spin' stays"
+}
+
 @test "an experiment that was recorded again is not passed off as the open one" {
 	single a.er 1
 	single b.er 2
