@@ -1,6 +1,8 @@
 libmxdisplay_a_SOURCES += \
 	display/compare/align-threads.c \
 	display/compare/align.c display/compare/align.h \
+	display/compare/assert.c \
+	display/compare/claim.c display/compare/claim.h \
 	display/compare/commands.c \
 	display/compare/formula-syntax.c display/compare/formula-syntax.h \
 	display/compare/formula.c display/compare/formula.h \

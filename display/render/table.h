@@ -60,6 +60,7 @@ typedef enum {
 	MX_LAYOUT_METRICS, /* numbers, and last the name */
 	MX_LAYOUT_LIST,    /* underlined headings */
 	MX_LAYOUT_RECORDS, /* a line for each cell; one with the heading "" stands alone */
+	MX_LAYOUT_LINES,   /* a line for each row, and nothing around them */
 } MxLayout;
 
 typedef struct MxTable MxTable;

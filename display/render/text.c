@@ -166,6 +166,18 @@ static void layout_records(const MxTable *table, const MxOutput *output)
 	}
 }
 
+static void layout_lines(const MxTable *table, const MxOutput *output)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	for (size_t row = 0; row < table->rows->len && mx_output_is_open(output); row++) {
+		for (size_t i = 0; i < table->columns->len; i++)
+			if (mx_table_column(table, i)->heading)
+				append_cell(line, table, row, i);
+		mx_layout_end_line(line, output);
+	}
+}
+
 static void put_introduction(const MxTable *table, const MxOutput *output)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
@@ -199,6 +211,7 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 		[MX_LAYOUT_METRICS] = mx_layout_metrics,
 		[MX_LAYOUT_LIST] = layout_list,
 		[MX_LAYOUT_RECORDS] = layout_records,
+		[MX_LAYOUT_LINES] = layout_lines,
 	};
 	g_autoptr(GString) line = g_string_new(NULL);
 
@@ -211,7 +224,8 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 			continue;
 		put_introduction(section, output);
 		layouts[section->layout](section, output);
-		mx_layout_end_line(line, output);
+		if (section->layout != MX_LAYOUT_LINES)
+			mx_layout_end_line(line, output);
 		put_paragraph(section->legend, output);
 		put_paragraph(mx_table_explain_marks(section), output);
 	}

@@ -121,8 +121,12 @@ MxListing mx_listing_adopt(const MxAnalysis *analysis, MxListingKind kind, MxTab
 	for (unsigned side = 0; tally->sides.count > 1 && side < tally->sides.count; side++)
 		g_ptr_array_add(table->sides, mx_side_name(analysis, side));
 	for (guint i = 0; i < metrics->len; i++) {
-		MxMetric metric = mx_listing_adapt(&listing, g_array_index(metrics, MxMetric, i));
+		const MxMetric *chosen = &g_array_index(metrics, MxMetric, i);
+		MxMetric metric = mx_listing_adapt(&listing, *chosen);
 
+		/* Its event stands in for such a formula only if nothing else would be shown. */
+		if (lacks_operands(&listing, chosen) && (listing.metrics->len || i + 2 < metrics->len))
+			continue;
 		if (metric.kind != MX_METRIC_NAME && (metric.value || metric.percent) &&
 		    !mx_metrics_find(listing.metrics, &metric))
 			add_metric(&listing, &metric);
