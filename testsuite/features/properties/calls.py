@@ -37,8 +37,8 @@ def check_trees(case):
         agree(weights(rows, "a", lambda row: row["path"]), reference.tree(case.samples, path_of))
 
 
-def by_role(rows):
-    return weights([row for row in rows if row["role"] != "fragment"], "a", lambda row: (row["role"], row["name"]))
+def by_role(rows, suffix=""):
+    return weights([row for row in rows if row["role"] != "fragment"], "a", lambda row: (row["role"], row["name"]), suffix)
 
 
 def check_callers_and_callees(case):
@@ -77,7 +77,7 @@ def check_fragments(case):
 
 def check_objects(case):
     def objects(sample):
-        return [function.object for function in reference.functions(sample, case.mode)]
+        return [function.object for function in case.functions(sample)]
 
     def name(row):
         return row["name"].split(" (")[0].strip("<>") if "/" in row["name"] else row["name"]

@@ -13,13 +13,20 @@ from session import Session
 
 
 class Case:
-    """A session with a random view mode and selection, and the samples that it must count."""
+    """A session with a random view and selection, and the samples that it must count."""
 
     def __init__(self, rng, paths, samples, log):
         self.rng, self.paths = rng, paths
         self.mx = Session(paths, log)
         self.mode = rng.choice(runs.MODES)
         self.mx.lines(f"viewmode {self.mode}")
+        self.visibility = {
+            library: rng.choice(("hide", "api", "fold"))
+            for library in ("libx.so", "liby.so")
+            if rng.random() < 0.25
+        }
+        for library, how in self.visibility.items():
+            self.mx.lines(f"object_{how} {library}")
         self.everything = samples
         first, last = rng.randrange(0, 1500, 100), rng.randrange(2500, 4100, 100)
         command, keeps = rng.choice(
@@ -32,8 +39,11 @@ class Case:
         self.mx.lines(command)
         self.samples = list(filter(keeps, samples))
 
+    def functions(self, sample):
+        return reference.functions(sample, self.mode, self.visibility)
+
     def stack(self, sample):
-        return reference.names(sample, self.mode)
+        return tuple(function.name for function in self.functions(sample))
 
     def fragment(self, longest):
         """A run of calls in some sample, which may not be a selected one."""

@@ -18,3 +18,7 @@ holds_for() {
 @test "exports hold the selected stacks" {
 	holds_for exports
 }
+
+@test "each side of a comparison has the numbers that it has alone" {
+	holds_for sides
+}

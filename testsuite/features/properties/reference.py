@@ -2,15 +2,20 @@
 
 import collections
 
+from runs import PSEUDO, Function
+
 TOTAL = "<Total>"
 
 
-def functions(sample, mode):
-    return [function for frame in sample.frames for function in getattr(frame, mode)]
-
-
-def names(sample, mode):
-    return tuple(function.name for function in functions(sample, mode))
+def functions(sample, mode, visibility):
+    """The stack that is shown. VISIBILITY has "hide", "api" or "fold" for some load objects."""
+    shown = []
+    for each in [function for frame in sample.frames for function in getattr(frame, mode)]:
+        how = visibility.get(each.object)
+        if how == "fold" or (how and shown and shown[-1].object == each.object):
+            continue
+        shown.append(Function(f"<{each.object}>", each.object) if how == "hide" else each)
+    return shown or [Function("<Folded-code>", PSEUDO)]
 
 
 def add_up(samples, rows_of):
