@@ -144,6 +144,12 @@ as_user() {
 	fi
 }
 
+# After become_user, `confined COMMAND` is that user's in a container that denies perf_event_open.
+confined() {
+	[[ -e $OPEN_DIRECTORY/deny ]] || (cd "$OPEN_DIRECTORY" && compile deny.c)
+	as_user "$OPEN_DIRECTORY/deny" "$@"
+}
+
 # started PID...: has these processes of the test's own killed at its end.
 started() {
 	STARTED+=("$@")

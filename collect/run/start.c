@@ -20,6 +20,7 @@ static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 	g_autofree char *directory = g_strdup_printf("/proc/%d/cwd", run->pid);
 
 	mx_host_describe(manifest);
+	manifest->usable_cpus = mx_host_usable_cpus(run->pid);
 	manifest->recorder = g_strdup(PACKAGE_STRING);
 	manifest->command = options->command ? g_strdupv(options->command)
 					     : mx_proc_command(mx_proc_live_thread(run->pid));

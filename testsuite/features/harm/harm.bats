@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# The program runs as it would without mx.
+# The program runs as it would without mx, under either capture.
 
 load ../../helpers
 
@@ -10,6 +10,11 @@ setup_file() {
 
 survives() {
 	run -0 mx collect -q -p 0.25 -o "$1" "$BATS_FILE_TMPDIR/ordeals" "$1"
+	[[ ${lines[0]} == ok ]]
+	holds "$(total "$1.er") > 0.2"
+	become_user
+	cp "$BATS_FILE_TMPDIR/ordeals" .
+	run -0 confined mx collect -q -p 0.25 -o "$1" ./ordeals "$1"
 	[[ ${lines[0]} == ok ]]
 	holds "$(total "$1.er") > 0.2"
 }
@@ -37,10 +42,12 @@ survives() {
 @test "200 threads under ulimit -n 64 and -l 0" {
 	become_user
 	cp "$BATS_FILE_TMPDIR/ordeals" .
-	run -0 as_user bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -o limited ./ordeals threads'
-	[[ ${lines[1]} == ok ]]
-	within 5 "$(total limited.er)" "$(printed cpu)"
-	holds "$(share limited.er '<Unsampled>') < 50"
+	for user in as_user confined; do
+		run -0 "$user" bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -p hi -O limited ./ordeals threads'
+		[[ ${lines[1]} == ok ]]
+		within 5 "$(total limited.er)" "$(printed cpu)"
+		[[ $user == confined ]] || holds "$(share limited.er '<Unsampled>') < 50"
+	done
 }
 
 @test "it inherits the same descriptors, environment, limits and signal settings" {
@@ -48,6 +55,8 @@ survives() {
 	ulimit -Sn 500
 	trap '' USR2
 	[[ $(mx collect -q bash -c "$show") == "$(bash -c "$show")" ]]
+	compile deny.c
+	[[ $(./deny mx collect -q bash -c "$show") == "$(bash -c "$show")" ]]
 }
 
 @test "it has the standard streams to itself" {

@@ -18,9 +18,10 @@ open_shell() {
 	eventually shows 'ready>'
 }
 
-@test "Ctrl-Z stops the job and fg continues it" {
+# stops_and_continues COLLECTOR
+stops_and_continues() {
 	open_shell
-	terminal send-keys 'mx collect ./spin 1.5 2>messages' Enter
+	terminal send-keys "$1 ./spin 1.5 2>messages" Enter
 	local program
 	program=$(recorded_pid messages)
 	started "$program"
@@ -33,9 +34,19 @@ open_shell() {
 	within 3 "$(total test.1.er)" 1.5
 }
 
-@test "Ctrl-C ends the program, and the experiment is finished" {
+@test "Ctrl-Z stops the job and fg continues it" {
+	stops_and_continues 'mx collect'
+}
+
+@test "so they do under ptrace" {
+	compile deny.c
+	stops_and_continues './deny mx collect -p 0.1'
+}
+
+# is_interrupted COLLECTOR
+is_interrupted() {
 	open_shell
-	terminal send-keys 'mx collect ./spin 60 2>messages' Enter
+	terminal send-keys "$1 ./spin 60 2>messages" Enter
 	local program
 	program=$(recorded_pid messages)
 	started "$program"
@@ -45,6 +56,15 @@ open_shell() {
 	terminal send-keys 'echo "status=$?"' Enter
 	eventually shows status=130
 	holds "$(inclusive test.1.er spin) > 0.15"
+}
+
+@test "Ctrl-C ends the program, and the experiment is finished" {
+	is_interrupted 'mx collect'
+}
+
+@test "so it does under ptrace" {
+	compile deny.c
+	is_interrupted './deny mx collect -p 0.1'
 }
 
 @test "a program that handles Ctrl-C and ignores Ctrl-Z gets one signal and runs on" {
@@ -69,6 +89,7 @@ open_shell() {
 	compile spin.c
 	for delay in 0.001 0.002 0.004 0.008 0.016 0.032; do
 		run -124 timeout --signal=INT --kill-after=20 "$delay" mx collect -q ./spin 60
+		run -124 timeout --signal=INT --kill-after=20 "$delay" mx collect -q --capture ptrace -p 0.1 ./spin 60
 	done
 }
 

@@ -98,10 +98,3 @@ record_for_a_while() {
 	contains "$output" "Permission denied"
 	[[ ! -e test.1.er ]]
 }
-
-@test "where perf is denied, mx says so and runs nothing" {
-	compile deny.c
-	run -125 ./deny mx collect touch ran
-	contains "$output" "perf_event_open is denied"
-	[[ ! -e ran && ! -e test.1.er ]]
-}

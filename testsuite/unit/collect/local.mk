@@ -1,4 +1,5 @@
 check_PROGRAMS += \
+	testsuite/unit/collect/test-advice \
 	testsuite/unit/collect/test-instructions \
 	testsuite/unit/collect/test-jit \
 	testsuite/unit/collect/test-recorder

@@ -1,0 +1,78 @@
+#!/usr/bin/env bats
+# A program can't tell that ptrace stops it.
+
+load ../../helpers
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	compile races.c
+	compile spin.c
+}
+
+# wins RACE: with perf telling of threads, and without.
+wins() {
+	become_user
+	cp "$BATS_FILE_TMPDIR/races" .
+	for user in as_user confined; do
+		run -0 "$user" mx collect -q --capture ptrace -p 0.1 -O race ./races "$1"
+		[[ $output == ok ]]
+		holds "$(inclusive race.er "$2") > 0"
+	done
+}
+
+@test "waits that the kernel would not restart do not fail" {
+	wins waits work
+}
+
+@test "blocking writes are not cut short" {
+	wins writes main
+}
+
+@test "signals arrive once, with their data, and still interrupt" {
+	wins signals main
+}
+
+@test "the children of fork and vfork return their statuses" {
+	wins children work
+}
+
+@test "a parent sees each stop and continuation of its child" {
+	wins jobs spin
+}
+
+@test "a thread execs while others are being stopped" {
+	wins execs work
+}
+
+@test "a process outlives its first thread" {
+	wins headless outlive
+}
+
+@test "a process that has a debugger is left to it, with a warning and its time" {
+	run -0 mx collect -q --capture ptrace -p hi "$BATS_FILE_TMPDIR/races" debugged
+	contains "$output" "mx could not trace races"
+	within 10 "$(total test.1.er)" 0.3
+}
+
+is_free() {
+	grep -q '^TracerPid:\s0$' "/proc/$1/status" && has_state "$1" R
+}
+
+@test "whenever mx is killed, interrupted or stopped, the program runs on" {
+	"$BATS_FILE_TMPDIR/spin" 60 3>&- &
+	local program=$! recorder signal
+	started "$program"
+	for signal in KILL KILL KILL KILL KILL KILL TERM TERM TSTP TSTP; do
+		rm -f messages
+		perl -e 'setpgrp; exec @ARGV' mx collect --capture ptrace -p 0.05 -O cut -P "$program" 2>messages 3>&- &
+		recorder=$!
+		started "$recorder"
+		eventually test -s messages
+		sleep "0.0$((RANDOM % 5 + 1))"
+		kill "-$signal" "$recorder"
+		[[ $signal != TSTP ]] || eventually has_state "$recorder" T
+		[[ $signal == TSTP ]] || wait "$recorder" || true
+		eventually is_free "$program"
+		[[ $signal != TSTP ]] || { kill -KILL "$recorder" && ! wait "$recorder"; }
+	done
+}
