@@ -70,7 +70,9 @@ typedef struct {
 	GPtrArray *tests;
 	MxExpression *root;
 
-	size_t scanned; /* bytes */
+	const GArray *definitions; /* MxDefinition, or NULL */
+	size_t expanded;           /* bytes of them */
+	size_t scanned;            /* bytes */
 	unsigned open_parentheses;
 	GError *error;
 	size_t fault;

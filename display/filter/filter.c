@@ -27,8 +27,8 @@ static bool prepare(MxCondition *condition, MxAnalysis *analysis, GError **error
 	return true;
 }
 
-static bool test(MxCondition *condition, const MxThread *thread, const MxSample *sample,
-		 GError **error)
+int64_t mx_filter_value(MxCondition *condition, const MxThread *thread, const MxSample *sample,
+			GError **error)
 {
 	const Filter *self = (Filter *)condition;
 	MxEvaluation evaluation = { .analysis = self->analysis,
@@ -42,6 +42,12 @@ static bool test(MxCondition *condition, const MxThread *thread, const MxSample 
 		return mx_fail(error, MX_ERROR_USAGE, "%s at column %zu of the filter '%.200s'",
 			       evaluation.problem, evaluation.fault + 1, condition->text);
 	return value;
+}
+
+static bool test(MxCondition *condition, const MxThread *thread, const MxSample *sample,
+		 GError **error)
+{
+	return mx_filter_value(condition, thread, sample, error);
 }
 
 static void clear(MxCondition *condition)
@@ -69,9 +75,16 @@ static MxCondition *finish(MxSyntax *syntax, const char *text, GError **error)
 
 MxCondition *mx_filter_parse(const char *text, const char **fault, GError **error)
 {
+	return mx_filter_parse_with(NULL, text, fault, error);
+}
+
+MxCondition *mx_filter_parse_with(const GArray *definitions, const char *text, const char **fault,
+				  GError **error)
+{
 	MxSyntax *syntax = mx_syntax_new();
 	MxEvaluation evaluation = { 0 };
 
+	syntax->definitions = definitions;
 	if (strlen(text) > MX_MAX_FILTER_BYTES)
 		mx_syntax_fail(syntax, MX_MAX_FILTER_BYTES, "a filter has at most %d bytes",
 			       MX_MAX_FILTER_BYTES);

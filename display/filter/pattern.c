@@ -1,5 +1,7 @@
 #include "display/filter/pattern.h"
 
+#include <string.h>
+
 #include "common/base/error.h"
 
 /* Backtracking that explodes is stopped within milliseconds. */
@@ -30,6 +32,15 @@ bool mx_pattern_matches(const MxPattern *pattern, const char *name, GError **err
 	return problem && mx_fail(error, MX_ERROR_USAGE,
 				  "the regular expression '%s' takes too many steps on '%.80s'",
 				  pattern->text, name);
+}
+
+char *mx_pattern_between_slashes(const char *text, const char **fault, GError **error)
+{
+	if (g_str_has_suffix(text + 1, "/"))
+		return g_strndup(text + 1, strlen(text) - 2);
+	*fault = text + strlen(text);
+	mx_fail(error, MX_ERROR_USAGE, "expected the closing / of /REGEX/");
+	return NULL;
 }
 
 void mx_pattern_free(MxPattern *pattern)

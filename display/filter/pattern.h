@@ -19,4 +19,8 @@ MxPattern *mx_pattern_new(const char *text, bool whole, GError **error);
  */
 bool mx_pattern_matches(const MxPattern *pattern, const char *name, GError **error);
 
+/** The REGEX of `/REGEX/`. On failure, *@fault points into @text. Free with g_free(). */
+char *mx_pattern_between_slashes(const char *text, const char **fault, GError **error);
+
 void mx_pattern_free(MxPattern *pattern);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPattern, mx_pattern_free)

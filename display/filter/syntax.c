@@ -81,10 +81,43 @@ MxExpression *mx_syntax_literal(MxSyntax *syntax, size_t offset, const char *tex
 		"'%.80s' is neither a whole number below 2^63 nor a time such as 1.5s", text);
 }
 
+const MxDefinition *mx_definition_find(const GArray *definitions, const char *name)
+{
+	for (guint i = 0; definitions && i < definitions->len; i++)
+		if (!g_ascii_strcasecmp(g_array_index(definitions, MxDefinition, i).name, name))
+			return &g_array_index(definitions, MxDefinition, i);
+	return NULL;
+}
+
+/* The user's text does not have the definition's, so all its faults are at its name. */
+static MxExpression *expand(MxSyntax *syntax, size_t offset, const MxDefinition *definition)
+{
+	size_t scanned = syntax->scanned;
+	guint first = syntax->nodes->len;
+
+	syntax->expanded += strlen(definition->text);
+	if (syntax->expanded > MX_MAX_FILTER_BYTES)
+		return mx_syntax_fail(syntax, offset,
+				      "the index objects in a filter have at most %d bytes in all",
+				      MX_MAX_FILTER_BYTES);
+
+	bool parsed = mx_syntax_parse(syntax, definition->text);
+
+	syntax->scanned = scanned;
+	if (!parsed)
+		syntax->fault = offset;
+	for (guint i = first; i < syntax->nodes->len; i++)
+		((MxExpression *)syntax->nodes->pdata[i])->offset = offset;
+	return parsed ? syntax->root : NULL;
+}
+
 MxExpression *mx_syntax_token(MxSyntax *syntax, size_t offset, const char *name)
 {
 	const MxToken *token = mx_token_find(name);
+	const MxDefinition *definition = mx_definition_find(syntax->definitions, name);
 
+	if (!token && definition)
+		return expand(syntax, offset, definition);
 	if (!token)
 		return mx_syntax_fail(syntax, offset,
 				      "unknown token '%.80s'; 'describe' lists them", name);
@@ -107,6 +140,8 @@ MxExpression *mx_syntax_names(MxSyntax *syntax, size_t offset, const MxExpressio
 {
 	g_autoptr(GError) error = NULL;
 
+	if (!token->token)
+		return mx_syntax_fail(syntax, token->offset, "an index object takes no argument");
 	if (token->token->kind != MX_TOKEN_FUNCTIONS && token->token->kind != MX_TOKEN_THREADS)
 		return mx_syntax_fail(syntax, token->offset, "%s takes no argument",
 				      token->token->name);

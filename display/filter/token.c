@@ -17,9 +17,11 @@ VALUE(get_second, sample->time / MX_SECOND)
 VALUE(get_period, mx_experiment_period(thread->process->experiment, sample->time))
 VALUE(get_thread, thread->number)
 VALUE(get_experiment, thread->process->experiment->number)
+VALUE(get_group, thread->process->experiment->group)
 VALUE(get_tid, thread->tid)
 VALUE(get_pid, thread->process->info.pid)
 VALUE(get_cpu, sample->cpu)
+VALUE(get_gil, sample->gil)
 VALUE(get_gc_pause, mx_process_gc_pause(thread->process, sample->time))
 VALUE(get_phase, mx_times_count_until(thread->process->experiment->phases, sample->time) + 1)
 VALUE(get_tier, analysis->roles[sample->stack].tier)
@@ -30,6 +32,7 @@ const MxToken mx_tokens[] = {
 	{ "Seconds", "The second of the run, from 0", .value = get_second, .by_time = true },
 	{ "Samples", "The period between resource samples or marks, from 1",
 	  .value = get_period, .by_time = true },
+	{ "SAMPLE_MAP", "The same as Samples", .value = get_period, .by_time = true },
 	{ "PHASE", "The phase that 'phases' shows, from 1",
 	  .value = get_phase, .by_time = true, .prepare = mx_phases_find },
 	{ "GCEVENT_MAP", "The number of the process's GC pause, from 1, or 0 outside them",
@@ -39,11 +42,14 @@ const MxToken mx_tokens[] = {
 	{ "LWPID", "The same as THRID", .value = get_thread, .by_thread = true, .is_thread = true },
 	{ "JTHREAD", "The same as THRID", .value = get_thread, .by_thread = true, .is_thread = true },
 	{ "EXPID", "The experiment's number, from 1", .value = get_experiment, .by_thread = true },
+	{ "EXPGRID", "The number of the experiment's group, from 1",
+	  .value = get_group, .by_thread = true },
 	{ "TID", "The kernel's thread id", .value = get_tid, .by_thread = true, .is_thread = true },
 	{ "PID", "The kernel's process id", .value = get_pid, .by_thread = true },
 	{ "CPUID", "The kernel's CPU number, or -1", .value = get_cpu },
 	{ "TIER", "The JIT tier of the running Java code: 0 is the interpreter, -1 other code",
 	  .value = get_tier },
+	{ "GIL", "1 if the thread held Python's global interpreter lock, else 0", .value = get_gil },
 	{ "LEAF", "The running function", MX_TOKEN_LEAF, .mode = MX_VIEW_CURRENT },
 	{ "COMPILING", "The method that a JIT compiler is working on",
 	  MX_TOKEN_LEAF, .is_subject = true },

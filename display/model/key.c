@@ -99,29 +99,3 @@ static char *period_label(G_GNUC_UNUSED const MxProfile *profile, uint32_t value
 }
 
 const MxKey mx_key_period = { "sample", false, period_value, period_label };
-
-typedef struct {
-	MxCondition condition;
-	const MxKey *key;
-	uint32_t value;
-} KeyCondition;
-
-static bool test_key(MxCondition *condition, const MxThread *thread, const MxSample *sample,
-		     G_GNUC_UNUSED GError **error)
-{
-	const KeyCondition *self = (KeyCondition *)condition;
-
-	return self->key->value(thread, sample) == self->value;
-}
-
-MxCondition *mx_key_condition(const MxProfile *profile, const MxKey *key, uint32_t value)
-{
-	g_autofree char *label = key->label(profile, value);
-	KeyCondition *self = mx_condition_new(sizeof(*self), label);
-
-	self->condition.test = test_key;
-	self->condition.by_thread = key->by_thread;
-	self->key = key;
-	self->value = value;
-	return &self->condition;
-}

@@ -21,6 +21,3 @@ extern const MxKey mx_key_experiment;
 extern const MxKey mx_key_cpu;
 extern const MxKey mx_key_second;
 extern const MxKey mx_key_period;
-
-/** The samples whose @key is @value. Its text is the value's label. */
-MxCondition *mx_key_condition(const MxProfile *profile, const MxKey *key, uint32_t value);

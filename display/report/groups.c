@@ -1,119 +1,107 @@
-/* The reports that group samples by one key. */
+/* The reports that group samples by one aspect. */
+#include "display/group/aspects.h"
+#include "display/group/indexes.h"
 #include "display/report/listing.h"
 
-typedef struct {
-	const MxKey *key;
-	/* Numbers that let a program identify a row without parsing its name. They end in NULL. */
-	const char *fields[5];
-	void (*identify)(const MxProfile *profile, uint32_t value, int64_t *fields);
-} Grouping;
-
-static MxTable *report_groups(MxCall *call, GError **error)
+static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 {
-	const Grouping *grouping = call->command->data;
-	const MxProfile *profile = call->analysis->profile;
-	g_autoptr(MxTally) tally = mx_query_group(call->analysis, &grouping->key, 1, error);
+	g_autoptr(MxTally) tally = mx_levels_query(&level, 1, error);
 
 	if (!tally)
 		return NULL;
 
+	const char *const *fields = level->aspect->fields;
 	MxListing listing =
 		mx_listing_start(call, MX_LISTING_GROUPS, "Objects sorted by metric", tally);
 	g_autoptr(GArray) entries = mx_listing_sorted_children(&listing, tally, 0);
 	MxEntry total = mx_entry_of_node(tally, 0);
 
 	g_array_prepend_val(entries, total);
-	for (const char *const *field = grouping->fields; *field; field++)
+	for (size_t i = 0; fields[i]; i++)
 		mx_table_add_columns(listing.table,
-				     &(MxColumn){ .key = *field, .type = MX_COLUMN_INTEGER }, 1);
+				     &(MxColumn){ .key = fields[i], .type = MX_COLUMN_INTEGER }, 1);
 	for (guint i = 0; i < entries->len && mx_listing_has_room(&listing); i++) {
 		const MxEntry *entry = &g_array_index(entries, MxEntry, i);
-		g_autofree char *label = i ? grouping->key->label(profile, entry->item) : NULL;
-		int64_t values[G_N_ELEMENTS(grouping->fields)];
+		const MxGroup *group = i ? mx_level_group(level, entry->item) : NULL;
 
-		mx_listing_add(&listing, entry, label ?: "<Total>", NULL);
-		if (i)
-			grouping->identify(profile, entry->item, values);
-		for (size_t j = 0; grouping->fields[j]; j++)
-			mx_table_add_number(listing.table, i ? values[j] : MX_NO_NUMBER);
+		mx_listing_add(&listing, entry, group ? group->name : "<Total>", NULL);
+		for (size_t j = 0; fields[j]; j++)
+			mx_table_add_number(listing.table, group ? group->fields[j] : MX_NO_NUMBER);
 	}
 	return mx_listing_finish(&listing);
 }
 
-static void identify_process(const MxProfile *profile, uint32_t value, int64_t *fields)
+static MxTable *report_groups(MxCall *call, GError **error)
 {
-	const MxProcess *process = profile->processes->pdata[value];
+	g_autoptr(MxLevel) level = mx_level_new(call->analysis, call->command->data, error);
 
-	fields[0] = process->experiment->number;
-	fields[1] = process->info.pid;
-}
-
-static void identify_thread(const MxProfile *profile, uint32_t value, int64_t *fields)
-{
-	const MxThread *thread = profile->threads->pdata[value];
-
-	identify_process(profile, thread->process->index, fields);
-	fields[2] = thread->number;
-	fields[3] = thread->tid;
-}
-
-static void identify_experiment(G_GNUC_UNUSED const MxProfile *profile, uint32_t value,
-				int64_t *fields)
-{
-	fields[0] = (int64_t)value + 1;
-}
-
-static void identify_cpu(G_GNUC_UNUSED const MxProfile *profile, uint32_t value, int64_t *fields)
-{
-	fields[0] = (int64_t)value - 1;
-}
-
-static void identify_by_value(G_GNUC_UNUSED const MxProfile *profile, uint32_t value,
-			      int64_t *fields)
-{
-	fields[0] = value;
+	return level ? report_level(call, level, error) : NULL;
 }
 
 const MxCommand mx_command_threads = {
 	.name = "threads",
 	.help = "Show the metrics of each thread",
-	.data = &(const Grouping){ &mx_key_thread,
-				   { "expid", "pid", "thrid", "tid" },
-				   identify_thread },
+	.data = &mx_aspect_thread,
 	.report = report_groups,
 };
 
 const MxCommand mx_command_cpus = {
 	.name = "cpus",
 	.help = "Show the metrics of each CPU",
-	.data = &(const Grouping){ &mx_key_cpu, { "cpuid" }, identify_cpu },
+	.data = &mx_aspect_cpu,
 	.report = report_groups,
 };
 
 const MxCommand mx_command_seconds = {
 	.name = "seconds",
 	.help = "Show the metrics of each second of the run",
-	.data = &(const Grouping){ &mx_key_second, { "second" }, identify_by_value },
+	.data = &mx_aspect_second,
 	.report = report_groups,
 };
 
 const MxCommand mx_command_samples = {
 	.name = "samples",
 	.help = "Show the metrics of each period between resource samples or marks",
-	.data = &(const Grouping){ &mx_key_period, { "sample" }, identify_by_value },
+	.data = &mx_aspect_period,
 	.report = report_groups,
 };
 
 const MxCommand mx_command_processes = {
 	.name = "processes",
 	.help = "Show the metrics of each process",
-	.data = &(const Grouping){ &mx_key_process, { "expid", "pid" }, identify_process },
+	.data = &mx_aspect_process,
 	.report = report_groups,
 };
 
 const MxCommand mx_command_experiment_ids = {
 	.name = "experiment_ids",
 	.help = "Show the metrics of each experiment",
-	.data = &(const Grouping){ &mx_key_experiment, { "expid" }, identify_experiment },
+	.data = &mx_aspect_experiment,
 	.report = report_groups,
+};
+
+static MxTable *report_indxobj(MxCall *call, GError **error)
+{
+	const GArray *indexes = mx_indexes(call->analysis);
+	const MxDefinition *index = mx_definition_find(indexes, call->arguments[0]);
+	g_autoptr(MxLevel) level = index ? mx_index_level(call->analysis, index, error) : NULL;
+
+	if (!index) {
+		MxSuggestions suggestions = { .word = call->arguments[0] };
+
+		mx_fail(error, MX_ERROR_USAGE, "unknown index object '%.80s'; 'indxobj_list' lists them",
+			call->arguments[0]);
+		mx_indexes_offer(call->analysis, &suggestions);
+		mx_suggestions_append(&suggestions, error);
+	}
+	return level ? report_level(call, level, error) : NULL;
+}
+
+const MxCommand mx_command_indxobj = {
+	.name = "indxobj",
+	.usage = "NAME",
+	.help = "Show the metrics of each value of an index object",
+	.required = 1,
+	.generation = 2,
+	.report = report_indxobj,
 };

@@ -1,7 +1,6 @@
 /* Repeats a command for each part of the selection. */
-#include <stdlib.h>
-
 #include "common/base/units.h"
+#include "display/group/aspects.h"
 #include "display/model/marks.h"
 #include "display/model/phases.h"
 #include "display/model/query.h"
@@ -74,27 +73,17 @@ static bool repeat_by_time(Loop *loop, int64_t step, GError **error)
 	return true;
 }
 
-static int compare_items(const void *a, const void *b)
+static bool repeat_by_aspect(Loop *loop, const MxAspect *aspect, GError **error)
 {
-	uint32_t first = ((const MxTallyNode *)a)->item, second = ((const MxTallyNode *)b)->item;
+	g_autoptr(MxLevel) level = mx_level_new(loop->call->analysis, aspect, error);
+	g_autoptr(MxTally) tally = level ? mx_levels_query(&level, 1, error) : NULL;
+	/* The conditions add the groups of threads that are not selected. */
+	guint count = tally ? level->groups->len : 0;
 
-	return (first > second) - (first < second);
-}
-
-static bool repeat_by_key(Loop *loop, const MxKey *key, GError **error)
-{
-	MxAnalysis *analysis = loop->call->analysis;
-	g_autoptr(MxTally) groups = mx_query_group(analysis, &key, 1, error);
-
-	if (!groups)
-		return false;
-	qsort(groups->nodes + 1, groups->count - 1, sizeof(MxTallyNode), compare_items);
-	for (uint32_t i = 1; i < groups->count; i++)
-		if (!run_slice(loop,
-			       mx_key_condition(analysis->profile, key, groups->nodes[i].item),
-			       error))
+	for (guint i = 0; i < count; i++)
+		if (!run_slice(loop, mx_level_condition(level, mx_level_group(level, i)), error))
 			return false;
-	return true;
+	return tally;
 }
 
 static char *label_span(const MxProfile *profile, const MxSpan *span)
@@ -148,9 +137,9 @@ static bool repeat(Loop *loop, GError **error)
 				    "foreach repeats a report, an export or a script");
 	switch (slicing) {
 	case BY_THREAD:
-		return repeat_by_key(loop, &mx_key_thread, error);
+		return repeat_by_aspect(loop, &mx_aspect_thread, error);
 	case BY_PROCESS:
-		return repeat_by_key(loop, &mx_key_process, error);
+		return repeat_by_aspect(loop, &mx_aspect_process, error);
 	case BY_PHASE:
 		return repeat_by_span(loop, mx_phase_spans(call->analysis, error), error);
 	case BY_MARK:

@@ -1,8 +1,7 @@
 /* The commands that choose samples. Each replaces only its own earlier choice. */
-#include <string.h>
-
-#include "display/filter/filter.h"
+#include "display/filter/pattern.h"
 #include "display/filter/ranges.h"
+#include "display/group/indexes.h"
 #include "display/model/marks.h"
 #include "display/model/phases.h"
 #include "display/shell/command.h"
@@ -38,7 +37,7 @@ static bool run_select(MxCall *call, GError **error)
 
 static MxCondition *parse_filter(MxCall *call, const char *text, GError **error)
 {
-	return mx_filter_parse(text, &call->fault, error);
+	return mx_filter_parse_with(mx_indexes(call->analysis), text, &call->fault, error);
 }
 
 static MxCondition *parse_times(MxCall *call, const char *text, GError **error)
@@ -63,12 +62,9 @@ static MxCondition *parse_threads(MxCall *call, const char *text, GError **error
 {
 	if (*text != '/')
 		return parse_numbers(call, text, error);
-	if (!g_str_has_suffix(text + 1, "/")) {
-		mx_call_fail(call, text + strlen(text), error, "expected the closing / of /REGEX/");
-		return NULL;
-	}
-	g_autofree char *regex = g_strndup(text + 1, strlen(text) - 2);
-	MxCondition *condition = mx_filter_search_threads(regex, error);
+
+	g_autofree char *regex = mx_pattern_between_slashes(text, &call->fault, error);
+	MxCondition *condition = regex ? mx_filter_search_threads(regex, error) : NULL;
 
 	if (condition) {
 		g_free(condition->text);

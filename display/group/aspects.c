@@ -1,0 +1,183 @@
+#include "display/group/aspects.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "display/group/sets.h"
+
+const MxAspect *const mx_aspects[] = {
+	&mx_aspect_experiment, &mx_aspect_process, &mx_aspect_pool,     &mx_aspect_thread,
+	&mx_aspect_module,     &mx_aspect_file,    &mx_aspect_class,    &mx_aspect_function,
+	&mx_aspect_line,       &mx_aspect_tier,    &mx_aspect_cpu,      &mx_aspect_second,
+	NULL,
+};
+
+static int64_t key_value(MxLevel *level, const MxThread *thread, const MxSample *sample,
+			 G_GNUC_UNUSED GError **failure)
+{
+	return level->aspect->key->value(thread, sample);
+}
+
+static char *key_label(const MxLevel *level, int64_t value)
+{
+	return level->aspect->key->label(level->analysis->profile, value);
+}
+
+static void identify_experiment(G_GNUC_UNUSED const MxProfile *profile, int64_t value,
+				int64_t *fields)
+{
+	fields[0] = value + 1;
+}
+
+const MxAspect mx_aspect_experiment = {
+	.name = "experiment",
+	.help = "The experiment",
+	.key = &mx_key_experiment,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "expid" },
+	.identify = identify_experiment,
+};
+
+static void identify_process(const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	const MxProcess *process = profile->processes->pdata[value];
+
+	fields[0] = process->experiment->number;
+	fields[1] = process->info.pid;
+}
+
+const MxAspect mx_aspect_process = {
+	.name = "process",
+	.help = "The process",
+	.key = &mx_key_process,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "expid", "pid" },
+	.identify = identify_process,
+};
+
+static bool find_thread_sets(MxLevel *level, GError **error)
+{
+	return (level->sets = mx_sets_of_threads(level->analysis, error));
+}
+
+static char *thread_label(const MxLevel *level, int64_t value)
+{
+	return level->sets[value] ? g_strdup(level->sets[value]) : key_label(level, value);
+}
+
+static void identify_thread(const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	const MxThread *thread = profile->threads->pdata[value];
+
+	identify_process(profile, thread->process->index, fields);
+	fields[2] = thread->number;
+	fields[3] = thread->tid;
+}
+
+const MxAspect mx_aspect_thread = {
+	.name = "thread",
+	.help = "The thread, or its set",
+	.key = &mx_key_thread,
+	.prepare = find_thread_sets,
+	.value = key_value,
+	.label = thread_label,
+	.fields = { "expid", "pid", "thrid", "tid" },
+	.identify = identify_thread,
+};
+
+/* A name that starts like "C2 Compiler" or "G1 Refine" says there what the thread is, not which. */
+static char *pool_name(const char *name)
+{
+	GString *pool = g_string_new(NULL);
+
+	while (*name) {
+		size_t digits = strspn(name, "0123456789");
+		bool is_kind = pool->len == 1 && g_ascii_isupper(*pool->str) && name[digits] == ' ';
+
+		if (digits && !is_kind)
+			g_string_append_c(pool, '*');
+		else
+			g_string_append_len(pool, name, (gssize)MAX(digits, 1));
+		name += MAX(digits, 1);
+	}
+	return g_string_free(pool, FALSE);
+}
+
+static char *pool_label(const MxLevel *level, int64_t value)
+{
+	const MxThread *thread = level->analysis->profile->threads->pdata[value];
+
+	if (level->sets[value])
+		return g_strdup(level->sets[value]);
+	return *thread->name ? pool_name(thread->name) : g_strdup("<Unnamed>");
+}
+
+const MxAspect mx_aspect_pool = {
+	.name = "pool",
+	.help = "The threads whose names differ only in numbers, or their set",
+	.key = &mx_key_thread,
+	.prepare = find_thread_sets,
+	.value = key_value,
+	.label = pool_label,
+	.alphabetical = true,
+};
+
+static void identify_cpu(G_GNUC_UNUSED const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	fields[0] = value - 1;
+}
+
+const MxAspect mx_aspect_cpu = {
+	.name = "cpu",
+	.help = "The CPU",
+	.key = &mx_key_cpu,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "cpuid" },
+	.identify = identify_cpu,
+};
+
+void mx_identify_by_value(G_GNUC_UNUSED const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	fields[0] = value;
+}
+
+const MxAspect mx_aspect_second = {
+	.name = "second",
+	.help = "The second of the run",
+	.key = &mx_key_second,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "second" },
+	.identify = mx_identify_by_value,
+};
+
+const MxAspect mx_aspect_period = {
+	.name = "sample",
+	.key = &mx_key_period,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "sample" },
+	.identify = mx_identify_by_value,
+};
+
+static int64_t gc_pause_value(G_GNUC_UNUSED MxLevel *level, const MxThread *thread,
+			      const MxSample *sample, G_GNUC_UNUSED GError **failure)
+{
+	return mx_process_gc_pause(thread->process, sample->time);
+}
+
+static char *gc_pause_label(G_GNUC_UNUSED const MxLevel *level, int64_t value)
+{
+	return value ? g_strdup_printf("GCEvent %" PRId64, value) : g_strdup("Not in any GCEvent");
+}
+
+const MxAspect mx_aspect_gc_pause = {
+	.name = "gcevent",
+	.value = gc_pause_value,
+	.label = gc_pause_label,
+	.fields = { "gcevent" },
+	.identify = mx_identify_by_value,
+};

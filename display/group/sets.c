@@ -1,0 +1,165 @@
+#include "display/group/sets.h"
+
+#include "common/base/error.h"
+#include "display/filter/pattern.h"
+#include "display/filter/ranges.h"
+
+/* It keeps the user's words, so that it still holds when other experiments are opened. */
+typedef struct {
+	MxSetKind kind;
+	char *name;
+	char *members;
+} Set;
+
+static void clear_set(void *set)
+{
+	g_free(((Set *)set)->name);
+	g_free(((Set *)set)->members);
+}
+
+static void *create_sets(G_GNUC_UNUSED MxAnalysis *analysis)
+{
+	GArray *sets = g_array_new(FALSE, FALSE, sizeof(Set));
+
+	g_array_set_clear_func(sets, clear_set);
+	return sets;
+}
+
+static const MxAttachment attachment = { create_sets, (GDestroyNotify)g_array_unref, true };
+
+static guint count_candidates(const MxProfile *profile, MxSetKind kind)
+{
+	return kind == MX_SET_THREADS ? profile->threads->len : profile->catalog->objects->len;
+}
+
+static const char *candidate_name(const MxProfile *profile, MxSetKind kind, guint index)
+{
+	return kind == MX_SET_THREADS ? ((MxThread *)profile->threads->pdata[index])->name
+				      : mx_object(profile->catalog, index)->name;
+}
+
+static bool match_regex(const MxProfile *profile, const Set *set, bool *members, const char **fault,
+			GError **error)
+{
+	g_autofree char *regex = mx_pattern_between_slashes(set->members, fault, error);
+	g_autoptr(MxPattern) pattern = regex ? mx_pattern_new(regex, false, error) : NULL;
+	GError *failure = NULL;
+
+	for (guint i = 0; pattern && !failure && i < count_candidates(profile, set->kind); i++)
+		members[i] =
+			mx_pattern_matches(pattern, candidate_name(profile, set->kind, i), &failure);
+	if (failure)
+		g_propagate_error(error, failure);
+	return pattern && !failure;
+}
+
+static bool match_numbers(MxAnalysis *analysis, const Set *set, bool *members, const char **fault,
+			  GError **error)
+{
+	const GPtrArray *threads = analysis->profile->threads;
+	g_autoptr(MxCondition) condition = mx_ranges_parse(
+		analysis->profile, &mx_selectable_threads, set->members, fault, error);
+
+	if (!condition || !condition->prepare(condition, analysis, error))
+		return false;
+	for (guint i = 0; i < threads->len; i++)
+		members[i] = condition->test(condition, threads->pdata[i], &(MxSample){ 0 }, NULL);
+	return true;
+}
+
+static void match_names(const MxCatalog *catalog, const Set *set, bool *members)
+{
+	g_auto(GStrv) names = g_strsplit(set->members, ",", -1);
+
+	for (char **name = names; *name; name++)
+		g_strstrip(*name);
+	for (guint i = 0; i < catalog->objects->len; i++)
+		members[i] =
+			g_strv_contains((const char *const *)names, mx_object(catalog, i)->name);
+}
+
+static bool *find_members(MxAnalysis *analysis, const Set *set, const char **fault, GError **error)
+{
+	const MxProfile *profile = analysis->profile;
+	g_autofree bool *members = g_new0(bool, count_candidates(profile, set->kind) + 1);
+	bool found = true;
+
+	if (*set->members == '/')
+		found = match_regex(profile, set, members, fault, error);
+	else if (set->kind == MX_SET_THREADS)
+		found = match_numbers(analysis, set, members, fault, error);
+	else
+		match_names(profile->catalog, set, members);
+	if (set->kind == MX_SET_MODULES)
+		members[MX_OBJECT_NONE] = false;
+	return found ? g_steal_pointer(&members) : NULL;
+}
+
+bool mx_set_remove(MxAnalysis *analysis, MxSetKind kind, const char *name)
+{
+	GArray *sets = mx_analysis_attached(analysis, &attachment);
+
+	for (guint i = 0; i < sets->len; i++) {
+		const Set *set = &g_array_index(sets, Set, i);
+
+		if (set->kind == kind && g_str_equal(set->name, name))
+			return g_array_remove_index(sets, i);
+	}
+	return false;
+}
+
+int64_t mx_set_define(MxAnalysis *analysis, MxSetKind kind, const char *name, const char *members,
+		      const char **fault, GError **error)
+{
+	GArray *sets = mx_analysis_attached(analysis, &attachment);
+	g_autofree bool *found =
+		find_members(analysis, &(Set){ kind, NULL, (char *)members }, fault, error);
+	int64_t count = 0;
+
+	if (!found)
+		return -1;
+	if (!mx_set_remove(analysis, kind, name) && sets->len == MX_MAX_SETS) {
+		mx_fail(error, MX_ERROR_USAGE, "there can be at most %d sets", MX_MAX_SETS);
+		return -1;
+	}
+	g_array_append_vals(sets, &(Set){ kind, g_strdup(name), g_strdup(members) }, 1);
+	for (guint i = 0; i < count_candidates(analysis->profile, kind); i++)
+		count += found[i];
+	return count;
+}
+
+static const char **assign(MxAnalysis *analysis, MxSetKind kind, GError **error)
+{
+	const GArray *sets = mx_analysis_attached(analysis, &attachment);
+	guint count = count_candidates(analysis->profile, kind);
+	g_autofree const char **names = g_new0(const char *, count + 1);
+
+	for (guint i = 0; i < sets->len; i++) {
+		const Set *set = &g_array_index(sets, Set, i);
+		const char *fault;
+
+		if (set->kind != kind)
+			continue;
+
+		g_autofree bool *members = find_members(analysis, set, &fault, error);
+
+		if (!members) {
+			g_prefix_error(error, "in the set '%.80s': ", set->name);
+			return NULL;
+		}
+		for (guint j = 0; j < count; j++)
+			if (members[j] && !names[j])
+				names[j] = set->name;
+	}
+	return g_steal_pointer(&names);
+}
+
+const char **mx_sets_of_threads(MxAnalysis *analysis, GError **error)
+{
+	return assign(analysis, MX_SET_THREADS, error);
+}
+
+const char **mx_sets_of_objects(MxAnalysis *analysis, GError **error)
+{
+	return assign(analysis, MX_SET_MODULES, error);
+}
