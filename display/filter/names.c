@@ -12,6 +12,7 @@ struct MxNameTest {
 	bool *by_thread;
 	bool *by_stack;               /* for what is being compiled */
 	bool *by_node[MX_VIEW_MODES]; /* of each view's tree */
+	unsigned epochs[MX_VIEW_MODES]; /* of the views, when those were worked out */
 	MxViewMode mode;
 	MxView *view;
 };
@@ -161,8 +162,11 @@ static void prepare_stacks(MxNameTest *test, MxAnalysis *analysis, GError **fail
 {
 	test->mode = test->subject->mode == MX_VIEW_CURRENT ? analysis->mode : test->subject->mode;
 	test->view = mx_analysis_complete_view(analysis, test->mode, failure);
-	if (!test->view || test->by_node[test->mode])
+	if (!test->view ||
+	    (test->by_node[test->mode] && test->epochs[test->mode] == mx_view_epoch(test->view)))
 		return;
+	g_clear_pointer(&test->by_node[test->mode], g_free);
+	test->epochs[test->mode] = mx_view_epoch(test->view);
 
 	g_autofree uint64_t *masks = g_new0(uint64_t, analysis->profile->catalog->functions->len);
 	g_autoptr(GArray) functions = mx_view_functions(test->view);

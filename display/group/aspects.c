@@ -3,6 +3,8 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "display/compare/align.h"
+#include "display/compare/sides.h"
 #include "display/group/sets.h"
 
 const MxAspect *const mx_aspects[] = {
@@ -47,12 +49,29 @@ static void identify_process(const MxProfile *profile, int64_t value, int64_t *f
 	fields[1] = process->info.pid;
 }
 
+static size_t align_key(const MxLevel *level, int64_t value)
+{
+	return mx_align_value(level->analysis, level->aspect->key, value);
+}
+
+/* A row that is about counterparts in several experiments names none of them. */
+static char *process_label(const MxLevel *level, int64_t value)
+{
+	const MxProcess *process =
+		level->analysis->profile->processes->pdata[align_key(level, value)];
+
+	return mx_sides_are_groups(level->analysis)
+		       ? g_strdup_printf("%s, Process %u", process->info.name, process->number)
+		       : key_label(level, value);
+}
+
 const MxAspect mx_aspect_process = {
 	.name = "process",
 	.help = "The process",
 	.key = &mx_key_process,
 	.value = key_value,
-	.label = key_label,
+	.label = process_label,
+	.identity = align_key,
 	.fields = { "expid", "pid" },
 	.identify = identify_process,
 };
@@ -64,7 +83,16 @@ static bool find_thread_sets(MxLevel *level, GError **error)
 
 static char *thread_label(const MxLevel *level, int64_t value)
 {
-	return level->sets[value] ? g_strdup(level->sets[value]) : key_label(level, value);
+	if (level->sets[value])
+		return g_strdup(level->sets[value]);
+	return mx_sides_are_groups(level->analysis)
+		       ? mx_thread_label(level->analysis->profile->threads->pdata[align_key(level, value)])
+		       : key_label(level, value);
+}
+
+static size_t thread_identity(const MxLevel *level, int64_t value)
+{
+	return GPOINTER_TO_SIZE(level->sets[value]) ?: align_key(level, value);
 }
 
 static void identify_thread(const MxProfile *profile, int64_t value, int64_t *fields)
@@ -83,6 +111,7 @@ const MxAspect mx_aspect_thread = {
 	.prepare = find_thread_sets,
 	.value = key_value,
 	.label = thread_label,
+	.identity = thread_identity,
 	.fields = { "expid", "pid", "thrid", "tid" },
 	.identify = identify_thread,
 };

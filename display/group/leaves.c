@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "display/code/place.h"
+#include "display/compare/align.h"
+#include "display/compare/sides.h"
 #include "display/group/aspects.h"
 #include "display/group/sets.h"
 #include "display/model/work.h"
@@ -16,9 +18,14 @@ static int64_t leaf_function(MxLevel *level, G_GNUC_UNUSED const MxThread *threa
 	return mx_view_tree(view)->nodes[node].item;
 }
 
+static size_t align_function(const MxLevel *level, int64_t function)
+{
+	return mx_align_function(level->analysis, function);
+}
+
 static char *function_label(const MxLevel *level, int64_t function)
 {
-	return mx_analysis_function_name(level->analysis, function);
+	return mx_analysis_function_name(level->analysis, align_function(level, function));
 }
 
 const MxAspect mx_aspect_function = {
@@ -26,8 +33,8 @@ const MxAspect mx_aspect_function = {
 	.help = "The running function",
 	.value = leaf_function,
 	.label = function_label,
+	.identity = align_function,
 	.alphabetical = true,
-	.has_namesakes = true,
 };
 
 static uint32_t object_of(const MxLevel *level, int64_t function)
@@ -42,7 +49,7 @@ static bool find_module_sets(MxLevel *level, GError **error)
 
 static char *module_label(const MxLevel *level, int64_t function)
 {
-	uint32_t object = object_of(level, function);
+	uint32_t object = mx_align_object(level->analysis, object_of(level, function));
 
 	if (object == MX_OBJECT_NONE)
 		return function_label(level, function);
@@ -129,7 +136,11 @@ static char *file_label(const MxLevel *level, int64_t value)
 
 	if (object_of(level, place.function) == MX_OBJECT_NONE)
 		return function_label(level, place.function);
-	return g_strdup(*place.file ? place.file : "<No-file>");
+	if (!*place.file)
+		return g_strdup("<No-file>");
+	/* The sides may have been built in different directories. */
+	return mx_sides_are_groups(level->analysis) ? g_path_get_basename(place.file)
+						    : g_strdup(place.file);
 }
 
 const MxAspect mx_aspect_file = {
@@ -140,9 +151,14 @@ const MxAspect mx_aspect_file = {
 	.alphabetical = true,
 };
 
+static size_t align_place(const MxLevel *level, int64_t place)
+{
+	return mx_align_item(level->analysis, mx_places_view(mx_places(level->analysis)), place);
+}
+
 static char *line_label(const MxLevel *level, int64_t place)
 {
-	return mx_place_name(mx_places(level->analysis), place);
+	return mx_place_name(mx_places(level->analysis), align_place(level, place));
 }
 
 const MxAspect mx_aspect_line = {
@@ -150,8 +166,8 @@ const MxAspect mx_aspect_line = {
 	.help = "The running line",
 	.value = leaf_place,
 	.label = line_label,
+	.identity = align_place,
 	.alphabetical = true,
-	.has_namesakes = true,
 };
 
 static int64_t tier_value(MxLevel *level, G_GNUC_UNUSED const MxThread *thread,

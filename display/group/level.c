@@ -26,7 +26,7 @@ MxLevel *mx_level_new(MxAnalysis *analysis, const MxAspect *aspect, GError **err
 	level->name = g_strdup(aspect->name);
 	level->groups = g_ptr_array_new_with_free_func(free_group);
 	level->by_value = g_hash_table_new(hash_value, NULL);
-	level->by_name = g_hash_table_new(g_str_hash, g_str_equal);
+	level->by_identity = aspect->identity ? g_hash_table_new(hash_value, NULL) : g_hash_table_new(g_str_hash, g_str_equal);
 	return !aspect->prepare || aspect->prepare(level, error) ? g_steal_pointer(&level) : NULL;
 }
 
@@ -36,7 +36,7 @@ void mx_level_free(MxLevel *level)
 		return;
 	mx_condition_free(level->expression);
 	g_free(level->sets);
-	g_hash_table_unref(level->by_name);
+	g_hash_table_unref(level->by_identity);
 	g_hash_table_unref(level->by_value);
 	g_ptr_array_unref(level->groups);
 	g_free(level->name);
@@ -47,8 +47,9 @@ static MxGroup *add_value(MxLevel *level, int64_t value)
 {
 	const MxAspect *aspect = level->aspect;
 	MxGroup own = { aspect->label(level, value), value, .item = level->groups->len };
-	MxGroup *group = aspect->has_namesakes ? NULL
-					       : g_hash_table_lookup(level->by_name, own.name);
+	void *identity =
+		aspect->identity ? GSIZE_TO_POINTER(aspect->identity(level, value)) : own.name;
+	MxGroup *group = g_hash_table_lookup(level->by_identity, identity);
 
 	if (aspect->identify)
 		aspect->identify(level->analysis->profile, value, own.fields);
@@ -57,7 +58,7 @@ static MxGroup *add_value(MxLevel *level, int64_t value)
 	} else {
 		group = g_memdup2(&own, sizeof(own));
 		g_ptr_array_add(level->groups, group);
-		g_hash_table_insert(level->by_name, group->name, group);
+		g_hash_table_insert(level->by_identity, identity, group);
 	}
 	group->value = MIN(group->value, value);
 	for (size_t i = 0; i < MX_MAX_FIELDS_OF_GROUP; i++)

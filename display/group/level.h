@@ -8,7 +8,7 @@
 
 typedef struct MxLevel MxLevel;
 
-/** Something by which samples can be grouped. Values that have the same name are one group. */
+/** Something by which samples can be grouped. */
 typedef struct {
 	const char *name; /* "thread" */
 	const char *help;
@@ -20,8 +20,9 @@ typedef struct {
 			 GError **failure);
 	/** Free with g_free(). */
 	char *(*label)(const MxLevel *level, int64_t value);
+	/** What the values of one group have in common. If this is NULL, that is their label. */
+	size_t (*identity)(const MxLevel *level, int64_t value);
 	bool alphabetical; /* groups are in the order of their names, and not of their values */
-	bool has_namesakes; /* which stay apart, unless sides are compared */
 
 	/** Numbers that let a program identify a group without parsing its name. They end in NULL. */
 	const char *fields[MX_MAX_FIELDS_OF_GROUP + 1];
@@ -46,7 +47,7 @@ struct MxLevel {
 	const char **sets; /* by thread or load object: the name of its set, or NULL */
 	MxCondition *expression;
 
-	GHashTable *by_value, *by_name;
+	GHashTable *by_value, *by_identity;
 	int64_t last_value;
 	const MxGroup *last_group;
 };

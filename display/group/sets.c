@@ -3,6 +3,7 @@
 #include "common/base/error.h"
 #include "display/filter/pattern.h"
 #include "display/filter/ranges.h"
+#include "display/model/visibility.h"
 
 /* It keeps the user's words, so that it still holds when other experiments are opened. */
 typedef struct {
@@ -72,10 +73,8 @@ static void match_names(const MxCatalog *catalog, const Set *set, bool *members)
 	g_auto(GStrv) names = g_strsplit(set->members, ",", -1);
 
 	for (char **name = names; *name; name++)
-		g_strstrip(*name);
-	for (guint i = 0; i < catalog->objects->len; i++)
-		members[i] =
-			g_strv_contains((const char *const *)names, mx_object(catalog, i)->name);
+		for (guint i = 0; *g_strstrip(*name) && i < catalog->objects->len; i++)
+			members[i] |= mx_object_is_called(mx_object(catalog, i), *name);
 }
 
 static bool *find_members(MxAnalysis *analysis, const Set *set, const char **fault, GError **error)
@@ -86,10 +85,10 @@ static bool *find_members(MxAnalysis *analysis, const Set *set, const char **fau
 
 	if (*set->members == '/')
 		found = match_regex(profile, set, members, fault, error);
-	else if (set->kind == MX_SET_THREADS)
-		found = match_numbers(analysis, set, members, fault, error);
-	else
+	else if (set->kind == MX_SET_MODULES)
 		match_names(profile->catalog, set, members);
+	else if (profile->experiments->len)
+		found = match_numbers(analysis, set, members, fault, error);
 	if (set->kind == MX_SET_MODULES)
 		members[MX_OBJECT_NONE] = false;
 	return found ? g_steal_pointer(&members) : NULL;

@@ -21,3 +21,6 @@ extern const MxKey mx_key_experiment;
 extern const MxKey mx_key_cpu;
 extern const MxKey mx_key_second;
 extern const MxKey mx_key_period;
+
+/** The label of @thread without its experiment. Free with g_free(). */
+char *mx_thread_label(const MxThread *thread);

@@ -1,4 +1,6 @@
 /* The reports that say what was recorded, and how. */
+#include "display/report/header.h"
+
 #include <inttypes.h>
 
 #include "common/base/text.h"
@@ -6,7 +8,7 @@
 #include "display/render/format.h"
 #include "display/report/listing.h"
 
-static void add_target(MxTable *table, const MxExperiment *experiment)
+void mx_header_add_command(MxTable *table, const MxExperiment *experiment)
 {
 	g_autofree char *command =
 		mx_text_command_line((const char *const *)experiment->manifest->command);
@@ -96,7 +98,7 @@ static void add_header(MxTable *table, const MxProfile *profile, const MxExperim
 
 	mx_table_add_row(table, NULL);
 	mx_table_add_text(table, experiment->path);
-	add_target(table, experiment);
+	mx_header_add_command(table, experiment);
 	mx_table_add_number(table, experiment->founder ? experiment->founder->info.pid : 0);
 	mx_table_add_text(table, manifest->directory);
 	mx_table_add_printf(table, "%s; experiment version %" PRId64, manifest->recorder,
@@ -181,7 +183,7 @@ static void add_usage(MxTable *table, const MxProfile *profile, const MxExperime
 	mx_table_add_number(table, (int64_t)(peak >> 10));
 }
 
-static void add_selection(MxTable *table, const MxAnalysis *analysis)
+void mx_header_add_selection(MxTable *table, const MxAnalysis *analysis)
 {
 	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
 
@@ -243,12 +245,12 @@ static MxTable *report_overview(MxCall *call, GError **error)
 
 		mx_table_add_row(table, NULL);
 		mx_table_add_text(table, experiment->path);
-		add_target(table, experiment);
+		mx_header_add_command(table, experiment);
 		add_host(table, experiment->manifest);
 		add_start(table, experiment->manifest);
 		mx_table_add_number(table, experiment->duration);
 		add_usage(table, profile, experiment);
-		add_selection(table, call->analysis);
+		mx_header_add_selection(table, call->analysis);
 		add_totals(table, tally, experiment);
 	}
 	return table;

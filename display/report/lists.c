@@ -1,5 +1,6 @@
 /* The reports that list what there is to select from. */
 #include "display/filter/ranges.h"
+#include "display/model/visibility.h"
 #include "display/shell/command.h"
 
 static MxTable *start_list(const MxCall *call, const MxColumn *columns, size_t count)
@@ -106,7 +107,7 @@ static MxTable *report_objects(MxCall *call, G_GNUC_UNUSED GError **error)
 		const MxObject *object = mx_object(catalog, i);
 
 		mx_table_add_row(table, NULL);
-		mx_table_add_text(table, "show");
+		mx_table_add_text(table, mx_visibility_names[mx_object_visibility(call->analysis, i)]);
 		mx_table_add_printf(table, object->module ? "<%s>" : "%s", object->name);
 		mx_table_add_number(table, i);
 		mx_table_add_text(table, object->path);

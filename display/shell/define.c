@@ -26,7 +26,7 @@ static bool run_combine(MxCall *call, GError **error)
 	int64_t count = mx_set_define(call->analysis, kind, name, members, &call->fault, error);
 
 	/* An .mxrc is also read for other programs than the one that its sets are for. */
-	if (!count && !call->shell->settings_only)
+	if (!count && !call->shell->settings_only && call->analysis->profile->experiments->len)
 		mx_analysis_warn(call->analysis, "'%s' matches no %s", members, kinds[kind]);
 	return count >= 0;
 }

@@ -1,0 +1,145 @@
+/* What the data lacks, and how to get it next time. */
+#include <inttypes.h>
+#include <math.h>
+#include <string.h>
+
+#include "display/summary/sections.h"
+
+/* A flaw in less of the CPU time than this changes no conclusion. */
+#define NOTABLE_PERCENT 2
+#define FULL_STACK_BYTES 32768
+
+/* What holds for some experiment that is selected. */
+typedef struct {
+	bool without_clock, without_kernel, with_short_copies;
+	int64_t lost;
+	int64_t warnings;
+} Circumstances;
+
+static Circumstances survey(const GPtrArray *experiments)
+{
+	Circumstances found = { 0 };
+
+	for (guint i = 0; i < experiments->len; i++) {
+		const MxExperiment *experiment = experiments->pdata[i];
+		const MxManifest *manifest = experiment->manifest;
+		bool by_perf = !g_str_equal(manifest->capture, "ptrace");
+
+		found.without_clock |= !manifest->interval_ns;
+		found.without_kernel |= by_perf && !manifest->kernel_frames;
+		found.with_short_copies |= by_perf && manifest->stack_bytes < FULL_STACK_BYTES;
+		found.lost += (int64_t)MIN(experiment->lost_samples, (uint64_t)(INT64_MAX - found.lost));
+		found.warnings += experiment->warnings->len + experiment->damage->len;
+	}
+	return found;
+}
+
+/* Adds the cell of the @lines, which end in NULL, that are not empty, if they are @needed. */
+static void add_remedies(MxTable *table, bool needed, const char *const *lines)
+{
+	g_autoptr(GPtrArray) kept = g_ptr_array_new();
+
+	for (; needed && *lines; lines++)
+		if (**lines)
+			g_ptr_array_add(kept, (char *)*lines);
+	mx_table_add_lines(table, kept);
+}
+
+#define LINES(...) ((const char *const[]){ __VA_ARGS__, NULL })
+
+static void add_flaw(MxTable *table, const MxActivity *activity, int64_t time,
+		     const char *const *remedies)
+{
+	mx_table_add_number(table, time);
+	add_remedies(table, time && (__int128)time * 100 >= (__int128)activity->cpu * NOTABLE_PERCENT,
+		     remedies);
+}
+
+static void add_stack_flaws(MxTable *table, const MxAnalysis *analysis, const MxActivity *activity,
+			    const int64_t *times, const Circumstances *found)
+{
+	const MxRecorded *recorded = analysis->profile->recorded;
+	int64_t unsampled = 0, truncated = 0;
+
+	for (guint stack = 1; stack < recorded->stacks->len; stack++) {
+		unsampled += mx_stack_is_unsampled(recorded, stack) ? times[stack] : 0;
+		truncated += analysis->roles[stack].truncated ? times[stack] : 0;
+	}
+	if (found->without_clock && !activity->samples)
+		add_flaw(table, activity, unsampled, LINES("Record without -p off."));
+	else
+		add_flaw(table, activity, unsampled,
+			 LINES(found->without_kernel
+				       ? "To sample in the kernel too, see 'mx doctor'."
+				       : "",
+			       "For short-lived threads, record with a shorter -p."));
+	add_flaw(table, activity, truncated,
+		 LINES("Build with unwind tables or frame pointers.",
+		       found->with_short_copies ? "For deep stacks, raise 'ulimit -l'."
+						: "For deep stacks, try --capture ptrace."));
+}
+
+static int64_t sum_unnamed(MxCatalog *catalog, const GArray *hotspots)
+{
+	int64_t sum = 0;
+
+	for (guint i = 0; i < hotspots->len; i++) {
+		const MxHotspot *hotspot = &g_array_index(hotspots, MxHotspot, i);
+		const char *name = mx_function_name(catalog, hotspot->function, MX_NAME_LONG);
+
+		if (hotspot->function == MX_FUNCTION_UNKNOWN || g_str_has_prefix(name, "<static>@") ||
+		    (mx_function(catalog, hotspot->function)->symbol && strstr(name, "+0x")))
+			sum += hotspot->cpu;
+	}
+	return sum;
+}
+
+/* Half the 95 % confidence interval of a share of one half, where it is widest. */
+static void add_samples(MxTable *table, uint64_t samples)
+{
+	double margin = samples ? 98 / sqrt((double)samples) : NAN;
+
+	mx_table_add_number(table, (int64_t)samples);
+	mx_table_add_real(table, margin);
+	if (samples < MX_FEWEST_SAMPLES)
+		mx_table_add_printf(table, "%" PRIu64, samples);
+	else
+		mx_table_add_printf(table, "%" PRIu64 ", so percentages are good to %.1f points",
+				    samples, MAX(margin, 0.1));
+}
+
+void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
+			    const MxActivity *activity, const int64_t *times,
+			    const GArray *hotspots)
+{
+	const MxColumn columns[] = {
+		{ .key = "samples", .type = MX_COLUMN_INTEGER },
+		{ .key = "margin", .type = MX_COLUMN_REAL },
+		{ .key = "text", .heading = "Samples" },
+		{ "unsampled", "Unsampled (sec.)", MX_COLUMN_SECONDS, true, .total = activity->cpu },
+		{ "unsampled_remedy", "Remedy", .type = MX_COLUMN_LINES },
+		{ "truncated", "Truncated (sec.)", MX_COLUMN_SECONDS, true, .total = activity->cpu },
+		{ "truncated_remedy", "Remedy", .type = MX_COLUMN_LINES },
+		{ "unnamed", "Unnamed code (sec.)", MX_COLUMN_SECONDS, true, .total = activity->cpu },
+		{ "unnamed_remedy", "Remedy", .type = MX_COLUMN_LINES },
+		{ "lost_samples", "Lost samples", .type = MX_COLUMN_INTEGER },
+		{ "lost_remedy", "Remedy", .type = MX_COLUMN_LINES },
+		{ "warnings", "Warnings", .type = MX_COLUMN_LINES },
+	};
+	MxTable *table = mx_table_add_section(summary, "quality", MX_LAYOUT_RECORDS);
+	Circumstances found = survey(activity->experiments);
+	g_autofree char *warnings = g_strdup_printf("%" PRId64 ", which 'header' lists", found.warnings);
+
+	mx_table_set_title(table, "Quality of the data");
+	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
+	if (!activity->cpu)
+		return;
+	mx_table_add_row(table, NULL);
+	add_samples(table, activity->samples);
+	add_stack_flaws(table, analysis, activity, times, &found);
+	add_flaw(table, activity, sum_unnamed(analysis->profile->catalog, hotspots),
+		 LINES("Install debug symbols, or have the JIT write a perf map."));
+	mx_table_add_number(table, found.lost);
+	add_remedies(table, found.lost, LINES("Raise 'ulimit -l', or record with a longer -p."));
+	add_remedies(table, found.warnings, LINES(warnings));
+}

@@ -1,0 +1,31 @@
+/* The sections of `summary`. Each is added whether it has rows or not. */
+#pragma once
+
+#include "display/model/activity.h"
+#include "display/render/table.h"
+
+/** With fewer, a function's share is off by up to 18 points. */
+#define MX_FEWEST_SAMPLES 30
+#define MX_FEWEST_SLICES 10
+
+/** The exclusive CPU time of a function. */
+typedef struct {
+	uint32_t function;
+	int64_t cpu;
+	int64_t interpreted, compiled; /* the parts of it that ran so, if it is a Java method */
+} MxHotspot;
+
+/** The hottest first. @times are those of the recorded stacks. */
+GArray *mx_hotspots_find(MxAnalysis *analysis, const int64_t *times, GError **error);
+
+bool mx_summary_add_hotspots(MxTable *summary, MxAnalysis *analysis, const MxActivity *activity,
+			     const GArray *hotspots, GError **error);
+
+void mx_summary_add_histogram(MxTable *summary, const MxActivity *activity);
+
+/** "idle", "poor", "ok" or "ideal" */
+const char *mx_rate_cpus(double in_use, int32_t usable);
+
+void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
+			    const MxActivity *activity, const int64_t *times,
+			    const GArray *hotspots);

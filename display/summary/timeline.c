@@ -1,0 +1,162 @@
+/* Threads over time: a picture for people, and its numbers for programs. */
+#include "display/summary/timeline.h"
+
+#include <string.h>
+#include <unistd.h>
+
+#include "common/base/units.h"
+#include "display/model/query.h"
+#include "display/shell/shell.h"
+#include "display/shell/terminal.h"
+
+#define DEFAULT_COLUMNS 80
+#define DEFAULT_LANES 30
+#define FEWEST_SLICES 10
+#define SLICES_FOR_PROGRAMS 100
+#define MAX_SLICES 100000
+/* With fewer samples in a slice, the picture would show chance. */
+#define GRAINS_IN_SLICE 5
+
+static bool is_for_people(const MxShell *shell)
+{
+	return shell->render == mx_render_text || shell->render == mx_render_html;
+}
+
+static size_t count_columns(const MxShell *shell)
+{
+	guint64 columns = shell->output_path ? 0 : mx_terminal_of(STDOUT_FILENO).columns;
+
+	if (!columns && !g_ascii_string_to_unsigned(g_getenv("COLUMNS") ?: "", 10, 1, UINT16_MAX,
+						    &columns, NULL))
+		return DEFAULT_COLUMNS;
+	return columns;
+}
+
+static size_t most_slices(const MxCall *call, const MxLanes *lanes)
+{
+	size_t margin = mx_picture_margin(call->analysis, lanes);
+
+	return is_for_people(call->shell)
+		       ? MAX(count_columns(call->shell), margin + FEWEST_SLICES) - margin
+		       : SLICES_FOR_PROGRAMS;
+}
+
+static bool plan_slices(MxTimeline *timeline, MxCall *call, GError **error)
+{
+	static const int steps[] = { 10, 15, 20, 25, 30, 40, 50, 60, 80, 0 };
+	const GArray *busy = timeline->activity->slices;
+	const char *text = call->arguments[0];
+	int64_t first = busy->len ? INT64_MAX : 0, last = 0;
+	int64_t most = (int64_t)most_slices(call, timeline->lanes);
+
+	for (guint i = 0; i < busy->len; i++) {
+		first = MIN(first, g_array_index(busy, MxBusySlice, i).start);
+		last = MAX(last, MAX(first, g_array_index(busy, MxBusySlice, i).end - 1));
+	}
+	timeline->width = mx_round_duration(GRAINS_IN_SLICE * timeline->activity->grain, steps);
+	while (last / timeline->width - first / timeline->width >= most)
+		timeline->width = mx_round_duration(timeline->width + 1, steps);
+	if (text && (!mx_parse_quantity(text, mx_time_units, &timeline->width) || !timeline->width))
+		return mx_fail(error, MX_ERROR_USAGE, "expected a duration such as 250ms");
+	timeline->first = first / timeline->width;
+	timeline->count = last / timeline->width - timeline->first + 1;
+	return timeline->count <= MAX_SLICES ||
+	       mx_fail(error, MX_ERROR_USAGE, "that is more than %d slices", MAX_SLICES);
+}
+
+static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *paths,
+			void *context, G_GNUC_UNUSED GError **error)
+{
+	const MxTimeline *timeline = context;
+	int64_t slice = sample->time / timeline->width - timeline->first;
+
+	return mx_tree_child(paths, mx_tree_child(paths, 0, timeline->lanes->by_thread[thread->index]),
+			     CLAMP(slice, 0, (int64_t)timeline->count - 1));
+}
+
+void mx_timeline_read(const MxTimeline *timeline, uint32_t lane, int64_t *times)
+{
+	const MxTally *tally = timeline->tally;
+	unsigned event = mx_profile_cpu_event(timeline->analysis->profile);
+	uint32_t node = lane ? timeline->nodes[lane] : 0, end = node + tally->nodes[node].size;
+
+	memset(times, 0, timeline->count * sizeof(*times));
+	for (; event < MX_MAX_EVENTS && node < end; node++)
+		if (tally->nodes[node].depth == 2)
+			times[tally->nodes[node].item] += mx_tally_own(tally, node)[event];
+}
+
+static void add_numbers(MxTable *table, const MxTimeline *timeline)
+{
+	static const MxColumn columns[] = {
+		{ .key = "name" },
+		{ .key = "threads", .type = MX_COLUMN_INTEGER },
+		{ .key = "expid", .type = MX_COLUMN_INTEGER },
+		{ .key = "thrid", .type = MX_COLUMN_INTEGER },
+		{ .key = "start", .type = MX_COLUMN_SECONDS },
+		{ .key = "end", .type = MX_COLUMN_SECONDS },
+		{ .key = "totalcpu", .type = MX_COLUMN_SECONDS },
+	};
+	g_autofree int64_t *times = g_new(int64_t, timeline->count);
+
+	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
+	for (guint i = 0; i < timeline->lanes->lanes->len; i++) {
+		const MxLane *lane = &g_array_index(timeline->lanes->lanes, MxLane, i);
+
+		mx_timeline_read(timeline, i, times);
+		for (size_t j = 0; j < timeline->count; j++) {
+			int64_t start = (timeline->first + (int64_t)j) * timeline->width;
+
+			if (i && !times[j])
+				continue;
+			mx_table_add_row(table, NULL);
+			mx_table_add_text(table, lane->name);
+			mx_table_add_number(table, lane->threads);
+			mx_table_add_number(table, lane->only ? lane->only->process->experiment->number
+							      : MX_NO_NUMBER);
+			mx_table_add_number(table, lane->only ? lane->only->number : MX_NO_NUMBER);
+			mx_table_add_number(table, start);
+			mx_table_add_number(table, start + timeline->width);
+			mx_table_add_number(table, times[j]);
+		}
+	}
+}
+
+static MxTable *report_timeline(MxCall *call, GError **error)
+{
+	MxAnalysis *analysis = call->analysis;
+	uint32_t most = analysis->limit ?: is_for_people(call->shell) ? DEFAULT_LANES : UINT32_MAX;
+	g_autoptr(MxActivity) activity = mx_activity_measure(analysis, error);
+	g_autoptr(MxLanes) lanes = activity ? mx_lanes_plan(analysis, activity, most, error) : NULL;
+	MxTimeline timeline = { analysis, activity, .lanes = lanes };
+
+	if (!lanes || !plan_slices(&timeline, call, error))
+		return NULL;
+
+	g_autoptr(MxTally) tally = mx_query_paths(analysis, path_of, &timeline, error);
+	g_autofree uint32_t *nodes = g_new0(uint32_t, lanes->lanes->len);
+
+	if (!tally)
+		return NULL;
+	for (uint32_t node = 1; node < tally->count; node += tally->nodes[node].size)
+		nodes[tally->nodes[node].item] = node;
+	timeline.tally = tally;
+	timeline.nodes = nodes;
+
+	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+
+	if (is_for_people(call->shell))
+		mx_picture_draw(table, &timeline);
+	else
+		add_numbers(table, &timeline);
+	return table;
+}
+
+const MxCommand mx_command_timeline = {
+	.name = "timeline",
+	.usage = "[SLICE]",
+	.help = "Show when each thread was running",
+	.optional = 1,
+	.generation = 2,
+	.report = report_timeline,
+};

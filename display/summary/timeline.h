@@ -1,0 +1,26 @@
+/* The CPU time of lanes of threads in slices of time. */
+#pragma once
+
+#include "display/model/tally.h"
+#include "display/render/table.h"
+#include "display/summary/lanes.h"
+
+typedef struct {
+	MxAnalysis *analysis;
+	const MxActivity *activity;
+	const MxLanes *lanes;
+	int64_t width; /* of a slice */
+	int64_t first; /* the number of the first slice from the start of the experiment */
+	size_t count;
+	MxTally *tally;  /* by lane and slice */
+	uint32_t *nodes; /* by lane: its node there, or 0 */
+} MxTimeline;
+
+/** Fills @times, one for each slice, with those of @lane. */
+void mx_timeline_read(const MxTimeline *timeline, uint32_t lane, int64_t *times);
+
+/** The terminal columns that a picture of @lanes takes beside its slices. */
+size_t mx_picture_margin(const MxAnalysis *analysis, const MxLanes *lanes);
+
+/** Fills the empty @table with a picture of @timeline. */
+void mx_picture_draw(MxTable *table, const MxTimeline *timeline);
