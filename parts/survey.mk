@@ -12,6 +12,7 @@ libmxdisplay_a_SOURCES += \
 	display/model/activity.h \
 	display/report/group.c \
 	display/report/header.h \
+	display/report/statistics.c \
 	display/summary/histogram.c \
 	display/summary/hotspots.c \
 	display/summary/lanes.c \

@@ -1,6 +1,7 @@
 /* The first look at a run: how long it took, where the time went, and what the data is worth. */
 #include <math.h>
 
+#include "display/model/query.h"
 #include "display/report/header.h"
 #include "display/shell/command.h"
 #include "display/summary/sections.h"
