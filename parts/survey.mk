@@ -10,6 +10,8 @@ libmxdisplay_a_SOURCES += \
 	display/group/sets.h \
 	display/model/activity.c \
 	display/model/activity.h \
+	display/report/gil.c \
+	display/report/gil.h \
 	display/report/group.c \
 	display/report/header.h \
 	display/report/statistics.c \

@@ -10,8 +10,8 @@ struct MxNameTest {
 	MxRelation relation;
 	GArray *names;
 	bool *by_thread;
-	bool *by_stack;               /* for what is being compiled */
-	bool *by_node[MX_VIEW_MODES]; /* of each view's tree */
+	bool *by_stack;                 /* for what is being compiled */
+	bool *by_node[MX_VIEW_MODES];   /* of each view's tree */
 	unsigned epochs[MX_VIEW_MODES]; /* of the views, when those were worked out */
 	MxViewMode mode;
 	MxView *view;

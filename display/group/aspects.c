@@ -8,9 +8,18 @@
 #include "display/group/sets.h"
 
 const MxAspect *const mx_aspects[] = {
-	&mx_aspect_experiment, &mx_aspect_process, &mx_aspect_pool,     &mx_aspect_thread,
-	&mx_aspect_module,     &mx_aspect_file,    &mx_aspect_class,    &mx_aspect_function,
-	&mx_aspect_line,       &mx_aspect_tier,    &mx_aspect_cpu,      &mx_aspect_second,
+	&mx_aspect_experiment,
+	&mx_aspect_process,
+	&mx_aspect_pool,
+	&mx_aspect_thread,
+	&mx_aspect_module,
+	&mx_aspect_file,
+	&mx_aspect_class,
+	&mx_aspect_function,
+	&mx_aspect_line,
+	&mx_aspect_tier,
+	&mx_aspect_cpu,
+	&mx_aspect_second,
 	NULL,
 };
 
@@ -86,7 +95,8 @@ static char *thread_label(const MxLevel *level, int64_t value)
 	if (level->sets[value])
 		return g_strdup(level->sets[value]);
 	return mx_sides_are_groups(level->analysis)
-		       ? mx_thread_label(level->analysis->profile->threads->pdata[align_key(level, value)])
+		       ? mx_thread_label(
+				 level->analysis->profile->threads->pdata[align_key(level, value)])
 		       : key_label(level, value);
 }
 

@@ -66,8 +66,9 @@ static bool check_name(const GArray *indexes, const char *name, GError **error)
 
 	if (!g_ascii_isalpha(*name) ||
 	    name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")])
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "the name of an index object is a letter, then letters, digits or _");
+		return mx_fail(
+			error, MX_ERROR_USAGE,
+			"the name of an index object is a letter, then letters, digits or _");
 	if (old && place_of(indexes, old) < G_N_ELEMENTS(predefined))
 		return mx_fail(error, MX_ERROR_USAGE, "the index object %s is predefined",
 			       old->name);

@@ -26,7 +26,8 @@ MxLevel *mx_level_new(MxAnalysis *analysis, const MxAspect *aspect, GError **err
 	level->name = g_strdup(aspect->name);
 	level->groups = g_ptr_array_new_with_free_func(free_group);
 	level->by_value = g_hash_table_new(hash_value, NULL);
-	level->by_identity = aspect->identity ? g_hash_table_new(hash_value, NULL) : g_hash_table_new(g_str_hash, g_str_equal);
+	level->by_identity = aspect->identity ? g_hash_table_new(hash_value, NULL)
+					      : g_hash_table_new(g_str_hash, g_str_equal);
 	return !aspect->prepare || aspect->prepare(level, error) ? g_steal_pointer(&level) : NULL;
 }
 

@@ -24,7 +24,8 @@ typedef struct {
 	size_t (*identity)(const MxLevel *level, int64_t value);
 	bool alphabetical; /* groups are in the order of their names, and not of their values */
 
-	/** Numbers that let a program identify a group without parsing its name. They end in NULL. */
+	/** Numbers that let a program identify a group without parsing its name. They end in NULL.
+	 */
 	const char *fields[MX_MAX_FIELDS_OF_GROUP + 1];
 	void (*identify)(const MxProfile *profile, int64_t value, int64_t *fields);
 } MxAspect;

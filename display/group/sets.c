@@ -47,8 +47,8 @@ static bool match_regex(const MxProfile *profile, const Set *set, bool *members,
 	GError *failure = NULL;
 
 	for (guint i = 0; pattern && !failure && i < count_candidates(profile, set->kind); i++)
-		members[i] =
-			mx_pattern_matches(pattern, candidate_name(profile, set->kind, i), &failure);
+		members[i] = mx_pattern_matches(pattern, candidate_name(profile, set->kind, i),
+						&failure);
 	if (failure)
 		g_propagate_error(error, failure);
 	return pattern && !failure;

@@ -43,7 +43,7 @@ static size_t class_of_weight(const MxThread *thread, const MxSample *sample, vo
 	census->activity->cpu_by_thread[thread->index] += sample->weight;
 	census->activity->samples += !mx_stack_is_unsampled(census->recorded, sample->stack);
 	while (class + 1 < GRAINS && census->grains[class] < weight)
-		class++;
+		class ++;
 	return class;
 }
 
@@ -62,7 +62,7 @@ static bool take_census(MxActivity *activity, MxAnalysis *analysis, GError **err
 	for (size_t i = 0; i < GRAINS; i++)
 		activity->cpu += times[i];
 	for (int64_t coarser = 0; class && (coarser += times[class]) <= activity->cpu / 10;)
-		class--;
+		class --;
 	activity->grain = census.grains[class];
 	return true;
 }
@@ -106,8 +106,8 @@ static void subtract_pauses(const Grid *grid, const MxExperiment *experiment)
 
 	for (guint i = 0; i < experiment->states->len; i++) {
 		int64_t from = states[i].time;
-		int64_t to = i + 1 < experiment->states->len ? states[i + 1].time
-							     : experiment->duration;
+		int64_t to =
+			i + 1 < experiment->states->len ? states[i + 1].time : experiment->duration;
 
 		for (size_t j = index_at(grid, experiment, from);
 		     states[i].paused && j <= index_at(grid, experiment, to); j++) {
@@ -127,8 +127,8 @@ static void lay_out(Grid *grid, const MxExperiment *experiment, const MxProcess 
 		int64_t stop = MIN((start / grid->width + 1) * grid->width, end);
 		MxMoment middle = { start + (stop - start) / 2, witness, grid->slices->len };
 
-		g_array_append_vals(grid->slices, &(MxBusySlice){ start, stop, .length = stop - start },
-				    1);
+		g_array_append_vals(grid->slices,
+				    &(MxBusySlice){ start, stop, .length = stop - start }, 1);
 		g_array_append_val(grid->moments, middle);
 		start = MAX(stop, start + 1);
 	}
@@ -149,7 +149,8 @@ static void plan_grid(Grid *grid, MxActivity *activity, const MxAnalysis *analys
 			.last = mx_profile_duration(profile) };
 	mx_analysis_clip(analysis, &grid->first, &grid->last);
 
-	int64_t least = (grid->last - grid->first) / MAX(MAX_SLICES / count, MIN_SLICES_OF_EXPERIMENT);
+	int64_t least =
+		(grid->last - grid->first) / MAX(MAX_SLICES / count, MIN_SLICES_OF_EXPERIMENT);
 
 	grid->width = mx_round_duration(MAX(least, GRAINS_IN_SLICE * activity->grain), plain_steps);
 	activity->slice = grid->width;
@@ -180,7 +181,9 @@ static size_t class_of_time(const MxThread *thread, const MxSample *sample, void
 
 static int32_t count_usable_cpus(const MxExperiment *experiment)
 {
-	return experiment->cpu_count;
+	int64_t usable = experiment->manifest->usable_cpus;
+
+	return usable > 0 ? (int32_t)MIN(usable, experiment->cpu_count) : experiment->cpu_count;
 }
 
 static void keep_selected(MxActivity *activity, const Grid *grid, const MxExperiment *experiment,

@@ -83,7 +83,8 @@ static MxTable *report_describe(MxCall *call, G_GNUC_UNUSED GError **error)
 	for (const MxAspect *const *aspect = mx_aspects; *aspect; aspect++)
 		add_row(keys, (*aspect)->name, (*aspect)->help);
 	if (call->analysis) {
-		list_indexes(mx_table_add_section(table, "indexes", MX_LAYOUT_LIST), call->analysis);
+		list_indexes(mx_table_add_section(table, "indexes", MX_LAYOUT_LIST),
+			     call->analysis);
 		list_experiments(mx_table_add_section(table, "experiments", MX_LAYOUT_LIST),
 				 call->analysis->profile->experiments);
 	}

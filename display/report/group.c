@@ -99,7 +99,8 @@ static MxListing start_listing(const MxCall *call, const GPtrArray *levels, cons
 	g_autoptr(GString) title = g_string_new("Groups by ");
 
 	for (guint i = 0; i < levels->len; i++)
-		g_string_append_printf(title, i ? "/%s" : "%s", ((MxLevel *)levels->pdata[i])->name);
+		g_string_append_printf(title, i ? "/%s" : "%s",
+				       ((MxLevel *)levels->pdata[i])->name);
 	g_string_append(title, ", sorted by metric");
 
 	MxListing listing = mx_listing_start(call, MX_LISTING_GROUPS, title->str, tally);
@@ -107,7 +108,8 @@ static MxListing start_listing(const MxCall *call, const GPtrArray *levels, cons
 	mx_table_add_columns(listing.table,
 			     &(MxColumn){ .key = "depth", .type = MX_COLUMN_INTEGER }, 1);
 	for (guint i = 0; i < levels->len; i++) {
-		g_autofree char *key = g_strconcat("by.", ((MxLevel *)levels->pdata[i])->name, NULL);
+		g_autofree char *key =
+			g_strconcat("by.", ((MxLevel *)levels->pdata[i])->name, NULL);
 
 		mx_table_add_columns(listing.table, &(MxColumn){ .key = key }, 1);
 	}

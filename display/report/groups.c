@@ -1,13 +1,16 @@
 /* The reports that group samples by one aspect. */
 #include "display/group/aspects.h"
 #include "display/group/indexes.h"
-#include "display/report/listing.h"
+#include "display/report/gil.h"
 
 static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 {
 	g_autoptr(MxTally) tally = mx_levels_query(&level, 1, error);
+	bool with_gil =
+		level->aspect == &mx_aspect_thread && mx_gil_applies(call->analysis->profile);
+	g_autofree int64_t *gil = tally && with_gil ? mx_gil_query(level, error) : NULL;
 
-	if (!tally)
+	if (!tally || (with_gil && !gil))
 		return NULL;
 
 	const char *const *fields = level->aspect->fields;
@@ -17,6 +20,8 @@ static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 	MxEntry total = mx_entry_of_node(tally, 0);
 
 	g_array_prepend_val(entries, total);
+	if (gil)
+		mx_gil_add_columns(&listing, gil);
 	for (size_t i = 0; fields[i]; i++)
 		mx_table_add_columns(listing.table,
 				     &(MxColumn){ .key = fields[i], .type = MX_COLUMN_INTEGER }, 1);
@@ -24,7 +29,11 @@ static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 		const MxEntry *entry = &g_array_index(entries, MxEntry, i);
 		const MxGroup *group = i ? mx_level_group(level, entry->item) : NULL;
 
-		mx_listing_add(&listing, entry, group ? group->name : "<Total>", NULL);
+		mx_table_add_row(listing.table, NULL);
+		mx_listing_add_cells(&listing, entry);
+		if (gil)
+			mx_gil_add_cells(&listing, gil, group);
+		mx_table_add_text(listing.table, group ? group->name : "<Total>");
 		for (size_t j = 0; fields[j]; j++)
 			mx_table_add_number(listing.table, group ? group->fields[j] : MX_NO_NUMBER);
 	}
@@ -89,7 +98,8 @@ static MxTable *report_indxobj(MxCall *call, GError **error)
 	if (!index) {
 		MxSuggestions suggestions = { .word = call->arguments[0] };
 
-		mx_fail(error, MX_ERROR_USAGE, "unknown index object '%.80s'; 'indxobj_list' lists them",
+		mx_fail(error, MX_ERROR_USAGE,
+			"unknown index object '%.80s'; 'indxobj_list' lists them",
 			call->arguments[0]);
 		mx_indexes_offer(call->analysis, &suggestions);
 		mx_suggestions_append(&suggestions, error);

@@ -5,6 +5,7 @@
 
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "display/compare/sides.h"
 #include "display/render/format.h"
 #include "display/report/listing.h"
 
@@ -14,6 +15,20 @@ void mx_header_add_command(MxTable *table, const MxExperiment *experiment)
 		mx_text_command_line((const char *const *)experiment->manifest->command);
 
 	mx_table_add_text(table, command);
+}
+
+bool mx_header_read_id(const MxCall *call, uint32_t *number, GError **error)
+{
+	guint count = call->analysis->profile->experiments->len;
+	const char *text = call->arguments[0];
+	guint64 parsed = 0;
+
+	if (text && g_ascii_strcasecmp(text, "all") &&
+	    !g_ascii_string_to_unsigned(text, 10, 1, MAX(count, 1), &parsed, NULL))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "expected all, or an experiment's number from 1 to %u", count);
+	*number = parsed;
+	return true;
 }
 
 static void add_host(MxTable *table, const MxManifest *manifest)
@@ -151,7 +166,10 @@ static MxTable *report_header(MxCall *call, GError **error)
 		{ .key = "damage", .heading = "Damage", .type = MX_COLUMN_LINES },
 	};
 	const MxProfile *profile = call->analysis->profile;
+	uint32_t only = 0;
 
+	if (!mx_header_read_id(call, &only, error))
+		return NULL;
 	/* A load object's problem shows only once its names are asked for. */
 	if (!mx_analysis_complete_view(call->analysis, call->analysis->mode, error))
 		return NULL;
@@ -160,13 +178,16 @@ static MxTable *report_header(MxCall *call, GError **error)
 
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	for (guint i = 0; i < profile->experiments->len; i++)
-		add_header(table, profile, profile->experiments->pdata[i]);
+		if (!only || only == i + 1)
+			add_header(table, profile, profile->experiments->pdata[i]);
 	return table;
 }
 
 const MxCommand mx_command_header = {
 	.name = "header",
+	.usage = "[EXPID|all]",
 	.help = "Show how each experiment was recorded, and what it lacks",
+	.optional = 1,
 	.report = report_header,
 };
 
@@ -202,9 +223,12 @@ static void add_totals(MxTable *table, const MxTally *tally, const MxExperiment 
 
 	while (node < tally->count && tally->nodes[node].item != experiment->number - 1)
 		node++;
-	for (unsigned i = 0; i < tally->events; i++)
-		mx_table_add_number(table,
-				    node < tally->count ? mx_tally_total(tally, node)[i] : 0);
+	/* If groups are compared, only one side has any of the experiment. */
+	for (unsigned i = 0; i < tally->sides.events; i++)
+		mx_table_add_number(
+			table, node < tally->count
+				       ? mx_tally_largest(tally, mx_tally_total(tally, node), i)
+				       : 0);
 }
 
 static MxTable *report_overview(MxCall *call, GError **error)
@@ -226,6 +250,8 @@ static MxTable *report_overview(MxCall *call, GError **error)
 
 	if (!tally)
 		return NULL;
+	if (!mx_sides_are_groups(call->analysis))
+		mx_analysis_take_sides_in_turn(call->analysis);
 
 	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
 

@@ -1,8 +1,10 @@
-/* Cells that say what a report is about. */
+/* What the reports about whole experiments share. */
 #pragma once
 
-#include "display/model/analysis.h"
-#include "display/render/table.h"
+#include "display/shell/command.h"
+
+/** Reads the optional argument of @call: an experiment's number, or all, which gives 0. */
+bool mx_header_read_id(const MxCall *call, uint32_t *number, GError **error);
 
 void mx_header_add_command(MxTable *table, const MxExperiment *experiment);
 

@@ -1,7 +1,7 @@
 /* The reports that list what there is to select from. */
 #include "display/filter/ranges.h"
 #include "display/model/visibility.h"
-#include "display/shell/command.h"
+#include "display/report/listing.h"
 
 static MxTable *start_list(const MxCall *call, const MxColumn *columns, size_t count)
 {
@@ -11,27 +11,47 @@ static MxTable *start_list(const MxCall *call, const MxColumn *columns, size_t c
 	return table;
 }
 
-static MxTable *report_selectable(MxCall *call, G_GNUC_UNUSED GError **error)
+/* A row for each experiment: its number, what of it is selected, and one more number. */
+typedef struct {
+	const char *id_heading;
+	const char *key, *heading;
+	int64_t (*number)(const MxExperiment *experiment);
+	bool with_path;
+} ExperimentList;
+
+static MxTable *list_experiments(const MxCall *call, const ExperimentList *list,
+				 const char *selected)
 {
-	static const MxColumn columns[] = {
-		{ .key = "expid", .heading = "Exp", .type = MX_COLUMN_INTEGER },
+	const MxColumn columns[] = {
+		{ .key = "expid", .heading = list->id_heading, .type = MX_COLUMN_INTEGER },
 		{ .key = "selected", .heading = "Sel" },
-		{ .key = "total", .heading = "Total", .type = MX_COLUMN_INTEGER },
+		{ .key = list->key, .heading = list->heading, .type = MX_COLUMN_INTEGER },
+		{ .key = "name", .heading = "Experiment" },
 	};
-	const MxSelectable *what = call->command->data;
-	const MxCondition *selected = mx_analysis_selected(call->analysis, what->command);
 	const GPtrArray *experiments = call->analysis->profile->experiments;
-	MxTable *table = start_list(call, columns, G_N_ELEMENTS(columns));
+	MxTable *table = start_list(call, columns, G_N_ELEMENTS(columns) - !list->with_path);
 
 	for (guint i = 0; i < experiments->len; i++) {
 		const MxExperiment *experiment = experiments->pdata[i];
 
 		mx_table_add_row(table, NULL);
 		mx_table_add_number(table, experiment->number);
-		mx_table_add_text(table, selected ? selected->text : "all");
-		mx_table_add_number(table, what->count(experiment));
+		mx_table_add_text(table, selected);
+		mx_table_add_number(table, list->number(experiment));
+		if (list->with_path)
+			mx_table_add_text(table, experiment->path);
 	}
 	return table;
+}
+
+static MxTable *report_selectable(MxCall *call, G_GNUC_UNUSED GError **error)
+{
+	const MxSelectable *what = call->command->data;
+	const MxCondition *selected = mx_analysis_selected(call->analysis, what->command);
+
+	return list_experiments(call,
+				&(ExperimentList){ "Exp", "total", "Total", what->count, false },
+				selected ? selected->text : "all");
 }
 
 const MxCommand mx_command_thread_list = {
@@ -62,27 +82,15 @@ const MxCommand mx_command_sample_list = {
 	.report = report_selectable,
 };
 
+static int64_t founder_pid(const MxExperiment *experiment)
+{
+	return experiment->founder ? experiment->founder->info.pid : 0;
+}
+
 static MxTable *report_experiments(MxCall *call, G_GNUC_UNUSED GError **error)
 {
-	static const MxColumn columns[] = {
-		{ .key = "expid", .heading = "ID", .type = MX_COLUMN_INTEGER },
-		{ .key = "selected", .heading = "Sel" },
-		{ .key = "pid", .heading = "PID", .type = MX_COLUMN_INTEGER },
-		{ .key = "name", .heading = "Experiment" },
-	};
-	const GPtrArray *experiments = call->analysis->profile->experiments;
-	MxTable *table = start_list(call, columns, G_N_ELEMENTS(columns));
-
-	for (guint i = 0; i < experiments->len; i++) {
-		const MxExperiment *experiment = experiments->pdata[i];
-
-		mx_table_add_row(table, NULL);
-		mx_table_add_number(table, experiment->number);
-		mx_table_add_text(table, "yes");
-		mx_table_add_number(table, experiment->founder ? experiment->founder->info.pid : 0);
-		mx_table_add_text(table, experiment->path);
-	}
-	return table;
+	return list_experiments(call, &(ExperimentList){ "ID", "pid", "PID", founder_pid, true },
+				"yes");
 }
 
 const MxCommand mx_command_experiment_list = {
@@ -107,7 +115,8 @@ static MxTable *report_objects(MxCall *call, G_GNUC_UNUSED GError **error)
 		const MxObject *object = mx_object(catalog, i);
 
 		mx_table_add_row(table, NULL);
-		mx_table_add_text(table, mx_visibility_names[mx_object_visibility(call->analysis, i)]);
+		mx_table_add_text(table,
+				  mx_visibility_names[mx_object_visibility(call->analysis, i)]);
 		mx_table_add_printf(table, object->module ? "<%s>" : "%s", object->name);
 		mx_table_add_number(table, i);
 		mx_table_add_text(table, object->path);
@@ -121,6 +130,21 @@ const MxCommand mx_command_object_list = {
 	.report = report_objects,
 };
 
+static void add_metric(MxTable *table, const MxAnalysis *analysis, const MxMetric *metric)
+{
+	g_autofree char *title = mx_metric_title(analysis->profile, metric);
+	g_autofree char *name = mx_metric_spelling(analysis->profile, metric);
+
+	mx_table_add_row(table, NULL);
+	mx_table_add_text(table, title);
+	mx_table_add_text(table, name);
+}
+
+static void add_sorting(MxTable *table, const MxAnalysis *analysis, bool sorts)
+{
+	mx_table_add_text(table, !sorts ? "" : analysis->sort_reversed ? "reversed" : "yes");
+}
+
 static MxTable *report_metrics(MxCall *call, G_GNUC_UNUSED GError **error)
 {
 	static const MxColumn columns[] = {
@@ -130,23 +154,18 @@ static MxTable *report_metrics(MxCall *call, G_GNUC_UNUSED GError **error)
 		{ .key = "sort", .heading = "Sort" },
 	};
 	const MxAnalysis *analysis = call->analysis;
-	g_autoptr(GArray) metrics = mx_metrics_available(analysis->profile);
+	g_autoptr(GArray) metrics = mx_analysis_metrics(analysis);
 	MxTable *table = start_list(call, columns, G_N_ELEMENTS(columns));
-	const char *sorted = analysis->sort_reversed ? "reversed" : "yes";
 
 	for (guint i = 0; i < metrics->len; i++) {
 		const MxMetric *metric = &g_array_index(metrics, MxMetric, i);
 		const MxMetric *current = mx_metrics_find(analysis->metrics, metric);
-		g_autofree char *title = mx_metric_title(analysis->profile, metric);
-		g_autofree char *name = mx_metric_spelling(analysis->profile, metric);
 		g_autofree char *shown =
 			current ? mx_metric_spelling(analysis->profile, current) : NULL;
 
-		mx_table_add_row(table, NULL);
-		mx_table_add_text(table, title);
-		mx_table_add_text(table, name);
+		add_metric(table, analysis, metric);
 		mx_table_add_text(table, shown ?: "");
-		mx_table_add_text(table, mx_metric_equal(metric, &analysis->sort) ? sorted : "");
+		add_sorting(table, analysis, mx_metric_equal(metric, &analysis->sort));
 	}
 	return table;
 }
@@ -155,4 +174,48 @@ const MxCommand mx_command_metric_list = {
 	.name = "metric_list",
 	.help = "List the metrics, and which are shown",
 	.report = report_metrics,
+};
+
+/* The user's metrics, as the reports of one kind show them. */
+static MxTable *report_adapted_metrics(MxCall *call, G_GNUC_UNUSED GError **error)
+{
+	static const MxColumn columns[] = {
+		{ .key = "title", .heading = "Current metrics" },
+		{ .key = "name", .heading = "Name" },
+		{ .key = "sort", .heading = "Sort" },
+	};
+	const MxAnalysis *analysis = call->analysis;
+	const MxListing listing = { analysis, .kind = *(const MxListingKind *)call->command->data };
+	g_autoptr(GArray) seen = g_array_new(FALSE, FALSE, sizeof(MxMetric));
+	MxTable *table = start_list(call, columns, G_N_ELEMENTS(columns));
+	MxMetric sort = mx_listing_adapt(&listing, analysis->sort);
+
+	for (guint i = 0; i < analysis->metrics->len; i++) {
+		MxMetric metric =
+			mx_listing_adapt(&listing, g_array_index(analysis->metrics, MxMetric, i));
+
+		if (mx_metrics_find(seen, &metric))
+			continue;
+		g_array_append_val(seen, metric);
+		add_metric(table, analysis, &metric);
+		add_sorting(table, analysis, mx_metric_equal(&metric, &sort));
+	}
+	return table;
+}
+
+const MxCommand mx_command_cmetric_list = {
+	.name = "cmetric_list",
+	.alias = "gmetric_list",
+	.help = "List the metrics that callers-callees and calltree show",
+	.generation = 2,
+	.data = &(const MxListingKind){ MX_LISTING_CALLS },
+	.report = report_adapted_metrics,
+};
+
+const MxCommand mx_command_indx_metric_list = {
+	.name = "indx_metric_list",
+	.help = "List the metrics that index objects and groups show",
+	.generation = 2,
+	.data = &(const MxListingKind){ MX_LISTING_GROUPS },
+	.report = report_adapted_metrics,
 };

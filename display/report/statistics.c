@@ -1,6 +1,7 @@
-/* What the kernel counted for the selected processes, between the readings that the recorder took. */
+/* What the kernel counted for the selected processes, between the readings that the recorder took.
+ */
 #include "display/model/query.h"
-#include "display/shell/command.h"
+#include "display/report/header.h"
 
 /* What a process used from one reading to the next. */
 typedef struct {
@@ -25,7 +26,8 @@ static const MxUsageRecord *reading(const MxProcess *process, guint index)
 static void add_steps(GArray *steps, GArray *moments, const MxProcess *process, GHashTable *latest)
 {
 	void *pid = GSIZE_TO_POINTER(process->info.pid);
-	MxUsageRecord before = { .time = CLAMP(process->info.start_ns, 0, process->experiment->duration) };
+	MxUsageRecord before = { .time = CLAMP(process->info.start_ns, 0,
+					       process->experiment->duration) };
 	guint first = 0;
 
 	if (g_strcmp0(process->info.origin, "exec"))
@@ -33,7 +35,8 @@ static void add_steps(GArray *steps, GArray *moments, const MxProcess *process, 
 
 	MxUsageRecord *last = g_hash_table_lookup(latest, pid);
 
-	/* What it had used before mx came, or before an exec that mx first followed, is not known. */
+	/* What it had used before mx came, or before an exec that mx first followed, is not known.
+	 */
 	if (!last || !g_strcmp0(process->info.origin, "attach")) {
 		g_hash_table_remove(latest, pid);
 		if (!process->usage->len)
@@ -45,9 +48,10 @@ static void add_steps(GArray *steps, GArray *moments, const MxProcess *process, 
 		Step step = { MAX(last->time, 0), 0, *last, *reading(process, i) };
 
 		step.end = MAX(step.after.time, step.start);
-		g_array_append_vals(
-			moments,
-			&(MxMoment){ step.start + (step.end - step.start) / 2, process, steps->len }, 1);
+		g_array_append_vals(moments,
+				    &(MxMoment){ step.start + (step.end - step.start) / 2, process,
+						 steps->len },
+				    1);
 		g_array_append_val(steps, step);
 		*last = step.after;
 	}
@@ -99,19 +103,20 @@ static void add_thread_times(Statistics *sums, const MxProfile *profile, const G
 			g_hash_table_insert(by_process, (void *)moment->process,
 					    own = g_array_new(FALSE, FALSE, sizeof(Stretch)));
 		g_array_append_vals(
-			own, &(Stretch){ step->start, step->end, covered_until(own, INT64_MAX) }, 1);
+			own, &(Stretch){ step->start, step->end, covered_until(own, INT64_MAX) },
+			1);
 	}
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];
 		const GArray *own = g_hash_table_lookup(by_process, thread->process);
 
 		if (own)
-			add_growth(&sums->thread_time,
-				   covered_until(own, thread->start), covered_until(own, thread->end));
+			add_growth(&sums->thread_time, covered_until(own, thread->start),
+				   covered_until(own, thread->end));
 	}
 }
 
-static bool gather(Statistics *sums, MxAnalysis *analysis, GError **error)
+static bool gather(Statistics *sums, MxAnalysis *analysis, uint32_t only, GError **error)
 {
 	const MxProfile *profile = analysis->profile;
 	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
@@ -124,7 +129,8 @@ static bool gather(Statistics *sums, MxAnalysis *analysis, GError **error)
 
 		if (process == process->experiment->founder)
 			g_hash_table_remove_all(latest);
-		add_steps(steps, moments, process, latest);
+		if (!only || only == process->experiment->number)
+			add_steps(steps, moments, process, latest);
 	}
 	if (!mx_query_moments(analysis, moments, error))
 		return false;
@@ -165,8 +171,9 @@ static MxTable *report_statistics(MxCall *call, GError **error)
 {
 	g_autoptr(GPtrArray) experiments = g_ptr_array_new();
 	Statistics sums = { .start = INT64_MAX, .experiments = experiments };
+	uint32_t only = 0;
 
-	if (!gather(&sums, call->analysis, error))
+	if (!mx_header_read_id(call, &only, error) || !gather(&sums, call->analysis, only, error))
 		return NULL;
 
 	/* The kernel counts CPU time in ticks, which can add up to a little more than there was. */
@@ -204,7 +211,9 @@ static MxTable *report_statistics(MxCall *call, GError **error)
 
 const MxCommand mx_command_statistics = {
 	.name = "statistics",
+	.usage = "[EXPID|all]",
 	.help = "Show the user and system time, page faults and memory of the processes",
+	.optional = 1,
 	.generation = 2,
 	.report = report_statistics,
 };

@@ -19,8 +19,8 @@ static bool run_combine(MxCall *call, GError **error)
 		return mx_call_fail(call, name, error, "a set needs a name");
 	if (!g_ascii_strcasecmp(members, "off"))
 		return mx_set_remove(call->analysis, kind, name) ||
-		       mx_call_fail(call, name, error, "no set of %s is called '%.80s'", kinds[kind],
-				    name);
+		       mx_call_fail(call, name, error, "no set of %s is called '%.80s'",
+				    kinds[kind], name);
 	call->fault = members;
 
 	int64_t count = mx_set_define(call->analysis, kind, name, members, &call->fault, error);

@@ -43,7 +43,8 @@ static Part *part_of(Parts *parts, const MxThread *thread)
 
 	g_assert_no_error(failure);
 	if (group->item == parts->parts->len)
-		g_ptr_array_add(parts->parts, g_memdup2(&(Part){ .name = group->name }, sizeof(Part)));
+		g_ptr_array_add(parts->parts,
+				g_memdup2(&(Part){ .name = group->name }, sizeof(Part)));
 	return parts->parts->pdata[group->item];
 }
 
@@ -71,7 +72,8 @@ static void share_out(const Parts *threads, const Parts *pools, uint32_t room, i
 	bool all_fit = sorted_threads->len <= room;
 
 	for (guint i = 0; i < sorted_pools->len; i++)
-		((Part *)sorted_pools->pdata[i])->has_lane = sorted_pools->len <= room || i + 1 < room;
+		((Part *)sorted_pools->pdata[i])->has_lane =
+			sorted_pools->len <= room || i + 1 < room;
 	for (guint i = 0; i < sorted_threads->len; i++) {
 		Part *thread = sorted_threads->pdata[i], *pool = thread->pool;
 		bool is_notable = all_fit || thread->cpu >= total / 100 * NOTABLE_PERCENT;
@@ -124,7 +126,8 @@ static MxLanes *make_lanes(Parts *threads, const MxActivity *activity, bool only
 	MxLanes *self = g_new(MxLanes, 1);
 	Part others = { .name = "<Others>" };
 
-	*self = (MxLanes){ g_array_new(FALSE, FALSE, sizeof(MxLane)), g_new0(uint32_t, all->len + 1) };
+	*self = (MxLanes){ g_array_new(FALSE, FALSE, sizeof(MxLane)),
+			   g_new0(uint32_t, all->len + 1) };
 	g_array_set_clear_func(self->lanes, clear_lane);
 	add_lane(self, MX_LANE_TOTAL, "<Total>");
 	for (guint i = 0; i < all->len; i++) {
@@ -151,7 +154,8 @@ MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, uint32_
 	const GPtrArray *all = analysis->profile->threads;
 	g_auto(Parts) threads = { mx_level_new(analysis, &mx_aspect_thread, error),
 				  g_ptr_array_new_with_free_func(g_free) };
-	g_auto(Parts) pools = { threads.level ? mx_level_new(analysis, &mx_aspect_pool, error) : NULL,
+	g_auto(Parts) pools = { threads.level ? mx_level_new(analysis, &mx_aspect_pool, error)
+					      : NULL,
 				g_ptr_array_new_with_free_func(g_free) };
 
 	if (!pools.level)
@@ -160,7 +164,8 @@ MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, uint32_
 		if (!activity->cpu_by_thread[i])
 			continue;
 
-		Part *own = part_of(&threads, all->pdata[i]), *pool = part_of(&pools, all->pdata[i]);
+		Part *own = part_of(&threads, all->pdata[i]),
+		     *pool = part_of(&pools, all->pdata[i]);
 
 		pool->members += !own->pool;
 		own->pool = pool;

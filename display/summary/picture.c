@@ -47,8 +47,8 @@ static char *name_lane(const MxProfile *profile, const MxLane *lane)
 
 	while (mx_text_width(shown) > room) {
 		g_autofree char *head = g_utf8_substring(name, 0, --length * 2 / 3);
-		const char *tail = g_utf8_offset_to_pointer(name + strlen(name),
-							    length * 2 / 3 - length);
+		const char *tail =
+			g_utf8_offset_to_pointer(name + strlen(name), length * 2 / 3 - length);
 
 		g_free(shown);
 		shown = g_strconcat(head, "~", tail, NULL);
@@ -69,7 +69,8 @@ size_t mx_picture_margin(const MxAnalysis *analysis, const MxLanes *lanes)
 
 		names = MAX(names, mx_text_width(name));
 	}
-	return names + MAX(times, strlen(headings[1])) + strlen(headings[2]) + G_N_ELEMENTS(headings);
+	return names + MAX(times, strlen(headings[1])) + strlen(headings[2]) +
+	       G_N_ELEMENTS(headings);
 }
 
 static char *draw_axis(const MxTimeline *timeline)
@@ -81,7 +82,8 @@ static char *draw_axis(const MxTimeline *timeline)
 		MxNumeral time = mx_format_exact(MX_COLUMN_SECONDS, slice * timeline->width);
 		bool fits = i + strlen(time.text) + strlen("|s") <= timeline->count;
 
-		if (axis->len <= i && (!i || (fits && slice % TICK_SPACING == 0 && axis->len < i))) {
+		if (axis->len <= i &&
+		    (!i || (fits && slice % TICK_SPACING == 0 && axis->len < i))) {
 			mx_pad_to(axis, i);
 			g_string_append_printf(axis, "|%ss", time.text);
 		}
@@ -99,8 +101,8 @@ static bool *find_coverage(const MxTimeline *timeline)
 	for (guint i = 0; i < busy->len; i++) {
 		const MxBusySlice *slice = &g_array_index(busy, MxBusySlice, i);
 
-		for (int64_t at = slice->start / timeline->width;
-		     at * timeline->width < slice->end; at++)
+		for (int64_t at = slice->start / timeline->width; at * timeline->width < slice->end;
+		     at++)
 			covered[at - timeline->first] = true;
 	}
 	return covered;
@@ -110,7 +112,8 @@ static bool *find_coverage(const MxTimeline *timeline)
 static int64_t count_cpus(const MxTimeline *timeline, const MxLane *lane, const int64_t *times)
 {
 	int64_t peak = 0;
-	int64_t most = (int64_t)timeline->activity->usable_cpus * timeline->activity->experiments->len;
+	int64_t most =
+		(int64_t)timeline->activity->usable_cpus * timeline->activity->experiments->len;
 
 	for (size_t i = 0; i < timeline->count; i++)
 		peak = MAX(peak, times[i]);
@@ -133,7 +136,8 @@ static char *draw_lane(const MxTimeline *timeline, const MxLane *lane, const int
 		double level = (double)times[i] / full * levels + 0.5;
 
 		if (times[i])
-			g_string_append(picture, palette->levels[(guint)CLAMP(level, 1, levels) - 1]);
+			g_string_append(picture,
+					palette->levels[(guint)CLAMP(level, 1, levels) - 1]);
 		else
 			g_string_append(picture, alive && covered[i] ? palette->idle : " ");
 	}

@@ -11,7 +11,7 @@
 
 /* What holds for some experiment that is selected. */
 typedef struct {
-	bool without_clock, without_kernel, with_short_copies;
+	bool without_clock, restricted, with_short_copies;
 	int64_t lost;
 	int64_t warnings;
 } Circumstances;
@@ -26,9 +26,10 @@ static Circumstances survey(const GPtrArray *experiments)
 		bool by_perf = !g_str_equal(manifest->capture, "ptrace");
 
 		found.without_clock |= !manifest->interval_ns;
-		found.without_kernel |= by_perf && !manifest->kernel_frames;
+		found.restricted |= !by_perf || !manifest->kernel_frames;
 		found.with_short_copies |= by_perf && manifest->stack_bytes < FULL_STACK_BYTES;
-		found.lost += (int64_t)MIN(experiment->lost_samples, (uint64_t)(INT64_MAX - found.lost));
+		found.lost +=
+			(int64_t)MIN(experiment->lost_samples, (uint64_t)(INT64_MAX - found.lost));
 		found.warnings += experiment->warnings->len + experiment->damage->len;
 	}
 	return found;
@@ -51,7 +52,8 @@ static void add_flaw(MxTable *table, const MxActivity *activity, int64_t time,
 		     const char *const *remedies)
 {
 	mx_table_add_number(table, time);
-	add_remedies(table, time && (__int128)time * 100 >= (__int128)activity->cpu * NOTABLE_PERCENT,
+	add_remedies(table,
+		     time && (__int128)time * 100 >= (__int128)activity->cpu * NOTABLE_PERCENT,
 		     remedies);
 }
 
@@ -69,9 +71,8 @@ static void add_stack_flaws(MxTable *table, const MxAnalysis *analysis, const Mx
 		add_flaw(table, activity, unsampled, LINES("Record without -p off."));
 	else
 		add_flaw(table, activity, unsampled,
-			 LINES(found->without_kernel
-				       ? "To sample in the kernel too, see 'mx doctor'."
-				       : "",
+			 LINES(found->restricted ? "'mx doctor' tells how to let mx sample more."
+						 : "",
 			       "For short-lived threads, record with a shorter -p."));
 	add_flaw(table, activity, truncated,
 		 LINES("Build with unwind tables or frame pointers.",
@@ -87,7 +88,8 @@ static int64_t sum_unnamed(MxCatalog *catalog, const GArray *hotspots)
 		const MxHotspot *hotspot = &g_array_index(hotspots, MxHotspot, i);
 		const char *name = mx_function_name(catalog, hotspot->function, MX_NAME_LONG);
 
-		if (hotspot->function == MX_FUNCTION_UNKNOWN || g_str_has_prefix(name, "<static>@") ||
+		if (hotspot->function == MX_FUNCTION_UNKNOWN ||
+		    g_str_has_prefix(name, "<static>@") ||
 		    (mx_function(catalog, hotspot->function)->symbol && strstr(name, "+0x")))
 			sum += hotspot->cpu;
 	}
@@ -116,11 +118,14 @@ void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 		{ .key = "samples", .type = MX_COLUMN_INTEGER },
 		{ .key = "margin", .type = MX_COLUMN_REAL },
 		{ .key = "text", .heading = "Samples" },
-		{ "unsampled", "Unsampled (sec.)", MX_COLUMN_SECONDS, true, .total = activity->cpu },
+		{ "unsampled", "Unsampled (sec.)", MX_COLUMN_SECONDS, true,
+		  .total = activity->cpu },
 		{ "unsampled_remedy", "Remedy", .type = MX_COLUMN_LINES },
-		{ "truncated", "Truncated (sec.)", MX_COLUMN_SECONDS, true, .total = activity->cpu },
+		{ "truncated", "Truncated (sec.)", MX_COLUMN_SECONDS, true,
+		  .total = activity->cpu },
 		{ "truncated_remedy", "Remedy", .type = MX_COLUMN_LINES },
-		{ "unnamed", "Unnamed code (sec.)", MX_COLUMN_SECONDS, true, .total = activity->cpu },
+		{ "unnamed", "Unnamed code (sec.)", MX_COLUMN_SECONDS, true,
+		  .total = activity->cpu },
 		{ "unnamed_remedy", "Remedy", .type = MX_COLUMN_LINES },
 		{ "lost_samples", "Lost samples", .type = MX_COLUMN_INTEGER },
 		{ "lost_remedy", "Remedy", .type = MX_COLUMN_LINES },
@@ -128,7 +133,8 @@ void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 	};
 	MxTable *table = mx_table_add_section(summary, "quality", MX_LAYOUT_RECORDS);
 	Circumstances found = survey(activity->experiments);
-	g_autofree char *warnings = g_strdup_printf("%" PRId64 ", which 'header' lists", found.warnings);
+	g_autofree char *warnings =
+		g_strdup_printf("%" PRId64 ", which 'header' lists", found.warnings);
 
 	mx_table_set_title(table, "Quality of the data");
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));

@@ -50,7 +50,8 @@ static void add_counts(MxTable *table, const MxProfile *profile, const MxActivit
 		if (!activity->cpu_by_thread[i])
 			continue;
 		threads++;
-		g_hash_table_add(processes, (void *)((MxThread *)profile->threads->pdata[i])->process);
+		g_hash_table_add(processes,
+				 (void *)((MxThread *)profile->threads->pdata[i])->process);
 	}
 	mx_table_add_number(table, threads);
 	mx_table_add_number(table, g_hash_table_size(processes));
@@ -60,7 +61,8 @@ static void add_notes(MxTable *table, const MxActivity *activity)
 {
 	g_autoptr(GPtrArray) notes = g_ptr_array_new();
 	bool few_samples = activity->samples < MX_FEWEST_SAMPLES;
-	bool few_slices = (activity->elapsed - activity->paused) / activity->slice < MX_FEWEST_SLICES;
+	bool few_slices =
+		(activity->elapsed - activity->paused) / activity->slice < MX_FEWEST_SLICES;
 
 	if (!activity->cpu)
 		g_ptr_array_add(notes, "No CPU time is selected.");
@@ -83,7 +85,8 @@ static MxTable *start_summary(const MxCall *call, const MxActivity *activity)
 		{ .key = "command", .heading = "Command" },
 		{ "selection", "Selection", .type = MX_COLUMN_LINES },
 		{ "elapsed", "Elapsed time (sec.)", .type = MX_COLUMN_SECONDS },
-		{ "paused", activity->paused ? "Of that, paused" : NULL, .type = MX_COLUMN_SECONDS },
+		{ "paused", activity->paused ? "Of that, paused" : NULL,
+		  .type = MX_COLUMN_SECONDS },
 		{ "totalcpu", "CPU time (sec.)", .type = MX_COLUMN_SECONDS },
 		{ .key = "average_cpus", .type = MX_COLUMN_REAL },
 		{ .key = "usable_cpus", .type = MX_COLUMN_INTEGER },

@@ -70,7 +70,8 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 	const MxTimeline *timeline = context;
 	int64_t slice = sample->time / timeline->width - timeline->first;
 
-	return mx_tree_child(paths, mx_tree_child(paths, 0, timeline->lanes->by_thread[thread->index]),
+	return mx_tree_child(paths,
+			     mx_tree_child(paths, 0, timeline->lanes->by_thread[thread->index]),
 			     CLAMP(slice, 0, (int64_t)timeline->count - 1));
 }
 
@@ -112,8 +113,9 @@ static void add_numbers(MxTable *table, const MxTimeline *timeline)
 			mx_table_add_row(table, NULL);
 			mx_table_add_text(table, lane->name);
 			mx_table_add_number(table, lane->threads);
-			mx_table_add_number(table, lane->only ? lane->only->process->experiment->number
-							      : MX_NO_NUMBER);
+			mx_table_add_number(table, lane->only
+							   ? lane->only->process->experiment->number
+							   : MX_NO_NUMBER);
 			mx_table_add_number(table, lane->only ? lane->only->number : MX_NO_NUMBER);
 			mx_table_add_number(table, start);
 			mx_table_add_number(table, start + timeline->width);
