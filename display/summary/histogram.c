@@ -77,6 +77,7 @@ void mx_summary_add_histogram(MxTable *summary, const MxActivity *activity)
 
 	mx_table_set_title(table, "CPUs in use, averaged over slices of %s s",
 			   mx_format_exact(MX_COLUMN_SECONDS, activity->slice).text);
+	table->legend = "A thread that waits, even if only for a free CPU, uses none.";
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	if (whole / activity->slice < MX_FEWEST_SLICES)
 		return;

@@ -4,6 +4,7 @@
 #include "display/summary/sections.h"
 
 #define DEFAULT_HOTSPOTS 10
+#define LONG_NAME 44
 /* Below this share, the other way in which a Java method ran is not mentioned. */
 #define NOTABLE_PERCENT 5
 
@@ -89,6 +90,16 @@ static char *remark_on(const MxHotspot *hotspot)
 			       lesser == hotspot->interpreted ? "interpreted" : "compiled");
 }
 
+/* Long lists of parameters would push the table off the screen. */
+static char *abbreviate(const MxAnalysis *analysis, uint32_t function, const char *name)
+{
+	const char *brief = mx_function_name(analysis->profile->catalog, function, MX_NAME_SHORT);
+	bool has_parameters = g_str_has_prefix(name, brief) && name[strlen(brief)] == '(';
+
+	return has_parameters && strlen(name) > LONG_NAME ? g_strconcat(brief, "(...)", NULL)
+							  : g_strdup(name);
+}
+
 bool mx_summary_add_hotspots(MxTable *summary, MxAnalysis *analysis, const MxActivity *activity,
 			     const GArray *hotspots, GError **error)
 {
@@ -110,6 +121,7 @@ bool mx_summary_add_hotspots(MxTable *summary, MxAnalysis *analysis, const MxAct
 		const MxHotspot *hotspot = &g_array_index(hotspots, MxHotspot, i);
 		bool is_java = mx_function(catalog, hotspot->function)->object == MX_OBJECT_JAVA;
 		g_autofree char *name = mx_analysis_function_name(analysis, hotspot->function);
+		g_autofree char *brief = abbreviate(analysis, hotspot->function, name);
 		g_autofree char *remark = is_java ? remark_on(hotspot) : NULL;
 
 		if (hotspot->function == MX_FUNCTION_JVM_SYSTEM)
@@ -120,7 +132,7 @@ bool mx_summary_add_hotspots(MxTable *summary, MxAnalysis *analysis, const MxAct
 		mx_table_add_number(table, is_java ? hotspot->interpreted : MX_NO_NUMBER);
 		mx_table_add_text(table, module_of(catalog, hotspot, sets));
 		mx_table_add_text(table, name);
-		mx_table_add_printf(table, "%s%s", name, remark ?: "");
+		mx_table_add_printf(table, "%s%s", brief, remark ?: "");
 	}
 	return sets;
 }

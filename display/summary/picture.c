@@ -26,6 +26,11 @@ static const Palette digits = {
 	". idle   1-9 tenths busy   # busy on as many CPUs as the row has",
 };
 
+static int digits_of(uint32_t number)
+{
+	return (int)strlen(mx_format_exact(MX_COLUMN_INTEGER, number).text);
+}
+
 static char *name_lane(const MxProfile *profile, const MxLane *lane)
 {
 	g_autofree char *name = mx_text_printable(lane->only ? lane->only->name : lane->name);
@@ -35,7 +40,9 @@ static char *name_lane(const MxProfile *profile, const MxLane *lane)
 	if (lane->only && profile->experiments->len > 1)
 		g_string_printf(label, "%u:", lane->only->process->experiment->number);
 	if (lane->only)
-		g_string_append_printf(label, "%u ", lane->only->number);
+		g_string_append_printf(label, "%-*u ",
+				       digits_of(lane->only->process->experiment->thread_count),
+				       lane->only->number);
 	else if (lane->kind != MX_LANE_TOTAL)
 		g_string_printf(count, " (%u%s)", lane->threads,
 				lane->kind == MX_LANE_REST_OF_POOL ? " more" : "");
