@@ -79,7 +79,7 @@ void mx_process_unref(MxProcess *process)
 
 void mx_process_inherit(MxProcess *process, const MxProcess *parent)
 {
-	mx_space_inherit(process->target.space, parent->target.space, process->info.start_ns);
+	mx_target_inherit(&process->target, &parent->target, process->info.start_ns);
 	process->info.executable = g_strdup(parent->info.executable);
 	process->info.command = g_strdupv(parent->info.command);
 }
@@ -107,15 +107,20 @@ void mx_process_map(MxProcess *process, const MxMapEvent *map)
 
 bool mx_process_needs_stops(const MxProcess *process)
 {
-	return process->target.runtime && process->target.runtime->type->hold;
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (process->target.runtimes[id] && process->target.runtimes[id]->type->hold)
+			return true;
+	return false;
 }
 
 void mx_process_poll(MxProcess *process)
 {
-	MxRuntimeWalker *runtime = process->target.runtime;
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
+		MxRuntimeWalker *runtime = process->target.runtimes[id];
 
-	if (runtime)
-		runtime->type->poll(runtime);
+		if (runtime && runtime->type->poll)
+			runtime->type->poll(runtime);
+	}
 	mx_jit_poll(process->target.jit);
 }
 
@@ -158,9 +163,8 @@ void mx_process_stop(MxProcess *process, bool exited)
 				 &(MxProcessEndRecord){ process->recording->round.time });
 	if (process->target.memory.denied)
 		mx_log_warn(&process->recording->log, process->target.process,
-			    "this user may not read the memory of %s, so Java frames and very deep "
-			    "stacks "
-			    "are missing (see kernel.yama.ptrace_scope)",
+			    "this user may not read the memory of %s, so Java and Python frames "
+			    "and very deep stacks are missing (see kernel.yama.ptrace_scope)",
 			    process->info.name);
 	process->running = false;
 	/* After an exec, the pid is that of another image. */

@@ -48,6 +48,9 @@ static void clear_thread(void *data)
 
 	mx_thread_flush(thread);
 	mx_stream_close(thread->samples);
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (thread->notes[id].own)
+			thread->notes[id].free_own(thread->notes[id].own);
 	g_array_unref(thread->trail);
 	g_free(thread->name);
 	mx_process_unref(thread->process);
@@ -66,24 +69,43 @@ void mx_thread_rename(MxThread *thread, const char *name)
 		record_name(thread, name, "", "");
 }
 
-static void ask_runtime(MxThread *thread, uint64_t sp)
+static bool ask_runtime(MxThread *thread, MxRuntimeWalker *runtime, MxRuntimeThread *notes,
+			uint64_t sp)
 {
-	MxRuntimeWalker *runtime = thread->process->target.runtime;
-	int64_t now = thread->process->recording->round.time;
 	MxThreadIdentity identity = { 0 };
+	bool is_known = runtime->type->identify(runtime, sp, notes, &identity);
 
-	if (!runtime || !runtime->code_end || now < thread->next_lookup)
-		return;
-	thread->next_lookup = now + thread->lookup_delay;
-	thread->lookup_delay += thread->lookup_delay / 2;
-	if (runtime->type->identify(runtime, sp, &thread->in_runtime, &identity)) {
-		thread->named_by_runtime = true;
-		thread->lookup_delay = MIN(thread->lookup_delay, KNOWN_LOOKUP_DELAY);
+	if (is_known)
 		record_name(thread, identity.name, identity.group, identity.parent);
-	}
 	g_free(identity.name);
 	g_free(identity.group);
 	g_free(identity.parent);
+	return is_known;
+}
+
+/* Of two runtimes that know the thread, the first names it. */
+static void look_up_name(MxThread *thread, uint64_t sp)
+{
+	int64_t now = thread->process->recording->round.time;
+	bool asked = false, is_known = false;
+
+	if (now < thread->next_lookup)
+		return;
+	for (MxRuntime id = 0; !is_known && id < MX_RUNTIMES; id++) {
+		MxRuntimeWalker *runtime = thread->process->target.runtimes[id];
+
+		if (runtime && (runtime->code_end || !runtime->type->step)) {
+			asked = true;
+			is_known = ask_runtime(thread, runtime, &thread->notes[id], sp);
+		}
+	}
+	if (!asked)
+		return;
+	thread->next_lookup = now + thread->lookup_delay;
+	thread->lookup_delay += thread->lookup_delay / 2;
+	thread->named_by_runtime |= is_known;
+	if (is_known)
+		thread->lookup_delay = MIN(thread->lookup_delay, KNOWN_LOOKUP_DELAY);
 }
 
 static void append(MxThread *thread, const MxSampleRecord *sample)
@@ -103,28 +125,32 @@ static void append(MxThread *thread, const MxSampleRecord *sample)
 
 void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot)
 {
-	MxRuntimeWalker *runtime = thread->process->target.runtime;
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
+		MxRuntimeWalker *runtime = thread->process->target.runtimes[id];
 
-	if (runtime && runtime->type->hold)
-		runtime->type->hold(runtime, snapshot, &thread->in_runtime);
+		if (runtime && runtime->type->hold)
+			runtime->type->hold(runtime, snapshot, &thread->notes[id]);
+	}
 }
 
 void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, MxFrames *frames)
 {
 	MxProcess *process = thread->process;
-
-	mx_target_walk(&process->target, event->snapshot, frames);
-	ask_runtime(thread, event->snapshot->registers.value[MX_REG_SP]);
-
-	MxRuntimeWalker *runtime = process->target.runtime;
-	uint32_t subject =
-		thread->in_runtime.role ? runtime->type->subject(runtime, &thread->in_runtime) : 0;
-	append(thread,
-	       &(MxSampleRecord){ .time = process->recording->round.time,
-				  .stack = mx_stacks_intern(process->stacks, frames, thread->trail),
+	MxSampleRecord sample = { .time = process->recording->round.time,
 				  .weight = weight,
-				  .cpu = event->cpu,
-				  .subject = subject });
+				  .cpu = event->cpu };
+
+	mx_target_walk(&process->target, event->snapshot, thread->notes, frames);
+	look_up_name(thread, event->snapshot->registers.value[MX_REG_SP]);
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
+		MxRuntimeWalker *runtime = process->target.runtimes[id];
+
+		if (thread->notes[id].role)
+			sample.subject = runtime->type->subject(runtime, &thread->notes[id]);
+		sample.gil |= thread->notes[id].has_gil;
+	}
+	sample.stack = mx_stacks_intern(process->stacks, frames, thread->trail);
+	append(thread, &sample);
 	process->recording->sampled_ns += weight;
 }
 

@@ -13,7 +13,7 @@ typedef struct {
 
 	/* The runtime's name for it takes precedence over the kernel's. */
 	bool named_by_runtime;
-	MxRuntimeThread in_runtime;
+	MxRuntimeThread notes[MX_RUNTIMES];
 	int64_t next_lookup, lookup_delay;
 
 	/* Samples passed over while the recorder was behind; the next one carries their weight. */

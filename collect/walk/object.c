@@ -196,3 +196,28 @@ void mx_object_find_variables(const MxObject *object, GHashTable *wanted, uint64
 		    (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
 			search_table(elf, section, header.sh_link, wanted, bias);
 }
+
+static bool find_in_table(Elf *elf, Elf_Scn *table, size_t strings, const char *name,
+			  GElf_Sym *symbol)
+{
+	Elf_Data *data = elf_getdata(table, NULL);
+
+	for (int i = 0; gelf_getsym(data, i, symbol); i++)
+		if (symbol->st_shndx != SHN_UNDEF &&
+		    !g_strcmp0(elf_strptr(elf, strings, symbol->st_name), name))
+			return true;
+	return false;
+}
+
+bool mx_object_find_symbol(const MxObject *object, const char *name, GElf_Sym *symbol)
+{
+	Elf *elf = object->image ? object->image->elf : NULL;
+	GElf_Shdr header;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
+		if (gelf_getshdr(section, &header) &&
+		    (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) &&
+		    find_in_table(elf, section, header.sh_link, name, symbol))
+			return true;
+	return false;
+}

@@ -14,6 +14,8 @@ typedef struct {
 	MxImage *image; /* NULL if the file that was mapped could not be had */
 	MxCfi *cfi;
 	bool sampled;
+	bool examined;
+	MxRuntime runtime; /* that it is the virtual machine of, once it is @examined */
 	unsigned users;
 	unsigned idle_sweeps;
 } MxObject;
@@ -37,6 +39,9 @@ void mx_object_mark_sampled(MxObject *object);
 
 /** The rule for the instruction at @offset in the file, or NULL. */
 const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset);
+
+/** Finds a symbol that the image defines. */
+bool mx_object_find_symbol(const MxObject *object, const char *name, GElf_Sym *symbol);
 
 /** Sets the value of each name in @wanted that is a variable of the image to its address + @bias.
  */

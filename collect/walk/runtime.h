@@ -24,6 +24,9 @@ typedef struct {
 	/* For a compiler: where in its stack the method is, and how that was found. */
 	uint64_t subject_slot, last_subject;
 	uint64_t probed_subject, probed_round, agreements;
+	bool has_gil; /* in the sample just walked */
+	void *own;    /* more, which @free_own frees */
+	GDestroyNotify free_own;
 } MxRuntimeThread;
 
 /** What a runtime calls a thread. */
@@ -31,13 +34,15 @@ typedef struct {
 	char *name, *group, *parent;
 } MxThreadIdentity;
 
+/** Hooks that a runtime has no use for are NULL, but for @is_in, @open, @identify and @free. */
 struct MxRuntimeType {
-	MxRuntime id;
 	/** Whether @object is this runtime's virtual machine. */
 	bool (*is_in)(const MxObject *object);
 	/** Starts on the machine that is being loaded at @mapping. NULL, with a note, if it can't.
 	 */
 	MxRuntimeWalker *(*open)(MxTarget *target, const MxMapping *mapping);
+	/** Starts on the machine in a process that that of @parent has forked. */
+	MxRuntimeWalker *(*inherit)(MxTarget *target, const MxRuntimeWalker *parent);
 	/**
 	 * Copies what the walk of @snapshot, which follows at once, needs from the heap, while the
 	 * thread is stopped. A runtime that has this is captured by ptrace where it can be.
@@ -48,6 +53,12 @@ struct MxRuntimeType {
 	/** Called at the end of every round, sampled or not. */
 	void (*poll)(MxRuntimeWalker *walker);
 	MxStep (*step)(MxRuntimeWalker *walker, MxWalk *walk);
+	/**
+	 * Adds frames that are not physical to those of the walk that has just ended, whose places
+	 * the target has. Returns whether the stack is whole, given whether the walk was.
+	 */
+	bool (*weave)(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *thread,
+		      MxFrames *frames, bool whole);
 	/** Fills the NULL strings of @identity for the thread whose stack holds @sp. */
 	bool (*identify)(MxRuntimeWalker *walker, uint64_t sp, MxRuntimeThread *thread,
 			 MxThreadIdentity *identity);

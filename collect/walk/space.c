@@ -9,6 +9,18 @@ struct MxSpace {
 	int64_t inherited_at; /* -1 once the inherited mappings are in the loadmap */
 };
 
+bool mx_mapping_bias(const MxMapping *mapping, uint64_t *bias)
+{
+	const MxImage *image = mapping->object->image;
+	uint64_t address;
+
+	/* The mapping starts at a page, which the segment need not. */
+	if (!image || !mx_image_address_of(image, mapping->offset + MX_PAGE_BYTES, &address))
+		return false;
+	*bias = mapping->start + MX_PAGE_BYTES - address;
+	return true;
+}
+
 static void release_object(void *object)
 {
 	((MxObject *)object)->users--;

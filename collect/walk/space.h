@@ -13,6 +13,9 @@ typedef struct {
 	bool generated; /* its file is not an ELF object, and a JIT has named code in it */
 } MxMapping;
 
+/** What must be added to the addresses in the image of @mapping's object, if it has one. */
+bool mx_mapping_bias(const MxMapping *mapping, uint64_t *bias);
+
 typedef struct MxSpace MxSpace;
 
 /** Writes to @loadmap, which must outlive it. */

@@ -1,11 +1,13 @@
 #include "collect/walk/target.h"
 
+#include "collect/walk/cpython/cpython.h"
 #include "collect/walk/hotspot/hotspot.h"
 #include "collect/walk/jit/jit.h"
 #include "collect/walk/native.h"
 
-static const MxRuntimeType *const runtimes[] = {
-	&mx_runtime_hotspot,
+static const MxRuntimeType *const types[MX_RUNTIMES] = {
+	[MX_RUNTIME_HOTSPOT] = &mx_runtime_hotspot,
+	[MX_RUNTIME_CPYTHON] = &mx_runtime_cpython,
 };
 
 void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap)
@@ -18,20 +20,39 @@ void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap)
 
 void mx_target_clear(MxTarget *target)
 {
-	if (target->runtime)
-		target->runtime->type->free(target->runtime);
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (target->runtimes[id])
+			types[id]->free(g_steal_pointer(&target->runtimes[id]));
+	g_clear_pointer(&target->places, g_array_unref);
 	mx_jit_free(target->jit);
 	mx_stack_clear(&target->stack);
 	mx_jitmap_free(target->jitmap);
 	mx_space_free(target->space);
 }
 
-static const MxRuntimeType *runtime_in(const MxTarget *target, const MxObject *object)
+static void adopt(MxTarget *target, MxRuntime id, MxRuntimeWalker *runtime)
 {
-	for (size_t i = 0; object && i < G_N_ELEMENTS(runtimes); i++)
-		if (runtimes[i]->id != target->ignored && runtimes[i]->is_in(object))
-			return runtimes[i];
-	return NULL;
+	target->seen[id] = true;
+	target->runtimes[id] = runtime;
+	if (runtime && runtime->type->weave && !target->places)
+		target->places = g_array_new(FALSE, FALSE, sizeof(MxPlace));
+}
+
+void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time)
+{
+	mx_space_inherit(target->space, parent->space, time);
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (parent->runtimes[id] && types[id]->inherit)
+			adopt(target, id, types[id]->inherit(target, parent->runtimes[id]));
+}
+
+static MxRuntime runtime_in(MxObject *object)
+{
+	for (MxRuntime id = 0; !object->examined && id < MX_RUNTIMES; id++)
+		if (types[id] && !object->runtime && types[id]->is_in(object))
+			object->runtime = id;
+	object->examined = true;
+	return object->runtime;
 }
 
 void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
@@ -40,18 +61,17 @@ void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
 		return;
 
 	MxObject *object = mx_objects_open(objects, &target->memory, map);
-	const MxRuntimeType *type = runtime_in(target, object);
+	MxRuntime id =
+		object && runtime_in(object) != target->ignored ? object->runtime : MX_RUNTIME_NONE;
 	MxMapping mapping = { .start = map->start,
 			      .end = map->start + map->size,
 			      .offset = object ? map->offset : 0,
 			      .object = object,
-			      .runtime = type ? type->id : MX_RUNTIME_NONE };
+			      .runtime = id };
 
 	mx_space_map(target->space, mapping, target->round->time);
-	if (type && !target->runtime_seen) {
-		target->runtime_seen = true;
-		target->runtime = type->open(target, &mapping);
-	}
+	if (id && !target->seen[id])
+		adopt(target, id, types[id]->open(target, &mapping));
 }
 
 static MxStep walk_frames(MxTarget *target, MxWalk *walk)
@@ -63,26 +83,40 @@ static MxStep walk_frames(MxTarget *target, MxWalk *walk)
 		MxRuntimeWalker *runtime = mx_target_runtime_at(target, mx_walk_pc(walk));
 		/* Only an interrupted frame can be empty, and only a signal can change stacks. */
 		uint64_t floor = mx_walk_sp(walk) + !walk->interrupted;
+		MxPlace place = { mx_walk_address(walk), mx_walk_sp(walk) };
+		size_t depth = walk->frames->depth;
 
 		if (i + 1 >= MX_MAX_STACK_DEPTH)
 			return MX_STEP_LOST;
 		step = runtime ? runtime->type->step(runtime, walk) : mx_native_step(target, walk);
+		if (target->places && walk->frames->depth > depth)
+			g_array_append_val(target->places, place);
 		if (step == MX_STEP_CALLER && !walk->interrupted && mx_walk_sp(walk) < floor)
 			return MX_STEP_LOST;
 	}
 	return step;
 }
 
-void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxFrames *frames)
+void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
+		    MxFrames *frames)
 {
 	MxWalk walk = { snapshot->registers, true, false, &target->stack, frames };
-
 	bool new_round = target->walked_round != target->round->number;
 
-	if (target->runtime && new_round)
-		target->runtime->type->prepare(target->runtime);
+	for (MxRuntime id = 0; new_round && id < MX_RUNTIMES; id++)
+		if (target->runtimes[id] && types[id]->prepare)
+			types[id]->prepare(target->runtimes[id]);
 	mx_stack_begin(&target->stack, snapshot, new_round);
 	target->walked_round = target->round->number;
-	if (!walk.registers.known || walk_frames(target, &walk) != MX_STEP_ROOT)
+	if (target->places)
+		g_array_set_size(target->places, 0);
+
+	bool whole = walk.registers.known && walk_frames(target, &walk) == MX_STEP_ROOT;
+
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (target->runtimes[id] && types[id]->weave)
+			whole = types[id]->weave(target->runtimes[id], snapshot, &notes[id], frames,
+						 whole);
+	if (!whole)
 		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
 }

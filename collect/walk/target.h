@@ -13,6 +13,12 @@ typedef struct {
 	int64_t origin;  /* when the experiment began, by CLOCK_MONOTONIC */
 } MxRound;
 
+/** Where a physical frame is. */
+typedef struct {
+	uint64_t address; /* in its current instruction */
+	uint64_t sp;
+} MxPlace;
+
 typedef struct MxJit MxJit;
 
 struct MxTarget {
@@ -28,8 +34,9 @@ struct MxTarget {
 	MxJit *jit;
 	MxSpace *space;
 	MxJitMap *jitmap;
-	MxRuntimeWalker *runtime; /* or NULL */
-	bool runtime_seen;
+	MxRuntimeWalker *runtimes[MX_RUNTIMES]; /* NULL for those that it lacks */
+	bool seen[MX_RUNTIMES];
+	GArray *places; /* of the frames of the last walk, if a runtime weaves; else NULL */
 	MxStack stack;
 	uint64_t walked_round;
 };
@@ -38,15 +45,25 @@ struct MxTarget {
 void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap);
 void mx_target_clear(MxTarget *target);
 
+/** Gives the new @target the mappings and runtimes of the process that forked it at @time. */
+void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time);
+
 void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map);
 
-/** Adds the user-mode frames of @snapshot, ending in a truncation marker if the root is not found.
+/**
+ * Adds the user-mode frames of @snapshot, ending in a truncation marker if the root is not found.
+ * @notes are those of each runtime on the thread.
  */
-void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxFrames *frames);
+void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
+		    MxFrames *frames);
 
 static inline MxRuntimeWalker *mx_target_runtime_at(const MxTarget *target, uint64_t pc)
 {
-	MxRuntimeWalker *runtime = target->runtime;
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
+		MxRuntimeWalker *runtime = target->runtimes[id];
 
-	return runtime && runtime->code_start <= pc && pc < runtime->code_end ? runtime : NULL;
+		if (runtime && runtime->code_start <= pc && pc < runtime->code_end)
+			return runtime;
+	}
+	return NULL;
 }

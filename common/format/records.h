@@ -56,6 +56,7 @@ typedef enum {
 	MX_RUNTIME_NONE,
 	MX_RUNTIME_HOTSPOT,
 	MX_RUNTIME_CPYTHON,
+	MX_RUNTIMES,
 } MxRuntime;
 
 /** A file with code in it. */
@@ -85,7 +86,10 @@ typedef struct {
 
 /* jitmap */
 
-/** A method of a managed language, spelled as its runtime has it. */
+/**
+ * A method of a managed language, spelled as its runtime has it. Python's has no holder, a
+ * qualified name, the number of its first line as signature, and the path of its file.
+ */
 typedef struct {
 	uint64_t id;
 	uint64_t runtime;      /* MxRuntime */
@@ -110,8 +114,10 @@ typedef enum {
 	MX_CODE_COMPILED,    /* one compilation of @method */
 	MX_CODE_WRAPPER,     /* the glue that calls the native @method */
 	/* These two are known only by @name, and their frames are recorded by address. */
-	MX_CODE_NAMED,  /* it was made at @time */
-	MX_CODE_LISTED, /* it was not listed at @time, but may have been there */
+	MX_CODE_NAMED,    /* it was made at @time */
+	MX_CODE_LISTED,   /* it was not listed at @time, but may have been there */
+	MX_CODE_BYTECODE, /* its frames are not physical: the native frame that calls them runs them
+			   */
 } MxCodeType;
 
 /** Code that a runtime generated, as first seen at @time. A JVM's compilations are all recorded. */

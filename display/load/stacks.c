@@ -103,12 +103,13 @@ static void add_method(Definitions *self, const MxMethodRecord *record)
 	if (!claim_id(self, self->method_ids, record->id, self->recorded->methods->len))
 		return;
 
-	MxMethod method = { .record = *record };
+	MxMethod method = { .record = *record, .experiment = self->loader->experiment->number };
 
 	method.record.holder = mx_loader_keep(self->loader, record->holder);
 	method.record.name = mx_loader_keep(self->loader, record->name);
 	method.record.signature = mx_loader_keep(self->loader, record->signature);
 	method.record.file = mx_loader_keep(self->loader, record->file);
+	self->process->is_python |= record->runtime == MX_RUNTIME_CPYTHON;
 	g_array_append_val(self->recorded->methods, method);
 }
 
@@ -141,9 +142,11 @@ static void add_code(Definitions *self, const MxCodeRecord *record)
 {
 	MxCode code = {
 		.name = mx_loader_keep(self->loader, record->name),
-		.type = record->type <= MX_CODE_LISTED ? record->type : MX_CODE_STUB,
+		.type = record->type <= MX_CODE_BYTECODE ? record->type : MX_CODE_STUB,
 		.method = resolve(self, self->method_ids, record->method),
 		.tier = (int8_t)MIN(record->tier, INT8_MAX),
+		.start = record->start,
+		.copy = -1,
 		.osr = record->osr,
 		.process = self->process->index,
 		.compile_id = (int64_t)MIN(record->compile_id, INT64_MAX),
@@ -162,6 +165,7 @@ static void add_code(Definitions *self, const MxCodeRecord *record)
 	}
 	if (!claim_id(self, &self->code_ids, record->id, self->recorded->codes->len))
 		return;
+	self->process->is_python |= code.type == MX_CODE_BYTECODE;
 	mx_named_code_add(self->loader->named, self->recorded->codes->len, record);
 	g_array_append_val(self->recorded->codes, code);
 }
@@ -193,6 +197,14 @@ static void end_code(Definitions *self, const MxCodeEndRecord *record)
 
 	if (code)
 		code->freed = record->time;
+}
+
+static void note_copy(Definitions *self, const MxCodeCopyRecord *record)
+{
+	MxCode *code = find_code(self, record->code, 0);
+
+	if (code)
+		code->copy = (int64_t)MIN(record->offset, INT64_MAX);
 }
 
 static void add_object(Definitions *self, const MxObjectRecord *record)
@@ -228,6 +240,8 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 			add_code(self, record);
 		else if (kind == MX_RECORD_INVALIDATION)
 			invalidate_code(self, record);
+		else if (kind == MX_RECORD_CODE_COPY)
+			note_copy(self, record);
 		else if (kind == MX_RECORD_CODE_END)
 			end_code(self, record);
 		else if (kind == MX_RECORD_OBJECT)
@@ -267,6 +281,8 @@ bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory,
 		loaded = mx_loader_read(loader, directory, streams[i], receive, &self, error);
 	for (guint i = first_frame; i < recorded->frames->len; i++)
 		link_frame(&self, &g_array_index(recorded->frames, MxFrame, i));
+	if (process->is_python)
+		mx_catalog_add_python(loader->profile->catalog);
 	mx_id_map_clear(&self.frame_ids);
 	mx_id_map_clear(&self.object_ids);
 	mx_id_map_clear(&self.scope_ids);

@@ -29,6 +29,7 @@ static MxThread *add_thread(MxLoader *loader, const MxProcess *process, int64_t 
 	*thread = (MxThread){ .process = process,
 			      .tid = tid,
 			      .start = start,
+			      .end = INT64_MAX,
 			      .name = "",
 			      .group = "",
 			      .parent_group = "" };
@@ -62,6 +63,23 @@ static void name_thread(Declarations *self, const MxThreadNameRecord *record)
 	thread->parent_group = mx_loader_keep(self->loader, record->parent);
 }
 
+static void end_thread(Declarations *self, const MxThreadEndRecord *record)
+{
+	uint32_t found = mx_id_map_find(&self->ids, record->thread);
+
+	if (found && mx_loader_check_range(self->loader, record->time))
+		((MxThread *)self->loader->profile->threads->pdata[found - 1])->end = record->time;
+}
+
+static void add_usage(Declarations *self, const MxUsageRecord *record)
+{
+	MxProcess *process = self->process;
+
+	process->peak_resident_bytes = MAX(process->peak_resident_bytes, record->resident_bytes);
+	if (mx_loader_check_range(self->loader, record->time))
+		g_array_append_vals(process->usage, record, 1);
+}
+
 static void add_gc_pause(Declarations *self, MxGcPauseRecord pause)
 {
 	if (!mx_loader_check_range(self->loader, (int64_t)MIN(pause.duration, INT64_MAX)) ||
@@ -85,9 +103,9 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 		else if (kind == MX_RECORD_GC_PAUSE)
 			add_gc_pause(self, ((const MxGcPauseRecord *)records)[i]);
 		else if (kind == MX_RECORD_USAGE)
-			self->process->peak_resident_bytes =
-				MAX(self->process->peak_resident_bytes,
-				    ((const MxUsageRecord *)records)[i].resident_bytes);
+			add_usage(self, (const MxUsageRecord *)records + i);
+		else if (kind == MX_RECORD_THREAD_END)
+			end_thread(self, (const MxThreadEndRecord *)records + i);
 	}
 	return true;
 }
@@ -220,5 +238,6 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory
 
 	mx_id_map_clear(&self.ids);
 	mx_times_sort(process->gc_pauses);
+	mx_times_sort(process->usage);
 	return loaded;
 }

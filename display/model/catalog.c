@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "display/symbol/java.h"
+#include "display/symbol/python.h"
 
 static const char *const pseudo_objects[] = {
 	[MX_OBJECT_NONE] = "<Unknown>",
@@ -89,9 +90,18 @@ uint32_t mx_object_intern(MxCatalog *catalog, const MxObjectRecord *record, cons
 		g_hash_table_insert(catalog->objects_by_identity, g_steal_pointer(&identity),
 				    GUINT_TO_POINTER(index));
 	}
-	if (record->runtime == MX_RUNTIME_HOTSPOT)
+	if (record->runtime && record->runtime < MX_RUNTIMES)
 		g_array_index(catalog->objects, MxObject, index).runtime = record->runtime;
 	return index;
+}
+
+void mx_catalog_add_python(MxCatalog *catalog)
+{
+	if (catalog->python_object)
+		return;
+	catalog->python_object = catalog->objects->len;
+	g_array_append_vals(catalog->objects, &(MxObject){ .name = "[Python code]", .path = "" },
+			    1);
 }
 
 static uint32_t add_function(MxCatalog *catalog, GHashTable *index, const void *key,
@@ -117,8 +127,9 @@ uint32_t mx_function_of_symbol(MxCatalog *catalog, uint32_t object, const MxSymb
 static uint32_t intern_named(MxCatalog *catalog, uint32_t object, const char *name,
 			     const MxMethodRecord *method)
 {
-	/* Only pseudo objects have such functions, so one digit tells them apart. */
-	g_autofree char *key = g_strconcat((char[]){ (char)('0' + object), 0 }, name, NULL);
+	/* Only pseudo objects have such functions, so one character tells them apart. */
+	g_autofree char *key = g_strconcat(
+		(char[]){ (char)('0' + MIN(object, MX_OBJECT_GENERATED + 1)), 0 }, name, NULL);
 	uint32_t known = GPOINTER_TO_UINT(g_hash_table_lookup(catalog->by_name, key));
 
 	if (known)
@@ -141,9 +152,22 @@ uint32_t mx_function_of_method(MxCatalog *catalog, const MxMethodRecord *method)
 	return intern_named(catalog, MX_OBJECT_JAVA, name, method);
 }
 
+uint32_t mx_function_of_python(MxCatalog *catalog, const MxMethodRecord *method,
+			       const char *long_name)
+{
+	return intern_named(catalog, catalog->python_object, long_name, method);
+}
+
 uint32_t mx_function_of_name(MxCatalog *catalog, uint32_t object, const char *name)
 {
 	return intern_named(catalog, object, name, NULL);
+}
+
+static char *spell(const MxMethodRecord *method, MxNameForm form)
+{
+	if (method->runtime == MX_RUNTIME_CPYTHON)
+		return form == MX_NAME_SHORT ? g_strdup(method->name) : mx_python_full_name(method);
+	return form == MX_NAME_SHORT ? mx_java_short_name(method) : mx_java_mangled_name(method);
 }
 
 const char *mx_function_name(MxCatalog *catalog, uint32_t function, MxNameForm form)
@@ -151,8 +175,7 @@ const char *mx_function_name(MxCatalog *catalog, uint32_t function, MxNameForm f
 	MxFunction *found = &g_array_index(catalog->functions, MxFunction, function);
 
 	if (!found->names[form] && found->method) {
-		g_autofree char *name = form == MX_NAME_SHORT ? mx_java_short_name(found->method)
-							      : mx_java_mangled_name(found->method);
+		g_autofree char *name = spell(found->method, form);
 
 		found->names[form] = g_string_chunk_insert(catalog->strings, name);
 	}

@@ -47,8 +47,9 @@ typedef struct {
 } MxFunction;
 
 typedef struct {
-	GArray *objects;   /* MxObject */
-	GArray *functions; /* MxFunction */
+	GArray *objects;        /* MxObject */
+	GArray *functions;      /* MxFunction */
+	uint32_t python_object; /* [Python code], or 0 */
 
 	GStringChunk *strings;
 	GHashTable *objects_by_identity;
@@ -62,10 +63,17 @@ void mx_catalog_free(MxCatalog *catalog);
 /** The object for @record, from the experiment at @experiment, a string that it keeps. */
 uint32_t mx_object_intern(MxCatalog *catalog, const MxObjectRecord *record, const char *experiment);
 
+/** Adds [Python code] if it is not there. It has no fixed number, which would shift the files'. */
+void mx_catalog_add_python(MxCatalog *catalog);
+
 uint32_t mx_function_of_symbol(MxCatalog *catalog, uint32_t object, const MxSymbol *symbol);
 
 /** The strings of @method must outlive @catalog. */
 uint32_t mx_function_of_method(MxCatalog *catalog, const MxMethodRecord *method);
+
+/** The same for Python, once its object is there. Methods with one @long_name are one function. */
+uint32_t mx_function_of_python(MxCatalog *catalog, const MxMethodRecord *method,
+			       const char *long_name);
 
 /** A function of @object about which only @name is known. */
 uint32_t mx_function_of_name(MxCatalog *catalog, uint32_t object, const char *name);

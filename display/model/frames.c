@@ -1,11 +1,42 @@
 #include "display/model/frames.h"
 
+#include "display/symbol/python.h"
+
+/*
+ * What a Python function is called depends on its namesakes in the experiment. Those of others
+ * don't count, so that it lines up with itself after its file has been edited or moved.
+ */
+static void name_python(MxProfile *profile, MxMethod *wanted)
+{
+	MxMethod *first = wanted, *all = (MxMethod *)profile->recorded->methods->data;
+	const MxMethod *end = all + profile->recorded->methods->len;
+	g_autoptr(GPtrArray) methods = g_ptr_array_new();
+
+	G_STATIC_ASSERT(offsetof(MxMethod, record) == 0);
+	while (first > all && first[-1].experiment == wanted->experiment)
+		first--;
+	for (MxMethod *each = first; each < end && each->experiment == wanted->experiment; each++)
+		if (each->record.runtime == MX_RUNTIME_CPYTHON)
+			g_ptr_array_add(methods, each);
+
+	g_autoptr(GPtrArray) names = mx_python_long_names(methods);
+
+	for (guint i = 0; i < methods->len; i++) {
+		MxMethod *method = methods->pdata[i];
+
+		method->function =
+			mx_function_of_python(profile->catalog, &method->record, names->pdata[i]);
+	}
+}
+
 uint32_t mx_method_function(MxProfile *profile, uint32_t index)
 {
 	MxMethod *method = &g_array_index(profile->recorded->methods, MxMethod, index);
 
 	if (!index)
 		return MX_FUNCTION_UNKNOWN;
+	if (!method->function && method->record.runtime == MX_RUNTIME_CPYTHON)
+		name_python(profile, method);
 	if (!method->function)
 		method->function = mx_function_of_method(profile->catalog, &method->record);
 	return method->function;

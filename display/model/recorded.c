@@ -23,7 +23,8 @@ MxRecorded *mx_recorded_new(void)
 	recorded->frames = array_of(first_frames, sizeof(MxFrame), G_N_ELEMENTS(first_frames));
 	recorded->scopes = array_of(&(MxScope){ 0 }, sizeof(MxScope), 1);
 	recorded->methods = array_of(&(MxMethod){ 0 }, sizeof(MxMethod), 1);
-	recorded->codes = array_of(&(MxCode){ .name = "", .tier = -1 }, sizeof(MxCode), 1);
+	recorded->codes =
+		array_of(&(MxCode){ .name = "", .tier = -1, .copy = -1 }, sizeof(MxCode), 1);
 	recorded->kernel_symbols = array_of(&(MxKernelSymbolRecord){ .name = "", .module = "" },
 					    sizeof(MxKernelSymbolRecord), 1);
 	recorded->subjects = g_array_new(FALSE, TRUE, sizeof(uint32_t));

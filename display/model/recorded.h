@@ -42,7 +42,8 @@ typedef struct {
 /** Method 0 is unknown. */
 typedef struct {
 	MxMethodRecord record;
-	uint32_t function; /* 0 until it is named */
+	uint32_t experiment; /* its number */
+	uint32_t function;   /* 0 until it is named */
 } MxMethod;
 
 /** Code 0 is an unknown stub. */
@@ -51,6 +52,9 @@ typedef struct {
 	MxCodeType type;
 	uint32_t method;
 	int8_t tier;
+	uint64_t start; /* its address */
+	int64_t copy; /* where its instructions are in its process's file of code in the archive, or
+			 -1 */
 
 	/* The rest is the history of a compilation. */
 	bool osr;

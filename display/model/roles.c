@@ -1,17 +1,25 @@
 #include "display/model/roles.h"
 
+#include "display/model/roles-python.h"
+
 /* clang-format off */
 static const struct {
 	MxAction user_code, kernel_code;
-} actions[MX_VIEW_MODES][MX_ROLE_SERVICE + 1] = {
+} actions[MX_VIEW_MODES][MX_ROLES] = {
 	[MX_VIEW_USER] = {
 		[MX_ROLE_SYSTEM] = { MX_ACTION_SYSTEM, MX_ACTION_SYSTEM },
 		[MX_ROLE_ENTRY] = { MX_ACTION_SHOW_ALONE, MX_ACTION_SHOW_ALONE },
 		[MX_ROLE_SERVICE] = { MX_ACTION_FOLD, MX_ACTION_FOLD },
+		[MX_ROLE_PYTHON_ENTRY] = { MX_ACTION_SHOW_ALONE },
+		[MX_ROLE_EVALUATOR] = { MX_ACTION_FOLD },
 	},
 	[MX_VIEW_EXPERT] = {
 		[MX_ROLE_SYSTEM] = { MX_ACTION_SHOW, MX_ACTION_FOLD },
 		[MX_ROLE_SERVICE] = { MX_ACTION_SHOW_SERVICE, MX_ACTION_FOLD },
+	},
+	[MX_VIEW_MACHINE] = {
+		[MX_ROLE_PYTHON_ENTRY] = { MX_ACTION_FOLD },
+		[MX_ROLE_PYTHON] = { MX_ACTION_FOLD },
 	},
 };
 /* clang-format on */
@@ -47,6 +55,7 @@ static FrameClass classify_generated(const MxRecorded *recorded, const MxFrame *
 		return (FrameClass){ KIND_MANAGED, code->tier };
 	case MX_CODE_NAMED:
 	case MX_CODE_LISTED:
+	case MX_CODE_BYTECODE:
 		return (FrameClass){ KIND_NATIVE, -1 };
 	case MX_CODE_INTERPRETER:
 		if (!frame->scope)
@@ -72,7 +81,8 @@ static FrameClass classify(const MxProfile *profile, const MxFrame *frame)
 		kind = KIND_TRUNCATED;
 	if (frame->type == MX_FRAME_FROZEN)
 		kind = KIND_MANAGED;
-	if (frame->type == MX_FRAME_NATIVE && mx_object(profile->catalog, frame->owner)->runtime)
+	if (frame->type == MX_FRAME_NATIVE &&
+	    mx_object(profile->catalog, frame->owner)->runtime == MX_RUNTIME_HOTSPOT)
 		kind = KIND_RUNTIME;
 	return (FrameClass){ kind, -1 };
 }
@@ -114,6 +124,8 @@ MxStackRole *mx_roles_find(const MxProfile *profile)
 		if (own.kind == KIND_STUB && own.tier < 0)
 			roles[i].tier = caller.tier;
 	}
+	if (profile->catalog->python_object)
+		mx_roles_add_python(profile, roles);
 	return roles;
 }
 

@@ -4,12 +4,16 @@
 #include "display/model/profile.h"
 
 typedef enum {
-	MX_ROLE_PLAIN,   /* no frame so far belongs to a runtime */
-	MX_ROLE_SYSTEM,  /* the runtime has been entered, but no managed code */
+	MX_ROLE_PLAIN,   /* no frame so far belongs to a JVM */
+	MX_ROLE_SYSTEM,  /* the JVM has been entered, but no managed code */
 	MX_ROLE_ENTRY,   /* the first managed frame */
 	MX_ROLE_MANAGED, /* any later one */
 	MX_ROLE_FOREIGN, /* the code of a native method, and what it calls outside the runtime */
 	MX_ROLE_SERVICE, /* anything else below managed code */
+	MX_ROLE_PYTHON_ENTRY, /* the first Python frame, if only the interpreter leads to it */
+	MX_ROLE_PYTHON,       /* any other */
+	MX_ROLE_EVALUATOR,    /* the interpreter's native code, where it works for Python frames */
+	MX_ROLES,
 } MxRole;
 
 typedef struct {

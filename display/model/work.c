@@ -101,7 +101,10 @@ static MxStackWork work_by_role(const MxAnalysis *analysis, uint32_t stack, MxSt
 	if (frame->type == MX_FRAME_KERNEL || (generated && work.frame))
 		return work;
 	work.frame = 0;
-	work.kind = role == MX_ROLE_PLAIN || role == MX_ROLE_FOREIGN ? MX_WORK_NATIVE : MX_WORK_VM;
+	work.kind = role == MX_ROLE_SYSTEM || role == MX_ROLE_SERVICE || role == MX_ROLE_ENTRY ||
+				    role == MX_ROLE_MANAGED
+			    ? MX_WORK_VM
+			    : MX_WORK_NATIVE;
 	return work;
 }
 

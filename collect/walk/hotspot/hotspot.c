@@ -27,11 +27,9 @@ static void warn_unknown(MxTarget *target, const char *lack)
 
 static MxRuntimeWalker *open_vm(MxTarget *target, const MxMapping *mapping)
 {
-	const MxImage *image = mapping->object->image;
-	uint64_t address;
+	uint64_t bias;
 
-	/* The mapping starts at a page, which the segment need not. */
-	if (!image || !mx_image_address_of(image, mapping->offset + MX_PAGE_BYTES, &address)) {
+	if (!mx_mapping_bias(mapping, &bias)) {
 		warn_unknown(target, "readable libjvm.so");
 		return NULL;
 	}
@@ -40,8 +38,7 @@ static MxRuntimeWalker *open_vm(MxTarget *target, const MxMapping *mapping)
 	vm->walker.type = &mx_runtime_hotspot;
 	vm->target = target;
 	vm->was_running = !target->round->number;
-	if (!mx_vm_structs_init(&vm->structs, &target->memory, mapping->object,
-				mapping->start + MX_PAGE_BYTES - address)) {
+	if (!mx_vm_structs_init(&vm->structs, &target->memory, mapping->object, bias)) {
 		warn_unknown(target, "gHotSpotVMStructs");
 		vm->state = MX_VM_UNKNOWN;
 	}
@@ -151,7 +148,6 @@ static void free_vm(MxRuntimeWalker *walker)
 }
 
 const MxRuntimeType mx_runtime_hotspot = {
-	.id = MX_RUNTIME_HOTSPOT,
 	.is_in = is_libjvm,
 	.open = open_vm,
 	.prepare = prepare,

@@ -43,7 +43,7 @@ static void wake(MxJit *jit)
 {
 	MxTarget *target = jit->target;
 
-	if (jit->awake || target->runtime_seen)
+	if (jit->awake || target->seen[MX_RUNTIME_HOTSPOT])
 		return;
 	jit->awake = true;
 	jit->caused = mx_jit_switch_drives(target->jit_switch, jit->runtime, target->memory.pid);
@@ -162,7 +162,7 @@ void mx_jit_notice_frame(MxJit *jit)
 
 bool mx_jit_is_at_work(const MxJit *jit)
 {
-	return (jit->runtime || jit->code.entries) && !jit->target->runtime_seen;
+	return (jit->runtime || jit->code.entries) && !jit->target->seen[MX_RUNTIME_HOTSPOT];
 }
 
 static void read_files(MxJit *jit, int64_t budget)
@@ -180,7 +180,7 @@ static void read_files(MxJit *jit, int64_t budget)
 
 void mx_jit_poll(MxJit *jit)
 {
-	if (jit->awake && !jit->target->runtime_seen)
+	if (jit->awake && !jit->target->seen[MX_RUNTIME_HOTSPOT])
 		read_files(jit, BYTES_PER_ROUND);
 }
 
@@ -215,7 +215,7 @@ static void warn_of_losses(const MxJit *jit)
 void mx_jit_free(MxJit *jit)
 {
 	if (jit->awake) {
-		if (!jit->target->runtime_seen) {
+		if (!jit->target->seen[MX_RUNTIME_HOTSPOT]) {
 			read_files(jit, MX_JIT_MAX_FILE_BYTES);
 			warn_of_losses(jit);
 		}

@@ -73,7 +73,7 @@ static void walk(const MxSnapshot *snapshot)
 {
 	((MxRound *)target.round)->number++;
 	frames.depth = 0;
-	mx_target_walk(&target, snapshot, &frames);
+	mx_target_walk(&target, snapshot, NULL, &frames);
 }
 
 static MxSnapshot snapshot_of(const ucontext_t *context, uint8_t *copy, size_t size)

@@ -1,0 +1,188 @@
+#include "collect/walk/cpython/chain.h"
+
+/* Leaves as much room for native frames. */
+#define MAX_FRAMES (MX_MAX_STACK_DEPTH / 2)
+#define SIEVE_BITS 12
+/* For how many samples memory is read after it last had a frame. */
+#define PAGE_PATIENCE 8
+#define FRAME_PATIENCE 1
+
+/* A reference in a frame has flags in its low bits. */
+#define REFERENCE_TAG UINT64_C(3)
+
+enum {
+	OWNED_BY_THREAD = 0,
+	OWNED_BY_EVALUATOR = 3
+};
+
+typedef struct {
+	size_t size;
+	int patience;
+} Expectation;
+
+typedef struct {
+	MxPython *python;
+	MxPyThread *thread;
+	const MxSnapshot *snapshot;
+} Reader;
+
+static uint64_t *sieve_slot(const MxPython *python, uint64_t address)
+{
+	return &python->frame_sieve[address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SIEVE_BITS)];
+}
+
+/* Frames in the heap are used again and again, and each one's evaluator points to it. */
+static void want_mentioned(MxPython *python, const MxSnapshot *snapshot)
+{
+	if (!python->frame_sieve)
+		python->frame_sieve = g_new0(uint64_t, 1 << SIEVE_BITS);
+	for (size_t at = 0; at + MX_WORD <= snapshot->stack_size; at += MX_WORD) {
+		uint64_t word;
+
+		memcpy(&word, snapshot->stack + at, sizeof(word));
+		if (*sieve_slot(python, word) == word && word)
+			mx_copies_want(python->copies, word, python->build.frame_size);
+	}
+}
+
+static gboolean want_or_drop(void *address, void *value, void *copies)
+{
+	Expectation *expected = value;
+
+	if (!expected->patience--)
+		return TRUE;
+	mx_copies_want(copies, GPOINTER_TO_SIZE(address), expected->size);
+	return FALSE;
+}
+
+void mx_py_chain_want(MxPython *python, MxPyThread *thread, const MxSnapshot *snapshot)
+{
+	g_hash_table_foreach_remove(thread->expected, want_or_drop, python->copies);
+	if (python->build.layout.runs == MX_PY_RUNS_SINGLE)
+		want_mentioned(python, snapshot);
+}
+
+static void expect(Reader *reader, uint64_t address, size_t size, int patience)
+{
+	GHashTable *all = reader->thread->expected;
+	Expectation *known = g_hash_table_lookup(all, GSIZE_TO_POINTER(address));
+
+	if (!known) {
+		known = g_new(Expectation, 1);
+		g_hash_table_insert(all, GSIZE_TO_POINTER(address), known);
+	}
+	*known = (Expectation){ size, patience };
+}
+
+static const uint8_t *in_snapshot(const MxSnapshot *snapshot, uint64_t address, size_t size)
+{
+	uint64_t offset = address - snapshot->registers.value[MX_REG_SP];
+
+	return offset < snapshot->stack_size && snapshot->stack_size - offset >= size
+		       ? snapshot->stack + offset
+		       : NULL;
+}
+
+static const uint8_t *read_piece(Reader *reader, uint64_t address, size_t size)
+{
+	const uint8_t *bytes = in_snapshot(reader->snapshot, address, size);
+
+	if (bytes)
+		return bytes;
+	bytes = mx_copies_get(reader->python->copies, address, size);
+	if (bytes)
+		expect(reader, address, size, FRAME_PATIENCE);
+	return bytes;
+}
+
+static uint64_t read_cframe(Reader *reader, uint64_t cframe, MxPyField field)
+{
+	const uint8_t *bytes = read_piece(reader, cframe, 3 * MX_WORD);
+
+	return bytes ? mx_py_word(reader->python, bytes, field) : 0;
+}
+
+static uint8_t frame_byte(const MxPython *python, const uint8_t *frame, MxPyField field)
+{
+	return mx_py_at(python, field) ? frame[mx_py_at(python, field)] : 0;
+}
+
+/* Most frames lie on a stack of their own, where a page holds dozens of callers. */
+static const uint8_t *read_frame(Reader *reader, uint64_t address)
+{
+	MxPython *python = reader->python;
+	size_t size = python->build.frame_size, offset = address % MX_PAGE_BYTES;
+
+	if (python->frame_sieve)
+		*sieve_slot(python, address) = address;
+	if (python->frame_sieve || offset + size > MX_PAGE_BYTES ||
+	    in_snapshot(reader->snapshot, address, size) ||
+	    (offset && mx_copies_has(python->copies, address)))
+		return read_piece(reader, address, size);
+
+	const uint8_t *page = mx_copies_get(python->copies, address - offset, MX_PAGE_BYTES);
+
+	if (!page)
+		return NULL;
+	if (frame_byte(python, page + offset, MX_PY_FRAME_OWNER) == OWNED_BY_THREAD)
+		expect(reader, address - offset, MX_PAGE_BYTES, PAGE_PATIENCE);
+	else
+		expect(reader, address, size, FRAME_PATIENCE);
+	return page + offset;
+}
+
+static MxPyFrame parse_frame(const MxPython *python, uint64_t address, const uint8_t *bytes)
+{
+	return (MxPyFrame){
+		.address = address,
+		.code_address = mx_py_word(python, bytes, MX_PY_FRAME_CODE) & ~REFERENCE_TAG,
+		.instruction = mx_py_word(python, bytes, MX_PY_FRAME_INSTRUCTION),
+		.copy = mx_py_at(python, MX_PY_FRAME_COPY)
+				? mx_py_int(python, bytes, MX_PY_FRAME_COPY)
+				: 0,
+	};
+}
+
+bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *snapshot,
+		      uint64_t top)
+{
+	Reader reader = { python, thread, snapshot };
+	GArray *frames = thread->frames;
+	uint64_t cframe = top, landmark = 0;
+	uint64_t address = mx_py_at(python, MX_PY_STATE_CFRAME)
+				   ? read_cframe(&reader, cframe, MX_PY_CFRAME_FRAME)
+				   : top;
+	MxPyFrame *open = NULL; /* the last frame, while its run has no anchor */
+
+	for (size_t steps = 1; address; steps++) {
+		const uint8_t *bytes = read_frame(&reader, address);
+
+		if (!bytes || address == landmark || frames->len >= MAX_FRAMES)
+			return false;
+		/* A loop comes back to where it was at the last power of two. */
+		if (!(steps & (steps - 1)))
+			landmark = address;
+
+		uint64_t caller = mx_py_word(python, bytes, MX_PY_FRAME_CALLER), anchor = 0;
+
+		if (frame_byte(python, bytes, MX_PY_FRAME_OWNER) >= OWNED_BY_EVALUATOR) {
+			anchor = address;
+		} else {
+			MxPyFrame frame = parse_frame(python, address, bytes);
+
+			g_array_append_val(frames, frame);
+			open = mx_py_frame(thread, frames->len - 1);
+		}
+		if (frame_byte(python, bytes, MX_PY_FRAME_IS_ENTRY)) {
+			anchor = cframe;
+			cframe = read_cframe(&reader, cframe, MX_PY_CFRAME_CALLER);
+			/* Until the evaluator has filled it, its _PyCFrame names an old frame. */
+			if (read_cframe(&reader, cframe, MX_PY_CFRAME_FRAME) != caller)
+				return false;
+		}
+		if (anchor && open)
+			g_steal_pointer(&open)->anchor = anchor;
+		address = caller;
+	}
+	return !open || python->build.layout.runs == MX_PY_RUNS_SINGLE;
+}

@@ -1,0 +1,84 @@
+/* The state of the walker of one CPython process, as its parts share it. */
+#pragma once
+
+#include "collect/walk/cpython/build.h"
+#include "collect/walk/cpython/copies.h"
+#include "collect/walk/target.h"
+
+typedef struct MxPyCode MxPyCode;
+
+typedef struct {
+	MxRuntimeWalker walker;
+	MxTarget *target;
+	MxPyBuild build;
+	MxCopies *copies;
+
+	uint64_t interpreter; /* the main one */
+	GHashTable *states;   /* the thread state last seen with each thread pointer */
+	GHashTable *codes;    /* MxPyCode by address */
+	uint64_t code_type;
+	uint64_t *frame_sieve; /* addresses at which frames have been, or NULL */
+	uint64_t thread_table; /* threading._active */
+
+	uint32_t code_id;         /* in the jitmap; 0 until a frame needs it */
+	uint64_t evaluator_frame; /* its size on the C stack */
+	uint64_t pass;            /* counts the checks of stacks' code */
+	uint64_t held, spoiled, unheld;
+} MxPython;
+
+typedef struct {
+	uint64_t address;
+	uint64_t code_address;
+	MxPyCode *code; /* holds a reference; NULL if it can't be read */
+	bool assumed;   /* that @code was still at its address */
+	uint64_t instruction;
+	uint32_t copy;
+	int32_t position; /* in bytes of bytecode, or -1 */
+	/* For the outermost frame of a call of the evaluator: an address in its native frame. */
+	uint64_t anchor;
+} MxPyFrame;
+
+typedef struct {
+	uint64_t pointer;     /* its thread pointer, which is what Python knows it by */
+	uint64_t state;       /* in the main interpreter, or 0 */
+	uint64_t searched;    /* no other state with a serial number up to this is its own */
+	GHashTable *expected; /* the pieces of memory that its frames were in lately */
+
+	/* What the last stop found. */
+	bool held, has_gil;
+	bool broken;    /* the outer frames are missing */
+	GArray *frames; /* MxPyFrame, innermost first */
+} MxPyThread;
+
+static inline size_t mx_py_at(const MxPython *python, MxPyField field)
+{
+	return python->build.layout.at[field];
+}
+
+/** The word that is @field of the struct at @address, through the copies; or 0. */
+static inline uint64_t mx_py_read(MxPython *python, uint64_t address, MxPyField field)
+{
+	return address ? mx_copies_word(python->copies, address + mx_py_at(python, field)) : 0;
+}
+
+/** The word that is @field of a struct that has been copied to @bytes. */
+static inline uint64_t mx_py_word(const MxPython *python, const uint8_t *bytes, MxPyField field)
+{
+	uint64_t word;
+
+	memcpy(&word, bytes + mx_py_at(python, field), sizeof(word));
+	return word;
+}
+
+static inline int32_t mx_py_int(const MxPython *python, const uint8_t *bytes, MxPyField field)
+{
+	int32_t number;
+
+	memcpy(&number, bytes + mx_py_at(python, field), sizeof(number));
+	return number;
+}
+
+static inline MxPyFrame *mx_py_frame(const MxPyThread *thread, size_t index)
+{
+	return &g_array_index(thread->frames, MxPyFrame, index);
+}

@@ -1,0 +1,124 @@
+#include "collect/walk/cpython/states.h"
+
+#define MAX_INTERPRETERS 1024
+#define MAX_THREADS (1 << 16)
+
+typedef struct {
+	uint64_t address, next, interpreter, thread, serial;
+	uint64_t top; /* 0 if it runs no Python code */
+	bool has_gil;
+} State;
+
+static State read_state(MxPython *python, uint64_t address)
+{
+	bool has_holder = mx_py_at(python, MX_PY_GIL_HOLDER);
+	uint64_t holder =
+		has_holder ? mx_py_read(python, python->build.runtime, MX_PY_GIL_HOLDER) : 0;
+	const uint8_t *bytes = mx_copies_get(python->copies, address, python->build.state_size);
+
+	if (!bytes)
+		return (State){ 0 };
+
+	uint64_t bottom = mx_py_at(python, MX_PY_STATE_BOTTOM)
+				  ? mx_py_word(python, bytes, MX_PY_STATE_BOTTOM)
+				  : address + mx_py_at(python, MX_PY_STATE_ROOT_CFRAME);
+	State state = {
+		.address = address,
+		.next = mx_py_word(python, bytes, MX_PY_STATE_NEXT),
+		.interpreter = mx_py_word(python, bytes, MX_PY_STATE_INTERPRETER),
+		.thread = mx_py_word(python, bytes, MX_PY_STATE_THREAD),
+		.serial = mx_py_word(python, bytes, MX_PY_STATE_SERIAL),
+		.top = mx_py_word(python, bytes,
+				  mx_py_at(python, MX_PY_STATE_CFRAME) ? MX_PY_STATE_CFRAME
+								       : MX_PY_STATE_FRAME),
+		.has_gil = has_holder ? holder == address
+				      : mx_py_int(python, bytes, MX_PY_STATE_GIL) &
+						mx_py_at(python, MX_PY_STATE_GIL_MASK),
+	};
+
+	if (state.top == bottom)
+		state.top = 0;
+	return state;
+}
+
+/* The list starts with the newest. A state that is made for a new thread is first its maker's. */
+static State search(MxPython *python, const MxPyThread *thread, uint64_t interpreter,
+		    uint64_t *searched)
+{
+	uint64_t address = mx_py_read(python, interpreter, MX_PY_INTERPRETER_STATES);
+	uint64_t newest = *searched;
+	State idle = { 0 };
+
+	for (int i = 0; address && i < MAX_THREADS; i++) {
+		State state = read_state(python, address);
+
+		if (state.serial <= *searched || state.interpreter != interpreter)
+			break;
+		if (state.thread == thread->pointer && state.top)
+			return state;
+		if (state.thread == thread->pointer)
+			idle = state;
+		else if (state.top && interpreter == python->interpreter)
+			g_hash_table_insert(python->states, GSIZE_TO_POINTER(state.thread),
+					    GSIZE_TO_POINTER(address));
+		newest = MAX(newest, state.serial);
+		address = state.next;
+	}
+	*searched = newest;
+	return idle;
+}
+
+static State find_in_main(MxPython *python, MxPyThread *thread)
+{
+	uint64_t hint = GPOINTER_TO_SIZE(
+		g_hash_table_lookup(python->states, GSIZE_TO_POINTER(thread->pointer)));
+	State state = read_state(python, thread->state ?: hint);
+
+	if (state.thread != thread->pointer || state.interpreter != python->interpreter)
+		state = (State){ 0 };
+	if (!state.top) {
+		State found = search(python, thread, python->interpreter, &thread->searched);
+
+		if (found.top || !state.address)
+			state = found;
+	}
+	thread->state = state.address;
+	return state;
+}
+
+void mx_py_states_want(MxPython *python, const MxPyThread *thread)
+{
+	uint64_t runtime = python->build.runtime;
+
+	mx_copies_want(python->copies, runtime + mx_py_at(python, MX_PY_INTERPRETERS), MX_WORD);
+	if (mx_py_at(python, MX_PY_GIL_HOLDER))
+		mx_copies_want(python->copies, runtime + mx_py_at(python, MX_PY_GIL_HOLDER),
+			       MX_WORD);
+	mx_copies_want(python->copies, thread->state, python->build.state_size);
+}
+
+size_t mx_py_states_find(MxPython *python, MxPyThread *thread, uint64_t *tops)
+{
+	uint64_t interpreter = mx_py_read(python, python->build.runtime, MX_PY_INTERPRETERS);
+	size_t count = 0;
+
+	/* The main interpreter is the last, and calls the others. */
+	for (int i = 0; interpreter && i < MAX_INTERPRETERS && count < MX_PY_MAX_STATES; i++) {
+		uint64_t next = interpreter == python->interpreter
+					? 0
+					: mx_py_read(python, interpreter, MX_PY_INTERPRETER_NEXT);
+
+		if (!next && (!i || !python->interpreter))
+			python->interpreter = interpreter;
+
+		State state = interpreter == python->interpreter
+				      ? find_in_main(python, thread)
+				      : search(python, thread, interpreter, &(uint64_t){ 0 });
+
+		thread->has_gil |= state.has_gil;
+		if (state.top)
+			tops[count++] = state.top;
+		interpreter = next;
+	}
+	return count;
+}

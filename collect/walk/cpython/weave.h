@@ -1,0 +1,13 @@
+/* Puts each Python frame between the native frame of the evaluator that runs it and its callees. */
+#pragma once
+
+#include "collect/walk/cpython/python.h"
+
+/** Whether the evaluator has called something in the native walk that has just been made. */
+bool mx_py_is_evaluating(const MxPython *python);
+
+/**
+ * Adds the frames of @thread to @frames, which end in those of that walk. Unless it was @whole,
+ * those that have no evaluator come last.
+ */
+void mx_py_weave(MxPython *python, const MxPyThread *thread, MxFrames *frames, bool whole);
