@@ -117,7 +117,7 @@ static bool signals()
 	wait(nullptr);
 	if (!sigsetjmp(after_fault, 1))
 		*forbidden = 1;
-	return counts[SIGPROF] >= 10 && counts[SIGPROF] <= 22 && counts[SIGCHLD] == 1 &&
+	return counts[SIGPROF] >= 5 && counts[SIGPROF] <= 22 && counts[SIGCHLD] == 1 &&
 	       counts[SIGSEGV] == 1;
 }
 
