@@ -5,7 +5,7 @@
 #include "display/model/tally.h"
 
 /** Browsers get slow with more. */
-#define MX_MAX_FLAMES 50000
+#define MX_MAX_FLAMES 25000
 
 typedef struct {
 	uint32_t node; /* in the tally */

@@ -243,6 +243,8 @@ static void add_raw(Synthesis *self, char **words)
 
 static void change_setting(MxManifest *manifest, const char *name, int64_t value)
 {
+	g_assert(name);
+
 	if (g_str_equal(name, "cpus"))
 		manifest->cpus = value;
 	else if (g_str_equal(name, "interval_ns"))

@@ -49,13 +49,13 @@ END
 	synthesize a.er <<-END
 		process 1 app
 		thread 1 0 main
-		$(seq -f 'sample 1 1 0 main f%.0f*1000' 120)
+		$(seq -f 'sample 1 1 0 main f%.0f*1000' 60)
 		sample 2 2 0 main z*3
 		end 3
 	END
 	mx display -export flamegraph out a.er
-	equal "$(grep -c '<rect' out) $(grep -c '<title>z$' out)" '50000 3'
-	grep -q 'The 70005 narrowest frames are left out' out
+	equal "$(grep -c '<rect' out) $(grep -c '<title>z$' out)" '25000 3'
+	grep -q 'The 35005 narrowest frames are left out' out
 }
 
 @test "a browser shows tooltips, zooms and searches, whatever the names" {
