@@ -2,7 +2,7 @@
  * Writes the experiment that standard input describes: synthesize DIRECTORY
  *
  *   event NAME TITLE UNIT           later samples count this, and not CPU time
- *   setting NAME NUMBER             the manifest's cpus, interval_ns or kernel_frames
+ *   setting NAME NUMBER             cpus, usable_cpus, interval_ns or kernel_frames
  *   capture TEXT
  *   process PID NAME
  *   thread TID START_MS NAME [GROUP]
@@ -247,6 +247,8 @@ static void change_setting(MxManifest *manifest, const char *name, int64_t value
 
 	if (g_str_equal(name, "cpus"))
 		manifest->cpus = value;
+	else if (g_str_equal(name, "usable_cpus"))
+		manifest->usable_cpus = value;
 	else if (g_str_equal(name, "interval_ns"))
 		manifest->interval_ns = value;
 	else if (g_str_equal(name, "kernel_frames"))

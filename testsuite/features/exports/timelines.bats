@@ -61,6 +61,7 @@ END
 		end 1000
 	END
 	mx display -export firefox out -time_select 300ms- -export firefox late -sort e.faults -export firefox faults a.er
+	# shellcheck disable=SC2016 # jq's variable
 	local markers='.shared.stringArray as $names | .threads[0].markers | [(.name | map($names[.])), .startTime, .endTime]'
 	diff - <(jq -c '.threads[] | [.pid, .tid, (.samples | .weightType, .time, .weight, .stack)]' out faults
 		jq -c "$markers" out late) <<'END'
@@ -84,9 +85,9 @@ END
 	started $!
 	eventually "$profiler" status --session test
 	for thread in t-0 t-2; do
-		"$profiler" thread functions --session test --thread $thread --json >$thread
+		"$profiler" thread functions --session test --thread $thread --json >$thread.json
 	done
 	local rows='.functions[] | "\(.selfSamples) \(.totalSamples) \(.name)"'
-	diff <(shown_by_mx -thread_select /main/ a.er) <(jq -r "$rows" t-0 | sort)
-	diff <(shown_by_mx -thread_select /worker-2/ a.er) <(jq -r "$rows" t-2 | sort)
+	diff <(shown_by_mx -thread_select /main/ a.er) <(jq -r "$rows" t-0.json | sort)
+	diff <(shown_by_mx -thread_select /worker-2/ a.er) <(jq -r "$rows" t-2.json | sort)
 }
