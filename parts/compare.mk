@@ -26,3 +26,5 @@ display/compare/formula-grammar.c: $(srcdir)/display/compare/formula-grammar.y
 	$(AM_V_GEN)$(MKDIR_P) $(@D) && $(BISON) -Wall $(WERROR) --defines=$(@:.c=.h) -o $@ $<
 
 display/compare/formula-grammar.h: display/compare/formula-grammar.c ;
+
+check_PROGRAMS += testsuite/unit/display/test-noise

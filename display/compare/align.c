@@ -14,6 +14,7 @@ typedef struct {
 	SideSet *object_sides; /* in whose stacks it is */
 	GArray *objects;       /* uint32_t: the counterpart of each */
 	GArray *functions;     /* likewise, of those named so far */
+	bool named[MX_VIEW_MODES];
 	GHashTable *files;     /* of places, by function and file name */
 	uint32_t places_seen;
 } Alignment;
@@ -210,6 +211,11 @@ uint32_t mx_align_function(MxAnalysis *analysis, uint32_t function)
 
 	Alignment *self = alignment_of(analysis);
 
+	/* An answer would change if a counterpart were named only later. */
+	if (!self->named[analysis->mode]) {
+		mx_analysis_complete_view(analysis, analysis->mode, NULL);
+		self->named[analysis->mode] = mx_may_continue(analysis->interrupt, NULL);
+	}
 	if (self->functions->len < analysis->profile->catalog->functions->len)
 		match_functions(self);
 	return g_array_index(self->functions, uint32_t, function);
@@ -229,26 +235,26 @@ static char *describe_file(MxPlace place)
 	return g_strdup_printf("%u %s", place.function, name);
 }
 
-/* The sides may have been built in different directories. */
+static const char *agree_on_file(Alignment *self, MxPlace place)
+{
+	g_autofree char *key = describe_file(place);
+
+	if (!g_hash_table_contains(self->files, key))
+		g_hash_table_insert(self->files, g_strdup(key), (char *)place.file);
+	return g_hash_table_lookup(self->files, key);
+}
+
+/* The sides may have been built in different directories. The last side's directory wins. */
 static uint32_t align_place(MxAnalysis *analysis, uint32_t index)
 {
 	Alignment *self = alignment_of(analysis);
 	MxPlaces *places = mx_places(analysis);
 	MxPlace place = mx_place(places, index);
-	uint32_t function = mx_align_function(analysis, place.function);
 
-	if (function == place.function)
-		return index;
-	for (; self->places_seen < mx_places_count(places); self->places_seen++) {
-		MxPlace known = mx_place(places, self->places_seen);
-
-		g_hash_table_insert(self->files, describe_file(known), (char *)known.file);
-	}
-	place.function = function;
-
-	g_autofree char *key = describe_file(place);
-
-	place.file = g_hash_table_lookup(self->files, key) ?: place.file;
+	while (self->places_seen < mx_places_count(places))
+		agree_on_file(self, mx_place(places, self->places_seen++));
+	place.function = mx_align_function(analysis, place.function);
+	place.file = agree_on_file(self, place);
 	return mx_place_intern(places, place);
 }
 

@@ -16,5 +16,8 @@ uint32_t mx_align_object(MxAnalysis *analysis, uint32_t object);
 /** An item of @view. Places match by function, line and file name; addresses match nothing. */
 uint32_t mx_align_item(MxAnalysis *analysis, const MxView *view, uint32_t item);
 
-/** A value of @key. Processes, and the threads in them, match by name and then by order. */
+/**
+ * A value of @key. Processes, and the threads in them, match by name and then by order. An
+ * experiment has no counterpart, so asking for one takes the sides in turn.
+ */
 uint32_t mx_align_value(MxAnalysis *analysis, const MxKey *key, uint32_t value);

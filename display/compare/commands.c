@@ -106,10 +106,14 @@ static bool set_baseline(MxCall *call, GError **error)
 	}
 	if (analysis->compare == MX_COMPARE_OFF)
 		analysis->compare = MX_COMPARE_ON;
-	if (select_baseline(call, &statement, error))
-		return true;
-	call->fault = call->arguments[0] + (statement.fault == SIZE_MAX ? 0 : statement.fault);
-	return false;
+	if (!select_baseline(call, &statement, error)) {
+		call->fault = call->arguments[0] + (statement.fault == SIZE_MAX ? 0 : statement.fault);
+		return false;
+	}
+	if (analysis->profile->group_count > 1)
+		mx_analysis_warn(analysis, "the sides are now selections, each from the sum of all "
+					   "experiments");
+	return true;
 }
 
 const MxCommand mx_command_baseline = {

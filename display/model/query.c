@@ -118,14 +118,15 @@ static void sum_by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *s
 static MxTree *align_stacks(MxAnalysis *analysis, const MxView *view, GArray *weights)
 {
 	const MxTree *shown = mx_view_tree(view);
-	g_autofree uint32_t *nodes = g_new0(uint32_t, shown->count);
+	uint32_t count = shown->count; /* lining up may add more */
+	g_autofree uint32_t *nodes = g_new0(uint32_t, count);
 	MxTree *aligned = mx_tree_new();
 
 	for (guint i = 0; i < weights->len; i++)
 		for (uint32_t at = g_array_index(weights, MxWeight, i).node; at && !nodes[at];
 		     at = shown->nodes[at].parent)
 			nodes[at] = UINT32_MAX;
-	for (uint32_t i = 1; i < shown->count; i++)
+	for (uint32_t i = 1; i < count; i++)
 		if (nodes[i])
 			nodes[i] = mx_tree_child(aligned, nodes[shown->nodes[i].parent],
 						 mx_align_item(analysis, view, shown->nodes[i].item));

@@ -1,4 +1,7 @@
 /* HTML lets a page go without its closing tags, so each report can add to it. */
+#include <fcntl.h>
+#include <sys/stat.h>
+
 #include "common/base/text.h"
 #include "display/render/colour.h"
 #include "display/render/format.h"
@@ -171,11 +174,19 @@ static void put_rows(const MxTable *table, const MxOutput *output)
 	fputs("</tbody>\n</table>\n", file);
 }
 
+static bool continues_file(FILE *file)
+{
+	struct stat status;
+
+	return fstat(fileno(file), &status) == 0 && status.st_size > 0 &&
+	       fcntl(fileno(file), F_GETFL) & O_APPEND;
+}
+
 void mx_render_html(const MxTable *table, const MxOutput *output)
 {
 	FILE *file = output->file;
 
-	if (!output->begun)
+	if (!output->begun && !continues_file(file))
 		fputs(head, file);
 	put_element(file, "h1", output->slice);
 	for (const MxTable *section = table; section; section = section->next) {

@@ -34,7 +34,7 @@ MxMetric mx_listing_adapt(const MxListing *listing, MxMetric metric)
 	return metric;
 }
 
-MxColumn mx_listing_column(MxTable *table, const MxProfile *profile, const MxMetric *metric,
+static MxColumn column_of(MxTable *table, const MxProfile *profile, const MxMetric *metric,
 			   const MxTally *tally)
 {
 	g_autofree char *key = mx_metric_key(profile, metric);
@@ -99,7 +99,7 @@ static bool is_compared(const MxListing *listing, const MxMetric *metric)
 static void add_metric(MxListing *listing, const MxMetric *metric)
 {
 	MxColumn column =
-		mx_listing_column(listing->table, listing->analysis->profile, metric, listing->tally);
+		column_of(listing->table, listing->analysis->profile, metric, listing->tally);
 
 	g_array_append_vals(listing->metrics, metric, 1);
 	if (!is_compared(listing, metric))
@@ -213,17 +213,6 @@ const MxSymbol *mx_listing_symbol(const MxListing *listing, uint32_t item)
 bool mx_listing_has_room(const MxListing *listing)
 {
 	return !listing->analysis->limit || listing->table->rows->len < listing->analysis->limit;
-}
-
-void mx_listing_add_cell(MxTable *table, const MxProfile *profile, const MxMetric *metric,
-			 const MxEntry *entry)
-{
-	MxAnalysis analysis = { .profile = (MxProfile *)profile };
-	MxTally tally = { .sides.count = 1, .totals = (int64_t *)entry->inclusive };
-	g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
-
-	g_array_append_vals(metrics, metric, 1);
-	mx_listing_add_cells(&(MxListing){ &analysis, 0, table, metrics, &tally, NULL }, entry);
 }
 
 static void add_value(MxTable *table, const MxMetric *metric, long double value)

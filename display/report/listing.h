@@ -60,14 +60,6 @@ static inline uint32_t mx_listing_function(const MxListing *listing, uint32_t it
 /** An empty one if that function has none. */
 const MxSymbol *mx_listing_symbol(const MxListing *listing, uint32_t item);
 
-/** The column for @metric. Its strings belong to @table. */
-MxColumn mx_listing_column(MxTable *table, const MxProfile *profile, const MxMetric *metric,
-			   const MxTally *tally);
-
-/** Adds the cell of @entry for @metric. */
-void mx_listing_add_cell(MxTable *table, const MxProfile *profile, const MxMetric *metric,
-			 const MxEntry *entry);
-
 MxEntry mx_entry_of_node(const MxTally *tally, uint32_t node);
 MxEntry mx_entry_of_class(const MxFlat *flat, uint32_t item);
 
