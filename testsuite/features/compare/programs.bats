@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# Comparisons of real runs.
+load ../../helpers
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	compile rounds.c -DSLOWER -O1
+	mv rounds slower
+	compile rounds.c
+	mx collect -q -p 0.5 -o slower.er ./slower
+	for run in 1 2 3 4 5; do
+		mx collect -q -p 0.5 -o $run.er ./rounds
+	done
+}
+
+# marks REPORT EXPERIMENT EXPERIMENT: the name of each row with a mark.
+marks() {
+	mx display -printmode json -compare on "-$1" "$BATS_FILE_TMPDIR/$2" "$BATS_FILE_TMPDIR/$3" |
+		jq -r '.rows[] | select(any(to_entries[]; (.key | endswith(".significant")) and .value)).name'
+}
+
+@test "a function made 20 % slower in a rebuilt program is marked and fails assert" {
+	run -0 marks functions 1.er slower.er
+	contains "$output" parse
+	lacks "$output" solve
+	lacks "$output" emit
+	contains "$(marks calltree 1.er slower.er)" parse
+	contains "$(marks lines 1.er slower.er)" 'parse, line'
+	run -1 mx display -compare on -assert 'solve grows < 10%' -assert 'parse grows < 10% or noise' \
+		"$BATS_FILE_TMPDIR"/{1,slower}.er
+	contains "$output" 'passed: i.totalcpu of solve'
+	contains "$output" 'FAILED: i.totalcpu of parse'
+}
+
+@test "ten pairs of unchanged runs draw at most one mark" {
+	local first second
+	for first in 1 2 3 4; do
+		for second in $(seq $((first + 1)) 5); do
+			marks functions $first.er "$second.er"
+			mx display -compare on -assert 'parse grows < 10%' \
+				"$BATS_FILE_TMPDIR"/{$first,"$second"}.er >/dev/null
+		done
+	done >false-marks
+	(($(wc -l <false-marks) <= 1)) || fail "$(<false-marks)"
+}
