@@ -8,7 +8,7 @@
 
 /* The name of a function can hold any of these signs, so the relation is the last in the line. */
 #define CLAIM                                                                                      \
-	"^\\s*+(?:(?<metric>\\S++)\\s++of\\s++)?(?<function>.*?\\S)(?<grows>\\s++grows)?"          \
+	"^\\s*+(?:(?<metric>[^\\s\"']++)\\s++of\\s++)?(?<function>.*?\\S)(?<grows>\\s++grows)?"          \
 	"\\s*+(?<relation>[<>]=?)\\s*+(?<bound>[^\\s<>]++)(?<noise>\\s++or\\s++noise)?\\s*+$"
 
 typedef struct {

@@ -1,19 +1,35 @@
 #include "display/compare/align.h"
+#include "display/group/sets.h"
 #include "display/report/listing.h"
+
+/* The object whose row each function counts in. That of a set is its first. */
+static uint32_t *find_owners(MxAnalysis *analysis, const char **sets)
+{
+	const MxCatalog *catalog = analysis->profile->catalog;
+	g_autoptr(GHashTable) firsts = g_hash_table_new(NULL, NULL);
+	uint32_t *owners = g_new(uint32_t, catalog->functions->len);
+
+	for (guint i = catalog->objects->len; i--;)
+		g_hash_table_insert(firsts, (void *)sets[i], GUINT_TO_POINTER(i));
+	for (guint i = 0; i < catalog->functions->len; i++) {
+		uint32_t object = mx_align_object(analysis, mx_function(catalog, i)->object);
+
+		owners[i] = sets[object] ? GPOINTER_TO_UINT(g_hash_table_lookup(firsts, sets[object]))
+					 : object;
+	}
+	return owners;
+}
 
 static MxTable *report_objects(MxCall *call, GError **error)
 {
 	g_autoptr(MxTally) tally = mx_query_stacks(call->analysis, error);
+	g_autofree const char **sets = tally ? mx_sets_of_objects(call->analysis, error) : NULL;
 
-	if (!tally)
+	if (!sets)
 		return NULL;
 
 	const MxCatalog *catalog = call->analysis->profile->catalog;
-	g_autofree uint32_t *owners = g_new(uint32_t, catalog->functions->len);
-
-	for (guint i = 0; i < catalog->functions->len; i++)
-		owners[i] = mx_align_object(call->analysis, mx_function(catalog, i)->object);
-
+	g_autofree uint32_t *owners = find_owners(call->analysis, sets);
 	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, owners, catalog->objects->len);
 	MxListing listing =
 		mx_listing_start(call, MX_LISTING_OBJECTS, "Load objects sorted by metric", tally);
@@ -28,7 +44,7 @@ static MxTable *report_objects(MxCall *call, GError **error)
 			object->module ? g_strdup_printf("<%s> (%s)", object->name, object->path)
 				       : g_strdup(object->name);
 
-		mx_listing_add(&listing, entry, name, NULL);
+		mx_listing_add(&listing, entry, sets[entry->item] ?: name, NULL);
 	}
 	return mx_listing_finish(&listing);
 }

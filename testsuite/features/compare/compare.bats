@@ -8,10 +8,57 @@ SIDES='.rows[] | [.name, .["e.totalcpu.1"], .["e.totalcpu.2"]]'
 
 @test "on, delta and ratio have gprofng's layout, and off sums" {
 	pair
-	shows -metrics e.%totalcpu -limit 5 -compare on -functions -compare delta -functions \
+	shows -metrics e.%totalcpu -limit 3 -compare on -functions -compare delta -functions \
 		-compare ratio -metrics e.totalcpu -sort ratio -limit 0 -functions \
 		-compare off -limit 1 -functions a.er b.er <<-'END'
-		@@
+		Functions sorted by metric: Exclusive Total CPU Time
+
+		a.er          b.er
+		Excl. Total   Excl. Total     Name
+		CPU           CPU
+		 sec.      %   sec.       %
+		2.000 100.00  2.163  100.00   <Total>
+		1.000  50.00  1.250*  57.79   parse
+		0.900  45.00  0.910   42.07   solve
+
+		* after a number: the difference exceeds sampling error and noise
+
+		Functions sorted by metric: Exclusive Total CPU Time
+
+		a.er          b.er
+		Excl. Total   Excl. Total      Name
+		CPU           CPU
+		 sec.      %   delta       %
+		2.000 100.00  +0.163  100.00   <Total>
+		1.000  50.00  +0.250*  57.79   parse
+		0.900  45.00  +0.010   42.07   solve
+
+		* after a number: the difference exceeds sampling error and noise
+
+		Functions sorted by metric: Exclusive Total CPU Time, ratio
+
+		a.er   b.er
+		Excl.  Excl.      Name
+		Total  Total
+		CPU    CPU
+		 sec.    ratio
+		2.000  x 1.081    <Total>
+		0.         new    fresh
+		0.         new    start
+		1.000  x 1.250*   parse
+		0.900  x 1.011    solve
+		0.100  x 0.   *   legacy
+		0.           -    main
+
+		* after a number: the difference exceeds sampling error and noise
+
+		Functions sorted by metric: Exclusive Total CPU Time
+
+		Excl.   Name
+		Total
+		CPU
+		 sec.
+		4.163   <Total>
 	END
 }
 
@@ -71,10 +118,14 @@ SIDES='.rows[] | [.name, .["e.totalcpu.1"], .["e.totalcpu.2"]]'
 		[[1.1,1.252],[0.9,0.91],[0,0.001]]
 		[[2,2.163]]
 	END
+	yields "$SIDES" -compare on -combine modules both '/^(app|libm)/' -objects a.er b.er <<-'END'
+		["<Total>",2,2.163]
+		["both",2,2.163]
+	END
 	yields '.rows[0] | [.["e.totalcpu.1"], .["e.totalcpu.2"]]' -compare on -foreach thread functions a.er b.er <<-'END'
 		[1.1,1.252]
-		[0,0.001]
 		[0.9,0.91]
+		[0,0.001]
 	END
 }
 
@@ -107,7 +158,7 @@ SIDES='.rows[] | [.name, .["e.totalcpu.1"], .["e.totalcpu.2"]]'
 
 @test "reports without columns for sides show one after the other" {
 	pair
-	yields '[.slice, ([.rows[] | .totalcpu // .cpu // .["e.totalcpu"]] | max)]' \
+	yields '[.slice, .rows[0]["e.totalcpu"]]' \
 		-compare delta -experiment_ids a.er b.er <<-'END'
 		["a.er",2]
 		["b.er",2.163]

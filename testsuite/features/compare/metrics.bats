@@ -22,7 +22,14 @@ counted() {
 	counted
 	local define=(-metric_define cost 'totalcpu / 1us / {cache-misses}')
 	shows "${define[@]}" -metrics cost -sort -e.cost -functions c.er <<-'END'
-		@@
+		Functions sorted by metric: Exclusive cost
+
+		Excl.    Incl.    Name
+		cost     cost
+		 71.429  71.429   <Total>
+		 50.000  50.000   f
+		100.000  71.429   main
+		      -       -   g
 	END
 	yields '.rows[] | [.name, .["e.cost"]]' "${define[@]}" -metrics e.COST -functions c.er <<-'END'
 		["<Total>",71.4285714285714]
@@ -104,7 +111,12 @@ counted() {
 		assert solve grows < 1% or noise
 	END
 	shows -script claims a.er b.er <<-'END'
-		@@
+		passed: i.totalcpu of parse in b.er is 1.25s; it must be <= 1.25s
+		passed: e.totalcpu of main in b.er is 0%; it must be < 1%
+		passed: i.totalcpu of <Total> in b.er is 2.163s; it must be > 2s
+		passed: i.totalcpu of parse in b.er grew by 25%, from 1s to 1.25s; it must grow by <= 25%
+		passed: i.totalcpu of legacy in b.er grew by -0.1s, from 0.1s to 0s; it must grow by < -0.05s
+		passed: i.totalcpu of solve in b.er grew by 1.1111%, from 0.9s to 0.91s; it must grow by < 1% (the difference may be noise)
 	END
 }
 

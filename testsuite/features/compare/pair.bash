@@ -6,21 +6,21 @@ synthesize_pair() {
 	synthesize a.er <<-END
 		process 100 old
 		thread 100 0 old
-		$(run_of 0 1000 main parse)
-		$(run_of 1000 1100 main legacy)
+		$(run_of 0 1000 app.so.1@main app.so.1@parse)
+		$(run_of 1000 1100 app.so.1@main app.so.1@legacy)
 		thread 101 0 solver
-		$(run_of 0 900 start libm.so.6.1@solve)
+		$(run_of 0 900 app.so.1@start libm.so.6.1@solve)
 		end 1500
 	END
 	synthesize b.er <<-END
 		process 200 new
 		thread 200 0 new
-		$(run_of 0 2 main fresh)
-		$(run_of 2 1252 main parse)
+		$(run_of 0 2 app.so.2@main app.so.2@fresh)
+		$(run_of 2 1252 app.so.2@main app.so.2@parse)
 		thread 201 0 logger
-		sample 5 1 0 start
+		sample 5 1 0 app.so.2@start
 		thread 202 0 solver
-		$(run_of 0 910 start libm.so.6.2@solve)
+		$(run_of 0 910 app.so.2@start libm.so.6.2@solve)
 		end 1500
 	END
 }
