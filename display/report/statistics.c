@@ -22,10 +22,17 @@ static const MxUsageRecord *reading(const MxProcess *process, guint index)
 	return &g_array_index(process->usage, MxUsageRecord, index);
 }
 
+/* The images before and after an exec are one process to the kernel. */
+static void *identify(const MxProcess *process)
+{
+	return GSIZE_TO_POINTER((uint64_t)process->experiment->number << 32 |
+				(uint32_t)process->info.pid);
+}
+
 /* Counters start at 0 with a fork, and go on through an exec. @latest has readings by pid. */
 static void add_steps(GArray *steps, GArray *moments, const MxProcess *process, GHashTable *latest)
 {
-	void *pid = GSIZE_TO_POINTER(process->info.pid);
+	void *pid = identify(process);
 	MxUsageRecord before = { .time = CLAMP(process->info.start_ns, 0,
 					       process->experiment->duration) };
 	guint first = 0;
@@ -97,10 +104,10 @@ static void add_thread_times(Statistics *sums, const MxProfile *profile, const G
 	for (guint i = 0; i < moments->len; i++) {
 		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
 		const Step *step = &g_array_index(steps, Step, moment->item);
-		GArray *own = g_hash_table_lookup(by_process, moment->process);
+		GArray *own = g_hash_table_lookup(by_process, identify(moment->process));
 
 		if (!own)
-			g_hash_table_insert(by_process, (void *)moment->process,
+			g_hash_table_insert(by_process, identify(moment->process),
 					    own = g_array_new(FALSE, FALSE, sizeof(Stretch)));
 		g_array_append_vals(
 			own, &(Stretch){ step->start, step->end, covered_until(own, INT64_MAX) },
@@ -108,7 +115,7 @@ static void add_thread_times(Statistics *sums, const MxProfile *profile, const G
 	}
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];
-		const GArray *own = g_hash_table_lookup(by_process, thread->process);
+		const GArray *own = g_hash_table_lookup(by_process, identify(thread->process));
 
 		if (own)
 			add_growth(&sums->thread_time, covered_until(own, thread->start),
@@ -127,8 +134,6 @@ static bool gather(Statistics *sums, MxAnalysis *analysis, uint32_t only, GError
 	for (guint i = 0; i < profile->processes->len; i++) {
 		const MxProcess *process = profile->processes->pdata[i];
 
-		if (process == process->experiment->founder)
-			g_hash_table_remove_all(latest);
 		if (!only || only == process->experiment->number)
 			add_steps(steps, moments, process, latest);
 	}
