@@ -31,6 +31,7 @@ typedef struct {
 	MxActivity *activity;
 	const MxRecorded *recorded;
 	int64_t grains[GRAINS];
+	double weights, squares; /* of the samples that saw a stack */
 } Census;
 
 static size_t class_of_weight(const MxThread *thread, const MxSample *sample, void *context)
@@ -41,7 +42,11 @@ static size_t class_of_weight(const MxThread *thread, const MxSample *sample, vo
 	size_t class = 0;
 
 	census->activity->cpu_by_thread[thread->index] += sample->weight;
-	census->activity->samples += !mx_stack_is_unsampled(census->recorded, sample->stack);
+	if (!mx_stack_is_unsampled(census->recorded, sample->stack)) {
+		census->activity->samples++;
+		census->weights += (double)sample->weight;
+		census->squares += (double)sample->weight * (double)sample->weight;
+	}
 	while (class + 1 < GRAINS && census->grains[class] < weight)
 		class ++;
 	return class;
@@ -49,7 +54,7 @@ static size_t class_of_weight(const MxThread *thread, const MxSample *sample, vo
 
 static bool take_census(MxActivity *activity, MxAnalysis *analysis, GError **error)
 {
-	Census census = { activity, analysis->profile->recorded, { FINEST_GRAIN } };
+	Census census = { activity, analysis->profile->recorded, .grains = { FINEST_GRAIN } };
 
 	for (size_t i = 1; i < GRAINS; i++)
 		census.grains[i] = mx_round_duration(census.grains[i - 1] + 1, plain_steps);
@@ -63,6 +68,7 @@ static bool take_census(MxActivity *activity, MxAnalysis *analysis, GError **err
 		activity->cpu += times[i];
 	for (int64_t coarser = 0; class && (coarser += times[class]) <= activity->cpu / 10;)
 		class --;
+	activity->worth = census.squares ? census.weights * census.weights / census.squares : 0;
 	activity->grain = census.grains[class];
 	return true;
 }

@@ -15,6 +15,7 @@ typedef struct {
 	int64_t cpu;
 	int64_t *cpu_by_thread;
 	uint64_t samples; /* that saw a stack */
+	double worth;     /* how many samples of equal weight would tell as much */
 	/** Nine tenths of the CPU time came in samples of about this weight or less. */
 	int64_t grain;
 

@@ -217,11 +217,18 @@ void mx_header_add_selection(MxTable *table, const MxAnalysis *analysis)
 	mx_table_add_lines(table, lines);
 }
 
+static uint32_t path_of_experiment(const MxThread *thread, G_GNUC_UNUSED const MxSample *sample,
+				   MxTree *paths, G_GNUC_UNUSED void *context,
+				   G_GNUC_UNUSED GError **error)
+{
+	return mx_tree_child(paths, 0, thread->process->experiment->number);
+}
+
 static void add_totals(MxTable *table, const MxTally *tally, const MxExperiment *experiment)
 {
 	uint32_t node = 1;
 
-	while (node < tally->count && tally->nodes[node].item != experiment->number - 1)
+	while (node < tally->count && tally->nodes[node].item != experiment->number)
 		node++;
 	/* If groups are compared, only one side has any of the experiment. */
 	for (unsigned i = 0; i < tally->sides.events; i++)
@@ -245,8 +252,7 @@ static MxTable *report_overview(MxCall *call, GError **error)
 		{ .key = "selection", .heading = "Selection", .type = MX_COLUMN_LINES },
 	};
 	const MxProfile *profile = call->analysis->profile;
-	g_autoptr(MxTally) tally =
-		mx_query_group(call->analysis, (const MxKey *[]){ &mx_key_experiment }, 1, error);
+	g_autoptr(MxTally) tally = mx_query_paths(call->analysis, path_of_experiment, NULL, error);
 
 	if (!tally)
 		return NULL;

@@ -169,7 +169,7 @@ static void add_row(MxTable *table, const Statistics *sums, int64_t whole)
 	mx_table_add_number(table, MAX(whole - sums->user - sums->system, 0));
 	mx_table_add_number(table, sums->minor_faults);
 	mx_table_add_number(table, sums->major_faults);
-	mx_table_add_number(table, sums->peak_kib);
+	mx_table_add_number(table, sums->peak_kib ?: MX_NO_NUMBER);
 }
 
 static MxTable *report_statistics(MxCall *call, GError **error)

@@ -2,6 +2,7 @@
 #include "display/render/format.h"
 #include "display/summary/sections.h"
 
+#define FEWEST_SLICES 10
 #define BAR_WIDTH 40
 /* More CPUs than this share rows. */
 #define MAX_RANGES 8
@@ -27,6 +28,11 @@ const char *mx_rate_cpus(double in_use, int32_t usable)
 	static const char *const names[] = { "idle", "poor", "ok", "ideal" };
 
 	return names[rate(in_use, usable)];
+}
+
+bool mx_has_enough_slices(const MxActivity *activity)
+{
+	return (activity->elapsed - activity->paused) / activity->slice >= FEWEST_SLICES;
 }
 
 /* A row has one rating. */
@@ -79,7 +85,7 @@ void mx_summary_add_histogram(MxTable *summary, const MxActivity *activity)
 			   mx_format_exact(MX_COLUMN_SECONDS, activity->slice).text);
 	table->legend = "A thread that waits, even if only for a free CPU, uses none.";
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	if (whole / activity->slice < MX_FEWEST_SLICES)
+	if (!mx_has_enough_slices(activity))
 		return;
 	for (guint i = 0; i < activity->slices->len; i++) {
 		const MxBusySlice *slice = &g_array_index(activity->slices, MxBusySlice, i);

@@ -3,10 +3,12 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/base/units.h"
 #include "display/summary/sections.h"
 
-/* A flaw in less of the CPU time than this changes no conclusion. */
+/* A flaw in less of the CPU time than either changes no conclusion. */
 #define NOTABLE_PERCENT 2
+#define NOTABLE_TIME (20 * MX_MILLISECOND)
 #define FULL_STACK_BYTES 32768
 
 /* What holds for some experiment that is selected. */
@@ -53,7 +55,8 @@ static void add_flaw(MxTable *table, const MxActivity *activity, int64_t time,
 {
 	mx_table_add_number(table, time);
 	add_remedies(table,
-		     time && (__int128)time * 100 >= (__int128)activity->cpu * NOTABLE_PERCENT,
+		     time >= NOTABLE_TIME &&
+			     (__int128)time * 100 >= (__int128)activity->cpu * NOTABLE_PERCENT,
 		     remedies);
 }
 
@@ -97,9 +100,10 @@ static int64_t sum_unnamed(MxCatalog *catalog, const GArray *hotspots)
 }
 
 /* Half the 95 % confidence interval of a share of one half, where it is widest. */
-static void add_samples(MxTable *table, uint64_t samples)
+static void add_samples(MxTable *table, const MxActivity *activity)
 {
-	double margin = samples ? 98 / sqrt((double)samples) : NAN;
+	uint64_t samples = activity->samples;
+	double margin = activity->worth ? 98 / sqrt(activity->worth) : NAN;
 
 	mx_table_add_number(table, (int64_t)samples);
 	mx_table_add_real(table, margin);
@@ -141,10 +145,10 @@ void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 	if (!activity->cpu)
 		return;
 	mx_table_add_row(table, NULL);
-	add_samples(table, activity->samples);
+	add_samples(table, activity);
 	add_stack_flaws(table, analysis, activity, times, &found);
 	add_flaw(table, activity, sum_unnamed(analysis->profile->catalog, hotspots),
-		 LINES("Install debug symbols, or have the JIT write a perf map."));
+		 LINES("Install the module's debug symbols; for a JIT, a perf map."));
 	mx_table_add_number(table, found.lost);
 	add_remedies(table, found.lost, LINES("Raise 'ulimit -l', or record with a longer -p."));
 	add_remedies(table, found.warnings, LINES(warnings));

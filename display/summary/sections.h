@@ -6,7 +6,6 @@
 
 /** With fewer, a function's share is off by up to 18 points. */
 #define MX_FEWEST_SAMPLES 30
-#define MX_FEWEST_SLICES 10
 
 /** The exclusive CPU time of a function. */
 typedef struct {
@@ -20,6 +19,9 @@ GArray *mx_hotspots_find(MxAnalysis *analysis, const int64_t *times, GError **er
 
 bool mx_summary_add_hotspots(MxTable *summary, MxAnalysis *analysis, const MxActivity *activity,
 			     const GArray *hotspots, GError **error);
+
+/** Whether the use of CPUs can be rated. */
+bool mx_has_enough_slices(const MxActivity *activity);
 
 void mx_summary_add_histogram(MxTable *summary, const MxActivity *activity);
 

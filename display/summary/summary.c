@@ -25,7 +25,9 @@ static void add_times(MxTable *table, const MxActivity *activity)
 {
 	int64_t recorded = activity->elapsed - activity->paused;
 	double average = recorded ? (double)activity->cpu / (double)recorded : NAN;
-	const char *rating = recorded ? mx_rate_cpus(average, activity->usable_cpus) : NULL;
+	const char *rating = mx_has_enough_slices(activity)
+				     ? mx_rate_cpus(average, activity->usable_cpus)
+				     : NULL;
 
 	mx_table_add_number(table, activity->elapsed);
 	mx_table_add_number(table, activity->paused);
@@ -33,11 +35,11 @@ static void add_times(MxTable *table, const MxActivity *activity)
 	mx_table_add_real(table, average);
 	mx_table_add_number(table, activity->usable_cpus);
 	mx_table_add_text(table, rating);
-	if (recorded)
+	if (rating)
 		mx_table_add_printf(table, "%.2f of %d on average (%s)", average,
 				    activity->usable_cpus, rating);
 	else
-		mx_table_add_text(table, "unknown");
+		mx_table_add_text(table, "too short to tell");
 }
 
 /* A thread that the kernel never ran has no CPU time, and does not count. */
@@ -61,8 +63,7 @@ static void add_notes(MxTable *table, const MxActivity *activity)
 {
 	g_autoptr(GPtrArray) notes = g_ptr_array_new();
 	bool few_samples = activity->samples < MX_FEWEST_SAMPLES;
-	bool few_slices =
-		(activity->elapsed - activity->paused) / activity->slice < MX_FEWEST_SLICES;
+	bool few_slices = !mx_has_enough_slices(activity);
 
 	if (!activity->cpu)
 		g_ptr_array_add(notes, "No CPU time is selected.");
