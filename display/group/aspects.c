@@ -34,6 +34,11 @@ static char *key_label(const MxLevel *level, int64_t value)
 	return level->aspect->key->label(level->analysis->profile, value);
 }
 
+static size_t align_key(const MxLevel *level, int64_t value)
+{
+	return mx_align_value(level->analysis, level->aspect->key, value);
+}
+
 static void identify_experiment(G_GNUC_UNUSED const MxProfile *profile, int64_t value,
 				int64_t *fields)
 {
@@ -46,6 +51,7 @@ const MxAspect mx_aspect_experiment = {
 	.key = &mx_key_experiment,
 	.value = key_value,
 	.label = key_label,
+	.identity = align_key,
 	.fields = { "expid" },
 	.identify = identify_experiment,
 };
@@ -56,11 +62,6 @@ static void identify_process(const MxProfile *profile, int64_t value, int64_t *f
 
 	fields[0] = process->experiment->number;
 	fields[1] = process->info.pid;
-}
-
-static size_t align_key(const MxLevel *level, int64_t value)
-{
-	return mx_align_value(level->analysis, level->aspect->key, value);
 }
 
 /* A row that is about counterparts in several experiments names none of them. */

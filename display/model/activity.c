@@ -22,7 +22,7 @@ int64_t mx_round_duration(int64_t least, const int *steps)
 				return scale * *step;
 }
 
-bool mx_stack_is_unsampled(const MxRecorded *recorded, uint32_t stack)
+static bool is_unsampled(const MxRecorded *recorded, uint32_t stack)
 {
 	return mx_frame(recorded, mx_stack(recorded, stack)->frame)->type == MX_FRAME_UNSAMPLED;
 }
@@ -42,7 +42,9 @@ static size_t class_of_weight(const MxThread *thread, const MxSample *sample, vo
 	size_t class = 0;
 
 	census->activity->cpu_by_thread[thread->index] += sample->weight;
-	if (!mx_stack_is_unsampled(census->recorded, sample->stack)) {
+	if (is_unsampled(census->recorded, sample->stack)) {
+		census->activity->unsampled += sample->weight;
+	} else {
 		census->activity->samples++;
 		census->weights += (double)sample->weight;
 		census->squares += (double)sample->weight * (double)sample->weight;

@@ -13,6 +13,7 @@ typedef struct {
 
 typedef struct {
 	int64_t cpu;
+	int64_t unsampled;
 	int64_t *cpu_by_thread;
 	uint64_t samples; /* that saw a stack */
 	double worth;     /* how many samples of equal weight would tell as much */
@@ -40,6 +41,3 @@ int64_t mx_round_duration(int64_t least, const int *steps);
 
 void mx_activity_free(MxActivity *activity);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxActivity, mx_activity_free)
-
-/** Whether @stack stands for CPU time that no sample saw. */
-bool mx_stack_is_unsampled(const MxRecorded *recorded, uint32_t stack);

@@ -84,18 +84,16 @@ static char *draw_axis(const MxTimeline *timeline)
 {
 	GString *axis = g_string_new(NULL);
 
-	for (size_t i = 0; i < timeline->count; i++) {
-		int64_t slice = timeline->first + (int64_t)i;
+	while (axis->len < timeline->count) {
+		int64_t slice = timeline->first + (int64_t)axis->len;
 		MxNumeral time = mx_format_exact(MX_COLUMN_SECONDS, slice * timeline->width);
-		bool fits = i + strlen(time.text) + strlen("|s") <= timeline->count;
+		bool fits = axis->len + strlen(time.text) + strlen("|s") <= timeline->count;
 
-		if (axis->len <= i &&
-		    (!i || (fits && slice % TICK_SPACING == 0 && axis->len < i))) {
-			mx_pad_to(axis, i);
+		if (!axis->len || (fits && slice % TICK_SPACING == 0))
 			g_string_append_printf(axis, "|%ss", time.text);
-		}
+		if (axis->len < timeline->count)
+			g_string_append_c(axis, ' ');
 	}
-	mx_pad_to(axis, timeline->count);
 	return g_string_free(axis, FALSE);
 }
 

@@ -64,16 +64,14 @@ static void add_stack_flaws(MxTable *table, const MxAnalysis *analysis, const Mx
 			    const int64_t *times, const Circumstances *found)
 {
 	const MxRecorded *recorded = analysis->profile->recorded;
-	int64_t unsampled = 0, truncated = 0;
+	int64_t truncated = 0;
 
-	for (guint stack = 1; stack < recorded->stacks->len; stack++) {
-		unsampled += mx_stack_is_unsampled(recorded, stack) ? times[stack] : 0;
+	for (guint stack = 1; stack < recorded->stacks->len; stack++)
 		truncated += analysis->roles[stack].truncated ? times[stack] : 0;
-	}
 	if (found->without_clock && !activity->samples)
-		add_flaw(table, activity, unsampled, LINES("Record without -p off."));
+		add_flaw(table, activity, activity->unsampled, LINES("Record without -p off."));
 	else
-		add_flaw(table, activity, unsampled,
+		add_flaw(table, activity, activity->unsampled,
 			 LINES(found->restricted ? "'mx doctor' tells how to let mx sample more."
 						 : "",
 			       "For short-lived threads, record with a shorter -p."));
@@ -104,11 +102,15 @@ static void add_samples(MxTable *table, const MxActivity *activity)
 {
 	uint64_t samples = activity->samples;
 	double margin = activity->worth ? 98 / sqrt(activity->worth) : NAN;
+	double unseen = 100.0 * (double)activity->unsampled / (double)activity->cpu;
 
 	mx_table_add_number(table, (int64_t)samples);
 	mx_table_add_real(table, margin);
 	if (samples < MX_FEWEST_SAMPLES)
 		mx_table_add_printf(table, "%" PRIu64, samples);
+	else if (unseen > MAX(margin, NOTABLE_PERCENT))
+		mx_table_add_printf(table, "%" PRIu64 ", which saw only %.0f%% of the CPU time",
+				    samples, 100 - unseen);
 	else
 		mx_table_add_printf(table, "%" PRIu64 ", so percentages are good to %.1f points",
 				    samples, MAX(margin, 0.1));

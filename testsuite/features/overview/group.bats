@@ -185,6 +185,7 @@ END
 ["outer",0.008,0]
 ["spin",0.007,0.02]
 END
+	yields .slice -compare on -experiment_ids a.er b.er <<<$'"a.er"\n"b.er"'
 	yields '[.rows[].totalcpu]' -compare on -overview a.er b.er <<<'[0.127,0.071]'
 	yields '[.slice, .rows[0].totalcpu]' -compare on -summary a.er b.er <<<$'["a.er",0.127]\n["b.er",0.071]'
 	yields '[.slice, .rows[0].totalcpu]' -compare on -limit 1 -timeline 10s a.er b.er <<<$'["a.er",0.127]\n["b.er",0.071]'

@@ -83,8 +83,8 @@ BRIEF='[.rows[0] | .elapsed, .totalcpu, .threads] + [.histogram[].elapsed]'
 	yields '[.histogram[] | "\(.name) \(.rating)"] | join(",")' -summary a.er <<'END'
 "0 idle,1-8 poor,9-16 poor,17-24 poor,25-32 poor,33-40 ok,41-48 ok,49-54 ok,55-56 ideal,57-64 ideal"
 END
-	jq '.host.usable_cpus = 1' a.er/experiment.json >patched
-	mv patched a.er/experiment.json
+	rm -r a.er
+	two_threads setting usable_cpus 1
 	yields '[.histogram[] | .rating, .elapsed]' -summary a.er <<<'["idle",0.2,"ideal",0.8]'
 }
 
@@ -93,13 +93,15 @@ END
 		process 1 python
 		thread 1 0 main
 		$(seq -f 'sample %.0f 10.3 0 f' 5 10 1995)
-		sample 1000 90 -1 unsampled
+		sample 1000 190 -1 unsampled
 		end 2000
 	END
-	contains "$(mx display -summary a.er)" 'slices of 0.1 s'
+	run -0 mx display -summary a.er
+	contains "$output" 'slices of 0.1 s'
+	contains "$output" '200, which saw only 92% of the CPU time'
 	yields '[.histogram[].elapsed], .quality[0].unsampled, .quality[0].unsampled_remedy[0]' -summary a.er <<'END'
 [0,2,0]
-0.09
+0.19
 "'mx doctor' tells how to let mx sample more."
 END
 }
