@@ -86,6 +86,33 @@ END
 	[[ ! -e made ]]
 }
 
+@test "an .mxrc takes every kind of setting, also for what an experiment lacks" {
+	small_experiment
+	cat >.mxrc <<-'END'
+		addpath sources
+		pathmap /old /new
+		sthresh 50
+		dthresh 50
+		noise 5%
+		only_my_code off
+		object_hide libc.so.6, libother.so
+		combine threads pool /worker/
+		indxobj_define half TSTAMP / 2s
+		metric_define own e.totalcpu / i.totalcpu
+		metric_define rate e.cycles / e.totalcpu
+		dmetrics e.cycles:i.totalcpu:own
+	END
+	for start in a.er '-open_exp a.er' '-open_exp a.er a.er'; do
+		# shellcheck disable=SC2086
+		run -0 --separate-stderr mx display -printmode json $start -functions -threads -indxobj half
+		equal "$stderr" ''
+		equal "$(jq -c '.rows[0] | keys_unsorted' <<<"${lines[0]}")" '["name","i.totalcpu","e.own"]'
+		contains "${lines[0]}" '<libc.so.6>'
+		contains "${lines[1]}" pool
+		equal "$(jq -c '[.rows[1:][].value]' <<<"${lines[2]}")" '[1,0]'
+	done
+}
+
 @test "reports go to files" {
 	small_experiment
 	echo old | tee first >second

@@ -38,7 +38,12 @@ def check_trees(case):
 
 
 def by_role(rows, suffix=""):
-    return weights([row for row in rows if row["role"] != "fragment"], "a", lambda row: (row["role"], row["name"]), suffix)
+    return weights(
+        [row for row in rows if row["role"] != "fragment"],
+        "a",
+        lambda row: (row["role"], row["name"]),
+        suffix,
+    )
 
 
 def check_callers_and_callees(case):

@@ -32,7 +32,10 @@ class Case:
         command, keeps = rng.choice(
             (
                 ("time_select all", lambda s: True),
-                (f"time_select {first}ms-{last}ms", lambda s: first <= s.time // runs.MILLISECOND < last),
+                (
+                    f"time_select {first}ms-{last}ms",
+                    lambda s: first <= s.time // runs.MILLISECOND < last,
+                ),
                 ("thread_select /main|2/", lambda s: s.thread.name != "worker-1"),
             )
         )
@@ -53,7 +56,11 @@ class Case:
 
 
 def main(module, first, last):
-    checks = [each for name, each in vars(importlib.import_module(module)).items() if name.startswith("check_")]
+    checks = [
+        each
+        for name, each in vars(importlib.import_module(module)).items()
+        if name.startswith("check_")
+    ]
     assert checks
     for seed in range(int(first), int(last) + 1):
         rng = random.Random(seed)

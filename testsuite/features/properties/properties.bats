@@ -22,3 +22,7 @@ holds_for() {
 @test "each side of a comparison has the numbers that it has alone" {
 	holds_for sides
 }
+
+@test "groups, index objects, the timeline and the summary count each sample once" {
+	holds_for groups
+}

@@ -116,7 +116,9 @@ def add_thread(rng, thread, stacks, lines):
     samples = []
     for event, rest in (("totalcpu", "'Total CPU Time' ns"), ("misses", "Misses count")):
         lines.append(f"event {event} {rest}")
-        samples += some(rng, 1, 25, lambda _, event=event: random_sample(rng, thread, event, stacks))
+        samples += some(
+            rng, 1, 25, lambda _, event=event: random_sample(rng, thread, event, stacks)
+        )
         for each in samples:
             if each.event == event:
                 words = " ".join(frame.word for frame in each.frames)
@@ -133,7 +135,9 @@ def record(rng, path, experiment):
         stacks = some(rng, 3, 15, lambda _, in_jvm=in_jvm: random_stack(rng, in_jvm))
         for i, name in enumerate(("main", "worker-1", "worker-2")[: rng.randint(1, 3)]):
             threads += 1
-            samples += add_thread(rng, Thread(experiment, threads, pid, pid + i, name), stacks, lines)
+            samples += add_thread(
+                rng, Thread(experiment, threads, pid, pid + i, name), stacks, lines
+            )
     lines += [f"raw log period {start * MILLISECOND}" for start in PERIOD_STARTS_MS]
     lines.append(f"end {DURATION_MS - 1}")
     tool = os.path.join(os.environ["BUILD"], "testsuite/tools/synthesize")

@@ -56,5 +56,9 @@ def with_paths(rows, label=lambda row: row["name"]):
 
 
 def agree(found, expected):
-    wrong = {key: (found[key], expected[key]) for key in {*found, *expected} if found[key] != expected[key]}
+    wrong = {
+        key: (found[key], expected[key])
+        for key in {*found, *expected}
+        if found[key] != expected[key]
+    }
     assert not wrong, f"found and expected: {wrong}"

@@ -40,7 +40,9 @@ def check_sides(case):
     rows = case.mx.rows(f"csingle {fragment[0]}")
     for name in fragment[1:]:
         rows = case.mx.rows(f"cappend {name}")
-    compare(lambda side: by_role(rows, side), lambda s: reference.neighbours(s, case.stack, fragment))
+    compare(
+        lambda side: by_role(rows, side), lambda s: reference.neighbours(s, case.stack, fragment)
+    )
     rows = case.mx.rows("seconds")[1:]
     compare(
         lambda side: weights(rows, "e", lambda row: row["second"], side),

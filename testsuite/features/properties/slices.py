@@ -24,7 +24,9 @@ def inclusive(case):
 def check_slices_add_up(case):
     whole = inclusive(case)
     for slicing in ("second", "300ms", "thread", "process", "phase", "thread foreach 1500ms"):
-        parts = [weights(each["rows"], "i") for each in case.mx.reports(f"foreach {slicing} functions")]
+        parts = [
+            weights(each["rows"], "i") for each in case.mx.reports(f"foreach {slicing} functions")
+        ]
         agree(sum(parts, collections.Counter()), whole)
     for report in case.mx.reports("foreach second functions"):
         samples = [each for each in case.samples if report["slice"].startswith(f"{second(each)}s")]
@@ -33,7 +35,11 @@ def check_slices_add_up(case):
 
 def check_indexes(case):
     for report, keys, values_of in (
-        ("threads", ("expid", "thrid", "tid"), lambda s: (s.thread.experiment, s.thread.number, s.thread.tid)),
+        (
+            "threads",
+            ("expid", "thrid", "tid"),
+            lambda s: (s.thread.experiment, s.thread.number, s.thread.tid),
+        ),
         ("processes", ("expid", "pid"), lambda s: (s.thread.experiment, s.thread.pid)),
         ("experiment_ids", ("expid",), lambda s: (s.thread.experiment,)),
         ("cpus", ("cpuid",), lambda s: (s.cpu,)),
@@ -41,7 +47,9 @@ def check_indexes(case):
         ("samples", ("sample",), lambda s: (period(s),)),
     ):
         total, *rows = case.mx.rows(report)
-        found = weights([total], "e") + weights(rows, "e", lambda row: tuple(row[key] for key in keys))
+        found = weights([total], "e") + weights(
+            rows, "e", lambda row: tuple(row[key] for key in keys)
+        )
         agree(found, reference.exclusive(case.samples, lambda sample: [values_of(sample)]))
 
 
@@ -55,15 +63,24 @@ def random_test(case):
             (f"TSTAMP >= {known.time // MILLISECOND}ms", lambda s: s.time >= known.time),
             ("Seconds % 2", lambda s: second(s) % 2),
             (f"Samples == {period(known)}", lambda s: period(s) == period(known)),
-            (f"THRID IN (1, {known.thread.number})", lambda s: s.thread.number in (1, known.thread.number)),
+            (
+                f"THRID IN (1, {known.thread.number})",
+                lambda s: s.thread.number in (1, known.thread.number),
+            ),
             (f"PID != {known.thread.pid}", lambda s: s.thread.pid != known.thread.pid),
             ("EXPID == 1", lambda s: s.thread.experiment == 1),
             (f"CPUID == {known.cpu}", lambda s: s.cpu == known.cpu),
             (f"TIER == {known.tier}", lambda s: s.tier == known.tier),
-            (f'THRID IN TNAME("{known.thread.name}")', lambda s: s.thread.name == known.thread.name),
+            (
+                f'THRID IN TNAME("{known.thread.name}")',
+                lambda s: s.thread.name == known.thread.name,
+            ),
             (f"LEAF IN {quoted[-1]}", lambda s: case.stack(s)[-1] == fragment[-1]),
             (f"{quoted[0]} SOME IN STACK", lambda s: fragment[0] in case.stack(s)),
-            (f"({', '.join(quoted)}) ORDERED IN STACK", lambda s: reference.starts_of(fragment, case.stack(s))),
+            (
+                f"({', '.join(quoted)}) ORDERED IN STACK",
+                lambda s: reference.starts_of(fragment, case.stack(s)),
+            ),
         )
     )
 
