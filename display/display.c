@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "display/code/src.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
 
@@ -85,6 +86,9 @@ static bool run_statements(MxShell *shell, const GArray *statements)
 
 int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 {
+	if (argv[1] && g_str_equal(argv[1], "src"))
+		return mx_display_src_main(argv + 2);
+
 	g_autoptr(GArray) statements = g_array_new(FALSE, FALSE, sizeof(MxStatement));
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 	g_autoptr(GError) error = NULL;

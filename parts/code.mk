@@ -1,6 +1,20 @@
 libmxdisplay_a_SOURCES += \
+	display/code/annotated.c display/code/annotated.h \
+	display/code/body.c display/code/body.h \
+	display/code/disasm.c \
 	display/code/hiding.c \
+	display/code/instruction.c display/code/instruction.h \
+	display/code/interleave.c display/code/interleave.h \
+	display/code/object.c display/code/object.h \
+	display/code/outline.c display/code/outline.h \
+	display/code/pc.c display/code/pc.h \
 	display/code/place.c display/code/place.h \
+	display/code/ranking.c \
+	display/code/source.c \
+	display/code/src.c display/code/src.h \
+	display/code/subject.c display/code/subject.h \
+	display/code/target.c display/code/target.h \
+	display/code/threshold.c display/code/threshold.h \
 	display/model/system.c display/model/system.h \
 	display/model/visibility.c display/model/visibility.h \
 	display/symbol/extents.c display/symbol/extents.h \

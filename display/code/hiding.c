@@ -3,13 +3,16 @@
 
 #include "display/model/suggest.h"
 #include "display/model/visibility.h"
-#include "display/shell/command.h"
+#include "display/shell/shell.h"
 
 static bool check_object(MxCall *call, const char *word, const char *where, GError **error)
 {
 	const MxCatalog *catalog = call->analysis->profile->catalog;
 	MxSuggestions suggestions = { .word = word };
 
+	/* An .mxrc serves every experiment. */
+	if (call->shell->settings_only || !call->analysis->profile->experiments->len)
+		return true;
 	for (guint i = MX_OBJECT_NONE + 1; i < catalog->objects->len; i++) {
 		if (mx_object_is_called(mx_object(catalog, i), word))
 			return true;
@@ -52,7 +55,7 @@ static bool set_visibility(MxCall *call, GError **error)
 		.usage = "all|OBJECT,...",                                                         \
 		.help = text,                                                                      \
 		.required = 1,                                                                     \
-		.flags = MX_COMMAND_REST,                                                          \
+		.flags = MX_COMMAND_REST | MX_COMMAND_SETTING,                                     \
 		.generation = 2,                                                                   \
 		.data = GUINT_TO_POINTER(visibility),                                              \
 		.run = set_visibility,                                                             \

@@ -3,6 +3,8 @@
 #include <string.h>
 
 #include "display/model/frames.h"
+#include "display/source/paths.h"
+#include "display/source/source.h"
 
 typedef struct {
 	MxPlace place;
@@ -14,7 +16,9 @@ struct MxPlaces {
 	GPtrArray *entries;
 	GHashTable *known; /* the same, as a set */
 	GStringChunk *files;
-	MxView *views[MX_VIEW_MODES];
+	MxView *views[MX_VIEW_MODES][2]; /* the second with origins */
+	unsigned paths_version;          /* with which those were found */
+	bool has_origins;
 };
 
 static guint hash_place(const void *key)
@@ -49,12 +53,17 @@ static void *new_places(MxAnalysis *analysis)
 	return places;
 }
 
+static void clear_views(MxPlaces *places)
+{
+	for (int i = 0; i < 2 * MX_VIEW_MODES; i++)
+		g_clear_pointer(&places->views[i / 2][i % 2], mx_view_free);
+}
+
 static void free_places(void *state)
 {
 	MxPlaces *places = state;
 
-	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
-		g_clear_pointer(&places->views[mode], mx_view_free);
+	clear_views(places);
 	g_string_chunk_free(places->files);
 	g_hash_table_unref(places->known);
 	g_ptr_array_unref(places->entries);
@@ -80,7 +89,7 @@ MxPlace mx_place(const MxPlaces *places, uint32_t place)
 
 uint32_t mx_place_intern(MxPlaces *places, MxPlace place)
 {
-	place.file = g_string_chunk_insert_const(places->files, place.file);
+	place.file = g_string_chunk_insert_const(places->files, place.line ? place.file : "");
 
 	Entry *entry = g_hash_table_lookup(places->known, &place);
 
@@ -152,26 +161,70 @@ void mx_frame_places(MxPlaces *places, const MxFrame *frame, GArray *found)
 	place_functions(frame, &g_array_index(found, uint32_t, start), found->len - start, places);
 }
 
+uint32_t mx_place_origin(MxPlaces *places, uint32_t index)
+{
+	MxPlace place = mx_place(places, index);
+
+	if (!place.line || !mx_source_cython_line(places->analysis, place.function, place.file,
+						  place.line, &place.file, &place.line))
+		return index;
+	places->has_origins = true;
+	return mx_place_intern(places, place);
+}
+
 /* What is inlined in a physical function counts on the line that calls it. */
-static void place_physical(const MxFrame *frame, uint32_t *item, G_GNUC_UNUSED uint32_t count,
-			   void *places)
+static uint32_t physical_place(MxPlaces *places, const MxFrame *frame, uint32_t function)
 {
 	g_autoptr(GArray) found = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
-	if (frame)
-		mx_frame_places(places, frame, found);
-	if (frame && mx_place(places, g_array_index(found, uint32_t, 0)).function == *item)
-		*item = g_array_index(found, uint32_t, 0);
+	mx_frame_places(places, frame, found);
+
+	uint32_t outermost = g_array_index(found, uint32_t, 0);
+
+	return mx_place(places, outermost).function == function ? outermost
+								: without_line(places, function);
+}
+
+static void refine_as_compiled(const MxFrame *frame, uint32_t *items, uint32_t count, void *context)
+{
+	MxPlaces *places = context;
+
+	if (frame && places->analysis->mode == MX_VIEW_MACHINE)
+		*items = physical_place(places, frame, *items);
 	else
-		*item = without_line(places, *item);
+		place_functions(frame, items, count, places);
+	for (uint32_t i = 0; i < count && !places->has_origins; i++)
+		mx_place_origin(places, items[i]);
+}
+
+static void refine_to_origins(const MxFrame *frame, uint32_t *items, uint32_t count, void *places)
+{
+	refine_as_compiled(frame, items, count, places);
+	for (uint32_t i = 0; i < count; i++)
+		items[i] = mx_place_origin(places, items[i]);
+}
+
+static MxView *view_of(MxPlaces *places, bool with_origins)
+{
+	MxAnalysis *analysis = places->analysis;
+	unsigned version = mx_source_paths(analysis)->version;
+
+	if (places->paths_version != version)
+		clear_views(places);
+	places->paths_version = version;
+	return mx_view_refine(&places->views[analysis->mode][with_origins],
+			      mx_analysis_view(analysis, analysis->mode),
+			      with_origins ? refine_to_origins : refine_as_compiled, places);
 }
 
 MxView *mx_places_view(MxPlaces *places)
 {
-	MxViewMode mode = places->analysis->mode;
+	return view_of(places, places->analysis->mode == MX_VIEW_USER);
+}
 
-	return mx_view_refine(&places->views[mode], mx_analysis_view(places->analysis, mode),
-			      mode == MX_VIEW_MACHINE ? place_physical : place_functions, places);
+MxView *mx_places_other_view(MxPlaces *places)
+{
+	return places->has_origins ? view_of(places, places->analysis->mode != MX_VIEW_USER) : NULL;
 }
 
 bool mx_places_leaf(MxPlaces *places, uint32_t stack, uint32_t *place, GError **error)
@@ -183,19 +236,23 @@ bool mx_places_leaf(MxPlaces *places, uint32_t stack, uint32_t *place, GError **
 	return node;
 }
 
+const char *mx_place_file_name(const MxPlace *place)
+{
+	const char *slash = strrchr(place->file, '/');
+
+	return slash ? slash + 1 : *place->file ? place->file : "(unknown)";
+}
+
 char *mx_place_name(const MxPlaces *places, uint32_t index)
 {
 	MxPlace place = mx_place(places, index);
 	g_autofree char *function = mx_analysis_function_name(places->analysis, place.function);
-	g_autofree char *file = g_path_get_basename(place.file);
 
 	if (mx_function(places->analysis->profile->catalog, place.function)->object ==
 	    MX_OBJECT_NONE)
 		return g_steal_pointer(&function);
 	if (place.line)
 		return g_strdup_printf("%s, line %u in \"%s\"", function, place.line,
-				       *place.file ? file : "(unknown)");
-	return g_strdup_printf(*place.file ? "<Function: %s, instructions without line numbers>"
-					   : "<Function: %s, source file name not recorded>",
-			       function);
+				       mx_place_file_name(&place));
+	return g_strdup_printf("<Function: %s, instructions without line numbers>", function);
 }

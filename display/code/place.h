@@ -11,7 +11,7 @@ typedef struct {
 	uint32_t line; /* 0 if it is not known */
 	/**
 	 * As recorded: "/src/a.c", "app/util.py", or for Java under its package's directory,
-	 * "java/util/Map.java". "" if it is not known. Equal names are one pointer.
+	 * "java/util/Map.java". "" without a line. Equal names are one pointer.
 	 */
 	const char *file;
 } MxPlace;
@@ -31,14 +31,26 @@ uint32_t mx_place_intern(MxPlaces *places, MxPlace place);
 /** Appends to @found (uint32_t) the place of each of mx_frame_source_functions(), in its order. */
 void mx_frame_places(MxPlaces *places, const MxFrame *frame, GArray *found);
 
-/** The stacks of the current view mode with places as items, for mx_query_view(). */
+/**
+ * The stacks of the current view mode with places as items, for mx_query_view(). In user mode, the
+ * places of Cython's functions are in its sources, and otherwise in the C that it generated.
+ */
 MxView *mx_places_view(MxPlaces *places);
+
+/** The same with the other choice for Cython. NULL if no view has shown any such place. */
+MxView *mx_places_other_view(MxPlaces *places);
+
+/** The place in Cython's source that @place was generated from, or else @place. */
+uint32_t mx_place_origin(MxPlaces *places, uint32_t place);
 
 /** Sets *@place to the innermost one that the current view mode shows of the recorded @stack. */
 bool mx_places_leaf(MxPlaces *places, uint32_t stack, uint32_t *place, GError **error);
 
 /** Such as `spin, line 12 in "split.c"`, under the current settings. Free with g_free(). */
 char *mx_place_name(const MxPlaces *places, uint32_t place);
+
+/** The last part of the name of its file. */
+const char *mx_place_file_name(const MxPlace *place);
 
 /** The file of @method, as a place has it. Free with g_free(). */
 char *mx_method_file(const MxMethodRecord *method);

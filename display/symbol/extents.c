@@ -1,5 +1,7 @@
 #include "display/symbol/extents.h"
 
+#include "display/symbol/linkname.h"
+
 void mx_extents_list_functions(MxFunctions *functions, GPtrArray *symbols)
 {
 	const MxRanges *ranges = mx_symtab_ranges(mx_functions_symtab(functions));
@@ -41,6 +43,6 @@ void mx_extents_find(const MxImage *image, MxFunctions *functions, const MxSymbo
 
 		if (g_hash_table_add(seen, GSIZE_TO_POINTER(entry->address)) &&
 		    mx_functions_find(functions, entry->address) == symbol)
-			add_extent(image, entry->name, entry->address, entry->size, extents);
+			add_extent(image, entry->name + mx_link_name_parse(entry->name).length, entry->address, entry->size, extents);
 	}
 }

@@ -22,6 +22,7 @@ MxFunctions *mx_functions_new(const MxImage *image, const MxImage *debug, MxName
 	functions->names = names;
 	functions->dynamic = mx_dynamic_read(image);
 	functions->symtab = mx_symtab_new(debug_has_symbols ? debug : image, &functions->dynamic);
+	mx_names_use_symtab(names, functions->symtab);
 	return functions;
 }
 
@@ -62,6 +63,13 @@ static const MxSymbol *by_stub(MxFunctions *functions, uint64_t address)
 	}
 	return mx_names_physical(functions->names, stub.address, stub.size, stub.target,
 				 stub.target ? "@plt" : "");
+}
+
+const MxSymbol *mx_functions_import(MxFunctions *functions, uint64_t slot)
+{
+	const char *name = mx_plt_slot_target(&functions->dynamic, slot);
+
+	return name ? mx_names_inlined(functions->names, name, name) : NULL;
 }
 
 static void narrow_to(MxRange *gap, uint64_t address, uint64_t start, uint64_t size)

@@ -12,6 +12,9 @@ MxFunctions *mx_functions_new(const MxImage *image, const MxImage *debug, MxName
 /** The function at @address. Never NULL. */
 const MxSymbol *mx_functions_find(MxFunctions *functions, uint64_t address);
 
+/** The imported function whose address is stored at @slot, or NULL. */
+const MxSymbol *mx_functions_import(MxFunctions *functions, uint64_t slot);
+
 MxSymtab *mx_functions_symtab(const MxFunctions *functions);
 
 void mx_functions_free(MxFunctions *functions);

@@ -78,6 +78,20 @@ const MxSymbol *mx_module_function(MxModule *module, uint64_t offset)
 	return mx_names_unplaced(module->names, offset);
 }
 
+const MxSymbol *mx_module_function_at(MxModule *module, uint64_t address)
+{
+	MxCursor bytes;
+
+	return open_files(module) && mx_image_bytes_at(module->image, address, &bytes)
+		       ? mx_functions_find(module->functions, address)
+		       : NULL;
+}
+
+const MxSymbol *mx_module_import(MxModule *module, uint64_t slot)
+{
+	return open_files(module) ? mx_functions_import(module->functions, slot) : NULL;
+}
+
 const MxObjectRecord *mx_module_object(const MxModule *module)
 {
 	return &module->object;

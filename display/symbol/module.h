@@ -30,7 +30,7 @@ typedef struct {
 
 /** A stretch of a physical function's code. */
 typedef struct {
-	const char *piece; /* the name of a part that was split off, such as "f.cold"; or NULL */
+	const char *piece; /* the suffix of a part that was split off, such as ".cold"; or NULL */
 	uint64_t address;
 	uint64_t offset; /* in the file */
 	MxCursor bytes;
@@ -58,6 +58,12 @@ void mx_module_extents(MxModule *module, const MxSymbol *symbol, GArray *extents
  * function such as "libz.so.1+0x1a2b7". Reads no DWARF.
  */
 const MxSymbol *mx_module_function(MxModule *module, uint64_t offset);
+
+/** The physical function at @address, or NULL if the file has nothing there. */
+const MxSymbol *mx_module_function_at(MxModule *module, uint64_t address);
+
+/** The function of another object whose address is stored at the address @slot, or NULL. */
+const MxSymbol *mx_module_import(MxModule *module, uint64_t slot);
 
 /** Appends to @symbols the functions inlined at @offset, outermost first. */
 void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols);

@@ -67,6 +67,15 @@ static bool find_target(Elf_Data *relocations, const MxDynamic *dynamic, uint64_
 	return false;
 }
 
+const char *mx_plt_slot_target(const MxDynamic *dynamic, uint64_t slot)
+{
+	MxPltEntry entry;
+	bool found = find_target(dynamic->plt_relocations, dynamic, slot, &entry) ||
+		     find_target(dynamic->relocations, dynamic, slot, &entry);
+
+	return found && *entry.target ? entry.target : NULL;
+}
+
 bool mx_plt_find(const MxImage *image, const MxDynamic *dynamic, uint64_t address,
 		 MxPltEntry *entry)
 {

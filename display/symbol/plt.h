@@ -10,6 +10,9 @@ typedef struct {
 	uint64_t resolver;
 } MxPltEntry;
 
+/** The name of the function whose address the dynamic linker stores at @slot, or NULL. */
+const char *mx_plt_slot_target(const MxDynamic *dynamic, uint64_t slot);
+
 /** Fills @entry if @address is in a stub of @image, whose tables are @dynamic. */
 bool mx_plt_find(const MxImage *image, const MxDynamic *dynamic, uint64_t address,
 		 MxPltEntry *entry);

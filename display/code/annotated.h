@@ -1,0 +1,53 @@
+/* Builds the table of `source` and `disasm`: lines of text, some with metrics, the hot ones marked.
+ */
+#pragma once
+
+#include "display/code/place.h"
+#include "display/report/listing.h"
+#include "display/source/source.h"
+
+/** As wide as the number before a source line. */
+#define MX_TEXT_INDENT "        "
+
+typedef enum {
+	MX_ROW_NOTE,
+	MX_ROW_FUNCTION,
+	MX_ROW_SOURCE,
+	MX_ROW_INSTRUCTION,
+} MxCodeRowKind;
+
+typedef struct {
+	MxCodeRowKind kind;
+	/** NULL for a row without metrics. Otherwise it must last as long as the builder. */
+	const MxFlat *flat;
+	uint32_t item;       /* a class of @flat */
+	MxPlace place;       /* its file may be NULL */
+	const char *address; /* or NULL */
+	const char *text;    /* without numbers and annotations */
+} MxCodeRow;
+
+typedef struct MxAnnotated MxAnnotated;
+
+/** Shares are of the total of @tally, which must last as long as the builder. */
+MxAnnotated *mx_annotated_new(MxCall *call, const MxTally *tally);
+
+/** The source that @place is in; or NULL, with one warning for each file, that says why. */
+const MxSource *mx_annotated_find_source(MxAnnotated *self, MxPlace place);
+
+/** Names the file and the load object of what follows. @source is NULL if @file was not found. */
+void mx_annotated_start_part(MxAnnotated *self, uint32_t function, const char *file,
+			     const MxSource *source);
+
+/** Adds @row, which people see as @format says. */
+void mx_annotated_add(MxAnnotated *self, const MxCodeRow *row, const char *format, ...)
+	G_GNUC_PRINTF(3, 4);
+
+/** Adds a row that shows @text below the text of source lines. */
+void mx_annotated_add_remark(MxAnnotated *self, MxCodeRowKind kind, const char *text);
+
+/** Adds the line of @row's place from @source, which may be NULL, labelled with its file or not. */
+void mx_annotated_add_source(MxAnnotated *self, MxCodeRow row, const MxSource *source,
+			     bool with_file);
+
+/** Marks the rows that reach the threshold for @kind in some metric, and frees @self. */
+MxTable *mx_annotated_finish(MxAnnotated *self, MxCodeRowKind kind);

@@ -1,0 +1,326 @@
+/* The report `source`. */
+#include "display/code/annotated.h"
+#include "display/code/body.h"
+#include "display/code/outline.h"
+#include "display/code/subject.h"
+#include "display/compare/sides.h"
+
+/* The metrics of a view by line, whichever function runs there. */
+typedef struct {
+	GArray *places; /* uint32_t: all that the view has */
+	MxTally *tally;
+	MxFlat *flat; /* its classes are places: see class_of() */
+} Measure;
+
+typedef struct {
+	MxAnalysis *analysis;
+	MxPlaces *places;
+	const MxSubject *subject;
+	GArray *declarations; /* MxPlace, of the subject's functions */
+	Measure compiled;
+	Measure origins; /* for Cython's sources, if there are any */
+	MxAnnotated *table;
+	GHashTable *files; /* that have been listed */
+} Listing;
+
+/* Something to show at a line. The order of kinds is that of their rows. */
+typedef struct {
+	uint32_t line;
+	enum {
+		START_OF_FUNCTION,
+		SAMPLED,
+		HAS_CODE
+	} kind;
+	uint32_t item; /* the function, or the class of the line */
+} Mark;
+
+static void clear_listing(Listing *self)
+{
+	Measure *measures[] = { &self->compiled, &self->origins };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
+		g_clear_pointer(&measures[i]->places, g_array_unref);
+		mx_tally_free(measures[i]->tally);
+		mx_flat_free(measures[i]->flat);
+	}
+	g_hash_table_unref(self->files);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
+
+static MxPlace place_at(const Listing *self, const Measure *measure, guint index)
+{
+	return mx_place(self->places, g_array_index(measure->places, uint32_t, index));
+}
+
+static uint32_t class_of(MxPlaces *places, MxPlace place)
+{
+	if (place.line)
+		place.function = MX_FUNCTION_TOTAL;
+	return mx_place_intern(places, place);
+}
+
+static bool measure_view(Listing *self, MxView *view, Measure *measure, GError **error)
+{
+	measure->places = mx_places_sampled(self->analysis, view, error);
+	measure->tally = measure->places ? mx_query_view(self->analysis, view, error) : NULL;
+	if (!measure->tally)
+		return false;
+
+	uint32_t count = mx_places_count(self->places);
+	g_autofree uint32_t *classes = g_new(uint32_t, count);
+
+	for (uint32_t i = 0; i < count; i++)
+		classes[i] = class_of(self->places, mx_place(self->places, i));
+	measure->flat = mx_tally_flatten(measure->tally, classes, mx_places_count(self->places));
+	return true;
+}
+
+/* The lines of generated C don't match from one build to the next, so sides leave them out. */
+static bool measure_views(Listing *self, GError **error)
+{
+	if (!measure_view(self, mx_places_view(self->places), &self->compiled, error))
+		return false;
+
+	MxView *other =
+		mx_sides_are_groups(self->analysis) ? NULL : mx_places_other_view(self->places);
+
+	if (other && self->analysis->mode == MX_VIEW_USER) {
+		self->origins = self->compiled;
+		self->compiled = (Measure){ 0 };
+		return measure_view(self, other, &self->compiled, error);
+	}
+	return !other || measure_view(self, other, &self->origins, error);
+}
+
+static void add_mark(GArray *marks, Mark mark)
+{
+	g_array_append_val(marks, mark);
+}
+
+static int compare_marks(const void *a, const void *b)
+{
+	const Mark *first = a, *second = b;
+
+	if (first->line != second->line)
+		return first->line < second->line ? -1 : 1;
+	return (int)first->kind - (int)second->kind;
+}
+
+/* Class 0 has no weights, as the total is in no class. */
+static void mark_code(Listing *self, MxPlace place, GArray *marks)
+{
+	const MxBody *body = mx_body_of_function(self->analysis, place.function);
+	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	if (body && body->extents->len)
+		mx_module_lines_with_code(
+			mx_object(self->analysis->profile->catalog, body->owner)->module,
+			g_array_index(body->extents, MxExtent, 0).offset, place.file, lines);
+	for (guint i = 0; i < lines->len; i++)
+		add_mark(marks, (Mark){ g_array_index(lines, uint32_t, i), HAS_CODE, 0 });
+}
+
+static void note_first_line(GTree *firsts, MxPlace place)
+{
+	void *function = GUINT_TO_POINTER(place.function);
+	uint32_t known = GPOINTER_TO_UINT(g_tree_lookup(firsts, function));
+
+	if (!known || place.line < known)
+		g_tree_insert(firsts, function, GUINT_TO_POINTER(place.line));
+}
+
+static int compare_functions(const void *a, const void *b)
+{
+	return (a > b) - (a < b);
+}
+
+/* The marks of the file of @start. Widens [*@first, *@last] to the subject's lines. */
+static GArray *find_marks(Listing *self, const Measure *measure, MxPlace start,
+			  const MxSource *source, uint32_t *first, uint32_t *last)
+{
+	GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
+	g_autoptr(GTree) firsts = g_tree_new(compare_functions);
+	const GArray *functions = self->subject->functions;
+
+	for (guint i = 0; i < functions->len + measure->places->len; i++) {
+		bool is_sampled = i >= functions->len;
+		MxPlace place = is_sampled ? place_at(self, measure, i - functions->len)
+					   : g_array_index(self->declarations, MxPlace, i);
+
+		if (place.file != start.file)
+			continue;
+		note_first_line(firsts, place);
+		if (is_sampled)
+			add_mark(marks,
+				 (Mark){ place.line, SAMPLED, class_of(self->places, place) });
+		if (mx_subject_has_place(self->subject, &place)) {
+			*first = MIN(*first, place.line);
+			*last = MAX(*last, place.line);
+		}
+	}
+	for (GTreeNode *at = g_tree_node_first(firsts); at; at = g_tree_node_next(at)) {
+		MxPlace place = { GPOINTER_TO_UINT(g_tree_node_key(at)),
+				  GPOINTER_TO_UINT(g_tree_node_value(at)), start.file };
+
+		add_mark(marks, (Mark){ mx_first_line(self->analysis, place, source),
+					START_OF_FUNCTION, place.function });
+	}
+	if (source)
+		mark_code(self, start, marks);
+	g_array_sort(marks, compare_marks);
+	return marks;
+}
+
+/* Adds the rows of @place's line, and returns the first mark that is after it. */
+static const Mark *add_line(Listing *self, const Measure *measure, const MxSource *source,
+			    MxPlace place, const Mark *mark, const Mark *end)
+{
+	MxCodeRow row = { .place = place };
+
+	for (; mark < end && mark->line <= place.line; mark++) {
+		if (mark->line < place.line)
+			continue;
+		if (mark->kind == START_OF_FUNCTION) {
+			g_autofree char *name =
+				mx_analysis_function_name(self->analysis, mark->item);
+
+			mx_annotated_add_remark(self->table, MX_ROW_FUNCTION, name);
+		} else if (!row.flat) {
+			row.flat = measure->flat;
+			row.item = mark->item;
+		}
+	}
+	mx_annotated_add_source(self->table, row, source, false);
+	return mark;
+}
+
+/* Where the file has no text, only lines with marks are shown. */
+static void add_file(Listing *self, const Measure *measure, MxPlace start, bool whole)
+{
+	if (!start.line || !g_hash_table_add(self->files, (void *)start.file))
+		return;
+
+	const MxSource *source = mx_annotated_find_source(self->table, start);
+	uint32_t first = whole ? 1 : UINT32_MAX, last = whole ? UINT32_MAX : 0;
+	g_autoptr(GArray) marks = find_marks(self, measure, start, source, &first, &last);
+	const Mark *mark = (const Mark *)marks->data, *end = mark + marks->len;
+	uint32_t count = source ? source->line_count : 0;
+
+	mx_annotated_start_part(self->table, start.function, start.file, source);
+	for (start.line = first; start.line <= MIN(last, count); start.line++)
+		mark = add_line(self, measure, source, start, mark, end);
+	while (mark < end && mark->line <= last) {
+		start.line = mark->line;
+		mark = mark->line < first || mark->kind == HAS_CODE
+			       ? mark + 1
+			       : add_line(self, measure, source, start, mark, end);
+	}
+}
+
+static void add_sampled_files(Listing *self, const Measure *measure)
+{
+	for (guint i = 0; i < measure->places->len; i++) {
+		MxPlace place = place_at(self, measure, i);
+
+		if (mx_subject_has_place(self->subject, &place))
+			add_file(self, measure, place,
+				 self->subject->file || !g_hash_table_size(self->files));
+	}
+}
+
+/* Leaves among the places of the origins only those in files that were not compiled. */
+static void keep_origins(Listing *self)
+{
+	g_autoptr(GHashTable) compiled = g_hash_table_new(NULL, NULL);
+	uint32_t *places = (uint32_t *)self->origins.places->data;
+	guint kept = 0;
+
+	for (guint i = 0; i < self->compiled.places->len; i++)
+		g_hash_table_add(compiled, (void *)place_at(self, &self->compiled, i).file);
+	for (guint i = 0; i < self->origins.places->len; i++)
+		if (!g_hash_table_contains(compiled, mx_place(self->places, places[i]).file))
+			places[kept++] = places[i];
+	g_array_set_size(self->origins.places, kept);
+}
+
+/* With these, the rows of a function add up to its time. */
+static void add_lineless(Listing *self)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < self->compiled.places->len; i++) {
+		uint32_t index = g_array_index(self->compiled.places, uint32_t, i);
+		MxPlace place = mx_place(self->places, index);
+
+		if (place.line ||
+		    !g_hash_table_contains(self->subject->set, GUINT_TO_POINTER(place.function)) ||
+		    !g_hash_table_add(seen, GUINT_TO_POINTER(index)))
+			continue;
+
+		g_autofree char *name = mx_place_name(self->places, index);
+
+		mx_annotated_add(
+			self->table,
+			&(MxCodeRow){ MX_ROW_SOURCE, self->compiled.flat, index, .text = name },
+			"%6s. %s", "?", name);
+	}
+}
+
+static void add_files(Listing *self)
+{
+	if (self->origins.places) {
+		keep_origins(self);
+		add_sampled_files(self, &self->origins);
+	}
+	bool has_origins = g_hash_table_size(self->files);
+
+	for (guint i = 0; i < self->declarations->len; i++) {
+		MxPlace place = g_array_index(self->declarations, MxPlace, i);
+
+		if (mx_subject_has_place(self->subject, &place))
+			add_file(self, &self->compiled, place, !has_origins);
+	}
+	add_sampled_files(self, &self->compiled);
+	add_lineless(self);
+}
+
+static void fail_without_lines(MxCall *call, uint32_t function, GError **error)
+{
+	MxCatalog *catalog = call->analysis->profile->catalog;
+	const MxFunction *found = mx_function(catalog, function);
+
+	mx_call_fail(call, call->arguments[0], error, "no source lines are known for %s%s",
+		     mx_function_name(catalog, function, MX_NAME_LONG),
+		     found->symbol ? ": compile it with -g, or install its debug package" : "");
+}
+
+MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **error)
+{
+	g_autoptr(GArray) declarations = g_array_new(FALSE, FALSE, sizeof(MxPlace));
+	g_auto(Listing) self = {
+		.analysis = call->analysis,
+		.places = mx_places(call->analysis),
+		.subject = subject,
+		.declarations = declarations,
+		.files = g_hash_table_new(NULL, NULL),
+	};
+
+	if (!measure_views(&self, error))
+		return NULL;
+	for (guint i = 0; i < subject->functions->len; i++) {
+		MxPlace place = mx_declaration_place(
+			call->analysis, g_array_index(subject->functions, uint32_t, i));
+
+		g_array_append_val(declarations, place);
+	}
+	self.table = mx_annotated_new(call, self.compiled.tally);
+	add_files(&self);
+
+	g_autoptr(MxTable) table = mx_annotated_finish(self.table, MX_ROW_SOURCE);
+
+	if (g_hash_table_size(self.files))
+		return g_steal_pointer(&table);
+	fail_without_lines(call, g_array_index(subject->functions, uint32_t, 0), error);
+	return NULL;
+}
