@@ -89,7 +89,7 @@ FORMATS=(folded flamegraph pprof speedscope firefox)
 		process 7 app
 		thread 7 0 main
 		sample 100 3 0 main outer spin
-		sample 200 5 0 main new
+		sample 200 5 0 main libnew.so@new
 		end 300
 	END
 	run -0 mx display -compare on -export folded - a.er b.er
