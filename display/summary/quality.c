@@ -13,7 +13,7 @@
 
 /* What holds for some experiment that is selected. */
 typedef struct {
-	bool without_clock, restricted, with_short_copies;
+	bool without_clock, restricted, with_short_copies, by_perf;
 	int64_t lost;
 	int64_t warnings;
 } Circumstances;
@@ -27,6 +27,7 @@ static Circumstances survey(const GPtrArray *experiments)
 		const MxManifest *manifest = experiment->manifest;
 		bool by_perf = !g_str_equal(manifest->capture, "ptrace");
 
+		found.by_perf |= by_perf;
 		found.without_clock |= !manifest->interval_ns;
 		found.restricted |= !by_perf || !manifest->kernel_frames;
 		found.with_short_copies |= by_perf && manifest->stack_bytes < FULL_STACK_BYTES;
@@ -75,10 +76,11 @@ static void add_stack_flaws(MxTable *table, const MxAnalysis *analysis, const Mx
 			 LINES(found->restricted ? "'mx doctor' tells how to let mx sample more."
 						 : "",
 			       "For short-lived threads, record with a shorter -p."));
-	add_flaw(table, activity, truncated,
-		 LINES("Build with unwind tables or frame pointers.",
-		       found->with_short_copies ? "For deep stacks, raise 'ulimit -l'."
-						: "For deep stacks, try --capture ptrace."));
+	add_flaw(
+		table, activity, truncated,
+		LINES("Build with unwind tables or frame pointers.",
+		      found->with_short_copies ? "For deep stacks, raise 'ulimit -l'." : "",
+		      found->by_perf ? "Deep stacks that change fast need --capture ptrace." : ""));
 }
 
 static int64_t sum_unnamed(MxCatalog *catalog, const GArray *hotspots)

@@ -1,6 +1,7 @@
 /* The first look at a run: how long it took, where the time went, and what the data is worth. */
 #include <math.h>
 
+#include "common/base/units.h"
 #include "display/model/query.h"
 #include "display/report/header.h"
 #include "display/shell/command.h"
@@ -64,16 +65,20 @@ static void add_notes(MxTable *table, const MxActivity *activity)
 	g_autoptr(GPtrArray) notes = g_ptr_array_new();
 	bool few_samples = activity->samples < MX_FEWEST_SAMPLES;
 	bool few_slices = !mx_has_enough_slices(activity);
+	/* Then a longer run is no remedy. */
+	bool unseen = few_samples && activity->unsampled > MAX(activity->cpu / 2, MX_SECOND / 10);
 
 	if (!activity->cpu)
 		g_ptr_array_add(notes, "No CPU time is selected.");
+	else if (unseen)
+		g_ptr_array_add(notes, "Too little was sampled to say where the time went.");
 	else if (few_samples && few_slices)
 		g_ptr_array_add(notes, "This is too short to say where the time went.");
 	else if (few_samples)
 		g_ptr_array_add(notes, "There are too few samples to say where the time went.");
 	else if (few_slices)
 		g_ptr_array_add(notes, "This is too short for a histogram of CPUs in use.");
-	if (activity->cpu && (few_samples || few_slices))
+	if (activity->cpu && !unseen && (few_samples || few_slices))
 		g_ptr_array_add(notes, "Record more work, or with a shorter -p.");
 	mx_table_add_number(table, few_samples);
 	mx_table_add_lines(table, notes);

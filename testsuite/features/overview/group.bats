@@ -113,6 +113,7 @@ END
 	equal "$(groups "${set[@]}" -combine threads crew off -group pool a.er)" 'worker-*=112|main=15'
 	equal "$(groups -combine modules 'all code' 'app, [kernel]' -group module a.er)" \
 		'all code=95|<Unsampled>=32'
+	yields '[.rows[1:][].name]' -combine modules 'all code' 'app,/synthetic/libc.so.6,[kernel]' -objects a.er <<<'["all code","<Unknown>"]'
 	echo 'combine threads none /^nothing/' >.mxrc
 	shows -limit 1 -printmode csv -group thread a.er <<<$'e.totalcpu,e.totalcpu%,name,depth,by.thread\n0.127,100.00,<Total>,0,'
 }
@@ -158,8 +159,8 @@ END
 	refuses 'closing /' -combine threads x /a a.er
 	refuses 'thread' -combine threads x 9 a.er
 	refuses "no set of modules is called 'x'" -combine modules x off a.er
-	run -0 --separate-stderr mx display -combine modules x libnone.so a.er
-	contains "$stderr" "'libnone.so' matches no modules"
+	run -0 mx display -combine modules x libnone.so a.er
+	contains "$output" "'libnone.so' matches no modules"
 }
 
 @test "compared runs line their groups up, whatever their numbers" {

@@ -54,6 +54,7 @@ Quality of the data
      Truncated (sec.): 0.100 (  7.69%)
                Remedy: Build with unwind tables or frame pointers.
                Remedy: For deep stacks, raise 'ulimit -l'.
+               Remedy: Deep stacks that change fast need --capture ptrace.
   Unnamed code (sec.): 0.    (  0.00%)
          Lost samples: 7
                Remedy: Raise 'ulimit -l', or record with a longer -p.
@@ -113,7 +114,10 @@ END
 	lacks "$output" hotspots
 	lacks "$output" Histogram
 	synthesize b.er <<<$'process 1 off\nthread 1 0 off\nsample 900 900 -1 unsampled\nend 1000'
-	yields '.rows[0].too_short, .quality[0].unsampled_remedy' -summary b.er <<<$'true\n["Record without -p off."]'
+	yields '.rows[0].notes[], .quality[0].unsampled_remedy[]' -summary b.er <<'END'
+"Too little was sampled to say where the time went."
+"Record without -p off."
+END
 }
 
 @test "hotspots tell compiled from interpreted Java, and both from stubs" {
