@@ -83,34 +83,34 @@ static unsigned rate(const char *word, const char *name)
 	return length >= MIN_PART_BYTES && strcasestr(name, word) ? PART : UNRELATED;
 }
 
-void mx_suggestions_offer(MxSuggestions *self, const char *name)
+void mx_suggestions_offer(MxSuggestions *suggestions, const char *name)
 {
-	unsigned remoteness = name ? rate(self->word, name) : UNRELATED;
+	unsigned remoteness = name ? rate(suggestions->word, name) : UNRELATED;
 
-	if (remoteness == UNRELATED || (self->count && remoteness > self->remoteness))
+	if (remoteness == UNRELATED || (suggestions->count && remoteness > suggestions->remoteness))
 		return;
-	if (remoteness < self->remoteness)
-		self->count = 0;
-	self->remoteness = remoteness;
-	for (unsigned i = 0; i < self->count; i++)
-		if (g_str_equal(self->names[i], name))
+	if (remoteness < suggestions->remoteness)
+		suggestions->count = 0;
+	suggestions->remoteness = remoteness;
+	for (unsigned i = 0; i < suggestions->count; i++)
+		if (g_str_equal(suggestions->names[i], name))
 			return;
-	if (self->count < MX_MAX_SUGGESTIONS)
-		self->names[self->count++] = name;
+	if (suggestions->count < MX_MAX_SUGGESTIONS)
+		suggestions->names[suggestions->count++] = name;
 }
 
-void mx_suggestions_append(const MxSuggestions *self, GError **error)
+void mx_suggestions_append(const MxSuggestions *suggestions, GError **error)
 {
-	if (!error || !*error || !self->count)
+	if (!error || !*error || !suggestions->count)
 		return;
 
 	GString *message = g_string_new((*error)->message);
 
 	g_string_append(message, "; did you mean ");
-	for (unsigned i = 0; i < self->count; i++) {
+	for (unsigned i = 0; i < suggestions->count; i++) {
 		if (i)
-			g_string_append(message, i + 1 < self->count ? ", " : " or ");
-		g_string_append_printf(message, "'%.200s'", self->names[i]);
+			g_string_append(message, i + 1 < suggestions->count ? ", " : " or ");
+		g_string_append_printf(message, "'%.200s'", suggestions->names[i]);
 	}
 	g_free((*error)->message);
 	(*error)->message = g_string_free(g_string_append_c(message, '?'), FALSE);

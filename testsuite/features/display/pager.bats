@@ -1,3 +1,4 @@
+# shellcheck disable=SC2030,SC2031 # each test sets its own PAGER
 load ../../helpers
 load common
 

@@ -14,7 +14,12 @@ load common
 
 @test "a comment swallows no command, and no part of one" {
 	small_experiment
-	printf '%s\n' 'limit 1 # as in C:\' 'filters CPUID == 1 \ # why' '# && False \' '&& TSTAMP < 2s' >steps
+	cat >steps <<-'END'
+		limit 1 # as in C:\
+		filters CPUID == 1 \ # why
+		# && False \
+		&& TSTAMP < 2s
+	END
 	selects 4 -script steps
 }
 

@@ -126,7 +126,8 @@ static void test_progress(void)
 	mx_progress_update(&progress, &experiment);
 	mx_progress_erase(&progress);
 	fclose(progress.terminal);
-	g_assert_cmpstr(shown, ==, "\r\033[KLoading [##################      ]  75% \\x1ba.er,\r\033[K");
+	g_assert_cmpstr(shown, ==,
+			"\r\033[KLoading [##################      ]  75% \\x1ba.er,\r\033[K");
 }
 
 int main(int argc, char **argv)
