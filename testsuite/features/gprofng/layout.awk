@@ -18,12 +18,14 @@
 	print
 }
 
-match($0, /^(##)?( *(\+|x )?[0-9]+\.[0-9]*)+ +\*?/) {
-	for (i = 1; i <= RLENGTH; i++)
-		if (substr($0, i, 1) == ".")
-			points[i] = 1
-	if (!name || RLENGTH < name)
-		name = RLENGTH
+{
+	for (end = 0; match(substr($0, end + 1), /^[ #+x]*[0-9]+\./); end += RLENGTH) {
+		end += RLENGTH
+		points[end] = 1
+		match(substr($0, end + 1), /^[0-9]*[ *]*/)
+	}
+	if (end && end < length($0) && (!name || end < name))
+		name = end
 }
 
 END {
