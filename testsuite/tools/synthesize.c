@@ -17,7 +17,8 @@
  * Words are quoted as in the shell and may hold C escapes. FRAME*N repeats a frame, which is one
  * of: FUNCTION, LIBRARY@FUNCTION, kernel@FUNCTION, stub@NAME, truncated, unsampled, frozen,
  * unknown, interpreted@C.m, interpreted-native@C.m, wrapper@C.m, tierN@C.m[+C.inlined]...,
- * and codeID@C.m[+C.inlined]... for the code of a `compile`.
+ * and codeID@C.m[+C.inlined]... for the code of a `compile`. C.m:LINE gives a line.
+ * Experiments that are opened together share each library of the same name, and so its functions.
  */
 #include <stdio.h>
 #include <stdlib.h>
@@ -138,14 +139,16 @@ static MxFrameRecord generated_frame(Synthesis *self, const char *kind, const ch
 		code.tier = number(kind + strlen("tier"));
 	}
 	for (char **each = methods; *each; each++) {
-		uint64_t method = find_method(self, *each);
+		g_auto(GStrv) parts = g_strsplit(*each, ":", 2);
+		uint64_t method = find_method(self, parts[0]);
 
 		code.method = code.method ?: method;
 		if (code.type == MX_CODE_WRAPPER)
 			break;
 		frame.scope = ++self->ids[MX_RECORD_SCOPE];
 		ADD(self, MX_PATH_JITMAP, SCOPE, MxScopeRecord, frame.scope, each != methods,
-		    method, g_str_has_suffix(kind, "-native") ? -1 : 7, 0);
+		    method, g_str_has_suffix(kind, "-native") ? -1 : 7,
+		    parts[1] ? number(parts[1]) : 0);
 	}
 	if (g_str_has_prefix(kind, "code"))
 		frame.owner = COMPILE_BASE + number(kind + strlen("code"));
