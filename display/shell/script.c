@@ -101,6 +101,7 @@ static bool quit(MxCall *call, G_GNUC_UNUSED GError **error)
 
 const MxCommand mx_command_quit = {
 	.name = "quit",
+	.alias = "exit",
 	.help = "Stop reading commands",
 	.flags = MX_COMMAND_STANDALONE,
 	.run = quit,

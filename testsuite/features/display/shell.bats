@@ -66,6 +66,7 @@ END
 	equal "$(mx display -version)" "$(mx --version)"
 	small_experiment
 	shows -quit -functions a.er </dev/null
+	shows -exit -functions a.er </dev/null
 }
 
 @test "the manual has every command and token" {
@@ -111,7 +112,7 @@ END
 		# shellcheck disable=SC2086
 		run -0 --separate-stderr mx display -printmode json $start -functions -threads -indxobj half
 		equal "$stderr" ''
-		equal "$(jq -c '.rows[0] | keys_unsorted' <<<"${lines[0]}")" '["name","i.totalcpu","e.own"]'
+		equal "$(jq -c '.rows[0] | keys_unsorted' <<<"${lines[0]}")" '["name","i.totalcpu","own"]'
 		contains "${lines[0]}" '<libc.so.6>'
 		contains "${lines[1]}" pool
 		equal "$(jq -c '[.rows[1:][].value]' <<<"${lines[2]}")" '[1,0]'
