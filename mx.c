@@ -8,6 +8,8 @@
 #include "collect/doctor/doctor.h"
 #include "collect/mark.h"
 #include "common/base/text.h"
+#include "display/archive/archive.h"
+#include "display/archive/merge.h"
 #include "display/display.h"
 
 static const struct {
@@ -19,6 +21,8 @@ static const struct {
 	{ "display", "Analyze experiments", mx_display_main },
 	{ "doctor", "Say what this user can record here, and how to allow more", mx_doctor_main },
 	{ "mark", "Mark this moment in a running recording", mx_mark_main },
+	{ "archive", "Copy into an experiment the files that its reports need", mx_archive_main },
+	{ "merge", "Make one experiment of several", mx_merge_main },
 };
 
 static void print_usage(FILE *out)

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
 #include <unistd.h>
 
 #include "common/base/error.h"
@@ -29,6 +31,27 @@ int mx_open_regular(const char *path, struct stat *status, GError **error)
 		mx_close(&fd);
 	}
 	return fd;
+}
+
+GBytes *mx_map_regular(const char *path, GError **error)
+{
+	struct stat status;
+	mx_autofd int fd = mx_open_regular(path, &status, error);
+	g_autoptr(GMappedFile) file = fd >= 0 ? g_mapped_file_new_from_fd(fd, FALSE, error) : NULL;
+
+	return file ? g_mapped_file_get_bytes(file) : NULL;
+}
+
+static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
+			G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
+{
+	remove(path);
+	return 0;
+}
+
+void mx_remove_tree(const char *path)
+{
+	nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
 }
 
 bool mx_write_all(int fd, const void *bytes, size_t size)

@@ -16,8 +16,14 @@ void mx_close(int *fd);
  */
 int mx_open_regular(const char *path, struct stat *status, GError **error);
 
+/** Maps all of the file at @path, under the same rule. */
+GBytes *mx_map_regular(const char *path, GError **error);
+
 /** Writes all @size bytes; false, with errno set, if it can't. */
 bool mx_write_all(int fd, const void *bytes, size_t size);
+
+/** Removes @path with all that is below it, as far as it can. Follows no link. */
+void mx_remove_tree(const char *path);
 
 /** Makes a file at @path that appears whole or not at all. */
 bool mx_write_file(const char *path, GBytes *contents, GError **error);

@@ -1,10 +1,13 @@
 #include "common/format/manifest.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <inttypes.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 
 #include "common/base/error.h"
+#include "common/base/file.h"
 #include "common/format/document.h"
 #include "common/format/layout.h"
 
@@ -141,6 +144,14 @@ bool mx_is_experiment(const char *directory)
 	json_auto_t *document = load_manifest(directory, NULL);
 
 	return document;
+}
+
+bool mx_is_being_recorded(const char *directory)
+{
+	mx_autofd int fd = open(directory, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+
+	return fd >= 0 && mx_is_experiment(directory) && flock(fd, LOCK_SH | LOCK_NB) < 0 &&
+	       errno == EWOULDBLOCK;
 }
 
 static bool fill_manifest(MxManifest *manifest, const json_t *document, GError **error)

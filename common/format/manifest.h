@@ -65,6 +65,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxManifest, mx_manifest_free)
 /** Whether @directory's manifest says that it is an experiment, of whatever version. */
 bool mx_is_experiment(const char *directory);
 
+/** Whether a recorder holds its lock on the experiment at @directory. */
+bool mx_is_being_recorded(const char *directory);
+
 /** One process image. Ownership is as in MxManifest. */
 typedef struct {
 	int64_t pid;

@@ -3,6 +3,7 @@
 #include "common/base/error.h"
 #include "common/format/document.h"
 #include "common/format/layout.h"
+#include "common/format/manifest.h"
 
 typedef struct {
 	char *format;
@@ -22,6 +23,16 @@ char *mx_part_path(const char *directory, unsigned number)
 	g_autofree char *name = g_strdup_printf("%u", number);
 
 	return g_build_filename(directory, MX_PATH_PARTS, name, NULL);
+}
+
+char *mx_merged_whole(const char *directory)
+{
+	g_autofree char *parts = g_path_get_dirname(directory);
+	g_autofree char *whole = g_path_get_dirname(parts);
+
+	return g_str_has_suffix(parts, "/" MX_PATH_PARTS) && mx_is_experiment(whole)
+		       ? g_steal_pointer(&whole)
+		       : NULL;
 }
 
 char **mx_experiment_parts(const char *directory, GError **error)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/format/merged.h"
+
 /* How far above generated C, or its object, the top of a Cython package may be. */
 #define MAX_LEVELS_UP 8
 
@@ -51,9 +53,10 @@ static void add_search_path(GArray *list, MxAnalysis *analysis, const char *file
 		}
 		for (guint j = 0; j < experiments->len; j++) {
 			const MxExperiment *experiment = experiments->pdata[j];
-			g_autofree char *directory = g_path_get_dirname(experiment->path);
+			g_autofree char *whole = mx_merged_whole(experiment->path);
+			g_autofree char *directory = g_path_get_dirname(whole ?: experiment->path);
 
-			add_tails(list, experiment->path, file);
+			add_tails(list, whole ?: experiment->path, file);
 			add_tails(list, directory, file);
 		}
 	}

@@ -8,16 +8,16 @@
 #include "display/source/text.h"
 
 struct MxZip {
-	GMappedFile *mapped;
+	GBytes *mapped;
 	zip_t *file;
 	time_t mtime;
 	GHashTable *nested; /* entries by their name below the first directory */
 };
 
-static zip_t *open_mapped(GMappedFile *mapped)
+static zip_t *open_mapped(GBytes *mapped)
 {
-	zip_source_t *bytes = zip_source_buffer_create(g_mapped_file_get_contents(mapped),
-						       g_mapped_file_get_length(mapped), 0, NULL);
+	zip_source_t *bytes = zip_source_buffer_create(g_bytes_get_data(mapped, NULL),
+						       g_bytes_get_size(mapped), 0, NULL);
 	zip_t *file = bytes ? zip_open_from_source(bytes, ZIP_RDONLY, NULL) : NULL;
 
 	if (!file)
@@ -28,10 +28,9 @@ static zip_t *open_mapped(GMappedFile *mapped)
 MxZip *mx_zip_open(const char *path)
 {
 	struct stat status;
-	mx_autofd int fd = mx_open_regular(path, &status, NULL);
 	/* A class path may have more jars than a process has descriptors. */
-	g_autoptr(GMappedFile) mapped =
-		fd >= 0 && status.st_size ? g_mapped_file_new_from_fd(fd, FALSE, NULL) : NULL;
+	g_autoptr(GBytes) mapped =
+		stat(path, &status) == 0 && status.st_size ? mx_map_regular(path, NULL) : NULL;
 	zip_t *file = mapped ? open_mapped(mapped) : NULL;
 
 	if (!file)
@@ -91,6 +90,6 @@ void mx_zip_free(MxZip *zip)
 		return;
 	g_hash_table_unref(zip->nested);
 	zip_discard(zip->file);
-	g_mapped_file_unref(zip->mapped);
+	g_bytes_unref(zip->mapped);
 	g_free(zip);
 }

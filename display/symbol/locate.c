@@ -29,7 +29,7 @@ static bool is_unchanged(const MxImage *image, const MxObjectRecord *object)
 	       mx_image_mtime(image) == object->mtime;
 }
 
-static MxImage *open_original(const MxObjectRecord *object, GError **error)
+MxImage *mx_locate_original(const MxObjectRecord *object, GError **error)
 {
 	if (!g_path_is_absolute(object->path)) {
 		mx_fail(error, MX_ERROR_CORRUPT, "%s is not a file", object->path);
@@ -56,7 +56,7 @@ MxImage *mx_locate_object(const MxObjectRecord *object, const char *experiment, 
 	if (copy && mx_image_section(copy, ".text", &text))
 		return g_steal_pointer(&copy);
 
-	MxImage *image = open_original(object, &problem) ?: g_steal_pointer(&copy);
+	MxImage *image = mx_locate_original(object, &problem) ?: g_steal_pointer(&copy);
 
 	if (!image)
 		mx_fail(error, MX_ERROR_CORRUPT, "%s, and the experiment has no intact copy of it",
@@ -125,4 +125,21 @@ MxImage *mx_locate_shared_debug_file(const MxObjectRecord *object, const char *e
 				 ?: open_build(by_name, build_id);
 	}
 	return shared;
+}
+
+MxImage *mx_locate_shared_of(const MxImage *image, const MxObjectRecord *object,
+			     const char *experiment)
+{
+	GElf_Shdr section;
+	MxCursor bytes;
+	const char *link;
+
+	if (!mx_image_section(image, ".gnu_debugaltlink", &section) ||
+	    !mx_image_bytes_in_file(image, section.sh_offset, section.sh_size, &bytes) ||
+	    !mx_cursor_string(&bytes, &link))
+		return NULL;
+
+	g_autofree char *build_id = mx_build_id_text(bytes.at, mx_cursor_left(&bytes));
+
+	return mx_locate_shared_debug_file(object, experiment, link, build_id);
 }

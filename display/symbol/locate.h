@@ -4,6 +4,9 @@
 #include "common/elf/image.h"
 #include "common/format/records.h"
 
+/** Opens the file at the recorded path of @object, if that has not changed. */
+MxImage *mx_locate_original(const MxObjectRecord *object, GError **error);
+
 /** Opens the copy of @object in @experiment, or else the original if that has not changed. */
 MxImage *mx_locate_object(const MxObjectRecord *object, const char *experiment, GError **error);
 
@@ -14,3 +17,7 @@ MxImage *mx_locate_debug_file(const MxObjectRecord *object, const char *experime
 /** Opens the file with @build_id in which dwz put what @object shares with others, or NULL. */
 MxImage *mx_locate_shared_debug_file(const MxObjectRecord *object, const char *experiment,
 				     const char *link, const char *build_id);
+
+/** The same for the file that @image, which is @object or its debug file, links to. */
+MxImage *mx_locate_shared_of(const MxImage *image, const MxObjectRecord *object,
+			     const char *experiment);

@@ -1,0 +1,61 @@
+/* Archives source files. */
+#include "common/format/layout.h"
+#include "display/archive/archiver.h"
+#include "display/archive/needs.h"
+#include "display/source/stored.h"
+
+static bool put_source(MxArchiver *archiver, MxStore *store, const char *name, MxSource source,
+		       GError **error)
+{
+	if (archiver->trust_newer)
+		source.warning = NULL;
+
+	g_autofree char *origin_name = g_strconcat(name, MX_SUFFIX_ORIGIN, NULL);
+	g_autoptr(GBytes) origin = mx_stored_source_origin(&source);
+
+	/* A copy counts only once its origin is there. */
+	archiver->sources_added++;
+	return mx_store_put(store, name, source.bytes, NULL, error) &&
+	       mx_store_put(store, origin_name, origin, NULL, error);
+}
+
+static void refuse(MxArchiver *archiver, const MxSource *source)
+{
+	g_ptr_array_add(archiver->refusals,
+			g_strconcat(source->warning,
+				    source->match == MX_SOURCE_NEWER
+					    ? "; if they are, --trust-newer takes it"
+					    : "",
+				    NULL));
+}
+
+bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxStore *store, GError **error)
+{
+	if (archiver->sources == MX_TAKE_NONE)
+		return true;
+
+	g_autoptr(GArray) needs = mx_source_needs(analysis, archiver->sources == MX_TAKE_ALL);
+	MxSourceMatch worst = archiver->trust_newer ? MX_SOURCE_NEWER : MX_SOURCE_TOUCHED;
+
+	for (guint i = 0; i < needs->len; i++) {
+		const MxNeed *need = &g_array_index(needs, MxNeed, i);
+
+		if (!mx_archiver_wants(archiver, need->file))
+			continue;
+
+		g_autoptr(GError) problem = NULL;
+		const MxSource *source = mx_source_find(analysis, need->function, need->file, &problem);
+		g_autofree char *name =
+			mx_stored_source_name(analysis->profile->catalog, need->function, need->file);
+
+		if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT))
+			g_ptr_array_add(archiver->unfound, g_strdup(need->file));
+		else if (!source)
+			g_ptr_array_add(archiver->refusals, g_strdup(problem->message));
+		else if (source->match > worst)
+			refuse(archiver, source);
+		else if (!source->archived && !put_source(archiver, store, name, *source, error))
+			return false;
+	}
+	return true;
+}

@@ -1,0 +1,102 @@
+#include "display/archive/store.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <stdio.h>
+#include <string.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include "common/base/error.h"
+#include "common/base/file.h"
+#include "common/format/layout.h"
+
+/* One name for all, so that the next run removes what an interrupted one left. */
+#define PARTIAL ".partial"
+
+MxStore *mx_store_open(const char *experiment, GHashTable *twins, GError **error)
+{
+	g_autoptr(MxStore) store = g_new0(MxStore, 1);
+
+	store->path = g_build_filename(experiment, MX_PATH_ARCHIVE, NULL);
+	store->twins = twins;
+	store->directory = -1;
+	if (g_file_test(store->path, G_FILE_TEST_IS_SYMLINK)) {
+		mx_fail(error, MX_ERROR_CORRUPT, "%s is a link, which may lead out of the experiment",
+			store->path);
+		return NULL;
+	}
+	if (mkdir(store->path, 0777) == 0 || errno == EEXIST)
+		store->directory = open(store->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+	if (store->directory < 0) {
+		mx_fail_errno(error, "cannot write to %s", store->path);
+		return NULL;
+	}
+	flock(store->directory, LOCK_EX);
+	unlinkat(store->directory, PARTIAL, 0);
+	return g_steal_pointer(&store);
+}
+
+GHashTable *mx_store_twins_new(void)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
+}
+
+bool mx_store_allows(const char *name)
+{
+	return *name && *name != '.' && !strchr(name, '/');
+}
+
+static bool holds(const char *path, GBytes *bytes)
+{
+	g_autoptr(GBytes) contents =
+		g_file_test(path, G_FILE_TEST_IS_SYMLINK) ? NULL : mx_map_regular(path, NULL);
+
+	return contents && g_bytes_get_size(contents) == g_bytes_get_size(bytes) &&
+	       g_bytes_equal(contents, bytes);
+}
+
+static bool write_partial(MxStore *store, const char *name, GBytes *bytes)
+{
+	const char *twin = g_hash_table_lookup(store->twins, name);
+
+	if (twin && holds(twin, bytes) && linkat(AT_FDCWD, twin, store->directory, PARTIAL, 0) == 0)
+		return true;
+
+	mx_autofd int fd =
+		openat(store->directory, PARTIAL, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+
+	store->bytes += g_bytes_get_size(bytes);
+	return fd >= 0 && mx_write_all(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) &&
+	       close(g_steal_fd(&fd)) == 0;
+}
+
+bool mx_store_put(MxStore *store, const char *name, GBytes *bytes, unsigned *written,
+		  GError **error)
+{
+	g_autofree char *path = g_build_filename(store->path, name, NULL);
+
+	if (!mx_store_allows(name))
+		return mx_fail(error, MX_ERROR_CORRUPT, "'%s' is no name for an archived file", name);
+	if (holds(path, bytes))
+		return true;
+	if (!write_partial(store, name, bytes) ||
+	    renameat(store->directory, PARTIAL, store->directory, name) < 0) {
+		mx_fail_errno(error, "cannot write %s", path);
+		unlinkat(store->directory, PARTIAL, 0);
+		return false;
+	}
+	g_hash_table_insert(store->twins, g_strdup(name), g_steal_pointer(&path));
+	if (written)
+		++*written;
+	return true;
+}
+
+void mx_store_free(MxStore *store)
+{
+	if (!store)
+		return;
+	mx_close(&store->directory);
+	g_free(store->path);
+	g_free(store);
+}
