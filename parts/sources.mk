@@ -22,3 +22,4 @@ libmxdisplay_a_SOURCES += \
 	display/archive/options.c display/archive/options.h \
 	display/archive/sources.c \
 	display/archive/store.c display/archive/store.h
+check_PROGRAMS += testsuite/unit/source/test-cython testsuite/unit/source/test-text

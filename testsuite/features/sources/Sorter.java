@@ -1,0 +1,12 @@
+package org.demo;
+
+import java.util.Arrays;
+import java.util.Random;
+
+public class Sorter {
+    public static void main(String[] arguments) {
+        int[] numbers = new Random(1).ints(1000000).toArray();
+        for (int i = 0; i < 3; i++)
+            Arrays.sort(numbers.clone()); // sorts a copy
+    }
+}

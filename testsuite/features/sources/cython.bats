@@ -1,0 +1,42 @@
+#!/usr/bin/env bats
+# Cython's functions have their own names and lines. MX_CYTHON names another Cython to try.
+
+load ../../helpers
+load ../names/names
+load sources
+
+setup_file() {
+	export CYTHON=${MX_CYTHON:-cython3}
+	command -v "$CYTHON" python3-config >/dev/null || skip "needs Cython and Python's headers"
+	cd "$BATS_FILE_TMPDIR" || return
+	mkdir pack
+	touch pack/__init__.py
+	cp "$BATS_TEST_DIRNAME/kinds.pyx" pack
+	"$CYTHON" pack/kinds.pyx
+}
+
+# build_kinds COMPILER [OPTION]...
+build_kinds() {
+	# shellcheck disable=SC2046
+	"$@" -w -shared -fPIC $(python3-config --includes) -o kinds.so "$BATS_FILE_TMPDIR/pack/kinds.c"
+	list kinds.so
+}
+
+has_every_kind() {
+	has pack.kinds.{inner,both,'both (wrapper)',calc_sum,'calc_sum (wrapper)'} \
+		pack.kinds.calc_sum.{nested,lambda,genexpr} pack.kinds.{fft_2d,wait} \
+		pack.kinds.Box.{__init__,hidden,items,size.__get__} pack.kinds.Plain.method \
+		'kinds.<module>'
+	[[ $(grep -E '^pack.*[^)]#|^__pyx_(pw|pf|gb|f)_4pack' <<<"$names") == '' ]] ||
+		fail "a name is shared or mangled: $names"
+}
+
+@test "every kind of function, compiled as C" {
+	build_kinds gcc
+	has_every_kind
+}
+
+@test "and as C++" {
+	build_kinds g++ -x c++
+	has_every_kind
+}
