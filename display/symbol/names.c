@@ -11,8 +11,11 @@ struct MxNames {
 	GStringChunk *strings;
 	GHashTable *by_address;
 	GHashTable *by_key;
-	const MxSymtab *symtab; /* or NULL */
-	MxCythonNames *cython;  /* made when a name needs it */
+
+	MxCythonNames *cython; /* made when a name needs it */
+	/* What it has yet to be told of, or NULL. */
+	const MxSymtab *symtab;
+	Dwarf *dwarf;
 };
 
 MxNames *mx_names_new(const char *path)
@@ -41,15 +44,16 @@ void mx_names_use_symtab(MxNames *names, const MxSymtab *symtab)
 	names->symtab = symtab;
 }
 
-static const MxCythonNames *cython_names(MxNames *names)
+void mx_names_use_dwarf(MxNames *names, Dwarf *dwarf)
 {
-	if (names->cython)
-		return names->cython;
-	names->cython = mx_cython_names_new(names->module);
+	names->dwarf = dwarf;
+}
 
-	const MxRanges *ranges = names->symtab ? mx_symtab_ranges(names->symtab) : NULL;
+static void add_cython_symbols(MxNames *names)
+{
+	const MxRanges *ranges = mx_symtab_ranges(names->symtab);
 
-	for (guint i = 0; ranges && i < ranges->len; i++) {
+	for (guint i = 0; i < ranges->len; i++) {
 		const MxSymtabEntry *entry =
 			mx_symtab_at(names->symtab, g_array_index(ranges, MxRange, i).start);
 
@@ -62,6 +66,29 @@ static const MxCythonNames *cython_names(MxNames *names)
 
 		mx_cython_names_add(names->cython, from_cpp ?: linked);
 	}
+}
+
+/* A cpdef function is usually inlined into its wrappers, and has no symbol. */
+static void add_cython_strings(MxNames *names)
+{
+	const char *text;
+	size_t length;
+
+	for (Dwarf_Off at = 0; (text = dwarf_getstring(names->dwarf, at, &length)); at += length + 1)
+		if (g_str_has_prefix(text, "__pyx_f_"))
+			mx_cython_names_add(names->cython, text);
+}
+
+static const MxCythonNames *cython_names(MxNames *names)
+{
+	if (!names->cython)
+		names->cython = mx_cython_names_new(names->module);
+	if (names->symtab)
+		add_cython_symbols(names);
+	if (names->dwarf)
+		add_cython_strings(names);
+	names->symtab = NULL;
+	names->dwarf = NULL;
 	return names->cython;
 }
 

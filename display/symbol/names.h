@@ -12,6 +12,9 @@ MxNames *mx_names_new(const char *path);
 /** Lets names depend on the other ones in @symtab, which must last while symbols are made. */
 void mx_names_use_symtab(MxNames *names, const MxSymtab *symtab);
 
+/** Likewise for the names in @dwarf. */
+void mx_names_use_dwarf(MxNames *names, Dwarf *dwarf);
+
 /**
  * The symbol at @address. If that is new, it is named @link_name, less its suffixes, plus @tag;
  * or after the address if @link_name is NULL.
