@@ -18,7 +18,8 @@ static const struct {
 	int (*run)(int argc, char **argv);
 } subcommands[] = {
 	{ "collect", "Record a program into an experiment", mx_collect_main },
-	{ "display", "Analyze experiments", mx_display_main },
+	{ "display", "Analyze experiments; 'display src OBJECT' shows code without one",
+	  mx_display_main },
 	{ "doctor", "Say what this user can record here, and how to allow more", mx_doctor_main },
 	{ "mark", "Mark this moment in a running recording", mx_mark_main },
 	{ "archive", "Copy into an experiment the files that its reports need", mx_archive_main },
@@ -52,8 +53,8 @@ int main(int argc, char **argv)
 		puts(PACKAGE_STRING);
 		return 0;
 	}
-	g_autofree char *name = mx_text_printable(argv[1]);
-	fprintf(stderr, "mx: unknown command '%s'\n\n", name);
+	mx_text_say("unknown command '%s'", argv[1]);
+	fputc('\n', stderr);
 	print_usage(stderr);
 	return 2;
 }

@@ -2,6 +2,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include <stdio.h>
 #include <string.h>
 
 static bool is_printable(gunichar c)
@@ -40,4 +41,17 @@ char *mx_text_command_line(const char *const *words)
 		g_string_append_printf(line, word == words ? "%s" : " %s", quoted);
 	}
 	return g_string_free(line, FALSE);
+}
+
+void mx_text_say(const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
+
+	g_autofree char *printable = mx_text_printable(text);
+
+	fprintf(stderr, "mx: %s\n", printable);
 }

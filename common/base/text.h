@@ -1,5 +1,7 @@
 #pragma once
 
+#include <glib.h>
+
 /**
  * Returns @text as one line that a terminal shows and does not obey: control characters,
  * direction overrides and bytes that are not UTF-8 become \xNN. Free with g_free().
@@ -8,3 +10,6 @@ char *mx_text_printable(const char *text);
 
 /** Joins @words into a command that a shell would split the same way. Free with g_free(). */
 char *mx_text_command_line(const char *const *words);
+
+/** Prints "mx: " and one such harmless line to standard error. For a subcommand's main only. */
+void mx_text_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

@@ -2,9 +2,9 @@
 #include "display/archive/archive.h"
 
 #include "common/base/error.h"
+#include "common/base/text.h"
 #include "common/format/merged.h"
 #include "display/archive/options.h"
-#include "display/shell/message.h"
 
 static error_t parse_option(int key, G_GNUC_UNUSED char *text, struct argp_state *state)
 {
@@ -28,7 +28,8 @@ static bool check_is_inside(const char *path, GError **error)
 int mx_archive_main(int argc, char **argv)
 {
 	static const struct argp_option options[] = {
-		{ NULL, 'F', NULL, 0, "As in gprofng; damaged copies are replaced without it too", 0 },
+		{ NULL, 'F', NULL, 0, "As in gprofng; damaged copies are replaced without it too",
+		  0 },
 		{ 0 },
 	};
 	static const struct argp_child children[] = { { .argp = &mx_archive_argp }, { 0 } };
@@ -50,7 +51,7 @@ int mx_archive_main(int argc, char **argv)
 
 		if (!check_is_inside(path, &error) ||
 		    !mx_archiver_run(request.archiver, path, path, &error)) {
-			mx_message("%s", error->message);
+			mx_text_say("%s", error->message);
 			failures++;
 		}
 	}
@@ -59,8 +60,8 @@ int mx_archive_main(int argc, char **argv)
 	const MxArchiver *archiver = request.archiver;
 
 	if (!request.quiet && failures < request.experiments->len)
-		mx_message("added objects: %u, debug files: %u, sources: %u (%.1f MB)",
-			   archiver->objects_added, archiver->debug_files_added,
-			   archiver->sources_added, (double)archiver->bytes_added / 1e6);
+		mx_text_say("added objects: %u, debug files: %u, sources: %u (%.1f MB)",
+			    archiver->objects_added, archiver->debug_files_added,
+			    archiver->sources_added, (double)archiver->bytes_added / 1e6);
 	return failures || archiver->refusals->len;
 }

@@ -20,7 +20,8 @@ static void mask_signals(int how)
 	sigemptyset(&set);
 	/* One that is ignored, as under nohup, would still be seen to wait. */
 	for (size_t i = 0; i < G_N_ELEMENTS(ending_signals); i++)
-		if (sigaction(ending_signals[i], NULL, &action) == 0 && action.sa_handler != SIG_IGN)
+		if (sigaction(ending_signals[i], NULL, &action) == 0 &&
+		    action.sa_handler != SIG_IGN)
 			sigaddset(&set, ending_signals[i]);
 	sigprocmask(how, &set, NULL);
 }

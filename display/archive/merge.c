@@ -11,12 +11,12 @@
 
 #include "common/base/error.h"
 #include "common/base/file.h"
+#include "common/base/text.h"
 #include "common/format/layout.h"
 #include "common/format/merged.h"
 #include "display/archive/copy.h"
 #include "display/archive/options.h"
 #include "display/load/load.h"
-#include "display/shell/message.h"
 
 typedef struct {
 	MxArchiveRequest inputs;
@@ -92,8 +92,9 @@ static bool check_inputs(const MxArchiveRequest *inputs, const char *output, GEr
 			return mx_fail(error, MX_ERROR_USAGE, "%s would be inside %s", output,
 				       whole ?: path);
 		if (!g_hash_table_add(seen, real_directory(path)))
-			g_ptr_array_add(inputs->archiver->remarks,
-					g_strdup_printf("%s is named again, and counts again", path));
+			g_ptr_array_add(
+				inputs->archiver->remarks,
+				g_strdup_printf("%s is named again, and counts again", path));
 	}
 	return true;
 }
@@ -142,8 +143,8 @@ static bool merge(const MxArchiveRequest *inputs, const char *output, GError **e
 		return false;
 	mx_copy_hold_signals();
 
-	bool is_made = g_mkdtemp_full(partial, 0777) ||
-		       mx_fail_errno(error, "cannot create %s", output);
+	bool is_made =
+		g_mkdtemp_full(partial, 0777) || mx_fail_errno(error, "cannot create %s", output);
 	bool is_done = is_made && fill(inputs, partial, error) && publish(partial, output, error);
 
 	if (is_made && !is_done)
@@ -175,12 +176,12 @@ int mx_merge_main(int argc, char **argv)
 	g_autofree char *output = choose_name(request.output);
 
 	if (!merge(&inputs, output, &error)) {
-		mx_message("%s", error->message);
+		mx_text_say("%s", error->message);
 		return EXIT_FAILURE;
 	}
 	mx_archive_state_omissions(&inputs);
 	if (!inputs.quiet)
-		mx_message("made %s of %u experiment%s", output, inputs.experiments->len,
-			   inputs.experiments->len == 1 ? "" : "s");
+		mx_text_say("made %s of %u experiment%s", output, inputs.experiments->len,
+			    inputs.experiments->len == 1 ? "" : "s");
 	return EXIT_SUCCESS;
 }

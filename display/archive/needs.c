@@ -46,8 +46,8 @@ static void add_function(Lister *lister, uint32_t function)
 
 		add_file(lister, function, file);
 	} else if (found.symbol) {
-		MxLine line = mx_module_declaration(mx_object(lister->catalog, found.object)->module,
-						    found.symbol);
+		MxLine line = mx_module_declaration(
+			mx_object(lister->catalog, found.object)->module, found.symbol);
 
 		add_line(lister, function, line.file, line.line);
 	}

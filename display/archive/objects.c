@@ -49,10 +49,11 @@ static bool has_split_dwarf(MxModule *module)
 	Dwarf_Die unit;
 	size_t header;
 
-	for (Dwarf_Off next; dwarf && !dwarf_nextcu(dwarf, offset, &next, &header, NULL, NULL, NULL);
-	     offset = next)
+	for (Dwarf_Off next;
+	     dwarf && !dwarf_nextcu(dwarf, offset, &next, &header, NULL, NULL, NULL); offset = next)
 		if (dwarf_offdie(dwarf, offset + header, &unit) &&
-		    (dwarf_hasattr(&unit, DW_AT_dwo_name) || dwarf_hasattr(&unit, DW_AT_GNU_dwo_name)))
+		    (dwarf_hasattr(&unit, DW_AT_dwo_name) ||
+		     dwarf_hasattr(&unit, DW_AT_GNU_dwo_name)))
 			return true;
 	return false;
 }
@@ -77,10 +78,11 @@ static bool put_object(const Job *job, MxModule *module, bool is_used, GError **
 		return true;
 	}
 	if (is_used && has_split_dwarf(module))
-		g_ptr_array_add(archiver->remarks,
-				g_strdup_printf("%s has .dwo files, which are not archived: without "
-						"them it shows no inlined functions",
-						object->path));
+		g_ptr_array_add(
+			archiver->remarks,
+			g_strdup_printf("%s has .dwo files, which are not archived: without "
+					"them it shows no inlined functions",
+					object->path));
 	return mx_store_put(job->store, object->archive, image->bytes, &archiver->objects_added,
 			    error) &&
 	       put_debug_files(job, object, image, error);

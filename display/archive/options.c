@@ -4,8 +4,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/text.h"
 #include "display/load/group.h"
-#include "display/shell/message.h"
 
 enum {
 	KEY_PATHMAP = 256,
@@ -89,7 +89,7 @@ static error_t add_experiments(MxArchiveRequest *request, const char *path)
 	GPtrArray *paths = mx_group_expand(path, request->archiver->remarks, &error);
 
 	if (!paths) {
-		mx_message("%s", error->message);
+		mx_text_say("%s", error->message);
 		return EINVAL;
 	}
 	g_ptr_array_extend_and_steal(request->experiments, paths);
@@ -148,7 +148,8 @@ static const struct argp_option options[] = {
 	{ NULL, 's', "no|used|all", 0, "Which sources: those of sampled functions, or all", 0 },
 	{ NULL, 'm', "REGEX", 0, "Copy only files whose recorded path has a match", 0 },
 	{ "addpath", 'p', "DIRECTORY", 0, "Also look for sources here", 0 },
-	{ "pathmap", KEY_PATHMAP, "OLD=NEW", 0, "Look under NEW for sources recorded under OLD", 0 },
+	{ "pathmap", KEY_PATHMAP, "OLD=NEW", 0, "Look under NEW for sources recorded under OLD",
+	  0 },
 	{ "trust-newer", KEY_TRUST_NEWER, NULL, 0,
 	  "Take sources that are newer than the build or the run, as in a fresh checkout", 0 },
 	{ "quiet", 'q', NULL, 0, "Print only errors and refusals", 0 },
@@ -174,7 +175,7 @@ static unsigned state_each_once(const char *prefix, const GPtrArray *lines, bool
 
 	for (guint i = 0; i < lines->len; i++)
 		if (g_hash_table_add(seen, lines->pdata[i]) && !silently)
-			mx_message("%s%s", prefix, (char *)lines->pdata[i]);
+			mx_text_say("%s%s", prefix, (char *)lines->pdata[i]);
 	return g_hash_table_size(seen);
 }
 
@@ -186,8 +187,8 @@ void mx_archive_state_omissions(const MxArchiveRequest *request)
 	state_each_once("warning: ", archiver->remarks, request->quiet);
 	state_each_once("not archived: ", archiver->refusals, false);
 	if (unfound && !request->quiet && !request->verbose)
-		mx_message("sources not found: %u, such as %s; -v lists them", unfound,
-			   (char *)archiver->unfound->pdata[0]);
+		mx_text_say("sources not found: %u, such as %s; -v lists them", unfound,
+			    (char *)archiver->unfound->pdata[0]);
 }
 
 void mx_archive_request_clear(MxArchiveRequest *request)

@@ -44,9 +44,10 @@ bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxStore *sto
 			continue;
 
 		g_autoptr(GError) problem = NULL;
-		const MxSource *source = mx_source_find(analysis, need->function, need->file, &problem);
-		g_autofree char *name =
-			mx_stored_source_name(analysis->profile->catalog, need->function, need->file);
+		const MxSource *source =
+			mx_source_find(analysis, need->function, need->file, &problem);
+		g_autofree char *name = mx_stored_source_name(analysis->profile->catalog,
+							      need->function, need->file);
 
 		if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT))
 			g_ptr_array_add(archiver->unfound, g_strdup(need->file));

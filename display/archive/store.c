@@ -22,12 +22,13 @@ MxStore *mx_store_open(const char *experiment, GHashTable *twins, GError **error
 	store->twins = twins;
 	store->directory = -1;
 	if (g_file_test(store->path, G_FILE_TEST_IS_SYMLINK)) {
-		mx_fail(error, MX_ERROR_CORRUPT, "%s is a link, which may lead out of the experiment",
-			store->path);
+		mx_fail(error, MX_ERROR_CORRUPT,
+			"%s is a link, which may lead out of the experiment", store->path);
 		return NULL;
 	}
 	if (mkdir(store->path, 0777) == 0 || errno == EEXIST)
-		store->directory = open(store->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
+		store->directory =
+			open(store->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (store->directory < 0) {
 		mx_fail_errno(error, "cannot write to %s", store->path);
 		return NULL;
@@ -56,10 +57,8 @@ static bool holds(const char *path, GBytes *bytes)
 	       g_bytes_equal(contents, bytes);
 }
 
-static bool write_partial(MxStore *store, const char *name, GBytes *bytes)
+static bool write_partial(MxStore *store, GBytes *bytes, const char *twin)
 {
-	const char *twin = g_hash_table_lookup(store->twins, name);
-
 	if (twin && holds(twin, bytes) && linkat(AT_FDCWD, twin, store->directory, PARTIAL, 0) == 0)
 		return true;
 
@@ -67,7 +66,8 @@ static bool write_partial(MxStore *store, const char *name, GBytes *bytes)
 		openat(store->directory, PARTIAL, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
 
 	store->bytes += g_bytes_get_size(bytes);
-	return fd >= 0 && mx_write_all(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) &&
+	return fd >= 0 &&
+	       mx_write_all(fd, g_bytes_get_data(bytes, NULL), g_bytes_get_size(bytes)) &&
 	       close(g_steal_fd(&fd)) == 0;
 }
 
@@ -77,16 +77,20 @@ bool mx_store_put(MxStore *store, const char *name, GBytes *bytes, unsigned *wri
 	g_autofree char *path = g_build_filename(store->path, name, NULL);
 
 	if (!mx_store_allows(name))
-		return mx_fail(error, MX_ERROR_CORRUPT, "'%s' is no name for an archived file", name);
+		return mx_fail(error, MX_ERROR_CORRUPT, "'%s' is no name for an archived file",
+			       name);
 	if (holds(path, bytes))
 		return true;
-	if (!write_partial(store, name, bytes) ||
+
+	g_autofree char *key = g_strdup_printf("%x %s", g_bytes_hash(bytes), name);
+
+	if (!write_partial(store, bytes, g_hash_table_lookup(store->twins, key)) ||
 	    renameat(store->directory, PARTIAL, store->directory, name) < 0) {
 		mx_fail_errno(error, "cannot write %s", path);
 		unlinkat(store->directory, PARTIAL, 0);
 		return false;
 	}
-	g_hash_table_insert(store->twins, g_strdup(name), g_steal_pointer(&path));
+	g_hash_table_insert(store->twins, g_steal_pointer(&key), g_steal_pointer(&path));
 	if (written)
 		++*written;
 	return true;

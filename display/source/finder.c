@@ -161,8 +161,9 @@ MxSource *mx_finder_find(MxFinder *finder, const MxSourceQuery *query, GError **
 	else if (problem)
 		g_propagate_error(error, g_steal_pointer(&problem));
 	else
-		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
-			    "cannot find the source file %s: say where it is with addpath or pathmap",
-			    query->file);
+		g_set_error(
+			error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
+			"cannot find the source file %s: say where it is with addpath or pathmap",
+			query->file);
 	return g_steal_pointer(&different);
 }

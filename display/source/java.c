@@ -42,8 +42,8 @@ static void add_class_root(Roots *roots, const char *path)
 	};
 
 	if (g_str_has_suffix(path, ".jar")) {
-		g_autofree char *sources =
-			g_strdup_printf("%.*s-sources.jar", (int)(strlen(path) - strlen(".jar")), path);
+		g_autofree char *sources = g_strdup_printf(
+			"%.*s-sources.jar", (int)(strlen(path) - strlen(".jar")), path);
 
 		add_root(roots, sources, NULL);
 	}

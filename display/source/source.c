@@ -141,7 +141,8 @@ const MxSource *mx_source_find(MxAnalysis *analysis, uint32_t function, const ch
 	if (!*file) {
 		mx_fail(error, MX_ERROR_UNSUPPORTED, "the source file of %s is not known%s",
 			mx_function_name(catalog, function, MX_NAME_LONG),
-			method || mx_function(catalog, function)->symbol ? ": compile it with -g" : "");
+			method || mx_function(catalog, function)->symbol ? ": compile it with -g"
+									 : "");
 		return NULL;
 	}
 

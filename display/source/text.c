@@ -12,8 +12,9 @@
 bool mx_source_check_size(const char *path, uint64_t size, GError **error)
 {
 	return size <= MX_MAX_SOURCE_BYTES ||
-	       mx_fail(error, MX_ERROR_CORRUPT, "%s is larger than the limit of %d MiB for a source",
-		       path, MX_MAX_SOURCE_BYTES >> 20);
+	       mx_fail(error, MX_ERROR_CORRUPT,
+		       "%s is larger than the limit of %d MiB for a source", path,
+		       MX_MAX_SOURCE_BYTES >> 20);
 }
 
 GBytes *mx_source_read_file(const char *path, int64_t *mtime, GError **error)

@@ -133,16 +133,17 @@ void mx_cython_names_add(MxCythonNames *names, const char *name)
 {
 	g_autoptr(GPtrArray) readings = read_name(name);
 
-	for (guint i = readings->len; i--;) {
-		const Part *part = readings->pdata[i];
+	if (!readings->len)
+		return;
 
-		remember(names,
-			 key(part->kind, part->scope, part->number,
-			     part->kind == KIND_CDEF ? part->name : ""),
-			 part);
-		if (part->kind == KIND_WRAPPER && g_str_has_prefix(part->name, "lambda"))
-			remember(names, key(KIND_LAMBDA, "", 0, part->name), part);
-	}
+	const Part *part = readings->pdata[0];
+
+	remember(names,
+		 key(part->kind, part->scope, part->number,
+		     part->kind == KIND_CDEF ? part->name : ""),
+		 part);
+	if (part->kind == KIND_WRAPPER && g_str_has_prefix(part->name, "lambda"))
+		remember(names, key(KIND_LAMBDA, "", 0, part->name), part);
 }
 
 static const Part *find(const MxCythonNames *names, Kind kind, const char *scope, guint64 number,
@@ -202,7 +203,7 @@ char *mx_cython_name(const MxCythonNames *names, const char *name, const char **
 	if (module)
 		*own = module + strlen(names->module);
 	else
-		*own = spelled + g_str_has_prefix(spelled, names->module + 1) *
-					 strlen(names->module + 1);
+		*own = spelled +
+		       g_str_has_prefix(spelled, names->module + 1) * strlen(names->module + 1);
 	return spelled;
 }

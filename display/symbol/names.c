@@ -74,7 +74,8 @@ static void add_cython_strings(MxNames *names)
 	const char *text;
 	size_t length;
 
-	for (Dwarf_Off at = 0; (text = dwarf_getstring(names->dwarf, at, &length)); at += length + 1)
+	for (Dwarf_Off at = 0; (text = dwarf_getstring(names->dwarf, at, &length));
+	     at += length + 1)
 		if (g_str_has_prefix(text, "__pyx_f_"))
 			mx_cython_names_add(names->cython, text);
 }

@@ -40,3 +40,28 @@ has_every_kind() {
 	build_kinds g++ -x c++
 	has_every_kind
 }
+
+@test "a matrix product shows its hot .pyx line, also from the archive alone" {
+	mkdir -p work/pack
+	cd work
+	touch pack/__init__.py
+	cp "$BATS_TEST_DIRNAME/matrix.pyx" pack
+	"$CYTHON" pack/matrix.pyx
+	# shellcheck disable=SC2046
+	gcc -w -O2 -g -shared -fPIC $(python3-config --includes) -o pack/matrix.so pack/matrix.c
+	echo 'from pack import matrix; matrix.product(512)' >main.py
+	mx collect -q -o ../run.er "$(python3-config --prefix)/bin/python3" main.py
+	cd ..
+
+	local hot shown=(-limit 2 -lines -source product -source '<module> (main.py)' run.er)
+	hot=$(grep -n 'total +=' work/pack/matrix.pyx | cut -d: -f1)
+	equal "$(rows -limit 2 -functions run.er)" '<Total>|pack.matrix.product'
+	contains "$(rows -name mangled -limit 2 -functions run.er)" __pyx_f_4pack_6matrix_product
+	contains "$(rows -limit 3 -lines run.er)" "pack.matrix.product, line $hot in \"matrix.pyx\""
+	mx display "${shown[@]}" >before
+	contains "$(<before)" 'total += '
+	contains "$(<before)" 'matrix.product(512)'
+	mx archive -q -m '/work/|^pack|^main' run.er
+	rm -r work
+	diff -u before <(mx display "${shown[@]}")
+}

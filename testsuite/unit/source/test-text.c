@@ -34,7 +34,8 @@ static void test_line_limit(void)
 {
 	g_autofree char *text = g_strnfill(MX_MAX_SOURCE_LINES + 1, '\n');
 	g_autoptr(GError) error = NULL;
-	g_autoptr(MxSource) most = mx_source_new("a.c", g_bytes_new(text, MX_MAX_SOURCE_LINES), NULL);
+	g_autoptr(MxSource) most =
+		mx_source_new("a.c", g_bytes_new(text, MX_MAX_SOURCE_LINES), NULL);
 
 	g_assert_cmpuint(most->line_count, ==, MX_MAX_SOURCE_LINES);
 	g_assert_null(mx_source_new("a.c", g_bytes_new(text, MX_MAX_SOURCE_LINES + 1), &error));
@@ -60,7 +61,8 @@ static void test_zip_names(void)
 {
 	MxZip *zip = make_zip("java.base/java/A.java", 1000);
 	int64_t mtime;
-	g_autoptr(GBytes) bytes = mx_zip_read(zip, mx_zip_find(zip, "java/A.java"), "", &mtime, NULL);
+	g_autoptr(GBytes) bytes =
+		mx_zip_read(zip, mx_zip_find(zip, "java/A.java"), "", &mtime, NULL);
 
 	g_assert_cmpstr(g_bytes_get_data(bytes, NULL), ==, "class A {}");
 	g_assert_null(mx_zip_find(zip, "A.java"));
