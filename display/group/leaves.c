@@ -130,17 +130,30 @@ static int64_t leaf_place(MxLevel *level, G_GNUC_UNUSED const MxThread *thread,
 	return place;
 }
 
+/* A place without a line has no file, but its function may. */
+static char *file_of(const MxLevel *level, uint32_t function)
+{
+	const MxCatalog *catalog = level->analysis->profile->catalog;
+	const MxMethodRecord *method = mx_function(catalog, function)->method;
+
+	return method ? mx_method_file(method)
+		      : g_strdup(mx_function_source_file(catalog, function));
+}
+
 static char *file_label(const MxLevel *level, int64_t value)
 {
 	MxPlace place = mx_place(mx_places(level->analysis), value);
 
 	if (object_of(level, place.function) == MX_OBJECT_NONE)
 		return function_label(level, place.function);
-	if (!*place.file)
+
+	g_autofree char *file = *place.file ? g_strdup(place.file) : file_of(level, place.function);
+
+	if (!*file)
 		return g_strdup("<No-file>");
 	/* The sides may have been built in different directories. */
-	return mx_sides_are_groups(level->analysis) ? g_path_get_basename(place.file)
-						    : g_strdup(place.file);
+	return mx_sides_are_groups(level->analysis) ? g_path_get_basename(file)
+						    : g_steal_pointer(&file);
 }
 
 const MxAspect mx_aspect_file = {
