@@ -19,7 +19,7 @@ def check_order_and_limit(case):
     case.mx.lines(f"sort {metric}")
     rows = case.mx.rows("functions")
     assert rows[1:] == sorted(rows[1:], key=lambda row: (-row[metric], row["name"]))
-    for report in ("functions", "fsummary", "calltree", "bottomup", "threads", "objects"):
+    for report in ("functions", "fsummary", "calltree", "bottomup", "threads", "objects", "lines"):
         case.mx.lines("limit 0")
         rows, limit = case.mx.rows(report), case.rng.randint(1, 12)
         case.mx.lines(f"limit {limit}")
@@ -90,3 +90,17 @@ def check_objects(case):
     rows = case.mx.rows("objects")
     agree(weights(rows, "e", name), reference.exclusive(case.samples, objects))
     agree(weights(rows, "i", name), reference.inclusive(case.samples, objects))
+
+
+def check_lines(case):
+    def places(sample):
+        return [(function.name, function.line) for function in case.functions(sample)]
+
+    def place(row):
+        return TOTAL if row["name"] == TOTAL else (row["function"], row["line"])
+
+    rows = case.mx.rows("lines")
+    agree(weights(rows, "e", place), reference.exclusive(case.samples, places))
+    agree(weights(rows, "i", place), reference.inclusive(case.samples, places))
+    found = weights(case.mx.rows("pcs")[1:], "e", lambda row: None)
+    agree(found, reference.add_up(case.samples, lambda sample: [None]))

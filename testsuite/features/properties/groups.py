@@ -21,17 +21,13 @@ def of_leaf(case, name_of):
     return label
 
 
-def has_source(function):
-    return function.object == JAVA and "jni" not in function.name
-
-
 def labels(case):
     """For each key, the part of a sample's label that tells it from others."""
     return {
         "pool": lambda s: re.sub(r"\d+", "*", s.thread.name),
         "module": of_leaf(case, lambda leaf: leaf.object),
         "class": of_leaf(case, lambda leaf: leaf.name[0] if leaf.object == JAVA else "<No-class>"),
-        "file": of_leaf(case, lambda leaf: "Source.java" if has_source(leaf) else "<No-file>"),
+        "file": of_leaf(case, lambda leaf: "Source.java" if leaf.line else "<No-file>"),
         "function": of_leaf(case, lambda leaf: leaf.name),
         "tier": lambda s: TIERS[s.tier],
         "cpu": lambda s: f"CPU {s.cpu}" if s.cpu >= 0 else "<Unknown>",

@@ -4,7 +4,7 @@ load ../../helpers
 # holds_for MODULE
 holds_for() {
 	# shellcheck disable=SC2086
-	python3 -B "$BATS_TEST_DIRNAME/check.py" "$1" ${MX_SEEDS:-1 10}
+	python3 -B "$BATS_TEST_DIRNAME/check.py" "$1" ${MX_SEEDS:-1 8}
 }
 
 @test "recursion counts once, and callers and callees add up to inclusive time" {

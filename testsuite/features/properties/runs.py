@@ -10,7 +10,7 @@ DURATION_MS = 4000
 PERIOD_STARTS_MS = (700, 2500)
 JAVA, GENERATED, PSEUDO = "[Java code]", "[Dynamic code]", "<Unknown>"
 
-Function = collections.namedtuple("Function", "name object")
+Function = collections.namedtuple("Function", "name object line", defaults=[None])
 Frame = collections.namedtuple("Frame", ("word",) + MODES)
 Thread = collections.namedtuple("Thread", "experiment number pid tid name")
 Sample = collections.namedtuple("Sample", "thread time cpu event weight frames tier")
@@ -56,17 +56,17 @@ def runtime_frame(rng):
     return rng.choice(RUNTIME)
 
 
-def method(name):
-    return Function(f"{name}(double[])", JAVA)
-
-
 def java_frame(rng):
     tier = rng.choice((0, 3, 4))
-    names = some(rng, 1, 3 if tier else 1, lambda _: rng.choice(("A.f", "A.g", "B.f", "B.h")))
-    shown = [method(name) for name in names]
+    places = [
+        (rng.choice(("A.f", "A.g", "B.f", "B.h")), rng.randint(1, 3))
+        for _ in range(rng.randint(1, 3) if tier else 1)
+    ]
+    shown = [Function(f"{name}(double[])", JAVA, line) for name, line in places]
+    word = "+".join(f"{name}:{line}" for name, line in places)
     if tier:
-        return Frame(f"tier{tier}@{'+'.join(names)}", shown, shown, shown[:1])
-    return Frame(f"interpreted@{names[0]}", shown, shown, [Function("Interpreter", GENERATED)])
+        return Frame(f"tier{tier}@{word}", shown, shown, shown[:1])
+    return Frame(f"interpreted@{word}", shown, shown, [Function("Interpreter", GENERATED)])
 
 
 def java_stack(rng):
@@ -76,8 +76,8 @@ def java_stack(rng):
     frames = hidden(entry, "user") + methods
     ending = rng.choice(("java", "java", "jni", "service"))
     if ending == "jni":
-        frames.append(plain("wrapper@B.jni", *method("B.jni")))
-        return frames + some(rng, 1, 2, native_frame) + some(rng, 0, 1, kernel_frame), -1
+        frames += [plain("wrapper@B.jni", "B.jni(double[])", JAVA), NATIVE[0]]
+        return frames + some(rng, 0, 2, native_frame) + some(rng, 0, 1, kernel_frame), -1
     if ending == "service":
         frames += hidden(some(rng, 1, 2, runtime_frame), "user")
         return frames + hidden(some(rng, 0, 1, kernel_frame), "user", "expert"), -1

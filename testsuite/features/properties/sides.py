@@ -48,7 +48,7 @@ def check_sides(case):
         lambda side: weights(rows, "e", lambda row: row["second"], side),
         lambda samples: reference.add_up(samples, lambda sample: [second(sample)]),
     )
-    for report in ("threads", "processes", "objects"):
+    for report in ("threads", "processes", "objects", "lines", "pcs", "group pool", "group line"):
         rows = case.mx.rows(report)[1:]
         compare(
             lambda side: weights(rows, "e", lambda row: None, side),
