@@ -15,7 +15,7 @@ typedef struct {
 	GArray *objects;       /* uint32_t: the counterpart of each */
 	GArray *functions;     /* likewise, of those named so far */
 	bool named[MX_VIEW_MODES];
-	GHashTable *files;     /* of places, by function and file name */
+	GHashTable *files; /* of places, by function and file name */
 	uint32_t places_seen;
 } Alignment;
 
@@ -122,7 +122,8 @@ static GArray *match_all(Matching matching, uint32_t count)
 static bool was_launched(const MxProfile *profile, const MxObject *object)
 {
 	for (guint i = 0; i < profile->experiments->len; i++) {
-		const MxProcess *founder = ((MxExperiment *)profile->experiments->pdata[i])->founder;
+		const MxProcess *founder =
+			((MxExperiment *)profile->experiments->pdata[i])->founder;
 
 		if (founder && !g_strcmp0(founder->info.executable, object->path))
 			return true;

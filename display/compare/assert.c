@@ -62,7 +62,8 @@ static Finding find(const Trial *trial, const MxEntry *entry, unsigned side)
 
 	if (claim->measure == MX_MEASURE_SHARE)
 		finding.measured =
-			100 * value / (double)totals[mx_tally_index(trial->tally, side, metric->event)];
+			100 * value /
+			(double)totals[mx_tally_index(trial->tally, side, metric->event)];
 	else if (claim->measure == MX_MEASURE_GROWTH)
 		finding.measured = value == base ? 0 : 100 * (value - base) / fabs(base);
 	else if (claim->measure == MX_MEASURE_DIFFERENCE)
@@ -156,7 +157,8 @@ static bool judge_named(Trial *trial, MxCall *call, GError **error)
 	if (!found)
 		return false;
 
-	g_autofree uint32_t *classes = g_new0(uint32_t, call->analysis->profile->catalog->functions->len);
+	g_autofree uint32_t *classes =
+		g_new0(uint32_t, call->analysis->profile->catalog->functions->len);
 
 	for (guint i = 0; i < found->len; i++)
 		classes[g_array_index(found, uint32_t, i)] = 1;

@@ -8,7 +8,7 @@
 
 /* The name of a function can hold any of these signs, so the relation is the last in the line. */
 #define CLAIM                                                                                      \
-	"^\\s*+(?:(?<metric>[^\\s\"']++)\\s++of\\s++)?(?<function>.*?\\S)(?<grows>\\s++grows)?"          \
+	"^\\s*+(?:(?<metric>[^\\s\"']++)\\s++of\\s++)?(?<function>.*?\\S)(?<grows>\\s++grows)?"    \
 	"\\s*+(?<relation>[<>]=?)\\s*+(?<bound>[^\\s<>]++)(?<noise>\\s++or\\s++noise)?\\s*+$"
 
 typedef struct {
@@ -66,10 +66,12 @@ static bool read_bound(MxClaim *claim, const Words *words, GError **error)
 	if (g_str_equal(unit, "%")) {
 		claim->measure = grows ? MX_MEASURE_GROWTH : MX_MEASURE_SHARE;
 		return grows || claim->metric.kind == MX_METRIC_EVENT ||
-		       mx_fail(error, MX_ERROR_USAGE, "a defined metric has no share; give a number");
+		       mx_fail(error, MX_ERROR_USAGE,
+			       "a defined metric has no share; give a number");
 	}
 	if (!claim->is_time)
-		return !*unit || mx_fail(error, MX_ERROR_USAGE, "expected a number or a percentage");
+		return !*unit ||
+		       mx_fail(error, MX_ERROR_USAGE, "expected a number or a percentage");
 	/* A bare 10 could be meant as seconds or as percent. */
 	if ((!*unit && claim->bound != 0) ||
 	    !mx_parse_quantity(text + (*text == '+' || *text == '-'), mx_time_units, &time))
@@ -88,9 +90,10 @@ static bool check_baseline(const MxClaim *claim, const Words *words, GError **er
 		return mx_call_fail(call, find(words, "bound"), error,
 				    "'or noise' goes with the growth of a recorded metric");
 	if (mx_claim_has_baseline(claim) && mx_side_count(call->analysis) < 2)
-		return mx_call_fail(call, find(words, "grows") + 1, error,
-				    "growth needs a baseline: 'compare on' with two experiments, or "
-				    "'baseline'");
+		return mx_call_fail(
+			call, find(words, "grows") + 1, error,
+			"growth needs a baseline: 'compare on' with two experiments, or "
+			"'baseline'");
 	return true;
 }
 
@@ -112,9 +115,10 @@ bool mx_claim_parse(MxClaim *claim, MxCall *call, GError **error)
 	g_autoptr(GMatchInfo) match = NULL;
 
 	if (!g_regex_match(regex, call->arguments[0], 0, &match))
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected a claim such as 'parse < 2s', 'parse < 30%%' or 'parse grows "
-			       "< 10%%'");
+		return mx_fail(
+			error, MX_ERROR_USAGE,
+			"expected a claim such as 'parse < 2s', 'parse < 30%%' or 'parse grows "
+			"< 10%%'");
 
 	Words words = { call, match };
 

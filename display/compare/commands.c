@@ -53,8 +53,8 @@ const MxCommand mx_command_compare = {
 
 static bool is_selection(const MxCommand *command)
 {
-	return command &&
-	       (g_str_equal(command->name, "filters") || g_str_has_suffix(command->name, "_select"));
+	return command && (g_str_equal(command->name, "filters") ||
+			   g_str_has_suffix(command->name, "_select"));
 }
 
 static bool refuse(G_GNUC_UNUSED MxCondition *condition, G_GNUC_UNUSED MxAnalysis *analysis,
@@ -107,7 +107,8 @@ static bool set_baseline(MxCall *call, GError **error)
 	if (analysis->compare == MX_COMPARE_OFF)
 		analysis->compare = MX_COMPARE_ON;
 	if (!select_baseline(call, &statement, error)) {
-		call->fault = call->arguments[0] + (statement.fault == SIZE_MAX ? 0 : statement.fault);
+		call->fault =
+			call->arguments[0] + (statement.fault == SIZE_MAX ? 0 : statement.fault);
 		return false;
 	}
 	if (analysis->profile->group_count > 1)

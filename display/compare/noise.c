@@ -32,7 +32,8 @@ static Measure measure(const MxTally *tally, const int64_t *weights, unsigned si
 		.shown = (double)weights[at],
 		.sampled = (double)weights[mx_sides_sampled(sides) + at],
 		/* A row without samples on this side would have had the usual ones. */
-		.grain = MAX(grain_of(sides, weights, at, event), grain_of(sides, totals, at, event)),
+		.grain = MAX(grain_of(sides, weights, at, event),
+			     grain_of(sides, totals, at, event)),
 		.total = (double)totals[mx_sides_sampled(sides) + at],
 		.frame = (double)sides->frames[at],
 	};
@@ -70,7 +71,8 @@ bool mx_difference_is_significant(const MxTally *tally, const int64_t *weights, 
 
 	double direction = b.shown > a.shown ? 1 : -1;
 	/* Time that moved into or out of <Unsampled> is no change. */
-	double change = MIN(direction * (b.shown - a.shown), direction * (b.corrected - a.corrected));
+	double change =
+		MIN(direction * (b.shown - a.shown), direction * (b.corrected - a.corrected));
 	double mean = (a.corrected + b.corrected) / 2;
 	double drift = tally->sides.noise * mean;
 	/* The frame was measured, so the more of it a row has, the less is left to chance. */

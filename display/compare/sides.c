@@ -82,7 +82,8 @@ GPtrArray *mx_side_selection(const MxAnalysis *analysis, unsigned side)
 		g_ptr_array_add(selection, new_group_condition(analysis->profile, side));
 	for (guint i = 0; i < analysis->selection->len; i++)
 		if (!has_own || !is_replaced(analysis, analysis->selection->pdata[i]))
-			g_ptr_array_add(selection, mx_condition_share(analysis->selection->pdata[i]));
+			g_ptr_array_add(selection,
+					mx_condition_share(analysis->selection->pdata[i]));
 	for (guint i = 0; has_own && i < analysis->baseline->len; i++)
 		g_ptr_array_add(selection, mx_condition_share(analysis->baseline->pdata[i]));
 	return selection;

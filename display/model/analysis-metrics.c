@@ -35,8 +35,9 @@ GArray *mx_analysis_parse_metrics(const MxAnalysis *analysis, const char *text, 
 {
 	MxVocabulary vocabulary = vocabulary_of(analysis, false);
 
-	return g_ascii_strcasecmp(text, "default") ? mx_metrics_parse(&vocabulary, text, fault, error)
-						   : default_metrics(analysis);
+	return g_ascii_strcasecmp(text, "default")
+		       ? mx_metrics_parse(&vocabulary, text, fault, error)
+		       : default_metrics(analysis);
 }
 
 static void sort_by_first(MxAnalysis *analysis)
@@ -89,7 +90,8 @@ bool mx_analysis_choose_sort(MxAnalysis *analysis, const char *text, const char 
 	*fault = text + reversed;
 	if (*name || by == MX_COMPARE_OFF) {
 		const char *inside = name;
-		g_autoptr(GArray) metrics = mx_analysis_parse_metrics(analysis, name, &inside, error);
+		g_autoptr(GArray) metrics =
+			mx_analysis_parse_metrics(analysis, name, &inside, error);
 
 		*fault += inside - name;
 		if (!metrics)

@@ -15,11 +15,11 @@ struct MxAnalysis {
 	GArray *metrics; /* MxMetric */
 	MxMetric sort;
 	bool sort_reversed;
-	unsigned sort_side;    /* from 1; or 0 for the largest value, or the last side's difference */
-	MxCompareMode sort_by; /* the delta or the ratio, or else the value */
-	GPtrArray *formulas;   /* MxFormula */
+	unsigned sort_side; /* from 1; or 0 for the largest value, or the last side's difference */
+	MxCompareMode sort_by;                  /* the delta or the ratio, or else the value */
+	GPtrArray *formulas;                    /* MxFormula */
 	char *chosen_metrics, *default_metrics; /* as the user gave them, or NULL */
-	uint32_t limit; /* 0 for none */
+	uint32_t limit;                         /* 0 for none */
 	MxNameForm name_form;
 	bool name_objects; /* function names end in their load object's */
 

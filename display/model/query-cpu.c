@@ -64,8 +64,8 @@ typedef struct {
 	uint32_t *next;  /* by thread */
 } ThreadChains;
 
-static bool could_be_sampled(const MxScan *scan, const GPtrArray *threads, const ThreadChains *chains,
-			     const MxMoment *moment, GError **failure)
+static bool could_be_sampled(const MxScan *scan, const GPtrArray *threads,
+			     const ThreadChains *chains, const MxMoment *moment, GError **failure)
 {
 	MxSample sample = { .time = MAX(moment->time, 0), .stack = MX_STACK_EMPTY };
 
@@ -97,8 +97,8 @@ bool mx_query_moments(MxAnalysis *analysis, GArray *moments, GError **error)
 			first[thread->process->index] = i + 1;
 		}
 	}
-	for (guint i = 0; i < moments->len && !failure && mx_may_continue(analysis->interrupt, &failure);
-	     i++) {
+	for (guint i = 0;
+	     i < moments->len && !failure && mx_may_continue(analysis->interrupt, &failure); i++) {
 		MxMoment moment = g_array_index(moments, MxMoment, i);
 
 		if (could_be_sampled(&scan, threads, &(ThreadChains){ first, next }, &moment,

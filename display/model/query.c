@@ -128,8 +128,9 @@ static MxTree *align_stacks(MxAnalysis *analysis, const MxView *view, GArray *we
 			nodes[at] = UINT32_MAX;
 	for (uint32_t i = 1; i < count; i++)
 		if (nodes[i])
-			nodes[i] = mx_tree_child(aligned, nodes[shown->nodes[i].parent],
-						 mx_align_item(analysis, view, shown->nodes[i].item));
+			nodes[i] =
+				mx_tree_child(aligned, nodes[shown->nodes[i].parent],
+					      mx_align_item(analysis, view, shown->nodes[i].item));
 	for (guint i = 0; i < weights->len; i++) {
 		MxWeight *weight = &g_array_index(weights, MxWeight, i);
 

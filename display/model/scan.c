@@ -18,7 +18,7 @@ static size_t count_until(const MxThread *thread, int64_t last)
 }
 
 bool mx_scan_meets(const GPtrArray *tests, const MxThread *thread, const MxSample *sample,
-		  GError **failure)
+		   GError **failure)
 {
 	for (guint i = 0; i < tests->len; i++) {
 		MxCondition *condition = tests->pdata[i];
@@ -43,7 +43,8 @@ static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visi
 		size_t count = 0;
 
 		for (size_t stop = MIN(end, at + BATCH); at < stop && !*failure; at++)
-			if (mx_scan_meets(scan->sample_tests, thread, &thread->samples[at], failure))
+			if (mx_scan_meets(scan->sample_tests, thread, &thread->samples[at],
+					  failure))
 				kept[count++] = thread->samples[at];
 		visit(thread, kept, count, context, failure);
 	}

@@ -92,7 +92,8 @@ static MxNumeral prefix(const char *sign, MxNumeral numeral)
 static MxNumeral spell_delta(MxColumnType type, MxCell delta)
 {
 	if (type != MX_COLUMN_REAL)
-		return prefix(delta.number < 0 ? "-" : "+", mx_format_rounded(type, ABS(delta.number)));
+		return prefix(delta.number < 0 ? "-" : "+",
+			      mx_format_rounded(type, ABS(delta.number)));
 	return prefix(delta.real >= 0 ? "+" : "", round_cell(type, delta));
 }
 
@@ -146,7 +147,9 @@ size_t mx_text_width(const char *text)
 		if (c == '\033' && strchr(text, 'm'))
 			text = strchr(text, 'm');
 		else
-			width += c < 0x80 ? 1 : g_unichar_iszerowidth(c) ? 0 : 1 + g_unichar_iswide(c);
+			width += c < 0x80                   ? 1
+				 : g_unichar_iszerowidth(c) ? 0
+							    : 1 + g_unichar_iswide(c);
 	}
 	return width;
 }

@@ -40,7 +40,8 @@ static void put_element(FILE *file, const char *tag, const char *text)
 static void put_heading(FILE *file, const MxColumn *column, const char *scope, const char *unit)
 {
 	fprintf(file, "<th scope=\"%s\"%s>", scope,
-		mx_column_is_number(column) && g_str_equal(scope, "col") ? " class=\"number\"" : "");
+		mx_column_is_number(column) && g_str_equal(scope, "col") ? " class=\"number\""
+									 : "");
 	if (column->side) {
 		put_text(file, column->side);
 		fputs("<br>", file);
@@ -64,9 +65,9 @@ static void put_words(FILE *file, const MxColumn *column, MxCell cell)
 
 static void put_value(FILE *file, const MxTable *table, size_t row, size_t index)
 {
-	static const char *const classes[] = { [MX_PAINT_NONE] = "",
-					       [MX_PAINT_GROWN] = " grown",
-					       [MX_PAINT_SHRUNK] = " shrunk" };
+	static const char *const classes[] = {
+		[MX_PAINT_NONE] = "", [MX_PAINT_GROWN] = " grown", [MX_PAINT_SHRUNK] = " shrunk"
+	};
 	const MxColumn *column = mx_table_column(table, index);
 	uint32_t level = mx_table_style(table, row)->level;
 

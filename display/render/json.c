@@ -29,7 +29,8 @@ static void put_member(FILE *file, const MxTable *table, size_t row, size_t inde
 
 	put_string(file, column->key);
 	fputc(':', file);
-	if (mx_table_is_blank(table, row, index) || (column->type == MX_COLUMN_TEXT && !cell.text)) {
+	if (mx_table_is_blank(table, row, index) ||
+	    (column->type == MX_COLUMN_TEXT && !cell.text)) {
 		fputs("null", file);
 	} else if (mx_column_is_number(column)) {
 		MxNumeral numeral = mx_format_cell(column, cell);

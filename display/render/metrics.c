@@ -97,7 +97,9 @@ static GArray *place_fields(const MxTable *table)
 			size_t percent =
 				field.column->percent ? PERCENT_WIDTH + !!field.value_width : 0;
 
-			start += wrap_heading(&field, field.value_width + field.column->compared + percent) + GAP;
+			start += wrap_heading(&field, field.value_width + field.column->compared +
+							      percent) +
+				 GAP;
 		}
 		g_array_append_val(fields, field);
 	}

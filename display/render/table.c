@@ -147,7 +147,8 @@ const char *mx_table_explain_marks(const MxTable *table)
 	for (size_t row = 0; table->sides->len && row < table->rows->len; row++)
 		for (size_t i = 0; i < table->columns->len; i++)
 			if (mx_table_is_marked(table, row, i))
-				return "* after a number: the difference exceeds sampling error and "
+				return "* after a number: the difference exceeds sampling error "
+				       "and "
 				       "noise";
 	return NULL;
 }

@@ -73,9 +73,9 @@ struct MxTable {
 	bool has_gutter;     /* in which text marks hot rows */
 	GPtrArray *preamble; /* lines for people, below the title */
 	GPtrArray *sides;    /* the names of those that its columns compare */
-	GArray *columns; /* MxColumn */
-	GArray *rows;    /* MxRowStyle */
-	GArray *cells;   /* MxCell, row after row */
+	GArray *columns;     /* MxColumn */
+	GArray *rows;        /* MxRowStyle */
+	GArray *cells;       /* MxCell, row after row */
 	GStringChunk *strings;
 	GPtrArray *vectors;
 	MxTable *next; /* a further section of the same report, or NULL */

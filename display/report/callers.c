@@ -63,7 +63,8 @@ static MxTable *report_callers_callees(MxCall *call, GError **error)
 	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, function_count);
 	g_autoptr(MxCallGraph) graph = mx_call_graph_new(tally, function_count);
 	g_autoptr(GArray) centres = mx_listing_sorted_classes(
-		&(MxListing){ .analysis = analysis, .kind = MX_LISTING_FUNCTIONS, .tally = tally }, flat);
+		&(MxListing){ .analysis = analysis, .kind = MX_LISTING_FUNCTIONS, .tally = tally },
+		flat);
 	Blocks blocks = {
 		.listing = mx_listing_start(call, MX_LISTING_CALLS,
 					    "Callers and callees sorted by metric", tally),

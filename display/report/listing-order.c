@@ -35,7 +35,8 @@ static void rank_by_value(const Order *order, Ranked *ranked)
 	} else if (!analysis->sort_side) {
 		/* So the limit hides neither what is new nor what is gone. */
 		while (side--)
-			ranked->rank = fmaxl(ranked->rank, mx_row_value(&row, &order->metric, side));
+			ranked->rank =
+				fmaxl(ranked->rank, mx_row_value(&row, &order->metric, side));
 	}
 }
 
@@ -79,8 +80,10 @@ static int compare_ranks(const void *a, const void *b, void *context)
 			     ?: direction * (COMPARE(second->rank, first->rank)
 						     ?: COMPARE(second->tie, first->tie));
 
-	return result ?: (order->metric.kind == MX_METRIC_NAME ? direction : 1) *
-				 compare_names(order->listing, first->entry.item, second->entry.item);
+	return result
+		       ?: (order->metric.kind == MX_METRIC_NAME ? direction : 1) *
+				  compare_names(order->listing, first->entry.item,
+						second->entry.item);
 }
 
 void mx_listing_sort(const MxListing *listing, GArray *entries)

@@ -35,7 +35,7 @@ MxMetric mx_listing_adapt(const MxListing *listing, MxMetric metric)
 }
 
 static MxColumn column_of(MxTable *table, const MxProfile *profile, const MxMetric *metric,
-			   const MxTally *tally)
+			  const MxTally *tally)
 {
 	g_autofree char *key = mx_metric_key(profile, metric);
 	g_autofree char *heading = table->layout == MX_LAYOUT_METRICS
@@ -125,7 +125,8 @@ MxListing mx_listing_adopt(const MxAnalysis *analysis, MxListingKind kind, MxTab
 		MxMetric metric = mx_listing_adapt(&listing, *chosen);
 
 		/* Its event stands in for such a formula only if nothing else would be shown. */
-		if (lacks_operands(&listing, chosen) && (listing.metrics->len || i + 2 < metrics->len))
+		if (lacks_operands(&listing, chosen) &&
+		    (listing.metrics->len || i + 2 < metrics->len))
 			continue;
 		if (metric.kind != MX_METRIC_NAME && (metric.value || metric.percent) &&
 		    !mx_metrics_find(listing.metrics, &metric))
@@ -143,10 +144,12 @@ static char *describe_order(const MxListing *listing)
 	GString *text = g_string_new(title);
 
 	if (is_compared(listing, &sort) && analysis->sort_side)
-		g_string_append_printf(text, ", %s",
-				       (char *)sides->pdata[MIN(analysis->sort_side, sides->len) - 1]);
+		g_string_append_printf(
+			text, ", %s",
+			(char *)sides->pdata[MIN(analysis->sort_side, sides->len) - 1]);
 	if (is_compared(listing, &sort) && analysis->sort_by != MX_COMPARE_OFF)
-		g_string_append(text, analysis->sort_by == MX_COMPARE_DELTA ? ", delta" : ", ratio");
+		g_string_append(text,
+				analysis->sort_by == MX_COMPARE_DELTA ? ", delta" : ", ratio");
 	return g_string_free(text, FALSE);
 }
 
@@ -237,9 +240,9 @@ static void add_measures(MxListing *listing, const MxMetric *metric, const MxEnt
 		mx_table_add_real(listing->table, (double)(value / base));
 		mx_table_add_number(listing->table,
 				    metric->kind == MX_METRIC_EVENT &&
-					    mx_difference_is_significant(listing->tally,
-									 mx_row_weights(&row, metric),
-									 side, metric->event));
+					    mx_difference_is_significant(
+						    listing->tally, mx_row_weights(&row, metric),
+						    side, metric->event));
 	}
 }
 
@@ -259,7 +262,8 @@ void mx_listing_add_cells(MxListing *listing, const MxEntry *entry)
 		else
 			mx_table_add_printf(
 				listing->table, "%u:0x%08" PRIx64,
-				mx_function(catalog, mx_listing_function(listing, entry->item))->object,
+				mx_function(catalog, mx_listing_function(listing, entry->item))
+					->object,
 				mx_listing_symbol(listing, entry->item)->address);
 	}
 }

@@ -26,8 +26,8 @@ typedef struct {
 typedef struct {
 	const MxAnalysis *analysis;
 	MxListingKind kind;
-	MxTable *table;  /* ends in the name; a report may add columns */
-	GArray *metrics; /* MxMetric: the columns before the name */
+	MxTable *table;            /* ends in the name; a report may add columns */
+	GArray *metrics;           /* MxMetric: the columns before the name */
 	const MxTally *tally;      /* must outlive the listing */
 	const uint32_t *functions; /* of each item, where items are finer than functions; or NULL */
 } MxListing;

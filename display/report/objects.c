@@ -14,8 +14,9 @@ static uint32_t *find_owners(MxAnalysis *analysis, const char **sets)
 	for (guint i = 0; i < catalog->functions->len; i++) {
 		uint32_t object = mx_align_object(analysis, mx_function(catalog, i)->object);
 
-		owners[i] = sets[object] ? GPOINTER_TO_UINT(g_hash_table_lookup(firsts, sets[object]))
-					 : object;
+		owners[i] = sets[object]
+				    ? GPOINTER_TO_UINT(g_hash_table_lookup(firsts, sets[object]))
+				    : object;
 	}
 	return owners;
 }

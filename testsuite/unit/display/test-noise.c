@@ -24,7 +24,8 @@ static void simulate(GRand *random, const Run *run, MxTally *tally, unsigned sid
 		ends[i] = sum += i ? 1.0 / (i + 1) : run->growth;
 	for (long i = lround(run->samples * run->speed * sum / (sum - run->growth + 1)); i; i--) {
 		double at = g_rand_double(random) * sum;
-		int64_t weight = (int64_t)run->weight * (g_rand_int_range(random, 0, 20) ? 1 : run->heavy);
+		int64_t weight =
+			(int64_t)run->weight * (g_rand_int_range(random, 0, 20) ? 1 : run->heavy);
 		uint32_t row = 0;
 
 		while (ends[row] < at)
@@ -60,7 +61,8 @@ static double marked(Run a, Run b, uint32_t first, uint32_t last)
 		simulate(random, &a, &tally, 0);
 		simulate(random, &b, &tally, 1);
 		for (uint32_t row = first; row <= last; row++)
-			any |= mx_difference_is_significant(&tally, mx_tally_total(&tally, row), 1, 0);
+			any |= mx_difference_is_significant(&tally, mx_tally_total(&tally, row), 1,
+							    0);
 		count += any;
 	}
 	g_test_message("marked in %.1f %% of trials", 100.0 * count / TRIALS);
