@@ -129,6 +129,13 @@ void mx_analysis_define_metric(MxAnalysis *analysis, MxFormula *formula)
 	mx_formula_free(formula);
 }
 
+static void warn_of_loss(MxAnalysis *analysis, const char *command, const char *argument,
+			 const GError *cause)
+{
+	g_assert(cause);
+	mx_analysis_warn(analysis, "dropped '%s %s': %s", command, argument, cause->message);
+}
+
 static void inherit_sort(MxAnalysis *analysis, const MxAnalysis *old)
 {
 	g_autofree char *key = mx_metric_key(old->profile, &old->sort);
@@ -138,7 +145,7 @@ static void inherit_sort(MxAnalysis *analysis, const MxAnalysis *old)
 	sort_by_first(analysis);
 	if (!mx_metric_equal(&old->sort, &g_array_index(old->metrics, MxMetric, 0)) &&
 	    !mx_analysis_choose_sort(analysis, key, &fault, &error)) {
-		mx_analysis_warn(analysis, "dropped 'sort %s': %s", key, error->message);
+		warn_of_loss(analysis, "sort", key, error);
 		return;
 	}
 	analysis->sort_reversed = old->sort_reversed;
@@ -160,7 +167,7 @@ void mx_analysis_inherit_metrics(MxAnalysis *analysis, MxAnalysis *old)
 	g_free(analysis->default_metrics);
 	analysis->default_metrics = g_strdup(old->default_metrics);
 	if (!mx_analysis_choose_metrics(analysis, chosen, &fault, &error)) {
-		mx_analysis_warn(analysis, "dropped 'metrics %s': %s", chosen, error->message);
+		warn_of_loss(analysis, "metrics", chosen, error);
 		mx_analysis_choose_metrics(analysis, "default", &fault, NULL);
 	}
 	inherit_sort(analysis, old);

@@ -17,10 +17,10 @@ MxNumeral mx_format_exact(MxColumnType type, int64_t number);
 MxNumeral mx_format_cell(const MxColumn *column, MxCell cell);
 
 /** What people are shown for a cell of a number: its value, "+0.250" or "x 1.200". */
-MxNumeral mx_format_shown(const MxTable *table, size_t row, size_t column);
+MxNumeral mx_format_shown(const MxTable *table, size_t row, size_t index);
 
 /** The percentage that goes with it. */
-MxNumeral mx_format_share(const MxTable *table, size_t row, size_t column);
+MxNumeral mx_format_share(const MxTable *table, size_t row, size_t index);
 
 /** What a heading says of those values: "sec.", "delta", "ratio" or "". */
 const char *mx_format_unit(const MxColumn *column);

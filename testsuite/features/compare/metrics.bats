@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # metric_define, dmetrics and assert, on synthetic experiments.
+# shellcheck disable=SC2154 # bats's run sets stderr
 load ../../helpers
 load ../display/common
 load pair
