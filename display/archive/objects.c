@@ -71,10 +71,11 @@ static bool put_object(const Job *job, MxModule *module, bool is_used, GError **
 	g_autoptr(MxImage) image = open_best(job, object, &problem);
 
 	if (!image) {
-		bool matters = is_used && g_path_is_absolute(object->path);
+		bool is_file = g_path_is_absolute(object->path);
 
-		g_ptr_array_add(matters ? archiver->refusals : archiver->remarks,
-				g_strdup(problem->message));
+		if (is_used || is_file)
+			g_ptr_array_add(is_used && is_file ? archiver->refusals : archiver->remarks,
+					g_strdup(problem->message));
 		return true;
 	}
 	if (is_used && has_split_dwarf(module))

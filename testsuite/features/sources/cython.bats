@@ -57,7 +57,8 @@ has_every_kind() {
 	hot=$(grep -n 'total +=' work/pack/matrix.pyx | cut -d: -f1)
 	equal "$(rows -limit 2 -functions run.er)" '<Total>|pack.matrix.product'
 	contains "$(rows -name mangled -limit 2 -functions run.er)" __pyx_f_4pack_6matrix_product
-	contains "$(rows -limit 3 -lines run.er)" "pack.matrix.product, line $hot in \"matrix.pyx\""
+	# A sample lands after the load that stalls, which may be in the loop's own line.
+	[[ $(rows -limit 2 -lines run.er) =~ product,\ line\ ($hot|$((hot - 1)))\ in\ \"matrix.pyx ]]
 	mx display "${shown[@]}" >before
 	contains "$(<before)" 'total += '
 	contains "$(<before)" 'matrix.product(512)'

@@ -55,6 +55,16 @@ leaves_only() {
 	equal "$(find four.er/parts/{1,3,4}/archive -type f -links -3)" ''
 }
 
+@test "under compare it is one side" {
+	small_experiment
+	other_experiment
+	printf 'a.er\nb.er\n' >both.erg
+	mx merge -q -o both a.er b.er
+	local shown=(-compare delta -printmode json -functions)
+	diff -u <(mx display "${shown[@]}" both.erg b.er | jq '[.rows[][]]') \
+		<(mx display "${shown[@]}" both.er b.er | jq '[.rows[][]]')
+}
+
 @test "it archives what its inputs lack, and leaves them as they were" {
 	record_hot gcc
 	local before

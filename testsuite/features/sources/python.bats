@@ -1,0 +1,36 @@
+#!/usr/bin/env bats
+# Python sources are judged against the run.
+
+load ../../helpers
+load sources
+
+SPIN='spin (job.py)'
+
+# record_job NAME [LAST LINE]
+record_job() {
+	[[ -x /usr/bin/python3 ]] || skip "needs Python"
+	cat >job.py <<-END
+		import os, time
+		def spin():
+		    while time.process_time() < 0.15: pass # of $1
+		${2:-}
+		spin()
+	END
+	mx collect -q -o "$1" -a usedsrc /usr/bin/python3 -S job.py
+}
+
+@test "a file that changed during the run is archived with its warning" {
+	record_job one 'time.sleep(0.02); os.utime(__file__)'
+	rm job.py
+	warns 'job.py was changed during the run' -source "$SPIN" one.er
+	contains "$output" 'pass # of one'
+}
+
+@test "each experiment keeps its version, and their sum says that they differ" {
+	record_job one
+	record_job two
+	rm job.py
+	reads 'pass # of one' -source "$SPIN" one.er
+	reads 'pass # of two' -source "$SPIN" two.er
+	warns 'two.er ran another version of' -source "$SPIN" one.er two.er
+}
