@@ -5,6 +5,7 @@
 #include "display/code/threshold.h"
 
 #define TAB_WIDTH 8
+#define MAX_NAMED_MISSING 3
 
 typedef struct {
 	MxCodeRow row;
@@ -86,7 +87,8 @@ const MxSource *mx_annotated_find_source(MxAnnotated *self, MxPlace place)
 		*place.file ? mx_source_find(self->analysis, place.function, place.file, &error)
 			    : NULL;
 
-	if (error && g_hash_table_add(self->missing, (void *)place.file))
+	if (error && g_hash_table_add(self->missing, (void *)place.file) &&
+	    g_hash_table_size(self->missing) <= MAX_NAMED_MISSING)
 		mx_analysis_warn(self->analysis, "%s", error->message);
 	return source;
 }
@@ -144,13 +146,12 @@ void mx_annotated_add_source(MxAnnotated *self, MxCodeRow row, const MxSource *s
 			     bool with_file)
 {
 	uint32_t line = row.place.line;
+	g_autofree char *text =
+		source && line <= source->line_count ? expand_tabs(source->lines[line - 1]) : NULL;
+	const char *shown = text ?: (source ? "(past the end of the file)" : "");
 
 	row.kind = MX_ROW_SOURCE;
-	row.text = source && line <= source->line_count ? source->lines[line - 1] : NULL;
-
-	g_autofree char *shown =
-		expand_tabs(row.text ?: (source ? "(past the end of the file)" : ""));
-
+	row.text = text;
 	if (with_file)
 		mx_annotated_add(self, &row, MX_TEXT_INDENT "%s:%u. %s",
 				 mx_place_file_name(&row.place), line, shown);
@@ -219,6 +220,9 @@ MxTable *mx_annotated_finish(MxAnnotated *self, MxCodeRowKind kind)
 	}
 	for (guint i = 0; i < self->lines->len; i++)
 		put_line(self, &g_array_index(self->lines, Line, i), hot[i], zeros);
+	if (g_hash_table_size(self->missing) > MAX_NAMED_MISSING)
+		mx_analysis_warn(self->analysis, "%u source files are missing in all",
+				 g_hash_table_size(self->missing));
 
 	MxTable *table = mx_listing_finish(&self->listing);
 

@@ -31,7 +31,7 @@ typedef struct MxAnnotated MxAnnotated;
 /** Shares are of the total of @tally, which must last as long as the builder. */
 MxAnnotated *mx_annotated_new(MxCall *call, const MxTally *tally);
 
-/** The source that @place is in; or NULL, with one warning for each file, that says why. */
+/** The source that @place is in; or NULL, with a warning that says why. */
 const MxSource *mx_annotated_find_source(MxAnnotated *self, MxPlace place);
 
 /** Names the file and the load object of what follows. @source is NULL if @file was not found. */

@@ -1,12 +1,15 @@
 #include "display/symbol/extents.h"
 
+#include "display/symbol/fde.h"
 #include "display/symbol/linkname.h"
 
-void mx_extents_list_functions(MxFunctions *functions, GPtrArray *symbols)
+void mx_extents_list_functions(const MxImage *image, MxFunctions *functions, GPtrArray *symbols)
 {
-	const MxRanges *ranges = mx_symtab_ranges(mx_functions_symtab(functions));
+	const MxRanges *named = mx_symtab_ranges(mx_functions_symtab(functions));
+	g_autoptr(MxRanges) ranges = mx_fde_ranges(image);
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
+	mx_ranges_sort(g_array_append_vals(ranges, named->data, named->len));
 	for (guint i = 0; i < ranges->len; i++) {
 		uint64_t address = mx_ranges_at(ranges, i)->start;
 		const MxSymbol *symbol = mx_functions_find(functions, address);
@@ -43,6 +46,7 @@ void mx_extents_find(const MxImage *image, MxFunctions *functions, const MxSymbo
 
 		if (g_hash_table_add(seen, GSIZE_TO_POINTER(entry->address)) &&
 		    mx_functions_find(functions, entry->address) == symbol)
-			add_extent(image, entry->name + mx_link_name_parse(entry->name).length, entry->address, entry->size, extents);
+			add_extent(image, entry->name + mx_link_name_parse(entry->name).length,
+				   entry->address, entry->size, extents);
 	}
 }

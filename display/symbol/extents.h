@@ -4,7 +4,7 @@
 #include "display/symbol/functions.h"
 
 /** As mx_module_functions(). */
-void mx_extents_list_functions(MxFunctions *functions, GPtrArray *symbols);
+void mx_extents_list_functions(const MxImage *image, MxFunctions *functions, GPtrArray *symbols);
 
 /** As mx_module_extents(), for the @functions of @image. */
 void mx_extents_find(const MxImage *image, MxFunctions *functions, const MxSymbol *symbol,

@@ -108,7 +108,7 @@ const MxSymbol *mx_module_whole(MxModule *module)
 void mx_module_functions(MxModule *module, GPtrArray *symbols)
 {
 	if (open_files(module))
-		mx_extents_list_functions(module->functions, symbols);
+		mx_extents_list_functions(module->image, module->functions, symbols);
 }
 
 void mx_module_extents(MxModule *module, const MxSymbol *symbol, GArray *extents)

@@ -47,7 +47,7 @@ Dwarf *mx_module_dwarf(MxModule *module);
 /** The function that stands for the whole module, such as "<libc.so.6>". */
 const MxSymbol *mx_module_whole(MxModule *module);
 
-/** Appends to @symbols each function of the symbol table once, in order of address. */
+/** Appends to @symbols each function of the symbol and unwind tables once, in order of address. */
 void mx_module_functions(MxModule *module, GPtrArray *symbols);
 
 /** Appends to @extents the MxExtent of each part of @symbol that the file holds, its own first. */

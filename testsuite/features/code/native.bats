@@ -62,7 +62,7 @@ load code
 	yields '.rows[] | select(.line == (3, 4)) | [.kind, .hot, .text, .["e.totalcpu"]]' \
 		-source walk a.er <<-'END'
 			["source",false,"{",null]
-			["source",true,"\tif (depth)",0.035]
+			["source",true,"        if (depth)",0.035]
 		END
 }
 
@@ -185,7 +185,7 @@ load code
 	contains "$output" 'xor    %eax, %eax'
 	lacks "$output" push
 	contains "$(mx display src -disasm walk.c 1 walk.so)" push
-	equal "$(mx display src -func -printmode json walk.so | jq -c '[.rows[] | [.name, .size]]')" \
+	equal "$(mx display src -func -printmode json walk.so | jq -c '[.rows[] | [.name, .size]][-2:]')" \
 		'[["leaf",3],["walk",34]]'
 	mkdir moved
 	mv walk.c moved
@@ -196,6 +196,8 @@ load code
 	refuses 'no option of mx display src' src -calltree walk.so
 	refuses 'name a program or a library' src -func
 	refuses 'walk.s' src walk.s
+	cc -s -x c -o bare - <<<'int main(void) { return 4242; }'
+	contains "$(mx display src -disasm all bare)" "\$0x1092, %eax"
 	cc -c walk.s
 	refuses 'is not linked' src walk.o
 }
