@@ -53,7 +53,7 @@ static bool set_visibility(MxCall *call, GError **error)
 	const MxCommand mx_command_##word = {                                                      \
 		.name = #word,                                                                     \
 		.usage = "all|OBJECT,...",                                                         \
-		.help = text,                                                                      \
+		.help = (text),                                                                    \
 		.required = 1,                                                                     \
 		.flags = MX_COMMAND_REST | MX_COMMAND_SETTING,                                     \
 		.generation = 2,                                                                   \

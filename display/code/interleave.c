@@ -3,7 +3,7 @@
 #include <inttypes.h>
 
 #include "display/code/outline.h"
-#include "display/code/pc.h"
+#include "display/code/pcname.h"
 
 /* How many lines that were passed over, such as comments, are shown before one with code. */
 #define CONTEXT_LINES 5

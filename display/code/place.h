@@ -40,14 +40,14 @@ MxView *mx_places_view(MxPlaces *places);
 /** The same with the other choice for Cython. NULL if no view has shown any such place. */
 MxView *mx_places_other_view(MxPlaces *places);
 
-/** The place in Cython's source that @place was generated from, or else @place. */
-uint32_t mx_place_origin(MxPlaces *places, uint32_t place);
+/** The place in Cython's source that the place @index was generated from, or else @index. */
+uint32_t mx_place_origin(MxPlaces *places, uint32_t index);
 
 /** Sets *@place to the innermost one that the current view mode shows of the recorded @stack. */
 bool mx_places_leaf(MxPlaces *places, uint32_t stack, uint32_t *place, GError **error);
 
 /** Such as `spin, line 12 in "split.c"`, under the current settings. Free with g_free(). */
-char *mx_place_name(const MxPlaces *places, uint32_t place);
+char *mx_place_name(const MxPlaces *places, uint32_t index);
 
 /** The last part of the name of its file. */
 const char *mx_place_file_name(const MxPlace *place);

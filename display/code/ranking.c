@@ -1,5 +1,5 @@
 /* The reports that rank lines and instructions. */
-#include "display/code/pc.h"
+#include "display/code/pcname.h"
 #include "display/report/listing.h"
 
 /** Says what a report ranks. */

@@ -1,24 +1,17 @@
 /* The report `source`. */
 #include "display/code/annotated.h"
 #include "display/code/body.h"
+#include "display/code/measure.h"
 #include "display/code/outline.h"
 #include "display/code/subject.h"
-#include "display/compare/sides.h"
-
-/* The metrics of a view by line, whichever function runs there. */
-typedef struct {
-	GArray *places; /* uint32_t: all that the view has */
-	MxTally *tally;
-	MxFlat *flat; /* its classes are places: see class_of() */
-} Measure;
 
 typedef struct {
 	MxAnalysis *analysis;
 	MxPlaces *places;
 	const MxSubject *subject;
 	GArray *declarations; /* MxPlace, of the subject's functions */
-	Measure compiled;
-	Measure origins; /* for Cython's sources, if there are any */
+	MxLineMeasure compiled;
+	MxLineMeasure origins; /* for Cython's sources, if there are any */
 	MxAnnotated *table;
 	GHashTable *files; /* that have been listed */
 } Listing;
@@ -36,61 +29,16 @@ typedef struct {
 
 static void clear_listing(Listing *self)
 {
-	Measure *measures[] = { &self->compiled, &self->origins };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(measures); i++) {
-		g_clear_pointer(&measures[i]->places, g_array_unref);
-		mx_tally_free(measures[i]->tally);
-		mx_flat_free(measures[i]->flat);
-	}
+	mx_line_measure_clear(&self->compiled);
+	mx_line_measure_clear(&self->origins);
 	g_hash_table_unref(self->files);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
 
-static MxPlace place_at(const Listing *self, const Measure *measure, guint index)
+static MxPlace place_at(const Listing *self, const MxLineMeasure *measure, guint index)
 {
 	return mx_place(self->places, g_array_index(measure->places, uint32_t, index));
-}
-
-static uint32_t class_of(MxPlaces *places, MxPlace place)
-{
-	if (place.line)
-		place.function = MX_FUNCTION_TOTAL;
-	return mx_place_intern(places, place);
-}
-
-static bool measure_view(Listing *self, MxView *view, Measure *measure, GError **error)
-{
-	measure->places = mx_places_sampled(self->analysis, view, error);
-	measure->tally = measure->places ? mx_query_view(self->analysis, view, error) : NULL;
-	if (!measure->tally)
-		return false;
-
-	uint32_t count = mx_places_count(self->places);
-	g_autofree uint32_t *classes = g_new(uint32_t, count);
-
-	for (uint32_t i = 0; i < count; i++)
-		classes[i] = class_of(self->places, mx_place(self->places, i));
-	measure->flat = mx_tally_flatten(measure->tally, classes, mx_places_count(self->places));
-	return true;
-}
-
-/* The lines of generated C don't match from one build to the next, so sides leave them out. */
-static bool measure_views(Listing *self, GError **error)
-{
-	if (!measure_view(self, mx_places_view(self->places), &self->compiled, error))
-		return false;
-
-	MxView *other =
-		mx_sides_are_groups(self->analysis) ? NULL : mx_places_other_view(self->places);
-
-	if (other && self->analysis->mode == MX_VIEW_USER) {
-		self->origins = self->compiled;
-		self->compiled = (Measure){ 0 };
-		return measure_view(self, other, &self->compiled, error);
-	}
-	return !other || measure_view(self, other, &self->origins, error);
 }
 
 static void add_mark(GArray *marks, Mark mark)
@@ -136,7 +84,7 @@ static int compare_functions(const void *a, const void *b)
 }
 
 /* The marks of the file of @start. Widens [*@first, *@last] to the subject's lines. */
-static GArray *find_marks(Listing *self, const Measure *measure, MxPlace start,
+static GArray *find_marks(Listing *self, const MxLineMeasure *measure, MxPlace start,
 			  const MxSource *source, uint32_t *first, uint32_t *last)
 {
 	GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
@@ -153,7 +101,7 @@ static GArray *find_marks(Listing *self, const Measure *measure, MxPlace start,
 		note_first_line(firsts, place);
 		if (is_sampled)
 			add_mark(marks,
-				 (Mark){ place.line, SAMPLED, class_of(self->places, place) });
+				 (Mark){ place.line, SAMPLED, mx_line_class(self->places, place) });
 		if (mx_subject_has_place(self->subject, &place)) {
 			*first = MIN(*first, place.line);
 			*last = MAX(*last, place.line);
@@ -173,7 +121,7 @@ static GArray *find_marks(Listing *self, const Measure *measure, MxPlace start,
 }
 
 /* Adds the rows of @place's line, and returns the first mark that is after it. */
-static const Mark *add_line(Listing *self, const Measure *measure, const MxSource *source,
+static const Mark *add_line(Listing *self, const MxLineMeasure *measure, const MxSource *source,
 			    MxPlace place, const Mark *mark, const Mark *end)
 {
 	MxCodeRow row = { .place = place };
@@ -196,7 +144,7 @@ static const Mark *add_line(Listing *self, const Measure *measure, const MxSourc
 }
 
 /* Where the file has no text, only lines with marks are shown. */
-static void add_file(Listing *self, const Measure *measure, MxPlace start, bool whole)
+static void add_file(Listing *self, const MxLineMeasure *measure, MxPlace start, bool whole)
 {
 	if (!start.line || !g_hash_table_add(self->files, (void *)start.file))
 		return;
@@ -218,7 +166,7 @@ static void add_file(Listing *self, const Measure *measure, MxPlace start, bool 
 	}
 }
 
-static void add_sampled_files(Listing *self, const Measure *measure)
+static void add_sampled_files(Listing *self, const MxLineMeasure *measure)
 {
 	for (guint i = 0; i < measure->places->len; i++) {
 		MxPlace place = place_at(self, measure, i);
@@ -227,21 +175,6 @@ static void add_sampled_files(Listing *self, const Measure *measure)
 			add_file(self, measure, place,
 				 self->subject->file || !g_hash_table_size(self->files));
 	}
-}
-
-/* Leaves among the places of the origins only those in files that were not compiled. */
-static void keep_origins(Listing *self)
-{
-	g_autoptr(GHashTable) compiled = g_hash_table_new(NULL, NULL);
-	uint32_t *places = (uint32_t *)self->origins.places->data;
-	guint kept = 0;
-
-	for (guint i = 0; i < self->compiled.places->len; i++)
-		g_hash_table_add(compiled, (void *)place_at(self, &self->compiled, i).file);
-	for (guint i = 0; i < self->origins.places->len; i++)
-		if (!g_hash_table_contains(compiled, mx_place(self->places, places[i]).file))
-			places[kept++] = places[i];
-	g_array_set_size(self->origins.places, kept);
 }
 
 /* With these, the rows of a function add up to its time. */
@@ -269,17 +202,16 @@ static void add_lineless(Listing *self)
 
 static void add_files(Listing *self)
 {
-	if (self->origins.places) {
-		keep_origins(self);
+	if (self->origins.places)
 		add_sampled_files(self, &self->origins);
-	}
+
 	bool has_origins = g_hash_table_size(self->files);
 
 	for (guint i = 0; i < self->declarations->len; i++) {
 		MxPlace place = g_array_index(self->declarations, MxPlace, i);
 
 		if (mx_subject_has_place(self->subject, &place))
-			add_file(self, &self->compiled, place, !has_origins);
+			add_file(self, &self->compiled, place, self->subject->file || !has_origins);
 	}
 	add_sampled_files(self, &self->compiled);
 	add_lineless(self);
@@ -306,7 +238,7 @@ MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **err
 		.files = g_hash_table_new(NULL, NULL),
 	};
 
-	if (!measure_views(&self, error))
+	if (!mx_measure_lines(call->analysis, &self.compiled, &self.origins, error))
 		return NULL;
 	for (guint i = 0; i < subject->functions->len; i++) {
 		MxPlace place = mx_declaration_place(

@@ -26,9 +26,6 @@ static const char *const settings[] = {
 
 static bool take_option(char ***words, MxStatement *statement, GError **error)
 {
-	if (***words != '-')
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "'%s' is no option, and the object comes last", **words);
 	if (!mx_statement_take(statement, words, error))
 		return false;
 	if (g_strv_contains(settings, statement->command->name))
@@ -53,15 +50,15 @@ static bool read_options(char **words, GArray *statements)
 
 		if (!*words)
 			words = fallback;
-
+		if (**words != '-') {
+			mx_message("'%s' is no option, and the object comes last", *words);
+			return false;
+		}
 		bool taken = take_option(&words, &statement, &error);
 
 		g_array_append_val(statements, statement);
-		if (!taken && statement.text)
-			mx_message_failure(NULL, &statement, error);
-		else if (!taken)
-			mx_message("%s", error->message);
-		if (!taken)
+		mx_message_failure(NULL, &statement, error);
+		if (!taken || !statement.command)
 			return false;
 		has_report |= statement.command->report != NULL;
 	}
@@ -73,12 +70,13 @@ static MxAnalysis *open_object(const char *path, GError **error)
 	g_autoptr(MxImage) image = mx_image_open(path, error);
 	g_autofree char *absolute = realpath(path, NULL);
 
-	if (image && (!absolute || !image->segments->len))
+	if (!image)
+		return NULL;
+	if (!absolute || !image->segments->len) {
 		mx_fail(error, MX_ERROR_UNSUPPORTED,
 			"%s is not linked: name a program or a library", path);
-	if (*error)
 		return NULL;
-
+	}
 	MxProfile *profile = mx_profile_new_blank();
 	MxObjectRecord record = {
 		.path = absolute,

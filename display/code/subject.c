@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "display/compare/align.h"
+#include "display/code/measure.h"
 #include "display/shell/lookup.h"
 
 MxSubject *mx_subject_new(void)
@@ -27,7 +27,7 @@ void mx_subject_add(MxSubject *subject, uint32_t function)
 		g_array_append_val(subject->functions, function);
 }
 
-bool mx_file_is_called(const char *path, const char *name)
+static bool is_called(const char *path, const char *name)
 {
 	size_t start = strlen(path) - strlen(name);
 
@@ -37,35 +37,8 @@ bool mx_file_is_called(const char *path, const char *name)
 bool mx_subject_has_place(const MxSubject *subject, const MxPlace *place)
 {
 	return subject->file
-		       ? mx_file_is_called(place->file, subject->file)
+		       ? is_called(place->file, subject->file)
 		       : g_hash_table_contains(subject->set, GUINT_TO_POINTER(place->function));
-}
-
-GArray *mx_places_sampled(MxAnalysis *analysis, MxView *view, GError **error)
-{
-	const GPtrArray *threads = analysis->profile->threads;
-
-	for (guint i = 0; i < threads->len; i++) {
-		const MxThread *thread = threads->pdata[i];
-
-		for (size_t j = 0; j < thread->sample_count; j++)
-			if (!mx_may_continue(analysis->interrupt, error) ||
-			    !mx_view_map(view, thread->samples[j].stack, error))
-				return NULL;
-	}
-	const MxTree *tree = mx_view_tree(view);
-	g_autofree bool *seen = g_new0(bool, mx_places_count(mx_places(analysis)));
-	GArray *places = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-
-	for (uint32_t i = 1; i < tree->count; i++) {
-		uint32_t place = tree->nodes[i].item;
-
-		if (!seen[place])
-			g_array_append_vals(places,
-					    &(uint32_t){ mx_align_item(analysis, view, place) }, 1);
-		seen[place] = true;
-	}
-	return places;
 }
 
 /* Assemblers say where a function's instructions came from, but not where it is declared. */

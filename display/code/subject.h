@@ -21,12 +21,6 @@ bool mx_subject_has_place(const MxSubject *subject, const MxPlace *place);
 void mx_subject_free(MxSubject *subject);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxSubject, mx_subject_free)
 
-/** Whether @name is @path, or its last parts. */
-bool mx_file_is_called(const char *path, const char *name);
-
-/** The distinct places (uint32_t) in @view of all samples, as its tallies have them. */
-GArray *mx_places_sampled(MxAnalysis *analysis, MxView *view, GError **error);
-
 /** The place that declares the native @function. It has no line for any other. */
 MxPlace mx_declaration_place(MxAnalysis *analysis, uint32_t function);
 

@@ -12,7 +12,7 @@ assemble() {
 
 # chain TIME_MS WEIGHT_MS FRAME...: describes a sample. A FRAME is "TYPE OWNER OFFSET SCOPE".
 chain() {
-	local frame back=$((RECORD + 1))
+	local frame back=$((${RECORD:=0} + 1))
 	for frame in "${@:3}"; do
 		echo "raw stacks frame $((++RECORD)) $frame"
 		echo "raw stacks stack $RECORD $back $RECORD"
@@ -23,7 +23,7 @@ chain() {
 
 # sampled NAME: standard input has lines "TIME_MS WEIGHT_MS LABEL...", of walk.so and root first.
 sampled() {
-	local RECORD=0 time weight labels label frames symbols
+	local time weight labels label frames symbols
 	symbols=$(nm walk.so)
 	{
 		echo 'process 1 walk'

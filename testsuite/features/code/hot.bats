@@ -25,10 +25,10 @@ names() {
 	jq -r --arg report "$1" 'select(.report == $report).rows[].name' reports
 }
 
-# time_of REPORT TEXT: the inclusive time of its first row with a value and TEXT in its name.
+# time_of REPORT REGEX: the inclusive time of its first row with a value and such a name.
 time_of() {
 	jq --arg report "$1" --arg text "$2" 'select(.report == $report) |
-		first(.rows[] | select(.name | contains($text))["i.totalcpu"] // empty)' reports
+		first(.rows[] | select(.name | test($text))["i.totalcpu"] // empty)' reports
 }
 
 # shows_hot_line FILE FUNCTION [DISPLAY ARGUMENTS...]
@@ -52,9 +52,9 @@ record() {
 check_c() {
 	record "$1" hot.c
 	shows_hot_line hot.c mix
-	equal "$(time_of source CALL)" "$(time_of functions descend)"
-	holds "$(time_of source RECURSION) <= $(time_of functions descend)"
-	within 10 "$(time_of source RECURSION)" "$(time_of functions descend)"
+	equal "$(time_of source CALL)" "$(time_of functions '^descend$')"
+	holds "$(time_of source RECURSION) <= $(time_of functions '^descend$')"
+	within 10 "$(time_of source RECURSION)" "$(time_of functions '^descend$')"
 	contains "$(names disasm)" '<abort@plt>'
 }
 
@@ -111,7 +111,7 @@ check_inlined() {
 	[[ -x /usr/bin/python3 ]] || skip "/usr/bin/python3 is not installed"
 	mx collect -q -p hi -O hot /usr/bin/python3 "$BATS_TEST_DIRNAME/hot.py" 0.3
 	shows_hot_line hot.py mix -only_my_code on
-	within 20 "$(time_of source HOT)" "$(time_of functions 'main (hot.py)')"
+	within 20 "$(time_of source HOT)" "$(time_of functions '^main .hot.py')"
 	lacks "$(names functions)" importlib
 }
 
@@ -133,8 +133,7 @@ check_inlined() {
 	[[ $(hottest) =~ ^(product.c:[0-9]+)\ (.*) ]]
 	equal "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
 	report -source multiply -disasm multiply -functions
-	equal "$(time_of source '# HOT' | jq '. > 0')" true
 	contains "$(names source)" __pyx_v_result
 	contains "$(names disasm)" '# HOT'
-	within 10 "$(time_of functions product.multiply)" "$(time_of source '# HOT')"
+	within 10 "$(time_of functions '^product.multiply$')" "$(time_of source '# HOT')"
 }

@@ -7,7 +7,6 @@ load code
 
 # A.outer is interpreted, and then compiled with A.inner inlined and a call of a stub.
 java_experiment() {
-	local RECORD=0
 	mkdir -p p
 	printf '%s\n' 'class A {' 'void outer() {' 'inner();' '}' 'void inner() {' 'work++;' '}}' >p/A.java
 	touch -d @0 p/A.java
@@ -90,7 +89,6 @@ java_experiment() {
 }
 
 @test "Python has lines and bytecode offsets, and its library is not my code" {
-	local RECORD=0
 	printf '%s\n' '@cached' 'def f():' '    json.dumps(1)' >app.py
 	touch -d @0 app.py
 	{

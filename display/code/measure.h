@@ -1,0 +1,26 @@
+/* Measures source lines, whichever functions run on them. */
+#pragma once
+
+#include "display/code/place.h"
+#include "display/model/tally.h"
+
+typedef struct {
+	GArray *places; /* uint32_t: those of all samples, whatever is selected */
+	MxTally *tally;
+	MxFlat *flat; /* by mx_line_class() */
+} MxLineMeasure;
+
+/** The distinct places (uint32_t) in @view of all samples, as its tallies have them. */
+GArray *mx_places_sampled(MxAnalysis *analysis, MxView *view, GError **error);
+
+/** The one place that stands for all on the line of @place. One without a line is its own. */
+uint32_t mx_line_class(MxPlaces *places, MxPlace place);
+
+/**
+ * Fills the zeroed @compiled, and if Cython generated any of those lines, @origins for its sources.
+ * The caller clears both, also after a failure.
+ */
+bool mx_measure_lines(MxAnalysis *analysis, MxLineMeasure *compiled, MxLineMeasure *origins,
+		      GError **error);
+
+void mx_line_measure_clear(MxLineMeasure *measure);
