@@ -35,22 +35,6 @@ static void close_file(File *file)
 	mx_inflated_free(file->sections);
 }
 
-static MxImage *locate_shared(const MxImage *image, const GElf_Shdr *link_section,
-			      const MxObjectRecord *object, const char *experiment)
-{
-	MxCursor bytes;
-	const char *link;
-
-	if (!mx_image_bytes_in_file(image, link_section->sh_offset, link_section->sh_size,
-				    &bytes) ||
-	    !mx_cursor_string(&bytes, &link))
-		return NULL;
-
-	g_autofree char *build_id = mx_build_id_text(bytes.at, mx_cursor_left(&bytes));
-
-	return mx_locate_shared_debug_file(object, experiment, link, build_id);
-}
-
 MxDebugInfo *mx_debug_info_open(const MxImage *image, const MxObjectRecord *object,
 				const char *experiment)
 {
@@ -59,7 +43,7 @@ MxDebugInfo *mx_debug_info_open(const MxImage *image, const MxObjectRecord *obje
 
 	/* Without the shared file, names are missing, and libdw would open the link unchecked. */
 	if (mx_image_section(image, ".gnu_debugaltlink", &link)) {
-		info->shared_image = locate_shared(image, &link, object, experiment);
+		info->shared_image = mx_locate_shared_of(image, object, experiment);
 		if (!info->shared_image || !open_file(&info->shared, info->shared_image))
 			return NULL;
 	}

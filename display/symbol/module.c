@@ -126,6 +126,7 @@ static bool open_dwarf(MxModule *module)
 						module->experiment);
 	if (!module->debug_info)
 		return false;
+	mx_names_use_dwarf(module->names, mx_debug_info_dwarf(module->debug_info));
 	module->units = mx_unit_map_new(mx_debug_info_dwarf(module->debug_info));
 	module->inlines = mx_inlines_new(module->units, module->functions, module->names);
 	return true;
