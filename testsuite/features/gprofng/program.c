@@ -3,7 +3,7 @@
 
 FUNCTION void leaf(void)
 {
-	BURN(0.35)
+	BURN(0.35);
 }
 
 FUNCTION void middle(void)
