@@ -99,21 +99,28 @@ MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode)
 	return analysis->views[mode];
 }
 
-MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error)
+bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **error)
 {
-	MxView *view = mx_analysis_view(analysis, mode);
 	const GPtrArray *threads = analysis->profile->threads;
 
-	for (guint i = 0; !analysis->complete[mode] && i < threads->len; i++) {
+	for (guint i = 0; i < threads->len; i++) {
 		const MxThread *thread = threads->pdata[i];
 
 		for (size_t j = 0; j < thread->sample_count; j++)
 			if (!mx_may_continue(analysis->interrupt, error) ||
 			    !mx_view_map(view, thread->samples[j].stack, error))
-				return NULL;
+				return false;
 	}
-	analysis->complete[mode] = true;
-	return view;
+	return true;
+}
+
+MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error)
+{
+	MxView *view = mx_analysis_view(analysis, mode);
+
+	if (!analysis->complete[mode])
+		analysis->complete[mode] = mx_analysis_fill_view(analysis, view, error);
+	return analysis->complete[mode] ? view : NULL;
 }
 
 char *mx_analysis_function_name(const MxAnalysis *analysis, uint32_t function)

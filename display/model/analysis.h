@@ -89,7 +89,10 @@ void mx_analysis_take_sides_in_turn(MxAnalysis *analysis);
 
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode);
 
-/** The view with the stack of every sample mapped, so that its tree no longer grows. */
+/** Maps the stack of every sample in @view, so that its tree no longer grows. */
+bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **error);
+
+/** The view of @mode, filled. */
 MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error);
 
 /** The name of @function under the current settings. Free with g_free(). */

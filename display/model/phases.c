@@ -196,20 +196,27 @@ static GArray *divide(MxAnalysis *analysis, MxView *view, const uint8_t *tiers,
 bool mx_phases_find(MxAnalysis *analysis, GError **error)
 {
 	const GPtrArray *experiments = analysis->profile->experiments;
-	MxView *view = mx_analysis_complete_view(analysis, MX_VIEW_USER, error);
 	g_autofree uint8_t *tiers = NULL;
+	MxView *view = NULL;
+	bool found = true;
 
-	for (guint i = 0; view && i < experiments->len; i++) {
+	for (guint i = 0; found && i < experiments->len; i++) {
 		MxExperiment *experiment = experiments->pdata[i];
 
 		if (experiment->phases)
 			continue;
-		tiers = tiers ?: group_tiers(analysis);
-		experiment->phases = divide(analysis, view, tiers, experiment, error);
-		if (!experiment->phases)
-			return false;
+		/* The analysis's own view would make phases depend on what the user has hidden. */
+		if (!view) {
+			view = mx_view_new(analysis->profile, analysis->roles, MX_VIEW_USER);
+			tiers = group_tiers(analysis);
+			found = mx_analysis_fill_view(analysis, view, error);
+		}
+		experiment->phases =
+			found ? divide(analysis, view, tiers, experiment, error) : NULL;
+		found = experiment->phases;
 	}
-	return view;
+	g_clear_pointer(&view, mx_view_free);
+	return found;
 }
 
 GArray *mx_phase_spans(MxAnalysis *analysis, GError **error)

@@ -196,28 +196,3 @@ MxTally *mx_query_paths(MxAnalysis *analysis, MxPathFunc path_of, void *context,
 	start_sums(&sums, analysis, 1);
 	return scan_sides(&sums, analysis, sum_by_path, error) ? finish_sums(&sums, paths) : NULL;
 }
-
-typedef struct {
-	MxAnalysis *analysis;
-	const MxKey *const *keys;
-	size_t count;
-} KeyChain;
-
-static uint32_t path_of_keys(const MxThread *thread, const MxSample *sample, MxTree *paths,
-			     void *context, G_GNUC_UNUSED GError **error)
-{
-	const KeyChain *chain = context;
-	uint32_t path = 0;
-
-	for (size_t i = 0; i < chain->count; i++)
-		path = mx_tree_child(paths, path,
-				     mx_align_value(chain->analysis, chain->keys[i],
-						    chain->keys[i]->value(thread, sample)));
-	return path;
-}
-
-MxTally *mx_query_group(MxAnalysis *analysis, const MxKey *const *keys, size_t count,
-			GError **error)
-{
-	return mx_query_paths(analysis, path_of_keys, &(KeyChain){ analysis, keys, count }, error);
-}

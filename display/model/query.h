@@ -21,10 +21,6 @@ typedef uint32_t (*MxPathFunc)(const MxThread *thread, const MxSample *sample, M
 /** By any path of items. */
 MxTally *mx_query_paths(MxAnalysis *analysis, MxPathFunc path_of, void *context, GError **error);
 
-/** By a chain of @count keys. The items at depth N are values of the Nth key. */
-MxTally *mx_query_group(MxAnalysis *analysis, const MxKey *const *keys, size_t count,
-			GError **error);
-
 /** The class of @sample. It is left out if that is too large. */
 typedef size_t (*MxClassifier)(const MxThread *thread, const MxSample *sample, void *context);
 

@@ -15,6 +15,7 @@ typedef struct {
 	size_t index;
 	const MxColumn *column;
 	size_t value_width; /* 0 if the value is not shown */
+	bool has_marks;     /* which take a further character */
 	size_t start;
 	GPtrArray *headings; /* its lines */
 } Field;
@@ -93,12 +94,13 @@ static GArray *place_fields(const MxTable *table)
 			g_ptr_array_add(field.headings, g_strdup(field.column->heading));
 		} else {
 			field.value_width = measure_values(table, i);
+			field.has_marks = mx_table_has_marks(table, i);
 
 			size_t percent =
 				field.column->percent ? PERCENT_WIDTH + !!field.value_width : 0;
 
-			start += wrap_heading(&field, field.value_width + field.column->compared +
-							      percent) +
+			start += wrap_heading(&field,
+					      field.value_width + field.has_marks + percent) +
 				 GAP;
 		}
 		g_array_append_val(fields, field);
@@ -110,7 +112,7 @@ static GArray *place_fields(const MxTable *table)
 static void append_pair(GString *line, const Field *field, const char *value, const char *percent,
 			bool marked)
 {
-	const char *mark = marked ? "*" : field->column->compared ? " " : "";
+	const char *mark = marked ? "*" : field->has_marks ? " " : "";
 
 	mx_pad_to(line, field->start);
 	if (field->value_width) {

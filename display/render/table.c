@@ -142,13 +142,18 @@ bool mx_table_is_marked(const MxTable *table, size_t row, size_t column)
 	       mx_table_cell(table, row, column + MX_PART_MARK).number;
 }
 
-const char *mx_table_explain_marks(const MxTable *table)
+bool mx_table_has_marks(const MxTable *table, size_t column)
 {
 	for (size_t row = 0; table->sides->len && row < table->rows->len; row++)
-		for (size_t i = 0; i < table->columns->len; i++)
-			if (mx_table_is_marked(table, row, i))
-				return "* after a number: the difference exceeds sampling error "
-				       "and "
-				       "noise";
+		if (mx_table_is_marked(table, row, column))
+			return true;
+	return false;
+}
+
+const char *mx_table_explain_marks(const MxTable *table)
+{
+	for (size_t i = 0; i < table->columns->len; i++)
+		if (mx_table_has_marks(table, i))
+			return "* after a number: the difference exceeds sampling error and noise";
 	return NULL;
 }

@@ -129,6 +129,8 @@ bool mx_table_is_blank(const MxTable *table, size_t row, size_t column);
 /** Whether the cell differs significantly from the baseline's. */
 bool mx_table_is_marked(const MxTable *table, size_t row, size_t column);
 
+bool mx_table_has_marks(const MxTable *table, size_t column);
+
 /** A legend for such cells, or NULL if there are none. */
 const char *mx_table_explain_marks(const MxTable *table);
 

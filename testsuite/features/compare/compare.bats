@@ -62,6 +62,12 @@ SIDES='.rows[] | [.name, .["e.totalcpu.1"], .["e.totalcpu.2"]]'
 	END
 }
 
+@test "a column without marks is as wide as the baseline's" {
+	pair
+	run -0 mx display -compare on -metrics e.%totalcpu -limit 1 -functions a.er a.er
+	equal "${lines[-1]}" '2.000 100.00  2.000 100.00   <Total>'
+}
+
 @test "programs get each side, the difference, the ratio and the mark in every mode" {
 	pair
 	for mode in on delta ratio; do
