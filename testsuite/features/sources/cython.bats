@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Cython's functions have their own names and lines. MX_CYTHON names another Cython to try.
+# shellcheck disable=SC2154 # list sets names
 
 load ../../helpers
 load ../names/names
@@ -51,7 +52,7 @@ has_every_kind() {
 	gcc -w -O2 -g -shared -fPIC $(python3-config --includes) -o pack/matrix.so pack/matrix.c
 	echo 'from pack import matrix; matrix.product(512)' >main.py
 	mx collect -q -o ../run.er "$(python3-config --prefix)/bin/python3" main.py
-	cd ..
+	cd "$BATS_TEST_TMPDIR"
 
 	local hot shown=(-limit 2 -lines -source product -source '<module> (main.py)' run.er)
 	hot=$(grep -n 'total +=' work/pack/matrix.pyx | cut -d: -f1)
