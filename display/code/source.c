@@ -4,6 +4,7 @@
 #include "display/code/measure.h"
 #include "display/code/outline.h"
 #include "display/code/subject.h"
+#include "display/compare/sides.h"
 
 typedef struct {
 	MxAnalysis *analysis;
@@ -244,6 +245,11 @@ MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **err
 		MxPlace place = mx_declaration_place(
 			call->analysis, g_array_index(subject->functions, uint32_t, i));
 
+		/* Under compare, Cython's sources are all that is measured. */
+		if (call->analysis->mode == MX_VIEW_USER && mx_sides_are_groups(call->analysis))
+			place = mx_place(
+				self.places,
+				mx_place_origin(self.places, mx_place_intern(self.places, place)));
 		g_array_append_val(declarations, place);
 	}
 	self.table = mx_annotated_new(call, self.compiled.tally);

@@ -132,6 +132,8 @@ check_inlined() {
 	report -source product.c -viewmode expert -lines
 	[[ $(hottest) =~ ^(product.c:[0-9]+)\ (.*) ]]
 	equal "${BASH_REMATCH[1]}" "${BASH_REMATCH[2]}"
+	report -compare on -source multiply hot.er
+	equal "$(jq -r 'first(.rows[].file // empty)' reports)" product.pyx
 	report -source multiply -disasm multiply -functions
 	contains "$(names source)" __pyx_v_result
 	contains "$(names disasm)" '# HOT'
