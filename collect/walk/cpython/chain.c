@@ -136,6 +136,7 @@ static MxPyFrame parse_frame(const MxPython *python, uint64_t address, const uin
 	return (MxPyFrame){
 		.address = address,
 		.code_address = mx_py_word(python, bytes, MX_PY_FRAME_CODE) & ~REFERENCE_TAG,
+		.globals = mx_py_word(python, bytes, MX_PY_FRAME_GLOBALS),
 		.instruction = mx_py_word(python, bytes, MX_PY_FRAME_INSTRUCTION),
 		.copy = mx_py_at(python, MX_PY_FRAME_COPY)
 				? mx_py_int(python, bytes, MX_PY_FRAME_COPY)

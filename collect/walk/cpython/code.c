@@ -32,6 +32,7 @@ struct MxPyCode {
 	uint8_t *contents[PARTS];
 	char *name, *file;
 
+	uint64_t globals; /* that it last ran with */
 	unsigned agreements;
 	bool reused;      /* its address has been another's */
 	uint64_t checked; /* the pass that last found it in place */
@@ -172,11 +173,18 @@ static MxPyCode *cached(const MxPython *python, const MxPyFrame *frame)
 	return g_hash_table_lookup(python->codes, GSIZE_TO_POINTER(frame->code_address));
 }
 
+/* Other globals are the usual sign of other code, and cost nothing to see. */
+static bool can_assume(const MxPyCode *code, const MxPyFrame *frame)
+{
+	return code && is_settled(code) && code->globals == frame->globals;
+}
+
 static MxPyCode *find_code(MxPython *python, const MxPyThread *thread, size_t index)
 {
-	MxPyCode *old = cached(python, mx_py_frame(thread, index));
+	const MxPyFrame *frame = mx_py_frame(thread, index);
+	MxPyCode *old = cached(python, frame);
 
-	if (old && (is_settled(old) || is_in_place(python, old)))
+	if (can_assume(old, frame) || (old && is_in_place(python, old)))
 		return g_rc_box_acquire(old);
 
 	MxPyCode *code = read_code(python, thread, index);
@@ -231,7 +239,7 @@ void mx_py_code_resolve(MxPython *python, MxPyThread *thread)
 		const MxPyFrame *frame = mx_py_frame(thread, i);
 		const MxPyCode *code = cached(python, frame);
 
-		if (!code || !is_settled(code))
+		if (!can_assume(code, frame))
 			want_code(python, frame->code_address, code);
 	}
 	for (guint i = 0; i < thread->frames->len; i++) {
@@ -240,6 +248,7 @@ void mx_py_code_resolve(MxPython *python, MxPyThread *thread)
 		frame->code = find_code(python, thread, i);
 		if (!frame->code)
 			continue;
+		frame->code->globals = frame->globals;
 		frame->assumed = frame->code->checked != python->pass;
 		frame->position = find_position(python, frame);
 	}

@@ -25,7 +25,8 @@
 	[MX_PY_INTERPRETER_STATES] = (states), [MX_PY_INTERPRETER_MODULES] = (modules)
 
 #define UNTIL_3_10 \
-	STATE(176, 256), [MX_PY_STATE_FRAME] = 24, [MX_PY_FRAME_VALUES] = 64, \
+	STATE(176, 256), [MX_PY_STATE_FRAME] = 24, \
+	[MX_PY_FRAME_GLOBALS] = 48, [MX_PY_FRAME_VALUES] = 64, \
 	CODE(176, 112, 104, 40, 120), \
 	[MX_PY_CODE_LOCAL_COUNT] = 28, [MX_PY_CODE_CELL_ARGUMENTS] = 96, \
 	OBJECTS(16, 2, 48, 72, 0)
@@ -43,11 +44,11 @@
 
 #define WITH_GIL(keys) \
 	OBJECTS(16, 2, 40, 56, keys), [MX_PY_CODE_SERIAL] = 92, \
-	[MX_PY_VALUES_ITEMS] = 8, [MX_PY_MANAGED_DICT] = 24
+	[MX_PY_FRAME_GLOBALS] = 24, [MX_PY_VALUES_ITEMS] = 8, [MX_PY_MANAGED_DICT] = 24
 
 #define WITHOUT_GIL(kind, keys) \
 	OBJECTS(32, kind, 56, 72, keys), [MX_PY_CODE_SERIAL] = 108, \
-	[MX_PY_VALUES_ITEMS] = 8, [MX_PY_MANAGED_DICT] = 8
+	[MX_PY_FRAME_GLOBALS] = 24, [MX_PY_VALUES_ITEMS] = 8, [MX_PY_MANAGED_DICT] = 8
 
 #define PUBLISHED_STATE(next, interpreter, frame, thread) \
 	[MX_PY_STATE_NEXT] = (next), [MX_PY_STATE_INTERPRETER] = (interpreter), \
@@ -88,7 +89,7 @@ const MxPyLayout mx_py_layouts[] = {
 	  .attributes = MX_PY_ATTRIBUTES_TAGGED,
 	  .at = { RUNTIME(40, 0, 72, 944), STATE(136, 224), GIL(24, 16),
 		  [MX_PY_STATE_CFRAME] = 56, [MX_PY_STATE_ROOT_CFRAME] = 272,
-		  [MX_PY_CFRAME_FRAME] = 0, FRAME(8, 0, 56, 70),
+		  [MX_PY_CFRAME_FRAME] = 0, FRAME(8, 0, 56, 70), [MX_PY_FRAME_GLOBALS] = 24,
 		  CODE(192, 128, 112, 68, 136), [MX_PY_CODE_SERIAL] = 92,
 		  OBJECTS(16, 2, 40, 56, 880), [MX_PY_MANAGED_DICT] = 24 } },
 
@@ -97,7 +98,8 @@ const MxPyLayout mx_py_layouts[] = {
 	  .at = { RUNTIME(40, 0, 16, 888), [MX_PY_GIL_HOLDER] = 576, STATE(152, 240),
 		  [MX_PY_STATE_CFRAME] = 56, [MX_PY_STATE_ROOT_CFRAME] = 336,
 		  [MX_PY_CFRAME_FRAME] = 8, [MX_PY_CFRAME_CALLER] = 16,
-		  FRAME(48, 32, 56, 69), [MX_PY_FRAME_IS_ENTRY] = 68, CODE(184, 128, 112, 72, 136),
+		  FRAME(48, 32, 56, 69), [MX_PY_FRAME_GLOBALS] = 8, [MX_PY_FRAME_IS_ENTRY] = 68,
+		  CODE(184, 128, 112, 72, 136),
 		  OBJECTS(16, 2, 48, 72, 872), [MX_PY_MANAGED_DICT] = 24 } },
 
 	{ .minor = 10, .marker = "PyIter_Send", .lines = MX_PY_LINES_RANGES,

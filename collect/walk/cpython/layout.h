@@ -30,6 +30,7 @@ typedef enum {
 	/* PyFrameObject or _PyInterpreterFrame */
 	MX_PY_FRAME_CALLER,
 	MX_PY_FRAME_CODE,
+	MX_PY_FRAME_GLOBALS,
 	MX_PY_FRAME_INSTRUCTION,
 	MX_PY_FRAME_INDEX_UNIT, /* in bytes, if that is an index and not a pointer */
 	MX_PY_FRAME_OWNER,

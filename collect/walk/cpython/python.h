@@ -28,7 +28,7 @@ typedef struct {
 
 typedef struct {
 	uint64_t address;
-	uint64_t code_address;
+	uint64_t code_address, globals;
 	MxPyCode *code; /* holds a reference; NULL if it can't be read */
 	bool assumed;   /* that @code was still at its address */
 	uint64_t instruction;
