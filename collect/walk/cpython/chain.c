@@ -2,7 +2,9 @@
 
 /* Leaves as much room for native frames. */
 #define MAX_FRAMES (MX_MAX_STACK_DEPTH / 2)
-#define SIEVE_BITS 12
+#define SIEVE_BITS 14
+/* The evaluators of more frames than this may be beyond the copy of the stack. */
+#define MENTIONED_FRAMES 200
 /* For how many samples memory is read after it last had a frame. */
 #define PAGE_PATIENCE 8
 #define FRAME_PATIENCE 1
@@ -13,6 +15,12 @@
 enum {
 	OWNED_BY_THREAD = 0,
 	OWNED_BY_EVALUATOR = 3
+};
+
+/* Addresses at which frames have been. The bits spare most words a miss in the cache. */
+struct MxPySieve {
+	uint8_t used[(1 << SIEVE_BITS) / CHAR_BIT];
+	uint64_t addresses[1 << SIEVE_BITS];
 };
 
 typedef struct {
@@ -26,23 +34,43 @@ typedef struct {
 	const MxSnapshot *snapshot;
 } Reader;
 
-static uint64_t *sieve_slot(const MxPython *python, uint64_t address)
+static size_t sieve_hash(uint64_t address)
 {
-	return &python->frame_sieve[address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SIEVE_BITS)];
+	return address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SIEVE_BITS);
+}
+
+static void add_to_sieve(MxPySieve *sieve, uint64_t address)
+{
+	size_t hash = sieve_hash(address);
+
+	sieve->used[hash / CHAR_BIT] |= 1 << hash % CHAR_BIT;
+	sieve->addresses[hash] = address;
+}
+
+static void want_known(MxPython *python, const void *words, size_t size)
+{
+	const MxPySieve *sieve = python->sieve;
+
+	for (size_t at = 0; at + MX_WORD <= size; at += MX_WORD) {
+		uint64_t word;
+
+		memcpy(&word, (const char *)words + at, sizeof(word));
+
+		size_t hash = sieve_hash(word);
+
+		if (sieve->used[hash / CHAR_BIT] >> hash % CHAR_BIT & 1 &&
+		    sieve->addresses[hash] == word)
+			mx_copies_want(python->copies, word, python->build.frame_size);
+	}
 }
 
 /* Frames in the heap are used again and again, and each one's evaluator points to it. */
 static void want_mentioned(MxPython *python, const MxSnapshot *snapshot)
 {
-	if (!python->frame_sieve)
-		python->frame_sieve = g_new0(uint64_t, 1 << SIEVE_BITS);
-	for (size_t at = 0; at + MX_WORD <= snapshot->stack_size; at += MX_WORD) {
-		uint64_t word;
-
-		memcpy(&word, snapshot->stack + at, sizeof(word));
-		if (*sieve_slot(python, word) == word && word)
-			mx_copies_want(python->copies, word, python->build.frame_size);
-	}
+	if (!python->sieve)
+		python->sieve = g_new0(MxPySieve, 1);
+	want_known(python, snapshot->registers.value, sizeof(snapshot->registers.value));
+	want_known(python, snapshot->stack, snapshot->stack_size);
 }
 
 static gboolean want_or_drop(void *address, void *value, void *copies)
@@ -113,9 +141,11 @@ static const uint8_t *read_frame(Reader *reader, uint64_t address)
 	MxPython *python = reader->python;
 	size_t size = python->build.frame_size, offset = address % MX_PAGE_BYTES;
 
-	if (python->frame_sieve)
-		*sieve_slot(python, address) = address;
-	if (python->frame_sieve || offset + size > MX_PAGE_BYTES ||
+	if (python->sieve)
+		add_to_sieve(python->sieve, address);
+	if (python->sieve && reader->thread->frames->len < MENTIONED_FRAMES)
+		return mx_copies_get(python->copies, address, size);
+	if (python->sieve || offset + size > MX_PAGE_BYTES ||
 	    in_snapshot(reader->snapshot, address, size) ||
 	    (offset && mx_copies_has(python->copies, address)))
 		return read_piece(reader, address, size);

@@ -8,6 +8,9 @@
 #define MAX_COPIES (1 << 16)
 /* After this many stops have found it unchanged, code is compared outside them. */
 #define PROBATION 3
+/* Each time that its address is reused, it takes this many times more. */
+#define DISTRUST 8
+#define MAX_PROBATION (1 << 20)
 
 enum {
 	NAME,
@@ -33,8 +36,7 @@ struct MxPyCode {
 	char *name, *file;
 
 	uint64_t globals; /* that it last ran with */
-	unsigned agreements;
-	bool reused;      /* its address has been another's */
+	unsigned agreements, probation;
 	uint64_t checked; /* the pass that last found it in place */
 
 	GArray *copies; /* the address of each thread's bytecode, as far as known; or NULL */
@@ -131,7 +133,7 @@ static MxPyCode *read_code(MxPython *python, const MxPyThread *thread, size_t in
 
 static bool is_settled(const MxPyCode *code)
 {
-	return code->agreements >= PROBATION && !code->reused;
+	return code->agreements >= code->probation;
 }
 
 /* How many of its parts tell @code from a successor that has the same header. */
@@ -164,7 +166,7 @@ static bool is_in_place(MxPython *python, MxPyCode *code)
 			return false;
 	}
 	code->checked = python->pass;
-	code->agreements += code->agreements < PROBATION;
+	code->agreements += code->agreements < code->probation;
 	return true;
 }
 
@@ -191,7 +193,7 @@ static MxPyCode *find_code(MxPython *python, const MxPyThread *thread, size_t in
 
 	if (!code)
 		return NULL;
-	code->reused = old;
+	code->probation = old ? MIN(old->probation * DISTRUST, MAX_PROBATION) : PROBATION;
 	g_hash_table_insert(python->codes, GSIZE_TO_POINTER(code->address), code);
 	return g_rc_box_acquire(code);
 }
@@ -269,7 +271,7 @@ void mx_py_code_confirm(MxPython *python, MxPyThread *thread)
 
 		if (frame->assumed && !is_in_place(python, frame->code) &&
 		    !python->target->memory.gone) {
-			frame->code->reused = true;
+			frame->code->agreements = 0;
 			g_clear_pointer(&frame->code, mx_py_code_unref);
 		}
 	}

@@ -1,8 +1,8 @@
 /*
  * Code objects, cached by address. One may be freed and another, even with its strings, take its
  * place, so each is compared with the process in every sample that has it. That is done in the
- * stop while it is new, and for good at an address that has been reused. For the rest, nearly
- * all, it is done just after.
+ * stop while it is new, and for longer each time that its address has been reused. For the rest,
+ * nearly all, it is done just after.
  */
 #pragma once
 

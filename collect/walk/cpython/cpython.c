@@ -128,6 +128,7 @@ static bool weave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntime
 		thread->broken = true;
 	}
 	mx_py_code_confirm(python, thread);
+	mx_copies_reset(python->copies);
 	mx_py_weave(python, thread, frames, whole);
 	python->held++;
 	python->spoiled += thread->broken || lacks_code(thread);
@@ -142,6 +143,7 @@ static bool identify(MxRuntimeWalker *walker, G_GNUC_UNUSED uint64_t sp, MxRunti
 	if (!thread || !thread->state)
 		return false;
 	identity->name = mx_py_thread_name((MxPython *)walker, thread);
+	mx_copies_reset(((MxPython *)walker)->copies);
 	identity->group = g_strdup("");
 	identity->parent = g_strdup("");
 	return identity->name;
@@ -172,7 +174,7 @@ static void free_python(MxRuntimeWalker *walker)
 	mx_copies_free(python->copies);
 	g_hash_table_unref(python->states);
 	g_hash_table_unref(python->codes);
-	g_free(python->frame_sieve);
+	g_free(python->sieve);
 	g_free(python);
 }
 

@@ -6,18 +6,19 @@
 #include "collect/walk/target.h"
 
 typedef struct MxPyCode MxPyCode;
+typedef struct MxPySieve MxPySieve;
 
 typedef struct {
 	MxRuntimeWalker walker;
 	MxTarget *target;
 	MxPyBuild build;
-	MxCopies *copies;
+	MxCopies *copies; /* left empty, which saves a stop the time to do that */
 
 	uint64_t interpreter; /* the main one */
 	GHashTable *states;   /* the thread state last seen with each thread pointer */
 	GHashTable *codes;    /* MxPyCode by address */
 	uint64_t code_type;
-	uint64_t *frame_sieve; /* addresses at which frames have been, or NULL */
+	MxPySieve *sieve;      /* for frames in the heap, or NULL */
 	uint64_t thread_table; /* threading._active */
 
 	uint32_t code_id;         /* in the jitmap; 0 until a frame needs it */

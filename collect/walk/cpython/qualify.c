@@ -2,7 +2,7 @@
 
 #include "collect/walk/cpython/objects.h"
 
-#define MAX_VALUES 16
+#define MAX_VALUES 12
 #define MAX_CELLS 8
 #define MAX_CLASSES 16
 
@@ -11,7 +11,8 @@
 
 static bool runs(MxPython *python, uint64_t function, uint64_t code)
 {
-	return mx_py_read(python, function, MX_PY_FUNCTION_CODE) == code &&
+	return function % MX_WORD == 0 &&
+	       mx_py_read(python, function, MX_PY_FUNCTION_CODE) == code &&
 	       mx_py_type_is(python, mx_py_member(python, function, MX_PY_OBJECT_TYPE), "function");
 }
 
@@ -29,6 +30,16 @@ static uint64_t function_in(MxPython *python, uint64_t object, uint64_t code)
 	return 0;
 }
 
+/* Has what function_in() first looks at read with the next copies. */
+static void want_function(MxPython *python, uint64_t object)
+{
+	uint64_t body = object + mx_py_at(python, MX_PY_HEAD);
+
+	mx_copies_want(python->copies, object + mx_py_at(python, MX_PY_FUNCTION_CODE), MX_WORD);
+	mx_copies_want(python->copies, body, MX_WORD);
+	mx_copies_want(python->copies, body + MX_WORD, MX_WORD);
+}
+
 /* What Python code calls stays on its stack of values until it returns. */
 static uint64_t search_caller(MxPython *python, const MxPyFrame *caller, uint64_t code)
 {
@@ -38,6 +49,8 @@ static uint64_t search_caller(MxPython *python, const MxPyFrame *caller, uint64_
 
 	if (bytes)
 		memcpy(values, bytes, sizeof(values));
+	for (int i = 0; i < MAX_VALUES; i++)
+		want_function(python, values[i]);
 	for (int i = 0; !function && i < MAX_VALUES; i++)
 		function = function_in(python, values[i], code);
 	return function;
@@ -85,8 +98,8 @@ static uint64_t search_classes(MxPython *python, uint64_t class, uint64_t name, 
 
 	for (int i = 0; !function && i < count; i++)
 		function = search_class(
-			python, mx_py_member(python, order, MX_PY_TUPLE_ITEMS + i * (int)MX_WORD), name,
-			code);
+			python, mx_py_member(python, order, MX_PY_TUPLE_ITEMS + i * (int)MX_WORD),
+			name, code);
 	return function;
 }
 

@@ -11,7 +11,6 @@ static uint64_t find_table(MxPython *python)
 
 char *mx_py_thread_name(MxPython *python, const MxPyThread *thread)
 {
-	mx_copies_reset(python->copies);
 	if (!python->thread_table)
 		python->thread_table = find_table(python);
 
