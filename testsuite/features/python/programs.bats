@@ -1,0 +1,138 @@
+#!/usr/bin/env bats
+# Python in the shapes that it is installed and started in.
+# shellcheck disable=SC2317 # on_each_python calls each test's check
+
+load ../../helpers
+load python
+
+setup_file() {
+	find_pythons
+}
+
+needs_system_python() {
+	MX_PYTHONS=/usr/bin/python3 "$TOP/scripts/find-pythons" || skip "/usr/bin/python3 is not 3.8 or later"
+}
+
+@test "mixed.py is half Python and half zlib, for an ordinary user in a venv" {
+	needs_system_python
+	become_user
+	cp "$WORKLOADS/mixed.py" .
+	/usr/bin/python3 -m venv --without-pip --copies venv
+	as_user mx collect -q -o mixed venv/bin/python mixed.py
+	near "$(share mixed.er 'pure (mixed.py)')" 50 5
+	near "$(share mixed.er 'native (mixed.py)')" 50 5
+	export_stacks mixed.er
+	holds "$(weight user '^<module>;main;native;(.*;)?deflate') > 0.9"
+	has_no_stack user 'pure;.*deflate'
+	run -0 mx display -name mangled -functions mixed.er
+	contains "$output" "pure ($PWD/mixed.py:7)"
+}
+
+@test "99.5 % of the stacks of a real job are complete" {
+	check() {
+		mx collect -q -p 0.2 -o job "$PYTHON" "$WORKLOADS/unparse.py" 25 20
+		mx display -name short -filters 'FNAME("Py_RunMain|_PyEval_EvalFrameDefault") SOME IN MSTACK' \
+			-export folded user job.er
+		holds "$(weight user '^<module>;main;.*(unparse|dump);') > 0.2 * $(weight user .)"
+		cat user >>../job
+	}
+	on_each_python check
+	holds "$(weight ../job '<Truncated-stack>|<Unknown>') <= 0.005 * $(weight ../job .)"
+}
+
+@test "children by fork and by spawn, and subinterpreters, have their frames" {
+	check() {
+		run -3 mx collect -q -p hi -o family "$PYTHON" "$BATS_TEST_DIRNAME/family.py"
+		export_stacks family.er
+		has_stack user '^<module>;BaseProcess.start;.*;BaseProcess.run;forked;spin'
+		has_stack user '^<module>;spawn_main;.*;BaseProcess.run;spawned;spin'
+		has_stack user '^<module>;subinterpreter;(.*;)?<module>;inside;spin'
+		has_stack user '^<module>;afterwards;spin'
+	}
+	on_each_python check
+}
+
+@test "a program that embeds Python shows its own frames around Python's" {
+	check() {
+		local flags
+		read -ra flags < <("$PYTHON" -c 'import sysconfig
+print("-I{INCLUDEPY} {LIBDIR}/libpython{LDVERSION}.so -Wl,-rpath,{LIBDIR}".format(**sysconfig.get_config_vars()))')
+		[[ -e ${flags[1]} ]] || return 0
+		compile host.c -no-pie -fno-pie "${flags[@]}"
+		PYTHONHOME=${PYTHON%/bin/*} mx collect -q -p hi -o host ./host
+		export_stacks host.er
+		has_stack user ';main;run_script;<module>;ask;service[; ]'
+		has_stack user ';visitor;run_script;<module>;visit;spin'
+		has_stack user ';visitor;run_script;<module>;revisit;spin'
+		has_stack user ';main;run_script;<module>;restarted;spin'
+		embedded=yes
+	}
+	on_each_python check
+	[[ ${embedded:-} ]] || skip "no Python has a shared library"
+}
+
+@test "attaching finds the frames and the name of a thread among idle ones" {
+	check() {
+		"$PYTHON" -c 'import threading, time
+def work():
+    open("ready", "w")
+    while True: pass
+go = threading.Event()
+threading.Thread(target=lambda: (go.wait(), work()), name="oldest").start()
+for _ in range(200): threading.Thread(target=time.sleep, args=(600,)).start()
+go.set()' 3>&- 9<&- &
+		started $!
+		eventually test -e ready
+		mx collect -q -p hi -t 0.5 -o attached -P $!
+		kill $!
+		folded attached.er -name short -thread_select /oldest/ >user
+		has_stack user '^Thread._bootstrap;.*;<lambda>;work '
+	}
+	on_newest_python check
+}
+
+@test "under perf, user mode shows the interpreter and a warning says why" {
+	check() {
+		run -0 mx collect --capture perf -o perf "$PYTHON" -c 'import mixed; mixed.pure(0.2)'
+		contains "$output" 'Python frames are missing'
+		export_stacks perf.er
+		has_stack user '^_start;.*;_PyEval_EvalFrameDefault'
+		has_no_stack user 'pure|JVM'
+	}
+	on_newest_python check
+}
+
+@test "a Python that is not known gives native stacks and a warning" {
+	local case
+	for case in '0x036300f0 3.99.0: mx does not know' '0 before 3.8' '0x030c00a1 alpha or beta' \
+		'0x030c00f0 not laid out as in a standard build'; do
+		compile impostor.c "-DVERSION=${case%% *}"
+		run -0 mx collect -O impostor ./impostor
+		contains "$output" 'unknown Python'
+		contains "$output" "${case#* }"
+		contains "$(folded impostor.er)" ';main;PyEval_EvalCode;_PyEval_EvalFrameDefault'
+	done
+}
+
+@test "a JVM that Python loads keeps its frames, and so does Python" {
+	local jdk
+	jdk=$("$TOP/scripts/find-jdks" | tail -1) || true
+	[[ $jdk ]] || skip "no JDK was found"
+	check() {
+		"$jdk/bin/javac" -d . "$WORKLOADS/MxV.java"
+		compile launcher.c -shared -fPIC "-I$jdk/include" "-I$jdk/include/linux" \
+			"$(find "$jdk/" -name libjvm.so -path '*server*')"
+		LD_LIBRARY_PATH=$(dirname "$(find "$jdk/" -name libjvm.so -path '*server*')") \
+			mx collect -q -p hi -o both "$PYTHON" -c 'import busy, ctypes
+ctypes.CDLL("./launcher").run_java()
+def afterwards(): busy.spin()
+afterwards()'
+		export_stacks both.er
+		has_stack user '^MxV.main;MxV.multiply'
+		has_stack user '^<module>;afterwards;spin'
+		has_stack expert ';<module>;.*;run_java;.*;MxV.main;MxV.multiply'
+		run -0 mx display -compilations -warmup both.er
+		contains "$output" MxV.oneCell
+	}
+	on_newest_python check
+}
