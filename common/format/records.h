@@ -116,7 +116,7 @@ typedef enum {
 	/* These two are known only by @name, and their frames are recorded by address. */
 	MX_CODE_NAMED,    /* it was made at @time */
 	MX_CODE_LISTED,   /* it was not listed at @time, but may have been there */
-	MX_CODE_BYTECODE, /* its frames are not physical: the native frame that calls them runs them
+	MX_CODE_BYTECODE, /* its frames are not physical: the native frame after them runs them
 			   */
 } MxCodeType;
 

@@ -135,6 +135,8 @@ void mx_py_weave(MxPython *python, const MxPyThread *thread, MxFrames *frames, b
 		g_memdup2(frames->frames + frames->depth, count * sizeof(MxFrame));
 
 	for (guint i = 0; i <= count; i++) {
+		if (i < count)
+			frames->frames[frames->depth++] = native[i];
 		for (; next < thread->frames->len && (hosts[next] <= i || hosts[next] == NO_HOST);
 		     next++) {
 			const MxPyFrame *frame = mx_py_frame(thread, next);
@@ -145,7 +147,5 @@ void mx_py_weave(MxPython *python, const MxPyThread *thread, MxFrames *frames, b
 			frames->frames[frames->depth++] = recorded_frame(python, frame);
 			room--;
 		}
-		if (i < count)
-			frames->frames[frames->depth++] = native[i];
 	}
 }

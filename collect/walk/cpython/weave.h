@@ -1,4 +1,7 @@
-/* Puts each Python frame between the native frame of the evaluator that runs it and its callees. */
+/*
+ * Makes Python frames the callers of the native frame of the evaluator that runs them. So they come
+ * before what is inlined into that, and stacks that differ only in its pc share them.
+ */
 #pragma once
 
 #include "collect/walk/cpython/python.h"

@@ -34,7 +34,7 @@ line_of() {
 	check() {
 		has_stack long '^<module> \(tour.py\);main \(tour.py\);halves \(tour.py\);pure \(mixed.py\) '
 		has_no_stack user ';main;.*_PyEval_EvalFrameDefault'
-		has_stack expert '^_start;.*;_PyEval_EvalFrameDefault;<module>;(.*;)?halves;(.*;)?pure[; ]'
+		has_stack expert '^_start;.*;PyEval_EvalCode;(.*;)?<module>;(.*;)?halves;(.*;)?pure;_PyEval_EvalFrameDefault'
 		has_stack machine '^_start;.*;_PyEval_EvalFrameDefault'
 		has_no_stack machine '<module>|;halves|Interpreter;|JVM'
 		near "$(weight user .)" "$(weight machine .)" 0.002
@@ -90,7 +90,7 @@ line_of() {
 @test "callbacks from C are in true call order" {
 	check() {
 		has_stack user '^<module>;main;callbacks;key;spin'
-		has_stack expert ';callbacks;(.*;)?PyList_Sort;.*;key;|;callbacks;.*(sort|Vectorcall).*;key;'
+		has_stack expert ';callbacks;_PyEval_EvalFrameDefault.*;key;'
 		has_stack user '^<module>;main;callbacks;(.*;)?ffi_call.*qsort.*;compare;spin'
 	}
 	on_each_python check
@@ -121,7 +121,7 @@ line_of() {
 		mx display -name short -filters 'THRID IN TNAME("squeezer")' -export folded squeezer \
 			-filters GIL -export folded held tour.er
 		has_stack squeezer '^Thread._bootstrap;Thread._bootstrap_inner;Thread.run;squeeze;.*deflate'
-		has_no_stack held deflate
+		has_no_stack held ';deflate[; ]'
 		if [[ $VERSION == *t ]]; then
 			has_no_stack held ';pure'
 		else

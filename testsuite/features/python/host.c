@@ -6,7 +6,7 @@
 
 __attribute__((noinline)) static PyObject *service(PyObject *module, PyObject *none)
 {
-	burn(0.05);
+	BURN(0.05);
 	Py_RETURN_NONE;
 }
 
@@ -22,7 +22,7 @@ __attribute__((noinline)) static void run_script(const char *text)
 
 static void *visitor(void *unused)
 {
-	burn(0.02);
+	BURN(0.02);
 	run_script("def visit(): busy.spin()\nvisit()");
 	run_script("def revisit(): busy.spin()\nrevisit()");
 	return NULL;

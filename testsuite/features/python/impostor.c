@@ -6,7 +6,7 @@ char _PyRuntime[4096] = "x", PyCode_Type[408] = "x";
 
 __attribute__((noinline)) void _PyEval_EvalFrameDefault(void)
 {
-	burn(0.05);
+	BURN(0.05);
 }
 
 __attribute__((noinline)) void PyEval_EvalCode(void)

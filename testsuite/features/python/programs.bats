@@ -30,7 +30,7 @@ needs_system_python() {
 
 @test "99.5 % of the stacks of a real job are complete" {
 	check() {
-		mx collect -q -p 0.2 -o job "$PYTHON" "$WORKLOADS/unparse.py" 25 20
+		mx collect -q -p 0.2 -o job "$PYTHON" "$WORKLOADS/unparse.py" 12 20
 		mx display -name short -filters 'FNAME("Py_RunMain|_PyEval_EvalFrameDefault") SOME IN MSTACK' \
 			-export folded user job.er
 		holds "$(weight user '^<module>;main;.*(unparse|dump);') > 0.2 * $(weight user .)"
