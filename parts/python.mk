@@ -15,3 +15,4 @@ libmxcollect_a_SOURCES += \
 libmxdisplay_a_SOURCES += \
 	display/model/roles-python.c display/model/roles-python.h \
 	display/symbol/python.c display/symbol/python.h
+check_PROGRAMS += testsuite/unit/collect/test-cpython testsuite/unit/symbol/test-python

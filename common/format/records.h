@@ -116,8 +116,8 @@ typedef enum {
 	/* These two are known only by @name, and their frames are recorded by address. */
 	MX_CODE_NAMED,    /* it was made at @time */
 	MX_CODE_LISTED,   /* it was not listed at @time, but may have been there */
-	MX_CODE_BYTECODE, /* its frames are not physical: the native frame after them runs them
-			   */
+	/* Python's. Its frames are not physical: the next native frame runs them. */
+	MX_CODE_BYTECODE,
 } MxCodeType;
 
 /** Code that a runtime generated, as first seen at @time. A JVM's compilations are all recorded. */

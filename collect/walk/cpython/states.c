@@ -46,13 +46,14 @@ static State search(MxPython *python, const MxPyThread *thread, uint64_t interpr
 		    uint64_t *searched)
 {
 	uint64_t address = mx_py_read(python, interpreter, MX_PY_INTERPRETER_STATES);
-	uint64_t newest = *searched;
+	uint64_t newest = *searched, newer = UINT64_MAX;
 	State idle = { 0 };
 
 	for (int i = 0; address && i < MAX_THREADS; i++) {
 		State state = read_state(python, address);
 
-		if (state.serial <= *searched || state.interpreter != interpreter)
+		if (state.serial <= *searched || state.serial >= newer ||
+		    state.interpreter != interpreter)
 			break;
 		if (state.thread == thread->pointer && state.top)
 			return state;
@@ -62,6 +63,7 @@ static State search(MxPython *python, const MxPyThread *thread, uint64_t interpr
 			g_hash_table_insert(python->states, GSIZE_TO_POINTER(state.thread),
 					    GSIZE_TO_POINTER(address));
 		newest = MAX(newest, state.serial);
+		newer = state.serial;
 		address = state.next;
 	}
 	*searched = newest;

@@ -8,9 +8,10 @@ def stops():
 
 
 def until(samples):
-    """Yields until the thread has been stopped that often, or for a second if it never is."""
-    wanted, limit = stops() + samples, time.thread_time() + 1
-    while stops() < wanted and time.thread_time() < limit:
+    """Yields until the thread has been stopped that often, or for long if it never is."""
+    # Reading a CPU clock invites the scheduler, and so on a busy machine the samples.
+    wanted, limit = stops() + samples, time.monotonic() + 10
+    while stops() < wanted and time.monotonic() < limit:
         yield
 
 

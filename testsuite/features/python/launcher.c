@@ -16,7 +16,8 @@ int run_java(void)
 		(*env)->NewObjectArray(env, 3, (*env)->FindClass(env, "java/lang/String"), NULL);
 
 	for (int i = 0; i < 3; i++)
-		(*env)->SetObjectArrayElement(env, arguments, i, (*env)->NewStringUTF(env, words[i]));
+		(*env)->SetObjectArrayElement(env, arguments, i,
+					      (*env)->NewStringUTF(env, words[i]));
 	(*env)->CallStaticVoidMethod(
 		env, class, (*env)->GetStaticMethodID(env, class, "main", "([Ljava/lang/String;)V"),
 		arguments);

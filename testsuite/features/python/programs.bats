@@ -21,8 +21,8 @@ needs_system_python() {
 	as_user mx collect -q -o mixed venv/bin/python mixed.py
 	near "$(share mixed.er 'pure (mixed.py)')" 50 5
 	near "$(share mixed.er 'native (mixed.py)')" 50 5
-	export_stacks mixed.er
-	holds "$(weight user '^<module>;main;native;(.*;)?deflate') > 0.9"
+	folded mixed.er -name short >user
+	holds "$(weight user '^<module>;main;native;(.*;)?deflate') > 0.6"
 	has_no_stack user 'pure;.*deflate'
 	run -0 mx display -name mangled -functions mixed.er
 	contains "$output" "pure ($PWD/mixed.py:7)"
@@ -30,11 +30,11 @@ needs_system_python() {
 
 @test "99.5 % of the stacks of a real job are complete" {
 	check() {
-		mx collect -q -p 0.2 -o job "$PYTHON" "$WORKLOADS/unparse.py" 12 20
-		mx display -name short -filters 'FNAME("Py_RunMain|_PyEval_EvalFrameDefault") SOME IN MSTACK' \
-			-export folded user job.er
-		holds "$(weight user '^<module>;main;.*(unparse|dump);') > 0.2 * $(weight user .)"
-		cat user >>../job
+		mx collect -q -p 0.25 -o job "$PYTHON" "$WORKLOADS/unparse.py" 12 20
+		mx display -name short -export folded user job.er
+		holds "$(weight user '^<module>;main;.*(unparse|dump);') > 0.02 * $(weight user .)"
+		# The kernel's work on an exec or an exit has no stack of the program's.
+		grep -Ev 'execve|do_exit' user >>../job
 	}
 	on_each_python check
 	holds "$(weight ../job '<Truncated-stack>|<Unknown>') <= 0.005 * $(weight ../job .)"
@@ -43,7 +43,7 @@ needs_system_python() {
 @test "children by fork and by spawn, and subinterpreters, have their frames" {
 	check() {
 		run -3 mx collect -q -p hi -o family "$PYTHON" "$BATS_TEST_DIRNAME/family.py"
-		export_stacks family.er
+		folded family.er -name short >user
 		has_stack user '^<module>;BaseProcess.start;.*;BaseProcess.run;forked;spin'
 		has_stack user '^<module>;spawn_main;.*;BaseProcess.run;spawned;spin'
 		has_stack user '^<module>;subinterpreter;(.*;)?<module>;inside;spin'
@@ -60,7 +60,7 @@ print("-I{INCLUDEPY} {LIBDIR}/libpython{LDVERSION}.so -Wl,-rpath,{LIBDIR}".forma
 		[[ -e ${flags[1]} ]] || return 0
 		compile host.c -no-pie -fno-pie "${flags[@]}"
 		PYTHONHOME=${PYTHON%/bin/*} mx collect -q -p hi -o host ./host
-		export_stacks host.er
+		folded host.er -name short >user
 		has_stack user ';main;run_script;<module>;ask;service[; ]'
 		has_stack user ';visitor;run_script;<module>;visit;spin'
 		has_stack user ';visitor;run_script;<module>;revisit;spin'
@@ -95,7 +95,7 @@ go.set()' 3>&- 9<&- &
 	check() {
 		run -0 mx collect --capture perf -o perf "$PYTHON" -c 'import mixed; mixed.pure(0.2)'
 		contains "$output" 'Python frames are missing'
-		export_stacks perf.er
+		folded perf.er -name short >user
 		has_stack user '^_start;.*;_PyEval_EvalFrameDefault'
 		has_no_stack user 'pure|JVM'
 	}

@@ -20,7 +20,7 @@ def b3(): return 2
 
 
 def alternate():
-    for _ in until(200):
+    for _ in until(300):
         for _ in range(1000):
             a1()
             b1()
@@ -162,7 +162,7 @@ def threads():
 def halves():
     for part in mixed.pure, mixed.native:
         start = time.thread_time()
-        part(0.25)
+        part(0.15)
         print(part.__name__, time.thread_time() - start)
 
 
