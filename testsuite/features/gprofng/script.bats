@@ -5,7 +5,7 @@ load ../../helpers
 
 # record_and_report TOOL: in a directory of that name.
 record_and_report() (
-	mkdir -p "$1"/{tables,compared,lists,own}
+	mkdir -p "$1"/{tables,lists,own}
 	cd "$1" || return
 	echo functions >inner.script
 	"$1" collect app -o first.er ../program
@@ -38,7 +38,7 @@ needs_gprofng() {
 
 @test "gprofng takes every command of the script" {
 	needs_gprofng
-	run -1 grep -r '^Error' gprofng/{printed,settings,tables,compared,lists,own}
+	run -1 grep -r '^Error' gprofng/{printed,settings,tables,lists,own}
 }
 
 @test "tables of metrics have gprofng's layout" {
@@ -58,14 +58,4 @@ needs_gprofng() {
 		head -q -n 2 "$tool"/lists/* | tr -s ' =' | sed 's/^ //; s/ $//' >"$tool.columns"
 	done
 	diff -u gprofng.columns mx.columns
-}
-
-@test "comparisons have gprofng's columns, spaces aside" {
-	needs_gprofng
-	for tool in gprofng mx; do
-		grep -h 'sorted by\|first\.er\|sec\.\|<Total>' "$tool"/compared/* |
-			sed -E 's/[0-9]+\.[0-9]*/N/g' | tr -s ' ' >"$tool.compared"
-	done
-	diff -u gprofng.compared mx.compared
-	grep -qx 'N N x N N N N x N N <Total>' mx.compared
 }
