@@ -19,7 +19,7 @@
 }
 
 {
-	for (end = 0; match(substr($0, end + 1), /^[ #+x]*[0-9]+\./); end += RLENGTH) {
+	for (end = 0; match(substr($0, end + 1), /^[ #+x-]*[0-9]+\./); end += RLENGTH) {
 		end += RLENGTH
 		points[end] = 1
 		match(substr($0, end + 1), /^[0-9]*[ *]*/)
