@@ -1,14 +1,18 @@
 libmxcollect_a_SOURCES = \
+	collect/arch/x86_64/calls.c collect/arch/x86_64/calls.h \
 	collect/arch/x86_64/emulate.c collect/arch/x86_64/emulate.h \
 	collect/arch/x86_64/frames.c collect/arch/x86_64/frames.h \
 	collect/arch/x86_64/hotspot_frames.c collect/arch/x86_64/hotspot_frames.h \
 	collect/arch/x86_64/hotspot_interpreter.c collect/arch/x86_64/hotspot_interpreter.h \
 	collect/arch/x86_64/leaf.c collect/arch/x86_64/leaf.h \
+	collect/arch/x86_64/prologue.c collect/arch/x86_64/prologue.h \
 	collect/arch/x86_64/registers.c collect/arch/x86_64/registers.h \
 	collect/arch/x86_64/stopped.c collect/arch/x86_64/stopped.h \
 	collect/capture/attach.c collect/capture/attach.h \
+	collect/capture/blocked.c collect/capture/blocked.h \
 	collect/capture/capture.c collect/capture/capture.h \
 	collect/capture/census.c collect/capture/census.h \
+	collect/capture/copy.c collect/capture/copy.h \
 	collect/capture/event.h \
 	collect/capture/perf.c collect/capture/perf.h \
 	collect/capture/perf_events.c collect/capture/perf_events.h \
@@ -22,6 +26,8 @@ libmxcollect_a_SOURCES = \
 	collect/doctor/doctor.c collect/doctor/doctor.h \
 	collect/doctor/examine.c collect/doctor/examine.h \
 	collect/mark.c collect/mark.h \
+	collect/probe/probe.h \
+	collect/probe/probes.c collect/probe/probes.def collect/probe/probes.h \
 	collect/recorder/account.c collect/recorder/account.h \
 	collect/recorder/archive.c collect/recorder/archive.h \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
@@ -78,3 +84,4 @@ libmxcollect_a_SOURCES = \
 	collect/walk/walk.h
 
 include collect/walk/jit/local.mk
+include collect/probe/waits/local.mk

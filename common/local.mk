@@ -14,4 +14,5 @@ libmxcommon_a_SOURCES = \
 	common/format/records.c common/format/records.h \
 	common/format/schema.c common/format/schema.h \
 	common/format/stream.c common/format/stream.h \
+	common/format/waits.h \
 	common/format/writer.c common/format/writer.h

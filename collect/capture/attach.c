@@ -66,7 +66,8 @@ GArray *mx_attach_watch(MxPerfEvents *events, pid_t pid, GError **error)
 			if (!watch_threads(events, g_array_index(tree, pid_t, i), i == 0, seen,
 					   error))
 				return NULL;
-		if (events->exit_rings->len < events->cpus->len) {
+		if (((MxPerfKind *)events->kinds->pdata[events->kinds->len - 1])->rings->len <
+		    events->cpus->len) {
 			mx_fail(error, MX_ERROR_USAGE, "it has exited");
 			return NULL;
 		}

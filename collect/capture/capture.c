@@ -4,6 +4,7 @@
 
 #include "collect/capture/attach.h"
 #include "collect/capture/census.h"
+#include "collect/capture/copy.h"
 #include "collect/capture/perf.h"
 #include "collect/capture/ptrace.h"
 #include "collect/system/clock.h"
@@ -31,6 +32,8 @@ static bool open_perf(MxCapture *capture, MxPerfEvents *taken, GError **error)
 	const MxCaptureRequest *request = &capture->request;
 	g_autoptr(MxPerfEvents) events = taken;
 
+	if (!request->subscribe(events, request->context, error))
+		return false;
 	if (request->launching
 		    ? !mx_perf_events_watch(events, request->pid, error)
 		    : !(capture->attached = mx_attach_watch(events, request->pid, error)))
@@ -75,9 +78,10 @@ MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 	capture->paused = request->paused;
 	capture->terms = (MxCaptureTerms){ .mode = MX_CAPTURE_PTRACE,
 					   .interval = request->ptrace_interval,
-					   .stack_bytes = MX_PTRACE_STACK_BYTES,
+					   .stack_bytes = sizeof(MxStackCopy),
 					   .capacity = 10 * MX_SECOND };
-	if (events && !open_perf(capture, events, error))
+	if (events ? !open_perf(capture, events, error)
+		   : !request->subscribe(NULL, request->context, error))
 		return NULL;
 	if (!events && request->mode != MX_CAPTURE_PTRACE)
 		capture->terms.setback = capture->setback = g_strdup(denial->message);

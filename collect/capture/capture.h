@@ -1,15 +1,16 @@
 /* Gives each process the capture that suits it, of those that this user is allowed. */
 #pragma once
 
-#include <glib.h>
-
-#include "collect/capture/event.h"
+#include "collect/capture/perf_events.h"
 
 typedef enum {
 	MX_CAPTURE_AUTO,
 	MX_CAPTURE_PERF,
 	MX_CAPTURE_PTRACE,
 } MxCaptureMode;
+
+/** Adds further kinds of event to @events, which is NULL where perf is denied. */
+typedef bool (*MxSubscribeFunc)(MxPerfEvents *events, void *context, GError **error);
 
 typedef struct {
 	MxCaptureMode mode;
@@ -18,6 +19,8 @@ typedef struct {
 	bool launching; /* @pid is about to exec, and nothing before that counts */
 	bool paused;
 	bool descendants;
+	MxSubscribeFunc subscribe;
+	void *context;
 } MxCaptureRequest;
 
 /** How the request is met. */

@@ -2,7 +2,6 @@
 
 #include <poll.h>
 
-#include "collect/capture/perf_record.h"
 #include "collect/system/clock.h"
 #include "common/base/units.h"
 
@@ -12,7 +11,7 @@
 /* A ring with a record to read. */
 typedef struct {
 	MxRing *ring;
-	bool has_samples;
+	const MxPerfKind *kind;
 	size_t size;
 	int64_t time;
 } Front;
@@ -35,8 +34,8 @@ MxPerf *mx_perf_new(MxPerfEvents *events)
 	perf->polled = g_array_new(FALSE, TRUE, sizeof(struct pollfd));
 	perf->thread_families = g_hash_table_new(NULL, NULL);
 	g_array_set_size(perf->polled, 1);
-	for (guint i = 0; i < events->task_rings->len; i++) {
-		struct pollfd entry = { ((MxRing *)events->task_rings->pdata[i])->fd, POLLIN, 0 };
+	for (guint i = 0; i < events->tasks->rings->len; i++) {
+		struct pollfd entry = { ((MxRing *)events->tasks->rings->pdata[i])->fd, POLLIN, 0 };
 
 		g_array_append_val(perf->polled, entry);
 	}
@@ -80,11 +79,10 @@ static bool advance(Front *front, int64_t horizon)
 	return front->time <= horizon;
 }
 
-static void add_fronts(MxPerf *perf, const GPtrArray *rings, int64_t horizon)
+static void add_fronts(MxPerf *perf, const MxPerfKind *kind, int64_t horizon)
 {
-	for (guint i = 0; i < rings->len; i++) {
-		Front front = { rings->pdata[i],
-				.has_samples = rings == perf->events->sample_rings };
+	for (guint i = 0; i < kind->rings->len; i++) {
+		Front front = { kind->rings->pdata[i], .kind = kind };
 
 		mx_ring_refresh(front.ring);
 		if (advance(&front, horizon))
@@ -98,7 +96,9 @@ static void add_fronts(MxPerf *perf, const GPtrArray *rings, int64_t horizon)
  */
 static bool is_repeat(MxPerf *perf, const MxPerfRecord *record)
 {
-	if (perf->events->family_count == 1 || record->event.kind == MX_EVENT_LOST)
+	uint32_t type = record->header->type;
+
+	if (perf->events->family_count == 1 || type == PERF_RECORD_LOST)
 		return false;
 
 	void *tid = GINT_TO_POINTER(record->source_tid);
@@ -108,7 +108,7 @@ static bool is_repeat(MxPerf *perf, const MxPerfRecord *record)
 	if (GPOINTER_TO_UINT(family) <
 	    GPOINTER_TO_UINT(g_hash_table_lookup(perf->thread_families, tid)))
 		return true;
-	if (record->event.kind == MX_EVENT_EXIT || record->event.kind == MX_EVENT_CPU_TIME)
+	if (type == PERF_RECORD_EXIT || type == PERF_RECORD_READ)
 		g_hash_table_remove(perf->thread_families, tid);
 	else
 		g_hash_table_insert(perf->thread_families, tid, family);
@@ -120,12 +120,18 @@ static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *c
 	MxPerfRecord record;
 	MxEvent *event = &record.event;
 
-	if (!mx_perf_decode(mx_ring_record(front->ring, front->size, perf->spare), &record) ||
+	if (!mx_perf_identify(mx_ring_record(front->ring, front->size, perf->spare), &record) ||
 	    is_repeat(perf, &record))
+		return;
+	if (front->kind->handle) {
+		front->kind->handle(&record, front->kind->context);
+		return;
+	}
+	if (!mx_perf_decode(&record))
 		return;
 	if (event->kind == MX_EVENT_SAMPLE)
 		event->weight = perf->events->request.interval;
-	if (event->kind == MX_EVENT_LOST && front->has_samples) {
+	if (event->kind == MX_EVENT_LOST && front->kind == perf->events->samples) {
 		event->lost_samples = event->lost_others;
 		event->lost_others = 0;
 	}
@@ -135,9 +141,8 @@ static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *c
 /* All that led to a record before @horizon was in its ring by then, so causes come first. */
 void mx_perf_drain(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context)
 {
-	add_fronts(perf, perf->events->task_rings, horizon);
-	add_fronts(perf, perf->events->sample_rings, horizon);
-	add_fronts(perf, perf->events->exit_rings, horizon);
+	for (guint i = 0; i < perf->events->kinds->len; i++)
+		add_fronts(perf, perf->events->kinds->pdata[i], horizon);
 	while (perf->fronts->len) {
 		Front *fronts = (Front *)perf->fronts->data;
 		guint first = 0;

@@ -5,7 +5,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "collect/capture/perf_record.h"
 #include "collect/system/host.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
@@ -21,71 +20,83 @@
 #define WANTED_CAPACITY (250 * MX_MILLISECOND)
 #define MIN_CAPACITY (60 * MX_MILLISECOND)
 
-static struct perf_event_attr plain_event(uint64_t config)
+static struct perf_event_attr software_event(uint64_t config)
 {
-	return (struct perf_event_attr){
-		.size = sizeof(struct perf_event_attr),
-		.type = PERF_TYPE_SOFTWARE,
-		.config = config,
-		.sample_type = MX_PERF_IDENTITY,
-		.sample_id_all = 1,
-		.use_clockid = 1,
-		.clockid = CLOCK_MONOTONIC,
-		.exclude_kernel = 1,
-		.exclude_hv = 1,
-		.disabled = 1,
-	};
+	return (struct perf_event_attr){ .size = sizeof(struct perf_event_attr),
+					 .type = PERF_TYPE_SOFTWARE,
+					 .config = config,
+					 .exclude_kernel = 1,
+					 .exclude_hv = 1,
+					 .disabled = 1 };
 }
 
-static struct perf_event_attr inherited_event(const MxPerfEvents *events, uint64_t config,
-					      bool paused)
+static struct perf_event_attr complete_event(const MxPerfEvents *events, const MxPerfKind *kind)
 {
-	struct perf_event_attr attr = plain_event(config);
+	struct perf_event_attr attr = kind->attr;
+	bool paused = events->request.paused && kind != events->tasks;
 
-	attr.inherit = 1;
+	attr.size = sizeof(attr);
+	attr.sample_type |= MX_PERF_IDENTITY;
+	attr.sample_id_all = attr.use_clockid = attr.inherit = 1;
+	attr.clockid = CLOCK_MONOTONIC;
 	attr.inherit_thread = events->recent_kernel && !events->request.descendants;
 	attr.enable_on_exec = events->request.launching && !paused;
 	attr.disabled = events->request.launching || paused;
+	if (attr.sample_type & PERF_SAMPLE_STACK_USER) {
+		attr.sample_regs_user = mx_registers_perf_mask();
+		attr.sample_stack_user = events->stack_bytes;
+		attr.exclude_callchain_kernel = !events->kernel_frames;
+		attr.exclude_callchain_user = 1;
+	}
 	return attr;
 }
 
-static struct perf_event_attr task_event(const MxPerfEvents *events)
+MxPerfKind *mx_perf_events_add(MxPerfEvents *events, const MxPerfKind *kind)
 {
-	struct perf_event_attr attr = inherited_event(events, PERF_COUNT_SW_DUMMY, false);
+	MxPerfKind *copy = g_memdup2(kind, sizeof(*kind));
 
-	attr.task = attr.comm = attr.comm_exec = attr.mmap = attr.mmap2 = 1;
-	attr.build_id = events->recent_kernel;
+	copy->rings = g_ptr_array_new_with_free_func((GDestroyNotify)mx_ring_free);
+	copy->fds = g_array_new(FALSE, FALSE, sizeof(int));
+	g_array_set_clear_func(copy->fds, (GDestroyNotify)mx_close);
+	g_ptr_array_add(events->kinds, copy);
+	return copy;
+}
+
+static void free_kind(void *data)
+{
+	MxPerfKind *kind = data;
+
+	g_ptr_array_unref(kind->rings);
+	g_array_unref(kind->fds);
+	g_free(kind);
+}
+
+static void add_own_kinds(MxPerfEvents *events)
+{
+	MxPerfKind tasks = { software_event(PERF_COUNT_SW_DUMMY), .ring_part = 16 };
+	MxPerfKind samples = { software_event(PERF_COUNT_SW_CPU_CLOCK), .ring_part = 1 };
+	MxPerfKind exits = { software_event(PERF_COUNT_SW_TASK_CLOCK), .ring_part = 32 };
+
+	tasks.attr.task = tasks.attr.comm = tasks.attr.comm_exec = 1;
+	tasks.attr.mmap = tasks.attr.mmap2 = 1;
+	tasks.attr.build_id = events->recent_kernel;
 	/* mx is woken at once, to open a mapped file before it can be deleted. */
-	attr.watermark = 1;
-	attr.wakeup_watermark = 1;
-	return attr;
-}
+	tasks.attr.watermark = 1;
+	tasks.attr.wakeup_watermark = 1;
+	events->tasks = mx_perf_events_add(events, &tasks);
 
-static struct perf_event_attr sample_event(const MxPerfEvents *events)
-{
-	struct perf_event_attr attr =
-		inherited_event(events, PERF_COUNT_SW_CPU_CLOCK, events->request.paused);
+	samples.attr.sample_period = events->request.interval;
+	samples.attr.sample_type = MX_PERF_SNAPSHOT;
+	samples.attr.exclude_kernel = !events->kernel_frames;
+	if (events->request.interval)
+		events->samples = mx_perf_events_add(events, &samples);
 
-	attr.sample_period = events->request.interval;
-	attr.sample_type = MX_PERF_SNAPSHOT;
-	attr.sample_regs_user = mx_registers_perf_mask();
-	attr.sample_stack_user = events->stack_bytes;
-	attr.exclude_kernel = attr.exclude_callchain_kernel = !events->kernel_frames;
-	attr.exclude_callchain_user = 1;
-	return attr;
-}
-
-/*
- * A thread reports its counts for all CPUs from the one that it exits on. A ring tolerates no two
- * writers at once, so these can't share the samples' rings.
- */
-static struct perf_event_attr exit_event(const MxPerfEvents *events)
-{
-	struct perf_event_attr attr =
-		inherited_event(events, PERF_COUNT_SW_TASK_CLOCK, events->request.paused);
-
-	attr.inherit_stat = 1;
-	return attr;
+	/*
+	 * A thread reports its counts for all CPUs from the one that it exits on. A ring tolerates
+	 * no two writers at once, so these can't share the samples' rings.
+	 */
+	exits.attr.inherit_stat = 1;
+	events->exits = mx_perf_events_add(events, &exits);
 }
 
 static int open_event(struct perf_event_attr attr, pid_t tid, int cpu)
@@ -93,7 +104,7 @@ static int open_event(struct perf_event_attr attr, pid_t tid, int cpu)
 	return (int)syscall(SYS_perf_event_open, &attr, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
-static bool is_allowed(struct perf_event_attr attr)
+bool mx_perf_is_allowed(struct perf_event_attr attr)
 {
 	mx_autofd int fd = open_event(attr, 0, -1);
 
@@ -115,10 +126,10 @@ static void set_ring_size(MxPerfEvents *events, size_t size)
 
 MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 {
-	struct perf_event_attr with_kernel = plain_event(PERF_COUNT_SW_CPU_CLOCK);
+	struct perf_event_attr with_kernel = software_event(PERF_COUNT_SW_CPU_CLOCK);
 	struct perf_event_attr recent = with_kernel;
 
-	if (!is_allowed(recent)) {
+	if (!mx_perf_is_allowed(recent)) {
 		mx_fail(error, MX_ERROR_UNSUPPORTED, "perf_event_open is %s",
 			errno == EACCES || errno == EPERM ? "denied" : "not available");
 		return NULL;
@@ -129,16 +140,10 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	MxPerfEvents *events = g_new0(MxPerfEvents, 1);
 
 	events->request = *request;
-	events->kernel_frames = is_allowed(with_kernel);
-	events->recent_kernel = is_allowed(recent);
+	events->kernel_frames = mx_perf_is_allowed(with_kernel);
+	events->recent_kernel = mx_perf_is_allowed(recent);
 	events->cpus = mx_host_cpus();
-	events->sample_rings = g_ptr_array_new_with_free_func((GDestroyNotify)mx_ring_free);
-	events->task_rings = g_ptr_array_new_with_free_func((GDestroyNotify)mx_ring_free);
-	events->exit_rings = g_ptr_array_new_with_free_func((GDestroyNotify)mx_ring_free);
-	events->fds = g_array_new(FALSE, FALSE, sizeof(int));
-	g_array_set_clear_func(events->fds, (GDestroyNotify)mx_close);
-	events->sample_fds = g_array_new(FALSE, FALSE, sizeof(int));
-	events->count_fds = g_array_new(FALSE, FALSE, sizeof(int));
+	events->kinds = g_ptr_array_new_with_free_func(free_kind);
 	events->paused = request->paused;
 	events->families = g_hash_table_new(NULL, NULL);
 
@@ -146,22 +151,21 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	size_t most = MIN(MAX_RING_BYTES, ALL_RINGS_BYTES / 2 / events->cpus->len);
 
 	set_ring_size(events, round_up_to_power_of_two(MIN(records * MAX_STACK_BYTES, most)));
+	add_own_kinds(events);
 	return events;
 }
 
-static int add_event(MxPerfEvents *events, struct perf_event_attr attr, pid_t tid, int cpu)
+static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 {
-	int fd = open_event(attr, tid, cpu);
+	int fd = open_event(complete_event(events, kind), tid, cpu);
 	uint64_t id;
 
 	if (fd < 0)
 		return -1;
-	g_array_append_val(events->fds, fd);
+	g_array_append_val(kind->fds, fd);
 	if (ioctl(fd, PERF_EVENT_IOC_ID, &id) == 0)
 		g_hash_table_insert(events->families, GSIZE_TO_POINTER(id),
 				    GUINT_TO_POINTER(events->family_count));
-	if (attr.config != PERF_COUNT_SW_DUMMY)
-		g_array_append_val(attr.sample_period ? events->sample_fds : events->count_fds, fd);
 	return fd;
 }
 
@@ -177,11 +181,13 @@ static bool add_ring(GPtrArray *rings, int fd, size_t size)
 	return ring;
 }
 
-static bool watch_each_cpu(MxPerfEvents *events, struct perf_event_attr attr, pid_t tid,
-			   GPtrArray *rings, size_t ring_bytes)
+static bool watch_each_cpu(MxPerfEvents *events, MxPerfKind *kind, pid_t tid)
 {
+	GPtrArray *rings = kind->rings;
+	size_t ring_bytes = MAX(events->sample_ring_bytes / kind->ring_part, MIN_RING_BYTES);
+
 	for (guint i = 0; i < events->cpus->len; i++) {
-		int fd = add_event(events, attr, tid, g_array_index(events->cpus, int, i));
+		int fd = add_event(events, kind, tid, g_array_index(events->cpus, int, i));
 
 		if (fd < 0)
 			return false;
@@ -193,34 +199,30 @@ static bool watch_each_cpu(MxPerfEvents *events, struct perf_event_attr attr, pi
 	return true;
 }
 
-static bool open_family(MxPerfEvents *events, pid_t tid)
+/* Returns the kind that could not be opened, or NULL. */
+static const MxPerfKind *open_family(MxPerfEvents *events, pid_t tid)
 {
-	size_t task_ring_bytes = CLAMP(events->sample_ring_bytes / 16, 32 * KIB, 256 * KIB);
-
 	events->family_count++;
-	return watch_each_cpu(events, task_event(events), tid, events->task_rings,
-			      task_ring_bytes) &&
-	       (!events->request.interval ||
-		watch_each_cpu(events, sample_event(events), tid, events->sample_rings,
-			       events->sample_ring_bytes)) &&
-	       watch_each_cpu(events, exit_event(events), tid, events->exit_rings,
-			      task_ring_bytes / 2);
+	for (guint i = 0; i < events->kinds->len; i++)
+		if (!watch_each_cpu(events, events->kinds->pdata[i], tid))
+			return events->kinds->pdata[i];
+	return NULL;
 }
 
 static void close_all(MxPerfEvents *events)
 {
-	g_ptr_array_set_size(events->sample_rings, 0);
-	g_ptr_array_set_size(events->task_rings, 0);
-	g_ptr_array_set_size(events->exit_rings, 0);
-	g_array_set_size(events->fds, 0);
-	g_array_set_size(events->sample_fds, 0);
-	g_array_set_size(events->count_fds, 0);
+	for (guint i = 0; i < events->kinds->len; i++) {
+		MxPerfKind *kind = events->kinds->pdata[i];
+
+		g_ptr_array_set_size(kind->rings, 0);
+		g_array_set_size(kind->fds, 0);
+	}
 	events->family_count = 0;
 }
 
 bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 {
-	while (!open_family(events, tid)) {
+	for (const MxPerfKind *failed; (failed = open_family(events, tid));) {
 		if (errno == ENOMEM && events->family_count == 1 &&
 		    events->sample_ring_bytes > MIN_RING_BYTES) {
 			close_all(events);
@@ -231,9 +233,10 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 		} else if (errno == EMFILE) {
 			return mx_fail_errno(error,
 					     "each thread takes %u descriptors (raise `ulimit -n`)",
-					     3 * events->cpus->len);
+					     events->kinds->len * events->cpus->len);
 		} else {
-			return mx_fail_errno(error, "cannot watch thread %d", tid);
+			return mx_fail_errno(error, "cannot watch %s%sthread %d",
+					     failed->name ?: "", failed->name ? " in " : "", tid);
 		}
 	}
 	return true;
@@ -249,14 +252,19 @@ static void switch_events(const GArray *fds, bool on)
 void mx_perf_events_pause(MxPerfEvents *events, bool paused)
 {
 	events->paused = paused;
-	switch_events(events->sample_fds, !paused && !events->muted);
-	switch_events(events->count_fds, !paused);
+	for (guint i = 0; i < events->kinds->len; i++) {
+		const MxPerfKind *kind = events->kinds->pdata[i];
+
+		if (kind != events->tasks)
+			switch_events(kind->fds,
+				      !paused && !(kind == events->samples && events->muted));
+	}
 }
 
 void mx_perf_events_mute(MxPerfEvents *events, bool muted)
 {
-	if (muted != events->muted && !events->paused)
-		switch_events(events->sample_fds, !muted);
+	if (muted != events->muted && !events->paused && events->samples)
+		switch_events(events->samples->fds, !muted);
 	events->muted = muted;
 }
 
@@ -270,12 +278,7 @@ void mx_perf_events_free(MxPerfEvents *events)
 {
 	if (!events)
 		return;
-	g_ptr_array_unref(events->sample_rings);
-	g_ptr_array_unref(events->task_rings);
-	g_ptr_array_unref(events->exit_rings);
-	g_array_unref(events->fds);
-	g_array_unref(events->sample_fds);
-	g_array_unref(events->count_fds);
+	g_ptr_array_unref(events->kinds);
 	g_array_unref(events->cpus);
 	g_hash_table_unref(events->families);
 	g_free(events);

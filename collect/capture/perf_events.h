@@ -8,6 +8,7 @@
 #include <stdbool.h>
 #include <sys/types.h>
 
+#include "collect/capture/perf_record.h"
 #include "collect/capture/ring.h"
 
 typedef struct {
@@ -16,6 +17,21 @@ typedef struct {
 	bool paused;
 	bool descendants; /* processes, beside threads */
 } MxPerfRequest;
+
+/** A kind of event that each family has on each CPU, with a ring for each CPU. */
+typedef struct {
+	/* Inheritance, the clock, what identifies a record and the size of stack copies are added.
+	 */
+	struct perf_event_attr attr;
+	unsigned ring_part; /* its rings are this many times smaller than the samples' */
+	/* Gets its records, in order with all others. If NULL, they are the capture's own. */
+	void (*handle)(MxPerfRecord *record, void *context);
+	void *context;
+	const char *name; /* for an error */
+
+	GPtrArray *rings;
+	GArray *fds;
+} MxPerfKind;
 
 typedef struct {
 	MxPerfRequest request;
@@ -26,12 +42,11 @@ typedef struct {
 	size_t sample_ring_bytes;
 	size_t stack_bytes;
 
-	GArray *cpus;            /* int */
-	GPtrArray *sample_rings; /* one for each CPU */
-	GPtrArray *task_rings;   /* likewise, for maps, forks, names and exits */
-	GPtrArray *exit_rings;   /* likewise, for the CPU time of threads that exit */
-	GArray *fds;             /* of all events */
-	GArray *sample_fds, *count_fds;
+	GArray *cpus;        /* int */
+	GPtrArray *kinds;    /* MxPerfKind */
+	MxPerfKind *tasks;   /* maps, forks, names and exits */
+	MxPerfKind *samples; /* NULL without an interval */
+	MxPerfKind *exits;   /* the CPU time of threads that exit */
 	bool paused, muted;
 	GHashTable *families; /* an event's id to its family, counted from 1 in order of opening */
 	unsigned family_count;
@@ -39,6 +54,12 @@ typedef struct {
 
 /** Finds out what is allowed; fails if perf is not. Free with mx_perf_events_free(). */
 MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error);
+
+/** Whether this user may open @attr on a thread of their own. Sets errno if not. */
+bool mx_perf_is_allowed(struct perf_event_attr attr);
+
+/** Adds a copy of @kind. Called before any thread is watched. */
+MxPerfKind *mx_perf_events_add(MxPerfEvents *events, const MxPerfKind *kind);
 
 /** Opens a family on @tid. On failure errno is ESRCH if the thread is gone. */
 bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error);

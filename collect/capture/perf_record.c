@@ -2,7 +2,6 @@
 
 #include <glib.h>
 
-#include "common/base/cursor.h"
 #include "common/elf/image.h"
 
 typedef struct {
@@ -115,10 +114,11 @@ static bool decode_subject(MxCursor *body, MxEvent *event)
 	       mx_cursor_copy(body, &event->tid, sizeof(event->tid));
 }
 
-static bool decode_body(const struct perf_event_header *header, MxCursor body, MxPerfRecord *record)
+bool mx_perf_decode(MxPerfRecord *record)
 {
+	const struct perf_event_header *header = record->header;
 	MxEvent *event = &record->event;
-	MxCursor id;
+	MxCursor body = record->body, id;
 
 	switch (header->type) {
 	case PERF_RECORD_SAMPLE:
@@ -149,7 +149,7 @@ static bool decode_body(const struct perf_event_header *header, MxCursor body, M
 	}
 }
 
-bool mx_perf_decode(const struct perf_event_header *header, MxPerfRecord *record)
+bool mx_perf_identify(const struct perf_event_header *header, MxPerfRecord *record)
 {
 	MxCursor rest = mx_cursor(header + 1, header->size - sizeof(*header)), body;
 	Identity identity;
@@ -169,5 +169,7 @@ bool mx_perf_decode(const struct perf_event_header *header, MxPerfRecord *record
 				   .pid = (pid_t)identity.task.pid,
 				   .tid = (pid_t)identity.task.tid,
 				   .cpu = (int)identity.cpu };
-	return decode_body(header, body, record);
+	record->header = header;
+	record->body = body;
+	return true;
 }

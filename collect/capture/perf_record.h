@@ -4,6 +4,7 @@
 #include <linux/perf_event.h>
 
 #include "collect/capture/event.h"
+#include "common/base/cursor.h"
 
 /** The sample_type of every event, which also shapes the trailer of records that aren't samples. */
 #define MX_PERF_IDENTITY                                                                           \
@@ -15,6 +16,8 @@
 /** A decoded record. @event points into this struct and into the record. */
 typedef struct {
 	MxEvent event;
+	const struct perf_event_header *header;
+	MxCursor body;    /* without what identifies it */
 	uint64_t source;  /* the id of the perf event that mx opened and this one descends from */
 	pid_t source_tid; /* the thread whose event wrote it */
 	MxSnapshot snapshot;
@@ -25,5 +28,11 @@ typedef struct {
 /** Where the time is in a record of this @type and @size. */
 size_t mx_perf_time_offset(uint32_t type, size_t size);
 
-/** False for a record of no interest. Samples get no weight, and all losses count as others. */
-bool mx_perf_decode(const struct perf_event_header *header, MxPerfRecord *record);
+/** Sets the header, the body, the source, and the event's time, thread and CPU. */
+bool mx_perf_identify(const struct perf_event_header *header, MxPerfRecord *record);
+
+/**
+ * Completes the event of an identified @record from its body. False for a record of no interest.
+ * Samples get no weight, and all losses count as others.
+ */
+bool mx_perf_decode(MxPerfRecord *record);

@@ -2,13 +2,12 @@
 
 #include <sched.h>
 
+#include "collect/capture/copy.h"
 #include "collect/capture/runners.h"
 #include "collect/system/clock.h"
-#include "collect/walk/stack.h"
 
 /* To sleep until a thread on another CPU has stopped would keep it waiting for mx to wake. */
 #define SPIN_PATIENCE (100 * MX_MICROSECOND)
-#define FOREIGN_STACK_BYTES (32 << 10)
 /* A thread that is exiting refuses too. */
 #define REFUSALS 3
 #define RETRY_INTERVAL MX_SECOND
@@ -35,7 +34,7 @@ struct MxPtrace {
 
 	MxEvent sample;
 	MxSnapshot snapshot;
-	uint8_t stack[MX_PTRACE_STACK_BYTES];
+	MxStackCopy stack;
 };
 
 static Process *find_process(const MxPtrace *ptrace, pid_t pid)
@@ -76,25 +75,12 @@ static void report(const MxPtrace *ptrace, const MxEvent *event)
 	ptrace->sink->handle(event, ptrace->sink->context);
 }
 
-/* The C library keeps a thread's own storage just above its stack. */
-static size_t stack_size(const MxSnapshot *snapshot, const MxProcStat *stat)
-{
-	uint64_t sp = snapshot->registers.value[MX_REG_SP];
-	uint64_t size = MIN(snapshot->thread_pointer - sp, stat->stack_start + 2 * MX_WORD - sp);
-
-	if (!snapshot->registers.known)
-		return 0;
-	return size > MX_MAX_STACK_BYTES ? FOREIGN_STACK_BYTES : MIN(size, MX_PTRACE_STACK_BYTES);
-}
-
 static bool copy_thread(pid_t pid, pid_t tid, const MxStopped *registers, void *context)
 {
 	MxPtrace *ptrace = context;
 	Process *process = find_process(ptrace, pid);
 	MxRunner *runner = process ? mx_runners_get(process->runners, tid) : NULL;
 	MxSnapshot *snapshot = &ptrace->snapshot;
-	MxMemory memory = mx_memory_of_process(tid);
-
 	if (!runner || mx_stopped_after_exec(registers))
 		return false;
 
@@ -104,11 +90,9 @@ static bool copy_thread(pid_t pid, pid_t tid, const MxStopped *registers, void *
 	/* It had been woken and had no CPU yet, so this is not where its time went. */
 	if (runner->schedule.turns != turns && mx_stopped_after_wait(registers))
 		return false;
-	*snapshot = (MxSnapshot){ .stack = ptrace->stack };
+	*snapshot = (MxSnapshot){ 0 };
 	mx_stopped_describe(registers, snapshot);
-	snapshot->stack_size =
-		mx_memory_read_some(&memory, snapshot->registers.value[MX_REG_SP], ptrace->stack,
-				    stack_size(snapshot, &runner->stat));
+	mx_copy_stack(snapshot, tid, runner->stat.stack_start, &ptrace->stack);
 	ptrace->sample = (MxEvent){ .kind = MX_EVENT_HOLD,
 				    .time = mx_clock_now(),
 				    .pid = pid,

@@ -8,9 +8,6 @@
 
 typedef struct MxPtrace MxPtrace;
 
-/** The most stack that is copied in a stop. */
-#define MX_PTRACE_STACK_BYTES (256 << 10)
-
 /** Samples processes whose need is at least @least. @stops and @sink must outlive it. */
 MxPtrace *mx_ptrace_new(MxStops *stops, int64_t interval, MxNeed least, const MxSink *sink);
 void mx_ptrace_free(MxPtrace *ptrace);

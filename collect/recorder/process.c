@@ -47,6 +47,7 @@ MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
 	if (recording->archives_code)
 		mx_jitmap_archive_to(process->target.jitmap, recording->writer, number);
 	process->threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_thread_unref);
+	process->labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	process->tid_uses = g_hash_table_new(NULL, NULL);
 	return process;
 }
@@ -68,6 +69,7 @@ static void clear_process(void *data)
 	mx_stream_close(process->stack_stream);
 	g_hash_table_unref(process->threads);
 	g_hash_table_unref(process->tid_uses);
+	g_hash_table_unref(process->labels);
 	mx_process_info_clear(&process->info);
 	g_free(process->directory);
 }
@@ -122,6 +124,18 @@ void mx_process_poll(MxProcess *process)
 			runtime->type->poll(runtime);
 	}
 	mx_jit_poll(process->target.jit);
+}
+
+uint32_t mx_process_label(MxProcess *process, const char *text)
+{
+	uint32_t id = text ? GPOINTER_TO_UINT(g_hash_table_lookup(process->labels, text)) : 0;
+
+	if (id || !text)
+		return id;
+	id = g_hash_table_size(process->labels) + 1;
+	g_hash_table_insert(process->labels, g_strdup(text), GUINT_TO_POINTER(id));
+	mx_stream_append(process->stack_stream, MX_RECORD_LABEL, &(MxLabelRecord){ id, text });
+	return id;
 }
 
 void mx_process_record_usage(MxProcess *process)

@@ -27,6 +27,7 @@ typedef struct {
 	bool running;
 	MxStream *events, *loadmap, *jitmap, *stack_stream;
 	MxStacks *stacks;
+	GHashTable *labels;    /* their ids, by text */
 	MxTarget target;       /* while it runs */
 	GHashTable *threads;   /* those that run, by TID */
 	GHashTable *tid_uses;  /* how many threads have had each TID */
@@ -50,6 +51,9 @@ bool mx_process_needs_stops(const MxProcess *process);
 
 /** Lets its runtime, if it has one, catch up. Called in every round. */
 void mx_process_poll(MxProcess *process);
+
+/** The id of the label @text, which is 0 for NULL. */
+uint32_t mx_process_label(MxProcess *process, const char *text);
 
 void mx_process_record_usage(MxProcess *process);
 

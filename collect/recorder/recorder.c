@@ -146,9 +146,8 @@ int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutc
 
 static void add_sample(MxRecorder *recorder, MxThread *thread, const MxEvent *event, int64_t weight)
 {
-	recorder->frames.depth = 0;
-	mx_kernelmap_walk(recorder->kernel, event->snapshot, &recorder->frames);
-	mx_thread_sample(thread, event, weight, &recorder->frames);
+	mx_thread_sample(thread, event, weight,
+			 mx_recorder_walk(recorder, thread, event->snapshot, false));
 	mx_ledger_book(recorder->ledger, event->tid, weight, recorder->recording.round.time);
 }
 
@@ -229,6 +228,31 @@ static void handle_event(const MxEvent *event, void *context)
 		mx_tree_handle(&recorder->tree, event);
 }
 
+MxThread *mx_recorder_thread(MxRecorder *recorder, const MxEvent *event)
+{
+	set_time(recorder, event->time - recorder->recording.round.origin);
+	return mx_tree_thread(&recorder->tree, event);
+}
+
+uint32_t mx_recorder_walk(MxRecorder *recorder, MxThread *thread, const MxSnapshot *snapshot,
+			  bool is_new)
+{
+	recorder->recording.round.number += is_new;
+	recorder->frames.depth = 0;
+	mx_kernelmap_walk(recorder->kernel, snapshot, &recorder->frames);
+	return mx_thread_walk(thread, snapshot, &recorder->frames);
+}
+
+MxFrames *mx_recorder_frames(MxRecorder *recorder)
+{
+	return &recorder->frames;
+}
+
+MxTree *mx_recorder_tree(MxRecorder *recorder)
+{
+	return &recorder->tree;
+}
+
 static MxNeed find_need(pid_t pid, void *context)
 {
 	const MxProcess *process = mx_tree_process(&((MxRecorder *)context)->tree, pid);
@@ -285,6 +309,8 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full);
 	if (is_due(recorder, recorder->period))
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
+	else if (recorder->in_full && recorder->period)
+		for_each_process(recorder, mx_process_record_usage);
 	if (recorder->in_full || is_due(recorder, FLUSH_INTERVAL)) {
 		mx_kernelmap_flush(recorder->kernel);
 		for_each_process(recorder, flush_threads);

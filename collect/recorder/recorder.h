@@ -58,6 +58,18 @@ int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutc
 /** Where events go. */
 MxSink mx_recorder_sink(MxRecorder *recorder);
 
+/** Moves the recorder's time to that of @event, and returns its thread if that is recorded. */
+MxThread *mx_recorder_thread(MxRecorder *recorder, const MxEvent *event);
+
+/** The id of the stack of @snapshot. With @is_new, it was taken after the round began. */
+uint32_t mx_recorder_walk(MxRecorder *recorder, MxThread *thread, const MxSnapshot *snapshot,
+			  bool is_new);
+
+/** Room for the frames of one stack, which holds those of the last walk. */
+MxFrames *mx_recorder_frames(MxRecorder *recorder);
+
+MxTree *mx_recorder_tree(MxRecorder *recorder);
+
 void mx_recorder_end_round(MxRecorder *recorder);
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused);

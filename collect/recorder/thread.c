@@ -108,7 +108,7 @@ static void look_up_name(MxThread *thread, uint64_t sp)
 		thread->lookup_delay = MIN(thread->lookup_delay, KNOWN_LOOKUP_DELAY);
 }
 
-static void append(MxThread *thread, const MxSampleRecord *sample)
+void mx_thread_append(MxThread *thread, MxRecordKind kind, const void *record)
 {
 	MxProcess *process = thread->process;
 
@@ -119,8 +119,8 @@ static void append(MxThread *thread, const MxSampleRecord *sample)
 
 		thread->samples = mx_stream_new(process->recording->writer, directory, name);
 	}
-	mx_stream_append(thread->samples, MX_RECORD_SAMPLE, sample);
-	process->recording->sample_records++;
+	mx_stream_append(thread->samples, kind, record);
+	process->recording->sample_records += kind == MX_RECORD_SAMPLE;
 }
 
 void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot)
@@ -133,15 +133,22 @@ void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot)
 	}
 }
 
-void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, MxFrames *frames)
+uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames)
+{
+	mx_target_walk(&thread->process->target, snapshot, thread->notes, frames);
+	look_up_name(thread, snapshot->registers.value[MX_REG_SP]);
+	return mx_stacks_intern(thread->process->stacks, frames, thread->trail);
+}
+
+void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, uint32_t stack)
 {
 	MxProcess *process = thread->process;
 	MxSampleRecord sample = { .time = process->recording->round.time,
+				  .stack = stack,
 				  .weight = weight,
 				  .cpu = event->cpu };
 
-	mx_target_walk(&process->target, event->snapshot, thread->notes, frames);
-	look_up_name(thread, event->snapshot->registers.value[MX_REG_SP]);
+	thread->last_stack = stack;
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
 		MxRuntimeWalker *runtime = process->target.runtimes[id];
 
@@ -149,17 +156,17 @@ void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, Mx
 			sample.subject = runtime->type->subject(runtime, &thread->notes[id]);
 		sample.gil |= thread->notes[id].has_gil;
 	}
-	sample.stack = mx_stacks_intern(process->stacks, frames, thread->trail);
-	append(thread, &sample);
+	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
 	process->recording->sampled_ns += weight;
 }
 
 void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight)
 {
-	append(thread, &(MxSampleRecord){ .time = time,
-					  .stack = mx_stacks_unsampled(thread->process->stacks),
-					  .weight = weight,
-					  .cpu = -1 });
+	mx_thread_append(thread, MX_RECORD_SAMPLE,
+			 &(MxSampleRecord){ .time = time,
+					    .stack = mx_stacks_unsampled(thread->process->stacks),
+					    .weight = weight,
+					    .cpu = -1 });
 	thread->process->recording->unsampled_ns += weight;
 }
 

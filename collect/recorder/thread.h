@@ -10,6 +10,7 @@ typedef struct {
 	char *name;        /* as last recorded, with its groups */
 	MxStream *samples; /* NULL until there is one */
 	MxTrail *trail;
+	uint32_t last_stack; /* of its last sample of CPU time, or 0 */
 
 	/* The runtime's name for it takes precedence over the kernel's. */
 	bool named_by_runtime;
@@ -33,8 +34,14 @@ void mx_thread_rename(MxThread *thread, const char *name);
 /** Lets its runtime read the heap while it is stopped at @snapshot, which is sampled next. */
 void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot);
 
-/** Walks @event's snapshot on from the kernel's @frames, and records the stack. */
-void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, MxFrames *frames);
+/** Walks @snapshot on from the kernel's @frames, and returns the id of the stack. */
+uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames);
+
+/** Records CPU time in the @stack that has just been walked for @event. */
+void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, uint32_t stack);
+
+/** Adds a @record of @kind to its stream. */
+void mx_thread_append(MxThread *thread, MxRecordKind kind, const void *record);
 
 /** Records CPU time that no sample saw. */
 void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight);

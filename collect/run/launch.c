@@ -40,7 +40,7 @@ static void give_up_descriptors(int gate)
 		close(null);
 }
 
-bool mx_launch_fork(MxLaunch *launch, char **command, char *setting, GError **error)
+bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environment, GError **error)
 {
 	int ends[2];
 
@@ -49,8 +49,8 @@ bool mx_launch_fork(MxLaunch *launch, char **command, char *setting, GError **er
 		return mx_fail_errno(error, "cannot start a process");
 	if (launch->pid == 0) {
 		close(ends[0]);
-		if (setting)
-			putenv(setting);
+		for (guint i = 0; i < environment->len; i++)
+			putenv(environment->pdata[i]);
 		run_program(ends[1], command);
 	}
 	close(ends[1]);

@@ -10,10 +10,10 @@ typedef struct {
 
 /**
  * Forks, before mx has changed anything that a child inherits. From then on the program alone has
- * the descriptors that mx inherited, but for standard error. @setting, unless it is NULL, is a
- * `VARIABLE=VALUE` for the program.
+ * the descriptors that mx inherited, but for standard error. @environment has
+ * `VARIABLE=VALUE` strings for the program.
  */
-bool mx_launch_fork(MxLaunch *launch, char **command, char *setting, GError **error);
+bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environment, GError **error);
 
 /** Lets the program exec. Returns 0, or the errno of an exec that failed. */
 int mx_launch_release(MxLaunch *launch);

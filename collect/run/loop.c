@@ -24,6 +24,7 @@ static void play_round(MxRun *run, bool in_full)
 		mx_recorder_begin_round(run->recorder, in_full, run->ended ? &run->outcome : NULL);
 
 	mx_capture_drain(run->capture, horizon);
+	mx_probes_end_round(run->options->probes, horizon, in_full);
 	mx_recorder_end_round(run->recorder);
 }
 
@@ -39,6 +40,7 @@ static void update_pause(MxRun *run)
 		mx_capture_pause(run->capture, true);
 	play_round(run, true);
 	mx_recorder_set_paused(run->recorder, paused);
+	mx_probes_pause(run->options->probes, paused);
 	if (!paused)
 		mx_capture_pause(run->capture, false);
 }
@@ -136,6 +138,7 @@ static void finish(MxRun *run)
 					    : NULL;
 
 	mx_capture_let_go(run->capture);
+	mx_probes_finish(run->options->probes);
 	mx_recorder_finish(g_steal_pointer(&run->recorder), run->ended ? &run->outcome : NULL,
 			   &summary);
 	if (run->options->archived_sources)

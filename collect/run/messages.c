@@ -37,6 +37,7 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 	int64_t interval = options->capture == MX_CAPTURE_PTRACE ? options->ptrace_interval
 								 : options->interval;
 	g_autofree char *target = describe_target(options);
+	g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(g_free);
 
 	mx_say("would record %s into %s", target, experiment);
 	if (interval)
@@ -44,6 +45,9 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 	else
 		mx_say("clock: off");
 	mx_say("capture: %s", captures[options->capture]);
+	mx_probes_describe(options->probes, probes);
+	for (guint i = 0; i < probes->len; i++)
+		mx_say("%s", (const char *)probes->pdata[i]);
 	if (options->period)
 		mx_say("resources: every %g s", mx_seconds(options->period));
 	else

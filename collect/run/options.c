@@ -276,7 +276,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	MxOptions *options = state->input;
 	g_autoptr(GError) error = NULL;
 
-	if (key == 'n') {
+	if (key == ARGP_KEY_INIT) {
+		for (guint i = 0; i < options->probes->all->len; i++)
+			state->child_inputs[i] = options->probes->all->pdata[i];
+	} else if (key == 'n') {
 		options->dry_run = true;
 	} else if (key == 'q') {
 		options->quiet = true;
@@ -302,7 +305,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 
 void mx_options_parse(MxOptions *options, int argc, char **argv)
 {
-	static const struct argp parser = {
+	struct argp parser = {
 		.options = option_table,
 		.parser = parse_option,
 		.args_doc = "[--] PROGRAM [ARGUMENT...]\n-P PID",
@@ -321,6 +324,8 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 				.follow_text = "on",
 				.archive = MX_ARCHIVE_SAMPLED,
 				.archive_text = "on" };
+	mx_probes_init(options->probes = g_new0(MxProbes, 1));
+	parser.children = (struct argp_child *)options->probes->parsers->data;
 	argv[skipped] = "mx collect";
 	argp_err_exit_status = MX_EXIT_FAILURE;
 	argp_parse(&parser, argc - skipped, argv + skipped, ARGP_IN_ORDER, NULL, options);
@@ -328,6 +333,8 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 
 void mx_options_clear(MxOptions *options)
 {
+	mx_probes_clear(options->probes);
+	g_free(options->probes);
 	g_strfreev(options->command);
 	g_ptr_array_unref(options->java_options);
 	g_ptr_array_unref(options->comments);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/capture/capture.h"
-#include "collect/recorder/recorder.h"
+#include "collect/probe/probes.h"
 
 /** The exit statuses of mx's own failures, as in env(1). */
 enum {
@@ -35,6 +35,8 @@ typedef struct {
 	bool walks_java;
 	const char *java;        /* runs a .jar or .class */
 	GPtrArray *java_options; /* strings of its own */
+
+	MxProbes *probes;
 
 	int pause_signal, mark_signal;
 	bool starts_paused;

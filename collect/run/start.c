@@ -35,6 +35,7 @@ static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 	manifest->follow = g_strdup(options->follow_text);
 	manifest->archive = g_strdup(options->archive_text);
 	mx_manifest_add_event(manifest, "totalcpu", "Total CPU Time", "ns");
+	mx_probes_declare(options->probes, manifest);
 	manifest->monotonic_ns = mx_clock_now();
 	manifest->realtime_ns = mx_clock_read(CLOCK_REALTIME);
 	return manifest;
@@ -96,7 +97,9 @@ static bool start_recording(MxRun *run, GError **error)
 				     .pid = run->pid,
 				     .launching = options->command,
 				     .paused = run->paused,
-				     .descendants = options->follow.descendants };
+				     .descendants = options->follow.descendants,
+				     .subscribe = mx_probes_subscribe,
+				     .context = options->probes };
 
 	if (options->command || check_process(run->pid, error))
 		run->capture = mx_capture_new(&request, error);
@@ -108,7 +111,8 @@ static bool start_recording(MxRun *run, GError **error)
 		mx_output_abandon(&run->output);
 		return false;
 	}
-	mx_capture_start(run->capture, mx_recorder_sink(run->recorder), run->origin);
+	mx_capture_start(run->capture, mx_probes_start(options->probes, run->recorder, run->paused),
+			 run->origin);
 	return true;
 }
 
@@ -119,11 +123,30 @@ static int release_program(MxRun *run, GError **error)
 
 	if (!cause)
 		return 0;
+	mx_probes_finish(run->options->probes);
 	mx_recorder_finish(g_steal_pointer(&run->recorder), NULL, &summary);
 	mx_output_abandon(&run->output);
 	errno = cause;
 	mx_fail_errno(error, "cannot run %s", run->options->command[0]);
 	return cause == ENOENT ? MX_EXIT_NOT_FOUND : MX_EXIT_CANNOT_RUN;
+}
+
+static bool fork_program(MxRun *run, GError **error)
+{
+	char **command = run->options->command;
+	g_autoptr(GPtrArray) environment = g_ptr_array_new_with_free_func(g_free);
+
+	if (!mx_probes_prepare(run->options->probes, command, environment, error))
+		return false;
+	if (!command)
+		return true;
+	mx_jit_switch_init(&run->jit_switch, command);
+	if (run->jit_switch.setting)
+		g_ptr_array_add(environment, g_strdup(run->jit_switch.setting));
+	if (!mx_launch_fork(&run->launch, command, environment, error))
+		return false;
+	run->pid = run->launch.pid;
+	return true;
 }
 
 int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
@@ -137,12 +160,8 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 		.paused = options->starts_paused || options->start || !options->command,
 		.paused_by_signal = options->starts_paused
 	};
-	if (options->command) {
-		mx_jit_switch_init(&run->jit_switch, options->command);
-		if (!mx_launch_fork(&run->launch, options->command, run->jit_switch.setting, error))
-			return MX_EXIT_FAILURE;
-		run->pid = run->launch.pid;
-	}
+	if (!fork_program(run, error))
+		return MX_EXIT_FAILURE;
 	mx_host_raise_limits();
 	mx_signals_survive_truncation();
 	run->signals = mx_signals_open();

@@ -47,12 +47,18 @@ static bool read_short(int fd, char *text, size_t size)
 	return length > 0;
 }
 
+bool mx_proc_read_short(pid_t pid, pid_t tid, const char *name, char *text, size_t size)
+{
+	mx_autofd int fd = open_entry(pid, tid, name);
+
+	return fd >= 0 && read_short(fd, text, size);
+}
+
 bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
 {
-	mx_autofd int fd = open_entry(pid, tid, "stat");
 	char text[1024];
 
-	if (!read_short(fd, text, sizeof(text)))
+	if (!mx_proc_read_short(pid, tid, "stat", text, sizeof(text)))
 		return false;
 
 	/* The name may hold anything, even ") ". The state, one letter, follows it. */
@@ -72,6 +78,7 @@ bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
 		.parent = (pid_t)field[STAT_PARENT],
 		.exiting = field[STAT_FLAGS] & PF_EXITING,
 		.runnable = state == 'R',
+		.stopped = state == 'T' || state == 't',
 		.dead = state == 'Z' || state == 'X',
 		.forked = field[STAT_FLAGS] & PF_FORKNOEXEC,
 		.cpu = (int)field[STAT_CPU],
@@ -97,7 +104,8 @@ static bool read_schedule(int fd, MxProcSchedule *schedule)
 	if (!read_short(fd, text, sizeof(text)))
 		return false;
 	schedule->time = strtoll(text, &at, 10);
-	schedule->turns = strtoll(strrchr(at, ' ') ?: at, NULL, 10);
+	schedule->delay = strtoll(at, &at, 10);
+	schedule->turns = strtoll(at, NULL, 10);
 	return true;
 }
 

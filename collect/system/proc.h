@@ -12,7 +12,7 @@ typedef struct {
 	pid_t parent;
 	bool exiting;
 	bool runnable; /* on a CPU or waiting for one */
-	bool dead;
+	bool stopped, dead;
 	bool forked; /* and has not exec'd since */
 	int cpu;     /* the last that it ran on */
 	/* These change with an exec. They are 0 during one, and if this user may not know them. */
@@ -31,11 +31,15 @@ int64_t mx_proc_thread_time(pid_t pid, pid_t tid);
 /** What the scheduler has given a thread. */
 typedef struct {
 	int64_t time;  /* as mx_proc_thread_time() */
+	int64_t delay; /* for which it has waited for a CPU */
 	int64_t turns; /* on a CPU */
 } MxProcSchedule;
 
 /** Reads through *@fd, which it opens if that is -1, and leaves open if descriptors are plenty. */
 bool mx_proc_schedule(pid_t pid, pid_t tid, int *fd, MxProcSchedule *schedule);
+
+/** Reads a file of a thread, or with @tid 0 of the process, into @text. Sets errno if it can't. */
+bool mx_proc_read_short(pid_t pid, pid_t tid, const char *name, char *text, size_t size);
 
 /** The CPU time of all threads of @pid, those that have exited too; or -1. */
 int64_t mx_proc_time(pid_t pid);

@@ -2,7 +2,10 @@
 
 #include <dwarf.h>
 
+#include "collect/arch/x86_64/prologue.h"
 #include "collect/walk/expression.h"
+
+#define MAX_ROWS 256
 
 typedef enum {
 	AT_OFFSET,     /* saved at the CFA plus @offset */
@@ -34,6 +37,7 @@ struct MxCfi {
 	Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first has no answer */
 	bool dwarf_tried;
 	GHashTable *rules;
+	GHashTable *depths; /* one more than each frame's, by offset */
 };
 
 MxCfi *mx_cfi_new(const MxImage *image)
@@ -43,6 +47,7 @@ MxCfi *mx_cfi_new(const MxImage *image)
 	cfi->image = image;
 	cfi->eh_frame = dwarf_getcfi_elf(image->elf);
 	cfi->rules = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	cfi->depths = g_hash_table_new(NULL, NULL);
 	return cfi;
 }
 
@@ -51,6 +56,7 @@ void mx_cfi_free(MxCfi *cfi)
 	if (!cfi)
 		return;
 	g_hash_table_unref(cfi->rules);
+	g_hash_table_unref(cfi->depths);
 	dwarf_cfi_end(cfi->eh_frame);
 	dwarf_end(cfi->dwarf);
 	g_free(cfi);
@@ -127,6 +133,50 @@ const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset)
 		g_hash_table_insert(cfi->rules, key, rule);
 	}
 	return rule;
+}
+
+bool mx_cfi_is_linked(const MxCfiRule *rule)
+{
+	return rule->cfa.how == IS_OFFSET && rule->cfa.base == MX_REG_FP &&
+	       rule->cfa.offset == 2 * MX_WORD;
+}
+
+/* Goes back through the rows to the one in which only the frame pointer has been pushed. */
+static uint64_t read_frame_depth(const MxCfi *cfi, uint64_t address)
+{
+	for (int row = 0; row < MAX_ROWS; row++, address--) {
+		g_autofree Dwarf_Frame *frame = NULL;
+		MxCursor code;
+		Dwarf_Op *ops;
+		size_t count;
+
+		if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) != 0 ||
+		    dwarf_frame_info(frame, &address, NULL, NULL) < 0 ||
+		    dwarf_frame_cfa(frame, &ops, &count) < 0)
+			break;
+
+		Location cfa = locate(ops, count, true);
+
+		if (cfa.how == IS_OFFSET && cfa.base == MX_REG_SP && cfa.offset == 2 * MX_WORD)
+			return mx_image_bytes_at(cfi->image, address, &code)
+				       ? mx_arch_prologue_depth(code)
+				       : 0;
+	}
+	return 0;
+}
+
+uint64_t mx_cfi_frame_depth(MxCfi *cfi, uint64_t offset)
+{
+	uint64_t depth =
+		GPOINTER_TO_SIZE(g_hash_table_lookup(cfi->depths, GSIZE_TO_POINTER(offset)));
+	uint64_t address;
+
+	if (depth)
+		return depth - 1;
+	if (mx_image_address_of(cfi->image, offset, &address))
+		depth = read_frame_depth(cfi, address);
+	g_hash_table_insert(cfi->depths, GSIZE_TO_POINTER(offset), GSIZE_TO_POINTER(depth + 1));
+	return depth;
 }
 
 static bool compute(const Location *location, const MxWalk *walk, uint64_t cfa, uint64_t *value)

@@ -14,5 +14,11 @@ void mx_cfi_free(MxCfi *cfi);
 /** The rule for the instruction at @offset in the file, or NULL. */
 const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset);
 
+/** Whether @rule finds the caller from the frame pointer. */
+bool mx_cfi_is_linked(const MxCfiRule *rule);
+
+/** For such a rule at @offset: how far below the frame pointer the stack pointer is, at least. */
+uint64_t mx_cfi_frame_depth(MxCfi *cfi, uint64_t offset);
+
 /** Moves @walk to the caller. */
 MxStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk);

@@ -6,6 +6,7 @@
 
 /* The dynamic loader's entry code has no CFI to say that it is the root. */
 #define ENTRY_CODE_BYTES 96
+#define MAX_UNFORESEEN_BYTES (16 << 10)
 
 static uint64_t file_offset(const MxMapping *mapping, uint64_t address)
 {
@@ -84,6 +85,26 @@ static MxStep step_without_cfi(MxTarget *target, MxWalk *walk)
 	return MX_STEP_LOST;
 }
 
+/*
+ * The prologue says where the frame ends, unless the function has pushed or allocated more since.
+ * Searching only from there passes over the old return addresses in its variables.
+ */
+static void find_frame_pointer(MxTarget *target, MxWalk *walk, uint64_t depth)
+{
+	uint64_t first = mx_walk_sp(walk) + depth;
+	MxRegisters caller = { 0 };
+
+	for (uint64_t fp = first;
+	     fp - first < MAX_UNFORESEEN_BYTES &&
+	     mx_stack_read(walk->stack, fp + MX_WORD, &caller.value[MX_REG_PC]);
+	     fp += MX_WORD) {
+		if (fp % (2 * MX_WORD) == 0 && can_be_caller(target, &caller)) {
+			mx_registers_set(&walk->registers, MX_REG_FP, fp);
+			return;
+		}
+	}
+}
+
 MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 {
 	uint64_t address = mx_walk_address(walk);
@@ -99,6 +120,8 @@ MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 		mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0, offset);
 		if (!object->sampled)
 			mx_object_mark_sampled(object);
+		if (rule && !(walk->registers.known >> MX_REG_FP & 1) && mx_cfi_is_linked(rule))
+			find_frame_pointer(target, walk, mx_object_frame_depth(object, offset));
 		if (rule)
 			return mx_cfi_apply(rule, walk);
 	} else {

@@ -172,52 +172,71 @@ const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset)
 	return mx_cfi_find(object->cfi, offset);
 }
 
-static void search_table(Elf *elf, Elf_Scn *table, size_t strings, GHashTable *wanted,
-			 uint64_t bias)
+uint64_t mx_object_frame_depth(MxObject *object, uint64_t offset)
 {
-	Elf_Data *data = elf_getdata(table, NULL);
-	GElf_Sym symbol;
-	void *name;
+	return mx_cfi_frame_depth(object->cfi, offset);
+}
 
-	for (int i = 0; gelf_getsym(data, i, &symbol); i++)
-		if (GELF_ST_TYPE(symbol.st_info) == STT_OBJECT && symbol.st_shndx != SHN_UNDEF &&
-		    g_hash_table_lookup_extended(
-			    wanted, elf_strptr(elf, strings, symbol.st_name) ?: "", &name, NULL))
-			g_hash_table_insert(wanted, name, GSIZE_TO_POINTER(symbol.st_value + bias));
+void mx_object_visit_symbols(const MxObject *object, MxSymbolFunc visit, void *context)
+{
+	Elf *elf = object->image ? object->image->elf : NULL;
+	GElf_Shdr header;
+	GElf_Sym symbol;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (!gelf_getshdr(section, &header) ||
+		    (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+			continue;
+
+		Elf_Data *data = elf_getdata(section, NULL);
+
+		for (int i = 0; gelf_getsym(data, i, &symbol); i++)
+			if (symbol.st_shndx != SHN_UNDEF)
+				visit(elf_strptr(elf, header.sh_link, symbol.st_name) ?: "",
+				      &symbol, context);
+	}
+}
+
+typedef struct {
+	GHashTable *wanted;
+	uint64_t bias;
+} Variables;
+
+static void match_variable(const char *name, const GElf_Sym *symbol, void *context)
+{
+	const Variables *variables = context;
+	void *key;
+
+	if (GELF_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+	    g_hash_table_lookup_extended(variables->wanted, name, &key, NULL))
+		g_hash_table_insert(variables->wanted, key,
+				    GSIZE_TO_POINTER(symbol->st_value + variables->bias));
 }
 
 void mx_object_find_variables(const MxObject *object, GHashTable *wanted, uint64_t bias)
 {
-	Elf *elf = object->image->elf;
-	GElf_Shdr header;
-
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-		if (gelf_getshdr(section, &header) &&
-		    (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM))
-			search_table(elf, section, header.sh_link, wanted, bias);
+	mx_object_visit_symbols(object, match_variable, &(Variables){ wanted, bias });
 }
 
-static bool find_in_table(Elf *elf, Elf_Scn *table, size_t strings, const char *name,
-			  GElf_Sym *symbol)
-{
-	Elf_Data *data = elf_getdata(table, NULL);
+typedef struct {
+	const char *name; /* NULL once it is found */
+	GElf_Sym *symbol;
+} Search;
 
-	for (int i = 0; gelf_getsym(data, i, symbol); i++)
-		if (symbol->st_shndx != SHN_UNDEF &&
-		    !g_strcmp0(elf_strptr(elf, strings, symbol->st_name), name))
-			return true;
-	return false;
+static void match_name(const char *name, const GElf_Sym *symbol, void *context)
+{
+	Search *search = context;
+
+	if (search->name && g_str_equal(name, search->name)) {
+		*search->symbol = *symbol;
+		search->name = NULL;
+	}
 }
 
 bool mx_object_find_symbol(const MxObject *object, const char *name, GElf_Sym *symbol)
 {
-	Elf *elf = object->image ? object->image->elf : NULL;
-	GElf_Shdr header;
+	Search search = { name, symbol };
 
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));)
-		if (gelf_getshdr(section, &header) &&
-		    (header.sh_type == SHT_SYMTAB || header.sh_type == SHT_DYNSYM) &&
-		    find_in_table(elf, section, header.sh_link, name, symbol))
-			return true;
-	return false;
+	mx_object_visit_symbols(object, match_name, &search);
+	return !search.name;
 }

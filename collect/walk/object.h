@@ -40,6 +40,14 @@ void mx_object_mark_sampled(MxObject *object);
 /** The rule for the instruction at @offset in the file, or NULL. */
 const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset);
 
+/** For the frame at @offset: how far below its frame pointer its stack pointer is, at least. */
+uint64_t mx_object_frame_depth(MxObject *object, uint64_t offset);
+
+typedef void (*MxSymbolFunc)(const char *name, const GElf_Sym *symbol, void *context);
+
+/** Calls @visit for each symbol that the image defines. */
+void mx_object_visit_symbols(const MxObject *object, MxSymbolFunc visit, void *context);
+
 /** Finds a symbol that the image defines. */
 bool mx_object_find_symbol(const MxObject *object, const char *name, GElf_Sym *symbol);
 

@@ -179,6 +179,15 @@ const MxMapping *mx_space_find(MxSpace *space, uint64_t address)
 							: NULL;
 }
 
+const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime)
+{
+	describe_inherited(space);
+	for (guint i = 0; i < space->mappings->len; i++)
+		if (mapping_at(space, i)->runtime == runtime)
+			return mapping_at(space, i);
+	return NULL;
+}
+
 void mx_space_mark_generated(MxSpace *space, uint64_t address)
 {
 	const MxMapping *mapping = mx_space_find(space, address);

@@ -31,5 +31,8 @@ void mx_space_map(MxSpace *space, MxMapping mapping, int64_t time);
 /** The mapping that holds @address, until the next change; or NULL. */
 const MxMapping *mx_space_find(MxSpace *space, uint64_t address);
 
+/** The first mapping of the virtual machine of @runtime, or NULL. */
+const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime);
+
 /** Tells that a JIT has named code at @address. */
 void mx_space_mark_generated(MxSpace *space, uint64_t address);

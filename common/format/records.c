@@ -18,6 +18,17 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Sample, event, UINT),
 		FIELD(Sample, subject, DELTA),
 		FIELD(Sample, gil, UINT, .optional = true),
+		FIELD(Sample, label, UINT, .optional = true),
+	} },
+	[MX_RECORD_SWITCH] = { "switch", sizeof(MxSwitchRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Switch, time, DELTA),
+		FIELD(Switch, state, UINT),
+		FIELD(Switch, cpu, SINT),
+		FIELD(Switch, waker, UINT),
+	} },
+	[MX_RECORD_LABEL] = { "label", sizeof(MxLabelRecord), .optional = true, .fields = {
+		FIELD(Label, id, DELTA),
+		FIELD(Label, text, STRING),
 	} },
 	[MX_RECORD_FRAME] = { "frame", sizeof(MxFrameRecord), .fields = {
 		FIELD(Frame, id, DELTA),

@@ -20,7 +20,26 @@ typedef struct {
 	uint64_t event;   /* an index into the manifest's events */
 	uint64_t subject; /* the method that a JIT compiler's thread was compiling, or 0 */
 	uint64_t gil;     /* 1 if the thread held Python's global interpreter lock */
+	uint64_t label;   /* what was waited for or worked on, such as a lock or a file; or 0 */
 } MxSampleRecord;
+
+typedef enum {
+	MX_THREAD_RUNNING,
+	MX_THREAD_BLOCKED,
+	MX_THREAD_RUNNABLE,  /* it waits for a CPU */
+	MX_THREAD_UNWATCHED, /* the recording is paused */
+} MxThreadState;
+
+/**
+ * From @time the thread is in @state. One that goes from blocked to runnable has been woken. Where
+ * the kernel does not tell of that, it goes straight to running.
+ */
+typedef struct {
+	int64_t time;
+	uint64_t state; /* MxThreadState */
+	int64_t cpu;    /* that it has got or left; -1 if neither */
+	uint64_t waker; /* the TID of the recorded thread that has woken it, or 0 */
+} MxSwitchRecord;
 
 /* stacks */
 
@@ -49,6 +68,11 @@ typedef struct {
 	uint64_t back;
 	uint64_t frame;
 } MxStackRecord;
+
+typedef struct {
+	uint64_t id;
+	const char *text;
+} MxLabelRecord;
 
 /* loadmap */
 
@@ -287,6 +311,8 @@ typedef enum {
 	MX_RECORD_LOST,
 	MX_RECORD_NOTE,
 	MX_RECORD_END,
+	MX_RECORD_SWITCH,
+	MX_RECORD_LABEL,
 	MX_RECORD_KINDS,
 } MxRecordKind;
 

@@ -1,0 +1,128 @@
+#include "collect/probe/probes.h"
+
+#define PROBE(name) extern const MxProbeType mx_probe_##name;
+#include "collect/probe/probes.def"
+#undef PROBE
+
+static const MxProbeType *const types[] = {
+#define PROBE(name) &mx_probe_##name,
+#include "collect/probe/probes.def"
+};
+
+/* Runs the statement that follows for each @probe that is on and has @hook. */
+#define FOR_EACH(probe, probes, hook)                                                              \
+	for (MxProbe **at = (MxProbe **)(probes)->all->pdata, *(probe); ((probe) = *at); at++)     \
+		if ((probe)->on && (probe)->type->hook)
+
+static void free_probe(void *data)
+{
+	MxProbe *probe = data;
+
+	if (probe->type->clear)
+		probe->type->clear(probe);
+	g_free(probe);
+}
+
+void mx_probes_init(MxProbes *probes)
+{
+	probes->all = g_ptr_array_new_null_terminated(1, free_probe, TRUE);
+	probes->parsers = g_array_new(TRUE, FALSE, sizeof(struct argp_child));
+	for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
+		MxProbe *probe = g_malloc0(types[i]->size);
+
+		probe->type = types[i];
+		g_ptr_array_add(probes->all, probe);
+		g_array_append_vals(probes->parsers,
+				    &(struct argp_child){ .argp = types[i]->options }, 1);
+	}
+}
+
+void mx_probes_clear(MxProbes *probes)
+{
+	g_ptr_array_unref(probes->all);
+	g_array_unref(probes->parsers);
+}
+
+void mx_probes_describe(const MxProbes *probes, GPtrArray *lines)
+{
+	FOR_EACH(probe, probes, describe)
+		g_ptr_array_add(lines, probe->type->describe(probe));
+}
+
+bool mx_probes_prepare(MxProbes *probes, char **command, GPtrArray *environment, GError **error)
+{
+	FOR_EACH(probe, probes, prepare)
+		if (!probe->type->prepare(probe, command, environment, error))
+			return false;
+	return true;
+}
+
+bool mx_probes_subscribe(MxPerfEvents *events, void *context, GError **error)
+{
+	FOR_EACH(probe, (MxProbes *)context, subscribe)
+		if (!probe->type->subscribe(probe, events, error))
+			return false;
+	return true;
+}
+
+void mx_probes_declare(MxProbes *probes, MxManifest *manifest)
+{
+	FOR_EACH(probe, probes, declare)
+		probe->type->declare(probe, manifest);
+}
+
+static void handle_event(const MxEvent *event, void *context)
+{
+	const MxProbes *probes = context;
+	bool is_sample = event->snapshot;
+
+	if (!is_sample)
+		FOR_EACH(probe, probes, before)
+			probe->type->before(probe, event);
+	probes->inner.handle(event, probes->inner.context);
+	if (event->kind != MX_EVENT_HOLD)
+		FOR_EACH(probe, probes, after)
+			probe->type->after(probe, event);
+}
+
+static MxNeed find_need(pid_t pid, void *context)
+{
+	const MxSink *inner = &((MxProbes *)context)->inner;
+
+	return inner->need(pid, inner->context);
+}
+
+static GArray *list_running(void *context)
+{
+	const MxSink *inner = &((MxProbes *)context)->inner;
+
+	return inner->running(inner->context);
+}
+
+MxSink mx_probes_start(MxProbes *probes, MxRecorder *recorder, bool paused)
+{
+	probes->inner = mx_recorder_sink(recorder);
+	for (guint i = 0; i < probes->all->len; i++)
+		((MxProbe *)probes->all->pdata[i])->recorder = recorder;
+	FOR_EACH(probe, probes, start)
+		probe->type->start(probe, paused);
+	return (MxSink){ handle_event, find_need, list_running, probes };
+}
+
+void mx_probes_end_round(MxProbes *probes, int64_t horizon, bool in_full)
+{
+	FOR_EACH(probe, probes, end_round)
+		probe->type->end_round(probe, horizon, in_full);
+}
+
+void mx_probes_pause(MxProbes *probes, bool paused)
+{
+	FOR_EACH(probe, probes, pause)
+		probe->type->pause(probe, paused);
+}
+
+void mx_probes_finish(MxProbes *probes)
+{
+	FOR_EACH(probe, probes, finish)
+		probe->type->finish(probe);
+}

@@ -1,0 +1,117 @@
+#include "collect/probe/waits/cause.h"
+
+#include "collect/arch/x86_64/calls.h"
+
+/* A JVM waits for everything on a futex. */
+static const struct {
+	const char *prefix;
+	MxWaitReason reason;
+} functions[] = {
+	{ "JVM_Sleep", { MX_WAIT_SLEEP, NULL } },
+	{ "JVM_MonitorWait", { MX_WAIT_LOCK, MX_LABEL_JAVA_WAIT } },
+	{ "Unsafe_Park", { MX_WAIT_LOCK, MX_LABEL_JAVA_PARK } },
+	{ "_ZN13ObjectMonitor5enterE", { MX_WAIT_LOCK, MX_LABEL_JAVA_MONITOR } },
+	{ "_ZN13ObjectMonitor6EnterIE", { MX_WAIT_LOCK, MX_LABEL_JAVA_MONITOR } },
+	{ "_ZN13ObjectMonitor14enter_internalE", { MX_WAIT_LOCK, MX_LABEL_JAVA_MONITOR } },
+	{ "_ZN13ObjectMonitor26enter_with_contention_markE",
+	  { MX_WAIT_LOCK, MX_LABEL_JAVA_MONITOR } },
+};
+
+typedef struct {
+	uint64_t start, size;
+	const MxWaitReason *reason;
+} Landmark;
+
+struct MxLandmarks {
+	GArray *functions; /* Landmark, by offset in the JVM's file; NULL until it is mapped */
+	uint32_t jvm;      /* its object id */
+	Landmark python;   /* _PyRuntime, in which the GIL is the only thing to wait for */
+	bool python_sought;
+};
+
+MxLandmarks *mx_landmarks_new(void)
+{
+	return g_new0(MxLandmarks, 1);
+}
+
+void mx_landmarks_free(MxLandmarks *landmarks)
+{
+	g_clear_pointer(&landmarks->functions, g_array_unref);
+	g_free(landmarks);
+}
+
+static void add_function(const char *name, const GElf_Sym *symbol, void *context)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
+		if (g_str_has_prefix(name, functions[i].prefix))
+			g_array_append_vals(context,
+					    &(Landmark){ symbol->st_value, symbol->st_size,
+							 &functions[i].reason },
+					    1);
+}
+
+static void find_jvm(MxLandmarks *landmarks, const MxMapping *mapping)
+{
+	uint64_t bias;
+
+	if (!mapping || !mx_mapping_bias(mapping, &bias))
+		return;
+	landmarks->jvm = mapping->object_id;
+	landmarks->functions = g_array_new(FALSE, FALSE, sizeof(Landmark));
+	mx_object_visit_symbols(mapping->object, add_function, landmarks->functions);
+	for (guint i = 0; i < landmarks->functions->len; i++)
+		g_array_index(landmarks->functions, Landmark, i).start +=
+			bias - mapping->start + mapping->offset;
+}
+
+static void find_python(MxLandmarks *landmarks, const MxMapping *mapping)
+{
+	GElf_Sym symbol;
+	uint64_t bias;
+
+	landmarks->python_sought = true;
+	if (mapping && mx_mapping_bias(mapping, &bias) &&
+	    mx_object_find_symbol(mapping->object, "_PyRuntime", &symbol))
+		landmarks->python = (Landmark){ symbol.st_value + bias, symbol.st_size, NULL };
+}
+
+/* The outermost of the JVM's innermost frames decides: Object.wait() enters its monitor too. */
+static const MxWaitReason *ask_jvm(const MxLandmarks *landmarks, const MxFrames *frames)
+{
+	const MxWaitReason *reason = NULL;
+
+	for (const MxFrame *frame = frames->frames;
+	     frame < frames->frames + frames->depth && frame->type == MX_FRAME_NATIVE; frame++) {
+		for (guint i = 0; frame->owner == landmarks->jvm && i < landmarks->functions->len;
+		     i++) {
+			const Landmark *function =
+				&g_array_index(landmarks->functions, Landmark, i);
+
+			if (frame->offset - function->start < function->size)
+				reason = function->reason;
+		}
+	}
+	return reason;
+}
+
+MxWaitReason mx_wait_reason(MxLandmarks *landmarks, MxProcess *process, const MxBlocked *blocked,
+			    const MxFrames *frames)
+{
+	MxTarget *target = &process->target;
+	MxWaitCause cause = mx_call_wait_cause(blocked->call, blocked->arguments);
+
+	if (blocked->is_stopped)
+		return (MxWaitReason){ MX_WAIT_OTHER, NULL };
+	if (cause != MX_WAIT_LOCK)
+		return (MxWaitReason){ cause, NULL };
+	if (target->seen[MX_RUNTIME_CPYTHON] && !landmarks->python_sought)
+		find_python(landmarks, mx_space_find_runtime(target->space, MX_RUNTIME_CPYTHON));
+	if (blocked->arguments[0] - landmarks->python.start < landmarks->python.size)
+		return (MxWaitReason){ cause, MX_LABEL_GIL };
+	if (target->seen[MX_RUNTIME_HOTSPOT] && !landmarks->functions)
+		find_jvm(landmarks, mx_space_find_runtime(target->space, MX_RUNTIME_HOTSPOT));
+
+	const MxWaitReason *reason = landmarks->functions ? ask_jvm(landmarks, frames) : NULL;
+
+	return reason ? *reason : (MxWaitReason){ cause, NULL };
+}

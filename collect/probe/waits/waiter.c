@@ -1,0 +1,255 @@
+#include "collect/probe/waits/waiter.h"
+
+#include "collect/system/proc.h"
+#include "common/base/file.h"
+#include "common/base/units.h"
+
+/* A longer wait that was missed is not like the short ones that were found. */
+#define LONGEST_POOLED (50 * MX_MILLISECOND)
+#define PATIENCE MX_SECOND
+
+typedef struct {
+	MxWaitPlace place;
+	int64_t first, last; /* times */
+	int64_t weight;
+	int64_t claim; /* on the pool */
+	double wakes;
+} Tally;
+
+static pid_t pid_of(const MxWaiter *waiter)
+{
+	return (pid_t)waiter->thread->process->info.pid;
+}
+
+static int64_t read_delay(const MxWaiter *waiter)
+{
+	mx_autofd int fd = -1;
+	MxProcSchedule schedule = { 0 };
+
+	mx_proc_schedule(pid_of(waiter), (pid_t)waiter->thread->record.tid, &fd, &schedule);
+	return schedule.delay;
+}
+
+MxWaiter *mx_waiter_new(MxThread *thread, unsigned first_event, int64_t time)
+{
+	MxWaiter *waiter = g_new(MxWaiter, 1);
+
+	*waiter = (MxWaiter){ .thread = mx_thread_ref(thread),
+			      .first_event = first_event,
+			      .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)),
+			      .last_short_at = -PATIENCE };
+	mx_waiter_restart(waiter, time);
+	return waiter;
+}
+
+void mx_waiter_free(MxWaiter *waiter)
+{
+	g_array_unref(waiter->tallies);
+	mx_thread_unref(waiter->thread);
+	g_free(waiter);
+}
+
+static void enter(MxWaiter *waiter, MxThreadState state, int64_t time)
+{
+	waiter->state = state;
+	waiter->since = waiter->booked_until = time;
+	waiter->caught = waiter->is_guess = false;
+}
+
+void mx_waiter_restart(MxWaiter *waiter, int64_t time)
+{
+	enter(waiter, MX_THREAD_BLOCKED, time);
+	waiter->is_guess = true;
+	waiter->delay = read_delay(waiter);
+}
+
+static Tally *tally_at(const MxWaiter *waiter, guint index)
+{
+	return &g_array_index(waiter->tallies, Tally, index);
+}
+
+static Tally *find_tally(MxWaiter *waiter, MxWaitPlace place, int64_t time)
+{
+	for (guint i = waiter->tallies->len; i-- > 0;)
+		if (!memcmp(&tally_at(waiter, i)->place, &place, sizeof(place)))
+			return tally_at(waiter, i);
+	g_array_append_vals(waiter->tallies, &(Tally){ place, .first = time, .last = time }, 1);
+	return tally_at(waiter, waiter->tallies->len - 1);
+}
+
+static MxWaitPlace unseen_place(const MxWaiter *waiter, MxWaitCause cause)
+{
+	return (MxWaitPlace){ mx_stacks_unsampled(waiter->thread->process->stacks), 0, cause };
+}
+
+/* One that has lost its CPU is much where its last sample was. */
+static MxWaitPlace preempted_place(const MxWaiter *waiter)
+{
+	if (!waiter->thread->last_stack)
+		return unseen_place(waiter, MX_WAIT_CPU);
+	return (MxWaitPlace){ waiter->thread->last_stack, 0, MX_WAIT_CPU };
+}
+
+static MxWaitPlace place_of(const MxWaiter *waiter)
+{
+	if (waiter->caught)
+		return waiter->place;
+	return waiter->state == MX_THREAD_BLOCKED ? unseen_place(waiter, MX_WAIT_OTHER)
+						  : preempted_place(waiter);
+}
+
+static Tally *book(MxWaiter *waiter, int64_t time)
+{
+	Tally *tally = find_tally(waiter, place_of(waiter), waiter->booked_until);
+	int64_t length = MAX(time - waiter->booked_until, 0);
+
+	tally->weight += length;
+	tally->last = waiter->booked_until += length;
+	if (waiter->state == MX_THREAD_RUNNABLE)
+		waiter->delay += length;
+	return tally;
+}
+
+static void end_block(MxWaiter *waiter, int64_t time)
+{
+	int64_t length = time - waiter->since;
+
+	waiter->caught &= time >= waiter->caught_at;
+	if (!waiter->caught && waiter->since < waiter->held_at && waiter->held_at < time)
+		mx_waiter_catch(waiter, (MxWaitPlace[]){ preempted_place(waiter) }, time, 0);
+	if (!waiter->caught && length < LONGEST_POOLED) {
+		waiter->pool_since = waiter->pool ? waiter->pool_since : time;
+		waiter->pool += MAX(time - waiter->booked_until, 0);
+		waiter->pool_wakes++;
+		return;
+	}
+
+	Tally *tally = book(waiter, time);
+
+	tally->wakes++;
+	if (waiter->caught && length < waiter->gap) {
+		tally->claim += waiter->gap - length;
+		waiter->last_short = waiter->place;
+		waiter->last_short_at = time;
+	}
+}
+
+static void record_state(const MxWaiter *waiter, MxSwitchRecord record)
+{
+	mx_thread_append(waiter->thread, MX_RECORD_SWITCH, &record);
+}
+
+static void confirm_guess(MxWaiter *waiter)
+{
+	if (waiter->is_guess)
+		record_state(waiter, (MxSwitchRecord){ waiter->since, waiter->state, -1, 0 });
+	waiter->is_guess = false;
+}
+
+void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int cpu)
+{
+	if (waiter->is_guess && state != MX_THREAD_RUNNING)
+		waiter->state = MX_THREAD_RUNNING;
+	if (time > waiter->since)
+		confirm_guess(waiter);
+	if (waiter->state == MX_THREAD_RUNNABLE)
+		book(waiter, time);
+	else if (waiter->state == MX_THREAD_BLOCKED && time > waiter->since)
+		end_block(waiter, time);
+	enter(waiter, state, time);
+	record_state(waiter, (MxSwitchRecord){ time, state, cpu, 0 });
+}
+
+/* Its wait for a CPU is booked from the kernel's count, as where no wakeups are told. */
+void mx_waiter_wake(MxWaiter *waiter, pid_t waker, int64_t time)
+{
+	if (waiter->state != MX_THREAD_BLOCKED)
+		return;
+	confirm_guess(waiter);
+	record_state(waiter, (MxSwitchRecord){ time, MX_THREAD_RUNNABLE, -1, waker });
+}
+
+void mx_waiter_catch(MxWaiter *waiter, const MxWaitPlace *place, int64_t time, int64_t gap)
+{
+	waiter->caught = true;
+	waiter->place = *place;
+	waiter->caught_at = time;
+	waiter->gap = gap;
+}
+
+static void share_pool(MxWaiter *waiter, int64_t time, bool in_full)
+{
+	int64_t claims = 0;
+
+	for (guint i = 0; i < waiter->tallies->len; i++)
+		claims += tally_at(waiter, i)->claim;
+	if (!waiter->pool || (!claims && !in_full && time - waiter->pool_since < PATIENCE))
+		return;
+	if (!claims)
+		claims = find_tally(waiter,
+				    time - waiter->last_short_at < PATIENCE
+					    ? waiter->last_short
+					    : unseen_place(waiter, MX_WAIT_OTHER),
+				    waiter->pool_since)
+				 ->claim = 1;
+	for (guint i = 0; i < waiter->tallies->len; i++) {
+		Tally *tally = tally_at(waiter, i);
+		double share = (double)tally->claim / (double)claims;
+
+		tally->weight += (int64_t)(share * (double)waiter->pool);
+		tally->wakes += share * (double)waiter->pool_wakes;
+	}
+	waiter->pool = waiter->pool_wakes = 0;
+}
+
+/* A switch comes when a thread gets a CPU, not when it is woken. The kernel adds up the difference.
+ */
+static void split_off_delays(MxWaiter *waiter)
+{
+	guint count = waiter->tallies->len;
+	double wakes = 0;
+
+	for (guint i = 0; i < count; i++)
+		wakes += tally_at(waiter, i)->wakes;
+	if (wakes <= 0)
+		return;
+
+	double each =
+		(double)(read_delay(waiter) - waiter->delay) / (wakes + (double)waiter->pool_wakes);
+
+	for (guint i = 0; i < count && each > 0; i++) {
+		Tally tally = *tally_at(waiter, i);
+		int64_t delay = MIN(tally.weight, (int64_t)(each * tally.wakes));
+
+		tally_at(waiter, i)->weight -= delay;
+		find_tally(waiter, (MxWaitPlace){ tally.place.stack, 0, MX_WAIT_CPU }, tally.last)
+			->weight += delay;
+		waiter->delay += delay;
+	}
+}
+
+void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
+{
+	if (waiter->state == MX_THREAD_RUNNABLE ||
+	    (waiter->state == MX_THREAD_BLOCKED &&
+	     (waiter->caught || in_full || time - waiter->since > PATIENCE))) {
+		confirm_guess(waiter);
+		book(waiter, time);
+	}
+	share_pool(waiter, time, in_full);
+	split_off_delays(waiter);
+	for (guint i = 0; i < waiter->tallies->len; i++) {
+		const Tally *tally = tally_at(waiter, i);
+
+		if (tally->weight > 0)
+			mx_thread_append(waiter->thread, MX_RECORD_SAMPLE,
+					 &(MxSampleRecord){
+						 .time = (tally->first + tally->last) / 2,
+						 .stack = tally->place.stack,
+						 .weight = tally->weight,
+						 .cpu = -1,
+						 .event = waiter->first_event + tally->place.cause,
+						 .label = tally->place.label });
+	}
+	g_array_set_size(waiter->tallies, 0);
+}

@@ -1,0 +1,330 @@
+#include "collect/probe/waits/waits.h"
+
+#include "collect/probe/waits/waiter.h"
+#include "collect/probe/waits/wakeups.h"
+#include "collect/system/clock.h"
+#include "collect/system/proc.h"
+#include "common/base/error.h"
+#include "common/base/text.h"
+
+#define FLUSH_INTERVAL (100 * MX_MILLISECOND)
+#define LOOK_INTERVAL (4 * MX_MILLISECOND)
+/* Looks take at most this part of the time, after a first burst for all that are waiting. */
+#define LOOK_SHARE 200
+#define LOOK_BURST (100 * MX_MILLISECOND)
+
+typedef struct {
+	MxProbe probe;
+	unsigned first_event;
+	MxWakeups wakeups;
+	bool has_wakeups, paused;
+	int64_t origin, horizon;
+	GHashTable *waiters;   /* by tid */
+	GHashTable *landmarks; /* by pid */
+	int64_t last_look, allowance;
+	MxBlocked blocked;
+} Waits;
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	MxProbe *probe = state->input;
+
+	if (key != 'w')
+		return ARGP_ERR_UNKNOWN;
+	probe->on = !g_ascii_strcasecmp(text, "on");
+	if (!probe->on && g_ascii_strcasecmp(text, "off") != 0) {
+		g_autofree char *printable = mx_text_printable(text);
+
+		argp_error(state, "-w '%s': expected on or off", printable);
+	}
+	return 0;
+}
+
+static char *describe(G_GNUC_UNUSED const MxProbe *probe)
+{
+	return g_strdup("waits: on");
+}
+
+static MxWaiter *find_waiter(const Waits *waits, pid_t tid)
+{
+	return waits->paused ? NULL : g_hash_table_lookup(waits->waiters, GINT_TO_POINTER(tid));
+}
+
+static void restart_all(Waits *waits, int64_t time)
+{
+	g_autoptr(GList) waiters = g_hash_table_get_values(waits->waiters);
+
+	for (GList *waiter = waiters; waiter; waiter = waiter->next)
+		mx_waiter_restart(waiter->data, time);
+}
+
+static void take_switch(MxPerfRecord *record, void *context)
+{
+	Waits *waits = context;
+	MxWaiter *waiter = find_waiter(waits, record->event.tid);
+	int64_t time = MAX(record->event.time - waits->origin, 0);
+	uint16_t misc = record->header->misc;
+	MxThreadState state = MX_THREAD_RUNNING;
+
+	if (record->header->type == PERF_RECORD_LOST) {
+		mx_log_warn(mx_recorder_log(waits->probe.recorder), 0,
+			    "context switches were lost to full buffers, so some waiting time is "
+			    "missing");
+		restart_all(waits, time);
+		return;
+	}
+	if (misc & PERF_RECORD_MISC_SWITCH_OUT)
+		state = misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? MX_THREAD_RUNNABLE
+								   : MX_THREAD_BLOCKED;
+	if (waiter)
+		mx_waiter_switch(waiter, state, time, record->event.cpu);
+}
+
+static void take_wakeup(MxPerfRecord *record, void *context)
+{
+	Waits *waits = context;
+	pid_t waker = 0;
+	MxWaiter *waiter = find_waiter(waits, mx_wakeups_decode(&waits->wakeups, record, &waker));
+
+	if (waiter)
+		mx_waiter_wake(waiter, find_waiter(waits, waker) ? waker : 0,
+			       record->event.time - waits->origin);
+}
+
+static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
+{
+	Waits *waits = (Waits *)probe;
+
+	if (!events)
+		return mx_fail(error, MX_ERROR_UNSUPPORTED,
+			       "-w needs perf_event_open, which is denied; `mx doctor` says how to "
+			       "allow it");
+	mx_perf_events_add(events, &(MxPerfKind){ .attr = { .type = PERF_TYPE_SOFTWARE,
+							    .config = PERF_COUNT_SW_DUMMY,
+							    .exclude_kernel = 1,
+							    .context_switch = 1 },
+						  .ring_part = 2,
+						  .handle = take_switch,
+						  .context = waits,
+						  .name = "context switches" });
+	waits->has_wakeups = mx_wakeups_find(&waits->wakeups);
+	if (waits->has_wakeups)
+		mx_perf_events_add(events, &(MxPerfKind){ .attr = mx_wakeups_event(&waits->wakeups),
+							  .ring_part = 2,
+							  .handle = take_wakeup,
+							  .context = waits,
+							  .name = "wakeups" });
+	return true;
+}
+
+static void declare(MxProbe *probe, MxManifest *manifest)
+{
+	Waits *waits = (Waits *)probe;
+
+	waits->origin = manifest->monotonic_ns;
+	waits->first_event = manifest->events->len;
+	for (int cause = 0; cause < MX_WAIT_CAUSES; cause++)
+		mx_manifest_add_event(manifest, mx_wait_events[cause].name,
+				      mx_wait_events[cause].title, "ns");
+}
+
+static void start(MxProbe *probe, bool paused)
+{
+	Waits *waits = (Waits *)probe;
+
+	waits->paused = paused;
+	waits->allowance = LOOK_BURST;
+	waits->waiters = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_waiter_free);
+	waits->landmarks =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_landmarks_free);
+	if (!waits->has_wakeups)
+		mx_log_note(
+			mx_recorder_log(probe->recorder), 0,
+			"which thread woke which was not recorded: that takes root, and tracefs at "
+			"/sys/kernel/tracing");
+}
+
+static void drop_waiter(Waits *waits, pid_t tid, int64_t time)
+{
+	MxWaiter *waiter = find_waiter(waits, tid);
+
+	if (waiter) {
+		/* It runs, to exit or to exec, whatever was guessed. */
+		waiter->state = MX_THREAD_RUNNING;
+		mx_waiter_flush(waiter, time, true);
+	}
+	g_hash_table_remove(waits->waiters, GINT_TO_POINTER(tid));
+}
+
+static void before(MxProbe *probe, const MxEvent *event)
+{
+	Waits *waits = (Waits *)probe;
+	const MxProcess *process = mx_tree_process(mx_recorder_tree(probe->recorder), event->pid);
+
+	if (event->kind == MX_EVENT_EXIT)
+		drop_waiter(waits, event->tid, event->time - waits->origin);
+	if (!process || (event->kind != MX_EVENT_EXEC &&
+			 (event->kind != MX_EVENT_EXIT || g_hash_table_size(process->threads) > 1)))
+		return;
+
+	g_autoptr(GList) tids = g_hash_table_get_keys(process->threads);
+
+	for (GList *tid = tids; tid; tid = tid->next)
+		drop_waiter(waits, GPOINTER_TO_INT(tid->data), event->time - waits->origin);
+	g_hash_table_remove(waits->landmarks, GINT_TO_POINTER(event->pid));
+}
+
+static void after(MxProbe *probe, const MxEvent *event)
+{
+	Waits *waits = (Waits *)probe;
+	void *tid = GINT_TO_POINTER(event->tid);
+	MxWaiter *waiter = g_hash_table_lookup(waits->waiters, tid);
+	int64_t time = MAX(event->time - waits->origin, 0);
+	MxThread *thread;
+
+	if (waiter && event->kind == MX_EVENT_HELD)
+		waiter->held_at = time;
+	/* Under -F =REGEX, a process may be taken up at its first mapping. */
+	if (waiter ||
+	    (event->kind != MX_EVENT_FORK && event->kind != MX_EVENT_FOUND &&
+	     event->kind != MX_EVENT_EXEC && event->kind != MX_EVENT_MAP) ||
+	    !(thread = mx_recorder_thread(probe->recorder, event)))
+		return;
+	waiter = mx_waiter_new(thread, waits->first_event, time);
+	g_hash_table_insert(waits->waiters, tid, waiter);
+	if (event->kind == MX_EVENT_FORK)
+		waiter->delay = 0;
+	if (event->kind != MX_EVENT_FOUND && !waits->paused)
+		mx_waiter_switch(waiter,
+				 event->kind == MX_EVENT_FORK ? MX_THREAD_RUNNABLE
+							      : MX_THREAD_RUNNING,
+				 time, event->kind == MX_EVENT_FORK ? -1 : event->cpu);
+}
+
+static MxLandmarks *landmarks_of(Waits *waits, pid_t pid)
+{
+	MxLandmarks *landmarks = g_hash_table_lookup(waits->landmarks, GINT_TO_POINTER(pid));
+
+	if (!landmarks)
+		g_hash_table_insert(waits->landmarks, GINT_TO_POINTER(pid),
+				    landmarks = mx_landmarks_new());
+	return landmarks;
+}
+
+static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
+{
+	MxThread *thread = waiter->thread;
+	MxProcess *process = thread->process;
+	MxRecorder *recorder = waits->probe.recorder;
+	pid_t pid = (pid_t)process->info.pid;
+	MxBlocked *blocked = &waits->blocked;
+	MxBlockedResult result =
+		mx_blocked_read(blocked, pid, (pid_t)thread->record.tid, &waiter->bounds);
+
+	process->target.memory.denied |= result == MX_BLOCKED_DENIED;
+	if (result == MX_BLOCKED_RUNNING && waiter->is_guess)
+		mx_waiter_switch(waiter, MX_THREAD_RUNNING, waiter->since, -1);
+	if (result != MX_BLOCKED_READ)
+		return;
+	mx_thread_hold(thread, &blocked->snapshot);
+
+	/* The copy holds if the thread has not run by now, which its next switch will tell. */
+	int64_t time = mx_clock_now() - waits->origin;
+	uint32_t stack = mx_recorder_walk(recorder, thread, &blocked->snapshot, true);
+	MxWaitReason reason = mx_wait_reason(landmarks_of(waits, pid), process, blocked,
+					     mx_recorder_frames(recorder));
+
+	mx_waiter_catch(
+		waiter,
+		&(MxWaitPlace){ stack, mx_process_label(process, reason.label), reason.cause },
+		time, gap);
+}
+
+static void look(Waits *waits, bool in_full)
+{
+	int64_t now = mx_clock_now(), gap = waits->horizon - waits->last_look;
+	GHashTableIter iterator;
+	MxWaiter *waiter;
+
+	if (!in_full && (gap < LOOK_INTERVAL || waits->allowance + gap / LOOK_SHARE <= 0))
+		return;
+	g_hash_table_iter_init(&iterator, waits->waiters);
+	while (g_hash_table_iter_next(&iterator, NULL, (void **)&waiter))
+		if (waiter->state == MX_THREAD_BLOCKED && !waiter->caught &&
+		    waiter->thread->process->running)
+			look_at(waits, waiter, gap);
+	waits->last_look = waits->horizon;
+	waits->allowance =
+		MIN(waits->allowance + gap / LOOK_SHARE, LOOK_BURST) - (mx_clock_now() - now);
+	/* A first walk has files to read, which is no reason to go blind. */
+	waits->allowance = MAX(waits->allowance, -LOOK_BURST / LOOK_SHARE);
+}
+
+static void flush(Waits *waits, int64_t time, bool in_full)
+{
+	GHashTableIter iterator;
+	MxWaiter *waiter;
+
+	g_hash_table_iter_init(&iterator, waits->waiters);
+	while (g_hash_table_iter_next(&iterator, NULL, (void **)&waiter))
+		mx_waiter_flush(waiter, time, in_full);
+}
+
+static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
+{
+	Waits *waits = (Waits *)probe;
+	int64_t last = waits->horizon;
+
+	waits->horizon = horizon - waits->origin;
+	if (waits->paused)
+		return;
+	if (!in_full && waits->horizon / FLUSH_INTERVAL != last / FLUSH_INTERVAL)
+		flush(waits, waits->horizon / FLUSH_INTERVAL * FLUSH_INTERVAL, false);
+	look(waits, in_full);
+	if (in_full)
+		flush(waits, waits->horizon, true);
+}
+
+static void pause_waits(MxProbe *probe, bool paused)
+{
+	Waits *waits = (Waits *)probe;
+	g_autoptr(GList) waiters = g_hash_table_get_values(waits->waiters);
+
+	waits->paused = paused;
+	waits->last_look = waits->horizon;
+	for (GList *waiter = waiters; paused && waiter; waiter = waiter->next)
+		mx_waiter_switch(waiter->data, MX_THREAD_UNWATCHED, waits->horizon, -1);
+	if (!paused)
+		restart_all(waits, waits->horizon);
+}
+
+static void finish(MxProbe *probe)
+{
+	Waits *waits = (Waits *)probe;
+
+	g_hash_table_unref(waits->waiters);
+	g_hash_table_unref(waits->landmarks);
+}
+
+const MxProbeType mx_probe_waits = {
+	.size = sizeof(Waits),
+	.options =
+		&(const struct argp){
+			.options =
+				(const struct argp_option[]){
+					{ NULL, 'w', "on|off", 0,
+					  "Also record where threads wait, and why", 0 },
+					{ 0 },
+				},
+			.parser = parse_option,
+		},
+	.describe = describe,
+	.subscribe = subscribe,
+	.declare = declare,
+	.start = start,
+	.before = before,
+	.after = after,
+	.end_round = end_round,
+	.pause = pause_waits,
+	.finish = finish,
+};
