@@ -6,6 +6,7 @@
 #include "collect/run/run.h"
 #include "collect/run/signals.h"
 #include "common/base/file.h"
+#include "common/base/text.h"
 
 static int rehearse(const MxOptions *options, GError **error)
 {
@@ -49,6 +50,6 @@ int mx_collect_main(int argc, char **argv)
 	int status = options.dry_run ? rehearse(&options, &error) : record(&options, &error);
 
 	if (error)
-		mx_say("%s", error->message);
+		mx_text_say("%s", error->message);
 	return status;
 }

@@ -4,7 +4,6 @@
 #include <argp.h>
 #include <fcntl.h>
 #include <string.h>
-#include <sys/file.h>
 #include <unistd.h>
 
 #include "collect/system/clock.h"
@@ -23,15 +22,6 @@ typedef struct {
 	const char *text;
 } Request;
 
-/* A recorder holds a lock on its directory. */
-static bool is_being_recorded(const char *path)
-{
-	mx_autofd int fd = open(path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-
-	return fd >= 0 && mx_is_experiment(path) && flock(fd, LOCK_SH | LOCK_NB) < 0 &&
-	       errno == EWOULDBLOCK;
-}
-
 /* The paths of the entries of @directory that are, or link to, running recordings. */
 static GPtrArray *find_recordings(const char *directory)
 {
@@ -41,7 +31,7 @@ static GPtrArray *find_recordings(const char *directory)
 	for (const char *name; entries && (name = g_dir_read_name(entries));) {
 		g_autofree char *path = g_build_filename(directory, name, NULL);
 
-		if (is_being_recorded(path))
+		if (mx_is_being_recorded(path))
 			g_ptr_array_add(paths, g_steal_pointer(&path));
 	}
 	return paths;
@@ -98,7 +88,7 @@ static bool add_mark(const Request *request, int64_t now, GError **error)
 
 	if (!manifest)
 		return false;
-	if (!is_being_recorded(path))
+	if (!mx_is_being_recorded(path))
 		return mx_fail(error, MX_ERROR_USAGE, "%s is not being recorded", path);
 
 	MxWriter *writer = mx_writer_new(path, error);
@@ -155,11 +145,7 @@ int mx_mark_main(int argc, char **argv)
 	argp_err_exit_status = 2;
 	argp_parse(&parser, argc, argv, 0, NULL, &request);
 	add_mark(&request, now, &error);
-	if (!error)
-		return 0;
-
-	g_autofree char *message = mx_text_printable(error->message);
-
-	fprintf(stderr, "mx: %s\n", message);
-	return 1;
+	if (error)
+		mx_text_say("%s", error->message);
+	return error ? 1 : 0;
 }

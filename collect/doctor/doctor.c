@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 #include "collect/doctor/advice.h"
+#include "common/base/text.h"
 
 int mx_doctor_main(int argc, char **argv)
 {
@@ -20,7 +21,7 @@ int mx_doctor_main(int argc, char **argv)
 	argp_err_exit_status = 2;
 	argp_parse(&parser, argc, argv, 0, NULL, NULL);
 	if (!mx_examine(&findings, &error)) {
-		fprintf(stderr, "mx: %s\n", error->message);
+		mx_text_say("%s", error->message);
 		return 2;
 	}
 

@@ -9,18 +9,6 @@
 
 #define MAX_NAMED_PROCESSES 5
 
-void mx_say(const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
-	va_end(arguments);
-	g_autofree char *printable = mx_text_printable(text);
-
-	fprintf(stderr, "mx: %s\n", printable);
-}
-
 static char *describe_target(const MxOptions *options)
 {
 	return options->command ? mx_text_command_line((const char *const *)options->command)
@@ -39,32 +27,32 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 	g_autofree char *target = describe_target(options);
 	g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(g_free);
 
-	mx_say("would record %s into %s", target, experiment);
+	mx_text_say("would record %s into %s", target, experiment);
 	if (interval)
-		mx_say("clock: every %g ms", (double)interval / MX_MILLISECOND);
+		mx_text_say("clock: every %g ms", (double)interval / MX_MILLISECOND);
 	else
-		mx_say("clock: off");
-	mx_say("capture: %s", captures[options->capture]);
+		mx_text_say("clock: off");
+	mx_text_say("capture: %s", captures[options->capture]);
 	mx_probes_describe(options->probes, probes);
 	for (guint i = 0; i < probes->len; i++)
-		mx_say("%s", (const char *)probes->pdata[i]);
+		mx_text_say("%s", (const char *)probes->pdata[i]);
 	if (options->period)
-		mx_say("resources: every %g s", mx_seconds(options->period));
+		mx_text_say("resources: every %g s", mx_seconds(options->period));
 	else
-		mx_say("resources: off");
-	mx_say("descendants: %s", options->follow_text);
-	mx_say("archive: %s", options->archive_text);
+		mx_text_say("resources: off");
+	mx_text_say("descendants: %s", options->follow_text);
+	mx_text_say("archive: %s", options->archive_text);
 	if (options->start)
-		mx_say("starts after: %g s", mx_seconds(options->start));
+		mx_text_say("starts after: %g s", mx_seconds(options->start));
 	if (options->stop)
-		mx_say("stops after: %g s", mx_seconds(options->stop));
+		mx_text_say("stops after: %g s", mx_seconds(options->stop));
 	if (options->pause_signal)
-		mx_say("pause and resume: signal %d, starting %s", options->pause_signal,
-		       options->starts_paused ? "paused" : "resumed");
+		mx_text_say("pause and resume: signal %d, starting %s", options->pause_signal,
+			    options->starts_paused ? "paused" : "resumed");
 	if (options->mark_signal)
-		mx_say("mark: signal %d", options->mark_signal);
+		mx_text_say("mark: signal %d", options->mark_signal);
 	for (guint i = 0; i < options->comments->len; i++)
-		mx_say("comment: %s", (const char *)options->comments->pdata[i]);
+		mx_text_say("comment: %s", (const char *)options->comments->pdata[i]);
 }
 
 static void add_control(GString *line, int signal, const char *effect)
@@ -89,10 +77,10 @@ void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const c
 		g_string_append(line, "; Ctrl-C stops");
 	if (options->quiet)
 		return;
-	mx_say("%s", line->str);
+	mx_text_say("%s", line->str);
 	if (terms->setback)
-		mx_say("%s, so mx samples by ptrace; `mx doctor` says how to allow more",
-		       terms->setback);
+		mx_text_say("%s, so mx samples by ptrace; `mx doctor` says how to allow more",
+			    terms->setback);
 }
 
 static void say_running(const GArray *pids)
@@ -111,8 +99,8 @@ static void say_running(const GArray *pids)
 	if (count > MAX_NAMED_PROCESSES)
 		g_string_append_printf(names, " and %u more", count - MAX_NAMED_PROCESSES);
 	if (count)
-		mx_say("still running, and no longer recorded: %s; --wait-all waits for them",
-		       names->str);
+		mx_text_say("still running, and no longer recorded: %s; --wait-all waits for them",
+			    names->str);
 }
 
 void mx_say_end(const MxOptions *options, const char *experiment, const MxSummary *summary,
@@ -124,14 +112,14 @@ void mx_say_end(const MxOptions *options, const char *experiment, const MxSummar
 		(const char *const[]){ "mx", "display", "-limit", "20", "-functions", path, NULL });
 
 	for (guint i = 0; i < summary->warnings->len; i++)
-		mx_say("warning: %s", (const char *)summary->warnings->pdata[i]);
+		mx_text_say("warning: %s", (const char *)summary->warnings->pdata[i]);
 	if (options->quiet)
 		return;
 	if (running)
 		say_running(running);
-	mx_say("recorded %.3f s of CPU time (%.1f %% unsampled) in %.3f s, in %u process%s",
-	       mx_seconds(total), 100 * (double)summary->unsampled_ns / (double)MAX(total, 1),
-	       mx_seconds(summary->duration), summary->processes,
-	       summary->processes == 1 ? "" : "es");
-	mx_say("next: %s", next);
+	mx_text_say("recorded %.3f s of CPU time (%.1f %% unsampled) in %.3f s, in %u process%s",
+		    mx_seconds(total), 100 * (double)summary->unsampled_ns / (double)MAX(total, 1),
+		    mx_seconds(summary->duration), summary->processes,
+		    summary->processes == 1 ? "" : "es");
+	mx_text_say("next: %s", next);
 }

@@ -3,9 +3,6 @@
 
 #include "collect/run/options.h"
 
-/** Prints one line, with whatever a terminal would obey made harmless. */
-void mx_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
-
 void mx_say_settings(const MxOptions *options, const char *experiment);
 void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const char *experiment,
 		  pid_t pid);

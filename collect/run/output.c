@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <unistd.h>
@@ -133,16 +132,9 @@ bool mx_output_create(MxOutput *output, const MxOptions *options, pid_t pid, GEr
 	return false;
 }
 
-static int remove_entry(const char *path, G_GNUC_UNUSED const struct stat *status,
-			G_GNUC_UNUSED int type, G_GNUC_UNUSED struct FTW *place)
-{
-	remove(path);
-	return 0;
-}
-
 static void *remove_tree(void *path)
 {
-	nftw(path, remove_entry, 4, FTW_DEPTH | FTW_PHYS | FTW_MOUNT);
+	mx_remove_tree(path);
 	return NULL;
 }
 
@@ -155,7 +147,7 @@ void mx_output_commit(MxOutput *output)
 
 void mx_output_abandon(MxOutput *output)
 {
-	remove_tree(output->path);
+	mx_remove_tree(output->path);
 	if (output->replaced)
 		rename(output->replaced, output->path);
 }

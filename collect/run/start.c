@@ -35,9 +35,9 @@ static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 	manifest->follow = g_strdup(options->follow_text);
 	manifest->archive = g_strdup(options->archive_text);
 	mx_manifest_add_event(manifest, "totalcpu", "Total CPU Time", "ns");
-	mx_probes_declare(options->probes, manifest);
 	manifest->monotonic_ns = mx_clock_now();
 	manifest->realtime_ns = mx_clock_read(CLOCK_REALTIME);
+	mx_probes_declare(options->probes, manifest);
 	return manifest;
 }
 

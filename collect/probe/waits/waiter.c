@@ -6,7 +6,9 @@
 
 /* A longer wait that was missed is not like the short ones that were found. */
 #define LONGEST_POOLED (50 * MX_MILLISECOND)
-#define PATIENCE MX_SECOND
+#define PATIENCE (300 * MX_MILLISECOND)
+/* On average a short wait stands for as much as it claims. Far more would be that of others. */
+#define MAX_CLAIM_FACTOR 2.0
 
 typedef struct {
 	MxWaitPlace place;
@@ -36,8 +38,7 @@ MxWaiter *mx_waiter_new(MxThread *thread, unsigned first_event, int64_t time)
 
 	*waiter = (MxWaiter){ .thread = mx_thread_ref(thread),
 			      .first_event = first_event,
-			      .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)),
-			      .last_short_at = -PATIENCE };
+			      .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)) };
 	mx_waiter_restart(waiter, time);
 	return waiter;
 }
@@ -127,11 +128,8 @@ static void end_block(MxWaiter *waiter, int64_t time)
 	Tally *tally = book(waiter, time);
 
 	tally->wakes++;
-	if (waiter->caught && length < waiter->gap) {
+	if (waiter->caught && length < waiter->gap)
 		tally->claim += waiter->gap - length;
-		waiter->last_short = waiter->place;
-		waiter->last_short_at = time;
-	}
 }
 
 static void record_state(const MxWaiter *waiter, MxSwitchRecord record)
@@ -177,29 +175,35 @@ void mx_waiter_catch(MxWaiter *waiter, const MxWaitPlace *place, int64_t time, i
 	waiter->gap = gap;
 }
 
+static void take_from_pool(MxWaiter *waiter, Tally *tally, int64_t amount)
+{
+	double wakes = waiter->pool_wakes * (double)amount / (double)MAX(waiter->pool, 1);
+
+	tally->weight += amount;
+	tally->wakes += wakes;
+	waiter->pool -= amount;
+	waiter->pool_wakes -= wakes;
+}
+
 static void share_pool(MxWaiter *waiter, int64_t time, bool in_full)
 {
 	int64_t claims = 0;
 
 	for (guint i = 0; i < waiter->tallies->len; i++)
 		claims += tally_at(waiter, i)->claim;
-	if (!waiter->pool || (!claims && !in_full && time - waiter->pool_since < PATIENCE))
-		return;
-	if (!claims)
-		claims = find_tally(waiter,
-				    time - waiter->last_short_at < PATIENCE
-					    ? waiter->last_short
-					    : unseen_place(waiter, MX_WAIT_OTHER),
-				    waiter->pool_since)
-				 ->claim = 1;
-	for (guint i = 0; i < waiter->tallies->len; i++) {
-		Tally *tally = tally_at(waiter, i);
-		double share = (double)tally->claim / (double)claims;
 
-		tally->weight += (int64_t)(share * (double)waiter->pool);
-		tally->wakes += share * (double)waiter->pool_wakes;
-	}
-	waiter->pool = waiter->pool_wakes = 0;
+	double share = MIN((double)waiter->pool / (double)MAX(claims, 1), MAX_CLAIM_FACTOR);
+
+	for (guint i = 0; i < waiter->tallies->len; i++)
+		take_from_pool(waiter, tally_at(waiter, i),
+			       (int64_t)(share * (double)tally_at(waiter, i)->claim));
+	if (share < MAX_CLAIM_FACTOR)
+		waiter->pool_since = time;
+	if (waiter->pool > 0 && (in_full || time - waiter->pool_since >= PATIENCE))
+		take_from_pool(
+			waiter,
+			find_tally(waiter, unseen_place(waiter, MX_WAIT_OTHER), waiter->pool_since),
+			waiter->pool);
 }
 
 /* A switch comes when a thread gets a CPU, not when it is woken. The kernel adds up the difference.
@@ -214,8 +218,7 @@ static void split_off_delays(MxWaiter *waiter)
 	if (wakes <= 0)
 		return;
 
-	double each =
-		(double)(read_delay(waiter) - waiter->delay) / (wakes + (double)waiter->pool_wakes);
+	double each = (double)(read_delay(waiter) - waiter->delay) / (wakes + waiter->pool_wakes);
 
 	for (guint i = 0; i < count && each > 0; i++) {
 		Tally tally = *tally_at(waiter, i);

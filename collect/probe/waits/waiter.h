@@ -28,9 +28,8 @@ typedef struct {
 
 	/* What is not written yet. */
 	GArray *tallies;
-	int64_t pool, pool_wakes, pool_since; /* the short waits that were missed */
-	MxWaitPlace last_short;
-	int64_t last_short_at;
+	int64_t pool, pool_since; /* the short waits that were missed */
+	double pool_wakes;
 	int64_t delay; /* how much of the kernel's count of time without a CPU has been booked */
 
 	MxStackBounds bounds; /* for the caller */

@@ -10,8 +10,10 @@
 #define FLUSH_INTERVAL (100 * MX_MILLISECOND)
 #define LOOK_INTERVAL (4 * MX_MILLISECOND)
 /* Looks take at most this part of the time, after a first burst for all that are waiting. */
-#define LOOK_SHARE 200
-#define LOOK_BURST (100 * MX_MILLISECOND)
+#define LOOK_SHARE 100
+#define LOOK_BURST (200 * MX_MILLISECOND)
+/* A first walk has files to read, which is no reason to go blind. */
+#define LONGEST_GAP (40 * MX_MILLISECOND)
 
 typedef struct {
 	MxProbe probe;
@@ -242,22 +244,23 @@ static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
 
 static void look(Waits *waits, bool in_full)
 {
-	int64_t now = mx_clock_now(), gap = waits->horizon - waits->last_look;
+	int64_t gap = waits->horizon - waits->last_look;
 	GHashTableIter iterator;
 	MxWaiter *waiter;
 
 	if (!in_full && (gap < LOOK_INTERVAL || waits->allowance + gap / LOOK_SHARE <= 0))
 		return;
+
+	int64_t start = mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
+
 	g_hash_table_iter_init(&iterator, waits->waiters);
 	while (g_hash_table_iter_next(&iterator, NULL, (void **)&waiter))
 		if (waiter->state == MX_THREAD_BLOCKED && !waiter->caught &&
 		    waiter->thread->process->running)
 			look_at(waits, waiter, gap);
 	waits->last_look = waits->horizon;
-	waits->allowance =
-		MIN(waits->allowance + gap / LOOK_SHARE, LOOK_BURST) - (mx_clock_now() - now);
-	/* A first walk has files to read, which is no reason to go blind. */
-	waits->allowance = MAX(waits->allowance, -LOOK_BURST / LOOK_SHARE);
+	waits->allowance += gap / LOOK_SHARE - (mx_clock_read(CLOCK_THREAD_CPUTIME_ID) - start);
+	waits->allowance = CLAMP(waits->allowance, -LONGEST_GAP / LOOK_SHARE, LOOK_BURST);
 }
 
 static void flush(Waits *waits, int64_t time, bool in_full)

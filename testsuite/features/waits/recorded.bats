@@ -3,13 +3,19 @@
 
 load ../../helpers
 
-# waited FUNCTION EVENT...: its inclusive time in those, in waits.er.
+# waited FUNCTION EVENT...: its inclusive time in those, in the threads $THREADS of waits.er.
 waited() {
-	local event sum=0
-	for event in "${@:2}"; do
-		sum+=" + $(metric waits.er "i.$event" "$1" -name short -metrics "i.$event")"
-	done
-	echo "$sum"
+	mx display -printmode json -thread_select "${THREADS:-all}" -name short \
+		-metrics "$(IFS=: && set -- "${@:2}" && echo "${*/#/i.}")" -functions waits.er |
+		jq --arg name "$1" '[.rows[] | select(.name == $name) | del(.name)[]] | add // 0'
+}
+
+# Its first thread's life is the experiment's, but for the moment that mx takes to see its end.
+is_accounted_for() {
+	local sum
+	sum=$(THREADS=1 waited '<Total>' totalcpu wait{lock,io,sleep,cpu,other})
+	holds "$sum > $(printed life) * 0.98"
+	holds "$sum < $(mx display -printmode json -overview waits.er | jq '.rows[0].duration') * 1.02"
 }
 
 # has_waits PERCENT [PREFIX]: each is as long as was printed, and but for want of a CPU has its cause.
@@ -28,7 +34,7 @@ has_waits() {
 		compile waiting.c "$flag"
 		run -0 as_user mx collect -q -w on -O waits ./waiting
 		has_waits 5
-		within 2 "$(waited main totalcpu wait{lock,io,sleep,cpu,other})" "$(printed life)"
+		is_accounted_for
 	done
 }
 
@@ -36,7 +42,7 @@ has_waits() {
 	compile waiting.c
 	run -0 mx collect -q -w on -O waits ./waiting 400
 	has_waits 30
-	within 3 "$(waited main totalcpu wait{lock,io,sleep,cpu,other})" "$(printed life)"
+	is_accounted_for
 }
 
 @test "Java's sleeps, monitors and pipes are told apart" {
