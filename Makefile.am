@@ -27,3 +27,8 @@ include parts/compare.mk
 include parts/survey.mk
 include parts/exports.mk
 include parts/shell.mk
+include parts/preload.mk
+include parts/traces.mk
+include parts/waitview.mk
+include parts/counters.mk
+include parts/system.mk

@@ -41,7 +41,10 @@ has_waits() {
 @test "waits too short to be seen each time add up, and are shared out by those that were" {
 	compile waiting.c
 	run -0 mx collect -q -w on -O waits ./waiting 400
-	has_waits 30
+	for pair in sleeping:waitsleep locking:waitlock reading:waitio; do
+		holds "$(waited "${pair%:*}" "${pair#*:}") > 0.2"
+		holds "$(waited "${pair%:*}" "${pair#*:}") < 1.4 * $(printed "${pair%:*}")"
+	done
 	is_accounted_for
 }
 
