@@ -10,7 +10,7 @@ struct MxNameTest {
 	MxRelation relation;
 	GArray *names;
 	bool *by_thread;
-	bool *by_stack;                 /* for what is being compiled */
+	bool *by_stack;                 /* for what is being compiled, and labels */
 	bool *by_node[MX_VIEW_MODES];   /* of each view's tree */
 	unsigned epochs[MX_VIEW_MODES]; /* of the views, when those were worked out */
 	MxViewMode mode;
@@ -40,18 +40,22 @@ void mx_name_test_free(MxNameTest *test)
 	g_free(test);
 }
 
-static bool *test_threads(const MxNameTest *test, MxAnalysis *analysis, GError **failure)
+/* @items are the threads or the labels. */
+static bool *test_texts(const MxNameTest *test, MxAnalysis *analysis, const GPtrArray *items,
+			GError **failure)
 {
-	const GPtrArray *threads = analysis->profile->threads;
-	g_autofree bool *answers = g_new0(bool, threads->len + 1);
+	bool of_threads = test->subject->is_thread;
+	g_autofree bool *answers = g_new0(bool, items->len + 1);
 
 	for (guint i = 0; i < test->names->len; i++) {
 		const MxNames *names = &g_array_index(test->names, MxNames, i);
 		bool any = false;
 
-		for (guint j = 0; j < threads->len; j++) {
-			const char *text = G_STRUCT_MEMBER(const char *, threads->pdata[j],
-							   names->token->thread_text);
+		for (guint j = 0; j < items->len; j++) {
+			const char *text = of_threads
+						   ? G_STRUCT_MEMBER(const char *, items->pdata[j],
+								     names->token->thread_text)
+						   : items->pdata[j];
 
 			if (mx_pattern_matches(names->pattern, text, failure))
 				any = answers[j] = true;
@@ -59,7 +63,8 @@ static bool *test_threads(const MxNameTest *test, MxAnalysis *analysis, GError *
 				return NULL;
 		}
 		if (!any)
-			mx_analysis_warn(analysis, "'%s' matches no thread", names->pattern->text);
+			mx_analysis_warn(analysis, "'%s' matches no %s", names->pattern->text,
+					 of_threads ? "thread" : "label");
 	}
 	return g_steal_pointer(&answers);
 }
@@ -181,7 +186,7 @@ static GArray *find_subjects(MxProfile *profile)
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	GArray *functions = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
-	for (guint i = 0; i < profile->recorded->subjects->len; i++) {
+	for (guint i = 0; i < profile->recorded->tags->len; i++) {
 		uint32_t method = mx_stack_subject(profile->recorded, i);
 		uint32_t function = mx_method_function(profile, method);
 
@@ -206,9 +211,20 @@ static bool *test_subjects(const MxNameTest *test, MxAnalysis *analysis, GError 
 	bool possible = (test->relation != MX_RELATION_ALL || matches.count == 1) &&
 			(test->relation != MX_RELATION_SEQUENCE || test->names->len == 1);
 
-	for (guint i = 0; possible && i < profile->recorded->subjects->len; i++)
+	for (guint i = 0; possible && i < profile->recorded->tags->len; i++)
 		answers[i] =
 			masks[mx_method_function(profile, mx_stack_subject(profile->recorded, i))];
+	return answers;
+}
+
+static bool *test_labels(const MxNameTest *test, MxAnalysis *analysis, GError **failure)
+{
+	const MxRecorded *recorded = analysis->profile->recorded;
+	g_autofree bool *by_label = test_texts(test, analysis, recorded->labels, failure);
+	bool *answers = by_label ? g_new0(bool, recorded->stacks->len) : NULL;
+
+	for (guint i = 0; answers && i < recorded->stacks->len; i++)
+		answers[i] = by_label[mx_stack_label(recorded, i)];
 	return answers;
 }
 
@@ -218,10 +234,12 @@ bool mx_name_test_prepare(MxNameTest *test, MxAnalysis *analysis, GError **error
 
 	if (test->subject->is_subject)
 		test->by_stack = test->by_stack ?: test_subjects(test, analysis, &failure);
+	else if (test->subject->kind == MX_TOKEN_LABEL)
+		test->by_stack = test->by_stack ?: test_labels(test, analysis, &failure);
 	else if (!test->subject->is_thread)
 		prepare_stacks(test, analysis, &failure);
 	else if (!test->by_thread)
-		test->by_thread = test_threads(test, analysis, &failure);
+		test->by_thread = test_texts(test, analysis, analysis->profile->threads, &failure);
 	if (failure)
 		g_propagate_error(error, failure);
 	return !failure;

@@ -18,7 +18,8 @@ typedef struct {
 
 typedef struct MxNameTest MxNameTest;
 
-/** @subject is a leaf, a stack or a thread. Copies @names (MxNames), but not their patterns. */
+/** @subject is a leaf, a stack, a label or a thread. Copies @names (MxNames), but not their
+ * patterns. */
 MxNameTest *mx_name_test_new(const MxToken *subject, MxRelation relation, const GArray *names);
 
 /** Warns, once, of each pattern that matches nothing. */

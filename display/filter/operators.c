@@ -7,6 +7,14 @@ static bool is_token(const MxExpression *node, MxTokenKind kind)
 	return node->op == MX_OP_TOKEN && node->token->kind == kind;
 }
 
+static const char *example_of(const MxToken *token)
+{
+	if (token->kind == MX_TOKEN_LABEL || token->kind == MX_TOKEN_LABELS)
+		return "LABEL IN LNAME(\"GIL\")";
+	return token->kind == MX_TOKEN_THREADS ? "THRID IN TNAME(\"main\")"
+					       : "FNAME(\"main\") SOME IN STACK";
+}
+
 MxExpression *mx_syntax_require_number(MxSyntax *syntax, MxExpression *expression)
 {
 	if (!expression)
@@ -17,10 +25,7 @@ MxExpression *mx_syntax_require_number(MxSyntax *syntax, MxExpression *expressio
 	    (expression->op != MX_OP_TOKEN || is_token(expression, MX_TOKEN_NUMBER)))
 		return expression;
 	return mx_syntax_fail(syntax, expression->offset, "%s is not a number; use it as in %s",
-			      expression->token->name,
-			      expression->token->kind == MX_TOKEN_THREADS
-				      ? "THRID IN TNAME(\"main\")"
-				      : "FNAME(\"main\") SOME IN STACK");
+			      expression->token->name, example_of(expression->token));
 }
 
 /* The height is bounded because evaluation recurses. */
@@ -113,12 +118,16 @@ static MxExpression *relate_names(MxSyntax *syntax, size_t offset, MxOperator op
 	const MxExpression *names = left->op == MX_OP_NAMES ? left : right;
 	const MxExpression *subject = names == left ? right : left;
 	bool of_threads = names->token->kind == MX_TOKEN_THREADS;
+	bool of_labels = names->token->kind == MX_TOKEN_LABELS;
+	bool of_functions = !of_threads && !of_labels;
 	MxRelation relation = MX_RELATION_ANY;
 
 	if (of_threads && !(is_token(subject, MX_TOKEN_NUMBER) && subject->token->is_thread))
 		return mx_syntax_fail(syntax, subject->offset,
 				      "expected THRID or JTHREAD beside %s", names->token->name);
-	if (!of_threads && !is_token(subject, MX_TOKEN_LEAF) && !is_token(subject, MX_TOKEN_STACK))
+	if (of_labels && !is_token(subject, MX_TOKEN_LABEL))
+		return mx_syntax_fail(syntax, subject->offset, "expected LABEL beside LNAME");
+	if (of_functions && !is_token(subject, MX_TOKEN_LEAF) && !is_token(subject, MX_TOKEN_STACK))
 		return mx_syntax_fail(syntax, subject->offset,
 				      "expected LEAF or a stack beside FNAME");
 	if (op == MX_OP_IN && names == left)
@@ -127,11 +136,11 @@ static MxExpression *relate_names(MxSyntax *syntax, size_t offset, MxOperator op
 		relation = MX_RELATION_ONLY;
 	else if (op == MX_OP_ORDERED_IN)
 		relation = MX_RELATION_SEQUENCE;
-	if (of_threads && relation == MX_RELATION_ALL)
+	if (!of_functions && relation == MX_RELATION_ALL)
 		return mx_syntax_fail(syntax, offset, "write this as %s IN %s(...)",
 				      subject->token->name, names->token->name);
 	if (relation == MX_RELATION_SEQUENCE &&
-	    (of_threads || names != left || names->items->len > MX_MAX_ORDERED_PATTERNS))
+	    (!of_functions || names != left || names->items->len > MX_MAX_ORDERED_PATTERNS))
 		return mx_syntax_fail(
 			syntax, offset,
 			"expected up to %d FNAMEs before ORDERED IN and a stack after it",

@@ -142,7 +142,7 @@ MxExpression *mx_syntax_names(MxSyntax *syntax, size_t offset, const MxExpressio
 
 	if (!token->token)
 		return mx_syntax_fail(syntax, token->offset, "an index object takes no argument");
-	if (token->token->kind != MX_TOKEN_FUNCTIONS && token->token->kind != MX_TOKEN_THREADS)
+	if (token->token->kind < MX_TOKEN_FUNCTIONS)
 		return mx_syntax_fail(syntax, token->offset, "%s takes no argument",
 				      token->token->name);
 	if (syntax->patterns->len == MX_MAX_FILTER_PATTERNS)

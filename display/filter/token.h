@@ -8,8 +8,10 @@ typedef enum {
 	MX_TOKEN_CONSTANT,
 	MX_TOKEN_LEAF,
 	MX_TOKEN_STACK,
+	MX_TOKEN_LABEL,
 	MX_TOKEN_FUNCTIONS, /* takes a regular expression */
 	MX_TOKEN_THREADS,   /* likewise */
+	MX_TOKEN_LABELS,    /* likewise */
 } MxTokenKind;
 
 /** In place of a view mode: whichever is current. */

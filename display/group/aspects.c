@@ -8,19 +8,13 @@
 #include "display/group/sets.h"
 
 const MxAspect *const mx_aspects[] = {
-	&mx_aspect_experiment,
-	&mx_aspect_process,
-	&mx_aspect_pool,
-	&mx_aspect_thread,
-	&mx_aspect_module,
-	&mx_aspect_file,
-	&mx_aspect_class,
-	&mx_aspect_function,
-	&mx_aspect_line,
-	&mx_aspect_tier,
-	&mx_aspect_cpu,
-	&mx_aspect_second,
-	NULL,
+	&mx_aspect_experiment, &mx_aspect_process,
+	&mx_aspect_pool,       &mx_aspect_thread,
+	&mx_aspect_module,     &mx_aspect_file,
+	&mx_aspect_class,      &mx_aspect_function,
+	&mx_aspect_line,       &mx_aspect_tier,
+	&mx_aspect_label,      &mx_aspect_cpu,
+	&mx_aspect_second,     NULL,
 };
 
 static int64_t key_value(MxLevel *level, const MxThread *thread, const MxSample *sample,
@@ -201,6 +195,26 @@ const MxAspect mx_aspect_period = {
 	.label = key_label,
 	.fields = { "sample" },
 	.identify = mx_identify_by_value,
+};
+
+static int64_t label_value(MxLevel *level, G_GNUC_UNUSED const MxThread *thread,
+			   const MxSample *sample, G_GNUC_UNUSED GError **failure)
+{
+	return mx_stack_label(level->analysis->profile->recorded, sample->stack);
+}
+
+static char *label_text(const MxLevel *level, int64_t label)
+{
+	return g_strdup(label ? mx_label_text(level->analysis->profile->recorded, label)
+			      : "<No-label>");
+}
+
+const MxAspect mx_aspect_label = {
+	.name = "label",
+	.help = "The lock, file or other object that the sample is about",
+	.value = label_value,
+	.label = label_text,
+	.alphabetical = true,
 };
 
 static int64_t gc_pause_value(G_GNUC_UNUSED MxLevel *level, const MxThread *thread,

@@ -13,6 +13,9 @@ extern const MxAspect mx_aspect_second;
 extern const MxAspect mx_aspect_period;
 extern const MxAspect mx_aspect_gc_pause;
 
+/** The value is that of mx_stack_label(). */
+extern const MxAspect mx_aspect_label;
+
 /* Properties of the code that was running, as the current view mode shows it. */
 extern const MxAspect mx_aspect_module;
 extern const MxAspect mx_aspect_file;

@@ -52,33 +52,39 @@ static uint32_t find_stack(const MxIdMap *stack_ids, uint32_t id)
 	return id ? mx_id_map_find(stack_ids, id) ?: MX_STACK_LOST : MX_STACK_UNKNOWN;
 }
 
-/* Returns the stack for each node of the loader's subjects. */
-static uint32_t *copy_subject_stacks(MxLoader *loader, const MxIdMap *stack_ids,
-				     const MxIdMap *method_ids)
+/* Returns the stack for each leaf of the loader's tagged stacks. */
+static uint32_t *copy_tagged_stacks(MxLoader *loader, const MxProcessIds *ids)
 {
-	MxRecorded *recorded = loader->profile->recorded;
-	const MxNode *nodes = loader->subjects->nodes;
-	uint32_t *copies = g_new0(uint32_t, loader->subjects->count);
+	const MxNode *nodes = loader->tagged->nodes;
+	uint32_t *copies = g_new0(uint32_t, loader->tagged->count);
 
-	for (uint32_t i = 1; i < loader->subjects->count; i++) {
-		if (!nodes[i].parent)
+	for (uint32_t i = 1; i < loader->tagged->count; i++) {
+		const MxNode *label = &nodes[nodes[i].parent], *subject = &nodes[label->parent];
+
+		if (!nodes[i].parent || !label->parent)
 			continue;
 
-		uint32_t method = mx_id_map_find(method_ids, nodes[nodes[i].parent].item);
+		uint32_t found = mx_id_map_find(&ids->labels, label->item);
+		MxStackTags tags = { mx_id_map_find(&ids->methods, subject->item),
+				     found ? found - 1 : 0 };
 
-		copies[i] = find_stack(stack_ids, nodes[i].item);
-		loader->dangling += !method;
-		if (!method || copies[i] == MX_STACK_LOST)
-			continue;
-
-		MxStack stack = *mx_stack(recorded, copies[i]);
-
-		copies[i] = recorded->stacks->len;
-		g_array_append_val(recorded->stacks, stack);
-		g_array_append_val(g_array_set_size(recorded->subjects, copies[i]), method);
+		copies[i] = find_stack(&ids->stacks, nodes[i].item);
+		loader->dangling += (subject->item && !tags.subject) || (label->item && !found);
+		if ((tags.subject || tags.label) && copies[i] != MX_STACK_LOST)
+			copies[i] =
+				mx_recorded_copy_stack(loader->profile->recorded, copies[i], tags);
 	}
 	return copies;
 }
+
+static void clear_ids(MxProcessIds *ids)
+{
+	mx_id_map_clear(&ids->stacks);
+	mx_id_map_clear(&ids->methods);
+	mx_id_map_clear(&ids->labels);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxProcessIds, clear_ids)
 
 static void link_samples(MxLoader *loader, const MxThread *thread, const MxIdMap *stack_ids,
 			 const uint32_t *copies)
@@ -86,8 +92,8 @@ static void link_samples(MxLoader *loader, const MxThread *thread, const MxIdMap
 	for (size_t i = 0; i < thread->sample_count; i++) {
 		uint32_t *stack = &thread->samples[i].stack;
 
-		*stack = *stack & MX_HAS_SUBJECT ? copies[*stack & ~MX_HAS_SUBJECT]
-						 : find_stack(stack_ids, *stack);
+		*stack = *stack & MX_HAS_TAGS ? copies[*stack & ~MX_HAS_TAGS]
+					      : find_stack(stack_ids, *stack);
 		loader->dangling += *stack == MX_STACK_LOST;
 	}
 }
@@ -96,19 +102,18 @@ static bool load_samples(MxLoader *loader, MxProcess *process, const char *direc
 			 GError **error)
 {
 	const GPtrArray *threads = loader->profile->threads;
-	g_auto(MxIdMap) stack_ids = { 0 };
-	g_auto(MxIdMap) method_ids = { 0 };
+	g_auto(MxProcessIds) ids = { 0 };
 	guint first_thread = threads->len;
 
 	/* Samples are written after what they refer to, and so are read before it. */
 	if (!mx_load_threads(loader, process, directory, error) ||
-	    !mx_load_stacks(loader, process, directory, &stack_ids, &method_ids, error))
+	    !mx_load_stacks(loader, process, directory, &ids, error))
 		return false;
 
-	g_autofree uint32_t *copies = copy_subject_stacks(loader, &stack_ids, &method_ids);
+	g_autofree uint32_t *copies = copy_tagged_stacks(loader, &ids);
 
 	for (guint i = first_thread; i < threads->len; i++)
-		link_samples(loader, threads->pdata[i], &stack_ids, copies);
+		link_samples(loader, threads->pdata[i], &ids.stacks, copies);
 	return mx_named_code_apply(loader->named, threads, first_thread, error);
 }
 
@@ -132,12 +137,12 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 	if (!loader->experiment->process_count++)
 		loader->experiment->founder = process;
 	read_process_info(loader, process, directory);
-	loader->subjects = mx_tree_new();
+	loader->tagged = mx_tree_new();
 	loader->named = mx_named_code_new(profile->recorded);
 
 	bool loaded = load_samples(loader, process, directory, error);
 
-	g_clear_pointer(&loader->subjects, mx_tree_free);
+	g_clear_pointer(&loader->tagged, mx_tree_free);
 	g_clear_pointer(&loader->named, mx_named_code_free);
 	return loaded;
 }

@@ -43,8 +43,9 @@ static bool check_limits(const MxLoader *loader, GError **error)
 		{ experiment->marks->len, MX_MAX_ITEMS, "marks" },
 		{ experiment->states->len, MX_MAX_ITEMS, "changes of sampling" },
 		{ loader->gc_pauses, MX_MAX_ITEMS, "GC pauses" },
-		{ loader->subjects ? loader->subjects->count : 0, MX_MAX_DEFINITIONS,
-		  "stacks of compilers" },
+		{ loader->tagged ? loader->tagged->count : 0, MX_MAX_DEFINITIONS,
+		  "stacks with labels or of compilers" },
+		{ profile->recorded->labels->len, MX_MAX_DEFINITIONS, "labels" },
 		{ experiment->notes->len + experiment->warnings->len, MX_MAX_ITEMS, "notes" },
 		{ loader->text_bytes, MX_MAX_TEXT_BYTES, "bytes of names" },
 	};

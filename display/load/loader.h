@@ -7,8 +7,14 @@
 #include "display/load/named.h"
 #include "display/model/tree.h"
 
-/** Set in the stack of a sample, until it is linked, if the rest is a node of `subjects`. */
-#define MX_HAS_SUBJECT (UINT32_C(1) << 31)
+/** Set in the stack of a sample, until it is linked, if the rest is a node of `tagged`. */
+#define MX_HAS_TAGS (UINT32_C(1) << 31)
+
+/** From the ids of a process to indexes in the profile. */
+typedef struct {
+	MxIdMap stacks, methods;
+	MxIdMap labels; /* to one more than the index */
+} MxProcessIds;
 
 /** How much of one kind of loss there is, and the first file that had it. */
 typedef struct {
@@ -26,7 +32,7 @@ typedef struct {
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	size_t text_bytes;
 	size_t gc_pauses;
-	MxTree *subjects;   /* of this process: paths of a method's id and a stack's */
+	MxTree *tagged;     /* of this process: paths of the ids of a method, a label and a stack */
 	MxNamedCode *named; /* of this process */
 
 	MxLoss damaged_bytes;
@@ -69,8 +75,8 @@ bool mx_load_log(MxLoader *loader, GError **error);
 bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory, GError **error);
 
 /** Adds the stacks of @process with all that they refer to, and fills the maps of their ids. */
-bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxIdMap *ids,
-		    MxIdMap *method_ids, GError **error);
+bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxProcessIds *ids,
+		    GError **error);
 
 /** Names the kernel frames from @first_frame on. */
 bool mx_load_kernel_symbols(MxLoader *loader, uint32_t first_frame, GError **error);

@@ -8,7 +8,7 @@ typedef struct {
 	MxLoader *loader;
 	MxRecorded *recorded;
 	MxProcess *process;
-	MxIdMap *stack_ids, *method_ids;
+	MxIdMap *stack_ids, *method_ids, *label_ids;
 	MxIdMap frame_ids, object_ids, scope_ids, code_ids;
 	/* uint16_t, for the stacks and scopes of this process, which start at these indexes. */
 	GArray *stack_depths, *scope_depths;
@@ -220,6 +220,14 @@ static void add_object(Definitions *self, const MxObjectRecord *record)
 	claim_id(self, &self->object_ids, record->id, object);
 }
 
+static void add_label(Definitions *self, const MxLabelRecord *record)
+{
+	const char *text = mx_loader_keep(self->loader, record->text);
+
+	claim_id(self, self->label_ids, record->id,
+		 mx_recorded_add_label(self->recorded, text) + 1);
+}
+
 static bool receive(MxRecordKind kind, const void *records, size_t count, void *context,
 		    GError **error)
 {
@@ -248,14 +256,16 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 			add_object(self, record);
 		else if (kind == MX_RECORD_FRAME)
 			add_frame(self, record);
+		else if (kind == MX_RECORD_LABEL)
+			add_label(self, record);
 	}
 	return !self->object_ids.others ||
 	       mx_loader_check_limit(g_hash_table_size(self->object_ids.others), MX_MAX_ITEMS,
 				     "load objects", error);
 }
 
-bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxIdMap *ids,
-		    MxIdMap *method_ids, GError **error)
+bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxProcessIds *ids,
+		    GError **error)
 {
 	/* The reverse of the order of writing, so that a growing experiment has all it refers to.
 	 */
@@ -267,8 +277,9 @@ bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory,
 		.loader = loader,
 		.recorded = recorded,
 		.process = process,
-		.stack_ids = ids,
-		.method_ids = method_ids,
+		.stack_ids = &ids->stacks,
+		.method_ids = &ids->methods,
+		.label_ids = &ids->labels,
 		.stack_depths = stack_depths,
 		.scope_depths = scope_depths,
 		.first_stack = recorded->stacks->len,

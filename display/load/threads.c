@@ -144,18 +144,17 @@ static void add_sample(Samples *self, const MxSampleRecord *record)
 	MxSample sample = {
 		.time = MAX(record->time, 0),
 		.weight = (int64_t)record->weight,
-		.stack = MIN(record->stack, MX_HAS_SUBJECT - 1),
+		.stack = MIN(record->stack, MX_HAS_TAGS - 1),
 		.cpu = (int16_t)(record->cpu >= 0 && record->cpu <= INT16_MAX ? record->cpu : -1),
 		.event = event,
 		.gil = record->gil,
 	};
 
-	if (record->subject) {
-		uint32_t subject =
-			mx_tree_child(loader->subjects, 0, MIN(record->subject, UINT32_MAX));
+	if (record->subject || record->label) {
+		uint32_t node = mx_tree_child(loader->tagged, 0, MIN(record->subject, UINT32_MAX));
 
-		sample.stack =
-			MX_HAS_SUBJECT | mx_tree_child(loader->subjects, subject, sample.stack);
+		node = mx_tree_child(loader->tagged, node, MIN(record->label, UINT32_MAX));
+		sample.stack = MX_HAS_TAGS | mx_tree_child(loader->tagged, node, sample.stack);
 	}
 	*total += sample.weight;
 	experiment->cpu_count = MAX(experiment->cpu_count, sample.cpu + 1);

@@ -68,6 +68,12 @@ typedef struct {
 	int64_t freed;            /* likewise */
 } MxCode;
 
+/** What a sample is about. A stack has a copy for each, so that samples need no room for it. */
+typedef struct {
+	uint32_t subject; /* the method that a JIT compiler was working on, or 0 */
+	uint32_t label;   /* the lock, file or other object, or 0 */
+} MxStackTags;
+
 typedef struct {
 	GArray *stacks;         /* MxStack */
 	GArray *frames;         /* MxFrame */
@@ -75,11 +81,20 @@ typedef struct {
 	GArray *methods;        /* MxMethod */
 	GArray *codes;          /* MxCode */
 	GArray *kernel_symbols; /* MxKernelSymbolRecord; 0 is unknown */
-	GArray *subjects;       /* uint32_t, for the first stacks: see mx_stack_subject() */
+	GArray *tags;           /* MxStackTags, for the first stacks */
+	GPtrArray *labels;      /* text, each once; 0 is none, and "" */
+	GHashTable *label_indexes;
 } MxRecorded;
 
 /** Has only the entries that stand for what is missing. */
 MxRecorded *mx_recorded_new(void);
+
+/** The index of the label @text, which must outlive @recorded. */
+uint32_t mx_recorded_add_label(MxRecorded *recorded, const char *text);
+
+/** Adds a copy of @stack that has @tags, and returns its index. */
+uint32_t mx_recorded_copy_stack(MxRecorded *recorded, uint32_t stack, MxStackTags tags);
+
 void mx_recorded_free(MxRecorded *recorded);
 
 static inline const MxStack *mx_stack(const MxRecorded *recorded, uint32_t stack)
@@ -107,12 +122,24 @@ static inline const MxMethod *mx_method(const MxRecorded *recorded, uint32_t met
 	return &g_array_index(recorded->methods, MxMethod, method);
 }
 
-/**
- * The method that a JIT compiler was working on in @stack, or 0. A stack has a copy for each such
- * method, so that samples need no room for it.
- */
+static inline MxStackTags mx_stack_tags(const MxRecorded *recorded, uint32_t stack)
+{
+	return stack < recorded->tags->len ? g_array_index(recorded->tags, MxStackTags, stack)
+					   : (MxStackTags){ 0 };
+}
+
 static inline uint32_t mx_stack_subject(const MxRecorded *recorded, uint32_t stack)
 {
-	return stack < recorded->subjects->len ? g_array_index(recorded->subjects, uint32_t, stack)
-					       : 0;
+	return mx_stack_tags(recorded, stack).subject;
+}
+
+/** Equal texts are one label, in all processes and experiments. */
+static inline uint32_t mx_stack_label(const MxRecorded *recorded, uint32_t stack)
+{
+	return mx_stack_tags(recorded, stack).label;
+}
+
+static inline const char *mx_label_text(const MxRecorded *recorded, uint32_t label)
+{
+	return recorded->labels->pdata[label];
 }

@@ -1,7 +1,7 @@
 /*
  * Writes the experiment that standard input describes: synthesize DIRECTORY
  *
- *   event NAME TITLE UNIT           later samples count this, and not CPU time
+ *   event NAME [TITLE UNIT]         later samples count this, and not CPU time (totalcpu)
  *   setting NAME NUMBER             cpus, usable_cpus, interval_ns or kernel_frames
  *   capture TEXT
  *   process PID NAME
@@ -10,6 +10,9 @@
  *   compile ID TIER FROM_MS TO_MS C.m [osr|found]   code whose record has the id 1000000 + ID
  *   subject [C.m]                   what later samples are compiling
  *   gil 0|1                         whether later samples hold the GIL
+ *   label [TEXT]                    what later samples of this process are about
+ *   switch TIME_MS STATE [WAKER]    running, blocked, runnable or unwatched; WAKER is a TID
+ *   exit TIME_MS                    ends the thread
  *   raw STREAM KIND FIELD...        any record; STREAM is log, samples or a file of the process
  *   flush                           ends the chunks
  *   end TIME_MS
@@ -42,7 +45,7 @@ typedef struct {
 	GHashTable *objects;   /* of this process, by name: the id */
 	GHashTable *methods;   /* likewise */
 	uint64_t ids[MX_RECORD_KINDS];
-	uint64_t processes, samples, tid, subject, gil;
+	uint64_t processes, samples, tid, subject, gil, event, label;
 	int64_t kernel_offset;
 } Synthesis;
 
@@ -184,7 +187,8 @@ static MxFrameRecord describe_frame(Synthesis *self, const char *word)
 
 static void add_sample(Synthesis *self, char **words)
 {
-	uint64_t event = self->manifest->events->len - 1, stack = 0;
+	const char *unit = g_array_index(self->manifest->events, MxEventType, self->event).unit;
+	uint64_t stack = 0;
 
 	for (char **word = words + 4; *word; word++) {
 		g_auto(GStrv) parts = g_strsplit(*word, "*", 2);
@@ -200,8 +204,9 @@ static void add_sample(Synthesis *self, char **words)
 		}
 	}
 	ADD(self, "samples", SAMPLE, MxSampleRecord, .time = milliseconds(words[1]), .stack = stack,
-	    .weight = event ? number(words[2]) : milliseconds(words[2]), .cpu = number(words[3]),
-	    .event = event, .subject = self->subject, .gil = self->gil);
+	    .weight = g_str_equal(unit, "ns") ? milliseconds(words[2]) : number(words[2]),
+	    .cpu = number(words[3]), .event = self->event, .subject = self->subject,
+	    .gil = self->gil, .label = self->label);
 	self->samples++;
 }
 
@@ -213,6 +218,7 @@ static void add_process(Synthesis *self, char **words)
 
 	mx_writer_append(self->writer, path, mx_process_info_to_json(&info));
 	memset(self->ids, 0, sizeof(self->ids));
+	self->label = 0;
 	g_hash_table_remove_all(self->objects);
 	g_hash_table_remove_all(self->methods);
 }
@@ -225,6 +231,34 @@ static void add_thread(Synthesis *self, char **words)
 	ADD(self, MX_PATH_EVENTS, THREAD, MxThreadRecord, milliseconds(words[2]), id, self->tid, 0);
 	ADD(self, MX_PATH_EVENTS, THREAD_NAME, MxThreadNameRecord, milliseconds(words[2]), id,
 	    words[3], words[4], "");
+}
+
+static void choose_event(Synthesis *self, char **words)
+{
+	const GArray *events = self->manifest->events;
+
+	for (self->event = 0; self->event < events->len; self->event++)
+		if (!words[2] &&
+		    g_str_equal(g_array_index(events, MxEventType, self->event).name, words[1]))
+			return;
+	mx_manifest_add_event(self->manifest, words[1], words[2], words[3]);
+}
+
+static void choose_label(Synthesis *self, const char *text)
+{
+	self->label = text ? ++self->ids[MX_RECORD_LABEL] : 0;
+	if (text)
+		ADD(self, MX_PATH_STACKS, LABEL, MxLabelRecord, self->label, text);
+}
+
+static void add_switch(Synthesis *self, char **words)
+{
+	static const char *const states[] = { "running", "blocked", "runnable", "unwatched" };
+
+	for (size_t state = 0; state < G_N_ELEMENTS(states); state++)
+		if (g_str_equal(words[2], states[state]))
+			ADD(self, "samples", SWITCH, MxSwitchRecord, milliseconds(words[1]), state,
+			    0, words[3] ? number(words[3]) : 0);
 }
 
 static void add_raw(Synthesis *self, char **words)
@@ -263,7 +297,14 @@ static void change_setting(MxManifest *manifest, const char *name, int64_t value
 static void obey(Synthesis *self, char **words)
 {
 	if (g_str_equal(*words, "event"))
-		mx_manifest_add_event(self->manifest, words[1], words[2], words[3]);
+		choose_event(self, words);
+	else if (g_str_equal(*words, "label"))
+		choose_label(self, words[1]);
+	else if (g_str_equal(*words, "switch"))
+		add_switch(self, words);
+	else if (g_str_equal(*words, "exit"))
+		ADD(self, MX_PATH_EVENTS, THREAD_END, MxThreadEndRecord, milliseconds(words[1]),
+		    self->ids[MX_RECORD_THREAD]);
 	else if (g_str_equal(*words, "setting"))
 		change_setting(self->manifest, words[1], number(words[2]));
 	else if (g_str_equal(*words, "capture"))
