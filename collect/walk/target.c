@@ -22,7 +22,8 @@ void mx_target_clear(MxTarget *target)
 {
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (target->runtimes[id])
-			types[id]->free(g_steal_pointer(&target->runtimes[id]));
+			target->runtimes[id]->type->free(target->runtimes[id]);
+	memset(target->runtimes, 0, sizeof(target->runtimes));
 	g_clear_pointer(&target->places, g_array_unref);
 	mx_jit_free(target->jit);
 	mx_stack_clear(&target->stack);
@@ -42,8 +43,9 @@ void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time)
 {
 	mx_space_inherit(target->space, parent->space, time);
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (parent->runtimes[id] && types[id]->inherit)
-			adopt(target, id, types[id]->inherit(target, parent->runtimes[id]));
+		if (parent->runtimes[id] && parent->runtimes[id]->type->inherit)
+			adopt(target, id,
+			      parent->runtimes[id]->type->inherit(target, parent->runtimes[id]));
 }
 
 static MxRuntime runtime_in(MxObject *object)
@@ -104,8 +106,8 @@ void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThrea
 	bool new_round = target->walked_round != target->round->number;
 
 	for (MxRuntime id = 0; new_round && id < MX_RUNTIMES; id++)
-		if (target->runtimes[id] && types[id]->prepare)
-			types[id]->prepare(target->runtimes[id]);
+		if (target->runtimes[id] && target->runtimes[id]->type->prepare)
+			target->runtimes[id]->type->prepare(target->runtimes[id]);
 	mx_stack_begin(&target->stack, snapshot, new_round);
 	target->walked_round = target->round->number;
 	if (target->places)
@@ -114,9 +116,9 @@ void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThrea
 	bool whole = walk.registers.known && walk_frames(target, &walk) == MX_STEP_ROOT;
 
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (target->runtimes[id] && types[id]->weave)
-			whole = types[id]->weave(target->runtimes[id], snapshot, &notes[id], frames,
-						 whole);
+		if (target->runtimes[id] && target->runtimes[id]->type->weave)
+			whole = target->runtimes[id]->type->weave(target->runtimes[id], snapshot,
+								  &notes[id], frames, whole);
 	if (!whole)
 		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
 }

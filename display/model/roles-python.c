@@ -72,6 +72,11 @@ void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
 
 		traits[i].has_python = caller.has_python || kind == KIND_PYTHON;
 		traits[i].has_host = caller.has_host || kind == KIND_HOST;
+		/* Code without a file that the evaluator calls is what its JIT has made. */
+		if (mx_frame(recorded, stack->frame)->type == MX_FRAME_UNKNOWN &&
+		    (roles[stack->parent].role == MX_ROLE_EVALUATOR ||
+		     kinds[mx_stack(recorded, stack->parent)->frame] == KIND_PYTHON))
+			kind = KIND_EVALUATOR;
 		roles[i].role = refine(roles[i].role, kind, caller, traits[i]);
 	}
 }

@@ -174,19 +174,19 @@ static MxPyFrame parse_frame(const MxPython *python, uint64_t address, const uin
 	};
 }
 
-bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *snapshot,
-		      uint64_t top)
+static bool follow(Reader *reader, uint64_t top)
 {
-	Reader reader = { python, thread, snapshot };
+	MxPython *python = reader->python;
+	MxPyThread *thread = reader->thread;
 	GArray *frames = thread->frames;
 	uint64_t cframe = top, landmark = 0;
 	uint64_t address = mx_py_at(python, MX_PY_STATE_CFRAME)
-				   ? read_cframe(&reader, cframe, MX_PY_CFRAME_FRAME)
+				   ? read_cframe(reader, cframe, MX_PY_CFRAME_FRAME)
 				   : top;
 	MxPyFrame *open = NULL; /* the last frame, while its run has no anchor */
 
 	for (size_t steps = 1; address; steps++) {
-		const uint8_t *bytes = read_frame(&reader, address);
+		const uint8_t *bytes = read_frame(reader, address);
 
 		if (!bytes || address == landmark || frames->len >= MAX_FRAMES)
 			return false;
@@ -206,9 +206,9 @@ bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *sn
 		}
 		if (frame_byte(python, bytes, MX_PY_FRAME_IS_ENTRY)) {
 			anchor = cframe;
-			cframe = read_cframe(&reader, cframe, MX_PY_CFRAME_CALLER);
+			cframe = read_cframe(reader, cframe, MX_PY_CFRAME_CALLER);
 			/* Until the evaluator has filled it, its _PyCFrame names an old frame. */
-			if (read_cframe(&reader, cframe, MX_PY_CFRAME_FRAME) != caller)
+			if (read_cframe(reader, cframe, MX_PY_CFRAME_FRAME) != caller)
 				return false;
 		}
 		if (anchor && open)
@@ -216,4 +216,21 @@ bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *sn
 		address = caller;
 	}
 	return !open || python->build.layout.runs == MX_PY_RUNS_SINGLE;
+}
+
+bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *snapshot,
+		      uint64_t top)
+{
+	Reader reader = { python, thread, snapshot };
+	guint had = thread->frames->len;
+	bool whole = follow(&reader, top);
+	bool in_evaluator = snapshot->registers.value[MX_REG_PC] - python->build.evaluator <
+			    python->build.evaluator_size;
+
+	if ((whole && thread->frames->len > had) || thread->frames->len >= MAX_FRAMES || had ||
+	    !in_evaluator || !mx_py_at(python, MX_PY_STATE_CFRAME))
+		return whole;
+	/* An evaluator that is starting links its _PyCFrame first, and runs nothing yet. */
+	g_array_set_size(thread->frames, 0);
+	return follow(&reader, read_cframe(&reader, top, MX_PY_CFRAME_CALLER));
 }

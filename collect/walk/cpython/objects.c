@@ -135,7 +135,7 @@ static GArray *read_items(MxPython *python, uint64_t keys, uint64_t values)
 				       : NULL;
 
 	g_array_set_size(items, bytes ? entries.count : 0);
-	for (guint i = 0; i < items->len; i++)
+	for (guint i = 0; bytes && i < items->len; i++)
 		memcpy(items->data + (i + 1) * sizeof(MxPyItem) - entries.size,
 		       bytes + i * entries.size, entries.size);
 	values += values ? mx_py_at(python, MX_PY_VALUES_ITEMS) : 0;

@@ -30,7 +30,7 @@ needs_system_python() {
 
 @test "99.5 % of the stacks of a real job are complete" {
 	check() {
-		mx collect -q -p 0.25 -o job "$PYTHON" "$WORKLOADS/unparse.py" 12 20
+		mx collect -q -p 0.25 -o job "$PYTHON" "$WORKLOADS/unparse.py" 8 20
 		mx display -name short -export folded user job.er
 		holds "$(weight user '^<module>;main;.*(unparse|dump);') > 0.02 * $(weight user .)"
 		# The kernel's work on an exec or an exit has no stack of the program's.

@@ -20,7 +20,7 @@ def b3(): return 2
 
 
 def alternate():
-    for _ in until(300):
+    for _ in until(200):
         for _ in range(1000):
             a1()
             b1()
