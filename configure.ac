@@ -32,13 +32,13 @@ MX_NEED_MODULE([libprotobuf-c], [libprotobuf-c-dev])
 MX_NEED_MODULE([readline], [libreadline-dev])
 MX_NEED_LIBRARY([iberty], [cplus_demangle], [libiberty/demangle.h], [libiberty-dev])
 MX_NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [Zydis/Zydis.h], [libzydis-dev])
+MX_NEED_LIBRARY([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev])
+# Only the tracing library and a test use libunwind, so it stays out of LIBS.
+AS_IF([$PKG_CONFIG --exists libunwind],
+	[AC_SUBST([UNWIND_LIBS], [$($PKG_CONFIG --libs libunwind)])],
+	[mx_missing="$mx_missing libunwind-dev"])
 AC_SEARCH_LIBS([log], [m])
 MX_REPORT_MISSING
-
-# Only tests use libunwind, as a second opinion on stacks.
-AS_IF([$PKG_CONFIG --exists libunwind], [UNWIND_LIBS=$($PKG_CONFIG --libs libunwind)])
-AC_SUBST([UNWIND_LIBS])
-AM_CONDITIONAL([HAVE_UNWIND], [test -n "$UNWIND_LIBS"])
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])

@@ -1,0 +1,1 @@
+libmxcommon_a_SOURCES += common/format/traces.h

@@ -30,6 +30,19 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Label, id, DELTA),
 		FIELD(Label, text, STRING),
 	} },
+	[MX_RECORD_HEAP] = { "heap", sizeof(MxHeapRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Heap, time, DELTA),
+		FIELD(Heap, bytes, DELTA),
+	} },
+	[MX_RECORD_SIZES] = { "sizes", sizeof(MxSizesRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Sizes, time, DELTA),
+		FIELD(Sizes, thread, UINT),
+		FIELD(Sizes, what, UINT),
+		FIELD(Sizes, count, UINT),
+		FIELD(Sizes, least, UINT),
+		FIELD(Sizes, most, UINT),
+		FIELD(Sizes, longest, UINT),
+	} },
 	[MX_RECORD_FRAME] = { "frame", sizeof(MxFrameRecord), .fields = {
 		FIELD(Frame, id, DELTA),
 		FIELD(Frame, type, UINT),

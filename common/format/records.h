@@ -219,6 +219,26 @@ typedef struct {
 	uint64_t threads;
 } MxUsageRecord;
 
+/** From @time the traced blocks of the heap come to @bytes. The peak is among these records. */
+typedef struct {
+	int64_t time;
+	uint64_t bytes;
+} MxHeapRecord;
+
+/**
+ * What sums cannot tell of the traced calls of @thread in the span from @time: @count of them had
+ * sizes from @least to @most bytes, which are of one class, and the longest took @longest.
+ */
+typedef struct {
+	int64_t time;
+	uint64_t thread;
+	uint64_t what; /* the MxTraceEvent that counts allocations, leaks, reads or writes */
+	uint64_t count;
+	uint64_t least;
+	uint64_t most;
+	uint64_t longest; /* 0 for the heap */
+} MxSizesRecord;
+
 /** A garbage collector stopped the program from @time for @duration. */
 typedef struct {
 	int64_t time;
@@ -313,6 +333,8 @@ typedef enum {
 	MX_RECORD_END,
 	MX_RECORD_SWITCH,
 	MX_RECORD_LABEL,
+	MX_RECORD_HEAP,
+	MX_RECORD_SIZES,
 	MX_RECORD_KINDS,
 } MxRecordKind;
 

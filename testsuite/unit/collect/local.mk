@@ -4,7 +4,5 @@ check_PROGRAMS += \
 	testsuite/unit/collect/test-jit \
 	testsuite/unit/collect/test-recorder
 
-if HAVE_UNWIND
 check_PROGRAMS += testsuite/unit/collect/test-unwind
 testsuite_unit_collect_test_unwind_LDADD = $(LDADD) $(UNWIND_LIBS)
-endif
