@@ -8,6 +8,8 @@
 #define MAX_COPIES (1 << 16)
 /* After this many stops have found it unchanged, code is compared outside them. */
 #define PROBATION 3
+/* The code of a module is freed as soon as it has run. */
+#define MODULE_PROBATION 200
 /* Each time that its address is reused, it takes this many times more. */
 #define DISTRUST 8
 #define MAX_PROBATION (1 << 20)
@@ -194,6 +196,8 @@ static MxPyCode *find_code(MxPython *python, const MxPyThread *thread, size_t in
 	if (!code)
 		return NULL;
 	code->probation = old ? MIN(old->probation * DISTRUST, MAX_PROBATION) : PROBATION;
+	if (g_str_equal(code->name, "<module>"))
+		code->probation = MAX(code->probation, MODULE_PROBATION);
 	g_hash_table_insert(python->codes, GSIZE_TO_POINTER(code->address), code);
 	return g_rc_box_acquire(code);
 }

@@ -1,6 +1,8 @@
 #include "collect/walk/cpython/states.h"
 
 #define MAX_INTERPRETERS 1024
+/* A state without frames that is among this many of the newest may be waiting for its thread. */
+#define UNCLAIMED 4
 #define MAX_THREADS (1 << 16)
 
 typedef struct {
@@ -62,7 +64,7 @@ static State search(MxPython *python, const MxPyThread *thread, uint64_t interpr
 		else if (state.top && interpreter == python->interpreter)
 			g_hash_table_insert(python->states, GSIZE_TO_POINTER(state.thread),
 					    GSIZE_TO_POINTER(address));
-		newest = MAX(newest, state.serial);
+		newest = !state.top && i < UNCLAIMED ? state.serial - 1 : MAX(newest, state.serial);
 		newer = state.serial;
 		address = state.next;
 	}

@@ -30,11 +30,13 @@ needs_system_python() {
 
 @test "99.5 % of the stacks of a real job are complete" {
 	check() {
-		mx collect -q -p 0.25 -o job "$PYTHON" "$WORKLOADS/unparse.py" 8 20
-		mx display -name short -export folded user job.er
-		holds "$(weight user '^<module>;main;.*(unparse|dump);') > 0.02 * $(weight user .)"
-		# The kernel's work on an exec or an exit has no stack of the program's.
-		grep -Ev 'execve|do_exit' user >>../job
+		# Its own thread keeps the job apart from the start of the process.
+		mx collect -q -p 0.25 -o job "$PYTHON" -c 'import busy, threading, unparse
+busy.spin(5)
+threading.Thread(target=unparse.main, args=(10, 20), name="job").start()'
+		folded job.er -name short -thread_select /job/ >user
+		has_stack user '^Thread._bootstrap;.*;main;(.*;)?(unparse|dump);'
+		cat user >>../job
 	}
 	on_each_python check
 	holds "$(weight ../job '<Truncated-stack>|<Unknown>') <= 0.005 * $(weight ../job .)"
