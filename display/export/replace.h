@@ -1,4 +1,7 @@
-/* Writes a file that takes the place of an older one only when it is whole. */
+/*
+ * Writes a file that takes the place of an older one only when it is whole. It is renamed into
+ * place, or copied over the old contents where renaming is denied or would lose a link or an owner.
+ */
 #pragma once
 
 #include <glib.h>
@@ -7,14 +10,14 @@
 
 typedef struct {
 	FILE *file;
-	char *target;    /* with links resolved */
-	char *temporary; /* NULL for a device or a pipe, which is written directly */
+	char *target; /* with links resolved; NULL for what is written directly, such as a pipe */
+	char *temporary; /* the name of @file, if that is to be renamed */
 } MxReplacement;
 
 /** Opens the @file of @self, which is zeroed. False, with errno set, if it can't. */
 bool mx_replacement_open(MxReplacement *self, const char *path);
 
-/** Closes the file and puts it in place. False, with errno set, if any write failed. */
+/** Puts the file in place. False, with errno set, if any write failed. */
 bool mx_replacement_commit(MxReplacement *self);
 
 /** Discards what was not committed. */

@@ -38,6 +38,36 @@ FORMATS=(folded flamegraph pprof speedscope firefox)
 	cmp expected out/private
 	cmp expected out/new
 	mx display -export folded /dev/stdout a.er | cmp expected
+	mkfifo out/pipe
+	mx display -export folded out/pipe a.er &
+	cmp expected out/pipe
+	wait $!
+	ln -s /dev/stdout out/standard
+	{ mx display -export folded out/standard a.er >&4 && cmp expected /dev/fd/4; } 4>out/opened
+}
+
+@test "a file that can't be renamed over, or has another name or owner, is overwritten" {
+	become_user
+	small_experiment
+	folded a.er >expected
+	mkdir closed sticky
+	for file in closed/file sticky/file linked theirs; do
+		seq 1000 >$file
+		chmod 666 $file
+	done
+	ln linked twin
+	chmod 555 closed
+	chmod 1777 sticky
+	run -1 as_user mx display -filters False -export speedscope closed/file a.er
+	seq 1000 | cmp closed/file
+	for file in closed/file sticky/file linked theirs; do
+		HOME=$PWD as_user mx display -export folded $file a.er
+		cmp expected $file
+		[[ -O $file ]]
+	done
+	chmod 755 closed
+	cmp expected twin
+	equal "$(find . -name '.mx-*')" ''
 }
 
 @test "pprof is not written to a terminal" {
