@@ -113,6 +113,8 @@ static void judge_by_time(const MxProfile *profile, const MxSourceQuery *query, 
 		const MxExperiment *experiment = profile->experiments->pdata[i];
 		int64_t start = experiment->manifest->realtime_ns;
 
+		if (query->experiment && query->experiment != experiment)
+			continue;
 		if (mtime > start && (uint64_t)mtime - start > (uint64_t)experiment->duration)
 			doubt(source, MX_SOURCE_NEWER, "is newer than", "the run");
 		else if (mtime > start)

@@ -8,6 +8,7 @@ typedef struct {
 	const MxObject *object; /* that was built from it, or NULL for Java and Python */
 	const char *generated;  /* the C file that Cython may have made of it, or "" */
 	bool is_java;
+	const MxExperiment *experiment; /* the only run to judge its age by, or NULL for all */
 } MxSourceQuery;
 
 /** The file @name in @root, which is a directory or a zip file. */

@@ -5,6 +5,7 @@
 
 #include "common/base/error.h"
 #include "display/code/place.h"
+#include "display/compare/sides.h"
 #include "display/source/cython.h"
 #include "display/source/finder.h"
 #include "display/source/stored.h"
@@ -19,7 +20,7 @@ typedef struct {
 
 typedef struct {
 	MxFinder *finder;
-	GHashTable *sought; /* by "OBJECT FILE" */
+	GHashTable *sought; /* by "OBJECT IS_COMPARED FILE" */
 	unsigned paths_version;
 	GStringChunk *strings;
 } Sources;
@@ -64,25 +65,56 @@ static Sources *sources_of(MxAnalysis *analysis)
 	return sources;
 }
 
-static MxSource *read_archived(MxAnalysis *analysis, uint32_t function, const char *file)
+/* Java's and Python's files have one name in every run, and a comparison shows the last side's. */
+static bool wants_last(const MxAnalysis *analysis, uint32_t function)
+{
+	return mx_function(analysis->profile->catalog, function)->method &&
+	       mx_sides_are_groups(analysis);
+}
+
+static void note_other_version(MxSource *shown, const MxSource *other,
+			       const MxExperiment *experiment)
+{
+	if (!shown->warning && !g_bytes_equal(other->bytes, shown->bytes))
+		shown->warning = g_strdup_printf("%s ran another version of %s than the one shown",
+						 experiment->path, shown->path);
+}
+
+/* A side that was not archived ran the file as it is now, if that is older than its run. */
+static MxSource *read_unarchived(MxAnalysis *analysis, const MxSourceQuery *query)
+{
+	const GPtrArray *experiments = analysis->profile->experiments;
+	MxSourceQuery last = *query;
+
+	last.experiment = experiments->pdata[experiments->len - 1];
+
+	g_autoptr(MxSource) source = mx_finder_find(sources_of(analysis)->finder, &last, NULL);
+
+	return source && source->match <= MX_SOURCE_TOUCHED ? g_steal_pointer(&source) : NULL;
+}
+
+static MxSource *read_archived(MxAnalysis *analysis, uint32_t function, const MxSourceQuery *query)
 {
 	const MxProfile *profile = analysis->profile;
-	g_autofree char *name = mx_stored_source_name(profile->catalog, function, file);
+	g_autofree char *name = mx_stored_source_name(profile->catalog, function, query->file);
+	bool from_last = wants_last(analysis, function);
+	guint count = profile->experiments->len;
 	MxSource *first = NULL;
 
-	for (guint i = 0; i < profile->experiments->len; i++) {
-		const MxExperiment *experiment = profile->experiments->pdata[i];
+	for (guint i = 0; i < count; i++) {
+		const MxExperiment *experiment =
+			profile->experiments->pdata[from_last ? count - 1 - i : i];
 		g_autoptr(GError) damage = NULL;
 		g_autoptr(MxSource) copy = mx_stored_source_read(experiment->path, name, &damage);
 
 		if (damage)
 			mx_analysis_warn(analysis, "%s", damage->message);
+		if (copy && !first && from_last && experiment->group < profile->group_names->len)
+			first = read_unarchived(analysis, query);
 		if (!first)
 			first = g_steal_pointer(&copy);
-		else if (copy && !first->warning && !g_bytes_equal(copy->bytes, first->bytes))
-			first->warning =
-				g_strdup_printf("%s ran another version of %s than the one shown",
-						experiment->path, first->path);
+		else if (copy)
+			note_other_version(first, copy, experiment);
 	}
 	return first;
 }
@@ -108,7 +140,7 @@ static MxSource *search(MxAnalysis *analysis, uint32_t function, const char *fil
 	else if (*file == '<')
 		mx_fail(error, MX_ERROR_UNSUPPORTED, "the code of %s came from no file", file);
 	else
-		return read_archived(analysis, function, file)
+		return read_archived(analysis, function, &query)
 			       ?: mx_finder_find(sources_of(analysis)->finder, &query, error);
 	return NULL;
 }
@@ -117,7 +149,8 @@ static Sought *seek(MxAnalysis *analysis, uint32_t function, const char *file)
 {
 	GHashTable *all = sources_of(analysis)->sought;
 	g_autofree char *key = g_strdup_printf(
-		"%u %s", mx_function(analysis->profile->catalog, function)->object, file);
+		"%u %d %s", mx_function(analysis->profile->catalog, function)->object,
+		wants_last(analysis, function), file);
 	Sought *sought = g_hash_table_lookup(all, key);
 
 	if (sought)

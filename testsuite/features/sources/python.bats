@@ -33,4 +33,14 @@ record_job() {
 	reads 'pass # of one' -source "$SPIN" one.er
 	reads 'pass # of two' -source "$SPIN" two.er
 	warns 'two.er ran another version of' -source "$SPIN" one.er two.er
+	warns 'one.er ran another version of' -compare on -source "$SPIN" one.er two.er
+	contains "$output" 'pass # of two'
+}
+
+@test "a comparison shows the last side's text also if only the baseline is archived" {
+	record_job one
+	record_job two
+	rm two.er/archive/source.*
+	warns 'one.er ran another version of' -compare on -source "$SPIN" one.er two.er
+	contains "$output" 'pass # of two'
 }
