@@ -43,15 +43,19 @@ char *mx_text_command_line(const char *const *words)
 	return g_string_free(line, FALSE);
 }
 
+void mx_text_say_as(const char *speaker, const char *format, va_list arguments)
+{
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	g_autofree char *printable = mx_text_printable(text);
+
+	fprintf(stderr, "%s: %s\n", speaker, printable);
+}
+
 void mx_text_say(const char *format, ...)
 {
 	va_list arguments;
 
 	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	mx_text_say_as("mx", format, arguments);
 	va_end(arguments);
-
-	g_autofree char *printable = mx_text_printable(text);
-
-	fprintf(stderr, "mx: %s\n", printable);
 }

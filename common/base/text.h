@@ -13,3 +13,6 @@ char *mx_text_command_line(const char *const *words);
 
 /** Prints "mx: " and one such harmless line to standard error. For a subcommand's main only. */
 void mx_text_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/** The same with @speaker in place of "mx". */
+void mx_text_say_as(const char *speaker, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);

@@ -97,11 +97,8 @@ static GBytes *read_archive(const MxProcess *process)
 {
 	g_autofree char *path = g_strdup_printf("%s/" MX_PATH_ARCHIVE "/" MX_PREFIX_CODE "%u",
 						process->experiment->path, process->number);
-	struct stat status;
-	mx_autofd int fd = mx_open_regular(path, &status, NULL);
-	g_autoptr(GMappedFile) file = fd < 0 ? NULL : g_mapped_file_new_from_fd(fd, FALSE, NULL);
 
-	return file ? g_mapped_file_get_bytes(file) : g_bytes_new(NULL, 0);
+	return mx_map_regular(path, NULL) ?: g_bytes_new(NULL, 0);
 }
 
 static void add_copy(MxAnalysis *analysis, const MxCode *code, GArray *extents)

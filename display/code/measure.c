@@ -6,16 +6,9 @@
 
 GArray *mx_places_sampled(MxAnalysis *analysis, MxView *view, GError **error)
 {
-	const GPtrArray *threads = analysis->profile->threads;
+	if (!mx_analysis_fill_view(analysis, view, error))
+		return NULL;
 
-	for (guint i = 0; i < threads->len; i++) {
-		const MxThread *thread = threads->pdata[i];
-
-		for (size_t j = 0; j < thread->sample_count; j++)
-			if (!mx_may_continue(analysis->interrupt, error) ||
-			    !mx_view_map(view, thread->samples[j].stack, error))
-				return NULL;
-	}
 	const MxTree *tree = mx_view_tree(view);
 	g_autofree bool *seen = g_new0(bool, mx_places_count(mx_places(analysis)));
 	GArray *places = g_array_new(FALSE, FALSE, sizeof(uint32_t));

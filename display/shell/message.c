@@ -14,12 +14,8 @@ void mx_message(const char *format, ...)
 	va_list arguments;
 
 	va_start(arguments, format);
-	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	mx_text_say_as("mx display", format, arguments);
 	va_end(arguments);
-
-	g_autofree char *printable = mx_text_printable(text);
-
-	fprintf(stderr, "mx display: %s\n", printable);
 }
 
 static void append_part(GString *line, const char *start, const char *end)
