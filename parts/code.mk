@@ -17,6 +17,7 @@ libmxdisplay_a_SOURCES += \
 	display/code/subject.c display/code/subject.h \
 	display/code/target.c display/code/target.h \
 	display/code/threshold.c display/code/threshold.h \
+	display/code/versions.c display/code/versions.h \
 	display/model/system.c display/model/system.h \
 	display/model/visibility.c display/model/visibility.h \
 	display/symbol/extents.c display/symbol/extents.h \

@@ -148,13 +148,15 @@ static MxTable *report_ranking(MxCall *call, GError **error)
 	g_autofree uint32_t *functions = g_new(uint32_t, count);
 	MxEntry total = mx_entry_of_node(tally, 0);
 
-	for (uint32_t i = 0; i < count; i++)
-		functions[i] = ranking->function(analysis, i);
 	listing.functions = functions;
 	mx_table_add_columns(listing.table, columns, ranking->column_count);
 	g_array_prepend_val(entries, total);
-	for (guint i = 0; i < entries->len && mx_listing_has_room(&listing); i++)
-		ranking->add(&listing, analysis, &g_array_index(entries, MxEntry, i));
+	for (guint i = 0; i < entries->len && mx_listing_has_room(&listing); i++) {
+		const MxEntry *entry = &g_array_index(entries, MxEntry, i);
+
+		functions[entry->item] = ranking->function(analysis, entry->item);
+		ranking->add(&listing, analysis, entry);
+	}
 	return mx_listing_finish(&listing);
 }
 

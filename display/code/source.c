@@ -4,6 +4,7 @@
 #include "display/code/measure.h"
 #include "display/code/outline.h"
 #include "display/code/subject.h"
+#include "display/code/versions.h"
 #include "display/compare/sides.h"
 
 typedef struct {
@@ -254,6 +255,7 @@ MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **err
 	}
 	self.table = mx_annotated_new(call, self.compiled.tally);
 	add_files(&self);
+	mx_warn_of_other_versions(call->analysis, self.files);
 
 	g_autoptr(MxTable) table = mx_annotated_finish(self.table, MX_ROW_SOURCE);
 

@@ -27,11 +27,27 @@ void mx_subject_add(MxSubject *subject, uint32_t function)
 		g_array_append_val(subject->functions, function);
 }
 
-static bool is_called(const char *path, const char *name)
+static bool ends_in(const char *path, const char *name)
 {
 	size_t start = strlen(path) - strlen(name);
 
 	return *name && g_str_has_suffix(path, name) && (!start || path[start - 1] == '/');
+}
+
+/* Builds record paths such as /app/build/../src/a.c, and users give theirs from where they are. */
+static bool is_called(const char *path, const char *name)
+{
+	const char *slash = strrchr(name, '/');
+
+	if (ends_in(path, name))
+		return true;
+	if (!slash || !ends_in(path, slash + 1))
+		return false;
+
+	g_autofree char *recorded = g_canonicalize_filename(path, NULL);
+	g_autofree char *given = g_canonicalize_filename(name, NULL);
+
+	return g_str_equal(recorded, given) || (*path == '/' && ends_in(recorded, name));
 }
 
 bool mx_subject_has_place(const MxSubject *subject, const MxPlace *place)

@@ -177,6 +177,40 @@ load code
 	done
 }
 
+@test "source warns of an edit between the sides" {
+	mkdir old new
+	(cd old && assemble && walk_experiment ../a.er)
+	(cd new && assemble 's/\.loc 1 \([0-9]\)/.loc 1 1\1/' && sampled ../b.er <<<'100 7 in_recursion test')
+	sed -i "1s/^/$(printf '\\n%.0s' {1..10})/" new/walk.c
+	touch -d @0 new/walk.c
+	run -0 mx display -compare on -source walk a.er b.er
+	contains "$output" "the sides ran different versions of $PWD/new/walk.c"
+}
+
+@test "a file is named by any path to it" {
+	mkdir build
+	assemble 's|"walk.c"|"build/../walk.c"|'
+	walk_experiment
+	cd build
+	for path in "$BATS_TEST_TMPDIR/walk.c" ../walk.c "${BATS_TEST_TMPDIR##*/}/walk.c"; do
+		contains "$(table -source "$path" ../a.er)" 'if (depth)'
+	done
+	refuses 'no samples are in a source file' -source ../other/walk.c ../a.er
+}
+
+@test "namesakes have the same numbers after any report" {
+	synthesize a.er <<-'END'
+		process 1 app
+		thread 1 0 main
+		sample 1 1 0 liba.so@f
+		sample 2000 2 0 libb.so@f
+		end 3000
+	END
+	local before=(-outfile /dev/null -time_select 1s- -functions -time_select all -outfile -)
+	yields '.rows[0]["e.totalcpu"]' "${before[@]}" -fsingle f 1 a.er <<<0.001
+	refuses 'add 1 for f in liba.so, 2 for f in libb.so' "${before[@]}" -csingle f a.er
+}
+
 @test "mx display src shows an object without an experiment" {
 	assemble
 	run -0 --separate-stderr mx display src walk.so
