@@ -10,6 +10,11 @@
 #include "collect/system/clock.h"
 #include "common/base/error.h"
 
+/* A Python process that has just run a program is likely to run another. */
+#define MUTE_DELAY (200 * MX_MILLISECOND)
+#define LONG_ROUND (500 * MX_MICROSECOND)
+#define MAX_POSTPONED 2
+
 struct MxCapture {
 	MxCaptureRequest request;
 	MxCaptureTerms terms;
@@ -17,6 +22,9 @@ struct MxCapture {
 	MxSink sink, own_sink;
 	bool paused;
 	bool must_catch_up;
+	int64_t horizon; /* of the last round */
+	unsigned postponed;
+	int64_t perf_needed; /* when there last was a process for it to sample */
 
 	/* Perf or else the census tells of threads and mappings. */
 	MxPerf *perf;
@@ -108,6 +116,8 @@ static void pass_on(const MxEvent *event, void *context)
 		return;
 	capture->must_catch_up |= event->lost_others > 0;
 	capture->sink.handle(event, capture->sink.context);
+	if (event->kind == MX_EVENT_EXEC)
+		capture->perf_needed = event->time;
 	if (capture->ptrace)
 		mx_ptrace_follow(capture->ptrace, event);
 }
@@ -177,6 +187,7 @@ static void catch_up(MxCapture *capture, int64_t time)
 
 void mx_capture_drain(MxCapture *capture, int64_t horizon)
 {
+	capture->horizon = horizon;
 	if (capture->census) {
 		mx_census_take(capture->census, horizon);
 		return;
@@ -185,7 +196,9 @@ void mx_capture_drain(MxCapture *capture, int64_t horizon)
 	if (capture->must_catch_up)
 		catch_up(capture, horizon);
 	/* perf can't stop sampling one process that has inherited its events, only all. */
-	mx_perf_mute(capture->perf, capture->ptrace && mx_ptrace_takes_all(capture->ptrace));
+	if (!capture->ptrace || !mx_ptrace_takes_all(capture->ptrace))
+		capture->perf_needed = horizon;
+	mx_perf_mute(capture->perf, horizon - capture->perf_needed > MUTE_DELAY);
 }
 
 void mx_capture_serve(MxCapture *capture)
@@ -202,6 +215,10 @@ bool mx_capture_sample(MxCapture *capture)
 	if (!capture->ptrace || capture->paused ||
 	    mx_clock_now() < mx_ptrace_deadline(capture->ptrace))
 		return false;
+	/* During a long round the program may have mapped code that its stack can't do without. */
+	if (mx_clock_now() - capture->horizon > LONG_ROUND && capture->postponed++ < MAX_POSTPONED)
+		return false;
+	capture->postponed = 0;
 	mx_ptrace_tick(capture->ptrace);
 	return true;
 }

@@ -1,5 +1,6 @@
 #include "collect/capture/census.h"
 
+#include <inttypes.h>
 #include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -285,12 +286,32 @@ static gboolean maps_address(void *line, G_GNUC_UNUSED void *value, void *addres
 	       *(uint64_t *)address < strtoull(end + 1, NULL, 16);
 }
 
+/* Another library may have taken the place of the one that @line is about. */
+static bool is_still_mapped(const Member *member, const char *line)
+{
+	const char *path = strchr(line, '/');
+
+	if (!path || member->stat.exiting)
+		return true;
+
+	char *end;
+	uint64_t start = strtoull(line, &end, 16);
+	g_autofree char *link = g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%llx", member->pid,
+						start, strtoull(end + 1, NULL, 16));
+	g_autofree char *file = g_file_read_link(link, NULL);
+
+	return !g_strcmp0(file, path);
+}
+
 bool mx_census_explain(MxCensus *census, pid_t pid, uint64_t pc)
 {
 	Member *member = g_hash_table_lookup(census->by_pid, GINT_TO_POINTER(pid));
+	const char *line = member && member->mappings
+				   ? g_hash_table_find(member->mappings, maps_address, &pc)
+				   : NULL;
 	MxProcStat stat;
 
-	if (!member || (member->mappings && g_hash_table_find(member->mappings, maps_address, &pc)))
+	if (!member || (line && is_still_mapped(member, line)))
 		return true;
 	if (!mx_proc_stat(pid, 0, &stat) || has_new_image(&member->stat, &stat))
 		return false;

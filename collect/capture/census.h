@@ -22,7 +22,7 @@ MxCensus *mx_census_new(pid_t root, bool launched, bool descendants, const MxSin
 void mx_census_take(MxCensus *census, int64_t time);
 
 /**
- * Reports the new mappings of @pid if it runs code at a @pc that is in none that it has reported.
+ * Reports the new mappings of @pid if it runs code at a @pc that those reported no longer explain.
  * Returns false if that is because of an exec, which the next round will report.
  */
 bool mx_census_explain(MxCensus *census, pid_t pid, uint64_t pc);

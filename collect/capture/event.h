@@ -48,7 +48,7 @@ typedef struct {
 	pid_t pid, tid;
 	pid_t parent_pid, parent_tid; /* FORK, FOUND */
 	const char *name;             /* EXEC, NAME, FOUND */
-	int64_t weight;               /* SAMPLE, CPU_TIME: nanoseconds */
+	int64_t weight;               /* SAMPLE, CPU_TIME: nanoseconds; HELD: at most so many */
 	int64_t thread_time;          /* HELD: all that the thread has used */
 	int cpu;                      /* SAMPLE, HELD */
 	uint64_t lost_samples, lost_others;

@@ -1,6 +1,8 @@
 #include "collect/capture/ptrace.h"
 
 #include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
 #include "collect/capture/copy.h"
 #include "collect/capture/runners.h"
@@ -75,6 +77,19 @@ static void report(const MxPtrace *ptrace, const MxEvent *event)
 	ptrace->sink->handle(event, ptrace->sink->context);
 }
 
+/* One that has been woken and had no CPU yet is not where its time went. One that was preempted is.
+ */
+static bool was_only_woken(MxRunner *runner, int64_t turns, const MxStopped *registers)
+{
+	/* A stop counts as a sleep too. */
+	int64_t expected = ++runner->sleeps;
+
+	if (runner->schedule.turns == turns || !mx_stopped_after_wait(registers))
+		return false;
+	runner->sleeps = mx_proc_sleeps(runner->tid);
+	return runner->sleeps > expected;
+}
+
 static bool copy_thread(pid_t pid, pid_t tid, const MxStopped *registers, void *context)
 {
 	MxPtrace *ptrace = context;
@@ -87,16 +102,19 @@ static bool copy_thread(pid_t pid, pid_t tid, const MxStopped *registers, void *
 	int64_t turns = runner->schedule.turns;
 
 	mx_runners_read(process->runners, runner);
-	/* It had been woken and had no CPU yet, so this is not where its time went. */
-	if (runner->schedule.turns != turns && mx_stopped_after_wait(registers))
+
+	int64_t now = mx_clock_now(), covered = mx_runner_cover(runner, now);
+
+	if (was_only_woken(runner, turns, registers))
 		return false;
 	*snapshot = (MxSnapshot){ 0 };
 	mx_stopped_describe(registers, snapshot);
 	mx_copy_stack(snapshot, tid, runner->stat.stack_start, &ptrace->stack);
 	ptrace->sample = (MxEvent){ .kind = MX_EVENT_HOLD,
-				    .time = mx_clock_now(),
+				    .time = now,
 				    .pid = pid,
 				    .tid = tid,
+				    .weight = covered,
 				    .thread_time = runner->schedule.time,
 				    .cpu = runner->stat.cpu,
 				    .snapshot = snapshot };
@@ -112,10 +130,28 @@ static void report_sample(void *context)
 	report(ptrace, &ptrace->sample);
 }
 
+/* A recent scheduler then wakes mx on time, not only once the program sleeps. */
+static void ask_for_short_turns(void)
+{
+	struct {
+		uint32_t size, policy;
+		uint64_t flags;
+		int32_t nice;
+		uint32_t priority;
+		uint64_t runtime, deadline, period;
+	} settings = { 0 };
+
+	syscall(SYS_sched_getattr, 0, &settings, sizeof(settings), 0);
+	settings.runtime = 100 * MX_MICROSECOND;
+	if (settings.policy == SCHED_OTHER)
+		syscall(SYS_sched_setattr, 0, &settings, 0);
+}
+
 MxPtrace *mx_ptrace_new(MxStops *stops, int64_t interval, MxNeed least, const MxSink *sink)
 {
 	MxPtrace *ptrace = g_new0(MxPtrace, 1);
 
+	ask_for_short_turns();
 	ptrace->stops = stops;
 	ptrace->handler = (MxStopHandler){ copy_thread, report_sample, ptrace };
 	ptrace->sink = sink;

@@ -75,6 +75,14 @@ bool mx_runners_read(MxRunners *runners, MxRunner *runner)
 	return runner->schedule.time != last.time || runner->schedule.turns != last.turns;
 }
 
+int64_t mx_runner_cover(MxRunner *runner, int64_t now)
+{
+	int64_t last = runner->covered;
+
+	runner->covered = now - runner->schedule.delay;
+	return last ? runner->covered - last : INT64_MAX;
+}
+
 static void wake_idle(MxRunners *runners)
 {
 	GHashTableIter iterator;
@@ -92,15 +100,24 @@ static void wake_idle(MxRunners *runners)
 
 static void visit_lively(MxRunners *runners, guint first, MxRunnerFunc visit, void *context)
 {
+	int64_t now = mx_clock_now();
+
 	for (guint i = runners->lively->len; i-- > first;) {
 		MxRunner *runner = runners->lively->pdata[i];
+		bool has_run = mx_runners_read(runners, runner);
 
-		if (mx_runners_read(runners, runner)) {
+		if (has_run) {
 			runner->idle_looks = 0;
-			if (mx_proc_stat(runners->pid, runner->tid, &runner->stat) &&
-			    runner->stat.runnable && !runner->stat.exiting)
-				visit(runner, context);
-		} else if (++runner->idle_looks >= IDLE_LOOKS) {
+			runner->was_asleep =
+				!mx_proc_stat(runners->pid, runner->tid, &runner->stat) ||
+				!runner->stat.runnable || runner->stat.exiting;
+		}
+		if (runner->was_asleep)
+			mx_runner_cover(runner, now);
+		else if (has_run)
+			visit(runner, context);
+		if (!has_run && ++runner->idle_looks >= IDLE_LOOKS) {
+			runner->covered = 0;
 			mx_close(&runner->fd);
 			g_ptr_array_remove_index_fast(runners->lively, i);
 		}

@@ -10,8 +10,15 @@ typedef struct {
 	int fd;
 	MxProcSchedule schedule; /* as last read */
 	MxProcStat stat;         /* as of when it was last found running */
-	char name[16];           /* for the caller */
 	unsigned idle_looks;     /* in a row */
+	bool was_asleep;         /* at the last look */
+	/* Up to here, less its delay, its time is covered by a sample or was found to be a sleep.
+	 */
+	int64_t covered;
+
+	/* For the caller. */
+	char name[16];
+	int64_t sleeps;
 } MxRunner;
 
 /** Idle threads are looked at when the others leave more than @slack of CPU time unexplained. */
@@ -30,6 +37,9 @@ typedef void (*MxRunnerFunc)(MxRunner *runner, void *context);
 /** Calls @visit for each thread that has run since its schedule was last read and wants to go on.
  */
 void mx_runners_visit(MxRunners *runners, MxRunnerFunc visit, void *context);
+
+/** Ends the stretch of time that a sample of @runner stands for, and returns how long it was. */
+int64_t mx_runner_cover(MxRunner *runner, int64_t now);
 
 /** Reads the schedule of @runner, and returns whether it has changed. */
 bool mx_runners_read(MxRunners *runners, MxRunner *runner);

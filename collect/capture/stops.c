@@ -4,6 +4,7 @@
 #include <signal.h>
 #include <sys/ptrace.h>
 #include <sys/stat.h>
+#include <sys/sysmacros.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -15,6 +16,10 @@
 
 #define OUR_STOP (PTRACE_EVENT_STOP << 8 | SIGTRAP)
 #define CALL_STOP (0x80 | SIGTRAP)
+/* That of /dev/zero, /dev/full, /dev/random and /dev/urandom. */
+#define MEMORY_DEVICES 1
+#define FIRST_ENDLESS_MINOR 5
+#define LAST_ENDLESS_MINOR 9
 #define SETTLE_PATIENCE (200 * MX_MILLISECOND)
 /* One of the few that mx does not block. */
 #define WATCHDOG_SIGNAL SIGSYS
@@ -24,10 +29,12 @@ typedef struct {
 	pid_t pid, tid;
 	enum {
 		ASKED,
-		ENTERING_WRITE,
-		WRITING
+		ENTERING_CALL,
+		IN_CALL
 	} state;
-	MxStopped short_write;
+	/* Of a call that the stop has cut short. */
+	MxTransfer transfer;
+	MxStopped cut;
 } Tracee;
 
 struct MxStops {
@@ -147,13 +154,25 @@ static bool seize(MxStops *stops, pid_t tid)
 }
 
 /* A regular file is never cut short by a stop, and to write on may raise SIGXFSZ. */
-static bool was_cut_short(const Tracee *tracee, const MxStopped *registers)
+static MxTransfer find_cut(const Tracee *tracee, const MxStopped *registers)
 {
-	int fd = mx_stopped_short_write(registers);
-	g_autofree char *path = fd < 0 ? NULL : g_strdup_printf("/proc/%d/fd/%d", tracee->tid, fd);
-	struct stat status;
+	int fd;
+	MxTransfer transfer = mx_stopped_transfer(registers, &fd);
 
-	return path && stat(path, &status) == 0 && !S_ISREG(status.st_mode);
+	if (transfer == MX_TRANSFER_WHOLE || transfer == MX_TRANSFER_SHORT_RANDOM)
+		return transfer;
+
+	g_autofree char *path = g_strdup_printf("/proc/%d/fd/%d", tracee->tid, fd);
+	struct stat file;
+
+	if (stat(path, &file) < 0 || S_ISREG(file.st_mode))
+		return MX_TRANSFER_WHOLE;
+
+	bool is_endless = S_ISCHR(file.st_mode) && major(file.st_rdev) == MEMORY_DEVICES &&
+			  minor(file.st_rdev) >= FIRST_ENDLESS_MINOR &&
+			  minor(file.st_rdev) <= LAST_ENDLESS_MINOR;
+
+	return transfer == MX_TRANSFER_SHORT_WRITE || is_endless ? transfer : MX_TRANSFER_WHOLE;
 }
 
 static void set_registers(pid_t tid, const MxStopped *registers)
@@ -161,19 +180,28 @@ static void set_registers(pid_t tid, const MxStopped *registers)
 	trace(PTRACE_SETREGS, tid, (uintptr_t)registers);
 }
 
-/* Few programs expect a blocking write to be short, so the thread is made to write the rest. */
-static bool continues_write(Tracee *tracee, int status, MxStopped *registers)
+/*
+ * Few programs expect a blocking transfer to be short. The thread is made to write the rest, or to
+ * read its zeros or random bytes anew, and mx stays its tracer so that no other stop cuts that.
+ */
+static bool completes_transfer(Tracee *tracee, int status, MxStopped *registers)
 {
 	if (tracee->state == ASKED) {
-		if (status != OUR_STOP || !was_cut_short(tracee, registers))
+		tracee->transfer =
+			status == OUR_STOP ? find_cut(tracee, registers) : MX_TRANSFER_WHOLE;
+		if (tracee->transfer == MX_TRANSFER_WHOLE)
 			return false;
-		tracee->short_write = *registers;
-		*registers = mx_stopped_write_rest(registers);
+		tracee->cut = *registers;
+		*registers = tracee->transfer == MX_TRANSFER_SHORT_WRITE
+				     ? mx_stopped_write_rest(registers)
+				     : mx_stopped_repeat(registers);
 		set_registers(tracee->tid, registers);
-	} else if (tracee->state == WRITING || status != CALL_STOP) {
-		if (tracee->state == WRITING)
-			mx_stopped_add_rest(&tracee->short_write, registers);
-		*registers = tracee->short_write;
+	} else if (tracee->state == IN_CALL && tracee->transfer != MX_TRANSFER_SHORT_WRITE) {
+		return false;
+	} else if (tracee->state == IN_CALL || status != CALL_STOP) {
+		if (tracee->state == IN_CALL)
+			mx_stopped_add_rest(&tracee->cut, registers);
+		*registers = tracee->cut;
 		set_registers(tracee->tid, registers);
 		return false;
 	}
@@ -192,9 +220,9 @@ static bool release(Tracee *tracee, int status, const MxStopHandler *handler)
 	if (trace(PTRACE_GETREGS, tracee->tid, (uintptr_t)&registers) < 0)
 		return false;
 
-	bool sampled = handler && tracee->state == ASKED &&
+	bool sampled = handler && tracee->state != ENTERING_CALL &&
 		       handler->stopped(tracee->pid, tracee->tid, &registers, handler->context);
-	bool stays = continues_write(tracee, status, &registers);
+	bool stays = completes_transfer(tracee, status, &registers);
 
 	if (!stays && mx_stopped_undo_interruption(&registers))
 		set_registers(tracee->tid, &registers);

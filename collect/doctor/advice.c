@@ -101,6 +101,8 @@ static void advise_on_perf(GString *text, const MxFindings *found)
 	if (answer(text, found->kernel_frames, "Kernel frames",
 		   found->perf ? "time in the kernel is <Unsampled>" : "they need perf") &&
 	    found->paranoid > 1) {
+		if (!found->perf)
+			add_line(text, "Allow perf first, as above. Then:");
 		add_setting(text, "perf_event_paranoid", found->paranoid, 1);
 		add_line(text, "Or run mx as root, in a container with --cap-add PERFMON.");
 	}

@@ -140,8 +140,8 @@ GArray *mx_ledger_running(const MxLedger *ledger)
 void mx_ledger_set_paused(MxLedger *ledger, bool paused)
 {
 	ledger->settlement.paused = paused;
-	/* A parent's account of its children doesn't say when they ran. */
-	ledger->sees_all_children &= !paused;
+	/* A parent's account of its children doesn't say when they ran, so it is a last resort. */
+	ledger->sees_all_children &= !paused || !ledger->sees_every_process;
 }
 
 /* Parents are read first, so a child that is reaped meanwhile is missed, never counted twice. */
@@ -177,8 +177,14 @@ void mx_ledger_read_exact(MxLedger *ledger, int64_t tree_time)
 /* The last of a process's time, after its own count has stopped, shows only in its parent's. */
 static void close_accounts(MxLedger *ledger, const GPtrArray *closed)
 {
-	for (guint i = 0; i < closed->len; i++)
-		ledger->reaped_booked += ((MxAccount *)closed->pdata[i])->meter.booked;
+	for (guint i = 0; i < closed->len; i++) {
+		const MxMeter *meter = &((MxAccount *)closed->pdata[i])->meter;
+
+		/* What it used during a pause is not missing. */
+		ledger->reaped_booked += meter->booked + meter->reading - meter->used;
+	}
+	if (ledger->settlement.paused)
+		ledger->reaped_booked = ledger->reaped_used;
 
 	int64_t missing =
 		ledger->sees_all_children ? ledger->reaped_used - ledger->reaped_booked : 0;

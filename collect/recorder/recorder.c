@@ -171,6 +171,7 @@ static void on_hold(MxRecorder *recorder, const MxEvent *event)
 	MxThread *thread = mx_tree_thread(&recorder->tree, event);
 	int64_t weight = mx_ledger_owed(recorder->ledger, event->tid, event->thread_time);
 
+	weight = MIN(weight, event->weight);
 	if (!thread || weight <= 0)
 		return;
 	if (event->kind == MX_EVENT_HOLD) {

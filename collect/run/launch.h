@@ -21,6 +21,9 @@ int mx_launch_release(MxLaunch *launch);
 /** Reaps the program. One that was never released exits without having run. */
 void mx_launch_reap(MxLaunch *launch);
 
+/** Reaps the orphans that mx has adopted and that have exited. */
+void mx_launch_reap_orphans(const MxLaunch *launch);
+
 /** Whether the program has ended. It stays a zombie, whose clock can be read, until reaped. */
 bool mx_launch_has_ended(const MxLaunch *launch, MxOutcome *outcome);
 

@@ -80,6 +80,8 @@ static void take_signal(MxRun *run, const struct signalfd_siginfo *info)
 
 	if (takes_order(run, signal))
 		return;
+	if (signal == SIGCHLD && info->ssi_code != CLD_TRAPPED)
+		mx_launch_reap_orphans(&run->launch);
 	if (!run->options->command || run->ended) {
 		run->told_to_quit |= signal == SIGINT || signal == SIGTERM || signal == SIGHUP ||
 				     signal == SIGQUIT;

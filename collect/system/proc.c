@@ -140,6 +140,17 @@ int64_t mx_proc_time(pid_t pid)
 	return clock_getcpuclockid(pid, &clock) ? -1 : mx_clock_read(clock);
 }
 
+int64_t mx_proc_sleeps(pid_t tid)
+{
+	static const char key[] = "\nvoluntary_ctxt_switches:";
+	char status[8192];
+	const char *at = mx_proc_read_short(tid, 0, "status", status, sizeof(status))
+				 ? strstr(status, key)
+				 : NULL;
+
+	return at ? strtoll(at + strlen(key), NULL, 10) : 0;
+}
+
 pid_t mx_proc_newest_id(void)
 {
 	mx_autofd int fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);

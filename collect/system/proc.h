@@ -44,6 +44,9 @@ bool mx_proc_read_short(pid_t pid, pid_t tid, const char *name, char *text, size
 /** The CPU time of all threads of @pid, those that have exited too; or -1. */
 int64_t mx_proc_time(pid_t pid);
 
+/** How often a thread has given up its CPU to wait or to stop. */
+int64_t mx_proc_sleeps(pid_t tid);
+
 /** The latest id that was given to a process or thread. */
 pid_t mx_proc_newest_id(void);
 

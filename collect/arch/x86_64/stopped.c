@@ -65,20 +65,34 @@ bool mx_stopped_undo_interruption(MxStopped *stopped)
 	return true;
 }
 
-int mx_stopped_short_write(const MxStopped *stopped)
+MxTransfer mx_stopped_transfer(const MxStopped *stopped, int *fd)
 {
-	bool writes = call_of(stopped) == SYS_write || call_of(stopped) == SYS_sendto;
+	long call = call_of(stopped);
 
-	return writes && (long)stopped->rax > 0 && stopped->rax < stopped->rdx ? (int)stopped->rdi
-									       : -1;
+	*fd = (int)stopped->rdi;
+	if ((long)stopped->rax <= 0 ||
+	    stopped->rax >= (call == SYS_getrandom ? stopped->rsi : stopped->rdx))
+		return MX_TRANSFER_WHOLE;
+	if (call == SYS_write || call == SYS_sendto)
+		return MX_TRANSFER_SHORT_WRITE;
+	if (call == SYS_read || call == SYS_pread64)
+		return MX_TRANSFER_SHORT_READ;
+	return call == SYS_getrandom ? MX_TRANSFER_SHORT_RANDOM : MX_TRANSFER_WHOLE;
+}
+
+MxStopped mx_stopped_repeat(const MxStopped *stopped)
+{
+	MxStopped again = *stopped;
+
+	again.rip -= SYSCALL_BYTES;
+	again.rax = stopped->orig_rax;
+	return again;
 }
 
 MxStopped mx_stopped_write_rest(const MxStopped *stopped)
 {
-	MxStopped rest = *stopped;
+	MxStopped rest = mx_stopped_repeat(stopped);
 
-	rest.rip -= SYSCALL_BYTES;
-	rest.rax = stopped->orig_rax;
 	rest.rsi += stopped->rax;
 	rest.rdx -= stopped->rax;
 	return rest;

@@ -21,8 +21,18 @@ bool mx_stopped_after_exec(const MxStopped *stopped);
  */
 bool mx_stopped_undo_interruption(MxStopped *stopped);
 
-/** The descriptor to which the call wrote only part of its bytes, or -1. */
-int mx_stopped_short_write(const MxStopped *stopped);
+typedef enum {
+	MX_TRANSFER_WHOLE, /* or the call is none of these */
+	MX_TRANSFER_SHORT_WRITE,
+	MX_TRANSFER_SHORT_READ,
+	MX_TRANSFER_SHORT_RANDOM,
+} MxTransfer;
+
+/** Whether the call moved only part of its bytes. Sets *@fd for a read or a write. */
+MxTransfer mx_stopped_transfer(const MxStopped *stopped, int *fd);
+
+/** The registers with which the thread makes its call again. */
+MxStopped mx_stopped_repeat(const MxStopped *stopped);
 
 /** The registers with which the thread writes what the short write @stopped left over. */
 MxStopped mx_stopped_write_rest(const MxStopped *stopped);

@@ -86,6 +86,22 @@ stacks_of() {
 	holds "$(total attached.er) < 0.45 && $(share attached.er spin) > 80"
 }
 
+@test "an attach counts the children that it never saw, and only those of its time" {
+	compile spin.c
+	# shellcheck disable=SC2016
+	as_user sh -c './spin 0.3; echo $$ >pid; until [ -s messages ]; do sleep 0.05; done; sleep 0.1
+		for i in $(seq 300); do ./spin 0.001; done; sleep 0.3; times >used' 3>&- &
+	eventually test -s pid
+	confined mx collect -o attached -P "$(<pid)" 2>messages
+	within 15 "$(total attached.er)" "$(tr -s 'ms \n' '++++' <used)-0.3"
+}
+
+@test "an adopted orphan is reaped, also after the recording has ended" {
+	# shellcheck disable=SC2016
+	confined timeout 60 mx collect -q -t 0.1 sh -c '(sleep 60 & echo $! >pid); sleep 0.5
+		kill "$(cat pid)"; while kill -0 "$(cat pid)"; do sleep 0.02; done'
+}
+
 @test "where the capture that is asked for is denied, mx says so and runs nothing" {
 	run -125 confined mx collect --capture perf touch ran
 	contains "$output" "perf_event_open is denied; \`mx doctor\`"

@@ -28,6 +28,10 @@ wins() {
 	wins writes main
 }
 
+@test "nor are reads of zeros and random bytes" {
+	wins reads main
+}
+
 @test "signals arrive once, with their data, and still interrupt" {
 	wins signals main
 }

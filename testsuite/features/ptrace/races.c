@@ -4,6 +4,7 @@
  */
 #define _GNU_SOURCE
 #include <errno.h>
+#include <fcntl.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdbool.h>
@@ -12,6 +13,7 @@
 #include <string.h>
 #include <sys/epoll.h>
 #include <sys/ptrace.h>
+#include <sys/random.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -96,6 +98,17 @@ static void writes(void)
 	while (has_time()) {
 		CHECK(write(pipe_ends[1], block, sizeof(block)) == sizeof(block))
 		CHECK(send(sockets[1], block, sizeof(block), 0) == sizeof(block))
+	}
+}
+
+static void reads(void)
+{
+	int zero = open("/dev/zero", O_RDONLY), noise = open("/dev/urandom", O_RDONLY);
+
+	while (has_time()) {
+		CHECK(read(zero, block, sizeof(block)) == sizeof(block))
+		CHECK(read(noise, block, sizeof(block)) == sizeof(block))
+		CHECK(getrandom(block, sizeof(block), 0) == sizeof(block))
 	}
 }
 
@@ -225,9 +238,9 @@ int main(int argc, char **argv)
 		const char *name;
 		void (*run)(void);
 	} races[] = {
-		{ "waits", waits },       { "writes", writes },     { "signals", signals },
-		{ "children", children }, { "jobs", jobs },         { "execs", execs },
-		{ "headless", headless }, { "debugged", debugged },
+		{ "waits", waits },     { "reads", reads },       { "writes", writes },
+		{ "signals", signals }, { "children", children }, { "jobs", jobs },
+		{ "execs", execs },     { "headless", headless }, { "debugged", debugged },
 	};
 
 	arguments = argv;
