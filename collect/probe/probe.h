@@ -15,6 +15,8 @@ typedef struct MxProbeType MxProbeType;
 typedef struct {
 	const MxProbeType *type;
 	bool on;              /* its options say so; otherwise only @clear is called */
+	bool wants_waits;     /* its options call for the waits probe too, where that can run */
+	bool implied;         /* it is on only because another probe wants it */
 	MxRecorder *recorder; /* from @start on */
 } MxProbe;
 

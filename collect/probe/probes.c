@@ -43,14 +43,26 @@ void mx_probes_clear(MxProbes *probes)
 	g_array_unref(probes->parsers);
 }
 
+static void imply_waits(const MxProbes *probes)
+{
+	MxProbe *waits = probes->all->pdata[0];
+
+	g_assert(waits->type == &mx_probe_waits);
+	FOR_EACH(probe, probes, options)
+		if (probe->wants_waits && !waits->on)
+			waits->on = waits->implied = true;
+}
+
 void mx_probes_describe(const MxProbes *probes, GPtrArray *lines)
 {
+	imply_waits(probes);
 	FOR_EACH(probe, probes, describe)
 		g_ptr_array_add(lines, probe->type->describe(probe));
 }
 
 bool mx_probes_prepare(MxProbes *probes, char **command, GPtrArray *environment, GError **error)
 {
+	imply_waits(probes);
 	FOR_EACH(probe, probes, prepare)
 		if (!probe->type->prepare(probe, command, environment, error))
 			return false;

@@ -179,6 +179,14 @@ const MxMapping *mx_space_find(MxSpace *space, uint64_t address)
 							: NULL;
 }
 
+const MxMapping *mx_space_find_below(MxSpace *space, uint64_t address)
+{
+	guint index = search(space, address);
+
+	describe_inherited(space);
+	return index ? mapping_at(space, index - 1) : NULL;
+}
+
 const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime)
 {
 	describe_inherited(space);

@@ -31,6 +31,9 @@ void mx_space_map(MxSpace *space, MxMapping mapping, int64_t time);
 /** The mapping that holds @address, until the next change; or NULL. */
 const MxMapping *mx_space_find(MxSpace *space, uint64_t address);
 
+/** The last mapping that ends at or below @address, until the next change; or NULL. */
+const MxMapping *mx_space_find_below(MxSpace *space, uint64_t address);
+
 /** The first mapping of the virtual machine of @runtime, or NULL. */
 const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime);
 

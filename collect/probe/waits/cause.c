@@ -94,24 +94,31 @@ static const MxWaitReason *ask_jvm(const MxLandmarks *landmarks, const MxFrames 
 	return reason;
 }
 
-MxWaitReason mx_wait_reason(MxLandmarks *landmarks, MxProcess *process, const MxBlocked *blocked,
-			    const MxFrames *frames)
+MxWaitReason mx_wait_reason_of_lock(MxLandmarks *landmarks, MxProcess *process, uint64_t address,
+				    const MxFrames *frames)
 {
 	MxTarget *target = &process->target;
-	MxWaitCause cause = mx_call_wait_cause(blocked->call, blocked->arguments);
 
-	if (blocked->is_stopped)
-		return (MxWaitReason){ MX_WAIT_OTHER, NULL };
-	if (cause != MX_WAIT_LOCK)
-		return (MxWaitReason){ cause, NULL };
 	if (target->seen[MX_RUNTIME_CPYTHON] && !landmarks->python_sought)
 		find_python(landmarks, mx_space_find_runtime(target->space, MX_RUNTIME_CPYTHON));
-	if (blocked->arguments[0] - landmarks->python.start < landmarks->python.size)
-		return (MxWaitReason){ cause, MX_LABEL_GIL };
+	if (address - landmarks->python.start < landmarks->python.size)
+		return (MxWaitReason){ MX_WAIT_LOCK, MX_LABEL_GIL };
 	if (target->seen[MX_RUNTIME_HOTSPOT] && !landmarks->functions)
 		find_jvm(landmarks, mx_space_find_runtime(target->space, MX_RUNTIME_HOTSPOT));
 
 	const MxWaitReason *reason = landmarks->functions ? ask_jvm(landmarks, frames) : NULL;
 
-	return reason ? *reason : (MxWaitReason){ cause, NULL };
+	return reason ? *reason : (MxWaitReason){ MX_WAIT_LOCK, NULL };
+}
+
+MxWaitReason mx_wait_reason(MxLandmarks *landmarks, MxProcess *process, const MxBlocked *blocked,
+			    const MxFrames *frames)
+{
+	MxWaitCause cause = blocked->is_stopped
+				    ? MX_WAIT_OTHER
+				    : mx_call_wait_cause(blocked->call, blocked->arguments);
+
+	if (cause != MX_WAIT_LOCK)
+		return (MxWaitReason){ cause, NULL };
+	return mx_wait_reason_of_lock(landmarks, process, blocked->arguments[0], frames);
 }

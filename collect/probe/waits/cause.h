@@ -19,3 +19,7 @@ void mx_landmarks_free(MxLandmarks *landmarks);
 /** @frames are those of @blocked, in @process. */
 MxWaitReason mx_wait_reason(MxLandmarks *landmarks, MxProcess *process, const MxBlocked *blocked,
 			    const MxFrames *frames);
+
+/** The same for a wait in @frames for the lock at @address. */
+MxWaitReason mx_wait_reason_of_lock(MxLandmarks *landmarks, MxProcess *process, uint64_t address,
+				    const MxFrames *frames);

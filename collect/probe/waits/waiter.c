@@ -144,6 +144,13 @@ static void confirm_guess(MxWaiter *waiter)
 	waiter->is_guess = false;
 }
 
+void mx_waiter_begin(MxWaiter *waiter, pid_t creator, int64_t time)
+{
+	enter(waiter, MX_THREAD_RUNNABLE, time);
+	waiter->delay = 0;
+	record_state(waiter, (MxSwitchRecord){ time, MX_THREAD_RUNNABLE, -1, creator });
+}
+
 void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int cpu)
 {
 	if (waiter->is_guess && state != MX_THREAD_RUNNING)

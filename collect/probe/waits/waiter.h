@@ -42,9 +42,12 @@ void mx_waiter_free(MxWaiter *waiter);
 /** Forgets its state, and what it has waited since that was last booked. */
 void mx_waiter_restart(MxWaiter *waiter, int64_t time);
 
+/** The thread @creator has just made it. */
+void mx_waiter_begin(MxWaiter *waiter, pid_t creator, int64_t time);
+
 void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int cpu);
 
-/** Records that the thread @waker, or if 0 an interrupt or a stranger, has ended its wait. */
+/** Records that the thread @waker, or if 0 an interrupt, has ended its wait. */
 void mx_waiter_wake(MxWaiter *waiter, pid_t waker, int64_t time);
 
 /** It was at @place up to @time, in a look that came @gap after the last one. */

@@ -89,14 +89,17 @@ static void take_wakeup(MxPerfRecord *record, void *context)
 	MxWaiter *waiter = find_waiter(waits, mx_wakeups_decode(&waits->wakeups, record, &waker));
 
 	if (waiter)
-		mx_waiter_wake(waiter, find_waiter(waits, waker) ? waker : 0,
-			       record->event.time - waits->origin);
+		mx_waiter_wake(waiter, waker, record->event.time - waits->origin);
 }
 
 static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 {
 	Waits *waits = (Waits *)probe;
 
+	if (!events && probe->implied) {
+		probe->on = false;
+		return true;
+	}
 	if (!events)
 		return mx_fail(error, MX_ERROR_UNSUPPORTED,
 			       "-w needs perf_event_open, which is denied; `mx doctor` says how to "
@@ -194,13 +197,10 @@ static void after(MxProbe *probe, const MxEvent *event)
 		return;
 	waiter = mx_waiter_new(thread, waits->first_event, time);
 	g_hash_table_insert(waits->waiters, tid, waiter);
-	if (event->kind == MX_EVENT_FORK)
-		waiter->delay = 0;
-	if (event->kind != MX_EVENT_FOUND && !waits->paused)
-		mx_waiter_switch(waiter,
-				 event->kind == MX_EVENT_FORK ? MX_THREAD_RUNNABLE
-							      : MX_THREAD_RUNNING,
-				 time, event->kind == MX_EVENT_FORK ? -1 : event->cpu);
+	if (event->kind == MX_EVENT_FORK && !waits->paused)
+		mx_waiter_begin(waiter, event->parent_tid, time);
+	else if (event->kind != MX_EVENT_FOUND && !waits->paused)
+		mx_waiter_switch(waiter, MX_THREAD_RUNNING, time, event->cpu);
 }
 
 static MxLandmarks *landmarks_of(Waits *waits, pid_t pid)
