@@ -66,6 +66,7 @@ bool mx_archiver_run(MxArchiver *archiver, const char *path, const char *name, G
 	g_autoptr(MxProfile) loaded = mx_profile_new();
 	MxProfile *profile = loaded;
 
+	mx_profile_add_group(profile, name);
 	if (!mx_load_experiment(profile, path, error))
 		return false;
 

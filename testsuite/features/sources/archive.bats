@@ -125,3 +125,10 @@ has_source() {
 	run -2 mx archive -m '(' cut.er
 	run -2 mx archive --pathmap old cut.er
 }
+
+@test "an .mxrc that compares does not upset archiving" {
+	small_experiment
+	echo 'compare on' >.mxrc
+	mx archive -q a.er
+	mx merge -q a.er a.er
+}
