@@ -3,6 +3,17 @@
 #include "display/symbol/fde.h"
 #include "display/symbol/linkname.h"
 
+static bool is_executable(const MxImage *image, uint64_t address)
+{
+	for (guint i = 0; i < image->segments->len; i++) {
+		const GElf_Phdr *segment = &g_array_index(image->segments, GElf_Phdr, i);
+
+		if (segment->p_flags & PF_X && address - segment->p_vaddr < segment->p_filesz)
+			return true;
+	}
+	return false;
+}
+
 void mx_extents_list_functions(const MxImage *image, MxFunctions *functions, GPtrArray *symbols)
 {
 	const MxRanges *named = mx_symtab_ranges(mx_functions_symtab(functions));
@@ -14,7 +25,9 @@ void mx_extents_list_functions(const MxImage *image, MxFunctions *functions, GPt
 		uint64_t address = mx_ranges_at(ranges, i)->start;
 		const MxSymbol *symbol = mx_functions_find(functions, address);
 
-		if (symbol->address == address && g_hash_table_add(seen, (void *)symbol))
+		/* Labels of data, such as _end, have no type either. */
+		if (symbol->address == address && is_executable(image, address) &&
+		    g_hash_table_add(seen, (void *)symbol))
 			g_ptr_array_add(symbols, (void *)symbol);
 	}
 }

@@ -225,6 +225,8 @@ load code
 	mv walk.c moved
 	mx display src -outfile listing -source leaf -addpath moved walk.so
 	contains "$(<listing)" 'int leaf(void)'
+	cc -shared -nostdlib -x assembler -o data.so - <<<'.globl f, g; f: ret; .data; g: .byte 0'
+	equal "$(mx display src -func -printmode json data.so | jq -r '.rows[].name')" f
 	refuses "did you mean 'leaf'" src -source laef walk.so
 	refuses 'a number from 1 to 1' src -source leaf 2 walk.so
 	refuses 'no option of mx display src' src -calltree walk.so
