@@ -7,6 +7,7 @@
 #include "collect/collect.h"
 #include "collect/doctor/doctor.h"
 #include "collect/mark.h"
+#include "collect/pause.h"
 #include "common/base/text.h"
 #include "display/archive/archive.h"
 #include "display/archive/merge.h"
@@ -22,6 +23,8 @@ static const struct {
 	  mx_display_main },
 	{ "doctor", "Say what this user can record here, and how to allow more", mx_doctor_main },
 	{ "mark", "Mark this moment in a running recording", mx_mark_main },
+	{ "pause", "Pause a running recording", mx_pause_main },
+	{ "resume", "Resume a paused recording", mx_pause_main },
 	{ "archive", "Copy into an experiment the files that its reports need", mx_archive_main },
 	{ "merge", "Make one experiment of several", mx_merge_main },
 };

@@ -133,7 +133,8 @@ void mx_attach_describe_mappings(MxEvent event, char *maps, GHashTable **known, 
 	}
 }
 
-void mx_attach_describe(const GArray *pids, int64_t time, MxEventFunc handle, void *context)
+void mx_attach_describe(const GArray *pids, bool all_watched, int64_t time, MxEventFunc handle,
+			void *context)
 {
 	for (guint i = 0; i < pids->len; i++) {
 		pid_t pid = g_array_index(pids, pid_t, i);
@@ -142,9 +143,9 @@ void mx_attach_describe(const GArray *pids, int64_t time, MxEventFunc handle, vo
 		g_autoptr(GHashTable) known = NULL;
 
 		/* The maps of a process that this user may not watch can't be read either. */
-		if (!maps)
-			continue;
-		describe_threads(event, handle, context);
-		mx_attach_describe_mappings(event, maps, &known, handle, context);
+		if (maps || all_watched)
+			describe_threads(event, handle, context);
+		if (maps)
+			mx_attach_describe_mappings(event, maps, &known, handle, context);
 	}
 }

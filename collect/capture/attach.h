@@ -10,8 +10,12 @@
  */
 GArray *mx_attach_watch(MxPerfEvents *events, pid_t pid, GError **error);
 
-/** Reports the threads and the executable mappings that @pids have, as of @time. */
-void mx_attach_describe(const GArray *pids, int64_t time, MxEventFunc handle, void *context);
+/**
+ * Reports the threads and the executable mappings that @pids have, as of @time. Those that this
+ * user may not read are left out, unless they are @all_watched.
+ */
+void mx_attach_describe(const GArray *pids, bool all_watched, int64_t time, MxEventFunc handle,
+			void *context);
 
 /**
  * Reports, as like @event, the executable mappings in @maps, the text of /proc/PID/maps, which it

@@ -1,6 +1,7 @@
 #include "collect/capture/capture.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include "collect/capture/attach.h"
 #include "collect/capture/census.h"
@@ -8,12 +9,15 @@
 #include "collect/capture/perf.h"
 #include "collect/capture/ptrace.h"
 #include "collect/system/clock.h"
+#include "collect/system/proc.h"
 #include "common/base/error.h"
 
 /* A Python process that has just run a program is likely to run another. */
 #define MUTE_DELAY (200 * MX_MILLISECOND)
 #define LONG_ROUND (500 * MX_MICROSECOND)
 #define MAX_POSTPONED 2
+/* Reading all of /proc again takes at most this part of the time, lest it cause the next loss. */
+#define CATCH_UP_SHARE 10
 
 struct MxCapture {
 	MxCaptureRequest request;
@@ -25,6 +29,7 @@ struct MxCapture {
 	int64_t horizon; /* of the last round */
 	unsigned postponed;
 	int64_t perf_needed; /* when there last was a process for it to sample */
+	int64_t next_catch_up;
 
 	/* Perf or else the census tells of threads and mappings. */
 	MxPerf *perf;
@@ -42,8 +47,8 @@ static bool open_perf(MxCapture *capture, MxPerfEvents *taken, GError **error)
 
 	if (!request->subscribe(events, request->context, error))
 		return false;
-	if (request->launching
-		    ? !mx_perf_events_watch(events, request->pid, error)
+	if (request->launching || request->system
+		    ? !mx_perf_events_watch(events, request->system ? -1 : request->pid, error)
 		    : !(capture->attached = mx_attach_watch(events, request->pid, error)))
 		return false;
 	if (request->mode != MX_CAPTURE_PTRACE)
@@ -70,14 +75,31 @@ static bool may_use_ptrace(const MxCapture *capture, GError **error)
 		       denial ? denial->message : "");
 }
 
+static bool may_watch_system(GError **error)
+{
+	if (!mx_perf_allows_system())
+		return mx_fail(
+			error, MX_ERROR_UNSUPPORTED,
+			"--system needs perf_event_open for all processes, which takes root, "
+			"CAP_PERFMON or kernel.perf_event_paranoid 0; `mx doctor` says how to "
+			"allow it");
+	return mx_proc_is_own() || mx_fail(error, MX_ERROR_UNSUPPORTED,
+					   "--system needs the /proc of its own pid namespace, as "
+					   "`unshare --mount-proc` gives");
+}
+
 MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 {
+	if (request->system && !may_watch_system(error))
+		return NULL;
+
 	g_autoptr(MxCapture) capture = g_new0(MxCapture, 1);
 	g_autoptr(GError) denial = NULL;
 	MxPerfEvents *events = mx_perf_events_new(
 		&(MxPerfRequest){
 			.interval = request->mode == MX_CAPTURE_PTRACE ? 0 : request->perf_interval,
-			.launching = request->launching,
+			.launching = request->launching && !request->system,
+			.system = request->system,
 			.paused = request->paused,
 			.descendants = request->descendants },
 		&denial);
@@ -103,10 +125,38 @@ const MxCaptureTerms *mx_capture_terms(const MxCapture *capture)
 	return &capture->terms;
 }
 
+static void pass_on(const MxEvent *event, void *context);
+
+/* As with `docker exec`: its parent is not there to inherit mappings from. */
+static void describe_newcomer(MxCapture *capture, const MxEvent *event)
+{
+	g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
+
+	g_array_append_val(pids, event->pid);
+	mx_attach_describe(pids, true, event->time, pass_on, capture);
+}
+
+static void describe_system(MxCapture *capture, pid_t known, int64_t time)
+{
+	g_autoptr(GArray) pids = mx_proc_processes();
+	int64_t start = mx_clock_now();
+	pid_t self = getpid();
+
+	for (guint i = pids->len; i-- > 0;)
+		if (g_array_index(pids, pid_t, i) == self || g_array_index(pids, pid_t, i) == known)
+			g_array_remove_index(pids, i);
+	mx_attach_describe(pids, true, time, pass_on, capture);
+	capture->next_catch_up = mx_clock_ration(start, CATCH_UP_SHARE);
+}
+
 static void pass_on(const MxEvent *event, void *context)
 {
 	MxCapture *capture = context;
 
+	if (event->kind == MX_EVENT_FORK && capture->request.system && !event->parent_pid) {
+		describe_newcomer(capture, event);
+		return;
+	}
 	if (event->kind == MX_EVENT_SAMPLE && capture->ptrace &&
 	    mx_ptrace_takes(capture->ptrace, event->pid))
 		return;
@@ -143,8 +193,10 @@ void mx_capture_start(MxCapture *capture, MxSink sink, int64_t origin)
 									       : MX_NEED_STOPS,
 				      &capture->own_sink);
 	}
+	if (request->system)
+		describe_system(capture, request->pid, origin);
 	if (capture->attached)
-		mx_attach_describe(capture->attached, origin, pass_on, capture);
+		mx_attach_describe(capture->attached, false, origin, pass_on, capture);
 	else if (request->launching && capture->ptrace)
 		mx_ptrace_follow(capture->ptrace, &(MxEvent){ .kind = MX_EVENT_FOUND,
 							      .pid = request->pid,
@@ -177,12 +229,17 @@ void mx_capture_wait(MxCapture *capture, int fd, int64_t timeout)
 /* Lost events may have been of new processes and mappings, which /proc still knows about. */
 static void catch_up(MxCapture *capture, int64_t time)
 {
+	capture->must_catch_up = false;
+	if (capture->request.system) {
+		describe_system(capture, 0, time);
+		return;
+	}
+
 	g_autoptr(GArray) pids = capture->sink.running(capture->sink.context);
 
 	if (capture->request.descendants)
 		mx_attach_add_descendants(pids);
-	mx_attach_describe(pids, time, pass_on, capture);
-	capture->must_catch_up = false;
+	mx_attach_describe(pids, false, time, pass_on, capture);
 }
 
 void mx_capture_drain(MxCapture *capture, int64_t horizon)
@@ -193,10 +250,10 @@ void mx_capture_drain(MxCapture *capture, int64_t horizon)
 		return;
 	}
 	mx_perf_drain(capture->perf, horizon, pass_on, capture);
-	if (capture->must_catch_up)
+	if (capture->must_catch_up && horizon >= capture->next_catch_up)
 		catch_up(capture, horizon);
 	/* perf can't stop sampling one process that has inherited its events, only all. */
-	if (!capture->ptrace || !mx_ptrace_takes_all(capture->ptrace))
+	if (!capture->ptrace || capture->request.system || !mx_ptrace_takes_all(capture->ptrace))
 		capture->perf_needed = horizon;
 	mx_perf_mute(capture->perf, horizon - capture->perf_needed > MUTE_DELAY);
 }

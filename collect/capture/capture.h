@@ -19,6 +19,7 @@ typedef struct {
 	bool launching; /* @pid is about to exec, and nothing before that counts */
 	bool paused;
 	bool descendants;
+	bool system; /* all processes; @pid may then be 0 */
 	MxSubscribeFunc subscribe;
 	void *context;
 } MxCaptureRequest;

@@ -28,8 +28,10 @@ typedef struct {
 
 typedef enum {
 	MX_EVENT_SAMPLE,
-	MX_EVENT_HOLD, /* a thread is stopped, and stays so until this is handled */
-	MX_EVENT_HELD, /* the sample of that thread, which follows at once */
+	MX_EVENT_HOLD,    /* a thread is stopped, and stays so until this is handled */
+	MX_EVENT_HELD,    /* the sample of that thread, which follows at once */
+	MX_EVENT_OWN,     /* a sample of mx itself, without a snapshot */
+	MX_EVENT_OUTSIDE, /* the same of a process that is not in its pid namespace */
 	MX_EVENT_MAP,
 	MX_EVENT_FOUND, /* a thread that ran before the recording */
 	MX_EVENT_FORK,  /* a new thread, or a new process if pid == tid */

@@ -1,6 +1,7 @@
 #include "collect/capture/perf.h"
 
 #include <poll.h>
+#include <unistd.h>
 
 #include "collect/system/clock.h"
 #include "common/base/units.h"
@@ -22,6 +23,7 @@ struct MxPerf {
 	GArray *polled;              /* struct pollfd: the caller's, then the task rings' */
 	GHashTable *thread_families; /* TID to the family that speaks for it */
 	int64_t woken;
+	pid_t self;
 	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
 };
 
@@ -30,6 +32,7 @@ MxPerf *mx_perf_new(MxPerfEvents *events)
 	MxPerf *perf = g_new0(MxPerf, 1);
 
 	perf->events = events;
+	perf->self = getpid();
 	perf->fronts = g_array_new(FALSE, FALSE, sizeof(Front));
 	perf->polled = g_array_new(FALSE, TRUE, sizeof(struct pollfd));
 	perf->thread_families = g_hash_table_new(NULL, NULL);
@@ -105,6 +108,8 @@ static bool is_repeat(MxPerf *perf, const MxPerfRecord *record)
 	void *family =
 		g_hash_table_lookup(perf->events->families, GSIZE_TO_POINTER(record->source));
 
+	if (!family)
+		return false;
 	if (GPOINTER_TO_UINT(family) <
 	    GPOINTER_TO_UINT(g_hash_table_lookup(perf->thread_families, tid)))
 		return true;
@@ -115,6 +120,22 @@ static bool is_repeat(MxPerf *perf, const MxPerfRecord *record)
 	return false;
 }
 
+/* perf gives a process in another namespace pid 0, and one that has been reaped -1. */
+static bool is_passed_over(const MxPerf *perf, const MxPerfRecord *record)
+{
+	return perf->events->request.system && record->header->type != PERF_RECORD_LOST &&
+	       (record->event.pid <= 0 || record->event.pid == perf->self);
+}
+
+static void report_in_bulk(const MxPerf *perf, MxEvent *event, MxEventFunc handle, void *context)
+{
+	if (event->pid < 0)
+		return;
+	event->kind = event->pid ? MX_EVENT_OWN : MX_EVENT_OUTSIDE;
+	event->weight = perf->events->request.interval;
+	handle(event, context);
+}
+
 static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *context)
 {
 	MxPerfRecord record;
@@ -123,11 +144,18 @@ static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *c
 	if (!mx_perf_identify(mx_ring_record(front->ring, front->size, perf->spare), &record) ||
 	    is_repeat(perf, &record))
 		return;
+	/* A fork may lead into the namespace, which only its body tells. */
+	if (is_passed_over(perf, &record) && record.header->type != PERF_RECORD_FORK) {
+		if (front->kind == perf->events->samples &&
+		    record.header->type == PERF_RECORD_SAMPLE)
+			report_in_bulk(perf, event, handle, context);
+		return;
+	}
 	if (front->kind->handle) {
 		front->kind->handle(&record, front->kind->context);
 		return;
 	}
-	if (!mx_perf_decode(&record))
+	if (!mx_perf_decode(&record) || is_passed_over(perf, &record))
 		return;
 	if (event->kind == MX_EVENT_SAMPLE)
 		event->weight = perf->events->request.interval;

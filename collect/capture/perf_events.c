@@ -1,6 +1,7 @@
 #include "collect/capture/perf_events.h"
 
 #include <errno.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -37,11 +38,14 @@ static struct perf_event_attr complete_event(const MxPerfEvents *events, const M
 
 	attr.size = sizeof(attr);
 	attr.sample_type |= MX_PERF_IDENTITY;
-	attr.sample_id_all = attr.use_clockid = attr.inherit = 1;
+	attr.sample_id_all = attr.use_clockid = 1;
+	attr.inherit = !events->request.system;
 	attr.clockid = CLOCK_MONOTONIC;
 	attr.inherit_thread = events->recent_kernel && !events->request.descendants;
 	attr.enable_on_exec = events->request.launching && !paused;
 	attr.disabled = events->request.launching || paused;
+	if (events->request.system && attr.type == PERF_TYPE_SOFTWARE)
+		attr.exclude_idle = 1;
 	if (attr.sample_type & PERF_SAMPLE_STACK_USER) {
 		attr.sample_regs_user = mx_registers_perf_mask();
 		attr.sample_stack_user = events->stack_bytes;
@@ -96,7 +100,8 @@ static void add_own_kinds(MxPerfEvents *events)
 	 * no two writers at once, so these can't share the samples' rings.
 	 */
 	exits.attr.inherit_stat = 1;
-	events->exits = mx_perf_events_add(events, &exits);
+	if (!events->request.system)
+		events->exits = mx_perf_events_add(events, &exits);
 }
 
 static int open_event(struct perf_event_attr attr, pid_t tid, int cpu)
@@ -107,6 +112,13 @@ static int open_event(struct perf_event_attr attr, pid_t tid, int cpu)
 bool mx_perf_is_allowed(struct perf_event_attr attr)
 {
 	mx_autofd int fd = open_event(attr, 0, -1);
+
+	return fd >= 0;
+}
+
+bool mx_perf_allows_system(void)
+{
+	mx_autofd int fd = open_event(software_event(PERF_COUNT_SW_DUMMY), -1, sched_getcpu());
 
 	return fd >= 0;
 }
@@ -234,6 +246,9 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 			return mx_fail_errno(error,
 					     "each thread takes %u descriptors (raise `ulimit -n`)",
 					     events->kinds->len * events->cpus->len);
+		} else if (events->request.system) {
+			return mx_fail_errno(error, "cannot watch %s on every CPU",
+					     failed->name ?: "processes");
 		} else {
 			return mx_fail_errno(error, "cannot watch %s%sthread %d",
 					     failed->name ?: "", failed->name ? " in " : "", tid);

@@ -16,6 +16,7 @@ typedef struct {
 	bool launching;   /* the thread is about to exec, and nothing before that counts */
 	bool paused;
 	bool descendants; /* processes, beside threads */
+	bool system;      /* the only family is of all that runs, and is watched as thread -1 */
 } MxPerfRequest;
 
 /** A kind of event that each family has on each CPU, with a ring for each CPU. */
@@ -46,7 +47,7 @@ typedef struct {
 	GPtrArray *kinds;    /* MxPerfKind */
 	MxPerfKind *tasks;   /* maps, forks, names and exits */
 	MxPerfKind *samples; /* NULL without an interval */
-	MxPerfKind *exits;   /* the CPU time of threads that exit */
+	MxPerfKind *exits;   /* the CPU time of threads that exit; NULL for the system */
 	bool paused, muted;
 	GHashTable *families; /* an event's id to its family, counted from 1 in order of opening */
 	unsigned family_count;
@@ -57,6 +58,9 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error);
 
 /** Whether this user may open @attr on a thread of their own. Sets errno if not. */
 bool mx_perf_is_allowed(struct perf_event_attr attr);
+
+/** Whether this user may watch all that runs on a CPU. */
+bool mx_perf_allows_system(void);
 
 /** Adds a copy of @kind. Called before any thread is watched. */
 MxPerfKind *mx_perf_events_add(MxPerfEvents *events, const MxPerfKind *kind);

@@ -135,6 +135,17 @@ static void advise_on_attaching(GString *text, const MxFindings *found)
 	}
 }
 
+static void advise_on_system(GString *text, const MxFindings *found)
+{
+	if (answer(text, found->whole_system, "Record the whole system",
+		   found->perf ? NULL : "it needs perf") &&
+	    found->perf) {
+		add_line(text, "Run mx as root, in a container with --cap-add PERFMON.");
+		if (found->paranoid > 0)
+			add_setting(text, "perf_event_paranoid", found->paranoid, 0);
+	}
+}
+
 char *mx_advise(const MxFindings *findings)
 {
 	GString *text = g_string_new(NULL);
@@ -142,5 +153,6 @@ char *mx_advise(const MxFindings *findings)
 	advise_on_captures(text, findings);
 	advise_on_perf(text, findings);
 	advise_on_attaching(text, findings);
+	advise_on_system(text, findings);
 	return g_string_free(text, FALSE);
 }

@@ -66,6 +66,7 @@ static void try_perf(MxFindings *findings, pid_t child)
 	findings->perf = mx_perf_events_watch(events, child, NULL);
 	findings->has_room = findings->perf || errno != ENOMEM;
 	findings->kernel_frames = findings->perf && events->kernel_frames;
+	findings->whole_system = findings->perf && mx_perf_allows_system();
 	findings->stack_bytes = events->stack_bytes;
 }
 

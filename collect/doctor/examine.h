@@ -5,7 +5,7 @@
 #include <stdbool.h>
 
 typedef struct {
-	bool perf, kernel_frames, kernel_names;
+	bool perf, kernel_frames, kernel_names, whole_system;
 	bool ptrace, reads_memory;
 	size_t stack_bytes, wanted_stack_bytes; /* of a perf sample */
 	bool has_room;                          /* for perf's smallest buffers */

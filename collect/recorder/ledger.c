@@ -75,6 +75,10 @@ void mx_ledger_exec(MxLedger *ledger, pid_t pid, MxThread *thread, int64_t time)
 
 	if (account && account->running)
 		mx_account_exec(account, thread, time);
+	/* perf reports the exec of a set-user-ID program as an exit first, but the clock runs on.
+	 */
+	else if (account && !account->gone)
+		mx_account_add_task(account, pid, thread, time);
 	else
 		mx_ledger_start(ledger, &(MxEvent){ .pid = pid, .tid = pid }, thread, time);
 }
@@ -124,6 +128,13 @@ MxTaskState mx_ledger_state(const MxLedger *ledger, pid_t tid)
 	if (!task)
 		return MX_TASK_UNKNOWN;
 	return task->ended ? MX_TASK_ENDED : MX_TASK_RUNNING;
+}
+
+MxThread *mx_ledger_thread(const MxLedger *ledger, pid_t tid)
+{
+	const MxTask *task = find_task(ledger, tid);
+
+	return task ? task->thread : NULL;
 }
 
 GArray *mx_ledger_running(const MxLedger *ledger)

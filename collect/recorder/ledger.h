@@ -47,6 +47,9 @@ typedef enum {
 
 MxTaskState mx_ledger_state(const MxLedger *ledger, pid_t tid);
 
+/** Where the time of @tid goes, until it is settled after its end; or NULL. */
+MxThread *mx_ledger_thread(const MxLedger *ledger, pid_t tid);
+
 /** The processes that still have threads, as pid_t. */
 GArray *mx_ledger_running(const MxLedger *ledger);
 

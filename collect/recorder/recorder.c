@@ -3,6 +3,7 @@
 #include <inttypes.h>
 
 #include "collect/recorder/archive.h"
+#include "collect/recorder/bulk.h"
 #include "collect/recorder/kernelmap.h"
 #include "collect/recorder/pace.h"
 #include "collect/system/clock.h"
@@ -31,6 +32,11 @@ struct MxRecorder {
 	uint64_t lost_samples, lost_others;
 	unsigned longest_stride;
 	MxFrames frames;
+
+	/* For the whole system. */
+	MxBulk own, outside;
+	unsigned skipped;
+	bool told_of_python;
 };
 
 static void notice_object(const MxObject *object, void *context)
@@ -165,6 +171,62 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 	thread->skipped_weight = 0;
 }
 
+/* A kernel thread has no other stack, and one that exits has lost it. */
+static void add_kernel_sample(MxRecorder *recorder, MxThread *thread, const MxEvent *event,
+			      int64_t weight)
+{
+	MxSampleRecord sample = { .time = recorder->recording.round.time,
+				  .weight = weight,
+				  .cpu = event->cpu };
+
+	recorder->frames.depth = 0;
+	mx_kernelmap_walk(recorder->kernel, event->snapshot, &recorder->frames);
+	sample.stack = mx_stacks_intern(thread->process->stacks, &recorder->frames, thread->trail);
+	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
+	recorder->recording.sampled_ns += weight;
+	mx_ledger_book(recorder->ledger, event->tid, weight, sample.time);
+}
+
+static void tell_of_python(MxRecorder *recorder, const MxProcess *process)
+{
+	if (recorder->told_of_python || !mx_process_needs_stops(process) ||
+	    mx_tree_may_disturb(&recorder->tree, (pid_t)process->info.pid))
+		return;
+	recorder->told_of_python = true;
+	mx_log_warn(&recorder->recording.log, 0,
+		    "Python processes that mx did not start have native frames only; --intrusive "
+		    "stops them briefly for their Python frames");
+}
+
+/* A short process may end before its next sample, so any later one carries a skipped weight. */
+static void on_system_sample(MxRecorder *recorder, const MxEvent *event)
+{
+	if (++recorder->skipped < recorder->pace.stride)
+		return;
+
+	int64_t weight = event->weight * recorder->skipped;
+	bool is_own = event->kind == MX_EVENT_OWN;
+
+	recorder->skipped = 0;
+	if (event->kind != MX_EVENT_SAMPLE) {
+		if (!recorder->tree.follow.only)
+			mx_bulk_add(is_own ? &recorder->own : &recorder->outside,
+				    &recorder->recording, is_own ? "<mx>" : "<Outside-namespace>",
+				    event, weight);
+		return;
+	}
+
+	MxThread *thread = mx_tree_thread(&recorder->tree, event);
+
+	if (thread && event->snapshot->registers.known) {
+		add_sample(recorder, thread, event, weight);
+		tell_of_python(recorder, thread->process);
+	} else if (event->snapshot->kernel_depth &&
+		   (thread = mx_ledger_thread(recorder->ledger, event->tid))) {
+		add_kernel_sample(recorder, thread, event, weight);
+	}
+}
+
 /* A held thread's sample is a round of its own, since it is newer than all that was read. */
 static void on_hold(MxRecorder *recorder, const MxEvent *event)
 {
@@ -215,8 +277,11 @@ static void handle_event(const MxEvent *event, void *context)
 	MxRecorder *recorder = context;
 
 	set_time(recorder, event->time - recorder->recording.round.origin);
-	if (event->kind == MX_EVENT_SAMPLE)
+	if (event->kind == MX_EVENT_SAMPLE && !recorder->tree.follow.system)
 		on_sample(recorder, event);
+	else if (event->kind == MX_EVENT_SAMPLE || event->kind == MX_EVENT_OWN ||
+		 event->kind == MX_EVENT_OUTSIDE)
+		on_system_sample(recorder, event);
 	else if (event->kind == MX_EVENT_HOLD || event->kind == MX_EVENT_HELD)
 		on_hold(recorder, event);
 	else if (event->kind == MX_EVENT_REFUSED)
@@ -256,11 +321,14 @@ MxTree *mx_recorder_tree(MxRecorder *recorder)
 
 static MxNeed find_need(pid_t pid, void *context)
 {
-	const MxProcess *process = mx_tree_process(&((MxRecorder *)context)->tree, pid);
+	const MxTree *tree = &((MxRecorder *)context)->tree;
+	const MxProcess *process = mx_tree_process(tree, pid);
 
 	if (!process)
 		return MX_NEED_NOTHING;
-	return mx_process_needs_stops(process) ? MX_NEED_STOPS : MX_NEED_SNAPSHOTS;
+	return mx_process_needs_stops(process) && mx_tree_may_disturb(tree, pid)
+		       ? MX_NEED_STOPS
+		       : MX_NEED_SNAPSHOTS;
 }
 
 static GArray *list_running(void *context)
@@ -314,7 +382,11 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		for_each_process(recorder, mx_process_record_usage);
 	if (recorder->in_full || is_due(recorder, FLUSH_INTERVAL)) {
 		mx_kernelmap_flush(recorder->kernel);
+		if (recorder->lost_others && recorder->tree.follow.system)
+			mx_tree_sweep(&recorder->tree);
 		for_each_process(recorder, flush_threads);
+		mx_bulk_flush(&recorder->own);
+		mx_bulk_flush(&recorder->outside);
 		mx_stream_flush(recorder->recording.log.stream);
 		mx_objects_sweep(recorder->recording.objects);
 	}
@@ -333,6 +405,12 @@ void mx_recorder_mark(MxRecorder *recorder, const char *name)
 	end_period(recorder, recorder->horizon);
 }
 
+void mx_recorder_mark_at(MxRecorder *recorder, const char *name, int64_t time)
+{
+	append_log(recorder, MX_RECORD_MARK, &(MxMarkRecord){ time, name });
+	append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+}
+
 MxLog *mx_recorder_log(MxRecorder *recorder)
 {
 	return &recorder->recording.log;
@@ -345,7 +423,13 @@ bool mx_recorder_has_failed(MxRecorder *recorder)
 
 GArray *mx_recorder_running(const MxRecorder *recorder)
 {
-	return mx_ledger_running(recorder->ledger);
+	GArray *pids = mx_ledger_running(recorder->ledger);
+	guint kept = 0;
+
+	for (guint i = 0; i < pids->len; i++)
+		if (mx_tree_is_family(&recorder->tree, g_array_index(pids, pid_t, i)))
+			g_array_index(pids, pid_t, kept++) = g_array_index(pids, pid_t, i);
+	return g_array_set_size(pids, kept);
 }
 
 static void finish_helpers(MxRecorder *recorder)
@@ -369,6 +453,8 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 	MxRecording *recording = &recorder->recording;
 	g_autoptr(GError) error = NULL;
 
+	mx_bulk_clear(&recorder->own);
+	mx_bulk_clear(&recorder->outside);
 	mx_tree_clear(&recorder->tree);
 	mx_ledger_free(recorder->ledger);
 	finish_helpers(recorder);

@@ -74,12 +74,16 @@ void mx_recorder_end_round(MxRecorder *recorder);
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused);
 void mx_recorder_mark(MxRecorder *recorder, const char *name);
+
+/** Marks an earlier @time of the experiment. */
+void mx_recorder_mark_at(MxRecorder *recorder, const char *name, int64_t time);
+
 MxLog *mx_recorder_log(MxRecorder *recorder);
 
 /** Whether nothing more can be written. */
 bool mx_recorder_has_failed(MxRecorder *recorder);
 
-/** The processes that still run, as pid_t. */
+/** The root and those of its descendants that still run, as pid_t. */
 GArray *mx_recorder_running(const MxRecorder *recorder);
 
 /** Completes the experiment and frees @recorder. What went wrong is in the summary's warnings. */

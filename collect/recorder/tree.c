@@ -9,7 +9,8 @@ void mx_tree_init(MxTree *tree, MxRecording *recording, MxLedger *ledger, MxFoll
 			  .root = root,
 			  .processes = g_hash_table_new_full(NULL, NULL, NULL,
 							     (GDestroyNotify)mx_process_unref),
-			  .undecided = g_hash_table_new(NULL, NULL) };
+			  .undecided = g_hash_table_new(NULL, NULL),
+			  .family = g_hash_table_new(NULL, NULL) };
 }
 
 void mx_tree_clear(MxTree *tree)
@@ -20,6 +21,7 @@ void mx_tree_clear(MxTree *tree)
 		mx_process_stop(process->data, false);
 	g_hash_table_unref(tree->processes);
 	g_hash_table_unref(tree->undecided);
+	g_hash_table_unref(tree->family);
 }
 
 static int64_t now(const MxTree *tree)
@@ -46,6 +48,23 @@ static bool follows(const MxTree *tree, pid_t pid, const char *name)
 		(!tree->follow.only || g_regex_match(tree->follow.only, name, 0, NULL)));
 }
 
+bool mx_tree_is_family(const MxTree *tree, pid_t pid)
+{
+	return !tree->follow.system || pid == tree->root ||
+	       g_hash_table_contains(tree->family, GINT_TO_POINTER(pid));
+}
+
+bool mx_tree_may_disturb(const MxTree *tree, pid_t pid)
+{
+	return tree->follow.intrusive || mx_tree_is_family(tree, pid);
+}
+
+static bool refuse_write(G_GNUC_UNUSED MxMemory *memory, G_GNUC_UNUSED uint64_t address,
+			 G_GNUC_UNUSED const void *bytes, G_GNUC_UNUSED size_t size)
+{
+	return false;
+}
+
 static void end_process(MxTree *tree, pid_t pid)
 {
 	MxProcess *process = mx_tree_process(tree, pid);
@@ -65,6 +84,8 @@ static MxProcess *replace_process(MxTree *tree, pid_t pid, const char *origin, c
 				     : NULL;
 
 	end_process(tree, pid);
+	if (process && !mx_tree_may_disturb(tree, pid))
+		process->target.memory.write = refuse_write;
 	if (process)
 		g_hash_table_insert(tree->processes, GINT_TO_POINTER(pid), process);
 	return process;
@@ -89,10 +110,20 @@ void mx_tree_launch(MxTree *tree, char **command)
 	tree->awaits_exec = true;
 }
 
+static void note_descent(MxTree *tree, const MxEvent *event)
+{
+	if (tree->follow.system && event->parent_pid && mx_tree_is_family(tree, event->parent_pid))
+		g_hash_table_add(tree->family, GINT_TO_POINTER(event->pid));
+	else
+		g_hash_table_remove(tree->family, GINT_TO_POINTER(event->pid));
+}
+
 static void on_found(MxTree *tree, const MxEvent *event)
 {
 	if (mx_ledger_state(tree->ledger, event->tid) != MX_TASK_UNKNOWN)
 		return;
+	if (event->pid == event->tid)
+		note_descent(tree, event);
 	if (!mx_tree_process(tree, event->pid))
 		replace_process(tree, event->pid, "attach", event->name,
 				mx_tree_process(tree, event->parent_pid));
@@ -108,6 +139,8 @@ static void on_fork(MxTree *tree, const MxEvent *event)
 		return;
 	if (event->pid != tree->root && !tree->follow.descendants)
 		return;
+	if (event->pid == event->tid)
+		note_descent(tree, event);
 	if (event->pid == event->tid && creator) {
 		const MxProcess *parent = creator->process;
 		MxProcess *child =
@@ -165,6 +198,27 @@ static void on_exit_of_thread(MxTree *tree, const MxEvent *event)
 	if (tree->recording->records_usage)
 		mx_process_record_usage(thread->process);
 	end_process(tree, event->pid);
+}
+
+static bool is_gone(const MxTree *tree, const MxProcess *process)
+{
+	GHashTableIter iterator;
+	void *tid;
+
+	g_hash_table_iter_init(&iterator, process->threads);
+	while (g_hash_table_iter_next(&iterator, &tid, NULL))
+		if (mx_ledger_state(tree->ledger, GPOINTER_TO_INT(tid)) != MX_TASK_UNKNOWN)
+			return false;
+	return true;
+}
+
+void mx_tree_sweep(MxTree *tree)
+{
+	g_autoptr(GList) processes = g_hash_table_get_values(tree->processes);
+
+	for (GList *process = processes; process; process = process->next)
+		if (is_gone(tree, process->data))
+			end_process(tree, (pid_t)((MxProcess *)process->data)->info.pid);
 }
 
 MxThread *mx_tree_thread(MxTree *tree, const MxEvent *event)

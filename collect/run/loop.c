@@ -29,10 +29,11 @@ static void play_round(MxRun *run, bool in_full)
 }
 
 /* The clocks are read while nothing is being sampled, on both sides of a pause. */
-static void update_pause(MxRun *run)
+void mx_run_update_pause(MxRun *run)
 {
-	bool paused = run->paused_by_signal || elapsed(run) < run->options->start;
+	bool paused = run->told_to_pause || elapsed(run) < run->options->start;
 
+	run->has_resumed |= !paused;
 	if (paused == run->paused)
 		return;
 	run->paused = paused;
@@ -53,10 +54,26 @@ static void drop_mark(MxRun *run)
 	mx_recorder_mark(run->recorder, name);
 }
 
+static void take_pause(bool paused, void *context)
+{
+	MxRun *run = context;
+
+	run->told_to_pause = paused;
+	mx_run_update_pause(run);
+}
+
+static void take_mark(const char *text, int64_t time, void *context)
+{
+	MxRun *run = context;
+
+	mx_recorder_mark_at(run->recorder, text,
+			    MIN(MAX(time, run->origin) - run->origin, elapsed(run)));
+}
+
 static bool takes_order(MxRun *run, int signal)
 {
 	if (signal == run->options->pause_signal)
-		run->paused_by_signal = !run->paused_by_signal;
+		run->told_to_pause = !run->told_to_pause;
 	else if (signal != run->options->mark_signal)
 		return false;
 	else if (run->recorder)
@@ -117,6 +134,8 @@ static void take_signals(MxRun *run)
 
 static bool targets_are_gone(const MxRun *run)
 {
+	if (!run->pid)
+		return false;
 	if (run->options->command && (!run->ended || !run->options->wait_all))
 		return run->ended;
 
@@ -127,12 +146,16 @@ static bool targets_are_gone(const MxRun *run)
 	       (!run->options->wait_all && g_array_index(running, pid_t, 0) != run->pid);
 }
 
-static void finish(MxRun *run)
+static void finish(MxRun *run, const MxControlHandler *handler)
 {
 	g_auto(MxSummary) summary = { 0 };
 
+	mx_control_close(&run->control, handler);
 	mx_capture_pause(run->capture, true);
 	play_round(run, true);
+	if (run->options->starts_paused && !run->options->pause_signal && !run->has_resumed)
+		mx_log_warn(mx_recorder_log(run->recorder), 0,
+			    "the recording started paused and was never resumed");
 	mx_capture_end(run->capture);
 
 	g_autoptr(GArray) running = !run->options->wait_all && targets_are_gone(run)
@@ -159,17 +182,19 @@ static bool is_over(MxRun *run)
 void mx_run_loop(MxRun *run)
 {
 	int64_t interval = MIN(ROUND_INTERVAL, mx_capture_terms(run->capture)->capacity / 8);
+	MxControlHandler handler = { take_pause, take_mark, run };
 
 	while (!is_over(run)) {
-		update_pause(run);
+		mx_run_update_pause(run);
 		mx_capture_wait(run->capture, run->signals, interval - elapsed(run) % interval);
 		take_signals(run);
+		mx_control_serve(&run->control, &handler);
 		play_round(run, false);
 		/* Taking the SIGCHLD of a stop at once saves a round. */
 		if (mx_capture_sample(run->capture))
 			take_signals(run);
 	}
-	finish(run);
+	finish(run, &handler);
 	while (run->options->command && !run->ended) {
 		poll(&(struct pollfd){ run->signals, POLLIN, 0 }, 1, -1);
 		take_signals(run);

@@ -11,8 +11,13 @@
 
 static char *describe_target(const MxOptions *options)
 {
-	return options->command ? mx_text_command_line((const char *const *)options->command)
-				: g_strdup_printf("process %d", options->pid);
+	if (!options->command)
+		return options->pid ? g_strdup_printf("process %d", options->pid)
+				    : g_strdup("the whole system");
+
+	g_autofree char *line = mx_text_command_line((const char *const *)options->command);
+
+	return g_strconcat(line, options->follow.system ? " and the whole system" : "", NULL);
 }
 
 void mx_say_settings(const MxOptions *options, const char *experiment)
@@ -49,6 +54,15 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 	if (options->pause_signal)
 		mx_text_say("pause and resume: signal %d, starting %s", options->pause_signal,
 			    options->starts_paused ? "paused" : "resumed");
+	else if (options->starts_paused)
+		mx_text_say("starts paused");
+	if (options->api != MX_API_ON)
+		mx_text_say("API: %s", options->api == MX_API_OFF ? "off" : "on, with MX_PID set");
+	if (options->follow.system)
+		mx_text_say("other processes: %s",
+			    options->follow.intrusive
+				    ? "Python is stopped briefly, and JVMs get a flag"
+				    : "never stopped or changed");
 	if (options->mark_signal)
 		mx_text_say("mark: signal %d", options->mark_signal);
 	for (guint i = 0; i < options->comments->len; i++)
@@ -69,7 +83,14 @@ void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const c
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 
-	g_string_printf(line, "recording process %d into %s", pid, experiment);
+	if (pid)
+		g_string_printf(line, "recording process %d%s into %s", pid,
+				options->follow.system ? " and the whole system" : "", experiment);
+	else
+		g_string_printf(line, "recording the whole system into %s", experiment);
+	if (options->starts_paused && !options->pause_signal)
+		g_string_append_printf(line, "; paused until mx_resume() or `mx resume %d`",
+				       getpid());
 	add_control(line, options->pause_signal,
 		    options->starts_paused ? "resumes and pauses" : "pauses and resumes");
 	add_control(line, options->mark_signal, "drops a mark");

@@ -16,6 +16,10 @@
 enum {
 	OPTION_WAIT_ALL = 256,
 	OPTION_CAPTURE,
+	OPTION_SYSTEM,
+	OPTION_INTRUSIVE,
+	OPTION_PAUSED,
+	OPTION_API,
 };
 
 static const struct argp_option option_table[] = {
@@ -35,6 +39,12 @@ static const struct argp_option option_table[] = {
 	  "Record only this window, in seconds or with m for minutes. The program runs on", 0 },
 	{ NULL, 'P', "PID", 0, "Attach to a running process, until it exits, -t ends or Ctrl-C",
 	  0 },
+	{ "system", OPTION_SYSTEM, NULL, 0,
+	  "Record every process, for as long as PROGRAM runs or else until -t ends or Ctrl-C", 0 },
+	{ "intrusive", OPTION_INTRUSIVE, NULL, 0,
+	  "With --system, treat all processes as PROGRAM is: stop Python briefly for its frames, "
+	  "and have JVMs describe inlined code",
+	  0 },
 	{ NULL, 'F', "on|off|=REGEX", 0,
 	  "Follow descendants: all (the default), none, or those whose name matches", 0 },
 	{ "wait-all", OPTION_WAIT_ALL, NULL, 0, "Record until all descendants have exited too", 0 },
@@ -46,6 +56,12 @@ static const struct argp_option option_table[] = {
 	{ NULL, 'S', "on|off|SECONDS", 0, "Sample resource use, every second by default", 0 },
 	{ NULL, 'y', "SIGNAL[,r]", 0,
 	  "Pause and resume when mx gets SIGNAL. Starts paused, unless with ,r", 0 },
+	{ "paused", OPTION_PAUSED, NULL, 0,
+	  "Start paused, until the program calls mx_resume() or `mx resume` is run", 0 },
+	{ "api", OPTION_API, "on|off|export", 0,
+	  "Heed mx_pause(), mx_resume() and mx_mark() (the default) or not. export also sets "
+	  "MX_PID, by which daemons find mx",
+	  0 },
 	{ NULL, 'l', "SIGNAL", 0, "Drop a mark when mx gets SIGNAL", 0 },
 	{ NULL, 'j', "on|off|JAVA", 0,
 	  "Record Java frames (the default) or not; or name the java, or its home, that runs a "
@@ -183,6 +199,19 @@ static bool parse_capture(const char *text, MxOptions *options, GError **error)
 	return true;
 }
 
+static bool parse_api(const char *text, MxOptions *options, GError **error)
+{
+	static const Choice choices[] = {
+		{ "on", MX_API_ON }, { "off", MX_API_OFF }, { "export", MX_API_EXPORT }, { 0 }
+	};
+	int64_t mode;
+
+	if (!choose(text, choices, &mode))
+		return mx_fail(error, MX_ERROR_USAGE, "expected on, off or export");
+	options->api = mode;
+	return true;
+}
+
 static bool parse_signal(const char *text, int *number, GError **error)
 {
 	const char *name = g_ascii_strncasecmp(text, "SIG", 3) ? text : text + 3;
@@ -204,7 +233,7 @@ static bool parse_pause(const char *text, MxOptions *options, GError **error)
 	g_auto(GStrv) parts = g_strsplit(text, ",", 2);
 	const char *mode = parts[0] ? parts[1] : NULL;
 
-	options->starts_paused = !mode;
+	options->starts_paused |= !mode;
 	if (mode && g_ascii_strcasecmp(mode, "r"))
 		return mx_fail(error, MX_ERROR_USAGE, "only ,r may follow the signal");
 	return parse_signal(parts[0] ?: "", &options->pause_signal, error);
@@ -225,6 +254,8 @@ static bool parse_value(int key, char *text, MxOptions *options, GError **error)
 		       parse_interval(text, &options->ptrace_interval, error);
 	case OPTION_CAPTURE:
 		return parse_capture(text, options, error);
+	case OPTION_API:
+		return parse_api(text, options, error);
 	case 't':
 		return parse_window(text, options, error);
 	case 'P':
@@ -260,15 +291,69 @@ static void refuse(struct argp_state *state, const char *problem)
 	argp_error(state, "%s", printable);
 }
 
+static void check_system(const MxOptions *options, struct argp_state *state)
+{
+	if (options->pid)
+		argp_error(state, "give --system or -P, not both");
+	if (options->capture == MX_CAPTURE_PTRACE)
+		argp_error(state, "--system needs perf, so it cannot have --capture ptrace");
+	if (options->capture == MX_CAPTURE_PERF && options->follow.intrusive)
+		argp_error(state,
+			   "--intrusive stops Python processes, which --capture perf forbids");
+	if (!options->interval)
+		argp_error(state, "--system knows the time of short processes only from samples, "
+				  "so it cannot have -p off");
+	if (!options->follow.descendants)
+		argp_error(state, "--system cannot have -F off; -F =REGEX chooses processes");
+	if (options->wait_all && !options->command)
+		argp_error(state, "--wait-all needs a program, whose descendants it waits for");
+}
+
 static void check_whole(const MxOptions *options, struct argp_state *state)
 {
-	if (!options->command == !options->pid)
+	if (options->follow.system)
+		check_system(options, state);
+	else if (options->follow.intrusive)
+		argp_error(state, "--intrusive needs --system");
+	else if (!options->command == !options->pid)
 		argp_error(state,
 			   options->pid ? "give a program or -P, not both" : "no program to run");
-	if (options->pid && (options->java || options->java_options->len))
+	if (options->api == MX_API_EXPORT && !options->command)
+		argp_error(state, "--api export needs a program to run");
+	if (options->starts_paused && options->api == MX_API_OFF && !options->pause_signal)
+		argp_error(state, "nothing could resume --paused with --api off and without -y");
+	if (!options->command && (options->java || options->java_options->len))
 		argp_error(state, "-J and -j JAVA cannot change a JVM that runs already");
 	if (options->pause_signal && options->pause_signal == options->mark_signal)
 		argp_error(state, "-y and -l need different signals");
+}
+
+static bool *find_flag(MxOptions *options, int key)
+{
+	switch (key) {
+	case 'n':
+		return &options->dry_run;
+	case 'q':
+		return &options->quiet;
+	case OPTION_WAIT_ALL:
+		return &options->wait_all;
+	case OPTION_SYSTEM:
+		return &options->follow.system;
+	case OPTION_INTRUSIVE:
+		return &options->follow.intrusive;
+	case OPTION_PAUSED:
+		return &options->starts_paused;
+	default:
+		return NULL;
+	}
+}
+
+static char *spell_option(int key)
+{
+	for (const struct argp_option *option = option_table; option->key; option++)
+		if (option->key == key && option->name)
+			return g_strconcat("--", option->name, NULL);
+	return g_strdup_printf("-%c", key);
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
@@ -279,12 +364,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	if (key == ARGP_KEY_INIT) {
 		for (guint i = 0; i < options->probes->all->len; i++)
 			state->child_inputs[i] = options->probes->all->pdata[i];
-	} else if (key == 'n') {
-		options->dry_run = true;
-	} else if (key == 'q') {
-		options->quiet = true;
-	} else if (key == OPTION_WAIT_ALL) {
-		options->wait_all = true;
+	} else if (find_flag(options, key)) {
+		*find_flag(options, key) = true;
 	} else if (key == ARGP_KEY_ARG) {
 		options->command = mx_java_command(state->argv + state->next - 1, options->java,
 						   options->java_options, &error);
@@ -296,8 +377,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	} else if (!text) {
 		return ARGP_ERR_UNKNOWN;
 	} else if (!parse_value(key, text, options, &error)) {
-		g_prefix_error(&error, "-%s '%s': ",
-			       key == OPTION_CAPTURE ? "-capture" : (char[]){ (char)key, 0 }, text);
+		g_autofree char *name = spell_option(key);
+
+		g_prefix_error(&error, "%s '%s': ", name, text);
 		refuse(state, error->message);
 	}
 	return 0;
@@ -308,7 +390,7 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 	struct argp parser = {
 		.options = option_table,
 		.parser = parse_option,
-		.args_doc = "[--] PROGRAM [ARGUMENT...]\n-P PID",
+		.args_doc = "[--] PROGRAM [ARGUMENT...]\n-P PID\n--system [PROGRAM [ARGUMENT...]]",
 		.doc = "Records where a program spends its CPU time, into an experiment for mx "
 		       "display.",
 	};

@@ -11,6 +11,12 @@ enum {
 	MX_EXIT_NOT_FOUND = 127,
 };
 
+typedef enum {
+	MX_API_ON,
+	MX_API_OFF,
+	MX_API_EXPORT, /* the program also gets mx's pid in its environment */
+} MxApiMode;
+
 /** Strings point into argv, but for the command. */
 typedef struct {
 	char **command; /* NULL when attaching */
@@ -40,6 +46,7 @@ typedef struct {
 
 	int pause_signal, mark_signal;
 	bool starts_paused;
+	MxApiMode api;
 	bool dry_run, quiet;
 } MxOptions;
 

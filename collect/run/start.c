@@ -20,10 +20,12 @@ static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 	g_autofree char *directory = g_strdup_printf("/proc/%d/cwd", run->pid);
 
 	mx_host_describe(manifest);
-	manifest->usable_cpus = mx_host_usable_cpus(run->pid);
+	manifest->usable_cpus =
+		options->follow.system ? manifest->cpus : mx_host_usable_cpus(run->pid);
 	manifest->recorder = g_strdup(PACKAGE_STRING);
-	manifest->command = options->command ? g_strdupv(options->command)
-					     : mx_proc_command(mx_proc_live_thread(run->pid));
+	manifest->command = options->pid
+				    ? mx_proc_command(mx_proc_live_thread(run->pid))
+				    : g_strdupv(options->command ?: (char *[]){ "--system", NULL });
 	manifest->directory = g_file_read_link(directory, NULL);
 	manifest->comments = g_strdupv((char **)options->comments->pdata);
 	manifest->capture = g_strdup(terms->mode == MX_CAPTURE_PTRACE ? "ptrace" : "perf");
@@ -67,6 +69,9 @@ static bool start_recorder(MxRun *run, GError **error)
 			    "for the names of %s code, mx added %s='%s' to the environment",
 			    run->jit_switch.runtime->name, run->jit_switch.runtime->variable,
 			    run->jit_switch.runtime->value);
+	if (run->options->follow.system)
+		mx_log_note(mx_recorder_log(run->recorder), 0, "the whole system was recorded%s",
+			    run->options->follow.intrusive ? ", with --intrusive" : "");
 	if (terms->setback)
 		mx_log_note(mx_recorder_log(run->recorder), 0, "%s, so mx sampled by ptrace",
 			    terms->setback);
@@ -96,16 +101,17 @@ static bool start_recording(MxRun *run, GError **error)
 				     .ptrace_interval = options->ptrace_interval,
 				     .pid = run->pid,
 				     .launching = options->command,
+				     .system = options->follow.system,
 				     .paused = run->paused,
 				     .descendants = options->follow.descendants,
 				     .subscribe = mx_probes_subscribe,
 				     .context = options->probes };
 
-	if (options->command || check_process(run->pid, error))
+	if (!options->pid || check_process(run->pid, error))
 		run->capture = mx_capture_new(&request, error);
-	if (!run->capture && !options->command)
+	if (!run->capture && options->pid)
 		g_prefix_error(error, "cannot attach to %d: ", run->pid);
-	if (!run->capture || !mx_output_create(&run->output, options, run->pid, error))
+	if (!run->capture || !mx_output_create(&run->output, options, run->pid ?: getpid(), error))
 		return false;
 	if (!start_recorder(run, error)) {
 		mx_output_abandon(&run->output);
@@ -143,6 +149,8 @@ static bool fork_program(MxRun *run, GError **error)
 	mx_jit_switch_init(&run->jit_switch, command);
 	if (run->jit_switch.setting)
 		g_ptr_array_add(environment, g_strdup(run->jit_switch.setting));
+	if (run->options->api == MX_API_EXPORT)
+		g_ptr_array_add(environment, g_strdup_printf("MX_PID=%d", getpid()));
 	if (!mx_launch_fork(&run->launch, command, environment, error))
 		return false;
 	run->pid = run->launch.pid;
@@ -157,13 +165,20 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 		.output.lock = -1,
 		.witness = -1,
 		/* An attach starts paused, so that resuming takes the clocks' first readings. */
-		.paused = options->starts_paused || options->start || !options->command,
-		.paused_by_signal = options->starts_paused
+		.paused = options->starts_paused || options->start || !options->command ||
+			  options->follow.system,
+		.told_to_pause = options->starts_paused
 	};
 	if (!fork_program(run, error))
 		return MX_EXIT_FAILURE;
 	mx_host_raise_limits();
+	signal(SIGXFSZ, SIG_IGN);
 	mx_signals_survive_truncation();
+	/* Before any other descriptor, which could become standard input. */
+	g_autoptr(GError) no_api = NULL;
+
+	if (options->api != MX_API_OFF)
+		mx_control_open(&run->control, &no_api);
 	run->signals = mx_signals_open();
 	if (run->signals < 0)
 		mx_fail_errno(error, "cannot wait for signals");
@@ -171,6 +186,12 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 		run->witness = mx_witness_start();
 	if (run->signals < 0 || !start_recording(run, error))
 		return MX_EXIT_FAILURE;
+	if (no_api)
+		mx_log_warn(mx_recorder_log(run->recorder), 0,
+			    "the program cannot pause, resume or mark the recording: %s",
+			    no_api->message);
+	if (options->follow.system)
+		mx_run_update_pause(run);
 	mx_say_start(options, mx_capture_terms(run->capture), run->output.path, run->pid);
 
 	int status = options->command ? release_program(run, error) : 0;

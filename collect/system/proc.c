@@ -151,6 +151,16 @@ int64_t mx_proc_sleeps(pid_t tid)
 	return at ? strtoll(at + strlen(key), NULL, 10) : 0;
 }
 
+bool mx_proc_is_own(void)
+{
+	g_autofree char *status = NULL;
+	g_autofree char *line = g_strdup_printf("\nNSpid:\t%d\n", getpid());
+
+	/* The line has a number for each namespace from that of /proc inwards. */
+	return g_file_get_contents("/proc/self/status", &status, NULL, NULL) &&
+	       (strstr(status, line) || !strstr(status, "\nNSpid:"));
+}
+
 pid_t mx_proc_newest_id(void)
 {
 	mx_autofd int fd = open("/proc/loadavg", O_RDONLY | O_CLOEXEC);
@@ -196,6 +206,11 @@ static GArray *list_ids(const char *path)
 			g_array_append_val(ids, id);
 	}
 	return ids;
+}
+
+GArray *mx_proc_processes(void)
+{
+	return list_ids("/proc");
 }
 
 GArray *mx_proc_threads(pid_t pid)

@@ -47,6 +47,9 @@ int64_t mx_proc_time(pid_t pid);
 /** How often a thread has given up its CPU to wait or to stop. */
 int64_t mx_proc_sleeps(pid_t tid);
 
+/** Whether /proc is that of mx's pid namespace. */
+bool mx_proc_is_own(void);
+
 /** The latest id that was given to a process or thread. */
 pid_t mx_proc_newest_id(void);
 
@@ -60,6 +63,7 @@ char **mx_proc_command(pid_t pid);
 pid_t mx_proc_live_thread(pid_t pid);
 
 /** Arrays of pid_t. */
+GArray *mx_proc_processes(void);
 GArray *mx_proc_threads(pid_t pid);
 GArray *mx_proc_children(pid_t pid);
 GArray *mx_proc_children_of_thread(pid_t pid, pid_t tid);

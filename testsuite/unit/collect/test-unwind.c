@@ -65,7 +65,7 @@ static void set_up(void)
 		       mx_stream_new(NULL, "", "jitmap"));
 	objects = mx_objects_new(ignore_object, NULL);
 	g_array_append_val(pids, pid);
-	mx_attach_describe(pids, 0, take_map, NULL);
+	mx_attach_describe(pids, false, 0, take_map, NULL);
 	tape = (Tape){ target.memory, g_ptr_array_new(), 0 };
 }
 
