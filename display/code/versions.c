@@ -3,6 +3,7 @@
 #include "display/code/subject.h"
 #include "display/compare/align.h"
 #include "display/compare/sides.h"
+#include "display/model/frames.h"
 #include "display/source/source.h"
 
 typedef struct {
@@ -10,9 +11,43 @@ typedef struct {
 	MxPlace from, to; /* the declarations; without lines if the function has not moved */
 } Move;
 
-static void *new_moves(G_GNUC_UNUSED MxAnalysis *analysis)
+typedef struct {
+	GHashTable *moves; /* by function */
+	GHashTable *files; /* the last side's paths, by function and file name */
+	uint32_t places_seen;
+} Versions;
+
+static char *describe_file(MxPlace place)
 {
-	return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	return g_strdup_printf("%u %s", place.function, mx_place_file_name(&place));
+}
+
+/* A Python function is one on all sides, wherever they had its file. Methods are in their order. */
+static void *new_versions(MxAnalysis *analysis)
+{
+	MxProfile *profile = analysis->profile;
+	Versions *self = g_new0(Versions, 1);
+
+	self->moves = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	self->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	for (guint i = 1; i < profile->recorded->methods->len; i++) {
+		const MxMethodRecord *method = &mx_method(profile->recorded, i)->record;
+
+		if (method->runtime == MX_RUNTIME_CPYTHON)
+			g_hash_table_insert(self->files,
+					    describe_file((MxPlace){ mx_method_function(profile, i),
+								     .file = method->file }),
+					    (char *)method->file);
+	}
+	return self;
+}
+
+static void free_versions(void *state)
+{
+	g_autofree Versions *self = state;
+
+	g_hash_table_unref(self->moves);
+	g_hash_table_unref(self->files);
 }
 
 static const MxSource *source_of(MxAnalysis *analysis, MxPlace place)
@@ -29,11 +64,9 @@ static bool is_unedited(MxAnalysis *analysis, MxPlace one, MxPlace other)
 	       g_bytes_equal(first->bytes, second->bytes);
 }
 
-static const Move *find_move(MxAnalysis *analysis, uint32_t function, uint32_t counterpart)
+static const Move *find_move(MxAnalysis *analysis, GHashTable *moves, uint32_t function,
+			     uint32_t counterpart)
 {
-	static const MxAttachment attachment = { .create = new_moves,
-						 .free = (GDestroyNotify)g_hash_table_unref };
-	GHashTable *moves = mx_analysis_attached(analysis, &attachment);
 	Move *move = g_hash_table_lookup(moves, GUINT_TO_POINTER(function));
 
 	if (move && move->counterpart == counterpart)
@@ -48,27 +81,47 @@ static const Move *find_move(MxAnalysis *analysis, uint32_t function, uint32_t c
 	return move;
 }
 
-MxPlace mx_place_follow(MxAnalysis *analysis, MxPlace place, uint32_t counterpart)
+/* A later place wins, since a counterpart's own may be found after one that was aligned with it. */
+static void note_files(MxAnalysis *analysis, Versions *self)
 {
+	while (self->places_seen < mx_places_count(mx_places(analysis))) {
+		MxPlace place = mx_place(mx_places(analysis), self->places_seen++);
+
+		if (mx_function(analysis->profile->catalog, place.function)->symbol)
+			g_hash_table_insert(self->files, describe_file(place), (char *)place.file);
+	}
+}
+
+uint32_t mx_place_align(MxAnalysis *analysis, uint32_t index)
+{
+	static const MxAttachment attachment = { .create = new_versions, .free = free_versions };
+	Versions *self = mx_analysis_attached(analysis, &attachment);
+	MxPlace place = mx_place(mx_places(analysis), index);
+	uint32_t counterpart = mx_align_function(analysis, place.function);
+
 	if (place.line && place.function != counterpart) {
-		const Move *move = find_move(analysis, place.function, counterpart);
+		const Move *move = find_move(analysis, self->moves, place.function, counterpart);
 
 		if (place.file == move->from.file && place.line >= move->from.line)
 			place.line += move->to.line - move->from.line;
 	}
 	place.function = counterpart;
-	return place;
+	note_files(analysis, self);
+
+	g_autofree char *key = describe_file(place);
+
+	place.file = g_hash_table_lookup(self->files, key) ?: place.file;
+	return mx_place_intern(mx_places(analysis), place);
 }
 
 void mx_warn_of_other_versions(MxAnalysis *analysis, GHashTable *shown)
 {
 	MxPlaces *places = mx_places(analysis);
-	const MxView *view = mx_places_view(places);
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	uint32_t count = mx_sides_are_groups(analysis) ? mx_places_count(places) : 0;
 
 	for (uint32_t i = 0; i < count; i++) {
-		uint32_t aligned = mx_align_item(analysis, view, i);
+		uint32_t aligned = mx_place_align(analysis, i);
 
 		if (aligned == i ||
 		    !g_hash_table_contains(shown, (void *)mx_place(places, aligned).file))

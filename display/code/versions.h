@@ -4,10 +4,11 @@
 #include "display/code/place.h"
 
 /**
- * @place as a place of @counterpart, its function in another build. It keeps its distance from the
- * function's declaration, so that an edit further up in the file does not part the two.
+ * What the place @index is on the last side: in its function's counterpart, and in the directory
+ * that this was built or run in. A native line keeps its distance from the function's declaration,
+ * so that an edit further up in the file does not part the two.
  */
-MxPlace mx_place_follow(MxAnalysis *analysis, MxPlace place, uint32_t counterpart);
+uint32_t mx_place_align(MxAnalysis *analysis, uint32_t index);
 
 /** Warns of each of the @shown files, a set of places' names, of which a side ran another text. */
 void mx_warn_of_other_versions(MxAnalysis *analysis, GHashTable *shown);

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "display/code/place.h"
+#include "display/code/versions.h"
 #include "display/compare/sides.h"
 #include "display/model/tally.h"
 
@@ -15,8 +15,6 @@ typedef struct {
 	GArray *objects;       /* uint32_t: the counterpart of each */
 	GArray *functions;     /* likewise, of those named so far */
 	bool named[MX_VIEW_MODES];
-	GHashTable *files; /* of places, by function and file name */
-	uint32_t places_seen;
 } Alignment;
 
 /** What the @level-th attempt tells @item from others by. Free with g_free(). */
@@ -183,7 +181,6 @@ static void *new_alignment(MxAnalysis *analysis)
 	self->objects = match_all((Matching){ self, describe_object, 3, self->object_sides, NULL },
 				  analysis->profile->catalog->objects->len);
 	self->functions = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-	self->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	return self;
 }
 
@@ -191,7 +188,6 @@ static void free_alignment(void *state)
 {
 	Alignment *self = state;
 
-	g_hash_table_unref(self->files);
 	g_array_unref(self->functions);
 	g_array_unref(self->objects);
 	g_free(self->object_sides);
@@ -229,36 +225,6 @@ uint32_t mx_align_object(MxAnalysis *analysis, uint32_t object)
 		       : object;
 }
 
-static char *describe_file(MxPlace place)
-{
-	g_autofree char *name = g_path_get_basename(place.file);
-
-	return g_strdup_printf("%u %s", place.function, name);
-}
-
-static const char *agree_on_file(Alignment *self, MxPlace place)
-{
-	g_autofree char *key = describe_file(place);
-
-	if (!g_hash_table_contains(self->files, key))
-		g_hash_table_insert(self->files, g_strdup(key), (char *)place.file);
-	return g_hash_table_lookup(self->files, key);
-}
-
-/* The sides may have been built in different directories. The last side's directory wins. */
-static uint32_t align_place(MxAnalysis *analysis, uint32_t index)
-{
-	Alignment *self = alignment_of(analysis);
-	MxPlaces *places = mx_places(analysis);
-	MxPlace place = mx_place(places, index);
-
-	while (self->places_seen < mx_places_count(places))
-		agree_on_file(self, mx_place(places, self->places_seen++));
-	place.function = mx_align_function(analysis, place.function);
-	place.file = agree_on_file(self, place);
-	return mx_place_intern(places, place);
-}
-
 uint32_t mx_align_item(MxAnalysis *analysis, const MxView *view, uint32_t item)
 {
 	if (!mx_sides_are_groups(analysis))
@@ -266,5 +232,5 @@ uint32_t mx_align_item(MxAnalysis *analysis, const MxView *view, uint32_t item)
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		if (view == analysis->views[mode])
 			return mx_align_function(analysis, item);
-	return view == mx_places_view(mx_places(analysis)) ? align_place(analysis, item) : item;
+	return view == mx_places_view(mx_places(analysis)) ? mx_place_align(analysis, item) : item;
 }

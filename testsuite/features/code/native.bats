@@ -177,12 +177,14 @@ load code
 	done
 }
 
-@test "source warns of an edit between the sides" {
+@test "lines follow a function that an edit has moved, and source warns of the edit" {
 	mkdir old new
 	(cd old && assemble && walk_experiment ../a.er)
 	(cd new && assemble 's/\.loc 1 \([0-9]\)/.loc 1 1\1/' && sampled ../b.er <<<'100 7 in_recursion test')
 	sed -i "1s/^/$(printf '\\n%.0s' {1..10})/" new/walk.c
 	touch -d @0 new/walk.c
+	yields '.rows[] | select(.["e.totalcpu.2"] > 0 and .line) | [.line, .["e.totalcpu.1"]]' \
+		-compare on -lines a.er b.er <<<'[14,0.035]'
 	run -0 mx display -compare on -source walk a.er b.er
 	contains "$output" "the sides ran different versions of $PWD/new/walk.c"
 }

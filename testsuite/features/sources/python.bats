@@ -37,6 +37,14 @@ record_job() {
 	contains "$output" 'pass # of two'
 }
 
+@test "a comparison shows the last side's directory" {
+	mkdir old new
+	(cd old && record_job ../one)
+	(cd new && record_job ../two)
+	warns "different versions of $PWD/new/job.py" -compare on -source "$SPIN" one.er two.er
+	contains "$output" 'pass # of ../two'
+}
+
 @test "a comparison shows the last side's text also if only the baseline is archived" {
 	record_job one
 	record_job two
