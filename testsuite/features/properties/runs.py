@@ -122,7 +122,8 @@ def add_thread(rng, thread, stacks, lines):
         for each in samples:
             if each.event == event:
                 words = " ".join(frame.word for frame in each.frames)
-                lines.append(f"sample {each.time // MILLISECOND} {each.weight} {each.cpu} {words}")
+                weight = each.weight // (MILLISECOND if event == "totalcpu" else 1)
+                lines.append(f"sample {each.time // MILLISECOND} {weight} {each.cpu} {words}")
     return samples
 
 
