@@ -75,7 +75,7 @@ void mx_ledger_exec(MxLedger *ledger, pid_t pid, MxThread *thread, int64_t time)
 
 	if (account && account->running)
 		mx_account_exec(account, thread, time);
-	/* perf reports the exec of a set-user-ID program as an exit first, but the clock runs on.
+	/* It only seemed to have exited, and its clock has run on.
 	 */
 	else if (account && !account->gone)
 		mx_account_add_task(account, pid, thread, time);

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "collect/recorder/archive.h"
-#include "collect/recorder/bulk.h"
 #include "collect/recorder/kernelmap.h"
 #include "collect/recorder/pace.h"
+#include "collect/recorder/system.h"
 #include "collect/system/clock.h"
 #include "common/base/file.h"
 
@@ -32,11 +32,7 @@ struct MxRecorder {
 	uint64_t lost_samples, lost_others;
 	unsigned longest_stride;
 	MxFrames frames;
-
-	/* For the whole system. */
-	MxBulk own, outside;
-	unsigned skipped;
-	bool told_of_python;
+	MxSystem system;
 };
 
 static void notice_object(const MxObject *object, void *context)
@@ -110,6 +106,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recorder->ledger = make_ledger(settings);
 	recorder->kernel = mx_kernelmap_new(writer);
 	recorder->archive = mx_archive_new(settings->directory);
+	recorder->system = (MxSystem){ .recorder = recorder, .kernel = recorder->kernel };
 	recorder->archive_mode = settings->archive;
 	recorder->pace = (MxPace){ .capacity = settings->capacity, .stride = 1 };
 
@@ -171,62 +168,6 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 	thread->skipped_weight = 0;
 }
 
-/* A kernel thread has no other stack, and one that exits has lost it. */
-static void add_kernel_sample(MxRecorder *recorder, MxThread *thread, const MxEvent *event,
-			      int64_t weight)
-{
-	MxSampleRecord sample = { .time = recorder->recording.round.time,
-				  .weight = weight,
-				  .cpu = event->cpu };
-
-	recorder->frames.depth = 0;
-	mx_kernelmap_walk(recorder->kernel, event->snapshot, &recorder->frames);
-	sample.stack = mx_stacks_intern(thread->process->stacks, &recorder->frames, thread->trail);
-	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
-	recorder->recording.sampled_ns += weight;
-	mx_ledger_book(recorder->ledger, event->tid, weight, sample.time);
-}
-
-static void tell_of_python(MxRecorder *recorder, const MxProcess *process)
-{
-	if (recorder->told_of_python || !mx_process_needs_stops(process) ||
-	    mx_tree_may_disturb(&recorder->tree, (pid_t)process->info.pid))
-		return;
-	recorder->told_of_python = true;
-	mx_log_warn(&recorder->recording.log, 0,
-		    "Python processes that mx did not start have native frames only; --intrusive "
-		    "stops them briefly for their Python frames");
-}
-
-/* A short process may end before its next sample, so any later one carries a skipped weight. */
-static void on_system_sample(MxRecorder *recorder, const MxEvent *event)
-{
-	if (++recorder->skipped < recorder->pace.stride)
-		return;
-
-	int64_t weight = event->weight * recorder->skipped;
-	bool is_own = event->kind == MX_EVENT_OWN;
-
-	recorder->skipped = 0;
-	if (event->kind != MX_EVENT_SAMPLE) {
-		if (!recorder->tree.follow.only)
-			mx_bulk_add(is_own ? &recorder->own : &recorder->outside,
-				    &recorder->recording, is_own ? "<mx>" : "<Outside-namespace>",
-				    event, weight);
-		return;
-	}
-
-	MxThread *thread = mx_tree_thread(&recorder->tree, event);
-
-	if (thread && event->snapshot->registers.known) {
-		add_sample(recorder, thread, event, weight);
-		tell_of_python(recorder, thread->process);
-	} else if (event->snapshot->kernel_depth &&
-		   (thread = mx_ledger_thread(recorder->ledger, event->tid))) {
-		add_kernel_sample(recorder, thread, event, weight);
-	}
-}
-
 /* A held thread's sample is a round of its own, since it is newer than all that was read. */
 static void on_hold(MxRecorder *recorder, const MxEvent *event)
 {
@@ -281,7 +222,7 @@ static void handle_event(const MxEvent *event, void *context)
 		on_sample(recorder, event);
 	else if (event->kind == MX_EVENT_SAMPLE || event->kind == MX_EVENT_OWN ||
 		 event->kind == MX_EVENT_OUTSIDE)
-		on_system_sample(recorder, event);
+		mx_system_sample(&recorder->system, event, recorder->pace.stride);
 	else if (event->kind == MX_EVENT_HOLD || event->kind == MX_EVENT_HELD)
 		on_hold(recorder, event);
 	else if (event->kind == MX_EVENT_REFUSED)
@@ -385,8 +326,7 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		if (recorder->lost_others && recorder->tree.follow.system)
 			mx_tree_sweep(&recorder->tree);
 		for_each_process(recorder, flush_threads);
-		mx_bulk_flush(&recorder->own);
-		mx_bulk_flush(&recorder->outside);
+		mx_system_flush(&recorder->system);
 		mx_stream_flush(recorder->recording.log.stream);
 		mx_objects_sweep(recorder->recording.objects);
 	}
@@ -453,8 +393,7 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 	MxRecording *recording = &recorder->recording;
 	g_autoptr(GError) error = NULL;
 
-	mx_bulk_clear(&recorder->own);
-	mx_bulk_clear(&recorder->outside);
+	mx_system_clear(&recorder->system);
 	mx_tree_clear(&recorder->tree);
 	mx_ledger_free(recorder->ledger);
 	finish_helpers(recorder);
@@ -468,11 +407,15 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 			     recording->process_count, g_ptr_array_ref(recording->log.warnings) };
 	mx_log_clear(&recording->log);
 	if (recorder->lost_samples || recorder->lost_others)
-		g_ptr_array_add(summary->warnings,
-				g_strdup_printf("%" PRIu64 " samples and %" PRIu64
-						" other events were lost to "
-						"full buffers; their time is <Unsampled>",
-						recorder->lost_samples, recorder->lost_others));
+		g_ptr_array_add(
+			summary->warnings,
+			g_strdup_printf("%" PRIu64 " samples and %" PRIu64
+					" other events were lost to "
+					"full buffers; their time is <Unsampled>%s",
+					recorder->lost_samples, recorder->lost_others,
+					recorder->tree.follow.system
+						? ", or missing if a process was short or outside"
+						: ""));
 	if (!mx_writer_finish(recording->writer, &error))
 		g_ptr_array_add(summary->warnings,
 				g_strdup_printf("%s; the experiment ends there", error->message));

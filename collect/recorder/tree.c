@@ -173,6 +173,10 @@ static void on_exec(MxTree *tree, const MxEvent *event)
 
 static void on_map(MxTree *tree, const MxEvent *event)
 {
+	/* perf reports an exit within the exec of a set-user-ID program, yet a CPU's events go on.
+	 */
+	if (tree->follow.system && mx_ledger_state(tree->ledger, event->tid) == MX_TASK_ENDED)
+		g_hash_table_add(tree->undecided, GINT_TO_POINTER(event->pid));
 	/* The kernel's name for it is cut short, or is a script's. The program is mapped first. */
 	if (*event->map->path == '/' &&
 	    g_hash_table_remove(tree->undecided, GINT_TO_POINTER(event->pid)))

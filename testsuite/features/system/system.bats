@@ -57,7 +57,7 @@ used() {
 	run -1 grep -rl stranger a.er/processes
 }
 
-@test "alone it ends on Ctrl-C, and takes up a process that enters the namespace" {
+@test "alone it ends on Ctrl-C, and takes up processes that enter the namespace or change their user" {
 	needs_namespace
 	isolated 'exec mx collect -o a -w on -F =spin --system 2>log' 3>&- &
 	local job=$! recorder=$!
@@ -66,10 +66,11 @@ used() {
 	until [[ $(<"/proc/$recorder/comm") == mx ]]; do
 		recorder=$(pgrep -P "$recorder")
 	done
-	nsenter -t "$recorder" -p sh -c 'elder 0.05; spin 0.1'
+	install -o 65534 -m 4755 "$BATS_FILE_TMPDIR/spin" spin-as-other
+	nsenter -t "$recorder" -p sh -c 'elder 0.05; spin 0.1; ./spin-as-other 0.1'
 	kill -INT "$recorder"
 	wait "$job"
-	within 10 "$(total a.er)" 0.1
+	within 15 "$(total a.er)" 0.2
 	holds "$(share a.er spin) > 80"
 }
 

@@ -1,0 +1,22 @@
+/* Takes the samples of a recording of the whole system, which come from CPUs and not from threads.
+ */
+#pragma once
+
+#include "collect/recorder/bulk.h"
+#include "collect/recorder/kernelmap.h"
+#include "collect/recorder/recorder.h"
+
+/** Starts as zeros, but for its first two members. */
+typedef struct {
+	MxRecorder *recorder;
+	MxKernelMap *kernel;
+	MxBulk own, outside;
+	unsigned skipped;
+	bool told_of_python;
+} MxSystem;
+
+/** Takes a SAMPLE, OWN or OUTSIDE @event, of which one in @stride is recorded. */
+void mx_system_sample(MxSystem *system, const MxEvent *event, unsigned stride);
+
+void mx_system_flush(MxSystem *system);
+void mx_system_clear(MxSystem *system);
