@@ -211,6 +211,18 @@ static bool watch_each_cpu(MxPerfEvents *events, MxPerfKind *kind, pid_t tid)
 	return true;
 }
 
+/*
+ * If a child inherits all events, the kernel swaps its counts with its parent's when a CPU passes
+ * between them, and pairs the wrong ones. An event that is not inherited prevents that.
+ */
+static void add_anchor(MxPerfEvents *events, pid_t tid)
+{
+	int fd = open_event(software_event(PERF_COUNT_SW_DUMMY), tid, -1);
+
+	if (fd >= 0)
+		g_array_append_val(events->tasks->fds, fd);
+}
+
 /* Returns the kind that could not be opened, or NULL. */
 static const MxPerfKind *open_family(MxPerfEvents *events, pid_t tid)
 {
@@ -218,6 +230,8 @@ static const MxPerfKind *open_family(MxPerfEvents *events, pid_t tid)
 	for (guint i = 0; i < events->kinds->len; i++)
 		if (!watch_each_cpu(events, events->kinds->pdata[i], tid))
 			return events->kinds->pdata[i];
+	if (!events->request.system)
+		add_anchor(events, tid);
 	return NULL;
 }
 
@@ -245,7 +259,7 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 		} else if (errno == EMFILE) {
 			return mx_fail_errno(error,
 					     "each thread takes %u descriptors (raise `ulimit -n`)",
-					     events->kinds->len * events->cpus->len);
+					     events->kinds->len * events->cpus->len + 1);
 		} else if (events->request.system) {
 			return mx_fail_errno(error, "cannot watch %s on every CPU",
 					     failed->name ?: "processes");
