@@ -145,7 +145,7 @@ int mx_formula_yylex(unsigned *start, MxFormulaSyntax *syntax)
 MxFormula *mx_formula_parse(const MxVocabulary *vocabulary, const char *name, const char *text,
 			    const char **fault, GError **error)
 {
-	g_autoptr(MxFormula) formula = g_new(MxFormula, 1);
+	g_autoptr(MxFormula) formula = g_new0(MxFormula, 1);
 	MxFormulaSyntax syntax = { vocabulary, formula, text, text, NULL };
 
 	formula->steps = g_array_new(FALSE, FALSE, sizeof(MxStep));

@@ -29,6 +29,22 @@ void mx_formula_bind(MxFormula *formula, const MxProfile *profile)
 			bind_step(step_at(formula, i), profile);
 }
 
+MxFormula *mx_formula_copy(const MxFormula *formula, const MxProfile *profile)
+{
+	MxFormula *copy = g_memdup2(formula, sizeof(*formula));
+
+	copy->strings = g_string_chunk_new(256);
+	copy->name = g_string_chunk_insert(copy->strings, formula->name);
+	copy->text = g_string_chunk_insert(copy->strings, formula->text);
+	copy->steps = g_array_copy(formula->steps);
+	for (guint i = 0; i < copy->steps->len; i++)
+		if (step_at(copy, i)->event_name)
+			step_at(copy, i)->event_name =
+				g_string_chunk_insert(copy->strings, step_at(copy, i)->event_name);
+	mx_formula_bind(copy, profile);
+	return copy;
+}
+
 const char *mx_formula_missing_event(const MxFormula *formula)
 {
 	for (guint i = 0; i < formula->steps->len; i++)

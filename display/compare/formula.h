@@ -37,6 +37,7 @@ typedef struct {
 	const char *text;
 	GArray *steps; /* MxStep, in postfix order */
 	GStringChunk *strings;
+	bool is_ratio; /* it came with the events, not from the user */
 } MxFormula;
 
 /** What the names in a formula may mean. */
@@ -49,6 +50,9 @@ typedef struct {
 /** On failure, *@fault points into @text. */
 MxFormula *mx_formula_parse(const MxVocabulary *vocabulary, const char *name, const char *text,
 			    const char **fault, GError **error);
+
+/** A copy that is bound to @profile. */
+MxFormula *mx_formula_copy(const MxFormula *formula, const MxProfile *profile);
 
 /** Looks up its events in @profile. */
 void mx_formula_bind(MxFormula *formula, const MxProfile *profile);

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "common/base/error.h"
+#include "display/compare/ratios.h"
 #include "display/model/analysis.h"
 
 static MxVocabulary vocabulary_of(const MxAnalysis *analysis, bool any_event)
@@ -21,13 +22,15 @@ static GArray *default_metrics(const MxAnalysis *analysis)
 {
 	MxVocabulary vocabulary = vocabulary_of(analysis, true);
 	const char *fault;
-	g_autoptr(GArray) metrics =
-		mx_metrics_parse(&vocabulary, analysis->default_metrics ?: "default", &fault, NULL);
+	const char *text = analysis->default_metrics;
+	g_autoptr(GArray) metrics = text && g_ascii_strcasecmp(text, "default")
+					    ? mx_metrics_parse(&vocabulary, text, &fault, NULL)
+					    : NULL;
 
 	for (guint i = 0; metrics && i < metrics->len; i++)
 		if (mx_metric_is_measured(&g_array_index(metrics, MxMetric, i)))
 			return g_steal_pointer(&metrics);
-	return mx_metrics_default(analysis->profile);
+	return mx_ratios_with_defaults(analysis->profile, analysis->formulas);
 }
 
 GArray *mx_analysis_parse_metrics(const MxAnalysis *analysis, const char *text, const char **fault,
@@ -158,11 +161,13 @@ void mx_analysis_inherit_metrics(MxAnalysis *analysis, MxAnalysis *old)
 	const char *chosen = old->chosen_metrics ?: "default", *fault;
 	g_autoptr(GError) error = NULL;
 
-	while (old->formulas->len) {
-		MxFormula *formula = g_ptr_array_steal_index(old->formulas, 0);
+	/* They are copied, since the old order may be by one. */
+	for (guint i = 0; i < old->formulas->len; i++) {
+		const MxFormula *formula = old->formulas->pdata[i];
 
-		mx_formula_bind(formula, analysis->profile);
-		g_ptr_array_add(analysis->formulas, formula);
+		if (!formula->is_ratio)
+			mx_analysis_define_metric(analysis,
+						  mx_formula_copy(formula, analysis->profile));
 	}
 	g_free(analysis->default_metrics);
 	analysis->default_metrics = g_strdup(old->default_metrics);

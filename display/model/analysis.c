@@ -1,5 +1,6 @@
 #include "display/model/analysis.h"
 
+#include "display/compare/ratios.h"
 #include "display/model/visibility.h"
 
 #define DEFAULT_NOISE 0.05
@@ -13,7 +14,8 @@ MxAnalysis *mx_analysis_new(MxProfile *profile)
 	analysis->baseline = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
 	analysis->noise = DEFAULT_NOISE;
 	analysis->formulas = g_ptr_array_new_with_free_func((GDestroyNotify)mx_formula_free);
-	analysis->metrics = mx_metrics_default(profile);
+	mx_ratios_define(profile, analysis->formulas);
+	analysis->metrics = mx_ratios_with_defaults(profile, analysis->formulas);
 	analysis->sort = g_array_index(analysis->metrics, MxMetric, 0);
 	analysis->warnings = g_ptr_array_new_with_free_func(g_free);
 	analysis->roles = mx_roles_find(profile);
