@@ -1,0 +1,42 @@
+#include "collect/probe/trace/callers.h"
+
+#include "collect/walk/native.h"
+
+bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t depth)
+{
+	for (size_t i = 0; i < depth; i++)
+		if (!mx_space_find(process->target.space, callers[i] - 1))
+			return false;
+	return true;
+}
+
+/* On an empty stack, a step only adds the frame and tells whether it is the root. */
+static MxStep add_caller(MxTarget *target, uint64_t caller, MxFrames *frames)
+{
+	MxWalk walk = { .stack = &(MxStack){ .join = MX_JOIN_REFUSED }, .frames = frames };
+
+	mx_registers_set(&walk.registers, MX_REG_PC, caller);
+	mx_registers_set(&walk.registers, MX_REG_FP, 0);
+	return mx_native_step(target, &walk);
+}
+
+void mx_callers_to_frames(MxProcess *process, const uint64_t *callers, size_t depth,
+			  MxFrames *frames)
+{
+	MxTarget *target = &process->target;
+	MxStep step = MX_STEP_LOST;
+
+	frames->depth = 0;
+	for (size_t i = 0; i < depth && step != MX_STEP_ROOT; i++) {
+		uint64_t caller = callers[i];
+		const MxMapping *mapping = mx_space_find(target->space, caller - 1);
+
+		/* libunwind only guesses at what lies beyond a frame of the JVM's making. */
+		if (!mapping || mx_target_runtime_at(target, caller) ||
+		    (!mapping->object && target->seen[MX_RUNTIME_HOTSPOT]))
+			break;
+		step = add_caller(target, caller, frames);
+	}
+	if (step != MX_STEP_ROOT)
+		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
+}

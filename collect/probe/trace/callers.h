@@ -1,0 +1,11 @@
+/* Turns the return addresses that the library found into frames. */
+#pragma once
+
+#include "collect/recorder/process.h"
+
+/** Whether the recorder knows of a mapping for each of the @depth @callers. */
+bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t depth);
+
+/** Sets @frames, which end in a truncation marker unless they reach the thread's start. */
+void mx_callers_to_frames(MxProcess *process, const uint64_t *callers, size_t depth,
+			  MxFrames *frames);

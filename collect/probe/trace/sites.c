@@ -1,0 +1,133 @@
+#include "collect/probe/trace/sites.h"
+
+#define NONE MX_TRACE_EVENTS
+
+typedef struct {
+	MxTraceEvent count, bytes, time;
+} Events;
+
+static const Events leak_events = { MX_TRACE_LEAK_COUNT, MX_TRACE_LEAK_BYTES, NONE };
+
+static Events events_of(MxNoteKind kind)
+{
+	switch (kind) {
+	case MX_NOTE_ALLOCATE:
+		return (Events){ MX_TRACE_ALLOC_COUNT, MX_TRACE_ALLOC_BYTES, NONE };
+	case MX_NOTE_READ:
+		return (Events){ MX_TRACE_READ_COUNT, MX_TRACE_READ_BYTES, MX_TRACE_READ_TIME };
+	case MX_NOTE_WRITE:
+		return (Events){ MX_TRACE_WRITE_COUNT, MX_TRACE_WRITE_BYTES, MX_TRACE_WRITE_TIME };
+	case MX_NOTE_OTHER:
+		return (Events){ MX_TRACE_OTHER_COUNT, NONE, MX_TRACE_OTHER_TIME };
+	case MX_NOTE_ERROR:
+		return (Events){ MX_TRACE_ERROR_COUNT, NONE, MX_TRACE_ERROR_TIME };
+	default:
+		return (Events){ MX_TRACE_SYNC_COUNT, NONE, MX_TRACE_SYNC_TIME };
+	}
+}
+
+static guint hash_key(const void *data)
+{
+	const MxSiteKey *key = data;
+
+	return (guint)(key->stack + key->object + ((uintptr_t)key->thread >> 4) * 257 +
+		       (uint64_t)key->kind * 16 + key->size_class);
+}
+
+static gboolean keys_equal(const void *a, const void *b)
+{
+	return !memcmp(a, b, sizeof(MxSiteKey));
+}
+
+static void free_site(void *data)
+{
+	mx_thread_unref(((MxSite *)data)->key.thread);
+	g_free(data);
+}
+
+void mx_sites_init(MxSites *sites, const int *events)
+{
+	*sites = (MxSites){ events, g_hash_table_new_full(hash_key, keys_equal, free_site, NULL),
+			    g_ptr_array_new(), 0 };
+}
+
+void mx_sites_clear(MxSites *sites)
+{
+	g_hash_table_unref(sites->all);
+	g_ptr_array_unref(sites->listed);
+}
+
+MxSite *mx_sites_find(MxSites *sites, const MxSiteKey *key, bool *is_new)
+{
+	MxSite *site = g_hash_table_lookup(sites->all, key);
+
+	*is_new = !site;
+	if (!site) {
+		site = g_new0(MxSite, 1);
+		site->key = *key;
+		mx_thread_ref(key->thread);
+		g_hash_table_add(sites->all, site);
+	}
+	return site;
+}
+
+void mx_sums_add(MxSums *sums, int64_t time, uint64_t bytes, uint64_t duration)
+{
+	if (!sums->count++) {
+		sums->time = time;
+		sums->least = bytes;
+	}
+	sums->time = MIN(sums->time, time);
+	sums->bytes += bytes;
+	sums->least = MIN(sums->least, bytes);
+	sums->most = MAX(sums->most, bytes);
+	sums->duration += duration;
+	sums->longest = MAX(sums->longest, duration);
+}
+
+void mx_sites_write(const MxSites *sites, const MxSite *site, MxTraceEvent event, int64_t time,
+		    uint64_t weight)
+{
+	if (event != NONE && weight && sites->events[event] >= 0)
+		mx_thread_append(site->key.thread, MX_RECORD_SAMPLE,
+				 &(MxSampleRecord){ .time = time,
+						    .stack = site->stack,
+						    .weight = weight,
+						    .cpu = -1,
+						    .event = sites->events[event],
+						    .label = site->label });
+}
+
+static void write_sums(const MxSites *sites, const MxSite *site, Events events, const MxSums *sums)
+{
+	const MxThread *thread = site->key.thread;
+
+	mx_sites_write(sites, site, events.count, sums->time, sums->count);
+	mx_sites_write(sites, site, events.bytes, sums->time, sums->bytes);
+	mx_sites_write(sites, site, events.time, sums->time, sums->duration);
+	if (events.bytes != NONE)
+		mx_stream_append(thread->process->events, MX_RECORD_SIZES,
+				 &(MxSizesRecord){ sums->time, thread->record.id, events.count,
+						   sums->count, sums->least, sums->most,
+						   sums->longest });
+}
+
+void mx_sites_write_leaks(const MxSites *sites, const MxSite *site, const MxSums *sums)
+{
+	write_sums(sites, site, leak_events, sums);
+}
+
+void mx_sites_flush(MxSites *sites)
+{
+	for (guint i = 0; i < sites->listed->len; i++) {
+		MxSite *site = sites->listed->pdata[i];
+
+		if (site->sums.count && !site->is_left_out)
+			write_sums(sites, site, events_of(site->key.kind), &site->sums);
+		site->sums = (MxSums){ 0 };
+		site->is_listed = false;
+		if (!site->live_count && !(site->peak == sites->peak && site->bytes_at_peak))
+			g_hash_table_remove(sites->all, site);
+	}
+	g_ptr_array_set_size(sites->listed, 0);
+}

@@ -1,0 +1,67 @@
+/* Adds up equal calls over a span, and writes the sums as samples. */
+#pragma once
+
+#include "collect/recorder/thread.h"
+#include "collect/trace/pool.h"
+#include "common/format/traces.h"
+
+/** What makes calls equal. */
+typedef struct {
+	MxThread *thread;
+	uint64_t stack;  /* its hash */
+	uint64_t object; /* a lock or the hash of a file's name */
+	uint32_t kind;   /* MxNoteKind */
+	uint32_t size_class;
+} MxSiteKey;
+
+typedef struct {
+	int64_t time; /* of the first */
+	uint64_t count, bytes, least, most;
+	uint64_t duration, longest;
+} MxSums;
+
+typedef struct {
+	MxSiteKey key; /* holds a reference to the thread */
+	uint32_t stack, label;
+	bool is_left_out;
+	bool is_listed;
+	MxSums sums;
+
+	/* Of the heap. A site stays while a leak or the peak may need it. */
+	uint64_t live_count, live_bytes;
+	uint64_t peak, bytes_at_peak; /* what it had at that peak, by number */
+} MxSite;
+
+typedef struct {
+	const int *events; /* the manifest's number of each MxTraceEvent */
+	GHashTable *all;
+	GPtrArray *listed; /* those that have changed in this span */
+	uint64_t peak;     /* the number of the heap's latest */
+} MxSites;
+
+/** @events must outlive it. */
+void mx_sites_init(MxSites *sites, const int *events);
+void mx_sites_clear(MxSites *sites);
+
+/** The caller gives a site that @is_new its stack and label. */
+MxSite *mx_sites_find(MxSites *sites, const MxSiteKey *key, bool *is_new);
+
+/** Has the next flush look at @site. */
+static inline void mx_sites_list(MxSites *sites, MxSite *site)
+{
+	if (!site->is_listed)
+		g_ptr_array_add(sites->listed, site);
+	site->is_listed = true;
+}
+
+void mx_sums_add(MxSums *sums, int64_t time, uint64_t bytes, uint64_t duration);
+
+/** Writes a sample of @site, unless @weight is 0. */
+void mx_sites_write(const MxSites *sites, const MxSite *site, MxTraceEvent event, int64_t time,
+		    uint64_t weight);
+
+/** Writes @sums of blocks of @site as leaks. */
+void mx_sites_write_leaks(const MxSites *sites, const MxSite *site, const MxSums *sums);
+
+/** Ends the span. */
+void mx_sites_flush(MxSites *sites);

@@ -1,0 +1,255 @@
+/* The probe that traces locks, the heap and I/O through a preloaded library. */
+#include <inttypes.h>
+
+#include "collect/probe/trace/options.h"
+#include "collect/probe/trace/preload.h"
+#include "collect/probe/trace/reader.h"
+#include "collect/probe/trace/traced.h"
+#include "common/base/error.h"
+#include "common/base/units.h"
+
+#define SWEEP_INTERVAL (50 * MX_MILLISECOND)
+/* A program that has not loaded the library by then is not going to. */
+#define LONGEST_START MX_SECOND
+
+typedef struct {
+	MxTraceOptions options;
+	MxPoolReader *reader; /* NULL if only the locks of runtimes are wanted */
+	MxTraceTerms terms;
+	GHashTable *images; /* MxTraced, by MxProcess */
+	int64_t horizon, next_sweep;
+	uint64_t unplaced; /* calls of threads that the capture has missed */
+
+	/* Those of the last note, while nothing but notes has come since. */
+	pid_t tid;
+	MxThread *thread;
+	MxTraced *traced;
+} Trace;
+
+static MxTree *tree_of(const Trace *trace)
+{
+	return mx_recorder_tree(trace->options.probe.recorder);
+}
+
+static void find_author(Trace *trace, const MxAuthor *author, int64_t time)
+{
+	MxEvent event = { .time = time, .pid = author->pid, .tid = author->tid };
+
+	trace->tid = author->tid;
+	trace->thread = mx_recorder_thread(trace->options.probe.recorder, &event);
+	if (!trace->thread)
+		return;
+
+	MxProcess *process = trace->thread->process;
+
+	if (!(trace->traced = g_hash_table_lookup(trace->images, process)))
+		g_hash_table_insert(trace->images, process,
+				    trace->traced = mx_traced_new(&trace->terms, process));
+}
+
+static void take_note(const MxAuthor *author, const MxNote *note, const void *more, void *context)
+{
+	Trace *trace = context;
+
+	if (author->tid != trace->tid)
+		find_author(trace, author, MAX(note->time, trace->terms.origin));
+	if (trace->thread)
+		mx_traced_take(trace->traced, trace->thread, note, more);
+	else if (note->kind >= MX_NOTE_FREE)
+		trace->unplaced += mx_tree_process(tree_of(trace), author->pid) ||
+				   (tree_of(trace)->follow.descendants && !tree_of(trace)->follow.only);
+}
+
+static void drain(Trace *trace, int64_t horizon)
+{
+	trace->tid = 0;
+	trace->thread = NULL;
+	mx_pool_reader_drain(trace->reader, horizon);
+}
+
+static bool prepare(MxProbe *probe, char **command, GPtrArray *environment, GError **error)
+{
+	Trace *trace = (Trace *)probe;
+	unsigned traced = trace->options.traced;
+
+	if (!traced)
+		return true;
+	if (!command)
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "-s, -H and -i preload a library, so they need a program that mx "
+			       "starts; -w on shows the waits of one that runs");
+
+	char *setting = mx_preload_check(command[0], error) ? mx_preload_setting(error) : NULL;
+
+	if (setting)
+		g_ptr_array_add(environment, setting);
+	if (!setting || !(trace->reader = mx_pool_reader_new(take_note, trace, error)))
+		return false;
+	g_ptr_array_add(environment, mx_pool_reader_setting(trace->reader));
+
+	MxPool *pool = mx_pool_reader_pool(trace->reader);
+
+	pool->threshold = trace->options.threshold;
+	pool->traced = traced | MX_WANT_STARTS | (traced & MX_WANT_ALLOCATIONS ? MX_WANT_FREES : 0);
+	return true;
+}
+
+static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
+{
+	Trace *trace = (Trace *)probe;
+
+	trace->terms.lags_on_mappings = !events;
+	trace->terms.leaves_runtime_locks = events && trace->options.traced & MX_WANT_SYNC;
+	return events || trace->reader ||
+	       mx_fail(error, MX_ERROR_UNSUPPORTED,
+		       "the locks of Java and Python need perf_event_open, which is denied; `mx "
+		       "doctor` says how to allow it");
+}
+
+static MxWant source_of(MxTraceEvent event)
+{
+	if (event <= MX_TRACE_SYNC_COUNT)
+		return MX_WANT_SYNC;
+	return event <= MX_TRACE_PEAK_BYTES ? MX_WANT_ALLOCATIONS : MX_WANT_IO;
+}
+
+static void declare(MxProbe *probe, MxManifest *manifest)
+{
+	Trace *trace = (Trace *)probe;
+
+	trace->terms.origin = manifest->monotonic_ns;
+	for (int event = 0; event < MX_TRACE_EVENTS; event++)
+		trace->terms.events[event] =
+			trace->options.traced & source_of(event)
+				? (int)mx_manifest_add_event(manifest, mx_trace_events[event].name,
+							     mx_trace_events[event].title,
+							     mx_trace_events[event].unit)
+				: -1;
+}
+
+static void pause_trace(MxProbe *probe, bool paused)
+{
+	Trace *trace = (Trace *)probe;
+	MxPool *pool = trace->reader ? mx_pool_reader_pool(trace->reader) : NULL;
+
+	if (pool)
+		pool->wanted = pool->traced & (paused ? MX_WANT_STARTS | MX_WANT_FREES : ~0U);
+}
+
+static void start(MxProbe *probe, bool paused)
+{
+	Trace *trace = (Trace *)probe;
+	g_autofree char *description = mx_trace_describe(probe);
+
+	trace->terms.frames = mx_recorder_frames(probe->recorder);
+	trace->images = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_traced_finish);
+	mx_log_note(mx_recorder_log(probe->recorder), 0, "%s", description);
+	pause_trace(probe, paused);
+}
+
+static void end_image(Trace *trace, MxProcess *process)
+{
+	if (!g_hash_table_remove(trace->images, process) &&
+	    !g_str_equal(process->info.origin, "fork") && !trace->terms.lags_on_mappings)
+		mx_log_warn(mx_recorder_log(trace->options.probe.recorder), process->target.process,
+			    "%s was not traced: it is static or set-user-ID, runs as another user "
+			    "or in another namespace, or was started without mx's LD_PRELOAD",
+			    process->info.name);
+}
+
+static void before(MxProbe *probe, const MxEvent *event)
+{
+	Trace *trace = (Trace *)probe;
+	bool execs = event->kind == MX_EVENT_EXEC;
+
+	if (!trace->reader || (!execs && event->kind != MX_EVENT_EXIT))
+		return;
+
+	MxTree *tree = tree_of(trace);
+	MxProcess *process = mx_tree_process(tree, event->pid);
+
+	if (!process || (execs && tree->awaits_exec))
+		return;
+	/* Without perf an exec is seen late, and most of the notes before it are the new image's. */
+	if (!execs || !trace->terms.lags_on_mappings)
+		drain(trace, event->time);
+	if (execs || (g_hash_table_size(process->threads) == 1 &&
+		      g_hash_table_contains(process->threads, GINT_TO_POINTER(event->tid))))
+		end_image(trace, process);
+}
+
+static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
+{
+	Trace *trace = (Trace *)probe;
+	GHashTableIter iterator;
+	MxTraced *traced;
+
+	if (!trace->reader)
+		return;
+	trace->horizon = horizon - trace->terms.origin;
+	if (horizon >= trace->next_sweep) {
+		mx_pool_reader_sweep(trace->reader);
+		trace->next_sweep = horizon + SWEEP_INTERVAL;
+	}
+	drain(trace, horizon);
+	g_hash_table_iter_init(&iterator, trace->images);
+	while (g_hash_table_iter_next(&iterator, NULL, (void **)&traced))
+		mx_traced_flush(traced, trace->horizon, in_full);
+}
+
+static void warn_of_loss(const Trace *trace, uint64_t count, const char *cause)
+{
+	if (count)
+		mx_log_warn(mx_recorder_log(trace->options.probe.recorder), 0,
+			    "%" PRIu64 " traced calls are missing, since %s%s", count, cause,
+			    trace->options.traced & MX_WANT_ALLOCATIONS
+				    ? "; leaks and the peak may be wrong"
+				    : "");
+}
+
+static void warn_of_losses(const Trace *trace)
+{
+	const MxPool *pool = mx_pool_reader_pool(trace->reader);
+	MxLog *log = mx_recorder_log(trace->options.probe.recorder);
+
+	warn_of_loss(trace, pool->dropped, "mx could not keep up");
+	warn_of_loss(trace, trace->unplaced, "their threads ended before mx saw them");
+	if (pool->strangers)
+		mx_log_warn(log, 0, "processes in other pid namespaces were not traced");
+	if (mx_pool_reader_saw_damage(trace->reader))
+		mx_log_warn(log, 0, "a program overwrote mx's memory, so traced calls are missing");
+}
+
+static void finish(MxProbe *probe)
+{
+	Trace *trace = (Trace *)probe;
+	g_autoptr(GList) processes = g_hash_table_get_values(tree_of(trace)->processes);
+
+	for (GList *item = processes; trace->reader && item; item = item->next)
+		if (((MxProcess *)item->data)->info.start_ns + LONGEST_START < trace->horizon)
+			end_image(trace, item->data);
+	g_hash_table_unref(trace->images);
+	if (trace->reader)
+		warn_of_losses(trace);
+	g_clear_pointer(&trace->reader, mx_pool_reader_free);
+}
+
+static void clear(MxProbe *probe)
+{
+	g_clear_pointer(&((Trace *)probe)->reader, mx_pool_reader_free);
+}
+
+const MxProbeType mx_probe_trace = {
+	.size = sizeof(Trace),
+	.options = &mx_trace_argp,
+	.describe = mx_trace_describe,
+	.prepare = prepare,
+	.subscribe = subscribe,
+	.declare = declare,
+	.start = start,
+	.before = before,
+	.end_round = end_round,
+	.pause = pause_trace,
+	.finish = finish,
+	.clear = clear,
+};

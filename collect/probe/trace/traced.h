@@ -1,0 +1,27 @@
+/* Turns the notes of one process image into samples. */
+#pragma once
+
+#include "collect/probe/trace/heap.h"
+
+/** What all images share. */
+typedef struct {
+	int events[MX_TRACE_EVENTS]; /* the manifest's number of each, or -1 */
+	int64_t origin;
+	MxFrames *frames;
+	bool leaves_runtime_locks; /* to the waits probe */
+	bool lags_on_mappings;     /* the capture looks for them only now and then */
+} MxTraceTerms;
+
+typedef struct MxTraced MxTraced;
+
+/** @terms must outlive it. */
+MxTraced *mx_traced_new(const MxTraceTerms *terms, MxProcess *process);
+
+/** Takes a note of @thread, while the process is still recorded. */
+void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more);
+
+/** Writes the sums of the span, if that has ended by @time or if it is wanted @in_full. */
+void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full);
+
+/** Writes all that is left, and frees it. */
+void mx_traced_finish(MxTraced *traced);

@@ -1,0 +1,21 @@
+# The library that mx embeds and has traced programs preload.
+noinst_PROGRAMS = collect/trace/libmxtrace.so
+collect_trace_libmxtrace_so_SOURCES = \
+	collect/trace/files.c collect/trace/files.h \
+	collect/trace/heap.c \
+	collect/trace/io.c \
+	collect/trace/next.c collect/trace/next.h \
+	collect/trace/notes.c collect/trace/notes.h \
+	collect/trace/pool.h \
+	collect/trace/session.c collect/trace/session.h \
+	collect/trace/streams.c collect/trace/streams.h \
+	collect/trace/sync.c \
+	collect/trace/unload.c \
+	collect/trace/unwind.c collect/trace/unwind.h
+collect_trace_libmxtrace_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-builtin \
+	-ftls-model=initial-exec -fno-delete-null-pointer-checks
+# libunwind also defines the functions behind C++ exceptions, so libgcc_s has to come before it.
+collect_trace_libmxtrace_so_LDFLAGS = -shared -Wl,-z,now,-z,defs \
+	-Wl,--no-as-needed,-lgcc_s,--as-needed -Wl,--version-script=$(srcdir)/collect/trace/versions.map
+collect_trace_libmxtrace_so_LDADD = $(UNWIND_LIBS)
+EXTRA_DIST += collect/trace/versions.map

@@ -1,0 +1,208 @@
+#include "collect/trace/notes.h"
+
+#include <errno.h>
+#include <limits.h>
+#include <pthread.h>
+#include <signal.h>
+#include <string.h>
+
+#include "collect/system/clock.h"
+#include "collect/trace/unwind.h"
+
+/* With this many pages unread, it is worth asking whether there still is a reader. */
+#define SUSPICIOUS_BACKLOG 256
+#define USUAL_STACK_BYTES 512
+
+typedef struct {
+	int64_t image;
+	MxPage *page; /* or NULL */
+	uint8_t *bytes;
+	size_t used;
+	int64_t last_time;
+	int saved_errno;
+	bool is_busy;
+} Writer;
+
+/* The later ones are for signal handlers that cut into a note. */
+static __thread Writer writers[3];
+
+static Writer *enter(void)
+{
+	for (Writer *writer = writers; writer < writers + sizeof(writers) / sizeof(*writers); writer++) {
+		if (writer->is_busy)
+			continue;
+		writer->is_busy = true;
+		atomic_signal_fence(memory_order_seq_cst);
+		writer->saved_errno = errno;
+		return writer;
+	}
+	return NULL;
+}
+
+static void leave(Writer *writer)
+{
+	errno = writer->saved_errno;
+	atomic_signal_fence(memory_order_seq_cst);
+	writer->is_busy = false;
+}
+
+/* Unlike gettid(), this gives a vfork child the id of the thread whose memory it borrows. */
+static pid_t own_tid(void)
+{
+	clockid_t clock = 0;
+
+	pthread_getcpuclockid(pthread_self(), &clock);
+	return ~(clock >> 3);
+}
+
+/* The lowest, so that a recorder that keeps up leaves most of the pool untouched. */
+static int claim_page(MxPool *pool)
+{
+	for (int word = 0; word < MX_POOL_PAGES / 64; word++) {
+		for (uint64_t taken = pool->taken[word]; ~taken;) {
+			int bit = __builtin_ctzll(~taken);
+
+			taken = atomic_fetch_or(&pool->taken[word], UINT64_C(1) << bit);
+			if (!(taken >> bit & 1))
+				return word * 64 + bit;
+		}
+	}
+	return -1;
+}
+
+static bool turn_page(Writer *writer)
+{
+	MxPool *pool = mx_session.pool;
+	int index = claim_page(pool);
+
+	if (index < 0)
+		return false;
+	if (index >= SUSPICIOUS_BACKLOG && kill(pool->recorder, 0) < 0 && errno == ESRCH)
+		pool->wanted = 0;
+	if (writer->page)
+		writer->page->state = MX_PAGE_SEALED;
+	writer->page = &pool->pages[index];
+	writer->bytes = pool->bytes[index];
+	writer->used = 0;
+	writer->page->author = (MxAuthor){ mx_session.image->pid, own_tid(), writer->image };
+	writer->page->used = 0;
+	writer->page->state = MX_PAGE_OPEN;
+	return true;
+}
+
+/* Where a note of @size can be written, or NULL. */
+static MxNote *make_room(Writer *writer, size_t size)
+{
+	if (!writer->image || writer->image != mx_session.image->start) {
+		if (!mx_session_claim_image())
+			return NULL;
+		writer->image = mx_session.image->start;
+		writer->page = NULL;
+	}
+	if ((!writer->page || writer->used + size > MX_POOL_PAGE_BYTES) && !turn_page(writer))
+		return NULL;
+	return (MxNote *)(writer->bytes + writer->used);
+}
+
+static void publish(Writer *writer, MxNote *note)
+{
+	int64_t now = mx_clock_now();
+
+	note->time = writer->last_time = now > writer->last_time ? now : writer->last_time + 1;
+	writer->used += mx_note_size(note->kind, note->amount);
+	atomic_store_explicit(&writer->page->used, writer->used, memory_order_release);
+}
+
+void mx_note_call(MxNote note)
+{
+	Writer *writer = enter();
+
+	if (!writer) {
+		mx_session.pool->dropped++;
+		return;
+	}
+
+	MxNote *room = make_room(writer, sizeof(note));
+
+	if (room) {
+		*room = note;
+		publish(writer, room);
+	} else if (!mx_session.image->is_stranger) {
+		mx_session.pool->dropped++;
+	}
+	leave(writer);
+}
+
+void mx_note_plain(MxNoteKind kind, uint64_t object)
+{
+	mx_note_call((MxNote){ .kind = kind, .object = object });
+}
+
+bool mx_note_is_told(uint64_t hash)
+{
+	return mx_session.image->told[hash % MX_TOLD_SLOTS] == hash;
+}
+
+/* The @size bytes after the head of @note are written already. */
+static uint64_t tell(Writer *writer, MxNote *note, MxNoteKind kind, uint64_t hash, size_t size)
+{
+	if (!mx_note_is_told(hash)) {
+		note->kind = kind;
+		note->amount = size;
+		note->object = hash;
+		publish(writer, note);
+		mx_session.image->told[hash % MX_TOLD_SLOTS] = hash;
+	}
+	return hash;
+}
+
+/* It is unwound into the page, since the program's own stack may have little room. */
+static uint64_t tell_stack(Writer *writer, size_t least_bytes)
+{
+	MxNote *note = make_room(writer, least_bytes);
+
+	if (!note)
+		return 0;
+
+	uint64_t *callers = (uint64_t *)((char *)note + MX_NOTE_HEAD), hash = 1;
+	size_t room = (MX_POOL_PAGE_BYTES - writer->used - MX_NOTE_HEAD) / sizeof(*callers);
+	bool is_cut;
+	size_t depth = mx_unwind(callers, room, &is_cut);
+
+	if (is_cut && writer->used)
+		return tell_stack(writer, MX_POOL_PAGE_BYTES);
+	for (size_t i = 0; i < depth; i++)
+		hash = mx_hash_add(hash, callers[i]);
+	return tell(writer, note, MX_NOTE_STACK, hash, depth * sizeof(*callers));
+}
+
+uint64_t mx_note_stack(void)
+{
+	Writer *writer = mx_unwind_is_running() ? NULL : enter();
+
+	if (!writer)
+		return 0;
+
+	uint64_t hash = tell_stack(writer, USUAL_STACK_BYTES);
+
+	leave(writer);
+	return hash;
+}
+
+uint64_t mx_note_name(uint64_t hash, MxNameFunc write_name, const void *context)
+{
+	Writer *writer = enter();
+
+	if (!writer)
+		return 0;
+
+	MxNote *note = make_room(writer, MX_NOTE_HEAD + PATH_MAX);
+	char *text = note ? (char *)note + MX_NOTE_HEAD : NULL;
+	size_t length = text ? write_name(text, context) : 0;
+
+	for (size_t i = 0, of_text = !hash; of_text && i < length; i++)
+		hash = mx_hash_add(hash, (unsigned char)text[i]);
+	hash = length ? tell(writer, note, MX_NOTE_NAME, hash, length) : 0;
+	leave(writer);
+	return hash;
+}

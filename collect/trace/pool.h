@@ -1,0 +1,101 @@
+/*
+ * The shared memory through which traced programs hand their calls to the recorder. A thread takes
+ * a page, appends notes to it, and seals it when it is full. The recorder reads pages as they grow,
+ * so it has every note that a killed process had completed.
+ */
+#pragma once
+
+#include <stdatomic.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+/* Holds the System V id of the pool and its cookie, with a colon between them. */
+#define MX_POOL_VARIABLE "MX_TRACE"
+
+#define MX_POOL_PAGES 8192
+#define MX_POOL_PAGE_BYTES (32 << 10)
+
+typedef enum {
+	MX_WANT_SYNC = 1,
+	MX_WANT_ALLOCATIONS = 2,
+	MX_WANT_FREES = 4, /* also in a pause, lest earlier blocks look like leaks */
+	MX_WANT_IO = 8,
+	MX_WANT_STARTS = 16,
+} MxWant;
+
+typedef enum {
+	MX_NOTE_START, /* the library is at work in this image */
+	/* These two give @object, which is a hash, a meaning: the @amount bytes that follow. */
+	MX_NOTE_STACK, /* return addresses, innermost first */
+	MX_NOTE_NAME,
+	/* The block at @object. */
+	MX_NOTE_FREE,
+	MX_NOTE_RESIZE, /* as FREE, but KEEP may take it back */
+	MX_NOTE_KEEP,
+	MX_NOTE_ALLOCATE,
+	/* A wait for the lock at @object. */
+	MX_NOTE_MUTEX,
+	MX_NOTE_RWLOCK,
+	MX_NOTE_CONDITION,
+	MX_NOTE_SEMAPHORE,
+	/* A call on the file whose name has the hash @object, or on none if that is 0. */
+	MX_NOTE_READ,
+	MX_NOTE_WRITE,
+	MX_NOTE_OTHER,
+	MX_NOTE_ERROR,
+	MX_NOTE_KINDS,
+} MxNoteKind;
+
+/** A note ends before the first member that its kind has no use for. */
+typedef struct {
+	int64_t time; /* by CLOCK_MONOTONIC; a thread's notes never share one */
+	uint64_t kind : 8;
+	uint64_t amount : 56;
+	uint64_t object;
+	uint64_t stack; /* its hash */
+	int64_t duration;
+} MxNote;
+
+#define MX_NOTE_HEAD offsetof(MxNote, stack)
+
+static inline size_t mx_note_size(MxNoteKind kind, uint64_t amount)
+{
+	if (kind == MX_NOTE_STACK || kind == MX_NOTE_NAME)
+		return MX_NOTE_HEAD + (amount + 7) / 8 * 8;
+	if (kind == MX_NOTE_ALLOCATE)
+		return offsetof(MxNote, duration);
+	return kind < MX_NOTE_ALLOCATE ? MX_NOTE_HEAD : sizeof(MxNote);
+}
+
+typedef enum {
+	MX_PAGE_UNUSED,
+	MX_PAGE_OPEN,
+	MX_PAGE_SEALED,
+} MxPageState;
+
+typedef struct {
+	int32_t pid, tid;
+	int64_t image; /* when the library began in this process image */
+} MxAuthor;
+
+typedef struct {
+	_Alignas(64) MxAuthor author;
+	_Atomic uint32_t state; /* MxPageState */
+	_Atomic uint32_t used;
+} MxPage;
+
+typedef struct {
+	uint64_t cookie; /* an id may have been reused */
+	uint64_t pid_namespace;
+	int32_t recorder;
+	int64_t threshold; /* shorter waits are left out; with 0, not even free locks are */
+	uint32_t traced; /* MxWant: what is wanted but in a pause */
+	_Atomic uint32_t wanted;
+
+	_Alignas(64) _Atomic uint64_t dropped; /* calls that found no room */
+	_Atomic uint64_t strangers;            /* process images in other pid namespaces */
+	_Atomic uint64_t taken[MX_POOL_PAGES / 64];
+	MxPage pages[MX_POOL_PAGES];
+	_Alignas(4096) uint8_t bytes[MX_POOL_PAGES][MX_POOL_PAGE_BYTES];
+} MxPool;

@@ -1,0 +1,147 @@
+#include "collect/trace/unwind.h"
+
+#define UNW_LOCAL_ONLY
+#include <dlfcn.h>
+#include <errno.h>
+#include <libunwind.h>
+#include <link.h>
+#include <stdatomic.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "collect/trace/next.h"
+
+#define PAGE_BITS 12
+#define MAX_MUTEXES 8
+
+static __thread volatile bool is_running;
+static __thread uintptr_t readable_page; /* while it is running */
+static bool is_starting;
+static struct dl_find_object own_object, libunwind;
+static pthread_mutex_t *_Atomic mutexes[MAX_MUTEXES];
+
+/* The kernel reads the signal set before it finds that the request makes no sense. */
+static bool can_read(uintptr_t address)
+{
+	int saved = errno;
+	bool can = address && syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) < 0 &&
+		   errno != EFAULT;
+
+	errno = saved;
+	return can;
+}
+
+/* libunwind's own check reads and writes a pipe, whose numbers the program may have reused. */
+static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
+			 void *context)
+{
+	uintptr_t page = address >> PAGE_BITS;
+	bool is_known = is_running && page == readable_page && address % sizeof(*value) == 0;
+
+	(void)space, (void)context;
+	if (!is_known && !can_read(address))
+		return -UNW_EINVAL;
+	readable_page = page;
+	if (writes)
+		memcpy((void *)address, value, sizeof(*value));
+	else
+		memcpy(value, (void *)address, sizeof(*value));
+	return 0;
+}
+
+MX_EXPORT int pipe2(int ends[2], int flags)
+{
+	return is_starting && is_running ? -1 : NEXT(pipe2)(ends, flags);
+}
+
+typedef int (*ObjectFunc)(struct dl_phdr_info *info, size_t size, void *search);
+
+/* libunwind looks for the object that holds an address, which its @search begins with. */
+static int offer_object(ObjectFunc visit, void *search)
+{
+	struct dl_find_object found;
+
+	if (_dl_find_object(*(void **)search, &found) < 0 || !found.dlfo_eh_frame)
+		return 0;
+
+	uintptr_t start = (uintptr_t)found.dlfo_map_start;
+	size_t size = (uintptr_t)found.dlfo_map_end - start;
+	const Elf64_Phdr headers[] = {
+		{ .p_type = PT_LOAD, .p_vaddr = start, .p_memsz = size, .p_filesz = size },
+		{ .p_type = PT_GNU_EH_FRAME, .p_vaddr = (uintptr_t)found.dlfo_eh_frame },
+	};
+	struct dl_phdr_info info = { .dlpi_name = found.dlfo_link_map->l_name,
+				     .dlpi_phdr = headers,
+				     .dlpi_phnum = 2 };
+
+	return visit(&info, sizeof(info), search);
+}
+
+static bool holds(const struct dl_find_object *object, const void *address)
+{
+	return object->dlfo_map_start <= address && address < object->dlfo_map_end;
+}
+
+/* The real one takes a lock, whose holder may be waiting for one that this thread holds. */
+MX_EXPORT int dl_iterate_phdr(ObjectFunc visit, void *context)
+{
+	if (is_running && holds(&libunwind, visit))
+		return offer_object(visit, context);
+	return NEXT(dl_iterate_phdr)(visit, context);
+}
+
+void mx_unwind_init(void)
+{
+	uint64_t callers[2];
+	bool is_cut;
+
+	_dl_find_object(&own_object, &own_object);
+	_dl_find_object(unw_local_addr_space, &libunwind);
+	is_starting = is_running = true;
+	unw_get_accessors(unw_local_addr_space)->access_mem = access_memory;
+	/* Its key for threads' caches is made now, while it gets one that needs no malloc. */
+	mx_unwind(callers, 2, &is_cut);
+	is_starting = false;
+}
+
+size_t mx_unwind(uint64_t *callers, size_t room, bool *is_cut)
+{
+	size_t own = 0;
+
+	readable_page = (uintptr_t)&own >> PAGE_BITS;
+	is_running = true;
+
+	size_t depth = (size_t)unw_backtrace((void **)callers, (int)room);
+
+	is_running = false;
+	*is_cut = depth == room;
+	while (own < depth && holds(&own_object, (void *)callers[own]))
+		own++;
+	memmove(callers, callers + own, (depth - own) * sizeof(*callers));
+	return depth - own;
+}
+
+bool mx_unwind_is_running(void)
+{
+	return is_running;
+}
+
+void mx_unwind_notice_mutex(pthread_mutex_t *mutex)
+{
+	for (int i = 0; i < MAX_MUTEXES && mutexes[i] != mutex; i++) {
+		pthread_mutex_t *found = NULL;
+
+		if (!mutexes[i] &&
+		    (!holds(&libunwind, mutex) ||
+		     atomic_compare_exchange_strong(&mutexes[i], &found, mutex) || found == mutex))
+			return;
+	}
+}
+
+void mx_unwind_recover(void)
+{
+	for (int i = 0; i < MAX_MUTEXES && mutexes[i]; i++)
+		pthread_mutex_init(mutexes[i], NULL);
+	unw_flush_cache(unw_local_addr_space, 0, 0);
+}

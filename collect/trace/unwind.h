@@ -1,0 +1,21 @@
+/* libunwind, kept from opening descriptors, taking the loader's lock and following bad pointers. */
+#pragma once
+
+#include <pthread.h>
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+void mx_unwind_init(void);
+
+/** Writes the return addresses outside the library, innermost first, and returns how many. */
+size_t mx_unwind(uint64_t *callers, size_t room, bool *is_cut);
+
+/** Whether the call at hand is libunwind's, or that of a signal handler that has cut into it. */
+bool mx_unwind_is_running(void);
+
+/** Tells of a mutex that is locked while that is so. */
+void mx_unwind_notice_mutex(pthread_mutex_t *mutex);
+
+/** In the child of a fork, frees libunwind's mutexes from the threads that are left behind. */
+void mx_unwind_recover(void);
