@@ -86,7 +86,7 @@ MxNote mx_file_begin(int fd)
 	if (!mx_session_wants(MX_WANT_IO))
 		return (MxNote){ 0 };
 
-	MxNote call = { .object = name_descriptor(fd), .stack = mx_note_stack() };
+	MxNote call = { .object = name_descriptor(fd), .stack = mx_note_whole_stack() };
 
 	call.time = mx_clock_now();
 	return call;

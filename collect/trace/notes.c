@@ -9,8 +9,8 @@
 #include "collect/system/clock.h"
 #include "collect/trace/unwind.h"
 
-/* With this many pages unread, it is worth asking whether there still is a reader. */
-#define SUSPICIOUS_BACKLOG 256
+/* With this many pages in use, the recorder is far behind or gone. */
+#define LONG_BACKLOG 2048
 #define USUAL_STACK_BYTES 512
 
 typedef struct {
@@ -77,7 +77,7 @@ static bool turn_page(Writer *writer)
 
 	if (index < 0)
 		return false;
-	if (index >= SUSPICIOUS_BACKLOG && kill(pool->recorder, 0) < 0 && errno == ESRCH)
+	if (index >= LONG_BACKLOG && kill(pool->recorder, 0) < 0 && errno == ESRCH)
 		pool->wanted = 0;
 	if (writer->page)
 		writer->page->state = MX_PAGE_SEALED;
@@ -156,37 +156,71 @@ static uint64_t tell(Writer *writer, MxNote *note, MxNoteKind kind, uint64_t has
 	return hash;
 }
 
+/* Its caller's frames stay as they are while it runs. */
+__attribute__((noinline)) static uint64_t tell_copy(Writer *writer)
+{
+	const char *sp = __builtin_dwarf_cfa();
+	size_t size = mx_unwind_measure(sp, MX_POOL_PAGE_BYTES - MX_NOTE_HEAD - sizeof(MxCopiedStack));
+	MxNote *note = make_room(writer, MX_NOTE_HEAD + sizeof(MxCopiedStack) + size);
+
+	if (!note)
+		return 0;
+
+	MxCopiedStack *copy = (MxCopiedStack *)((char *)note + MX_NOTE_HEAD);
+
+	*copy = (MxCopiedStack){ (uintptr_t)__builtin_return_address(0), (uintptr_t)sp,
+			       *(uintptr_t *)__builtin_frame_address(0) };
+	memcpy(copy->bytes, sp, size);
+	note->kind = MX_NOTE_COPY;
+	note->amount = sizeof(*copy) + size;
+	publish(writer, note);
+	return MX_COPIED_STACK;
+}
+
 /* It is unwound into the page, since the program's own stack may have little room. */
-static uint64_t tell_stack(Writer *writer, size_t least_bytes)
+static uint64_t tell_stack(Writer *writer, size_t least_bytes, bool may_copy)
 {
 	MxNote *note = make_room(writer, least_bytes);
 
 	if (!note)
 		return 0;
 
-	uint64_t *callers = (uint64_t *)((char *)note + MX_NOTE_HEAD), hash = 1;
+	uint64_t *callers = (uint64_t *)((char *)note + MX_NOTE_HEAD), hash = ~0U;
 	size_t room = (MX_POOL_PAGE_BYTES - writer->used - MX_NOTE_HEAD) / sizeof(*callers);
 	bool is_cut;
 	size_t depth = mx_unwind(callers, room, &is_cut);
 
 	if (is_cut && writer->used)
-		return tell_stack(writer, MX_POOL_PAGE_BYTES);
+		return tell_stack(writer, MX_POOL_PAGE_BYTES, may_copy);
+	if (may_copy && writer->page - mx_session.pool->pages < LONG_BACKLOG &&
+	    mx_unwind_meets_java(callers, depth))
+		return tell_copy(writer);
 	for (size_t i = 0; i < depth; i++)
 		hash = mx_hash_add(hash, callers[i]);
 	return tell(writer, note, MX_NOTE_STACK, hash, depth * sizeof(*callers));
 }
 
-uint64_t mx_note_stack(void)
+static uint64_t note_stack(bool may_copy)
 {
 	Writer *writer = mx_unwind_is_running() ? NULL : enter();
 
 	if (!writer)
 		return 0;
 
-	uint64_t hash = tell_stack(writer, USUAL_STACK_BYTES);
+	uint64_t hash = tell_stack(writer, USUAL_STACK_BYTES, may_copy);
 
 	leave(writer);
 	return hash;
+}
+
+uint64_t mx_note_stack(void)
+{
+	return note_stack(false);
+}
+
+uint64_t mx_note_whole_stack(void)
+{
+	return note_stack(true);
 }
 
 uint64_t mx_note_name(uint64_t hash, MxNameFunc write_name, const void *context)

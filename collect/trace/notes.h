@@ -12,6 +12,9 @@ void mx_note_plain(MxNoteKind kind, uint64_t object);
 /** Tells the recorder of the stack that called the library, and returns its hash, or 0. */
 uint64_t mx_note_stack(void);
 
+/** The same with Java frames, which cost the recorder a walk, as long as it keeps up. */
+uint64_t mx_note_whole_stack(void);
+
 /** Adds @note, whose time it sets. */
 void mx_note_call(MxNote note);
 

@@ -29,6 +29,7 @@ typedef enum {
 	/* These two give @object, which is a hash, a meaning: the @amount bytes that follow. */
 	MX_NOTE_STACK, /* return addresses, innermost first */
 	MX_NOTE_NAME,
+	MX_NOTE_COPY, /* an MxCopiedStack of @amount bytes follows */
 	/* The block at @object. */
 	MX_NOTE_FREE,
 	MX_NOTE_RESIZE, /* as FREE, but KEEP may take it back */
@@ -53,15 +54,24 @@ typedef struct {
 	uint64_t kind : 8;
 	uint64_t amount : 56;
 	uint64_t object;
-	uint64_t stack; /* its hash */
+	uint64_t stack; /* its hash, or MX_COPIED_STACK */
 	int64_t duration;
 } MxNote;
+
+/** Only the recorder can walk Java frames. */
+typedef struct {
+	uint64_t pc, sp, fp;
+	uint8_t bytes[]; /* from @sp up */
+} MxCopiedStack;
+
+/** Stands for the thread's last copy. */
+#define MX_COPIED_STACK UINT64_MAX
 
 #define MX_NOTE_HEAD offsetof(MxNote, stack)
 
 static inline size_t mx_note_size(MxNoteKind kind, uint64_t amount)
 {
-	if (kind == MX_NOTE_STACK || kind == MX_NOTE_NAME)
+	if (kind == MX_NOTE_STACK || kind == MX_NOTE_NAME || kind == MX_NOTE_COPY)
 		return MX_NOTE_HEAD + (amount + 7) / 8 * 8;
 	if (kind == MX_NOTE_ALLOCATE)
 		return offsetof(MxNote, duration);

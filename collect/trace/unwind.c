@@ -122,6 +122,33 @@ size_t mx_unwind(uint64_t *callers, size_t room, bool *is_cut)
 	return depth - own;
 }
 
+/* A JVM reads files of its own before it runs any Java. */
+bool mx_unwind_meets_java(const uint64_t *callers, size_t depth)
+{
+	static atomic_bool has_jvm;
+	struct dl_find_object found;
+
+	if (!has_jvm && depth && !_dl_find_object((void *)callers[0], &found) &&
+	    strstr(found.dlfo_link_map->l_name, "/libjvm.so"))
+		has_jvm = true;
+	for (size_t i = 0; has_jvm && i < depth; i++)
+		if (_dl_find_object((void *)callers[i], &found) < 0)
+			return true;
+	return false;
+}
+
+size_t mx_unwind_measure(const char *sp, size_t most)
+{
+	/* But for the first thread, the stack ends below the thread's descriptor. */
+	uintptr_t start = (uintptr_t)sp, end = start, room = pthread_self() - start;
+
+	if (room < most)
+		most = room;
+	while (end - start < most && can_read(end))
+		end = ((end >> PAGE_BITS) + 1) << PAGE_BITS;
+	return end - start < most ? end - start : most;
+}
+
 bool mx_unwind_is_running(void)
 {
 	return is_running;

@@ -1,5 +1,6 @@
 #include "collect/probe/trace/callers.h"
 
+#include "collect/trace/pool.h"
 #include "collect/walk/native.h"
 
 bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t depth)
@@ -39,4 +40,28 @@ void mx_callers_to_frames(MxProcess *process, const uint64_t *callers, size_t de
 	}
 	if (step != MX_STEP_ROOT)
 		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
+}
+
+uint32_t mx_callers_walk_copy(MxThread *thread, const void *copy, size_t size, MxFrames *frames)
+{
+	const MxCopiedStack *stack = copy;
+	MxSnapshot snapshot = { 0 };
+	size_t own = 0;
+
+	if (size >= sizeof(*stack)) {
+		snapshot.stack = stack->bytes;
+		snapshot.stack_size = size - sizeof(*stack);
+		mx_registers_set(&snapshot.registers, MX_REG_PC, stack->pc);
+		mx_registers_set(&snapshot.registers, MX_REG_SP, stack->sp);
+		mx_registers_set(&snapshot.registers, MX_REG_FP, stack->fp);
+	}
+	frames->depth = 0;
+	mx_thread_walk(thread, &snapshot, frames);
+	/* It starts in the library. */
+	while (own < frames->depth && frames->frames[own].type == MX_FRAME_NATIVE &&
+	       frames->frames[own].owner == frames->frames[0].owner)
+		own++;
+	frames->depth -= own;
+	memmove(frames->frames, frames->frames + own, frames->depth * sizeof(MxFrame));
+	return mx_stacks_intern(thread->process->stacks, frames, thread->trail);
 }

@@ -6,6 +6,7 @@
 #include "collect/probe/trace/callers.h"
 #include "collect/probe/waits/cause.h"
 #include "collect/system/proc.h"
+#include "collect/walk/variables.h"
 
 typedef struct {
 	uint64_t hash;
@@ -17,7 +18,9 @@ struct MxTraced {
 	const MxTraceTerms *terms;
 	MxProcess *process;
 	GHashTable *meanings; /* by hash */
+	GHashTable *copied;   /* by tid: the id of its last copied stack */
 	MxLandmarks *landmarks;
+	MxVariables *variables;
 	GHashTable *mappings; /* that it has looked up itself, or NULL */
 	uint64_t mapped_round;
 	int64_t span_end;
@@ -40,6 +43,8 @@ MxTraced *mx_traced_new(const MxTraceTerms *terms, MxProcess *process)
 	traced->process = mx_process_ref(process);
 	traced->meanings = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	traced->landmarks = mx_landmarks_new();
+	traced->variables = mx_variables_new();
+	traced->copied = g_hash_table_new(NULL, NULL);
 	mx_sites_init(&traced->sites, terms->events);
 	mx_heap_init(&traced->heap, &traced->sites, process->events);
 	return traced;
@@ -102,6 +107,24 @@ static const Meaning *learn_stack(MxTraced *traced, MxThread *thread, uint64_t h
 					is_runtime_lock(traced, 0) });
 }
 
+/* Its id stands in for a hash. */
+static void learn_copy(MxTraced *traced, MxThread *thread, const void *copy, size_t size)
+{
+	uint32_t id = mx_callers_walk_copy(thread, copy, size, traced->terms->frames);
+
+	learn(traced, (Meaning){ id, id, false });
+	g_hash_table_insert(traced->copied, GSIZE_TO_POINTER(thread->record.tid),
+			    GUINT_TO_POINTER(id));
+}
+
+static uint64_t stack_of(const MxTraced *traced, const MxThread *thread, const MxNote *note)
+{
+	if (note->stack != MX_COPIED_STACK)
+		return note->stack;
+	return GPOINTER_TO_UINT(
+		g_hash_table_lookup(traced->copied, GSIZE_TO_POINTER(thread->record.tid)));
+}
+
 static void learn_name(MxTraced *traced, const MxNote *note, const char *text)
 {
 	g_autofree char *name = g_strndup(text, note->amount);
@@ -117,7 +140,7 @@ static const Meaning *find_lock(MxTraced *traced, const MxSiteKey *key)
 	if (lock)
 		return lock;
 
-	g_autofree char *variable = NULL;
+	g_autofree char *variable = mx_variables_name(traced->variables, traced->process->target.space, key->object);
 	g_autofree char *name = g_strdup_printf("%s 0x%" PRIx64 "%s%s", lock_names[key->kind],
 						key->object, variable ? " " : "", variable ?: "");
 
@@ -151,7 +174,7 @@ static void describe_site(MxTraced *traced, MxSite *site)
 static void take_call(MxTraced *traced, MxThread *thread, const MxNote *note, int64_t time)
 {
 	bool allocates = note->kind == MX_NOTE_ALLOCATE, is_new;
-	MxSiteKey key = { thread, note->stack, allocates ? 0 : note->object, note->kind,
+	MxSiteKey key = { thread, stack_of(traced, thread, note), allocates ? 0 : note->object, note->kind,
 			  mx_size_class(note->amount) };
 	MxSite *site = mx_sites_find(&traced->sites, &key, &is_new);
 
@@ -176,6 +199,9 @@ void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, cons
 		if (!g_hash_table_contains(traced->meanings, &note->object))
 			learn_stack(traced, thread, note->object, more,
 				    note->amount / sizeof(uint64_t));
+		break;
+	case MX_NOTE_COPY:
+		learn_copy(traced, thread, more, note->amount);
 		break;
 	case MX_NOTE_NAME:
 		learn_name(traced, note, more);
@@ -211,6 +237,8 @@ void mx_traced_finish(MxTraced *traced)
 	g_hash_table_unref(traced->meanings);
 	g_clear_pointer(&traced->mappings, g_hash_table_unref);
 	mx_landmarks_free(traced->landmarks);
+	mx_variables_free(traced->variables);
+	g_hash_table_unref(traced->copied);
 	mx_process_unref(traced->process);
 	g_free(traced);
 }

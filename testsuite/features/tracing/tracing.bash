@@ -1,0 +1,28 @@
+# shellcheck shell=bash
+
+ALL=(-s on -H on -i on)
+export ALL
+
+# traced FUNCTION METRIC...: its inclusive values in traced.er, on one line.
+traced() {
+	mx display -printmode json -name short -metrics "$(IFS=: && set -- "${@:2}" && echo "${*/#/i.}")" \
+		-functions traced.er |
+		jq -r --arg name "$1" '[.rows[] | select(.name == $name)] as $rows |
+			[$ARGS.positional[] as $metric | [$rows[]["i." + $metric]] | add // 0] | join(" ")' \
+			--args "${@:2}"
+}
+
+# is TEXT EXPECTED
+is() {
+	[[ $1 == "$2" ]] || fail "'$1' is not '$2'"
+}
+
+# has_heap FUNCTION ALLOCATIONS BYTES LEAKS BYTES
+has_heap() {
+	is "$(traced "$1" heap{alloc,leak}{cnt,bytes})" "${*:2}"
+}
+
+# has_io FUNCTION READS BYTES WRITES BYTES OTHERS ERRORS
+has_io() {
+	is "$(traced "$1" io{read,write}{cnt,bytes} io{other,error}cnt)" "${*:2}"
+}
