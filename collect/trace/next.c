@@ -12,9 +12,9 @@ __attribute__((constructor)) static void find_all(void)
 
 	for (MxNext *next = first_next; next < end_of_next; next++)
 		if (!next->function)
-			next->function =
-				next->version ? dlvsym(RTLD_NEXT, next->name, next->version)
-					      : dlsym(RTLD_NEXT, next->name);
+			next->function = next->version
+						 ? dlvsym(RTLD_NEXT, next->name, next->version)
+						 : dlsym(RTLD_NEXT, next->name);
 	errno = saved;
 }
 

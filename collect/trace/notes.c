@@ -28,7 +28,8 @@ static __thread Writer writers[3];
 
 static Writer *enter(void)
 {
-	for (Writer *writer = writers; writer < writers + sizeof(writers) / sizeof(*writers); writer++) {
+	for (Writer *writer = writers; writer < writers + sizeof(writers) / sizeof(*writers);
+	     writer++) {
 		if (writer->is_busy)
 			continue;
 		writer->is_busy = true;
@@ -160,7 +161,8 @@ static uint64_t tell(Writer *writer, MxNote *note, MxNoteKind kind, uint64_t has
 __attribute__((noinline)) static uint64_t tell_copy(Writer *writer)
 {
 	const char *sp = __builtin_dwarf_cfa();
-	size_t size = mx_unwind_measure(sp, MX_POOL_PAGE_BYTES - MX_NOTE_HEAD - sizeof(MxCopiedStack));
+	size_t size =
+		mx_unwind_measure(sp, MX_POOL_PAGE_BYTES - MX_NOTE_HEAD - sizeof(MxCopiedStack));
 	MxNote *note = make_room(writer, MX_NOTE_HEAD + sizeof(MxCopiedStack) + size);
 
 	if (!note)
@@ -169,7 +171,7 @@ __attribute__((noinline)) static uint64_t tell_copy(Writer *writer)
 	MxCopiedStack *copy = (MxCopiedStack *)((char *)note + MX_NOTE_HEAD);
 
 	*copy = (MxCopiedStack){ (uintptr_t)__builtin_return_address(0), (uintptr_t)sp,
-			       *(uintptr_t *)__builtin_frame_address(0) };
+				 *(uintptr_t *)__builtin_frame_address(0) };
 	memcpy(copy->bytes, sp, size);
 	note->kind = MX_NOTE_COPY;
 	note->amount = sizeof(*copy) + size;

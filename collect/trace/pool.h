@@ -100,7 +100,7 @@ typedef struct {
 	uint64_t pid_namespace;
 	int32_t recorder;
 	int64_t threshold; /* shorter waits are left out; with 0, not even free locks are */
-	uint32_t traced; /* MxWant: what is wanted but in a pause */
+	uint32_t traced;   /* MxWant: what is wanted but in a pause */
 	_Atomic uint32_t wanted;
 
 	_Alignas(64) _Atomic uint64_t dropped; /* calls that found no room */

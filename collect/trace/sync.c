@@ -53,7 +53,7 @@ static int try_semaphore(sem_t *semaphore)
 
 #define WAIT_BODY(function, kind, try, arguments)                                                  \
 	{                                                                                          \
-		__auto_type wait = function;                                                        \
+		__auto_type wait = function;                                                       \
                                                                                                    \
 		if ((kind) == MX_NOTE_MUTEX && mx_unwind_is_running())                             \
 			mx_unwind_notice_mutex((void *)lock);                                      \
@@ -72,11 +72,11 @@ static int try_semaphore(sem_t *semaphore)
 
 /* The three ways to wait for a lock of @type: for ever, until a time, and until one by a clock. */
 #define WAITS(type, kind, try, plain, timed, clocked)                                              \
-	MX_EXPORT int plain(type lock) WAIT_BODY(NEXT(plain), kind, try, (lock))                   \
-	MX_EXPORT int timed(type lock, const struct timespec *end)                                 \
-		WAIT_BODY(NEXT(timed), kind, try, (lock, end))                                     \
-	MX_EXPORT int clocked(type lock, clockid_t clock, const struct timespec *end)              \
-		WAIT_BODY(NEXT(clocked), kind, try, (lock, clock, end))
+	MX_EXPORT int plain(type lock) WAIT_BODY(NEXT(plain), kind, try, (lock)) MX_EXPORT int     \
+	timed(type lock, const struct timespec *end)                                               \
+		WAIT_BODY(NEXT(timed), kind, try, (lock, end)) MX_EXPORT int                       \
+		clocked(type lock, clockid_t clock, const struct timespec *end)                    \
+			WAIT_BODY(NEXT(clocked), kind, try, (lock, clock, end))
 
 /* clang-format off */
 WAITS(pthread_mutex_t *, MX_NOTE_MUTEX, pthread_mutex_trylock,
@@ -100,4 +100,4 @@ MX_EXPORT int pthread_cond_clockwait(pthread_cond_t *lock, pthread_mutex_t *mute
 				     const struct timespec *end)
 	WAIT_BODY(NEXT(pthread_cond_clockwait),
 		  MX_NOTE_CONDITION, try_condition, (lock, mutex, clock, end))
-/* clang-format on */
+	/* clang-format on */

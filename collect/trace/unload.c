@@ -33,7 +33,8 @@ static void reserve_if_gone(char *start, const char *end)
 
 	if (_dl_find_object(start, &found) < 0)
 		(void)mmap(start, end - start, PROT_NONE,
-			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1, 0);
+			   MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE | MAP_FIXED_NOREPLACE, -1,
+			   0);
 }
 
 MX_EXPORT int dlclose(void *handle)

@@ -25,7 +25,8 @@ static pthread_mutex_t *_Atomic mutexes[MAX_MUTEXES];
 static bool can_read(uintptr_t address)
 {
 	int saved = errno;
-	bool can = address && syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) < 0 &&
+	bool can = address &&
+		   syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) < 0 &&
 		   errno != EFAULT;
 
 	errno = saved;

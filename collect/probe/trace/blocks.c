@@ -52,7 +52,8 @@ MxBlock mx_blocks_take(MxBlocks *blocks, uint64_t address)
 		return block;
 	/* Those that were pushed past the hole move up, so that no search ends early. */
 	for (size_t next = (hole + 1) & mask; slots[next].site; next = (next + 1) & mask) {
-		if (((next - home_of(blocks, slots[next].address)) & mask) >= ((next - hole) & mask)) {
+		if (((next - home_of(blocks, slots[next].address)) & mask) >=
+		    ((next - hole) & mask)) {
 			slots[hole] = slots[next];
 			hole = next;
 		}

@@ -7,7 +7,7 @@ typedef struct {
 	uint64_t address;
 	uint64_t bytes;
 	int64_t time;
-	MxSite *site; /* NULL in a free slot */
+	MxTraceSite *site; /* NULL in a free slot */
 } MxBlock;
 
 /** Starts as zeros. Free @slots with g_free(). */

@@ -10,5 +10,6 @@ bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t d
 void mx_callers_to_frames(MxProcess *process, const uint64_t *callers, size_t depth,
 			  MxFrames *frames);
 
-/** Walks the MxCopiedStack of @size bytes at @copy into @frames, and returns the id of the stack. */
+/** Walks the MxCopiedStack of @size bytes at @copy into @frames, and returns the id of the stack.
+ */
 uint32_t mx_callers_walk_copy(MxThread *thread, const void *copy, size_t size, MxFrames *frames);

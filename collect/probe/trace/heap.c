@@ -2,27 +2,28 @@
 
 /* The leaks of a site from one span. */
 typedef struct {
-	const MxSite *site;
+	const MxTraceSite *site;
 	int64_t span;
 	MxSums sums;
 } Leaks;
 
-void mx_heap_init(MxHeap *heap, MxSites *sites, MxStream *events)
+void mx_heap_init(MxHeap *heap, MxTraceSites *sites, MxStream *events)
 {
 	*heap = (MxHeap){ .sites = sites,
 			  .events = events,
 			  .resized = g_hash_table_new_full(NULL, NULL, NULL, g_free) };
 }
 
-/* A site learns what it had at the peak when it first changes afterwards, so a peak costs nothing. */
-static uint64_t bytes_at_peak(const MxHeap *heap, const MxSite *site)
+/* A site learns what it had at the peak when it first changes afterwards, so a peak costs nothing.
+ */
+static uint64_t bytes_at_peak(const MxHeap *heap, const MxTraceSite *site)
 {
 	return site->peak == heap->sites->peak ? site->bytes_at_peak : site->live_bytes;
 }
 
 static void count(MxHeap *heap, const MxBlock *block, int sign, int64_t time)
 {
-	MxSite *site = block->site;
+	MxTraceSite *site = block->site;
 
 	if (!site)
 		return;
@@ -30,7 +31,7 @@ static void count(MxHeap *heap, const MxBlock *block, int sign, int64_t time)
 	site->peak = heap->sites->peak;
 	site->live_count += sign;
 	site->live_bytes += sign * block->bytes;
-	mx_sites_list(heap->sites, site);
+	mx_trace_sites_list(heap->sites, site);
 	heap->now = (MxHeapRecord){ time, heap->now.bytes + sign * block->bytes };
 	heap->has_changed = true;
 	if (heap->now.bytes > heap->span_top.bytes)
@@ -66,7 +67,7 @@ static void remember(MxHeap *heap, pid_t tid, MxBlock block)
 		g_hash_table_insert(heap->resized, GINT_TO_POINTER(tid), last = g_new0(MxBlock, 1));
 	if (last->site) {
 		last->site->live_count--;
-		mx_sites_list(heap->sites, last->site);
+		mx_trace_sites_list(heap->sites, last->site);
 	}
 	if (block.site)
 		block.site->live_count++;
@@ -131,19 +132,19 @@ static void write_leaks(const MxHeap *heap)
 	}
 	g_hash_table_iter_init(&iterator, all);
 	while (g_hash_table_iter_next(&iterator, (void **)&leaks, NULL))
-		mx_sites_write_leaks(heap->sites, leaks->site, &leaks->sums);
+		mx_trace_sites_write_leaks(heap->sites, leaks->site, &leaks->sums);
 }
 
 void mx_heap_finish(MxHeap *heap)
 {
 	GHashTableIter iterator;
-	const MxSite *site;
+	const MxTraceSite *site;
 
 	write_leaks(heap);
 	g_hash_table_iter_init(&iterator, heap->sites->all);
 	while (g_hash_table_iter_next(&iterator, (void **)&site, NULL))
-		mx_sites_write(heap->sites, site, MX_TRACE_PEAK_BYTES, heap->peak.time,
-			       bytes_at_peak(heap, site));
+		mx_trace_sites_write(heap->sites, site, MX_TRACE_PEAK_BYTES, heap->peak.time,
+				     bytes_at_peak(heap, site));
 	g_free(heap->blocks.slots);
 	g_hash_table_unref(heap->resized);
 }

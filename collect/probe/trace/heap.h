@@ -4,7 +4,7 @@
 #include "collect/probe/trace/blocks.h"
 
 typedef struct {
-	MxSites *sites;
+	MxTraceSites *sites;
 	MxStream *events;
 	MxBlocks blocks;
 	GHashTable *resized; /* by tid: the MxBlock that it last gave to realloc() */
@@ -13,7 +13,7 @@ typedef struct {
 } MxHeap;
 
 /** @sites and @events must outlive it. */
-void mx_heap_init(MxHeap *heap, MxSites *sites, MxStream *events);
+void mx_heap_init(MxHeap *heap, MxTraceSites *sites, MxStream *events);
 
 void mx_heap_add(MxHeap *heap, const MxBlock *block, int64_t time);
 

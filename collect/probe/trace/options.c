@@ -49,9 +49,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	g_autofree char *printable = mx_text_printable(text);
 
 	if (key == 's' && !parse_sync(options, text))
-		argp_error(state,
-			   "-s '%s': expected on, off, all or microseconds, and maybe ,n or ,j or ,nj",
-			   printable);
+		argp_error(
+			state,
+			"-s '%s': expected on, off, all or microseconds, and maybe ,n or ,j or ,nj",
+			printable);
 	if (key == 's')
 		return 0;
 	if (!is(text, "on") && !is(text, "off"))

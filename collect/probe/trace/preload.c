@@ -48,9 +48,9 @@ static bool has_soname(const MxImage *image, const char *part, Elf64_Sxword tag)
 	GElf_Dyn entry;
 
 	for (int i = 0; data && gelf_getdyn(data, i, &entry); i++) {
-		const char *name = entry.d_tag == tag
-					   ? elf_strptr(image->elf, header.sh_link, entry.d_un.d_val)
-					   : NULL;
+		const char *name = entry.d_tag == tag ? elf_strptr(image->elf, header.sh_link,
+								   entry.d_un.d_val)
+						      : NULL;
 
 		if (name && strstr(name, part))
 			return true;
@@ -93,9 +93,9 @@ bool mx_preload_check(const char *program, GError **error)
 	g_autoptr(MxImage) image = path ? mx_image_open(path, NULL) : NULL;
 	const char *obstacle = image ? find_obstacle(path, image) : NULL;
 
-	return !obstacle || mx_fail(error, MX_ERROR_UNSUPPORTED,
-				    "-s, -H and -i preload a library, which %s cannot load: %s", path,
-				    obstacle);
+	return !obstacle ||
+	       mx_fail(error, MX_ERROR_UNSUPPORTED,
+		       "-s, -H and -i preload a library, which %s cannot load: %s", path, obstacle);
 }
 
 /* Programs of other users may read it, since they can be descendants, but none may change it. */

@@ -162,7 +162,8 @@ void mx_pool_reader_drain(MxPoolReader *reader, int64_t horizon)
 {
 	Cursor **end = reader->queue;
 
-	FOR_EACH_PAGE(index, reader->pool) {
+	FOR_EACH_PAGE(index, reader->pool)
+	{
 		const MxPage *page = &reader->pool->pages[index];
 		Cursor *cursor = &reader->cursors[index];
 
@@ -182,14 +183,16 @@ void mx_pool_reader_sweep(MxPoolReader *reader)
 	const MxPage *pages = reader->pool->pages;
 	g_autoptr(GHashTable) newest = g_hash_table_new(NULL, NULL);
 
-	FOR_EACH_PAGE(index, reader->pool) {
+	FOR_EACH_PAGE(index, reader->pool)
+	{
 		const MxAuthor *author = &pages[index].author;
 		const MxAuthor *rival = g_hash_table_lookup(newest, GINT_TO_POINTER(author->pid));
 
 		if (!rival || rival->image < author->image)
 			g_hash_table_insert(newest, GINT_TO_POINTER(author->pid), (void *)author);
 	}
-	FOR_EACH_PAGE(index, reader->pool) {
+	FOR_EACH_PAGE(index, reader->pool)
+	{
 		const MxAuthor *author = &pages[index].author;
 		const MxAuthor *latest = g_hash_table_lookup(newest, GINT_TO_POINTER(author->pid));
 

@@ -28,7 +28,7 @@ static Events events_of(MxNoteKind kind)
 
 static guint hash_key(const void *data)
 {
-	const MxSiteKey *key = data;
+	const MxTraceSiteKey *key = data;
 
 	return (guint)(key->stack + key->object + ((uintptr_t)key->thread >> 4) * 257 +
 		       (uint64_t)key->kind * 16 + key->size_class);
@@ -36,34 +36,35 @@ static guint hash_key(const void *data)
 
 static gboolean keys_equal(const void *a, const void *b)
 {
-	return !memcmp(a, b, sizeof(MxSiteKey));
+	return !memcmp(a, b, sizeof(MxTraceSiteKey));
 }
 
 static void free_site(void *data)
 {
-	mx_thread_unref(((MxSite *)data)->key.thread);
+	mx_thread_unref(((MxTraceSite *)data)->key.thread);
 	g_free(data);
 }
 
-void mx_sites_init(MxSites *sites, const int *events)
+void mx_trace_sites_init(MxTraceSites *sites, const int *events)
 {
-	*sites = (MxSites){ events, g_hash_table_new_full(hash_key, keys_equal, free_site, NULL),
-			    g_ptr_array_new(), 0 };
+	*sites = (MxTraceSites){ events,
+				 g_hash_table_new_full(hash_key, keys_equal, free_site, NULL),
+				 g_ptr_array_new(), 0 };
 }
 
-void mx_sites_clear(MxSites *sites)
+void mx_trace_sites_clear(MxTraceSites *sites)
 {
 	g_hash_table_unref(sites->all);
 	g_ptr_array_unref(sites->listed);
 }
 
-MxSite *mx_sites_find(MxSites *sites, const MxSiteKey *key, bool *is_new)
+MxTraceSite *mx_trace_sites_find(MxTraceSites *sites, const MxTraceSiteKey *key, bool *is_new)
 {
-	MxSite *site = g_hash_table_lookup(sites->all, key);
+	MxTraceSite *site = g_hash_table_lookup(sites->all, key);
 
 	*is_new = !site;
 	if (!site) {
-		site = g_new0(MxSite, 1);
+		site = g_new0(MxTraceSite, 1);
 		site->key = *key;
 		mx_thread_ref(key->thread);
 		g_hash_table_add(sites->all, site);
@@ -85,8 +86,8 @@ void mx_sums_add(MxSums *sums, int64_t time, uint64_t bytes, uint64_t duration)
 	sums->longest = MAX(sums->longest, duration);
 }
 
-void mx_sites_write(const MxSites *sites, const MxSite *site, MxTraceEvent event, int64_t time,
-		    uint64_t weight)
+void mx_trace_sites_write(const MxTraceSites *sites, const MxTraceSite *site, MxTraceEvent event,
+			  int64_t time, uint64_t weight)
 {
 	if (event != NONE && weight && sites->events[event] >= 0)
 		mx_thread_append(site->key.thread, MX_RECORD_SAMPLE,
@@ -98,13 +99,14 @@ void mx_sites_write(const MxSites *sites, const MxSite *site, MxTraceEvent event
 						    .label = site->label });
 }
 
-static void write_sums(const MxSites *sites, const MxSite *site, Events events, const MxSums *sums)
+static void write_sums(const MxTraceSites *sites, const MxTraceSite *site, Events events,
+		       const MxSums *sums)
 {
 	const MxThread *thread = site->key.thread;
 
-	mx_sites_write(sites, site, events.count, sums->time, sums->count);
-	mx_sites_write(sites, site, events.bytes, sums->time, sums->bytes);
-	mx_sites_write(sites, site, events.time, sums->time, sums->duration);
+	mx_trace_sites_write(sites, site, events.count, sums->time, sums->count);
+	mx_trace_sites_write(sites, site, events.bytes, sums->time, sums->bytes);
+	mx_trace_sites_write(sites, site, events.time, sums->time, sums->duration);
 	if (events.bytes != NONE)
 		mx_stream_append(thread->process->events, MX_RECORD_SIZES,
 				 &(MxSizesRecord){ sums->time, thread->record.id, events.count,
@@ -112,15 +114,16 @@ static void write_sums(const MxSites *sites, const MxSite *site, Events events, 
 						   sums->longest });
 }
 
-void mx_sites_write_leaks(const MxSites *sites, const MxSite *site, const MxSums *sums)
+void mx_trace_sites_write_leaks(const MxTraceSites *sites, const MxTraceSite *site,
+				const MxSums *sums)
 {
 	write_sums(sites, site, leak_events, sums);
 }
 
-void mx_sites_flush(MxSites *sites)
+void mx_trace_sites_flush(MxTraceSites *sites)
 {
 	for (guint i = 0; i < sites->listed->len; i++) {
-		MxSite *site = sites->listed->pdata[i];
+		MxTraceSite *site = sites->listed->pdata[i];
 
 		if (site->sums.count && !site->is_left_out)
 			write_sums(sites, site, events_of(site->key.kind), &site->sums);

@@ -12,7 +12,7 @@ typedef struct {
 	uint64_t object; /* a lock or the hash of a file's name */
 	uint32_t kind;   /* MxNoteKind */
 	uint32_t size_class;
-} MxSiteKey;
+} MxTraceSiteKey;
 
 typedef struct {
 	int64_t time; /* of the first */
@@ -21,7 +21,7 @@ typedef struct {
 } MxSums;
 
 typedef struct {
-	MxSiteKey key; /* holds a reference to the thread */
+	MxTraceSiteKey key; /* holds a reference to the thread */
 	uint32_t stack, label;
 	bool is_left_out;
 	bool is_listed;
@@ -30,24 +30,24 @@ typedef struct {
 	/* Of the heap. A site stays while a leak or the peak may need it. */
 	uint64_t live_count, live_bytes;
 	uint64_t peak, bytes_at_peak; /* what it had at that peak, by number */
-} MxSite;
+} MxTraceSite;
 
 typedef struct {
 	const int *events; /* the manifest's number of each MxTraceEvent */
 	GHashTable *all;
 	GPtrArray *listed; /* those that have changed in this span */
 	uint64_t peak;     /* the number of the heap's latest */
-} MxSites;
+} MxTraceSites;
 
 /** @events must outlive it. */
-void mx_sites_init(MxSites *sites, const int *events);
-void mx_sites_clear(MxSites *sites);
+void mx_trace_sites_init(MxTraceSites *sites, const int *events);
+void mx_trace_sites_clear(MxTraceSites *sites);
 
 /** The caller gives a site that @is_new its stack and label. */
-MxSite *mx_sites_find(MxSites *sites, const MxSiteKey *key, bool *is_new);
+MxTraceSite *mx_trace_sites_find(MxTraceSites *sites, const MxTraceSiteKey *key, bool *is_new);
 
 /** Has the next flush look at @site. */
-static inline void mx_sites_list(MxSites *sites, MxSite *site)
+static inline void mx_trace_sites_list(MxTraceSites *sites, MxTraceSite *site)
 {
 	if (!site->is_listed)
 		g_ptr_array_add(sites->listed, site);
@@ -57,11 +57,12 @@ static inline void mx_sites_list(MxSites *sites, MxSite *site)
 void mx_sums_add(MxSums *sums, int64_t time, uint64_t bytes, uint64_t duration);
 
 /** Writes a sample of @site, unless @weight is 0. */
-void mx_sites_write(const MxSites *sites, const MxSite *site, MxTraceEvent event, int64_t time,
-		    uint64_t weight);
+void mx_trace_sites_write(const MxTraceSites *sites, const MxTraceSite *site, MxTraceEvent event,
+			  int64_t time, uint64_t weight);
 
 /** Writes @sums of blocks of @site as leaks. */
-void mx_sites_write_leaks(const MxSites *sites, const MxSite *site, const MxSums *sums);
+void mx_trace_sites_write_leaks(const MxTraceSites *sites, const MxTraceSite *site,
+				const MxSums *sums);
 
 /** Ends the span. */
-void mx_sites_flush(MxSites *sites);
+void mx_trace_sites_flush(MxTraceSites *sites);

@@ -56,8 +56,9 @@ static void take_note(const MxAuthor *author, const MxNote *note, const void *mo
 	if (trace->thread)
 		mx_traced_take(trace->traced, trace->thread, note, more);
 	else if (note->kind >= MX_NOTE_FREE)
-		trace->unplaced += mx_tree_process(tree_of(trace), author->pid) ||
-				   (tree_of(trace)->follow.descendants && !tree_of(trace)->follow.only);
+		trace->unplaced +=
+			mx_tree_process(tree_of(trace), author->pid) ||
+			(tree_of(trace)->follow.descendants && !tree_of(trace)->follow.only);
 }
 
 static void drain(Trace *trace, int64_t horizon)
@@ -170,7 +171,8 @@ static void before(MxProbe *probe, const MxEvent *event)
 
 	if (!process || (execs && tree->awaits_exec))
 		return;
-	/* Without perf an exec is seen late, and most of the notes before it are the new image's. */
+	/* Without perf an exec is seen late, and most of the notes before it are the new image's.
+	 */
 	if (!execs || !trace->terms.lags_on_mappings)
 		drain(trace, event->time);
 	if (execs || (g_hash_table_size(process->threads) == 1 &&

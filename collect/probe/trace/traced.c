@@ -24,7 +24,7 @@ struct MxTraced {
 	GHashTable *mappings; /* that it has looked up itself, or NULL */
 	uint64_t mapped_round;
 	int64_t span_end;
-	MxSites sites;
+	MxTraceSites sites;
 	MxHeap heap;
 };
 
@@ -45,7 +45,7 @@ MxTraced *mx_traced_new(const MxTraceTerms *terms, MxProcess *process)
 	traced->landmarks = mx_landmarks_new();
 	traced->variables = mx_variables_new();
 	traced->copied = g_hash_table_new(NULL, NULL);
-	mx_sites_init(&traced->sites, terms->events);
+	mx_trace_sites_init(&traced->sites, terms->events);
 	mx_heap_init(&traced->heap, &traced->sites, process->events);
 	return traced;
 }
@@ -83,7 +83,7 @@ static bool is_runtime_lock(MxTraced *traced, uint64_t address)
 {
 	return traced->terms->leaves_runtime_locks &&
 	       is_runtimes(mx_wait_reason_of_lock(traced->landmarks, traced->process, address,
-				  traced->terms->frames));
+						  traced->terms->frames));
 }
 
 static const Meaning *learn(MxTraced *traced, Meaning meaning)
@@ -103,8 +103,9 @@ static const Meaning *learn_stack(MxTraced *traced, MxThread *thread, uint64_t h
 	if (traced->terms->lags_on_mappings && !mx_callers_are_mapped(process, callers, depth))
 		look_up_mappings(traced);
 	mx_callers_to_frames(process, callers, depth, frames);
-	return learn(traced, (Meaning){ hash, mx_stacks_intern(process->stacks, frames, thread->trail),
-					is_runtime_lock(traced, 0) });
+	return learn(traced,
+		     (Meaning){ hash, mx_stacks_intern(process->stacks, frames, thread->trail),
+				is_runtime_lock(traced, 0) });
 }
 
 /* Its id stands in for a hash. */
@@ -132,7 +133,7 @@ static void learn_name(MxTraced *traced, const MxNote *note, const char *text)
 	learn(traced, (Meaning){ note->object, mx_process_label(traced->process, name), false });
 }
 
-static const Meaning *find_lock(MxTraced *traced, const MxSiteKey *key)
+static const Meaning *find_lock(MxTraced *traced, const MxTraceSiteKey *key)
 {
 	uint64_t hash = key->object ^ (uint64_t)key->kind << 56;
 	const Meaning *lock = g_hash_table_lookup(traced->meanings, &hash);
@@ -140,7 +141,8 @@ static const Meaning *find_lock(MxTraced *traced, const MxSiteKey *key)
 	if (lock)
 		return lock;
 
-	g_autofree char *variable = mx_variables_name(traced->variables, traced->process->target.space, key->object);
+	g_autofree char *variable =
+		mx_variables_name(traced->variables, traced->process->target.space, key->object);
 	g_autofree char *name = g_strdup_printf("%s 0x%" PRIx64 "%s%s", lock_names[key->kind],
 						key->object, variable ? " " : "", variable ?: "");
 
@@ -149,9 +151,9 @@ static const Meaning *find_lock(MxTraced *traced, const MxSiteKey *key)
 					is_runtime_lock(traced, key->object) });
 }
 
-static void describe_site(MxTraced *traced, MxSite *site)
+static void describe_site(MxTraced *traced, MxTraceSite *site)
 {
-	const MxSiteKey *key = &site->key;
+	const MxTraceSiteKey *key = &site->key;
 	const Meaning *stack = g_hash_table_lookup(traced->meanings, &key->stack)
 				       ?: learn_stack(traced, key->thread, key->stack, NULL, 0);
 	const Meaning *object;
@@ -174,14 +176,14 @@ static void describe_site(MxTraced *traced, MxSite *site)
 static void take_call(MxTraced *traced, MxThread *thread, const MxNote *note, int64_t time)
 {
 	bool allocates = note->kind == MX_NOTE_ALLOCATE, is_new;
-	MxSiteKey key = { thread, stack_of(traced, thread, note), allocates ? 0 : note->object, note->kind,
-			  mx_size_class(note->amount) };
-	MxSite *site = mx_sites_find(&traced->sites, &key, &is_new);
+	MxTraceSiteKey key = { thread, stack_of(traced, thread, note), allocates ? 0 : note->object,
+			       note->kind, mx_size_class(note->amount) };
+	MxTraceSite *site = mx_trace_sites_find(&traced->sites, &key, &is_new);
 
 	if (is_new)
 		describe_site(traced, site);
 	mx_sums_add(&site->sums, time, note->amount, CLAMP(note->duration, 0, time));
-	mx_sites_list(&traced->sites, site);
+	mx_trace_sites_list(&traced->sites, site);
 	if (allocates)
 		mx_heap_add(&traced->heap, &(MxBlock){ note->object, note->amount, time, site },
 			    time);
@@ -225,7 +227,7 @@ void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full)
 	if (!in_full && time < traced->span_end)
 		return;
 	mx_heap_flush(&traced->heap);
-	mx_sites_flush(&traced->sites);
+	mx_trace_sites_flush(&traced->sites);
 	traced->span_end = (time / MX_TRACE_SPAN_NS + 1) * MX_TRACE_SPAN_NS;
 }
 
@@ -233,7 +235,7 @@ void mx_traced_finish(MxTraced *traced)
 {
 	mx_traced_flush(traced, 0, true);
 	mx_heap_finish(&traced->heap);
-	mx_sites_clear(&traced->sites);
+	mx_trace_sites_clear(&traced->sites);
 	g_hash_table_unref(traced->meanings);
 	g_clear_pointer(&traced->mappings, g_hash_table_unref);
 	mx_landmarks_free(traced->landmarks);
