@@ -1,0 +1,22 @@
+libmxdisplay_a_SOURCES += \
+	display/load/switches.c \
+	display/model/events.c \
+	display/model/events.h \
+	display/report/extra.c \
+	display/report/extra.h \
+	display/report/switches.c \
+	display/report/switches.h \
+	display/summary/states.c \
+	display/summary/waiting.c \
+	display/waits/concurrency.c \
+	display/waits/critical.c \
+	display/waits/path.c \
+	display/waits/path.h \
+	display/waits/sites.c \
+	display/waits/sites.h \
+	display/waits/states.c \
+	display/waits/states.h \
+	display/waits/waits.c \
+	display/waits/wakers.c \
+	display/waits/wakers.h \
+	display/waits/wakeups.c

@@ -3,6 +3,7 @@
 #include "display/export/subject.h"
 
 typedef struct {
+	const MxProfile *profile;
 	MxView *view;
 	unsigned event;
 	GArray *tracks;
@@ -14,7 +15,7 @@ static uint32_t gather(const MxThread *thread, const MxSample *sample, MxTree *p
 	const Gathering *self = context;
 	GArray *tracks = self->tracks;
 
-	if (sample->event != self->event || sample->weight <= 0)
+	if (!mx_event_includes(self->profile, self->event, sample) || sample->weight <= 0)
 		return mx_tree_child(paths, 0, 0);
 
 	MxTrackSample kept = { sample->time, sample->weight,
@@ -72,7 +73,7 @@ MxTracks *mx_tracks_new(MxAnalysis *analysis, GError **error)
 	*self = (MxTracks){ g_array_new(FALSE, FALSE, sizeof(MxTrack)), mx_tree_new(),
 			    g_array_new(FALSE, FALSE, sizeof(uint32_t)) };
 
-	Gathering gathering = { mx_analysis_view(analysis, analysis->mode),
+	Gathering gathering = { analysis->profile, mx_analysis_view(analysis, analysis->mode),
 				mx_export_event(analysis), self->tracks };
 	g_autoptr(MxTally) totals = mx_query_paths(analysis, gather, &gathering, error);
 

@@ -2,6 +2,7 @@
 
 #include "common/base/units.h"
 #include "display/model/phases.h"
+#include "display/waits/path.h"
 
 #define VALUE(name, expression)                                                                    \
 	static int64_t name(G_GNUC_UNUSED const MxAnalysis *analysis,                              \
@@ -24,6 +25,7 @@ VALUE(get_cpu, sample->cpu)
 VALUE(get_gil, sample->gil)
 VALUE(get_gc_pause, mx_process_gc_pause(thread->process, sample->time))
 VALUE(get_phase, mx_times_count_until(thread->process->experiment->phases, sample->time) + 1)
+VALUE(get_critical, mx_is_critical(analysis, thread, sample->time))
 VALUE(get_tier, analysis->roles[sample->stack].tier)
 
 const MxToken mx_tokens[] = {
@@ -50,6 +52,8 @@ const MxToken mx_tokens[] = {
 	{ "TIER", "The JIT tier of the running Java code: 0 is the interpreter, -1 other code",
 	  .value = get_tier },
 	{ "GIL", "1 if the thread held Python's global interpreter lock, else 0", .value = get_gil },
+	{ "CRITICAL", "1 if the thread was on the critical path, else 0",
+	  .value = get_critical, .prepare = mx_paths_prepare },
 	{ "LEAF", "The running function", MX_TOKEN_LEAF, .mode = MX_VIEW_CURRENT },
 	{ "COMPILING", "The method that a JIT compiler is working on",
 	  MX_TOKEN_LEAF, .is_subject = true },

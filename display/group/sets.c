@@ -1,5 +1,7 @@
 #include "display/group/sets.h"
 
+#include <string.h>
+
 #include "common/base/error.h"
 #include "display/filter/pattern.h"
 #include "display/filter/ranges.h"
@@ -10,12 +12,14 @@ typedef struct {
 	MxSetKind kind;
 	char *name;
 	char *members;
+	GPtrArray *runs; /* text: the experiments that its numbers were given for; or NULL */
 } Set;
 
 static void clear_set(void *set)
 {
 	g_free(((Set *)set)->name);
 	g_free(((Set *)set)->members);
+	g_clear_pointer(&((Set *)set)->runs, g_ptr_array_unref);
 }
 
 static void *create_sets(G_GNUC_UNUSED MxAnalysis *analysis)
@@ -94,6 +98,53 @@ static bool *find_members(MxAnalysis *analysis, const Set *set, const char **fau
 	return found ? g_steal_pointer(&members) : NULL;
 }
 
+static GPtrArray *list_runs(const MxProfile *profile)
+{
+	GPtrArray *runs = g_ptr_array_new_with_free_func(g_free);
+
+	for (guint i = 0; i < profile->experiments->len; i++) {
+		const MxExperiment *experiment = profile->experiments->pdata[i];
+
+		g_ptr_array_add(runs, g_strdup_printf("%" G_GINT64_FORMAT " %s",
+						      experiment->manifest->realtime_ns,
+						      experiment->path));
+	}
+	return runs;
+}
+
+/* `2:1` needs the experiments to keep their numbers, and `1` needs one of them to be left. */
+static bool has_stale_numbers(const Set *set, const GPtrArray *runs)
+{
+	bool moved = false, any_left = false;
+
+	for (guint i = 0; set->runs && i < set->runs->len; i++) {
+		moved |= i >= runs->len || !g_str_equal(set->runs->pdata[i], runs->pdata[i]);
+		any_left = any_left ||
+			   g_ptr_array_find_with_equal_func((GPtrArray *)runs, set->runs->pdata[i],
+							    g_str_equal, NULL);
+	}
+	return moved && (strchr(set->members, ':') || !any_left);
+}
+
+static GArray *current_sets(MxAnalysis *analysis)
+{
+	GArray *sets = mx_analysis_attached(analysis, &attachment);
+	g_autoptr(GPtrArray) runs = list_runs(analysis->profile);
+
+	for (guint i = sets->len; i--;) {
+		const Set *set = &g_array_index(sets, Set, i);
+
+		if (!has_stale_numbers(set, runs))
+			continue;
+		mx_analysis_warn(
+			analysis,
+			"dropped 'combine threads %s %s': its numbers may now mean something else",
+			set->name, set->members);
+		g_array_remove_index(sets, i);
+	}
+	return sets;
+}
+
 bool mx_set_remove(MxAnalysis *analysis, MxSetKind kind, const char *name)
 {
 	GArray *sets = mx_analysis_attached(analysis, &attachment);
@@ -112,7 +163,7 @@ int64_t mx_set_define(MxAnalysis *analysis, MxSetKind kind, const char *name, co
 {
 	GArray *sets = mx_analysis_attached(analysis, &attachment);
 	g_autofree bool *found =
-		find_members(analysis, &(Set){ kind, NULL, (char *)members }, fault, error);
+		find_members(analysis, &(Set){ kind, NULL, (char *)members, NULL }, fault, error);
 	int64_t count = 0;
 
 	if (!found)
@@ -121,7 +172,11 @@ int64_t mx_set_define(MxAnalysis *analysis, MxSetKind kind, const char *name, co
 		mx_fail(error, MX_ERROR_USAGE, "there can be at most %d sets", MX_MAX_SETS);
 		return -1;
 	}
-	g_array_append_vals(sets, &(Set){ kind, g_strdup(name), g_strdup(members) }, 1);
+	Set set = { kind, g_strdup(name), g_strdup(members), NULL };
+
+	if (kind == MX_SET_THREADS && *members != '/' && analysis->profile->experiments->len)
+		set.runs = list_runs(analysis->profile);
+	g_array_append_val(sets, set);
 	for (guint i = 0; i < count_candidates(analysis->profile, kind); i++)
 		count += found[i];
 	return count;
@@ -129,7 +184,7 @@ int64_t mx_set_define(MxAnalysis *analysis, MxSetKind kind, const char *name, co
 
 static const char **assign(MxAnalysis *analysis, MxSetKind kind, GError **error)
 {
-	const GArray *sets = mx_analysis_attached(analysis, &attachment);
+	const GArray *sets = current_sets(analysis);
 	guint count = count_candidates(analysis->profile, kind);
 	g_autofree const char **names = g_new0(const char *, count + 1);
 

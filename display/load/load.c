@@ -4,6 +4,7 @@
 
 #include "common/format/layout.h"
 #include "display/load/loader.h"
+#include "display/model/events.h"
 
 static gboolean is_same_event(const void *a, const void *b)
 {
@@ -16,6 +17,7 @@ static bool merge_events(MxLoader *loader, GError **error)
 {
 	const GArray *own = loader->experiment->manifest->events;
 	GPtrArray *all = loader->profile->events;
+	unsigned sums = mx_events_count_sums(loader->profile);
 
 	for (guint i = 0; i < own->len; i++) {
 		MxEventType *event = &g_array_index(own, MxEventType, i);
@@ -23,11 +25,14 @@ static bool merge_events(MxLoader *loader, GError **error)
 
 		if (!g_ptr_array_find_with_equal_func(all, event, is_same_event, &index))
 			g_ptr_array_add(all, event);
-		if (!mx_loader_check_limit(MAX(own->len, all->len), MX_MAX_EVENTS, "kinds of event",
-					   error))
+		if (!mx_loader_check_limit(MAX(own->len, all->len - sums), MX_MAX_RECORDED_EVENTS,
+					   "kinds of event", error))
 			return false;
 		loader->events[i] = index;
+		loader->experiment->has_waits |= mx_event_cause(event) < MX_WAIT_CAUSES;
 	}
+	if (sums || loader->experiment->has_waits)
+		mx_events_add_sums(loader->profile);
 	return true;
 }
 

@@ -4,6 +4,7 @@
 
 /* A profile past one of these limits is refused. */
 #define MX_MAX_SAMPLES (1 << 28)
+#define MX_MAX_SWITCHES (1 << 28)
 #define MX_MAX_DEFINITIONS (1 << 26) /* of stacks, frames, and each kind that they refer to */
 #define MX_MAX_ITEMS (1 << 22)       /* of threads, objects, periods, marks, notes, GC pauses */
 #define MX_MAX_TEXT_BYTES (1 << 30)  /* of names, in one experiment */

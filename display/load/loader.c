@@ -31,6 +31,7 @@ static bool check_limits(const MxLoader *loader, GError **error)
 		const char *what;
 	} limits[] = {
 		{ profile->sample_count, MX_MAX_SAMPLES, "samples" },
+		{ profile->switch_count, MX_MAX_SWITCHES, "context switches" },
 		{ profile->recorded->stacks->len, MX_MAX_DEFINITIONS, "stacks" },
 		{ profile->recorded->frames->len, MX_MAX_DEFINITIONS, "frames" },
 		{ profile->recorded->scopes->len, MX_MAX_DEFINITIONS, "scopes" },

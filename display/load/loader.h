@@ -74,6 +74,10 @@ bool mx_load_log(MxLoader *loader, GError **error);
 /** Adds the threads of @process. The stacks of their samples are still the process's own ids. */
 bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory, GError **error);
 
+/** Appends to the switches of @thread. */
+void mx_load_switches(MxLoader *loader, MxThread *thread, const MxSwitchRecord *records,
+		      size_t count);
+
 /** Adds the stacks of @process with all that they refer to, and fills the maps of their ids. */
 bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxProcessIds *ids,
 		    GError **error);

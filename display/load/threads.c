@@ -122,6 +122,14 @@ static void insert_sample(Samples *self, MxSample sample)
 	samples[at] = sample;
 }
 
+static bool has_room(const MxProfile *profile, uint64_t events, uint64_t weight)
+{
+	for (; events; events &= events - 1)
+		if (weight > (uint64_t)(INT64_MAX - profile->totals[__builtin_ctzll(events)]))
+			return false;
+	return true;
+}
+
 static void add_sample(Samples *self, const MxSampleRecord *record)
 {
 	MxLoader *loader = self->loader;
@@ -132,9 +140,9 @@ static void add_sample(Samples *self, const MxSampleRecord *record)
 		return;
 	}
 	uint16_t event = loader->events[record->event];
-	int64_t *total = &loader->profile->totals[event];
+	uint64_t counted = loader->profile->sums[event] | UINT64_C(1) << event;
 
-	if (record->weight > (uint64_t)(INT64_MAX - *total)) {
+	if (!has_room(loader->profile, counted, record->weight)) {
 		loader->nonsense++;
 		return;
 	}
@@ -156,7 +164,8 @@ static void add_sample(Samples *self, const MxSampleRecord *record)
 		node = mx_tree_child(loader->tagged, node, MIN(record->label, UINT32_MAX));
 		sample.stack = MX_HAS_TAGS | mx_tree_child(loader->tagged, node, sample.stack);
 	}
-	*total += sample.weight;
+	for (; counted; counted &= counted - 1)
+		loader->profile->totals[__builtin_ctzll(counted)] += sample.weight;
 	experiment->cpu_count = MAX(experiment->cpu_count, sample.cpu + 1);
 	insert_sample(self, sample);
 }
@@ -167,6 +176,8 @@ static bool receive_samples(MxRecordKind kind, const void *records, size_t count
 	Samples *self = context;
 	MxThread *thread = self->thread;
 
+	if (kind == MX_RECORD_SWITCH)
+		mx_load_switches(self->loader, thread, records, count);
 	if (kind != MX_RECORD_SAMPLE)
 		return true;
 	if (thread->sample_count + count > self->capacity) {

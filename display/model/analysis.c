@@ -1,9 +1,25 @@
 #include "display/model/analysis.h"
 
 #include "display/compare/ratios.h"
+#include "display/model/events.h"
 #include "display/model/visibility.h"
 
 #define DEFAULT_NOISE 0.05
+
+static void warn_of_missing_waits(MxAnalysis *analysis)
+{
+	const GPtrArray *experiments = analysis->profile->experiments;
+
+	for (guint i = 0; mx_events_count_sums(analysis->profile) && i < experiments->len; i++) {
+		const MxExperiment *experiment = experiments->pdata[i];
+
+		if (!experiment->has_waits)
+			mx_analysis_warn(
+				analysis,
+				"%s was recorded without -w on, so its 'wall' is only CPU time",
+				experiment->path);
+	}
+}
 
 MxAnalysis *mx_analysis_new(MxProfile *profile)
 {
@@ -20,6 +36,7 @@ MxAnalysis *mx_analysis_new(MxProfile *profile)
 	analysis->warnings = g_ptr_array_new_with_free_func(g_free);
 	analysis->roles = mx_roles_find(profile);
 	analysis->attached = g_hash_table_new(NULL, NULL);
+	warn_of_missing_waits(analysis);
 	return analysis;
 }
 

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/base/error.h"
+#include "display/model/events.h"
 
 static const struct {
 	const char *name, *title, *heading;
@@ -69,13 +70,25 @@ static void add_flavours(GArray *metrics, MxMetric metric, const char *letters, 
 	}
 }
 
+static void add_event(GArray *metrics, unsigned event, const char *letters)
+{
+	add_flavours(metrics,
+		     (MxMetric){ .event = event, .value = true, .percent = strchr(letters, '%') },
+		     letters, strcspn(letters, "%"));
+}
+
 GArray *mx_metrics_default(const MxProfile *profile)
 {
 	GArray *metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
+	unsigned last = profile->events->len > 1 && mx_profile_lacks_clock(profile)
+				? mx_profile_cpu_event(profile)
+				: MX_MAX_EVENTS;
 
 	for (guint i = 0; i < profile->events->len; i++)
-		add_flavours(metrics, (MxMetric){ .event = i, .value = true, .percent = true },
-			     "ei", 2);
+		if (i != last)
+			add_event(metrics, i, mx_event_default_flavours(profile, i));
+	if (last < MX_MAX_EVENTS || !metrics->len)
+		add_event(metrics, last % MX_MAX_EVENTS, "ei%");
 	add_metric(metrics, (MxMetric){ .kind = MX_METRIC_NAME, .value = true });
 	return metrics;
 }
@@ -83,10 +96,13 @@ GArray *mx_metrics_default(const MxProfile *profile)
 GArray *mx_metrics_available(const MxProfile *profile)
 {
 	static const MxMetric others[] = { { .kind = MX_METRIC_SIZE, .value = true },
-					   { .kind = MX_METRIC_ADDRESS, .value = true } };
-	GArray *metrics = mx_metrics_default(profile);
+					   { .kind = MX_METRIC_ADDRESS, .value = true },
+					   { .kind = MX_METRIC_NAME, .value = true } };
+	GArray *metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
 
-	return g_array_insert_vals(metrics, metrics->len - 1, others, G_N_ELEMENTS(others));
+	for (guint i = 0; i < profile->events->len; i++)
+		add_event(metrics, i, "ei%");
+	return g_array_append_vals(metrics, others, G_N_ELEMENTS(others));
 }
 
 static MxMetric metric_of_formula(const MxFormula *formula)

@@ -42,10 +42,10 @@ typedef struct {
 GArray *mx_metrics_parse(const MxVocabulary *vocabulary, const char *text, const char **fault,
 			 GError **error);
 
-/** The time and percentage of every event, exclusive and inclusive, and the name. */
+/** The main events and the name. CPU time is first, or last if it was not sampled. */
 GArray *mx_metrics_default(const MxProfile *profile);
 
-/** Those, with the size and the address before the name. */
+/** Every event, exclusive and inclusive, then the size, the address and the name. */
 GArray *mx_metrics_available(const MxProfile *profile);
 
 /** Inserts at @index the metrics of those @formulas (MxFormula) that lack no event. */

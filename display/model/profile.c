@@ -27,6 +27,7 @@ static void free_process(void *process)
 static void free_thread(void *thread)
 {
 	g_free(((MxThread *)thread)->samples);
+	g_clear_pointer(&((MxThread *)thread)->switches, g_array_unref);
 	g_free(thread);
 }
 
@@ -104,6 +105,14 @@ int64_t mx_profile_duration(const MxProfile *profile)
 		longest = MAX(longest, experiment->duration);
 	}
 	return longest;
+}
+
+unsigned mx_profile_find_event(const MxProfile *profile, const char *name)
+{
+	for (guint i = 0; i < profile->events->len; i++)
+		if (g_str_equal(((MxEventType *)profile->events->pdata[i])->name, name))
+			return i;
+	return MX_MAX_EVENTS;
 }
 
 unsigned mx_profile_cpu_event(const MxProfile *profile)

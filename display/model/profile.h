@@ -5,7 +5,9 @@
 #include "display/model/catalog.h"
 #include "display/model/recorded.h"
 
-#define MX_MAX_EVENTS 32
+#define MX_MAX_RECORDED_EVENTS 32
+/** With `wait` and `wall`, which are sums of others and have no samples of their own. */
+#define MX_MAX_EVENTS (MX_MAX_RECORDED_EVENTS + 2)
 
 /** For each event, the weights of all samples add up to at most INT64_MAX. */
 typedef struct {
@@ -16,6 +18,13 @@ typedef struct {
 	uint8_t event; /* an index into the profile's events */
 	bool gil;      /* the thread held Python's global interpreter lock */
 } MxSample;
+
+/** From @time a thread is in @state, which is not the one before. */
+typedef struct {
+	int64_t time;   /* not negative */
+	uint32_t waker; /* the TID of the thread that has woken or made it, or 0 */
+	uint8_t state;  /* MxThreadState */
+} MxSwitch;
 
 typedef struct MxProcess MxProcess;
 
@@ -29,6 +38,8 @@ typedef struct {
 	uint32_t thread_count;
 	uint64_t sample_count;
 	uint64_t lost_samples;
+	bool has_waits;    /* it was recorded with -w on */
+	bool has_wakeups;  /* some thread went from blocked to runnable */
 	int32_t cpu_count; /* of the host, and above every sample's CPU */
 
 	int64_t duration; /* no sample is later */
@@ -68,6 +79,7 @@ typedef struct {
 	const char *parent_group;
 	MxSample *samples; /* in order of time */
 	size_t sample_count;
+	GArray *switches; /* MxSwitch, in order; NULL if it has none */
 } MxThread;
 
 typedef struct {
@@ -78,7 +90,9 @@ typedef struct {
 	uint32_t group_count;   /* one for each experiment or .erg file that the user named */
 	GPtrArray *group_names; /* as the user gave them; that of group N is at N - 1 */
 	int64_t totals[MX_MAX_EVENTS];
+	uint64_t sums[MX_MAX_EVENTS]; /* for each event, a bit for each other that includes it */
 	uint64_t sample_count;
+	uint64_t switch_count;
 	MxRecorded *recorded;
 	MxCatalog *catalog;
 	GStringChunk *strings;
@@ -97,6 +111,16 @@ MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, Mx
 
 /** The duration of the longest experiment. */
 int64_t mx_profile_duration(const MxProfile *profile);
+
+/** The first event called @name, or MX_MAX_EVENTS. */
+unsigned mx_profile_find_event(const MxProfile *profile, const char *name);
+
+/** Whether @sample counts for @event, as its own or as a part of a sum. */
+static inline bool mx_event_includes(const MxProfile *profile, unsigned event,
+				     const MxSample *sample)
+{
+	return sample->event == event || profile->sums[sample->event] >> event & 1;
+}
 
 /** The event that is CPU time, or MX_MAX_EVENTS. */
 unsigned mx_profile_cpu_event(const MxProfile *profile);

@@ -5,11 +5,14 @@
 #include "common/base/error.h"
 #include "display/compare/align.h"
 #include "display/compare/sides.h"
+#include "display/model/events.h"
 #include "display/model/scan.h"
 
 /* Sums samples by node, which is a recorded stack or a path. */
 typedef struct {
+	const MxProfile *profile;
 	const MxRecorded *recorded;
+	uint64_t exact; /* a bit for each event that is counted, and not sampled */
 	MxSides sides;
 	unsigned width; /* weights for each node */
 	unsigned side;  /* that is being scanned */
@@ -35,10 +38,13 @@ static void start_sums(Sums *self, const MxAnalysis *analysis, size_t capacity)
 {
 	const MxProfile *profile = analysis->profile;
 
+	self->profile = profile;
 	self->recorded = profile->recorded;
 	self->sides.count = mx_side_count(analysis);
 	self->sides.events = profile->events->len;
 	self->sides.noise = analysis->noise;
+	for (guint i = 0; i < profile->events->len; i++)
+		self->exact |= (uint64_t)mx_event_is_exact(profile->events->pdata[i]) << i;
 	/* A sum of squares is at most the square of the sum. */
 	for (guint i = 0; i < profile->events->len; i++)
 		self->sides.square_units[i] = MAX(pow((double)profile->totals[i], 2) / 0x1p62, 1);
@@ -57,10 +63,10 @@ static void add_weight(Sums *self, uint32_t node, unsigned at, int64_t weight)
 	*sum += weight;
 }
 
-static void add_sample(Sums *self, uint32_t node, const MxSample *sample)
+static void add_to_event(Sums *self, uint32_t node, const MxSample *sample, unsigned event)
 {
 	const MxSides *sides = &self->sides;
-	unsigned at = self->side * sides->events + sample->event;
+	unsigned at = self->side * sides->events + event;
 	double weight = (double)sample->weight;
 
 	add_weight(self, node, at, sample->weight);
@@ -69,8 +75,16 @@ static void add_sample(Sums *self, uint32_t node, const MxSample *sample)
 		    MX_FRAME_UNSAMPLED)
 		return;
 	add_weight(self, node, mx_sides_sampled(sides) + at, sample->weight);
-	add_weight(self, node, mx_sides_squares(sides) + at,
-		   (int64_t)ceil(weight * weight / sides->square_units[sample->event]));
+	if (!(self->exact >> event & 1))
+		add_weight(self, node, mx_sides_squares(sides) + at,
+			   (int64_t)ceil(weight * weight / sides->square_units[event]));
+}
+
+static void add_sample(Sums *self, uint32_t node, const MxSample *sample)
+{
+	add_to_event(self, node, sample, sample->event);
+	for (uint64_t sums = self->profile->sums[sample->event]; sums; sums &= sums - 1)
+		add_to_event(self, node, sample, __builtin_ctzll(sums));
 }
 
 static bool scan_sides(Sums *self, MxAnalysis *analysis, MxVisit visit, GError **error)

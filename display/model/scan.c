@@ -29,6 +29,13 @@ bool mx_scan_meets(const GPtrArray *tests, const MxThread *thread, const MxSampl
 	return true;
 }
 
+static void add_to_frame(const MxScan *scan, const MxSample *sample)
+{
+	scan->frame[sample->event] += sample->weight;
+	for (uint64_t sums = scan->analysis->profile->sums[sample->event]; sums; sums &= sums - 1)
+		scan->frame[__builtin_ctzll(sums)] += sample->weight;
+}
+
 static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visit, void *context,
 			GError **failure)
 {
@@ -38,7 +45,7 @@ static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visi
 	if (at >= end || !mx_scan_meets(scan->thread_tests, thread, &thread->samples[at], failure))
 		return;
 	for (size_t i = at; scan->frame && i < end; i++)
-		scan->frame[thread->samples[i].event] += thread->samples[i].weight;
+		add_to_frame(scan, &thread->samples[i]);
 	while (at < end && !*failure && mx_may_continue(scan->analysis->interrupt, failure)) {
 		size_t count = 0;
 

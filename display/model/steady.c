@@ -121,17 +121,22 @@ static bool find_late(MxAnalysis *analysis, Study *study, GArray *late, GError *
 /* Returns the number of all bins. */
 static size_t plan_timelines(const MxProfile *profile, Timeline *timelines)
 {
+	unsigned cpu = mx_profile_cpu_event(profile);
 	size_t count = 0;
 
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];
 		Timeline *line = &timelines[thread->process->index];
 
-		if (!thread->sample_count || !thread->process->is_jvm)
-			continue;
-		line->first = MIN(line->samples ? line->first : INT64_MAX, thread->samples[0].time);
-		line->last = MAX(line->last, thread->samples[thread->sample_count - 1].time);
-		line->samples += thread->sample_count;
+		for (size_t j = 0; thread->process->is_jvm && j < thread->sample_count; j++) {
+			const MxSample *sample = &thread->samples[j];
+
+			if (sample->event != cpu)
+				continue;
+			line->first = MIN(line->samples ? line->first : INT64_MAX, sample->time);
+			line->last = MAX(line->last, sample->time);
+			line->samples++;
+		}
 	}
 	for (Timeline *line = timelines; line < timelines + profile->processes->len; line++) {
 		int64_t most = (int64_t)MIN(16 * line->samples, MAX_BINS);

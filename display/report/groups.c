@@ -2,15 +2,18 @@
 #include "display/group/aspects.h"
 #include "display/group/indexes.h"
 #include "display/report/gil.h"
+#include "display/report/switches.h"
 
 static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 {
 	g_autoptr(MxTally) tally = mx_levels_query(&level, 1, error);
-	bool with_gil =
-		level->aspect == &mx_aspect_thread && mx_gil_applies(call->analysis->profile);
-	g_autofree int64_t *gil = tally && with_gil ? mx_gil_query(level, error) : NULL;
+	const MxProfile *profile = call->analysis->profile;
+	bool of_threads = level->aspect == &mx_aspect_thread;
+	g_autoptr(GArray) extras = mx_extras_new();
 
-	if (!tally || (with_gil && !gil))
+	if (!tally ||
+	    (of_threads && mx_gil_applies(profile) && !mx_gil_query(level, extras, error)) ||
+	    (of_threads && profile->switch_count && !mx_switches_query(level, extras, error)))
 		return NULL;
 
 	const char *const *fields = level->aspect->fields;
@@ -20,8 +23,7 @@ static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 	MxEntry total = mx_entry_of_node(tally, 0);
 
 	g_array_prepend_val(entries, total);
-	if (gil)
-		mx_gil_add_columns(&listing, gil);
+	mx_extras_add_columns(&listing, extras);
 	for (size_t i = 0; fields[i]; i++)
 		mx_table_add_columns(listing.table,
 				     &(MxColumn){ .key = fields[i], .type = MX_COLUMN_INTEGER }, 1);
@@ -31,8 +33,7 @@ static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 
 		mx_table_add_row(listing.table, NULL);
 		mx_listing_add_cells(&listing, entry);
-		if (gil)
-			mx_gil_add_cells(&listing, gil, group);
+		mx_extras_add_cells(&listing, extras, group);
 		mx_table_add_text(listing.table, group ? group->name : "<Total>");
 		for (size_t j = 0; fields[j]; j++)
 			mx_table_add_number(listing.table, group ? group->fields[j] : MX_NO_NUMBER);

@@ -76,7 +76,7 @@ static void share_out(const Parts *threads, const Parts *pools, uint32_t room, i
 			sorted_pools->len <= room || i + 1 < room;
 	for (guint i = 0; i < sorted_threads->len; i++) {
 		Part *thread = sorted_threads->pdata[i], *pool = thread->pool;
-		bool is_notable = all_fit || thread->cpu >= total / 100 * NOTABLE_PERCENT;
+		bool is_notable = all_fit || thread->cpu >= MAX(total / 100 * NOTABLE_PERCENT, 1);
 
 		if (!pool->has_lane || (pool->members > 1 && (used == room || !is_notable)))
 			continue;
@@ -89,11 +89,13 @@ static void share_out(const Parts *threads, const Parts *pools, uint32_t room, i
 static void clear_lane(void *lane)
 {
 	g_free(((MxLane *)lane)->name);
+	g_ptr_array_unref(((MxLane *)lane)->members);
 }
 
 static uint32_t add_lane(MxLanes *self, MxLaneKind kind, const char *name)
 {
-	MxLane lane = { kind, g_strdup(name), .start = INT64_MAX, .end = INT64_MIN };
+	MxLane lane = { kind, g_strdup(name), .members = g_ptr_array_new(), .start = INT64_MAX,
+			.end = INT64_MIN };
 
 	g_array_append_val(self->lanes, lane);
 	return self->lanes->len - 1;
@@ -105,6 +107,7 @@ static void join(MxLanes *self, uint32_t index, const MxThread *thread, int64_t 
 
 	self->by_thread[thread->index] = index;
 	lane->threads++;
+	g_ptr_array_add(lane->members, (void *)thread);
 	lane->cpu += cpu;
 	lane->start = MIN(lane->start, thread->start);
 	lane->end = MAX(lane->end, thread->end);
@@ -120,7 +123,8 @@ static uint32_t find_lane(MxLanes *self, Part *own, Part *others)
 	return part->lane = part->lane ?: add_lane(self, kind, part->name);
 }
 
-static MxLanes *make_lanes(Parts *threads, const MxActivity *activity, bool only_total)
+static MxLanes *make_lanes(Parts *threads, const MxActivity *activity, const bool *shown,
+			   bool only_total)
 {
 	const GPtrArray *all = threads->level->analysis->profile->threads;
 	MxLanes *self = g_new(MxLanes, 1);
@@ -133,9 +137,9 @@ static MxLanes *make_lanes(Parts *threads, const MxActivity *activity, bool only
 	for (guint i = 0; i < all->len; i++) {
 		int64_t cpu = activity->cpu_by_thread[i];
 
-		if (cpu)
+		if (shown[i])
 			join(self, 0, all->pdata[i], cpu);
-		if (!cpu || only_total)
+		if (!shown[i] || only_total)
 			continue;
 
 		Part *own = part_of(threads, all->pdata[i]);
@@ -148,8 +152,8 @@ static MxLanes *make_lanes(Parts *threads, const MxActivity *activity, bool only
 	return self;
 }
 
-MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, uint32_t most,
-		       GError **error)
+MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, const bool *shown,
+		       uint32_t most, GError **error)
 {
 	const GPtrArray *all = analysis->profile->threads;
 	g_auto(Parts) threads = { mx_level_new(analysis, &mx_aspect_thread, error),
@@ -161,7 +165,7 @@ MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, uint32_
 	if (!pools.level)
 		return NULL;
 	for (guint i = 0; i < all->len; i++) {
-		if (!activity->cpu_by_thread[i])
+		if (!shown[i])
 			continue;
 
 		Part *own = part_of(&threads, all->pdata[i]),
@@ -173,7 +177,7 @@ MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, uint32_
 		pool->cpu += activity->cpu_by_thread[i];
 	}
 	share_out(&threads, &pools, most - 1, activity->cpu);
-	return make_lanes(&threads, activity, most == 1);
+	return make_lanes(&threads, activity, shown, most == 1);
 }
 
 void mx_lanes_free(MxLanes *lanes)

@@ -1,4 +1,4 @@
-/* Shares the rows of a timeline out among the threads that have selected CPU time. */
+/* Shares the rows of a timeline out among the threads that are shown. */
 #pragma once
 
 #include "display/model/activity.h"
@@ -16,6 +16,7 @@ typedef struct {
 	char *name;
 	const MxThread *only; /* if it is one thread under its own name, else NULL */
 	uint32_t threads;
+	GPtrArray *members; /* MxThread */
 	int64_t cpu;
 	int64_t start, end; /* of the first thread and the last */
 } MxLane;
@@ -25,9 +26,12 @@ typedef struct {
 	uint32_t *by_thread; /* its lane, or 0 */
 } MxLanes;
 
-/** Makes at most @most lanes, with the total. If that is 1, all threads are in lane 0. */
-MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, uint32_t most,
-		       GError **error);
+/**
+ * Makes at most @most lanes, with the total, for the threads that are @shown, by index. If that is
+ * 1, all are in lane 0.
+ */
+MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, const bool *shown,
+		       uint32_t most, GError **error);
 
 void mx_lanes_free(MxLanes *lanes);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxLanes, mx_lanes_free)

@@ -12,18 +12,23 @@ typedef struct {
 	const char *idle;
 	const char *levels[11]; /* end in NULL */
 	const char *legend;
+	const char *runnable, *legend_of_states;
 } Palette;
 
 static const Palette blocks = {
 	"·",
 	{ "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█" },
 	"· idle   ▁▂▃▄▅▆▇ partly busy   █ busy on as many CPUs as the row has",
+	"░",
+	"· waiting   ░ more waiting for a CPU than running   ▁▂▃▄▅▆▇█ running",
 };
 
 static const Palette digits = {
 	".",
 	{ "1", "2", "3", "4", "5", "6", "7", "8", "9", "#" },
 	". idle   1-9 tenths busy   # busy on as many CPUs as the row has",
+	"r",
+	". waiting   r more waiting for a CPU than running   1-9 # tenths running",
 };
 
 static int digits_of(uint32_t number)
@@ -129,7 +134,7 @@ static int64_t count_cpus(const MxTimeline *timeline, const MxLane *lane, const 
 }
 
 static char *draw_lane(const MxTimeline *timeline, const MxLane *lane, const int64_t *times,
-		       const bool *covered, const Palette *palette)
+		       MxStateTimes *states, const bool *covered, const Palette *palette)
 {
 	GString *picture = g_string_new(NULL);
 	guint levels = g_strv_length((char **)palette->levels);
@@ -140,7 +145,9 @@ static char *draw_lane(const MxTimeline *timeline, const MxLane *lane, const int
 		bool alive = lane->start - start < timeline->width && start < lane->end;
 		double level = (double)times[i] / full * levels + 0.5;
 
-		if (times[i])
+		if (states[i][MX_THREAD_RUNNABLE] > MAX(times[i], timeline->width / 4))
+			g_string_append(picture, palette->runnable);
+		else if (times[i])
 			g_string_append(picture,
 					palette->levels[(guint)CLAMP(level, 1, levels) - 1]);
 		else
@@ -149,12 +156,24 @@ static char *draw_lane(const MxTimeline *timeline, const MxLane *lane, const int
 	return g_string_free(picture, FALSE);
 }
 
-void mx_picture_draw(MxTable *table, const MxTimeline *timeline)
+/* Context switches tell exactly what samples only estimate. */
+static void prefer_states(const MxTimeline *timeline, const MxLane *lane, int64_t *times,
+			  MxStateTimes *states)
+{
+	for (guint i = 0; i < lane->members->len; i++)
+		if (!((MxThread *)lane->members->pdata[i])->switches)
+			return;
+	for (size_t i = 0; i < timeline->count; i++)
+		times[i] = states[i][MX_THREAD_RUNNING];
+}
+
+bool mx_picture_draw(MxTable *table, const MxTimeline *timeline, GError **error)
 {
 	const Palette *palette = g_get_charset(NULL) ? &blocks : &digits;
 	g_autofree char *axis = draw_axis(timeline);
 	g_autofree bool *covered = find_coverage(timeline);
 	g_autofree int64_t *times = g_new(int64_t, timeline->count);
+	g_autofree MxStateTimes *states = g_new(MxStateTimes, timeline->count);
 	const MxColumn columns[] = {
 		{ .key = "name", .heading = headings[0] },
 		{ .key = "totalcpu", .heading = headings[1], .type = MX_COLUMN_SECONDS },
@@ -164,15 +183,19 @@ void mx_picture_draw(MxTable *table, const MxTimeline *timeline)
 
 	mx_table_set_title(table, "Threads over time, in slices of %s s",
 			   mx_format_exact(MX_COLUMN_SECONDS, timeline->width).text);
-	table->legend = palette->legend;
+	table->legend = timeline->scan ? palette->legend_of_states : palette->legend;
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	for (guint i = 0; i < timeline->lanes->lanes->len; i++) {
 		const MxLane *lane = &g_array_index(timeline->lanes->lanes, MxLane, i);
 		g_autofree char *name = name_lane(timeline->analysis->profile, lane);
 
 		mx_timeline_read(timeline, i, times);
+		if (!mx_timeline_read_states(timeline, i, states, error))
+			return false;
+		prefer_states(timeline, lane, times, states);
 
-		g_autofree char *picture = draw_lane(timeline, lane, times, covered, palette);
+		g_autofree char *picture =
+			draw_lane(timeline, lane, times, states, covered, palette);
 
 		mx_table_add_row(table, NULL);
 		mx_table_add_text(table, name);
@@ -180,4 +203,5 @@ void mx_picture_draw(MxTable *table, const MxTimeline *timeline)
 		mx_table_add_number(table, count_cpus(timeline, lane, times));
 		mx_table_add_text(table, picture);
 	}
+	return true;
 }

@@ -20,6 +20,9 @@ GArray *mx_hotspots_find(MxAnalysis *analysis, const int64_t *times, GError **er
 bool mx_summary_add_hotspots(MxTable *summary, MxAnalysis *analysis, const MxActivity *activity,
 			     const GArray *hotspots, GError **error);
 
+/** Unlike the others, it is added only if waits were recorded. */
+bool mx_summary_add_waiting(MxTable *summary, MxAnalysis *analysis, GError **error);
+
 /** Whether the use of CPUs can be rated. */
 bool mx_has_enough_slices(const MxActivity *activity);
 

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "common/base/units.h"
+#include "display/model/events.h"
 #include "display/model/query.h"
 #include "display/report/header.h"
 #include "display/shell/command.h"
@@ -60,16 +61,21 @@ static void add_counts(MxTable *table, const MxProfile *profile, const MxActivit
 	mx_table_add_number(table, g_hash_table_size(processes));
 }
 
-static void add_notes(MxTable *table, const MxActivity *activity)
+static void add_notes(MxTable *table, const MxActivity *activity, bool has_waits)
 {
 	g_autoptr(GPtrArray) notes = g_ptr_array_new();
 	bool few_samples = activity->samples < MX_FEWEST_SAMPLES;
 	bool few_slices = !mx_has_enough_slices(activity);
 	/* Then a longer run is no remedy. */
 	bool unseen = few_samples && activity->unsampled > MAX(activity->cpu / 2, MX_SECOND / 10);
+	bool waited = has_waits && few_samples &&
+		      activity->cpu < (activity->elapsed - activity->paused) / 2;
 
 	if (!activity->cpu)
 		g_ptr_array_add(notes, "No CPU time is selected.");
+	else if (waited)
+		g_ptr_array_add(notes, "The time went to waiting; there is too little CPU time to "
+				       "say more of that.");
 	else if (unseen)
 		g_ptr_array_add(notes, "Too little was sampled to say where the time went.");
 	else if (few_samples && few_slices)
@@ -78,7 +84,7 @@ static void add_notes(MxTable *table, const MxActivity *activity)
 		g_ptr_array_add(notes, "There are too few samples to say where the time went.");
 	else if (few_slices)
 		g_ptr_array_add(notes, "This is too short for a histogram of CPUs in use.");
-	if (activity->cpu && !unseen && (few_samples || few_slices))
+	if (activity->cpu && !unseen && !waited && (few_samples || few_slices))
 		g_ptr_array_add(notes, "Record more work, or with a shorter -p.");
 	mx_table_add_number(table, few_samples);
 	mx_table_add_lines(table, notes);
@@ -111,7 +117,7 @@ static MxTable *start_summary(const MxCall *call, const MxActivity *activity)
 	mx_header_add_selection(table, call->analysis);
 	add_times(table, activity);
 	add_counts(table, call->analysis->profile, activity);
-	add_notes(table, activity);
+	add_notes(table, activity, mx_profile_wait_event(call->analysis->profile) < MX_MAX_EVENTS);
 	return table;
 }
 
@@ -123,7 +129,8 @@ static MxTable *report_summary(MxCall *call, GError **error)
 	g_autoptr(GArray) hotspots = times ? mx_hotspots_find(analysis, times, error) : NULL;
 	g_autoptr(MxTable) table = hotspots ? start_summary(call, activity) : NULL;
 
-	if (!table || !mx_summary_add_hotspots(table, analysis, activity, hotspots, error))
+	if (!table || !mx_summary_add_hotspots(table, analysis, activity, hotspots, error) ||
+	    !mx_summary_add_waiting(table, analysis, error))
 		return NULL;
 	mx_summary_add_histogram(table, activity);
 	mx_summary_add_quality(table, analysis, activity, times, hotspots);

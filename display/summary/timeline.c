@@ -16,6 +16,7 @@
 #define MAX_SLICES 100000
 /* With fewer samples in a slice, the picture would show chance. */
 #define GRAINS_IN_SLICE 5
+#define FINEST_SLICE (100 * MX_MICROSECOND)
 
 static bool is_for_people(const MxShell *shell)
 {
@@ -53,7 +54,8 @@ static bool plan_slices(MxTimeline *timeline, MxCall *call, GError **error)
 		first = MIN(first, g_array_index(busy, MxBusySlice, i).start);
 		last = MAX(last, MAX(first, g_array_index(busy, MxBusySlice, i).end - 1));
 	}
-	timeline->width = mx_round_duration(GRAINS_IN_SLICE * timeline->activity->grain, steps);
+	timeline->width = mx_round_duration(
+		timeline->scan ? FINEST_SLICE : GRAINS_IN_SLICE * timeline->activity->grain, steps);
 	while (last / timeline->width - first / timeline->width >= most)
 		timeline->width = mx_round_duration(timeline->width + 1, steps);
 	if (text && (!mx_parse_quantity(text, mx_time_units, &timeline->width) || !timeline->width))
@@ -82,12 +84,12 @@ void mx_timeline_read(const MxTimeline *timeline, uint32_t lane, int64_t *times)
 	uint32_t node = lane ? timeline->nodes[lane] : 0, end = node + tally->nodes[node].size;
 
 	memset(times, 0, timeline->count * sizeof(*times));
-	for (; event < MX_MAX_EVENTS && node < end; node++)
+	for (; event < MX_MAX_EVENTS && (!lane || timeline->nodes[lane]) && node < end; node++)
 		if (tally->nodes[node].depth == 2)
 			times[tally->nodes[node].item] += mx_tally_own(tally, node)[event];
 }
 
-static void add_numbers(MxTable *table, const MxTimeline *timeline)
+static bool add_numbers(MxTable *table, const MxTimeline *timeline, GError **error)
 {
 	static const MxColumn columns[] = {
 		{ .key = "name" },
@@ -97,18 +99,26 @@ static void add_numbers(MxTable *table, const MxTimeline *timeline)
 		{ .key = "start", .type = MX_COLUMN_SECONDS },
 		{ .key = "end", .type = MX_COLUMN_SECONDS },
 		{ .key = "totalcpu", .type = MX_COLUMN_SECONDS },
+		{ .key = "running", .type = MX_COLUMN_SECONDS },
+		{ .key = "waiting", .type = MX_COLUMN_SECONDS },
+		{ .key = "runnable", .type = MX_COLUMN_SECONDS },
 	};
 	g_autofree int64_t *times = g_new(int64_t, timeline->count);
+	g_autofree MxStateTimes *states = g_new(MxStateTimes, timeline->count);
 
-	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
+	mx_table_add_columns(table, columns,
+			     G_N_ELEMENTS(columns) - (timeline->scan ? 0 : MX_WATCHED_STATES));
 	for (guint i = 0; i < timeline->lanes->lanes->len; i++) {
 		const MxLane *lane = &g_array_index(timeline->lanes->lanes, MxLane, i);
 
 		mx_timeline_read(timeline, i, times);
+		if (!mx_timeline_read_states(timeline, i, states, error))
+			return false;
 		for (size_t j = 0; j < timeline->count; j++) {
 			int64_t start = (timeline->first + (int64_t)j) * timeline->width;
 
-			if (i && !times[j])
+			if (i && !times[j] &&
+			    !memcmp(states[j], (MxStateTimes){ 0 }, sizeof(*states)))
 				continue;
 			mx_table_add_row(table, NULL);
 			mx_table_add_text(table, lane->name);
@@ -120,8 +130,29 @@ static void add_numbers(MxTable *table, const MxTimeline *timeline)
 			mx_table_add_number(table, start);
 			mx_table_add_number(table, start + timeline->width);
 			mx_table_add_number(table, times[j]);
+			for (int state = 0; timeline->scan && state < MX_WATCHED_STATES; state++)
+				mx_table_add_number(table, states[j][state]);
 		}
 	}
+	return true;
+}
+
+static void note_thread(const MxThread *thread, G_GNUC_UNUSED const MxStateSpan *span, void *shown)
+{
+	((bool *)shown)[thread->index] = true;
+}
+
+static MxLanes *plan_lanes(MxAnalysis *analysis, const MxActivity *activity, uint32_t most,
+			   GError **error)
+{
+	guint count = analysis->profile->threads->len;
+	g_autofree bool *shown = g_new(bool, count + 1);
+
+	for (guint i = 0; i < count; i++)
+		shown[i] = activity->cpu_by_thread[i];
+	return mx_states_scan(analysis, analysis->selection, note_thread, shown, error)
+		       ? mx_lanes_plan(analysis, activity, shown, most, error)
+		       : NULL;
 }
 
 static MxTable *report_timeline(MxCall *call, GError **error)
@@ -129,10 +160,13 @@ static MxTable *report_timeline(MxCall *call, GError **error)
 	MxAnalysis *analysis = call->analysis;
 	uint32_t most = analysis->limit ?: is_for_people(call->shell) ? DEFAULT_LANES : UINT32_MAX;
 	g_autoptr(MxActivity) activity = mx_activity_measure(analysis, error);
-	g_autoptr(MxLanes) lanes = activity ? mx_lanes_plan(analysis, activity, most, error) : NULL;
-	MxTimeline timeline = { analysis, activity, .lanes = lanes };
+	g_autoptr(MxLanes) lanes = activity ? plan_lanes(analysis, activity, most, error) : NULL;
+	g_auto(MxScan) scan = { 0 };
+	MxTimeline timeline = { analysis, activity, .lanes = lanes,
+				.scan = analysis->profile->switch_count ? &scan : NULL };
 
-	if (!lanes || !plan_slices(&timeline, call, error))
+	if (!mx_scan_prepare(&scan, analysis, analysis->selection, lanes ? error : NULL) ||
+	    !lanes || !plan_slices(&timeline, call, error))
 		return NULL;
 
 	g_autoptr(MxTally) tally = mx_query_paths(analysis, path_of, &timeline, error);
@@ -145,13 +179,11 @@ static MxTable *report_timeline(MxCall *call, GError **error)
 	timeline.tally = tally;
 	timeline.nodes = nodes;
 
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	g_autoptr(MxTable) table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	bool filled = is_for_people(call->shell) ? mx_picture_draw(table, &timeline, error)
+						 : add_numbers(table, &timeline, error);
 
-	if (is_for_people(call->shell))
-		mx_picture_draw(table, &timeline);
-	else
-		add_numbers(table, &timeline);
-	return table;
+	return filled ? g_steal_pointer(&table) : NULL;
 }
 
 const MxCommand mx_command_timeline = {
