@@ -138,6 +138,8 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 	process->experiment = loader->experiment;
 	process->gc_pauses = g_array_new(FALSE, FALSE, sizeof(MxGcPauseRecord));
 	process->usage = g_array_new(FALSE, FALSE, sizeof(MxUsageRecord));
+	process->heap = g_array_new(FALSE, FALSE, sizeof(MxHeapRecord));
+	process->sizes = g_array_new(FALSE, FALSE, sizeof(MxSizesRecord));
 	g_ptr_array_add(profile->processes, process);
 	if (!loader->experiment->process_count++)
 		loader->experiment->founder = process;

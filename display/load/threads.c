@@ -80,6 +80,23 @@ static void add_usage(Declarations *self, const MxUsageRecord *record)
 		g_array_append_vals(process->usage, record, 1);
 }
 
+static void add_heap(Declarations *self, const MxHeapRecord *record)
+{
+	if (mx_loader_check_range(self->loader, record->time))
+		g_array_append_vals(self->process->heap, record, 1);
+}
+
+static void add_sizes(Declarations *self, MxSizesRecord record)
+{
+	uint32_t found = mx_id_map_find(&self->ids, record.thread);
+
+	record.thread = found - 1;
+	if (found)
+		g_array_append_val(self->process->sizes, record);
+	else
+		self->loader->dangling++;
+}
+
 static void add_gc_pause(Declarations *self, MxGcPauseRecord pause)
 {
 	if (!mx_loader_check_range(self->loader, (int64_t)MIN(pause.duration, INT64_MAX)) ||
@@ -104,6 +121,10 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 			add_gc_pause(self, ((const MxGcPauseRecord *)records)[i]);
 		else if (kind == MX_RECORD_USAGE)
 			add_usage(self, (const MxUsageRecord *)records + i);
+		else if (kind == MX_RECORD_HEAP)
+			add_heap(self, (const MxHeapRecord *)records + i);
+		else if (kind == MX_RECORD_SIZES)
+			add_sizes(self, ((const MxSizesRecord *)records)[i]);
 		else if (kind == MX_RECORD_THREAD_END)
 			end_thread(self, (const MxThreadEndRecord *)records + i);
 	}
@@ -249,5 +270,6 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory
 	mx_id_map_clear(&self.ids);
 	mx_times_sort(process->gc_pauses);
 	mx_times_sort(process->usage);
+	mx_times_sort(process->heap);
 	return loaded;
 }

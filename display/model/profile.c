@@ -21,6 +21,8 @@ static void free_process(void *process)
 	mx_process_info_clear(&((MxProcess *)process)->info);
 	g_array_unref(((MxProcess *)process)->gc_pauses);
 	g_array_unref(((MxProcess *)process)->usage);
+	g_array_unref(((MxProcess *)process)->heap);
+	g_array_unref(((MxProcess *)process)->sizes);
 	g_free(process);
 }
 

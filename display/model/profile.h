@@ -65,6 +65,8 @@ struct MxProcess {
 	bool is_python;
 	GArray *gc_pauses; /* MxGcPauseRecord, in order */
 	GArray *usage;     /* MxUsageRecord, in order */
+	GArray *heap;      /* MxHeapRecord, in order */
+	GArray *sizes;     /* MxSizesRecord, each with its thread's index in the profile */
 };
 
 typedef struct {

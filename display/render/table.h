@@ -61,6 +61,7 @@ typedef enum {
 	MX_LAYOUT_LIST,    /* underlined headings */
 	MX_LAYOUT_RECORDS, /* a line for each cell; one with the heading "" stands alone */
 	MX_LAYOUT_LINES,   /* a line for each row, and nothing around them */
+	MX_LAYOUT_PROSE,   /* text shows only the captions above each row */
 } MxLayout;
 
 typedef struct MxTable MxTable;

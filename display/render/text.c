@@ -178,6 +178,21 @@ static void layout_lines(const MxTable *table, const MxOutput *output)
 	}
 }
 
+static void layout_prose(const MxTable *table, const MxOutput *output)
+{
+	g_autoptr(GString) line = g_string_new(NULL);
+
+	for (size_t row = 0; row < table->rows->len && mx_output_is_open(output); row++) {
+		g_auto(GStrv) texts =
+			g_strsplit(mx_table_style(table, row)->captions_above ?: "", "\n", -1);
+
+		for (char **text = texts; *text; text++) {
+			mx_append_printable(line, *text);
+			mx_layout_end_line(line, output);
+		}
+	}
+}
+
 static void put_introduction(const MxTable *table, const MxOutput *output)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
@@ -212,6 +227,7 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 		[MX_LAYOUT_LIST] = layout_list,
 		[MX_LAYOUT_RECORDS] = layout_records,
 		[MX_LAYOUT_LINES] = layout_lines,
+		[MX_LAYOUT_PROSE] = layout_prose,
 	};
 	g_autoptr(GString) line = g_string_new(NULL);
 
@@ -224,7 +240,7 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 			continue;
 		put_introduction(section, output);
 		layouts[section->layout](section, output);
-		if (section->layout != MX_LAYOUT_LINES)
+		if (section->layout != MX_LAYOUT_LINES && section->layout != MX_LAYOUT_PROSE)
 			mx_layout_end_line(line, output);
 		put_paragraph(section->legend, output);
 		put_paragraph(mx_table_explain_marks(section), output);
