@@ -175,6 +175,14 @@ static void number_threads(MxExperiment *experiment, const GPtrArray *threads, g
 	}
 }
 
+static bool has_wakeups(const MxExperiment *experiment)
+{
+	for (guint i = 0; i < experiment->notes->len; i++)
+		if (strstr(experiment->notes->pdata[i], "which thread woke which was not recorded"))
+			return false;
+	return experiment->has_waits;
+}
+
 static bool load_streams(MxLoader *loader, GError **error)
 {
 	guint first_thread = loader->profile->threads->len;
@@ -183,6 +191,7 @@ static bool load_streams(MxLoader *loader, GError **error)
 	/* The log comes first: once it has its end, nothing else changes. */
 	if (!merge_events(loader, error) || !mx_load_log(loader, error))
 		return false;
+	loader->experiment->has_wakeups = has_wakeups(loader->experiment);
 
 	g_autoptr(GPtrArray) names = mx_loader_list(loader, MX_PATH_PROCESSES);
 

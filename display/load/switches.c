@@ -2,7 +2,7 @@
 #include "display/load/loader.h"
 
 /* The kernel may tell of a wakeup twice, and its CPUs' clocks need not agree to the nanosecond. */
-static void add_switch(MxExperiment *experiment, GArray *switches, MxSwitch next)
+static void add_switch(GArray *switches, MxSwitch next)
 {
 	MxSwitch *last =
 		switches->len ? &g_array_index(switches, MxSwitch, switches->len - 1) : NULL;
@@ -11,8 +11,6 @@ static void add_switch(MxExperiment *experiment, GArray *switches, MxSwitch next
 		last->waker = last->waker ?: next.waker;
 		return;
 	}
-	experiment->has_wakeups |=
-		last && last->state == MX_THREAD_BLOCKED && next.state == MX_THREAD_RUNNABLE;
 	next.time = MAX(next.time, last ? last->time : 0);
 	g_array_append_val(switches, next);
 }
@@ -25,7 +23,7 @@ void mx_load_switches(MxLoader *loader, MxThread *thread, const MxSwitchRecord *
 		if (record->state > MX_THREAD_UNWATCHED)
 			loader->nonsense++;
 		else if (mx_loader_check_time(loader, record->time))
-			add_switch(loader->experiment, thread->switches,
+			add_switch(thread->switches,
 				   (MxSwitch){ record->time, MIN(record->waker, UINT32_MAX),
 					       record->state });
 	}

@@ -39,7 +39,7 @@ typedef struct {
 	uint64_t sample_count;
 	uint64_t lost_samples;
 	bool has_waits;    /* it was recorded with -w on */
-	bool has_wakeups;  /* some thread went from blocked to runnable */
+	bool has_wakeups;  /* and the kernel told which thread woke which */
 	int32_t cpu_count; /* of the host, and above every sample's CPU */
 
 	int64_t duration; /* no sample is later */

@@ -2,7 +2,7 @@
 
 #define BATCH 1024
 
-static size_t count_until(const MxThread *thread, int64_t last)
+size_t mx_samples_count_until(const MxThread *thread, int64_t last)
 {
 	size_t low = 0, high = thread->sample_count;
 
@@ -39,7 +39,8 @@ static void add_to_frame(const MxScan *scan, const MxSample *sample)
 static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visit, void *context,
 			GError **failure)
 {
-	size_t at = count_until(thread, scan->first - 1), end = count_until(thread, scan->last);
+	size_t at = mx_samples_count_until(thread, scan->first - 1),
+	       end = mx_samples_count_until(thread, scan->last);
 	MxSample kept[BATCH];
 
 	if (at >= end || !mx_scan_meets(scan->thread_tests, thread, &thread->samples[at], failure))

@@ -23,6 +23,9 @@ bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *select
 
 bool mx_scan_run(const MxScan *scan, MxVisit visit, void *context, GError **error);
 
+/** How many samples of @thread are not after @last. */
+size_t mx_samples_count_until(const MxThread *thread, int64_t last);
+
 /** Whether @sample meets all of @tests, which are a scan's. */
 bool mx_scan_meets(const GPtrArray *tests, const MxThread *thread, const MxSample *sample,
 		   GError **failure);

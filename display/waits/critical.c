@@ -123,8 +123,7 @@ static MxTable *report_critical_path(MxCall *call, GError **error)
 
 	g_array_set_size(shares, profile->threads->len + 1);
 	mx_table_set_title(table, "Critical path, by thread");
-	table->legend = "Outside is a timer, a device or a process that was not recorded.\n"
-			"'filters CRITICAL' selects the samples on the path of the whole run.";
+	table->legend = "'filters CRITICAL' selects the samples on the path of the whole run.";
 	for (guint i = 0; i < profile->experiments->len; i++) {
 		const MxExperiment *experiment = profile->experiments->pdata[i];
 		g_autoptr(GArray) steps = mx_path_find(analysis, experiment, selected, first,

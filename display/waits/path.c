@@ -35,6 +35,12 @@ static const MxThread *find_last(const MxProfile *profile, const MxExperiment *e
 	return NULL;
 }
 
+static void extend(MxPathStep *step, MxThreadState state, int64_t from)
+{
+	step->times[state] += step->from - from;
+	step->from = from;
+}
+
 /* Extends @step back to @first at most, and returns the thread that the path came from, or NULL. */
 static const MxThread *walk_back(const MxWakers *wakers, MxPathStep *step, int64_t first)
 {
@@ -43,19 +49,15 @@ static const MxThread *walk_back(const MxWakers *wakers, MxPathStep *step, int64
 
 	while (index-- && step->from > first) {
 		const MxSwitch *at = &g_array_index(thread->switches, MxSwitch, index);
-		const MxThread *waker = mx_waker_of(wakers, thread, at);
+		MxWaker waker = mx_waker_of(wakers, thread, at);
 
-		step->times[at->state] += step->from - MAX(at->time, first);
-		step->from = MAX(at->time, first);
-		if (waker)
-			return waker;
+		extend(step, at->state, MAX(at->time, first));
+		if (waker.thread) {
+			extend(step, MX_THREAD_RUNNABLE, MAX(waker.time, first));
+			return waker.thread;
+		}
 	}
-	/* After an exec it is the same thread. */
-	const MxThread *earlier =
-		mx_wakers_find(wakers, thread->process->experiment, thread->tid, thread->start);
-
-	return earlier && mx_thread_last_time(earlier) >= thread->start - EXIT_TIME ? earlier
-										    : NULL;
+	return mx_wakers_before_exec(wakers, thread);
 }
 
 /* Each step ends earlier than the last, or is on a thread that started earlier. */

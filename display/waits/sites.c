@@ -117,10 +117,11 @@ MxSite mx_sites_find(MxSites *sites, uint32_t stack, GError **error)
 		MxNode next = mx_view_tree(sites->view)->nodes[sites->choices->len];
 		Choice choice = g_array_index(sites->choices, Choice, next.parent);
 		Rank rank = rank_of(sites, next.item);
+		bool in_kernel = mx_function(sites->catalog, next.item)->object == MX_OBJECT_KERNEL;
 
-		if (rank >= choice.rank)
+		if (rank >= choice.rank && (!in_kernel || !next.parent))
 			choice = (Choice){ { next.item, 0 }, rank };
-		else
+		else if (!in_kernel)
 			choice.site.call = choice.site.call ?: next.item;
 		g_array_append_val(sites->choices, choice);
 	}

@@ -5,7 +5,7 @@
 
 typedef struct {
 	uint32_t function; /* the innermost that is not a library's means of waiting */
-	uint32_t call;     /* what that has called, or 0 if it is the leaf */
+	uint32_t call;     /* what that has called, other than the kernel; or 0 */
 } MxSite;
 
 typedef struct MxSites MxSites;

@@ -10,6 +10,7 @@
 #include "display/waits/states.h"
 
 #define DEFAULT_SITES 8
+#define CRUMB_PART 200
 
 typedef struct {
 	MxAnalysis *analysis;
@@ -21,6 +22,7 @@ typedef struct {
 	unsigned cpu, wait;
 	const MxTally *tally; /* by pool and place; a pool's own is its CPU time */
 	MxListing listing;
+	bool is_brief;
 } Study;
 
 static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *paths,
@@ -146,6 +148,14 @@ static void add_pool(Study *self, const MxEntry *pool, uint32_t most, bool has_s
 	g_autofree char *name =
 		g_strdup_printf("%s (%" G_GINT64_FORMAT " threads)", fields[0], members);
 	g_autoptr(GArray) places = sorted_children(self, pool->node);
+
+	/* People are spared the crumbs. */
+	while (self->is_brief && most > 1 &&
+	       (most > places->len ||
+		weigh(self, g_array_index(places, MxEntry, most - 1).inclusive, self->wait) <
+			weigh(self, pool->inclusive, self->wait) / CRUMB_PART))
+		most--;
+
 	g_autofree int64_t *rest = g_new0(int64_t, self->tally->events);
 
 	add_row(self, pool, pool, members > 1 ? name : fields[0], fields,
@@ -205,7 +215,7 @@ static MxTable *list_pools(Study *self, const MxCall *call)
 	g_autoptr(GArray) pools = sorted_children(self, 0);
 	MxEntry total = mx_entry_of_node(self->tally, 0);
 	uint32_t limit = self->analysis->limit;
-	uint32_t most = limit ?: call->shell->render == mx_render_text ? DEFAULT_SITES : UINT32_MAX;
+	uint32_t most = limit ?: self->is_brief ? DEFAULT_SITES : UINT32_MAX;
 	guint shown = MIN(pools->len, limit ?: UINT32_MAX);
 
 	start_listing(self, call);
@@ -242,6 +252,7 @@ static MxTable *report_waits(MxCall *call, GError **error)
 	g_autoptr(MxTally) tally = mx_query_paths(analysis, path_of, &self, error);
 
 	self.tally = tally;
+	self.is_brief = !analysis->limit && call->shell->render == mx_render_text;
 	return tally ? list_pools(&self, call) : NULL;
 }
 

@@ -36,11 +36,12 @@ static void count_wakeup(const MxThread *thread, const MxStateSpan *span, void *
 		return;
 
 	const MxGroup *woken = group_of(self, thread);
-	const MxGroup *waker = group_of(self, mx_waker_of(self->wakers, thread, at));
+	MxWaker cause = mx_waker_of(self->wakers, thread, at);
+	const MxGroup *waker = group_of(self, cause.thread);
 	uint32_t key = mx_tree_child(self->keys, mx_tree_child(self->keys, 0, woken->item),
 				     waker ? waker->item + 1 : 0);
 	Pair *total = (Pair *)g_array_set_size(self->pairs, self->keys->count)->data;
-	int64_t waited = at->time - MAX(at[-1].time, self->first);
+	int64_t waited = MAX(cause.time - MAX(at[-1].time, self->first), 0);
 
 	total[key] = (Pair){ woken, waker, total[key].count + 1, total[key].waited + waited };
 	total->count++;

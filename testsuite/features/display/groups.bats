@@ -96,7 +96,7 @@ sums() {
 	sed '1d; s/ 7 / 5 /' description | synthesize b.er
 	single c.er 1
 	yields '.rows[0]' -metrics e.cycles -open_exp b.er -functions a.er <<<'{"name":"<Total>","e.cycles":5}'
-	yields '.rows[0]["i.cycles"]' -add_exp b.er -functions c.er <<<5
+	yields '.rows[0]["e.cycles"]' -add_exp b.er -functions c.er <<<5
 	sums 1 -metrics e.cycles -open_exp c.er a.er 2>said
 	contains "$(<said)" cycles
 }

@@ -238,7 +238,7 @@ END
 		end 3
 	END
 	shows -printmode json -sort e.faults -limit 2 -functions -export folded - a.er <<'END'
-{"report":"functions","rows":[{"name":"<Total>","e.totalcpu":0.005,"i.totalcpu":0.005,"e.faults":70,"i.faults":70},{"name":"touch","e.totalcpu":0,"i.totalcpu":0,"e.faults":70,"i.faults":70}]}
+{"report":"functions","rows":[{"name":"<Total>","e.totalcpu":0.005,"i.totalcpu":0.005,"e.faults":70},{"name":"touch","e.totalcpu":0,"i.totalcpu":0,"e.faults":70}]}
 main;touch 70
 END
 }

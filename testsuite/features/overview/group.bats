@@ -54,7 +54,7 @@ END
 @test "every key divides the whole selection" {
 	local keys
 	keys=$(mx display -printmode json -describe | jq -r '[.keys[].name] | join("/")')
-	equal "$keys" experiment/process/pool/thread/module/file/class/function/line/tier/cpu/second
+	equal "$keys" experiment/process/pool/thread/module/file/class/function/line/tier/label/cpu/second
 	yields '[.rows | group_by(.depth)[] | map(.["e.totalcpu"] * 1000 | round) | add] | length, unique' \
 		-filters 'TSTAMP != 1s' -group "$keys" a.er <<<$'13\n[125]'
 }
