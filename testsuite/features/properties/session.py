@@ -15,6 +15,7 @@ class Session:
             ["mx", "display", *paths], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
         )
         self.lines("printmode json")
+        self.lines("metrics " + ":".join(EVENTS))
 
     def lines(self, command):
         self.log.append(command)

@@ -71,13 +71,18 @@ setup() {
 	ln -s "$BATS_FILE_TMPDIR/a.er" .
 }
 
+# says JQ ARGUMENTS...: as `yields`, for texts.
+says() {
+	sed 's/.*/"&"/' | yields "$@"
+}
+
 # cells ARGUMENTS...: the values of a report, a row on each line.
 cells() {
-	yields '.rows[] | map(tostring) | join(" ")' "$@"
+	says '.rows[] | map(tostring) | join(" ")' "$@"
 }
 
 @test "wait and wall are sums that every report, formula, assertion and export can use" {
-	yields '.rows[0] | keys_unsorted | join(" ")' -functions a.er <<<'name e.totalcpu i.totalcpu e.wait i.wait'
+	says '.rows[0] | keys_unsorted | join(" ")' -functions a.er <<<'name e.totalcpu i.totalcpu e.wait i.wait'
 	cells -metric_define idle 'wait / wall' -metrics i.wait:i.wall:i.idle -filters 'FNAME("load") IN STACK' -limit 1 \
 		-functions a.er <<<'<Total> 0.68 0.68 1'
 	run -0 mx display -assert 'i.wall of main > 0.99' -assert 'i.wall of main < 1.01' a.er
@@ -102,13 +107,13 @@ cells() {
 	synthesize b.er <description
 	sed 's/ 1000 / 1200 /' description | synthesize c.er
 	cells -limit 2 -functions b.er <<<$'<Total> 1500 0.005 0.005\nmain 1500 0 0'
-	yields '.rows[] | select(.["i.heapalloccnt.2.significant"]).name' -compare on -functions b.er c.er \
+	says '.rows[] | select(.["i.heapalloccnt.2.significant"]).name' -compare on -functions b.er c.er \
 		<<<$'<Total>\nmain\ngrow'
 }
 
 @test "labels group and filter samples, and outlast a merge" {
 	mx merge -o both.er a.er a.er
-	yields '.rows[] | "\(.name) \(.["e.wait"])"' -sort e.wait -group label both.er \
+	says '.rows[] | "\(.name) \(.["e.wait"])"' -sort e.wait -group label both.er \
 		<<<$'<Total> 4.18\n<No-label> 2.56\nthe join 1.62'
 	equal "$(metric a.er i.wait '<Total>' -filters 'LABEL IN LNAME(".*join")')" 0.81
 	equal "$(metric a.er i.wait '<Total>' -filters 'LABEL != LNAME(".+")')" 1.28
@@ -125,8 +130,27 @@ cells() {
 		echo end 1000
 	} | synthesize b.er
 	shows -name short -waits b.er <<'END'
+Where threads wait, the busiest threads first
+
+Wait    Lock    I/O    Sleep  CPU    Other  % of      Name
+        Wait    Wait          Wait   Wait   Their
+                                            Time
+  sec.    sec.   sec.   sec.   sec.   sec.
+20.090  18.810  0.570  0.550  0.160  0.      96.401   +-<Total>
+ 0.600   0.     0.     0.550  0.050  0.      63.158     +-feeder
+ 0.350   0.     0.     0.350  0.     0.      36.842     | +-feed in pause
+ 0.200   0.     0.     0.200  0.     0.      21.053     | +-feed in sleep
+ 0.050   0.     0.     0.     0.050  0.       5.263     | +-make
+ 0.680   0.     0.570  0.     0.110  0.      76.404     +-worker
+ 0.680   0.     0.570  0.     0.110  0.      76.404     | +-load in read
+ 0.810   0.810  0.     0.     0.     0.      81.000     +-main
+ 0.810   0.810  0.     0.     0.     0.      81.000     | +-main in pthread_join [the join]
+18.000  18.000  0.     0.     0.     0.     100.000     +-pool-* (20 threads)
+18.000  18.000  0.     0.     0.     0.     100.000       +-java.util.Pool.take in java.util.concurrent.locks.Lock.park [Java park]
 END
-	yields '[.sections[]? // .waiting | objects]' -summary a.er <<<''
+	yields '.rows[] | select(.name == "main in pthread_join [the join]") | [.["e.wait.1"], .["e.wait.2"]]' \
+		-name short -compare on -waits a.er b.er <<<'[0.81,0.81]'
+	contains "$(mx display -summary a.er)" 'For I/O: 0.570 ( 27.27%)'
 }
 
 @test "switches are counted, drawn and added up" {
