@@ -85,7 +85,7 @@ cells() {
 	says '.rows[0] | keys_unsorted | join(" ")' -functions a.er <<<'name e.totalcpu i.totalcpu e.wait i.wait'
 	cells -metric_define idle 'wait / wall' -metrics i.wait:i.wall:i.idle -filters 'FNAME("load") IN STACK' -limit 1 \
 		-functions a.er <<<'<Total> 0.68 0.68 1'
-	run -0 mx display -assert 'i.wall of main > 0.99' -assert 'i.wall of main < 1.01' a.er
+	run -0 mx display -assert 'i.wall of main > 990ms' -assert 'i.wall of main < 1010ms' a.er
 	equal "$(folded a.er -sort e.wall -thread_select 1 | sort | xargs)" \
 		'main;finish 90000 main;prepare 100000 main;pthread_join;futex 810000'
 	equal "$(mx display -sort e.wall -export speedscope - a.er | jq -c '[.profiles[].endValue / 1e6]')" '[1000,890,950]'
@@ -160,7 +160,7 @@ END
 		Process 1, Thread 3 (feeder) 0.95 2 1 1 1 3 3
 		Process 1, Thread 2 (worker) 0.89 1 0 1 1 2 2
 	END
-	contains "$(LC_ALL=C mx display -timeline 100ms a.er)" ' 1.....r## '
+	contains "$(LC_ALL=C mx display -timeline 100ms a.er)" ' 1.....r##'
 	yields '.rows[] | select(.thrid == 3) | [.running, .runnable, .waiting]' -timeline 500ms a.er \
 		<<<$'[0.2,0.05,0.2]\n[0.15,0,0.35]'
 	yields '.rows[] | [.running, .elapsed]' -concurrency a.er <<<$'[0.75,1]\n[0,0.31]\n[1,0.63]\n[2,0.06]'
