@@ -35,11 +35,11 @@ static const char *const patterns[PATTERNS] = {
 };
 
 typedef struct {
-	MxSite site;
+	MxWaitSite site;
 	Rank rank;
 } Choice;
 
-struct MxSites {
+struct MxWaitSites {
 	MxCatalog *catalog;
 	MxView *view;
 	GRegex *regexes[PATTERNS];
@@ -47,20 +47,21 @@ struct MxSites {
 	GArray *choices; /* Choice, for the first nodes of the view */
 };
 
-MxSites *mx_sites_new(MxAnalysis *analysis)
+MxWaitSites *mx_wait_sites_new(MxAnalysis *analysis)
 {
-	MxSites *self = g_new(MxSites, 1);
+	MxWaitSites *self = g_new(MxWaitSites, 1);
 
-	*self = (MxSites){ analysis->profile->catalog, mx_analysis_view(analysis, analysis->mode),
-			   .ranks = g_array_new(FALSE, TRUE, sizeof(uint8_t)),
-			   .choices =
-				   g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Choice)), 1) };
+	*self = (MxWaitSites){
+		analysis->profile->catalog, mx_analysis_view(analysis, analysis->mode),
+		.ranks = g_array_new(FALSE, TRUE, sizeof(uint8_t)),
+		.choices = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Choice)), 1)
+	};
 	for (int i = 0; i < PATTERNS; i++)
 		self->regexes[i] = g_regex_new(patterns[i], G_REGEX_RAW, 0, NULL);
 	return self;
 }
 
-void mx_sites_free(MxSites *sites)
+void mx_wait_sites_free(MxWaitSites *sites)
 {
 	for (int i = 0; i < PATTERNS; i++)
 		g_regex_unref(sites->regexes[i]);
@@ -69,12 +70,12 @@ void mx_sites_free(MxSites *sites)
 	g_free(sites);
 }
 
-static bool matches(const MxSites *self, Pattern pattern, const char *text)
+static bool matches(const MxWaitSites *self, Pattern pattern, const char *text)
 {
 	return g_regex_match(self->regexes[pattern], text, 0, NULL);
 }
 
-static Rank rank_method(const MxSites *self, const MxMethodRecord *method)
+static Rank rank_method(const MxWaitSites *self, const MxMethodRecord *method)
 {
 	bool is_java = method->runtime == MX_RUNTIME_HOTSPOT;
 	const char *home = is_java ? method->holder : method->file;
@@ -85,7 +86,7 @@ static Rank rank_method(const MxSites *self, const MxMethodRecord *method)
 									      : RANK_MANAGED;
 }
 
-static Rank rank_anew(const MxSites *self, uint32_t function)
+static Rank rank_anew(const MxWaitSites *self, uint32_t function)
 {
 	const MxFunction *found = mx_function(self->catalog, function);
 	const MxObject *object = mx_object(self->catalog, found->object);
@@ -100,7 +101,7 @@ static Rank rank_anew(const MxSites *self, uint32_t function)
 	return RANK_NATIVE;
 }
 
-static Rank rank_of(MxSites *self, uint32_t function)
+static Rank rank_of(MxWaitSites *self, uint32_t function)
 {
 	g_array_set_size(self->ranks, MAX(self->ranks->len, function + 1));
 
@@ -109,7 +110,7 @@ static Rank rank_of(MxSites *self, uint32_t function)
 	return *rank = *rank ?: rank_anew(self, function);
 }
 
-MxSite mx_sites_find(MxSites *sites, uint32_t stack, GError **error)
+MxWaitSite mx_wait_sites_find(MxWaitSites *sites, uint32_t stack, GError **error)
 {
 	uint32_t node = mx_view_map(sites->view, stack, error);
 

@@ -15,7 +15,7 @@
 typedef struct {
 	MxAnalysis *analysis;
 	MxLevel *pools;
-	MxSites *sites;
+	MxWaitSites *sites;
 	MxTree *places;  /* paths of a function, its call and a label */
 	GArray *members; /* int64_t, by pool: how many threads */
 	bool *counted;   /* by thread */
@@ -47,7 +47,7 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 	if (!waits)
 		return path;
 
-	MxSite site = mx_sites_find(self->sites, sample->stack, failure);
+	MxWaitSite site = mx_wait_sites_find(self->sites, sample->stack, failure);
 	uint32_t place =
 		mx_tree_child(self->places, 0, mx_align_function(self->analysis, site.function));
 
@@ -237,7 +237,7 @@ static MxTable *report_waits(MxCall *call, GError **error)
 	if (!pools)
 		return NULL;
 
-	g_autoptr(MxSites) sites = mx_sites_new(analysis);
+	g_autoptr(MxWaitSites) sites = mx_wait_sites_new(analysis);
 	g_autoptr(MxTree) places = mx_tree_new();
 	g_autoptr(GArray) members = g_array_new(FALSE, TRUE, sizeof(int64_t));
 	g_autofree bool *counted = g_new0(bool, profile->threads->len + 1);
