@@ -6,6 +6,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "collect/api/mx.h"
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
@@ -14,8 +15,6 @@
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
 #include "common/format/stream.h"
-
-#define MAX_TEXT_BYTES 4096
 
 typedef struct {
 	const char *experiment;
@@ -63,6 +62,13 @@ static char *choose_recording(GError **error)
 		if (path)
 			return path;
 	}
+
+	/* A daemon has lost its ancestors, but may have MX_PID. */
+	char *exported = find_recording_by((pid_t)mx_find_recorder_());
+
+	if (exported)
+		return exported;
+
 	g_autoptr(GPtrArray) paths = find_recordings(".");
 
 	if (paths->len == 1)
@@ -113,10 +119,10 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		request->experiment = text;
 	else if (key == ARGP_KEY_ARG && request->text)
 		argp_error(state, "a mark has one TEXT; quote it if it has spaces");
-	else if (key == ARGP_KEY_ARG && *text && strlen(text) <= MAX_TEXT_BYTES)
+	else if (key == ARGP_KEY_ARG && *text && strlen(text) <= MX_MAX_MARK_BYTES)
 		request->text = text;
 	else if (key == ARGP_KEY_ARG || key == ARGP_KEY_NO_ARGS)
-		argp_error(state, "a mark needs a TEXT of 1 to %d bytes", MAX_TEXT_BYTES);
+		argp_error(state, "a mark needs a TEXT of 1 to %d bytes", MX_MAX_MARK_BYTES);
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;

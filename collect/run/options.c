@@ -328,23 +328,24 @@ static void check_whole(const MxOptions *options, struct argp_state *state)
 		argp_error(state, "-y and -l need different signals");
 }
 
-static bool *find_flag(MxOptions *options, int key)
+/* False if @key is no flag. */
+static bool set_flag(MxOptions *options, int key)
 {
 	switch (key) {
 	case 'n':
-		return &options->dry_run;
+		return options->dry_run = true;
 	case 'q':
-		return &options->quiet;
+		return options->quiet = true;
 	case OPTION_WAIT_ALL:
-		return &options->wait_all;
+		return options->wait_all = true;
 	case OPTION_SYSTEM:
-		return &options->follow.system;
+		return options->follow.system = true;
 	case OPTION_INTRUSIVE:
-		return &options->follow.intrusive;
+		return options->follow.intrusive = true;
 	case OPTION_PAUSED:
-		return &options->starts_paused;
+		return options->starts_paused = true;
 	default:
-		return NULL;
+		return false;
 	}
 }
 
@@ -364,8 +365,6 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	if (key == ARGP_KEY_INIT) {
 		for (guint i = 0; i < options->probes->all->len; i++)
 			state->child_inputs[i] = options->probes->all->pdata[i];
-	} else if (find_flag(options, key)) {
-		*find_flag(options, key) = true;
 	} else if (key == ARGP_KEY_ARG) {
 		options->command = mx_java_command(state->argv + state->next - 1, options->java,
 						   options->java_options, &error);
@@ -375,7 +374,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	} else if (key == ARGP_KEY_END) {
 		check_whole(options, state);
 	} else if (!text) {
-		return ARGP_ERR_UNKNOWN;
+		return set_flag(options, key) ? 0 : ARGP_ERR_UNKNOWN;
 	} else if (!parse_value(key, text, options, &error)) {
 		g_autofree char *name = spell_option(key);
 

@@ -61,7 +61,7 @@ records_only_seen() {
 }
 
 @test "a stopped or dead mx holds nobody up, and marks wait for it within a limit" {
-	run -0 mx collect -q -o a "$STEPS" stop flood pause continue
+	run -0 mx collect -q -o a "$STEPS" stop pause flood continue
 	equal "$(printed pause)" 0
 	holds "$(printed flood) > 200 && $(printed flood) < 1000"
 	yields '[.rows[].name | length] | [length, unique[]]' -limit 0 -marks a.er <<<"[$(printed flood),4096]"

@@ -14,10 +14,7 @@
 
 #include "burn.h"
 
-FUNCTION void seen(void)
-{
-	BURN(0.05)
-}
+FUNCTION void seen(void){ BURN(0.05) }
 
 FUNCTION void unseen(void)
 {

@@ -41,14 +41,14 @@ used() {
 		mx collect -q -o a --system bash -c "
 			echo >gate
 			for i in {1..100}; do spin 0.003; done
-			times >times
+			times >spent
 			tail --pid=$! -s 0.02 -f /dev/null
 			exit 7" || echo status $?'
 	equal "$(printed status)" 7
 	within 5 "$(used elder)" 0.3
 	holds "$(inclusive a.er __libc_start_main) > 0.45"
 	# A process is bash until it execs.
-	within 10 "$(used 'spin|bash')" "$(tr 'ms\n' '   ' <times | awk '{ print $2 + $4 + $6 + $8 }')"
+	within 10 "$(used 'spin|bash')" "$(tr 'ms\n' '   ' <spent | awk '{ print $2 + $4 + $6 + $8 }')"
 	holds "$(inclusive a.er do_exit) > 0"
 	holds "$(used '<Outside-namespace>') > 0.05"
 	equal "$(inclusive a.er '<Outside-namespace>')" "$(used '<Outside-namespace>')"
