@@ -14,6 +14,7 @@
 
 enum {
 	OWNED_BY_THREAD = 0,
+	OWNED_BY_GENERATOR = 1,
 	OWNED_BY_EVALUATOR = 3
 };
 
@@ -135,11 +136,15 @@ static uint8_t frame_byte(const MxPython *python, const uint8_t *frame, MxPyFiel
 	return mx_py_at(python, field) ? frame[mx_py_at(python, field)] : 0;
 }
 
-/* Most frames lie on a stack of their own, where a page holds dozens of callers. */
-static const uint8_t *read_frame(Reader *reader, uint64_t address)
+/*
+ * Most frames lie on a stack of their own, where a page holds dozens of callers. The bytes start
+ * at MX_PY_FRAME_RESUMER before the result.
+ */
+static const uint8_t *read_frame(Reader *reader, uint64_t frame)
 {
 	MxPython *python = reader->python;
-	size_t size = python->build.frame_size, offset = address % MX_PAGE_BYTES;
+	size_t lead = mx_py_at(python, MX_PY_FRAME_RESUMER), size = lead + python->build.frame_size;
+	uint64_t address = frame - lead, offset = address % MX_PAGE_BYTES;
 
 	if (python->sieve)
 		add_to_sieve(python->sieve, address);
@@ -147,18 +152,40 @@ static const uint8_t *read_frame(Reader *reader, uint64_t address)
 		return mx_copies_get(python->copies, address, size);
 	if (python->sieve || offset + size > MX_PAGE_BYTES ||
 	    in_snapshot(reader->snapshot, address, size) ||
-	    (offset && mx_copies_has(python->copies, address)))
-		return read_piece(reader, address, size);
+	    (offset && mx_copies_has(python->copies, address))) {
+		const uint8_t *piece = read_piece(reader, address, size);
+
+		return piece ? piece + lead : NULL;
+	}
 
 	const uint8_t *page = mx_copies_get(python->copies, address - offset, MX_PAGE_BYTES);
 
 	if (!page)
 		return NULL;
-	if (frame_byte(python, page + offset, MX_PY_FRAME_OWNER) == OWNED_BY_THREAD)
+	if (frame_byte(python, page + offset + lead, MX_PY_FRAME_OWNER) == OWNED_BY_THREAD)
 		expect(reader, address - offset, MX_PAGE_BYTES, PAGE_PATIENCE);
 	else
 		expect(reader, address, size, FRAME_PATIENCE);
-	return page + offset;
+	return page + offset + lead;
+}
+
+/* May read more, which ends the life of @frame. */
+static bool is_passed(MxPython *python, const uint8_t *frame)
+{
+	size_t lead = mx_py_at(python, MX_PY_FRAME_RESUMER);
+	uint64_t resumer;
+
+	if (lead) {
+		memcpy(&resumer, frame - lead, sizeof(resumer));
+		return frame_byte(python, frame, MX_PY_FRAME_OWNER) == OWNED_BY_GENERATOR &&
+		       !resumer;
+	}
+
+	uint64_t generator = mx_py_word(python, frame, MX_PY_FRAME_GENERATOR);
+	int32_t top = mx_py_int(python, frame, MX_PY_FRAME_SAVED_TOP);
+
+	return generator && top && top != -1 &&
+	       !mx_py_read(python, generator, MX_PY_GENERATOR_RESUMER);
 }
 
 static MxPyFrame parse_frame(const MxPython *python, uint64_t address, const uint8_t *bytes)
@@ -195,16 +222,19 @@ static bool follow(Reader *reader, uint64_t top)
 			landmark = address;
 
 		uint64_t caller = mx_py_word(python, bytes, MX_PY_FRAME_CALLER), anchor = 0;
+		bool is_entry = frame_byte(python, bytes, MX_PY_FRAME_IS_ENTRY);
 
 		if (frame_byte(python, bytes, MX_PY_FRAME_OWNER) >= OWNED_BY_EVALUATOR) {
 			anchor = address;
 		} else {
 			MxPyFrame frame = parse_frame(python, address, bytes);
 
+			frame.is_passed = is_passed(python, bytes);
 			g_array_append_val(frames, frame);
 			open = mx_py_frame(thread, frames->len - 1);
 		}
-		if (frame_byte(python, bytes, MX_PY_FRAME_IS_ENTRY)) {
+		/* A passed frame's flag is from when it last ran. */
+		if (is_entry && !(open && open->is_passed)) {
 			anchor = cframe;
 			cframe = read_cframe(reader, cframe, MX_PY_CFRAME_CALLER);
 			/* Until the evaluator has filled it, its _PyCFrame names an old frame. */
@@ -215,7 +245,8 @@ static bool follow(Reader *reader, uint64_t top)
 			g_steal_pointer(&open)->anchor = anchor;
 		address = caller;
 	}
-	return !open || python->build.layout.runs == MX_PY_RUNS_SINGLE;
+	/* 3.9 does not link a passed frame to its caller. */
+	return !open || (python->build.layout.runs == MX_PY_RUNS_SINGLE && !open->is_passed);
 }
 
 bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *snapshot,

@@ -34,6 +34,7 @@
 #define UNTIL_3_9 \
 	UNTIL_3_10, FRAME(24, 32, 104, 0), [MX_PY_FRAME_INDEX_UNIT] = 1, \
 	[MX_PY_FRAME_GENERATOR] = 96, [MX_PY_FRAME_LOCALS] = 360, \
+	[MX_PY_FRAME_SAVED_TOP] = 72, [MX_PY_GENERATOR_RESUMER] = 88, \
 	[MX_PY_FUNCTION_CODE] = 16, [MX_PY_FUNCTION_NAME] = 104, [MX_PY_GENERATOR_NAME] = 56
 
 /* From 3.13 a row has only what the interpreter does not publish. */
@@ -43,11 +44,11 @@
 	.attributes = MX_PY_ATTRIBUTES_INLINE
 
 #define WITH_GIL(keys) \
-	OBJECTS(16, 2, 40, 56, keys), [MX_PY_CODE_SERIAL] = 92, \
+	OBJECTS(16, 2, 40, 56, keys), [MX_PY_CODE_SERIAL] = 92, [MX_PY_FRAME_RESUMER] = 24, \
 	[MX_PY_FRAME_GLOBALS] = 24, [MX_PY_VALUES_ITEMS] = 8, [MX_PY_MANAGED_DICT] = 24
 
 #define WITHOUT_GIL(kind, keys) \
-	OBJECTS(32, kind, 56, 72, keys), [MX_PY_CODE_SERIAL] = 108, \
+	OBJECTS(32, kind, 56, 72, keys), [MX_PY_CODE_SERIAL] = 108, [MX_PY_FRAME_RESUMER] = 24, \
 	[MX_PY_FRAME_GLOBALS] = 24, [MX_PY_VALUES_ITEMS] = 8, [MX_PY_MANAGED_DICT] = 8
 
 #define PUBLISHED_STATE(next, interpreter, frame, thread) \
@@ -90,7 +91,7 @@ const MxPyLayout mx_py_layouts[] = {
 	  .at = { RUNTIME(40, 0, 72, 944), STATE(136, 224), GIL(24, 16),
 		  [MX_PY_STATE_CFRAME] = 56, [MX_PY_STATE_ROOT_CFRAME] = 272,
 		  [MX_PY_CFRAME_FRAME] = 0, [MX_PY_CFRAME_CALLER] = 8,
-		  FRAME(8, 0, 56, 70), [MX_PY_FRAME_GLOBALS] = 24,
+		  FRAME(8, 0, 56, 70), [MX_PY_FRAME_GLOBALS] = 24, [MX_PY_FRAME_RESUMER] = 24,
 		  CODE(192, 128, 112, 68, 136), [MX_PY_CODE_SERIAL] = 92,
 		  OBJECTS(16, 2, 40, 56, 880), [MX_PY_MANAGED_DICT] = 24 } },
 
@@ -100,13 +101,14 @@ const MxPyLayout mx_py_layouts[] = {
 		  [MX_PY_STATE_CFRAME] = 56, [MX_PY_STATE_ROOT_CFRAME] = 336,
 		  [MX_PY_CFRAME_FRAME] = 8, [MX_PY_CFRAME_CALLER] = 16,
 		  FRAME(48, 32, 56, 69), [MX_PY_FRAME_GLOBALS] = 8, [MX_PY_FRAME_IS_ENTRY] = 68,
-		  CODE(184, 128, 112, 72, 136),
+		  [MX_PY_FRAME_RESUMER] = 24, CODE(184, 128, 112, 72, 136),
 		  OBJECTS(16, 2, 48, 72, 872), [MX_PY_MANAGED_DICT] = 24 } },
 
 	{ .minor = 10, .marker = "PyIter_Send", .lines = MX_PY_LINES_RANGES,
 	  .at = { RUNTIME(32, 0, 8, 856), [MX_PY_GIL_HOLDER] = 568, UNTIL_3_10,
 		  FRAME(24, 32, 96, 0), [MX_PY_FRAME_INDEX_UNIT] = 2,
 		  [MX_PY_FRAME_GENERATOR] = 88, [MX_PY_FRAME_LOCALS] = 352,
+		  [MX_PY_FRAME_SAVED_TOP] = 80, [MX_PY_GENERATOR_RESUMER] = 80,
 		  [MX_PY_FUNCTION_CODE] = 48, [MX_PY_FUNCTION_NAME] = 40,
 		  [MX_PY_GENERATOR_NAME] = 48 } },
 

@@ -39,6 +39,10 @@ typedef enum {
 	MX_PY_FRAME_VALUES,
 	MX_PY_FRAME_GENERATOR,
 	MX_PY_FRAME_LOCALS,
+	MX_PY_FRAME_SAVED_TOP, /* of its values: 0 or -1 while it runs, unless it is traced */
+	/* gi_exc_state.previous_item, which is NULL unless an evaluator runs the generator */
+	MX_PY_GENERATOR_RESUMER,
+	MX_PY_FRAME_RESUMER, /* how far that is before a frame that is part of its generator */
 	/* PyCodeObject */
 	MX_PY_CODE_SIZE, /* its type's tp_basicsize */
 	MX_PY_CODE_NAME, /* the qualified one, if it has that */

@@ -37,6 +37,8 @@ typedef struct {
 	int32_t position; /* in bytes of bytecode, or -1 */
 	/* For the outermost frame of a call of the evaluator: an address in its native frame. */
 	uint64_t anchor;
+	/* It has no evaluator: throw() has linked it on the way to the generator that it awaits. */
+	bool is_passed;
 } MxPyFrame;
 
 typedef struct {

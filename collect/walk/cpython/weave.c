@@ -61,14 +61,19 @@ static void place_by_anchor(const MxPython *python, const MxPyThread *thread, ui
 		hosts[placed++] = MIN(next, count);
 }
 
-/* Compilers move the evaluator's rare paths away from its symbol, but they share its frame. */
-static bool is_like_evaluator(const MxPython *python, size_t index)
+static bool is_in_interpreter(const MxPython *python, size_t index)
 {
 	MxSpace *space = python->target->space;
 
+	return mx_space_find(space, place_at(python, index)->address) ==
+	       mx_space_find(space, python->build.evaluator);
+}
+
+/* Compilers move the evaluator's rare paths away from its symbol, but they share its frame. */
+static bool is_like_evaluator(const MxPython *python, size_t index)
+{
 	return python->evaluator_frame && frame_size(python, index) == python->evaluator_frame &&
-	       mx_space_find(space, place_at(python, index)->address) ==
-		       mx_space_find(space, python->build.evaluator);
+	       is_in_interpreter(python, index);
 }
 
 static guint count_evaluators(MxPython *python)
@@ -87,11 +92,16 @@ static guint count_evaluators(MxPython *python)
 }
 
 /* Each evaluator has one frame, but for the innermost while it starts or ends. */
-static void place_in_order(MxPython *python, const MxPyThread *thread, uint32_t *hosts, bool whole)
+static void place_in_order(MxPython *python, MxPyThread *thread, uint32_t *hosts, bool whole)
 {
-	guint count = python->target->places->len, wanted = thread->frames->len, placed = 0;
+	guint count = python->target->places->len, wanted = 0, placed = 0;
+
+	for (guint i = 0; i < thread->frames->len; i++)
+		wanted += !mx_py_frame(thread, i)->is_passed;
+
 	int64_t spare = (int64_t)count_evaluators(python) - wanted;
 
+	thread->broken |= spare > 1;
 	if (!whole || thread->broken)
 		spare = MIN(spare, 0);
 	for (guint i = 0; i < count && placed < wanted; i++) {
@@ -106,6 +116,22 @@ static void place_in_order(MxPython *python, const MxPyThread *thread, uint32_t 
 	}
 	for (uint32_t last = whole && placed ? hosts[placed - 1] : count; placed < wanted;)
 		hosts[placed++] = last;
+	for (guint i = thread->frames->len; i--;)
+		hosts[i] = mx_py_frame(thread, i)->is_passed ? count : hosts[--placed];
+}
+
+/* They go with the frame that the exception was thrown into, or with the code that throws it. */
+static void place_passed(const MxPython *python, const MxPyThread *thread, uint32_t *hosts)
+{
+	for (guint i = 0; i < thread->frames->len; i++) {
+		guint host = i ? hosts[i - 1] : 0;
+
+		if (!mx_py_frame(thread, i)->is_passed || hosts[i] == NO_HOST)
+			continue;
+		while (!i && host < hosts[i] && !is_in_interpreter(python, host))
+			host++;
+		hosts[i] = host;
+	}
 }
 
 static MxFrame recorded_frame(MxPython *python, const MxPyFrame *frame)
@@ -119,7 +145,7 @@ static MxFrame recorded_frame(MxPython *python, const MxPyFrame *frame)
 			  frame->code ? mx_py_code_scope(python, frame) : 0, 0 };
 }
 
-void mx_py_weave(MxPython *python, const MxPyThread *thread, MxFrames *frames, bool whole)
+void mx_py_weave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool whole)
 {
 	guint count = python->target->places->len, next = 0;
 	size_t room = MX_MAX_STACK_DEPTH - 1 - frames->depth;
@@ -129,6 +155,7 @@ void mx_py_weave(MxPython *python, const MxPyThread *thread, MxFrames *frames, b
 		place_in_order(python, thread, hosts, whole);
 	else
 		place_by_anchor(python, thread, hosts, whole);
+	place_passed(python, thread, hosts);
 	frames->depth -= count;
 
 	g_autofree MxFrame *native =

@@ -11,6 +11,6 @@ bool mx_py_is_evaluating(const MxPython *python);
 
 /**
  * Adds the frames of @thread to @frames, which end in those of that walk. Unless it was @whole,
- * those that have no evaluator come last.
+ * those that have no evaluator come last. Marks @thread as broken if evaluators are left over.
  */
-void mx_py_weave(MxPython *python, const MxPyThread *thread, MxFrames *frames, bool whole);
+void mx_py_weave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool whole);
