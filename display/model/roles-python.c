@@ -11,6 +11,7 @@ typedef enum {
 typedef struct {
 	bool has_python : 1;
 	bool has_host : 1;
+	bool is_truncated : 1;
 	bool leads_to_python : 1;
 } Traits;
 
@@ -48,7 +49,9 @@ static MxRole refine(MxRole role, Kind kind, Traits caller, Traits own)
 	if (kind != KIND_EVALUATOR || (role != MX_ROLE_PLAIN && role != MX_ROLE_FOREIGN))
 		return role;
 	/* A stack that has no Python frame has nothing better to show than the interpreter. */
-	return own.has_python || (own.has_host && own.leads_to_python) ? MX_ROLE_EVALUATOR : role;
+	if (own.has_python || (own.leads_to_python && (own.has_host || own.is_truncated)))
+		return MX_ROLE_EVALUATOR;
+	return role;
 }
 
 void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
@@ -72,6 +75,7 @@ void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
 
 		traits[i].has_python = caller.has_python || kind == KIND_PYTHON;
 		traits[i].has_host = caller.has_host || kind == KIND_HOST;
+		traits[i].is_truncated = roles[i].truncated;
 		/* Code without a file that the evaluator calls is what its JIT has made. */
 		if (mx_frame(recorded, stack->frame)->type == MX_FRAME_UNKNOWN &&
 		    (roles[stack->parent].role == MX_ROLE_EVALUATOR ||
