@@ -15,6 +15,6 @@ def until(samples):
         yield
 
 
-def spin(samples=10):
+def spin(samples=6):
     for _ in until(samples):
         sum(range(5000))

@@ -1,13 +1,14 @@
-"""Works in children of each kind, and in a subinterpreter."""
+"""Works in children of each kind, in a subinterpreter, and on a real job."""
 import multiprocessing
 import os
 import sys
+import threading
 
 from busy import spin
 
 
-def forked(): spin(30)
-def spawned(): spin(30)
+def forked(): spin(15)
+def spawned(): spin(15)
 
 
 def subinterpreter():
@@ -17,12 +18,20 @@ def subinterpreter():
         import _xxsubinterpreters as interpreters
     interpreter = interpreters.create()
     interpreters.run_string(interpreter, "import sys; sys.path.insert(0, %r)\n"
-                            "import busy\ndef inside(): busy.spin(20)\ninside()"
+                            "import busy\ndef inside(): busy.spin(10)\ninside()"
                             % os.path.dirname(os.path.abspath(__file__)))
     interpreters.destroy(interpreter)
 
 
 def afterwards(): spin()
+
+
+def job():
+    """Its own thread keeps the job apart from the rest."""
+    import unparse
+    thread = threading.Thread(target=unparse.main, args=(10, 20), name="job")
+    thread.start()
+    thread.join()
 
 
 if __name__ == "__main__":
@@ -32,4 +41,5 @@ if __name__ == "__main__":
         child.join()
     subinterpreter()
     afterwards()
+    job()
     sys.exit(3)

@@ -8,8 +8,11 @@ load python
 setup_file() {
 	find_pythons
 	record() {
-		mx collect -q -p 0.5 -o tour "$PYTHON" "$BATS_TEST_DIRNAME/tour.py" >printed
-		export_stacks tour.er
+		mx collect -q -p 0.5 -o tour "$PYTHON" -S "$BATS_TEST_DIRNAME/tour.py" >printed
+		export_stacks tour.er -filters 'THRID IN TNAME("squeezer")' -export folded squeezer \
+			-filters GIL -export folded held -filters 1 -stack_select lines -printmode csv \
+			-outfile first-lines -thread_select /MainThread/ -lines \
+			-outfile other-lines -thread_select '/рабочий thread/' -lines
 	}
 	on_each_python record
 }
@@ -74,10 +77,30 @@ line_of() {
 	on_each_python check
 }
 
-@test "namesakes are told apart, and names may be in any script" {
+@test "a cancelled coroutine is under those that await it, as far as Python links them" {
 	check() {
-		has_stack long "<lambda> \(tour.py:$(line_of 'first lambda')\);spin"
-		has_stack long "<lambda> \(tour.py:$(line_of 'second lambda')\);spin"
+		local loop='^<module>;main;cancellation;run;.*;Handle._run;'
+		case $VERSION in
+		3.8) has_stack user "$loop(.*;)?leaf;spin" ;;
+		3.9)
+			has_stack user '^<Truncated-stack>;(.*;)?mid;leaf;spin'
+			has_no_stack user '^[^<].*;leaf;spin|_PyEval_EvalFrameDefault.*;leaf;spin'
+			;;
+		*)
+			has_stack user "$loop(.*;)?top;mid;leaf;spin"
+			has_stack expert ';Handle._run;_PyEval_EvalFrameDefault;.*;top;mid;leaf;(spin;)?_PyEval_EvalFrameDefault'
+			;;
+		esac
+	}
+	on_each_python check
+}
+
+@test "namesakes are told apart, and names may be in any script" {
+	local first second
+	first=$(line_of 'first lambda') second=$(line_of 'second lambda')
+	check() {
+		has_stack long "<lambda> \(tour.py:$first\);spin"
+		has_stack long "<lambda> \(tour.py:$second\);spin"
 		has_stack long ';<module> \(one/pkg/util.py\);spin'
 		has_stack long ';<module> \(two/pkg/util.py\);spin'
 		has_stack user ';größe;spin'
@@ -104,13 +127,13 @@ line_of() {
 }
 
 @test "time is on the right lines, in the first thread and in another" {
+	local hot
+	hot=$(line_of 'hot line')
 	check() {
-		local thread
-		for thread in MainThread 'рабочий thread'; do
-			mx display -printmode json -thread_select "/$thread/" -stack_select lines -lines tour.er |
-				jq -r '[.rows[].name] | (map(select(startswith("lines ")))[0], map(select(contains("far.py")))[0])' >hottest
-			has_stack hottest "line $(line_of 'hot line') in .*tour.py"
-			has_stack hottest 'line 501 in .*far.py'
+		local report
+		for report in first-lines other-lines; do
+			contains "$(grep -m1 'lines, line .*tour.py' "$report")" "line $hot in"
+			contains "$(grep -m1 far.py "$report")" 'line 501 in'
 		done
 	}
 	on_each_python check
@@ -118,8 +141,6 @@ line_of() {
 
 @test "threads have their Python names, and samples say who had the GIL" {
 	check() {
-		mx display -name short -filters 'THRID IN TNAME("squeezer")' -export folded squeezer \
-			-filters GIL -export folded held tour.er
 		has_stack squeezer '^Thread._bootstrap;Thread._bootstrap_inner;Thread.run;squeeze;.*deflate'
 		has_no_stack held ';deflate[; ]'
 		if [[ $VERSION == *t ]]; then

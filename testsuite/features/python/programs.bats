@@ -1,12 +1,17 @@
 #!/usr/bin/env bats
 # Python in the shapes that it is installed and started in.
-# shellcheck disable=SC2317 # on_each_python calls each test's check
+# shellcheck disable=SC2153,SC2317 # on_each_python sets PYTHON and calls each test's check
 
 load ../../helpers
 load python
 
 setup_file() {
 	find_pythons
+	record() {
+		mx collect -q -p 0.5 -o family "$PYTHON" -S "$BATS_TEST_DIRNAME/family.py" || echo $? >status
+		mx display -name short -export folded family -thread_select /job/ -export folded job family.er
+	}
+	[[ ! $PYTHONS ]] || on_each_python record
 }
 
 needs_system_python() {
@@ -30,13 +35,8 @@ needs_system_python() {
 
 @test "99.5 % of the stacks of a real job are complete" {
 	check() {
-		# Its own thread keeps the job apart from the start of the process.
-		mx collect -q -p 0.25 -o job "$PYTHON" -c 'import busy, threading, unparse
-busy.spin(5)
-threading.Thread(target=unparse.main, args=(10, 20), name="job").start()'
-		folded job.er -name short -thread_select /job/ >user
-		has_stack user '^Thread._bootstrap;.*;main;(.*;)?(unparse|dump);'
-		cat user >>../job
+		has_stack job '^Thread._bootstrap;.*;main;(.*;)?(unparse|dump);'
+		cat job >>../job
 	}
 	on_each_python check
 	holds "$(weight ../job '<Truncated-stack>|<Unknown>') <= 0.005 * $(weight ../job .)"
@@ -44,12 +44,11 @@ threading.Thread(target=unparse.main, args=(10, 20), name="job").start()'
 
 @test "children by fork and by spawn, and subinterpreters, have their frames" {
 	check() {
-		run -3 mx collect -q -p hi -o family "$PYTHON" "$BATS_TEST_DIRNAME/family.py"
-		folded family.er -name short >user
-		has_stack user '^<module>;BaseProcess.start;.*;BaseProcess.run;forked;spin'
-		has_stack user '^<module>;spawn_main;.*;BaseProcess.run;spawned;spin'
-		has_stack user '^<module>;subinterpreter;(.*;)?<module>;inside;spin'
-		has_stack user '^<module>;afterwards;spin'
+		[[ $(<status) == 3 ]]
+		has_stack family '^<module>;BaseProcess.start;.*;BaseProcess.run;forked;spin'
+		has_stack family '^<module>;spawn_main;.*;BaseProcess.run;spawned;spin'
+		has_stack family '^<module>;subinterpreter;(.*;)?<module>;inside;spin'
+		has_stack family '^<module>;afterwards;spin'
 	}
 	on_each_python check
 }
@@ -57,10 +56,10 @@ threading.Thread(target=unparse.main, args=(10, 20), name="job").start()'
 @test "a program that embeds Python shows its own frames around Python's" {
 	check() {
 		local flags
-		read -ra flags < <("$PYTHON" -c 'import sysconfig
+		read -ra flags < <("$PYTHON" -Sc 'import sysconfig
 print("-I{INCLUDEPY} {LIBDIR}/libpython{LDVERSION}.so -Wl,-rpath,{LIBDIR}".format(**sysconfig.get_config_vars()))')
 		[[ -e ${flags[1]} ]] || return 0
-		compile host.c -no-pie -fno-pie "${flags[@]}"
+		compile host.c -g0 -no-pie -fno-pie "${flags[@]}"
 		PYTHONHOME=${PYTHON%/bin/*} mx collect -q -p hi -o host ./host
 		folded host.er -name short >user
 		has_stack user ';main;run_script;<module>;ask;service[; ]'
@@ -121,7 +120,7 @@ go.set()' 3>&- 9<&- &
 	jdk=$("$TOP/scripts/find-jdks" | tail -1) || true
 	[[ $jdk ]] || skip "no JDK was found"
 	check() {
-		"$jdk/bin/javac" -d . "$WORKLOADS/MxV.java"
+		"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC -d . "$WORKLOADS/MxV.java"
 		compile launcher.c -shared -fPIC "-I$jdk/include" "-I$jdk/include/linux" \
 			"$(find "$jdk/" -name libjvm.so -path '*server*')"
 		LD_LIBRARY_PATH=$(dirname "$(find "$jdk/" -name libjvm.so -path '*server*')") \

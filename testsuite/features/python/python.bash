@@ -3,8 +3,14 @@
 
 export PYTHONPATH=$BATS_TEST_DIRNAME:$WORKLOADS PYTHONDONTWRITEBYTECODE=1
 
+# Lists each with its version, and makes its directory.
 find_pythons() {
-	PYTHONS=$("$TOP/scripts/find-pythons") || true
+	local python version
+	PYTHONS=$("$TOP/scripts/find-pythons" | while read -r python; do
+		version=$("$python" -ISc 'import sys; print("3.%d" % sys.version_info[1] + "t" * ("t" in sys.abiflags))')
+		mkdir "$BATS_FILE_TMPDIR/$version"
+		echo "$version $python"
+	done) || true
 	export PYTHONS
 }
 
@@ -12,10 +18,9 @@ find_pythons() {
 # is that version's for the whole file.
 on_each_python() {
 	[[ $PYTHONS ]] || skip "no Python 3.8 or later was found"
-	while read -r -u 9 PYTHON; do
-		VERSION=$("$PYTHON" -ISc 'import sys; print("3.%d" % sys.version_info[1] + "t" * ("t" in sys.abiflags))')
+	# shellcheck disable=SC2034 # the function reads PYTHON
+	while read -r -u 9 VERSION PYTHON; do
 		echo "Python $VERSION"
-		mkdir -p "$BATS_FILE_TMPDIR/$VERSION"
 		cd "$BATS_FILE_TMPDIR/$VERSION" || return
 		"$1"
 	done 9<<<"$PYTHONS"
@@ -25,10 +30,11 @@ on_newest_python() {
 	PYTHONS=${PYTHONS##*$'\n'} on_each_python "$1"
 }
 
-# export_stacks EXPERIMENT: into the files user, expert and machine with short names, and long.
+# export_stacks EXPERIMENT [COMMANDS...]: into the files user, expert and machine with short names,
+# and long. The commands follow, in user mode with short names.
 export_stacks() {
 	mx display -export folded long -name short -export folded user -viewmode expert \
-		-export folded expert -viewmode machine -export folded machine "$1"
+		-export folded expert -viewmode machine -export folded machine -viewmode user "${@:2}" "$1"
 }
 
 # has_stack FILE REGEX

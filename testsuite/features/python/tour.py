@@ -20,7 +20,7 @@ def b3(): return 2
 
 
 def alternate():
-    for _ in until(200):
+    for _ in until(150):
         for _ in range(1000):
             a1()
             b1()
@@ -102,6 +102,27 @@ def methods():
     asyncio.run(task())
 
 
+async def leaf():
+    try:
+        await asyncio.sleep(600)
+    except asyncio.CancelledError:
+        spin()
+
+
+async def mid(): await leaf()
+async def top(): await mid()
+
+
+def cancellation():
+    async def cancel():
+        task = asyncio.ensure_future(top())
+        await asyncio.sleep(0)
+        task.cancel()
+        await task
+
+    asyncio.run(cancel())
+
+
 def größe(): spin()
 def размер(): spin()
 def 𠀀(): spin()
@@ -132,10 +153,10 @@ def callbacks():
 
 
 def lines():
-    for _ in until(30):
+    for _ in until(15):
         # Enough lines and instructions lie between for the long forms of a line table.
         exec(FAR)
-    for _ in until(30):
+    for _ in until(15):
         sum(range(50000))  # hot line
 
 
@@ -148,7 +169,7 @@ def descend(depth):
 
 def squeeze():
     data = bytes(range(256)) * 4000
-    for _ in until(30):
+    for _ in until(15):
         zlib.compress(data)
 
 
@@ -162,13 +183,14 @@ def threads():
 def halves():
     for part in mixed.pure, mixed.native:
         start = time.thread_time()
-        part(0.15)
+        part(0.08)
         print(part.__name__, time.thread_time() - start)
 
 
 def main():
     sys.setrecursionlimit(2000)
-    for part in halves, alternate, churn, replace, methods, namesakes, callbacks, lines, threads:
+    for part in (halves, alternate, churn, replace, methods, cancellation, namesakes, callbacks,
+                 lines, threads):
         part()
     descend(1000)
 
