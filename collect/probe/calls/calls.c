@@ -327,8 +327,8 @@ static void finish(MxProbe *probe)
 			    calls->book.without_stack);
 	if (calls->book.without_hit)
 		mx_log_warn(log, 0,
-			    "%" PRIu64 " calls came too fast to record their callers, threads and "
-				       "times; each function's count includes them",
+			    "%" PRIu64 " calls came too fast to record their callers, threads "
+			    "and times; each function's count includes them",
 			    calls->book.without_hit);
 	if (calls->has_clones && calls->sites.count && !calls->watch.is_steady)
 		mx_log_warn(log, 0,

@@ -1,4 +1,4 @@
-// Makes known numbers of calls: called [family | burst | open LIBRARY | wait FILE]
+// Makes known numbers of calls: called [burst | open LIBRARY [FILE] | wait FILE]
 #include <cstdio>
 #include <dlfcn.h>
 #include <string>
@@ -74,7 +74,7 @@ int main(int argc, char **argv)
 		auto function = (void (*)(int))dlsym(dlopen(argv[2], RTLD_NOW), "in_library");
 
 		repeat(20, function);
-		while (argc > 3 && *(volatile unsigned char *)function != 0xcc)
+		while (argc > 3 && access(argv[3], F_OK) != 0)
 			usleep(2000);
 		repeat(30, function);
 		return 0;

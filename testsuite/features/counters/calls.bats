@@ -20,6 +20,10 @@ needs_uprobes() {
 	[[ $said != *"--count needs"* && $said != *"before Linux 6.12"* ]] || skip "$said"
 }
 
+has_probed() {
+	mx display -header c.er 2>/dev/null | grep -q 'count matched'
+}
+
 # calls FUNCTION [DISPLAY ARGUMENTS...]
 calls() {
 	metric c.er e.calls "$1" -metrics e.calls "${@:2}"
@@ -51,8 +55,14 @@ calls() {
 	needs_uprobes
 	run -0 mx collect -q -O c --count "in_library@$PLUGIN" "$CALLED" open "$PLUGIN"
 	[[ ! $output && $(calls in_library) == 50 ]]
-	run -0 timeout 60 mx collect -q -O c --count in_library@plugin "$CALLED" open "$PLUGIN" wait
-	contains "$output" "plugin.so was probed only after it was loaded"
+	rm -r c.er
+	mx collect -q -O c --count in_library@plugin "$CALLED" open "$PLUGIN" go 2>said 3>&- &
+	started $!
+	eventually has_probed
+	touch go
+	wait $!
+	contains "$(<said)" "plugin.so was probed only after it was loaded"
+	holds "$(calls in_library) >= 30 && $(calls in_library) <= 51"
 }
 
 @test "an attach counts the calls of its process alone" {
@@ -63,18 +73,13 @@ calls() {
 	eventually test -s ready
 	mx collect -O c --count leaf -P "$target" 2>said 3>&- &
 	started $!
-	eventually mx_is_running
+	eventually has_probed
 	run -3 "$CALLED"
 	touch go
 	wait $!
 	wait "$target" || status=$?
 	[[ $status == 3 && $(calls leaf) == 4807 ]]
 	lacks "$(<said)" missing
-}
-
-# Its first period ends after the probes are in place.
-mx_is_running() {
-	mx display -header c.er 2>/dev/null | grep -q 'count matched'
 }
 
 @test "too many matches, a bad pattern and a missing file are refused before the program runs" {

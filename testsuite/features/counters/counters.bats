@@ -62,7 +62,7 @@ encoded() {
 	contains "$output" "insts_system_0 (type 0, config 0x1) every 30000171, dcm (type 3, config 0x10000) every 20011, page_faults (type 1, config 0x2) every 7, cycles (type 0, config 0x0) every 12345"
 	run -125 mx collect -h cycles,nonsense true
 	contains "$output" "nonsense: event not found"
-	for bad in page-faults,0 page-faults,-1 page-faults,5x cycles,1 task-clock,10 , ''; do
+	for bad in page-faults,0 page-faults,-1 page-faults,5x cycles,1 task-clock,10 ',' ''; do
 		run -125 mx collect -h "$bad" true
 		contains "$output" "-h '$bad'"
 	done
@@ -102,7 +102,7 @@ encoded() {
 	truth=$(perf stat -x, -e instructions:u "${work[@]}" 2>&1 | cut -d, -f1)
 	mx collect -q -O h -h instructions:u "${work[@]}"
 	within 2 "$(counted instructions_u '<Total>')" "$truth"
-	mx collect -q -O h -h instructions:u,auto "${work[@]}"
+	mx collect -q -O h -h instructions:u -h auto "${work[@]}"
 	within 10 "$(counted instructions_u '<Total>')" "$truth"
 	holds "$(metric h.er e.IPC '<Total>') > 0.1"
 }
