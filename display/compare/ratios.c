@@ -36,14 +36,6 @@ static const struct {
 	{ "backend_bound", "100 - retiring - frontend_bound - bad_speculation" },
 };
 
-static bool has_event(const MxProfile *profile, const char *name)
-{
-	for (guint i = 0; i < profile->events->len; i++)
-		if (!g_ascii_strcasecmp(((MxEventType *)profile->events->pdata[i])->name, name))
-			return true;
-	return false;
-}
-
 static char *choose_names(const MxProfile *profile, const char *text)
 {
 	g_auto(GStrv) parts = g_strsplit_set(text, "[]", 0);
@@ -53,7 +45,7 @@ static char *choose_names(const MxProfile *profile, const char *text)
 		g_auto(GStrv) names = g_strsplit(parts[i], " ", 0);
 		char **name = names;
 
-		while (i % 2 && name[1] && !has_event(profile, *name))
+		while (i % 2 && name[1] && mx_profile_find_event(profile, *name) == MX_MAX_EVENTS)
 			name++;
 		g_string_append(chosen, i % 2 ? *name : parts[i]);
 	}
@@ -68,7 +60,7 @@ void mx_ratios_define(const MxProfile *profile, GPtrArray *formulas)
 		const char *name = ratios[i].name, *fault;
 		g_autofree char *text = choose_names(profile, ratios[i].text);
 		MxFormula *formula =
-			has_event(profile, name) || mx_formulas_find(formulas, name)
+			mx_formulas_find(formulas, name)
 				? NULL
 				: mx_formula_parse(&vocabulary, name, text, &fault, NULL);
 
