@@ -1,6 +1,7 @@
 // Makes known numbers of calls: called [burst | open LIBRARY [FILE] | wait FILE]
 #include <cstdio>
 #include <dlfcn.h>
+#include <sched.h>
 #include <string>
 #include <sys/wait.h>
 #include <thread>
@@ -79,10 +80,14 @@ int main(int argc, char **argv)
 		repeat(30, function);
 		return 0;
 	}
-	// The recorder gets no turn, so that its buffers overflow.
+	// The recorder gets no turn, so that one CPU's buffers overflow.
 	if (mode == "burst") {
+		cpu_set_t one = {};
+
+		CPU_SET(sched_getcpu(), &one);
+		sched_setaffinity(0, sizeof(one), &one);
 		kill(getppid(), SIGSTOP);
-		repeat(200000, leaf);
+		repeat(130000, leaf);
 		kill(getppid(), SIGCONT);
 		return 0;
 	}

@@ -11,13 +11,13 @@ setup_file() {
 	mv library libcalled.so
 	compile called.cc -L. -lcalled -Wl,-rpath,"$PWD"
 	export CALLED=$PWD/called PLUGIN=$PWD/plugin.so
+	TRIAL=$(mx collect -q -O trial --count main "$CALLED" 2>&1) || true
+	export TRIAL
 }
 
 needs_uprobes() {
 	needs_root
-	local said
-	said=$(mx collect -q -O trial --count main "$CALLED" 2>&1) || true
-	[[ $said != *"--count needs"* && $said != *"before Linux 6.12"* ]] || skip "$said"
+	[[ $TRIAL != *"--count needs"* && $TRIAL != *"before Linux 6.12"* ]] || skip "$TRIAL"
 }
 
 has_probed() {
@@ -46,7 +46,7 @@ calls() {
 	needs_uprobes
 	run -0 mx collect -q -O c --count leaf "$CALLED" burst
 	contains "$output" "too fast to record their callers"
-	[[ $(calls leaf) == 200000 ]]
+	[[ $(calls leaf) == 130000 ]]
 	# The small records that fitted, which are far more than those with stacks, have the caller.
 	holds "$(metric c.er i.calls main -metrics i.calls) > 10000"
 }
