@@ -163,7 +163,7 @@ static void state_losses(const MxPython *python)
 					python->spoiled, python->held);
 	if (python->unheld > MAX(python->held, TOLERATED_SAMPLES))
 		mx_log_warn(target->log, target->process,
-			    "Python frames are missing: only the ptrace capture can read them");
+			    "some samples lack Python frames, which only ptrace reads");
 }
 
 static void free_python(MxRuntimeWalker *walker)

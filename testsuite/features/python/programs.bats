@@ -74,20 +74,25 @@ print("-I{INCLUDEPY} {LIBDIR}/libpython{LDVERSION}.so -Wl,-rpath,{LIBDIR}".forma
 
 @test "attaching finds the frames and the name of a thread among idle ones" {
 	check() {
-		"$PYTHON" -c 'import threading, time
+		"$PYTHON" -c 'import busy, os, threading, time
 def work():
     open("ready", "w")
-    while True: pass
+    while not os.path.exists("recording"): time.sleep(0.02)
+    busy.spin(30)
+    os._exit(0)
 go = threading.Event()
 threading.Thread(target=lambda: (go.wait(), work()), name="oldest").start()
 for _ in range(200): threading.Thread(target=time.sleep, args=(600,)).start()
 go.set()' 3>&- 9<&- &
 		started $!
 		eventually test -e ready
-		mx collect -q -p hi -t 0.5 -o attached -P $!
-		kill $!
+		mx collect -p hi -o attached -P $! 2>said 3>&- 9<&- &
+		started $!
+		recorded_pid said
+		touch recording
+		wait $!
 		folded attached.er -name short -thread_select /oldest/ >user
-		has_stack user '^Thread._bootstrap;.*;<lambda>;work '
+		has_stack user '^Thread._bootstrap;.*;<lambda>;work;spin'
 	}
 	on_newest_python check
 }
@@ -95,7 +100,7 @@ go.set()' 3>&- 9<&- &
 @test "under perf, user mode shows the interpreter and a warning says why" {
 	check() {
 		run -0 mx collect --capture perf -o perf "$PYTHON" -c 'import mixed; mixed.pure(0.2)'
-		contains "$output" 'Python frames are missing'
+		contains "$output" 'some samples lack Python frames'
 		folded perf.er -name short >user
 		has_stack user '^_start;.*;_PyEval_EvalFrameDefault'
 		has_no_stack user 'pure|JVM'
