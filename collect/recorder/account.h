@@ -32,6 +32,7 @@ struct MxAccount {
 	MxMeter meter;
 	int64_t tasks_used; /* by all that it has had */
 	int64_t reaped;     /* the time of the children that it has waited for */
+	int64_t excess;     /* of samples over its clock, beyond the slack, when last settled */
 	int64_t last_full_scan;
 	bool was_read;
 	bool changed; /* since it was last settled */

@@ -110,6 +110,16 @@ int64_t mx_ledger_owed(MxLedger *ledger, pid_t tid, int64_t thread_time)
 	return task->meter.used - task->meter.booked;
 }
 
+bool mx_ledger_cancel(MxLedger *ledger, pid_t tid, int64_t weight)
+{
+	MxTask *task = find_task(ledger, tid);
+
+	if (!task || task->account->excess < weight)
+		return false;
+	task->account->excess -= weight;
+	return true;
+}
+
 void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time)
 {
 	MxTask *task = find_task(ledger, tid);
@@ -239,6 +249,7 @@ void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full)
 		    !mx_account_read(account, settlement->paused))
 			account->gone = !account->running;
 		mx_account_settle(account, settlement);
+		account->excess = account->meter.booked - account->meter.used - settlement->slack;
 		if (account->gone)
 			g_ptr_array_add(closed, account);
 		else

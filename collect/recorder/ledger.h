@@ -36,6 +36,9 @@ void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used);
 /** What a thread whose clock stands at @thread_time has used and no sample has covered yet. */
 int64_t mx_ledger_owed(MxLedger *ledger, pid_t tid, int64_t thread_time);
 
+/** Whether a sample of @weight is to be dropped, since earlier ones ran ahead of the clock. */
+bool mx_ledger_cancel(MxLedger *ledger, pid_t tid, int64_t weight);
+
 /** Books the @weight of a sample. */
 void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time);
 

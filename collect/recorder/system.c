@@ -32,6 +32,9 @@ static void add_sample(MxSystem *system, MxTree *tree, const MxEvent *event, int
 {
 	MxThread *thread = mx_tree_thread(tree, event);
 
+	/* A CPU's beat can meet a process more often than is its due. */
+	if (mx_ledger_cancel(tree->ledger, event->tid, weight))
+		return;
 	if (thread && event->snapshot->registers.known) {
 		mx_thread_sample(
 			thread, event, weight,

@@ -8,8 +8,8 @@ public class Steps {
     static final ThreadMXBean THREADS = ManagementFactory.getThreadMXBean();
     static volatile int sink;
 
-    static void burn() {
-        long end = THREADS.getCurrentThreadCpuTime() + 100_000_000;
+    static void burn(long millis) {
+        long end = THREADS.getCurrentThreadCpuTime() + millis * 1_000_000;
         while (THREADS.getCurrentThreadCpuTime() < end) {
             for (int i = 0; i < 10_000; i++) {
                 sink++;
@@ -18,11 +18,11 @@ public class Steps {
     }
 
     static void seen() {
-        burn();
+        burn(100);
     }
 
     static void unseen() {
-        burn();
+        burn(30);
     }
 
     public static void main(String[] args) {

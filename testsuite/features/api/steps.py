@@ -5,18 +5,18 @@ import time
 import mxapi
 
 
-def burn():
-    end = time.thread_time() + 0.1
+def burn(seconds):
+    end = time.thread_time() + seconds
     while time.thread_time() < end:
         sum(range(1000))
 
 
 def seen():
-    burn()
+    burn(0.1)
 
 
 def unseen():
-    burn()
+    burn(0.03)
 
 
 unseen()

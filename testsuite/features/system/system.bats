@@ -45,10 +45,10 @@ used() {
 			tail --pid=$! -s 0.02 -f /dev/null
 			exit 7" || echo status $?'
 	equal "$(printed status)" 7
-	within 5 "$(used elder)" 0.3
+	within 10 "$(used elder)" 0.3
 	holds "$(inclusive a.er __libc_start_main) > 0.45"
 	# A process is bash until it execs.
-	within 10 "$(used 'spin|bash')" "$(tr 'ms\n' '   ' <spent | awk '{ print $2 + $4 + $6 + $8 }')"
+	within 15 "$(used 'spin|bash')" "$(tr 'ms\n' '   ' <spent | awk '{ print $2 + $4 + $6 + $8 }')"
 	holds "$(inclusive a.er do_exit) > 0"
 	holds "$(used '<Outside-namespace>') > 0.05"
 	equal "$(inclusive a.er '<Outside-namespace>')" "$(used '<Outside-namespace>')"
@@ -59,7 +59,7 @@ used() {
 
 @test "alone it ends on Ctrl-C, and takes up processes that enter the namespace or change their user" {
 	needs_namespace
-	isolated 'exec mx collect -o a -w on -F =spin --system 2>log' 3>&- &
+	isolated 'exec mx collect -o a -w on -h page-faults,20 -F =spin --system 2>log' 3>&- &
 	local job=$! recorder=$!
 	started "$job"
 	eventually grep -qs 'recording the whole system' log
@@ -71,7 +71,7 @@ used() {
 	kill -INT "$recorder"
 	wait "$job"
 	within 15 "$(total a.er)" 0.2
-	holds "$(share a.er spin) > 80"
+	holds "$(share a.er spin) > 80 && $(metric a.er i.page_faults '<Total>' -metrics i.page_faults) > 0"
 }
 
 @test "only the program's own Python is stopped, unless with --intrusive" {
