@@ -7,12 +7,13 @@ collect_trace_libmxtrace_so_SOURCES = \
 	collect/trace/next.c collect/trace/next.h \
 	collect/trace/notes.c collect/trace/notes.h \
 	collect/trace/pool.h \
+	collect/trace/readable.c collect/trace/readable.h \
 	collect/trace/session.c collect/trace/session.h \
 	collect/trace/streams.c collect/trace/streams.h \
 	collect/trace/sync.c \
 	collect/trace/unload.c \
 	collect/trace/unwind.c collect/trace/unwind.h
-collect_trace_libmxtrace_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden -fno-builtin \
+collect_trace_libmxtrace_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden \
 	-ftls-model=initial-exec -fno-delete-null-pointer-checks
 # libunwind also defines the functions behind C++ exceptions, so libgcc_s has to come before it.
 collect_trace_libmxtrace_so_LDFLAGS = -shared -Wl,-z,now,-z,defs \

@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "collect/system/clock.h"
+#include "collect/trace/readable.h"
 #include "collect/trace/unwind.h"
 
 /* With this many pages in use, the recorder is far behind or gone. */
@@ -139,9 +140,28 @@ void mx_note_plain(MxNoteKind kind, uint64_t object)
 	mx_note_call((MxNote){ .kind = kind, .object = object });
 }
 
+/* A hash may be in any slot of its set, which shares a cache line. */
+static _Atomic uint64_t *set_of(uint64_t hash)
+{
+	return mx_session.image->told[hash % MX_TOLD_SETS];
+}
+
 bool mx_note_is_told(uint64_t hash)
 {
-	return mx_session.image->told[hash % MX_TOLD_SLOTS] == hash;
+	for (int way = 0; way < MX_TOLD_WAYS; way++)
+		if (set_of(hash)[way] == hash)
+			return true;
+	return false;
+}
+
+static void remember(uint64_t hash, int64_t time)
+{
+	_Atomic uint64_t *set = set_of(hash);
+	int way = 0;
+
+	while (way < MX_TOLD_WAYS && set[way])
+		way++;
+	set[way < MX_TOLD_WAYS ? way : time % MX_TOLD_WAYS] = hash;
 }
 
 /* The @size bytes after the head of @note are written already. */
@@ -152,7 +172,7 @@ static uint64_t tell(Writer *writer, MxNote *note, MxNoteKind kind, uint64_t has
 		note->amount = size;
 		note->object = hash;
 		publish(writer, note);
-		mx_session.image->told[hash % MX_TOLD_SLOTS] = hash;
+		remember(hash, writer->last_time);
 	}
 	return hash;
 }
@@ -161,8 +181,8 @@ static uint64_t tell(Writer *writer, MxNote *note, MxNoteKind kind, uint64_t has
 __attribute__((noinline)) static uint64_t tell_copy(Writer *writer)
 {
 	const char *sp = __builtin_dwarf_cfa();
-	size_t size =
-		mx_unwind_measure(sp, MX_POOL_PAGE_BYTES - MX_NOTE_HEAD - sizeof(MxCopiedStack));
+	size_t most = MX_POOL_PAGE_BYTES - MX_NOTE_HEAD - sizeof(MxCopiedStack);
+	size_t whole = mx_readable_stack((uintptr_t)sp), size = whole < most ? whole : most;
 	MxNote *note = make_room(writer, MX_NOTE_HEAD + sizeof(MxCopiedStack) + size);
 
 	if (!note)

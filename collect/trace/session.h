@@ -6,7 +6,8 @@
 
 #include "collect/trace/pool.h"
 
-#define MX_TOLD_SLOTS (1 << 16)
+#define MX_TOLD_SETS 8192
+#define MX_TOLD_WAYS 8
 #define MX_DESCRIPTOR_SLOTS 1024
 
 /** The kernel zeroes this in a child, however it was forked. */
@@ -14,7 +15,8 @@ typedef struct {
 	_Atomic int64_t start;
 	int32_t pid;
 	bool is_stranger;
-	_Atomic uint64_t told[MX_TOLD_SLOTS];          /* hashes that the recorder knows */
+	_Alignas(64) _Atomic uint64_t
+		told[MX_TOLD_SETS][MX_TOLD_WAYS];      /* hashes that the recorder knows */
 	_Atomic uint32_t changes[MX_DESCRIPTOR_SLOTS]; /* of what descriptors refer to */
 } MxImageState;
 

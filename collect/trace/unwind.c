@@ -2,48 +2,34 @@
 
 #define UNW_LOCAL_ONLY
 #include <dlfcn.h>
-#include <errno.h>
 #include <libunwind.h>
 #include <link.h>
 #include <stdatomic.h>
 #include <string.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "collect/trace/next.h"
+#include "collect/trace/readable.h"
 
-#define PAGE_BITS 12
 #define MAX_MUTEXES 8
 
 static __thread volatile bool is_running;
-static __thread uintptr_t readable_page; /* while it is running */
+static __thread uintptr_t stack_end; /* while it is running */
 static bool is_starting;
 static struct dl_find_object own_object, libunwind;
 static pthread_mutex_t *_Atomic mutexes[MAX_MUTEXES];
-
-/* The kernel reads the signal set before it finds that the request makes no sense. */
-static bool can_read(uintptr_t address)
-{
-	int saved = errno;
-	bool can = address &&
-		   syscall(SYS_rt_sigprocmask, -1, address, NULL, sizeof(uint64_t)) < 0 &&
-		   errno != EFAULT;
-
-	errno = saved;
-	return can;
-}
 
 /* libunwind's own check reads and writes a pipe, whose numbers the program may have reused. */
 static int access_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int writes,
 			 void *context)
 {
-	uintptr_t page = address >> PAGE_BITS;
-	bool is_known = is_running && page == readable_page && address % sizeof(*value) == 0;
+	uintptr_t sp = (uintptr_t)__builtin_frame_address(0);
+	bool is_known =
+		is_running && sp <= address && address < stack_end && address % sizeof(*value) == 0;
 
 	(void)space, (void)context;
-	if (!is_known && !can_read(address))
+	if (!is_known && !mx_can_read(address))
 		return -UNW_EINVAL;
-	readable_page = page;
 	if (writes)
 		memcpy((void *)address, value, sizeof(*value));
 	else
@@ -110,7 +96,7 @@ size_t mx_unwind(uint64_t *callers, size_t room, bool *is_cut)
 {
 	size_t own = 0;
 
-	readable_page = (uintptr_t)&own >> PAGE_BITS;
+	stack_end = (uintptr_t)&own + mx_readable_stack((uintptr_t)&own);
 	is_running = true;
 
 	size_t depth = (size_t)unw_backtrace((void **)callers, (int)room);
@@ -136,18 +122,6 @@ bool mx_unwind_meets_java(const uint64_t *callers, size_t depth)
 		if (_dl_find_object((void *)callers[i], &found) < 0)
 			return true;
 	return false;
-}
-
-size_t mx_unwind_measure(const char *sp, size_t most)
-{
-	/* But for the first thread, the stack ends below the thread's descriptor. */
-	uintptr_t start = (uintptr_t)sp, end = start, room = pthread_self() - start;
-
-	if (room < most)
-		most = room;
-	while (end - start < most && can_read(end))
-		end = ((end >> PAGE_BITS) + 1) << PAGE_BITS;
-	return end - start < most ? end - start : most;
 }
 
 bool mx_unwind_is_running(void)

@@ -14,9 +14,6 @@ size_t mx_unwind(uint64_t *callers, size_t room, bool *is_cut);
 /** Whether @callers lead into code that a JVM has made. */
 bool mx_unwind_meets_java(const uint64_t *callers, size_t depth);
 
-/** How many bytes of the stack, up to @most, there are from @sp on. */
-size_t mx_unwind_measure(const char *sp, size_t most);
-
 /** Whether the call at hand is libunwind's, or that of a signal handler that has cut into it. */
 bool mx_unwind_is_running(void);
 

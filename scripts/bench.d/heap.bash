@@ -26,3 +26,4 @@ compare_heap() {
 
 compare_heap "Trees in 1 thread" ./allocate "$rounds" 1
 compare_heap "Trees in 4 threads" ./allocate $((rounds / 4)) 4
+PYTHONMALLOC=malloc compare_heap "Python on malloc" /usr/bin/python3 "$top/testsuite/workloads/unparse.py" $((rounds / 50 + 1)) 0

@@ -120,17 +120,27 @@ void mx_trace_sites_write_leaks(const MxTraceSites *sites, const MxTraceSite *si
 	write_sums(sites, site, leak_events, sums);
 }
 
+static bool is_needed(const MxTraceSites *sites, const MxTraceSite *site)
+{
+	return site->live_count || (site->peak == sites->peak && site->bytes_at_peak);
+}
+
+/* One that has been busy stays listed, since it is likely to be so again. */
 void mx_trace_sites_flush(MxTraceSites *sites)
 {
+	guint kept = 0;
+
 	for (guint i = 0; i < sites->listed->len; i++) {
 		MxTraceSite *site = sites->listed->pdata[i];
 
-		if (site->sums.count && !site->is_left_out)
+		site->is_listed = site->sums.count;
+		if (site->is_listed && !site->is_left_out)
 			write_sums(sites, site, events_of(site->key.kind), &site->sums);
 		site->sums = (MxSums){ 0 };
-		site->is_listed = false;
-		if (!site->live_count && !(site->peak == sites->peak && site->bytes_at_peak))
+		if (site->is_listed)
+			sites->listed->pdata[kept++] = site;
+		else if (!is_needed(sites, site))
 			g_hash_table_remove(sites->all, site);
 	}
-	g_ptr_array_set_size(sites->listed, 0);
+	g_ptr_array_set_size(sites->listed, (int)kept);
 }

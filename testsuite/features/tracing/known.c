@@ -15,6 +15,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "mx.h"
+
 #define KEEP __attribute__((noipa))
 #define CHECK(condition) ((condition) ? (void)0 : abort())
 #define THREADS 4
@@ -224,22 +226,19 @@ static void use_locks(void)
 	lock_freely();
 }
 
-static KEEP void when_told(void *block)
+static KEEP void pause_between(void)
 {
+	void *block = sink = malloc(4444);
+
+	mx_pause();
 	free(block);
+	leak(1, 555);
+	make_errors();
+	mx_resume();
 	leak(1, 33);
-}
-
-/* Each line of input is answered once the step after it is done. */
-static void follow_orders(void)
-{
-	void *block = NULL;
-
-	for (int step = 0; read(0, buffer, 1) == 1; step++) {
-		when_told(block);
-		block = step ? NULL : (sink = malloc(4444));
-		CHECK(write(1, "\n", 1) == 1);
-	}
+	make_errors();
+	/* Without perf, mx looks for mappings only now and then. */
+	mx_mark("end");
 }
 
 static KEEP void flood(void)
@@ -255,8 +254,8 @@ int main(int argc, char **argv)
 	CHECK(argc == 2);
 	if (!strcmp(argv[1], "once")) {
 		after_exec();
-	} else if (!strcmp(argv[1], "orders")) {
-		follow_orders();
+	} else if (!strcmp(argv[1], "pause")) {
+		pause_between();
 	} else if (!strcmp(argv[1], "flood")) {
 		flood();
 	} else {

@@ -1,5 +1,7 @@
 # shellcheck shell=bash
 
+load ../display/common
+
 ALL=(-s on -H on -i on)
 export ALL
 
@@ -12,17 +14,12 @@ traced() {
 			--args "${@:2}"
 }
 
-# is TEXT EXPECTED
-is() {
-	[[ $1 == "$2" ]] || fail "'$1' is not '$2'"
-}
-
 # has_heap FUNCTION ALLOCATIONS BYTES LEAKS BYTES
 has_heap() {
-	is "$(traced "$1" heap{alloc,leak}{cnt,bytes})" "${*:2}"
+	equal "$(traced "$1" heap{alloc,leak}{cnt,bytes})" "${*:2}"
 }
 
 # has_io FUNCTION READS BYTES WRITES BYTES OTHERS ERRORS
 has_io() {
-	is "$(traced "$1" io{read,write}{cnt,bytes} io{other,error}cnt)" "${*:2}"
+	equal "$(traced "$1" io{read,write}{cnt,bytes} io{other,error}cnt)" "${*:2}"
 }

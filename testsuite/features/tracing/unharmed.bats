@@ -9,8 +9,8 @@ behaves() {
 	local bare=0 recorded=0
 	$AS "$@" >bare.out 2>&1 || bare=$?
 	$AS mx collect -q -O traced "${ALL[@]}" "$@" >traced.out 2>&1 || recorded=$?
-	diff bare.out traced.out
-	is "$recorded" "$bare"
+	diff bare.out <(grep -v "^mx: warning: to keep up" traced.out)
+	equal "$recorded" "$bare"
 	[[ -s bare.out ]]
 	holds "$(traced '<Total>' heapalloccnt) > 0 && $(traced '<Total>' iowritebytes) > 0"
 }
@@ -43,8 +43,8 @@ sys.exit(len(subprocess.check_output(["echo", "four"])))'
 	for AS in as_user ''; do
 		rm -rf saved traced.er
 		behaves "$jdk/bin/java" -Xshare:auto -cp . Copier
-		is "$(traced Copier.save iowritecnt iowritebytes)" '3 3000'
-		is "$(traced JVM_Sleep syncn) $(traced JVM_SleepNanos syncn)" '0 0'
+		equal "$(traced Copier.save iowritecnt iowritebytes)" '3 3000'
+		equal "$(traced JVM_Sleep syncn) $(traced JVM_SleepNanos syncn)" '0 0'
 	done
 }
 
@@ -72,7 +72,7 @@ for name in "first", "second", "second":
 	echo 'int fsync(int fd) { return 42; }' | cc -shared -fPIC -x c -o own.so -
 	echo 'int fsync(int); int main(void) { return fsync(99); }' | cc -x c -o program -
 	run -42 env LD_PRELOAD="$PWD/own.so" mx collect -q -O traced -i on ./program
-	is "$(traced main ioothercnt)" 1
+	equal "$(traced main ioothercnt)" 1
 }
 
 @test "a program outlives a killed mx, and starts others" {
@@ -85,7 +85,7 @@ for name in "first", "second", "second":
 	wait $! || true
 	echo >&8
 	eventually grep -q 'done' out
-	is "$(cat out)" $'started\non\ndone'
+	equal "$(cat out)" $'started\non\ndone'
 	lacks "$(<said)" ld.so
 }
 
