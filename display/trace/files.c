@@ -72,9 +72,9 @@ static int compare_names(const void *a, const void *b, void *context)
 	const Files *files = context;
 	bool reversed =
 		files->analysis->sort.kind == MX_METRIC_NAME && files->analysis->sort_reversed;
+	const MxEntry *first = reversed ? b : a, *second = reversed ? a : b;
 
-	return (reversed ? -1 : 1) * strcmp(files->names->pdata[((const MxEntry *)a)->item],
-					    files->names->pdata[((const MxEntry *)b)->item]);
+	return strcmp(files->names->pdata[first->item], files->names->pdata[second->item]);
 }
 
 /* The item of each is its file. */

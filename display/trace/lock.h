@@ -27,8 +27,8 @@ MxEventSet mx_locks_times(const MxLocks *locks);
 /** The event that counts those of native locks, if any. */
 MxEventSet mx_locks_counts(const MxLocks *locks);
 
-/** An MxChainClassifier: the lock of @sample, or 0. */
-uint32_t mx_locks_classify(const MxThread *thread, const MxSample *sample, void *locks);
+/** An MxChainClassifier, with the locks as @context: the lock of @sample, or 0. */
+uint32_t mx_locks_classify(const MxThread *thread, const MxSample *sample, void *context);
 
 /** The time of the classified waits whose lock is unknown because locks were not traced. */
 int64_t mx_locks_untraced_time(const MxLocks *locks);
