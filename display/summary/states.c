@@ -16,8 +16,8 @@ static void add_span(G_GNUC_UNUSED const MxThread *thread, const MxStateSpan *sp
 	int64_t last = MIN((span->to - 1) / width, timeline->first + (int64_t)timeline->count - 1);
 
 	for (int64_t at = MAX(span->from / width, timeline->first); at <= last; at++)
-		self->times[at - timeline->first][span->state] +=
-			MIN(span->to - at * width, width) - MAX(span->from - at * width, 0);
+		mx_time_add(&self->times[at - timeline->first][span->state],
+			    MIN(span->to - at * width, width) - MAX(span->from - at * width, 0));
 }
 
 bool mx_timeline_read_states(const MxTimeline *timeline, uint32_t lane, MxStateTimes *times,

@@ -37,6 +37,7 @@ static const char *const patterns[PATTERNS] = {
 typedef struct {
 	MxWaitSite site;
 	Rank rank;
+	bool in_primitive; /* whose helpers in the standard library are no sites */
 } Choice;
 
 struct MxWaitSites {
@@ -120,8 +121,9 @@ MxWaitSite mx_wait_sites_find(MxWaitSites *sites, uint32_t stack, GError **error
 		Rank rank = rank_of(sites, next.item);
 		bool in_kernel = mx_function(sites->catalog, next.item)->object == MX_OBJECT_KERNEL;
 
-		if (rank >= choice.rank && (!in_kernel || !next.parent))
-			choice = (Choice){ { next.item, 0 }, rank };
+		choice.in_primitive |= rank == RANK_PRIMITIVE && choice.rank == RANK_STANDARD;
+		if (rank >= choice.rank + choice.in_primitive && (!in_kernel || !next.parent))
+			choice = (Choice){ { next.item, 0 }, rank, false };
 		else if (!in_kernel)
 			choice.site.call = choice.site.call ?: next.item;
 		g_array_append_val(sites->choices, choice);

@@ -15,6 +15,12 @@ typedef struct {
 
 typedef void (*MxSpanVisit)(const MxThread *thread, const MxStateSpan *span, void *context);
 
+/** Only the times of a damaged experiment reach the limit. */
+static inline void mx_time_add(int64_t *sum, int64_t time)
+{
+	*sum += MIN(time, INT64_MAX - *sum);
+}
+
 /** When @thread ended, or else its experiment. */
 static inline int64_t mx_thread_last_time(const MxThread *thread)
 {

@@ -139,7 +139,28 @@ static void add_place(Study *self, const MxEntry *entry, const MxEntry *pool, bo
 		(MxRowStyle){ .level = 3, .has_sibling_below = has_sibling });
 }
 
-static void add_pool(Study *self, const MxEntry *pool, uint32_t most, bool has_sibling)
+/* Spares people the crumbs, and the places of a pool if none of them is a real function. */
+static uint32_t abridge(const Study *self, GArray *places, int64_t total)
+{
+	const MxNode *nodes = self->places->nodes;
+	uint32_t shown = 0;
+	bool named = false;
+
+	for (; shown < MIN(places->len, DEFAULT_SITES); shown++) {
+		const MxEntry *place = &g_array_index(places, MxEntry, shown);
+		uint32_t function = nodes[nodes[nodes[place->item].parent].parent].item;
+
+		if (shown && weigh(self, place->inclusive, self->wait) < total / CRUMB_PART)
+			break;
+		named |= mx_function(self->analysis->profile->catalog, function)->object !=
+			 MX_OBJECT_NONE;
+	}
+	if (!named)
+		g_array_set_size(places, 0);
+	return shown;
+}
+
+static void add_pool(Study *self, const MxEntry *pool, bool has_sibling)
 {
 	const char *fields[4] = { mx_level_group(self->pools, pool->item)->name };
 	int64_t members = self->tally->sides.count == 1
@@ -148,14 +169,7 @@ static void add_pool(Study *self, const MxEntry *pool, uint32_t most, bool has_s
 	g_autofree char *name =
 		g_strdup_printf("%s (%" G_GINT64_FORMAT " threads)", fields[0], members);
 	g_autoptr(GArray) places = sorted_children(self, pool->node);
-
-	/* People are spared the crumbs. */
-	while (self->is_brief && most > 1 &&
-	       (most > places->len ||
-		weigh(self, g_array_index(places, MxEntry, most - 1).inclusive, self->wait) <
-			weigh(self, pool->inclusive, self->wait) / CRUMB_PART))
-		most--;
-
+	uint32_t most = self->is_brief ? abridge(self, places, weigh(self, pool->inclusive, self->wait)) : self->analysis->limit ?: UINT32_MAX;
 	g_autofree int64_t *rest = g_new0(int64_t, self->tally->events);
 
 	add_row(self, pool, pool, members > 1 ? name : fields[0], fields,
@@ -214,15 +228,13 @@ static MxTable *list_pools(Study *self, const MxCall *call)
 {
 	g_autoptr(GArray) pools = sorted_children(self, 0);
 	MxEntry total = mx_entry_of_node(self->tally, 0);
-	uint32_t limit = self->analysis->limit;
-	uint32_t most = limit ?: self->is_brief ? DEFAULT_SITES : UINT32_MAX;
-	guint shown = MIN(pools->len, limit ?: UINT32_MAX);
+	guint shown = MIN(pools->len, self->analysis->limit ?: UINT32_MAX);
 
 	start_listing(self, call);
 	add_row(self, &total, &total, "<Total>", (const char *[4]){ 0 },
 		(MxRowStyle){ .level = 1 });
 	for (guint i = 0; i < shown; i++)
-		add_pool(self, &g_array_index(pools, MxEntry, i), most, i + 1 < shown);
+		add_pool(self, &g_array_index(pools, MxEntry, i), i + 1 < shown);
 	return mx_listing_finish(&self->listing);
 }
 

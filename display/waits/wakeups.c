@@ -43,9 +43,10 @@ static void count_wakeup(const MxThread *thread, const MxStateSpan *span, void *
 	Pair *total = (Pair *)g_array_set_size(self->pairs, self->keys->count)->data;
 	int64_t waited = MAX(cause.time - MAX(at[-1].time, self->first), 0);
 
-	total[key] = (Pair){ woken, waker, total[key].count + 1, total[key].waited + waited };
+	total[key] = (Pair){ woken, waker, total[key].count + 1, total[key].waited };
+	mx_time_add(&total[key].waited, waited);
 	total->count++;
-	total->waited += waited;
+	mx_time_add(&total->waited, waited);
 }
 
 static int compare_pairs(const void *a, const void *b)

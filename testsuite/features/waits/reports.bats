@@ -125,8 +125,9 @@ cells() {
 		relay
 		for i in {10..29}; do
 			printf '%s\n' "thread $i 60 pool-$i" 'event waitlock' "label 'Java park'" \
-				'sample 500 900 -1 interpreted@java/util/Pool.take interpreted@java/util/concurrent/locks/Lock.park'
+				'sample 500 900 -1 interpreted@java/util/Pool.take interpreted@java/util/concurrent/locks/Lock.park interpreted@java/util/Helper.block'
 		done
+		printf '%s\n' 'thread 30 70 unseen' label 'event waitother' 'sample 500 0.1 -1 unsampled'
 		echo end 1000
 	} | synthesize b.er
 	shows -name short -waits b.er <<'END'
@@ -136,7 +137,7 @@ Wait    Lock    I/O    Sleep  CPU    Other  % of      Name
         Wait    Wait          Wait   Wait   Their
                                             Time
   sec.    sec.   sec.   sec.   sec.   sec.
-20.090  18.810  0.570  0.550  0.160  0.      96.401   +-<Total>
+20.090  18.810  0.570  0.550  0.160  0.000   96.401   +-<Total>
  0.600   0.     0.     0.550  0.050  0.      63.158     +-feeder
  0.350   0.     0.     0.350  0.     0.      36.842     | +-feed in pause
  0.200   0.     0.     0.200  0.     0.      21.053     | +-feed in sleep
@@ -146,7 +147,8 @@ Wait    Lock    I/O    Sleep  CPU    Other  % of      Name
  0.810   0.810  0.     0.     0.     0.      81.000     +-main
  0.810   0.810  0.     0.     0.     0.      81.000     | +-main in pthread_join [the join]
 18.000  18.000  0.     0.     0.     0.     100.000     +-pool-* (20 threads)
-18.000  18.000  0.     0.     0.     0.     100.000       +-java.util.Pool.take in java.util.concurrent.locks.Lock.park [Java park]
+18.000  18.000  0.     0.     0.     0.     100.000     | +-java.util.Pool.take in java.util.concurrent.locks.Lock.park [Java park]
+ 0.000   0.     0.     0.     0.     0.000  100.000     +-unseen
 END
 	yields '.rows[] | select(.name == "main in pthread_join [the join]") | [.["e.wait.1"], .["e.wait.2"]]' \
 		-name short -compare on -waits a.er b.er <<<'[0.81,0.81]'
