@@ -46,7 +46,7 @@ GArray *mx_analysis_parse_metrics(const MxAnalysis *analysis, const char *text, 
 static void sort_by_first(MxAnalysis *analysis)
 {
 	analysis->sort = g_array_index(analysis->metrics, MxMetric, 0);
-	analysis->sort_reversed = false;
+	analysis->sort_chosen = analysis->sort_reversed = false;
 }
 
 bool mx_analysis_choose_metrics(MxAnalysis *analysis, const char *text, const char **fault,
@@ -110,6 +110,7 @@ bool mx_analysis_choose_sort(MxAnalysis *analysis, const char *text, const char 
 	if (side > MAX(analysis->profile->group_count, 2))
 		return mx_fail(error, MX_ERROR_USAGE, "there is no side %u", (unsigned)side);
 	analysis->sort = metric;
+	analysis->sort_chosen |= *name != '\0';
 	analysis->sort_reversed = reversed;
 	analysis->sort_side = side;
 	analysis->sort_by = by;
@@ -151,6 +152,7 @@ static void inherit_sort(MxAnalysis *analysis, const MxAnalysis *old)
 		warn_of_loss(analysis, "sort", key, error);
 		return;
 	}
+	analysis->sort_chosen = old->sort_chosen;
 	analysis->sort_reversed = old->sort_reversed;
 	analysis->sort_side = old->sort_side;
 	analysis->sort_by = old->sort_by;

@@ -14,6 +14,7 @@ struct MxAnalysis {
 	MxViewMode mode;
 	GArray *metrics; /* MxMetric */
 	MxMetric sort;
+	bool sort_chosen; /* by the user, and not as the first metric */
 	bool sort_reversed;
 	unsigned sort_side; /* from 1; or 0 for the largest value, or the last side's difference */
 	MxCompareMode sort_by;                  /* the delta or the ratio, or else the value */

@@ -256,7 +256,7 @@ static void add_switch(Synthesis *self, char **words)
 	static const char *const states[] = { "running", "blocked", "runnable", "unwatched" };
 
 	for (size_t state = 0; state < G_N_ELEMENTS(states); state++)
-		if (g_str_equal(words[2], states[state]))
+		if (!g_strcmp0(words[2], states[state]))
 			ADD(self, "samples", SWITCH, MxSwitchRecord, milliseconds(words[1]), state,
 			    0, words[3] ? number(words[3]) : 0);
 }

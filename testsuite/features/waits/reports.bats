@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What mx display makes of waits and context switches.
+# shellcheck disable=SC2154 # bats's run sets stderr
 
 load ../../helpers
 load ../display/common
