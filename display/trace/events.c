@@ -91,10 +91,7 @@ static int compare_entries(const void *a, const void *b, void *context)
 void mx_trace_sort(const MxAnalysis *analysis, const MxTally *tally, GArray *entries,
 		   MxEventSet shown, MxEventSet usual)
 {
-	bool is_default =
-		!analysis->chosen_metrics && !analysis->sort_reversed &&
-		mx_metric_equal(&analysis->sort, &g_array_index(analysis->metrics, MxMetric, 0));
-	MxEventSet chosen = analysis->sort.kind == MX_METRIC_EVENT && !is_default
+	MxEventSet chosen = analysis->sort.kind == MX_METRIC_EVENT && analysis->sort_chosen
 				    ? shown & mx_event_set(analysis->sort.event)
 				    : 0;
 

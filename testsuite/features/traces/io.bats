@@ -48,6 +48,7 @@ setup() {
 		  200   0.33   socket:[7] (app, PID=100)
 		   10   0.02   socket:[8] (app, PID=100)
 	END
+	[[ $(rows -sort i.ioreadtime -time_select 0s-1s -iocallstack a.er) == '<Total>|open_log|save' ]]
 	[[ $(rows -sort -name -ioactivity a.er) == '<Total>|<sockets>|/missing|/data/log' ]]
 	[[ $(query '.rows[1] | [.name, ."e.ioreadbytes.1", ."e.ioreadbytes.2"]' -baseline 'time_select 0s-1s' -time_select 1s-2s -ioactivity a.er) == '["<sockets>",0,210]' ]]
 }
