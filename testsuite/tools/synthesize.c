@@ -239,7 +239,7 @@ static void choose_event(Synthesis *self, char **words)
 
 	for (self->event = 0; self->event < events->len; self->event++)
 		if (!words[2] &&
-		    g_str_equal(g_array_index(events, MxEventType, self->event).name, words[1]))
+		    !g_strcmp0(g_array_index(events, MxEventType, self->event).name, words[1]))
 			return;
 	mx_manifest_add_event(self->manifest, words[1], words[2], words[3]);
 }
