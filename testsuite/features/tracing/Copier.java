@@ -2,7 +2,7 @@ import java.io.FileInputStream;
 import java.io.FileOutputStream;
 import java.io.IOException;
 
-/** Writes 3,000 bytes and reads them back. Then it gives mx time to look up its methods. */
+/** Writes 3,000 bytes and reads them back. */
 public class Copier {
 	static void save() throws IOException {
 		try (FileOutputStream out = new FileOutputStream("saved")) {
@@ -20,7 +20,9 @@ public class Copier {
 	public static void main(String[] arguments) throws Exception {
 		save();
 		System.out.println(load());
-		Thread.sleep(500);
+		Thread.sleep(20);
+		// Returns once mx has looked up the methods above.
+		mx.Mx.mark("end");
 		System.exit(4);
 	}
 }

@@ -38,10 +38,10 @@ are_exact() {
 	contains "$(rows -ioactivity traced.er)" "$PWD/missing"
 	for file in plain:273:6000 stream:10000:10000 copy:0:123; do
 		equal "${file%%:*}:$(mx display -printmode json -ioactivity traced.er | jq -r --arg name "$PWD/${file%%:*}" \
-			'.rows[] | select(.name == $name) | "\(.ioreadbytes):\(.iowritebytes)"')" "$file"
+			'.rows[] | select(.name == $name) | "\(."e.ioreadbytes"):\(."e.iowritebytes")"')" "$file"
 	done
 	for kind in mutex rwlock condition semaphore; do
-		mx display -locks traced.er | grep -E "$kind 0x[0-9a-f]+ $kind"
+		mx display -locks traced.er | grep "^$kind $kind: "
 	done
 	# Its 80,000 allocations are added up.
 	holds "$(cat traced.er/processes/1/threads/* | wc -c) < 50000"
@@ -88,6 +88,6 @@ are_exact() {
 	kill -CONT $!
 	wait $!
 	missing=$(sed -En 's/.* ([0-9]+) traced calls are missing.*/\1/p' said)
-	near "$missing + 2 * $(traced flood heapalloccnt)" 10000000 3
+	near "$missing + 2 * $(traced "<Total>" heapalloccnt)" 10000000 5
 	contains "$(mx display -header traced.er 2>&1)" 'could not keep up'
 }

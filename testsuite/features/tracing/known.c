@@ -237,7 +237,7 @@ static KEEP void pause_between(void)
 	mx_resume();
 	leak(1, 33);
 	make_errors();
-	/* Without perf, mx looks for mappings only now and then. */
+	/* Returns once mx has read the calls, for which it may have to look at the mappings. */
 	mx_mark("end");
 }
 

@@ -25,6 +25,8 @@ real_programs_behave() {
 	behaves /usr/bin/python3 -c 'import concurrent.futures as f, json, subprocess, sys
 print(json.dumps(list(f.ThreadPoolExecutor(3).map(lambda n: sum(range(n)), range(2000, 2020)))))
 sys.exit(len(subprocess.check_output(["echo", "four"])))'
+	# The GIL's own mutex and condition variable are there.
+	lacks "$(mx display -locks traced.er)" _PyRuntime
 }
 
 @test "git, sqlite3 and Python behave" {
@@ -39,10 +41,10 @@ sys.exit(len(subprocess.check_output(["echo", "four"])))'
 @test "Java behaves for both users, and its I/O has Java stacks" {
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1) && [[ $jdk ]] || skip "no JDK was found"
 	become_user
-	"$jdk/bin/javac" -d . "$BATS_TEST_DIRNAME/Copier.java"
+	"$jdk/bin/javac" -d . "$BATS_TEST_DIRNAME/Copier.java" "$TOP/collect/api/java/mx/Mx.java"
 	for AS in as_user ''; do
 		rm -rf saved traced.er
-		behaves "$jdk/bin/java" -Xshare:auto -cp . Copier
+		behaves "$jdk/bin/java" -cp . Copier
 		equal "$(traced Copier.save iowritecnt iowritebytes)" '3 3000'
 		equal "$(traced JVM_Sleep syncn) $(traced JVM_SleepNanos syncn)" '0 0'
 	done
