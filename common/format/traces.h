@@ -9,6 +9,8 @@
 #include <stdint.h>
 
 #define MX_TRACE_SPAN_NS 100000000
+/* Where thousands of stacks are busy, a sample may cover up to this many spans. */
+#define MX_TRACE_MOST_SPANS 10
 
 typedef enum {
 	/* Waits above the threshold. The label is a kind of lock and an address: "mutex 0x4040". */

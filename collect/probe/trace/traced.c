@@ -8,6 +8,9 @@
 #include "collect/system/proc.h"
 #include "collect/walk/variables.h"
 
+/* With more that are busy, writing their sums in every span would cost more than adding them up. */
+#define SITES_PER_SPAN 2000
+
 typedef struct {
 	uint64_t hash;
 	uint32_t id; /* of a stack or a label */
@@ -23,7 +26,7 @@ struct MxTraced {
 	MxVariables *variables;
 	GHashTable *mappings; /* that it has looked up itself, or NULL */
 	uint64_t mapped_round;
-	int64_t span_end;
+	int64_t span_end, sums_end;
 	MxTraceSites sites;
 	MxHeap heap;
 };
@@ -227,8 +230,14 @@ void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full)
 	if (!in_full && time < traced->span_end)
 		return;
 	mx_heap_flush(&traced->heap);
-	mx_trace_sites_flush(&traced->sites);
 	traced->span_end = (time / MX_TRACE_SPAN_NS + 1) * MX_TRACE_SPAN_NS;
+	if (!in_full && time < traced->sums_end)
+		return;
+	mx_trace_sites_flush(&traced->sites);
+
+	int64_t more_spans = MIN(traced->sites.listed->len / SITES_PER_SPAN, MX_TRACE_MOST_SPANS - 1);
+
+	traced->sums_end = traced->span_end + more_spans * MX_TRACE_SPAN_NS;
 }
 
 void mx_traced_finish(MxTraced *traced)
