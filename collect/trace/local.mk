@@ -19,4 +19,4 @@ collect_trace_libmxtrace_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden \
 collect_trace_libmxtrace_so_LDFLAGS = -shared -Wl,-z,now,-z,defs \
 	-Wl,--no-as-needed,-lgcc_s,--as-needed -Wl,--version-script=$(srcdir)/collect/trace/versions.map
 collect_trace_libmxtrace_so_LDADD = $(UNWIND_LIBS)
-EXTRA_DIST += collect/trace/versions.map
+EXTRA_DIST += collect/trace/.clang-tidy collect/trace/versions.map

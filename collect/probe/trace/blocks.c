@@ -7,6 +7,11 @@ static size_t home_of(const MxBlocks *blocks, uint64_t address)
 	return address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - __builtin_ctzll(blocks->size));
 }
 
+const MxBlock *mx_blocks_hint(const MxBlocks *blocks, uint64_t address)
+{
+	return blocks->size ? &blocks->slots[home_of(blocks, address)] : NULL;
+}
+
 static size_t find_slot(const MxBlocks *blocks, uint64_t address)
 {
 	size_t slot = home_of(blocks, address);
@@ -30,7 +35,7 @@ static void grow(MxBlocks *blocks)
 
 MxBlock mx_blocks_put(MxBlocks *blocks, const MxBlock *block)
 {
-	if (blocks->count >= blocks->size / 3 * 2)
+	if (blocks->count >= blocks->size / 2)
 		grow(blocks);
 
 	MxBlock *slot = &blocks->slots[find_slot(blocks, block->address)], old = *slot;

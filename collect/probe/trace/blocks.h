@@ -16,6 +16,9 @@ typedef struct {
 	size_t size, count;
 } MxBlocks;
 
+/** Where the block at @address is likely to be or to go, or NULL. */
+const MxBlock *mx_blocks_hint(const MxBlocks *blocks, uint64_t address);
+
 /** Returns the block that had its address, whose site is NULL if there was none. */
 MxBlock mx_blocks_put(MxBlocks *blocks, const MxBlock *block);
 

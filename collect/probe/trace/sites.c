@@ -47,29 +47,56 @@ static void free_site(void *data)
 
 void mx_trace_sites_init(MxTraceSites *sites, const int *events)
 {
-	*sites = (MxTraceSites){ events,
-				 g_hash_table_new_full(hash_key, keys_equal, free_site, NULL),
-				 g_ptr_array_new(), 0 };
+	*sites =
+		(MxTraceSites){ .events = events,
+				.all = g_hash_table_new_full(hash_key, keys_equal, free_site, NULL),
+				.recent = g_new0(MxTraceSite *, 1),
+				.recent_size = 1,
+				.listed = g_ptr_array_new() };
 }
 
 void mx_trace_sites_clear(MxTraceSites *sites)
 {
 	g_hash_table_unref(sites->all);
 	g_ptr_array_unref(sites->listed);
+	g_free(sites->recent);
+}
+
+MxTraceSite **mx_trace_sites_hint(const MxTraceSites *sites, const MxTraceSiteKey *key)
+{
+	return &sites->recent[hash_key(key) & (sites->recent_size - 1)];
+}
+
+static void keep_hints_sparse(MxTraceSites *sites)
+{
+	if (g_hash_table_size(sites->all) < sites->recent_size / 8)
+		return;
+	g_free(sites->recent);
+	sites->recent_size *= 2;
+	sites->recent = g_new0(MxTraceSite *, sites->recent_size);
+}
+
+static void remove_site(MxTraceSites *sites, MxTraceSite *site)
+{
+	*mx_trace_sites_hint(sites, &site->key) = NULL;
+	g_hash_table_remove(sites->all, site);
 }
 
 MxTraceSite *mx_trace_sites_find(MxTraceSites *sites, const MxTraceSiteKey *key, bool *is_new)
 {
-	MxTraceSite *site = g_hash_table_lookup(sites->all, key);
+	MxTraceSite *site = *mx_trace_sites_hint(sites, key);
 
+	if (!site || !keys_equal(site, key))
+		site = g_hash_table_lookup(sites->all, key);
 	*is_new = !site;
 	if (!site) {
 		site = g_new0(MxTraceSite, 1);
 		site->key = *key;
 		mx_thread_ref(key->thread);
 		g_hash_table_add(sites->all, site);
+		keep_hints_sparse(sites);
 	}
-	return site;
+	return *mx_trace_sites_hint(sites, key) = site;
 }
 
 void mx_sums_add(MxSums *sums, int64_t time, uint64_t bytes, uint64_t duration)
@@ -140,7 +167,7 @@ void mx_trace_sites_flush(MxTraceSites *sites)
 		if (site->is_listed)
 			sites->listed->pdata[kept++] = site;
 		else if (!is_needed(sites, site))
-			g_hash_table_remove(sites->all, site);
+			remove_site(sites, site);
 	}
 	g_ptr_array_set_size(sites->listed, (int)kept);
 }

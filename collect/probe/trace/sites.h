@@ -35,6 +35,8 @@ typedef struct {
 typedef struct {
 	const int *events; /* the manifest's number of each MxTraceEvent */
 	GHashTable *all;
+	MxTraceSite **recent; /* by hash, in front of @all, where it can be fetched ahead */
+	size_t recent_size;
 	GPtrArray *listed; /* those that have changed in this span */
 	uint64_t peak;     /* the number of the heap's latest */
 } MxTraceSites;
@@ -45,6 +47,9 @@ void mx_trace_sites_clear(MxTraceSites *sites);
 
 /** The caller gives a site that @is_new its stack and label. */
 MxTraceSite *mx_trace_sites_find(MxTraceSites *sites, const MxTraceSiteKey *key, bool *is_new);
+
+/** Where the site of @key is likely to be. */
+MxTraceSite **mx_trace_sites_hint(const MxTraceSites *sites, const MxTraceSiteKey *key);
 
 /** Has the next flush look at @site. */
 static inline void mx_trace_sites_list(MxTraceSites *sites, MxTraceSite *site)

@@ -31,6 +31,13 @@ static MxTree *tree_of(const Trace *trace)
 	return mx_recorder_tree(trace->options.probe.recorder);
 }
 
+static void turn_to(Trace *trace, MxTraced *traced)
+{
+	if (trace->traced && trace->traced != traced)
+		mx_traced_catch_up(trace->traced);
+	trace->traced = traced;
+}
+
 static void find_author(Trace *trace, const MxAuthor *author, int64_t time)
 {
 	MxEvent event = { .time = time, .pid = author->pid, .tid = author->tid };
@@ -41,10 +48,12 @@ static void find_author(Trace *trace, const MxAuthor *author, int64_t time)
 		return;
 
 	MxProcess *process = trace->thread->process;
+	MxTraced *traced = g_hash_table_lookup(trace->images, process);
 
-	if (!(trace->traced = g_hash_table_lookup(trace->images, process)))
+	if (!traced)
 		g_hash_table_insert(trace->images, process,
-				    trace->traced = mx_traced_new(&trace->terms, process));
+				    traced = mx_traced_new(&trace->terms, process));
+	turn_to(trace, traced);
 }
 
 static void take_note(const MxAuthor *author, const MxNote *note, const void *more, void *context)
@@ -66,6 +75,7 @@ static void drain(Trace *trace, int64_t horizon)
 	trace->tid = 0;
 	trace->thread = NULL;
 	mx_pool_reader_drain(trace->reader, horizon);
+	turn_to(trace, NULL);
 }
 
 static bool prepare(MxProbe *probe, char **command, GPtrArray *environment, GError **error)

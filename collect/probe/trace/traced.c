@@ -10,12 +10,18 @@
 
 /* With more that are busy, writing their sums in every span would cost more than adding them up. */
 #define SITES_PER_SPAN 2000
+#define BATCH 48
 
 typedef struct {
 	uint64_t hash;
 	uint32_t id; /* of a stack or a label */
 	bool is_runtime_lock;
 } Meaning;
+
+typedef struct {
+	MxThread *thread;
+	MxNote note;
+} Pending;
 
 struct MxTraced {
 	const MxTraceTerms *terms;
@@ -29,6 +35,8 @@ struct MxTraced {
 	int64_t span_end, sums_end;
 	MxTraceSites sites;
 	MxHeap heap;
+	Pending batch[BATCH]; /* notes on the heap */
+	size_t batch_size;
 };
 
 static const char *const lock_names[] = {
@@ -176,23 +184,29 @@ static void describe_site(MxTraced *traced, MxTraceSite *site)
 	}
 }
 
+static MxTraceSiteKey key_of(const MxTraced *traced, MxThread *thread, const MxNote *note)
+{
+	return (MxTraceSiteKey){ thread, stack_of(traced, thread, note),
+				 note->kind == MX_NOTE_ALLOCATE ? 0 : note->object, note->kind,
+				 mx_size_class(note->amount) };
+}
+
 static void take_call(MxTraced *traced, MxThread *thread, const MxNote *note, int64_t time)
 {
-	bool allocates = note->kind == MX_NOTE_ALLOCATE, is_new;
-	MxTraceSiteKey key = { thread, stack_of(traced, thread, note), allocates ? 0 : note->object,
-			       note->kind, mx_size_class(note->amount) };
+	bool is_new;
+	MxTraceSiteKey key = key_of(traced, thread, note);
 	MxTraceSite *site = mx_trace_sites_find(&traced->sites, &key, &is_new);
 
 	if (is_new)
 		describe_site(traced, site);
 	mx_sums_add(&site->sums, time, note->amount, CLAMP(note->duration, 0, time));
 	mx_trace_sites_list(&traced->sites, site);
-	if (allocates)
+	if (note->kind == MX_NOTE_ALLOCATE)
 		mx_heap_add(&traced->heap, &(MxBlock){ note->object, note->amount, time, site },
 			    time);
 }
 
-void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more)
+static void take_note(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more)
 {
 	int64_t time = MAX(note->time, traced->terms->origin) - traced->terms->origin;
 
@@ -225,6 +239,49 @@ void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, cons
 	}
 }
 
+static void fetch(const void *start, size_t size)
+{
+	for (size_t offset = 0; start && offset < size + 63; offset += 64)
+		__builtin_prefetch((const char *)start + offset, 1);
+}
+
+/* Waiting for memory is most of the work, so a batch asks for all that it needs at once. */
+void mx_traced_catch_up(MxTraced *traced)
+{
+	MxTraceSite *const *hints[BATCH];
+	size_t size = traced->batch_size;
+
+	for (size_t i = 0; i < size; i++) {
+		const MxNote *note = &traced->batch[i].note;
+		const MxBlock *block = mx_blocks_hint(&traced->heap.blocks, note->object);
+
+		fetch(block, sizeof(*block));
+		hints[i] = block ? &block->site : NULL;
+		if (note->kind == MX_NOTE_ALLOCATE) {
+			MxTraceSiteKey key = key_of(traced, traced->batch[i].thread, note);
+
+			__builtin_prefetch(hints[i] = mx_trace_sites_hint(&traced->sites, &key));
+		}
+	}
+	for (size_t i = 0; i < size; i++)
+		fetch(hints[i] ? *hints[i] : NULL, sizeof(MxTraceSite));
+	for (size_t i = 0; i < size; i++)
+		take_note(traced, traced->batch[i].thread, &traced->batch[i].note, NULL);
+	traced->batch_size = 0;
+}
+
+void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more)
+{
+	bool can_wait = note->kind >= MX_NOTE_FREE && note->kind <= MX_NOTE_ALLOCATE;
+
+	if (!can_wait || traced->batch_size == BATCH)
+		mx_traced_catch_up(traced);
+	if (can_wait)
+		traced->batch[traced->batch_size++] = (Pending){ thread, *note };
+	else
+		take_note(traced, thread, note, more);
+}
+
 void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full)
 {
 	if (!in_full && time < traced->span_end)
@@ -235,7 +292,8 @@ void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full)
 		return;
 	mx_trace_sites_flush(&traced->sites);
 
-	int64_t more_spans = MIN(traced->sites.listed->len / SITES_PER_SPAN, MX_TRACE_MOST_SPANS - 1);
+	int64_t more_spans =
+		MIN(traced->sites.listed->len / SITES_PER_SPAN, MX_TRACE_MOST_SPANS - 1);
 
 	traced->sums_end = traced->span_end + more_spans * MX_TRACE_SPAN_NS;
 }

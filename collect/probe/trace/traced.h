@@ -20,6 +20,9 @@ MxTraced *mx_traced_new(const MxTraceTerms *terms, MxProcess *process);
 /** Takes a note of @thread, while the process is still recorded. */
 void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more);
 
+/** Deals with the notes that it has put off. Due before any of their threads ends. */
+void mx_traced_catch_up(MxTraced *traced);
+
 /** Writes the sums of the span, if that has ended by @time or if it is wanted @in_full. */
 void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full);
 

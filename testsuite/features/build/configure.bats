@@ -12,7 +12,7 @@ load ../../helpers
 	# A link, because configure refuses a source directory with a space in its name.
 	ln -s "$TOP" source
 	run -1 env PKG_CONFIG_LIBDIR="$PWD/modules" PKG_CONFIG_PATH= BISON=false source/configure --quiet
-	[[ ${lines[-1]} == *'apt-get install bison libjansson-dev' ]]
+	[[ ${lines[-1]} == *'apt-get install bison libjansson-dev libunwind-dev' ]]
 }
 
 @test "install-deps knows every package that configure asks for" {
