@@ -20,15 +20,3 @@ include common/local.mk
 include collect/local.mk
 include display/local.mk
 include testsuite/local.mk
-include parts/python.mk
-include parts/code.mk
-include parts/sources.mk
-include parts/compare.mk
-include parts/survey.mk
-include parts/exports.mk
-include parts/shell.mk
-include parts/preload.mk
-include parts/traces.mk
-include parts/waitview.mk
-include parts/counters.mk
-include parts/system.mk

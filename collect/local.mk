@@ -26,10 +26,12 @@ libmxcollect_a_SOURCES = \
 	collect/doctor/doctor.c collect/doctor/doctor.h \
 	collect/doctor/examine.c collect/doctor/examine.h \
 	collect/mark.c collect/mark.h \
+	collect/pause.c collect/pause.h \
 	collect/probe/probe.h \
 	collect/probe/probes.c collect/probe/probes.def collect/probe/probes.h \
 	collect/recorder/account.c collect/recorder/account.h \
 	collect/recorder/archive.c collect/recorder/archive.h \
+	collect/recorder/bulk.c collect/recorder/bulk.h \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
 	collect/recorder/ledger.c collect/recorder/ledger.h \
 	collect/recorder/log.c collect/recorder/log.h \
@@ -37,8 +39,10 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/process.c collect/recorder/process.h \
 	collect/recorder/recorder.c collect/recorder/recorder.h \
 	collect/recorder/stacks.c collect/recorder/stacks.h \
+	collect/recorder/system.c collect/recorder/system.h \
 	collect/recorder/thread.c collect/recorder/thread.h \
 	collect/recorder/tree.c collect/recorder/tree.h \
+	collect/run/control.c collect/run/control.h \
 	collect/run/java.c collect/run/java.h \
 	collect/run/launch.c collect/run/launch.h \
 	collect/run/loop.c \
@@ -81,7 +85,14 @@ libmxcollect_a_SOURCES = \
 	collect/walk/space.c collect/walk/space.h \
 	collect/walk/stack.c collect/walk/stack.h \
 	collect/walk/target.c collect/walk/target.h \
+	collect/walk/variables.c collect/walk/variables.h \
 	collect/walk/walk.h
 
-include collect/walk/jit/local.mk
+include collect/api/local.mk
+include collect/probe/calls/local.mk
+include collect/probe/counters/local.mk
+include collect/probe/trace/local.mk
 include collect/probe/waits/local.mk
+include collect/trace/local.mk
+include collect/walk/cpython/local.mk
+include collect/walk/jit/local.mk

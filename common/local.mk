@@ -10,9 +10,11 @@ libmxcommon_a_SOURCES = \
 	common/format/document.c common/format/document.h \
 	common/format/layout.h \
 	common/format/manifest.c common/format/manifest.h \
+	common/format/merged.c common/format/merged.h \
 	common/format/reader.c common/format/reader.h \
 	common/format/records.c common/format/records.h \
 	common/format/schema.c common/format/schema.h \
 	common/format/stream.c common/format/stream.h \
+	common/format/traces.h \
 	common/format/waits.h \
 	common/format/writer.c common/format/writer.h

@@ -3,6 +3,7 @@ LDADD = $(MX_LIBS)
 include testsuite/unit/common/local.mk
 include testsuite/unit/collect/local.mk
 include testsuite/unit/display/local.mk
+include testsuite/unit/source/local.mk
 include testsuite/unit/symbol/local.mk
 
 check_PROGRAMS += testsuite/tools/scopes

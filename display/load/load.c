@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/format/layout.h"
+#include "common/format/waits.h"
 #include "display/load/loader.h"
 #include "display/model/events.h"
 
@@ -178,7 +179,7 @@ static void number_threads(MxExperiment *experiment, const GPtrArray *threads, g
 static bool has_wakeups(const MxExperiment *experiment)
 {
 	for (guint i = 0; i < experiment->notes->len; i++)
-		if (strstr(experiment->notes->pdata[i], "which thread woke which was not recorded"))
+		if (strstr(experiment->notes->pdata[i], MX_NOTE_NO_WAKEUPS))
 			return false;
 	return experiment->has_waits;
 }

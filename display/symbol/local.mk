@@ -1,20 +1,24 @@
 libmxdisplay_a_SOURCES += \
+	display/symbol/cython.c display/symbol/cython.h \
 	display/symbol/debuginfo.c display/symbol/debuginfo.h \
 	display/symbol/demangle.c display/symbol/demangle.h \
-	display/symbol/die-walk.c display/symbol/die-walk.h \
 	display/symbol/die.c display/symbol/die.h \
+	display/symbol/die-walk.c display/symbol/die-walk.h \
 	display/symbol/dynamic.c display/symbol/dynamic.h \
+	display/symbol/extents.c display/symbol/extents.h \
 	display/symbol/fde.c display/symbol/fde.h \
 	display/symbol/functions.c display/symbol/functions.h \
 	display/symbol/inflate.c display/symbol/inflate.h \
 	display/symbol/inlines.c display/symbol/inlines.h \
 	display/symbol/java.c display/symbol/java.h \
+	display/symbol/lines.c display/symbol/lines.h \
 	display/symbol/linkname.c display/symbol/linkname.h \
 	display/symbol/locate.c display/symbol/locate.h \
 	display/symbol/module.c display/symbol/module.h \
 	display/symbol/names.c display/symbol/names.h \
 	display/symbol/pieces.c display/symbol/pieces.h \
 	display/symbol/plt.c display/symbol/plt.h \
+	display/symbol/python.c display/symbol/python.h \
 	display/symbol/ranges.c display/symbol/ranges.h \
 	display/symbol/symtab.c display/symbol/symtab.h \
 	display/symbol/unit-index.c display/symbol/unit-index.h \

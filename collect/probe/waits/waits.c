@@ -144,9 +144,9 @@ static void start(MxProbe *probe, bool paused)
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_landmarks_free);
 	if (!waits->has_wakeups)
 		mx_log_note(mx_recorder_log(probe->recorder), 0,
-			    "which thread woke which was not recorded: that takes root outside a "
-			    "container, "
-			    "and tracefs at /sys/kernel/tracing");
+			    "%s: that takes root outside a container, and tracefs at "
+			    "/sys/kernel/tracing",
+			    MX_NOTE_NO_WAKEUPS);
 }
 
 static void drop_waiter(Waits *waits, pid_t tid, int64_t time)

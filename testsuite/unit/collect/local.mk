@@ -1,7 +1,9 @@
 check_PROGRAMS += \
 	testsuite/unit/collect/test-advice \
+	testsuite/unit/collect/test-cpython \
 	testsuite/unit/collect/test-instructions \
 	testsuite/unit/collect/test-jit \
+	testsuite/unit/collect/test-meter \
 	testsuite/unit/collect/test-recorder
 
 check_PROGRAMS += testsuite/unit/collect/test-unwind

@@ -17,8 +17,4 @@ libmxdisplay_a_SOURCES += \
 	display/code/subject.c display/code/subject.h \
 	display/code/target.c display/code/target.h \
 	display/code/threshold.c display/code/threshold.h \
-	display/code/versions.c display/code/versions.h \
-	display/model/system.c display/model/system.h \
-	display/model/visibility.c display/model/visibility.h \
-	display/symbol/extents.c display/symbol/extents.h \
-	display/symbol/lines.c display/symbol/lines.h
+	display/code/versions.c display/code/versions.h

@@ -9,5 +9,3 @@ libmxdisplay_a_SOURCES += \
 	display/trace/sizes.c display/trace/sizes.h \
 	display/trace/stacks.c \
 	display/trace/statistics.c
-
-libmxcollect_a_SOURCES += collect/walk/variables.c collect/walk/variables.h

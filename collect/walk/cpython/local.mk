@@ -12,7 +12,3 @@ libmxcollect_a_SOURCES += \
 	collect/walk/cpython/states.c collect/walk/cpython/states.h \
 	collect/walk/cpython/threading.c collect/walk/cpython/threading.h \
 	collect/walk/cpython/weave.c collect/walk/cpython/weave.h
-libmxdisplay_a_SOURCES += \
-	display/model/roles-python.c display/model/roles-python.h \
-	display/symbol/python.c display/symbol/python.h
-check_PROGRAMS += testsuite/unit/collect/test-cpython testsuite/unit/symbol/test-python

@@ -1,10 +1,12 @@
 libmxdisplay_a_SOURCES += \
 	display/export/command.c \
+	display/export/export.h \
 	display/export/firefox.c \
 	display/export/firefox-markers.c display/export/firefox-markers.h \
 	display/export/firefox-tables.c display/export/firefox-tables.h \
 	display/export/flamegraph.c \
 	display/export/flames.c display/export/flames.h \
+	display/export/folded.c \
 	display/export/json.c display/export/json.h \
 	display/export/pprof.c \
 	display/export/pprof-stream.c display/export/pprof-stream.h \

@@ -1,0 +1,3 @@
+check_PROGRAMS += \
+	testsuite/unit/source/test-cython \
+	testsuite/unit/source/test-text
