@@ -55,9 +55,8 @@ static int try_semaphore(sem_t *semaphore)
 	{                                                                                          \
 		__auto_type wait = function;                                                       \
                                                                                                    \
-		if ((kind) == MX_NOTE_MUTEX && mx_unwind_is_running())                             \
-			mx_unwind_notice_mutex((void *)lock);                                      \
-		if (!is_traced())                                                                  \
+		if (((kind) == MX_NOTE_MUTEX && mx_unwind_notice_mutex((void *)lock)) ||           \
+		    !is_traced())                                                                  \
 			return wait arguments;                                                     \
                                                                                                    \
 		int result = mx_session.pool->threshold ? try(lock) : EBUSY;                       \

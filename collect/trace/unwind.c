@@ -129,16 +129,17 @@ bool mx_unwind_is_running(void)
 	return is_running;
 }
 
-void mx_unwind_notice_mutex(pthread_mutex_t *mutex)
+bool mx_unwind_notice_mutex(pthread_mutex_t *mutex)
 {
-	for (int i = 0; i < MAX_MUTEXES && mutexes[i] != mutex; i++) {
+	if (!holds(&libunwind, mutex))
+		return false;
+	for (int i = 0; i < MAX_MUTEXES; i++) {
 		pthread_mutex_t *found = NULL;
 
-		if (!mutexes[i] &&
-		    (!holds(&libunwind, mutex) ||
-		     atomic_compare_exchange_strong(&mutexes[i], &found, mutex) || found == mutex))
-			return;
+		if (atomic_compare_exchange_strong(&mutexes[i], &found, mutex) || found == mutex)
+			break;
 	}
+	return true;
 }
 
 void mx_unwind_recover(void)

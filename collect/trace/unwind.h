@@ -17,8 +17,8 @@ bool mx_unwind_meets_java(const uint64_t *callers, size_t depth);
 /** Whether the call at hand is libunwind's, or that of a signal handler that has cut into it. */
 bool mx_unwind_is_running(void);
 
-/** Tells of a mutex that is locked while that is so. */
-void mx_unwind_notice_mutex(pthread_mutex_t *mutex);
+/** Tells of a mutex that is about to be locked, and returns whether it is libunwind's. */
+bool mx_unwind_notice_mutex(pthread_mutex_t *mutex);
 
 /** In the child of a fork, frees libunwind's mutexes from the threads that are left behind. */
 void mx_unwind_recover(void);

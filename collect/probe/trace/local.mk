@@ -1,6 +1,7 @@
 libmxcollect_a_SOURCES += \
 	collect/probe/trace/blocks.c collect/probe/trace/blocks.h \
 	collect/probe/trace/callers.c collect/probe/trace/callers.h \
+	collect/probe/trace/glossary.c collect/probe/trace/glossary.h \
 	collect/probe/trace/heap.c collect/probe/trace/heap.h \
 	collect/probe/trace/options.c collect/probe/trace/options.h \
 	collect/probe/trace/preload.c collect/probe/trace/preload.h \

@@ -1,16 +1,7 @@
 /* Turns the notes of one process image into samples. */
 #pragma once
 
-#include "collect/probe/trace/heap.h"
-
-/** What all images share. */
-typedef struct {
-	int events[MX_TRACE_EVENTS]; /* the manifest's number of each, or -1 */
-	int64_t origin;
-	MxFrames *frames;
-	bool leaves_runtime_locks; /* to the waits probe */
-	bool lags_on_mappings;     /* the capture looks for them only now and then */
-} MxTraceTerms;
+#include "collect/probe/trace/glossary.h"
 
 typedef struct MxTraced MxTraced;
 

@@ -56,6 +56,7 @@ are_exact() {
 @test "-s takes a threshold, or all calls" {
 	run -0 mx collect -q -O traced -s ALL,n "$BATS_FILE_TMPDIR/known" all
 	equal "$(traced lock_freely syncn)" 100
+	lacks "$(mx display -locks traced.er)" libunwind
 	run -0 mx collect -q -O traced -s 600s "$BATS_FILE_TMPDIR/known" all
 	equal "$(traced '<Total>' syncn)" 0
 	contains "$(mx display -metric_list traced.er)" waitlock
