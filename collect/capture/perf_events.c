@@ -223,6 +223,18 @@ static void add_anchor(MxPerfEvents *events, pid_t tid)
 		g_array_append_val(events->tasks->fds, fd);
 }
 
+/* The anchor makes switches dearer, and the capture's own counts only say whose time it was. */
+static bool has_counters(const MxPerfEvents *events)
+{
+	for (guint i = 0; i < events->kinds->len; i++) {
+		const MxPerfKind *kind = events->kinds->pdata[i];
+
+		if (kind->handle && !kind->attr.context_switch)
+			return true;
+	}
+	return false;
+}
+
 /* Returns the kind that could not be opened, or NULL. */
 static const MxPerfKind *open_family(MxPerfEvents *events, pid_t tid)
 {
@@ -230,7 +242,7 @@ static const MxPerfKind *open_family(MxPerfEvents *events, pid_t tid)
 	for (guint i = 0; i < events->kinds->len; i++)
 		if (!watch_each_cpu(events, events->kinds->pdata[i], tid))
 			return events->kinds->pdata[i];
-	if (!events->request.system)
+	if (!events->request.system && has_counters(events))
 		add_anchor(events, tid);
 	return NULL;
 }

@@ -97,7 +97,7 @@ static void take_signal(MxRun *run, const struct signalfd_siginfo *info)
 
 	if (takes_order(run, signal))
 		return;
-	if (signal == SIGCHLD && info->ssi_code != CLD_TRAPPED)
+	if (signal == SIGCHLD && info->ssi_code != CLD_TRAPPED && info->ssi_code != CLD_STOPPED)
 		mx_launch_reap_orphans(&run->launch);
 	if (!run->options->command || run->ended) {
 		run->told_to_quit |= signal == SIGINT || signal == SIGTERM || signal == SIGHUP ||

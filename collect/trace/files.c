@@ -7,8 +7,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "collect/system/clock.h"
 #include "collect/trace/notes.h"
+#include "collect/trace/now.h"
 
 #define DESCRIPTORS "/proc/thread-self/fd/"
 
@@ -88,7 +88,7 @@ MxNote mx_file_begin(int fd)
 
 	MxNote call = { .object = name_descriptor(fd), .stack = mx_note_whole_stack() };
 
-	call.time = mx_clock_now();
+	call.time = mx_now();
 	return call;
 }
 
@@ -96,7 +96,7 @@ static bool stop_clock(MxNote *call)
 {
 	if (!call->time || !mx_session_wants(MX_WANT_IO))
 		return false;
-	call->duration = mx_clock_now() - call->time;
+	call->duration = mx_now() - call->time;
 	return true;
 }
 

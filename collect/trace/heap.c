@@ -2,6 +2,7 @@
  * malloc's family. A block is noted after it is allocated and before it is freed, so the notes on
  * one address are in order whichever threads make them.
  */
+#include <dlfcn.h>
 #include <malloc.h>
 #include <stdlib.h>
 
@@ -10,9 +11,11 @@
 
 /* An allocator may call its own functions, as reallocarray() does realloc(). */
 static __thread bool is_inside;
+static __thread bool was_called;
 
 static bool begin(MxWant want)
 {
+	was_called = true;
 	if (is_inside || !mx_session_wants(want))
 		return false;
 	return is_inside = true;
@@ -97,4 +100,20 @@ MX_EXPORT void free(void *block)
 	if (block && !is_inside && mx_session_wants(MX_WANT_FREES))
 		mx_note_plain(MX_NOTE_FREE, (uintptr_t)block);
 	NEXT(free)(block);
+}
+
+/* An executable's own malloc comes before the library's. Its address alone may be a stub's. */
+__attribute__((constructor)) static void check_allocator(void)
+{
+	if (!mx_session_wants(MX_WANT_FREES))
+		return;
+	is_inside = true;
+
+	typeof(&malloc) allocate = dlsym(RTLD_DEFAULT, "malloc");
+	typeof(&free) release = dlsym(RTLD_DEFAULT, "free");
+
+	was_called = false;
+	release(allocate(1));
+	mx_session.pool->own_allocators += !was_called;
+	is_inside = false;
 }

@@ -31,6 +31,9 @@
 #define ON_FD(type, kind, name, parameters, arguments)                                             \
 	TRACE(type, name, parameters, arguments, fd, mx_file_end(call, MX_NOTE_##kind, result))
 #define READS(...) ON_FD(ssize_t, READ, __VA_ARGS__)
+#define RECEIVES(...)                                                                              \
+	TRACE(ssize_t, __VA_ARGS__, fd,                                                            \
+	      mx_file_end(call, MX_NOTE_READ, flags &MSG_PEEK &&result > 0 ? 0 : result))
 #define WRITES(...) ON_FD(ssize_t, WRITE, __VA_ARGS__)
 #define OTHER(type, ...) ON_FD(type, OTHER, __VA_ARGS__)
 #define COPIES(...) TRACE(ssize_t, __VA_ARGS__, out, mx_file_end_copy(call, in, result))
@@ -92,14 +95,14 @@ READS(preadv, (int fd, Parts to, int n, off_t at), (fd, to, n, at))
 READS(preadv64, (int fd, Parts to, int n, off_t at), (fd, to, n, at))
 READS(preadv2, (int fd, Parts to, int n, off_t at, int flags), (fd, to, n, at, flags))
 READS(preadv64v2, (int fd, Parts to, int n, off_t at, int flags), (fd, to, n, at, flags))
-READS(recv, (int fd, void *to, size_t n, int flags), (fd, to, n, flags))
-READS(__recv_chk, (int fd, void *to, size_t n, size_t room, int flags), (fd, to, n, room, flags))
-READS(recvfrom, (int fd, void *to, size_t n, int flags, __SOCKADDR_ARG peer, socklen_t *size),
+RECEIVES(recv, (int fd, void *to, size_t n, int flags), (fd, to, n, flags))
+RECEIVES(__recv_chk, (int fd, void *to, size_t n, size_t room, int flags), (fd, to, n, room, flags))
+RECEIVES(recvfrom, (int fd, void *to, size_t n, int flags, __SOCKADDR_ARG peer, socklen_t *size),
       (fd, to, n, flags, peer, size))
-READS(__recvfrom_chk,
+RECEIVES(__recvfrom_chk,
       (int fd, void *to, size_t n, size_t room, int flags, __SOCKADDR_ARG peer, socklen_t *size),
       (fd, to, n, room, flags, peer, size))
-READS(recvmsg, (int fd, struct msghdr *message, int flags), (fd, message, flags))
+RECEIVES(recvmsg, (int fd, struct msghdr *message, int flags), (fd, message, flags))
 BATCH(READ, recvmmsg, (int fd, struct mmsghdr *messages, unsigned n, int flags, struct timespec *limit),
       (fd, messages, n, flags, limit))
 

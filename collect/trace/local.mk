@@ -1,11 +1,13 @@
 # The library that mx embeds and has traced programs preload.
 noinst_PROGRAMS = collect/trace/libmxtrace.so
 collect_trace_libmxtrace_so_SOURCES = \
+	collect/arch/x86_64/switch_stack.c collect/arch/x86_64/switch_stack.h \
 	collect/trace/files.c collect/trace/files.h \
 	collect/trace/heap.c \
 	collect/trace/io.c \
 	collect/trace/next.c collect/trace/next.h \
 	collect/trace/notes.c collect/trace/notes.h \
+	collect/trace/now.h \
 	collect/trace/pool.h \
 	collect/trace/readable.c collect/trace/readable.h \
 	collect/trace/session.c collect/trace/session.h \

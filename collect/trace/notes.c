@@ -5,8 +5,11 @@
 #include <pthread.h>
 #include <signal.h>
 #include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
 
-#include "collect/system/clock.h"
+#include "collect/arch/x86_64/switch_stack.h"
+#include "collect/trace/now.h"
 #include "collect/trace/readable.h"
 #include "collect/trace/unwind.h"
 
@@ -21,7 +24,7 @@ typedef struct {
 	size_t used;
 	int64_t last_time;
 	int saved_errno;
-	bool is_busy;
+	uintptr_t busy_frame; /* of the call that is using it, or 0 */
 } Writer;
 
 /* The later ones are for signal handlers that cut into a note. */
@@ -31,9 +34,14 @@ static Writer *enter(void)
 {
 	for (Writer *writer = writers; writer < writers + sizeof(writers) / sizeof(*writers);
 	     writer++) {
-		if (writer->is_busy)
+		if (writer->busy_frame && !mx_frame_was_left(writer->busy_frame))
 			continue;
-		writer->is_busy = true;
+		/* Its page may be half turned, so it takes a new one. */
+		if (writer->busy_frame) {
+			writer->image = 0;
+			mx_session.pool->jumps++;
+		}
+		writer->busy_frame = (uintptr_t)__builtin_frame_address(0);
 		atomic_signal_fence(memory_order_seq_cst);
 		writer->saved_errno = errno;
 		return writer;
@@ -45,7 +53,7 @@ static void leave(Writer *writer)
 {
 	errno = writer->saved_errno;
 	atomic_signal_fence(memory_order_seq_cst);
-	writer->is_busy = false;
+	writer->busy_frame = 0;
 }
 
 /* Unlike gettid(), this gives a vfork child the id of the thread whose memory it borrows. */
@@ -108,7 +116,7 @@ static MxNote *make_room(Writer *writer, size_t size)
 
 static void publish(Writer *writer, MxNote *note)
 {
-	int64_t now = mx_clock_now();
+	int64_t now = mx_now();
 
 	note->time = writer->last_time = now > writer->last_time ? now : writer->last_time + 1;
 	writer->used += mx_note_size(note->kind, note->amount);
@@ -222,15 +230,49 @@ static uint64_t tell_stack(Writer *writer, size_t least_bytes, bool may_copy)
 	return tell(writer, note, MX_NOTE_STACK, hash, depth * sizeof(*callers));
 }
 
+typedef struct {
+	Writer *writer;
+	uint64_t hash;
+} Telling;
+
+static void tell_stack_there(void *context)
+{
+	Telling *telling = context;
+
+	telling->hash = tell_stack(telling->writer, USUAL_STACK_BYTES, false);
+}
+
+/*
+ * The stack of a coroutine or a signal handler may have no room for libunwind, so a page of the
+ * pool stands in. A signal meanwhile would take the handler's stack for unused.
+ */
+static uint64_t tell_foreign_stack(Writer *writer)
+{
+	MxPool *pool = mx_session.pool;
+	Telling telling = { writer, 0 };
+	int index = claim_page(pool);
+	uint64_t all = UINT64_MAX, old;
+
+	if (index < 0)
+		return 0;
+	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &old, sizeof(all));
+	mx_call_on_stack(&telling, tell_stack_there, pool->bytes[index] + MX_POOL_PAGE_BYTES);
+	pool->taken[index / 64] &= ~(UINT64_C(1) << index % 64);
+	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &old, NULL, sizeof(old));
+	return telling.hash;
+}
+
 static uint64_t note_stack(bool may_copy)
 {
 	Writer *writer = mx_unwind_is_running() ? NULL : enter();
+	uint64_t hash = 0;
 
 	if (!writer)
 		return 0;
-
-	uint64_t hash = tell_stack(writer, USUAL_STACK_BYTES, may_copy);
-
+	if (mx_unwind_is_usable())
+		hash = mx_readable_stack((uintptr_t)&hash)
+			       ? tell_stack(writer, USUAL_STACK_BYTES, may_copy)
+			       : tell_foreign_stack(writer);
 	leave(writer);
 	return hash;
 }

@@ -105,6 +105,8 @@ typedef struct {
 
 	_Alignas(64) _Atomic uint64_t dropped; /* calls that found no room */
 	_Atomic uint64_t strangers;            /* process images in other pid namespaces */
+	_Atomic uint64_t jumps;                /* out of the library, by signal handlers */
+	_Atomic uint64_t own_allocators; /* process images whose malloc is not the library's */
 	_Atomic uint64_t taken[MX_POOL_PAGES / 64];
 	MxPage pages[MX_POOL_PAGES];
 	_Alignas(4096) uint8_t bytes[MX_POOL_PAGES][MX_POOL_PAGE_BYTES];

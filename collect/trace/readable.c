@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #define PAGE_BYTES 4096
+#define SIGNAL_FRAME_BYTES 1024
 #define LARGEST_STACK (1 << 30)
 
 extern void *first_stack_end __asm__("__libc_stack_end");
@@ -42,4 +43,12 @@ size_t mx_readable_stack(uintptr_t sp)
 		stack_start = page;
 	}
 	return stack_end - sp;
+}
+
+/* A signal handler that cuts into the call runs much further down. */
+bool mx_frame_was_left(uintptr_t frame)
+{
+	uintptr_t sp = (uintptr_t)__builtin_frame_address(0);
+
+	return sp > frame - SIGNAL_FRAME_BYTES && mx_readable_stack(sp) && mx_readable_stack(frame);
 }

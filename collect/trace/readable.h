@@ -10,3 +10,6 @@ bool mx_can_read(uintptr_t address);
 
 /** The bytes of the thread's stack from @sp up; 0 if it runs on another, as a coroutine does. */
 size_t mx_readable_stack(uintptr_t sp);
+
+/** Whether the thread has jumped out of the call that had its frame at @frame. */
+bool mx_frame_was_left(uintptr_t frame);

@@ -4,12 +4,13 @@
 #include <pthread.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/shm.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "collect/system/clock.h"
 #include "collect/trace/notes.h"
+#include "collect/trace/now.h"
 #include "collect/trace/streams.h"
 #include "collect/trace/unwind.h"
 
@@ -20,7 +21,11 @@ static MxPool *attach(const char *setting)
 	char *end;
 	int id = (int)strtol(setting, &end, 10);
 	struct shmid_ds status;
+	struct rlimit limit;
 
+	/* The pool would take too much of what the program may have. */
+	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < 8 * sizeof(MxPool))
+		return NULL;
 	if (*end != ':' || shmctl(id, IPC_STAT, &status) < 0 || status.shm_segsz != sizeof(MxPool))
 		return NULL;
 
@@ -63,7 +68,7 @@ bool mx_session_claim_image(void)
 	if (!image->start) {
 		image->pid = getpid();
 		image->is_stranger = is_in_other_namespace();
-		if (atomic_compare_exchange_strong(&image->start, &none, mx_clock_now()))
+		if (atomic_compare_exchange_strong(&image->start, &none, mx_now()))
 			mx_session.pool->strangers += image->is_stranger;
 	}
 	return !image->is_stranger;

@@ -2,13 +2,14 @@
 #include <errno.h>
 #include <semaphore.h>
 
-#include "collect/system/clock.h"
 #include "collect/trace/next.h"
 #include "collect/trace/notes.h"
+#include "collect/trace/now.h"
 #include "collect/trace/unwind.h"
 
 /* The older functions take another structure. versions.map leaves their callers alone. */
 #define CONDITION_VERSION "GLIBC_2.3.2"
+#define ROBUST_KIND 16
 
 static bool is_traced(void)
 {
@@ -19,19 +20,35 @@ static MxNote begin_wait(MxNoteKind kind, const void *lock)
 {
 	MxNote note = { .kind = kind, .object = (uintptr_t)lock, .stack = mx_note_stack() };
 
-	note.time = mx_clock_now();
+	note.time = mx_now();
 	return note;
 }
 
 static int end_wait(MxNote note, int result)
 {
-	note.duration = mx_clock_now() - note.time;
+	note.duration = mx_now() - note.time;
 	if (note.duration >= mx_session.pool->threshold && is_traced())
 		mx_note_call(note);
 	return result;
 }
 
+/* To try a robust mutex that can't be recovered leaves it locked for ever. */
+static bool is_robust(const pthread_mutex_t *mutex)
+{
+	return mutex->__data.__kind & ROBUST_KIND;
+}
+
+static bool is_passed_over(pthread_mutex_t *mutex)
+{
+	return mx_unwind_notice_mutex(mutex) || (is_robust(mutex) && !mutex->__data.__lock);
+}
+
 /* Each of these returns EBUSY if the real call is still to be made, and else its result. */
+
+static int try_mutex(pthread_mutex_t *mutex)
+{
+	return is_robust(mutex) ? EBUSY : pthread_mutex_trylock(mutex);
+}
 
 static int try_condition(pthread_cond_t *condition)
 {
@@ -55,8 +72,7 @@ static int try_semaphore(sem_t *semaphore)
 	{                                                                                          \
 		__auto_type wait = function;                                                       \
                                                                                                    \
-		if (((kind) == MX_NOTE_MUTEX && mx_unwind_notice_mutex((void *)lock)) ||           \
-		    !is_traced())                                                                  \
+		if (((kind) == MX_NOTE_MUTEX && is_passed_over((void *)lock)) || !is_traced())     \
 			return wait arguments;                                                     \
                                                                                                    \
 		int result = mx_session.pool->threshold ? try(lock) : EBUSY;                       \
@@ -78,7 +94,7 @@ static int try_semaphore(sem_t *semaphore)
 			WAIT_BODY(NEXT(clocked), kind, try, (lock, clock, end))
 
 /* clang-format off */
-WAITS(pthread_mutex_t *, MX_NOTE_MUTEX, pthread_mutex_trylock,
+WAITS(pthread_mutex_t *, MX_NOTE_MUTEX, try_mutex,
       pthread_mutex_lock, pthread_mutex_timedlock, pthread_mutex_clocklock)
 WAITS(pthread_rwlock_t *, MX_NOTE_RWLOCK, pthread_rwlock_tryrdlock,
       pthread_rwlock_rdlock, pthread_rwlock_timedrdlock, pthread_rwlock_clockrdlock)

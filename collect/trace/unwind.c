@@ -12,9 +12,12 @@
 #include "collect/trace/readable.h"
 
 #define MAX_MUTEXES 8
+/* libunwind's own calls of the library are further down, but less so than a signal handler's. */
+#define OWN_CALLS_BYTES 512
 
 static __thread volatile bool is_running;
-static __thread uintptr_t stack_end; /* while it is running */
+static __thread uintptr_t frame, stack_end; /* while it is running */
+static __thread bool was_left; /* by a jump, which may have spoiled the thread's cache */
 static bool is_starting;
 static struct dl_find_object own_object, libunwind;
 static pthread_mutex_t *_Atomic mutexes[MAX_MUTEXES];
@@ -97,6 +100,7 @@ size_t mx_unwind(uint64_t *callers, size_t room, bool *is_cut)
 	size_t own = 0;
 
 	stack_end = (uintptr_t)&own + mx_readable_stack((uintptr_t)&own);
+	frame = (uintptr_t)&own;
 	is_running = true;
 
 	size_t depth = (size_t)unw_backtrace((void **)callers, (int)room);
@@ -126,7 +130,16 @@ bool mx_unwind_meets_java(const uint64_t *callers, size_t depth)
 
 bool mx_unwind_is_running(void)
 {
+	if (is_running && mx_frame_was_left(frame + OWN_CALLS_BYTES)) {
+		is_running = false;
+		was_left = true;
+	}
 	return is_running;
+}
+
+bool mx_unwind_is_usable(void)
+{
+	return !was_left;
 }
 
 bool mx_unwind_notice_mutex(pthread_mutex_t *mutex)

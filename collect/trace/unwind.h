@@ -17,6 +17,9 @@ bool mx_unwind_meets_java(const uint64_t *callers, size_t depth);
 /** Whether the call at hand is libunwind's, or that of a signal handler that has cut into it. */
 bool mx_unwind_is_running(void);
 
+/** False once a signal handler of this thread has jumped out of mx_unwind(). */
+bool mx_unwind_is_usable(void);
+
 /** Tells of a mutex that is about to be locked, and returns whether it is libunwind's. */
 bool mx_unwind_notice_mutex(pthread_mutex_t *mutex);
 

@@ -14,11 +14,11 @@ slowdown() {
 	calculate "100 * $(median "$1") / $(median "$2") - 100"
 }
 
-# py-spy can slow the job a hundredfold, so it gets a short one, and a minute at most.
+# py-spy can slow the job a hundredfold, so it gets a short one, and 20 seconds at most.
 py_spy_slowdown() {
 	elapsed python.short "${job[@]}" 10 "$idle"
-	elapsed python.spy py-spy record --native -r "$hertz" -d 60 -f raw -o spy.folded -- "${job[@]}" 10 "$idle"
-	[[ -s python.spy ]] || echo 60 >python.spy
+	elapsed python.spy py-spy record --native -r "$hertz" -d 20 -f raw -o spy.folded -- "${job[@]}" 10 "$idle"
+	[[ -s python.spy ]] || echo 20 >python.spy
 	slowdown python.spy python.short
 }
 

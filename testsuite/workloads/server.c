@@ -13,7 +13,8 @@
 #include "burn.h"
 
 #define SERVERS 8
-#define REQUESTS 250
+#define SWITCHES_A_SECOND 10000
+#define REQUESTS 125
 #define ROUNDS 41
 
 static int sockets[SERVERS][2];
@@ -54,6 +55,14 @@ static double batch(int toggles)
 	return cpu_seconds(CLOCK_MONOTONIC) - start;
 }
 
+static long switches(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_SELF, &usage);
+	return usage.ru_nvcsw + usage.ru_nivcsw;
+}
+
 static int compare(const void *a, const void *b)
 {
 	return (*(const double *)a > *(const double *)b) -
@@ -63,17 +72,21 @@ static int compare(const void *a, const void *b)
 int main(void)
 {
 	double slowdowns[ROUNDS], seconds = 0;
-	struct rusage before, after;
 	pthread_t thread;
 
 	for (int i = 0; i < SERVERS; i++)
 		if (socketpair(AF_UNIX, SOCK_STREAM, 0, sockets[i]) ||
 		    pthread_create(&thread, NULL, serve, sockets[i]))
 			return 1;
-	/* A request takes two switches, so 200 microseconds each make 10,000 a second. */
-	for (int i = 0; i < 5; i++)
-		steps *= REQUESTS * 200e-6 / batch(0);
-	getrusage(RUSAGE_SELF, &before);
+	for (int i = 0; i < 8; i++) {
+		long first = switches();
+		double length = batch(0);
+
+		steps *= (switches() - first) / length / SWITCHES_A_SECOND;
+	}
+
+	long before = switches();
+
 	for (int i = 0; i < ROUNDS; i++) {
 		double paused = batch(0), recorded = batch(1);
 
@@ -82,9 +95,7 @@ int main(void)
 		slowdowns[i] = 100 * recorded / paused - 100;
 		seconds += paused + recorded;
 	}
-	getrusage(RUSAGE_SELF, &after);
 	qsort(slowdowns, ROUNDS, sizeof(*slowdowns), compare);
-	printf("%f %f\n", slowdowns[ROUNDS / 2],
-	       (after.ru_nvcsw + after.ru_nivcsw - before.ru_nvcsw - before.ru_nivcsw) / seconds);
+	printf("%f %f\n", slowdowns[ROUNDS / 2], (switches() - before) / seconds);
 	return 0;
 }

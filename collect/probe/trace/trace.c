@@ -163,8 +163,9 @@ static void end_image(Trace *trace, MxProcess *process)
 	if (!g_hash_table_remove(trace->images, process) &&
 	    !g_str_equal(process->info.origin, "fork") && !trace->terms.lags_on_mappings)
 		mx_log_warn(mx_recorder_log(trace->options.probe.recorder), process->target.process,
-			    "%s was not traced: it is static or set-user-ID, runs as another user "
-			    "or in another namespace, or was started without mx's LD_PRELOAD",
+			    "%s was not traced: it is static or set-user-ID, runs as another user, "
+			    "in another namespace or under a low `ulimit -v`, or was started "
+			    "without mx's LD_PRELOAD",
 			    process->info.name);
 }
 
@@ -226,6 +227,13 @@ static void warn_of_losses(const Trace *trace)
 
 	warn_of_loss(trace, pool->dropped, "mx could not keep up");
 	warn_of_loss(trace, trace->unplaced, "their threads ended before mx saw them");
+	if (pool->jumps)
+		mx_log_warn(log, 0,
+			    "signal handlers jumped out of traced calls, so those are missing, and "
+			    "later ones may lack stacks");
+	if (pool->own_allocators)
+		mx_log_warn(log, 0,
+			    "a program has a malloc of its own, whose allocations are missing");
 	if (pool->strangers)
 		mx_log_warn(log, 0, "processes in other pid namespaces were not traced");
 	if (mx_pool_reader_saw_damage(trace->reader))

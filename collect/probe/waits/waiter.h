@@ -32,7 +32,9 @@ typedef struct {
 	double pool_wakes;
 	int64_t delay; /* how much of the kernel's count of time without a CPU has been booked */
 
-	MxStackBounds bounds; /* for the caller */
+	/* For the caller. */
+	MxStackBounds bounds;
+	MxWaitPlace last_call;
 } MxWaiter;
 
 /** Its samples are of the event @first_event plus their cause. Its state starts as a guess. */

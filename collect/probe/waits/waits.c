@@ -1,5 +1,6 @@
 #include "collect/probe/waits/waits.h"
 
+#include "collect/arch/x86_64/calls.h"
 #include "collect/probe/waits/waiter.h"
 #include "collect/probe/waits/wakeups.h"
 #include "collect/system/clock.h"
@@ -11,7 +12,7 @@
 #define LOOK_INTERVAL (4 * MX_MILLISECOND)
 /* Looks take at most this part of the time, after a first burst for all that are waiting. */
 #define LOOK_SHARE 100
-#define LOOK_BURST (200 * MX_MILLISECOND)
+#define LOOK_BURST (50 * MX_MILLISECOND)
 /* A first walk has files to read, which is no reason to go blind. */
 #define LONGEST_GAP (40 * MX_MILLISECOND)
 
@@ -235,11 +236,14 @@ static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
 	uint32_t stack = mx_recorder_walk(recorder, thread, &blocked->snapshot, true);
 	MxWaitReason reason = mx_wait_reason(landmarks_of(waits, pid), process, blocked,
 					     mx_recorder_frames(recorder));
+	MxWaitPlace place = { stack, mx_process_label(process, reason.label), reason.cause };
 
-	mx_waiter_catch(
-		waiter,
-		&(MxWaitPlace){ stack, mx_process_label(process, reason.label), reason.cause },
-		time, gap);
+	if (!blocked->is_stopped && mx_call_is_resumed(blocked->call) &&
+	    waiter->last_call.stack == stack)
+		place = waiter->last_call;
+	else if (!blocked->is_stopped && place.cause != MX_WAIT_OTHER)
+		waiter->last_call = place;
+	mx_waiter_catch(waiter, &place, time, gap);
 }
 
 static void look(Waits *waits, bool in_full)

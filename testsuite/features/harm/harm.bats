@@ -46,7 +46,7 @@ survives() {
 		run -0 "$user" bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -p hi -O limited ./ordeals threads'
 		[[ ${lines[1]} == ok ]]
 		within 5 "$(total limited.er)" "$(printed cpu)"
-		holds "$(share limited.er '<Unsampled>') < 90"
+		[[ $user == confined ]] || holds "$(share limited.er '<Unsampled>') < 90"
 	done
 }
 

@@ -112,3 +112,21 @@ for name in "first", "second", "second":
 	contains "$output" 'true was not traced'
 	lacks "$output" 'sh was not traced'
 }
+
+@test "a tiny stack, a robust mutex, a mock clock and jumps out of handlers do no harm" {
+	compile awkward.c -Wl,-z,now
+	run -0 mx collect -q -O traced "${ALL[@]}" ./awkward stack
+	equal "$(traced coroutine heapallocbytes)" 1234
+	run -0 mx collect -q -O traced -s on ./awkward robust
+	run -0 mx collect -q -O traced -i on ./awkward jumps
+	contains "$output" "jumped out"
+	equal "$(traced '<Total>' ioreadbytes iowritebytes)" '100 100'
+}
+
+@test "a program's own malloc, and a low ulimit -v, draw a warning" {
+	compile awkward.c -Wl,-z,now -DOWN_MALLOC
+	run -0 mx collect -q -O traced -H on ./awkward stack
+	contains "$output" "a malloc of its own"
+	run -0 mx collect -q -O traced -H on sh -c 'ulimit -v 300000; exec /usr/bin/python3 -c "bytearray(100 << 20)"'
+	contains "$output" "ulimit -v"
+}
