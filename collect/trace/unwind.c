@@ -100,7 +100,7 @@ size_t mx_unwind(uint64_t *callers, size_t room, bool *is_cut)
 	size_t own = 0;
 
 	stack_end = (uintptr_t)&own + mx_readable_stack((uintptr_t)&own);
-	frame = (uintptr_t)&own;
+	frame = (uintptr_t)__builtin_frame_address(0);
 	is_running = true;
 
 	size_t depth = (size_t)unw_backtrace((void **)callers, (int)room);

@@ -138,8 +138,8 @@ typedef enum {
 	MX_CODE_COMPILED,    /* one compilation of @method */
 	MX_CODE_WRAPPER,     /* the glue that calls the native @method */
 	/* These two are known only by @name, and their frames are recorded by address. */
-	MX_CODE_NAMED,    /* it was made at @time */
-	MX_CODE_LISTED,   /* it was not listed at @time, but may have been there */
+	MX_CODE_NAMED,  /* it was made at @time */
+	MX_CODE_LISTED, /* it was not listed at @time, but may have been there */
 	/* Python's. Its frames are not physical: the next native frame runs them. */
 	MX_CODE_BYTECODE,
 } MxCodeType;

@@ -18,10 +18,10 @@ typedef enum {
 	MX_TRACE_SYNC_COUNT,
 
 	/*
-	 * The label is that of the size class. A leak is a block that was not freed when its process
-	 * image or the recording ended, and has the thread and time of its allocation. The peak is
-	 * what was not freed when a process had the most, and has that time. A child of fork
-	 * answers only for the blocks that it allocates.
+	 * The label is that of the size class. A leak is a block that was not freed when its
+	 * process image or the recording ended, and has the thread and time of its allocation. The
+	 * peak is what was not freed when a process had the most, and has that time. A child of
+	 * fork answers only for the blocks that it allocates.
 	 */
 	MX_TRACE_ALLOC_BYTES,
 	MX_TRACE_ALLOC_COUNT,

@@ -223,10 +223,8 @@ static void put_paragraph(const char *text, const MxOutput *output)
 void mx_render_text(const MxTable *table, const MxOutput *output)
 {
 	static const MxRenderer layouts[] = {
-		[MX_LAYOUT_METRICS] = mx_layout_metrics,
-		[MX_LAYOUT_LIST] = layout_list,
-		[MX_LAYOUT_RECORDS] = layout_records,
-		[MX_LAYOUT_LINES] = layout_lines,
+		[MX_LAYOUT_METRICS] = mx_layout_metrics, [MX_LAYOUT_LIST] = layout_list,
+		[MX_LAYOUT_RECORDS] = layout_records,    [MX_LAYOUT_LINES] = layout_lines,
 		[MX_LAYOUT_PROSE] = layout_prose,
 	};
 	g_autoptr(GString) line = g_string_new(NULL);

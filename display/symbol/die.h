@@ -13,7 +13,7 @@
 const char *mx_die_string(Dwarf_Die *die, unsigned attribute);
 uint64_t mx_die_number(Dwarf_Die *die, unsigned attribute);
 
-/** Follows the references of kind @attribute from @die to their end. */
+/** Follows the references of kind @name from @die to their end. */
 Dwarf_Die mx_die_follow(Dwarf_Die *die, unsigned attribute);
 
 /** Adds the addresses of @die to @ranges with @value, and says whether it has any. */
@@ -30,5 +30,5 @@ char *mx_die_qualified_name(Dwarf_Die *die);
 /** @path, made absolute with the directory in which @unit was compiled. g_free() it. */
 char *mx_die_path_in_unit(Dwarf_Die *unit, const char *path);
 
-/** The file that @attribute of @die, such as DW_AT_decl_file, names; or NULL. g_free() it. */
-char *mx_die_file(Dwarf_Die *die, unsigned attribute);
+/** The file that @name of @die, such as DW_AT_decl_file, names; or NULL. g_free() it. */
+char *mx_die_file(Dwarf_Die *die, unsigned name);

@@ -42,6 +42,15 @@ stacks_of() {
 	[[ $(stacks_of denied.er MxV.oneCell | grep -v Truncated) == "$(stacks_of allowed.er MxV.oneCell | grep -v Truncated)" ]]
 }
 
+@test "so has Python" {
+	cp "$WORKLOADS/mixed.py" .
+	run -0 confined mx collect -q -o denied time -f 'cpu %U+%S' /usr/bin/python3 mixed.py
+	within 5 "$(total denied.er)" "$(printed cpu)"
+	near "$(share denied.er pure -name short)" 50 5
+	near "$(share denied.er native -name short)" 50 5
+	[[ $(stacks_of denied.er deflate) == '<module>;main;native;deflate' ]]
+}
+
 @test "a deep stack is whole" {
 	compile deep.c
 	confined mx collect -q -o deep ./deep 1000 200
