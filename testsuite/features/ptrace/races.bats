@@ -15,7 +15,7 @@ wins() {
 	cp "$BATS_FILE_TMPDIR/races" .
 	for user in as_user confined; do
 		run -0 "$user" mx collect -q --capture ptrace -p 0.1 -O race ./races "$1"
-		[[ $output == ok ]]
+		[[ ${lines[0]} == ok ]]
 		holds "$(inclusive race.er "$2") > 0"
 	done
 }
