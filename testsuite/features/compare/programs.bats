@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Comparisons of real runs.
+# Runs alone: the disk interrupts of other tests are a true difference between two runs.
 load ../../helpers
 
 setup_file() {
@@ -7,6 +8,7 @@ setup_file() {
 	compile rounds.c -DSLOWER -O1
 	mv rounds slower
 	compile rounds.c
+	sync
 	mx collect -q -p 0.5 -o slower.er ./slower
 	for run in 1 2 3 4 5; do
 		mx collect -q -p 0.5 -o $run.er ./rounds
