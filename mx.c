@@ -8,10 +8,12 @@
 #include "collect/doctor/doctor.h"
 #include "collect/mark.h"
 #include "collect/pause.h"
+#include "collect/platform/command.h"
 #include "common/base/text.h"
 #include "display/archive/archive.h"
 #include "display/archive/merge.h"
 #include "display/display.h"
+#include "display/serve/serve.h"
 
 static const struct {
 	const char *name;
@@ -21,6 +23,8 @@ static const struct {
 	{ "collect", "Record a program into an experiment", mx_collect_main },
 	{ "display", "Analyze experiments; 'display src OBJECT' shows code without one",
 	  mx_display_main },
+	{ "serve", "Show experiments in a browser", mx_serve_main },
+	{ "platform", "Record how the machine is used: start, mark, stop", mx_platform_main },
 	{ "doctor", "Say what this user can record here, and how to allow more", mx_doctor_main },
 	{ "mark", "Mark this moment in a running recording", mx_mark_main },
 	{ "pause", "Pause a running recording", mx_pause_main },

@@ -89,6 +89,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/walk.h
 
 include collect/api/local.mk
+include collect/platform/local.mk
 include collect/probe/calls/local.mk
 include collect/probe/counters/local.mk
 include collect/probe/trace/local.mk

@@ -88,6 +88,8 @@ int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 {
 	if (argv[1] && g_str_equal(argv[1], "src"))
 		return mx_display_src_main(argv + 2);
+	if (argv[1] && g_str_equal(argv[1], "html"))
+		return mx_display_html_main(argv + 2);
 
 	g_autoptr(GArray) statements = g_array_new(FALSE, FALSE, sizeof(MxStatement));
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();

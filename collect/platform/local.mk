@@ -1,0 +1,2 @@
+libmxcollect_a_SOURCES += \
+	collect/platform/command.c collect/platform/command.h
