@@ -6,6 +6,7 @@
 #include "display/code/src.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
+#include "display/web/html.h"
 
 enum {
 	STATUS_FAILED = 1,
