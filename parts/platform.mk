@@ -1,1 +1,5 @@
-# Additions to the lists of sources.
+libmxcommon_a_SOURCES += \
+	common/format/platform.c common/format/platform.h \
+	common/format/platform_writer.c common/format/platform_writer.h \
+	common/format/quantities.def \
+	common/format/series.c common/format/series.h

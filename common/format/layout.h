@@ -10,7 +10,17 @@
 #define MX_PATH_KERNELMAP "kernelmap"
 #define MX_PATH_ARCHIVE "archive"
 #define MX_PATH_PROCESSES "processes"
+#define MX_PATH_PLATFORM "platform"
 #define MX_PATH_PARTS "parts" /* of a merged experiment */
+
+/* In platform/. */
+#define MX_PATH_CONFIGURATION "configuration.json"
+#define MX_PATH_SERIES_NAMES "names"
+#define MX_PATH_SERIES "series"
+#define MX_PATH_SERIES_TAIL "tail"
+
+/* What `mx platform stop --pack` and `mx archive --pack` add to an experiment's name. */
+#define MX_SUFFIX_PACKED ".zip"
 
 /* In processes/N, where N counts from 1 in order of starting. */
 #define MX_PATH_PROCESS "process.json"
