@@ -16,4 +16,4 @@ check-programs: all
 	$(MAKE) $(AM_MAKEFLAGS) mx $(check_PROGRAMS)
 
 check-local:
-	MX_BUILD="$(abs_builddir)" "$(srcdir)/scripts/run-tests"
+	MX_BUILD="$(abs_builddir)" "$(srcdir)/scripts/run-tests" $(MX_TEST_PARTS)
