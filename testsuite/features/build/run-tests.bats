@@ -23,7 +23,8 @@ unit() {
 run_tests() {
 	mkdir -p scripts build
 	cp "$TOP/scripts/run-tests" scripts
-	env -i PATH="${PATH//"$BATS_LIBEXEC:"/}" MX_TEST_TIMEOUT="${limit:-60}" scripts/run-tests "$@"
+	env -i PATH="${PATH//"$BATS_LIBEXEC:"/}" MX_TEST_TIMEOUT="${limit:-60}" \
+		MX_TEST_REPEATS="${repeats:-}" scripts/run-tests "$@"
 }
 
 @test "passes and skips are counted, and a skip gives its reason" {
@@ -42,6 +43,16 @@ run_tests() {
 	[[ ${lines[-1]} == '2 passed, 1 failed' ]]
 	run -0 run_tests good
 	[[ ${lines[-1]} == '1 passed, 0 failed' ]]
+}
+
+@test "a test that passes when it is repeated is named as flaky, with its first output" {
+	feature chancy "echo evidence; [[ -e $PWD/ran ]] || { touch $PWD/ran; false; }" "echo x >>$PWD/runs"
+	run -0 run_tests
+	contains "$output" evidence
+	contains "$output" 'FLAKY testsuite/features/x/chancy.bats: case 1'
+	[[ ${lines[-1]} == '1 passed, 0 failed, 1 flaky' && $(<runs) == x ]]
+	rm ran
+	repeats=0 run -1 run_tests
 }
 
 @test "a crash, a hang, silence and a missing program each fail" {

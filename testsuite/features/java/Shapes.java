@@ -71,9 +71,12 @@ public class Shapes {
     static void descend(int depth) {
         if (depth > 0)
             descend(depth - 1);
-        else
+        else {
             for (long end = System.nanoTime() + 500_000_000; System.nanoTime() < end; )
                 recursion();
+            // A recorder that is behind reads the far end of the stack only now.
+            java.util.concurrent.locks.LockSupport.parkNanos(100_000_000);
+        }
     }
 
     static void run(String name) {

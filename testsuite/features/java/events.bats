@@ -47,7 +47,7 @@ compare_compilations() {
 				[if $mode | startswith("-Xcomp") then 1 else 4 end]' <<<"$output"
 		done
 	}
-	on_each_jdk check
+	on_oldest_and_newest_jdk check
 }
 
 @test "GC pauses are those that the JVM logs, with each collector and without PerfData" {

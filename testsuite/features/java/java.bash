@@ -28,6 +28,11 @@ on_each_jdk() {
 	[[ $ran ]] || skip "no JDK ${2:-8} or later was found"
 }
 
+# For what rests on nothing that other tests don't check on each.
+on_oldest_and_newest_jdk() {
+	JDKS=$(sed -n '1{p;d}; $p' <<<"${JDKS:-}") on_each_jdk "$1"
+}
+
 on_newest_jdk() {
 	JDKS=${JDKS##*$'\n'} on_each_jdk "$1"
 }

@@ -30,7 +30,7 @@ load java
 		within 5 "$(inclusive java.er MxV.multiply)" "$(printed cpu)"
 		has_stack user '^Rounds.main;MxV.multiply;MxV.oneCell;MxV.multiplyAdd '
 	}
-	on_each_jdk check
+	on_oldest_and_newest_jdk check
 }
 
 @test "Java, JNI and the JVM are in one stack, also when a script starts the JVM" {
@@ -78,7 +78,7 @@ load java
 			has_no_stack user 'left.*right|right.*left|alternate;Shapes.[a-z]*Leaf'
 		done
 	}
-	on_each_jdk check
+	on_oldest_and_newest_jdk check
 }
 
 @test "3000 Java frames reach main" {
@@ -87,7 +87,7 @@ load java
 		within 3 "$(total java.er -filters '(FNAME("Shapes.main"), FNAME("Shapes.run")) ORDERED IN USTACK')" \
 			"$(inclusive java.er Shapes.descend)"
 	}
-	on_each_jdk check
+	on_oldest_and_newest_jdk check
 }
 
 @test "classes and code that are freed and replaced keep their own names and times" {
@@ -121,7 +121,7 @@ load java
 		record -XX:+UnlockDiagnosticVMOptions -XX:-DebugNonSafepoints Shapes recursion 0.1
 		contains "$(mx display -header java.er)" "DebugNonSafepoints is left off"
 	}
-	on_each_jdk check
+	on_oldest_and_newest_jdk check
 }
 
 @test "an attach finds Java frames, and leaves the JVM's flags as they were" {

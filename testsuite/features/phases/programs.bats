@@ -37,20 +37,21 @@ has_one_phase() {
 	has_one_phase parallel.er
 }
 
+# The first pass through a large heap, which faults in its pages, is a phase of its own.
 finds_stages() {
-	record Stages 400 sort hash text
+	record -Xmn4m -XX:+UseSerialGC Stages 400 sort hash text
 	has_phases java.er Stages.sort Stages.hash Stages.text
 }
 
 @test "the boundaries of a Java program's phases are found within 100 ms" {
-	on_each_jdk finds_stages
+	on_oldest_and_newest_jdk finds_stages
 }
 
 stays_in_one() {
-	record Stages 700 hash
+	record -Xmn4m -XX:+UseSerialGC Stages 700 hash
 	has_one_phase java.er
 }
 
 @test "a steady Java program is one phase, though the JIT warms it up" {
-	on_each_jdk stays_in_one
+	on_oldest_and_newest_jdk stays_in_one
 }
