@@ -182,6 +182,12 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Note, process, UINT),
 		FIELD(Note, text, STRING),
 	} },
+	[MX_RECORD_DROPPED] = { "dropped", sizeof(MxDroppedRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Dropped, time, DELTA),
+		FIELD(Dropped, limit, UINT),
+		FIELD(Dropped, samples, UINT),
+		FIELD(Dropped, processes, UINT),
+	} },
 	[MX_RECORD_END] = { "end", sizeof(MxEndRecord), .timed = true, .fields = {
 		FIELD(End, time, DELTA),
 		FIELD(End, exit_status, SINT),

@@ -294,6 +294,14 @@ typedef struct {
 	const char *text;
 } MxNoteRecord;
 
+/** To stay below @limit bytes, what came before @time was dropped. What is left of that is void. */
+typedef struct {
+	int64_t time;
+	uint64_t limit;
+	uint64_t samples;   /* sample records, which the end record still counts */
+	uint64_t processes; /* likewise */
+} MxDroppedRecord;
+
 /** The last record of an experiment that was finished. */
 typedef struct {
 	int64_t time;
@@ -335,6 +343,7 @@ typedef enum {
 	MX_RECORD_LABEL,
 	MX_RECORD_HEAP,
 	MX_RECORD_SIZES,
+	MX_RECORD_DROPPED,
 	MX_RECORD_KINDS,
 } MxRecordKind;
 
