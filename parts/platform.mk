@@ -1,4 +1,6 @@
 libmxcommon_a_SOURCES += \
+	common/format/pack.c common/format/packed.h \
+	common/format/unpack.c common/format/unpacked.c \
 	common/format/platform.c common/format/platform.h \
 	common/format/platform_writer.c common/format/platform_writer.h \
 	common/format/quantities.def \

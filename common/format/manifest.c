@@ -10,6 +10,7 @@
 #include "common/base/file.h"
 #include "common/format/document.h"
 #include "common/format/layout.h"
+#include "common/format/packed.h"
 
 static const MxMember manifest_members[] = {
 	{ "version", NULL, MX_MEMBER_INTEGER, offsetof(MxManifest, version) },
@@ -113,7 +114,7 @@ static bool has_format(const json_t *document, const char *name)
 	return !g_strcmp0(json_string_value(json_object_get(document, "format")), name);
 }
 
-static json_t *load_manifest(const char *directory, GError **error)
+static json_t *load_from_directory(const char *directory, GError **error)
 {
 	g_autofree char *path = g_build_filename(directory, MX_PATH_MANIFEST, NULL);
 	struct stat status;
@@ -127,7 +128,13 @@ static json_t *load_manifest(const char *directory, GError **error)
 			directory, MX_PATH_MANIFEST);
 		return NULL;
 	}
-	json_auto_t *document = mx_document_load(path, error);
+	return mx_document_load(path, error);
+}
+
+json_t *mx_manifest_load(const char *directory, GError **error)
+{
+	json_auto_t *document = mx_is_packed(directory) ? mx_packed_load_manifest(directory, error)
+							: load_from_directory(directory, error);
 
 	if (document && !has_format(document, MX_FORMAT_NAME) &&
 	    !has_format(document, MX_FORMAT_MERGED)) {
@@ -141,7 +148,7 @@ static json_t *load_manifest(const char *directory, GError **error)
 
 bool mx_is_experiment(const char *directory)
 {
-	json_auto_t *document = load_manifest(directory, NULL);
+	json_auto_t *document = mx_manifest_load(directory, NULL);
 
 	return document;
 }
@@ -175,7 +182,7 @@ static bool fill_manifest(MxManifest *manifest, const json_t *document, GError *
 
 MxManifest *mx_manifest_read(const char *directory, GError **error)
 {
-	json_auto_t *document = load_manifest(directory, error);
+	json_auto_t *document = mx_manifest_load(directory, error);
 
 	if (!document)
 		return NULL;

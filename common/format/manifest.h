@@ -55,7 +55,10 @@ MxManifest *mx_manifest_new(void);
 unsigned mx_manifest_add_event(MxManifest *manifest, const char *name, const char *title,
 			       const char *unit);
 
-/** Reads the manifest of the experiment at @directory, or says why that is not one. */
+/** The experiment.json of any experiment, even a merged one. @directory may be packed. */
+json_t *mx_manifest_load(const char *directory, GError **error);
+
+/** Reads the manifest of the experiment at @directory, likewise, or says why that is not one. */
 MxManifest *mx_manifest_read(const char *directory, GError **error);
 
 GBytes *mx_manifest_to_json(const MxManifest *manifest);

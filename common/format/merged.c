@@ -38,7 +38,7 @@ char *mx_merged_whole(const char *directory)
 char **mx_experiment_parts(const char *directory, GError **error)
 {
 	g_autofree char *path = g_build_filename(directory, MX_PATH_MANIFEST, NULL);
-	json_auto_t *document = mx_document_load(path, NULL);
+	json_auto_t *document = mx_manifest_load(directory, NULL);
 	size_t count = json_array_size(json_object_get(document, "parts"));
 
 	if (g_strcmp0(json_string_value(json_object_get(document, "format")), MX_FORMAT_MERGED))
