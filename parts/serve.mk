@@ -1,1 +1,1 @@
-# Additions to the lists of sources.
+libmxcommon_a_SOURCES += common/base/fence.c common/base/fence.h
