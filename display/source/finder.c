@@ -45,6 +45,11 @@ void mx_finder_free(MxFinder *finder)
 	g_free(finder);
 }
 
+static bool is_allowed(const MxFinder *finder, const char *path)
+{
+	return mx_source_paths_allow(mx_source_paths(finder->analysis), path);
+}
+
 static const Root *open_root(MxFinder *finder, const char *path)
 {
 	Root *root = g_hash_table_lookup(finder->roots, path);
@@ -52,7 +57,8 @@ static const Root *open_root(MxFinder *finder, const char *path)
 	if (!root) {
 		root = g_new0(Root, 1);
 		root->is_directory = !*path || g_file_test(path, G_FILE_TEST_IS_DIR);
-		root->zip = root->is_directory ? NULL : mx_zip_open(path);
+		if (!root->is_directory && is_allowed(finder, path))
+			root->zip = mx_zip_open(path);
 		g_hash_table_insert(finder->roots, g_strdup(path), root);
 	}
 	return root;
@@ -70,7 +76,7 @@ static MxSource *read_candidate(MxFinder *finder, const MxCandidate *candidate, 
 
 	g_autofree char *path = g_build_filename(candidate->root, entry ?: candidate->name, NULL);
 
-	if (!entry && !g_file_test(path, G_FILE_TEST_EXISTS))
+	if (!entry && !(g_file_test(path, G_FILE_TEST_EXISTS) && is_allowed(finder, path)))
 		return NULL;
 
 	g_autofree char *whole = g_canonicalize_filename(path, NULL);
@@ -162,6 +168,13 @@ MxSource *mx_finder_find(MxFinder *finder, const MxSourceQuery *query, GError **
 		      query->object->name);
 	else if (problem)
 		g_propagate_error(error, g_steal_pointer(&problem));
+	else if (mx_source_paths(finder->analysis)->allowed)
+		g_set_error(
+			error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
+			"the source file %s is neither archived nor in a place that is allowed: "
+			"run mx archive on the experiment, or start mx serve with --allow "
+			"DIRECTORY",
+			query->file);
 	else
 		g_set_error(
 			error, G_FILE_ERROR, G_FILE_ERROR_NOENT,

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/fence.h"
+
 static void clear_map(void *data)
 {
 	MxPathMap *map = data;
@@ -28,6 +30,7 @@ static void free_paths(void *data)
 
 	g_ptr_array_unref(paths->directories);
 	g_array_unref(paths->maps);
+	g_strfreev(paths->allowed);
 }
 
 MxSourcePaths *mx_source_paths(MxAnalysis *analysis)
@@ -61,6 +64,25 @@ void mx_source_paths_map(MxSourcePaths *paths, const char *from, const char *to)
 
 	g_array_append_val(paths->maps, map);
 	paths->version++;
+}
+
+void mx_source_paths_restrict(MxSourcePaths *paths, const char *const *roots)
+{
+	g_strfreev(paths->allowed);
+	paths->allowed = g_strdupv((char **)roots);
+	for (const char *const *root = roots; *root; root++)
+		g_ptr_array_insert(paths->directories, (gint)paths->defaults++, g_strdup(*root));
+	paths->version++;
+}
+
+bool mx_source_paths_allow(const MxSourcePaths *paths, const char *path)
+{
+	g_autofree char *real = paths->allowed ? mx_path_resolve(path) : NULL;
+
+	for (char **root = paths->allowed; root && *root; root++)
+		if (mx_path_is_under(real, *root))
+			return true;
+	return !paths->allowed;
 }
 
 char *mx_path_map_apply(const MxPathMap *map, const char *path)
