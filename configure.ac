@@ -4,7 +4,7 @@ AC_CONFIG_SRCDIR([mx.c])
 AC_CONFIG_AUX_DIR([scripts/build-aux])
 AC_CONFIG_MACRO_DIRS([scripts/m4])
 AC_CONFIG_HEADERS([config.h])
-AM_INIT_AUTOMAKE([1.16 foreign subdir-objects -Wall -Werror])
+AM_INIT_AUTOMAKE([1.16 foreign subdir-objects tar-ustar -Wall -Werror])
 AM_SILENT_RULES([yes])
 
 AC_CANONICAL_HOST
@@ -20,6 +20,7 @@ MX_NEED_PROGRAM([PKG_CONFIG], [pkg-config], [pkgconf])
 MX_NEED_PROGRAM([BISON], [bison], [bison])
 MX_NEED_PROGRAM([FLEX], [flex], [flex])
 MX_NEED_PROGRAM([PROTOC_C], [protoc-c], [protobuf-c-compiler])
+MX_NEED_PROGRAM([HELP2MAN], [help2man], [help2man])
 MX_NEED_MODULE([glib-2.0 >= 2.74], [libglib2.0-dev])
 MX_NEED_MODULE([libelf], [libelf-dev])
 MX_NEED_MODULE([libdw], [libdw-dev])
@@ -43,6 +44,8 @@ MX_REPORT_MISSING
 
 AC_ARG_ENABLE([werror], [AS_HELP_STRING([--enable-werror], [make compiler warnings errors])])
 AS_IF([test "$enable_werror" = yes], [AC_SUBST([WERROR], [-Werror])])
+
+AC_ARG_VAR([MX_TEST_PARTS], [make check runs only the test files whose path contains one of these words])
 
 AC_CONFIG_FILES([Makefile])
 AC_OUTPUT

@@ -1,6 +1,7 @@
 /* The mx program: hands the command line to a subcommand. */
 #include <glib.h>
 #include <locale.h>
+#include <stdbool.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -10,6 +11,7 @@
 #include "collect/pause.h"
 #include "collect/platform/command.h"
 #include "common/base/text.h"
+#include "completion/display.h"
 #include "display/archive/archive.h"
 #include "display/archive/merge.h"
 #include "display/display.h"
@@ -38,7 +40,22 @@ static void print_usage(FILE *out)
 	fputs("Usage: mx COMMAND [ARGUMENTS]\n\n", out);
 	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
 		fprintf(out, "  %-9s %s\n", subcommands[i].name, subcommands[i].help);
-	fputs("\n'mx COMMAND --help' describes a command.\n", out);
+	fputs("\n'mx COMMAND --help' describes a command, and 'mx --version' gives the version.\n",
+	      out);
+}
+
+/* In `mx collect java --version` the option is the program's. */
+static bool asks_for_version(char **words)
+{
+	static const char *const with_verbs[] = { "display", "platform", NULL };
+	bool after_verb = words[1] && *words[1] != '-' && g_strv_contains(with_verbs, words[0]);
+
+	return !g_strcmp0(words[1 + after_verb], "--version");
+}
+
+static int print_version(void)
+{
+	return puts(PACKAGE_STRING) < 0;
 }
 
 int main(int argc, char **argv)
@@ -51,15 +68,16 @@ int main(int argc, char **argv)
 	}
 	for (size_t i = 0; i < G_N_ELEMENTS(subcommands); i++)
 		if (!strcmp(argv[1], subcommands[i].name))
-			return subcommands[i].run(argc - 1, argv + 1);
+			return asks_for_version(argv + 1) ? print_version()
+							  : subcommands[i].run(argc - 1, argv + 1);
 	if (!strcmp(argv[1], "--help") || !strcmp(argv[1], "help")) {
 		print_usage(stdout);
 		return 0;
 	}
-	if (!strcmp(argv[1], "--version")) {
-		puts(PACKAGE_STRING);
-		return 0;
-	}
+	if (!strcmp(argv[1], "--version"))
+		return print_version();
+	if (!strcmp(argv[1], "--complete-display"))
+		return mx_complete_display_main(argv + 2);
 	mx_text_say("unknown command '%s'", argv[1]);
 	fputc('\n', stderr);
 	print_usage(stderr);

@@ -1,1 +1,3 @@
 libmxcommon_a_SOURCES += common/base/fence.c common/base/fence.h
+
+include completion/local.mk
