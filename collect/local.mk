@@ -74,6 +74,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/hotspot/stubs.c collect/walk/hotspot/stubs.h \
 	collect/walk/hotspot/subjects.c collect/walk/hotspot/subjects.h \
 	collect/walk/hotspot/threads.c collect/walk/hotspot/threads.h \
+	collect/walk/hotspot/unloading.c collect/walk/hotspot/unloading.h \
 	collect/walk/hotspot/vm.h \
 	collect/walk/intern.c collect/walk/intern.h \
 	collect/walk/jitmap.c collect/walk/jitmap.h \

@@ -1,6 +1,7 @@
 #include "collect/recorder/account.h"
 
 #include "collect/system/proc.h"
+#include "common/base/file.h"
 #include "common/base/units.h"
 
 /* With more threads than this, the idle ones are asked only once a second. */
@@ -22,6 +23,7 @@ static void unlist_task(MxTask *task)
 static void free_task(MxTask *task)
 {
 	unlist_task(task);
+	mx_close(&task->clock);
 	set_thread(task, NULL);
 	g_free(task);
 }
@@ -49,7 +51,9 @@ void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_
 {
 	MxTask *task = g_new(MxTask, 1);
 
-	*task = (MxTask){ .account = account, .tid = tid, .last_active = time, .active = true };
+	*task = (MxTask){
+		.account = account, .tid = tid, .clock = -1, .last_active = time, .active = true
+	};
 	set_thread(task, thread);
 	g_ptr_array_add(account->tasks, task);
 	g_hash_table_insert(account->by_tid, GINT_TO_POINTER(tid), task);
@@ -69,6 +73,7 @@ void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time)
 			task->meter.reading = MAX(task->meter.reading,
 						  mx_proc_thread_time(account->pid, account->pid));
 		task->tid = account->pid;
+		mx_close(&task->clock);
 		task->last_active = time;
 		set_thread(task, thread);
 		g_hash_table_insert(account->by_tid, GINT_TO_POINTER(task->tid), task);
@@ -152,8 +157,10 @@ bool mx_task_read(MxTask *task, int64_t reading, bool paused)
 
 static void read_task(MxTask *task, const MxSettlement *settlement)
 {
-	task->active = mx_task_read(task, mx_proc_thread_time(task->account->pid, task->tid),
-				    settlement->paused);
+	MxProcSchedule schedule;
+
+	task->active = mx_proc_schedule(task->account->pid, task->tid, &task->clock, &schedule) &&
+		       mx_task_read(task, schedule.time, settlement->paused);
 	if (task->active && !settlement->paused)
 		task->last_active =
 			MAX(task->last_active, (settlement->previous + settlement->time) / 2);

@@ -14,6 +14,7 @@ typedef struct MxAccount MxAccount;
 typedef struct {
 	MxAccount *account;
 	pid_t tid;
+	int clock;        /* its file in /proc, or -1 */
 	MxThread *thread; /* a reference, or NULL if its time is not recorded */
 	MxMeter meter;
 	int64_t counted; /* by perf, once it has ended */

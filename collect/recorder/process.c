@@ -160,6 +160,8 @@ void mx_process_flush(MxProcess *process)
 		process->info_written = true;
 	}
 	/* Whatever is referred to comes first, so that a crash leaves nothing dangling. */
+	if (process->running)
+		mx_jitmap_flush(process->target.jitmap);
 	mx_stream_flush(process->loadmap);
 	mx_stream_flush(process->jitmap);
 	mx_stream_flush(process->stack_stream);

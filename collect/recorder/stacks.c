@@ -2,10 +2,22 @@
 
 #include "collect/walk/intern.h"
 
+typedef struct {
+	uint32_t caller, frame;
+} Node;
+
+/*
+ * A new stack mostly brings a run of new nodes, each called by the one before. So a node's first
+ * callee is looked for right after it, and only the others are in a hash table.
+ */
 struct MxStacks {
 	MxStream *stream;
-	MxInterner *frames;
-	MxInterner *stacks;
+	MxInterner frames;
+	uint32_t forgotten; /* the stacks up to this id */
+	GArray *nodes;      /* the others */
+	MxInterner branches;
+	GArray *branch_ids; /* the stack of each */
+	GHashTable *pinned;
 };
 
 typedef struct {
@@ -15,15 +27,20 @@ typedef struct {
 
 MxStacks *mx_stacks_new(MxStream *stream)
 {
-	MxStacks stacks = { stream, mx_interner_new(), mx_interner_new() };
+	MxStacks stacks = { .stream = stream,
+			    .nodes = g_array_new(FALSE, FALSE, sizeof(Node)),
+			    .branch_ids = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+			    .pinned = g_hash_table_new(NULL, NULL) };
 
 	return g_memdup2(&stacks, sizeof(stacks));
 }
 
 void mx_stacks_free(MxStacks *stacks)
 {
-	mx_interner_free(stacks->frames);
-	mx_interner_free(stacks->stacks);
+	mx_stacks_forget(stacks);
+	g_array_unref(stacks->nodes);
+	g_array_unref(stacks->branch_ids);
+	g_hash_table_unref(stacks->pinned);
 	g_free(stacks);
 }
 
@@ -35,12 +52,12 @@ MxTrail *mx_trail_new(void)
 static uint32_t intern_frame(MxStacks *stacks, const MxFrame *frame)
 {
 	bool is_new;
-	uint64_t words[2];
+	MxPair pair;
 
-	G_STATIC_ASSERT(sizeof(words) == sizeof(*frame));
-	memcpy(words, frame, sizeof(words));
+	G_STATIC_ASSERT(sizeof(pair) == sizeof(*frame));
+	memcpy(&pair, frame, sizeof(pair));
 
-	uint32_t id = mx_intern(stacks->frames, words[0], words[1], &is_new);
+	uint32_t id = mx_intern(&stacks->frames, pair, &is_new);
 
 	if (is_new)
 		mx_stream_append(stacks->stream, MX_RECORD_FRAME,
@@ -49,23 +66,44 @@ static uint32_t intern_frame(MxStacks *stacks, const MxFrame *frame)
 	return id;
 }
 
+static bool is_first_callee(const MxStacks *stacks, uint32_t caller, const MxFrame *frame)
+{
+	const Node *next = &g_array_index(stacks->nodes, Node, caller - stacks->forgotten);
+
+	return next->caller == caller &&
+	       !memcmp(mx_interner_pair(&stacks->frames, next->frame), frame, sizeof(*frame));
+}
+
 static uint32_t intern_call(MxStacks *stacks, uint32_t caller, const MxFrame *frame)
 {
-	bool is_new;
-	uint32_t frame_id = intern_frame(stacks, frame);
-	uint32_t id = mx_intern(stacks->stacks, caller, frame_id, &is_new);
+	uint32_t id = mx_stacks_count(stacks) + 1;
+	bool is_branch = !caller || caller + 1 != id, is_new = true;
 
-	if (is_new)
-		mx_stream_append(stacks->stream, MX_RECORD_STACK,
-				 &(MxStackRecord){ id, id - caller, frame_id });
+	if (caller && is_branch && is_first_callee(stacks, caller, frame))
+		return caller + 1;
+
+	Node node = { caller, intern_frame(stacks, frame) };
+	uint32_t branch =
+		is_branch ? mx_intern(&stacks->branches, (MxPair){ caller, node.frame }, &is_new)
+			  : 0;
+
+	if (!is_new)
+		return g_array_index(stacks->branch_ids, uint32_t, branch - 1);
+	if (branch)
+		g_array_append_val(stacks->branch_ids, id);
+	g_array_append_val(stacks->nodes, node);
+	mx_stream_append(stacks->stream, MX_RECORD_STACK,
+			 &(MxStackRecord){ id, id - caller, node.frame });
 	return id;
 }
 
-uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *trail)
+uint32_t mx_stacks_add(MxStacks *stacks, const MxFrames *frames, MxTrail *trail)
 {
 	size_t shared = MIN(trail->len, frames->depth);
 	uint32_t id = 0;
 
+	if (shared && g_array_index(trail, Step, 0).stack <= stacks->forgotten)
+		shared = 0;
 	g_array_set_size(trail, frames->depth);
 	for (size_t i = 0; i < frames->depth; i++) {
 		const MxFrame *frame = &frames->frames[frames->depth - 1 - i];
@@ -80,7 +118,46 @@ uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *tra
 	return id;
 }
 
+uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *trail)
+{
+	uint32_t id = mx_stacks_add(stacks, frames, trail);
+
+	g_hash_table_add(stacks->pinned, GUINT_TO_POINTER(id));
+	return id;
+}
+
 uint32_t mx_stacks_unsampled(MxStacks *stacks)
 {
 	return intern_call(stacks, 0, &(MxFrame){ .type = MX_FRAME_UNSAMPLED });
+}
+
+uint32_t mx_stacks_count(const MxStacks *stacks)
+{
+	return stacks->forgotten + stacks->nodes->len;
+}
+
+GList *mx_stacks_pinned(const MxStacks *stacks)
+{
+	return g_hash_table_get_keys(stacks->pinned);
+}
+
+size_t mx_stacks_bytes(const MxStacks *stacks)
+{
+	return mx_interner_bytes(&stacks->frames) + mx_interner_bytes(&stacks->branches) +
+	       stacks->nodes->len * sizeof(Node) + stacks->branch_ids->len * sizeof(uint32_t);
+}
+
+void mx_stacks_forget(MxStacks *stacks)
+{
+	stacks->forgotten = mx_stacks_count(stacks);
+	g_free(g_array_steal(stacks->nodes, NULL));
+	g_free(g_array_steal(stacks->branch_ids, NULL));
+	mx_interner_forget(&stacks->frames);
+	mx_interner_forget(&stacks->branches);
+	stacks->branches.forgotten = 0;
+}
+
+uint32_t mx_stacks_frame_count(const MxStacks *stacks)
+{
+	return stacks->frames.forgotten + stacks->frames.count;
 }

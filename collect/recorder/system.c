@@ -12,7 +12,7 @@ static void add_kernel_sample(MxSystem *system, MxThread *thread, const MxEvent 
 
 	frames->depth = 0;
 	mx_kernelmap_walk(system->kernel, event->snapshot, frames);
-	sample.stack = mx_stacks_intern(thread->process->stacks, frames, thread->trail);
+	sample.stack = mx_stacks_add(thread->process->stacks, frames, thread->trail);
 	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
 	recording->sampled_ns += weight;
 }

@@ -137,7 +137,7 @@ uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *
 {
 	mx_target_walk(&thread->process->target, snapshot, thread->notes, frames);
 	look_up_name(thread, snapshot->registers.value[MX_REG_SP]);
-	return mx_stacks_intern(thread->process->stacks, frames, thread->trail);
+	return mx_stacks_add(thread->process->stacks, frames, thread->trail);
 }
 
 void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, uint32_t stack)

@@ -17,6 +17,10 @@ uint32_t mx_jitmap_method(MxJitMap *map, MxMethodRecord method);
 uint32_t mx_jitmap_scope(MxJitMap *map, uint32_t parent, uint32_t method, int32_t position,
 			 uint32_t line);
 
+/** The same, but 0 if it has none yet. */
+uint32_t mx_jitmap_known_scope(const MxJitMap *map, uint32_t parent, uint32_t method,
+			       int32_t position, uint32_t line);
+
 /** Gives @code a new id. */
 uint32_t mx_jitmap_add_code(MxJitMap *map, MxCodeRecord code);
 void mx_jitmap_end_code(MxJitMap *map, uint32_t code, int64_t time);
@@ -28,3 +32,22 @@ void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, unsigned process);
 /** Archives the instructions of @code, if code is archived and they can be read. */
 void mx_jitmap_copy_code(MxJitMap *map, uint32_t code, MxMemory *memory, uint64_t start,
 			 size_t size);
+
+/** Writes those copies, which must come before the stream is flushed. */
+void mx_jitmap_flush(MxJitMap *map);
+
+typedef struct {
+	uint32_t methods, scopes, codes;
+} MxJitMapCounts;
+
+/** The highest ids so far. */
+MxJitMapCounts mx_jitmap_counts(const MxJitMap *map);
+
+/** About how much memory mx_jitmap_forget() would free. */
+size_t mx_jitmap_bytes(const MxJitMap *map);
+
+/** Methods and scopes get new ids from now on. Those who keep an id must ask whether it is known.
+ */
+void mx_jitmap_forget(MxJitMap *map);
+bool mx_jitmap_knows_method(const MxJitMap *map, uint32_t id);
+bool mx_jitmap_knows_scope(const MxJitMap *map, uint32_t id);

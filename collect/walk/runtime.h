@@ -53,6 +53,8 @@ struct MxRuntimeType {
 	/** Called at the end of every round, sampled or not. */
 	void (*poll)(MxRuntimeWalker *walker);
 	MxStep (*step)(MxRuntimeWalker *walker, MxWalk *walk);
+	/** A copy that shares the tables, and steps for @trial. Free with g_free(). */
+	MxRuntimeWalker *(*copy_for_trial)(const MxRuntimeWalker *walker, MxTarget *trial);
 	/**
 	 * Adds frames that are not physical to those of the walk that has just ended, whose places
 	 * the target has. Returns whether the stack is whole, given whether the walk was.

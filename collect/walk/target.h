@@ -39,6 +39,10 @@ struct MxTarget {
 	GArray *places; /* of the frames of the last walk, if a runtime weaves; else NULL */
 	MxStack stack;
 	uint64_t walked_round;
+	uint64_t map_changes;
+
+	/* A trial is a copy that walks on another thread, and so must change nothing shared. */
+	bool is_trial, gave_up;
 };
 
 /** Completes a @target whose members before @jit are set. The streams must outlive it. */
@@ -66,4 +70,11 @@ static inline MxRuntimeWalker *mx_target_runtime_at(const MxTarget *target, uint
 			return runtime;
 	}
 	return NULL;
+}
+
+/** Whether @target is a trial. If so, it gives up its walk. */
+static inline bool mx_target_gives_up(MxTarget *target)
+{
+	target->gave_up = target->is_trial;
+	return target->is_trial;
 }

@@ -2,10 +2,18 @@
 
 #define FLUSH_BYTES (MX_MAX_CHUNK_BYTES / 16)
 
+#define MAX_VARINT_BYTES 10
+
+/* A call into GLib for each value would cost more than encoding it. */
+typedef struct {
+	uint8_t *bytes;
+	uint32_t size, room;
+	uint64_t previous;
+} Column;
+
 typedef struct {
 	uint64_t count;
-	uint64_t previous[MX_MAX_FIELDS];
-	GByteArray *columns[MX_MAX_FIELDS + 1];
+	Column columns[MX_MAX_FIELDS + 1];
 } Block;
 
 struct MxStream {
@@ -32,32 +40,42 @@ MxStream *mx_stream_new(MxWriter *writer, const char *directory, const char *nam
 	return stream;
 }
 
-static size_t put_varint(GByteArray *out, uint64_t value)
+static uint8_t *make_room(Column *column, size_t size)
 {
-	uint8_t bytes[10];
+	if (column->room - column->size < size) {
+		column->room = 2 * (column->size + size);
+		column->bytes = g_realloc(column->bytes, column->room);
+	}
+	return column->bytes + column->size;
+}
+
+static inline size_t put_varint(Column *out, uint64_t value)
+{
+	uint8_t *bytes = make_room(out, MAX_VARINT_BYTES);
 	size_t size = 0;
 
 	for (; value >= 0x80; value >>= 7)
 		bytes[size++] = value | 0x80;
 	bytes[size++] = value;
-	g_byte_array_append(out, bytes, size);
+	out->size += size;
 	return size;
 }
 
-static size_t put_field(GByteArray *out, MxFieldType type, const void *member, uint64_t *previous)
+static size_t put_field(Column *out, MxFieldType type, const void *member)
 {
 	if (type == MX_FIELD_STRING) {
 		const char *text = *(const char *const *)member ?: "";
 		size_t size = strlen(text) + 1;
 
-		g_byte_array_append(out, (const guint8 *)text, size);
+		memcpy(make_room(out, size), text, size);
+		out->size += size;
 		return size;
 	}
 	uint64_t value = *(const uint64_t *)member;
 
 	if (type == MX_FIELD_DELTA) {
-		value -= *previous;
-		*previous += value;
+		value -= out->previous;
+		out->previous += value;
 	}
 	return put_varint(out, type == MX_FIELD_UINT ? value : (value << 1) ^ -(value >> 63));
 }
@@ -71,13 +89,9 @@ void mx_stream_append(MxStream *stream, MxRecordKind kind, const void *record)
 
 	Block *block = stream->blocks[kind];
 
-	for (size_t i = 0; type->fields[i].name; i++) {
-		if (!block->columns[i])
-			block->columns[i] = g_byte_array_new();
-		stream->size += put_field(block->columns[i], type->fields[i].type,
-					  (const char *)record + type->fields[i].offset,
-					  &block->previous[i]);
-	}
+	for (size_t i = 0; type->fields[i].name; i++)
+		stream->size += put_field(&block->columns[i], type->fields[i].type,
+					  (const char *)record + type->fields[i].offset);
 	block->count++;
 	stream->header.records++;
 	if (type->timed) {
@@ -93,15 +107,15 @@ void mx_stream_append(MxStream *stream, MxRecordKind kind, const void *record)
 /* A block is its kind, its record count, each column's size, and then the columns. */
 static void add_block(GPtrArray *parts, MxRecordKind kind, Block *block)
 {
-	GByteArray *head = g_byte_array_new();
+	Column head = { 0 };
 
-	put_varint(head, kind);
-	put_varint(head, block->count);
-	g_ptr_array_add(parts, head);
-	for (GByteArray **column = block->columns; *column; column++) {
-		put_varint(head, (*column)->len);
-		g_ptr_array_add(parts, *column);
-	}
+	put_varint(&head, kind);
+	put_varint(&head, block->count);
+	for (const Column *column = block->columns; column->size; column++)
+		put_varint(&head, column->size);
+	g_ptr_array_add(parts, g_byte_array_new_take(head.bytes, head.size));
+	for (const Column *column = block->columns; column->size; column++)
+		g_ptr_array_add(parts, g_byte_array_new_take(column->bytes, column->size));
 }
 
 void mx_stream_flush(MxStream *stream)

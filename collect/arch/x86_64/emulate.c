@@ -279,3 +279,15 @@ MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulatio
 	}
 	return MX_EMULATION_STUCK;
 }
+
+bool mx_emulation_return(const MxEmulation *emulation, MxRegisters *caller)
+{
+	uint64_t sp = emulation->registers.value[MX_REG_SP], pc;
+
+	if (!mx_emulation_read(emulation, sp, &pc))
+		return false;
+	*caller = emulation->registers;
+	mx_registers_set(caller, MX_REG_PC, pc);
+	mx_registers_set(caller, MX_REG_SP, sp + MX_WORD);
+	return true;
+}

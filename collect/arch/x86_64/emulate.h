@@ -41,3 +41,6 @@ MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulatio
 
 /** Reads the stack as the run has left it. */
 bool mx_emulation_read(const MxEmulation *emulation, uint64_t address, uint64_t *value);
+
+/** Makes @caller of the return address that is on top of the stack where @emulation ended. */
+bool mx_emulation_return(const MxEmulation *emulation, MxRegisters *caller);

@@ -39,18 +39,6 @@ static bool calls_stub(MxVm *vm, const MxRegisters *caller)
 						    : mx_native_is_return(vm->target, pc);
 }
 
-bool mx_hotspot_pop_emulated(const MxEmulation *emulation, MxRegisters *caller)
-{
-	uint64_t sp = emulation->registers.value[MX_REG_SP], pc;
-
-	if (!mx_emulation_read(emulation, sp, &pc))
-		return false;
-	*caller = emulation->registers;
-	mx_registers_set(caller, MX_REG_PC, pc);
-	mx_registers_set(caller, MX_REG_SP, sp + MX_WORD);
-	return true;
-}
-
 static MxEmulationEnd emulate(const MxWalk *walk, const MxBlob *blob, uint64_t goal,
 			      unsigned patience, MxEmulation *emulation)
 {
@@ -72,7 +60,7 @@ static bool pop_prologue(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxReg
 		mx_emulation_read(&emulation, registers[MX_REG_SP] - MX_WORD,
 				  &registers[MX_REG_FP]);
 	}
-	return end != MX_EMULATION_STUCK && mx_hotspot_pop_emulated(&emulation, caller) &&
+	return end != MX_EMULATION_STUCK && mx_emulation_return(&emulation, caller) &&
 	       mx_hotspot_calls_java(vm, caller);
 }
 
@@ -105,8 +93,10 @@ static bool find_method_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters
 
 	if (!blob->frame_size || (walk->interrupted && mx_walk_pc(walk) < blob->frame_complete))
 		return pop_prologue(vm, walk, blob, caller);
+	if (!is_sure && !site->frame_size && mx_target_gives_up(vm->target))
+		return false;
 	if (!is_sure && !site->frame_size && measure_frame(walk, site, &emulation) &&
-	    mx_hotspot_pop_emulated(&emulation, caller) && mx_hotspot_calls_java(vm, caller))
+	    mx_emulation_return(&emulation, caller) && mx_hotspot_calls_java(vm, caller))
 		return true;
 
 	uint64_t first = mx_walk_sp(walk) + (site->frame_size ?: blob->frame_size);
@@ -141,14 +131,14 @@ static bool follow_stub(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegi
 
 	if (end == MX_EMULATION_STUCK)
 		return false;
-	if (mx_hotspot_pop_emulated(&emulation, caller) && calls_stub(vm, caller)) {
+	if (mx_emulation_return(&emulation, caller) && calls_stub(vm, caller)) {
 		if (g_str_has_prefix(blob->name, "I2C/C2I"))
 			undo_adapting(vm, walk, &emulation, caller);
 		return true;
 	}
 	/* A stub that throws pops the return address before it jumps to a handler. */
 	emulation.registers.value[MX_REG_SP] -= MX_WORD;
-	return end == MX_EMULATION_JUMPED && mx_hotspot_pop_emulated(&emulation, caller) &&
+	return end == MX_EMULATION_JUMPED && mx_emulation_return(&emulation, caller) &&
 	       mx_hotspot_calls_java(vm, caller);
 }
 

@@ -9,6 +9,3 @@ MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk);
 
 /** Whether a Java method can return to @caller. */
 bool mx_hotspot_calls_java(MxVm *vm, const MxRegisters *caller);
-
-/** Makes @caller of the return address that is on top of the stack where @emulation ended. */
-bool mx_hotspot_pop_emulated(const MxEmulation *emulation, MxRegisters *caller);

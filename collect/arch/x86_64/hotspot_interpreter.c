@@ -101,9 +101,10 @@ bool mx_interpreter_holds(MxVm *vm, uint64_t pc)
 {
 	const MxInterpreter *interpreter = vm->interpreter;
 
-	if (!interpreter->entries && interpreter->start <= pc && pc < interpreter->end)
+	if (!interpreter->entries && interpreter->start <= pc && pc < interpreter->end &&
+	    !mx_target_gives_up(vm->target))
 		read_code(vm);
-	return interpreter->start <= pc && pc < interpreter->end;
+	return interpreter->entries && interpreter->start <= pc && pc < interpreter->end;
 }
 
 static const Entry *find_entry(const MxInterpreter *interpreter, uint64_t pc)
@@ -151,7 +152,7 @@ static bool is_leaving(MxVm *vm, MxWalk *walk, MxRegisters *caller)
 	MxEmulationEnd end = mx_emulate(walk, &course, &emulation);
 
 	*caller = emulation.registers;
-	if (end == MX_EMULATION_AT_RETURN ? !mx_hotspot_pop_emulated(&emulation, caller)
+	if (end == MX_EMULATION_AT_RETURN ? !mx_emulation_return(&emulation, caller)
 					  : end != MX_EMULATION_JUMPED)
 		return false;
 	return !emulation.passed_call && caller->value[MX_REG_SP] >= mx_walk_sp(walk) &&

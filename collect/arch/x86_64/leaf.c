@@ -4,13 +4,13 @@
 
 #define PATIENCE 48
 
-static bool return_from(const MxEmulation *emulation, uint64_t slot, uint64_t fp,
-			MxRegisters *caller)
+/* Code without a description may have used any other register. */
+static bool return_from(MxEmulation *emulation, uint64_t slot, uint64_t fp, MxRegisters *caller)
 {
-	*caller = (MxRegisters){ .known = 1U << MX_REG_PC };
-	mx_registers_set(caller, MX_REG_SP, slot + MX_WORD);
-	mx_registers_set(caller, MX_REG_FP, fp);
-	return mx_emulation_read(emulation, slot, &caller->value[MX_REG_PC]);
+	emulation->registers = (MxRegisters){ 0 };
+	mx_registers_set(&emulation->registers, MX_REG_SP, slot);
+	mx_registers_set(&emulation->registers, MX_REG_FP, fp);
+	return mx_emulation_return(emulation, caller);
 }
 
 bool mx_arch_pop_leaf(const MxWalk *walk, MxRegisters *caller)

@@ -310,7 +310,7 @@ uint32_t mx_py_code_scope(MxPython *python, const MxPyFrame *frame)
 	MxPyCode *code = frame->code;
 	uint32_t first_line = code->header.first_line;
 
-	if (!code->lines) {
+	if (!mx_jitmap_knows_method(jitmap, code->method)) {
 		g_autofree char *signature = g_strdup_printf("%u", first_line);
 		g_autofree char *file = full_path(python, code->file);
 
@@ -320,10 +320,11 @@ uint32_t mx_py_code_scope(MxPython *python, const MxPyFrame *frame)
 								   .name = code->name,
 								   .signature = signature,
 								   .file = file });
+	}
+	if (!code->lines)
 		code->lines = mx_py_lines_decode(
 			python->build.layout.lines,
 			mx_cursor(code->contents[LINES], code->data[LINES].size - 1), first_line);
-	}
 	/* A frame that has not started is at its definition. */
 	return mx_jitmap_scope(
 		jitmap, 0, code->method, frame->position,

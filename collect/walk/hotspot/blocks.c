@@ -4,6 +4,8 @@
 
 #define MAX_MAP_BYTES (64 << 20)
 #define STRETCH 32
+/* The end of the old map, which may have been read while it was being written. */
+#define OVERLAP (32 * STRETCH)
 
 /* The end of a CodeHeap, which is not in the exported tables. Any allocation or release changes it.
  */
@@ -42,53 +44,82 @@ void mx_blocks_free(MxBlocks *blocks)
 	g_free(blocks);
 }
 
-/* A block starts where the map has a 0. */
-static void compare_maps(MxVm *vm, const MxCodeHeap *heap, const GByteArray *old,
+/* A block starts where the map has a 0. @new is the map from @first on. */
+static void compare_maps(MxVm *vm, const MxCodeHeap *heap, const GByteArray *old, size_t first,
 			 const GByteArray *new, MxBlockFunc notice)
 {
-	for (size_t start = 0; start < new->len; start += STRETCH) {
-		size_t end = MIN(start + STRETCH, new->len);
+	for (size_t start = first; start < first + new->len; start += STRETCH) {
+		size_t end = MIN(start + STRETCH, first + new->len);
 
-		if (end <= old->len && !memcmp(old->data + start, new->data + start, end - start))
+		if (end <= old->len &&
+		    !memcmp(old->data + start, new->data + start - first, end - start))
 			continue;
 		for (size_t i = start; i < end; i++)
-			if (!new->data[i] || (i < old->len && !old->data[i]))
-				notice(vm, heap->memory.start + (i << heap->shift), !new->data[i]);
+			if (!new->data[i - first] || (i < old->len && !old->data[i]))
+				notice(vm, heap->memory.start + (i << heap->shift),
+				       !new->data[i - first]);
 	}
 }
 
-static bool scan_heap(MxVm *vm, const MxCodeHeap *heap, Copy *copy, GByteArray **spare,
-		      MxBlockFunc notice)
+/* Which word counts the free segments differs by version, but the others are pointers. */
+static uint64_t free_room(const Summary *summary)
+{
+	uint64_t room = 0;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(summary->free_list); i++)
+		room += summary->free_list[i] <= MAX_MAP_BYTES ? summary->free_list[i] : 0;
+	return room;
+}
+
+static MxBlockChanges scan_heap(MxVm *vm, const MxCodeHeap *heap, const Summary *new, Copy *copy,
+				GByteArray *part, MxBlockFunc notice)
+{
+	const Summary *old = &copy->summary;
+	MxBlockChanges changes = { memcmp(old->free_list, new->free_list, sizeof(new->free_list)) !=
+					   0,
+				   free_room(new) > free_room(old) };
+	size_t size = MIN(new->used_segments, MAX_MAP_BYTES), known = MIN(size, copy->map->len);
+	/* Unless the free list has changed, blocks have only been added at the end. */
+	size_t first = changes.reused ? 0 : (known - MIN(known, OVERLAP)) / STRETCH * STRETCH;
+
+	copy->summary = *new;
+	g_byte_array_set_size(part, size - first);
+	if (mx_memory_read(vm->structs.memory, heap->segmap + first, part->data, part->len)) {
+		compare_maps(vm, heap, copy->map, first, part, notice);
+		g_byte_array_append(g_byte_array_set_size(copy->map, first), part->data, part->len);
+	}
+	return changes;
+}
+
+MxBlockChanges mx_blocks_scan(MxVm *vm, MxBlocks *blocks, MxBlockFunc notice)
 {
 	const MxVmStructs *structs = &vm->structs;
-	uint64_t first = mx_vm_where(structs, MX_VM_HEAP_SEGMENT_SHIFT);
-	Summary old = copy->summary, *new = &copy->summary;
-	GByteArray *map = *spare;
+	uint64_t offset = mx_vm_where(structs, MX_VM_HEAP_SEGMENT_SHIFT);
+	size_t size = MIN(mx_vm_where(structs, MX_VM_HEAP_SIZE) - offset, sizeof(Summary)),
+	       count = 0;
+	struct iovec ranges[MX_MAX_CODE_HEAPS];
+	uint8_t bytes[MX_MAX_CODE_HEAPS * sizeof(Summary)];
+	MxBlockChanges all = { false, false };
 
-	if (!mx_memory_read(structs->memory, heap->address + first, new,
-			    MIN(mx_vm_where(structs, MX_VM_HEAP_SIZE) - first, sizeof(*new))) ||
-	    !memcmp(&old, new, sizeof(old)))
-		return false;
-	g_byte_array_set_size(map, MIN(new->used_segments, MAX_MAP_BYTES));
-	if (mx_memory_read(structs->memory, heap->segmap, map->data, map->len)) {
-		compare_maps(vm, heap, copy->map, map, notice);
-		*spare = copy->map;
-		copy->map = map;
-	}
-	return memcmp(old.free_list, new->free_list, sizeof(old.free_list)) != 0;
-}
-
-bool mx_blocks_scan(MxVm *vm, MxBlocks *blocks, MxBlockFunc notice)
-{
-	const MxCodeHeap *heap;
-	bool reused = false, is_segmented = mx_code_cache_heap(vm->code_cache, 1);
-
-	for (size_t i = 0; (heap = mx_code_cache_heap(vm->code_cache, i)); i++) {
-		bool is_for_stubs = is_segmented && heap->memory.start <= vm->call_stub_return &&
+	for (const MxCodeHeap *heap; (heap = mx_code_cache_heap(vm->code_cache, count));)
+		ranges[count++] = mx_memory_range(heap->address + offset, size);
+	if (structs->memory->gather(structs->memory, ranges, count, bytes) != count * size)
+		return all;
+	for (size_t i = 0; i < count; i++) {
+		const MxCodeHeap *heap = mx_code_cache_heap(vm->code_cache, i);
+		bool is_for_stubs = count > 1 && heap->memory.start <= vm->call_stub_return &&
 				    vm->call_stub_return < heap->memory.end;
+		Summary summary = { 0 };
 
-		reused |= scan_heap(vm, heap, &blocks->copies[i], &blocks->spare, notice) &&
-			  !is_for_stubs;
+		memcpy(&summary, bytes + i * size, size);
+		if (!memcmp(&summary, &blocks->copies[i].summary, sizeof(summary)))
+			continue;
+
+		MxBlockChanges changes =
+			scan_heap(vm, heap, &summary, &blocks->copies[i], blocks->spare, notice);
+
+		all.reused |= changes.reused && !is_for_stubs;
+		all.freed |= changes.freed && !is_for_stubs;
 	}
-	return reused;
+	return all;
 }

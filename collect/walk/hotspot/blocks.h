@@ -11,5 +11,10 @@ typedef void (*MxBlockFunc)(MxVm *vm, uint64_t block, bool exists);
 MxBlocks *mx_blocks_new(void);
 void mx_blocks_free(MxBlocks *blocks);
 
-/** Returns whether a list of free blocks for methods has changed since the last call. */
-bool mx_blocks_scan(MxVm *vm, MxBlocks *blocks, MxBlockFunc notice);
+typedef struct {
+	bool reused; /* a list of free blocks for methods has changed */
+	bool freed;  /* and has grown */
+} MxBlockChanges;
+
+/** Returns the changes since the last call. */
+MxBlockChanges mx_blocks_scan(MxVm *vm, MxBlocks *blocks, MxBlockFunc notice);

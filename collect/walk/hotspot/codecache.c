@@ -197,6 +197,11 @@ MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
 	MxCodeCache *cache = vm->code_cache;
 	MxSite *site = g_hash_table_lookup(cache->sites, GSIZE_TO_POINTER(pc));
 
+	if (vm->target->is_trial && site &&
+	    (is_trusted(vm, site->blob) || site->blob->checked_round == vm->target->round->number))
+		return site;
+	if (mx_target_gives_up(vm->target))
+		return NULL;
 	if (site && (is_trusted(vm, site->blob) || keeps(vm, site->blob)))
 		return use_site(vm, site);
 
@@ -215,7 +220,7 @@ bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc)
 	MxBlob *blob = site->blob;
 
 	/* A safepoint poll returns without having called, and a leaf call has no description. */
-	if (site->as_return == MX_RETURN_UNASKED)
+	if (site->as_return == MX_RETURN_UNASKED && !mx_target_gives_up(vm->target))
 		site->as_return = pc == blob->deopt_handlers[0] || pc == blob->deopt_handlers[1] ||
 						  mx_blob_describes(vm, blob, pc) ||
 						  mx_native_is_return(vm->target, pc)
@@ -243,7 +248,8 @@ static void describe_site(MxVm *vm, MxSite *site, uint64_t pc)
 
 void mx_site_add_frame(MxVm *vm, MxSite *site, MxWalk *walk)
 {
-	if (!site->code_id)
+	if ((!site->code_id || !mx_jitmap_knows_scope(vm->target->jitmap, site->scope)) &&
+	    !mx_target_gives_up(vm->target))
 		describe_site(vm, site, mx_walk_pc(walk));
 	mx_frames_add(walk->frames, MX_FRAME_GENERATED, site->code_id, site->scope,
 		      mx_walk_address(walk) - site->code_start);

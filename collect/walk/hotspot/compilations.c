@@ -19,13 +19,14 @@ typedef enum {
 	POOLS,
 } PoolId;
 
-/* How many of a pool's blocks are looked at in a round in which it is due, and in any other. */
+/* How many of a pool's blocks are looked at in a round in which it is due, and now and then. */
 static const struct {
 	guint due, quiet;
 } paces[POOLS] = {
 	[IN_USE] = { 256, 4 }, [RETIRED] = { 96, 2 }, [FREE] = { 64, 1 }, [OTHER] = { 16, 1 }
 };
 
+#define QUIET_ROUNDS 4
 /* For how long after an operation the JVM may go on freeing code. */
 #define SWEEP_TIME (50 * MX_MILLISECOND)
 
@@ -52,6 +53,7 @@ struct MxCompilations {
 	Pool pools[POOLS];
 	GQueue urgent; /* blocks */
 	bool is_first_scan;
+	unsigned polls;
 };
 
 static Watch *find_watch(const MxCompilations *all, uint64_t block)
@@ -212,7 +214,8 @@ static void choose_urgent(MxCompilations *all, GArray *blocks)
 static void choose_in_turn(MxCompilations *all, PoolId id, GArray *blocks)
 {
 	Pool *pool = &all->pools[id];
-	guint count = MIN(CLAMP(pool->due, paces[id].quiet, paces[id].due), pool->watches->len);
+	guint least = all->polls % QUIET_ROUNDS ? 0 : paces[id].quiet;
+	guint count = MIN(CLAMP(pool->due, least, paces[id].due), pool->watches->len);
 
 	pool->due -= MIN(pool->due, count);
 	while (count--) {
@@ -226,14 +229,18 @@ void mx_compilations_poll(MxVm *vm, bool look_at_all)
 	MxCompilations *all = vm->compilations;
 	g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 
-	bool reused = mx_blocks_scan(vm, all->blocks, notice_block);
-	bool is_sweeping = reused && vm->target->round->time - vm->last_operation < SWEEP_TIME;
+	MxBlockChanges changes = mx_blocks_scan(vm, all->blocks, notice_block);
+	bool is_sweeping =
+		changes.reused && vm->target->round->time - vm->last_operation < SWEEP_TIME;
 	bool missed_traps = !mx_invalidations_poll(all->invalidations);
-	const bool is_due[POOLS] = { [IN_USE] = missed_traps || look_at_all || is_sweeping,
-				     [RETIRED] = reused,
-				     [FREE] = reused,
-				     [OTHER] = reused };
+	const bool is_due[POOLS] = {
+		[IN_USE] = missed_traps || look_at_all || (is_sweeping && changes.freed),
+		[RETIRED] = changes.freed || is_sweeping,
+		[FREE] = changes.reused,
+		[OTHER] = changes.freed,
+	};
 
+	all->polls++;
 	for (int pool = 0; pool < POOLS; pool++)
 		if (is_due[pool])
 			all->pools[pool].due = all->pools[pool].watches->len;

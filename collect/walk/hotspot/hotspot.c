@@ -10,9 +10,11 @@
 #include "collect/walk/hotspot/stubs.h"
 #include "collect/walk/hotspot/subjects.h"
 #include "collect/walk/hotspot/threads.h"
+#include "common/base/units.h"
 
 /* Tables that stay unreadable are tried every round at first, and then more and more seldom. */
 #define EAGER_ATTEMPTS 64
+#define SWEEP_INTERVAL (20 * MX_SECOND)
 
 static bool is_libjvm(const MxObject *object)
 {
@@ -111,6 +113,20 @@ static void poll_vm(MxRuntimeWalker *walker)
 	if (!vm->return_barrier)
 		vm->return_barrier = mx_vm_read(&vm->structs, MX_VM_RETURN_BARRIER, 0);
 	mx_compilations_poll(vm, mx_pauses_saw_deoptimisation(vm));
+	if (vm->target->round->time - vm->swept_at < SWEEP_INTERVAL)
+		return;
+	mx_vm_sweep_methods(vm);
+	mx_vm_sweep_subjects(vm);
+	vm->swept_at = vm->target->round->time;
+}
+
+static MxRuntimeWalker *copy_for_trial(const MxRuntimeWalker *walker, MxTarget *trial)
+{
+	MxVm *vm = g_memdup2(walker, sizeof(MxVm));
+
+	vm->target = trial;
+	vm->structs.memory = &trial->memory;
+	return &vm->walker;
 }
 
 static MxStep step(MxRuntimeWalker *walker, MxWalk *walk)
@@ -153,6 +169,7 @@ const MxRuntimeType mx_runtime_hotspot = {
 	.prepare = prepare,
 	.poll = poll_vm,
 	.step = step,
+	.copy_for_trial = copy_for_trial,
 	.identify = identify,
 	.subject = subject,
 	.free = free_vm,

@@ -14,6 +14,7 @@
 typedef struct {
 	uint32_t latest_id[MX_TOP_TIER + 1];
 	GArray *blocks; /* of all that a later one may yet replace */
+	unsigned unfreed;
 } History;
 
 typedef struct {
@@ -34,6 +35,7 @@ struct MxInvalidations {
 	MxEventLog *trap_log;
 	GHashTable *histories; /* by method */
 	GHashTable *traps;     /* the latest, by code id */
+	guint traps_to_sweep_at;
 	GQueue waiting;
 };
 
@@ -79,6 +81,7 @@ void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation 
 	uint32_t *latest = &history->latest_id[MIN(compilation->tier, MX_TOP_TIER)];
 
 	*latest = MAX(*latest, compilation->id);
+	history->unfreed++;
 	for (GList *link = all->waiting.tail; link; link = link->prev) {
 		Waiting *waiting = link->data;
 
@@ -94,24 +97,33 @@ void mx_invalidations_add_compilation(MxInvalidations *all, const MxCompilation 
 		g_array_append_val(history->blocks, compilation->block);
 }
 
-void mx_invalidations_forget(MxInvalidations *all, const MxCompilation *compilation)
+static void retire(History *history, const MxCompilation *compilation)
 {
-	GArray *blocks = history_of(all, compilation)->blocks;
+	GArray *blocks = history->blocks;
 
 	for (guint i = blocks->len; i--;)
 		if (g_array_index(blocks, uint64_t, i) == compilation->block)
 			g_array_remove_index_fast(blocks, i);
 }
 
+void mx_invalidations_forget(MxInvalidations *all, const MxCompilation *compilation)
+{
+	History *history = history_of(all, compilation);
+
+	retire(history, compilation);
+	if (!--history->unfreed)
+		g_hash_table_remove(all->histories, GSIZE_TO_POINTER(compilation->method));
+}
+
 void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation)
 {
 	const MxRound *round = all->vm->target->round;
-	const History *history = history_of(all, compilation);
+	History *history = history_of(all, compilation);
 	Waiting waiting = { *compilation, round->time, round->number, false };
 
 	for (uint32_t tier = 1; tier <= MX_TOP_TIER; tier++)
 		waiting.replaced |= replaces(history->latest_id[tier], tier, compilation);
-	mx_invalidations_forget(all, compilation);
+	retire(history, compilation);
 	g_queue_push_tail(&all->waiting, g_memdup2(&waiting, sizeof(waiting)));
 }
 
@@ -164,8 +176,17 @@ static void take_trap(void *context, int64_t time, const char *text)
 	all->suspect(all->vm, mx_blob_block(all->vm, blob));
 }
 
+static gboolean is_harmless(G_GNUC_UNUSED void *code, void *trap, void *vm)
+{
+	return ((Trap *)trap)->time < ((MxVm *)vm)->target->round->time - MX_SECOND;
+}
+
 bool mx_invalidations_poll(MxInvalidations *all)
 {
+	if (g_hash_table_size(all->traps) > all->traps_to_sweep_at) {
+		g_hash_table_foreach_remove(all->traps, is_harmless, all->vm);
+		all->traps_to_sweep_at = 2 * g_hash_table_size(all->traps);
+	}
 	record(all, all->vm->target->round->time - PATIENCE);
 	return !all->trap_log || mx_event_log_read(all->vm, all->trap_log, take_trap, all);
 }

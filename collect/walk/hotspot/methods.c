@@ -1,10 +1,13 @@
 #include "collect/walk/hotspot/methods.h"
 
+#include "collect/walk/hotspot/unloading.h"
+
 #define HAS_LINE_TABLE 1
 #define LONG_LINE_ENTRY 0xff
 #define MAX_CONST_BYTES 128
 #define MAX_LINE_TABLE_BYTES (256 << 10)
 #define MAX_RECEIPT_RANGES 12
+#define FEW_METHODS 8192
 
 typedef struct {
 	uint16_t bci, line;
@@ -26,12 +29,17 @@ struct MxJavaMethod {
 	uint64_t code;
 	GArray *lines;
 	uint64_t checked_round;
-	int64_t ran_at;
+	int64_t ran_at, asked_at;
+	char *holder, *name, *signature, *file;
 	Receipt receipt;
 };
 
 static void free_method(MxJavaMethod *method)
 {
+	g_free(method->holder);
+	g_free(method->name);
+	g_free(method->signature);
+	g_free(method->file);
 	g_array_unref(method->lines);
 	g_byte_array_unref(method->receipt.bytes);
 	g_free(method);
@@ -118,21 +126,15 @@ static bool read_names(MxVm *vm, MxJavaMethod *method, MxCursor header)
 	uint64_t klass = read_pointer(vm, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), receipt);
 	uint64_t source = mx_vm_read(structs, MX_VM_POOL_SOURCE, pool)
 				  ?: mx_vm_read(structs, MX_VM_KLASS_SOURCE, klass);
-	g_autofree char *holder =
-		read_symbol(vm, klass + mx_vm_where(structs, MX_VM_KLASS_NAME), receipt);
-	g_autofree char *name = read_symbol(
-		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_NAME, header), receipt);
-	g_autofree char *signature = read_symbol(
-		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_SIGNATURE, header), NULL);
-	g_autofree char *file = source ? read_symbol(vm, entries + MX_WORD * source, NULL) : NULL;
 
+	method->holder = read_symbol(vm, klass + mx_vm_where(structs, MX_VM_KLASS_NAME), receipt);
+	method->name = read_symbol(
+		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_NAME, header), receipt);
+	method->signature = read_symbol(
+		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_SIGNATURE, header), NULL);
+	method->file = source ? read_symbol(vm, entries + MX_WORD * source, NULL) : NULL;
 	/* A word that only looked like a Method won't lead to a signature. */
-	if (!holder || !name || !signature || *signature != '(')
-		return false;
-	method->id = mx_jitmap_method(
-		vm->target->jitmap,
-		(MxMethodRecord){ 0, MX_RUNTIME_HOTSPOT, holder, name, signature, file ?: "" });
-	return true;
+	return method->holder && method->name && method->signature && *method->signature == '(';
 }
 
 static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
@@ -170,20 +172,38 @@ static bool still_holds(MxMemory *memory, const Receipt *receipt)
 	       (size == receipt->bytes->len && !memcmp(now, receipt->bytes->data, size));
 }
 
+static bool is_trusted(const MxVm *vm, const MxJavaMethod *method)
+{
+	return method->checked_round == vm->target->round->number ||
+	       method->ran_at > vm->last_operation;
+}
+
+static MxJavaMethod *enter(MxVm *vm, MxJavaMethod *method)
+{
+	MxJitMap *jitmap = vm->target->jitmap;
+
+	if (method && !mx_jitmap_knows_method(jitmap, method->id))
+		method->id = mx_jitmap_method(
+			jitmap,
+			(MxMethodRecord){ 0, MX_RUNTIME_HOTSPOT, method->holder, method->name,
+					  method->signature, method->file ?: "" });
+	return method;
+}
+
 static MxJavaMethod *find_method(MxVm *vm, uint64_t address)
 {
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
-	uint64_t round = vm->target->round->number;
 
-	if (!method || (method->checked_round != round && method->ran_at <= vm->last_operation &&
+	if (!method || (!is_trusted(vm, method) && method->ran_at <= mx_vm_last_unloading(vm) &&
 			!still_holds(vm->structs.memory, &method->receipt))) {
 		method = address % MX_WORD ? NULL : read_method(vm, address);
 		if (!method)
 			return NULL;
 		g_hash_table_insert(vm->methods, GSIZE_TO_POINTER(address), method);
 	}
-	method->checked_round = round;
-	return method;
+	method->checked_round = vm->target->round->number;
+	method->asked_at = vm->target->round->time;
+	return enter(vm, method);
 }
 
 const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
@@ -191,14 +211,39 @@ const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
 	return find_method(vm, address);
 }
 
+static const MxJavaMethod *try_method(MxVm *vm, uint64_t address)
+{
+	const MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
+
+	if (method && is_trusted(vm, method) &&
+	    mx_jitmap_knows_method(vm->target->jitmap, method->id))
+		return method;
+	mx_target_gives_up(vm->target);
+	return NULL;
+}
+
 const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address)
 {
+	if (vm->target->is_trial)
+		return try_method(vm, address);
+
 	MxJavaMethod *method = find_method(vm, address);
 
 	if (method)
 		method->ran_at = vm->target->round->time;
 	/* If nothing has taken its place, the sample was of the method that has just gone. */
-	return method ?: g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
+	return method ?: enter(vm, g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address)));
+}
+
+static gboolean is_idle(G_GNUC_UNUSED void *address, void *method, void *vm)
+{
+	return ((MxJavaMethod *)method)->asked_at < ((MxVm *)vm)->swept_at;
+}
+
+void mx_vm_sweep_methods(MxVm *vm)
+{
+	if (g_hash_table_size(vm->methods) > FEW_METHODS)
+		g_hash_table_foreach_remove(vm->methods, is_idle, vm);
 }
 
 uint32_t mx_java_method_id(const MxJavaMethod *method)
@@ -220,5 +265,11 @@ uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int3
 	for (guint i = 0; i < method->lines->len; i++)
 		if (lines[i].bci <= MAX(bci, 0) && (!best.line || lines[i].bci > best.bci))
 			best = lines[i];
-	return mx_jitmap_scope(vm->target->jitmap, parent, method->id, bci, best.line);
+	if (!vm->target->is_trial)
+		return mx_jitmap_scope(vm->target->jitmap, parent, method->id, bci, best.line);
+
+	uint32_t id = mx_jitmap_known_scope(vm->target->jitmap, parent, method->id, bci, best.line);
+
+	vm->target->gave_up |= !id;
+	return id;
 }

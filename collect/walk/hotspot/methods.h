@@ -13,6 +13,9 @@ const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address);
 /** The same for one that the sample at hand is in, and that therefore was loaded at its time. */
 const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address);
 
+/** If many methods are known, forgets those that were not asked for since the last sweep. */
+void mx_vm_sweep_methods(MxVm *vm);
+
 uint32_t mx_java_method_id(const MxJavaMethod *method);
 
 /** The index of the bytecode at @address, or -1 if it is not one of @method's. */

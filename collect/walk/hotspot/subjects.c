@@ -102,3 +102,13 @@ int64_t mx_vm_compile_duration(MxVm *vm, const MxBlob *blob)
 				    NULL, (void **)&work);
 	return work && now - work->last < MAX_SILENCE ? MAX(now - work->first, 0) : 0;
 }
+
+static gboolean is_over(G_GNUC_UNUSED void *key, void *work, void *vm)
+{
+	return ((Work *)work)->last < ((MxVm *)vm)->swept_at;
+}
+
+void mx_vm_sweep_subjects(MxVm *vm)
+{
+	g_hash_table_foreach_remove(vm->subjects, is_over, vm);
+}

@@ -10,3 +10,6 @@ uint32_t mx_vm_subject(MxVm *vm, MxRuntimeThread *thread);
 
 /** How long ago the first sample saw the new @blob being compiled; 0 if none did. */
 int64_t mx_vm_compile_duration(MxVm *vm, const MxBlob *blob);
+
+/** Forgets the work that has led to no code since the last sweep. */
+void mx_vm_sweep_subjects(MxVm *vm);

@@ -19,6 +19,14 @@ typedef struct {
 	uint64_t array_length, array_data;
 } MxHeapShape;
 
+/** What is known of the JVM's count of unloaded classes. */
+typedef struct {
+	uint64_t counter; /* its address, or 0 */
+	uint64_t count;
+	uint64_t round; /* in which it was read */
+	int64_t time;   /* at which it was seen to have changed */
+} MxUnloading;
+
 typedef struct {
 	MxRuntimeWalker walker;
 	MxTarget *target;
@@ -41,6 +49,8 @@ typedef struct {
 	 */
 	int64_t last_operation;
 	uint64_t operations_round; /* in which that was brought up to date */
+	MxUnloading unloading;
+	int64_t swept_at; /* when the tables last lost what is no longer needed */
 	unsigned version;
 	uint64_t call_stub_return;
 	uint64_t return_barrier; /* where a virtual thread's oldest frame on the stack returns to */
