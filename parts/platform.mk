@@ -5,3 +5,5 @@ libmxcommon_a_SOURCES += \
 	common/format/platform_writer.c common/format/platform_writer.h \
 	common/format/quantities.def \
 	common/format/series.c common/format/series.h
+
+check_PROGRAMS += testsuite/tools/synthesize-platform
