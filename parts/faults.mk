@@ -1,1 +1,2 @@
 # Additions to the lists of sources.
+include testsuite/fuzz/local.mk

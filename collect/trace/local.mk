@@ -1,4 +1,4 @@
-# The library that mx embeds and has traced programs preload.
+# The library that mx embeds and has traced programs preload. They have no sanitizer's runtime.
 noinst_PROGRAMS = collect/trace/libmxtrace.so
 collect_trace_libmxtrace_so_SOURCES = \
 	collect/arch/x86_64/switch_stack.c collect/arch/x86_64/switch_stack.h \
@@ -16,7 +16,7 @@ collect_trace_libmxtrace_so_SOURCES = \
 	collect/trace/unload.c \
 	collect/trace/unwind.c collect/trace/unwind.h
 collect_trace_libmxtrace_so_CFLAGS = $(AM_CFLAGS) -fPIC -fvisibility=hidden \
-	-ftls-model=initial-exec -fno-delete-null-pointer-checks
+	-ftls-model=initial-exec -fno-delete-null-pointer-checks -fno-sanitize=all
 # libunwind also defines the functions behind C++ exceptions, so libgcc_s has to come before it.
 collect_trace_libmxtrace_so_LDFLAGS = -shared -Wl,-z,now,-z,defs \
 	-Wl,--no-as-needed,-lgcc_s,--as-needed -Wl,--version-script=$(srcdir)/collect/trace/versions.map

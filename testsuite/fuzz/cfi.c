@@ -1,0 +1,32 @@
+/* The input is the operations of a CFI expression, and also the stack that they read. */
+#include "collect/walk/expression.h"
+#include "testsuite/fuzz/target.h"
+
+#define MAX_OPERATIONS 64
+
+static void run(G_GNUC_UNUSED void *state, MxCursor input)
+{
+	MxSnapshot snapshot = { .stack = input.at, .stack_size = mx_cursor_left(&input) };
+	MxMemory memory = mx_memory_of_process(0);
+	Dwarf_Op ops[MAX_OPERATIONS] = { 0 };
+	size_t count = 0;
+	MxStack stack;
+	uint64_t result;
+
+	memory.gone = true;
+	for (MxRegister number = MX_REG_FP; number < MX_REG_COUNT; number++)
+		mx_registers_set(&snapshot.registers, number, number);
+	for (Dwarf_Op *op = ops; count < MAX_OPERATIONS && mx_cursor_left(&input); op++, count++) {
+		op->atom = mx_fuzz_byte(&input);
+		mx_cursor_varint(&input, &op->number);
+		mx_cursor_varint(&input, &op->number2);
+	}
+	mx_stack_init(&stack, &memory);
+	mx_stack_begin(&stack, &snapshot, true);
+	mx_expression_evaluate(ops, count,
+			       &(MxWalk){ .registers = snapshot.registers, .stack = &stack }, 0,
+			       &result);
+	mx_stack_clear(&stack);
+}
+
+const MxFuzzTarget mx_fuzz_cfi = { "cfi", NULL, run };
