@@ -6,9 +6,9 @@
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/shm.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "collect/probe/namespace.h"
 #include "collect/trace/notes.h"
 #include "collect/trace/now.h"
 #include "collect/trace/streams.h"
@@ -53,11 +53,9 @@ static MxImageState *make_image_state(void)
 /* There its ids would mean other processes to the recorder. */
 static bool is_in_other_namespace(void)
 {
-	struct stat status;
+	uint64_t own = mx_pid_namespace();
 
-	if (stat("/proc/self/ns/pid", &status) < 0)
-		return getppid() == 0;
-	return status.st_ino != mx_session.pool->pid_namespace;
+	return own ? own != mx_session.pool->pid_namespace : getppid() == 0;
 }
 
 bool mx_session_claim_image(void)

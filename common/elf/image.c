@@ -4,6 +4,7 @@
 
 #include "common/base/error.h"
 #include "common/base/file.h"
+#include "common/base/seal.h"
 #include "common/base/units.h"
 
 /* Linkers write 8 to 32 bytes; the id becomes a file name. */
@@ -52,10 +53,11 @@ MxImage *mx_image_open(const char *path, GError **error)
 		return NULL;
 	/* Writable and private: libelf updates section headers when it decompresses. */
 	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, TRUE, error);
+	g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
 
-	if (!file)
+	if (!bytes || !mx_seal_check(path, bytes, error))
 		return NULL;
-	MxImage *image = mx_image_from_bytes(g_mapped_file_get_bytes(file));
+	MxImage *image = mx_image_from_bytes(g_steal_pointer(&bytes));
 
 	if (image)
 		image->status = status;

@@ -1,9 +1,55 @@
 #include "common/format/document.h"
 
 #include <stdint.h>
+#include <zlib.h>
 
 #include "common/base/error.h"
 #include "common/base/file.h"
+
+/* The last member has the checksum of the text before it. */
+#define SEAL_KEY "crc32"
+#define SEAL_START ",\n \"" SEAL_KEY "\": \""
+#define SEAL_END "\"\n}\n"
+#define SEAL_BYTES (strlen(SEAL_START) + 8 + strlen(SEAL_END))
+
+static char *make_seal(const char *text, size_t length)
+{
+	return g_strdup_printf(SEAL_START "%08lx" SEAL_END,
+			       crc32_z(0, (const Bytef *)text, length));
+}
+
+/* A file that another program has laid out anew ends differently, and is taken as it is. */
+static bool is_seal_broken(const char *text, size_t size)
+{
+	if (size < SEAL_BYTES ||
+	    memcmp(text + size - SEAL_BYTES, SEAL_START, strlen(SEAL_START)) != 0)
+		return false;
+
+	g_autofree char *seal = make_seal(text, size - SEAL_BYTES);
+
+	return memcmp(text + size - SEAL_BYTES, seal, SEAL_BYTES) != 0;
+}
+
+json_t *mx_document_parse(const char *name, const char *text, size_t size, GError **error)
+{
+	json_error_t problem;
+	json_auto_t *document = json_loadb(text ?: "", size, 0, &problem);
+
+	if (!document) {
+		mx_fail(error, MX_ERROR_CORRUPT, "%s is damaged: line %d: %s", name, problem.line,
+			problem.text);
+		return NULL;
+	}
+	if (is_seal_broken(text, size)) {
+		mx_fail(error, MX_ERROR_CORRUPT,
+			"%s is damaged: its checksum is wrong; to use it as it is, remove its "
+			"member '%s'",
+			name, SEAL_KEY);
+		return NULL;
+	}
+	json_object_del(document, SEAL_KEY);
+	return json_incref(document);
+}
 
 json_t *mx_document_load(const char *path, GError **error)
 {
@@ -19,25 +65,23 @@ json_t *mx_document_load(const char *path, GError **error)
 	}
 	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, FALSE, error);
 
-	if (!file)
-		return NULL;
-	json_error_t problem;
-	json_t *document = json_loadb(g_mapped_file_get_contents(file) ?: "",
-				      g_mapped_file_get_length(file), 0, &problem);
-
-	if (!document)
-		mx_fail(error, MX_ERROR_CORRUPT, "%s is damaged: line %d: %s", path, problem.line,
-			problem.text);
-	return document;
+	return file ? mx_document_parse(path, g_mapped_file_get_contents(file),
+					g_mapped_file_get_length(file), error)
+		    : NULL;
 }
 
 GBytes *mx_document_dump(const json_t *document)
 {
-	char *text = json_dumps(document, JSON_INDENT(1));
-	size_t length = strlen(text);
+	g_autofree char *plain = json_dumps(document, JSON_INDENT(1));
+	GString *text = g_string_new(plain);
 
-	text[length] = '\n';
-	return g_bytes_new_with_free_func(text, length + 1, free, text);
+	if (!json_object_size(document))
+		return g_string_free_to_bytes(g_string_append_c(text, '\n'));
+	g_string_truncate(text, text->len - strlen("\n}"));
+
+	g_autofree char *seal = make_seal(text->str, text->len);
+
+	return g_string_free_to_bytes(g_string_append(text, seal));
 }
 
 static json_t *from_string(const char *text)

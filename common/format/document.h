@@ -23,7 +23,13 @@ typedef struct {
 	size_t offset;
 } MxMember;
 
+/** Reads the JSON in the file at @path. Fails if it has a checksum, and that is wrong. */
 json_t *mx_document_load(const char *path, GError **error);
+
+/** The same for the @size bytes of @text, which messages call @name. */
+json_t *mx_document_parse(const char *name, const char *text, size_t size, GError **error);
+
+/** The text of @document, with a checksum. */
 GBytes *mx_document_dump(const json_t *document);
 
 /** Adds the @members of @structure to @document. */

@@ -7,6 +7,7 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
+#include "collect/probe/namespace.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 
@@ -57,10 +58,7 @@ static bool order(const MxTracefs *tracefs, const char *format, ...)
 /* A pid means something only in its namespace. */
 static char *name_groups(void)
 {
-	struct stat space = { 0 };
-
-	stat("/proc/self/ns/pid", &space);
-	return g_strdup_printf("mx_%ju_", (uintmax_t)space.st_ino);
+	return g_strdup_printf("mx_%" PRIu64 "_", mx_pid_namespace());
 }
 
 static void remove_orphans(const MxTracefs *tracefs, const char *groups)

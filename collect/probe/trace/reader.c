@@ -5,9 +5,9 @@
 #include <signal.h>
 #include <sys/mman.h>
 #include <sys/shm.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
+#include "collect/probe/namespace.h"
 #include "common/base/error.h"
 
 typedef struct {
@@ -32,7 +32,6 @@ MxPoolReader *mx_pool_reader_new(MxNoteFunc handle, void *context, GError **erro
 {
 	int id = shmget(IPC_PRIVATE, sizeof(MxPool), SHM_NORESERVE | 0600);
 	MxPool *pool = id < 0 ? MAP_FAILED : shmat(id, NULL, 0);
-	struct stat status = { 0 };
 
 	if (pool == MAP_FAILED)
 		mx_fail_errno(error, "cannot get %zu MiB of shared memory for tracing",
@@ -48,9 +47,8 @@ MxPoolReader *mx_pool_reader_new(MxNoteFunc handle, void *context, GError **erro
 	reader->id = id;
 	reader->handle = handle;
 	reader->context = context;
-	stat("/proc/self/ns/pid", &status);
 	pool->cookie = (uint64_t)g_random_int() << 32 | g_random_int();
-	pool->pid_namespace = status.st_ino;
+	pool->pid_namespace = mx_pid_namespace();
 	pool->recorder = getpid();
 	return reader;
 }

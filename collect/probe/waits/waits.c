@@ -1,6 +1,6 @@
-#include "collect/probe/waits/waits.h"
-
+/* Records where threads wait: `-w on`. */
 #include "collect/arch/x86_64/calls.h"
+#include "collect/probe/probe.h"
 #include "collect/probe/waits/waiter.h"
 #include "collect/probe/waits/wakeups.h"
 #include "collect/system/clock.h"

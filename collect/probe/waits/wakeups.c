@@ -1,6 +1,6 @@
 #include "collect/probe/waits/wakeups.h"
 
-#include <sys/stat.h>
+#include "collect/probe/namespace.h"
 
 #define FIRST_PID_NAMESPACE 0xeffffffc
 #define FORMAT "/sys/kernel/tracing/events/sched/sched_waking/format"
@@ -18,10 +18,9 @@ static uint64_t number_after(const char *text, const char *words)
 bool mx_wakeups_find(MxWakeups *wakeups)
 {
 	g_autofree char *format = NULL;
-	struct stat space;
 
 	/* It tells of threads by the numbers that they have outside all namespaces. */
-	if (stat("/proc/self/ns/pid", &space) < 0 || space.st_ino != FIRST_PID_NAMESPACE)
+	if (mx_pid_namespace() != FIRST_PID_NAMESPACE)
 		return false;
 	g_file_get_contents(FORMAT, &format, NULL, NULL);
 	*wakeups = (MxWakeups){ number_after(format, "\nID: "),

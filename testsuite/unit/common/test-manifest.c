@@ -32,6 +32,7 @@ static void save_edited(const char *old, const char *replacement)
 	g_autoptr(GString) edited = g_string_new(text);
 
 	g_assert_cmpuint(g_string_replace(edited, old, replacement, 1), ==, 1);
+	g_assert_cmpuint(g_string_replace(edited, "\"crc32\"", "\"other\"", 1), ==, 1);
 	scratch_write(MX_PATH_MANIFEST, edited->str, -1);
 }
 
