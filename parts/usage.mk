@@ -1,1 +1,2 @@
 # Additions to the lists of sources.
+libmxdisplay_a_SOURCES += display/model/times.c display/model/times.h

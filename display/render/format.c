@@ -101,9 +101,15 @@ MxNumeral mx_format_shown(const MxTable *table, size_t row, size_t index)
 {
 	const MxColumn *column = mx_table_column(table, index);
 	MxCell cell = mx_table_cell(table, row, index + column->shown);
+	MxDimension dimension = column->dimension == MX_IN_THAT_OF_ROW
+					? mx_table_style(table, row)->dimension
+					: column->dimension;
 
 	if (mx_table_is_blank(table, row, index))
 		return (MxNumeral){ "" };
+	if (dimension && column->shown != MX_PART_RATIO)
+		return prefix(column->shown == MX_PART_DELTA && cell.real >= 0 ? "+" : "",
+			      mx_format_amount(dimension, cell.real));
 	if (column->shown == MX_PART_VALUE)
 		return round_cell(column->type, cell);
 	if (column->shown == MX_PART_DELTA)

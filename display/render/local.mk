@@ -1,6 +1,7 @@
 libmxdisplay_a_SOURCES += \
 	display/render/colour.c display/render/colour.h \
 	display/render/csv.c \
+	display/render/dimension.c display/render/dimension.h \
 	display/render/format.c display/render/format.h \
 	display/render/html.c \
 	display/render/json.c \

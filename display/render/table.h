@@ -5,6 +5,8 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "display/render/dimension.h"
+
 typedef enum {
 	MX_COLUMN_TEXT,
 	MX_COLUMN_LINES, /* any number of texts */
@@ -33,6 +35,8 @@ typedef struct {
 	const char *side;   /* of a comparison, for people; or NULL */
 	bool compared;      /* with the baseline */
 	MxColumnPart shown; /* to people */
+
+	MxDimension dimension; /* of a real; then people are shown "n/a" for no value */
 } MxColumn;
 
 /** A cell without a value, as is a NULL text. */
@@ -53,6 +57,7 @@ typedef struct {
 	bool without_values; /* in every format, the cells before the name count for nothing */
 	uint32_t level;      /* in a tree, from 1; else 0 */
 	bool has_sibling_below;
+	uint8_t dimension; /* MxDimension, for the columns that leave it to the row */
 	const char *captions_above, *captions_below; /* lines, or NULL. They are not copied. */
 } MxRowStyle;
 
