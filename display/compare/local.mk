@@ -3,6 +3,7 @@ libmxdisplay_a_SOURCES += \
 	display/compare/align-threads.c \
 	display/compare/assert.c \
 	display/compare/claim.c display/compare/claim.h \
+	display/compare/columns.c display/compare/columns.h \
 	display/compare/commands.c \
 	display/compare/formula.c display/compare/formula.h \
 	display/compare/formula-syntax.c display/compare/formula-syntax.h \

@@ -9,7 +9,8 @@ static bool is_higher(const MxFigure *figure, double value, bool is_brief)
 {
 	if (!figure->steps)
 		return true;
-	return is_brief == figure->peak_is_brief ? value > figure->peak : !is_brief;
+	/* Of values that differ only by rounding, the first is the peak. */
+	return is_brief == figure->peak_is_brief ? value > figure->peak * (1 + 1e-12) : !is_brief;
 }
 
 void mx_figure_add(MxFigure *figure, const MxUsageStep *step, size_t index, double part)

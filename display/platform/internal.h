@@ -35,6 +35,7 @@ typedef struct {
 	MxAnalysis *analysis;
 	GHashTable *sums;   /* MxSum, by its terms and instance */
 	GHashTable *curves; /* MxCurve, by its name and device */
+	bool is_damaged;
 
 	/* The latest block. Its number is from 1. */
 	uint64_t block;

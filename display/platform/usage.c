@@ -35,12 +35,22 @@ bool mx_usage_is_recorded(const MxProfile *profile)
 
 void mx_usage_note_damage(MxOpenUsage *usage, uint64_t bytes)
 {
-	if (bytes && !usage->public.is_damaged)
+	if (bytes && !usage->is_damaged)
 		mx_analysis_warn(usage->analysis,
 				 "%s is damaged: %" PRIu64
 				 " bytes of its platform data are corrupt and were skipped",
 				 usage->public.experiment->path, bytes);
-	usage->public.is_damaged |= bytes > 0;
+	usage->is_damaged |= bytes > 0;
+}
+
+static gboolean is_damaged(G_GNUC_UNUSED void *experiment, void *usage, G_GNUC_UNUSED void *context)
+{
+	return ((MxOpenUsage *)usage)->is_damaged;
+}
+
+bool mx_usage_saw_damage(MxAnalysis *analysis)
+{
+	return g_hash_table_find(mx_analysis_attached(analysis, &by_experiment), is_damaged, NULL);
 }
 
 static int64_t find_interval(const MxPlatform *platform)

@@ -41,7 +41,6 @@ typedef struct {
 	size_t machine_curves;
 	/** The names of each kind, in their natural order. */
 	GPtrArray *devices[MX_DEVICE_KINDS];
-	bool is_damaged; /* as far as it has been read */
 } MxUsage;
 
 bool mx_experiment_has_usage(const MxExperiment *experiment);
@@ -51,6 +50,9 @@ bool mx_usage_is_recorded(const MxProfile *profile);
 
 /** Opened when first asked for, and owned by @analysis. The error says how to record one. */
 MxUsage *mx_usage_of(MxAnalysis *analysis, const MxExperiment *experiment, GError **error);
+
+/** Whether damage has been met, and warned of, in what was read so far. */
+bool mx_usage_saw_damage(MxAnalysis *analysis);
 
 /** NULL if there is none. @device is NULL for the machine. */
 const MxCurve *mx_usage_find(const MxUsage *usage, const char *name, const char *device);

@@ -1,6 +1,7 @@
 #include "display/shell/shell.h"
 
 #include "display/compare/sides.h"
+#include "display/platform/summary.h"
 #include "display/shell/message.h"
 
 #define MAX_DEPTH 32
@@ -25,6 +26,11 @@ void mx_shell_free(MxShell *shell)
 	g_hash_table_unref(shell->warned);
 	mx_analysis_free(shell->analysis);
 	g_free(shell);
+}
+
+bool mx_shell_is_for_people(const MxShell *shell)
+{
+	return shell->render == mx_render_text || shell->render == mx_render_html;
 }
 
 FILE *mx_shell_stdout(const MxShell *shell)
@@ -111,6 +117,22 @@ static bool print_sides_in_turn(MxShell *shell, MxCall *call, GError **error)
 	return done;
 }
 
+/* Its table of zeros would look like an idle machine. */
+static void warn_of_no_samples(MxShell *shell, const MxTable *table)
+{
+	MxProfile *profile = shell->analysis ? shell->analysis->profile : NULL;
+
+	if (profile && table->layout == MX_LAYOUT_METRICS &&
+	    !g_str_equal(table->report, "platform") &&
+	    !g_hash_table_contains(shell->warned, profile) && mx_has_only_platform(profile)) {
+		g_hash_table_add(shell->warned, profile);
+		mx_analysis_warn(
+			shell->analysis,
+			"there are no samples, only platform data; 'platform' shows it, and "
+			"'platform series' each second");
+	}
+}
+
 static bool print_report(MxShell *shell, MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
@@ -126,9 +148,11 @@ static bool print_report(MxShell *shell, MxCall *call, GError **error)
 		g_ptr_array_set_size(analysis->warnings, (int)warnings);
 		return print_sides_in_turn(shell, call, error);
 	}
-	if (table)
-		mx_shell_print(shell, table);
-	return table;
+	if (!table)
+		return false;
+	warn_of_no_samples(shell, table);
+	mx_shell_print(shell, table);
+	return true;
 }
 
 static bool flush_output(MxShell *shell, GError **error)

@@ -11,7 +11,7 @@ struct MxShell {
 	MxOutput output;
 	char *output_path;  /* NULL for standard output and standard error */
 	char *last_keys;    /* of the latest table under the running foreach, or NULL */
-	GHashTable *warned; /* the load objects whose problem has been stated */
+	GHashTable *warned; /* the load objects, and the profile, whose problem has been stated */
 	unsigned depth;     /* of commands that are running inside others */
 	MxPager *pager;     /* of the running command, or NULL */
 	bool only_shows;    /* that command has no effect but its output */
@@ -48,6 +48,9 @@ bool mx_shell_read_settings(MxShell *shell, GError **error);
 
 /** Runs commands from a prompt on the terminal until the user quits. */
 void mx_shell_prompt(MxShell *shell);
+
+/** Whether tables are printed for people, and not for programs. */
+bool mx_shell_is_for_people(const MxShell *shell);
 
 /** What stands for standard output while the running command lasts. */
 FILE *mx_shell_stdout(const MxShell *shell);
