@@ -1,9 +1,11 @@
 #include "common/format/reader.h"
 
+#include <errno.h>
 #include <zstd.h>
 
+#include "common/base/error.h"
 #include "common/base/file.h"
-#include "common/format/chunk.h"
+#include "common/format/chunk-file.h"
 
 /* Records are decoded this many at a time, which keeps them in the cache. */
 #define BATCH 512
@@ -12,7 +14,8 @@ struct MxReader {
 	const MxSchema *schema;
 	int64_t first, last;
 	ZSTD_DCtx *decompressor;
-	GByteArray *payload;
+	GByteArray *stored, *payload;
+	bool stopped;
 	uint64_t batch[BATCH * MX_MAX_FIELDS];
 };
 
@@ -47,6 +50,7 @@ MxReader *mx_reader_new(const MxSchema *schema)
 
 	reader->schema = schema;
 	reader->decompressor = ZSTD_createDCtx();
+	reader->stored = g_byte_array_new();
 	reader->payload = g_byte_array_new();
 	mx_reader_set_window(reader, INT64_MIN, INT64_MAX);
 	return reader;
@@ -58,11 +62,17 @@ void mx_reader_set_window(MxReader *reader, int64_t first, int64_t last)
 	reader->last = last;
 }
 
+void mx_reader_stop(MxReader *reader)
+{
+	reader->stopped = true;
+}
+
 void mx_reader_free(MxReader *reader)
 {
 	if (!reader)
 		return;
 	ZSTD_freeDCtx(reader->decompressor);
+	g_byte_array_unref(reader->stored);
 	g_byte_array_unref(reader->payload);
 	g_free(reader);
 }
@@ -153,16 +163,14 @@ static Outcome read_block(MxReader *reader, Block *block, const Receiver *to)
 	return CHUNK_READ;
 }
 
-static Outcome read_chunk(MxReader *reader, const MxChunkHeader *header, const void *packed,
-			  const Receiver *to)
+static Outcome read_payload(MxReader *reader, const MxChunkHeader *header, const void *packed,
+			    const Receiver *to)
 {
-	if (header->first_time <= header->last_time &&
-	    (header->last_time < reader->first || header->first_time > reader->last))
-		return CHUNK_READ;
 	if (!header->size || header->size > MX_MAX_CHUNK_BYTES ||
 	    !mx_chunk_payload_is_intact(header, packed))
 		return CHUNK_DAMAGED;
-	g_byte_array_set_size(reader->payload, header->size);
+	if (header->size > reader->payload->len)
+		g_byte_array_set_size(reader->payload, header->size);
 	if (ZSTD_decompressDCtx(reader->decompressor, reader->payload->data, header->size, packed,
 				header->packed_size) != header->size)
 		return CHUNK_DAMAGED;
@@ -180,33 +188,27 @@ static Outcome read_chunk(MxReader *reader, const MxChunkHeader *header, const v
 	return outcome;
 }
 
-/* Moves to where the next chunk may start, and returns how far that was. */
-static size_t skip_damage(MxCursor *file)
+static bool is_outside(const MxReader *reader, const MxChunkHeader *header)
 {
-	const uint8_t *start = file->at;
-
-	file->at =
-		memmem(start + 1, mx_cursor_left(file) - 1, MX_CHUNK_MAGIC, strlen(MX_CHUNK_MAGIC))
-			?: file->end;
-	return file->at - start;
+	return header->first_time <= header->last_time &&
+	       (header->last_time < reader->first || header->first_time > reader->last);
 }
 
-static bool read_chunks(MxReader *reader, MxCursor file, const Receiver *to, MxStreamHealth *health)
+static bool read_chunks(MxReader *reader, MxChunkFile *file, const Receiver *to,
+			MxStreamHealth *health)
 {
 	MxChunkHeader header;
-	MxCursor packed;
 
-	while (mx_cursor_left(&file) >= sizeof(header)) {
-		if (!mx_chunk_read_header(&file, &header)) {
-			health->damaged_bytes += skip_damage(&file);
-			continue;
-		}
-		if (!mx_cursor_take(&file, header.packed_size, &packed)) {
-			health->torn_bytes = sizeof(header);
-			break;
-		}
-		Outcome outcome = read_chunk(reader, &header, packed.at, to);
+	for (reader->stopped = false; !reader->stopped && mx_chunk_file_next(file, &header);) {
+		Outcome outcome = CHUNK_READ;
 
+		if (is_outside(reader, &header)) {
+			health->passed_records += header.records;
+		} else {
+			const void *packed = mx_chunk_file_payload(file, &header);
+
+			outcome = packed ? read_payload(reader, &header, packed, to) : CHUNK_DAMAGED;
+		}
 		if (outcome == CHUNK_REFUSED)
 			return false;
 		if (outcome == CHUNK_DAMAGED)
@@ -215,7 +217,8 @@ static bool read_chunks(MxReader *reader, MxCursor file, const Receiver *to, MxS
 			health->records += header.records;
 		health->last_time = MAX(health->last_time, header.last_time);
 	}
-	health->torn_bytes += mx_cursor_left(&file);
+	health->damaged_bytes += file->damaged_bytes;
+	health->torn_bytes = file->torn_bytes;
 	return true;
 }
 
@@ -225,18 +228,18 @@ bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, v
 	g_autoptr(GError) problem = NULL;
 	struct stat status;
 	mx_autofd int fd = mx_open_regular(path, &status, &problem);
-	g_autoptr(GMappedFile) file =
-		fd < 0 ? NULL : g_mapped_file_new_from_fd(fd, FALSE, &problem);
 
 	*health = (MxStreamHealth){ 0 };
 	if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT))
 		return true;
-	if (!file) {
+	if (fd < 0) {
 		g_propagate_error(error, g_steal_pointer(&problem));
 		return false;
 	}
-	MxCursor bytes =
-		mx_cursor(g_mapped_file_get_contents(file) ?: "", g_mapped_file_get_length(file));
+	MxChunkFile file = { .fd = fd, .end = status.st_size, .buffer = reader->stored };
 
-	return read_chunks(reader, bytes, &(Receiver){ receive, context, error }, health);
+	if (!read_chunks(reader, &file, &(Receiver){ receive, context, error }, health))
+		return false;
+	errno = file.failure;
+	return !file.failure || mx_fail_errno(error, "cannot read %s", path);
 }

@@ -17,6 +17,7 @@ typedef bool (*MxRecordsFunc)(MxRecordKind kind, const void *records, size_t cou
 /** What was found in a stream. */
 typedef struct {
 	uint64_t records;       /* in the chunks that were read or lay outside the window */
+	uint64_t passed_records; /* in the latter */
 	uint64_t damaged_bytes; /* passed over: a failed checksum, or nonsense */
 	uint64_t torn_bytes;    /* an unfinished last chunk: a cut file, or a write under way */
 	int64_t last_time;      /* the latest in any chunk, or 0 */
@@ -34,6 +35,9 @@ void mx_reader_set_window(MxReader *reader, int64_t first, int64_t last);
  */
 bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, void *context,
 		    MxStreamHealth *health, GError **error);
+
+/** For a receiver that has all it needs: ends the reading after the current chunk. */
+void mx_reader_stop(MxReader *reader);
 
 void mx_reader_free(MxReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxReader, mx_reader_free)

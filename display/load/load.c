@@ -4,7 +4,7 @@
 
 #include "common/format/layout.h"
 #include "common/format/waits.h"
-#include "display/load/loader.h"
+#include "display/load/samples.h"
 #include "display/model/events.h"
 
 static gboolean is_same_event(const void *a, const void *b)
@@ -32,6 +32,7 @@ static bool merge_events(MxLoader *loader, GError **error)
 		loader->events[i] = index;
 		loader->experiment->has_waits |= mx_event_cause(event) < MX_WAIT_CAUSES;
 	}
+	loader->event_count = own->len;
 	if (sums || loader->experiment->has_waits)
 		mx_events_add_sums(loader->profile);
 	return true;
@@ -53,36 +54,6 @@ static void read_process_info(MxLoader *loader, MxProcess *process, const char *
 		mx_loader_add_damage(loader, problem->message);
 }
 
-static uint32_t find_stack(const MxIdMap *stack_ids, uint32_t id)
-{
-	return id ? mx_id_map_find(stack_ids, id) ?: MX_STACK_LOST : MX_STACK_UNKNOWN;
-}
-
-/* Returns the stack for each leaf of the loader's tagged stacks. */
-static uint32_t *copy_tagged_stacks(MxLoader *loader, const MxProcessIds *ids)
-{
-	const MxNode *nodes = loader->tagged->nodes;
-	uint32_t *copies = g_new0(uint32_t, loader->tagged->count);
-
-	for (uint32_t i = 1; i < loader->tagged->count; i++) {
-		const MxNode *label = &nodes[nodes[i].parent], *subject = &nodes[label->parent];
-
-		if (!nodes[i].parent || !label->parent)
-			continue;
-
-		uint32_t found = mx_id_map_find(&ids->labels, label->item);
-		MxStackTags tags = { mx_id_map_find(&ids->methods, subject->item),
-				     found ? found - 1 : 0 };
-
-		copies[i] = find_stack(&ids->stacks, nodes[i].item);
-		loader->dangling += (subject->item && !tags.subject) || (label->item && !found);
-		if ((tags.subject || tags.label) && copies[i] != MX_STACK_LOST)
-			copies[i] =
-				mx_recorded_copy_stack(loader->profile->recorded, copies[i], tags);
-	}
-	return copies;
-}
-
 static void clear_ids(MxProcessIds *ids)
 {
 	mx_id_map_clear(&ids->stacks);
@@ -92,35 +63,44 @@ static void clear_ids(MxProcessIds *ids)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxProcessIds, clear_ids)
 
-static void link_samples(MxLoader *loader, const MxThread *thread, const MxIdMap *stack_ids,
-			 const uint32_t *copies)
+static void find_last_ids(const GArray *streams, MxProcessIds *ids)
 {
-	for (size_t i = 0; i < thread->sample_count; i++) {
-		uint32_t *stack = &thread->samples[i].stack;
+	ids->has_last = true;
+	for (guint i = 0; i < streams->len; i++) {
+		const MxThreadStream *stream = &g_array_index(streams, MxThreadStream, i);
 
-		*stack = *stack & MX_HAS_TAGS ? copies[*stack & ~MX_HAS_TAGS]
-					      : find_stack(stack_ids, *stack);
-		loader->dangling += *stack == MX_STACK_LOST;
+		ids->last_stack = MAX(ids->last_stack, stream->last_stack);
+		ids->last_label = MAX(ids->last_label, stream->last_label);
 	}
 }
 
 static bool load_samples(MxLoader *loader, MxProcess *process, const char *directory,
 			 GError **error)
 {
-	const GPtrArray *threads = loader->profile->threads;
+	guint first_thread = loader->profile->threads->len;
+	g_autoptr(GArray) streams = mx_thread_streams_new();
 	g_auto(MxProcessIds) ids = { 0 };
-	guint first_thread = threads->len;
 
-	/* Samples are written after what they refer to, and so are read before it. */
-	if (!mx_load_threads(loader, process, directory, error) ||
-	    !mx_load_stacks(loader, process, directory, &ids, error))
+	if (!mx_load_threads(loader, process, directory, streams, error))
 		return false;
 
-	g_autofree uint32_t *copies = copy_tagged_stacks(loader, &ids);
+	g_autoptr(MxSampleLoad) load = mx_sample_load_start(loader, streams);
 
-	for (guint i = first_thread; i < threads->len; i++)
-		link_samples(loader, threads->pdata[i], &ids.stacks, copies);
-	return mx_named_code_apply(loader->named, threads, first_thread, error);
+	/*
+	 * Samples are written after what they refer to, so in a growing experiment they are read
+	 * before it. Those of a part tell how much of it is needed.
+	 */
+	if ((!loader->experiment->finished || loader->extent) &&
+	    !mx_sample_load_finish(g_steal_pointer(&load), error))
+		return false;
+	if (loader->extent && loader->extent->is_outline)
+		return true;
+	if (loader->extent)
+		find_last_ids(streams, &ids);
+	return mx_load_stacks(loader, process, directory, &ids, error) &&
+	       (!load || mx_sample_load_finish(g_steal_pointer(&load), error)) &&
+	       mx_link_samples(loader, streams, &ids, error) &&
+	       mx_named_code_apply(loader->named, loader->profile->threads, first_thread, error);
 }
 
 static bool load_process(MxLoader *loader, const char *name, GError **error)
@@ -145,12 +125,10 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 	if (!loader->experiment->process_count++)
 		loader->experiment->founder = process;
 	read_process_info(loader, process, directory);
-	loader->tagged = mx_tree_new();
 	loader->named = mx_named_code_new(profile->recorded);
 
 	bool loaded = load_samples(loader, process, directory, error);
 
-	g_clear_pointer(&loader->tagged, mx_tree_free);
 	g_clear_pointer(&loader->named, mx_named_code_free);
 	return loaded;
 }
@@ -184,6 +162,15 @@ static bool has_wakeups(const MxExperiment *experiment)
 	return experiment->has_waits;
 }
 
+/*
+ * A thread's state follows from all of its switches, and a chunk's header does not tell them from
+ * samples. Without a clock, the default metrics depend on what any sample holds.
+ */
+static bool can_be_sliced(const MxExperiment *experiment)
+{
+	return !experiment->has_waits && experiment->manifest->interval_ns;
+}
+
 static bool load_streams(MxLoader *loader, GError **error)
 {
 	guint first_thread = loader->profile->threads->len;
@@ -193,6 +180,8 @@ static bool load_streams(MxLoader *loader, GError **error)
 	if (!merge_events(loader, error) || !mx_load_log(loader, error))
 		return false;
 	loader->experiment->has_wakeups = has_wakeups(loader->experiment);
+	if (loader->extent && !loader->extent->is_outline && !can_be_sliced(loader->experiment))
+		loader->extent = NULL;
 
 	g_autoptr(GPtrArray) names = mx_loader_list(loader, MX_PATH_PROCESSES);
 
@@ -214,6 +203,12 @@ bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
 bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher, void *context,
 		     GError **error)
 {
+	return mx_load_extent(profile, path, NULL, watcher, context, error);
+}
+
+bool mx_load_extent(MxProfile *profile, const char *path, const MxExtent *extent,
+		    MxLoadWatcher watcher, void *context, GError **error)
+{
 	g_autofree char *directory = g_strdup(path);
 
 	for (size_t length = strlen(directory); length > 1 && directory[length - 1] == '/';)
@@ -229,6 +224,7 @@ bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher
 		.profile = profile,
 		.experiment = mx_profile_add_experiment(profile, directory, manifest),
 		.reader = reader,
+		.extent = extent,
 		.watcher = watcher,
 		.watcher_context = context,
 	};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "display/model/profile.h"
+#include "display/load/extent.h"
 
 /* A profile past one of these limits is refused. */
 #define MX_MAX_SAMPLES (1 << 28)
@@ -21,3 +21,10 @@ typedef bool (*MxLoadWatcher)(const MxExperiment *experiment, void *context, GEr
 /** The same with a @watcher, which may be NULL. */
 bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher, void *context,
 		     GError **error);
+
+/**
+ * The same, but it may leave out the samples and stacks that are not in @extent, unless that is
+ * NULL, and say nothing of damage to them.
+ */
+bool mx_load_extent(MxProfile *profile, const char *path, const MxExtent *extent,
+		    MxLoadWatcher watcher, void *context, GError **error);

@@ -3,10 +3,7 @@
 #include <string.h>
 
 #include "common/base/error.h"
-#include "common/base/units.h"
 
-/* Ten years. */
-#define MAX_TIME (MX_HOUR * 24 * 3650)
 #define MAX_DAMAGE_LINES 20
 
 typedef struct {
@@ -30,8 +27,6 @@ static bool check_limits(const MxLoader *loader, GError **error)
 		size_t count, limit;
 		const char *what;
 	} limits[] = {
-		{ profile->sample_count, MX_MAX_SAMPLES, "samples" },
-		{ profile->switch_count, MX_MAX_SWITCHES, "context switches" },
 		{ profile->recorded->stacks->len, MX_MAX_DEFINITIONS, "stacks" },
 		{ profile->recorded->frames->len, MX_MAX_DEFINITIONS, "frames" },
 		{ profile->recorded->scopes->len, MX_MAX_DEFINITIONS, "scopes" },
@@ -44,8 +39,6 @@ static bool check_limits(const MxLoader *loader, GError **error)
 		{ experiment->marks->len, MX_MAX_ITEMS, "marks" },
 		{ experiment->states->len, MX_MAX_ITEMS, "changes of sampling" },
 		{ loader->gc_pauses, MX_MAX_ITEMS, "GC pauses" },
-		{ loader->tagged ? loader->tagged->count : 0, MX_MAX_DEFINITIONS,
-		  "stacks with labels or of compilers" },
 		{ profile->recorded->labels->len, MX_MAX_DEFINITIONS, "labels" },
 		{ experiment->notes->len + experiment->warnings->len, MX_MAX_ITEMS, "notes" },
 		{ loader->text_bytes, MX_MAX_TEXT_BYTES, "bytes of names" },
@@ -57,6 +50,12 @@ static bool check_limits(const MxLoader *loader, GError **error)
 	return true;
 }
 
+bool mx_loader_watch(const MxLoader *loader, GError **error)
+{
+	return !loader->watcher ||
+	       loader->watcher(loader->experiment, loader->watcher_context, error);
+}
+
 static bool relay_records(MxRecordKind kind, const void *records, size_t count, void *context,
 			  GError **error)
 {
@@ -64,9 +63,7 @@ static bool relay_records(MxRecordKind kind, const void *records, size_t count, 
 	const MxLoader *loader = relay->loader;
 
 	relay->refused = !relay->receive(kind, records, count, relay->context, error) ||
-			 !check_limits(loader, error) ||
-			 (loader->watcher &&
-			  !loader->watcher(loader->experiment, loader->watcher_context, error));
+			 !check_limits(loader, error) || !mx_loader_watch(loader, error);
 	return !relay->refused;
 }
 
@@ -77,6 +74,12 @@ static void add_loss(MxLoss *loss, uint64_t amount, const char *file)
 	loss->amount += amount;
 	if (!loss->files++)
 		loss->first_file = g_strdup(file);
+}
+
+void mx_loader_add_losses(MxLoader *loader, const MxStreamHealth *health, const char *file)
+{
+	add_loss(&loader->damaged_bytes, health->damaged_bytes, file);
+	add_loss(&loader->torn_bytes, health->torn_bytes, file);
 }
 
 bool mx_loader_read(MxLoader *loader, const char *directory, const char *name,
@@ -95,8 +98,7 @@ bool mx_loader_read(MxLoader *loader, const char *directory, const char *name,
 		}
 		mx_loader_add_damage(loader, problem->message);
 	}
-	add_loss(&loader->damaged_bytes, health.damaged_bytes, file);
-	add_loss(&loader->torn_bytes, health.torn_bytes, file);
+	mx_loader_add_losses(loader, &health, file);
 	return true;
 }
 
@@ -131,7 +133,7 @@ const char *mx_loader_keep(MxLoader *loader, const char *text)
 
 bool mx_loader_check_range(MxLoader *loader, int64_t time)
 {
-	bool possible = time >= -MAX_TIME && time <= MAX_TIME;
+	bool possible = mx_is_possible_time(time);
 
 	loader->nonsense += !possible;
 	return possible;

@@ -1,13 +1,17 @@
 libmxdisplay_a_SOURCES += \
+	display/load/crew.c display/load/crew.h \
+	display/load/extent.c display/load/extent.h \
 	display/load/group.c display/load/group.h \
 	display/load/idmap.c display/load/idmap.h \
 	display/load/kernel.c \
 	display/load/lines.c display/load/lines.h \
+	display/load/link.c \
 	display/load/load.c display/load/load.h \
 	display/load/loader.c display/load/loader.h \
 	display/load/log.c \
 	display/load/losses.c \
 	display/load/named.c display/load/named.h \
+	display/load/samples.c display/load/samples.h \
 	display/load/stacks.c \
 	display/load/switches.c \
 	display/load/threads.c

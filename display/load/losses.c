@@ -42,8 +42,8 @@ void mx_load_state_losses(MxLoader *loader)
 	say_bytes(incomplete, &loader->torn_bytes, "belong to a chunk that is cut off");
 	say_missing(experiment->damage, experiment->process_count, experiment->end.processes,
 		    "processes");
-	say_missing(experiment->damage, experiment->sample_count, experiment->end.samples,
-		    "samples");
+	say_missing(experiment->damage, experiment->sample_count + loader->passed_samples,
+		    experiment->end.samples, "samples");
 	if (loader->dangling)
 		say(incomplete,
 		    "%" PRIu64 " references lead to missing records; their time is under "

@@ -1,6 +1,6 @@
 #include "display/load/named.h"
 
-#include "display/load/loader.h"
+#include "display/load/samples.h"
 
 typedef struct {
 	uint32_t code;

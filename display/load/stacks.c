@@ -8,6 +8,7 @@ typedef struct {
 	MxLoader *loader;
 	MxRecorded *recorded;
 	MxProcess *process;
+	const MxProcessIds *ids;
 	MxIdMap *stack_ids, *method_ids, *label_ids;
 	MxIdMap frame_ids, object_ids, scope_ids, code_ids;
 	/* uint16_t, for the stacks and scopes of this process, which start at these indexes. */
@@ -228,6 +229,12 @@ static void add_label(Definitions *self, const MxLabelRecord *record)
 		 mx_recorded_add_label(self->recorded, text) + 1);
 }
 
+static bool has_all_it_needs(const MxProcessIds *ids)
+{
+	return ids->has_last && (!ids->last_stack || mx_id_map_find(&ids->stacks, ids->last_stack)) &&
+	       (!ids->last_label || mx_id_map_find(&ids->labels, ids->last_label));
+}
+
 static bool receive(MxRecordKind kind, const void *records, size_t count, void *context,
 		    GError **error)
 {
@@ -235,6 +242,8 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 
 	if (kind == MX_RECORD_STACK) {
 		add_stacks(self, records, count);
+		if (has_all_it_needs(self->ids))
+			mx_reader_stop(self->loader->reader);
 		return true;
 	}
 	for (size_t i = 0; i < count; i++) {
@@ -277,6 +286,7 @@ bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory,
 		.loader = loader,
 		.recorded = recorded,
 		.process = process,
+		.ids = ids,
 		.stack_ids = &ids->stacks,
 		.method_ids = &ids->methods,
 		.label_ids = &ids->labels,

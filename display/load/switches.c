@@ -1,5 +1,5 @@
 /* Reads the changes of a thread's state. */
-#include "display/load/loader.h"
+#include "display/load/samples.h"
 
 /* The kernel may tell of a wakeup twice, and its CPUs' clocks need not agree to the nanosecond. */
 static void add_switch(GArray *switches, MxSwitch next)
@@ -15,17 +15,19 @@ static void add_switch(GArray *switches, MxSwitch next)
 	g_array_append_val(switches, next);
 }
 
-void mx_load_switches(MxLoader *loader, MxThread *thread, const MxSwitchRecord *records,
-		      size_t count)
+void mx_load_switches(MxThreadStream *stream, const MxSwitchRecord *records, size_t count)
 {
+	MxThread *thread = stream->thread;
+
 	thread->switches = thread->switches ?: g_array_new(FALSE, FALSE, sizeof(MxSwitch));
 	for (const MxSwitchRecord *record = records; record < records + count; record++) {
-		if (record->state > MX_THREAD_UNWATCHED)
-			loader->nonsense++;
-		else if (mx_loader_check_time(loader, record->time))
-			add_switch(thread->switches,
-				   (MxSwitch){ record->time, MIN(record->waker, UINT32_MAX),
-					       record->state });
+		if (record->state > MX_THREAD_UNWATCHED || !mx_is_possible_time(record->time)) {
+			stream->nonsense++;
+			continue;
+		}
+		stream->duration = MAX(stream->duration, record->time);
+		add_switch(thread->switches, (MxSwitch){ record->time, MIN(record->waker, UINT32_MAX),
+							 record->state });
 	}
-	loader->profile->switch_count += count;
+	stream->switch_records += count;
 }

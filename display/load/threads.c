@@ -1,12 +1,8 @@
-/* Reads the threads of a process and their samples. */
-#include <stdlib.h>
+/* Reads the threads of a process, and what else happened to it. */
 #include <string.h>
 
 #include "common/format/layout.h"
-#include "display/load/loader.h"
-
-/* A sample that is late by more places than this is left to a full sort. */
-#define MAX_INSERTION 256
+#include "display/load/samples.h"
 
 typedef struct {
 	MxLoader *loader;
@@ -14,13 +10,6 @@ typedef struct {
 	MxIdMap ids;         /* to one more than the index in the profile */
 	GHashTable *streams; /* file name to MxThread */
 } Declarations;
-
-typedef struct {
-	MxLoader *loader;
-	MxThread *thread;
-	size_t capacity;
-	bool unsorted;
-} Samples;
 
 static MxThread *add_thread(MxLoader *loader, const MxProcess *process, int64_t tid, int64_t start)
 {
@@ -131,142 +120,47 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 	return true;
 }
 
-static void insert_sample(Samples *self, MxSample sample)
-{
-	MxSample *samples = self->thread->samples;
-	size_t end = self->thread->sample_count++, at = end;
-
-	for (; !self->unsorted && at && samples[at - 1].time > sample.time; at--) {
-		samples[at] = samples[at - 1];
-		self->unsorted = end - at >= MAX_INSERTION;
-	}
-	samples[at] = sample;
-}
-
-static bool has_room(const MxProfile *profile, uint64_t events, uint64_t weight)
-{
-	for (; events; events &= events - 1)
-		if (weight > (uint64_t)(INT64_MAX - profile->totals[__builtin_ctzll(events)]))
-			return false;
-	return true;
-}
-
-static void add_sample(Samples *self, const MxSampleRecord *record)
+static void add_stream(Declarations *self, const char *directory, const char *name, GArray *streams)
 {
 	MxLoader *loader = self->loader;
-	MxExperiment *experiment = loader->experiment;
+	const MxExtent *extent = loader->extent;
+	MxThread *thread = g_hash_table_lookup(self->streams, name);
+	MxThreadStream stream = { .declared = thread, .last = INT64_MAX, .last_cpu = -1 };
 
-	if (record->event >= experiment->manifest->events->len) {
-		loader->nonsense++;
-		return;
+	/* The first sample of an undeclared thread decides its number, so it is always read. */
+	if (thread && extent) {
+		if (extent->is_outline)
+			return;
+
+		bool wanted = mx_extent_has_thread(extent, thread);
+
+		stream.first = wanted ? extent->first : INT64_MAX;
+		stream.last = wanted ? extent->last : INT64_MIN;
 	}
-	uint16_t event = loader->events[record->event];
-	uint64_t counted = loader->profile->sums[event] | UINT64_C(1) << event;
-
-	if (!has_room(loader->profile, counted, record->weight)) {
-		loader->nonsense++;
-		return;
-	}
-	if (!mx_loader_check_time(loader, record->time))
-		return;
-
-	MxSample sample = {
-		.time = MAX(record->time, 0),
-		.weight = (int64_t)record->weight,
-		.stack = MIN(record->stack, MX_HAS_TAGS - 1),
-		.cpu = (int16_t)(record->cpu >= 0 && record->cpu <= INT16_MAX ? record->cpu : -1),
-		.event = event,
-		.gil = record->gil,
-	};
-
-	if (record->subject || record->label) {
-		uint32_t node = mx_tree_child(loader->tagged, 0, MIN(record->subject, UINT32_MAX));
-
-		node = mx_tree_child(loader->tagged, node, MIN(record->label, UINT32_MAX));
-		sample.stack = MX_HAS_TAGS | mx_tree_child(loader->tagged, node, sample.stack);
-	}
-	for (; counted; counted &= counted - 1)
-		loader->profile->totals[__builtin_ctzll(counted)] += sample.weight;
-	experiment->cpu_count = MAX(experiment->cpu_count, sample.cpu + 1);
-	insert_sample(self, sample);
+	stream.thread =
+		thread ?: add_thread(loader, self->process, g_ascii_strtoll(name, NULL, 10), 0);
+	stream.file = g_build_filename(directory, name, NULL);
+	g_array_append_val(streams, stream);
 }
 
-static bool receive_samples(MxRecordKind kind, const void *records, size_t count, void *context,
-			    G_GNUC_UNUSED GError **error)
-{
-	Samples *self = context;
-	MxThread *thread = self->thread;
-
-	if (kind == MX_RECORD_SWITCH)
-		mx_load_switches(self->loader, thread, records, count);
-	if (kind != MX_RECORD_SAMPLE)
-		return true;
-	if (thread->sample_count + count > self->capacity) {
-		self->capacity = 2 * thread->sample_count + count;
-		thread->samples = g_renew(MxSample, thread->samples, self->capacity);
-	}
-	for (size_t i = 0; i < count; i++)
-		add_sample(self, (const MxSampleRecord *)records + i);
-	self->loader->experiment->sample_count += count;
-	self->loader->profile->sample_count += count;
-	return true;
-}
-
-static int compare_samples(const void *a, const void *b)
-{
-	const MxSample *first = a, *second = b;
-
-	return (first->time > second->time) - (first->time < second->time);
-}
-
-static bool load_samples(MxLoader *loader, MxThread *thread, const char *directory,
-			 const char *name, GError **error)
-{
-	Samples samples = { .loader = loader, .thread = thread };
-
-	if (!mx_loader_read(loader, directory, name, receive_samples, &samples, error))
-		return false;
-	if (samples.unsorted)
-		qsort(thread->samples, thread->sample_count, sizeof(MxSample), compare_samples);
-	thread->samples = g_renew(MxSample, thread->samples, thread->sample_count);
-	return true;
-}
-
-static bool load_streams(Declarations *self, const char *directory, const GPtrArray *names,
-			 GError **error)
-{
-	for (guint i = 0; i < names->len; i++) {
-		const char *name = names->pdata[i];
-		MxThread *thread = g_hash_table_lookup(self->streams, name);
-		bool declared = thread;
-
-		if (!g_ascii_isdigit(*name) || !g_str_has_suffix(name, MX_SUFFIX_SAMPLES))
-			continue;
-		if (!declared)
-			thread = add_thread(self->loader, self->process,
-					    g_ascii_strtoll(name, NULL, 10), 0);
-		if (!load_samples(self->loader, thread, directory, name, error))
-			return false;
-		if (!declared && thread->sample_count) {
-			thread->start = thread->samples[0].time;
-			self->loader->dangling++;
-		}
-	}
-	return true;
-}
-
-bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory, GError **error)
+bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory, GArray *streams,
+		     GError **error)
 {
 	g_autofree char *below = g_build_filename(directory, MX_PATH_THREADS, NULL);
 	/* Listed first, so that a thread that starts meanwhile is not taken for undeclared. */
 	g_autoptr(GPtrArray) names = mx_loader_list(loader, below);
-	g_autoptr(GHashTable) streams =
+	g_autoptr(GHashTable) declared =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	Declarations self = { .loader = loader, .process = process, .streams = streams };
+	Declarations self = { .loader = loader, .process = process, .streams = declared };
 	bool loaded =
-		mx_loader_read(loader, directory, MX_PATH_EVENTS, receive_events, &self, error) &&
-		load_streams(&self, below, names, error);
+		mx_loader_read(loader, directory, MX_PATH_EVENTS, receive_events, &self, error);
 
+	for (guint i = 0; loaded && i < names->len; i++) {
+		const char *name = names->pdata[i];
+
+		if (g_ascii_isdigit(*name) && g_str_has_suffix(name, MX_SUFFIX_SAMPLES))
+			add_stream(&self, below, name, streams);
+	}
 	mx_id_map_clear(&self.ids);
 	mx_times_sort(process->gc_pauses);
 	mx_times_sort(process->usage);

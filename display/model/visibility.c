@@ -146,3 +146,8 @@ MxView *mx_visibility_new_view(MxAnalysis *analysis, MxViewMode mode)
 		mx_view_set_visibility(view, visibility_of, analysis);
 	return view;
 }
+
+bool mx_visibility_is_only_mine(MxAnalysis *analysis)
+{
+	return settings_of(analysis)->only_mine;
+}

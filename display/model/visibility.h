@@ -20,3 +20,6 @@ void mx_visibility_set_only_mine(MxAnalysis *analysis, bool only_mine);
 
 /** A view of the profile of @analysis that follows these settings. */
 MxView *mx_visibility_new_view(MxAnalysis *analysis, MxViewMode mode);
+
+/** Whether only_my_code is on. */
+bool mx_visibility_is_only_mine(MxAnalysis *analysis);
