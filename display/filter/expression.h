@@ -111,6 +111,12 @@ MxExpression *mx_syntax_choose(MxSyntax *syntax, size_t offset, MxExpression *co
 /** Returns @expression if it is a number, and not a list, a stack or names. */
 MxExpression *mx_syntax_require_number(MxSyntax *syntax, MxExpression *expression);
 
+/** The times outside which the filter is false, as far as its form tells. */
+MxReach mx_syntax_reach(const MxSyntax *syntax);
+
+/** As in MxCondition. */
+bool mx_syntax_depends_on_others(const MxSyntax *syntax);
+
 typedef struct {
 	const MxAnalysis *analysis;
 	const MxThread *thread;

@@ -6,6 +6,7 @@ libmxdisplay_a_SOURCES += \
 	display/filter/operators.c \
 	display/filter/pattern.c display/filter/pattern.h \
 	display/filter/ranges.c display/filter/ranges.h \
+	display/filter/reach.c \
 	display/filter/syntax.c \
 	display/filter/token.c display/filter/token.h
 

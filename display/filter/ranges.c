@@ -163,6 +163,29 @@ static bool read_group(RangeCondition *self, const MxProfile *profile, const MxS
 	return check_list(numbers, what->noun, what->first, most, at, error);
 }
 
+static MxReach reach_of_periods(const RangeCondition *self, const MxProfile *profile)
+{
+	MxReach reach = { INT64_MAX, 0 };
+
+	for (guint i = 0; i < profile->experiments->len; i++) {
+		const GArray *starts = ((MxExperiment *)profile->experiments->pdata[i])->periods;
+		const GArray *ranges = self->ranges->pdata[i];
+
+		for (guint j = 0; j < ranges->len; j++) {
+			const Range *range = &g_array_index(ranges, Range, j);
+			int64_t before = CLAMP(range->low, 1, (int64_t)starts->len + 1) - 1;
+
+			reach.first = MIN(reach.first,
+					  before ? g_array_index(starts, int64_t, before - 1) : 0);
+			reach.last = MAX(reach.last,
+					 range->high > starts->len
+						 ? INT64_MAX
+						 : g_array_index(starts, int64_t, range->high - 1));
+		}
+	}
+	return reach;
+}
+
 MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what, const char *text,
 			     const char **fault, GError **error)
 {
@@ -187,6 +210,9 @@ MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what,
 		mx_fail(error, MX_ERROR_USAGE, "expected a comma, a plus or the end of the list");
 		return NULL;
 	}
+	if (what == &mx_selectable_periods)
+		condition->reach = reach_of_periods(self, profile);
+	condition->depends_on_others = token->prepare;
 	return g_steal_pointer(&condition);
 }
 

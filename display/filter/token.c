@@ -30,8 +30,9 @@ VALUE(get_tier, analysis->roles[sample->stack].tier)
 
 const MxToken mx_tokens[] = {
 	{ "TSTAMP", "Nanoseconds since the experiment began",
-	  .value = get_time, .by_time = true, .is_time = true },
-	{ "Seconds", "The second of the run, from 0", .value = get_second, .by_time = true },
+	  .value = get_time, .by_time = true, .is_time = true, .time_unit = 1 },
+	{ "Seconds", "The second of the run, from 0",
+	  .value = get_second, .by_time = true, .time_unit = MX_SECOND },
 	{ "Samples", "The period between resource samples or marks, from 1",
 	  .value = get_period, .by_time = true },
 	{ "SAMPLE_MAP", "The same as Samples", .value = get_period, .by_time = true },

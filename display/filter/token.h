@@ -30,6 +30,7 @@ typedef struct {
 	bool by_time;        /* so do those of a process at one time */
 	bool is_thread;      /* the value stands for the thread */
 	bool is_time;        /* in nanoseconds */
+	int64_t time_unit;   /* if not 0, the value is the sample's time divided by this */
 	/** NULL, or what must be called before @value. */
 	bool (*prepare)(MxAnalysis *analysis, GError **error);
 

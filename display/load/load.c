@@ -90,12 +90,12 @@ static bool load_samples(MxLoader *loader, MxProcess *process, const char *direc
 	 * Samples are written after what they refer to, so in a growing experiment they are read
 	 * before it. Those of a part tell how much of it is needed.
 	 */
-	if ((!loader->experiment->finished || loader->extent) &&
+	if ((!loader->experiment->finished || loader->portion) &&
 	    !mx_sample_load_finish(g_steal_pointer(&load), error))
 		return false;
-	if (loader->extent && loader->extent->is_outline)
+	if (loader->portion && loader->portion->is_outline)
 		return true;
-	if (loader->extent)
+	if (loader->portion)
 		find_last_ids(streams, &ids);
 	return mx_load_stacks(loader, process, directory, &ids, error) &&
 	       (!load || mx_sample_load_finish(g_steal_pointer(&load), error)) &&
@@ -180,8 +180,8 @@ static bool load_streams(MxLoader *loader, GError **error)
 	if (!merge_events(loader, error) || !mx_load_log(loader, error))
 		return false;
 	loader->experiment->has_wakeups = has_wakeups(loader->experiment);
-	if (loader->extent && !loader->extent->is_outline && !can_be_sliced(loader->experiment))
-		loader->extent = NULL;
+	if (loader->portion && !loader->portion->is_outline && !can_be_sliced(loader->experiment))
+		loader->portion = NULL;
 
 	g_autoptr(GPtrArray) names = mx_loader_list(loader, MX_PATH_PROCESSES);
 
@@ -203,10 +203,10 @@ bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
 bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher, void *context,
 		     GError **error)
 {
-	return mx_load_extent(profile, path, NULL, watcher, context, error);
+	return mx_load_portion(profile, path, NULL, watcher, context, error);
 }
 
-bool mx_load_extent(MxProfile *profile, const char *path, const MxExtent *extent,
+bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *portion,
 		    MxLoadWatcher watcher, void *context, GError **error)
 {
 	g_autofree char *directory = g_strdup(path);
@@ -224,7 +224,7 @@ bool mx_load_extent(MxProfile *profile, const char *path, const MxExtent *extent
 		.profile = profile,
 		.experiment = mx_profile_add_experiment(profile, directory, manifest),
 		.reader = reader,
-		.extent = extent,
+		.portion = portion,
 		.watcher = watcher,
 		.watcher_context = context,
 	};

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "display/load/extent.h"
+#include "display/load/portion.h"
 
 /* A profile past one of these limits is refused. */
 #define MX_MAX_SAMPLES (1 << 28)
@@ -23,8 +23,8 @@ bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher
 		     GError **error);
 
 /**
- * The same, but it may leave out the samples and stacks that are not in @extent, unless that is
+ * The same, but it may leave out the samples and stacks that are not in @portion, unless that is
  * NULL, and say nothing of damage to them.
  */
-bool mx_load_extent(MxProfile *profile, const char *path, const MxExtent *extent,
+bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *portion,
 		    MxLoadWatcher watcher, void *context, GError **error);

@@ -28,7 +28,7 @@ typedef struct {
 	MxProfile *profile;
 	MxExperiment *experiment;
 	MxReader *reader;
-	const MxExtent *extent; /* NULL for all */
+	const MxPortion *portion; /* NULL for all */
 	MxLoadWatcher watcher; /* or NULL */
 	void *watcher_context;
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
@@ -42,7 +42,7 @@ typedef struct {
 	uint64_t dangling; /* references to records that are not there */
 	uint64_t nonsense; /* records with impossible values */
 	uint64_t lost_others;
-	uint64_t passed_samples; /* in chunks outside the extent */
+	uint64_t passed_samples; /* in chunks outside the portion */
 } MxLoader;
 
 /**

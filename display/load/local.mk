@@ -1,6 +1,5 @@
 libmxdisplay_a_SOURCES += \
 	display/load/crew.c display/load/crew.h \
-	display/load/extent.c display/load/extent.h \
 	display/load/group.c display/load/group.h \
 	display/load/idmap.c display/load/idmap.h \
 	display/load/kernel.c \
@@ -11,6 +10,8 @@ libmxdisplay_a_SOURCES += \
 	display/load/log.c \
 	display/load/losses.c \
 	display/load/named.c display/load/named.h \
+	display/load/plan.c display/load/plan.h \
+	display/load/portion.c display/load/portion.h \
 	display/load/samples.c display/load/samples.h \
 	display/load/stacks.c \
 	display/load/switches.c \

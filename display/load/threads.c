@@ -123,19 +123,19 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 static void add_stream(Declarations *self, const char *directory, const char *name, GArray *streams)
 {
 	MxLoader *loader = self->loader;
-	const MxExtent *extent = loader->extent;
+	const MxPortion *portion = loader->portion;
 	MxThread *thread = g_hash_table_lookup(self->streams, name);
 	MxThreadStream stream = { .declared = thread, .last = INT64_MAX, .last_cpu = -1 };
 
 	/* The first sample of an undeclared thread decides its number, so it is always read. */
-	if (thread && extent) {
-		if (extent->is_outline)
+	if (thread && portion) {
+		if (portion->is_outline)
 			return;
 
-		bool wanted = mx_extent_has_thread(extent, thread);
+		bool wanted = mx_portion_has_thread(portion, thread);
 
-		stream.first = wanted ? extent->first : INT64_MAX;
-		stream.last = wanted ? extent->last : INT64_MIN;
+		stream.first = wanted ? portion->first : INT64_MAX;
+		stream.last = wanted ? portion->last : INT64_MIN;
 	}
 	stream.thread =
 		thread ?: add_thread(loader, self->process, g_ascii_strtoll(name, NULL, 10), 0);

@@ -4,7 +4,7 @@ void *mx_condition_new(size_t size, const char *text)
 {
 	MxCondition *condition = g_malloc0(size);
 
-	condition->last = INT64_MAX;
+	condition->last = condition->reach.last = INT64_MAX;
 	condition->text = g_strdup(text);
 	return condition;
 }

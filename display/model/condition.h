@@ -6,6 +6,11 @@
 typedef struct MxAnalysis MxAnalysis;
 typedef struct MxCondition MxCondition;
 
+/** Times, both included. */
+typedef struct {
+	int64_t first, last;
+} MxReach;
+
 /** The first member of each kind's own struct. The functions may be NULL. */
 struct MxCondition {
 	/** Called before each query, which may have another view mode than the last. */
@@ -21,6 +26,8 @@ struct MxCondition {
 
 	bool by_thread;      /* all samples of a thread get the same answer */
 	int64_t first, last; /* no sample outside these times meets it */
+	MxReach reach;       /* nor outside these, though reports over time are not cut to them */
+	bool depends_on_others; /* what it answers or warns of follows from all samples */
 	const char *owner;   /* the command that set it */
 	char *text;          /* as the user gave it */
 	unsigned shares;     /* holders other than the first */

@@ -6,6 +6,8 @@ size_t mx_samples_count_until(const MxThread *thread, int64_t last)
 {
 	size_t low = 0, high = thread->sample_count;
 
+	if (last < 0 || last == INT64_MAX)
+		return last < 0 ? 0 : high;
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
@@ -36,26 +38,37 @@ static void add_to_frame(const MxScan *scan, const MxSample *sample)
 		scan->frame[__builtin_ctzll(sums)] += sample->weight;
 }
 
+static void visit_batch(const MxScan *scan, const MxThread *thread, const MxSample *samples,
+			size_t count, MxVisit visit, void *context, GError **failure)
+{
+	MxSample kept[BATCH];
+	size_t kept_count = 0;
+
+	if (!scan->sample_tests->len) {
+		visit(thread, samples, count, context, failure);
+		return;
+	}
+	for (size_t i = 0; i < count && !*failure; i++)
+		if (mx_scan_meets(scan->sample_tests, thread, &samples[i], failure))
+			kept[kept_count++] = samples[i];
+	visit(thread, kept, kept_count, context, failure);
+}
+
 static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visit, void *context,
 			GError **failure)
 {
-	size_t at = mx_samples_count_until(thread, scan->first - 1),
-	       end = mx_samples_count_until(thread, scan->last);
-	MxSample kept[BATCH];
+	MxReach reach = scan->frame ? (MxReach){ scan->first, scan->last } : scan->reach;
+	size_t at = mx_samples_count_until(thread, reach.first - 1),
+	       end = mx_samples_count_until(thread, reach.last);
 
 	if (at >= end || !mx_scan_meets(scan->thread_tests, thread, &thread->samples[at], failure))
 		return;
 	for (size_t i = at; scan->frame && i < end; i++)
 		add_to_frame(scan, &thread->samples[i]);
-	while (at < end && !*failure && mx_may_continue(scan->analysis->interrupt, failure)) {
-		size_t count = 0;
-
-		for (size_t stop = MIN(end, at + BATCH); at < stop && !*failure; at++)
-			if (mx_scan_meets(scan->sample_tests, thread, &thread->samples[at],
-					  failure))
-				kept[count++] = thread->samples[at];
-		visit(thread, kept, count, context, failure);
-	}
+	for (; at < end && !*failure && mx_may_continue(scan->analysis->interrupt, failure);
+	     at += BATCH)
+		visit_batch(scan, thread, &thread->samples[at], MIN(end - at, BATCH), visit, context,
+			    failure);
 }
 
 bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *selection, GError **error)
@@ -63,7 +76,7 @@ bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *select
 	scan->analysis = analysis;
 	scan->thread_tests = g_ptr_array_new();
 	scan->sample_tests = g_ptr_array_new();
-	scan->last = INT64_MAX;
+	scan->last = scan->reach.last = INT64_MAX;
 	for (guint i = 0; i < selection->len; i++) {
 		MxCondition *condition = selection->pdata[i];
 
@@ -75,6 +88,8 @@ bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *select
 					condition);
 		scan->first = MAX(scan->first, condition->first);
 		scan->last = MIN(scan->last, condition->last);
+		scan->reach.first = MAX(scan->reach.first, MAX(condition->reach.first, scan->first));
+		scan->reach.last = MIN(scan->reach.last, MIN(condition->reach.last, scan->last));
 	}
 	return true;
 }

@@ -12,6 +12,7 @@ typedef struct {
 	GPtrArray *thread_tests; /* MxCondition */
 	GPtrArray *sample_tests;
 	int64_t first, last;
+	MxReach reach; /* within those */
 	/** If set, gains the weight of each event in the threads and the window that are scanned.
 	 */
 	int64_t *frame;

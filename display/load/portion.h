@@ -8,15 +8,15 @@ typedef struct {
 	bool is_outline;
 	int64_t first, last; /* both included */
 	GHashTable *threads; /* NULL for all */
-} MxExtent;
+} MxPortion;
 
 /** Holds no time and no thread. */
-MxExtent *mx_extent_new(void);
+MxPortion *mx_portion_new(void);
 
 /** Adds @thread of one profile, so that it is found when its experiments are loaded again. */
-void mx_extent_add_thread(MxExtent *extent, const MxThread *thread);
+void mx_portion_add_thread(MxPortion *portion, const MxThread *thread);
 
-bool mx_extent_has_thread(const MxExtent *extent, const MxThread *thread);
+bool mx_portion_has_thread(const MxPortion *portion, const MxThread *thread);
 
-void mx_extent_free(MxExtent *extent);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxExtent, mx_extent_free)
+void mx_portion_free(MxPortion *portion);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPortion, mx_portion_free)
