@@ -109,7 +109,7 @@ static void run_service(Service *self)
 	uint32_t thread = 0, cpu = 0;
 
 	for (int i = 0; i < self->samples; i++) {
-		Sample sample = { i * step + below(self, MIN(step, UINT32_MAX)) };
+		Sample sample = { .time = i * step + below(self, MIN(step, UINT32_MAX)) };
 
 		if (sample.time / FLUSH_INTERVAL != (sample.time - step) / FLUSH_INTERVAL)
 			mx_stream_flush(self->definitions);
