@@ -96,7 +96,7 @@ const MxBody *mx_body_of_function(MxAnalysis *analysis, uint32_t function)
 static GBytes *read_archive(const MxProcess *process)
 {
 	g_autofree char *path = g_strdup_printf("%s/" MX_PATH_ARCHIVE "/" MX_PREFIX_CODE "%u",
-						process->experiment->path, process->number);
+						process->experiment->directory, process->number);
 
 	return mx_map_regular(path, NULL) ?: g_bytes_new(NULL, 0);
 }

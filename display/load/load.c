@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "common/format/layout.h"
+#include "common/format/platform.h"
 #include "common/format/waits.h"
 #include "display/load/samples.h"
 #include "display/model/events.h"
@@ -40,7 +41,7 @@ static bool merge_events(MxLoader *loader, GError **error)
 
 static void read_process_info(MxLoader *loader, MxProcess *process, const char *directory)
 {
-	g_autofree char *path = g_build_filename(loader->experiment->path, directory, NULL);
+	g_autofree char *path = g_build_filename(loader->experiment->directory, directory, NULL);
 	g_autoptr(GError) problem = NULL;
 
 	if (mx_process_info_read(&process->info, path, &problem))
@@ -162,6 +163,18 @@ static bool has_wakeups(const MxExperiment *experiment)
 	return experiment->has_waits;
 }
 
+/* The log of a recorder that was killed may end long before its series do. */
+static void last_as_long_as_platform(MxLoader *loader)
+{
+	const MxExperiment *experiment = loader->experiment;
+	g_autoptr(MxPlatform) platform = !experiment->finished && mx_has_platform(experiment->directory)
+						 ? mx_platform_open(experiment->directory, NULL)
+						 : NULL;
+
+	if (platform)
+		mx_loader_check_time(loader, platform->last_time);
+}
+
 /*
  * A thread's state follows from all of its switches, and a chunk's header does not tell them from
  * samples. Without a clock, the default metrics depend on what any sample holds.
@@ -191,19 +204,24 @@ static bool load_streams(MxLoader *loader, GError **error)
 	if (!mx_load_kernel_symbols(loader, first_frame, error))
 		return false;
 	number_threads(loader->experiment, loader->profile->threads, first_thread);
+	last_as_long_as_platform(loader);
 	mx_load_state_losses(loader);
 	return true;
 }
 
-bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
+static bool unpack(MxExperiment *experiment, GError **error)
 {
-	return mx_load_watched(profile, path, NULL, NULL, error);
+	if (!mx_is_packed(experiment->path))
+		return true;
+	experiment->unpacked = mx_unpacked_new(experiment->path, error);
+	if (experiment->unpacked)
+		experiment->directory = experiment->unpacked->directory;
+	return experiment->unpacked;
 }
 
-bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher, void *context,
-		     GError **error)
+bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
 {
-	return mx_load_portion(profile, path, NULL, watcher, context, error);
+	return mx_load_portion(profile, path, NULL, NULL, NULL, error);
 }
 
 bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *portion,
@@ -228,7 +246,7 @@ bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *port
 		.watcher = watcher,
 		.watcher_context = context,
 	};
-	bool loaded = load_streams(&loader, error);
+	bool loaded = unpack(loader.experiment, error) && load_streams(&loader, error);
 
 	g_free(loader.damaged_bytes.first_file);
 	g_free(loader.torn_bytes.first_file);

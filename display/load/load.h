@@ -18,13 +18,9 @@ bool mx_load_experiment(MxProfile *profile, const char *path, GError **error);
 /** Called often with the experiment as far as it is loaded. Returning false ends the load. */
 typedef bool (*MxLoadWatcher)(const MxExperiment *experiment, void *context, GError **error);
 
-/** The same with a @watcher, which may be NULL. */
-bool mx_load_watched(MxProfile *profile, const char *path, MxLoadWatcher watcher, void *context,
-		     GError **error);
-
 /**
- * The same, but it may leave out the samples and stacks that are not in @portion, unless that is
- * NULL, and say nothing of damage to them.
+ * The same, but it may leave out the samples and stacks that are not in @portion, and say nothing
+ * of damage to them. @portion and @watcher may be NULL.
  */
 bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *portion,
 		    MxLoadWatcher watcher, void *context, GError **error);

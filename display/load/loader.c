@@ -86,7 +86,7 @@ bool mx_loader_read(MxLoader *loader, const char *directory, const char *name,
 		    MxRecordsFunc receive, void *context, GError **error)
 {
 	g_autofree char *file = g_build_filename(directory, name, NULL);
-	g_autofree char *path = g_build_filename(loader->experiment->path, file, NULL);
+	g_autofree char *path = g_build_filename(loader->experiment->directory, file, NULL);
 	g_autoptr(GError) problem = NULL;
 	Relay relay = { loader, receive, context, false };
 	MxStreamHealth health;
@@ -109,7 +109,7 @@ static int compare_names(const void *a, const void *b)
 
 GPtrArray *mx_loader_list(MxLoader *loader, const char *directory)
 {
-	g_autofree char *path = g_build_filename(loader->experiment->path, directory, NULL);
+	g_autofree char *path = g_build_filename(loader->experiment->directory, directory, NULL);
 	g_autoptr(GError) problem = NULL;
 	g_autoptr(GDir) entries = g_dir_open(path, 0, &problem);
 	GPtrArray *names = g_ptr_array_new_with_free_func(g_free);

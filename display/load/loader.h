@@ -33,6 +33,7 @@ typedef struct {
 	void *watcher_context;
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	unsigned event_count;           /* of the manifest */
+	int64_t kept_from;              /* a size limit has dropped what came before */
 	size_t text_bytes;
 	size_t gc_pauses;
 	MxNamedCode *named; /* of this process */

@@ -52,6 +52,9 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 			add_lost(loader, record);
 		} else if (kind == MX_RECORD_NOTE) {
 			add_note(loader, record);
+		} else if (kind == MX_RECORD_DROPPED) {
+			loader->kept_from =
+				MAX(loader->kept_from, ((const MxDroppedRecord *)record)->time);
 		} else if (kind == MX_RECORD_END) {
 			experiment->finished = true;
 			experiment->end = *(const MxEndRecord *)record;

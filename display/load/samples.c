@@ -162,7 +162,7 @@ static bool read_stream(size_t job, unsigned worker, void *context, GError **err
 	const MxExperiment *experiment = load->loader->experiment;
 	MxThreadStream *stream = &g_array_index(load->streams, MxThreadStream, job);
 	MxThread *thread = stream->thread;
-	g_autofree char *path = g_build_filename(experiment->path, stream->file, NULL);
+	g_autofree char *path = g_build_filename(experiment->directory, stream->file, NULL);
 	Reading self = { .load = load, .stream = stream, .worker = worker };
 	MxReader *reader = load->readers[worker] =
 		load->readers[worker] ?: mx_reader_new(experiment->manifest->schema);

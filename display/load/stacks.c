@@ -212,7 +212,7 @@ static void add_object(Definitions *self, const MxObjectRecord *record)
 {
 	MxCatalog *catalog = self->loader->profile->catalog;
 	guint known = catalog->objects->len;
-	uint32_t object = mx_object_intern(catalog, record, self->loader->experiment->path);
+	uint32_t object = mx_object_intern(catalog, record, self->loader->experiment->directory);
 
 	self->process->is_jvm |= record->runtime == MX_RUNTIME_HOTSPOT;
 	if (object == known)

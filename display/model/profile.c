@@ -5,6 +5,7 @@ static void free_experiment(void *data)
 	MxExperiment *experiment = data;
 
 	g_free(experiment->path);
+	mx_unpacked_free(experiment->unpacked);
 	mx_manifest_free(experiment->manifest);
 	g_array_unref(experiment->periods);
 	g_array_unref(experiment->marks);
@@ -85,7 +86,7 @@ MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, Mx
 	g_ptr_array_add(profile->experiments, experiment);
 	experiment->number = profile->experiments->len;
 	experiment->group = profile->group_count;
-	experiment->path = g_strdup(path);
+	experiment->directory = experiment->path = g_strdup(path);
 	experiment->manifest = manifest;
 	experiment->cpu_count = CLAMP(manifest->cpus, 0, INT16_MAX);
 	experiment->periods = g_array_new(FALSE, FALSE, sizeof(int64_t));

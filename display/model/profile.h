@@ -2,6 +2,7 @@
 #pragma once
 
 #include "common/format/manifest.h"
+#include "common/format/packed.h"
 #include "display/model/catalog.h"
 #include "display/model/recorded.h"
 
@@ -32,6 +33,8 @@ typedef struct {
 	uint32_t number; /* EXPID */
 	uint32_t group;  /* from 1; a group's experiments have consecutive numbers */
 	char *path;
+	const char *directory; /* where its files are: @path, or else that of @unpacked */
+	MxUnpacked *unpacked;  /* or NULL */
 	MxManifest *manifest;
 	const MxProcess *founder; /* its first process, or NULL */
 	uint32_t process_count;

@@ -3,6 +3,7 @@
 
 #include "display/load/group.h"
 #include "display/load/load.h"
+#include "display/load/plan.h"
 #include "display/model/suggest.h"
 #include "display/shell/carry.h"
 #include "display/shell/message.h"
@@ -18,6 +19,7 @@ typedef struct {
 typedef struct {
 	MxProgress progress;
 	const MxInterrupt *interrupt;
+	const MxPortion *portion;
 } Watch;
 
 static void clear_member(void *member)
@@ -80,7 +82,7 @@ static bool load_member(MxProfile *profile, const Member *member, Watch *watch, 
 {
 	if (member->group)
 		mx_profile_add_group(profile, member->group);
-	if (!mx_load_watched(profile, member->path, watch_load, watch, error))
+	if (!mx_load_portion(profile, member->path, watch->portion, watch_load, watch, error))
 		return false;
 
 	const MxExperiment *loaded = profile->experiments->pdata[profile->experiments->len - 1];
@@ -93,16 +95,32 @@ static bool load_member(MxProfile *profile, const Member *member, Watch *watch, 
 	return true;
 }
 
-static MxProfile *load(const GArray *plan, const MxInterrupt *interrupt, GError **error)
+static MxProfile *load(const GArray *plan, const MxPortion *portion, const MxInterrupt *interrupt,
+		       GError **error)
 {
 	g_autoptr(MxProfile) profile = plan->len ? mx_profile_new() : mx_profile_new_blank();
-	Watch watch = { mx_progress_start(plan->len), interrupt };
+	Watch watch = { mx_progress_start(plan->len), interrupt, portion };
 	bool done = true;
 
 	for (guint i = 0; done && i < plan->len; i++)
 		done = load_member(profile, &g_array_index(plan, Member, i), &watch, error);
 	mx_progress_erase(&watch.progress);
 	return done ? g_steal_pointer(&profile) : NULL;
+}
+
+static MxPortion *find_portion(const MxShell *shell, const GArray *plan)
+{
+	if (!shell->statements || !mx_plan_may_need_less(shell->statements))
+		return NULL;
+	/* Unpacking twice would cost more than is saved. */
+	for (guint i = 0; i < plan->len; i++)
+		if (mx_is_packed(g_array_index(plan, Member, i).path))
+			return NULL;
+
+	MxProfile *outline =
+		load(plan, &(MxPortion){ .is_outline = true }, shell->output.interrupt, NULL);
+
+	return outline ? mx_plan_portion(shell->statements, outline) : NULL;
 }
 
 /* What was said when it was first opened is not said again. */
@@ -122,7 +140,8 @@ static bool follow_plan(MxShell *shell, const GArray *plan, MxChange change, GEr
 	if (shell->output.slice)
 		return mx_fail(error, MX_ERROR_USAGE, "the experiments can't change under foreach");
 
-	MxProfile *profile = load(plan, shell->output.interrupt, error);
+	g_autoptr(MxPortion) portion = find_portion(shell, plan);
+	MxProfile *profile = load(plan, portion, shell->output.interrupt, error);
 
 	if (!profile)
 		return false;

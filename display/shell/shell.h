@@ -7,6 +7,8 @@
 
 struct MxShell {
 	MxAnalysis *analysis; /* NULL if no command will need one; may have no experiments */
+	/** All that will run (MxStatement), if that is known before experiments are opened. */
+	const GArray *statements;
 	MxRenderer render;
 	MxOutput output;
 	char *output_path;  /* NULL for standard output and standard error */
