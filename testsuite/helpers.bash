@@ -124,6 +124,11 @@ needs_root() {
 	((EUID == 0)) || skip "needs root"
 }
 
+# needs_plain_build REASON: skips under scripts/sanitize.
+needs_plain_build() {
+	[[ ! ${MX_SANITIZED:-} ]] || skip "under a sanitizer, $1"
+}
+
 # Moves to a directory that an ordinary user can use. From then on `as_user COMMAND` is that user's.
 become_user() {
 	OPEN_DIRECTORY=$(mktemp -d /tmp/mx-test.XXXXXX)
