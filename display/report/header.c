@@ -6,6 +6,8 @@
 #include "common/base/text.h"
 #include "common/base/units.h"
 #include "display/compare/sides.h"
+#include "display/platform/summary.h"
+#include "display/platform/usage.h"
 #include "display/render/format.h"
 #include "display/report/listing.h"
 
@@ -54,6 +56,8 @@ static void add_ending(MxTable *table, const MxExperiment *experiment)
 		mx_table_add_printf(table, "killed by signal %" PRIu64, experiment->end.signal);
 	else if (experiment->end.exit_status >= 0)
 		mx_table_add_printf(table, "exit status %" PRId64, experiment->end.exit_status);
+	else if (!experiment->process_count && mx_experiment_has_usage(experiment))
+		mx_table_add_text(table, "the recording was stopped");
 	else
 		mx_table_add_text(table, "the recording ended before the program");
 }
@@ -73,6 +77,7 @@ static void add_remarks(MxTable *table, const MxExperiment *experiment, const GP
 {
 	g_autoptr(GPtrArray) comments = g_ptr_array_new();
 	g_autoptr(GPtrArray) marks = g_ptr_array_new_with_free_func(g_free);
+	g_autoptr(GPtrArray) notes = g_ptr_array_new();
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new();
 
 	for (char **comment = experiment->manifest->comments; *comment; comment++)
@@ -83,11 +88,14 @@ static void add_remarks(MxTable *table, const MxExperiment *experiment, const GP
 		g_ptr_array_add(marks,
 				g_strdup_printf("%.3f s %s", mx_seconds(mark->time), mark->name));
 	}
+	if (mx_experiment_has_usage(experiment))
+		g_ptr_array_add(notes, "it has platform data, which 'platform' shows");
+	g_ptr_array_extend(notes, experiment->notes, NULL, NULL);
 	g_ptr_array_extend(warnings, experiment->warnings, NULL, NULL);
 	g_ptr_array_extend(warnings, (GPtrArray *)problems, NULL, NULL);
 	mx_table_add_lines(table, comments);
 	mx_table_add_lines(table, marks);
-	mx_table_add_lines(table, experiment->notes);
+	mx_table_add_lines(table, notes);
 	mx_table_add_lines(table, warnings);
 	mx_table_add_lines(table, experiment->damage);
 }
@@ -131,6 +139,17 @@ static void add_header(MxTable *table, const MxProfile *profile, const MxExperim
 	mx_table_add_number(table, (int64_t)experiment->sample_count);
 	mx_table_add_number(table, MIN(experiment->lost_samples, INT64_MAX));
 	add_remarks(table, experiment, problems);
+}
+
+static void hide_program(MxTable *table)
+{
+	static const char *const keys[] = { "command", "pid",     "capture",      "interval_us",
+					    "period",  "follow",  "archive",      "processes",
+					    "threads", "samples", "lost_samples", NULL };
+
+	for (guint i = 0; i < table->columns->len; i++)
+		if (g_strv_contains(keys, mx_table_column(table, i)->key))
+			g_array_index(table->columns, MxColumn, i).heading = NULL;
 }
 
 static MxTable *report_header(MxCall *call, GError **error)
@@ -177,6 +196,8 @@ static MxTable *report_header(MxCall *call, GError **error)
 	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
 
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
+	if (mx_has_only_platform(profile))
+		hide_program(table);
 	for (guint i = 0; i < profile->experiments->len; i++)
 		if (!only || only == i + 1)
 			add_header(table, profile, profile->experiments->pdata[i]);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "display/compare/columns.h"
 #include "display/compare/noise.h"
 #include "display/compare/sides.h"
 
@@ -60,35 +61,13 @@ static MxColumn column_of(MxTable *table, const MxProfile *profile, const MxMetr
 	return column;
 }
 
-/* Programs get every part, whatever people are shown. */
 static void add_side_columns(MxListing *listing, const MxMetric *metric, MxColumn column,
 			     unsigned side)
 {
-	MxCompareMode mode = listing->analysis->compare;
-	g_autofree char *key = g_strdup_printf("%s.%u", column.key, side + 1);
-	g_autofree char *delta = g_strconcat(key, ".delta", NULL);
-	g_autofree char *ratio = g_strconcat(key, ".ratio", NULL);
-	g_autofree char *mark = g_strconcat(key, ".significant", NULL);
-
-	column.key = key;
-	column.side = listing->table->sides->pdata[side];
-	column.compared = side > 0;
-	if (side > 0 && mode != MX_COMPARE_ON) {
-		column.shown = mode == MX_COMPARE_DELTA ? MX_PART_DELTA : MX_PART_RATIO;
-		column.only_percent = false;
-	}
 	if (metric->kind == MX_METRIC_EVENT)
 		column.total = mx_tally_total(
 			listing->tally, 0)[mx_tally_index(listing->tally, side, metric->event)];
-
-	MxColumn parts[] = {
-		[MX_PART_VALUE] = column,
-		[MX_PART_DELTA] = { .key = delta, .type = column.type },
-		[MX_PART_RATIO] = { .key = ratio, .type = MX_COLUMN_REAL },
-		[MX_PART_MARK] = { .key = mark, .type = MX_COLUMN_FLAG },
-	};
-
-	mx_table_add_columns(listing->table, parts, side ? G_N_ELEMENTS(parts) : 1);
+	mx_side_add_columns(listing->table, column, side, listing->analysis->compare);
 }
 
 static bool is_compared(const MxListing *listing, const MxMetric *metric)
