@@ -1,4 +1,4 @@
-libmxdisplay_a_SOURCES = display/display.c display/display.h
+libmxdisplay_a_SOURCES = display/display.c display/display.h display/invocation.c display/invocation.h
 nodist_libmxdisplay_a_SOURCES =
 
 include display/archive/local.mk

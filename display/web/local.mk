@@ -1,2 +1,73 @@
 libmxdisplay_a_SOURCES += \
-	display/web/html.c display/web/html.h
+	display/web/about.c \
+	display/web/bake.c display/web/bake.h \
+	display/web/column.c display/web/column.h \
+	display/web/html.c display/web/html.h \
+	display/web/moments.c \
+	display/web/page.c display/web/page.h \
+	display/web/provider.h \
+	display/web/request.c \
+	display/web/session.h \
+	display/web/stacks.c display/web/stacks.h \
+	display/web/tracks.c \
+	display/web/trees.c \
+	display/web/web.c display/web/web.h
+
+WEB_JS = \
+	display/web/page/address.js \
+	display/web/page/colours.js \
+	display/web/page/columns.js \
+	display/web/page/controls.js \
+	display/web/page/dom.js \
+	display/web/page/embedded.js \
+	display/web/page/format.js \
+	display/web/page/header.js \
+	display/web/page/keys.js \
+	display/web/page/main.js \
+	display/web/page/panes.js \
+	display/web/page/selection.js \
+	display/web/page/served.js \
+	display/web/page/theme.js \
+	display/web/page/tooltip.js \
+	display/web/page/tracks.js \
+	display/web/page/trees.js \
+	display/web/page/timeline/activity.js \
+	display/web/page/timeline/axis.js \
+	display/web/page/timeline/bins.js \
+	display/web/page/timeline/gestures.js \
+	display/web/page/timeline/lanes.js \
+	display/web/page/timeline/layers.js \
+	display/web/page/timeline/moments.js \
+	display/web/page/timeline/platform.js \
+	display/web/page/timeline/scenery.js \
+	display/web/page/timeline/spans.js \
+	display/web/page/timeline/timeline.js \
+	display/web/page/timeline/tips.js
+WEB_CSS = \
+	display/web/page/theme.css \
+	display/web/page/frame.css \
+	display/web/page/timeline/timeline.css
+
+include display/web/page/views/local.mk
+
+WEB_GENERATED = display/web/page.js.inc display/web/page.css.inc
+nodist_libmxdisplay_a_SOURCES += $(WEB_GENERATED)
+BUILT_SOURCES += $(WEB_GENERATED)
+CLEANFILES += $(WEB_GENERATED) display/web/page.js display/web/page.css
+EXTRA_DIST += $(WEB_JS) $(WEB_CSS) display/web/page/loader.js display/web/page/types.js \
+	display/web/page/timeline/types.js
+
+display/web/page.js: display/web/page/loader.js $(WEB_JS) Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && (cd $(srcdir) && cat display/web/page/loader.js && \
+		for file in $(WEB_JS); do \
+			echo "defineModule('$$file', (require, module) => {" && cat $$file && echo '});' || exit; \
+		done && echo "loadModule('display/web/page/main.js');") >$@
+
+display/web/page.css: $(WEB_CSS) Makefile
+	$(AM_V_GEN)$(MKDIR_P) $(@D) && (cd $(srcdir) && cat $(WEB_CSS)) >$@
+
+display/web/page.js.inc: display/web/page.js
+	$(EMBED)
+
+display/web/page.css.inc: display/web/page.css
+	$(EMBED)

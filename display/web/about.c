@@ -1,0 +1,167 @@
+/* What the page must know before it draws anything: About in page/types.js. */
+#include "common/base/text.h"
+#include "display/compare/sides.h"
+#include "display/export/json.h"
+#include "display/export/subject.h"
+#include "display/model/events.h"
+#include "display/web/session.h"
+
+/* A file name may hold what mx_json_text() would change, and a command needs it as it is. */
+static json_t *list_words(char *const *words)
+{
+	json_t *list = json_array();
+
+	for (size_t i = 0; words[i]; i++) {
+		g_autofree char *valid = g_utf8_make_valid(words[i], -1);
+
+		json_array_append_new(list, json_string(valid));
+	}
+	return list;
+}
+
+static json_t *list_metrics(const MxProfile *profile)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < profile->events->len; i++) {
+		const MxEventType *type = profile->events->pdata[i];
+		json_t *events = json_array();
+
+		for (guint j = 0; j < profile->events->len; j++)
+			if (mx_event_includes(profile, i, &(MxSample){ .event = j }))
+				json_array_append_new(events, json_integer(j));
+		json_array_append_new(list,
+				      json_pack("{sosososo}", "name", mx_json_text(type->name),
+						"title", mx_json_text(type->title), "unit",
+						mx_json_text(type->unit), "events", events));
+	}
+	return list;
+}
+
+static json_t *list_threads(const MxProfile *profile)
+{
+	json_t *list = json_array();
+
+	for (guint i = 0; i < profile->threads->len; i++) {
+		const MxThread *thread = profile->threads->pdata[i];
+		const MxExperiment *experiment = thread->process->experiment;
+
+		json_array_append_new(
+			list,
+			json_pack("{sosisisIsisIsI}", "name", mx_json_text(thread->name), "number",
+				  thread->number, "experiment", experiment->number, "tid",
+				  thread->tid, "process", thread->process->index, "start",
+				  thread->start, "end", MIN(thread->end, experiment->duration)));
+	}
+	return list;
+}
+
+static void add_processes(json_t *about, const MxProfile *profile)
+{
+	json_t *list = json_array();
+	bool jvm = false, python = false;
+
+	for (guint i = 0; i < profile->processes->len; i++) {
+		const MxProcess *process = profile->processes->pdata[i];
+
+		jvm |= process->is_jvm;
+		python |= process->is_python;
+		json_array_append_new(list, json_pack("{sosI}", "name",
+						      mx_json_text(process->info.name ?: ""), "pid",
+						      process->info.pid));
+	}
+	json_object_set_new(about, "processes", list);
+	json_object_set_new(about, "has",
+			    json_pack("{sbsbsbsbsb}", "jvm", jvm, "python", python, "waits",
+				      mx_profile_wait_event(profile) != MX_MAX_EVENTS, "platform",
+				      false, "samples", profile->sample_count > 0));
+}
+
+static void add_experiments(json_t *about, const MxRequest *request)
+{
+	const GPtrArray *experiments = request->analysis->profile->experiments;
+	json_t *warnings = json_array();
+	bool live = false;
+	int64_t cpus = 1;
+
+	for (guint i = 0; i < experiments->len; i++) {
+		const MxExperiment *experiment = experiments->pdata[i];
+		const GPtrArray *lists[] = { experiment->damage, experiment->warnings };
+
+		live |= !request->ahead && !experiment->finished;
+		cpus = MAX(cpus, experiment->manifest->usable_cpus ?: experiment->cpu_count);
+		for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
+			for (guint j = 0; j < lists[list]->len; j++) {
+				g_autofree char *text = g_strconcat(experiment->path, ": ",
+								    lists[list]->pdata[j], NULL);
+
+				json_array_append_new(warnings, mx_json_text(text));
+			}
+	}
+	json_object_update_new(
+		about, json_pack("{sbsIso}", "live", live, "cpus", cpus, "warnings", warnings));
+}
+
+/* Whether the baseline ignores what the command @owner selects. */
+static bool baseline_replaces(const MxAnalysis *analysis, const char *owner)
+{
+	MxAnalysis trial = *analysis;
+	g_autoptr(MxCondition) probe = mx_condition_new(sizeof(*probe), "");
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+
+	probe->owner = owner;
+	g_ptr_array_add(alone, probe);
+	trial.selection = alone;
+
+	g_autoptr(GPtrArray) kept = mx_side_selection(&trial, 0);
+
+	return !g_ptr_array_find(kept, probe, NULL);
+}
+
+static void add_sides(json_t *about, const MxAnalysis *analysis)
+{
+	json_t *sides = json_array();
+
+	for (unsigned i = 0; i < mx_side_count(analysis); i++) {
+		g_autofree char *name = mx_side_name(analysis, i);
+
+		json_array_append_new(sides, mx_json_text(name));
+	}
+	json_object_set_new(about, "sides", sides);
+	json_object_set_new(about, "baselineOwns",
+			    json_pack("{sbsb}", "time", baseline_replaces(analysis, "time_select"),
+				      "threads", baseline_replaces(analysis, "thread_select")));
+}
+
+static json_t *answer_about(const MxRequest *request, G_GNUC_UNUSED GError **error)
+{
+	const MxWeb *web = request->web;
+	const MxAnalysis *analysis = request->analysis;
+	const MxProfile *profile = analysis->profile;
+	const MxEventType *metric = profile->events->pdata[web->event];
+	g_autofree char *title = mx_export_title(analysis);
+	g_autofree char *command =
+		mx_text_command_line((const char *const *)mx_export_manifest(analysis)->command);
+	const MxCondition *window = mx_analysis_selected(analysis, "time_select");
+	int64_t first = window ? window->first : 0;
+	int64_t last = MIN(mx_profile_duration(profile), window ? window->last : INT64_MAX - 1);
+	json_t *about = json_pack(
+		"{ss ss so so so s[II] so so s{sssbso} sb}", "edition", web->edition, "title",
+		title, "words", list_words(web->words), "paths", list_words(web->paths), "command",
+		mx_json_text(command), "range", first, MAX(first, last) + 1, "metrics",
+		list_metrics(profile), "threads", list_threads(profile), "start", "mode",
+		mx_view_mode_names[web->mode], "mine", web->only_mine, "metric",
+		mx_json_text(metric->name), "varies", mx_web_selection_varies(web));
+
+	add_processes(about, profile);
+	add_experiments(about, request);
+	add_sides(about, analysis);
+	return about;
+}
+
+static bool bake_about(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request, GError **error)
+{
+	return mx_bake_or_fail(baker, "about", NULL, error);
+}
+
+const MxProvider mx_provider_about = { "about", answer_about, bake_about };

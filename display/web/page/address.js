@@ -1,0 +1,76 @@
+// The State as the fragment of the page's address. What is as at the start is left out.
+"use strict";
+
+const { parametersOf, readThreads, spellTime } = require("./selection.js");
+
+/** @typedef {import("./types.js").About} About */
+/** @typedef {import("./types.js").State} State */
+
+const MODES = ["user", "expert", "machine"];
+
+/** @type {Record<string, number>} */
+const UNITS = { ns: 1, us: 1e3, ms: 1e6, s: 1e9, min: 60e9, h: 3600e9, "": 1e9 };
+
+/** @param {string} text @param {number} missing */
+function readInstant(text, missing) {
+	const [, number, unit] = /^(\d+\.?\d*|\.\d+) *([a-z]*)$/.exec(text.trim().toLowerCase()) ?? [];
+	return text.trim() ? Math.round(Number(number) * UNITS[unit]) : missing;
+}
+
+/**
+ * A span as time_select reads it, cut to the experiment; or null.
+ * @param {string | undefined} text @param {About} about @returns {[number, number] | null}
+ */
+function readTime(text, { range }) {
+	const ends = (text ?? "").split("-");
+	if (ends.length !== 2) return null;
+	const from = Math.max(readInstant(ends[0], 0), range[0]);
+	const to = Math.min(readInstant(ends[1], Infinity), range[1]);
+	return from < to ? [from, to] : null;
+}
+
+/**
+ * What means nothing here is ignored.
+ * @param {string} fragment
+ * @param {About} about
+ * @param {string[]} views
+ * @param {boolean} served
+ * @returns {State}
+ */
+function readState(fragment, about, views, served) {
+	const given = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
+	const { time, threads, filter, mode, mine, metric, view, log, zoom, focus, ...own } = given;
+	return {
+		time: readTime(time, about),
+		threads: threads ? readThreads(threads, about) : null,
+		filter: (served && filter) || "",
+		mode: MODES.includes(mode) ? mode : about.start.mode,
+		mine: mine ? mine === "1" : about.start.mine,
+		metric: about.metrics.some(({ name }) => name === metric) ? metric : about.start.metric,
+		view: views.includes(view) ? view : views[0],
+		log: log === "1",
+		zoom: readTime(zoom, about),
+		focus: focus ?? "",
+		own,
+	};
+}
+
+/** @param {State} state @param {About} about @param {string[]} views */
+function spellState(state, about, views) {
+	/** @param {State} each @returns {Record<string, string>} */
+	const spell = (each) => ({
+		view: each.view,
+		...parametersOf(each, about),
+		log: each.log ? "1" : "",
+		zoom: each.zoom ? spellTime(each.zoom) : "",
+		focus: each.focus,
+	});
+	const start = spell(readState("", about, views, false));
+	const pairs = Object.entries({ ...spell(state), ...state.own });
+	const text = String(
+		new URLSearchParams(pairs.filter(([key, value]) => value && value !== start[key])),
+	);
+	return `#${text.replaceAll("%2C", ",").replaceAll("%3A", ":")}`;
+}
+
+module.exports = { MODES, readTime, readState, spellState };

@@ -1,0 +1,186 @@
+// The rows of phases, marks, compilations, deoptimisations and GC pauses.
+"use strict";
+
+const { formatDuration } = require("../format.js");
+const { formatPointed } = require("./axis.js");
+const { heading, line } = require("./tips.js");
+
+/** @typedef {import("../types.js").Moment} Moment */
+/** @typedef {import("./types.js").Row} Row */
+/** @typedef {import("./types.js").Scale} Scale */
+/** @typedef {{moments: Moment[], texts: string[], scale: Scale, label: string}} Lane */
+
+const HEIGHT = 17;
+const REACH_PIXELS = 3;
+const MOST_LISTED = 6;
+
+/**
+ * Those at a time or, if there is none, beside it.
+ * @param {Lane} lane
+ * @param {number} time
+ * @param {boolean} lasting or else only their starts count
+ */
+function momentsAt({ moments, scale }, time, lasting) {
+	const reach = ((scale.range[1] - scale.range[0]) * REACH_PIXELS) / scale.width;
+	const within = moments.filter(
+		([start, length]) => lasting && start <= time && time < start + length,
+	);
+	return within.length ? within : moments.filter(([start]) => Math.abs(start - time) <= reach);
+}
+
+/**
+ * @param {Lane} lane @param {boolean} lasting @param {(moment: Moment) => string | null} colourOf
+ */
+function rowOf(lane, lasting, colourOf) {
+	const { texts, label, scale, moments } = lane;
+	/** @param {Moment} moment */
+	const tell = (moment) => {
+		const [, length, , name, detail] = moment;
+		return line(
+			colourOf(moment),
+			texts[name],
+			[texts[detail], length ? formatDuration(length) : ""].filter(Boolean).join(", "),
+		);
+	};
+	return {
+		key: label,
+		label,
+		note: String(moments.length),
+		height: HEIGHT,
+		/** @param {number} time */
+		describe(time) {
+			const found = momentsAt(lane, time, lasting).sort((a, b) => b[1] - a[1]);
+			const rest =
+				found.length > MOST_LISTED
+					? [line(null, `and ${found.length - MOST_LISTED} more`, "")]
+					: [];
+			return [
+				heading(label, formatPointed(time, scale)),
+				...found.slice(0, MOST_LISTED).map(tell),
+				...rest,
+			];
+		},
+		/** @param {number} time @returns {import("./types.js").Span | null} */
+		spanAt(time) {
+			const [found] = lasting ? momentsAt(lane, time, true) : [];
+			return found?.[1] ? [found[0], found[0] + found[1]] : null;
+		},
+	};
+}
+
+/**
+ * Labelled boxes.
+ * @param {Lane} lane @returns {Row}
+ */
+function spanRow(lane) {
+	const { moments, texts, scale } = lane;
+	/** @param {CanvasRenderingContext2D} context */
+	function draw(context) {
+		for (const [start, length, , name] of moments) {
+			const left = Math.round(Math.max(scale.x(start), -2));
+			const width = Math.round(Math.min(scale.x(start + length), scale.width)) - left;
+			if (width < 0) continue;
+			context.fillStyle = scale.paint("--selected");
+			context.fillRect(left, 2, width - 1, HEIGHT - 3);
+			context.fillStyle = scale.paint("--accent");
+			context.fillRect(left, 2, 2, HEIGHT - 3);
+			if (width < 16) continue;
+			let text = texts[name].slice(0, width / 4);
+			while (text && context.measureText(text).width > width - 8)
+				text = `${text.slice(0, -2)}…`.replace(/^…$/, "");
+			context.fillStyle = scale.paint("--text");
+			context.fillText(text, left + 6, HEIGHT / 2 + 1);
+		}
+	}
+	return { ...rowOf(lane, true, () => null), draw };
+}
+
+/** @param {Lane} lane @returns {Row} */
+function pauseRow(lane) {
+	const { moments, scale } = lane;
+	/** @param {CanvasRenderingContext2D} context */
+	function draw(context) {
+		context.fillStyle = scale.paint("--gc");
+		for (const [start, length] of moments)
+			context.fillRect(
+				scale.x(start),
+				3,
+				Math.max(scale.x(start + length) - scale.x(start), 1.5),
+				HEIGHT - 5,
+			);
+	}
+	return { ...rowOf(lane, true, () => "--gc"), draw };
+}
+
+/**
+ * Bars of how many start in each column.
+ * @param {Lane} lane
+ * @param {string[]} variables from the bottom
+ * @param {(moment: Moment) => number} kindOf
+ * @returns {Row}
+ */
+function countRow(lane, variables, kindOf) {
+	const { moments, scale } = lane;
+	/** @param {CanvasRenderingContext2D} context */
+	function draw(context) {
+		const columns = Array.from({ length: Math.ceil(scale.width / REACH_PIXELS) }, () =>
+			variables.map(() => 0),
+		);
+		for (const moment of moments) {
+			const column = columns[Math.floor(scale.x(moment[0]) / REACH_PIXELS)];
+			if (column) column[kindOf(moment)]++;
+		}
+		const totals = columns.map((counts) => counts.reduce((a, b) => a + b));
+		const top = Math.max(...totals);
+		columns.forEach((counts, i) => {
+			const each = Math.max(scale.lift(totals[i] / top) * (HEIGHT - 2), 3) / totals[i];
+			let y = HEIGHT;
+			counts.forEach((count, kind) => {
+				context.fillStyle = scale.paint(variables[kind]);
+				if (count)
+					context.fillRect(
+						i * REACH_PIXELS,
+						(y -= count * each),
+						REACH_PIXELS - 1,
+						count * each,
+					);
+			});
+		});
+	}
+	return { ...rowOf(lane, false, (moment) => variables[kindOf(moment)]), draw };
+}
+
+/** @param {import("../types.js").Moments} all @param {Scale} scale */
+function momentRows(all, scale) {
+	/**
+	 * One for each experiment that has enough.
+	 * @param {string} title @param {Moment[]} moments @param {(lane: Lane) => Row} make
+	 */
+	const rows = (title, moments, make, least = 1) => {
+		const experiments = [...new Set(moments.map((moment) => moment[2]))].sort((a, b) => a - b);
+		return experiments.flatMap((experiment) => {
+			const own = moments.filter((moment) => moment[2] === experiment);
+			const label =
+				experiments.length > 1 || experiment > 1
+					? `${title} of experiment ${experiment}`
+					: title;
+			return own.length < least
+				? []
+				: [make({ moments: own, texts: all.texts, scale, label })];
+		});
+	};
+	return {
+		spans: [...rows("Phases", all.phases, spanRow, 2), ...rows("Marks", all.marks, spanRow)],
+		events: [
+			...rows("Compilations", all.compilations, (lane) =>
+				countRow(lane, ["--c1", "--c2"], (moment) => Number(moment[5] >= 4)),
+			),
+			...rows("Deoptimisations", all.deoptimizations, (lane) =>
+				countRow(lane, ["--error"], () => 0),
+			),
+			...rows("GC pauses", all.pauses, pauseRow),
+		],
+	};
+}
+
+module.exports = { momentRows };

@@ -1,0 +1,163 @@
+// What the parts of the page know of each other. Times are nanoseconds, as are weights of time.
+"use strict";
+
+/**
+ * Which samples count, and how their stacks are shown.
+ * @typedef {object} Selection
+ * @property {[number, number] | null} time from, and up to but without
+ * @property {number[] | null} threads indexes into About.threads, in order; null is all
+ * @property {string} filter an expression, or ""; only when served
+ * @property {string} mode user, expert or machine
+ * @property {boolean} mine only my code
+ * @property {string} metric the name of one of About.metrics
+ */
+
+/**
+ * @typedef {object} Presentation
+ * @property {string} view the id of the one that is shown
+ * @property {boolean} log the scale is logarithmic
+ * @property {[number, number] | null} zoom the time that the timeline shows
+ * @property {string} focus the name of the function that the views are about, or ""
+ * @property {Record<string, string>} own what else views keep, such as a search; "" removes a key
+ */
+
+/** @typedef {Selection & Presentation} State All of it is in the URL. Never changed in place. */
+
+/**
+ * @typedef {object} Metric
+ * @property {string} name such as totalcpu
+ * @property {string} title
+ * @property {string} unit "ns", "bytes", or another word
+ * @property {number[]} events the indexes of the metrics whose samples it counts
+ */
+
+/**
+ * @typedef {object} Thread
+ * @property {string} name
+ * @property {number} number in its experiment
+ * @property {number} experiment from 1
+ * @property {number} tid
+ * @property {number} process an index into About.processes
+ * @property {number} start
+ * @property {number} end
+ */
+
+/**
+ * @typedef {object} About
+ * @property {string} edition differs once the experiments were read again; so may all indexes
+ * @property {string} title
+ * @property {string[]} words the arguments of mx display that come before the page's own
+ * @property {string[]} paths those that come last
+ * @property {string} command that was recorded
+ * @property {boolean} live it is still being recorded
+ * @property {[number, number]} range of time
+ * @property {number} cpus that it could use
+ * @property {string[]} sides their names if several are compared, the baseline first; else one
+ * @property {{time: boolean, threads: boolean}} baselineOwns side 0 ignores these of a Selection
+ * @property {boolean} varies which samples the page has depends on the view mode and only my code
+ * @property {Metric[]} metrics
+ * @property {Thread[]} threads
+ * @property {{name: string, pid: number}[]} processes
+ * @property {{jvm: boolean, python: boolean, waits: boolean, platform: boolean, samples: boolean}} has
+ * @property {{mode: string, mine: boolean, metric: string}} start the settings at first
+ * @property {string[]} warnings
+ */
+
+/**
+ * @typedef {object} Func
+ * @property {string} name as mx display prints it
+ * @property {string} brief without parameters
+ * @property {string} object the name of its load object, or ""
+ * @property {number} category an index into CATEGORIES of colours.js
+ */
+
+/**
+ * The selected stacks, weighed by the selected metric. Nodes are in preorder: node 0 is <Total>, a
+ * subtree is the range from a node to node + size[node], and a parent comes before its children.
+ * Every other node has weight on some side. Siblings are distinct functions, in no useful order.
+ * @typedef {object} Tree
+ * @property {number} count
+ * @property {Uint32Array} func an index into functions, which is also the function's number in C
+ * @property {Uint32Array} parent
+ * @property {Uint32Array} size
+ * @property {Uint32Array} depth
+ * @property {Float64Array} own of the last side
+ * @property {Float64Array} total of the last side
+ * @property {{own: Float64Array, total: Float64Array}[]} sides as in About.sides
+ * @property {Func[]} functions also some that the tree lacks
+ * @property {Metric} metric
+ * @property {() => Float64Array} tiers works out, at node * TIERS.length + tier, how much of a
+ *   node's total ran in each of the TIERS of colours.js
+ */
+
+/**
+ * What the threads did, in order of time for each. An entry is a sample or, if a server was asked
+ * for a long time, the sum of some that are alike and close. It ends at its time.
+ * @typedef {object} Tracks
+ * @property {{thread: number, side: number, first: number, end: number}[]} tracks their entries
+ * @property {number} grain the length of the spans that are summed, or 0 if entries are samples
+ * @property {Float64Array} time
+ * @property {Float64Array} weight
+ * @property {Float64Array} event an index into About.metrics
+ * @property {Float64Array} work an index into WORK of colours.js
+ */
+
+/**
+ * A compilation, a mark or the like: its start, its length, its experiment, the indexes of its name
+ * and of a detail in Moments.texts, and its tier.
+ * @typedef {[number, number, number, number, number, number]} Moment
+ */
+
+/**
+ * The answer to `moments`.
+ * @typedef {{texts: string[], compilations: Moment[], deoptimizations: Moment[], pauses: Moment[],
+ *   phases: Moment[], marks: Moment[]}} Moments
+ */
+
+/**
+ * Its promises are rejected with an Error whose message is for the user.
+ * @typedef {object} Source
+ * @property {boolean} served or else the page is a single file
+ * @property {(selection: Selection) => Promise<Tree>} tree
+ * @property {(selection: Selection) => Promise<Float64Array[]>} weights for each side, the weight
+ *   of each stack of mx_request_stacks()
+ * @property {(selection: Selection, range: [number, number]) => Promise<Tracks>} tracks at least
+ *   those in the range, of all threads; the time and threads of the selection don't count
+ * @property {(name: string, parameters?: Record<string, string>, selection?: Selection) =>
+ *   Promise<any>} ask gets a provider's answer. A file ignores the selection, and has only the
+ *   answers that mx_bake() was called for.
+ * @property {(name: string, parameters?: Record<string, string>) => boolean} has whether to ask
+ */
+
+/**
+ * @typedef {object} Page
+ * @property {About} about
+ * @property {Source} source
+ * @property {State} state
+ * @property {(changes: Partial<State>, replace?: boolean) => void} set changes the state, and
+ *   merges `own`. With replace, as for typing or moving a cursor, Back skips the step.
+ * @property {(at: {clientX: number, clientY: number} | null, ...content: (Node | string)[]) => void}
+ *   tip shows a tooltip, or with null hides it
+ */
+
+/**
+ * @typedef {object} Pane
+ * @property {(state: State, tree: Tree) => void | Promise<void>} update is called while it is
+ *   shown, after each change of the state, the size or the theme. The tree is the same object
+ *   until the selection changes. What it throws is shown in its place.
+ * @property {(event: KeyboardEvent) => boolean} [key] gets keys outside text fields before the
+ *   page does, and says whether it used one. The page's: digits, ? t z Z m o l c f [ ] { } Escape
+ */
+
+/**
+ * @typedef {object} View
+ * @property {string} id
+ * @property {string} title of its tab
+ * @property {(about: About) => boolean} [applies]
+ * @property {(root: HTMLElement, page: Page) => Pane} create is called when it is first shown, and
+ *   for each new edition. The root is a flex column that fills the space and scrolls.
+ * @property {(state: State, about: About) => string[]} command its report, as ["-functions"]
+ * @property {[string, string][]} [keys] and what they do, for the help
+ */
+
+module.exports = {};

@@ -1,0 +1,3 @@
+#include "display/web/provider.h"
+
+const MxProvider *const mx_view_providers[] = { NULL };

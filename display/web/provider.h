@@ -1,0 +1,49 @@
+/* Answers one kind of request of the page: when it is made, or ahead of time for a single file. */
+#pragma once
+
+#include <jansson.h>
+
+#include "display/web/web.h"
+
+/** While it is answered, @analysis has the selection, view mode and only_my_code of the page. */
+typedef struct {
+	MxWeb *web;
+	MxShell *shell;
+	MxAnalysis *analysis;
+	GHashTable *parameters;
+	unsigned event; /* the page's metric, which is also the one that @analysis sorts by */
+	bool ahead;     /* the answer goes into a single file */
+} MxRequest;
+
+typedef struct MxBaker MxBaker;
+
+typedef struct {
+	const char *name;
+	json_t *(*answer)(const MxRequest *request, GError **error);
+	/** Calls mx_bake() for each answer that a single file should hold. May be NULL. */
+	bool (*bake)(MxBaker *baker, const MxRequest *request, GError **error);
+} MxProvider;
+
+/** Those of the views under the timeline. Ends in NULL. */
+extern const MxProvider *const mx_view_providers[];
+
+/** The parameter @name, or NULL. */
+const char *mx_request_text(const MxRequest *request, const char *name);
+
+/** Fails unless the parameter @name is a number from 0 to @most. */
+bool mx_request_number(const MxRequest *request, const char *name, int64_t most, int64_t *number,
+		       GError **error);
+
+/**
+ * The recorded stacks (uint32_t) that samples have, in preorder. The page can weigh each for any
+ * selection, and knows it by its index here. So an answer in terms of these follows the selection
+ * even in a file.
+ */
+const GArray *mx_request_stacks(const MxRequest *request);
+
+/**
+ * Puts in the file the answer, or the failure, of the request @name with @parameters, which are
+ * names and values in turn and end in NULL. They may include `mode`, `mine` and `metric`. The page
+ * gets it by asking with exactly these. Returns the bytes by which the file has grown.
+ */
+size_t mx_bake(MxBaker *baker, const char *name, const char *const *parameters);

@@ -1,0 +1,129 @@
+/* Answers a request under the selection that it states, by the commands that a user would type. */
+#include <string.h>
+
+#include "display/model/visibility.h"
+#include "display/web/session.h"
+
+const char *mx_request_text(const MxRequest *request, const char *name)
+{
+	return g_hash_table_lookup(request->parameters, name);
+}
+
+bool mx_request_number(const MxRequest *request, const char *name, int64_t most, int64_t *number,
+		       GError **error)
+{
+	return (most >= 0 && g_ascii_string_to_signed(mx_request_text(request, name) ?: "", 10, 0,
+						      most, number, NULL)) ||
+	       mx_fail(error, MX_ERROR_USAGE, "'%s' must be a number from 0 to %" G_GINT64_FORMAT,
+		       name, most);
+}
+
+void mx_web_set_view(MxWeb *web, MxViewMode mode, bool only_mine)
+{
+	MxAnalysis *analysis = mx_web_analysis(web);
+
+	analysis->mode = mode;
+	/* Setting it empties the views. */
+	if (mx_visibility_is_only_mine(analysis) != only_mine)
+		mx_visibility_set_only_mine(analysis, only_mine);
+}
+
+static bool has_sample_test(const GPtrArray *conditions)
+{
+	for (guint i = 0; i < conditions->len; i++) {
+		const MxCondition *condition = conditions->pdata[i];
+
+		if (condition->test && !condition->by_thread)
+			return true;
+	}
+	return false;
+}
+
+bool mx_web_selection_varies(const MxWeb *web)
+{
+	return has_sample_test(mx_web_analysis(web)->selection) ||
+	       has_sample_test(mx_web_analysis(web)->baseline);
+}
+
+static bool apply_settings(MxRequest *request, GError **error)
+{
+	MxWeb *web = request->web;
+	const char *mode_name = mx_request_text(request, "mode");
+	const char *mine = mx_request_text(request, "mine");
+	const char *metric = mx_request_text(request, "metric");
+	int mode =
+		mode_name ? mx_choice_find(mx_view_mode_names, mode_name, error) : (int)web->mode;
+
+	if (mode < 0)
+		return false;
+	request->event =
+		metric ? mx_profile_find_event(request->analysis->profile, metric) : web->event;
+	if (request->event == MX_MAX_EVENTS)
+		return mx_fail(error, MX_ERROR_USAGE, "no metric is called '%.80s'", metric);
+	request->analysis->sort =
+		(MxMetric){ .kind = MX_METRIC_EVENT, .event = request->event, .value = true };
+	/* A request that says nothing of it should not cost the next one its views. */
+	mx_web_set_view(web, mode,
+			mine             ? g_str_equal(mine, "1")
+			: request->ahead ? web->only_mine
+					 : mx_visibility_is_only_mine(request->analysis));
+	return true;
+}
+
+static bool apply_selection(const MxRequest *request, long *fault, GError **error)
+{
+	static const char *const commands[][2] = { { "time", "time_select" },
+						   { "threads", "thread_select" },
+						   { "filter", "filters" } };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
+		const char *text = mx_request_text(request, commands[i][0]);
+		MxCall call = { .command = mx_command_find(mx_commands, commands[i][1], NULL),
+				.shell = request->shell,
+				.analysis = request->analysis,
+				.arguments = { text } };
+
+		if (!text || !*text || call.command->run(&call, error))
+			continue;
+		if (call.command->completion == MX_COMPLETE_EXPRESSION && call.fault >= text &&
+		    call.fault <= text + strlen(text))
+			*fault = g_utf8_strlen(text, call.fault - text);
+		return false;
+	}
+	return true;
+}
+
+static const MxProvider *find_provider(const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) providers = mx_web_providers();
+
+	for (guint i = 0; i < providers->len; i++)
+		if (g_str_equal(((const MxProvider *)providers->pdata[i])->name, name))
+			return providers->pdata[i];
+	mx_fail(error, MX_ERROR_USAGE, "there is no request called '%.80s'", name);
+	return NULL;
+}
+
+static void *share(const void *condition, G_GNUC_UNUSED void *context)
+{
+	return mx_condition_share((MxCondition *)condition);
+}
+
+json_t *mx_web_run(MxWeb *web, const char *name, GHashTable *parameters, bool ahead, long *fault,
+		   GError **error)
+{
+	MxAnalysis *analysis = mx_web_analysis(web);
+	MxRequest request = { web, web->shell, analysis, parameters, .ahead = ahead };
+	const MxProvider *provider = find_provider(name, error);
+	GPtrArray *selection = analysis->selection;
+	MxMetric sort = analysis->sort;
+	json_t *answer = NULL;
+
+	analysis->selection = g_ptr_array_copy(selection, share, NULL);
+	if (provider && apply_settings(&request, error) && apply_selection(&request, fault, error))
+		answer = provider->answer(&request, error);
+	g_ptr_array_unref(analysis->selection);
+	analysis->selection = selection;
+	analysis->sort = sort;
+	return answer;
+}

@@ -1,0 +1,47 @@
+/* What the viewer keeps between requests. It serves web.h and provider.h. */
+#pragma once
+
+#include "display/model/work.h"
+#include "display/web/provider.h"
+
+struct MxWeb {
+	MxShell *shell;
+	char **words, **paths;
+	char *edition;
+
+	/* The settings that the page starts with. */
+	MxViewMode mode;
+	bool only_mine;
+	unsigned event;
+
+	MxView *tiered[MX_VIEW_MODES]; /* each NULL until it is needed */
+	MxWork *work;                  /* likewise */
+	GArray *stacks;                /* likewise; see mx_request_stacks() */
+	GArray *told;                  /* uint32_t: the functions of the trees so far, each once */
+	GArray *is_told;               /* bool by function */
+};
+
+extern const MxProvider mx_provider_about, mx_provider_moments, mx_provider_tracks,
+	mx_provider_tree, mx_provider_shape, mx_provider_weights, mx_provider_names;
+
+/** All of them, with those of the views. Free with g_ptr_array_unref(). */
+GPtrArray *mx_web_providers(void);
+
+/** Answers under the selection and settings in @parameters. Sets *@fault as web.h says. */
+json_t *mx_web_run(MxWeb *web, const char *name, GHashTable *parameters, bool ahead, long *fault,
+		   GError **error);
+
+/** The JSON that tells the page of @error. @fault is negative if it lies nowhere. */
+json_t *mx_web_failure(const GError *error, long fault);
+
+void mx_web_set_view(MxWeb *web, MxViewMode mode, bool only_mine);
+
+/** Whether the shell's own selection may depend on the view mode and only_my_code. */
+bool mx_web_selection_varies(const MxWeb *web);
+
+/** As mx_bake(), but a failure is the caller's. */
+bool mx_bake_or_fail(MxBaker *baker, const char *name, const char *const *parameters,
+		     GError **error);
+
+/** The same for each view mode, with and without only_my_code. */
+bool mx_bake_views(MxBaker *baker, const char *name, GError **error);

@@ -1,0 +1,215 @@
+/*
+ * The shown stacks, for page/trees.js. An item is a function and the tier that it ran in. The page
+ * joins the nodes of one function, which also lines up the sides of a comparison.
+ */
+#include <string.h>
+
+#include "display/compare/align.h"
+#include "display/export/json.h"
+#include "display/export/subject.h"
+#include "display/model/compilations.h"
+#include "display/web/column.h"
+#include "display/web/session.h"
+
+#define MAX_FILE_NODES 4000000
+#define TIER_BITS 3
+
+typedef enum {
+	MX_SHOWN_OTHER,
+	MX_SHOWN_INTERPRETER,
+	MX_SHOWN_C1,
+	MX_SHOWN_C2,
+	MX_SHOWN_C1_INLINED,
+	MX_SHOWN_C2_INLINED,
+} MxShownTier;
+
+static MxShownTier tier_of(const MxProfile *profile, const MxFrame *frame, bool inlined)
+{
+	if (!frame || frame->type != MX_FRAME_GENERATED)
+		return MX_SHOWN_OTHER;
+
+	const MxCode *code = mx_code(profile->recorded, frame->owner);
+
+	if (code->type == MX_CODE_INTERPRETER)
+		return MX_SHOWN_INTERPRETER;
+	if (code->type != MX_CODE_COMPILED || !mx_code_is_compilation(profile, code))
+		return MX_SHOWN_OTHER;
+	if (code->tier >= MX_TIER_C2)
+		return inlined ? MX_SHOWN_C2_INLINED : MX_SHOWN_C2;
+	return inlined ? MX_SHOWN_C1_INLINED : MX_SHOWN_C1;
+}
+
+static void add_tiers(const MxFrame *frame, uint32_t *items, uint32_t count, void *profile)
+{
+	for (uint32_t i = 0; i < count; i++)
+		items[i] = items[i] << TIER_BITS | tier_of(profile, frame, i > 0);
+}
+
+static MxView *tiered_view(const MxRequest *request)
+{
+	MxAnalysis *analysis = request->analysis;
+
+	return mx_view_refine(&request->web->tiered[analysis->mode],
+			      mx_analysis_view(analysis, analysis->mode), add_tiers,
+			      analysis->profile);
+}
+
+/* The item that the page is given for @item. */
+static uint32_t tell(const MxRequest *request, uint32_t item)
+{
+	MxWeb *web = request->web;
+	uint32_t function = mx_align_function(request->analysis, item >> TIER_BITS);
+
+	if (function >= web->is_told->len)
+		g_array_set_size(web->is_told, function + 1);
+	if (!g_array_index(web->is_told, bool, function))
+		g_array_append_val(web->told, function);
+	g_array_index(web->is_told, bool, function) = true;
+	return function << TIER_BITS | (item & ((1 << TIER_BITS) - 1));
+}
+
+/*
+ * Each node after the root is the number of levels by which it is above the first child of the
+ * last node, and the rank of its item among those seen below its parent's item. Rank 0 brings in
+ * a new item. Most items have few callees, so this compresses far better than the items would.
+ */
+static json_t *pack_nodes(const MxRequest *request, const MxTally *tally)
+{
+	g_autoptr(GString) rises = g_string_new(NULL);
+	g_autoptr(GString) ranks = g_string_new(NULL);
+	g_autoptr(GString) items = g_string_new(NULL);
+	g_autoptr(MxTree) calls = mx_tree_new();
+	/* For a caller in @calls, the count of its callees; for a callee, its rank. */
+	g_autofree uint32_t *numbers = g_new0(uint32_t, 2 * (size_t)tally->count);
+
+	tell(request, 0);
+	for (uint32_t i = 1; i < tally->count; i++) {
+		const MxTallyNode *node = &tally->nodes[i];
+		uint32_t caller = mx_tree_child(calls, 0, tally->nodes[node->parent].item);
+		uint32_t callee = mx_tree_child(calls, caller, node->item);
+
+		mx_column_add(rises, tally->nodes[i - 1].depth + 1 - node->depth);
+		mx_column_add(ranks, numbers[callee]);
+		if (numbers[callee])
+			continue;
+		numbers[callee] = ++numbers[caller];
+		mx_column_add(items, node->item);
+		mx_column_add(items, tell(request, node->item) ^ node->item);
+	}
+	return json_pack("{sososo}", "rises", mx_column_pack(rises, request->ahead), "ranks",
+			 mx_column_pack(ranks, request->ahead), "items",
+			 mx_column_pack(items, request->ahead));
+}
+
+/* Those that the page lacks, if it has the first `known` of this `edition`. */
+static json_t *answer_names(const MxRequest *request, G_GNUC_UNUSED GError **error)
+{
+	const GArray *told = request->web->told;
+	MxCatalog *catalog = request->analysis->profile->catalog;
+	json_t *rows = json_array();
+	int64_t known = 0;
+
+	if (g_strcmp0(mx_request_text(request, "edition"), request->web->edition) ||
+	    !mx_request_number(request, "known", told->len, &known, NULL))
+		known = 0;
+	for (guint i = known; i < told->len; i++) {
+		uint32_t function = g_array_index(told, uint32_t, i);
+		g_autofree char *name = mx_export_function_name(request->analysis, function);
+		const char *brief = mx_function_name(catalog, function, MX_NAME_SHORT);
+		uint32_t object = mx_function(catalog, function)->object;
+		/* The length of the name's start, if that is the brief one. */
+		json_t *shorter = g_str_has_prefix(name, brief) && g_str_is_ascii(brief)
+					  ? json_integer((json_int_t)strlen(brief))
+					  : mx_json_text(brief);
+
+		json_array_append_new(
+			rows,
+			json_pack("[isooi]", function, name, shorter,
+				  mx_json_text(object ? mx_object(catalog, object)->name : ""),
+				  mx_function_category(catalog, function)));
+	}
+	return json_pack("{sssiso}", "edition", request->web->edition, "known", told->len, "rows",
+			 rows);
+}
+
+static json_t *answer_tree(const MxRequest *request, GError **error)
+{
+	g_autoptr(MxTally) tally = mx_query_view(request->analysis, tiered_view(request), error);
+
+	if (!tally)
+		return NULL;
+
+	json_t *answer = pack_nodes(request, tally), *sides = json_array();
+
+	for (unsigned side = 0; side < tally->sides.count; side++) {
+		g_autoptr(GString) column = g_string_new(NULL);
+		unsigned at = mx_tally_index(tally, side, request->event);
+
+		for (uint32_t node = 0; node < tally->count; node++)
+			mx_column_add(column, mx_tally_own(tally, node)[at]);
+		json_array_append_new(sides, mx_column_pack(column, false));
+	}
+	json_object_set_new(answer, "sides", sides);
+	json_object_set_new(answer, "names", answer_names(request, NULL));
+	return answer;
+}
+
+/* The tree of all stacks, in which a node's own weight is its number in @view. */
+static MxTally *tally_numbers(const MxView *view, const uint32_t *nodes, guint count)
+{
+	g_autoptr(GArray) weights = g_array_new(FALSE, FALSE, sizeof(MxWeight));
+	g_autofree bool *seen = g_new0(bool, mx_view_tree(view)->count);
+
+	for (guint i = 0; i < count; i++) {
+		if (!seen[nodes[i]])
+			g_array_append_vals(weights, &(MxWeight){ nodes[i], 0, nodes[i] }, 1);
+		seen[nodes[i]] = true;
+	}
+	return mx_tally_new(mx_view_tree(view), weights, 1);
+}
+
+/* The tree of all of mx_request_stacks(), and the step from each one's node to the next one's. */
+static json_t *answer_shape(const MxRequest *request, GError **error)
+{
+	const GArray *stacks = mx_request_stacks(request);
+	MxView *view = tiered_view(request);
+	g_autofree uint32_t *nodes = g_new(uint32_t, stacks->len);
+
+	for (guint i = 0; i < stacks->len; i++) {
+		nodes[i] = mx_view_map(view, g_array_index(stacks, uint32_t, i), error);
+		if (!nodes[i])
+			return NULL;
+	}
+	if (mx_view_tree(view)->count > MAX_FILE_NODES) {
+		mx_fail(error, MX_ERROR_USAGE,
+			"a page holds call trees of at most %d nodes; select less, or use 'mx "
+			"serve'",
+			MAX_FILE_NODES);
+		return NULL;
+	}
+	g_autoptr(MxTally) tally = tally_numbers(view, nodes, stacks->len);
+	g_autofree uint32_t *places = g_new0(uint32_t, mx_view_tree(view)->count);
+	g_autoptr(GString) steps = g_string_new(NULL);
+	json_t *answer = pack_nodes(request, tally);
+	uint32_t last = 0;
+
+	for (uint32_t i = 1; i < tally->count; i++)
+		places[*mx_tally_own(tally, i)] = i;
+	for (guint i = 0; i < stacks->len; i++) {
+		uint64_t place = places[nodes[i]];
+
+		mx_column_add(steps, place < last ? 2 * (last - place) - 1 : 2 * (place - last));
+		last = place;
+	}
+	json_object_set_new(answer, "steps", mx_column_pack(steps, true));
+	return answer;
+}
+
+static bool bake_shapes(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request, GError **error)
+{
+	return mx_bake_views(baker, "shape", error) && mx_bake_or_fail(baker, "names", NULL, error);
+}
+
+const MxProvider mx_provider_names = { .name = "names", .answer = answer_names };
+const MxProvider mx_provider_tree = { .name = "tree", .answer = answer_tree };
+const MxProvider mx_provider_shape = { "shape", answer_shape, bake_shapes };

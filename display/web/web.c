@@ -1,0 +1,92 @@
+#include "display/web/web.h"
+
+#include <string.h>
+
+#include "display/export/json.h"
+#include "display/model/visibility.h"
+#include "display/web/session.h"
+
+MxWeb *mx_web_new(MxShell *shell, const char *const *words, const char *const *paths)
+{
+	MxWeb *web = g_new(MxWeb, 1);
+	MxAnalysis *analysis = shell->analysis;
+
+	*web = (MxWeb){
+		.shell = shell,
+		.words = words ? g_strdupv((char **)words) : g_new0(char *, 1),
+		.paths = g_strdupv((char **)paths),
+		.edition = g_uuid_string_random(),
+		.mode = analysis->mode,
+		.only_mine = mx_visibility_is_only_mine(analysis),
+		.event = analysis->sort.event,
+		.told = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+		.is_told = g_array_new(FALSE, TRUE, sizeof(bool)),
+	};
+	return web;
+}
+
+void mx_web_free(MxWeb *web)
+{
+	if (!web)
+		return;
+	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
+		g_clear_pointer(&web->tiered[mode], mx_view_free);
+	g_clear_pointer(&web->stacks, g_array_unref);
+	g_array_unref(web->told);
+	g_array_unref(web->is_told);
+	mx_work_free(web->work);
+	mx_shell_free(web->shell);
+	g_strfreev(web->words);
+	g_strfreev(web->paths);
+	g_free(web->edition);
+	g_free(web);
+}
+
+MxAnalysis *mx_web_analysis(const MxWeb *web)
+{
+	return web->shell->analysis;
+}
+
+GPtrArray *mx_web_providers(void)
+{
+	static const MxProvider *const own[] = { &mx_provider_about,  &mx_provider_tracks,
+						 &mx_provider_shape,  &mx_provider_tree,
+						 &mx_provider_names,  &mx_provider_weights,
+						 &mx_provider_moments };
+	GPtrArray *providers = g_ptr_array_new();
+
+	for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
+		g_ptr_array_add(providers, (void *)own[i]);
+	for (const MxProvider *const *each = mx_view_providers; *each; each++)
+		g_ptr_array_add(providers, (void *)*each);
+	return providers;
+}
+
+json_t *mx_web_failure(const GError *error, long fault)
+{
+	return json_pack("{soso*}", "error", mx_json_text(error->message), "fault",
+			 fault < 0 ? NULL : json_integer(fault));
+}
+
+GBytes *mx_web_answer(MxWeb *web, const char *name, GHashTable *parameters)
+{
+	g_autoptr(GError) error = NULL;
+	long fault = -1;
+	json_auto_t *answer = mx_web_run(web, name, parameters, false, &fault, &error);
+	GPtrArray *warnings = mx_web_analysis(web)->warnings;
+
+	if (!answer)
+		answer = mx_web_failure(error, fault);
+	if (warnings->len && json_is_object(answer)) {
+		json_t *list = json_array();
+
+		for (guint i = 0; i < warnings->len; i++)
+			json_array_append_new(list, mx_json_text(warnings->pdata[i]));
+		json_object_set_new(answer, "cautions", list);
+	}
+	g_ptr_array_set_size(warnings, 0);
+
+	char *text = json_dumps(answer, JSON_COMPACT | JSON_ENCODE_ANY);
+
+	return g_bytes_new_with_free_func(text, strlen(text), free, text);
+}
