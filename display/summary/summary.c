@@ -4,6 +4,7 @@
 #include "common/base/units.h"
 #include "display/model/events.h"
 #include "display/model/query.h"
+#include "display/platform/summary.h"
 #include "display/report/header.h"
 #include "display/shell/command.h"
 #include "display/summary/sections.h"
@@ -124,6 +125,10 @@ static MxTable *start_summary(const MxCall *call, const MxActivity *activity)
 static MxTable *report_summary(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
+
+	if (mx_has_only_platform(analysis->profile))
+		return mx_platform_summary(call, error);
+
 	g_autoptr(MxActivity) activity = mx_activity_measure(analysis, error);
 	g_autofree int64_t *times = activity ? mx_query_cpu_by_stack(analysis, error) : NULL;
 	g_autoptr(GArray) hotspots = times ? mx_hotspots_find(analysis, times, error) : NULL;
@@ -134,7 +139,7 @@ static MxTable *report_summary(MxCall *call, GError **error)
 		return NULL;
 	mx_summary_add_histogram(table, activity);
 	mx_summary_add_quality(table, analysis, activity, times, hotspots);
-	return g_steal_pointer(&table);
+	return mx_platform_add_summary(table, call, error) ? g_steal_pointer(&table) : NULL;
 }
 
 const MxCommand mx_command_summary = {

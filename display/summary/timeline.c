@@ -18,11 +18,6 @@
 #define GRAINS_IN_SLICE 5
 #define FINEST_SLICE (100 * MX_MICROSECOND)
 
-static bool is_for_people(const MxShell *shell)
-{
-	return shell->render == mx_render_text || shell->render == mx_render_html;
-}
-
 static size_t count_columns(const MxShell *shell)
 {
 	guint64 columns = shell->output_path ? 0 : mx_terminal_of(STDOUT_FILENO).columns;
@@ -37,7 +32,7 @@ static size_t most_slices(const MxCall *call, const MxLanes *lanes)
 {
 	size_t margin = mx_picture_margin(call->analysis, lanes);
 
-	return is_for_people(call->shell)
+	return mx_shell_is_for_people(call->shell)
 		       ? MAX(count_columns(call->shell), margin + FEWEST_SLICES) - margin
 		       : SLICES_FOR_PROGRAMS;
 }
@@ -158,7 +153,9 @@ static MxLanes *plan_lanes(MxAnalysis *analysis, const MxActivity *activity, uin
 static MxTable *report_timeline(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
-	uint32_t most = analysis->limit ?: is_for_people(call->shell) ? DEFAULT_LANES : UINT32_MAX;
+	uint32_t most = analysis->limit
+				?: mx_shell_is_for_people(call->shell) ? DEFAULT_LANES
+								       : UINT32_MAX;
 	g_autoptr(MxActivity) activity = mx_activity_measure(analysis, error);
 	g_autoptr(MxLanes) lanes = activity ? plan_lanes(analysis, activity, most, error) : NULL;
 	g_auto(MxScan) scan = { 0 };
@@ -180,8 +177,8 @@ static MxTable *report_timeline(MxCall *call, GError **error)
 	timeline.nodes = nodes;
 
 	g_autoptr(MxTable) table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
-	bool filled = is_for_people(call->shell) ? mx_picture_draw(table, &timeline, error)
-						 : add_numbers(table, &timeline, error);
+	bool filled = mx_shell_is_for_people(call->shell) ? mx_picture_draw(table, &timeline, error)
+							  : add_numbers(table, &timeline, error);
 
 	return filled ? g_steal_pointer(&table) : NULL;
 }
