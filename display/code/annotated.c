@@ -7,21 +7,6 @@
 #define TAB_WIDTH 8
 #define MAX_NAMED_MISSING 3
 
-typedef struct {
-	MxCodeRow row;
-	const char *shown;
-} Line;
-
-struct MxAnnotated {
-	MxAnalysis *analysis;
-	const MxTally *tally;
-	MxListing listing;
-	GArray *lines;
-	GStringChunk *strings;
-	GHashTable *missing;       /* files */
-	const char *file, *object; /* of the last part */
-};
-
 static const char *const kind_names[] = { "note", "function", "source", "instruction" };
 
 static const MxColumn columns[] = {
@@ -30,26 +15,25 @@ static const MxColumn columns[] = {
 	{ .key = "address" }, { .key = "text" },
 };
 
-MxAnnotated *mx_annotated_new(MxCall *call, const MxTally *tally)
+MxAnnotated *mx_annotated_new(MxAnalysis *analysis)
 {
 	MxAnnotated *self = g_new(MxAnnotated, 1);
 
 	*self = (MxAnnotated){
-		.analysis = call->analysis,
-		.tally = tally,
-		.listing = mx_listing_start(call, MX_LISTING_OBJECTS, "", tally),
-		.lines = g_array_new(FALSE, FALSE, sizeof(Line)),
+		.analysis = analysis,
+		.rows = g_array_new(FALSE, FALSE, sizeof(MxCodeRow)),
 		.strings = g_string_chunk_new(1 << 16),
 		.missing = g_hash_table_new(NULL, NULL),
 	};
-
-	MxTable *table = self->listing.table;
-
-	table->title = NULL;
-	table->has_gutter = true;
-	g_array_index(table->columns, MxColumn, mx_table_name_column(table)).heading = "";
-	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	return self;
+}
+
+void mx_annotated_free(MxAnnotated *self)
+{
+	g_string_chunk_free(self->strings);
+	g_hash_table_unref(self->missing);
+	g_array_unref(self->rows);
+	g_free(self);
 }
 
 static const char *keep(MxAnnotated *self, const char *text)
@@ -64,12 +48,14 @@ void mx_annotated_add(MxAnnotated *self, const MxCodeRow *row, const char *forma
 	va_start(arguments, format);
 
 	g_autofree char *shown = g_strdup_vprintf(format, arguments);
-	Line line = { *row, keep(self, shown) };
+	MxCodeRow kept = *row;
 
 	va_end(arguments);
-	line.row.address = keep(self, row->address);
-	line.row.text = keep(self, row->text);
-	g_array_append_val(self->lines, line);
+	kept.shown = keep(self, shown);
+	kept.address = keep(self, row->address);
+	kept.text = keep(self, row->text);
+	kept.remark = keep(self, row->remark);
+	g_array_append_val(self->rows, kept);
 }
 
 void mx_annotated_add_remark(MxAnnotated *self, MxCodeRowKind kind, const char *text)
@@ -82,6 +68,9 @@ void mx_annotated_add_remark(MxAnnotated *self, MxCodeRowKind kind, const char *
 
 const MxSource *mx_annotated_find_source(MxAnnotated *self, MxPlace place)
 {
+	if (self->find && *place.file)
+		return self->find(place, self->context);
+
 	g_autoptr(GError) error = NULL;
 	const MxSource *source =
 		*place.file ? mx_source_find(self->analysis, place.function, place.file, &error)
@@ -111,9 +100,8 @@ void mx_annotated_start_part(MxAnnotated *self, uint32_t function, const char *f
 					 : g_strdup(file);
 
 	if (!self->file) {
-		mx_table_add_preamble(self->listing.table, "Source file: %s", found);
-		mx_table_add_preamble(self->listing.table, "Object file: %s", path);
-		mx_table_add_preamble(self->listing.table, "Load Object: %s", path);
+		self->first_file = keep(self, found);
+		self->first_object = path;
 	} else {
 		add_heading(self, "", "");
 		if (self->file != file)
@@ -152,48 +140,47 @@ void mx_annotated_add_source(MxAnnotated *self, MxCodeRow row, const MxSource *s
 
 	row.kind = MX_ROW_SOURCE;
 	row.text = text;
+	row.remark = with_file ? mx_place_file_name(&row.place) : NULL;
 	if (with_file)
-		mx_annotated_add(self, &row, MX_TEXT_INDENT "%s:%u. %s",
-				 mx_place_file_name(&row.place), line, shown);
+		mx_annotated_add(self, &row, MX_TEXT_INDENT "%s:%u. %s", row.remark, line, shown);
 	else
 		mx_annotated_add(self, &row, "%6u. %s", line, shown);
 }
 
-static int64_t value_of(const MxAnnotated *self, const MxCodeRow *row, const MxMetric *metric)
+static int64_t value_of(const MxTally *tally, const MxCodeRow *row, const MxMetric *metric)
 {
 	if (!row->flat)
 		return 0;
 
 	MxEntry entry = mx_entry_of_class(row->flat, row->item);
 
-	return mx_tally_largest(self->tally,
-				metric->flavour == MX_FLAVOUR_EXCLUSIVE ? entry.exclusive
-									: entry.inclusive,
-				metric->event);
+	return mx_tally_largest(
+		tally, metric->flavour == MX_FLAVOUR_EXCLUSIVE ? entry.exclusive : entry.inclusive,
+		metric->event);
 }
 
-static void mark_hot(const MxAnnotated *self, const MxMetric *metric, unsigned percent, bool *hot)
+static void mark_hot(const GArray *all, const MxTally *tally, const MxMetric *metric,
+		     unsigned percent, bool *hot)
 {
-	const Line *lines = (const Line *)self->lines->data;
+	const MxCodeRow *rows = (const MxCodeRow *)all->data;
 	int64_t largest = 0;
 
-	for (guint i = 0; i < self->lines->len; i++)
-		largest = MAX(largest, value_of(self, &lines[i].row, metric));
-	for (guint i = 0; i < self->lines->len; i++) {
-		int64_t value = value_of(self, &lines[i].row, metric);
+	for (guint i = 0; i < all->len; i++)
+		largest = MAX(largest, value_of(tally, &rows[i], metric));
+	for (guint i = 0; i < all->len; i++) {
+		int64_t value = value_of(tally, &rows[i], metric);
 
 		hot[i] |= value && (__int128)value * 100 >= (__int128)largest * percent;
 	}
 }
 
-static void put_line(MxAnnotated *self, const Line *line, bool hot, const int64_t *zeros)
+static void put_row(MxListing *listing, const MxCodeRow *row, bool hot, const int64_t *zeros)
 {
-	const MxCodeRow *row = &line->row;
-	MxTable *table = self->listing.table;
+	MxTable *table = listing->table;
 	MxEntry entry = row->flat ? mx_entry_of_class(row->flat, row->item)
 				  : (MxEntry){ .exclusive = zeros, .inclusive = zeros };
 
-	mx_listing_add(&self->listing, &entry, line->shown,
+	mx_listing_add(listing, &entry, row->shown,
 		       &(MxRowStyle){ .hot = hot, .without_values = !row->flat });
 	mx_table_add_text(table, kind_names[row->kind]);
 	mx_table_add_number(table, hot);
@@ -203,32 +190,44 @@ static void put_line(MxAnnotated *self, const Line *line, bool hot, const int64_
 	mx_table_add_text(table, row->text);
 }
 
-MxTable *mx_annotated_finish(MxAnnotated *self, MxCodeRowKind kind)
+static MxListing start_listing(const MxAnnotated *self, MxCall *call, const MxTally *tally)
+{
+	MxListing listing = mx_listing_start(call, MX_LISTING_OBJECTS, "", tally);
+	MxTable *table = listing.table;
+
+	table->title = NULL;
+	table->has_gutter = true;
+	g_array_index(table->columns, MxColumn, mx_table_name_column(table)).heading = "";
+	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
+	if (self->first_file) {
+		mx_table_add_preamble(table, "Source file: %s", self->first_file);
+		mx_table_add_preamble(table, "Object file: %s", self->first_object);
+		mx_table_add_preamble(table, "Load Object: %s", self->first_object);
+	}
+	return listing;
+}
+
+MxTable *mx_annotated_table(const MxAnnotated *self, MxCall *call, const MxTally *tally,
+			    MxCodeRowKind kind)
 {
 	const GArray *metrics = self->analysis->metrics;
 	const MxThresholds *thresholds = mx_thresholds(self->analysis);
-	g_autofree bool *hot = g_new0(bool, self->lines->len);
-	g_autofree int64_t *zeros = g_new0(int64_t, self->tally->events);
+	g_autofree bool *hot = g_new0(bool, self->rows->len);
+	g_autofree int64_t *zeros = g_new0(int64_t, tally->events);
+	MxListing listing = start_listing(self, call, tally);
 
 	for (guint i = 0; i < metrics->len; i++) {
 		const MxMetric *metric = &g_array_index(metrics, MxMetric, i);
 
 		if (metric->kind == MX_METRIC_EVENT && (metric->value || metric->percent))
-			mark_hot(self, metric,
+			mark_hot(self->rows, tally, metric,
 				 kind == MX_ROW_SOURCE ? thresholds->source : thresholds->disasm,
 				 hot);
 	}
-	for (guint i = 0; i < self->lines->len; i++)
-		put_line(self, &g_array_index(self->lines, Line, i), hot[i], zeros);
+	for (guint i = 0; i < self->rows->len; i++)
+		put_row(&listing, &g_array_index(self->rows, MxCodeRow, i), hot[i], zeros);
 	if (g_hash_table_size(self->missing) > MAX_NAMED_MISSING)
 		mx_analysis_warn(self->analysis, "%u source files are missing in all",
 				 g_hash_table_size(self->missing));
-
-	MxTable *table = mx_listing_finish(&self->listing);
-
-	g_string_chunk_free(self->strings);
-	g_hash_table_unref(self->missing);
-	g_array_unref(self->lines);
-	g_free(self);
-	return table;
+	return mx_listing_finish(&listing);
 }

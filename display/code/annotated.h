@@ -1,5 +1,4 @@
-/* Builds the table of `source` and `disasm`: lines of text, some with metrics, the hot ones marked.
- */
+/* Collects the rows of `source` and `disasm`: lines of text, some with metrics. */
 #pragma once
 
 #include "display/code/place.h"
@@ -24,12 +23,27 @@ typedef struct {
 	MxPlace place;       /* its file may be NULL */
 	const char *address; /* or NULL */
 	const char *text;    /* without numbers and annotations */
+	const char *remark;  /* the other file of a line, or what is inlined at an instruction */
+	bool is_subject;     /* it is code of what was asked for, and not only near it */
+	const char *shown;   /* to people; the builder sets it */
 } MxCodeRow;
 
-typedef struct MxAnnotated MxAnnotated;
+/** Stands in for mx_source_find(). */
+typedef const MxSource *(*MxSourceFunc)(MxPlace place, void *context);
 
-/** Shares are of the total of @tally, which must last as long as the builder. */
-MxAnnotated *mx_annotated_new(MxCall *call, const MxTally *tally);
+typedef struct {
+	MxAnalysis *analysis;
+	MxSourceFunc find; /* or NULL */
+	void *context;
+	GArray *rows;                          /* MxCodeRow */
+	const char *first_file, *first_object; /* for people; NULL if there is no part */
+
+	GStringChunk *strings;
+	GHashTable *missing;       /* files */
+	const char *file, *object; /* of the last part */
+} MxAnnotated;
+
+MxAnnotated *mx_annotated_new(MxAnalysis *analysis);
 
 /** The source that @place is in; or NULL, with a warning that says why. */
 const MxSource *mx_annotated_find_source(MxAnnotated *self, MxPlace place);
@@ -49,5 +63,9 @@ void mx_annotated_add_remark(MxAnnotated *self, MxCodeRowKind kind, const char *
 void mx_annotated_add_source(MxAnnotated *self, MxCodeRow row, const MxSource *source,
 			     bool with_file);
 
-/** Marks the rows that reach the threshold for @kind in some metric, and frees @self. */
-MxTable *mx_annotated_finish(MxAnnotated *self, MxCodeRowKind kind);
+/** Marks the rows that reach the threshold for @kind in some metric. Shares are of @tally's. */
+MxTable *mx_annotated_table(const MxAnnotated *self, MxCall *call, const MxTally *tally,
+			    MxCodeRowKind kind);
+
+void mx_annotated_free(MxAnnotated *self);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxAnnotated, mx_annotated_free)

@@ -21,6 +21,7 @@ typedef struct {
 	MxPcs *pcs;
 	const MxSubject *subject;
 	const MxFlat *flat;
+	const GArray *uses;
 	MxAnnotated *table;
 	GArray *places; /* scratch space */
 } Listing;
@@ -37,17 +38,22 @@ static bool is_subject(const Listing *self, uint32_t function)
 				     GUINT_TO_POINTER(mx_align_function(self->analysis, function)));
 }
 
-static bool runs_subject(Listing *self, const MxPc *pc)
+/* Adds the row of @pc, which is the instruction @index of the selection, or else that is 0. */
+static void add_instruction(Listing *self, MxInterleaver *interleaver, const MxPc *pc,
+			    uint32_t index, const char *text)
 {
-	bool found = is_subject(self, pc->function);
+	MxCodeRow row = { .flat = self->flat,
+			  .item = index,
+			  .text = text,
+			  .is_subject = is_subject(self, pc->function) };
+	uint64_t address = pc->body ? mx_body_address(pc->body, pc->offset) : pc->offset;
 
-	if (!found)
-		mx_pc_places(self->analysis, pc, self->places);
-	for (guint i = 0; !found && i < self->places->len; i++)
-		found = is_subject(self, mx_place(mx_places(self->analysis),
-						  g_array_index(self->places, uint32_t, i))
-						 .function);
-	return found;
+	mx_pc_places(self->analysis, pc, self->places);
+	for (guint i = 0; !row.is_subject && i < self->places->len; i++)
+		row.is_subject = is_subject(self, mx_place(mx_places(self->analysis),
+							   g_array_index(self->places, uint32_t, i))
+							  .function);
+	mx_interleave_add(interleaver, row, address, self->places);
 }
 
 static const void *key_of(const MxPc *pc)
@@ -92,11 +98,11 @@ static GPtrArray *find_parts(Listing *self)
 			add_part(self, parts, known,
 				 &(MxPc){ MX_PC_MACHINE, body->function, .body = body });
 	}
-	for (guint i = 0; i < sampled->len; i++) {
-		const MxPc *pc = mx_pc(self->pcs, g_array_index(sampled, uint32_t, i));
+	for (guint i = 0; i < self->uses->len; i++) {
+		const MxPcUse *use = &g_array_index(self->uses, MxPcUse, i);
 
-		if (!g_hash_table_contains(known, key_of(pc)) && runs_subject(self, pc))
-			add_part(self, parts, known, pc);
+		if (is_subject(self, use->function))
+			add_part(self, parts, known, mx_pc(self->pcs, use->pc));
 	}
 	for (guint i = 0; i < sampled->len; i++) {
 		uint32_t pc = g_array_index(sampled, uint32_t, i);
@@ -160,11 +166,8 @@ static void add_extent(Listing *self, MxInterleaver *interleaver, const MxBody *
 		uint32_t sampled = mx_pcs_find(self->pcs, body, offset);
 		MxPc other = { MX_PC_MACHINE, body->function, body, .offset = offset };
 
-		mx_pc_places(self->analysis, sampled ? mx_pc(self->pcs, sampled) : &other,
-			     self->places);
-		mx_interleave_add(interleaver,
-				  (MxCodeRow){ .flat = self->flat, .item = sampled, .text = text },
-				  mx_body_address(body, offset), self->places);
+		add_instruction(self, interleaver, sampled ? mx_pc(self->pcs, sampled) : &other,
+				sampled, text);
 	}
 }
 
@@ -200,10 +203,7 @@ static void add_offsets(Listing *self, MxInterleaver *interleaver, const Part *p
 						? g_strdup_printf("bytecode %" PRIu64, pc->offset)
 						: g_strdup("?");
 
-		mx_pc_places(self->analysis, pc, self->places);
-		mx_interleave_add(interleaver,
-				  (MxCodeRow){ .flat = self->flat, .item = index, .text = text },
-				  pc->offset, self->places);
+		add_instruction(self, interleaver, pc, index, text);
 	}
 }
 
@@ -219,10 +219,25 @@ static void add_rows(Listing *self, const Part *part)
 	add_offsets(self, &interleaver, part);
 }
 
+void mx_list_instructions(MxAnnotated *table, const MxSubject *subject, const MxPcMeasure *measure)
+{
+	g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	Listing self = { table->analysis, mx_pcs(table->analysis), subject,
+			 measure->flat,   measure->uses,           table,
+			 places };
+	g_autoptr(GPtrArray) parts = find_parts(&self);
+
+	for (guint i = 0; i < parts->len; i++)
+		add_rows(&self, parts->pdata[i]);
+	if (!parts->len)
+		mx_annotated_add_remark(table, MX_ROW_NOTE, "No selected sample is in its code.");
+}
+
 MxTable *mx_annotate_instructions(MxCall *call, const MxSubject *subject, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
-	MxPcs *pcs = mx_pcs(analysis);
+	g_auto(MxPcMeasure) measure = { 0 };
+	g_autoptr(MxAnnotated) table = mx_annotated_new(analysis);
 
 	if (mx_function(analysis->profile->catalog, g_array_index(subject->functions, uint32_t, 0))
 		    ->object == MX_OBJECT_NONE) {
@@ -230,23 +245,10 @@ MxTable *mx_annotate_instructions(MxCall *call, const MxSubject *subject, GError
 			     call->arguments[0]);
 		return NULL;
 	}
-	g_autoptr(MxTally) tally = mx_query_view(analysis, mx_pcs_view(pcs), error);
-
-	if (!tally)
+	if (!mx_measure_pcs(analysis, &measure, error))
 		return NULL;
-
-	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, mx_pcs_count(pcs));
-	g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-	Listing self = { analysis, pcs, subject, flat, mx_annotated_new(call, tally), places };
-	g_autoptr(GPtrArray) parts = find_parts(&self);
-
-	for (guint i = 0; i < parts->len; i++)
-		add_rows(&self, parts->pdata[i]);
-	if (!parts->len)
-		mx_annotated_add_remark(self.table, MX_ROW_NOTE,
-					"No selected sample is in its code.");
-
-	g_autoptr(MxTable) table = mx_annotated_finish(self.table, MX_ROW_INSTRUCTION);
-
-	return mx_may_continue(analysis->interrupt, error) ? g_steal_pointer(&table) : NULL;
+	mx_list_instructions(table, subject, &measure);
+	return mx_may_continue(analysis->interrupt, error)
+		       ? mx_annotated_table(table, call, measure.tally, MX_ROW_INSTRUCTION)
+		       : NULL;
 }

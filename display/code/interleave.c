@@ -1,6 +1,7 @@
 #include "display/code/interleave.h"
 
 #include <inttypes.h>
+#include <string.h>
 
 #include "display/code/outline.h"
 #include "display/code/pcname.h"
@@ -76,6 +77,7 @@ void mx_interleave_add(MxInterleaver *self, MxCodeRow row, uint64_t address, con
 	row.kind = MX_ROW_INSTRUCTION;
 	row.place = mx_place(mx_places(self->analysis), innermost);
 	row.address = hexadecimal;
+	row.remark = text->str + strlen(row.text);
 	mx_annotated_add(self->table, &row, MX_TEXT_INDENT "[%*s] %8s:  %s", self->line_width, line,
 			 hexadecimal, text->str);
 }

@@ -1,5 +1,6 @@
 #include "display/code/measure.h"
 
+#include "display/code/pc.h"
 #include "display/compare/align.h"
 #include "display/compare/sides.h"
 #include "display/model/query.h"
@@ -35,6 +36,7 @@ static bool measure_view(MxAnalysis *analysis, MxView *view, MxLineMeasure *meas
 {
 	MxPlaces *places = mx_places(analysis);
 
+	measure->view = view;
 	measure->places = mx_places_sampled(analysis, view, error);
 	measure->tally = measure->places ? mx_query_view(analysis, view, error) : NULL;
 	if (!measure->tally)
@@ -95,4 +97,38 @@ void mx_line_measure_clear(MxLineMeasure *measure)
 	g_clear_pointer(&measure->places, g_array_unref);
 	g_clear_pointer(&measure->tally, mx_tally_free);
 	g_clear_pointer(&measure->flat, mx_flat_free);
+}
+
+bool mx_measure_pcs(MxAnalysis *analysis, MxPcMeasure *measure, GError **error)
+{
+	MxPcs *pcs = mx_pcs(analysis);
+	g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	measure->view = mx_pcs_view(pcs);
+	measure->tally = mx_query_view(analysis, measure->view, error);
+	if (!measure->tally)
+		return false;
+	measure->flat = mx_tally_flatten(measure->tally, NULL, mx_pcs_count(pcs));
+	measure->uses = g_array_new(FALSE, FALSE, sizeof(MxPcUse));
+	for (guint i = 0; i < measure->flat->classes->len; i++) {
+		uint32_t pc = g_array_index(measure->flat->classes, uint32_t, i);
+		MxPcUse use = { pc, mx_pc(pcs, pc)->function };
+
+		g_array_append_val(measure->uses, use);
+		mx_pc_places(analysis, mx_pc(pcs, pc), places);
+		for (guint j = 0; j < places->len; j++) {
+			use.function =
+				mx_place(mx_places(analysis), g_array_index(places, uint32_t, j))
+					.function;
+			g_array_append_val(measure->uses, use);
+		}
+	}
+	return true;
+}
+
+void mx_pc_measure_clear(MxPcMeasure *measure)
+{
+	g_clear_pointer(&measure->tally, mx_tally_free);
+	g_clear_pointer(&measure->flat, mx_flat_free);
+	g_clear_pointer(&measure->uses, g_array_unref);
 }

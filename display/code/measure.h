@@ -1,4 +1,4 @@
-/* Measures source lines, whichever functions run on them. */
+/* Measures source lines and instructions, whichever functions run on them. */
 #pragma once
 
 #include "display/code/place.h"
@@ -6,6 +6,7 @@
 
 typedef struct {
 	GArray *places; /* uint32_t: those of all samples, whatever is selected */
+	MxView *view;
 	MxTally *tally;
 	MxFlat *flat; /* by mx_line_class() */
 } MxLineMeasure;
@@ -24,3 +25,22 @@ bool mx_measure_lines(MxAnalysis *analysis, MxLineMeasure *compiled, MxLineMeasu
 		      GError **error);
 
 void mx_line_measure_clear(MxLineMeasure *measure);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxLineMeasure, mx_line_measure_clear)
+
+typedef struct {
+	uint32_t pc;
+	uint32_t function; /* whose code holds it, or which is inlined there */
+} MxPcUse;
+
+typedef struct {
+	MxView *view;
+	MxTally *tally;
+	MxFlat *flat; /* by instruction */
+	GArray *uses; /* MxPcUse, of the selected instructions in the order of @flat */
+} MxPcMeasure;
+
+/** Fills the zeroed @measure, which the caller clears, also after a failure. */
+bool mx_measure_pcs(MxAnalysis *analysis, MxPcMeasure *measure, GError **error);
+
+void mx_pc_measure_clear(MxPcMeasure *measure);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxPcMeasure, mx_pc_measure_clear)

@@ -12,8 +12,8 @@ typedef struct {
 	MxPlaces *places;
 	const MxSubject *subject;
 	GArray *declarations; /* MxPlace, of the subject's functions */
-	MxLineMeasure compiled;
-	MxLineMeasure origins; /* for Cython's sources, if there are any */
+	const MxLineMeasure *compiled;
+	const MxLineMeasure *origins; /* for Cython's sources, if there are any */
 	MxAnnotated *table;
 	GHashTable *files; /* that have been listed */
 } Listing;
@@ -27,16 +27,8 @@ typedef struct {
 		HAS_CODE
 	} kind;
 	uint32_t item; /* the function, or the class of the line */
+	bool is_subject;
 } Mark;
-
-static void clear_listing(Listing *self)
-{
-	mx_line_measure_clear(&self->compiled);
-	mx_line_measure_clear(&self->origins);
-	g_hash_table_unref(self->files);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Listing, clear_listing)
 
 static MxPlace place_at(const Listing *self, const MxLineMeasure *measure, guint index)
 {
@@ -68,7 +60,7 @@ static void mark_code(Listing *self, MxPlace place, GArray *marks)
 			mx_object(self->analysis->profile->catalog, body->owner)->module,
 			g_array_index(body->extents, MxExtent, 0).offset, place.file, lines);
 	for (guint i = 0; i < lines->len; i++)
-		add_mark(marks, (Mark){ g_array_index(lines, uint32_t, i), HAS_CODE, 0 });
+		add_mark(marks, (Mark){ g_array_index(lines, uint32_t, i), .kind = HAS_CODE });
 }
 
 static void note_first_line(GTree *firsts, MxPlace place)
@@ -103,7 +95,8 @@ static GArray *find_marks(Listing *self, const MxLineMeasure *measure, MxPlace s
 		note_first_line(firsts, place);
 		if (is_sampled)
 			add_mark(marks,
-				 (Mark){ place.line, SAMPLED, mx_line_class(self->places, place) });
+				 (Mark){ place.line, SAMPLED, mx_line_class(self->places, place),
+					 mx_subject_has_place(self->subject, &place) });
 		if (mx_subject_has_place(self->subject, &place)) {
 			*first = MIN(*first, place.line);
 			*last = MAX(*last, place.line);
@@ -114,7 +107,7 @@ static GArray *find_marks(Listing *self, const MxLineMeasure *measure, MxPlace s
 				  GPOINTER_TO_UINT(g_tree_node_value(at)), start.file };
 
 		add_mark(marks, (Mark){ mx_first_line(self->analysis, place, source),
-					START_OF_FUNCTION, place.function });
+					START_OF_FUNCTION, .item = place.function });
 	}
 	if (source)
 		mark_code(self, start, marks);
@@ -131,6 +124,7 @@ static const Mark *add_line(Listing *self, const MxLineMeasure *measure, const M
 	for (; mark < end && mark->line <= place.line; mark++) {
 		if (mark->line < place.line)
 			continue;
+		row.is_subject |= mark->is_subject;
 		if (mark->kind == START_OF_FUNCTION) {
 			g_autofree char *name =
 				mx_analysis_function_name(self->analysis, mark->item);
@@ -152,11 +146,14 @@ static void add_file(Listing *self, const MxLineMeasure *measure, MxPlace start,
 		return;
 
 	const MxSource *source = mx_annotated_find_source(self->table, start);
-	uint32_t first = whole ? 1 : UINT32_MAX, last = whole ? UINT32_MAX : 0;
+	uint32_t margin = whole && !self->subject->margin ? UINT32_MAX : self->subject->margin;
+	uint32_t first = UINT32_MAX, last = 0;
 	g_autoptr(GArray) marks = find_marks(self, measure, start, source, &first, &last);
 	const Mark *mark = (const Mark *)marks->data, *end = mark + marks->len;
 	uint32_t count = source ? source->line_count : 0;
 
+	first = first > margin ? first - margin : 1;
+	last += MIN(margin, UINT32_MAX - last);
 	mx_annotated_start_part(self->table, start.function, start.file, source);
 	for (start.line = first; start.line <= MIN(last, count); start.line++)
 		mark = add_line(self, measure, source, start, mark, end);
@@ -184,8 +181,8 @@ static void add_lineless(Listing *self)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
-	for (guint i = 0; i < self->compiled.places->len; i++) {
-		uint32_t index = g_array_index(self->compiled.places, uint32_t, i);
+	for (guint i = 0; i < self->compiled->places->len; i++) {
+		uint32_t index = g_array_index(self->compiled->places, uint32_t, i);
 		MxPlace place = mx_place(self->places, index);
 
 		if (place.line ||
@@ -195,17 +192,17 @@ static void add_lineless(Listing *self)
 
 		g_autofree char *name = mx_place_name(self->places, index);
 
-		mx_annotated_add(
-			self->table,
-			&(MxCodeRow){ MX_ROW_SOURCE, self->compiled.flat, index, .text = name },
-			"%6s. %s", "?", name);
+		mx_annotated_add(self->table,
+				 &(MxCodeRow){ MX_ROW_SOURCE, self->compiled->flat, index,
+					       .text = name, .is_subject = true },
+				 "%6s. %s", "?", name);
 	}
 }
 
 static void add_files(Listing *self)
 {
-	if (self->origins.places)
-		add_sampled_files(self, &self->origins);
+	if (self->origins->places)
+		add_sampled_files(self, self->origins);
 
 	bool has_origins = g_hash_table_size(self->files);
 
@@ -213,54 +210,55 @@ static void add_files(Listing *self)
 		MxPlace place = g_array_index(self->declarations, MxPlace, i);
 
 		if (mx_subject_has_place(self->subject, &place))
-			add_file(self, &self->compiled, place, self->subject->file || !has_origins);
+			add_file(self, self->compiled, place, self->subject->file || !has_origins);
 	}
-	add_sampled_files(self, &self->compiled);
+	add_sampled_files(self, self->compiled);
 	add_lineless(self);
 }
 
-static void fail_without_lines(MxCall *call, uint32_t function, GError **error)
+bool mx_list_source(MxAnnotated *table, const MxSubject *subject, const MxLineMeasure *compiled,
+		    const MxLineMeasure *origins, GError **error)
 {
-	MxCatalog *catalog = call->analysis->profile->catalog;
-	const MxFunction *found = mx_function(catalog, function);
-
-	mx_call_fail(call, call->arguments[0], error, "no source lines are known for %s%s",
-		     mx_function_name(catalog, function, MX_NAME_LONG),
-		     found->symbol ? ": compile it with -g, or install its debug package" : "");
-}
-
-MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **error)
-{
+	MxAnalysis *analysis = table->analysis;
+	MxCatalog *catalog = analysis->profile->catalog;
 	g_autoptr(GArray) declarations = g_array_new(FALSE, FALSE, sizeof(MxPlace));
-	g_auto(Listing) self = {
-		.analysis = call->analysis,
-		.places = mx_places(call->analysis),
-		.subject = subject,
-		.declarations = declarations,
-		.files = g_hash_table_new(NULL, NULL),
-	};
+	g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
+	Listing self = { analysis, mx_places(analysis),
+			 subject,  declarations,
+			 compiled, origins,
+			 table,    files };
+	uint32_t first = g_array_index(subject->functions, uint32_t, 0);
 
-	if (!mx_measure_lines(call->analysis, &self.compiled, &self.origins, error))
-		return NULL;
 	for (guint i = 0; i < subject->functions->len; i++) {
 		MxPlace place = mx_declaration_place(
-			call->analysis, g_array_index(subject->functions, uint32_t, i));
+			analysis, g_array_index(subject->functions, uint32_t, i));
 
 		/* Under compare, Cython's sources are all that is measured. */
-		if (call->analysis->mode == MX_VIEW_USER && mx_sides_are_groups(call->analysis))
+		if (analysis->mode == MX_VIEW_USER && mx_sides_are_groups(analysis))
 			place = mx_place(
 				self.places,
 				mx_place_origin(self.places, mx_place_intern(self.places, place)));
 		g_array_append_val(declarations, place);
 	}
-	self.table = mx_annotated_new(call, self.compiled.tally);
 	add_files(&self);
-	mx_warn_of_other_versions(call->analysis, self.files);
+	mx_warn_of_other_versions(analysis, files);
+	return g_hash_table_size(files) ||
+	       mx_fail(error, MX_ERROR_USAGE, "no source lines are known for %s%s",
+		       mx_function_name(catalog, first, MX_NAME_LONG),
+		       mx_function(catalog, first)->symbol
+			       ? ": compile it with -g, or install its debug package"
+			       : "");
+}
 
-	g_autoptr(MxTable) table = mx_annotated_finish(self.table, MX_ROW_SOURCE);
+MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **error)
+{
+	g_auto(MxLineMeasure) compiled = { 0 }, origins = { 0 };
+	g_autoptr(MxAnnotated) table = mx_annotated_new(call->analysis);
 
-	if (g_hash_table_size(self.files))
-		return g_steal_pointer(&table);
-	fail_without_lines(call, g_array_index(subject->functions, uint32_t, 0), error);
+	if (!mx_measure_lines(call->analysis, &compiled, &origins, error))
+		return NULL;
+	if (mx_list_source(table, subject, &compiled, &origins, error))
+		return mx_annotated_table(table, call, compiled.tally, MX_ROW_SOURCE);
+	call->fault = call->arguments[0];
 	return NULL;
 }
