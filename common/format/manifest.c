@@ -67,6 +67,7 @@ MxManifest *mx_manifest_new(void)
 	MxManifest *manifest = g_new0(MxManifest, 1);
 
 	manifest->version = MX_FORMAT_VERSION;
+	manifest->rank = -1;
 	manifest->events = g_array_new(FALSE, TRUE, sizeof(MxEventType));
 	g_array_set_clear_func(manifest->events, clear_event);
 	return manifest;
@@ -97,6 +98,8 @@ GBytes *mx_manifest_to_json(const MxManifest *manifest)
 	json_t *events = json_array();
 
 	mx_document_set(document, manifest_members, manifest);
+	if (manifest->rank >= 0)
+		json_object_set_new(document, "rank", json_integer(manifest->rank));
 	for (guint i = 0; i < manifest->events->len; i++) {
 		json_t *event = json_object();
 
@@ -164,11 +167,14 @@ bool mx_is_being_recorded(const char *directory)
 static bool fill_manifest(MxManifest *manifest, const json_t *document, GError **error)
 {
 	const json_t *events = json_object_get(document, "events");
+	const json_t *rank = json_object_get(document, "rank");
 
 	if (!mx_document_get(document, manifest_members, manifest, error))
 		return false;
 	if (manifest->version < 1)
 		return mx_fail(error, MX_ERROR_CORRUPT, "its version is below 1");
+	if (json_is_integer(rank))
+		manifest->rank = MAX(json_integer_value(rank), -1);
 	if (!json_array_size(events))
 		return mx_fail(error, MX_ERROR_CORRUPT, "it lists no events");
 	g_array_set_size(manifest->events, json_array_size(events));

@@ -30,6 +30,7 @@ typedef struct {
 	int64_t usable_cpus; /* those that the program was allowed; 0 if not known */
 	int64_t page_size;
 	int64_t memory_bytes;
+	int64_t rank; /* in a parallel job, or -1 */
 
 	/* Time 0 of the experiment by CLOCK_MONOTONIC and by CLOCK_REALTIME. */
 	int64_t monotonic_ns;
