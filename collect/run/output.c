@@ -6,19 +6,9 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "collect/system/host.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
-
-static const char *mpi_rank(void)
-{
-	static const char *const variables[] = { "OMPI_COMM_WORLD_RANK", "PMIX_RANK", "PMI_RANK",
-						 "SLURM_PROCID" };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
-		if (getenv(variables[i]))
-			return getenv(variables[i]);
-	return "0";
-}
 
 static char *expand(const char *pattern, pid_t pid)
 {
@@ -29,10 +19,10 @@ static char *expand(const char *pattern, pid_t pid)
 			g_string_append_c(name, *at);
 		else if (*++at == 'p')
 			g_string_append_printf(name, "%d", pid);
+		else if (*at == 'r')
+			g_string_append_printf(name, "%d", (int)MAX(mx_host_rank(), 0));
 		else
-			g_string_append(name, *at == 'h'   ? g_get_host_name()
-					      : *at == 'r' ? mpi_rank()
-							   : "%");
+			g_string_append(name, *at == 'h' ? g_get_host_name() : "%");
 	}
 	while (name->len > 1 && name->str[name->len - 1] == '/')
 		g_string_truncate(name, name->len - 1);

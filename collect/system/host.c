@@ -42,6 +42,19 @@ static char *cpu_model(void)
 	return g_strdup(model);
 }
 
+int64_t mx_host_rank(void)
+{
+	static const char *const variables[] = { "MX_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK",
+						 "PMI_RANK", "SLURM_PROCID" };
+	gint64 rank;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(variables); i++)
+		if (g_ascii_string_to_signed(g_getenv(variables[i]) ?: "", 10, 0, INT32_MAX, &rank,
+					     NULL))
+			return rank;
+	return -1;
+}
+
 void mx_host_describe(MxManifest *manifest)
 {
 	struct utsname system;
@@ -53,6 +66,7 @@ void mx_host_describe(MxManifest *manifest)
 	manifest->cpu_model = cpu_model();
 	manifest->cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	manifest->page_size = getpagesize();
+	manifest->rank = mx_host_rank();
 	manifest->memory_bytes = sysconf(_SC_PHYS_PAGES) * manifest->page_size;
 }
 

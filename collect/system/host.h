@@ -6,6 +6,9 @@
 /** The numbers, as ints, of the CPUs that are online. */
 GArray *mx_host_cpus(void);
 
+/** The rank that a launcher has given this process in a parallel job, or -1. */
+int64_t mx_host_rank(void);
+
 /** Fills in the host's part of @manifest. */
 void mx_host_describe(MxManifest *manifest);
 
