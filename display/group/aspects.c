@@ -14,7 +14,7 @@ const MxAspect *const mx_aspects[] = {
 	&mx_aspect_class,      &mx_aspect_function,
 	&mx_aspect_line,       &mx_aspect_tier,
 	&mx_aspect_label,      &mx_aspect_cpu,
-	&mx_aspect_second,     NULL,
+	&mx_aspect_second, &mx_aspect_rank, &mx_aspect_host, NULL,
 };
 
 static int64_t key_value(MxLevel *level, const MxThread *thread, const MxSample *sample,
@@ -48,6 +48,50 @@ const MxAspect mx_aspect_experiment = {
 	.identity = align_key,
 	.fields = { "expid" },
 	.identify = identify_experiment,
+};
+
+static const MxManifest *manifest_of(const MxProfile *profile, int64_t experiment)
+{
+	return ((const MxExperiment *)profile->experiments->pdata[experiment])->manifest;
+}
+
+static char *rank_label(const MxLevel *level, int64_t value)
+{
+	int64_t rank = manifest_of(level->analysis->profile, value)->rank;
+
+	return rank < 0 ? g_strdup("<No-rank>") : g_strdup_printf("Rank %" PRId64, rank);
+}
+
+static void identify_rank(const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	int64_t rank = manifest_of(profile, value)->rank;
+
+	fields[0] = rank < 0 ? MX_NO_NUMBER : rank;
+}
+
+const MxAspect mx_aspect_rank = {
+	.name = "rank",
+	.help = "The rank in a parallel job",
+	.key = &mx_key_experiment,
+	.value = key_value,
+	.label = rank_label,
+	.alphabetical = true,
+	.fields = { "rank" },
+	.identify = identify_rank,
+};
+
+static char *host_label(const MxLevel *level, int64_t value)
+{
+	return g_strdup(manifest_of(level->analysis->profile, value)->host);
+}
+
+const MxAspect mx_aspect_host = {
+	.name = "host",
+	.help = "The machine",
+	.key = &mx_key_experiment,
+	.value = key_value,
+	.label = host_label,
+	.alphabetical = true,
 };
 
 static void identify_process(const MxProfile *profile, int64_t value, int64_t *fields)

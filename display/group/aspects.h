@@ -5,6 +5,8 @@
 
 /* Properties of a sample's thread, time or CPU. */
 extern const MxAspect mx_aspect_experiment;
+extern const MxAspect mx_aspect_rank;
+extern const MxAspect mx_aspect_host;
 extern const MxAspect mx_aspect_process;
 extern const MxAspect mx_aspect_thread;
 extern const MxAspect mx_aspect_pool;

@@ -15,6 +15,7 @@ libmxdisplay_a_SOURCES += \
 	display/report/groups.c \
 	display/report/header.c display/report/header.h \
 	display/report/history.c display/report/history.h \
+	display/report/imbalance.c \
 	display/report/listing.c display/report/listing.h \
 	display/report/listing-order.c \
 	display/report/lists.c \
