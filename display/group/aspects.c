@@ -6,6 +6,7 @@
 #include "display/compare/align.h"
 #include "display/compare/sides.h"
 #include "display/group/sets.h"
+#include "display/render/table.h"
 
 const MxAspect *const mx_aspects[] = {
 	&mx_aspect_experiment, &mx_aspect_process,
