@@ -21,6 +21,7 @@ typedef struct {
 	GStringChunk *texts; /* theirs */
 	GHashTable *keys;    /* an index plus 1, by "NAME\nINSTANCE" */
 	unsigned *indexes;   /* the same, by the number in the files */
+	int64_t shift;
 } Platform;
 
 typedef struct {
@@ -191,7 +192,7 @@ static void add_rows(Platform *platform, const GArray *chunks, bool is_tail)
 			continue;
 		}
 		if (!public->rows)
-			public->first_time = header->first_time;
+		public->first_time = header->first_time;
 		public->last_time = header->last_time;
 		public->rows += header->records;
 		g_array_append_val(platform->chunks, *chunk);
@@ -249,6 +250,15 @@ MxPlatform *mx_platform_open(const char *directory, GError **error)
 	return g_steal_pointer(&public);
 }
 
+void mx_platform_shift(MxPlatform *platform, int64_t shift)
+{
+	if (!platform->rows)
+		return;
+	((Platform *)platform)->shift += shift;
+	platform->first_time += shift;
+	platform->last_time += shift;
+}
+
 int mx_platform_find(const MxPlatform *platform, MxQuantity quantity, const char *instance)
 {
 	g_autofree char *key = g_strconcat(mx_quantities[quantity].name, "\n", instance, NULL);
@@ -259,6 +269,7 @@ int mx_platform_find(const MxPlatform *platform, MxQuantity quantity, const char
 
 static bool read_times(Block *block, const MxChunkHeader *header, MxCursor *payload)
 {
+	int64_t shift = block->platform->shift;
 	uint64_t time = 0, pause, length;
 
 	block->public.rows = header->records;
@@ -266,10 +277,10 @@ static bool read_times(Block *block, const MxChunkHeader *header, MxCursor *payl
 		if (!mx_cursor_varint(payload, &pause) || !mx_cursor_varint(payload, &length) ||
 		    !length || (time | pause | length) >= MX_MAX_PLATFORM_VALUE)
 			return false;
-		block->starts[i] = (int64_t)(time += pause);
-		block->ends[i] = (int64_t)(time += length);
+		block->starts[i] = (int64_t)(time += pause) + shift;
+		block->ends[i] = (int64_t)(time += length) + shift;
 	}
-	return block->starts[0] == header->first_time && (int64_t)time == header->last_time;
+	return block->starts[0] - shift == header->first_time && (int64_t)time == header->last_time;
 }
 
 static bool find_columns(Block *block, MxCursor *payload)
@@ -307,13 +318,15 @@ uint64_t mx_platform_read(const MxPlatform *platform, int64_t first, int64_t las
 {
 	g_autoptr(Block) block = block_new((const Platform *)platform);
 	const GArray *chunks = block->platform->chunks;
+	int64_t shift = block->platform->shift;
 	uint64_t damaged_bytes = 0;
 
 	for (guint i = 0; i < chunks->len; i++) {
 		const Chunk *chunk = &g_array_index(chunks, Chunk, i);
 		MxCursor payload;
 
-		if (chunk->header.last_time < first || chunk->header.first_time > last)
+		if (chunk->header.last_time + shift < first ||
+		    chunk->header.first_time + shift > last)
 			continue;
 		if (!unpack(block, chunk, &payload) ||
 		    !read_times(block, &chunk->header, &payload) || !find_columns(block, &payload))

@@ -47,6 +47,9 @@ bool mx_has_platform(const char *directory);
 /** Opens that of the experiment at @directory, whose files are not needed afterwards. */
 MxPlatform *mx_platform_open(const char *directory, GError **error);
 
+/** Adds @shift, which is below MX_MAX_PLATFORM_VALUE, to all its times from now on. */
+void mx_platform_shift(MxPlatform *platform, int64_t shift);
+
 /** The index of a series, or -1. */
 int mx_platform_find(const MxPlatform *platform, MxQuantity quantity, const char *instance);
 

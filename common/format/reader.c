@@ -145,6 +145,20 @@ static void fill_defaults(MxReader *reader, const Block *block)
 				"";
 }
 
+static int64_t shifted(const MxReader *reader, int64_t time)
+{
+	return MIN(time, INT64_MAX - reader->schema->shift) + reader->schema->shift;
+}
+
+static void shift_times(MxReader *reader, size_t stride, size_t count)
+{
+	for (size_t i = 0; i < count; i++) {
+		int64_t *time = (int64_t *)((char *)reader->batch + i * stride);
+
+		*time = shifted(reader, *time);
+	}
+}
+
 static Outcome read_block(MxReader *reader, Block *block, const Receiver *to)
 {
 	size_t stride = mx_record_types[block->kind].size;
@@ -157,6 +171,8 @@ static Outcome read_block(MxReader *reader, Block *block, const Receiver *to)
 			if (!decode_column(&block->columns[i], (char *)reader->batch, stride,
 					   count))
 				return CHUNK_DAMAGED;
+		if (reader->schema->shift && mx_record_types[block->kind].timed)
+			shift_times(reader, stride, count);
 		if (!to->receive(block->kind, reader->batch, count, to->context, to->error))
 			return CHUNK_REFUSED;
 	}
@@ -191,7 +207,8 @@ static Outcome read_payload(MxReader *reader, const MxChunkHeader *header, const
 static bool is_outside(const MxReader *reader, const MxChunkHeader *header)
 {
 	return header->first_time <= header->last_time &&
-	       (header->last_time < reader->first || header->first_time > reader->last);
+	       (shifted(reader, header->last_time) < reader->first ||
+		shifted(reader, header->first_time) > reader->last);
 }
 
 static bool read_chunks(MxReader *reader, MxChunkFile *file, const Receiver *to,
@@ -207,7 +224,8 @@ static bool read_chunks(MxReader *reader, MxChunkFile *file, const Receiver *to,
 		} else {
 			const void *packed = mx_chunk_file_payload(file, &header);
 
-			outcome = packed ? read_payload(reader, &header, packed, to) : CHUNK_DAMAGED;
+			outcome =
+				packed ? read_payload(reader, &header, packed, to) : CHUNK_DAMAGED;
 		}
 		if (outcome == CHUNK_REFUSED)
 			return false;
@@ -215,7 +233,7 @@ static bool read_chunks(MxReader *reader, MxChunkFile *file, const Receiver *to,
 			health->damaged_bytes += sizeof(header) + header.packed_size;
 		else
 			health->records += header.records;
-		health->last_time = MAX(health->last_time, header.last_time);
+		health->last_time = MAX(health->last_time, shifted(reader, header.last_time));
 	}
 	health->damaged_bytes += file->damaged_bytes;
 	health->torn_bytes = file->torn_bytes;

@@ -18,6 +18,7 @@ typedef struct {
 } MxSchemaKind;
 
 typedef struct {
+	int64_t shift; /* readers add it to every time; not negative */
 	size_t kind_count;
 	MxSchemaKind kinds[]; /* by the number that blocks carry */
 } MxSchema;

@@ -45,7 +45,8 @@ static json_t *describe_profile(const MxAnalysis *analysis, const MxTracks *trac
 		mx_json_text(command), "CPUName", mx_json_text(manifest->cpu_model), "logicalCPUs",
 		(json_int_t)manifest->cpus, "interval",
 		manifest->interval_ns > 0 ? milliseconds(manifest->interval_ns) : 1.0, "startTime",
-		milliseconds(manifest->realtime_ns), "profilingStartTime", 0.0, "profilingEndTime",
+		milliseconds(manifest->realtime_ns) - milliseconds(manifest->schema->shift),
+		"profilingStartTime", 0.0, "profilingEndTime",
 		milliseconds(mx_profile_duration(analysis->profile)), "categories", categories,
 		"initialSelectedThreads", (int)mx_tracks_busiest(tracks));
 

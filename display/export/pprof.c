@@ -67,7 +67,9 @@ static void put_header(const Writer *self)
 	int64_t first = 0, last = mx_profile_duration(profile) - 1;
 
 	mx_analysis_clip(self->analysis, &first, &last);
-	if (first <= last && !__builtin_add_overflow(manifest->realtime_ns, first, &piece.start_ns))
+	if (first <= last &&
+	    !__builtin_add_overflow(manifest->realtime_ns, first - manifest->schema->shift,
+				    &piece.start_ns))
 		piece.duration_ns = last - first + 1;
 	piece.period_measure = &period;
 	piece.period = manifest->interval_ns;

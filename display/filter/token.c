@@ -19,6 +19,7 @@ VALUE(get_period, mx_experiment_period(thread->process->experiment, sample->time
 VALUE(get_thread, thread->number)
 VALUE(get_experiment, thread->process->experiment->number)
 VALUE(get_group, thread->process->experiment->group)
+VALUE(get_rank, thread->process->experiment->manifest->rank)
 VALUE(get_tid, thread->tid)
 VALUE(get_pid, thread->process->info.pid)
 VALUE(get_cpu, sample->cpu)
@@ -47,6 +48,7 @@ const MxToken mx_tokens[] = {
 	{ "EXPID", "The experiment's number, from 1", .value = get_experiment, .by_thread = true },
 	{ "EXPGRID", "The number of the experiment's group, from 1",
 	  .value = get_group, .by_thread = true },
+	{ "RANK", "The rank in a parallel job, or -1", .value = get_rank, .by_thread = true },
 	{ "TID", "The kernel's thread id", .value = get_tid, .by_thread = true, .is_thread = true },
 	{ "PID", "The kernel's process id", .value = get_pid, .by_thread = true },
 	{ "CPUID", "The kernel's CPU number, or -1", .value = get_cpu },

@@ -9,13 +9,10 @@
 #include "display/render/table.h"
 
 const MxAspect *const mx_aspects[] = {
-	&mx_aspect_experiment, &mx_aspect_process,
-	&mx_aspect_pool,       &mx_aspect_thread,
-	&mx_aspect_module,     &mx_aspect_file,
-	&mx_aspect_class,      &mx_aspect_function,
-	&mx_aspect_line,       &mx_aspect_tier,
-	&mx_aspect_label,      &mx_aspect_cpu,
-	&mx_aspect_second, &mx_aspect_rank, &mx_aspect_host, NULL,
+	&mx_aspect_experiment, &mx_aspect_process, &mx_aspect_pool,  &mx_aspect_thread,
+	&mx_aspect_module,     &mx_aspect_file,    &mx_aspect_class, &mx_aspect_function,
+	&mx_aspect_line,       &mx_aspect_tier,    &mx_aspect_label, &mx_aspect_cpu,
+	&mx_aspect_second,     &mx_aspect_rank,    &mx_aspect_host,  NULL,
 };
 
 static int64_t key_value(MxLevel *level, const MxThread *thread, const MxSample *sample,

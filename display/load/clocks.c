@@ -4,6 +4,7 @@
 #include "common/base/units.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
+#include "common/format/packed.h"
 #include "common/format/reader.h"
 
 #define MAX_SHIFT (MX_SECOND * 86400 * MX_MAX_SHIFT_DAYS)
@@ -14,15 +15,23 @@ typedef struct {
 	guint index;
 } Life;
 
-static int64_t read_duration(const char *directory, const MxManifest *manifest)
+static bool ignore_records(G_GNUC_UNUSED MxRecordKind kind, G_GNUC_UNUSED const void *records,
+			   G_GNUC_UNUSED size_t count, G_GNUC_UNUSED void *context,
+			   G_GNUC_UNUSED GError **error)
 {
-	g_autofree char *path = g_build_filename(directory, MX_PATH_LOG, NULL);
+	return true;
+}
+
+/* The headers of the log's chunks tell. */
+static int64_t read_duration(const char *path, const MxManifest *manifest)
+{
+	g_autoptr(MxUnpacked) unpacked = mx_is_packed(path) ? mx_unpacked_new(path, NULL) : NULL;
+	g_autofree char *log =
+		g_build_filename(unpacked ? unpacked->directory : path, MX_PATH_LOG, NULL);
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
 	MxStreamHealth health;
 
-	/* The chunks' headers tell, so the window holds none of their records. */
-	mx_reader_set_window(reader, INT64_MAX, INT64_MAX);
-	mx_reader_read(reader, path, mx_ignore_records, NULL, &health, NULL);
+	mx_reader_read(reader, log, ignore_records, NULL, &health, NULL);
 	return CLAMP(health.last_time, 0, MAX_SHIFT);
 }
 

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/units.h"
 #include "common/format/layout.h"
 #include "common/format/platform.h"
 #include "common/format/waits.h"
@@ -126,6 +127,8 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 	if (!loader->experiment->process_count++)
 		loader->experiment->founder = process;
 	read_process_info(loader, process, directory);
+	process->info.start_ns = MIN(process->info.start_ns, INT64_MAX / 2) +
+				 loader->experiment->manifest->schema->shift;
 	loader->named = mx_named_code_new(profile->recorded);
 
 	bool loaded = load_samples(loader, process, directory, error);
@@ -167,12 +170,14 @@ static bool has_wakeups(const MxExperiment *experiment)
 static void last_as_long_as_platform(MxLoader *loader)
 {
 	const MxExperiment *experiment = loader->experiment;
-	g_autoptr(MxPlatform) platform = !experiment->finished && mx_has_platform(experiment->directory)
-						 ? mx_platform_open(experiment->directory, NULL)
-						 : NULL;
+	g_autoptr(MxPlatform) platform =
+		!experiment->finished && mx_has_platform(experiment->directory)
+			? mx_platform_open(experiment->directory, NULL)
+			: NULL;
 
 	if (platform)
-		mx_loader_check_time(loader, platform->last_time);
+		mx_loader_check_time(loader,
+				     platform->last_time + experiment->manifest->schema->shift);
 }
 
 /*
@@ -221,11 +226,11 @@ static bool unpack(MxExperiment *experiment, GError **error)
 
 bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
 {
-	return mx_load_portion(profile, path, NULL, NULL, NULL, error);
+	return mx_load_portion(profile, path, 0, NULL, NULL, NULL, error);
 }
 
-bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *portion,
-		    MxLoadWatcher watcher, void *context, GError **error)
+bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const MxPortion *portion,
+		     MxLoadWatcher watcher, void *context, GError **error)
 {
 	g_autofree char *directory = g_strdup(path);
 
@@ -236,6 +241,8 @@ bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *port
 
 	if (!manifest)
 		return false;
+
+	manifest->schema->shift = shift;
 
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
 	MxLoader loader = {
@@ -248,6 +255,10 @@ bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *port
 	};
 	bool loaded = unpack(loader.experiment, error) && load_streams(&loader, error);
 
+	if (shift)
+		g_ptr_array_add(loader.experiment->notes,
+				g_strdup_printf("aligned by the wall clock, it starts at %.3f s",
+						mx_seconds(shift)));
 	g_free(loader.damaged_bytes.first_file);
 	g_free(loader.torn_bytes.first_file);
 	return loaded;

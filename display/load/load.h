@@ -19,8 +19,8 @@ bool mx_load_experiment(MxProfile *profile, const char *path, GError **error);
 typedef bool (*MxLoadWatcher)(const MxExperiment *experiment, void *context, GError **error);
 
 /**
- * The same, but it may leave out the samples and stacks that are not in @portion, and say nothing
- * of damage to them. @portion and @watcher may be NULL.
+ * The same, but @shift later, and it may leave out the samples and stacks that are not in
+ * @portion, and say nothing of damage to them. @portion and @watcher may be NULL.
  */
-bool mx_load_portion(MxProfile *profile, const char *path, const MxPortion *portion,
-		    MxLoadWatcher watcher, void *context, GError **error);
+bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const MxPortion *portion,
+		     MxLoadWatcher watcher, void *context, GError **error);

@@ -77,6 +77,8 @@ static MxOpenUsage *open_usage(MxAnalysis *analysis, const MxExperiment *experim
 	if (!platform)
 		return NULL;
 
+	mx_platform_shift(platform, experiment->manifest->schema->shift);
+
 	MxOpenUsage *usage = g_new0(MxOpenUsage, 1);
 
 	usage->public = (MxUsage){ experiment, platform, .interval = find_interval(platform) };

@@ -14,6 +14,7 @@ typedef struct {
 	char *path;
 	const char *group;         /* its name if this starts one, else NULL */
 	const MxExperiment *known; /* if it is open now */
+	int64_t shift;
 } Member;
 
 typedef struct {
@@ -44,7 +45,7 @@ static bool plan_group(GArray *plan, const char *name, GError **error)
 		mx_message("warning: %s", (char *)warnings->pdata[i]);
 	for (guint i = 0; paths && i < paths->len; i++)
 		g_array_append_vals(
-			plan, &(Member){ g_strdup(paths->pdata[i]), i ? NULL : name, NULL }, 1);
+			plan, &(Member){ g_strdup(paths->pdata[i]), i ? NULL : name, NULL, 0 }, 1);
 	return paths;
 }
 
@@ -60,7 +61,7 @@ static GArray *plan_without(const MxProfile *profile, uint32_t first, uint32_t l
 		if (each->number >= first && each->number <= last)
 			continue;
 
-		Member member = { g_strdup(each->path), NULL, each };
+		Member member = { g_strdup(each->path), NULL, each, 0 };
 
 		if (each->group != group)
 			member.group = profile->group_names->pdata[each->group - 1];
@@ -82,7 +83,8 @@ static bool load_member(MxProfile *profile, const Member *member, Watch *watch, 
 {
 	if (member->group)
 		mx_profile_add_group(profile, member->group);
-	if (!mx_load_portion(profile, member->path, watch->portion, watch_load, watch, error))
+	if (!mx_load_portion(profile, member->path, member->shift, watch->portion, watch_load,
+			     watch, error))
 		return false;
 
 	const MxExperiment *loaded = profile->experiments->pdata[profile->experiments->len - 1];
@@ -135,10 +137,26 @@ static void state_losses(MxShell *shell, const MxExperiment *experiment, const M
 	shell->saw_damage |= experiment->damage->len > 0;
 }
 
+static bool align_plan(const GArray *plan, MxAlignment alignment, GError **error)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new();
+
+	for (guint i = 0; i < plan->len; i++)
+		g_ptr_array_add(paths, g_array_index(plan, Member, i).path);
+
+	g_autofree int64_t *shifts = mx_clocks_align(paths, alignment, error);
+
+	for (guint i = 0; shifts && i < plan->len; i++)
+		g_array_index(plan, Member, i).shift = shifts[i];
+	return shifts;
+}
+
 static bool follow_plan(MxShell *shell, const GArray *plan, MxChange change, GError **error)
 {
 	if (shell->output.slice)
 		return mx_fail(error, MX_ERROR_USAGE, "the experiments can't change under foreach");
+	if (!align_plan(plan, shell->alignment, error))
+		return false;
 
 	g_autoptr(MxPortion) portion = find_portion(shell, plan);
 	MxProfile *profile = load(plan, portion, shell->output.interrupt, error);
@@ -241,6 +259,40 @@ static bool drop_experiment(MxCall *call, GError **error)
 	return follow_plan(call->shell, plan, plan->len ? MX_CHANGE_RENUMBERED : MX_CHANGE_REPLACED,
 			   error);
 }
+
+/* In the order of MxAlignment. */
+static const char *const alignments[] = { "auto", "on", "off", NULL };
+
+static bool align_experiments(MxCall *call, GError **error)
+{
+	MxShell *shell = call->shell;
+	MxAlignment before = shell->alignment;
+	int choice = mx_choice_find(alignments, call->arguments[0], error);
+
+	if (choice < 0)
+		return false;
+	shell->alignment = choice;
+	if (shell->alignment == before || call->analysis->profile->experiments->len < 2)
+		return true;
+
+	g_autoptr(GArray) plan = plan_without(call->analysis->profile, 0, 0);
+
+	if (follow_plan(shell, plan, MX_CHANGE_ADDED, error))
+		return true;
+	shell->alignment = before;
+	return false;
+}
+
+const MxCommand mx_command_align = {
+	.name = "align",
+	.usage = "auto|on|off",
+	.help = "Put experiments on one time axis by the wall clock; auto does for the ranks of a "
+		"job",
+	.required = 1,
+	.choices = alignments,
+	.generation = 3,
+	.run = align_experiments,
+};
 
 #define CHANGE .required = 1, .completion = MX_COMPLETE_FILE, .generation = 2
 

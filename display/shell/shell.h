@@ -1,6 +1,7 @@
 /* Runs commands, and prints their tables, warnings and errors. */
 #pragma once
 
+#include "display/load/clocks.h"
 #include "display/render/render.h"
 #include "display/shell/pager.h"
 #include "display/shell/statement.h"
@@ -9,6 +10,7 @@ struct MxShell {
 	MxAnalysis *analysis; /* NULL if no command will need one; may have no experiments */
 	/** All that will run (MxStatement), if that is known before experiments are opened. */
 	const GArray *statements;
+	MxAlignment alignment;
 	MxRenderer render;
 	MxOutput output;
 	char *output_path;  /* NULL for standard output and standard error */

@@ -1,5 +1,5 @@
-/* Rank N works for (N + 1) * SECONDS of CPU time, and then waits for the others. All then do the same
- * amount of other work. usage: ranks SECONDS */
+/* Rank N works for (N + 1) * SECONDS of CPU time, and then waits for the others. All then do the
+ * same amount of other work. usage: ranks SECONDS */
 #include <mpi.h>
 #include <stdlib.h>
 #include <time.h>
