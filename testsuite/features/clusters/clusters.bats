@@ -26,9 +26,9 @@ job() {
 	rank 10 west 2000 1000
 }
 
-# rows FIELDS DISPLAY ARGUMENTS...: of the last table.
+# rows FIELDS DISPLAY ARGUMENTS...: of the report's functions, if it has them apart.
 rows() {
-	mx display -printmode json "${@:2}" | tail -n 1 | jq -c "[.rows[] | $1]"
+	mx display -printmode json "${@:2}" | jq -c "[(.functions // .rows)[] | $1]"
 }
 
 @test "imbalance sets MPI's time apart, and finds the rank and the function" {
@@ -36,7 +36,7 @@ rows() {
 	run -0 mx display -imbalance ./*.er
 	contains "$output" "Rank 10 does 1.83 times the mean work"
 	run -0 mx display -printmode json -imbalance ./*.er
-	[[ $(jq -c '[.rows[] | [.name, .total, .mpi, .work]]' <<<"${lines[0]}") == \
+	[[ $(jq -c '[.rows[] | [.name, .total, .mpi, .work]]' <<<"$output") == \
 		'[["Rank 10",1.1,0,1.1],["Rank 1",1.1,0.7,0.4],["Rank 0",1.1,0.8,0.3]]' ]]
 	[[ $(rows '[.name, .least, .mean, .most, .excess]' -imbalance ./*.er) == \
 		'[["unequal",0.2,0.5,1,0.5],["equal",0.1,0.1,0.1,0]]' ]]
@@ -61,7 +61,7 @@ rows() {
 @test "a job's ranks share one time axis, also merged and packed" {
 	job
 	mx merge -q -o merged 0.er 1.er 10.er
-	mx archive -q --pack 0.zip 0.er
+	zip -qr 0.zip 0.er
 	for names in "0.er 1.er 10.er" merged.er "0.zip 1.er 10.er"; do
 		# shellcheck disable=SC2086
 		[[ $(rows '[.second, .["e.totalcpu"]]' -sort name -seconds $names) == \
@@ -96,10 +96,10 @@ rows() {
 	HWLOC_COMPONENTS=-gl,-opencl mpirun --allow-run-as-root --oversubscribe -np 4 --mca pml ob1 \
 		--mca btl self,vader --mca oob_tcp_if_include lo mx collect -q -o run.%r.er ./ranks 0.15
 	run -0 mx display -printmode json -sort i.totalcpu -imbalance run.{0,1,2,3}.er
-	[[ $(jq -c '[.rows[].name]' <<<"${lines[0]}") == '["Rank 3","Rank 2","Rank 1","Rank 0"]' ]]
-	jq -e '.rows[] | select(.name == "unequal") |
-		.most_in == "Rank 3" and (.most / 0.6 - 1 | fabs) < 0.1 and (.least / 0.15 - 1 | fabs) < 0.15' <<<"${lines[1]}"
-	jq -e '.rows[] | select(.name == "equal") | .excess < 0.02' <<<"${lines[1]}"
+	[[ $(jq -c '[.rows[].name]' <<<"$output") == '["Rank 3","Rank 2","Rank 1","Rank 0"]' ]]
+	jq -e '.functions[] | select(.name == "unequal") |
+		.most_in == "Rank 3" and (.most / 0.6 - 1 | fabs) < 0.1 and (.least / 0.15 - 1 | fabs) < 0.15' <<<"$output"
+	jq -e '.functions[] | select(.name == "equal") | .excess < 0.02' <<<"$output"
 	# They leave the barrier together, which only one time axis can show.
 	run -0 mx display -printmode json -filters 'FNAME("equal|unequal") SOME IN STACK' \
 		-foreach 50ms 'functions' run.{0,1,2,3}.er
