@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "common/base/error.h"
+#include "common/base/fence.h"
 
 void mx_close(int *fd)
 {
@@ -20,6 +21,8 @@ void mx_close(int *fd)
 
 int mx_open_regular(const char *path, struct stat *status, GError **error)
 {
+	if (!mx_fence_allows(path, error))
+		return -1;
 	if (stat(path, status) == 0 && !S_ISREG(status->st_mode)) {
 		mx_fail(error, MX_ERROR_CORRUPT, "%s is not a regular file", path);
 		return -1;
@@ -30,6 +33,9 @@ int mx_open_regular(const char *path, struct stat *status, GError **error)
 		mx_fail_errno(error, "cannot read %s", path);
 		mx_close(&fd);
 	}
+	/* A link may have been put in its place since. */
+	if (fd >= 0 && !mx_fence_allows_open(fd, path, error))
+		mx_close(&fd);
 	return fd;
 }
 
