@@ -1,0 +1,13 @@
+/* The list of the experiments in the served directory. */
+#pragma once
+
+#include "display/serve/options.h"
+#include "display/serve/worker.h"
+
+typedef struct {
+	const MxServeOptions *options;
+	json_t *known; /* in the worker: the last answer's rows of finished experiments */
+} MxListing;
+
+/** Answers every request with the list. Its context is an MxListing. */
+extern const MxWorkerType mx_listing_worker;

@@ -1,0 +1,41 @@
+/* The served directory. Its experiments are known by their names in it, and never by a path. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+/** Whether @name is that of an entry that is not hidden, and so leads nowhere else. */
+bool mx_shelf_is_name(const char *name);
+
+/** The path of @name in @directory, as the user would type it. Free with g_free(). */
+char *mx_shelf_path(const char *directory, const char *name);
+
+/** Whether @name is a directory or a file in @directory, and not a link to one. */
+bool mx_shelf_has(const char *directory, const char *name);
+
+/** What tells whether an experiment has changed. Two are compared with memcmp(). */
+typedef struct {
+	int64_t bytes;
+	int64_t files;
+	int64_t changed_ns; /* the latest of them all */
+	int64_t is_recording;
+} MxSurvey;
+
+/** Goes through the experiment at @path. Fails if it holds a link or a special file. */
+bool mx_shelf_survey(const char *path, MxSurvey *survey, GError **error);
+
+/** A hidden directory on the shelf, for what is received or unpacked. */
+typedef struct {
+	char *path;
+	int lock;
+} MxScratch;
+
+MxScratch *mx_scratch_new(const char *directory, GError **error);
+
+/** Removes it with all that is in it. */
+void mx_scratch_free(MxScratch *scratch);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxScratch, mx_scratch_free)
+
+/** Removes those that a killed server left in @directory. */
+void mx_scratch_sweep(const char *directory);

@@ -1,0 +1,125 @@
+#include "display/serve/viewing.h"
+
+#include <string.h>
+
+#include "common/base/error.h"
+#include "common/base/fence.h"
+#include "display/load/group.h"
+#include "display/shell/open.h"
+#include "display/source/paths.h"
+
+/* Following a long recording takes at most one part in this many of a CPU. */
+#define LOAD_SHARE 4
+
+bool mx_viewing_init(MxViewing *viewing, const MxServeOptions *options, const char *const *names,
+		     GError **error)
+{
+	for (const char *const *name = names; *name && !viewing->scratch; name++) {
+		g_autofree char *path = mx_shelf_path(options->directory, *name);
+
+		if (!g_file_test(path, G_FILE_TEST_IS_DIR) &&
+		    !(viewing->scratch = mx_scratch_new(options->directory, error))) {
+			g_prefix_error(error, "%s must be unpacked, and mx ", *name);
+			return false;
+		}
+	}
+	viewing->options = options;
+	viewing->names = g_strdupv((char **)names);
+	return true;
+}
+
+void mx_viewing_clear(MxViewing *viewing)
+{
+	mx_scratch_free(viewing->scratch);
+	g_strfreev(viewing->names);
+}
+
+static void raise_fence(const MxViewing *viewing)
+{
+	const MxServeOptions *options = viewing->options;
+	g_autofree char *directory = mx_path_resolve(options->directory);
+	g_autofree char *debug = g_strconcat("/usr/lib/debug:", g_getenv("MX_DEBUG_PATH"), NULL);
+	g_auto(GStrv) debug_roots = g_strsplit(debug, ":", -1);
+	g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
+
+	/* Left unresolved, so that a link put in the place of one leads nowhere. */
+	for (char **name = viewing->names; *name; name++)
+		g_ptr_array_add(roots, g_build_filename(directory, *name, NULL));
+	for (char **root = debug_roots; *root; root++)
+		if (**root)
+			g_ptr_array_add(roots, mx_path_resolve(*root));
+	if (viewing->scratch) {
+		char *scratch = mx_path_resolve(viewing->scratch->path);
+
+		/* That is where the loader unpacks. */
+		g_setenv("TMPDIR", scratch, TRUE);
+		g_ptr_array_add(roots, scratch);
+	}
+	for (guint i = 0; i < options->allowed->len; i++)
+		g_ptr_array_add(roots, g_strdup(options->allowed->pdata[i]));
+	mx_fence_raise((const char *const *)roots->pdata);
+}
+
+static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **error)
+{
+	g_autoptr(MxShell) shell = mx_shell_new();
+
+	/* The loader also takes a group file, which lists paths. */
+	for (guint i = 0; i < paths->len; i++)
+		if (mx_is_group(paths->pdata[i])) {
+			mx_fail(error, MX_ERROR_USAGE,
+				"%s is a group; mx merge makes one experiment of it",
+				(char *)paths->pdata[i]);
+			return NULL;
+		}
+	if (!mx_shell_open(shell, paths, error))
+		return NULL;
+	if (!mx_shell_read_settings(shell, error)) {
+		if (!*error)
+			mx_fail(error, MX_ERROR_USAGE,
+				"a setting in .mxrc failed; mx serve has printed which");
+		return NULL;
+	}
+	mx_source_paths_restrict(mx_source_paths(shell->analysis),
+				 (const char *const *)viewing->options->allowed->pdata);
+	return mx_web_new(g_steal_pointer(&shell), NULL, (const char *const *)paths->pdata);
+}
+
+static bool refresh(MxViewing *viewing, GError **error)
+{
+	g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, g_free, TRUE);
+	MxSurvey surveys[MX_MAX_VIEWED] = { 0 };
+	int64_t start = g_get_monotonic_time();
+	bool is_recording = false;
+
+	if (!viewing->web)
+		raise_fence(viewing);
+	for (unsigned i = 0; viewing->names[i]; i++) {
+		g_ptr_array_add(paths,
+				mx_shelf_path(viewing->options->directory, viewing->names[i]));
+		if (!mx_shelf_survey(paths->pdata[i], &surveys[i], error))
+			return false;
+		is_recording |= surveys[i].is_recording;
+	}
+	if (viewing->web && (!memcmp(surveys, viewing->surveys, sizeof(surveys)) ||
+			     (is_recording && start < viewing->rested)))
+		return true;
+	g_clear_pointer(&viewing->web, mx_web_free);
+	viewing->web = load(viewing, paths, error);
+	memcpy(viewing->surveys, surveys, sizeof(surveys));
+	viewing->rested = start + LOAD_SHARE * (g_get_monotonic_time() - start);
+	return viewing->web;
+}
+
+GBytes *mx_viewing_answer(const char *path, GHashTable *parameters, G_GNUC_UNUSED int *status,
+			  void *context)
+{
+	MxViewing *viewing = context;
+	const char *name = path + strlen(MX_API_PREFIX);
+	g_autoptr(GError) error = NULL;
+
+	/* Between two of these, the numbers on a page all come from the same samples. */
+	if ((!viewing->web || g_str_equal(name, "about")) && !refresh(viewing, &error))
+		return mx_http_error(error->message);
+	return mx_web_answer(viewing->web, name, parameters);
+}
