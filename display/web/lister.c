@@ -1,0 +1,185 @@
+#include "display/web/lister.h"
+
+#include "display/code/subject.h"
+#include "display/code/threshold.h"
+#include "display/compare/align.h"
+#include "display/export/json.h"
+#include "display/web/stack-sets.h"
+
+/* A single file holds so many source lines around a function's own. */
+#define FILE_MARGIN 25
+/* Of code that a function is inlined in, so many rows are shown around its own instructions. */
+#define INLINED_MARGIN 6
+#define MAX_PROBLEMS 3
+
+typedef struct {
+	const MxFlat *flat;
+	MxStackSets *exclusive, *inclusive;
+} Sets;
+
+struct MxLister {
+	const MxRequest *request;
+	MxListingStore *store;
+	bool of_instructions;
+	MxLineMeasure compiled, origins;
+	MxPcMeasure pcs;
+	Sets sets[2];
+	const MxView *view; /* whose items are being put in sets */
+	json_t *problems;   /* of the listing that is being made: an object's keys */
+	size_t effort;
+};
+
+static uint32_t set_of(uint32_t item, void *lister)
+{
+	const MxLister *self = lister;
+	MxAnalysis *analysis = self->request->analysis;
+	uint32_t aligned = mx_align_item(analysis, self->view, item);
+
+	return self->of_instructions
+		       ? aligned
+		       : mx_line_class(mx_places(analysis), mx_place(mx_places(analysis), aligned));
+}
+
+static bool find_sets(MxLister *self, Sets *sets, MxView *view, const MxFlat *flat, GError **error)
+{
+	*sets = (Sets){ flat, mx_stack_sets_new(), mx_stack_sets_new() };
+	self->view = view;
+	return !view || mx_stack_sets_of_view(self->request, view, set_of, self, sets->exclusive,
+					      sets->inclusive, error);
+}
+
+static bool measure(MxLister *self, GError **error)
+{
+	MxAnalysis *analysis = self->request->analysis;
+
+	if (self->of_instructions)
+		return mx_measure_pcs(analysis, &self->pcs, error) &&
+		       find_sets(self, &self->sets[0], self->pcs.view, self->pcs.flat, error);
+	return mx_measure_lines(analysis, &self->compiled, &self->origins, error) &&
+	       find_sets(self, &self->sets[0], self->compiled.view, self->compiled.flat, error) &&
+	       find_sets(self, &self->sets[1], self->origins.view, self->origins.flat, error);
+}
+
+MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListingStore *store,
+			GError **error)
+{
+	g_autoptr(MxLister) self = g_new(MxLister, 1);
+
+	*self = (MxLister){ request, store, .of_instructions = of_instructions };
+	return measure(self, error) ? g_steal_pointer(&self) : NULL;
+}
+
+static const MxSource *find_source(MxPlace place, void *lister)
+{
+	MxLister *self = lister;
+	g_autoptr(GError) error = NULL;
+	const MxSource *source = mx_source_find(self->request->analysis, place.function, place.file, &error);
+	const char *problem = source ? source->warning : error->message;
+
+	if (problem && json_object_size(self->problems) < MAX_PROBLEMS) {
+		json_auto_t *text = mx_json_text(problem);
+
+		json_object_set_new(self->problems, json_string_value(text), json_true());
+	}
+	return source;
+}
+
+/* Its number in the store; or -1 if the row has no metrics. */
+static json_int_t store_set(MxLister *self, const MxCodeRow *row, bool inclusive)
+{
+	const Sets *sets = &self->sets[row->flat != self->sets[0].flat];
+
+	if (!row->flat)
+		return -1;
+	return mx_pool_add(&self->store->sets,
+			   mx_stack_set_json(inclusive ? sets->inclusive : sets->exclusive, row->item));
+}
+
+static guint store_row(MxLister *self, const MxCodeRow *row)
+{
+	const char *text = row->kind == MX_ROW_NOTE ? row->shown : row->text;
+
+	return mx_pool_add(&self->store->rows,
+			   json_pack("[iisooIIi]", row->kind, row->place.line, row->address ?: "",
+				     mx_json_text(text ?: ""), mx_json_text(row->remark ?: ""),
+				     store_set(self, row, false), store_set(self, row, true),
+				     row->is_subject));
+}
+
+static bool is_wanted(const MxLister *self, const GArray *rows, guint index)
+{
+	MxCodeRowKind kind = g_array_index(rows, MxCodeRow, index).kind;
+	bool wanted = !self->of_instructions || kind == MX_ROW_NOTE || kind == MX_ROW_FUNCTION;
+
+	for (guint i = index - MIN(index, INLINED_MARGIN);
+	     !wanted && i < MIN(index + INLINED_MARGIN + 1, rows->len); i++)
+		wanted = g_array_index(rows, MxCodeRow, i).is_subject;
+	return wanted;
+}
+
+/* Each is the step from the last one's number in the store, which is mostly 1. */
+static json_t *store_rows(MxLister *self, const GArray *rows)
+{
+	static const MxCodeRow gap = { MX_ROW_NOTE, .shown = "..." };
+	json_t *steps = json_array();
+	json_int_t last = 0;
+	bool in_gap = false;
+
+	for (guint i = 0; i < rows->len; i++) {
+		bool wanted = is_wanted(self, rows, i);
+
+		if (wanted || !in_gap) {
+			guint number =
+				store_row(self, wanted ? &g_array_index(rows, MxCodeRow, i) : &gap);
+
+			json_array_append_new(steps, json_integer(number - last));
+			last = number;
+		}
+		in_gap = !wanted;
+	}
+	return steps;
+}
+
+json_t *mx_lister_list(MxLister *self, uint32_t function)
+{
+	MxAnalysis *analysis = self->request->analysis;
+	const MxThresholds *thresholds = mx_thresholds(analysis);
+	g_autoptr(MxSubject) subject = mx_subject_new();
+	g_autoptr(MxAnnotated) table = mx_annotated_new(analysis);
+	g_autoptr(GError) error = NULL;
+	json_auto_t *problems = json_object();
+
+	mx_subject_add(subject, function);
+	subject->margin = self->request->ahead ? FILE_MARGIN : 0;
+	self->problems = problems;
+	table->find = find_source;
+	table->context = self;
+	if (self->of_instructions)
+		mx_list_instructions(table, subject, &self->pcs);
+	else if (!mx_list_source(table, subject, &self->compiled, &self->origins, &error))
+		return json_pack("{so}", "error", mx_json_text(error->message));
+	self->effort += table->rows->len;
+	return json_pack("{sososOsiso}", "file", mx_json_text(table->first_file ?: ""), "object",
+			 mx_json_text(table->first_object ?: ""), "problems", problems, "threshold",
+			 self->of_instructions ? thresholds->disasm : thresholds->source, "steps",
+			 store_rows(self, table->rows));
+}
+
+size_t mx_lister_effort(const MxLister *lister)
+{
+	return lister->effort;
+}
+
+void mx_lister_free(MxLister *lister)
+{
+	if (!lister)
+		return;
+	for (size_t i = 0; i < G_N_ELEMENTS(lister->sets); i++) {
+		g_clear_pointer(&lister->sets[i].exclusive, g_ptr_array_unref);
+		g_clear_pointer(&lister->sets[i].inclusive, g_ptr_array_unref);
+	}
+	mx_line_measure_clear(&lister->compiled);
+	mx_line_measure_clear(&lister->origins);
+	mx_pc_measure_clear(&lister->pcs);
+	g_free(lister);
+}

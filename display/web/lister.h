@@ -1,0 +1,29 @@
+/*
+ * Turns the listings of `source` and `disasm` into JSON for page/views/listing.js. A row has no
+ * weights but the sets of stacks that give them, so a listing holds for every selection.
+ */
+#pragma once
+
+#include "display/web/pool.h"
+#include "display/web/provider.h"
+
+/** What listings share. Those of one file, and of one function in several views, overlap much. */
+typedef struct {
+	MxPool rows;
+	MxPool sets;
+} MxListingStore;
+
+typedef struct MxLister MxLister;
+
+/** Measures lines, or else instructions, in the view of @request. Both arguments must outlive it. */
+MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListingStore *store,
+			GError **error);
+
+/** The listing of @function, or {"error": TEXT}. Its rows are added to the store. */
+json_t *mx_lister_list(MxLister *lister, uint32_t function);
+
+/** How many rows it has made so far, with those that it left out. */
+size_t mx_lister_effort(const MxLister *lister);
+
+void mx_lister_free(MxLister *lister);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxLister, mx_lister_free)

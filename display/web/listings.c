@@ -1,0 +1,204 @@
+/* Source and instructions: of any function from a server, and of the hottest in a single file. */
+#include <string.h>
+
+#include "display/model/query.h"
+#include "display/model/visibility.h"
+#include "display/web/column.h"
+#include "display/web/lister.h"
+#include "display/web/views.h"
+
+/* With more stacks, a file has listings only for the view mode that it starts in. */
+#define MAX_STACKS_FOR_ALL_VIEWS 200000
+/* How much a share of a function's own outweighs the same share with its callees. */
+#define EXCLUSIVE_FACTOR 20
+/* Rows that one view may make, since listings that turn out too large take time too. */
+#define MAX_EFFORT 60000
+
+/* The budgets, as bytes of the file, add up to 600 kB over all views. */
+static const struct {
+	const char *name;
+	guint functions;
+	size_t first_budget, later_budget;
+} kinds[] = {
+	{ "source", 300, 270000, 20000 },
+	{ "asm", 60, 130000, 20000 },
+};
+
+static void *new_store(G_GNUC_UNUSED MxAnalysis *analysis)
+{
+	MxListingStore store = { mx_pool_start(), mx_pool_start() };
+
+	return g_memdup2(&store, sizeof(store));
+}
+
+static void free_store(void *store)
+{
+	mx_pool_clear(&((MxListingStore *)store)->rows);
+	mx_pool_clear(&((MxListingStore *)store)->sets);
+	g_free(store);
+}
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxListingStore, free_store)
+
+static MxListingStore *file_store(const MxRequest *request)
+{
+	static const MxAttachment attachment = { .create = new_store, .free = free_store };
+
+	return mx_analysis_attached(request->analysis, &attachment);
+}
+
+static json_t *describe_store(const MxListingStore *store)
+{
+	return json_pack("{sOsO}", "rows", store->rows.values, "sets", store->sets.values);
+}
+
+static json_t *answer_listing(const MxRequest *request, GError **error)
+{
+	g_autoptr(MxListingStore) store = new_store(NULL);
+	bool of_instructions = !g_strcmp0(mx_request_text(request, "kind"), "asm");
+	int64_t function;
+
+	if (!mx_request_number(request, "function",
+			       request->analysis->profile->catalog->functions->len - 1, &function,
+			       error))
+		return NULL;
+
+	g_autoptr(MxLister) lister = mx_lister_new(request, of_instructions, store, error);
+	json_t *listing = lister ? mx_lister_list(lister, function) : NULL;
+
+	return listing ? json_pack("{soso}", "listing", listing, "store", describe_store(store))
+		       : NULL;
+}
+
+typedef struct {
+	uint32_t function;
+	double heat;
+} Candidate;
+
+static int compare_candidates(const void *a, const void *b)
+{
+	const Candidate *first = a, *second = b;
+
+	return (first->heat < second->heat) - (first->heat > second->heat);
+}
+
+/* By the metric and the side in which each has the largest share. */
+static GArray *rank_functions(MxAnalysis *analysis, GError **error)
+{
+	const MxCatalog *catalog = analysis->profile->catalog;
+	g_autoptr(MxTally) tally = mx_query_stacks(analysis, error);
+
+	if (!tally)
+		return NULL;
+
+	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, catalog->functions->len);
+	GArray *ranked = g_array_new(FALSE, FALSE, sizeof(Candidate));
+
+	for (guint i = 0; i < flat->classes->len; i++) {
+		Candidate candidate = { .function = g_array_index(flat->classes, uint32_t, i) };
+
+		for (unsigned j = 0; j < mx_sides_sampled(&tally->sides); j++) {
+			size_t at = (size_t)candidate.function * flat->events + j;
+			double weight = EXCLUSIVE_FACTOR * (double)flat->exclusive[at] +
+					(double)flat->inclusive[at];
+
+			if (weight > 0)
+				candidate.heat = MAX(candidate.heat,
+						     weight / (double)mx_tally_total(tally, 0)[j]);
+		}
+		if (mx_function(catalog, candidate.function)->object != MX_OBJECT_NONE)
+			g_array_append_val(ranked, candidate);
+	}
+	g_array_sort(ranked, compare_candidates);
+	return ranked;
+}
+
+/* The listing of @function, unless it needs more than *@budget, from which it is then taken. */
+static json_t *list_within(MxLister *lister, MxListingStore *store, uint32_t function,
+			   size_t *budget)
+{
+	guint rows = store->rows.texts->len, sets = store->sets.texts->len;
+	json_auto_t *listing = mx_lister_list(lister, function);
+	char *steps = json_dumps(json_object_get(listing, "steps"), JSON_COMPACT);
+	g_autoptr(GString) added = g_string_new(steps);
+
+	free(steps);
+	mx_pool_spell(&store->rows, rows, added);
+	mx_pool_spell(&store->sets, sets, added);
+
+	json_auto_t *packed = mx_column_pack(added, false);
+
+	if (json_string_length(packed) <= *budget) {
+		*budget -= json_string_length(packed);
+		return json_incref(listing);
+	}
+	mx_pool_cut(&store->rows, rows);
+	mx_pool_cut(&store->sets, sets);
+	return NULL;
+}
+
+static json_t *list_hottest(const MxRequest *request, const GArray *ranked, size_t kind,
+			    size_t budget, GError **error)
+{
+	g_autoptr(MxLister) lister = mx_lister_new(request, kind, file_store(request), error);
+	json_t *listings = lister ? json_object() : NULL;
+
+	for (guint i = 0; lister && i < MIN(ranked->len, kinds[kind].functions) &&
+			  mx_lister_effort(lister) < MAX_EFFORT;
+	     i++) {
+		uint32_t function = g_array_index(ranked, Candidate, i).function;
+		json_t *listing = list_within(lister, file_store(request), function, &budget);
+		g_autofree char *key = g_strdup_printf("%u", function);
+
+		if (listing)
+			json_object_set_new(listings, key, listing);
+	}
+	return listings;
+}
+
+static json_t *answer_listings(const MxRequest *request, GError **error)
+{
+	if (!request->ahead) {
+		mx_fail(error, MX_ERROR_USAGE, "only a single file has 'listings'");
+		return NULL;
+	}
+	bool is_first = !file_store(request)->rows.texts->len;
+	g_autoptr(GArray) ranked = rank_functions(request->analysis, error);
+	json_auto_t *answer = json_object();
+
+	for (size_t i = 0; ranked && i < G_N_ELEMENTS(kinds); i++) {
+		json_t *listings =
+			list_hottest(request, ranked, i,
+				     is_first ? kinds[i].first_budget : kinds[i].later_budget, error);
+
+		if (!listings)
+			return NULL;
+		json_object_set_new(answer, kinds[i].name, listings);
+	}
+	return ranked ? json_incref(answer) : NULL;
+}
+
+static json_t *answer_store(const MxRequest *request, G_GNUC_UNUSED GError **error)
+{
+	return describe_store(file_store(request));
+}
+
+/* The view that the page starts in comes first. */
+static bool bake_listings(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSED GError **error)
+{
+	MxViewMode mode = request->analysis->mode;
+	bool mine = mx_visibility_is_only_mine(request->analysis);
+	int views = mx_request_stacks(request)->len > MAX_STACKS_FOR_ALL_VIEWS ? 1
+										: 2 * MX_VIEW_MODES;
+
+	for (int i = 0; i < views; i++)
+		mx_bake(baker, "listings",
+			(const char *[]){ "mode", mx_view_mode_names[(mode + i) % MX_VIEW_MODES],
+					  "mine", mine == (i < MX_VIEW_MODES) ? "1" : "0", NULL });
+	mx_bake(baker, "listing-store", NULL);
+	return true;
+}
+
+const MxProvider mx_provider_listing = { .name = "listing", .answer = answer_listing };
+const MxProvider mx_provider_listings = { "listings", answer_listings, bake_listings };
+const MxProvider mx_provider_listing_store = { .name = "listing-store", .answer = answer_store };

@@ -1,0 +1,223 @@
+/*
+ * The summary, the warm-up and the marks of a comparison. A single file has them for all that it
+ * holds, with a "basis" from which the page works out a selection's.
+ */
+#include "display/compare/noise.h"
+#include "display/compare/sides.h"
+#include "display/export/json.h"
+#include "display/model/compilations.h"
+#include "display/model/frames.h"
+#include "display/model/steady.h"
+#include "display/web/session.h"
+#include "display/web/stack-sets.h"
+#include "display/web/views.h"
+
+#define LATE_METHODS 200
+#define DEOPTIMIZATIONS 1000
+
+static uint32_t is_truncated(uint32_t stack, void *analysis)
+{
+	return stack && ((MxAnalysis *)analysis)->roles[stack].truncated;
+}
+
+static json_t *describe_experiment(const MxAnalysis *analysis, const MxExperiment *experiment)
+{
+	const MxStateRecord *states = (MxStateRecord *)experiment->states->data;
+	guint count = experiment->states->len;
+	json_t *pauses = json_array();
+
+	for (guint i = 0; i < count; i++)
+		if (states[i].paused)
+			json_array_append_new(
+				pauses, json_pack("[II]", (json_int_t)states[i].time,
+						  (json_int_t)(i + 1 < count ? states[i + 1].time
+									     : experiment->duration)));
+	return json_pack("{sIsosb}", "duration", (json_int_t)experiment->duration, "pauses", pauses,
+			 "shown", mx_is_on_last_side(analysis, experiment));
+}
+
+static json_t *answer_summary(const MxRequest *request, GError **error)
+{
+	const GPtrArray *all = request->analysis->profile->experiments;
+	json_t *answer = mx_request_report(request, "summary", NULL, 1, error);
+
+	if (!answer || !request->ahead)
+		return answer;
+
+	g_autoptr(GPtrArray) sets = mx_stack_sets_divide(request, is_truncated, request->analysis);
+	json_t *experiments = json_array();
+
+	for (guint i = 0; i < all->len; i++)
+		json_array_append_new(experiments, describe_experiment(request->analysis, all->pdata[i]));
+	json_object_set_new(answer, "basis",
+			    json_pack("{soso}", "experiments", experiments, "truncated",
+				      mx_stack_set_json(sets, true)));
+	return answer;
+}
+
+typedef struct {
+	const MxRecorded *recorded;
+	const MxWork *work;
+	const GArray *late;
+	uint32_t *ranks; /* by method: its place in @late from 1, or 0 */
+} Lateness;
+
+/* A late method has two sets: where it was interpreted, and where it ran as C1's code. */
+static uint32_t late_set(uint32_t stack, void *lateness)
+{
+	const Lateness *self = lateness;
+	const MxStackWork *work = &self->work->stacks[stack];
+	const MxFrame *frame = mx_frame(self->recorded, work->frame);
+	uint32_t rank = self->ranks[mx_frame_method(self->recorded, frame)];
+
+	if (rank && work->kind == MX_WORK_INTERPRETER)
+		return 2 * rank;
+	if (rank && work->kind == MX_WORK_C1 &&
+	    mx_code(self->recorded, frame->owner)->tier !=
+		    g_array_index(self->late, MxLateMethod, rank - 1).final_tier)
+		return 2 * rank + 1;
+	return 0;
+}
+
+static json_t *describe_late(const MxRequest *request, const MxWork *work, const GArray *late)
+{
+	MxAnalysis *analysis = request->analysis;
+	const MxRecorded *recorded = analysis->profile->recorded;
+	g_autofree uint32_t *ranks = g_new0(uint32_t, recorded->methods->len);
+	guint count = MIN(late->len, LATE_METHODS);
+	json_t *rows = json_array();
+
+	for (guint i = 0; i < count; i++)
+		ranks[g_array_index(late, MxLateMethod, i).method] = i + 1;
+
+	g_autoptr(GPtrArray) sets =
+		mx_stack_sets_divide(request, late_set, &(Lateness){ recorded, work, late, ranks });
+
+	for (guint i = 0; i < count; i++) {
+		const MxLateMethod *method = &g_array_index(late, MxLateMethod, i);
+		g_autofree char *name = mx_analysis_function_name(
+			analysis, mx_method_function(analysis->profile, method->method));
+
+		json_array_append_new(
+			rows, json_pack("{sosisIsoso}", "name", mx_json_text(name), "tier",
+					method->final_tier, "reached", (json_int_t)method->reached,
+					"interpreter", mx_stack_set_json(sets, 2 * i + 2), "c1",
+					mx_stack_set_json(sets, 2 * i + 3)));
+	}
+	return rows;
+}
+
+/* For each process that is a JVM, the steps in time between its @all, which it takes. */
+static json_t *describe_moments(const MxProfile *profile, GArray *all)
+{
+	g_autoptr(GArray) moments = all;
+	g_autofree int64_t *lasts = g_new0(int64_t, profile->processes->len);
+	json_t *processes = json_array();
+
+	for (guint i = 0; i < profile->processes->len; i++)
+		json_array_append_new(processes, ((MxProcess *)profile->processes->pdata[i])->is_jvm
+							 ? json_array()
+							 : json_null());
+	for (guint i = 0; moments && i < moments->len; i++) {
+		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
+		int64_t *last = &lasts[moment->process->index];
+
+		if (moment->time == MX_NEVER)
+			continue;
+		json_array_append_new(json_array_get(processes, moment->process->index),
+				      json_integer(MAX(moment->time, 0) - *last));
+		*last = MAX(moment->time, 0);
+	}
+	return processes;
+}
+
+static json_t *find_warmup_basis(const MxRequest *request, GError **error)
+{
+	MxAnalysis *analysis = request->analysis;
+	g_autoptr(MxWork) work = mx_work_find(analysis, error);
+	g_autoptr(MxWarmup) warmup = work ? mx_warmup_find(analysis, work, error) : NULL;
+
+	if (!warmup)
+		return NULL;
+	return json_pack(
+		"{sososo}", "late", describe_late(request, work, warmup->late), "compilations",
+		describe_moments(analysis->profile, mx_compilations_select(analysis, NULL)),
+		"deoptimizations",
+		describe_moments(analysis->profile, mx_deoptimizations_select(analysis, NULL)));
+}
+
+static json_t *answer_warmup(const MxRequest *request, GError **error)
+{
+	json_auto_t *answer = mx_request_report(request, "warmup", mx_request_text(request, "slice"),
+						request->ahead ? 1 : LATE_METHODS, error);
+	json_auto_t *traps =
+		answer ? mx_request_report(request, "deoptimizations", NULL, DEOPTIMIZATIONS, error)
+		       : NULL;
+
+	if (!traps || (request->ahead &&
+		       json_object_set_new(answer, "basis", find_warmup_basis(request, error))))
+		return NULL;
+	json_object_set(answer, "traps", json_object_get(traps, "rows"));
+	return json_incref(answer);
+}
+
+static json_t *list_marked(const MxTally *tally, const MxFlat *flat, const int64_t *weights,
+			   unsigned event)
+{
+	unsigned side = tally->sides.count - 1;
+	json_t *functions = json_array();
+
+	if (mx_difference_is_significant(tally, mx_tally_total(tally, 0), side, event))
+		json_array_append_new(functions, json_integer(MX_FUNCTION_TOTAL));
+	for (guint i = 0; i < flat->classes->len; i++) {
+		size_t function = g_array_index(flat->classes, uint32_t, i);
+
+		if (mx_difference_is_significant(tally, weights + function * flat->events, side,
+						 event))
+			json_array_append_new(functions, json_integer((json_int_t)function));
+	}
+	return functions;
+}
+
+/* For each metric, the functions whose difference from the baseline is more than chance. */
+static json_t *answer_marks(const MxRequest *request, GError **error)
+{
+	const MxProfile *profile = request->analysis->profile;
+	g_autoptr(MxTally) tally = mx_query_stacks(request->analysis, error);
+
+	if (!tally)
+		return NULL;
+
+	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, profile->catalog->functions->len);
+	json_t *metrics = json_array();
+
+	for (unsigned event = 0; event < profile->events->len; event++)
+		json_array_append_new(
+			metrics,
+			json_pack("{soso}", "own", list_marked(tally, flat, flat->exclusive, event),
+				  "total", list_marked(tally, flat, flat->inclusive, event)));
+	return json_pack("{so}", "metrics", metrics);
+}
+
+static bool bake_summary(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request,
+			 G_GNUC_UNUSED GError **error)
+{
+	mx_bake(baker, "summary", NULL);
+	return true;
+}
+
+static bool bake_warmup(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSED GError **error)
+{
+	if (mx_require_jvm(request->analysis->profile, NULL))
+		mx_bake(baker, "warmup", NULL);
+	return true;
+}
+
+static bool bake_marks(MxBaker *baker, const MxRequest *request, GError **error)
+{
+	return mx_side_count(request->analysis) == 1 || mx_bake_views(baker, "marks", error);
+}
+
+const MxProvider mx_provider_summary = { "summary", answer_summary, bake_summary };
+const MxProvider mx_provider_warmup = { "warmup", answer_warmup, bake_warmup };
+const MxProvider mx_provider_marks = { "marks", answer_marks, bake_marks };

@@ -1,0 +1,182 @@
+/*
+ * The machines of platform recordings: what they are made of, the verdicts of `platform`, and each
+ * curve in bins of whole readings, from which the page takes means and peaks.
+ */
+#include <math.h>
+
+#include "common/base/units.h"
+#include "display/compare/sides.h"
+#include "display/export/json.h"
+#include "display/platform/survey.h"
+#include "display/web/views.h"
+
+#define MAX_MACHINES 16
+#define SERVED_BINS 120
+/* A single file holds about so many values, so that short recordings have every reading. */
+#define FILE_VALUES 30000
+#define FEWEST_BINS 12
+#define MAX_INTERVALS 200
+
+/* Of the curves of devices, those that the topology shows. */
+static const char *const device_curves[] = {
+	"cpu.busy",     "cpu.frequency", "memory.used",      "memory.total",
+	"disk.busy",    "disk.read",     "disk.write",       "network.busy",
+	"network.sent", "hardware.power", "network.received", NULL,
+};
+
+typedef struct {
+	size_t curves;
+	int64_t width;   /* after which a reading starts a new bin */
+	GArray *spans;   /* MxSpan, of each bin */
+	GArray *figures; /* MxFigure, bin after bin */
+} Bins;
+
+static void add_step(const MxUsageStep *step, void *bins)
+{
+	Bins *self = bins;
+	MxSpan *spans = (MxSpan *)self->spans->data;
+	guint count = self->spans->len;
+
+	if (!count || step->start - spans[count - 1].first >= self->width) {
+		g_array_append_vals(self->spans, &(MxSpan){ .first = step->start }, 1);
+		g_array_set_size(self->figures, ++count * self->curves);
+	}
+	g_array_index(self->spans, MxSpan, count - 1).last = step->end - 1;
+	for (size_t i = 0; i < self->curves; i++)
+		mx_figure_add(&g_array_index(self->figures, MxFigure, (count - 1) * self->curves + i),
+			      step, i, 1);
+}
+
+static void append_real(GString *text, double real)
+{
+	char digits[G_ASCII_DTOSTR_BUF_SIZE];
+
+	if (isfinite(real))
+		g_string_append(text, g_ascii_formatd(digits, sizeof(digits), "%.6g", real));
+	g_string_append_c(text, ',');
+}
+
+/* Each list has a number and a comma for a bin. A mean is left out in a gap, a weight where it is
+ * the bin's seconds, and a peak where it is the mean. The peak of brief readings is negative. */
+static json_t *describe_values(const Bins *bins, size_t curve)
+{
+	g_autoptr(GString) means = g_string_new(NULL);
+	g_autoptr(GString) weights = g_string_new(NULL);
+	g_autoptr(GString) peaks = g_string_new(NULL);
+
+	for (guint i = 0; i < bins->spans->len; i++) {
+		const MxFigure *figure =
+			&g_array_index(bins->figures, MxFigure, i * bins->curves + curve);
+		const MxSpan *span = &g_array_index(bins->spans, MxSpan, i);
+		double seconds = mx_seconds(span->last + 1 - span->first);
+		bool is_plain = !figure->steps || fabs(figure->weight - seconds) < 1e-9 * seconds;
+
+		append_real(means, mx_figure_mean(figure));
+		append_real(weights, is_plain ? NAN : figure->weight);
+		append_real(peaks, figure->peak_is_brief ? -1
+				   : figure->steps > 1   ? figure->peak
+							 : NAN);
+	}
+	return json_pack("{ssssss}", "means", means->str, "weights", weights->str, "peaks",
+			 peaks->str);
+}
+
+static json_t *describe_curve(const MxCurve *curve, const Bins *bins, size_t index)
+{
+	json_t *described = json_pack(
+		"{ss ss ss ss so* sf sb so*}", "name", curve->name, "title", curve->title, "resource",
+		curve->resource, "unit", mx_dimension_unit(curve->dimension), "device",
+		curve->device ? mx_json_text(curve->device) : NULL, "ceiling",
+		isfinite(curve->ceiling) ? curve->ceiling : 0, "headline", curve->is_headline,
+		"unavailable", curve->unavailable ? mx_json_text(curve->unavailable) : NULL);
+
+	json_object_update_new(described, describe_values(bins, index));
+	return described;
+}
+
+static GPtrArray *choose_curves(const MxUsage *usage)
+{
+	GPtrArray *curves = g_ptr_array_new();
+
+	for (guint i = 0; i < usage->curves->len; i++) {
+		MxCurve *curve = usage->curves->pdata[i];
+
+		if (!curve->device || g_strv_contains(device_curves, curve->name))
+			g_ptr_array_add(curves, curve);
+	}
+	return curves;
+}
+
+static int64_t choose_width(const MxScene *scene, int64_t bins)
+{
+	const MxSpan *spans = (MxSpan *)scene->spans->data;
+	guint count = scene->spans->len;
+	int64_t width = count ? (spans[count - 1].last - spans[0].first) / bins : 0;
+
+	return width > scene->usage->interval ? width : 0;
+}
+
+/* @values are those that a single file may spend on it, or 0 for a server. */
+static json_t *describe_machine(const MxScene *scene, size_t values, GError **error)
+{
+	g_autoptr(GPtrArray) curves = choose_curves(scene->usage);
+	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
+	g_autoptr(GArray) figures = g_array_new(FALSE, TRUE, sizeof(MxFigure));
+	int64_t most = values ? (int64_t)MAX(values / curves->len, FEWEST_BINS) : SERVED_BINS;
+	Bins bins = { curves->len, choose_width(scene, most), spans, figures };
+
+	if (!mx_usage_scan(scene->usage, curves, scene->spans, add_step, &bins, error))
+		return NULL;
+
+	json_t *times = json_array(), *described = json_array();
+
+	for (guint i = 0; i < spans->len; i++) {
+		const MxSpan *span = &g_array_index(spans, MxSpan, i);
+
+		json_array_append_new(times, json_pack("[II]", (json_int_t)span->first,
+						       (json_int_t)span->last + 1));
+	}
+	for (guint i = 0; i < curves->len; i++)
+		json_array_append_new(described, describe_curve(curves->pdata[i], &bins, i));
+	return json_pack("{sisIsoso}", "expid", scene->usage->experiment->number, "width",
+			 (json_int_t)bins.width, "bins", times, "curves", described);
+}
+
+static json_t *describe_machines(const MxRequest *request, GError **error)
+{
+	MxAnalysis *analysis = request->analysis;
+	g_autoptr(GPtrArray) selection = mx_side_selection(analysis, mx_side_count(analysis) - 1);
+	g_autoptr(GArray) scenes = mx_scenes_find(analysis, selection, error);
+	guint count = scenes ? MIN(scenes->len, MAX_MACHINES) : 0;
+	json_auto_t *machines = scenes ? json_array() : NULL;
+
+	for (guint i = 0; i < count; i++)
+		if (json_array_append_new(machines,
+					  describe_machine(&g_array_index(scenes, MxScene, i),
+							   request->ahead ? FILE_VALUES / count : 0,
+							   error)))
+			return NULL;
+	return json_incref(machines);
+}
+
+static json_t *answer_resources(const MxRequest *request, GError **error)
+{
+	json_auto_t *machines = describe_machines(request, error);
+	json_auto_t *brief =
+		machines ? mx_request_report(request, "platform", NULL, MAX_INTERVALS, error) : NULL;
+	json_t *topology = brief ? mx_request_report(request, "platform", "topology", 0, error) : NULL;
+
+	json_object_del(brief, "rows");
+	return topology ? json_pack("{sOsOso}", "machines", machines, "brief", brief, "topology",
+				    topology)
+			: NULL;
+}
+
+static bool bake_resources(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSED GError **error)
+{
+	if (mx_usage_is_recorded(request->analysis->profile))
+		mx_bake(baker, "resources", NULL);
+	return true;
+}
+
+const MxProvider mx_provider_resources = { "resources", answer_resources, bake_resources };
