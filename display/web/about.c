@@ -4,6 +4,7 @@
 #include "display/export/json.h"
 #include "display/export/subject.h"
 #include "display/model/events.h"
+#include "display/platform/usage.h"
 #include "display/web/session.h"
 
 /* A file name may hold what mx_json_text() would change, and a command needs it as it is. */
@@ -74,7 +75,8 @@ static void add_processes(json_t *about, const MxProfile *profile)
 	json_object_set_new(about, "has",
 			    json_pack("{sbsbsbsbsb}", "jvm", jvm, "python", python, "waits",
 				      mx_profile_wait_event(profile) != MX_MAX_EVENTS, "platform",
-				      false, "samples", profile->sample_count > 0));
+				      mx_usage_is_recorded(profile), "samples",
+				      profile->sample_count > 0));
 }
 
 static void add_experiments(json_t *about, const MxRequest *request)
@@ -142,16 +144,17 @@ static json_t *answer_about(const MxRequest *request, G_GNUC_UNUSED GError **err
 	g_autofree char *title = mx_export_title(analysis);
 	g_autofree char *command =
 		mx_text_command_line((const char *const *)mx_export_manifest(analysis)->command);
-	const MxCondition *window = mx_analysis_selected(analysis, "time_select");
-	int64_t first = window ? window->first : 0;
-	int64_t last = MIN(mx_profile_duration(profile), window ? window->last : INT64_MAX - 1);
+	int64_t from, to;
+
+	mx_web_range(web, &from, &to);
+
 	json_t *about = json_pack(
 		"{ss ss so so so s[II] so so s{sssbso} sb}", "edition", web->edition, "title",
 		title, "words", list_words(web->words), "paths", list_words(web->paths), "command",
-		mx_json_text(command), "range", first, MAX(first, last) + 1, "metrics",
-		list_metrics(profile), "threads", list_threads(profile), "start", "mode",
-		mx_view_mode_names[web->mode], "mine", web->only_mine, "metric",
-		mx_json_text(metric->name), "varies", mx_web_selection_varies(web));
+		mx_json_text(command), "range", from, to, "metrics", list_metrics(profile),
+		"threads", list_threads(profile), "start", "mode", mx_view_mode_names[web->mode],
+		"mine", web->only_mine, "metric", mx_json_text(metric->name), "varies",
+		mx_web_selection_varies(web));
 
 	add_processes(about, profile);
 	add_experiments(about, request);

@@ -1,6 +1,7 @@
 libmxdisplay_a_SOURCES += \
 	display/web/about.c \
 	display/web/bake.c display/web/bake.h \
+	display/web/charts.c \
 	display/web/column.c display/web/column.h \
 	display/web/html.c display/web/html.h \
 	display/web/moments.c \

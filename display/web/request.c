@@ -18,6 +18,26 @@ bool mx_request_number(const MxRequest *request, const char *name, int64_t most,
 		       name, most);
 }
 
+void mx_web_range(const MxWeb *web, int64_t *from, int64_t *to)
+{
+	const MxAnalysis *analysis = mx_web_analysis(web);
+	const MxCondition *window = mx_analysis_selected(analysis, "time_select");
+	int64_t last = MIN(mx_profile_duration(analysis->profile), INT64_MAX - 1);
+
+	/* A baseline may lie outside the selected time. */
+	if (analysis->baseline->len)
+		window = NULL;
+	*from = window ? MIN(window->first, last) : 0;
+	*to = (window ? MIN(window->last, last) : last) + 1;
+}
+
+bool mx_request_window(const MxRequest *request, int64_t *from, int64_t *to, GError **error)
+{
+	mx_web_range(request->web, from, to);
+	return request->ahead || (mx_request_number(request, "to", INT64_MAX, to, error) &&
+				  mx_request_number(request, "from", *to - 1, from, error));
+}
+
 void mx_web_set_view(MxWeb *web, MxViewMode mode, bool only_mine)
 {
 	MxAnalysis *analysis = mx_web_analysis(web);

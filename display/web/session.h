@@ -22,7 +22,8 @@ struct MxWeb {
 };
 
 extern const MxProvider mx_provider_about, mx_provider_moments, mx_provider_tracks,
-	mx_provider_tree, mx_provider_shape, mx_provider_weights, mx_provider_names;
+	mx_provider_tree, mx_provider_shape, mx_provider_weights, mx_provider_names,
+	mx_provider_charts;
 
 /** All of them, with those of the views. Free with g_ptr_array_unref(). */
 GPtrArray *mx_web_providers(void);
@@ -33,6 +34,12 @@ json_t *mx_web_run(MxWeb *web, const char *name, GHashTable *parameters, bool ah
 
 /** The JSON that tells the page of @error. @fault is negative if it lies nowhere. */
 json_t *mx_web_failure(const GError *error, long fault);
+
+/** The time that the page is about. It is not empty, and does not include *@to. */
+void mx_web_range(const MxWeb *web, int64_t *from, int64_t *to);
+
+/** The same for the parameters `from` and `to`, which a request that is made ahead lacks. */
+bool mx_request_window(const MxRequest *request, int64_t *from, int64_t *to, GError **error);
 
 void mx_web_set_view(MxWeb *web, MxViewMode mode, bool only_mine);
 

@@ -152,8 +152,7 @@ static bool read_window(Tracks *self, GError **error)
 	const MxProfile *profile = self->request->analysis->profile;
 	size_t samples = 0, threads = 0;
 
-	if (!mx_request_number(self->request, "to", INT64_MAX, &self->to, error) ||
-	    !mx_request_number(self->request, "from", self->to, &self->from, error))
+	if (!mx_request_window(self->request, &self->from, &self->to, error))
 		return false;
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];

@@ -47,10 +47,14 @@ function plot(scene, tracks, layers, label, height) {
 	const bins = lazily(() =>
 		sumInBins(scene.tracks, tracks, layers, scale, height > THREAD_HEIGHT ? 3 : 2),
 	);
-	// A sample is taken a little early or late, so that a bin may hold slightly too much.
-	const most = () =>
-		Math.min(Math.max(Math.ceil(bins().peak / bins().length - 0.3), 1), tracks.length || 1);
-	const top = () => (layers.timed ? most() * bins().length : bins().peak);
+	const peak = () => bins().totals[bins().count - 1];
+	// Samples come a little early or late, and time without any comes in lumps, so a few bins hold
+	// too much.
+	const most = lazily(() => {
+		const usual = bins().totals[bins().count - 3] ?? peak();
+		return Math.max(Math.min(Math.ceil(usual / bins().length - 0.3), tracks.length), 1);
+	});
+	const top = () => (layers.timed ? most() * bins().length : peak());
 	/** @param {number} sum */
 	const spell = (sum) => {
 		if (!layers.timed) return amountOf(scene, sum);
@@ -60,7 +64,7 @@ function plot(scene, tracks, layers, label, height) {
 	};
 	return {
 		most,
-		peak: () => bins().peak,
+		peak,
 		row: {
 			label,
 			height,
@@ -105,12 +109,7 @@ function chartRows(scene, layers, title, unit, threads) {
 		const note = layers.timed
 			? `${most()} ${unit}${most() > 1 ? "s" : ""}`
 			: amountOf(scene, peak());
-		return {
-			...row,
-			key: `chart ${title} ${side}`,
-			note,
-			title: `${label}. The top of the chart is ${note}.`,
-		};
+		return { ...row, key: `chart ${title} ${side}`, note: `0–${note}` };
 	});
 }
 

@@ -20,7 +20,7 @@ const { entryAt } = require("../tracks.js");
  * @property {number} count
  * @property {number} length of each in time
  * @property {Float64Array} sums at kind * count + bin
- * @property {number} peak the largest sum of a bin's kinds
+ * @property {Float64Array} totals of each bin's kinds, in order of size
  */
 
 /**
@@ -56,7 +56,7 @@ function sumInBins(
 	}
 	const totals = new Float64Array(count);
 	sums.forEach((sum, at) => (totals[at % count] += sum));
-	return { count, length, sums, peak: Math.max(...totals) };
+	return { count, length, sums, totals: totals.sort() };
 }
 
 /**

@@ -85,7 +85,7 @@ function spanRow(lane) {
 			context.fillStyle = scale.paint("--accent");
 			context.fillRect(left, 2, 2, HEIGHT - 3);
 			if (width < 16) continue;
-			let text = texts[name].slice(0, width / 4);
+			let text = texts[name].replace(width < 56 ? /^Phase / : /^/, "").slice(0, width / 4);
 			while (text && context.measureText(text).width > width - 8)
 				text = `${text.slice(0, -2)}…`.replace(/^…$/, "");
 			context.fillStyle = scale.paint("--text");

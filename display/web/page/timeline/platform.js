@@ -2,8 +2,8 @@
 "use strict";
 
 const { unpack } = require("../columns.js");
+const { formatDuration } = require("../format.js");
 const { formatPointed } = require("./axis.js");
-const { roundUp } = require("./spans.js");
 const { heading, line } = require("./tips.js");
 
 /** @typedef {import("./types.js").Row} Row */
@@ -14,6 +14,7 @@ const { heading, line } = require("./tips.js");
  * @property {string} title
  * @property {string} resource
  * @property {string} unit
+ * @property {number} experiment
  * @property {number} ceiling or 0
  * @property {boolean} headline
  * @property {number} highest
@@ -23,13 +24,15 @@ const { heading, line } = require("./tips.js");
  * @property {Float64Array} peaks
  */
 
-const HEIGHT = 30;
+const HEIGHT = 28;
 const STEPS = 1e6;
-const COLOURS = new Map([
-	["cpu", "--native"],
-	["memory", "--compiler"],
-	["disk", "--kernel"],
-	["network", "--vm"],
+const RESOURCES = new Map([
+	["cpu", { title: "the CPUs", variable: "--native" }],
+	["memory", { title: "memory", variable: "--compiler" }],
+	["disk", { title: "the disks", variable: "--kernel" }],
+	["network", { title: "the network", variable: "--vm" }],
+	["cgroup", { title: "the cgroup", variable: "--gc" }],
+	["hardware", { title: "the hardware", variable: "--generated" }],
 ]);
 
 /** @param {{curves: any[]}} answer @returns {Promise<Curve[]>} */
@@ -49,26 +52,18 @@ function readCharts({ curves }) {
 /** @param {number} value @param {string} unit */
 function formatValue(value, unit) {
 	if (Number.isNaN(value)) return "not recorded";
-	const isBytes = /^(B|bytes)\b/.test(unit);
-	const base = isBytes ? 1024 : 1000;
-	const power =
-		unit === "%" ? 0 : Math.min(Math.max(Math.floor(Math.log(value) / Math.log(base)), 0), 4);
-	const digits = Number((value / base ** power).toPrecision(3));
-	if (isBytes)
-		return `${digits} ${["", "Ki", "Mi", "Gi", "Ti"][power]}${unit.replace("bytes", "B")}`;
-	return `${digits}${["", " k", " M", " G", " T"][power]}${/^($|[%/])/.test(unit) || (power && unit.length < 3) ? "" : " "}${unit}`;
+	if (unit === "s") return formatDuration(value * 1e9);
+	const power = Math.min(Math.max(Math.floor(Math.log10(value) / 3), 0), 4);
+	const digits = Number((value / 1000 ** power).toPrecision(3));
+	const suffix = ["", "k", "M", "G", "T"][power] + unit;
+	return /^($|[%/])/.test(suffix) ? digits + suffix : `${digits} ${suffix}`;
 }
 
 /** @param {Curve} curve @param {Scale} scale @returns {Row} */
 function curveRow({ title, resource, unit, ceiling, highest, from, to, means, peaks }, scale) {
-	const variable = COLOURS.get(resource) ?? "--generated";
+	const variable = RESOURCES.get(resource)?.variable ?? "--other";
 	const length = (to - from) / means.length;
-	const top =
-		Math.max(ceiling, highest) === ceiling && ceiling
-			? ceiling
-			: unit === "%"
-				? roundUp(highest || 1)
-				: highest;
+	const top = highest <= ceiling ? ceiling : highest;
 	/** @param {CanvasRenderingContext2D} context @param {Float64Array} values */
 	const fill = (context, values) => {
 		context.beginPath();
@@ -83,8 +78,8 @@ function curveRow({ title, resource, unit, ceiling, highest, from, to, means, pe
 	return {
 		key: `curve ${title}`,
 		label: title,
-		note: formatValue(top, unit),
-		title: `${title}. The top of the chart is ${formatValue(top, unit)}. Pale bars are peaks.`,
+		note: top ? `0–${formatValue(top, unit)}` : "0",
+		title: `${title}. The whole machine's. Pale bars are peaks.`,
 		height: HEIGHT,
 		draw(context) {
 			context.fillStyle = scale.paint(variable);
@@ -106,22 +101,43 @@ function curveRow({ title, resource, unit, ceiling, highest, from, to, means, pe
 }
 
 /**
- * The main curves, and the others folded. To be brief, those that stay at 0 are folded too.
- * @param {Curve[]} curves @param {Scale} scale @param {boolean} brief @returns {Row[]}
+ * Beside samples, a resource is one curve that unfolds to its others. Alone, it is its main curves
+ * and a row that unfolds to the rest.
+ * @param {Curve[]} curves of one resource
+ * @param {Scale} scale
+ * @param {boolean} brief
+ * @returns {Row[]}
  */
-function platformRows(curves, scale, brief) {
-	const main = curves.filter((curve) => curve.headline && (curve.highest || !brief));
+function resourceRows(curves, scale, brief) {
+	const headlines = curves.filter((curve) => curve.headline);
+	const main = headlines.filter((curve, i) => !i || (!brief && curve.highest));
 	const rest = curves.filter((curve) => !main.includes(curve));
+	const rows = main.map((curve) => curveRow(curve, scale));
+	const { resource, experiment } = curves[0];
 	const more = {
-		key: "more curves",
-		label: "More of the machine",
+		key: `more ${resource} ${experiment}`,
+		label: `More of ${RESOURCES.get(resource)?.title ?? resource}`,
 		note: String(rest.length),
 		height: 19,
-		members: () => rest.map((curve) => ({ ...curveRow(curve, scale), inner: true })),
 		draw() {},
 		describe: () => [],
 	};
-	return [...main.map((curve) => curveRow(curve, scale)), ...(rest.length ? [more] : [])];
+	const members = () => rest.map((curve) => ({ ...curveRow(curve, scale), inner: true }));
+	if (!rest.length) return rows;
+	return brief ? [{ ...(rows[0] ?? more), members }] : [...rows, { ...more, members }];
+}
+
+/** @param {Curve[]} curves @param {Scale} scale @param {boolean} brief */
+function platformRows(curves, scale, brief) {
+	const several = curves.some(({ experiment }) => experiment > 1);
+	/** @type {Map<string, Curve[]>} */
+	const groups = new Map();
+	for (const curve of curves) {
+		const key = `${curve.experiment} ${curve.resource}`;
+		const title = several ? `${curve.experiment}: ${curve.title}` : curve.title;
+		groups.set(key, [...(groups.get(key) ?? []), { ...curve, title }]);
+	}
+	return [...groups.values()].flatMap((group) => resourceRows(group, scale, brief));
 }
 
 module.exports = { readCharts, platformRows };

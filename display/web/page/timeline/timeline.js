@@ -60,6 +60,20 @@ function createLegend(lanes) {
 	return { root, show };
 }
 
+/** @param {Error} error @param {Scale} scale @returns {import("./types.js").Row} */
+function failureRow({ message }, scale) {
+	return {
+		key: "failure",
+		label: "No timeline",
+		height: 24,
+		draw(context) {
+			context.fillStyle = scale.paint("--error");
+			context.fillText(message, 6, 12);
+		},
+		describe: () => [message],
+	};
+}
+
 /** @param {Page} page */
 function createTimeline(page) {
 	const zoomIn = () =>
@@ -108,10 +122,9 @@ function createTimeline(page) {
 
 	async function update() {
 		const scale = scaleNow();
-		// The views say what is wrong with a selection, and its rows would only mislead.
 		const { rows, kinds } = await scenery(page.state, scale).catch((error) => {
 			if (error instanceof TypeError) console.error(error);
-			return { rows: [], kinds: [] };
+			return { rows: [failureRow(error, scale)], kinds: [] };
 		});
 		drawAxis(axis, scale);
 		lanes.show(rows, scale);
