@@ -93,6 +93,8 @@ function createSwitches(page) {
 		),
 		element("label", { title: "Logarithmic heights and bars (l)" }, log, "Log scale"),
 	];
+	// But for the scale, they are about samples.
+	for (const part of parts.slice(0, -1)) part.hidden = !page.about.has.samples;
 	function update() {
 		metric.value = page.state.metric;
 		mine.checked = page.state.mine;
@@ -123,7 +125,7 @@ function createControls(page) {
 			id: "filter",
 			ariaLabel: "Filter",
 			placeholder: 'Filter, such as FNAME("main") IN STACK',
-			hidden: !page.source.served,
+			hidden: !page.source.served || !page.about.has.samples,
 		},
 		(text) => page.set({ filter: text }),
 	);
@@ -174,7 +176,7 @@ function createControls(page) {
 	}
 
 	const isHeld = () =>
-		document.activeElement?.matches("select, input:not([type=checkbox])") ?? false;
+		document.activeElement?.matches("select:hover, input:not([type=checkbox])") ?? false;
 	return {
 		root,
 		update,

@@ -38,7 +38,14 @@ function createLogo(served) {
 /** @param {boolean} served */
 function createHeader(served) {
 	const title = element("h1");
-	const live = element("span", { className: "live", title: "The page follows it" }, "recording");
+	const live = element("button", { className: "live", title: "Stop or go on following it" });
+	let follows = false;
+	const switchFollowing = () => {
+		follows = !follows;
+		live.textContent = follows ? "Recording" : "Recording, not followed";
+	};
+	live.onclick = switchFollowing;
+	switchFollowing();
 	const command = element("code", { className: "muted recorded" });
 	const help = createDialog("help", "Keys and gestures");
 	const notes = createDialog("warnings", "Warnings");
@@ -94,7 +101,14 @@ function createHeader(served) {
 		);
 	}
 
-	return { root, update, warn, showHelp, isHeld: () => help.root.open || notes.root.open };
+	return {
+		root,
+		update,
+		warn,
+		showHelp,
+		follows: () => follows,
+		isHeld: () => help.root.open || notes.root.open,
+	};
 }
 
 module.exports = { createHeader };

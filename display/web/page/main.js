@@ -118,12 +118,11 @@ function show(opened, header, signal) {
 		if (signal.aborted) return;
 		controls.update();
 		timeline.showSelection();
-		drawPanes();
-		drawTimeline();
+		return Promise.all([drawPanes(), drawTimeline()]);
 	}
 	header.update(page.about, views);
 	// Without samples, the timeline is most of what there is to see.
-	document.body.style.setProperty("--usual-lanes", page.about.has.samples ? "30vh" : "46vh");
+	document.body.style.setProperty("--usual-lanes", page.about.has.samples ? "33vh" : "46vh");
 	document.body.replaceChildren(
 		header.root,
 		controls.root,
@@ -140,8 +139,32 @@ function show(opened, header, signal) {
 		(event) => handleKey(event, { page, views, header, controls, panes, timeline }),
 		{ signal },
 	);
-	refresh();
-	return () => running.size > 0 || timeline.isHeld() || controls.isHeld() || header.isHeld();
+	const isInUse = () =>
+		running.size > 0 || [timeline, controls, header].some((part) => part.isHeld());
+	return { drawn: refresh(), isInUse };
+}
+
+/**
+ * Keeps the old picture until the new one is drawn, and then scrolls that as far.
+ * @param {() => unknown} draw
+ */
+async function redraw(draw) {
+	const parts = () =>
+		Array.from(document.querySelectorAll(".pane:not([hidden]), .pane:not([hidden]) [class]"));
+	const scrolled = parts()
+		.filter((part) => part.scrollTop)
+		.map(({ className, scrollTop }) => ({ className, scrollTop }));
+	const replace = async () => {
+		await draw();
+		for (const { className, scrollTop } of scrolled)
+			parts()
+				.find((part) => part.className === className)
+				?.scrollTo({ top: scrollTop });
+	};
+	const transition = /** @type {any} */ (document).startViewTransition?.(replace);
+	// It is refused if the window is hidden or resized, which costs only a flicker.
+	transition?.ready.catch(() => {});
+	await (transition?.updateCallbackDone ?? replace());
 }
 
 async function main() {
@@ -150,17 +173,22 @@ async function main() {
 	const header = createHeader(!answers);
 	document.body.ariaBusy = "true";
 	document.body.replaceChildren(element("p", { className: "notice" }, "Reading the experiment…"));
-	let opened = await (answers ? openEmbedded(answers) : openServed(header.warn));
-	let shown = new AbortController();
-	let isInUse = show(opened, header, shown.signal);
-	while (opened.about.live) {
+	const opened = await (answers ? openEmbedded(answers) : openServed(header.warn));
+	let { about } = opened;
+	let lifetime = new AbortController();
+	let shown = show(opened, header, lifetime.signal);
+	while (about.live) {
 		await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-		if (document.hidden || isInUse()) continue;
+		if (document.hidden || !header.follows() || shown.isInUse()) continue;
 		const next = await openServed(header.warn).catch((error) => header.warn([error.message]));
-		if (!next || next.about.edition === opened.about.edition || isInUse()) continue;
-		shown.abort();
-		shown = new AbortController();
-		isInUse = show((opened = next), header, shown.signal);
+		if (!next || next.about.edition === about.edition || shown.isInUse()) continue;
+		await redraw(() => {
+			about = next.about;
+			lifetime.abort();
+			lifetime = new AbortController();
+			shown = show(next, header, lifetime.signal);
+			return shown.drawn;
+		});
 	}
 }
 

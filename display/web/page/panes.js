@@ -82,7 +82,7 @@ function createPanes(page, views, showFault) {
 		try {
 			const tree = await latest.tree;
 			showFault(null);
-			footer.showTotal(tree);
+			footer.showTotal(page.about.has.samples ? tree : null);
 			return tree;
 		} catch (error) {
 			showFault(/** @type {Error} */ (error));

@@ -7,7 +7,7 @@ const { roundStep } = require("./spans.js");
 /** @typedef {import("./types.js").Scale} Scale */
 
 const HEIGHT = 24;
-const TICK_PIXELS = 76;
+const TICK_PIXELS = 80;
 
 /** @param {Pick<Scale, "range" | "width">} scale */
 const tickStep = ({ range, width }) => roundStep(((range[1] - range[0]) * TICK_PIXELS) / width);
@@ -25,12 +25,12 @@ function ticksOf(scale) {
  * @param {number} time @param {number} step
  */
 function formatInstant(time, step) {
-	if (step < 60e9)
-		return `${(time / 1e9).toFixed(Math.max(0, 9 - Math.floor(Math.log10(step))))} s`;
-	const minutes = Math.round(time / 60e9);
-	return minutes < 60
-		? `${minutes} min`
-		: `${Math.floor(minutes / 60)} h ${String(minutes % 60).padStart(2, "0")}`;
+	const digits = Math.max(0, 9 - Math.floor(Math.log10(step)));
+	if (time < 600e9 && step < 30e9) return `${(time / 1e9).toFixed(digits)} s`;
+	const seconds = Number((time / 1e9).toFixed(digits));
+	const minutes = String(Math.floor(seconds / 60) % 60).padStart(2, "0");
+	const rest = (seconds % 60).toFixed(digits).padStart(digits ? digits + 3 : 2, "0");
+	return `${Math.floor(seconds / 3600)}:${minutes}:${rest}`;
 }
 
 /**

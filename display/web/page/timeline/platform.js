@@ -25,6 +25,7 @@ const { heading, line } = require("./tips.js");
  */
 
 const HEIGHT = 28;
+const BRIEF_HEIGHT = 19;
 const STEPS = 1e6;
 const RESOURCES = new Map([
 	["cpu", { title: "the CPUs", variable: "--native" }],
@@ -59,8 +60,12 @@ function formatValue(value, unit) {
 	return /^($|[%/])/.test(suffix) ? digits + suffix : `${digits} ${suffix}`;
 }
 
-/** @param {Curve} curve @param {Scale} scale @returns {Row} */
-function curveRow({ title, resource, unit, ceiling, highest, from, to, means, peaks }, scale) {
+/** @param {Curve} curve @param {Scale} scale @param {number} height @returns {Row} */
+function curveRow(
+	{ title, resource, unit, ceiling, highest, from, to, means, peaks },
+	scale,
+	height = HEIGHT,
+) {
 	const variable = RESOURCES.get(resource)?.variable ?? "--other";
 	const length = (to - from) / means.length;
 	const top = highest <= ceiling ? ceiling : highest;
@@ -69,9 +74,9 @@ function curveRow({ title, resource, unit, ceiling, highest, from, to, means, pe
 		context.beginPath();
 		values.forEach((value, i) => {
 			const left = scale.x(from + i * length);
-			const tall = Math.max(scale.lift(value / (top || 1)) * (HEIGHT - 3), 1);
+			const tall = Math.max(scale.lift(value / (top || 1)) * (height - 3), 1);
 			if (value >= 0)
-				context.rect(left, HEIGHT - tall, scale.x(from + (i + 1) * length) - left, tall);
+				context.rect(left, height - tall, scale.x(from + (i + 1) * length) - left, tall);
 		});
 		context.fill();
 	};
@@ -80,7 +85,7 @@ function curveRow({ title, resource, unit, ceiling, highest, from, to, means, pe
 		label: title,
 		note: top ? `0–${formatValue(top, unit)}` : "0",
 		title: `${title}. The whole machine's. Pale bars are peaks.`,
-		height: HEIGHT,
+		height,
 		draw(context) {
 			context.fillStyle = scale.paint(variable);
 			fill(context, means);
@@ -112,13 +117,13 @@ function resourceRows(curves, scale, brief) {
 	const headlines = curves.filter((curve) => curve.headline);
 	const main = headlines.filter((curve, i) => !i || (!brief && curve.highest));
 	const rest = curves.filter((curve) => !main.includes(curve));
-	const rows = main.map((curve) => curveRow(curve, scale));
+	const rows = main.map((curve) => curveRow(curve, scale, brief ? BRIEF_HEIGHT : HEIGHT));
 	const { resource, experiment } = curves[0];
 	const more = {
 		key: `more ${resource} ${experiment}`,
 		label: `More of ${RESOURCES.get(resource)?.title ?? resource}`,
 		note: String(rest.length),
-		height: 19,
+		height: BRIEF_HEIGHT,
 		draw() {},
 		describe: () => [],
 	};
@@ -133,7 +138,8 @@ function platformRows(curves, scale, brief) {
 	/** @type {Map<string, Curve[]>} */
 	const groups = new Map();
 	for (const curve of curves) {
-		const key = `${curve.experiment} ${curve.resource}`;
+		const isMinor = brief && ["cgroup", "hardware"].includes(curve.resource);
+		const key = `${curve.experiment} ${isMinor ? "cpu" : curve.resource}`;
 		const title = several ? `${curve.experiment}: ${curve.title}` : curve.title;
 		groups.set(key, [...(groups.get(key) ?? []), { ...curve, title }]);
 	}

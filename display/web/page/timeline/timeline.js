@@ -120,15 +120,21 @@ function createTimeline(page) {
 		Object.assign(chosen.style, { left: `${left}px`, width: `${right - left}px` });
 	}
 
+	/** @type {unknown[]} */
+	let drawn = [];
+
 	async function update() {
 		const scale = scaleNow();
 		const { rows, kinds } = await scenery(page.state, scale).catch((error) => {
 			if (error instanceof TypeError) console.error(error);
 			return { rows: [failureRow(error, scale)], kinds: [] };
 		});
+		const look = [rows, lanes.root.clientHeight, devicePixelRatio];
+		if (look.every((part, i) => part === drawn[i])) return;
 		drawAxis(axis, scale);
 		lanes.show(rows, scale);
 		legend.show(kinds);
+		drawn = [rows, lanes.root.clientHeight, devicePixelRatio];
 	}
 
 	return { root, update, showSelection, zoomIn, zoomOut, focus: lanes.focus, isHeld };
