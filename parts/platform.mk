@@ -7,3 +7,5 @@ libmxcommon_a_SOURCES += \
 	common/format/series.c common/format/series.h
 
 check_PROGRAMS += testsuite/tools/synthesize-platform
+check_PROGRAMS += testsuite/unit/collect/test-monitor testsuite/unit/common/test-platform
+EXTRA_DIST += testsuite/unit/common/platform-rows.h

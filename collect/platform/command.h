@@ -1,4 +1,5 @@
 #pragma once
 
-/** Runs `mx platform`; @argv[0] is "platform". Prints its own errors and returns the exit status. */
+/** Runs `mx platform`; @argv[0] is "platform". Prints its own errors and returns the exit status.
+ */
 int mx_platform_main(int argc, char **argv);

@@ -88,8 +88,8 @@ bool mx_pack(const char *directory, const char *path, bool (*may_go_on)(GError *
 	if (mx_is_being_recorded(directory))
 		return mx_fail(error, MX_ERROR_USAGE, "%s is still being recorded", directory);
 	if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
-		return mx_fail(error, MX_ERROR_USAGE, "%s exists; remove it, or choose another name",
-			       path);
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "%s exists; remove it, or choose another name", path);
 
 	g_autoptr(zip_t) zip = zip_open(path, ZIP_CREATE | ZIP_EXCL, NULL);
 

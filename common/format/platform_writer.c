@@ -69,8 +69,8 @@ MxPlatformWriter *mx_platform_writer_new(const char *experiment, const json_t *c
 					 GError **error)
 {
 	g_autofree char *directory = g_build_filename(experiment, MX_PATH_PLATFORM, NULL);
-	int fd = mkdir(directory, 0777) < 0 ? -1 :
-					      open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int fd =
+		mkdir(directory, 0777) < 0 ? -1 : open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
 
 	if (fd < 0) {
 		mx_fail_errno(error, "cannot make %s", directory);
@@ -138,6 +138,12 @@ void mx_platform_writer_set(MxPlatformWriter *writer, unsigned series, uint64_t 
 {
 	if (series < writer->series->len && raw < MX_MAX_PLATFORM_VALUE)
 		((Series *)writer->series->pdata[series])->raw = (int64_t)raw;
+}
+
+void mx_platform_writer_restart(MxPlatformWriter *writer, unsigned series)
+{
+	if (series < writer->series->len)
+		((Series *)writer->series->pdata[series])->before = MX_RAW_GAP;
 }
 
 /* Makes a chunk of @payload, in which a zstd block ends at each of the @cuts, if any. */

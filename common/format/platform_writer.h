@@ -28,6 +28,9 @@ unsigned mx_platform_writer_series(MxPlatformWriter *writer, MxQuantity quantity
 /** Notes the @raw reading of @series: a gauge's level, or a counter's running total. */
 void mx_platform_writer_set(MxPlatformWriter *writer, unsigned series, uint64_t raw);
 
+/** The next reading of the counter @series does not continue the last, and so gives a gap. */
+void mx_platform_writer_restart(MxPlatformWriter *writer, unsigned series);
+
 /**
  * Ends a reading at @time, by the experiment's clock, and with it the row since the reading before.
  * A series that was not set has a gap, as has a counter that stepped back or was not set before.

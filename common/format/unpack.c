@@ -14,7 +14,8 @@
 
 /* NAME/parts/N/processes/N/threads/FILE has seven. */
 #define MAX_NAME_PARTS 12
-/* Beyond the allowance, a file that grows this many times is a bomb. Real ones grow 2 to 5 times. */
+/* Beyond the allowance, a file that grows this many times is a bomb. Real ones grow 2 to 5 times.
+ */
 #define MAX_GROWTH 200
 #define GROWTH_ALLOWANCE (UINT64_C(256) << 20)
 
@@ -169,7 +170,6 @@ json_t *mx_packed_load_manifest(const char *path, GError **error)
 {
 	g_auto(Packed) packed = { 0 };
 	g_autoptr(GByteArray) text = g_byte_array_sized_new(1);
-	json_error_t problem;
 	uint64_t index;
 
 	if (!open_packed(&packed, path, error) || !find_manifest(&packed, &index, error))
@@ -181,11 +181,9 @@ json_t *mx_packed_load_manifest(const char *path, GError **error)
 	if (!extract(&packed, index, text, -1, error))
 		return NULL;
 
-	json_t *document = json_loadb((char *)text->data, text->len, 0, &problem);
+	g_autofree char *name = g_build_filename(path, MX_PATH_MANIFEST, NULL);
 
-	if (!document)
-		refuse(&packed, index, problem.text, error);
-	return document;
+	return mx_document_parse(name, (char *)text->data, text->len, error);
 }
 
 static const char *find_objection(const Packed *packed, uint64_t index)

@@ -13,7 +13,7 @@ static void leave_session(G_GNUC_UNUSED void *context)
 /* No handler runs on SIGKILL, but another process can see a pipe close. */
 static bool start_janitor(MxUnpacked *unpacked, GError **error)
 {
-	const char *command[] = { "/bin/sh",        "-c", "read -r nothing; rm -rf -- \"$0\"",
+	const char *command[] = { "/bin/sh", "-c", "read -r nothing; rm -rf -- \"$0\"",
 				  unpacked->parent, NULL };
 
 	return g_spawn_async_with_pipes(NULL, (char **)command, (char *[]){ NULL },

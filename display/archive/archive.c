@@ -4,13 +4,65 @@
 #include "common/base/error.h"
 #include "common/base/text.h"
 #include "common/format/merged.h"
+#include "common/format/packed.h"
+#include "display/archive/copy.h"
 #include "display/archive/options.h"
+#include "display/load/group.h"
 
-static error_t parse_option(int key, G_GNUC_UNUSED char *text, struct argp_state *state)
+typedef struct {
+	MxArchiveRequest inputs;
+	bool packs;
+	const char *packed_name; /* or NULL for the usual one */
+} Request;
+
+static void check_packing(const Request *request, struct argp_state *state)
 {
-	if (key == ARGP_KEY_INIT)
-		state->child_inputs[0] = state->input;
-	return key == ARGP_KEY_INIT || key == 'F' ? 0 : ARGP_ERR_UNKNOWN;
+	const GPtrArray *names = request->inputs.names;
+
+	if (request->packed_name && (names->len > 1 || !*request->packed_name))
+		argp_error(state, "--zip=FILE takes a name, and one experiment");
+	for (guint i = 0; request->packs && i < names->len; i++)
+		if (mx_is_group(names->pdata[i]))
+			argp_error(state,
+				   "a group can't be packed; mx merge makes an experiment of it");
+}
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	Request *request = state->input;
+
+	if (key == ARGP_KEY_INIT) {
+		state->child_inputs[0] = &request->inputs;
+	} else if (key == 'z') {
+		request->packs = true;
+		request->packed_name = text;
+	} else if (key == ARGP_KEY_END) {
+		check_packing(request, state);
+	} else if (key != 'F') {
+		return ARGP_ERR_UNKNOWN;
+	}
+	return 0;
+}
+
+/* Returns the number of failures. */
+static unsigned pack_each(const Request *request)
+{
+	unsigned failures = 0;
+
+	for (guint i = 0; i < request->inputs.names->len; i++) {
+		const char *name = request->inputs.names->pdata[i];
+		g_autofree char *packed = g_strdup(request->packed_name) ?: mx_packed_name(name);
+		g_autoptr(GError) error = NULL;
+
+		mx_copy_hold_signals();
+		failures += !mx_pack(name, packed, mx_copy_check_signals, &error);
+		mx_copy_release_signals();
+		if (error)
+			mx_text_say("%s", error->message);
+		else if (!request->inputs.quiet)
+			mx_text_say("packed %s as %s", name, packed);
+	}
+	return failures;
 }
 
 static bool check_is_inside(const char *path, GError **error)
@@ -18,6 +70,9 @@ static bool check_is_inside(const char *path, GError **error)
 	g_autofree char *whole = mx_merged_whole(path);
 	g_autofree char *parts = g_path_get_dirname(path);
 
+	if (mx_is_packed(path))
+		return mx_fail(error, MX_ERROR_USAGE, "%s is packed; unzip it to add to it",
+			       whole ?: path);
 	if (whole && (g_file_test(path, G_FILE_TEST_IS_SYMLINK) ||
 		      g_file_test(parts, G_FILE_TEST_IS_SYMLINK)))
 		return mx_fail(error, MX_ERROR_CORRUPT, "%s is a link, which may lead out of %s",
@@ -30,6 +85,8 @@ int mx_archive_main(int argc, char **argv)
 	static const struct argp_option options[] = {
 		{ NULL, 'F', NULL, 0, "As in gprofng; damaged copies are replaced without it too",
 		  0 },
+		{ "zip", 'z', "FILE", OPTION_ARG_OPTIONAL,
+		  "Then pack each experiment into one file; NAME.er.zip by default", 0 },
 		{ 0 },
 	};
 	static const struct argp_child children[] = { { .argp = &mx_archive_argp }, { 0 } };
@@ -41,10 +98,13 @@ int mx_archive_main(int argc, char **argv)
 		       "reports need.",
 		.children = children,
 	};
-	g_auto(MxArchiveRequest) request = { 0 };
+	Request whole = { 0 };
 	unsigned failures = 0;
 
-	mx_archive_parse(&parser, "mx archive", argc, argv, &request);
+	mx_archive_parse(&parser, "mx archive", argc, argv, &whole);
+
+	g_auto(MxArchiveRequest) request = whole.inputs;
+
 	for (guint i = 0; i < request.experiments->len; i++) {
 		const char *path = request.experiments->pdata[i];
 		g_autoptr(GError) error = NULL;
@@ -63,5 +123,7 @@ int mx_archive_main(int argc, char **argv)
 		mx_text_say("added objects: %u, debug files: %u, sources: %u (%.1f MB)",
 			    archiver->objects_added, archiver->debug_files_added,
 			    archiver->sources_added, (double)archiver->bytes_added / 1e6);
+	if (whole.packs && !failures)
+		failures = pack_each(&whole);
 	return failures || archiver->refusals->len;
 }

@@ -4,7 +4,9 @@
 
 #include "common/base/error.h"
 #include "common/base/file.h"
+#include "common/base/seal.h"
 #include "common/format/layout.h"
+#include "common/format/packed.h"
 #include "display/archive/store.h"
 
 /* processes/N/threads is three deep. */
@@ -75,7 +77,7 @@ static bool copy_entry(const Copy *copy, const char *directory, const char *name
 
 	g_autoptr(GBytes) bytes = mx_map_regular(from, error);
 
-	if (!bytes)
+	if (!bytes || !mx_seal_check(from, bytes, error))
 		return false;
 	if (!g_str_equal(directory, MX_PATH_ARCHIVE))
 		return mx_write_file(to, bytes, error);
@@ -95,6 +97,14 @@ static bool copy_directory(const Copy *copy, const char *inside, unsigned depth,
 
 bool mx_copy_experiment(const char *from, const char *to, GHashTable *twins, GError **error)
 {
+	g_autoptr(MxUnpacked) unpacked = NULL;
+
+	if (mx_is_packed(from)) {
+		unpacked = mx_unpacked_new(from, error);
+		if (!unpacked)
+			return false;
+		from = unpacked->directory;
+	}
 	if (g_mkdir_with_parents(to, 0777) < 0)
 		return mx_fail_errno(error, "cannot create %s", to);
 

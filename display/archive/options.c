@@ -92,6 +92,7 @@ static error_t add_experiments(MxArchiveRequest *request, const char *path)
 		mx_text_say("%s", error->message);
 		return EINVAL;
 	}
+	g_ptr_array_add(request->names, g_strdup(path));
 	g_ptr_array_extend_and_steal(request->experiments, paths);
 	return 0;
 }
@@ -103,6 +104,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	switch (key) {
 	case ARGP_KEY_INIT:
 		request->archiver = mx_archiver_new();
+		request->names = g_ptr_array_new_with_free_func(g_free);
 		request->experiments = g_ptr_array_new_with_free_func(g_free);
 		break;
 	case 'a':
@@ -194,5 +196,6 @@ void mx_archive_state_omissions(const MxArchiveRequest *request)
 void mx_archive_request_clear(MxArchiveRequest *request)
 {
 	g_clear_pointer(&request->archiver, mx_archiver_free);
+	g_clear_pointer(&request->names, g_ptr_array_unref);
 	g_clear_pointer(&request->experiments, g_ptr_array_unref);
 }

@@ -7,6 +7,7 @@
 
 typedef struct {
 	MxArchiver *archiver;
+	GPtrArray *names;       /* as they were given */
 	GPtrArray *experiments; /* paths of single ones: groups and merged ones are expanded */
 	bool quiet, verbose;
 } MxArchiveRequest;

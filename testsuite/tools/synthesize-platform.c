@@ -130,8 +130,8 @@ static char **typical_instances(const Synthesis *self, const char *name)
 {
 	g_autofree char *range = g_strdup_printf(
 		"0-%d", (g_str_has_prefix(name, "cpu.") ? self->cpus : self->sockets) - 1);
-	const char *const lists[][2] = { { "cpu.", range },       { "node.", range },
-					 { "socket.", range },    { "pressure.", "cpu,memory,io" },
+	const char *const lists[][2] = { { "cpu.", range },      { "node.", range },
+					 { "socket.", range },   { "pressure.", "cpu,memory,io" },
 					 { "disk.", "sda,sdb" }, { "net.", "lo,eth0" } };
 
 	for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
@@ -172,7 +172,8 @@ static void start_phase(Synthesis *self, double load)
 	}
 }
 
-/* Each second a CPU's user time strays by up to 15 % of the time, and the others by all of theirs. */
+/* Each second a CPU's user time strays by up to 15 % of the time, and the others by all of theirs.
+ */
 static void shake_cpus(Synthesis *self, double load)
 {
 	static const double most[] = { 0, 0, 0.08, 0, 0.02, 0.004, 0.015, 0 };
@@ -228,18 +229,18 @@ static void describe_machine(Synthesis *self, int cpus, int sockets)
 				      json_pack("{sisosI}", "node", i, "cpus",
 						json_sprintf("%d-%d", i * each, (i + 1) * each - 1),
 						"memory_bytes", (json_int_t)SOCKET_BYTES));
-	json_object_update_new(self->configuration,
-			       json_pack("{sisisisosososI}", "sockets", sockets, "cores", cpus,
-					 "threads", cpus, "usable_cpus",
-					 json_sprintf("0-%d", cpus - 1), "cpus", list, "nodes",
-					 nodes, "memory_bytes",
-					 (json_int_t)SOCKET_BYTES * sockets));
-	configure(self, "{\"model\": \"Synthetic CPU\", \"swap_bytes\": 0,"
-			"\"disks\": [{\"name\": \"sda\", \"bytes\": 1000000000000,"
-			" \"rotational\": false, \"stacked\": false}],"
-			"\"interfaces\": [{\"name\": \"lo\", \"loopback\": true, \"virtual\": true},"
-			" {\"name\": \"eth0\", \"bits_per_second\": 1000000000, \"state\": \"up\","
-			" \"loopback\": false, \"virtual\": false}]}");
+	json_object_update_new(
+		self->configuration,
+		json_pack("{sisisisosososI}", "sockets", sockets, "cores", cpus, "threads", cpus,
+			  "usable_cpus", json_sprintf("0-%d", cpus - 1), "cpus", list, "nodes",
+			  nodes, "memory_bytes", (json_int_t)SOCKET_BYTES * sockets));
+	configure(self,
+		  "{\"model\": \"Synthetic CPU\", \"swap_bytes\": 0,"
+		  "\"disks\": [{\"name\": \"sda\", \"bytes\": 1000000000000,"
+		  " \"rotational\": false, \"stacked\": false}],"
+		  "\"interfaces\": [{\"name\": \"lo\", \"loopback\": true, \"virtual\": true},"
+		  " {\"name\": \"eth0\", \"bits_per_second\": 1000000000, \"state\": \"up\","
+		  " \"loopback\": false, \"virtual\": false}]}");
 }
 
 static MxQuantity find_quantity(const char *name)
@@ -295,7 +296,8 @@ static void obey(Synthesis *self, char **words)
 		self->time += length;
 		self->is_fresh = true;
 	} else if (g_str_equal(verb, "mark") && count == 2) {
-		mx_stream_append(self->log, MX_RECORD_MARK, &(MxMarkRecord){ self->time, words[1] });
+		mx_stream_append(self->log, MX_RECORD_MARK,
+				 &(MxMarkRecord){ self->time, words[1] });
 		mx_stream_append(self->log, MX_RECORD_PERIOD, &(MxPeriodRecord){ self->time });
 	} else if (g_str_equal(verb, "kill")) {
 		self->is_killed = true;
@@ -334,9 +336,14 @@ int main(int argc, char **argv)
 	g_autoptr(GHashTable) by_number = g_hash_table_new(g_int_hash, g_int_equal);
 	g_autoptr(GRand) random = g_rand_new_with_seed(1);
 	MxWriter *writer = mx_writer_new(argv[1], NULL);
-	Synthesis self = { mx_platform_writer_new(argv[1], configuration, NULL), configuration,
-			   mx_stream_new(writer, "", MX_PATH_LOG), series, by_number, random,
-			   .interval = MX_SECOND, .is_fresh = true };
+	Synthesis self = { mx_platform_writer_new(argv[1], configuration, NULL),
+			   configuration,
+			   mx_stream_new(writer, "", MX_PATH_LOG),
+			   series,
+			   by_number,
+			   random,
+			   .interval = MX_SECOND,
+			   .is_fresh = true };
 	g_autofree char *line = NULL;
 	size_t size = 0;
 

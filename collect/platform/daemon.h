@@ -1,0 +1,20 @@
+/* The detached process behind `mx platform start`. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <sys/types.h>
+
+typedef struct {
+	const char *output; /* NULL for the first free test.N.er */
+	bool replace;
+	GPtrArray *comments;
+	int64_t interval;
+} MxPlatformSettings;
+
+/**
+ * Returns, with the experiment's @name, the recorder's pid once it has taken its first reading; or
+ * else -1. Closes the descriptors that the caller has inherited.
+ */
+pid_t mx_platform_launch(const MxPlatformSettings *settings, char **name, GError **error);

@@ -1,0 +1,127 @@
+/* `mx collect --platform`. It reads on a thread of its own, so that rounds and readings keep time.
+ */
+#include "collect/probe/probe.h"
+#include "collect/platform/monitor.h"
+#include "collect/system/clock.h"
+
+#define OPTION_PLATFORM 0x5000
+
+typedef struct {
+	MxProbe probe;
+	int64_t interval, origin;
+	GThread *thread;
+
+	GMutex lock; /* of the rest */
+	GCond changed;
+	MxMonitor *monitor;
+	GError *failure;
+	bool paused, ending;
+} Platform;
+
+static error_t parse_option(int key, char *text, struct argp_state *state)
+{
+	Platform *self = state->input;
+	g_autoptr(GError) error = NULL;
+
+	if (key != OPTION_PLATFORM)
+		return ARGP_ERR_UNKNOWN;
+	self->probe.on = true;
+	self->interval = MX_PLATFORM_INTERVAL;
+	if (text && !mx_monitor_parse_interval(text, &self->interval, &error))
+		argp_error(state, "--platform: %s", error->message);
+	return 0;
+}
+
+static char *describe(const MxProbe *probe)
+{
+	return g_strdup_printf("Platform: every %g s",
+			       mx_seconds(((const Platform *)probe)->interval));
+}
+
+static void declare(MxProbe *probe, MxManifest *manifest)
+{
+	((Platform *)probe)->origin = manifest->monotonic_ns;
+}
+
+static void take_reading(Platform *self)
+{
+	if (!self->paused && !self->failure)
+		mx_monitor_read(self->monitor, mx_clock_now() - self->origin, &self->failure);
+}
+
+static void *keep_reading(void *context)
+{
+	Platform *self = context;
+
+	g_mutex_lock(&self->lock);
+	while (!self->ending) {
+		int64_t due = mx_monitor_next_time(self->monitor, mx_clock_now() - self->origin);
+
+		if (!g_cond_wait_until(&self->changed, &self->lock,
+				       (self->origin + due) / MX_MICROSECOND + 1))
+			take_reading(self);
+	}
+	g_mutex_unlock(&self->lock);
+	return NULL;
+}
+
+static void start(MxProbe *probe, bool paused)
+{
+	Platform *self = (Platform *)probe;
+
+	self->paused = paused;
+	self->monitor = mx_monitor_new(&mx_this_machine, mx_recorder_directory(probe->recorder),
+				       self->interval, &self->failure);
+	take_reading(self);
+	if (!self->failure)
+		self->thread = g_thread_try_new("platform", keep_reading, self, &self->failure);
+}
+
+static void pause_readings(MxProbe *probe, bool paused)
+{
+	Platform *self = (Platform *)probe;
+
+	g_mutex_lock(&self->lock);
+	if (self->thread && paused != self->paused) {
+		take_reading(self);
+		mx_monitor_interrupt(self->monitor);
+		self->paused = paused;
+		take_reading(self);
+	}
+	g_mutex_unlock(&self->lock);
+}
+
+static void finish(MxProbe *probe)
+{
+	Platform *self = (Platform *)probe;
+
+	g_mutex_lock(&self->lock);
+	self->ending = true;
+	g_cond_signal(&self->changed);
+	g_mutex_unlock(&self->lock);
+	g_clear_pointer(&self->thread, g_thread_join);
+	take_reading(self);
+	if (self->monitor)
+		mx_monitor_finish(g_steal_pointer(&self->monitor),
+				  self->failure ? NULL : &self->failure);
+	if (self->failure)
+		mx_log_warn(mx_recorder_log(probe->recorder), 0,
+			    "the platform recording ended early: %s", self->failure->message);
+	g_clear_error(&self->failure);
+}
+
+static const struct argp_option options[] = {
+	{ "platform", OPTION_PLATFORM, "INTERVAL", OPTION_ARG_OPTIONAL,
+	  "Also record how the machine is used, by default every second", 0 },
+	{ 0 },
+};
+
+const MxProbeType mx_probe_platform = {
+	.size = sizeof(Platform),
+	.options = &(const struct argp){ .options = options, .parser = parse_option },
+	.describe = describe,
+	.declare = declare,
+	.start = start,
+	.pause = pause_readings,
+	.finish = finish,
+};

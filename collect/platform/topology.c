@@ -1,0 +1,110 @@
+#include "collect/platform/topology.h"
+
+#include <stdio.h>
+#include <stdlib.h>
+
+#include "collect/platform/pci.h"
+
+/* The value on the first line "@key: VALUE". It reads no further: /proc/cpuinfo is costly. */
+static void describe_line(MxMonitor *monitor, const char *key, const char *name, const char *start)
+{
+	g_autofree char *path = g_build_filename(monitor->proc, name, NULL);
+	g_autofree char *line = NULL;
+	FILE *file = fopen(path, "re");
+	size_t size = 0;
+
+	if (!file)
+		return;
+	while (getline(&line, &size, file) > 0)
+		if (g_str_has_prefix(line, start) && strchr(line, ':')) {
+			mx_describe_text(monitor->configuration, key,
+					 g_strstrip(strchr(line, ':') + 1));
+			break;
+		}
+	fclose(file);
+}
+
+void mx_topology_machine(MxMonitor *monitor)
+{
+	describe_line(monitor, "model", "cpuinfo", "model name");
+	describe_line(monitor, "usable_cpus", "self/status", "Cpus_allowed_list");
+	mx_pci_describe(monitor);
+}
+
+static json_int_t member(const json_t *object, const char *key)
+{
+	return json_integer_value(json_object_get(object, key));
+}
+
+/* The first of the CPUs that share a cache counts it. */
+static void add_cache(MxMonitor *monitor, unsigned cpu, const char *directory)
+{
+	json_auto_t *cache = json_object();
+	const json_t *known = json_object_get(monitor->configuration, "caches");
+
+	if (mx_sys_number(directory, "shared_cpu_list") != cpu)
+		return;
+	mx_describe_number(cache, "level", mx_sys_number(directory, "level"), 1);
+	mx_describe_file(cache, "type", directory, "type");
+	mx_describe_number(cache, "bytes", mx_sys_number(directory, "size"), 1024);
+	for (size_t i = 0; i < json_array_size(known); i++) {
+		json_t *other = json_array_get(known, i), *count = json_object_get(other, "count");
+
+		json_object_set(cache, "count", count);
+		if (json_equal(cache, other)) {
+			json_integer_set(count, json_integer_value(count) + 1);
+			return;
+		}
+	}
+	json_object_set_new(cache, "count", json_integer(1));
+	json_object_update(mx_monitor_describe(monitor, "caches"), cache);
+}
+
+int mx_topology_cpu(MxMonitor *monitor, unsigned number, const char *directory)
+{
+	json_t *cpu = mx_monitor_describe(monitor, "cpus");
+	g_autofree char *caches = g_build_filename(directory, "cache", NULL);
+	g_autoptr(GPtrArray) indexes = mx_sys_list(caches, "index*");
+	g_autoptr(GPtrArray) nodes = mx_sys_list(directory, "node*");
+
+	mx_describe_number(cpu, "cpu", number, 1);
+	mx_describe_number(cpu, "socket", mx_sys_number(directory, "topology/physical_package_id"),
+			   1);
+	mx_describe_number(cpu, "core", mx_sys_number(directory, "topology/core_id"), 1);
+	if (nodes->len)
+		mx_describe_number(cpu, "node",
+				   mx_scan_number(&(char *){ (char *)nodes->pdata[0] + 4 }), 1);
+	mx_describe_number(cpu, "min_hz", mx_sys_number(directory, "cpufreq/cpuinfo_min_freq"),
+			   1000);
+	mx_describe_number(cpu, "max_hz", mx_sys_number(directory, "cpufreq/cpuinfo_max_freq"),
+			   1000);
+	mx_describe_file(cpu, "governor", directory, "cpufreq/scaling_governor");
+	for (guint i = 0; i < indexes->len; i++) {
+		g_autofree char *path = g_build_filename(caches, indexes->pdata[i], NULL);
+
+		add_cache(monitor, number, path);
+	}
+	return (int)member(cpu, "socket");
+}
+
+void mx_topology_count(MxMonitor *monitor)
+{
+	const json_t *cpus = json_object_get(monitor->configuration, "cpus");
+	json_auto_t *sockets = json_object(), *cores = json_object();
+
+	for (size_t i = 0; i < json_array_size(cpus); i++) {
+		const json_t *cpu = json_array_get(cpus, i);
+		g_autofree char *socket = g_strdup_printf("%lld", member(cpu, "socket"));
+		g_autofree char *core = g_strdup_printf("%s %lld", socket, member(cpu, "core"));
+
+		if (json_object_get(cpu, "core")) {
+			json_object_set_new(sockets, socket, json_null());
+			json_object_set_new(cores, core, json_null());
+		}
+	}
+	mx_describe_number(monitor->configuration, "sockets",
+			   json_object_size(sockets) ?: MX_NO_NUMBER, 1);
+	mx_describe_number(monitor->configuration, "cores", json_object_size(cores) ?: MX_NO_NUMBER,
+			   1);
+	mx_describe_number(monitor->configuration, "threads", json_array_size(cpus), 1);
+}
