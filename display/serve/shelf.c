@@ -96,7 +96,8 @@ void mx_scratch_free(MxScratch *scratch)
 	if (!scratch)
 		return;
 	/* What a dead worker had unpacked is being removed too, and that can end a walk early. */
-	for (unsigned i = 0; i < MAX_REMOVALS && g_file_test(scratch->path, G_FILE_TEST_EXISTS); i++)
+	for (unsigned i = 0; i < MAX_REMOVALS && g_file_test(scratch->path, G_FILE_TEST_EXISTS);
+	     i++)
 		mx_remove_tree(scratch->path);
 	mx_close(&scratch->lock);
 	g_free(scratch->path);

@@ -82,7 +82,11 @@ static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **er
 	}
 	mx_source_paths_restrict(mx_source_paths(shell->analysis),
 				 (const char *const *)viewing->options->allowed->pdata);
-	return mx_web_new(g_steal_pointer(&shell), NULL, (const char *const *)paths->pdata);
+	if (paths->len > 1)
+		mx_shell_run_line(shell, NULL, "compare on");
+	return mx_web_new(g_steal_pointer(&shell),
+			  paths->len > 1 ? (const char *[]){ "-compare", "on", NULL } : NULL,
+			  (const char *const *)paths->pdata);
 }
 
 static bool refresh(MxViewing *viewing, GError **error)

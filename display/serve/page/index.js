@@ -21,15 +21,26 @@ const KEYS = [
 const table = new Table(showChoice);
 const uploads = new Uploads(refresh);
 const directory = element("span", { className: "directory muted" });
-const search = element("input", { type: "search", placeholder: "Search", ariaLabel: "Search", oninput: applySearch });
+const search = element("input", {
+	type: "search",
+	placeholder: "Search",
+	ariaLabel: "Search",
+	oninput: applySearch,
+});
 const choice = element("span", { className: "choice muted" });
-const compareButton = element("button", { className: "primary", onclick: compare, disabled: true }, "Compare");
+const compareButton = element(
+	"button",
+	{ className: "primary", onclick: compare, disabled: true },
+	"Compare",
+);
 const failure = element("p", { className: "failure", attributes: { role: "alert" } });
 const empty = element("p", { className: "notice", hidden: true });
 
 function showChoice() {
 	const [baseline, other] = table.chosen;
-	const next = baseline ? `Tick another to compare with ${baseline}` : "Tick two to compare them, the baseline first";
+	const next = baseline
+		? `Tick another to compare with ${baseline}`
+		: "Tick two to compare them, the baseline first";
 	choice.textContent = other ? `${baseline} → ${other}` : next;
 	compareButton.disabled = !other;
 }
@@ -44,7 +55,12 @@ function applySearch() {
 	table.arrange();
 	empty.hidden = table.body.rows.length > 0;
 	if (table.rows.size) empty.replaceChildren("No name or command has that text.");
-	else empty.replaceChildren("No experiments yet. Record one here with ", element("code", {}, "mx collect PROGRAM"), ".");
+	else
+		empty.replaceChildren(
+			"No experiments yet. Record one here with ",
+			element("code", {}, "mx collect PROGRAM"),
+			".",
+		);
 }
 
 async function refresh() {
@@ -80,7 +96,8 @@ function onKey(event) {
 		d: switchTheme,
 	};
 	const isTyping = event.target === search && event.key.length === 1;
-	const action = isTyping || event.ctrlKey || event.metaKey || event.altKey ? undefined : actions[event.key];
+	const action =
+		isTyping || event.ctrlKey || event.metaKey || event.altKey ? undefined : actions[event.key];
 	if (!action) return;
 	event.preventDefault();
 	action();
@@ -89,7 +106,13 @@ function onKey(event) {
 followTheme();
 document.onkeydown = onKey;
 document.body.append(
-	element("header", {}, element("h1", {}, "mx"), directory, element("button", { onclick: switchTheme }, "Theme")),
+	element(
+		"header",
+		{},
+		element("h1", {}, "mx"),
+		directory,
+		element("button", { onclick: switchTheme }, "Theme"),
+	),
 	element(
 		"main",
 		{},
@@ -97,7 +120,11 @@ document.body.append(
 		uploads.element,
 		element("div", { className: "controls" }, search, choice, compareButton),
 		element("div", { className: "card" }, table.element, empty),
-		element("footer", { className: "muted" }, ...KEYS.map(([key, action]) => element("span", {}, element("kbd", {}, key), action))),
+		element(
+			"footer",
+			{ className: "muted" },
+			...KEYS.map(([key, action]) => element("span", {}, element("kbd", {}, key), action)),
+		),
 	),
 );
 keepFresh();

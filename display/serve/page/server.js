@@ -50,7 +50,8 @@ function sendFile(file, onProgress, signal) {
 			request.status === 201
 				? resolve(request.response.name)
 				: reject(new Error(request.response?.error ?? request.statusText));
-		request.onerror = () => reject(new Error("it can't be read as a file, or mx serve has ended"));
+		request.onerror = () =>
+			reject(new Error("it can't be read as a file, or mx serve has ended"));
 		request.onabort = () => reject(new Error("cancelled"));
 		signal.onabort = () => request.abort();
 		if (signal.aborted) reject(new Error("cancelled"));

@@ -39,7 +39,11 @@ class Row {
 	constructor(experiment, onTick) {
 		const { name } = experiment;
 		this.experiment = experiment;
-		this.box = element("input", { type: "checkbox", onchange: onTick, ariaLabel: `Compare ${name}` });
+		this.box = element("input", {
+			type: "checkbox",
+			onchange: onTick,
+			ariaLabel: `Compare ${name}`,
+		});
 		this.link = element("a", { href: addressOf("view", { open: name }), title: name }, name);
 		this.badge = element("span", { className: "badge" });
 		this.cells = COLUMNS.map(([className]) => element("td", { className }));
@@ -54,7 +58,10 @@ class Row {
 		this.experiment = experiment;
 		COLUMNS.forEach(([key], index) => key === "name" || setText(this.cells[index], texts[key]));
 		this.cells[1].title = host ? `${texts.command}\non ${host}` : texts.command;
-		setText(this.badge, recording ? "recording" : packed ? "packed" : parts > 1 ? `${parts} runs` : "");
+		setText(
+			this.badge,
+			recording ? "recording" : packed ? "packed" : parts > 1 ? `${parts} runs` : "",
+		);
 		this.element.classList.toggle("recording", !!recording);
 		this.element.classList.toggle("problem", !!problem);
 		this.box.disabled = !!problem;
@@ -74,10 +81,19 @@ class Table {
 		this.search = "";
 		this.onChoice = onChoice;
 		this.headings = COLUMNS.map(([key, title]) =>
-			element("th", { className: key }, element("button", { onclick: () => this.sortBy(key) }, title)),
+			element(
+				"th",
+				{ className: key },
+				element("button", { onclick: () => this.sortBy(key) }, title),
+			),
 		);
 		this.body = element("tbody");
-		const head = element("tr", {}, element("th", { className: "tick", ariaLabel: "Compare" }), ...this.headings);
+		const head = element(
+			"tr",
+			{},
+			element("th", { className: "tick", ariaLabel: "Compare" }),
+			...this.headings,
+		);
 		this.element = element("table", {}, element("thead", {}, head), this.body);
 	}
 
@@ -86,7 +102,8 @@ class Table {
 		const old = this.rows;
 		this.rows = new Map();
 		for (const experiment of experiments) {
-			const row = old.get(experiment.name) ?? new Row(experiment, () => this.tick(experiment.name));
+			const row =
+				old.get(experiment.name) ?? new Row(experiment, () => this.tick(experiment.name));
 			row.update(experiment);
 			this.rows.set(experiment.name, row);
 		}
@@ -122,20 +139,31 @@ class Table {
 		const { compare } = new Intl.Collator(undefined, { numeric: true });
 		const sought = this.search.toLowerCase();
 		const shown = [...this.rows.values()]
-			.filter(({ experiment }) => `${experiment.name} ${experiment.command ?? ""}`.toLowerCase().includes(sought))
+			.filter(({ experiment }) =>
+				`${experiment.name} ${experiment.command ?? ""}`.toLowerCase().includes(sought),
+			)
 			.sort(({ experiment: first }, { experiment: second }) => {
 				const [a, b] = [first[this.key] ?? 0, second[this.key] ?? 0];
-				const order = typeof a === "number" && typeof b === "number" ? a - b : compare(`${a}`, `${b}`);
+				const order =
+					typeof a === "number" && typeof b === "number"
+						? a - b
+						: compare(`${a}`, `${b}`);
 				return (this.descending ? -order : order) || compare(first.name, second.name);
 			})
 			.map((row) => row.element);
 		const focused = document.activeElement;
-		if (shown.length !== this.body.rows.length || shown.some((row, index) => row !== this.body.rows[index])) {
+		if (
+			shown.length !== this.body.rows.length ||
+			shown.some((row, index) => row !== this.body.rows[index])
+		) {
 			this.body.replaceChildren(...shown);
 			if (focused instanceof HTMLElement) focused.focus();
 		}
 		const direction = this.descending ? "descending" : "ascending";
-		COLUMNS.forEach(([key], index) => (this.headings[index].ariaSort = key === this.key ? direction : "none"));
+		COLUMNS.forEach(
+			([key], index) =>
+				(this.headings[index].ariaSort = key === this.key ? direction : "none"),
+		);
 	}
 
 	/** The row that has the focus. */

@@ -10,7 +10,12 @@ class Uploads {
 		this.limit = 0;
 		this.onArrival = onArrival;
 		this.queue = Promise.resolve();
-		this.picker = element("input", { type: "file", accept: ".zip", multiple: true, hidden: true });
+		this.picker = element("input", {
+			type: "file",
+			accept: ".zip",
+			multiple: true,
+			hidden: true,
+		});
 		this.picker.onchange = () => {
 			this.take([...(this.picker.files ?? [])]);
 			this.picker.value = "";
@@ -67,7 +72,9 @@ class Uploads {
 				cancel.remove();
 			};
 			this.list.append(item);
-			this.queue = this.queue.then(() => this.send(file, item, onProgress, controller.signal));
+			this.queue = this.queue.then(() =>
+				this.send(file, item, onProgress, controller.signal),
+			);
 		}
 	}
 
@@ -79,13 +86,22 @@ class Uploads {
 		const title = element("b", {}, file.name);
 		try {
 			if (file.size > this.limit)
-				throw new Error(`it is larger than the limit of ${formatBytes(this.limit)}; mx serve --max-upload raises it`);
+				throw new Error(
+					`it is larger than the limit of ${formatBytes(this.limit)}; mx serve --max-upload raises it`,
+				);
 			const name = await sendFile(file, onProgress, signal);
-			item.replaceChildren(title, "is now", element("a", { href: addressOf("view", { open: name }) }, name));
+			item.replaceChildren(
+				title,
+				"is now",
+				element("a", { href: addressOf("view", { open: name }) }, name),
+			);
 			this.onArrival();
 		} catch (error) {
 			const reason = /** @type {Error} */ (error).message;
-			item.replaceChildren(title, element("span", { className: "failure" }, `was not added: ${reason}`));
+			item.replaceChildren(
+				title,
+				element("span", { className: "failure" }, `was not added: ${reason}`),
+			);
 		}
 	}
 }
