@@ -37,10 +37,12 @@ int mx_complete_display_main(char **words)
 			given = 0;
 		}
 	}
-	if (command && given < command->required) {
+	if (count > 2 && g_str_equal(words[0], "html") && g_str_equal(words[count - 2], "-o")) {
+		puts("files");
+	} else if (command && given < command->required) {
 		print_arguments(command, given);
 	} else if (count && *words[count - 1] == '-') {
-		puts("none");
+		puts(g_str_equal(words[0], "html") ? "none\n-o" : "none");
 		print_commands("-");
 	} else if (command && !given && command->completion == MX_COMPLETE_COMMAND) {
 		print_arguments(command, given);

@@ -35,13 +35,13 @@ _mx_experiments() {
 # _mx_value SPEC: completes the value of an option, and fails if it takes none.
 _mx_value() {
 	local value=${1##*[ =]} choices
-	[[ $value != -* ]] || return 1
+	[[ $value != -* && ($1 != *'[='* || $split == true) ]] || return 1
 	case $value in
 	PID) _pids ;;
 	SIGNAL*) _signals ;;
 	DIR*) _filedir -d ;;
 	EXPERIMENT | NAME) _mx_experiments ;;
-	FILE) _filedir ;;
+	FILE*) _filedir ;;
 	*)
 		mapfile -t choices < <(tr '|' '\n' <<<"$value" | grep -x '[a-z]\+')
 		_mx_offer "${choices[@]}"
@@ -98,8 +98,8 @@ _mx() {
 		return
 	fi
 	command=("${words[1]}")
-	if ((cword > 2)) && [[ "${words[*]:1:2}" == 'display '@(src|html) || "${words[*]:1:2}" == 'platform '[a-z]* ]]; then
-		command+=("${words[2]}")
+	if ((cword > 2)) && [[ ${words[*]:1:2} == 'display src' ]]; then
+		command+=(src)
 	elif [[ ${words[1]} == display ]]; then
 		_mx_display
 		return
@@ -115,11 +115,11 @@ _mx() {
 		[[ ${COMPREPLY[*]} != *= ]] || compopt -o nospace 2>/dev/null
 		return
 	fi
-	spec=$(_mx_help "${command[@]}" | grep -E '^(Usage|  or): ')
+	spec=$(_mx_help "${command[@]}" | grep -iE '^(Usage|  or): ')
 	case ${command[*]}:$spec in
 	platform:*)
-		mapfile -t found < <(sed -En 's/.* mx platform (\[OPTION...\] )?([a-z]+).*/\2/p' <<<"$spec")
-		_mx_offer "${found[@]}"
+		mapfile -t found < <(sed -En 's/.*\[OPTION...\] ([a-z]+).*/\1/p' <<<"$spec")
+		[[ " ${words[*]:2:cword-2} " == *' '@(start|mark|stop)' '* ]] || _mx_offer "${found[@]}"
 		;;
 	*EXPERIMENT*) _mx_experiments ;;
 	*DIR*) _filedir -d ;;
