@@ -25,6 +25,12 @@ libmxcollect_a_SOURCES = \
 	collect/doctor/advice.c collect/doctor/advice.h \
 	collect/doctor/doctor.c collect/doctor/doctor.h \
 	collect/doctor/examine.c collect/doctor/examine.h \
+	collect/limit/allowance.h \
+	collect/limit/epoch.c collect/limit/epoch.h \
+	collect/limit/limit.c collect/limit/limit.h \
+	collect/limit/needs.c collect/limit/needs.h \
+	collect/limit/sieve.c collect/limit/sieve.h \
+	collect/limit/trim.c collect/limit/trim.h \
 	collect/mark.c collect/mark.h \
 	collect/pause.c collect/pause.h \
 	collect/probe/probe.h \
@@ -32,6 +38,8 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/account.c collect/recorder/account.h \
 	collect/recorder/archive.c collect/recorder/archive.h \
 	collect/recorder/bulk.c collect/recorder/bulk.h \
+	collect/recorder/crew.c collect/recorder/crew.h \
+	collect/recorder/intake.c \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
 	collect/recorder/ledger.c collect/recorder/ledger.h \
 	collect/recorder/log.c collect/recorder/log.h \
@@ -39,6 +47,7 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/process.c collect/recorder/process.h \
 	collect/recorder/recorder.c collect/recorder/recorder.h \
 	collect/recorder/stacks.c collect/recorder/stacks.h \
+	collect/recorder/state.h \
 	collect/recorder/system.c collect/recorder/system.h \
 	collect/recorder/thread.c collect/recorder/thread.h \
 	collect/recorder/tree.c collect/recorder/tree.h \
@@ -52,6 +61,7 @@ libmxcollect_a_SOURCES = \
 	collect/run/run.h \
 	collect/run/signals.c collect/run/signals.h \
 	collect/run/start.c \
+	collect/run/values.c collect/run/values.h \
 	collect/run/witness.c collect/run/witness.h \
 	collect/system/clock.h \
 	collect/system/host.c collect/system/host.h \
@@ -86,6 +96,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/space.c collect/walk/space.h \
 	collect/walk/stack.c collect/walk/stack.h \
 	collect/walk/target.c collect/walk/target.h \
+	collect/walk/trial.c collect/walk/trial.h \
 	collect/walk/variables.c collect/walk/variables.h \
 	collect/walk/walk.h
 

@@ -242,6 +242,12 @@ static void catch_up(MxCapture *capture, int64_t time)
 	mx_attach_describe(pids, false, time, pass_on, capture);
 }
 
+void mx_capture_peek(MxCapture *capture, int64_t horizon, MxEventFunc handle, void *context)
+{
+	if (capture->perf)
+		mx_perf_peek(capture->perf, horizon, handle, context);
+}
+
 void mx_capture_drain(MxCapture *capture, int64_t horizon)
 {
 	capture->horizon = horizon;

@@ -53,6 +53,9 @@ void mx_capture_wait(MxCapture *capture, int fd, int64_t timeout);
 /** Reports the events up to @horizon, which must not be later than now. */
 void mx_capture_drain(MxCapture *capture, int64_t horizon);
 
+/** Shows @handle most of the samples up to @horizon. Their stacks stay in place until the drain. */
+void mx_capture_peek(MxCapture *capture, int64_t horizon, MxEventFunc handle, void *context);
+
 /** Releases the threads that were slow to stop. Called after every SIGCHLD. */
 void mx_capture_serve(MxCapture *capture);
 

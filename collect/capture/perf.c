@@ -185,6 +185,25 @@ void mx_perf_drain(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *cont
 	}
 }
 
+void mx_perf_peek(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context)
+{
+	const MxPerfKind *kind = perf->events->samples;
+
+	for (guint i = 0; kind && i < kind->rings->len; i++) {
+		MxRing ring = *(MxRing *)kind->rings->pdata[i];
+		Front front = { &ring, .kind = kind };
+
+		for (mx_ring_refresh(&ring); advance(&front, horizon); ring.tail += front.size) {
+			const void *bytes = mx_ring_record(&ring, front.size, perf->spare);
+			MxPerfRecord record;
+
+			if (bytes != perf->spare && mx_perf_identify(bytes, &record) &&
+			    record.header->type == PERF_RECORD_SAMPLE && mx_perf_decode(&record))
+				handle(&record.event, context);
+		}
+	}
+}
+
 void mx_perf_free(MxPerf *perf)
 {
 	if (!perf)

@@ -18,5 +18,8 @@ void mx_perf_wait(MxPerf *perf, int fd, int64_t timeout);
 /** Reports the events up to @horizon, which must not be later than now. */
 void mx_perf_drain(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context);
 
+/** Shows @handle most of the samples up to @horizon. Their stacks stay in place until the drain. */
+void mx_perf_peek(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context);
+
 void mx_perf_free(MxPerf *perf);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPerf, mx_perf_free)

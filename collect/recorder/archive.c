@@ -4,10 +4,12 @@
 
 #include "common/base/error.h"
 #include "common/base/file.h"
+#include "common/base/seal.h"
 #include "common/elf/debuglink.h"
 
 struct MxArchive {
 	char *directory;
+	MxAllowance *allowance;
 	GHashTable *added;
 	GThreadPool *thread;
 	GError *failure;
@@ -32,23 +34,35 @@ static bool was_overwritten(const Job *job, const MxImage *image)
 	       memcmp(&now.st_mtim, &job->status.st_mtim, sizeof(now.st_mtim)) != 0;
 }
 
-static bool copy(const char *directory, const Job *job, GError **error)
+/* What the size limit has no room for is left out. A seal takes a block too. */
+static bool store(const MxArchive *archive, const char *path, GBytes *bytes, GError **error)
+{
+	if (!mx_allowance_take(archive->allowance, 0,
+			       (int64_t)g_bytes_get_size(bytes) + MX_BLOCK_BYTES))
+		return true;
+	if (!mx_write_file(path, bytes, error))
+		return false;
+	mx_seal(path);
+	return true;
+}
+
+static bool copy(const MxArchive *archive, const Job *job, GError **error)
 {
 	/* libelf's handles can't be shared between threads. */
 	g_autoptr(MxImage) image = mx_image_from_bytes(g_bytes_ref(job->bytes));
-	g_autofree char *path = g_build_filename(directory, job->name, NULL);
+	g_autofree char *path = g_build_filename(archive->directory, job->name, NULL);
 
 	if (!image || was_overwritten(job, image))
 		return mx_fail(error, MX_ERROR_CORRUPT, "it has been overwritten");
 	image->status = job->status;
-	mkdir(directory, 0777);
-	if (!mx_write_file(path, image->bytes, error))
+	mkdir(archive->directory, 0777);
+	if (!store(archive, path, image->bytes, error))
 		return false;
 
 	g_autoptr(MxImage) debug = job->source ? mx_debug_file_beside(image, job->source) : NULL;
 	g_autofree char *debug_path = g_strconcat(path, MX_SUFFIX_DEBUG, NULL);
 
-	return !debug || mx_write_file(debug_path, debug->bytes, error);
+	return !debug || store(archive, debug_path, debug->bytes, error);
 }
 
 static void run_job(void *data, void *context)
@@ -57,7 +71,7 @@ static void run_job(void *data, void *context)
 	MxArchive *archive = context;
 	g_autoptr(GError) error = NULL;
 
-	if (!copy(archive->directory, job, &error) && !archive->failure)
+	if (!copy(archive, job, &error) && !archive->failure)
 		g_propagate_prefixed_error(&archive->failure, g_steal_pointer(&error),
 					   "cannot archive %s: ", job->path);
 	g_bytes_unref(job->bytes);
@@ -66,11 +80,12 @@ static void run_job(void *data, void *context)
 	g_free(job->source);
 }
 
-MxArchive *mx_archive_new(const char *experiment)
+MxArchive *mx_archive_new(const char *experiment, MxAllowance *allowance)
 {
 	MxArchive *archive = g_new0(MxArchive, 1);
 
 	archive->directory = g_build_filename(experiment, MX_PATH_ARCHIVE, NULL);
+	archive->allowance = allowance;
 	archive->added = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	archive->thread = g_thread_pool_new(run_job, archive, 1, TRUE, NULL);
 	return archive;

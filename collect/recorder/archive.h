@@ -1,11 +1,12 @@
 /* Copies objects into the experiment, on a thread of its own. */
 #pragma once
 
+#include "collect/limit/allowance.h"
 #include "collect/walk/object.h"
 
 typedef struct MxArchive MxArchive;
 
-MxArchive *mx_archive_new(const char *experiment);
+MxArchive *mx_archive_new(const char *experiment, MxAllowance *allowance);
 
 /** Copies @object, and the debug file beside it, unless they are there already. */
 void mx_archive_add(MxArchive *archive, const MxObject *object);

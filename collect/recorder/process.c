@@ -5,6 +5,10 @@
 #include "collect/system/proc.h"
 #include "collect/walk/jit/jit.h"
 
+#define MAX_TABLE_BYTES (32 << 20)
+/* A reader takes ids of 31 bits, and more stacks may come before the end. */
+#define MAX_STACKS 2000000000
+
 static int64_t birth_time(const MxRound *round, pid_t pid, const char *origin)
 {
 	MxProcStat stat;
@@ -45,10 +49,13 @@ MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
 								       : MX_RUNTIME_HOTSPOT };
 	mx_target_init(&process->target, process->loadmap, process->jitmap);
 	if (recording->archives_code)
-		mx_jitmap_archive_to(process->target.jitmap, recording->writer, number);
+		mx_jitmap_archive_to(process->target.jitmap, recording->writer,
+				     recording->allowance, number);
 	process->threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_thread_unref);
 	process->labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	process->tid_uses = g_hash_table_new(NULL, NULL);
+	process->open_threads = g_hash_table_new(NULL, NULL);
+	g_hash_table_add(recording->open_processes, process);
 	return process;
 }
 
@@ -69,6 +76,8 @@ static void clear_process(void *data)
 	mx_stream_close(process->stack_stream);
 	g_hash_table_unref(process->threads);
 	g_hash_table_unref(process->tid_uses);
+	g_hash_table_unref(process->open_threads);
+	g_hash_table_remove(process->recording->open_processes, process);
 	g_hash_table_unref(process->labels);
 	mx_process_info_clear(&process->info);
 	g_free(process->directory);
@@ -146,6 +155,26 @@ void mx_process_record_usage(MxProcess *process)
 		return;
 	stat.usage.time = process->recording->round.time;
 	mx_stream_append(process->events, MX_RECORD_USAGE, &stat.usage);
+}
+
+void mx_process_forget(MxProcess *process)
+{
+	mx_stacks_forget(process->stacks);
+	if (process->running)
+		mx_jitmap_forget(process->target.jitmap);
+}
+
+void mx_process_bound_memory(MxProcess *process)
+{
+	if (mx_stacks_bytes(process->stacks) + mx_jitmap_bytes(process->target.jitmap) >
+	    MAX_TABLE_BYTES)
+		mx_process_forget(process);
+	if (mx_stacks_count(process->stacks) < MAX_STACKS || process->recording->is_out_of_ids)
+		return;
+	process->recording->is_out_of_ids = true;
+	mx_log_warn(&process->recording->log, process->target.process,
+		    "the recording ends, since %s has had as many distinct stacks as it can number",
+		    process->info.name);
 }
 
 void mx_process_flush(MxProcess *process)

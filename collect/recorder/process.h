@@ -2,6 +2,7 @@
  */
 #pragma once
 
+#include "collect/recorder/crew.h"
 #include "collect/recorder/stacks.h"
 #include "collect/walk/target.h"
 #include "common/format/manifest.h"
@@ -13,7 +14,11 @@ typedef struct {
 	MxRound round;
 	MxObjects *objects;
 	MxJitSwitch *jit_switch;
+	MxCrew *crew;               /* or NULL */
+	MxAllowance *allowance;     /* or NULL */
+	GHashTable *open_processes; /* all that are still referred to */
 	bool records_usage, archives_code, walks_java;
+	bool is_out_of_ids; /* so the recording must end */
 	unsigned process_count;
 	uint64_t sample_records;
 	int64_t sampled_ns, unsampled_ns;
@@ -27,11 +32,13 @@ typedef struct {
 	bool running;
 	MxStream *events, *loadmap, *jitmap, *stack_stream;
 	MxStacks *stacks;
-	GHashTable *labels;    /* their ids, by text */
-	MxTarget target;       /* while it runs */
-	GHashTable *threads;   /* those that run, by TID */
-	GHashTable *tid_uses;  /* how many threads have had each TID */
-	unsigned thread_count; /* of all that it has had */
+	GHashTable *labels;       /* their ids, by text */
+	MxTarget target;          /* while it runs */
+	GHashTable *threads;      /* those that run, by TID */
+	GHashTable *open_threads; /* all that are still referred to */
+	GHashTable *tid_uses; /* how many threads have had each TID, since the table was emptied */
+	unsigned least_reuse, most_reuse; /* of the threads since then */
+	unsigned thread_count;            /* of all that it has had */
 } MxProcess;
 
 /** Starts an image that came about by @origin from @parent, which may be NULL. */
@@ -56,6 +63,12 @@ void mx_process_poll(MxProcess *process);
 uint32_t mx_process_label(MxProcess *process, const char *text);
 
 void mx_process_record_usage(MxProcess *process);
+
+/** Frees the memory by which its stacks and methods are written only once. */
+void mx_process_forget(MxProcess *process);
+
+/** Does that if it has grown large, and notices if the ids are about to run out. */
+void mx_process_bound_memory(MxProcess *process);
 
 /** Writes all that is gathered but its threads' samples. */
 void mx_process_flush(MxProcess *process);

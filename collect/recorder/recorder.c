@@ -2,12 +2,10 @@
 
 #include <inttypes.h>
 
-#include "collect/recorder/archive.h"
-#include "collect/recorder/kernelmap.h"
-#include "collect/recorder/pace.h"
-#include "collect/recorder/system.h"
+#include "collect/recorder/state.h"
 #include "collect/system/clock.h"
 #include "common/base/file.h"
+#include "common/format/inventory.h"
 
 #define SETTLE_INTERVAL (100 * MX_MILLISECOND)
 #define FLUSH_INTERVAL (500 * MX_MILLISECOND)
@@ -15,25 +13,6 @@
 #define SLACK_CPUS 4
 /* ptrace finds a thread that runs in short bursts only by chance. */
 #define HELD_SLACK_INTERVALS 5
-
-struct MxRecorder {
-	MxRecording recording;
-	MxTree tree;
-	MxLedger *ledger;
-	MxKernelMap *kernel;
-	MxArchive *archive;
-	MxArchiveMode archive_mode;
-	MxPace pace;
-
-	int64_t interval, ptrace_interval, period;
-	int64_t horizon, last_horizon;
-	bool in_full, paused;
-	bool by_ptrace_alone, told_of_ptrace;
-	uint64_t lost_samples, lost_others;
-	unsigned longest_stride;
-	MxFrames frames;
-	MxSystem system;
-};
 
 static void notice_object(const MxObject *object, void *context)
 {
@@ -43,21 +22,11 @@ static void notice_object(const MxObject *object, void *context)
 		mx_archive_add(recorder->archive, object);
 }
 
-static void set_time(MxRecorder *recorder, int64_t time)
-{
-	recorder->recording.round.time = recorder->recording.log.time = MAX(time, 0);
-}
-
-static void append_log(MxRecorder *recorder, MxRecordKind kind, const void *record)
-{
-	mx_stream_append(recorder->recording.log.stream, kind, record);
-}
-
 static void record_state(MxRecorder *recorder)
 {
-	append_log(recorder, MX_RECORD_STATE,
-		   &(MxStateRecord){ recorder->horizon, recorder->paused,
-				     recorder->interval * recorder->pace.stride });
+	mx_recorder_append_log(recorder, MX_RECORD_STATE,
+			       &(MxStateRecord){ recorder->horizon, recorder->paused,
+						 recorder->interval * recorder->pace.stride });
 }
 
 /* At once, so that a full disk is known before the program starts. */
@@ -102,10 +71,16 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recording->archives_code = settings->archive != MX_ARCHIVE_NONE;
 	recording->walks_java = settings->walks_java;
 	recording->round.origin = manifest->monotonic_ns;
+	recording->open_processes = g_hash_table_new(NULL, NULL);
+	recording->crew = mx_crew_new(settings->crew, manifest->usable_cpus);
+	recorder->directory = g_strdup(settings->directory);
+	if (settings->size_limit)
+		recorder->limit = mx_limit_new(recording, settings->directory, settings->size_limit,
+					       recording->archives_code);
 	mx_log_init(&recording->log, writer);
 	recorder->ledger = make_ledger(settings);
 	recorder->kernel = mx_kernelmap_new(writer);
-	recorder->archive = mx_archive_new(settings->directory);
+	recorder->archive = mx_archive_new(settings->directory, recording->allowance);
 	recorder->system = (MxSystem){ .recorder = recorder, .kernel = recorder->kernel };
 	recorder->archive_mode = settings->archive;
 	recorder->pace = (MxPace){ .capacity = settings->capacity, .stride = 1 };
@@ -147,141 +122,6 @@ int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutc
 	return recorder->recording.round.origin + recorder->horizon;
 }
 
-static void add_sample(MxRecorder *recorder, MxThread *thread, const MxEvent *event, int64_t weight)
-{
-	mx_thread_sample(thread, event, weight,
-			 mx_recorder_walk(recorder, thread, event->snapshot, false));
-	mx_ledger_book(recorder->ledger, event->tid, weight, recorder->recording.round.time);
-}
-
-static void on_sample(MxRecorder *recorder, const MxEvent *event)
-{
-	MxThread *thread = mx_tree_thread(&recorder->tree, event);
-
-	if (!thread)
-		return;
-	thread->skipped_weight += event->weight;
-	if (++thread->skipped < recorder->pace.stride)
-		return;
-	add_sample(recorder, thread, event, thread->skipped_weight);
-	thread->skipped = 0;
-	thread->skipped_weight = 0;
-}
-
-/* A held thread's sample is a round of its own, since it is newer than all that was read. */
-static void on_hold(MxRecorder *recorder, const MxEvent *event)
-{
-	MxThread *thread = mx_tree_thread(&recorder->tree, event);
-	int64_t weight = mx_ledger_owed(recorder->ledger, event->tid, event->thread_time);
-
-	weight = MIN(weight, event->weight);
-	if (!thread || weight <= 0)
-		return;
-	if (event->kind == MX_EVENT_HOLD) {
-		recorder->recording.round.number++;
-		mx_thread_hold(thread, event->snapshot);
-		return;
-	}
-	add_sample(recorder, thread, event, weight);
-	if (!recorder->by_ptrace_alone && !recorder->told_of_ptrace)
-		mx_log_note(&recorder->recording.log, 0,
-			    "Python processes were sampled by ptrace, every %g ms and without "
-			    "kernel frames",
-			    (double)recorder->ptrace_interval / MX_MILLISECOND);
-	recorder->told_of_ptrace = true;
-}
-
-static void on_refusal(MxRecorder *recorder, const MxEvent *event)
-{
-	const MxProcess *process = mx_tree_process(&recorder->tree, event->pid);
-
-	if (process)
-		mx_log_warn(&recorder->recording.log, process->target.process,
-			    "mx could not trace %s, which has a debugger or is protected from this "
-			    "user, so %s; `mx doctor` says how to allow more",
-			    process->info.name,
-			    recorder->by_ptrace_alone ? "its time is <Unsampled>"
-						      : "its Python frames are missing");
-}
-
-static void on_lost(MxRecorder *recorder, const MxEvent *event)
-{
-	append_log(recorder, MX_RECORD_LOST,
-		   &(MxLostRecord){ recorder->recording.round.time, event->lost_samples,
-				    event->lost_others });
-	recorder->lost_samples += event->lost_samples;
-	recorder->lost_others += event->lost_others;
-}
-
-static void handle_event(const MxEvent *event, void *context)
-{
-	MxRecorder *recorder = context;
-
-	set_time(recorder, event->time - recorder->recording.round.origin);
-	if (event->kind == MX_EVENT_SAMPLE && !recorder->tree.follow.system)
-		on_sample(recorder, event);
-	else if (event->kind == MX_EVENT_SAMPLE || event->kind == MX_EVENT_OWN ||
-		 event->kind == MX_EVENT_OUTSIDE)
-		mx_system_sample(&recorder->system, event, recorder->pace.stride);
-	else if (event->kind == MX_EVENT_HOLD || event->kind == MX_EVENT_HELD)
-		on_hold(recorder, event);
-	else if (event->kind == MX_EVENT_REFUSED)
-		on_refusal(recorder, event);
-	else if (event->kind == MX_EVENT_CPU_TIME)
-		mx_ledger_count(recorder->ledger, event->tid, event->weight);
-	else if (event->kind == MX_EVENT_LOST)
-		on_lost(recorder, event);
-	else
-		mx_tree_handle(&recorder->tree, event);
-}
-
-MxThread *mx_recorder_thread(MxRecorder *recorder, const MxEvent *event)
-{
-	set_time(recorder, event->time - recorder->recording.round.origin);
-	return mx_tree_thread(&recorder->tree, event);
-}
-
-uint32_t mx_recorder_walk(MxRecorder *recorder, MxThread *thread, const MxSnapshot *snapshot,
-			  bool is_new)
-{
-	recorder->recording.round.number += is_new;
-	recorder->frames.depth = 0;
-	mx_kernelmap_walk(recorder->kernel, snapshot, &recorder->frames);
-	return mx_thread_walk(thread, snapshot, &recorder->frames);
-}
-
-MxFrames *mx_recorder_frames(MxRecorder *recorder)
-{
-	return &recorder->frames;
-}
-
-MxTree *mx_recorder_tree(MxRecorder *recorder)
-{
-	return &recorder->tree;
-}
-
-static MxNeed find_need(pid_t pid, void *context)
-{
-	const MxTree *tree = &((MxRecorder *)context)->tree;
-	const MxProcess *process = mx_tree_process(tree, pid);
-
-	if (!process)
-		return MX_NEED_NOTHING;
-	return mx_process_needs_stops(process) && mx_tree_may_disturb(tree, pid)
-		       ? MX_NEED_STOPS
-		       : MX_NEED_SNAPSHOTS;
-}
-
-static GArray *list_running(void *context)
-{
-	return mx_recorder_running(context);
-}
-
-MxSink mx_recorder_sink(MxRecorder *recorder)
-{
-	return (MxSink){ handle_event, find_need, list_running, recorder };
-}
-
 static void for_each_process(MxRecorder *recorder, void (*visit)(MxProcess *process))
 {
 	GHashTableIter iterator;
@@ -302,13 +142,27 @@ static void flush_threads(MxProcess *process)
 
 static void end_period(MxRecorder *recorder, int64_t time)
 {
-	append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+	mx_recorder_append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
 	for_each_process(recorder, mx_process_record_usage);
+}
+
+static void flush(MxRecorder *recorder)
+{
+	mx_kernelmap_flush(recorder->kernel);
+	if (recorder->lost_others && recorder->tree.follow.system)
+		mx_tree_sweep(&recorder->tree);
+	for_each_process(recorder, flush_threads);
+	mx_system_flush(&recorder->system);
+	mx_stream_flush(recorder->recording.log.stream);
+	mx_objects_sweep(recorder->recording.objects);
+	for_each_process(recorder, mx_process_bound_memory);
 }
 
 void mx_recorder_end_round(MxRecorder *recorder)
 {
-	set_time(recorder, recorder->horizon);
+	if (recorder->recording.crew)
+		mx_crew_end_round(recorder->recording.crew);
+	mx_recorder_set_time(recorder, recorder->horizon);
 	if (mx_pace_update(&recorder->pace, recorder->horizon,
 			   mx_clock_now() - recorder->recording.round.origin)) {
 		recorder->longest_stride = MAX(recorder->longest_stride, recorder->pace.stride);
@@ -321,15 +175,13 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
 	else if (recorder->in_full && recorder->period)
 		for_each_process(recorder, mx_process_record_usage);
-	if (recorder->in_full || is_due(recorder, FLUSH_INTERVAL)) {
-		mx_kernelmap_flush(recorder->kernel);
-		if (recorder->lost_others && recorder->tree.follow.system)
-			mx_tree_sweep(&recorder->tree);
-		for_each_process(recorder, flush_threads);
-		mx_system_flush(&recorder->system);
-		mx_stream_flush(recorder->recording.log.stream);
-		mx_objects_sweep(recorder->recording.objects);
-	}
+
+	bool begins_epoch = recorder->limit && mx_limit_wants_epoch(recorder->limit);
+
+	if (recorder->in_full || begins_epoch || is_due(recorder, FLUSH_INTERVAL))
+		flush(recorder);
+	if (begins_epoch)
+		mx_limit_begin_epoch(recorder->limit);
 }
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
@@ -341,14 +193,15 @@ void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
 
 void mx_recorder_mark(MxRecorder *recorder, const char *name)
 {
-	append_log(recorder, MX_RECORD_MARK, &(MxMarkRecord){ recorder->horizon, name });
+	mx_recorder_append_log(recorder, MX_RECORD_MARK,
+			       &(MxMarkRecord){ recorder->horizon, name });
 	end_period(recorder, recorder->horizon);
 }
 
 void mx_recorder_mark_at(MxRecorder *recorder, const char *name, int64_t time)
 {
-	append_log(recorder, MX_RECORD_MARK, &(MxMarkRecord){ time, name });
-	append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+	mx_recorder_append_log(recorder, MX_RECORD_MARK, &(MxMarkRecord){ time, name });
+	mx_recorder_append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
 }
 
 MxLog *mx_recorder_log(MxRecorder *recorder)
@@ -358,7 +211,7 @@ MxLog *mx_recorder_log(MxRecorder *recorder)
 
 bool mx_recorder_has_failed(MxRecorder *recorder)
 {
-	return mx_writer_failure(recorder->recording.writer);
+	return recorder->recording.is_out_of_ids || mx_writer_failure(recorder->recording.writer);
 }
 
 GArray *mx_recorder_running(const MxRecorder *recorder)
@@ -382,6 +235,13 @@ static void finish_helpers(MxRecorder *recorder)
 			    "kernel functions have no names, since /proc/kallsyms hides them");
 	if (!mx_archive_finish(recorder->archive, &error))
 		mx_log_warn(log, 0, "%s", error->message);
+	if (recorder->limit && recorder->recording.allowance->has_refused)
+		mx_log_warn(
+			log, 0,
+			"some objects or generated code are not archived, since the archive has "
+			"only a third of the size limit");
+	if (recorder->recording.crew)
+		mx_crew_finish(recorder->recording.crew, log);
 	if (recorder->longest_stride > 1)
 		mx_log_warn(log, 0,
 			    "to keep up, mx made the sampling interval up to %u times as long",
@@ -398,10 +258,11 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 	mx_ledger_free(recorder->ledger);
 	finish_helpers(recorder);
 	mx_objects_free(recording->objects);
-	append_log(recorder, MX_RECORD_END,
-		   &(MxEndRecord){ recorder->horizon, outcome ? outcome->exit_status : -1,
-				   outcome ? outcome->signal : 0, recording->process_count,
-				   recording->sample_records, outcome ? outcome->peak_bytes : 0 });
+	mx_recorder_append_log(
+		recorder, MX_RECORD_END,
+		&(MxEndRecord){ recorder->horizon, outcome ? outcome->exit_status : -1,
+				outcome ? outcome->signal : 0, recording->process_count,
+				recording->sample_records, outcome ? outcome->peak_bytes : 0 });
 	*summary =
 		(MxSummary){ recorder->horizon, recording->sampled_ns, recording->unsampled_ns,
 			     recording->process_count, g_ptr_array_ref(recording->log.warnings) };
@@ -419,6 +280,12 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 	if (!mx_writer_finish(recording->writer, &error))
 		g_ptr_array_add(summary->warnings,
 				g_strdup_printf("%s; the experiment ends there", error->message));
+	else
+		mx_inventory_take(recorder->directory);
+	if (recorder->limit)
+		mx_limit_finish(recorder->limit, summary->warnings);
+	g_hash_table_unref(recording->open_processes);
+	g_free(recorder->directory);
 	g_free(recorder);
 }
 

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "collect/capture/capture.h"
 #include "collect/recorder/tree.h"
 
 typedef enum {
@@ -19,6 +20,8 @@ typedef struct {
 	MxFollow follow;
 	MxJitSwitch *jit_switch; /* must outlive the recorder */
 	MxArchiveMode archive;
+	int64_t size_limit; /* in bytes, or 0 */
+	MxCrewSettings crew;
 	bool walks_java;
 	int64_t capacity; /* how long the capture can wait for a round */
 	int64_t ptrace_interval;
@@ -54,6 +57,9 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error);
  * a pause, a resumption or the end must. @outcome is NULL while the program runs.
  */
 int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome);
+
+/** Has the round's samples walked on several threads, if they are many. The drain comes next. */
+void mx_recorder_look_ahead(MxRecorder *recorder, MxCapture *capture, int64_t horizon);
 
 /** Where events go. */
 MxSink mx_recorder_sink(MxRecorder *recorder);

@@ -5,6 +5,7 @@
 /* A thread is named soon after it starts, and seldom again. */
 #define FIRST_LOOKUP_DELAY (5 * MX_MILLISECOND)
 #define KNOWN_LOOKUP_DELAY MX_SECOND
+#define MAX_REMEMBERED_TIDS 65536
 
 static void record_name(MxThread *thread, const char *name, const char *group, const char *parent)
 {
@@ -19,18 +20,33 @@ static void record_name(MxThread *thread, const char *name, const char *group, c
 						thread->record.id, name, group, parent });
 }
 
+/* Counts high once TIDs have been forgotten, since it only has to keep their streams apart. */
+static unsigned count_reuse(MxProcess *process, void *tid)
+{
+	if (g_hash_table_size(process->tid_uses) == MAX_REMEMBERED_TIDS) {
+		g_hash_table_remove_all(process->tid_uses);
+		process->least_reuse = process->most_reuse + 1;
+	}
+	unsigned reuse = GPOINTER_TO_UINT(g_hash_table_lookup(process->tid_uses, tid))
+				 ?: process->least_reuse;
+
+	g_hash_table_insert(process->tid_uses, tid, GUINT_TO_POINTER(reuse + 1));
+	process->most_reuse = MAX(process->most_reuse, reuse);
+	return reuse;
+}
+
 MxThread *mx_thread_new(MxProcess *process, pid_t tid, const char *name)
 {
 	MxThread *thread = g_rc_box_new0(MxThread);
 	void *key = GINT_TO_POINTER(tid);
-	unsigned reuse = GPOINTER_TO_UINT(g_hash_table_lookup(process->tid_uses, key));
+	unsigned reuse = count_reuse(process, key);
 
 	thread->process = mx_process_ref(process);
 	thread->record = (MxThreadRecord){ process->recording->round.time, ++process->thread_count,
 					   tid, reuse };
 	thread->trail = mx_trail_new();
 	thread->lookup_delay = FIRST_LOOKUP_DELAY;
-	g_hash_table_insert(process->tid_uses, key, GUINT_TO_POINTER(reuse + 1));
+	g_hash_table_add(process->open_threads, thread);
 	g_hash_table_insert(process->threads, key, thread);
 	mx_stream_append(process->events, MX_RECORD_THREAD, &thread->record);
 	mx_thread_rename(thread, name);
@@ -53,6 +69,7 @@ static void clear_thread(void *data)
 			thread->notes[id].free_own(thread->notes[id].own);
 	g_array_unref(thread->trail);
 	g_free(thread->name);
+	g_hash_table_remove(thread->process->open_threads, thread);
 	mx_process_unref(thread->process);
 }
 
@@ -135,7 +152,8 @@ void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot)
 
 uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames)
 {
-	mx_target_walk(&thread->process->target, snapshot, thread->notes, frames);
+	mx_crew_walk(thread->process->recording->crew, &thread->process->target, snapshot,
+		     thread->notes, frames);
 	look_up_name(thread, snapshot->registers.value[MX_REG_SP]);
 	return mx_stacks_add(thread->process->stacks, frames, thread->trail);
 }

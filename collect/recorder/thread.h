@@ -10,7 +10,8 @@ typedef struct {
 	char *name;        /* as last recorded, with its groups */
 	MxStream *samples; /* NULL until there is one */
 	MxTrail *trail;
-	uint32_t last_stack; /* of its last sample of CPU time, or 0 */
+	uint32_t last_stack;    /* of its last sample of CPU time, or 0 */
+	uint32_t blocked_stack; /* the last that it was found waiting in, or 0 */
 
 	/* The runtime's name for it takes precedence over the kernel's. */
 	bool named_by_runtime;

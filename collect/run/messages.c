@@ -47,6 +47,11 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 		mx_text_say("resources: off");
 	mx_text_say("descendants: %s", options->follow_text);
 	mx_text_say("archive: %s", options->archive_text);
+	if (options->size_limit)
+		mx_text_say("size limit: %g MiB, keeping the newest data",
+			    (double)options->size_limit / (1 << 20));
+	if (options->crew.walkers)
+		mx_text_say("walkers: %u", options->crew.walkers);
 	if (options->start)
 		mx_text_say("starts after: %g s", mx_seconds(options->start));
 	if (options->stop)

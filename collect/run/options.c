@@ -1,26 +1,11 @@
 #include "collect/run/options.h"
 
 #include <argp.h>
-#include <signal.h>
 
 #include "collect/run/java.h"
-#include "collect/run/signals.h"
-#include "common/base/error.h"
+#include "collect/run/values.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
-
-#define MIN_INTERVAL (50 * MX_MICROSECOND)
-#define MAX_INTERVAL (10 * MX_SECOND)
-#define MIN_PERIOD (10 * MX_MILLISECOND)
-
-enum {
-	OPTION_WAIT_ALL = 256,
-	OPTION_CAPTURE,
-	OPTION_SYSTEM,
-	OPTION_INTRUSIVE,
-	OPTION_PAUSED,
-	OPTION_API,
-};
 
 static const struct argp_option option_table[] = {
 	{ NULL, 'o', "NAME", 0,
@@ -53,6 +38,11 @@ static const struct argp_option option_table[] = {
 	  "Copy objects into the experiment: on or usedldobjects (those sampled, the default), "
 	  "ldobjects (all), or off. usedsrc and src copy their sources too",
 	  0 },
+	{ NULL, 'L', "SIZE", 0,
+	  "Keep the experiment below SIZE, in MiB or such as 2G, by dropping its oldest data", 0 },
+	{ "walkers", OPTION_WALKERS, "auto|N", 0,
+	  "Walk stacks on N threads. auto, the default, uses several when samples are many", 0 },
+	{ "check-walkers", OPTION_CHECK_WALKERS, NULL, OPTION_HIDDEN, NULL, 0 },
 	{ NULL, 'S', "on|off|SECONDS", 0, "Sample resource use, every second by default", 0 },
 	{ NULL, 'y', "SIGNAL[,r]", 0,
 	  "Pause and resume when mx gets SIGNAL. Starts paused, unless with ,r", 0 },
@@ -72,217 +62,6 @@ static const struct argp_option option_table[] = {
 	{ NULL, 'q', NULL, 0, "Print only warnings and errors", 0 },
 	{ 0 },
 };
-
-typedef struct {
-	const char *word; /* NULL ends a table */
-	int64_t value;
-} Choice;
-
-static bool choose(const char *text, const Choice *choices, int64_t *value)
-{
-	for (; choices->word; choices++) {
-		if (!g_ascii_strcasecmp(text, choices->word)) {
-			*value = choices->value;
-			return true;
-		}
-	}
-	return false;
-}
-
-static bool parse_interval(const char *text, int64_t *interval, GError **error)
-{
-	static const Choice choices[] = {
-		{ "off", 0 },
-		{ "lo", 100 * MX_MILLISECOND },
-		{ "low", 100 * MX_MILLISECOND },
-		{ "on", 10 * MX_MILLISECOND },
-		{ "hi", MX_MILLISECOND },
-		{ "high", MX_MILLISECOND },
-		{ 0 },
-	};
-	static const MxUnit units[] = {
-		{ "", MX_MILLISECOND },
-		{ "m", MX_MILLISECOND },
-		{ "ms", MX_MILLISECOND },
-		{ "u", MX_MICROSECOND },
-		{ "us", MX_MICROSECOND },
-		{ "s", MX_SECOND },
-		{ 0 },
-	};
-
-	if (choose(text, choices, interval))
-		return true;
-	if (!mx_parse_quantity(text, units, interval))
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected off, lo, on, hi, or a time such as 0.5, 5m or 250u");
-	return (*interval >= MIN_INTERVAL && *interval <= MAX_INTERVAL) ||
-	       mx_fail(error, MX_ERROR_USAGE, "the interval must be from 50u to 10s");
-}
-
-static bool parse_period(const char *text, int64_t *period, GError **error)
-{
-	static const Choice choices[] = { { "off", 0 }, { "on", MX_SECOND }, { 0 } };
-
-	return choose(text, choices, period) ||
-	       (mx_parse_quantity(text, mx_time_units, period) && *period >= MIN_PERIOD) ||
-	       mx_fail(error, MX_ERROR_USAGE, "expected on, off, or at least 0.01 seconds");
-}
-
-static bool parse_window(const char *text, MxOptions *options, GError **error)
-{
-	g_auto(GStrv) parts = g_strsplit(text, "-", 2);
-	bool has_start = parts[0] && parts[1];
-	const char *stop = has_start ? parts[1] : text;
-
-	options->start = options->stop = 0;
-	if ((has_start && !mx_parse_quantity(parts[0], mx_time_units, &options->start)) ||
-	    ((*stop || !has_start) && !mx_parse_quantity(stop, mx_time_units, &options->stop)))
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected a time such as 30 or 2m, or a window such as 10-20");
-	return options->stop > options->start || (has_start && !options->stop) ||
-	       mx_fail(error, MX_ERROR_USAGE, "the window must end after it starts");
-}
-
-static bool parse_follow(const char *text, MxOptions *options, GError **error)
-{
-	static const Choice choices[] = {
-		{ "off", false }, { "on", true }, { "all", true }, { 0 }
-	};
-	int64_t descendants = true;
-
-	g_clear_pointer(&options->follow.only, g_regex_unref);
-	if (*text != '=' && !choose(text, choices, &descendants))
-		return mx_fail(error, MX_ERROR_USAGE, "expected on, off or =REGEX");
-	options->follow.descendants = descendants;
-	options->follow_text = text;
-	return *text != '=' ||
-	       (options->follow.only = g_regex_new(text + 1, G_REGEX_RAW, 0, error));
-}
-
-static bool parse_archive(const char *text, MxOptions *options, GError **error)
-{
-	static const Choice choices[] = {
-		{ "off", MX_ARCHIVE_NONE },
-		{ "on", MX_ARCHIVE_SAMPLED },
-		{ "usedldobjects", MX_ARCHIVE_SAMPLED },
-		{ "usedsrc", MX_ARCHIVE_SAMPLED },
-		{ "ldobjects", MX_ARCHIVE_MAPPED },
-		{ "src", MX_ARCHIVE_MAPPED },
-		{ 0 },
-	};
-	int64_t mode;
-
-	if (!choose(text, choices, &mode))
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected on, off, ldobjects, usedldobjects, src or usedsrc");
-	options->archive = mode;
-	options->archive_text = text;
-	options->archived_sources = NULL;
-	if (strcasestr(text, "src"))
-		options->archived_sources = mode == MX_ARCHIVE_MAPPED ? "all" : "used";
-	return true;
-}
-
-static bool parse_capture(const char *text, MxOptions *options, GError **error)
-{
-	static const Choice choices[] = {
-		{ "auto", MX_CAPTURE_AUTO },
-		{ "perf", MX_CAPTURE_PERF },
-		{ "ptrace", MX_CAPTURE_PTRACE },
-		{ 0 },
-	};
-	int64_t mode;
-
-	if (!choose(text, choices, &mode))
-		return mx_fail(error, MX_ERROR_USAGE, "expected auto, perf or ptrace");
-	options->capture = mode;
-	return true;
-}
-
-static bool parse_api(const char *text, MxOptions *options, GError **error)
-{
-	static const Choice choices[] = {
-		{ "on", MX_API_ON }, { "off", MX_API_OFF }, { "export", MX_API_EXPORT }, { 0 }
-	};
-	int64_t mode;
-
-	if (!choose(text, choices, &mode))
-		return mx_fail(error, MX_ERROR_USAGE, "expected on, off or export");
-	options->api = mode;
-	return true;
-}
-
-static bool parse_signal(const char *text, int *number, GError **error)
-{
-	const char *name = g_ascii_strncasecmp(text, "SIG", 3) ? text : text + 3;
-	gint64 value = 0;
-
-	g_ascii_string_to_signed(text, 10, 1, SIGRTMAX, &value, NULL);
-	for (int known = 1; known < SIGRTMIN; known++)
-		if (sigabbrev_np(known) && !g_ascii_strcasecmp(name, sigabbrev_np(known)))
-			value = known;
-	*number = (int)value;
-	if (!value)
-		return mx_fail(error, MX_ERROR_USAGE, "expected a signal, such as USR1 or 10");
-	return mx_signal_is_free(*number) ||
-	       mx_fail(error, MX_ERROR_USAGE, "mx cannot use that signal; USR1 and USR2 are free");
-}
-
-static bool parse_pause(const char *text, MxOptions *options, GError **error)
-{
-	g_auto(GStrv) parts = g_strsplit(text, ",", 2);
-	const char *mode = parts[0] ? parts[1] : NULL;
-
-	options->starts_paused |= !mode;
-	if (mode && g_ascii_strcasecmp(mode, "r"))
-		return mx_fail(error, MX_ERROR_USAGE, "only ,r may follow the signal");
-	return parse_signal(parts[0] ?: "", &options->pause_signal, error);
-}
-
-static bool parse_value(int key, char *text, MxOptions *options, GError **error)
-{
-	gint64 pid = 0;
-
-	switch (key) {
-	case 'o':
-	case 'O':
-		options->output = text;
-		options->replace = key == 'O';
-		return *text || mx_fail(error, MX_ERROR_USAGE, "the name is empty");
-	case 'p':
-		return parse_interval(text, &options->interval, error) &&
-		       parse_interval(text, &options->ptrace_interval, error);
-	case OPTION_CAPTURE:
-		return parse_capture(text, options, error);
-	case OPTION_API:
-		return parse_api(text, options, error);
-	case 't':
-		return parse_window(text, options, error);
-	case 'P':
-		g_ascii_string_to_signed(text, 10, 1, INT32_MAX, &pid, NULL);
-		options->pid = (pid_t)pid;
-		return pid || mx_fail(error, MX_ERROR_USAGE, "expected a process id");
-	case 'F':
-		return parse_follow(text, options, error);
-	case 'C':
-		g_ptr_array_add(options->comments, text);
-		return true;
-	case 'a':
-		return parse_archive(text, options, error);
-	case 'S':
-		return parse_period(text, &options->period, error);
-	case 'j':
-		options->walks_java = g_ascii_strcasecmp(text, "off") != 0;
-		options->java = options->walks_java && g_ascii_strcasecmp(text, "on") ? text : NULL;
-		return true;
-	case 'J':
-		return mx_java_add_options(options->java_options, text, error);
-	case 'y':
-		return parse_pause(text, options, error);
-	default:
-		return parse_signal(text, &options->mark_signal, error);
-	}
-}
 
 static void refuse(struct argp_state *state, const char *problem)
 {
@@ -324,6 +103,10 @@ static void check_whole(const MxOptions *options, struct argp_state *state)
 		argp_error(state, "nothing could resume --paused with --api off and without -y");
 	if (!options->command && (options->java || options->java_options->len))
 		argp_error(state, "-J and -j JAVA cannot change a JVM that runs already");
+	if (options->size_limit && options->archived_sources)
+		argp_error(state,
+			   "-L cannot bound the sources of -a %s; `mx archive` adds them later",
+			   options->archive_text);
 	if (options->pause_signal && options->pause_signal == options->mark_signal)
 		argp_error(state, "-y and -l need different signals");
 }
@@ -342,6 +125,8 @@ static bool set_flag(MxOptions *options, int key)
 		return options->follow.system = true;
 	case OPTION_INTRUSIVE:
 		return options->follow.intrusive = true;
+	case OPTION_CHECK_WALKERS:
+		return options->crew.checks = true;
 	case OPTION_PAUSED:
 		return options->starts_paused = true;
 	default:
@@ -375,7 +160,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		check_whole(options, state);
 	} else if (!text) {
 		return set_flag(options, key) ? 0 : ARGP_ERR_UNKNOWN;
-	} else if (!parse_value(key, text, options, &error)) {
+	} else if (!mx_option_parse_value(key, text, options, &error)) {
 		g_autofree char *name = spell_option(key);
 
 		g_prefix_error(&error, "%s '%s': ", name, text);

@@ -53,6 +53,8 @@ static bool start_recorder(MxRun *run, GError **error)
 					.jit_switch = &run->jit_switch,
 					.follow = run->options->follow,
 					.archive = run->options->archive,
+					.size_limit = run->options->size_limit,
+					.crew = run->options->crew,
 					.walks_java = run->options->walks_java,
 					.capacity = terms->capacity,
 					.ptrace_interval = run->options->ptrace_interval,

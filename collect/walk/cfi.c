@@ -135,6 +135,11 @@ const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset)
 	return rule;
 }
 
+const MxCfiRule *mx_cfi_known(const MxCfi *cfi, uint64_t offset)
+{
+	return cfi ? g_hash_table_lookup(cfi->rules, GSIZE_TO_POINTER(offset)) : NULL;
+}
+
 bool mx_cfi_is_linked(const MxCfiRule *rule)
 {
 	return rule->cfa.how == IS_OFFSET && rule->cfa.base == MX_REG_FP &&

@@ -14,6 +14,9 @@ void mx_cfi_free(MxCfi *cfi);
 /** The rule for the instruction at @offset in the file, or NULL. */
 const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset);
 
+/** The same if it has been found before, else NULL. @cfi may be NULL, and does not change. */
+const MxCfiRule *mx_cfi_known(const MxCfi *cfi, uint64_t offset);
+
 /** Whether @rule finds the caller from the frame pointer. */
 bool mx_cfi_is_linked(const MxCfiRule *rule);
 

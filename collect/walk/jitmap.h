@@ -1,6 +1,7 @@
 /* Numbers a process's methods, scopes and generated code, and writes each to its jitmap once. */
 #pragma once
 
+#include "collect/limit/allowance.h"
 #include "collect/walk/memory.h"
 #include "common/format/stream.h"
 
@@ -27,7 +28,8 @@ void mx_jitmap_end_code(MxJitMap *map, uint32_t code, int64_t time);
 void mx_jitmap_invalidate(MxJitMap *map, const MxInvalidationRecord *invalidation);
 
 /** From now on copies of code go to the archive, as those of this @process. */
-void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, unsigned process);
+void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, MxAllowance *allowance,
+			  unsigned process);
 
 /** Archives the instructions of @code, if code is archived and they can be read. */
 void mx_jitmap_copy_code(MxJitMap *map, uint32_t code, MxMemory *memory, uint64_t start,

@@ -105,12 +105,34 @@ static void find_frame_pointer(MxTarget *target, MxWalk *walk, uint64_t depth)
 	}
 }
 
+static bool lacks_frame_pointer(const MxWalk *walk, const MxCfiRule *rule)
+{
+	return !(walk->registers.known >> MX_REG_FP & 1) && mx_cfi_is_linked(rule);
+}
+
+static MxStep try_step(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+{
+	uint64_t offset = mapping ? file_offset(mapping, mx_walk_address(walk)) : 0;
+	const MxCfiRule *rule = mapping && mapping->object->sampled
+					? mx_cfi_known(mapping->object->cfi, offset)
+					: NULL;
+
+	if (!rule || lacks_frame_pointer(walk, rule)) {
+		mx_target_gives_up(target);
+		return MX_STEP_LOST;
+	}
+	mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0, offset);
+	return mx_cfi_apply(rule, walk);
+}
+
 MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 {
 	uint64_t address = mx_walk_address(walk);
 	const MxMapping *mapping = mx_space_find(target->space, address);
 	MxObject *object = mapping && !mapping->generated ? mapping->object : NULL;
 
+	if (target->is_trial)
+		return try_step(target, walk, object ? mapping : NULL);
 	if (!mapping && !walk->interrupted)
 		return MX_STEP_LOST;
 	if (object) {
@@ -120,7 +142,7 @@ MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 		mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0, offset);
 		if (!object->sampled)
 			mx_object_mark_sampled(object);
-		if (rule && !(walk->registers.known >> MX_REG_FP & 1) && mx_cfi_is_linked(rule))
+		if (rule && lacks_frame_pointer(walk, rule))
 			find_frame_pointer(target, walk, mx_object_frame_depth(object, offset));
 		if (rule)
 			return mx_cfi_apply(rule, walk);

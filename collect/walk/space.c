@@ -203,3 +203,13 @@ void mx_space_mark_generated(MxSpace *space, uint64_t address)
 	if (mapping && mapping->object && !mapping->object->image)
 		mapping_at(space, space->last_found)->generated = true;
 }
+
+bool mx_space_is_described(const MxSpace *space)
+{
+	return space->inherited_at < 0;
+}
+
+MxSpace *mx_space_view(const MxSpace *space)
+{
+	return g_memdup2(space, sizeof(*space));
+}

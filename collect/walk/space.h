@@ -39,3 +39,10 @@ const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime);
 
 /** Tells that a JIT has named code at @address. */
 void mx_space_mark_generated(MxSpace *space, uint64_t address);
+
+/** Whether finding a mapping would write nothing to the loadmap. */
+bool mx_space_is_described(const MxSpace *space);
+
+/** A copy in which another thread can find mappings while @space is not used. Free with g_free().
+ */
+MxSpace *mx_space_view(const MxSpace *space);

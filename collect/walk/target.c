@@ -59,6 +59,7 @@ static MxRuntime runtime_in(MxObject *object)
 
 void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
 {
+	target->map_changes++;
 	if (mx_jit_notice_map(target->jit, map))
 		return;
 
@@ -88,7 +89,7 @@ static MxStep walk_frames(MxTarget *target, MxWalk *walk)
 		MxPlace place = { mx_walk_address(walk), mx_walk_sp(walk) };
 		size_t depth = walk->frames->depth;
 
-		if (i + 1 >= MX_MAX_STACK_DEPTH)
+		if (i + 1 >= MX_MAX_STACK_DEPTH || target->gave_up)
 			return MX_STEP_LOST;
 		step = runtime ? runtime->type->step(runtime, walk) : mx_native_step(target, walk);
 		if (target->places && walk->frames->depth > depth)
@@ -99,17 +100,29 @@ static MxStep walk_frames(MxTarget *target, MxWalk *walk)
 	return step;
 }
 
+void mx_target_prepare(MxTarget *target)
+{
+	if (target->walked_round == target->round->number)
+		return;
+	target->walked_round = target->round->number;
+	target->stack.live_is_old = true;
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (target->runtimes[id] && target->runtimes[id]->type->prepare)
+			target->runtimes[id]->type->prepare(target->runtimes[id]);
+}
+
+void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot)
+{
+	mx_target_prepare(target);
+	mx_stack_begin(&target->stack, snapshot, false);
+}
+
 void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
 		    MxFrames *frames)
 {
 	MxWalk walk = { snapshot->registers, true, false, &target->stack, frames };
-	bool new_round = target->walked_round != target->round->number;
 
-	for (MxRuntime id = 0; new_round && id < MX_RUNTIMES; id++)
-		if (target->runtimes[id] && target->runtimes[id]->type->prepare)
-			target->runtimes[id]->type->prepare(target->runtimes[id]);
-	mx_stack_begin(&target->stack, snapshot, new_round);
-	target->walked_round = target->round->number;
+	mx_target_begin(target, snapshot);
 	if (target->places)
 		g_array_set_size(target->places, 0);
 

@@ -54,6 +54,12 @@ void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time);
 
 void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map);
 
+/** Does what must come before the first walk of a round, unless it is done. */
+void mx_target_prepare(MxTarget *target);
+
+/** Makes @snapshot the one at hand, as walking it would. */
+void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot);
+
 /**
  * Adds the user-mode frames of @snapshot, ending in a truncation marker if the root is not found.
  * @notes are those of each runtime on the thread.

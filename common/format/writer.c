@@ -14,12 +14,16 @@
 struct MxWriter {
 	char *directory;
 	int directory_fd;
-	GThreadPool *thread;
+	GThreadPool *thread; /* NULL if it blocks */
+	MxWriterGate gate;
+	void *gate_context;
 	ZSTD_CCtx *compressor;
 	GError *failure;
 };
 
 typedef struct {
+	GDestroyNotify call; /* or else a write: */
+	void *argument;
 	char *path;
 	GBytes *bytes; /* or else a chunk: */
 	GPtrArray *parts;
@@ -81,21 +85,24 @@ static void write_job(MxWriter *writer, Job *job)
 
 	size_t size;
 	const void *bytes = g_bytes_get_data(job->bytes, &size);
-	mx_autofd int fd = open_to_append(writer->directory_fd, job->path);
+	GError *failure = NULL;
 
-	if (fd < 0 || !mx_write_all(fd, bytes, size)) {
-		GError *failure = NULL;
+	if (!writer->gate || writer->gate(job->path, size, writer->gate_context, &failure)) {
+		mx_autofd int fd = open_to_append(writer->directory_fd, job->path);
 
-		mx_fail_errno(&failure, "cannot write %s/%s", writer->directory, job->path);
-		g_atomic_pointer_set(&writer->failure, failure);
+		if (fd < 0 || !mx_write_all(fd, bytes, size))
+			mx_fail_errno(&failure, "cannot write %s/%s", writer->directory, job->path);
 	}
+	g_atomic_pointer_set(&writer->failure, failure);
 }
 
 static void run_job(void *data, void *context)
 {
 	Job *job = data;
 
-	if (!mx_writer_failure(context))
+	if (job->call)
+		job->call(job->argument);
+	else if (!mx_writer_failure(context))
 		write_job(context, job);
 	g_clear_pointer(&job->parts, g_ptr_array_unref);
 	g_clear_pointer(&job->bytes, g_bytes_unref);
@@ -103,7 +110,7 @@ static void run_job(void *data, void *context)
 	g_free(job);
 }
 
-MxWriter *mx_writer_new(const char *directory, GError **error)
+MxWriter *mx_writer_new_blocking(const char *directory, GError **error)
 {
 	mx_autofd int fd = open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
 
@@ -111,31 +118,55 @@ MxWriter *mx_writer_new(const char *directory, GError **error)
 		mx_fail_errno(error, "cannot open %s", directory);
 		return NULL;
 	}
-	g_autofree MxWriter *writer = g_new0(MxWriter, 1);
+	MxWriter *writer = g_new0(MxWriter, 1);
 
-	writer->thread = g_thread_pool_new(run_job, writer, 1, TRUE, error);
-	if (!writer->thread)
-		return NULL;
 	writer->directory = g_strdup(directory);
 	writer->directory_fd = g_steal_fd(&fd);
 	writer->compressor = ZSTD_createCCtx();
 	ZSTD_CCtx_setParameter(writer->compressor, ZSTD_c_compressionLevel, COMPRESSION_LEVEL);
-	return g_steal_pointer(&writer);
+	return writer;
+}
+
+MxWriter *mx_writer_new(const char *directory, GError **error)
+{
+	MxWriter *writer = mx_writer_new_blocking(directory, error);
+
+	if (!writer || (writer->thread = g_thread_pool_new(run_job, writer, 1, TRUE, error)))
+		return writer;
+	mx_writer_finish(writer, NULL);
+	return NULL;
+}
+
+void mx_writer_set_gate(MxWriter *writer, MxWriterGate gate, void *context)
+{
+	writer->gate = gate;
+	writer->gate_context = context;
+}
+
+static void submit(MxWriter *writer, Job job)
+{
+	Job *copy = g_memdup2(&job, sizeof(job));
+
+	if (writer->thread)
+		g_thread_pool_push(writer->thread, copy, NULL);
+	else
+		run_job(copy, writer);
 }
 
 void mx_writer_append(MxWriter *writer, const char *path, GBytes *bytes)
 {
-	Job job = { .path = g_strdup(path), .bytes = bytes };
-
-	g_thread_pool_push(writer->thread, g_memdup2(&job, sizeof(job)), NULL);
+	submit(writer, (Job){ .path = g_strdup(path), .bytes = bytes });
 }
 
 void mx_writer_append_chunk(MxWriter *writer, const char *path, const MxChunkHeader *header,
 			    GPtrArray *parts)
 {
-	Job job = { .path = g_strdup(path), .parts = parts, .header = *header };
+	submit(writer, (Job){ .path = g_strdup(path), .parts = parts, .header = *header });
+}
 
-	g_thread_pool_push(writer->thread, g_memdup2(&job, sizeof(job)), NULL);
+void mx_writer_call(MxWriter *writer, GDestroyNotify function, void *argument)
+{
+	submit(writer, (Job){ .call = function, .argument = argument });
 }
 
 const GError *mx_writer_failure(MxWriter *writer)
@@ -145,7 +176,8 @@ const GError *mx_writer_failure(MxWriter *writer)
 
 bool mx_writer_finish(MxWriter *writer, GError **error)
 {
-	g_thread_pool_free(writer->thread, FALSE, TRUE);
+	if (writer->thread)
+		g_thread_pool_free(writer->thread, FALSE, TRUE);
 
 	bool written = !writer->failure;
 

@@ -15,6 +15,18 @@ typedef struct MxWriter MxWriter;
 /** Writes below the existing @directory. End with mx_writer_finish(). */
 MxWriter *mx_writer_new(const char *directory, GError **error);
 
+/** The same for one that does each thing at once, on the caller's thread. */
+MxWriter *mx_writer_new_blocking(const char *directory, GError **error);
+
+/** Asked on the writer's thread before it appends @size bytes to @path. A refusal is a failure. */
+typedef bool (*MxWriterGate)(const char *path, size_t size, void *context, GError **error);
+
+/** Must come before the first write. */
+void mx_writer_set_gate(MxWriter *writer, MxWriterGate gate, void *context);
+
+/** Calls @function on the writer's thread, after what was asked for before, even if that failed. */
+void mx_writer_call(MxWriter *writer, GDestroyNotify function, void *argument);
+
 /** Appends @bytes, which it takes, to the file at the relative @path, making its directories. */
 void mx_writer_append(MxWriter *writer, const char *path, GBytes *bytes);
 

@@ -1,0 +1,173 @@
+#include "collect/limit/limit.h"
+
+#include <fts.h>
+
+#include "collect/limit/trim.h"
+#include "common/base/error.h"
+#include "common/base/units.h"
+#include "common/format/layout.h"
+
+/* Of the limit, the archive has this part, and what others write between two epochs that one. */
+#define ARCHIVE_PART 3
+#define MARGIN_PART 32
+#define EPOCHS_IN_ROOM 8
+
+typedef struct {
+	MxLimit *limit;
+	MxEpoch *epoch;
+	int64_t written; /* before it */
+} Cut;
+
+struct MxLimit {
+	MxRecording *recording;
+	char *directory;
+	int64_t room; /* for all but the archive */
+	MxAllowance allowance;
+	_Atomic int64_t written;
+	int64_t written_at_epoch;
+
+	/* The writer's thread has these to itself. */
+	int64_t used, largest_file;
+	GQueue cuts;
+	MxDroppedRecord dropped;
+};
+
+static void free_cut(void *cut)
+{
+	mx_epoch_free(((Cut *)cut)->epoch);
+	g_free(cut);
+}
+
+/* Returns the size of the archived code, which a trim can lessen. */
+static int64_t measure(MxLimit *limit)
+{
+	FTS *tree = fts_open((char *[]){ limit->directory, NULL },
+			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
+	int64_t code = 0;
+
+	limit->used = limit->largest_file = 0;
+	for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
+		if (entry->fts_info != FTS_F && entry->fts_info != FTS_D)
+			continue;
+
+		int64_t size = mx_in_blocks(entry->fts_statp->st_size ?: 1);
+
+		if (entry->fts_level == 2 &&
+		    !strcmp(entry->fts_parent->fts_name, MX_PATH_ARCHIVE)) {
+			code += g_str_has_prefix(entry->fts_name, MX_PREFIX_CODE) ? size : 0;
+			continue;
+		}
+		limit->used += size;
+		limit->largest_file = MAX(limit->largest_file, size);
+	}
+	if (tree)
+		fts_close(tree);
+	return code;
+}
+
+/* A file is trimmed by way of a draft. */
+static bool fits(const MxLimit *limit, int64_t more)
+{
+	return limit->used + limit->largest_file + 2 * more <= limit->room;
+}
+
+/* Dropping half at a time copies each byte about once. */
+static bool drop_oldest(MxLimit *limit, GError **error)
+{
+	Cut *cut = g_queue_pop_head(&limit->cuts);
+
+	while (limit->cuts.length > 1 && limit->written - cut->written > limit->used * 2 / 3) {
+		free_cut(cut);
+		cut = g_queue_pop_head(&limit->cuts);
+	}
+
+	int64_t code = measure(limit);
+	bool trimmed = mx_trim(limit->directory, cut->epoch, &limit->dropped, error);
+
+	free_cut(cut);
+	limit->allowance.left += code - measure(limit);
+	return trimmed;
+}
+
+static bool make_room(MxLimit *limit, int64_t more, GError **error)
+{
+	if (!fits(limit, more))
+		measure(limit);
+	while (!fits(limit, more) && limit->cuts.length)
+		if (!drop_oldest(limit, error))
+			return false;
+	return fits(limit, more) || mx_fail(error, MX_ERROR_USAGE,
+					    "the size limit is too small even for the newest data");
+}
+
+static bool admit(const char *path, size_t more, void *context, GError **error)
+{
+	MxLimit *limit = context;
+	g_autofree char *whole = g_build_filename(limit->directory, path, NULL);
+	struct stat status;
+
+	if (g_str_has_prefix(path, MX_PATH_ARCHIVE "/"))
+		return true;
+	/* A new file may need new directories. */
+	if (!make_room(limit, mx_in_blocks((int64_t)more) + 2 * MX_BLOCK_BYTES, error))
+		return false;
+
+	bool is_new = stat(whole, &status) < 0;
+	int64_t old = is_new ? 0 : status.st_size, new = mx_in_blocks(old + (int64_t)more);
+	int64_t growth = new - mx_in_blocks(old) + is_new *MX_BLOCK_BYTES;
+
+	limit->used += growth;
+	limit->written += is_new ? new : (int64_t)more;
+	limit->largest_file = MAX(limit->largest_file, new);
+	return true;
+}
+
+MxLimit *mx_limit_new(MxRecording *recording, const char *directory, int64_t size, bool archives)
+{
+	MxLimit *limit = g_new0(MxLimit, 1);
+
+	limit->recording = recording;
+	limit->directory = g_strdup(directory);
+	limit->allowance.left = archives ? size / ARCHIVE_PART : 0;
+	limit->room = size - limit->allowance.left - size / MARGIN_PART;
+	limit->dropped.limit = size;
+	measure(limit);
+	recording->allowance = &limit->allowance;
+	mx_writer_set_gate(recording->writer, admit, limit);
+	return limit;
+}
+
+static void add_cut(void *data)
+{
+	Cut *cut = data;
+
+	cut->written = cut->limit->written;
+	g_queue_push_tail(&cut->limit->cuts, cut);
+	measure(cut->limit);
+}
+
+bool mx_limit_wants_epoch(const MxLimit *limit)
+{
+	return limit->written - limit->written_at_epoch >= limit->room / EPOCHS_IN_ROOM;
+}
+
+void mx_limit_begin_epoch(MxLimit *limit)
+{
+	Cut cut = { .limit = limit, .epoch = mx_epoch_begin(limit->recording) };
+
+	limit->written_at_epoch = limit->written;
+	mx_writer_call(limit->recording->writer, add_cut, g_memdup2(&cut, sizeof(cut)));
+}
+
+void mx_limit_finish(MxLimit *limit, GPtrArray *warnings)
+{
+	if (limit->dropped.time)
+		g_ptr_array_add(
+			warnings,
+			g_strdup_printf("to stay below the size limit, mx dropped the first "
+					"%.3f s of the recording",
+					mx_seconds(limit->dropped.time)));
+	g_queue_clear_full(&limit->cuts, free_cut);
+	g_free(limit->directory);
+	g_free(limit);
+}

@@ -1,0 +1,41 @@
+/* What the recorder's rounds and its intake of events share. */
+#pragma once
+
+#include "collect/limit/limit.h"
+#include "collect/recorder/archive.h"
+#include "collect/recorder/kernelmap.h"
+#include "collect/recorder/pace.h"
+#include "collect/recorder/system.h"
+
+struct MxRecorder {
+	MxRecording recording;
+	MxTree tree;
+	MxLedger *ledger;
+	MxKernelMap *kernel;
+	MxArchive *archive;
+	MxArchiveMode archive_mode;
+	MxPace pace;
+	MxLimit *limit; /* or NULL */
+	char *directory;
+
+	int64_t interval, ptrace_interval, period;
+	int64_t horizon, last_horizon;
+	int64_t held_weight; /* of the sample of the thread that was last held */
+	bool in_full, paused;
+	bool by_ptrace_alone, told_of_ptrace;
+	uint64_t lost_samples, lost_others;
+	unsigned longest_stride;
+	MxFrames frames;
+	MxSystem system;
+};
+
+static inline void mx_recorder_set_time(MxRecorder *recorder, int64_t time)
+{
+	recorder->recording.round.time = recorder->recording.log.time = MAX(time, 0);
+}
+
+static inline void mx_recorder_append_log(MxRecorder *recorder, MxRecordKind kind,
+					  const void *record)
+{
+	mx_stream_append(recorder->recording.log.stream, kind, record);
+}
