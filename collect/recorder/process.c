@@ -5,7 +5,7 @@
 #include "collect/system/proc.h"
 #include "collect/walk/jit/jit.h"
 
-#define MAX_TABLE_BYTES (32 << 20)
+#define MAX_TABLE_BYTES (16 << 20)
 /* A reader takes ids of 31 bits, and more stacks may come before the end. */
 #define MAX_STACKS 2000000000
 

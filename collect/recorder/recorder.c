@@ -204,6 +204,11 @@ void mx_recorder_mark_at(MxRecorder *recorder, const char *name, int64_t time)
 	mx_recorder_append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
 }
 
+const char *mx_recorder_directory(const MxRecorder *recorder)
+{
+	return recorder->directory;
+}
+
 MxLog *mx_recorder_log(MxRecorder *recorder)
 {
 	return &recorder->recording.log;

@@ -84,6 +84,9 @@ void mx_recorder_mark(MxRecorder *recorder, const char *name);
 /** Marks an earlier @time of the experiment. */
 void mx_recorder_mark_at(MxRecorder *recorder, const char *name, int64_t time);
 
+/** The experiment's directory. */
+const char *mx_recorder_directory(const MxRecorder *recorder);
+
 MxLog *mx_recorder_log(MxRecorder *recorder);
 
 /** Whether nothing more can be written. */

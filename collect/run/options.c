@@ -42,12 +42,17 @@ static const struct argp_option option_table[] = {
 	  "Keep the experiment below SIZE, in MiB or such as 2G, by dropping its oldest data", 0 },
 	{ "walkers", OPTION_WALKERS, "auto|N", 0,
 	  "Walk stacks on N threads. auto, the default, uses several when samples are many", 0 },
-	{ "check-walkers", OPTION_CHECK_WALKERS, NULL, OPTION_HIDDEN, NULL, 0 },
+	{ "verify-walkers", OPTION_VERIFY_WALKERS, NULL, OPTION_HIDDEN, NULL, 0 },
 	{ NULL, 'S', "on|off|SECONDS", 0, "Sample resource use, every second by default", 0 },
 	{ NULL, 'y', "SIGNAL[,r]", 0,
 	  "Pause and resume when mx gets SIGNAL. Starts paused, unless with ,r", 0 },
 	{ "paused", OPTION_PAUSED, NULL, 0,
 	  "Start paused, until the program calls mx_resume() or `mx resume` is run", 0 },
+	/* It was short for --paused before --platform came. */
+	{ "p", OPTION_PAUSED, NULL, OPTION_HIDDEN, NULL, 0 },
+	/* The same for --wait-all and --walkers. */
+	{ "wa", OPTION_WAIT_ALL, NULL, OPTION_HIDDEN, NULL, 0 },
+	{ "w", OPTION_WAIT_ALL, NULL, OPTION_HIDDEN, NULL, 0 },
 	{ "api", OPTION_API, "on|off|export", 0,
 	  "Heed mx_pause(), mx_resume() and mx_mark() (the default) or not. export also sets "
 	  "MX_PID, by which daemons find mx",
@@ -125,7 +130,7 @@ static bool set_flag(MxOptions *options, int key)
 		return options->follow.system = true;
 	case OPTION_INTRUSIVE:
 		return options->follow.intrusive = true;
-	case OPTION_CHECK_WALKERS:
+	case OPTION_VERIFY_WALKERS:
 		return options->crew.checks = true;
 	case OPTION_PAUSED:
 		return options->starts_paused = true;

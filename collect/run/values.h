@@ -12,7 +12,7 @@ enum {
 	OPTION_PAUSED,
 	OPTION_API,
 	OPTION_WALKERS,
-	OPTION_CHECK_WALKERS,
+	OPTION_VERIFY_WALKERS,
 };
 
 /** Sets the option @key from @text, which it may keep, or says what was expected. */

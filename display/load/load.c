@@ -2,7 +2,9 @@
 
 #include <string.h>
 
+#include "common/base/file.h"
 #include "common/base/units.h"
+#include "common/format/hold.h"
 #include "common/format/layout.h"
 #include "common/format/platform.h"
 #include "common/format/waits.h"
@@ -244,6 +246,7 @@ bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const 
 
 	manifest->schema->shift = shift;
 
+	mx_autofd int hold = mx_experiment_hold(directory);
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
 	MxLoader loader = {
 		.profile = profile,

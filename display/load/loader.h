@@ -29,11 +29,11 @@ typedef struct {
 	MxExperiment *experiment;
 	MxReader *reader;
 	const MxPortion *portion; /* NULL for all */
-	MxLoadWatcher watcher; /* or NULL */
+	MxLoadWatcher watcher;    /* or NULL */
 	void *watcher_context;
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	unsigned event_count;           /* of the manifest */
-	int64_t kept_from;              /* a size limit has dropped what came before */
+	MxDroppedRecord dropped;        /* by a size limit, or zeros */
 	size_t text_bytes;
 	size_t gc_pauses;
 	MxNamedCode *named; /* of this process */

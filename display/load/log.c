@@ -53,8 +53,7 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 		} else if (kind == MX_RECORD_NOTE) {
 			add_note(loader, record);
 		} else if (kind == MX_RECORD_DROPPED) {
-			loader->kept_from =
-				MAX(loader->kept_from, ((const MxDroppedRecord *)record)->time);
+			loader->dropped = *(const MxDroppedRecord *)record;
 		} else if (kind == MX_RECORD_END) {
 			experiment->finished = true;
 			experiment->end = *(const MxEndRecord *)record;

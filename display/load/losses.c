@@ -32,17 +32,25 @@ static void say_missing(GPtrArray *lines, uint64_t found, uint64_t recorded, con
 void mx_load_state_losses(MxLoader *loader)
 {
 	MxExperiment *experiment = loader->experiment;
+	const MxDroppedRecord *dropped = &loader->dropped;
 	GPtrArray *incomplete = experiment->finished ? experiment->damage : experiment->warnings;
 
 	if (!experiment->finished)
 		say(experiment->warnings,
 		    "it is unfinished: still being recorded, or cut short after %.3f s",
 		    mx_seconds(experiment->duration));
+	if (dropped->time)
+		say(experiment->warnings,
+		    "to stay below its size limit of %g MiB, the first %.3f s were dropped, with "
+		    "%" PRIu64 " samples and %" PRIu64 " ended processes",
+		    (double)dropped->limit / (1 << 20), mx_seconds(dropped->time), dropped->samples,
+		    dropped->processes);
 	say_bytes(experiment->damage, &loader->damaged_bytes, "are corrupt and were skipped");
 	say_bytes(incomplete, &loader->torn_bytes, "belong to a chunk that is cut off");
-	say_missing(experiment->damage, experiment->process_count, experiment->end.processes,
-		    "processes");
-	say_missing(experiment->damage, experiment->sample_count + loader->passed_samples,
+	say_missing(experiment->damage, experiment->process_count + dropped->processes,
+		    experiment->end.processes, "processes");
+	say_missing(experiment->damage,
+		    experiment->sample_count + loader->passed_samples + dropped->samples,
 		    experiment->end.samples, "samples");
 	if (loader->dangling)
 		say(incomplete,

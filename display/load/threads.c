@@ -137,7 +137,7 @@ static void add_stream(Declarations *self, const char *directory, const char *na
 		stream.first = wanted ? portion->first : INT64_MAX;
 		stream.last = wanted ? portion->last : INT64_MIN;
 	}
-	stream.first = MAX(stream.first, loader->kept_from);
+	stream.first = MAX(stream.first, loader->dropped.time);
 	stream.thread =
 		thread ?: add_thread(loader, self->process, g_ascii_strtoll(name, NULL, 10), 0);
 	stream.file = g_build_filename(directory, name, NULL);
