@@ -38,7 +38,6 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/account.c collect/recorder/account.h \
 	collect/recorder/archive.c collect/recorder/archive.h \
 	collect/recorder/bulk.c collect/recorder/bulk.h \
-	collect/recorder/crew.c collect/recorder/crew.h \
 	collect/recorder/intake.c \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
 	collect/recorder/ledger.c collect/recorder/ledger.h \
@@ -49,6 +48,7 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/stacks.c collect/recorder/stacks.h \
 	collect/recorder/state.h \
 	collect/recorder/system.c collect/recorder/system.h \
+	collect/recorder/team.c collect/recorder/team.h \
 	collect/recorder/thread.c collect/recorder/thread.h \
 	collect/recorder/tree.c collect/recorder/tree.h \
 	collect/run/control.c collect/run/control.h \

@@ -124,16 +124,16 @@ static void offer(const MxEvent *event, void *context)
 	MxProcess *process = mx_tree_process(&recorder->tree, event->pid);
 
 	if (process)
-		mx_crew_offer(recorder->recording.crew, &process->target, event->snapshot,
+		mx_team_offer(recorder->recording.team, &process->target, event->snapshot,
 			      event->time - recorder->recording.round.origin);
 }
 
 void mx_recorder_look_ahead(MxRecorder *recorder, MxCapture *capture, int64_t horizon)
 {
-	if (!recorder->recording.crew)
+	if (!recorder->recording.team)
 		return;
 	mx_capture_peek(capture, horizon, offer, recorder);
-	mx_crew_work(recorder->recording.crew);
+	mx_team_work(recorder->recording.team);
 }
 
 MxFrames *mx_recorder_frames(MxRecorder *recorder)

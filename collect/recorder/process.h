@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "collect/recorder/crew.h"
+#include "collect/recorder/team.h"
 #include "collect/recorder/stacks.h"
 #include "collect/walk/target.h"
 #include "common/format/manifest.h"
@@ -14,7 +14,7 @@ typedef struct {
 	MxRound round;
 	MxObjects *objects;
 	MxJitSwitch *jit_switch;
-	MxCrew *crew;               /* or NULL */
+	MxTeam *team;               /* or NULL */
 	MxAllowance *allowance;     /* or NULL */
 	GHashTable *open_processes; /* all that are still referred to */
 	bool records_usage, archives_code, walks_java;

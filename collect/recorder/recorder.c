@@ -72,7 +72,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recording->walks_java = settings->walks_java;
 	recording->round.origin = manifest->monotonic_ns;
 	recording->open_processes = g_hash_table_new(NULL, NULL);
-	recording->crew = mx_crew_new(settings->crew, manifest->usable_cpus);
+	recording->team = mx_team_new(settings->team, manifest->usable_cpus);
 	recorder->directory = g_strdup(settings->directory);
 	if (settings->size_limit)
 		recorder->limit = mx_limit_new(recording, settings->directory, settings->size_limit,
@@ -160,8 +160,8 @@ static void flush(MxRecorder *recorder)
 
 void mx_recorder_end_round(MxRecorder *recorder)
 {
-	if (recorder->recording.crew)
-		mx_crew_end_round(recorder->recording.crew);
+	if (recorder->recording.team)
+		mx_team_end_round(recorder->recording.team);
 	mx_recorder_set_time(recorder, recorder->horizon);
 	if (mx_pace_update(&recorder->pace, recorder->horizon,
 			   mx_clock_now() - recorder->recording.round.origin)) {
@@ -245,8 +245,8 @@ static void finish_helpers(MxRecorder *recorder)
 			log, 0,
 			"some objects or generated code are not archived, since the archive has "
 			"only a third of the size limit");
-	if (recorder->recording.crew)
-		mx_crew_finish(recorder->recording.crew, log);
+	if (recorder->recording.team)
+		mx_team_finish(recorder->recording.team, log);
 	if (recorder->longest_stride > 1)
 		mx_log_warn(log, 0,
 			    "to keep up, mx made the sampling interval up to %u times as long",

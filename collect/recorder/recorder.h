@@ -21,7 +21,7 @@ typedef struct {
 	MxJitSwitch *jit_switch; /* must outlive the recorder */
 	MxArchiveMode archive;
 	int64_t size_limit; /* in bytes, or 0 */
-	MxCrewSettings crew;
+	MxTeamSettings team;
 	bool walks_java;
 	int64_t capacity; /* how long the capture can wait for a round */
 	int64_t ptrace_interval;

@@ -152,7 +152,7 @@ void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot)
 
 uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames)
 {
-	mx_crew_walk(thread->process->recording->crew, &thread->process->target, snapshot,
+	mx_team_walk(thread->process->recording->team, &thread->process->target, snapshot,
 		     thread->notes, frames);
 	look_up_name(thread, snapshot->registers.value[MX_REG_SP]);
 	return mx_stacks_add(thread->process->stacks, frames, thread->trail);

@@ -50,8 +50,8 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 	if (options->size_limit)
 		mx_text_say("size limit: %g MiB, keeping the newest data",
 			    (double)options->size_limit / (1 << 20));
-	if (options->crew.walkers)
-		mx_text_say("walkers: %u", options->crew.walkers);
+	if (options->team.walkers)
+		mx_text_say("walkers: %u", options->team.walkers);
 	if (options->start)
 		mx_text_say("starts after: %g s", mx_seconds(options->start));
 	if (options->stop)

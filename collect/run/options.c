@@ -131,7 +131,7 @@ static bool set_flag(MxOptions *options, int key)
 	case OPTION_INTRUSIVE:
 		return options->follow.intrusive = true;
 	case OPTION_VERIFY_WALKERS:
-		return options->crew.checks = true;
+		return options->team.checks = true;
 	case OPTION_PAUSED:
 		return options->starts_paused = true;
 	default:

@@ -54,7 +54,7 @@ static bool start_recorder(MxRun *run, GError **error)
 					.follow = run->options->follow,
 					.archive = run->options->archive,
 					.size_limit = run->options->size_limit,
-					.crew = run->options->crew,
+					.team = run->options->team,
 					.walks_java = run->options->walks_java,
 					.capacity = terms->capacity,
 					.ptrace_interval = run->options->ptrace_interval,

@@ -244,7 +244,7 @@ bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **err
 	case 'L':
 		return parse_size(text, &options->size_limit, error);
 	case OPTION_WALKERS:
-		return parse_walkers(text, &options->crew.walkers, error);
+		return parse_walkers(text, &options->team.walkers, error);
 	case 'S':
 		return parse_period(text, &options->period, error);
 	case 'j':

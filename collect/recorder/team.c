@@ -1,4 +1,4 @@
-#include "collect/recorder/crew.h"
+#include "collect/recorder/team.h"
 
 #include <inttypes.h>
 #include <stdatomic.h>
@@ -26,8 +26,8 @@ typedef struct {
 	GArray *frames;
 } Walker;
 
-struct MxCrew {
-	MxCrewSettings settings;
+struct MxTeam {
+	MxTeamSettings settings;
 	GArray *walkers;
 	GThreadPool *threads;
 	GAsyncQueue *finished;
@@ -37,14 +37,14 @@ struct MxCrew {
 	uint64_t offered, taken, differences;
 };
 
-static void walk_jobs(MxCrew *crew, Walker *walker)
+static void walk_jobs(MxTeam *team, Walker *walker)
 {
 	g_autoptr(GHashTable) trials =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_trial_free);
 
 	for (guint next; walker->frames->len < MAX_FRAMES_PER_WALKER &&
-			 (next = crew->next_job++) < crew->jobs->len;) {
-		Job *job = &g_array_index(crew->jobs, Job, next);
+			 (next = team->next_job++) < team->jobs->len;) {
+		Job *job = &g_array_index(team->jobs, Job, next);
 		MxTrial *trial = g_hash_table_lookup(trials, job->target);
 
 		if (!trial)
@@ -60,10 +60,10 @@ static void walk_jobs(MxCrew *crew, Walker *walker)
 
 static void run_walker(void *walker, void *context)
 {
-	MxCrew *crew = context;
+	MxTeam *team = context;
 
-	walk_jobs(crew, walker);
-	g_async_queue_push(crew->finished, walker);
+	walk_jobs(team, walker);
+	g_async_queue_push(team->finished, walker);
 }
 
 static void clear_walker(void *data)
@@ -74,65 +74,65 @@ static void clear_walker(void *data)
 	g_array_unref(walker->frames);
 }
 
-MxCrew *mx_crew_new(MxCrewSettings settings, unsigned cpus)
+MxTeam *mx_team_new(MxTeamSettings settings, unsigned cpus)
 {
 	unsigned count = settings.walkers ?: MIN(cpus / CPUS_PER_WALKER, MAX_CHOSEN_WALKERS);
 
 	if (count < 2)
 		return NULL;
 
-	MxCrew *crew = g_new0(MxCrew, 1);
+	MxTeam *team = g_new0(MxTeam, 1);
 
-	crew->settings = settings;
-	crew->walkers = g_array_new(FALSE, FALSE, sizeof(Walker));
-	g_array_set_clear_func(crew->walkers, clear_walker);
-	crew->threads = g_thread_pool_new(run_walker, crew, (int)count - 1, TRUE, NULL);
+	team->settings = settings;
+	team->walkers = g_array_new(FALSE, FALSE, sizeof(Walker));
+	g_array_set_clear_func(team->walkers, clear_walker);
+	team->threads = g_thread_pool_new(run_walker, team, (int)count - 1, TRUE, NULL);
 	/* A limit on processes may have allowed fewer. */
-	for (guint i = 0; i <= g_thread_pool_get_num_threads(crew->threads); i++) {
+	for (guint i = 0; i <= g_thread_pool_get_num_threads(team->threads); i++) {
 		Walker walker = { g_new(MxFrames, 1), g_array_new(FALSE, FALSE, sizeof(MxFrame)) };
 
-		g_array_append_val(crew->walkers, walker);
+		g_array_append_val(team->walkers, walker);
 	}
-	crew->finished = g_async_queue_new();
-	crew->jobs = g_array_new(FALSE, FALSE, sizeof(Job));
-	crew->by_stack = g_hash_table_new(NULL, NULL);
-	return crew;
+	team->finished = g_async_queue_new();
+	team->jobs = g_array_new(FALSE, FALSE, sizeof(Job));
+	team->by_stack = g_hash_table_new(NULL, NULL);
+	return team;
 }
 
-void mx_crew_offer(MxCrew *crew, MxTarget *target, const MxSnapshot *snapshot, int64_t time)
+void mx_team_offer(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot, int64_t time)
 {
 	Job job = { target, target->process, target->map_changes, *snapshot, .time = time };
 
-	crew->offered++;
+	team->offered++;
 	if (snapshot->registers.known && mx_trial_prepare(target))
-		g_array_append_val(crew->jobs, job);
+		g_array_append_val(team->jobs, job);
 }
 
-void mx_crew_work(MxCrew *crew)
+void mx_team_work(MxTeam *team)
 {
-	guint count = MIN(crew->walkers->len,
-			  crew->jobs->len / (crew->settings.walkers ? 1 : SAMPLES_PER_WALKER));
+	guint count = MIN(team->walkers->len,
+			  team->jobs->len / (team->settings.walkers ? 1 : SAMPLES_PER_WALKER));
 
 	if (count < 2)
 		return;
-	crew->next_job = 0;
+	team->next_job = 0;
 	for (guint i = 1; i < count; i++)
-		g_thread_pool_push(crew->threads, &g_array_index(crew->walkers, Walker, i), NULL);
-	walk_jobs(crew, &g_array_index(crew->walkers, Walker, 0));
+		g_thread_pool_push(team->threads, &g_array_index(team->walkers, Walker, i), NULL);
+	walk_jobs(team, &g_array_index(team->walkers, Walker, 0));
 	while (--count)
-		g_async_queue_pop(crew->finished);
-	for (guint i = 0; i < crew->jobs->len; i++) {
-		Job *job = &g_array_index(crew->jobs, Job, i);
+		g_async_queue_pop(team->finished);
+	for (guint i = 0; i < team->jobs->len; i++) {
+		Job *job = &g_array_index(team->jobs, Job, i);
 
 		if (job->frames)
-			g_hash_table_insert(crew->by_stack, (void *)job->snapshot.stack, job);
+			g_hash_table_insert(team->by_stack, (void *)job->snapshot.stack, job);
 	}
 }
 
-void mx_crew_walk(MxCrew *crew, MxTarget *target, const MxSnapshot *snapshot,
+void mx_team_walk(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot,
 		  MxRuntimeThread *notes, MxFrames *frames)
 {
-	const Job *job = crew ? g_hash_table_lookup(crew->by_stack, snapshot->stack) : NULL;
+	const Job *job = team ? g_hash_table_lookup(team->by_stack, snapshot->stack) : NULL;
 	size_t start = frames->depth;
 
 	/* The process may have exec'd or mapped something since the round began. */
@@ -144,10 +144,10 @@ void mx_crew_walk(MxCrew *crew, MxTarget *target, const MxSnapshot *snapshot,
 	const MxFrame *found = &g_array_index(job->frames, MxFrame, job->first);
 	size_t size = job->depth * sizeof(MxFrame);
 
-	crew->taken++;
-	if (crew->settings.checks) {
+	team->taken++;
+	if (team->settings.checks) {
 		mx_target_walk(target, snapshot, notes, frames);
-		crew->differences += frames->depth != start + job->depth ||
+		team->differences += frames->depth != start + job->depth ||
 				     memcmp(frames->frames + start, found, size) != 0;
 		return;
 	}
@@ -156,27 +156,27 @@ void mx_crew_walk(MxCrew *crew, MxTarget *target, const MxSnapshot *snapshot,
 	frames->depth += job->depth;
 }
 
-void mx_crew_end_round(MxCrew *crew)
+void mx_team_end_round(MxTeam *team)
 {
-	g_hash_table_remove_all(crew->by_stack);
-	g_array_set_size(crew->jobs, 0);
-	for (guint i = 0; i < crew->walkers->len; i++)
-		g_array_set_size(g_array_index(crew->walkers, Walker, i).frames, 0);
+	g_hash_table_remove_all(team->by_stack);
+	g_array_set_size(team->jobs, 0);
+	for (guint i = 0; i < team->walkers->len; i++)
+		g_array_set_size(g_array_index(team->walkers, Walker, i).frames, 0);
 }
 
-void mx_crew_finish(MxCrew *crew, MxLog *log)
+void mx_team_finish(MxTeam *team, MxLog *log)
 {
-	if (crew->taken)
+	if (team->taken)
 		mx_log_note(log, 0,
 			    "%u threads shared the walking of %" PRIu64 " of %" PRIu64 " samples",
-			    crew->walkers->len, crew->taken, crew->offered);
-	if (crew->settings.checks)
+			    team->walkers->len, team->taken, team->offered);
+	if (team->settings.checks)
 		mx_log_note(log, 0, "one thread found other frames for %" PRIu64 " of those",
-			    crew->differences);
-	g_thread_pool_free(crew->threads, FALSE, TRUE);
-	g_async_queue_unref(crew->finished);
-	g_array_unref(crew->walkers);
-	g_array_unref(crew->jobs);
-	g_hash_table_unref(crew->by_stack);
-	g_free(crew);
+			    team->differences);
+	g_thread_pool_free(team->threads, FALSE, TRUE);
+	g_async_queue_unref(team->finished);
+	g_array_unref(team->walkers);
+	g_array_unref(team->jobs);
+	g_hash_table_unref(team->by_stack);
+	g_free(team);
 }
