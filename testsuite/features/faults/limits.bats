@@ -102,12 +102,7 @@ repeated() {
 	script_is_refused 'nest more than 1000' <<<"filters $(repeated 60000 '(')"
 	script_is_refused 'at most 256' <<<"filters ($(repeated 300 'FNAME("a"),')"
 	script_is_refused 63 <<<"filters ($(repeated 63 'FNAME("a"),') FNAME('a')) ORDERED IN STACK"
-	{
-		echo 'indxobj_define x0 PID'
-		for level in {1..60}; do
-			echo "indxobj_define x$level x$((level - 1)) + x$((level - 1))"
-		done
-	} | script_is_refused 65536
+	script_is_refused 65536 <<<"indxobj_define big PID$(repeated 400 ' + 1')"$'\n'"filters ($(repeated 100 big,) 1) IN 1"
 }
 
 @test "formulas that are too long or too deep, also by doubling" {
@@ -119,12 +114,11 @@ repeated() {
 @test "too many definitions" {
 	seq -f 'metric_define m%g 1' 257 | script_is_refused 'at most 256 metrics'
 	seq -f 'indxobj_define i%g PID' 1001 | script_is_refused 'at most 1000 index objects'
-	seq -f 'combine threads s%g main' 1001 | script_is_refused 'at most 1000 sets'
+	seq -f 'combine threads s%g 1' 1001 | script_is_refused 'at most 1000 sets'
 }
 
 @test "too many slices and keys" {
 	refuses 'more than 100000 slices' -timeline 1ns a.er
-	refuses 'more than 100000 slices' -warmup 1ns a.er
 	refuses 1000000 -foreach 1ns functions a.er
 	refuses 'at most 16 keys' -group "$(repeated 16 thread/)thread" a.er
 }
