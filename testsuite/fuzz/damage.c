@@ -1,6 +1,6 @@
 #include "testsuite/fuzz/damage.h"
 
-#define LONG_TEXT_BYTES 5000
+#include <zstd.h>
 
 uint64_t mx_damage_number(const MxDamage *damage, uint64_t old, uint64_t peer)
 {
@@ -41,7 +41,7 @@ char *mx_damage_text(const MxDamage *damage, const char *old, const char *peer)
 		g_string_insert(text, at, piece);
 		break;
 	case 3:
-		for (size_t i = 0; i < LONG_TEXT_BYTES; i++)
+		for (size_t i = 0; i < UINT64_C(1) << damage->place % 11; i++)
 			g_string_insert(text, at, piece);
 		break;
 	case 4:
@@ -51,4 +51,29 @@ char *mx_damage_text(const MxDamage *damage, const char *old, const char *peer)
 		g_string_assign(text, peer);
 	}
 	return g_string_free(text, FALSE);
+}
+
+void mx_damage_bytes(const MxDamage *damage, uint8_t *bytes, size_t size)
+{
+	size_t width = (size_t)1 << damage->form % 4;
+	uint64_t value = 0;
+
+	if (size < width)
+		return;
+	bytes += damage->place % (size / width) * width;
+	memcpy(&value, bytes, width);
+	value = mx_damage_number(damage, value, size);
+	memcpy(bytes, &value, width);
+}
+
+GBytes *mx_damage_sign(MxChunkHeader header, MxCursor payload)
+{
+	size_t room = ZSTD_compressBound(mx_cursor_left(&payload));
+	char *chunk = g_malloc(sizeof(header) + room), *packed = chunk + sizeof(header);
+
+	header.size = mx_cursor_left(&payload);
+	header.packed_size = ZSTD_compress(packed, room, payload.at, header.size, 1);
+	mx_chunk_sign(&header, packed);
+	memcpy(chunk, &header, sizeof(header));
+	return g_bytes_new_take(chunk, sizeof(header) + header.packed_size);
 }

@@ -4,6 +4,7 @@
  */
 #pragma once
 
+#include "common/format/chunk.h"
 #include "testsuite/fuzz/target.h"
 
 /** Each member may have any value, and counts modulo the number of choices. */
@@ -26,3 +27,9 @@ uint64_t mx_damage_number(const MxDamage *damage, uint64_t old, uint64_t peer);
 
 /** The same for text. Free with g_free(). */
 char *mx_damage_text(const MxDamage *damage, const char *old, const char *peer);
+
+/** Changes 1, 2, 4 or 8 of the @size @bytes, if there are as many. */
+void mx_damage_bytes(const MxDamage *damage, uint8_t *bytes, size_t size);
+
+/** A sound chunk of any @payload, with the times and the count of records in @header. */
+GBytes *mx_damage_sign(MxChunkHeader header, MxCursor payload);

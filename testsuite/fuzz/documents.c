@@ -8,17 +8,12 @@ typedef struct {
 	GPtrArray *files;
 } State;
 
-static bool is_json(GBytes *contents)
-{
-	return *(const char *)g_bytes_get_data(contents, NULL) == '{';
-}
-
 static void *start(const char *material)
 {
 	State *state = g_new(State, 1);
 
 	mx_subject_init(&state->subject, material);
-	state->files = mx_subject_files(&state->subject, is_json);
+	state->files = mx_subject_files(&state->subject, "{");
 	return state;
 }
 

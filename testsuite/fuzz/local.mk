@@ -7,7 +7,11 @@ testsuite_fuzz_fuzz_SOURCES = \
 	testsuite/fuzz/documents.c \
 	testsuite/fuzz/jit.c \
 	testsuite/fuzz/main.c \
+	testsuite/fuzz/maps.c \
 	testsuite/fuzz/names.c \
+	testsuite/fuzz/object.c \
+	testsuite/fuzz/packed.c \
+	testsuite/fuzz/platform.c \
 	testsuite/fuzz/records.c \
 	testsuite/fuzz/replay.c testsuite/fuzz/replay.h \
 	testsuite/fuzz/session.c testsuite/fuzz/session.h \

@@ -8,6 +8,10 @@
 	ROW(stream)                                                                                \
 	ROW(records)                                                                               \
 	ROW(documents)                                                                             \
+	ROW(platform)                                                                              \
+	ROW(object)                                                                                \
+	ROW(packed)                                                                                \
+	ROW(maps)                                                                                  \
 	ROW(filter)                                                                                \
 	ROW(formula)                                                                               \
 	ROW(script)                                                                                \

@@ -22,11 +22,6 @@ typedef struct {
 	GPtrArray *kinds; /* for each that is there, a GArray of indexes of @records */
 } State;
 
-static bool is_stream(GBytes *contents)
-{
-	return g_str_has_prefix((const char *)g_bytes_get_data(contents, NULL), MX_CHUNK_MAGIC);
-}
-
 static bool keep(MxRecordKind kind, const void *records, size_t count, void *context,
 		 G_GNUC_UNUSED GError **error)
 {
@@ -72,7 +67,7 @@ static void *start(const char *material)
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
 	MxStreamHealth health;
 
-	state->files = mx_subject_files(&state->subject, is_stream);
+	state->files = mx_subject_files(&state->subject, MX_CHUNK_MAGIC);
 	state->contents = g_ptr_array_new();
 	state->records = g_array_new(FALSE, FALSE, sizeof(Record));
 	for (guint i = 0; i < state->files->len; i++) {

@@ -1,9 +1,11 @@
 """Writes the first inputs of a target, the same each time: seeds.py TARGET DIRECTORY MATERIAL"""
+import io
 import json
 import pathlib
 import random
 import struct
 import sys
+import zipfile
 
 HERE = pathlib.Path(__file__).parent
 DAMAGE_BYTES = 16
@@ -55,6 +57,14 @@ def streams(material):
         yield bytes([number, 2, *map(len, columns)]) + b"".join(columns)
 
 
+def packed(_):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for name in "a.er/experiment.json", "a.er/xx/", "a.er/xx/xx/x./log", "a.er/parts/1/log", "other":
+            archive.writestr(zipfile.ZipInfo(name), "{}")
+    yield file.getvalue()
+
+
 def scripts(_):
     commands = lines((HERE / "commands.script").read_text())
     yield b"\xef\xbb\xbflimit \\\r\n 2 # rows\r\n\r\nfunc\rquit"
@@ -75,6 +85,10 @@ SEEDS = {
     "stream": streams,
     "records": lambda _: damage(200, 24, choices=16),
     "documents": lambda _: damage(100, 4, choices=16),
+    "platform": lambda _: damage(100, 24, choices=16),
+    "object": lambda _: damage(200, 6),
+    "packed": packed,
+    "maps": lambda _: [b"1000-2000 r-xp 00001000 08:01 77    /a b (deleted)\n3000-4000 rwxp 0 00:00 0\n"],
     "filter": lambda _: lines(FILTERS),
     "formula": lambda _: lines(FORMULAS),
     "script": scripts,

@@ -41,7 +41,7 @@ static int compare_paths(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *mx_subject_files(const MxSubject *subject, bool (*is_wanted)(GBytes *contents))
+GPtrArray *mx_subject_files(const MxSubject *subject, const char *magic)
 {
 	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
 	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
@@ -53,7 +53,8 @@ GPtrArray *mx_subject_files(const MxSubject *subject, bool (*is_wanted)(GBytes *
 		g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
 		g_autoptr(GBytes) contents = entries ? NULL : mx_subject_read(subject, file);
 
-		if (contents && is_wanted(contents))
+		if (contents &&
+		    g_str_has_prefix((const char *)g_bytes_get_data(contents, NULL), magic))
 			g_ptr_array_add(files, g_strdup(file));
 		for (const char *name; entries && (name = g_dir_read_name(entries));)
 			g_ptr_array_add(found, g_build_filename(file, name, NULL));

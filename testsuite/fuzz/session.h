@@ -19,8 +19,8 @@ typedef struct {
 /** @material is a directory with the experiment a.er and commands.script. */
 void mx_subject_init(MxSubject *subject, const char *material);
 
-/** The paths in the experiment of the files for whose contents @is_wanted, sorted. */
-GPtrArray *mx_subject_files(const MxSubject *subject, bool (*is_wanted)(GBytes *contents));
+/** The paths in the experiment of the files that start with @magic, sorted. */
+GPtrArray *mx_subject_files(const MxSubject *subject, const char *magic);
 
 GBytes *mx_subject_read(const MxSubject *subject, const char *file);
 void mx_subject_write(const MxSubject *subject, const char *file, GBytes *contents);

@@ -1,10 +1,7 @@
 /* The input is a stream's file, or the payload of a chunk that gets a sound header. */
-#include <zstd.h>
-
 #include "common/base/file.h"
-#include "common/format/chunk.h"
 #include "common/format/reader.h"
-#include "testsuite/fuzz/target.h"
+#include "testsuite/fuzz/damage.h"
 
 #define FILE_NAME "stream"
 
@@ -36,24 +33,14 @@ static bool count_text(MxRecordKind kind, const void *records, size_t count, voi
 	return true;
 }
 
-static GBytes *make_chunk(MxCursor payload)
-{
-	MxChunkHeader header = { .size = mx_cursor_left(&payload), .records = 1 };
-	size_t room = ZSTD_compressBound(header.size);
-	char *chunk = g_malloc(sizeof(header) + room), *packed = chunk + sizeof(header);
-
-	header.packed_size = ZSTD_compress(packed, room, payload.at, header.size, 1);
-	mx_chunk_sign(&header, packed);
-	memcpy(chunk, &header, sizeof(header));
-	return g_bytes_new_take(chunk, sizeof(header) + header.packed_size);
-}
-
 static void run(void *context, MxCursor input)
 {
 	const State *state = context;
 	size_t size = mx_cursor_left(&input), text = 0;
 	bool is_file = size && *input.at == (uint8_t)*MX_CHUNK_MAGIC;
-	g_autoptr(GBytes) file = is_file ? g_bytes_new(input.at, size) : make_chunk(input);
+	g_autoptr(GBytes) file =
+		is_file ? g_bytes_new(input.at, size)
+			: mx_damage_sign((MxChunkHeader){ .records = UINT16_MAX }, input);
 	MxStreamHealth health;
 
 	g_assert_true(mx_write_file(FILE_NAME, file, NULL));
