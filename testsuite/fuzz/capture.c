@@ -35,10 +35,11 @@ static size_t gather_and_note(MxMemory *memory, const struct iovec *ranges, size
 
 	for (const struct iovec *range = ranges; range < ranges + count; range++) {
 		uint64_t start = (uint64_t)range->iov_base;
+		uint64_t skipped = start % MX_PAGE_BYTES;
 
-		for (uint64_t page = start - start % MX_PAGE_BYTES; page < start + range->iov_len;
-		     page += MX_PAGE_BYTES)
-			g_hash_table_add(touched_pages, GSIZE_TO_POINTER(page));
+		for (uint64_t offset = 0; offset < skipped + range->iov_len;
+		     offset += MX_PAGE_BYTES)
+			g_hash_table_add(touched_pages, GSIZE_TO_POINTER(start - skipped + offset));
 	}
 	return process.gather(&process, ranges, count, out);
 }
