@@ -6,6 +6,7 @@ testsuite_fuzz_fuzz_SOURCES = \
 	testsuite/fuzz/damage.c testsuite/fuzz/damage.h \
 	testsuite/fuzz/documents.c \
 	testsuite/fuzz/jit.c \
+	testsuite/fuzz/machine.c \
 	testsuite/fuzz/main.c \
 	testsuite/fuzz/maps.c \
 	testsuite/fuzz/names.c \
@@ -22,4 +23,4 @@ testsuite_fuzz_fuzz_LDFLAGS = -fsanitize=fuzzer
 testsuite_fuzz_capture_SOURCES = testsuite/fuzz/capture.c testsuite/fuzz/replay.c
 EXTRA_DIST += \
 	testsuite/fuzz/Busy.java testsuite/fuzz/busy.py testsuite/fuzz/commands.script \
-	testsuite/fuzz/experiment.bash testsuite/fuzz/seeds.py
+	testsuite/fuzz/experiment.bash testsuite/fuzz/machine.txt testsuite/fuzz/seeds.py

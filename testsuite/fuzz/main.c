@@ -11,6 +11,7 @@
 	ROW(platform)                                                                              \
 	ROW(object)                                                                                \
 	ROW(packed)                                                                                \
+	ROW(machine)                                                                               \
 	ROW(maps)                                                                                  \
 	ROW(filter)                                                                                \
 	ROW(formula)                                                                               \

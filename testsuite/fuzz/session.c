@@ -2,6 +2,7 @@
 
 #include "common/base/file.h"
 #include "display/shell/open.h"
+#include "display/web/bake.h"
 
 MxShell *mx_session_open(const char *path)
 {
@@ -86,9 +87,18 @@ void mx_subject_write(const MxSubject *subject, const char *file, GBytes *conten
 void mx_subject_report(const MxSubject *subject, MxCursor choices)
 {
 	g_autoptr(MxShell) shell = mx_session_open(subject->path);
+	bool makes_page = mx_fuzz_byte(&choices) % 16 == 1;
 
 	while (shell && mx_cursor_left(&choices))
 		mx_shell_run_line(
 			shell, NULL,
 			subject->commands->pdata[mx_fuzz_byte(&choices) % subject->commands->len]);
+	if (!shell || !makes_page)
+		return;
+
+	g_autoptr(MxWeb) web =
+		mx_web_new(g_steal_pointer(&shell), NULL, (const char *[]){ subject->path, NULL });
+	g_autoptr(GError) error = NULL;
+
+	free(mx_web_bake(web, &error));
 }

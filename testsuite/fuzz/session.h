@@ -25,5 +25,5 @@ GPtrArray *mx_subject_files(const MxSubject *subject, const char *magic);
 GBytes *mx_subject_read(const MxSubject *subject, const char *file);
 void mx_subject_write(const MxSubject *subject, const char *file, GBytes *contents);
 
-/** Opens the experiment as it is now, and runs a command for each of the @choices. */
+/** Opens the experiment as it is now, and runs the commands and the viewer as @choices say. */
 void mx_subject_report(const MxSubject *subject, MxCursor choices);
