@@ -77,6 +77,11 @@ static int compare_functions(const void *a, const void *b)
 	return (a > b) - (a < b);
 }
 
+static bool is_near(const Listing *self, uint64_t line, uint64_t first, uint64_t last)
+{
+	return line + self->subject->margin >= first && line <= last + self->subject->margin;
+}
+
 /* The marks of the file of @start. Widens [*@first, *@last] to the subject's lines. */
 static GArray *find_marks(Listing *self, const MxLineMeasure *measure, MxPlace start,
 			  const MxSource *source, uint32_t *first, uint32_t *last)
@@ -105,9 +110,15 @@ static GArray *find_marks(Listing *self, const MxLineMeasure *measure, MxPlace s
 	for (GTreeNode *at = g_tree_node_first(firsts); at; at = g_tree_node_next(at)) {
 		MxPlace place = { GPOINTER_TO_UINT(g_tree_node_key(at)),
 				  GPOINTER_TO_UINT(g_tree_node_value(at)), start.file };
+		bool is_subject = mx_subject_has_place(self->subject, &place);
 
-		add_mark(marks, (Mark){ mx_first_line(self->analysis, place, source),
-					START_OF_FUNCTION, .item = place.function });
+		/* Seeking a declaration in the text is slow. */
+		if (self->subject->margin && !is_subject && !is_near(self, place.line, *first, *last))
+			continue;
+		place.line = mx_first_line(self->analysis, place, source);
+		if (self->subject->margin && is_subject)
+			*first = MIN(*first, place.line);
+		add_mark(marks, (Mark){ place.line, START_OF_FUNCTION, .item = place.function });
 	}
 	if (source)
 		mark_code(self, start, marks);

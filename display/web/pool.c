@@ -10,16 +10,16 @@ guint mx_pool_add(MxPool *pool, json_t *value)
 {
 	json_auto_t *owned = value;
 	char *text = json_dumps(owned, JSON_COMPACT);
-	void *index = GUINT_TO_POINTER(pool->texts->len);
+	void *index;
 
 	if (g_hash_table_lookup_extended(pool->indexes, text, NULL, &index)) {
 		free(text);
-	} else {
-		json_array_append(pool->values, owned);
-		g_ptr_array_add(pool->texts, text);
-		g_hash_table_insert(pool->indexes, text, index);
+		return GPOINTER_TO_UINT(index);
 	}
-	return GPOINTER_TO_UINT(index);
+	g_hash_table_insert(pool->indexes, text, GUINT_TO_POINTER(pool->texts->len));
+	json_array_append(pool->values, owned);
+	g_ptr_array_add(pool->texts, text);
+	return pool->texts->len - 1;
 }
 
 void mx_pool_spell(const MxPool *pool, guint first, GString *text)

@@ -49,6 +49,11 @@ class Branch {
 		return this.nodes.some((node) => (this.parent ? this.tree.parent[node] : node));
 	}
 
+	/** Such as <JVM-System>, which may be heavy and yet leads nowhere. */
+	get isOpaque() {
+		return !this.tree.functions[this.func].object && !this.hasChildren;
+	}
+
 	/** The heaviest first. @returns {Branch[]} */
 	get children() {
 		if (!this.made)

@@ -46,7 +46,7 @@ const view = {
 		["s, a", "Show the source, the assembly"],
 		["/", "Go to a function"],
 	],
-	command: ({ focus }) => (focus ? ["-csingle", focus] : ["-limit", "2", "-callers-callees"]),
+	command: ({ focus }) => (focus ? ["-csingle", focus] : ["-callers-callees"]),
 	create(root, page) {
 		/** @type {{tree: Tree, centre: number} | null} */
 		let shown = null;
@@ -76,9 +76,9 @@ const view = {
 			bar.root,
 		);
 		return {
-			update(state, tree) {
+			update(_state, tree) {
 				requireSamples(page, tree);
-				const centre = requireFocus(state, tree);
+				const centre = requireFocus(page, tree);
 				const isNew = shown?.tree !== tree || shown.centre !== centre;
 				shown = { tree, centre };
 				picker.update(tree);

@@ -26,7 +26,7 @@ function textOf({ kind, text, remark }, file) {
 	if (kind === "function") return [`▸ ${text}`];
 	if (kind === "note") return [text];
 	if (kind === "source")
-		return [element("span", { className: "muted" }, remark && `${remark}: `), ...highlight(text, remark || file)];
+		return [element("span", { className: "muted" }, remark && `${remark}: `), ...highlight(remark ? text.trimStart() : text, remark || file)];
 	const [operation] = text.split(" ", 1);
 	return [
 		element("span", { className: "keyword" }, operation),
@@ -37,9 +37,11 @@ function textOf({ kind, text, remark }, file) {
 
 /**
  * @param {Page} page @param {Tree} tree @param {Listing} listing @param {Row[]} rows
+ * @param {number} cursor
  * @returns {import("./table.js").Column<Row>[]}
  */
-function columnsOf(page, tree, listing, rows) {
+function columnsOf(page, tree, listing, rows, cursor) {
+	const part = rows.slice(0, cursor + 1).reverse().find(({ kind }) => kind === "function");
 	/** @param {(row: Row) => number} value */
 	const most = (value) => rows.reduce((largest, row) => Math.max(largest, value(row) || 0), 0);
 	const scale = { ...scaleOf(page, tree), longest: most(({ total, before }) => Math.max(total, before)) };
@@ -51,14 +53,15 @@ function columnsOf(page, tree, listing, rows) {
 		{ key: "address", title: "Address", width: `${Math.max(addressWidth, 7) + 4}ch`, numeric: true, fill: (row) => [row.address] },
 	];
 	return [
-		weightColumn(EXCLUSIVE, scale, ({ own }) => own),
-		weightColumn(INCLUSIVE, scale, ({ total }) => total),
-		...(tree.sides.length > 1 ? [weightColumn(baseline, { ...scale, whole: tree.sides[0].total[0] }, (/** @type {Row} */ row) => row.before)] : []),
+		weightColumn(EXCLUSIVE, scale, ({ own }) => own || NaN),
+		weightColumn(INCLUSIVE, scale, ({ total }) => total || NaN),
+		...(tree.sides.length > 1 ? [weightColumn(baseline, { ...scale, whole: tree.sides[0].total[0] }, (/** @type {Row} */ row) => row.before || NaN)] : []),
 		{ key: "line", title: "Line", width: "8ch", numeric: true, fill: ({ line }) => [line ? String(line) : ""] },
 		...(addressWidth ? addresses : []),
 		{
 			key: "text",
-			title: addressWidth ? listing.object : listing.file,
+			title: addressWidth ? part?.text ?? listing.object : listing.file,
+			help: listing.object,
 			width: `minmax(${textWidth * 7.3}px, 1fr)`,
 			fill: (row) => [element("code", {}, ...textOf(row, listing.file))],
 		},
@@ -80,10 +83,10 @@ class CodePane {
 		/** @type {Table<Row>} */
 		this.table = new Table("Code", {
 			pick: () => this.goTo(this.table.cursor),
-			decorate({ kind, isHot, isSubject }, line) {
+			decorate({ kind, isHot, isSubject, line: number }, line) {
 				line.classList.add(kind);
 				line.classList.toggle("hot", isHot);
-				line.classList.toggle("foreign", !isSubject);
+				line.classList.toggle("foreign", !isSubject && number > 0);
 			},
 		});
 		this.ticks = element("div", { className: "ticks", title: "Where the weight is in this listing" });
@@ -137,8 +140,9 @@ class CodePane {
 		const wanted = Number(this.page.state.own.row) - 1;
 
 		this.ranked = rankRows(rows);
-		table.show(columnsOf(this.page, tree, listing, rows), rows);
-		table.mark(rows[wanted] ? wanted : this.ranked[0] ?? rows.findIndex((row) => row.isSubject));
+		const cursor = rows[wanted] ? wanted : this.ranked[0] ?? rows.findIndex((row) => row.isSubject);
+		table.show(columnsOf(this.page, tree, listing, rows, cursor), rows);
+		table.mark(cursor);
 		if (isNew || table.cursor !== before) table.reveal(isNew);
 		this.drawTicks(rows, tree);
 
@@ -153,7 +157,7 @@ class CodePane {
 	/** @param {import("../types.js").State} state @param {Tree} tree */
 	async update(state, tree) {
 		requireSamples(this.page, tree);
-		const func = requireFocus(state, tree);
+		const func = requireFocus(this.page, tree);
 		const kind = this.kind.update();
 		const key = [func, kind, state.mode, state.mine].join();
 		const isNew = this.asked?.key !== key;

@@ -67,18 +67,18 @@ function scaleOf({ state }, tree) {
 	return { metric: tree.metric, whole: tree.total[0], log: state.log };
 }
 
+/** Its parameters are fainter. @param {import("../types.js").Func} func */
+function splitName({ name, brief }) {
+	const stem = name.startsWith(brief) ? brief : name;
+	return [stem, element("span", { className: "muted" }, name.slice(stem.length))];
+}
+
 /** A function's name, and the way to its source. @param {Page} page @param {Tree} tree @param {number} func */
 function nameOf(page, tree, func) {
-	const { name, brief, category, object } = tree.functions[func];
-	const stem = name.startsWith(brief) ? brief : name;
+	const { name, category, object } = tree.functions[func];
 	const parts = [
 		swatch(CATEGORIES[category].variable),
-		element(
-			"span",
-			{ className: "name", title: name },
-			stem,
-			element("span", { className: "muted" }, name.slice(stem.length)),
-		),
+		element("span", { className: "name", title: name }, ...splitName(tree.functions[func])),
 	];
 	const onclick = () => openCode(page, tree, func);
 	if (object) parts.push(element("button", { className: "link", tabIndex: -1, onclick }, "source"));
@@ -125,6 +125,7 @@ module.exports = {
 	putBar,
 	weightColumn,
 	scaleOf,
+	splitName,
 	nameOf,
 	nameColumn,
 	moduleColumn,

@@ -114,13 +114,13 @@ class ComparePane {
 		this.notice = element("p", { className: "notice" }, HOW_TO);
 		this.keep = element("button", { onclick: () => page.set({ own: keepBaseline(page.state) }), title: "Key: b" }, "Keep as baseline");
 		this.drop = element("button", { onclick: () => page.set({ own: keepBaseline(null) }) }, "Drop");
-		this.tools = toolbar(this.form.root, this.flavour.root, this.inversion.root, this.basis.root, this.flames.reset, this.search.root);
+		this.tools = toolbar(this.form.root, this.flavour.root, this.inversion.root, this.basis.root, this.flames.reset, this.search.root, this.flames.legend);
 		this.marksOf = remembered((/** @type {Tree} */ tree) => tree && askMarks(page));
 		/** @type {{key: string, tree: Promise<Tree>} | null} */
 		this.baseline = null;
 		/** @type {{before: Tree, after: Tree, tree: Tree} | null} */
 		this.merged = null;
-		root.append(toolbar(this.sides, this.keep, this.drop, this.note), this.tools, this.notice, this.list.table.root, this.flames.legend, this.flames.root, this.bar.root);
+		root.append(toolbar(this.sides, this.keep, this.drop, this.note), this.tools, this.notice, this.list.table.root, this.flames.root, this.bar.root);
 
 		const keys = new Map([
 			["b", () => this.keep.hidden || this.keep.click()],

@@ -42,15 +42,14 @@ const view = {
 	create(root, page) {
 		const hasTiers = page.about.has.jvm && page.about.sides.length === 1;
 		/** @type {[string, string][]} */
-		const ways = [["tier", "Tier"], ["module", "Module"], ["kind", "Kind of code"]];
+		const ways = [["tier", "Tier"], ["module", "Module"], ["kind", "Kind"]];
 		const flames = new Flames(page, "f");
 		const search = createSearch(page);
 		const inversion = createInversion(page, flames, "from");
 		const colouring = createChoice(page, "colour", "Colour", ways.slice(hasTiers ? 0 : 1));
 		const bar = createFocusBar(page, "Click a frame to zoom to it. Double-click it for its source.");
 		root.append(
-			toolbar(inversion.root, colouring.root, flames.reset, search.root),
-			flames.legend,
+			toolbar(inversion.root, colouring.root, flames.reset, search.root, flames.legend),
 			flames.root,
 			bar.root,
 		);

@@ -46,8 +46,9 @@ function fitName(context, { name, brief }, room) {
 	/** @param {string} text */
 	const fits = (text) => text.length < room / 2 && context.measureText(text).width <= room;
 	const short = brief.replace(/^(?:[a-z_]\w*\.)+(?=[^.]+\.[^.]+$)|^(?:\w+::)+(?=\w+::)/, "");
+	const inner = short.replace(/^\w+\$(?=[A-Z])/, "");
 	const last = short.replace(/^[\w$]+(?:\.|::)(?=[\w$<~])/, "");
-	const whole = [name, brief, short, last].find(fits);
+	const whole = [name, short, inner, last].find(fits);
 	if (whole) return whole;
 	let length = Math.min(last.length, Math.floor(room / 4));
 	while (length > 1 && !fits(`${last.slice(0, length)}…`)) length--;
@@ -131,10 +132,11 @@ class Flames {
 	addChildren({ branch, left, width }, { weigh }, level) {
 		const whole = weigh(branch);
 		const { log } = this.page.state;
-		const lengths = branch.children.map((child) => lengthOf(weigh(child), whole, log));
-		const rest = branch.children.reduce((own, child) => own - weigh(child), whole);
+		const children = [...branch.children].sort((a, b) => Number(a.isOpaque) - Number(b.isOpaque));
+		const lengths = children.map((child) => lengthOf(weigh(child), whole, log));
+		const rest = children.reduce((own, child) => own - weigh(child), whole);
 		const unit = width / lengths.reduce((a, b) => a + b, lengthOf(rest, whole, log));
-		branch.children.forEach((child, i) => {
+		children.forEach((child, i) => {
 			if (lengths[i] * unit >= NARROWEST) level.push({ branch: child, left, width: lengths[i] * unit });
 			left += lengths[i] * unit;
 		});

@@ -30,13 +30,15 @@ function focused(state, tree) {
 	return all[Number(state.own.nth) - 1] ?? all.find((func) => total[func]) ?? all[0] ?? -1;
 }
 
-/** The same for a view that needs one: failing that the hottest, and a real one if there is any.
- * @param {State} state @param {Tree} tree */
-function requireFocus(state, tree) {
-	const func = focused(state, tree);
+/** The same for a view that needs one. Failing that, it focuses on the hottest real function.
+ * @param {Page} page @param {Tree} tree */
+function requireFocus(page, tree) {
+	const func = focused(page.state, tree);
 	if (func > 0) return func;
 	const ranked = rankByOwn(tree);
-	return ranked.find((each) => tree.functions[each].object) ?? ranked[0] ?? tree.func[1];
+	const hottest = ranked.find((each) => tree.functions[each].object) ?? ranked[0] ?? tree.func[1];
+	page.set(focusOn(tree, hottest), true);
+	return hottest;
 }
 
 /**

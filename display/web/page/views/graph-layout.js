@@ -8,9 +8,9 @@ const { findNeighbours, flatten } = require("./measure.js");
 /** @typedef {{from: Box, to: Box, weight: number}} Arrow from the caller */
 /** @typedef {{boxes: Box[], arrows: Arrow[], left: number, top: number, width: number, height: number}} Graph */
 
-const BOX = { width: 164, height: 40 };
-const STEP = { x: BOX.width + 16, y: BOX.height + 42 };
-const MOST_IN_ROW = 9;
+const BOX = { width: 164, height: 36 };
+const STEP = { x: BOX.width + 16, y: BOX.height + 38 };
+const MOST_IN_ROW = 7;
 /** Beyond the centre's own neighbours, a call needs this part of the centre's weight. */
 const LEAST_SHARE = 0.02;
 

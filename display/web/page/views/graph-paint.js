@@ -46,17 +46,30 @@ function paintArrow(context, arrow, thickness) {
 	context.setLineDash([]);
 }
 
-/** @param {CanvasRenderingContext2D} context @param {Tree} tree @param {Box} box @param {boolean} log */
-function paintText(context, tree, { func, x, y }, log) {
-	const { own, total } = flatten(tree);
-	const [left, room] = [x - BOX.width / 2 + 6, BOX.width - 12];
-	context.fillStyle = colour("--on-fill");
-	context.fillText(fitName(context, tree.functions[func], room), left, y - 10);
-	context.fillText(`${formatAmount(total[func], tree.metric)}  ${formatShare(total[func], tree.total[0])}`, left, y + 4, room);
-	context.globalAlpha = 0.3;
-	context.fillRect(left, y + 13, room * lengthOf(total[func], tree.total[0], log), 4);
+/** @param {CanvasRenderingContext2D} context @param {Tree} tree @param {Box} box */
+function paintText(context, tree, { func, x, y }) {
+	const weight = flatten(tree).total[func];
+	const [left, room] = [x - BOX.width / 2 + 9, BOX.width - 13];
+	context.fillStyle = colour("--text");
+	context.fillText(fitName(context, tree.functions[func], room), left, y - 7);
+	context.globalAlpha = 0.75;
+	context.fillText(`${formatAmount(weight, tree.metric)}  ${formatShare(weight, tree.total[0])}`, left, y + 9, room);
 	context.globalAlpha = 1;
-	context.fillRect(left, y + 13, room * lengthOf(own[func], tree.total[0], log), 4);
+}
+
+/**
+ * The warmer, the more of the centre's weight passes through it. Its edge tells the kind of code.
+ * @param {CanvasRenderingContext2D} context @param {Tree} tree @param {Box} box @param {number} heat
+ */
+function paintBox(context, tree, { func, rank, x, y }, heat) {
+	const [left, top] = [x - BOX.width / 2, y - BOX.height / 2];
+	context.fillStyle = `color-mix(in srgb, ${colour("--kernel")} ${Math.round(55 * heat)}%, ${colour("--panel")})`;
+	context.fillRect(left, top, BOX.width, BOX.height);
+	context.fillStyle = colour(CATEGORIES[tree.functions[func].category].variable);
+	context.fillRect(left, top, 5, BOX.height);
+	context.strokeStyle = colour(rank ? "--muted" : "--text");
+	context.lineWidth = rank ? 0.7 : 2.5;
+	context.strokeRect(left, top, BOX.width, BOX.height);
 }
 
 /** Those of the centre's calls carry their weight. @param {CanvasRenderingContext2D} context @param {Tree} tree @param {Arrow} arrow */
@@ -87,13 +100,12 @@ function paintGraph(context, tree, { boxes, arrows }, { log, withText }) {
 		paintArrow(context, arrow, 1 + 5 * lengthOf(arrow.weight, whole, log));
 	}
 	for (const box of boxes) {
-		const corner = /** @type {const} */ ([box.x - BOX.width / 2, box.y - BOX.height / 2]);
-		context.fillStyle = colour(CATEGORIES[tree.functions[box.func].category].variable);
-		context.fillRect(...corner, BOX.width, BOX.height);
-		context.strokeStyle = colour("--text");
-		context.lineWidth = 2.5;
-		if (!box.rank) context.strokeRect(...corner, BOX.width, BOX.height);
-		if (withText) paintText(context, tree, box, log);
+		const flows = arrows.filter(({ from, to }) => (box.rank < 0 ? from : to) === box);
+		const flow = box.rank ? flows.reduce((sum, { weight }) => sum + weight, 0) : whole;
+		paintBox(context, tree, box, lengthOf(flow, whole, log));
+		context.fillStyle = colour(box.rank ? "--other" : "--kernel");
+		if (withText) paintText(context, tree, box);
+		else context.fillRect(box.x - BOX.width / 2, box.y - BOX.height / 2, BOX.width, BOX.height);
 	}
 	if (withText) for (const arrow of arrows) paintLabel(context, tree, arrow);
 }

@@ -13,8 +13,8 @@ const { tipTitle, tipTable, weightFact } = require("./tip.js");
 /** @typedef {import("../types.js").Tree} Tree */
 /** @typedef {{x: number, y: number, zoom: number}} Camera the point in the middle */
 
-const OVERVIEW = { width: 150, height: 96 };
-const ZOOM = { least: 0.15, most: 2.5, step: 1.25, readable: 0.85 };
+const OVERVIEW = { width: 140, height: 72 };
+const ZOOM = { least: 0.15, most: 2.5, step: 1.25, readable: 0.88 };
 const PAN_STEP = 80;
 const SETTLE_MS = 300;
 

@@ -6,7 +6,7 @@ const { element } = require("../dom.js");
 const { formatAmount, formatDuration, formatShare } = require("../format.js");
 const { card, meter, plainTable, tile, remark, refill } = require("./cards.js");
 const { summarize } = require("./census.js");
-const { lengthOf, withUnit } = require("./columns.js");
+const { lengthOf, splitName, withUnit } = require("./columns.js");
 const { requireSamples } = require("./controls.js");
 const { openCode } = require("./focus.js");
 const { flatten, rankByOwn, remembered } = require("./measure.js");
@@ -47,14 +47,15 @@ function tilesOf(row, quality) {
 function hotspotsOf(page, tree) {
 	const { own } = flatten(tree);
 	const top = rankByOwn(tree).slice(0, HOTSPOTS);
+	const longest = top.find((func) => tree.functions[func].object) ?? top[0];
 	const rows = top.map((func) => {
 		const { name, object, category } = tree.functions[func];
 		const onclick = () => openCode(page, tree, func);
 		return [
 			formatAmount(own[func], tree.metric).split(" ")[0],
 			formatShare(own[func], tree.total[0]),
-			meter(lengthOf(own[func], own[top[0]], page.state.log), CATEGORIES[category].variable),
-			object ? element("button", { className: "link", title: `Source of ${name}`, onclick }, name) : name,
+			meter(lengthOf(own[func], own[longest], page.state.log), CATEGORIES[category].variable),
+			object ? element("button", { className: "link", title: `Source of ${name}`, onclick }, ...splitName(tree.functions[func])) : name,
 			element("span", { className: "muted", title: object }, object),
 		];
 	});
@@ -65,7 +66,7 @@ function hotspotsOf(page, tree) {
 	return card(
 		"hotspots",
 		`Top hotspots, by ${tree.metric.title} in their own code`,
-		plainTable([[withUnit("Own", tree.metric), "number"], ["Share", "number"], ["", "text"], ["Function", "wide"], ["Module", "text"]], rows),
+		plainTable([[withUnit("Exclusive", tree.metric), "number"], ["Share", "number"], ["", "text"], ["Function", "wide"], ["Module", "text"]], rows),
 		...notes,
 	);
 }

@@ -57,10 +57,12 @@ class Outline {
 
 	/** Returns its end. @param {Branch} top */
 	openHotPath(top) {
-		let at = top;
-		for (; at.children[0]?.total > HOT_PATH_SHARE * top.total; at = at.children[0])
+		for (let at = top; ; ) {
+			const next = at.children.find(({ isOpaque }) => !isOpaque);
+			if (!next || next.total < HOT_PATH_SHARE * top.total) return at;
 			this.opened.add(at);
-		return at;
+			at = next;
+		}
 	}
 
 	/** Opens what was open in the outline of another selection. @param {Outline} other */

@@ -74,8 +74,8 @@ function drawWarmup(page, slices, steady, inShares) {
 	/** @param {number} time @param {string} text @param {string} className */
 	const pin = (time, text, className) =>
 		element("span", { className, style: { left: `${(100 * (time - start)) / (end - start)}%` } }, text);
-	const every = slices.length > 50 ? 10 : slices.length > 12 ? 5 : 1;
-	const labelled = slices.filter((slice) => Math.round(slice.start / (slice.end - slice.start)) % every === 0);
+	const every = slices.length > 80 ? 20 : slices.length > 35 ? 10 : slices.length > 8 ? 5 : 1;
+	const labelled = slices.filter((slice) => Math.round(slice.start / (slice.end - slice.start)) % every === 0 && slice.start <= start + 0.93 * (end - start));
 	const marks = steady.filter((time) => time >= start && time < end).map((time) => pin(time, "Steady", "steady"));
 
 	return element(

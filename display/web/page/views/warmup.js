@@ -28,7 +28,7 @@ function plainColumn(key, title, width, numeric = false) {
 /** @param {string} key @param {string} title @param {(row: any) => number} [length] of its bar @returns {Column} */
 function timeColumn(key, title, length) {
 	return {
-		...plainColumn(key, `${title} (s)`, `${title.length + 9}ch`, true),
+		...plainColumn(key, `${title} (s)`, `${Math.max(title.length, 3) + 7}ch`, true),
 		fill(row, cell) {
 			if (length) putBar(cell, length(row));
 			return [row[key] === null || row[key] < 0 ? "" : formatWeight(row[key], TIME)];
@@ -36,24 +36,25 @@ function timeColumn(key, title, length) {
 	};
 }
 
+/** Its package would leave no room for the rest. @type {Column} */
+const METHOD = {
+	...plainColumn("name", "Method", "minmax(0, 1fr)"),
+	fill: ({ name }) => [element("span", { className: "name", title: name }, name.replace(/\b[a-z]\w*\.(?=[\w$]+[.,)[])/g, ""))],
+};
+
 /** @param {any[]} late @param {boolean} log */
 function lateColumns(late, log) {
 	const longest = Math.max(...late.map(({ interpreter, c1 }) => Math.max(interpreter, c1)));
 	return [
 		timeColumn("interpreter", "Interp.", ({ interpreter }) => lengthOf(interpreter, longest, log)),
 		timeColumn("c1", "C1", ({ c1 }) => lengthOf(c1, longest, log)),
-		plainColumn("tier", "Final tier", "12ch", true),
-		timeColumn("reached", "At"),
-		plainColumn("name", "Methods with the most time below their final tier", "minmax(0, 1fr)"),
+		{ ...plainColumn("tier", "Tier", "7ch", true), help: "The best that it reached" },
+		{ ...timeColumn("reached", "At"), help: "When it reached that tier" },
+		METHOD,
 	];
 }
 
-const TRAP_COLUMNS = [
-	timeColumn("invalidated", "At"),
-	plainColumn("tier", "Tier", "8ch", true),
-	plainColumn("trap", "Trap", "18ch"),
-	plainColumn("name", "Deoptimised methods", "minmax(0, 1fr)"),
-];
+const TRAP_COLUMNS = [timeColumn("invalidated", "At"), plainColumn("tier", "Tier", "7ch", true), plainColumn("trap", "Trap", "18ch"), METHOD];
 
 /** @param {any[]} slices */
 function legendOf(slices) {
@@ -62,21 +63,6 @@ function legendOf(slices) {
 		const amount = element("span", { className: "muted" }, ` ${formatAmount(sum, TIME)}`);
 		return sum ? [element("span", {}, swatch(WORK[i].variable), WORK[i].title, amount)] : [];
 	});
-}
-
-/** @param {Page} page @param {string} label @param {string} key of its order in the state @param {() => Tree} treeOf */
-function createMethodTable(page, label, key, treeOf) {
-	/** @type {Table<any>} */
-	const table = new Table(label, {
-		sort: (order) => page.set({ own: { [key]: order } }),
-		open: ({ name }) => openCode(page, treeOf(), treeOf().functions.findIndex((func) => func?.name === name)),
-	});
-	return {
-		root: table.root,
-		/** @param {Column[]} columns @param {any[]} rows */
-		show: (columns, rows) => table.show(columns, sortRows(rows, columns, page.state.own[key] ?? ""), page.state.own[key]),
-		key: (/** @type {KeyboardEvent} */ event) => table.key(event),
-	};
 }
 
 /** @type {import("../types.js").View} */
@@ -92,12 +78,24 @@ const view = {
 		const height = createChoice(page, "height", "", [["time", "Seconds"], ["share", "Shares"]]);
 		const legend = element("div", { className: "legend" });
 		const verdicts = element("div", { className: "verdict" });
-		const chart = element("div");
-		const late = createMethodTable(page, "Late methods", "late", () => shown);
-		const traps = createMethodTable(page, "Deoptimisations", "traps", () => shown);
-		root.append(toolbar(height.root, legend), verdicts, chart, element("div", { className: "split methods" }, late.root, traps.root));
+		const chart = element("div", { className: "plot" });
+		const list = createChoice(page, "list", "", [["late", "Late methods"], ["traps", "Deoptimisations"]], { wsort: "" });
+		const meaning = element("span", { className: "muted" });
+		/** @type {Table<any>} */
+		const table = new Table("Methods", {
+			sort: (wsort) => page.set({ own: { wsort } }),
+			open: ({ name }) => openCode(page, shown, shown.functions.findIndex((func) => func?.name === name)),
+		});
+		root.append(
+			element(
+				"div",
+				{ className: "split halves" },
+				element("div", {}, verdicts, chart, toolbar(height.root, legend)),
+				element("div", {}, toolbar(list.root, meaning), table.root),
+			),
+		);
 		return {
-			async update({ log }, tree) {
+			async update({ log, own }, tree) {
 				if (!page.about.has.jvm)
 					throw new Error("No process was a JVM, so there was no JIT warm-up.\n\nTo record one:  mx collect java CLASS");
 				const report = await warmupOf((shown = tree));
@@ -113,10 +111,14 @@ const view = {
 					),
 				);
 				chart.replaceChildren(drawWarmup(page, report.rows, steady, height.update() === "share"));
-				late.show(lateColumns(report.late, log), report.late);
-				traps.show(TRAP_COLUMNS, report.traps);
+
+				const isLate = list.update() === "late";
+				const [columns, rows] = isLate ? [lateColumns(report.late, log), report.late] : [TRAP_COLUMNS, report.traps];
+				const none = isLate ? "None ran below its final tier" : "There were none";
+				meaning.textContent = !rows.length ? none : isLate ? "CPU time below the final tier" : "Compiled code that was given up";
+				table.show(columns, sortRows(rows, columns, own.wsort ?? ""), own.wsort);
 			},
-			key: keysOf({ key: (event) => (event.target === traps.root ? traps : late).key(event) }),
+			key: keysOf(table),
 		};
 	},
 };
