@@ -12,6 +12,7 @@
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "common/format/hold.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
 #include "common/format/stream.h"
@@ -97,6 +98,7 @@ static bool add_mark(const Request *request, int64_t now, GError **error)
 	if (!mx_is_being_recorded(path))
 		return mx_fail(error, MX_ERROR_USAGE, "%s is not being recorded", path);
 
+	mx_autofd G_GNUC_UNUSED int hold = mx_experiment_hold(path);
 	MxWriter *writer = mx_writer_new(path, error);
 
 	if (!writer)

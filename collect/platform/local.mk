@@ -13,4 +13,5 @@ libmxcollect_a_SOURCES += \
 	collect/platform/pmu.c collect/platform/pmu.h \
 	collect/platform/post.c collect/platform/post.h \
 	collect/platform/pressure.c \
+	collect/platform/probe.c \
 	collect/platform/source.h
