@@ -22,7 +22,7 @@ static const MxAttachment by_experiment = { new_table, .free = (GDestroyNotify)g
 
 bool mx_experiment_has_usage(const MxExperiment *experiment)
 {
-	return mx_has_platform(experiment->path);
+	return mx_has_platform(experiment->directory);
 }
 
 bool mx_usage_is_recorded(const MxProfile *profile)
@@ -72,7 +72,7 @@ static MxOpenUsage *open_usage(MxAnalysis *analysis, const MxExperiment *experim
 			experiment->path);
 		return NULL;
 	}
-	MxPlatform *platform = mx_platform_open(experiment->path, error);
+	MxPlatform *platform = mx_platform_open(experiment->directory, error);
 
 	if (!platform)
 		return NULL;
