@@ -2,7 +2,6 @@
 
 #include <inttypes.h>
 #include <sys/prctl.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include "collect/capture/attach.h"
@@ -22,11 +21,17 @@ typedef struct {
 } Look;
 
 typedef struct {
+	uint64_t start, end;
+	const char *path; /* or NULL */
+} Range;
+
+typedef struct {
 	pid_t pid;
 	MxProcStat stat;
 	int64_t cpu_time;
 	GHashTable *threads;  /* the set of their ids */
 	GHashTable *mappings; /* the set of the lines that were reported, or NULL */
+	GArray *ranges;       /* what those say */
 	Look at_threads, at_mappings;
 } Member;
 
@@ -54,6 +59,7 @@ static Member *add_member(MxCensus *census, pid_t pid, const MxProcStat *stat)
 			    .stat = *stat,
 			    .cpu_time = -1,
 			    .threads = g_hash_table_new(NULL, NULL),
+			    .ranges = g_array_new(FALSE, FALSE, sizeof(Range)),
 			    .at_threads.cpu_time = -1,
 			    .at_mappings.cpu_time = -1 };
 	g_hash_table_add(member->threads, GINT_TO_POINTER(pid));
@@ -68,12 +74,8 @@ static void free_member(void *data)
 
 	g_hash_table_unref(member->threads);
 	g_clear_pointer(&member->mappings, g_hash_table_unref);
+	g_array_unref(member->ranges);
 	g_free(member);
-}
-
-static bool has_exited(const MxProcStat *stat)
-{
-	return stat->dead && stat->usage.threads <= 1;
 }
 
 /* Takes in a process that ran before the recording if @creator is 0, or whose parent is gone. */
@@ -87,7 +89,7 @@ static void admit(MxCensus *census, pid_t pid, const Member *parent, pid_t creat
 	MxProcStat stat;
 
 	if (pid == getpid() || g_hash_table_contains(census->by_pid, GINT_TO_POINTER(pid)) ||
-	    !mx_proc_stat(pid, 0, &stat) || has_exited(&stat))
+	    !mx_proc_stat(pid, 0, &stat) || mx_proc_has_exited(&stat))
 		return;
 	event.name = stat.name;
 	report(census, event);
@@ -211,6 +213,15 @@ static void count_threads(MxCensus *census, Member *member, bool is_first_count)
 		note_look(census, look, member->cpu_time, start);
 }
 
+static void add_range(void *line, G_GNUC_UNUSED void *value, void *ranges)
+{
+	char *rest;
+	Range range = { .start = strtoull(line, &rest, 16), .path = strchr(line, '/') };
+
+	range.end = strtoull(rest + 1, NULL, 16);
+	g_array_append_val(ranges, range);
+}
+
 static void read_mappings(const MxCensus *census, Member *member)
 {
 	int64_t start = mx_clock_now();
@@ -224,11 +235,12 @@ static void read_mappings(const MxCensus *census, Member *member)
 
 	/* The time that the sink takes to open new files is not the price of a look. */
 	note_look(census, &member->at_mappings, member->cpu_time, start);
-	if (maps)
-		mx_attach_describe_mappings(
-			(MxEvent){
-				.time = census->now.time, .pid = member->pid, .tid = member->pid },
-			maps, &member->mappings, census->sink->handle, census->sink->context);
+	if (!maps)
+		return;
+	mx_attach_describe_mappings(
+		(MxEvent){ .time = census->now.time, .pid = member->pid, .tid = member->pid }, maps,
+		&member->mappings, census->sink->handle, census->sink->context);
+	g_hash_table_foreach(member->mappings, add_range, g_array_set_size(member->ranges, 0));
 }
 
 static bool has_new_image(const MxProcStat *old, const MxProcStat *now)
@@ -253,7 +265,7 @@ static bool look_at(MxCensus *census, Member *member, bool is_first_count)
 	MxProcStat stat;
 
 	if (cpu_time < 0 || cpu_time != member->cpu_time || member->stat.exiting) {
-		if (!mx_proc_stat(member->pid, 0, &stat) || has_exited(&stat) ||
+		if (!mx_proc_stat(member->pid, 0, &stat) || mx_proc_has_exited(&stat) ||
 		    stat.start_ns != member->stat.start_ns)
 			return false;
 		if (is_mid_exec(member->pid, &stat))
@@ -261,6 +273,7 @@ static bool look_at(MxCensus *census, Member *member, bool is_first_count)
 		if (has_new_image(&member->stat, &stat)) {
 			end_threads(census, member, NULL);
 			g_clear_pointer(&member->mappings, g_hash_table_unref);
+			g_array_set_size(member->ranges, 0);
 			member->at_mappings.next = 0;
 			report(census, (MxEvent){ .kind = MX_EVENT_EXEC,
 						  .pid = member->pid,
@@ -278,40 +291,37 @@ static bool look_at(MxCensus *census, Member *member, bool is_first_count)
 	return true;
 }
 
-static gboolean maps_address(void *line, G_GNUC_UNUSED void *value, void *address)
+static const Range *find_range(const Member *member, uint64_t address)
 {
-	char *end;
+	for (guint i = 0; i < member->ranges->len; i++) {
+		const Range *range = &g_array_index(member->ranges, Range, i);
 
-	return strtoull(line, &end, 16) <= *(uint64_t *)address &&
-	       *(uint64_t *)address < strtoull(end + 1, NULL, 16);
+		if (range->start <= address && address < range->end)
+			return range;
+	}
+	return NULL;
 }
 
-/* Another library may have taken the place of the one that @line is about. */
-static bool is_still_mapped(const Member *member, const char *line)
+/* Another library may have taken its place. */
+static bool is_still_mapped(const Member *member, const Range *range)
 {
-	const char *path = strchr(line, '/');
-
-	if (!path || member->stat.exiting)
+	if (!range->path || member->stat.exiting)
 		return true;
 
-	char *end;
-	uint64_t start = strtoull(line, &end, 16);
-	g_autofree char *link = g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%llx", member->pid,
-						start, strtoull(end + 1, NULL, 16));
+	g_autofree char *link = g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
+						member->pid, range->start, range->end);
 	g_autofree char *file = g_file_read_link(link, NULL);
 
-	return !g_strcmp0(file, path);
+	return !g_strcmp0(file, range->path);
 }
 
 bool mx_census_explain(MxCensus *census, pid_t pid, uint64_t pc)
 {
 	Member *member = g_hash_table_lookup(census->by_pid, GINT_TO_POINTER(pid));
-	const char *line = member && member->mappings
-				   ? g_hash_table_find(member->mappings, maps_address, &pc)
-				   : NULL;
+	const Range *range = member ? find_range(member, pc) : NULL;
 	MxProcStat stat;
 
-	if (!member || (line && is_still_mapped(member, line)))
+	if (!member || (range && is_still_mapped(member, range)))
 		return true;
 	if (!mx_proc_stat(pid, 0, &stat) || has_new_image(&member->stat, &stat))
 		return false;
@@ -326,14 +336,10 @@ static void adopt_orphans(MxCensus *census)
 
 	for (guint i = 0; i < children->len; i++) {
 		pid_t pid = g_array_index(children, pid_t, i);
-		MxProcStat stat;
 
-		if (g_hash_table_contains(census->strangers, GINT_TO_POINTER(pid)) ||
-		    g_hash_table_contains(census->by_pid, GINT_TO_POINTER(pid)))
-			continue;
-		if (mx_proc_stat(pid, 0, &stat) && has_exited(&stat))
-			waitpid(pid, NULL, WNOHANG | __WALL);
-		else
+		if (!g_hash_table_contains(census->strangers, GINT_TO_POINTER(pid)) &&
+		    !g_hash_table_contains(census->by_pid, GINT_TO_POINTER(pid)) &&
+		    !mx_proc_reap(pid))
 			admit(census, pid, NULL, 0);
 	}
 }

@@ -113,7 +113,7 @@ void mx_team_work(MxTeam *team)
 	guint count = MIN(team->walkers->len,
 			  team->jobs->len / (team->settings.walkers ? 1 : SAMPLES_PER_WALKER));
 
-	if (count < 2)
+	if (count < (team->settings.walkers ? 1 : 2))
 		return;
 	team->next_job = 0;
 	for (guint i = 1; i < count; i++)

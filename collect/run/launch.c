@@ -81,15 +81,9 @@ void mx_launch_reap_orphans(const MxLaunch *launch)
 {
 	g_autoptr(GArray) children = mx_proc_children_of_thread(getpid(), getpid());
 
-	for (guint i = 0; i < children->len; i++) {
-		pid_t pid = g_array_index(children, pid_t, i);
-		MxProcStat stat;
-
-		/* Waiting for one that lives could take away a stop of ptrace's. */
-		if (pid != launch->pid && mx_proc_stat(pid, 0, &stat) && stat.dead &&
-		    stat.usage.threads <= 1)
-			waitpid(pid, NULL, WNOHANG | __WALL);
-	}
+	for (guint i = 0; i < children->len; i++)
+		if (g_array_index(children, pid_t, i) != launch->pid)
+			mx_proc_reap(g_array_index(children, pid_t, i));
 }
 
 static int64_t nanoseconds(struct timeval time)

@@ -48,9 +48,7 @@ static const struct argp_option option_table[] = {
 	  "Pause and resume when mx gets SIGNAL. Starts paused, unless with ,r", 0 },
 	{ "paused", OPTION_PAUSED, NULL, 0,
 	  "Start paused, until the program calls mx_resume() or `mx resume` is run", 0 },
-	/* It was short for --paused before --platform came. */
-	{ "p", OPTION_PAUSED, NULL, OPTION_HIDDEN, NULL, 0 },
-	/* The same for --wait-all and --walkers. */
+	/* These were short for --wait-all before --walkers came. */
 	{ "wa", OPTION_WAIT_ALL, NULL, OPTION_HIDDEN, NULL, 0 },
 	{ "w", OPTION_WAIT_ALL, NULL, OPTION_HIDDEN, NULL, 0 },
 	{ "api", OPTION_API, "on|off|export", 0,

@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/resource.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 #include "collect/system/clock.h"
@@ -255,4 +256,15 @@ GArray *mx_proc_children(pid_t pid)
 		g_array_append_vals(children, own->data, own->len);
 	}
 	return children;
+}
+
+bool mx_proc_reap(pid_t pid)
+{
+	MxProcStat stat;
+
+	/* Waiting for one that lives could take away a stop of ptrace's. */
+	if (!mx_proc_stat(pid, 0, &stat) || !mx_proc_has_exited(&stat))
+		return false;
+	waitpid(pid, NULL, WNOHANG | __WALL);
+	return true;
 }

@@ -67,3 +67,12 @@ GArray *mx_proc_processes(void);
 GArray *mx_proc_threads(pid_t pid);
 GArray *mx_proc_children(pid_t pid);
 GArray *mx_proc_children_of_thread(pid_t pid, pid_t tid);
+
+/** Whether a process with this @stat has no thread left. */
+static inline bool mx_proc_has_exited(const MxProcStat *stat)
+{
+	return stat->dead && stat->usage.threads <= 1;
+}
+
+/** Whether mx's child @pid has exited. If so, waits for it. */
+bool mx_proc_reap(pid_t pid);

@@ -5,9 +5,19 @@
 #define HAS_LINE_TABLE 1
 #define LONG_LINE_ENTRY 0xff
 #define MAX_CONST_BYTES 128
+#define MAX_POOL_BYTES 256
+#define SYMBOL_BYTES 128
 #define MAX_LINE_TABLE_BYTES (256 << 10)
 #define MAX_RECEIPT_RANGES 12
 #define FEW_METHODS 8192
+
+enum {
+	HOLDER,
+	NAME,
+	SIGNATURE,
+	FILE_NAME,
+	SYMBOLS
+};
 
 typedef struct {
 	uint16_t bci, line;
@@ -30,16 +40,14 @@ struct MxJavaMethod {
 	GArray *lines;
 	uint64_t checked_round;
 	int64_t ran_at, asked_at;
-	char *holder, *name, *signature, *file;
+	char *names[SYMBOLS];
 	Receipt receipt;
 };
 
 static void free_method(MxJavaMethod *method)
 {
-	g_free(method->holder);
-	g_free(method->name);
-	g_free(method->signature);
-	g_free(method->file);
+	for (int i = 0; i < SYMBOLS; i++)
+		g_free(method->names[i]);
 	g_array_unref(method->lines);
 	g_byte_array_unref(method->receipt.bytes);
 	g_free(method);
@@ -54,41 +62,68 @@ GHashTable *mx_vm_methods_new(void)
 
 static void keep(Receipt *receipt, uint64_t address, const void *bytes, size_t size)
 {
-	if (!receipt || receipt->count == MAX_RECEIPT_RANGES)
+	if (receipt->count == MAX_RECEIPT_RANGES)
 		return;
 	receipt->ranges[receipt->count++] = mx_memory_range(address, size);
 	g_byte_array_append(receipt->bytes, bytes, size);
 }
 
-static uint64_t read_pointer(MxVm *vm, uint64_t address, Receipt *receipt)
+/* The next page may not be mapped, which would end the whole read. */
+static struct iovec start_of_symbol(const MxVmStructs *structs, uint64_t symbol)
 {
-	uint64_t pointer = mx_memory_word(vm->structs.memory, address);
+	size_t rest = MX_PAGE_BYTES - symbol % MX_PAGE_BYTES;
 
-	keep(receipt, address, &pointer, sizeof(pointer));
-	return pointer;
+	return mx_memory_range(
+		symbol, MIN(MAX(rest, mx_vm_where(structs, MX_VM_SYMBOL_BODY)), SYMBOL_BYTES));
 }
 
-/* Reads the Symbol that the word at @slot points to. */
-static char *read_symbol(MxVm *vm, uint64_t slot, Receipt *receipt)
+/* The text of the Symbol at @symbol, whose @start has been read. */
+static char *symbol_text(const MxVmStructs *structs, uint64_t symbol, MxCursor start)
 {
-	const MxVmStructs *structs = &vm->structs;
-	uint64_t symbol = read_pointer(vm, slot, receipt);
 	uint64_t skipped = mx_vm_where(structs, MX_VM_SYMBOL_BODY);
-	uint8_t bytes[256];
-	MxCursor start = mx_cursor(
-			 bytes, mx_memory_read_some(structs->memory, symbol, bytes, sizeof(bytes))),
-		 header;
 	uint16_t length = mx_vm_get(structs, MX_VM_SYMBOL_LENGTH, start);
 	g_autofree char *text = g_malloc0(length + 1);
+	MxCursor header;
 
 	if (!length || !mx_cursor_take(&start, skipped, &header) ||
 	    !(mx_cursor_copy(&start, text, length) ||
 	      mx_memory_read(structs->memory, symbol + skipped, text, length)))
 		return NULL;
-	keep(receipt, symbol + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length, sizeof(length));
-	keep(receipt, symbol + skipped, text, length);
 	/* Modified UTF-8 has no NULs. */
 	return strlen(text) == length ? g_steal_pointer(&text) : NULL;
+}
+
+/* Reads the Symbols that the words at the @count @slots point to, in two system calls. */
+static void read_symbols(const MxVmStructs *structs, const uint64_t *slots, size_t count,
+			 char **texts, Receipt *receipt)
+{
+	MxMemory *memory = structs->memory;
+	struct iovec ranges[SYMBOLS];
+	uint64_t symbols[SYMBOLS];
+	uint8_t bytes[SYMBOLS * SYMBOL_BYTES];
+
+	for (size_t i = 0; i < count; i++)
+		ranges[i] = mx_memory_range(slots[i], MX_WORD);
+	count = memory->gather(memory, ranges, count, symbols) / MX_WORD;
+	for (size_t i = 0; i < count; i++)
+		ranges[i] = start_of_symbol(structs, symbols[i]);
+
+	MxCursor rest = mx_cursor(bytes, count ? memory->gather(memory, ranges, count, bytes) : 0);
+	MxCursor start;
+
+	for (size_t i = 0; i < count && mx_cursor_take(&rest, ranges[i].iov_len, &start); i++) {
+		texts[i] = symbol_text(structs, symbols[i], start);
+		if (!texts[i] || i > NAME)
+			continue;
+
+		uint16_t length = strlen(texts[i]);
+
+		keep(receipt, slots[i], &symbols[i], MX_WORD);
+		keep(receipt, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length,
+		     sizeof(length));
+		keep(receipt, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_BODY), texts[i],
+		     length);
+	}
 }
 
 static int32_t read_signed(const MxVm *vm, MxCursor *cursor)
@@ -120,21 +155,26 @@ static void read_lines(MxVm *vm, MxJavaMethod *method, uint64_t end)
 static bool read_names(MxVm *vm, MxJavaMethod *method, MxCursor header)
 {
 	const MxVmStructs *structs = &vm->structs;
-	Receipt *receipt = &method->receipt;
 	uint64_t pool = mx_vm_get(structs, MX_VM_CONST_POOL, header);
 	uint64_t entries = pool + mx_vm_where(structs, MX_VM_POOL_SIZE);
-	uint64_t klass = read_pointer(vm, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), receipt);
-	uint64_t source = mx_vm_read(structs, MX_VM_POOL_SOURCE, pool)
+	uint8_t bytes[MAX_POOL_BYTES];
+	MxCursor start = mx_cursor(bytes, mx_memory_read_some(structs->memory, pool, bytes,
+							      MIN(entries - pool, sizeof(bytes))));
+	uint64_t klass = mx_vm_get(structs, MX_VM_POOL_HOLDER, start);
+	uint64_t source = mx_vm_get(structs, MX_VM_POOL_SOURCE, start)
 				  ?: mx_vm_read(structs, MX_VM_KLASS_SOURCE, klass);
+	const uint64_t slots[SYMBOLS] = {
+		[HOLDER] = klass + mx_vm_where(structs, MX_VM_KLASS_NAME),
+		[NAME] = entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_NAME, header),
+		[SIGNATURE] = entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_SIGNATURE, header),
+		[FILE_NAME] = entries + MX_WORD * source,
+	};
+	char **names = method->names;
 
-	method->holder = read_symbol(vm, klass + mx_vm_where(structs, MX_VM_KLASS_NAME), receipt);
-	method->name = read_symbol(
-		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_NAME, header), receipt);
-	method->signature = read_symbol(
-		vm, entries + MX_WORD * mx_vm_get(structs, MX_VM_CONST_SIGNATURE, header), NULL);
-	method->file = source ? read_symbol(vm, entries + MX_WORD * source, NULL) : NULL;
+	keep(&method->receipt, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), &klass, MX_WORD);
+	read_symbols(structs, slots, source ? SYMBOLS : FILE_NAME, names, &method->receipt);
 	/* A word that only looked like a Method won't lead to a signature. */
-	return method->holder && method->name && method->signature && *method->signature == '(';
+	return names[HOLDER] && names[NAME] && names[SIGNATURE] && *names[SIGNATURE] == '(';
 }
 
 static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
@@ -148,9 +188,10 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 	method->lines = g_array_new(FALSE, FALSE, sizeof(Line));
 	method->receipt.bytes = g_byte_array_new();
 
-	uint64_t constant = read_pointer(vm, address + mx_vm_where(structs, MX_VM_METHOD_CONST),
-					 &method->receipt);
+	uint64_t slot = address + mx_vm_where(structs, MX_VM_METHOD_CONST);
+	uint64_t constant = mx_memory_word(structs->memory, slot);
 
+	keep(&method->receipt, slot, &constant, MX_WORD);
 	if (!mx_memory_read(structs->memory, constant, bytes, mx_cursor_left(&header)) ||
 	    !read_names(vm, method, header))
 		return NULL;
@@ -184,9 +225,9 @@ static MxJavaMethod *enter(MxVm *vm, MxJavaMethod *method)
 
 	if (method && !mx_jitmap_knows_method(jitmap, method->id))
 		method->id = mx_jitmap_method(
-			jitmap,
-			(MxMethodRecord){ 0, MX_RUNTIME_HOTSPOT, method->holder, method->name,
-					  method->signature, method->file ?: "" });
+			jitmap, (MxMethodRecord){ 0, MX_RUNTIME_HOTSPOT, method->names[HOLDER],
+						  method->names[NAME], method->names[SIGNATURE],
+						  method->names[FILE_NAME] ?: "" });
 	return method;
 }
 

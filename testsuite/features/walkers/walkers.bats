@@ -1,0 +1,50 @@
+#!/usr/bin/env bats
+# Several threads walk the stacks, and find what one would.
+
+load ../../helpers
+
+# shared EXPERIMENT: the number of samples that the threads walked.
+shared() {
+	mx display -header "$1" | sed -En 's/.*3 threads shared the walking of ([0-9]+) of.*/\1/p' | grep .
+}
+
+agrees() {
+	holds "$(shared "$1") > 100"
+	contains "$(mx display -header "$1")" "one thread found other frames for 0 of those"
+}
+
+@test "native stacks, through forks and threads, are those that one thread finds" {
+	compile novel.c
+	mx collect -q -o run --walkers 3 --verify-walkers -p 0.25 ./novel stop 30 400 >truth 3>&- &
+	started $!
+	has_worked() { awk '$2 > 0.4 { found = 1 } END { exit !found }' truth; }
+	eventually has_worked
+	touch stop
+	wait $!
+	agrees run.er
+}
+
+@test "so are those of Java, while classes are unloaded" {
+	local jdk
+	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
+	[[ $jdk ]] || skip "no JDK was found"
+	"$jdk/bin/javac" -d . "$TOP"/testsuite/features/java/{Churn,Work000}.java
+	mx collect -q -o run --walkers 3 --verify-walkers -p 0.5 "$jdk/bin/java" -XX:+UseSerialGC -cp . Churn .
+	agrees run.er
+}
+
+@test "an ordinary user's samples are recorded with the frames that the threads found" {
+	become_user
+	compile spin.c
+	as_user mx collect -q -o run --walkers 3 -p 0.5 ./spin 0.3
+	holds "$(shared run.er) > 100"
+	holds "$(sampled_share run.er main) > 95"
+}
+
+@test "the number of walkers is checked, and --wa still means --wait-all" {
+	for count in 0 65 some; do
+		run -125 mx collect --walkers "$count" true
+		contains "$output" "expected auto, or 1 to 64"
+	done
+	run -0 mx collect -n --wa --walkers auto true
+}
