@@ -122,7 +122,6 @@ _mx() {
 		[[ " ${words[*]:2:cword-2} " == *' '@(start|mark|stop)' '* ]] || _mx_offer "${found[@]}"
 		;;
 	*EXPERIMENT*) _mx_experiments ;;
-	*DIR*) _filedir -d ;;
 	*PID*) _pids ;;
 	*OBJECT*) _filedir ;;
 	esac

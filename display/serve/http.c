@@ -1,6 +1,8 @@
 #include "display/serve/http.h"
 
 #include <event2/buffer.h>
+#include <event2/bufferevent.h>
+#include <event2/event.h>
 #include <stdbool.h>
 #include <string.h>
 
@@ -45,6 +47,7 @@ void mx_reply(MxHttpRequest *request, int status, const char *type, GBytes *body
 		{ POLICY_HEADER, POLICY },
 	};
 	struct evkeyvalq *headers = evhttp_request_get_output_headers(request);
+	struct bufferevent *stream = mx_http_stream(request);
 	size_t size;
 	const void *data = g_bytes_get_data(body, &size);
 
@@ -55,6 +58,8 @@ void mx_reply(MxHttpRequest *request, int status, const char *type, GBytes *body
 		evbuffer_add_reference(evhttp_request_get_output_buffer(request), data, size,
 				       release, g_bytes_ref(body));
 	evhttp_send_reply(request, status, NULL, NULL);
+	/* libevent reads on, and would time out a client that only listens to a long reply. */
+	bufferevent_disable(stream, EV_READ);
 }
 
 void mx_reply_error(MxHttpRequest *request, int status, const char *format, ...)

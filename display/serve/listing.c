@@ -123,7 +123,7 @@ static GBytes *answer(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *
 	/* The second is for the logs of packed experiments, which are read from memory. */
 	mx_fence_raise((const char *[]){ real, "/proc/self/fd", NULL });
 	for (const char *name; (name = g_dir_read_name(entries));)
-		if (mx_shelf_has(directory, name))
+		if (mx_shelf_has(listing->options, name))
 			add_row(listing, name, rows, known);
 	json_decref(listing->known);
 	listing->known = known;

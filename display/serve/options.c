@@ -4,7 +4,9 @@
 #include <errno.h>
 #include <stdlib.h>
 
+#include "common/base/fence.h"
 #include "common/base/units.h"
+#include "common/format/manifest.h"
 
 enum {
 	KEY_ADDRESS = 256,
@@ -32,6 +34,19 @@ static void allow(MxServeOptions *options, const char *path, struct argp_state *
 	if (!real)
 		argp_failure(state, argp_err_exit_status, errno, "--allow %s", path);
 	g_ptr_array_add(options->allowed, real);
+}
+
+static void choose_place(MxServeOptions *options, const char *path)
+{
+	if (!mx_is_experiment(path)) {
+		options->directory = g_strdup(path);
+		return;
+	}
+
+	g_autofree char *real = mx_path_resolve(path);
+
+	options->directory = g_path_get_dirname(real);
+	options->only = g_path_get_basename(real);
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
@@ -66,8 +81,11 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		break;
 	case ARGP_KEY_ARG:
 		if (state->arg_num)
-			argp_error(state, "name one directory, which holds the experiments");
-		options->directory = text;
+			argp_error(state, "name one experiment, or the directory that holds them");
+		choose_place(options, text);
+		break;
+	case ARGP_KEY_NO_ARGS:
+		choose_place(options, ".");
 		break;
 	default:
 		return ARGP_ERR_UNKNOWN;
@@ -97,14 +115,13 @@ void mx_serve_options_parse(MxServeOptions *options, int argc, char **argv)
 	static const struct argp parser = {
 		.options = list,
 		.parser = parse_option,
-		.args_doc = "[DIRECTORY]",
+		.args_doc = "[DIRECTORY]\nEXPERIMENT",
 		.doc = "Shows the experiments in DIRECTORY, or in this one, to a browser that "
 		       "opens "
 		       "the printed address. Ctrl-C ends it.",
 	};
 
 	*options = (MxServeOptions){
-		.directory = ".",
 		.address = "127.0.0.1",
 		.port = 6543,
 		.hosts = g_ptr_array_new(),
@@ -117,10 +134,14 @@ void mx_serve_options_parse(MxServeOptions *options, int argc, char **argv)
 	argp_err_exit_status = 2;
 	argp_parse(&parser, argc, argv, 0, NULL, options);
 	g_ptr_array_add(options->allowed, NULL);
+	if (options->only)
+		options->max_upload = 0;
 }
 
 void mx_serve_options_clear(MxServeOptions *options)
 {
+	g_clear_pointer(&options->directory, g_free);
+	g_clear_pointer(&options->only, g_free);
 	g_clear_pointer(&options->hosts, g_ptr_array_unref);
 	g_clear_pointer(&options->allowed, g_ptr_array_unref);
 }

@@ -6,7 +6,8 @@
 #include <stdint.h>
 
 typedef struct {
-	const char *directory;
+	char *directory;
+	char *only; /* the one experiment in it that is served, or NULL for all */
 	const char *address;
 	unsigned port;      /* 0 for any that is free */
 	GPtrArray *hosts;   /* names that requests may give, beside the address and localhost */
@@ -16,7 +17,7 @@ typedef struct {
 	unsigned timeout; /* in seconds */
 } MxServeOptions;
 
-/** Exits after --help or a mistake. Strings point into @argv. */
+/** Exits after --help or a mistake. The address and the hosts point into @argv. */
 void mx_serve_options_parse(MxServeOptions *options, int argc, char **argv);
 
 void mx_serve_options_clear(MxServeOptions *options);

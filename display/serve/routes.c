@@ -23,7 +23,7 @@ static void view(MxRoutes *routes, MxHttpRequest *request, const char *path, GHa
 	};
 
 	for (const char **name = names; *name; name++) {
-		if (!mx_shelf_has(routes->options->directory, *name)) {
+		if (!mx_shelf_has(routes->options, *name)) {
 			mx_reply_error(request, HTTP_NOTFOUND,
 				       "the served directory has no experiment called '%s'", *name);
 			return;

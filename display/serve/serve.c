@@ -10,7 +10,6 @@
 
 #include "common/base/error.h"
 #include "common/base/text.h"
-#include "common/format/manifest.h"
 #include "display/serve/routes.h"
 #include "display/serve/shelf.h"
 
@@ -72,11 +71,15 @@ static void announce(const MxServeOptions *options, int socket, const char *toke
 	const char *host = !is_any               ? address
 			   : options->hosts->len ? options->hosts->pdata[0]
 						 : "localhost";
-	g_autofree char *query = g_strconcat("token=", token, NULL);
-	g_autofree char *url = g_uri_join(0, "http", NULL, host, (int)port, "/", query, NULL);
+	g_autofree char *only =
+		options->only ? g_uri_escape_string(options->only, NULL, FALSE) : NULL;
+	g_autofree char *query = g_strconcat("token=", token, only ? "&open=" : NULL, only, NULL);
+	g_autofree char *url = g_uri_join(G_URI_FLAGS_ENCODED, "http", NULL, host, (int)port,
+					  only ? "/view" : "/", query, NULL);
+	const char *place =
+		g_str_equal(options->directory, ".") ? "this directory" : options->directory;
 
-	mx_text_say("serving the experiments in %s until Ctrl-C, at",
-		    g_str_equal(options->directory, ".") ? "this directory" : options->directory);
+	mx_text_say("serving %s until Ctrl-C, at", options->only ?: place);
 	puts(url);
 	fflush(stdout);
 	if (!g_str_has_prefix(address, "127.") && !g_str_equal(address, "::1"))
@@ -107,10 +110,6 @@ static bool serve(const MxServeOptions *options, GError **error)
 
 	if (!readable)
 		return mx_fail_errno(error, "cannot serve %s", options->directory);
-	if (mx_is_experiment(options->directory))
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "%s is an experiment: name the directory that holds it",
-			       options->directory);
 
 	g_autoptr(Base) base = event_base_new();
 

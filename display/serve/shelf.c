@@ -28,9 +28,10 @@ char *mx_shelf_path(const char *directory, const char *name)
 		       : g_build_filename(directory, name, NULL);
 }
 
-bool mx_shelf_has(const char *directory, const char *name)
+bool mx_shelf_has(const MxServeOptions *options, const char *name)
 {
-	g_autofree char *path = mx_shelf_is_name(name) ? mx_shelf_path(directory, name) : NULL;
+	bool is_served = options->only ? g_str_equal(name, options->only) : mx_shelf_is_name(name);
+	g_autofree char *path = is_served ? mx_shelf_path(options->directory, name) : NULL;
 	struct stat status;
 
 	return path && lstat(path, &status) == 0 &&

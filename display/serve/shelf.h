@@ -5,14 +5,16 @@
 #include <stdbool.h>
 #include <stdint.h>
 
+#include "display/serve/options.h"
+
 /** Whether @name is that of an entry that is not hidden, and so leads nowhere else. */
 bool mx_shelf_is_name(const char *name);
 
 /** The path of @name in @directory, as the user would type it. Free with g_free(). */
 char *mx_shelf_path(const char *directory, const char *name);
 
-/** Whether @name is a directory or a file in @directory, and not a link to one. */
-bool mx_shelf_has(const char *directory, const char *name);
+/** Whether @name is a directory or a file that is served, and not a link to one. */
+bool mx_shelf_has(const MxServeOptions *options, const char *name);
 
 /** What tells whether an experiment has changed. Two are compared with memcmp(). */
 typedef struct {

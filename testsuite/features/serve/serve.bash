@@ -10,8 +10,8 @@ serve() {
 	started "$SERVER"
 	eventually grep -qs token= "$BATS_TEST_TMPDIR/address"
 	URL=$(<"$BATS_TEST_TMPDIR/address")
-	ROOT=${URL%/\?*} TOKEN=${URL#*token=}
-	PORT=${ROOT##*:}
+	[[ $URL =~ ^(.*:([0-9]+))/.*token=([0-9a-f]+) ]]
+	ROOT=${BASH_REMATCH[1]} PORT=${BASH_REMATCH[2]} TOKEN=${BASH_REMATCH[3]}
 }
 
 # fetch CURL-ARGUMENTS...: prints the body.

@@ -23,9 +23,6 @@ edition() {
 	local first=$TOKEN
 	serve
 	[[ $TOKEN != "$first" ]]
-	small_experiment
-	run -1 mx serve -p 0 a.er
-	contains "$output" 'name the directory that holds it'
 	run -1 mx serve -p 0 missing
 	contains "$output" 'missing: No such file'
 	run -2 mx serve -p 0 --allow missing
@@ -111,6 +108,17 @@ edition() {
 	contains "$(get /api/about open=group.er)" 'is a group'
 	equal "$(get /list | jq -c '[.experiments[] | [.name, has("problem")]] | sort')" \
 		'[["group.er",true],["linked.er",true]]'
+}
+
+@test "an experiment in place of a directory is served alone" {
+	small_experiment 'a&b.er'
+	small_experiment other.er
+	serve 'a&b.er/'
+	equal "$URL" "$ROOT/view?token=$TOKEN&open=a%26b.er"
+	answers 200 "$URL"
+	edition 'a&b.er'
+	answers 404 "$ROOT/api/about?token=$TOKEN&open=other.er"
+	equal "$(get /list | jq -c '[.max_upload, .experiments[].name]')" '[0,"a&b.er"]'
 }
 
 @test "only the experiments used last stay open, and one that has changed is loaded again" {
