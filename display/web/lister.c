@@ -73,7 +73,8 @@ static const MxSource *find_source(MxPlace place, void *lister)
 {
 	MxLister *self = lister;
 	g_autoptr(GError) error = NULL;
-	const MxSource *source = mx_source_find(self->request->analysis, place.function, place.file, &error);
+	const MxSource *source =
+		mx_source_find(self->request->analysis, place.function, place.file, &error);
 	const char *problem = source ? source->warning : error->message;
 
 	if (problem && json_object_size(self->problems) < MAX_PROBLEMS) {
@@ -91,8 +92,9 @@ static json_int_t store_set(MxLister *self, const MxCodeRow *row, bool inclusive
 
 	if (!row->flat)
 		return -1;
-	return mx_pool_add(&self->store->sets,
-			   mx_stack_set_json(inclusive ? sets->inclusive : sets->exclusive, row->item));
+	return mx_pool_add(
+		&self->store->sets,
+		mx_stack_set_json(inclusive ? sets->inclusive : sets->exclusive, row->item));
 }
 
 static guint store_row(MxLister *self, const MxCodeRow *row)

@@ -15,7 +15,8 @@ typedef struct {
 
 typedef struct MxLister MxLister;
 
-/** Measures lines, or else instructions, in the view of @request. Both arguments must outlive it. */
+/** Measures lines, or else instructions, in the view of @request. Both arguments must outlive it.
+ */
 MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListingStore *store,
 			GError **error);
 

@@ -167,9 +167,9 @@ static json_t *answer_listings(const MxRequest *request, GError **error)
 	json_auto_t *answer = json_object();
 
 	for (size_t i = 0; ranked && i < G_N_ELEMENTS(kinds); i++) {
-		json_t *listings =
-			list_hottest(request, ranked, i,
-				     is_first ? kinds[i].first_budget : kinds[i].later_budget, error);
+		json_t *listings = list_hottest(
+			request, ranked, i,
+			is_first ? kinds[i].first_budget : kinds[i].later_budget, error);
 
 		if (!listings)
 			return NULL;
@@ -188,8 +188,8 @@ static bool bake_listings(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSE
 {
 	MxViewMode mode = request->analysis->mode;
 	bool mine = mx_visibility_is_only_mine(request->analysis);
-	int views = mx_request_stacks(request)->len > MAX_STACKS_FOR_ALL_VIEWS ? 1
-										: 2 * MX_VIEW_MODES;
+	int views =
+		mx_request_stacks(request)->len > MAX_STACKS_FOR_ALL_VIEWS ? 1 : 2 * MX_VIEW_MODES;
 
 	for (int i = 0; i < views; i++)
 		mx_bake(baker, "listings",

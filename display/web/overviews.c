@@ -29,9 +29,10 @@ static json_t *describe_experiment(const MxAnalysis *analysis, const MxExperimen
 	for (guint i = 0; i < count; i++)
 		if (states[i].paused)
 			json_array_append_new(
-				pauses, json_pack("[II]", (json_int_t)states[i].time,
-						  (json_int_t)(i + 1 < count ? states[i + 1].time
-									     : experiment->duration)));
+				pauses,
+				json_pack("[II]", (json_int_t)states[i].time,
+					  (json_int_t)(i + 1 < count ? states[i + 1].time
+								     : experiment->duration)));
 	return json_pack("{sIsosb}", "duration", (json_int_t)experiment->duration, "pauses", pauses,
 			 "shown", mx_is_on_last_side(analysis, experiment));
 }
@@ -48,7 +49,8 @@ static json_t *answer_summary(const MxRequest *request, GError **error)
 	json_t *experiments = json_array();
 
 	for (guint i = 0; i < all->len; i++)
-		json_array_append_new(experiments, describe_experiment(request->analysis, all->pdata[i]));
+		json_array_append_new(experiments,
+				      describe_experiment(request->analysis, all->pdata[i]));
 	json_object_set_new(answer, "basis",
 			    json_pack("{soso}", "experiments", experiments, "truncated",
 				      mx_stack_set_json(sets, true)));
@@ -98,11 +100,11 @@ static json_t *describe_late(const MxRequest *request, const MxWork *work, const
 		g_autofree char *name = mx_analysis_function_name(
 			analysis, mx_method_function(analysis->profile, method->method));
 
-		json_array_append_new(
-			rows, json_pack("{sosisIsoso}", "name", mx_json_text(name), "tier",
-					method->final_tier, "reached", (json_int_t)method->reached,
-					"interpreter", mx_stack_set_json(sets, 2 * i + 2), "c1",
-					mx_stack_set_json(sets, 2 * i + 3)));
+		json_array_append_new(rows, json_pack("{sosisIsoso}", "name", mx_json_text(name),
+						      "tier", method->final_tier, "reached",
+						      (json_int_t)method->reached, "interpreter",
+						      mx_stack_set_json(sets, 2 * i + 2), "c1",
+						      mx_stack_set_json(sets, 2 * i + 3)));
 	}
 	return rows;
 }
@@ -148,8 +150,9 @@ static json_t *find_warmup_basis(const MxRequest *request, GError **error)
 
 static json_t *answer_warmup(const MxRequest *request, GError **error)
 {
-	json_auto_t *answer = mx_request_report(request, "warmup", mx_request_text(request, "slice"),
-						request->ahead ? 1 : LATE_METHODS, error);
+	json_auto_t *answer =
+		mx_request_report(request, "warmup", mx_request_text(request, "slice"),
+				  request->ahead ? 1 : LATE_METHODS, error);
 	json_auto_t *traps =
 		answer ? mx_request_report(request, "deoptimizations", NULL, DEOPTIMIZATIONS, error)
 		       : NULL;

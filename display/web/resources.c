@@ -19,8 +19,8 @@
 
 /* Of the curves of devices, those that the topology shows. */
 static const char *const device_curves[] = {
-	"cpu.busy",     "cpu.frequency", "memory.used",      "memory.total",
-	"disk.busy",    "disk.read",     "disk.write",       "network.busy",
+	"cpu.busy",     "cpu.frequency",  "memory.used",      "memory.total",
+	"disk.busy",    "disk.read",      "disk.write",       "network.busy",
 	"network.sent", "hardware.power", "network.received", NULL,
 };
 
@@ -43,8 +43,9 @@ static void add_step(const MxUsageStep *step, void *bins)
 	}
 	g_array_index(self->spans, MxSpan, count - 1).last = step->end - 1;
 	for (size_t i = 0; i < self->curves; i++)
-		mx_figure_add(&g_array_index(self->figures, MxFigure, (count - 1) * self->curves + i),
-			      step, i, 1);
+		mx_figure_add(
+			&g_array_index(self->figures, MxFigure, (count - 1) * self->curves + i),
+			step, i, 1);
 }
 
 static void append_real(GString *text, double real)
@@ -84,8 +85,8 @@ static json_t *describe_values(const Bins *bins, size_t curve)
 static json_t *describe_curve(const MxCurve *curve, const Bins *bins, size_t index)
 {
 	json_t *described = json_pack(
-		"{ss ss ss ss so* sf sb so*}", "name", curve->name, "title", curve->title, "resource",
-		curve->resource, "unit", mx_dimension_unit(curve->dimension), "device",
+		"{ss ss ss ss so* sf sb so*}", "name", curve->name, "title", curve->title,
+		"resource", curve->resource, "unit", mx_dimension_unit(curve->dimension), "device",
 		curve->device ? mx_json_text(curve->device) : NULL, "ceiling",
 		isfinite(curve->ceiling) ? curve->ceiling : 0, "headline", curve->is_headline,
 		"unavailable", curve->unavailable ? mx_json_text(curve->unavailable) : NULL);
@@ -163,8 +164,10 @@ static json_t *answer_resources(const MxRequest *request, GError **error)
 {
 	json_auto_t *machines = describe_machines(request, error);
 	json_auto_t *brief =
-		machines ? mx_request_report(request, "platform", NULL, MAX_INTERVALS, error) : NULL;
-	json_t *topology = brief ? mx_request_report(request, "platform", "topology", 0, error) : NULL;
+		machines ? mx_request_report(request, "platform", NULL, MAX_INTERVALS, error)
+			 : NULL;
+	json_t *topology =
+		brief ? mx_request_report(request, "platform", "topology", 0, error) : NULL;
 
 	json_object_del(brief, "rows");
 	return topology ? json_pack("{sOsOso}", "machines", machines, "brief", brief, "topology",

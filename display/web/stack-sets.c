@@ -34,7 +34,8 @@ json_t *mx_stack_set_json(const MxStackSets *sets, uint32_t set)
 	json_t *runs = json_array();
 
 	for (guint i = 0, last = 0; changes && i < changes->len; i++) {
-		json_array_append_new(runs, json_integer(g_array_index(changes, uint32_t, i) - last));
+		json_array_append_new(runs,
+				      json_integer(g_array_index(changes, uint32_t, i) - last));
 		last = g_array_index(changes, uint32_t, i);
 	}
 	return runs;

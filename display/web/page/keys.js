@@ -12,7 +12,8 @@ const { moveSpan, scaleSpan } = require("./timeline/spans.js");
  * @property {{showHelp: () => void, isHeld: () => boolean}} header
  * @property {{edit: () => void}} controls
  * @property {{key: (event: KeyboardEvent) => boolean, copy: () => unknown}} panes
- * @property {{focus: () => void, zoomIn: () => void, zoomOut: () => void}} timeline
+ * @property {{focus: () => void, zoomIn: () => void, zoomOut: () => void,
+ *   switchSize: () => void}} timeline
  */
 
 /** @param {Parts} parts @param {string} key */
@@ -56,6 +57,7 @@ const ROWS = [
 	["{ }", "Halve or double the selected time", resize],
 	["z", "Zoom to the selected time", ({ timeline }) => timeline.zoomIn()],
 	["Z", "Show all time", ({ timeline }) => timeline.zoomOut()],
+	["x", "A small, large or usual timeline", ({ timeline }) => timeline.switchSize()],
 	["t", "Go to the threads", ({ timeline }) => timeline.focus()],
 	["Escape", "Lift the time, then the threads, then the zoom", widen],
 	["m", "Next view mode", nextMode],

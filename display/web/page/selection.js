@@ -49,8 +49,8 @@ function readThreads(text, { threads }) {
 	const ranges = text.split("+").flatMap((group) => {
 		const [list, experiment = "1"] = group.split(":").reverse();
 		return list.split(",").map((range) => {
-			const [from, to = from] = range.split("-").map(Number);
-			return { experiment: Number(experiment), from, to };
+			const ends = range.split("-").map(Number);
+			return { experiment: Number(experiment), from: ends[0], to: ends[1] ?? ends[0] };
 		});
 	});
 	const indexes = threads.flatMap(({ experiment, number }, index) =>

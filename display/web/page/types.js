@@ -146,7 +146,7 @@
  *   shown, after each change of the state, the size or the theme. The tree is the same object
  *   until the selection changes. What it throws is shown in its place.
  * @property {(event: KeyboardEvent) => boolean} [key] gets keys outside text fields before the
- *   page does, and says whether it used one. The page's: digits, ? t z Z m o l c f [ ] { } Escape
+ *   page does, and says whether it used one. The page's are those of keys.js
  */
 
 /**

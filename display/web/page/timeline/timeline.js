@@ -60,6 +60,16 @@ function createLegend(lanes) {
 	return { root, show };
 }
 
+/** From the usual height to that of the first chart, to the most, and back. */
+function switchSize() {
+	const { style } = document.documentElement;
+	const next = new Map([
+		["", "78px"],
+		["78px", "100vh"],
+	]).get(style.getPropertyValue("--lanes"));
+	style.setProperty("--lanes", next ?? "");
+}
+
 /** @param {Error} error @param {Scale} scale @returns {import("./types.js").Row} */
 function failureRow({ message }, scale) {
 	return {
@@ -85,6 +95,11 @@ function createTimeline(page) {
 		"Zoom in",
 	);
 	const farther = element("button", { onclick: zoomOut, title: "Show all time (Z)" }, "Show all");
+	const smaller = element(
+		"button",
+		{ onclick: switchSize, title: "Make the timeline small, large or as usual (x)" },
+		"Size",
+	);
 	const axis = element("canvas", { id: "axis" });
 	const lanes = createLanes(page);
 	const legend = createLegend(lanes.root);
@@ -93,7 +108,7 @@ function createTimeline(page) {
 	const head = element(
 		"div",
 		{ className: "head" },
-		element("div", { className: "labels" }, closer, farther),
+		element("div", { className: "labels" }, closer, farther, smaller),
 		axis,
 	);
 	const root = element(
@@ -137,7 +152,7 @@ function createTimeline(page) {
 		drawn = [rows, lanes.root.clientHeight, devicePixelRatio];
 	}
 
-	return { root, update, showSelection, zoomIn, zoomOut, focus: lanes.focus, isHeld };
+	return { root, update, showSelection, zoomIn, zoomOut, switchSize, focus: lanes.focus, isHeld };
 }
 
 module.exports = { createTimeline };

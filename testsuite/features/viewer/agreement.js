@@ -1,0 +1,54 @@
+// usage: agreement.js EXPERIMENT PAGE...    The pages of a recording of MxV show mx display's numbers.
+"use strict";
+
+const assert = require("node:assert/strict");
+const { withBrowser, settle, drag, rowCalled, display } = require("./browser.js");
+const { agrees } = require("./functions.js");
+
+const [experiment, ...targets] = process.argv.slice(2);
+
+async function check(page) {
+	await agrees(page, experiment);
+	await page.fill("#time", "0s-");
+	await page.press("#time", "Enter");
+	await settle(page);
+	const length = parseFloat((await page.inputValue("#time")).split("-")[1]);
+	await page.locator("#time").blur();
+
+	await drag(page, 1, 2, length);
+	const time = await page.inputValue("#time");
+	const [from, to] = time.split("-").map(parseFloat);
+	assert.ok(Math.abs(from - 1) + Math.abs(to - 2) < length / 100, time);
+	const slice = await agrees(page, "-time_select", time, experiment);
+	assert.ok(slice.length > 1);
+
+	await page.keyboard.press("Escape");
+	await rowCalled(page, "main").click();
+	const { rows } = display("-thread_select", "/^main$/", "-functions", experiment);
+	assert.ok(rows.some(({ name }) => name.startsWith("MxV.multiply")));
+	const inUserMode = await agrees(page, "-thread_select", "/^main$/", experiment);
+
+	for (const mode of ["expert", "machine"]) {
+		await page.getByRole("button", { name: mode }).click();
+		const shown = await agrees(
+			page,
+			"-thread_select",
+			"/^main$/",
+			"-viewmode",
+			mode,
+			experiment,
+		);
+		assert.notDeepEqual(shown, inUserMode);
+	}
+	await page.check("#mine");
+	await drag(page, 1, 2, length);
+	const all = ["-thread_select", "/^main$/", "-viewmode", "machine", "-only_my_code", "on"];
+	await agrees(page, ...all, "-time_select", time, experiment);
+}
+
+withBrowser(async (open) => {
+	for (const target of targets)
+		await check(
+			await open(`${target}#view=functions`, { viewport: { width: 1280, height: 1200 } }),
+		);
+});
