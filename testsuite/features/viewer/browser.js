@@ -15,15 +15,12 @@ const QUIET = [
 ];
 
 /** Waits until the page has drawn all that it was asked to. */
-async function settle(page) {
-	await page.waitForFunction(
-		() =>
-			new Promise((resolve) =>
-				requestAnimationFrame(() =>
-					setTimeout(() => resolve(document.body.ariaBusy === "false")),
-				),
-			),
-	);
+function settle(page) {
+	// waitForFunction would take the promise itself for true.
+	return page.evaluate(async () => {
+		do await new Promise((resolve) => requestAnimationFrame(() => setTimeout(resolve)));
+		while (document.body.ariaBusy === "true");
+	});
 }
 
 /** The address of a file, which may end in a fragment; or the address that it is given. */
@@ -58,7 +55,7 @@ async function withBrowser(use) {
 				complaints.push(`fetched ${request.url()}`),
 		);
 		await page.goto(address.href);
-		if (await page.evaluate(() => document.body.ariaBusy)) await settle(page);
+		await settle(page);
 		return page;
 	}
 	try {
