@@ -39,7 +39,7 @@ async function withBrowser(use) {
 	}).trim();
 	const browser = await chromium.launch({ executablePath, args: QUIET, timeout: PATIENCE });
 	const complaints = [];
-	async function open(target, options = {}) {
+	async function open(target, options = {}, beforeScripts = undefined) {
 		const page = await browser.newPage({ viewport: { width: 1280, height: 800 }, ...options });
 		const address = new URL(addressOf(target));
 		page.setDefaultTimeout(PATIENCE);
@@ -54,6 +54,7 @@ async function withBrowser(use) {
 				new URL(request.url()).host === address.host ||
 				complaints.push(`fetched ${request.url()}`),
 		);
+		if (beforeScripts) await page.addInitScript(beforeScripts);
 		await page.goto(address.href);
 		await settle(page);
 		return page;
