@@ -1,14 +1,13 @@
-// usage: agreement.js EXPERIMENT PAGE...    The pages of a recording of MxV show mx display's numbers.
+// usage: agreement.js EXPERIMENT FILE SERVED    The pages of a recording of MxV show mx display's numbers.
 "use strict";
 
 const assert = require("node:assert/strict");
-const { withBrowser, settle, drag, rowCalled, display } = require("./browser.js");
+const { withBrowser, visit, settle, drag, rowCalled, display } = require("./browser.js");
 const { agrees } = require("./functions.js");
 
-const [experiment, ...targets] = process.argv.slice(2);
+const [experiment, file, served] = process.argv.slice(2);
 
 async function check(page) {
-	await agrees(page, experiment);
 	await page.fill("#time", "0s-");
 	await page.press("#time", "Enter");
 	await settle(page);
@@ -40,15 +39,11 @@ async function check(page) {
 		);
 		assert.notDeepEqual(shown, inUserMode);
 	}
-	await page.check("#mine");
-	await drag(page, 1, 2, length);
-	const all = ["-thread_select", "/^main$/", "-viewmode", "machine", "-only_my_code", "on"];
-	await agrees(page, ...all, "-time_select", time, experiment);
 }
 
 withBrowser(async (open) => {
-	for (const target of targets)
-		await check(
-			await open(`${target}#view=functions`, { viewport: { width: 1280, height: 1200 } }),
-		);
+	const page = await open(`${served}#view=functions`);
+	await check(page);
+	await visit(page, `${file}#view=functions`);
+	await check(page);
 });

@@ -29,6 +29,12 @@ function addressOf(target) {
 	return /^http:/.test(target) ? target : [pathToFileURL(path), ...fragment].join("#");
 }
 
+/** Loads another file or address in a tab, which is far cheaper than opening one. */
+async function visit(page, target) {
+	await page.goto(addressOf(target));
+	await settle(page);
+}
+
 /**
  * Calls `use` with a function that opens a file or an address in a new tab, and returns Playwright's
  * page once that has settled. Fails if any page logged an error or asked another host for anything.
@@ -51,12 +57,11 @@ async function withBrowser(use) {
 		page.on(
 			"request",
 			(request) =>
-				new URL(request.url()).host === address.host ||
+				[address.host, ""].includes(new URL(request.url()).host) ||
 				complaints.push(`fetched ${request.url()}`),
 		);
 		if (beforeScripts) await page.addInitScript(beforeScripts);
-		await page.goto(address.href);
-		await settle(page);
+		await visit(page, target);
 		return page;
 	}
 	try {
@@ -89,4 +94,4 @@ function display(...words) {
 	);
 }
 
-module.exports = { withBrowser, settle, drag, rowCalled, display };
+module.exports = { withBrowser, visit, settle, drag, rowCalled, display };

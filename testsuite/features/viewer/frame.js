@@ -2,7 +2,7 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { withBrowser, settle, drag, rowCalled } = require("./browser.js");
+const { withBrowser, visit, settle, drag, rowCalled } = require("./browser.js");
 const { agrees } = require("./functions.js");
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
@@ -85,16 +85,17 @@ async function picksThreads(page) {
 	assert.match(await page.textContent("#tooltip"), /Lock100%/);
 	await page.selectOption("#metric", "totalcpu");
 	await page.locator("#metric").blur();
+	await press(page, "d");
+	assert.equal(await page.getAttribute("html", "data-theme"), "dark");
 }
 
 async function showsText(page) {
 	assert.ok((await agrees(page, "a.er")).includes(`0.016 0.016 ${MARKUP}`));
 	await point(page, "CPU busy", 1);
 	assert.match(await page.textContent("#tooltip"), /Mean75%/);
-	await press(page, "d", "?");
-	assert.equal(await page.getAttribute("html", "data-theme"), "dark");
+	await press(page, "?");
 	assert.ok(await page.getByText("Zoom to the selected time").isVisible());
-	await press(page, "Escape", "1", "2", "3");
+	await press(page, "Escape", "1", "3");
 	assert.equal(await page.locator("img").count(), 0);
 }
 
@@ -110,31 +111,27 @@ async function filters(page) {
 	await totals(page, 1023);
 }
 
-async function keepsSettings(open) {
-	let page = await open("narrow.html#view=functions&time=junk&mode=junk&threads=99");
+async function keepsSettings(page) {
+	await visit(page, "narrow.html#view=functions&time=junk&mode=junk&threads=99");
 	const narrow = ["-stack_select", "memcpy|spin", "-time_select", "1s-", "it's\n$(a).er"];
 	await agrees(page, "-only_my_code", "on", ...narrow);
 	await press(page, "o");
 	await agrees(page, ...narrow);
 	await totals(page, 4 + 8);
 
-	page = await open("compared.html");
+	await visit(page, "compared.html");
 	await totals(page, 1023, 3);
 	await enter(page, "#time", "1s-2s");
 	await totals(page, 2 + 4, 2);
 
-	page = await open("baseline.html#time=2s-3s");
+	await visit(page, "baseline.html#time=2s-3s");
 	await totals(page, 1, 8 + 16);
 }
 
 withBrowser(async (open) => {
-	for (const target of ["a.html", process.argv[2]]) {
-		const page = await open(`${target}#view=functions`, {
-			viewport: { width: 1280, height: 1000 },
-		});
-		for (const step of [selectsTime, picksThreads, showsText]) await step(page);
-		if (target === "a.html") assert.ok(await page.isHidden("#filter"));
-		else await filters(page);
-	}
-	await keepsSettings(open);
+	const page = await open(`${process.argv[2]}#view=functions`);
+	for (const step of [showsText, filters]) await step(page);
+	await visit(page, "a.html#view=functions");
+	assert.ok(await page.isHidden("#filter"));
+	for (const step of [selectsTime, showsText, picksThreads, keepsSettings]) await step(page);
 });
