@@ -19,6 +19,9 @@ typedef struct {
 /** Whether @path is a file that starts as a zip file does, or names a part in one. */
 bool mx_is_packed(const char *path);
 
+/** The file that @path is, or names a part in. Free with g_free(). */
+char *mx_packed_file(const char *path);
+
 /** The experiment.json of the packed experiment at @path. */
 json_t *mx_packed_load_manifest(const char *path, GError **error);
 
@@ -31,11 +34,17 @@ bool mx_unpack(const char *path, const char *directory, MxPackLimits limits, GEr
 /** A private copy under $TMPDIR, which goes when it is freed or the process ends in any way. */
 typedef struct {
 	char *directory;
-	char *parent;
-	int lifeline;
+	struct MxUnpackedHome *home;
 } MxUnpacked;
 
 MxUnpacked *mx_unpacked_new(const char *path, GError **error);
+
+/**
+ * The same for one of many that are open together, and go together. @last is the one before, or
+ * NULL. The parts of a merged experiment are unpacked at once, for the first of them.
+ */
+MxUnpacked *mx_unpacked_next(const MxUnpacked *last, const char *path, GError **error);
+
 void mx_unpacked_free(MxUnpacked *unpacked);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxUnpacked, mx_unpacked_free)
 

@@ -35,8 +35,7 @@ static void clear_packed(Packed *packed)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Packed, clear_packed)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_file_t, zip_fclose)
 
-/* The file that @path is, or is a part in. */
-static char *find_file(const char *path)
+char *mx_packed_file(const char *path)
 {
 	g_autofree char *parts = g_path_get_dirname(path);
 	g_autofree char *whole = g_path_get_dirname(parts);
@@ -49,7 +48,7 @@ static char *find_file(const char *path)
 
 bool mx_is_packed(const char *path)
 {
-	g_autofree char *file = find_file(path);
+	g_autofree char *file = mx_packed_file(path);
 	struct stat status;
 	mx_autofd int fd = mx_open_regular(file, &status, NULL);
 	char magic[4];
@@ -92,7 +91,7 @@ static bool find_prefix(Packed *packed, GError **error)
 
 static bool open_packed(Packed *packed, const char *path, GError **error)
 {
-	g_autofree char *file = find_file(path);
+	g_autofree char *file = mx_packed_file(path);
 	struct stat status;
 	mx_autofd int fd = mx_open_regular(file, &status, error);
 	int code;

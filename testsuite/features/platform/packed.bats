@@ -99,7 +99,7 @@ with zipfile.ZipFile('$1', 'w', zipfile.ZIP_DEFLATED) as packed:
 	mx display a.er.zip <commands >/dev/null 3>&- &
 	started $!
 	exec 7>commands
-	eventually compgen -G 'scratch/mx-unpacked-*/experiment/log'
+	eventually compgen -G 'scratch/mx-unpacked-*/*/log'
 	kill -KILL $!
 	eventually is_tidy
 }
