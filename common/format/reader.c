@@ -9,6 +9,8 @@
 
 /* Records are decoded this many at a time, which keeps them in the cache. */
 #define BATCH 512
+/* After this many records, those that are to come are counted before they are read. */
+#define TRUSTED_RECORDS (1 << 20)
 
 struct MxReader {
 	const MxSchema *schema;
@@ -23,6 +25,7 @@ typedef struct {
 	MxSchemaColumn stored;
 	MxCursor bytes;
 	uint64_t previous;
+	bool is_narrow; /* it has as many bytes as records */
 } Column;
 
 typedef struct {
@@ -99,25 +102,46 @@ static bool open_block(const MxSchema *schema, MxCursor *payload, Block *block)
 			return false;
 		if (kind->columns[i].field)
 			block->columns[block->column_count++] =
-				(Column){ kind->columns[i], bytes, 0 };
+				(Column){ kind->columns[i], bytes, 0, size == block->count };
 	}
 	return true;
 }
 
-static bool decode_column(Column *column, char *records, size_t stride, size_t count)
+/*
+ * Reads a number without a branch on its length, which would be guessed wrong. The 8 bytes at the
+ * cursor must be readable, even past its end.
+ */
+static inline bool read_number(MxCursor *bytes, uint64_t *number)
 {
-	MxFieldType type = column->stored.type;
+	uint64_t word;
+
+	memcpy(&word, bytes->at, sizeof(word));
+
+	uint64_t ends = ~word & UINT64_C(0x8080808080808080);
+	MxCursor taken;
+
+	if (G_UNLIKELY(!ends))
+		return mx_cursor_varint(bytes, number);
+	word &= ends ^ (ends - 1);
+	word = (word & UINT64_C(0x007f007f007f007f)) | (word & UINT64_C(0x7f007f007f007f00)) >> 1;
+	word = (word & UINT64_C(0x00003fff00003fff)) | (word & UINT64_C(0x3fff00003fff0000)) >> 2;
+	*number = (word & 0x0fffffff) | (word & UINT64_C(0x0fffffff00000000)) >> 4;
+	return mx_cursor_take(bytes, __builtin_ctzll(ends) / 8 + 1, &taken);
+}
+
+/* Inlined once for each @type and @is_narrow, which says that every number is one byte. */
+G_ALWAYS_INLINE static inline bool decode_numbers(Column *column, MxFieldType type, bool is_narrow,
+						  char *member, size_t stride, size_t count)
+{
 	MxCursor bytes = column->bytes;
 	uint64_t value, previous = column->previous;
-	char *member = records + column->stored.field->offset;
 
-	for (size_t i = 0; i < count; i++, member += stride) {
-		if (type == MX_FIELD_STRING) {
-			if (!mx_cursor_string(&bytes, (const char **)member))
-				return false;
-			continue;
-		}
-		if (!mx_cursor_varint(&bytes, &value))
+	for (; count; count--, member += stride) {
+		if (is_narrow)
+			value = *bytes.at++;
+		else if (!read_number(&bytes, &value))
+			return false;
+		if (is_narrow && value >= 0x80)
 			return false;
 		if (type != MX_FIELD_UINT)
 			value = (value >> 1) ^ -(value & 1);
@@ -128,6 +152,32 @@ static bool decode_column(Column *column, char *records, size_t stride, size_t c
 	column->bytes = bytes;
 	column->previous = previous;
 	return true;
+}
+
+G_ALWAYS_INLINE static inline bool decode_as(Column *column, MxFieldType type, char *member,
+					     size_t stride, size_t count)
+{
+	return column->is_narrow ? decode_numbers(column, type, true, member, stride, count)
+				 : decode_numbers(column, type, false, member, stride, count);
+}
+
+static bool decode_column(Column *column, char *records, size_t stride, size_t count)
+{
+	char *member = records + column->stored.field->offset;
+
+	switch (column->stored.type) {
+	case MX_FIELD_UINT:
+		return decode_as(column, MX_FIELD_UINT, member, stride, count);
+	case MX_FIELD_SINT:
+		return decode_as(column, MX_FIELD_SINT, member, stride, count);
+	case MX_FIELD_DELTA:
+		return decode_as(column, MX_FIELD_DELTA, member, stride, count);
+	default:
+		for (size_t i = 0; i < count; i++, member += stride)
+			if (!mx_cursor_string(&column->bytes, (const char **)member))
+				return false;
+		return true;
+	}
 }
 
 /* Gives the fields that the block has no column for their default. */
@@ -185,19 +235,22 @@ static Outcome read_payload(MxReader *reader, const MxChunkHeader *header, const
 	if (!header->size || header->size > MX_MAX_CHUNK_BYTES ||
 	    !mx_chunk_payload_is_intact(header, packed))
 		return CHUNK_DAMAGED;
-	if (header->size > reader->payload->len)
-		g_byte_array_set_size(reader->payload, header->size);
+	if (header->size + sizeof(uint64_t) > reader->payload->len)
+		g_byte_array_set_size(reader->payload, header->size + sizeof(uint64_t));
+	memset(reader->payload->data + header->size, 0, sizeof(uint64_t));
 	if (ZSTD_decompressDCtx(reader->decompressor, reader->payload->data, header->size, packed,
 				header->packed_size) != header->size)
 		return CHUNK_DAMAGED;
 
 	MxCursor payload = mx_cursor(reader->payload->data, header->size);
 	Outcome outcome = CHUNK_READ;
+	uint64_t left = header->records;
 	Block block;
 
 	while (outcome == CHUNK_READ && mx_cursor_left(&payload)) {
-		if (!open_block(reader->schema, &payload, &block))
+		if (!open_block(reader->schema, &payload, &block) || block.count > left)
 			return CHUNK_DAMAGED;
+		left -= block.count;
 		if (block.kind != MX_RECORD_KINDS)
 			outcome = read_block(reader, &block, to);
 	}
@@ -211,14 +264,31 @@ static bool is_outside(const MxReader *reader, const MxChunkHeader *header)
 		shifted(reader, header->first_time) > reader->last);
 }
 
-static bool read_chunks(MxReader *reader, MxChunkFile *file, const Receiver *to,
+static uint64_t count_later_records(const MxChunkFile *file)
+{
+	g_autoptr(GByteArray) buffer = g_byte_array_new();
+	MxChunkFile rest = { file->fd, file->end, buffer, .next = file->next };
+	uint64_t count = 0;
+
+	for (MxChunkHeader header; mx_chunk_file_next(&rest, &header);)
+		count += header.records;
+	return count;
+}
+
+static bool read_chunks(MxReader *reader, const char *path, MxChunkFile *file, const Receiver *to,
 			MxStreamHealth *health)
 {
+	uint64_t claimed = 0;
 	MxChunkHeader header;
 
 	for (reader->stopped = false; !reader->stopped && mx_chunk_file_next(file, &header);) {
 		Outcome outcome = CHUNK_READ;
 
+		if (claimed <= TRUSTED_RECORDS && (claimed += header.records) > TRUSTED_RECORDS &&
+		    claimed + count_later_records(file) > MX_MAX_STREAM_RECORDS)
+			return mx_fail(to->error, MX_ERROR_CORRUPT,
+				       "%s has more records than the limit of %d", path,
+				       MX_MAX_STREAM_RECORDS);
 		if (is_outside(reader, &header)) {
 			health->passed_records += header.records;
 		} else {
@@ -256,7 +326,7 @@ bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, v
 	}
 	MxChunkFile file = { .fd = fd, .end = status.st_size, .buffer = reader->stored };
 
-	if (!read_chunks(reader, &file, &(Receiver){ receive, context, error }, health))
+	if (!read_chunks(reader, path, &file, &(Receiver){ receive, context, error }, health))
 		return false;
 	errno = file.failure;
 	return !file.failure || mx_fail_errno(error, "cannot read %s", path);

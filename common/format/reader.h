@@ -5,6 +5,8 @@
 
 #include "common/format/schema.h"
 
+#define MX_MAX_STREAM_RECORDS (1 << 28)
+
 typedef struct MxReader MxReader;
 
 /**
@@ -31,7 +33,8 @@ void mx_reader_set_window(MxReader *reader, int64_t first, int64_t last);
 
 /**
  * Gives every known record in the intact chunks of the file at @path to @receive, and fills
- * @health. A file that does not exist is an empty stream. Fails if the file can't be read.
+ * @health. A file that does not exist is an empty stream. Fails if the file can't be read, or
+ * has too many records.
  */
 bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, void *context,
 		    MxStreamHealth *health, GError **error);

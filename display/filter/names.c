@@ -11,7 +11,7 @@ struct MxNameTest {
 	GArray *names;
 	bool *by_thread;
 	bool *by_stack;                 /* for what is being compiled, and labels */
-	bool *by_node[MX_VIEW_MODES];   /* of each view's tree */
+	MxBits *passing[MX_VIEW_MODES]; /* the recorded stacks, as each view shows them */
 	unsigned epochs[MX_VIEW_MODES]; /* of the views, when those were worked out */
 	MxViewMode mode;
 	MxView *view;
@@ -33,7 +33,7 @@ MxNameTest *mx_name_test_new(const MxToken *subject, MxRelation relation, const 
 void mx_name_test_free(MxNameTest *test)
 {
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
-		g_free(test->by_node[mode]);
+		g_free(test->passing[mode]);
 	g_free(test->by_thread);
 	g_free(test->by_stack);
 	g_array_unref(test->names);
@@ -168,17 +168,25 @@ static void prepare_stacks(MxNameTest *test, MxAnalysis *analysis, GError **fail
 	test->mode = test->subject->mode == MX_VIEW_CURRENT ? analysis->mode : test->subject->mode;
 	test->view = mx_analysis_complete_view(analysis, test->mode, failure);
 	if (!test->view ||
-	    (test->by_node[test->mode] && test->epochs[test->mode] == mx_view_epoch(test->view)))
+	    (test->passing[test->mode] && test->epochs[test->mode] == mx_view_epoch(test->view)))
 		return;
-	g_clear_pointer(&test->by_node[test->mode], g_free);
+	g_clear_pointer(&test->passing[test->mode], g_free);
 	test->epochs[test->mode] = mx_view_epoch(test->view);
 
 	g_autofree uint64_t *masks = g_new0(uint64_t, analysis->profile->catalog->functions->len);
 	g_autoptr(GArray) functions = mx_view_functions(test->view);
 	Matches matches = { masks, 0 };
 
-	if (match_functions(test, analysis, functions, &matches, failure))
-		test->by_node[test->mode] = follow_stacks(test, &matches);
+	if (!match_functions(test, analysis, functions, &matches, failure))
+		return;
+
+	g_autofree bool *by_node = follow_stacks(test, &matches);
+	const MxBits *sampled = mx_analysis_sampled_stacks(analysis);
+
+	test->passing[test->mode] = mx_bits_new(analysis->profile->recorded->stacks->len);
+	for (uint32_t stack = 0; (stack = mx_bits_above(sampled, stack));)
+		if (by_node[mx_view_map(test->view, stack, NULL)])
+			mx_bits_add(test->passing[test->mode], stack);
 }
 
 static GArray *find_subjects(MxProfile *profile)
@@ -251,5 +259,5 @@ bool mx_name_test_holds(const MxNameTest *test, const MxThread *thread, const Mx
 		return test->by_thread[thread->index];
 	if (test->by_stack)
 		return test->by_stack[sample->stack];
-	return test->by_node[test->mode][mx_view_map(test->view, sample->stack, NULL)];
+	return mx_bits_have(test->passing[test->mode], sample->stack);
 }

@@ -4,11 +4,20 @@
 #include <stdlib.h>
 
 #include "display/load/crew.h"
+#include "display/model/pages.h"
 
 /* A sample that is late by more places than this is left to a full sort. */
 #define MAX_INSERTION 256
 /* The threads that read tell each other of their progress after this many records. */
 #define REPORT_RECORDS 16384
+
+/* A thread with more samples keeps the array that they were gathered in. */
+#define MAX_COPIED (1 << 17)
+
+typedef struct {
+	MxSample *samples;
+	size_t capacity;
+} Scratch;
 
 /* Unsigned 64 bits could overflow. */
 typedef unsigned __int128 Total;
@@ -21,13 +30,15 @@ struct MxSampleLoad {
 	uint64_t earlier_samples;               /* of other experiments */
 	Total totals[MX_MAX_CREW][MX_MAX_EVENTS];
 	MxReader *readers[MX_MAX_CREW];
+	Scratch scratches[MX_MAX_CREW];
 };
 
 typedef struct {
 	MxSampleLoad *load;
 	MxThreadStream *stream;
 	unsigned worker;
-	size_t capacity;
+	Scratch scratch;
+	size_t count;
 	bool unsorted, refused;
 	uint64_t reported_samples, reported_switches;
 	Total totals[MX_MAX_EVENTS];
@@ -52,8 +63,8 @@ GArray *mx_thread_streams_new(void)
 
 static void insert_sample(Reading *self, MxSample sample)
 {
-	MxSample *samples = self->stream->thread->samples;
-	size_t end = self->stream->thread->sample_count++, at = end;
+	MxSample *samples = self->scratch.samples;
+	size_t end = self->count++, at = end;
 
 	for (; !self->unsorted && at && samples[at - 1].time > sample.time; at--) {
 		samples[at] = samples[at - 1];
@@ -103,11 +114,12 @@ static void add_sample(Reading *self, const MxLoader *loader, const MxSampleReco
 
 static void add_samples(Reading *self, const MxSampleRecord *records, size_t count)
 {
-	MxThread *thread = self->stream->thread;
+	Scratch *scratch = &self->scratch;
 
-	if (thread->sample_count + count > self->capacity) {
-		self->capacity = 2 * thread->sample_count + count;
-		thread->samples = g_renew(MxSample, thread->samples, self->capacity);
+	if (self->count + count > scratch->capacity) {
+		scratch->capacity = 2 * self->count + count;
+		scratch->samples =
+			mx_pages_make_huge(g_renew(MxSample, scratch->samples, scratch->capacity));
 	}
 	for (size_t i = 0; i < count; i++)
 		add_sample(self, self->load->loader, &records[i]);
@@ -156,14 +168,32 @@ static int compare_samples(const void *a, const void *b)
 	return (first->time > second->time) - (first->time < second->time);
 }
 
+static void hand_over(Reading *self)
+{
+	MxThread *thread = self->stream->thread;
+	size_t size = self->count * sizeof(MxSample);
+
+	if (self->unsorted)
+		qsort(self->scratch.samples, self->count, sizeof(MxSample), compare_samples);
+	thread->sample_count = self->count;
+	if (self->count > MAX_COPIED) {
+		thread->samples = g_realloc(self->scratch.samples, size);
+		self->scratch = (Scratch){ 0 };
+	} else if (size) {
+		thread->samples = g_malloc(size);
+		mx_pages_populate(thread->samples, size);
+		memcpy(thread->samples, self->scratch.samples, size);
+	}
+	self->load->scratches[self->worker] = self->scratch;
+}
+
 static bool read_stream(size_t job, unsigned worker, void *context, GError **error)
 {
 	MxSampleLoad *load = context;
 	const MxExperiment *experiment = load->loader->experiment;
 	MxThreadStream *stream = &g_array_index(load->streams, MxThreadStream, job);
-	MxThread *thread = stream->thread;
 	g_autofree char *path = g_build_filename(experiment->directory, stream->file, NULL);
-	Reading self = { .load = load, .stream = stream, .worker = worker };
+	Reading self = { load, stream, worker, .scratch = load->scratches[worker] };
 	MxReader *reader = load->readers[worker] =
 		load->readers[worker] ?: mx_reader_new(experiment->manifest->schema);
 
@@ -171,13 +201,11 @@ static bool read_stream(size_t job, unsigned worker, void *context, GError **err
 	mx_reader_set_window(reader, stream->first ?: INT64_MIN, stream->last);
 	mx_reader_read(reader, path, receive, &self, &stream->health, &stream->problem);
 	mx_reader_set_window(reader, INT64_MIN, INT64_MAX);
+	hand_over(&self);
 	if (self.refused) {
 		g_propagate_prefixed_error(error, g_steal_pointer(&stream->problem), "%s: ", path);
 		return false;
 	}
-	if (self.unsorted)
-		qsort(thread->samples, thread->sample_count, sizeof(MxSample), compare_samples);
-	thread->samples = g_renew(MxSample, thread->samples, thread->sample_count);
 	for (unsigned event = 0; event < MX_MAX_EVENTS; event++)
 		load->totals[worker][event] += self.totals[event];
 	return report(&self, error);
@@ -203,6 +231,8 @@ void mx_sample_load_abandon(MxSampleLoad *load)
 	mx_crew_free(load->crew);
 	for (unsigned worker = 1; worker < MX_MAX_CREW; worker++)
 		mx_reader_free(load->readers[worker]);
+	for (unsigned worker = 0; worker < MX_MAX_CREW; worker++)
+		g_free(load->scratches[worker].samples);
 	g_free(load);
 }
 

@@ -3,6 +3,7 @@
 
 #include "common/format/layout.h"
 #include "display/load/loader.h"
+#include "display/model/pages.h"
 
 typedef struct {
 	MxLoader *loader;
@@ -82,15 +83,49 @@ static MxStack link_stack(Definitions *self, const MxStackRecord *record, uint16
 	return (MxStack){ parent ?: MX_STACK_TRUNCATED, frame };
 }
 
+/* Adds records for as long as they are as a recorder writes them, and returns how many were. */
+static size_t add_plain_stacks(Definitions *self, const MxStackRecord *records, size_t count)
+{
+	const MxIdMap ids = *self->stack_ids, frames = self->frame_ids;
+	MxStack *stacks = (MxStack *)self->recorded->stacks->data + ids.base;
+	uint16_t *depths = (uint16_t *)self->stack_depths->data;
+	uint64_t id = ids.dense + 1;
+
+	if (!ids.dense || ids.others)
+		return 0;
+	for (const MxStackRecord *record = records; record < records + count; record++, id++) {
+		uint64_t parent = id - record->back;
+
+		if (record->id != id || parent - 1 >= id - 1 || record->frame - 1 >= frames.dense ||
+		    depths[parent - 1] >= MX_MAX_STACK_DEPTH)
+			break;
+		depths[id - 1] = depths[parent - 1] + 1;
+		stacks[id] = (MxStack){ ids.base + parent, frames.base + record->frame };
+	}
+	self->stack_ids->dense = id - 1;
+	return id - 1 - ids.dense;
+}
+
 /* These are most of an experiment's records, so room is made for a batch at once. */
 static void add_stacks(Definitions *self, const MxStackRecord *records, size_t count)
 {
 	GArray *stacks = self->recorded->stacks;
 	guint next = stacks->len;
+	const char *old_stacks = stacks->data, *old_depths = self->stack_depths->data;
 
 	g_array_set_size(stacks, next + count);
 	g_array_set_size(self->stack_depths, next + count - self->first_stack);
+	if (stacks->data != old_stacks)
+		mx_pages_make_huge(stacks->data);
+	if (self->stack_depths->data != old_depths)
+		mx_pages_make_huge(self->stack_depths->data);
 	for (size_t i = 0; i < count; i++) {
+		size_t plain = add_plain_stacks(self, &records[i], count - i);
+
+		next += plain;
+		i += plain;
+		if (i == count)
+			break;
 		g_array_index(stacks, MxStack, next) = link_stack(
 			self, &records[i],
 			&g_array_index(self->stack_depths, uint16_t, next - self->first_stack));

@@ -97,7 +97,7 @@ static void add_gc_pause(Declarations *self, MxGcPauseRecord pause)
 }
 
 static bool receive_events(MxRecordKind kind, const void *records, size_t count, void *context,
-			   G_GNUC_UNUSED GError **error)
+			   GError **error)
 {
 	Declarations *self = context;
 
@@ -117,7 +117,10 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 		else if (kind == MX_RECORD_THREAD_END)
 			end_thread(self, (const MxThreadEndRecord *)records + i);
 	}
-	return true;
+	return mx_loader_check_limit(MAX(self->process->usage->len, self->process->heap->len),
+				     MX_MAX_ITEMS, "readings in a process", error) &&
+	       mx_loader_check_limit(self->process->sizes->len, MX_MAX_DEFINITIONS,
+				     "sizes of calls in a process", error);
 }
 
 static void add_stream(Declarations *self, const char *directory, const char *name, GArray *streams)

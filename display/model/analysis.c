@@ -118,28 +118,70 @@ MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode)
 	return analysis->views[mode];
 }
 
-bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **error)
+static void *find_sampled_stacks(MxAnalysis *analysis)
 {
 	const GPtrArray *threads = analysis->profile->threads;
+	MxBits *stacks = mx_bits_new(analysis->profile->recorded->stacks->len);
 
 	for (guint i = 0; i < threads->len; i++) {
 		const MxThread *thread = threads->pdata[i];
 
 		for (size_t j = 0; j < thread->sample_count; j++)
-			if (!mx_may_continue(analysis->interrupt, error) ||
-			    !mx_view_map(view, thread->samples[j].stack, error))
-				return false;
+			mx_bits_add(stacks, thread->samples[j].stack);
 	}
-	return true;
+	return stacks;
+}
+
+const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis)
+{
+	static const MxAttachment attachment = { .create = find_sampled_stacks, .free = g_free };
+
+	return mx_analysis_attached(analysis, &attachment);
+}
+
+bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **error)
+{
+	const GPtrArray *threads = analysis->profile->threads;
+	g_autofree MxBits *seen = mx_bits_new(analysis->profile->recorded->stacks->len);
+
+	for (guint i = 0; i < threads->len && !*mx_view_fullness(view); i++) {
+		const MxThread *thread = threads->pdata[i];
+
+		for (size_t j = 0; j < thread->sample_count; j++) {
+			uint32_t stack = thread->samples[j].stack;
+
+			if (!mx_bits_have(seen, stack) &&
+			    (!mx_may_continue(analysis->interrupt, error) ||
+			     !mx_view_map(view, stack, error)))
+				return false;
+			mx_bits_add(seen, stack);
+		}
+	}
+	return *mx_view_fullness(view) = true;
+}
+
+bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error)
+{
+	if (*mx_view_fullness(view))
+		return true;
+
+	const MxBits *sampled = mx_analysis_sampled_stacks(analysis);
+	g_autofree MxBits *stacks =
+		g_memdup2(sampled, sizeof(MxBits) + sampled->word_count * sizeof(uint64_t));
+
+	if (!mx_view_map_all(view, stacks, analysis->interrupt, error))
+		return false;
+	/* A stack of which nothing is shown gets its stand-in only when it is asked for. */
+	for (uint32_t stack = 0; (stack = mx_bits_above(sampled, stack));)
+		mx_view_map(view, stack, NULL);
+	return *mx_view_fullness(view) = true;
 }
 
 MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error)
 {
 	MxView *view = mx_analysis_view(analysis, mode);
 
-	if (!analysis->complete[mode])
-		analysis->complete[mode] = mx_analysis_fill_view(analysis, view, error);
-	return analysis->complete[mode] ? view : NULL;
+	return mx_analysis_complete(analysis, view, error) ? view : NULL;
 }
 
 char *mx_analysis_function_name(const MxAnalysis *analysis, uint32_t function)

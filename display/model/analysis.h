@@ -33,7 +33,6 @@ struct MxAnalysis {
 
 	MxStackRole *roles;
 	MxView *views[MX_VIEW_MODES];
-	bool complete[MX_VIEW_MODES];
 	GHashTable *attached; /* state by its MxAttachment */
 };
 
@@ -90,10 +89,16 @@ void mx_analysis_take_sides_in_turn(MxAnalysis *analysis);
 
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode);
 
-/** Maps the stack of every sample in @view, so that its tree no longer grows. */
+/** The recorded stacks that samples have. */
+const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis);
+
+/** Maps the stack of every sample in @view, in their order, so that its tree no longer grows. */
 bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **error);
 
-/** The view of @mode, filled. */
+/** The same in any order, which is faster. */
+bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error);
+
+/** The view of @mode, completed. */
 MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error);
 
 /** The name of @function under the current settings. Free with g_free(). */

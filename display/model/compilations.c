@@ -13,7 +13,7 @@ bool mx_code_is_compilation(const MxProfile *profile, const MxCode *code)
 	       ((const MxProcess *)profile->processes->pdata[code->process])->is_jvm;
 }
 
-static int compare_ids(const void *a, const void *b, void *recorded)
+int mx_compilations_compare_ids(const void *a, const void *b, void *recorded)
 {
 	int64_t first = mx_code(recorded, ((const MxMoment *)a)->item)->compile_id;
 	int64_t second = mx_code(recorded, ((const MxMoment *)b)->item)->compile_id;
@@ -41,7 +41,7 @@ static GArray *select_moments(MxAnalysis *analysis, bool deoptimizations, GError
 		g_array_append_val(moments, moment);
 	}
 	/* This order stays among those with the same time, or none. */
-	g_array_sort_with_data(moments, compare_ids, profile->recorded);
+	g_array_sort_with_data(moments, mx_compilations_compare_ids, profile->recorded);
 	return mx_query_moments(analysis, moments, error) ? g_steal_pointer(&moments) : NULL;
 }
 

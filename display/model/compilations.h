@@ -13,6 +13,9 @@ GArray *mx_compilations_select(MxAnalysis *analysis, GError **error);
 /** The same for deoptimisations. */
 GArray *mx_deoptimizations_select(MxAnalysis *analysis, GError **error);
 
+/** Orders such moments by their compile ids, for g_array_sort_with_data() with the MxRecorded. */
+int mx_compilations_compare_ids(const void *a, const void *b, void *recorded);
+
 /** Selected CPU time, by code. */
 typedef struct {
 	int64_t *compiling;

@@ -2,6 +2,7 @@ libmxdisplay_a_SOURCES += \
 	display/model/activity.c display/model/activity.h \
 	display/model/analysis.c display/model/analysis.h \
 	display/model/analysis-metrics.c \
+	display/model/bits.h \
 	display/model/calls.c display/model/calls.h \
 	display/model/catalog.c display/model/catalog.h \
 	display/model/changes.c display/model/changes.h \
@@ -15,6 +16,7 @@ libmxdisplay_a_SOURCES += \
 	display/model/key.c display/model/key.h \
 	display/model/marks.c display/model/marks.h \
 	display/model/metric.c display/model/metric.h \
+	display/model/pages.c display/model/pages.h \
 	display/model/phases.c display/model/phases.h \
 	display/model/profile.c display/model/profile.h \
 	display/model/query.c display/model/query.h \

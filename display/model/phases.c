@@ -209,7 +209,7 @@ bool mx_phases_find(MxAnalysis *analysis, GError **error)
 		if (!view) {
 			view = mx_view_new(analysis->profile, analysis->roles, MX_VIEW_USER);
 			tiers = group_tiers(analysis);
-			found = mx_analysis_fill_view(analysis, view, error);
+			found = mx_analysis_complete(analysis, view, error);
 		}
 		experiment->phases =
 			found ? divide(analysis, view, tiers, experiment, error) : NULL;

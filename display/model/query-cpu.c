@@ -1,6 +1,7 @@
 /* The queries whose answer is not a tally, and so has no room for sides. */
 #include "display/model/query.h"
 #include "display/model/scan.h"
+#include "display/model/times.h"
 
 static bool prepare_one_side(MxScan *scan, MxAnalysis *analysis, GError **error)
 {
@@ -126,12 +127,14 @@ int64_t *mx_query_spans(MxAnalysis *analysis, GArray *spans, GError **error)
 	g_autofree bool *starts_inside = g_new0(bool, spans->len);
 	guint kept = 0;
 
-	for (guint i = 0; i < spans->len; i++) {
+	for (guint i = 0; times && i < spans->len; i++) {
 		const MxSpan *span = &g_array_index(spans, MxSpan, i);
 		MxMoment start = { span->first, span->experiment->founder, i };
 
 		if (start.process)
 			g_array_append_val(starts, start);
+		else if (!mx_span_is_selected(analysis, span, &starts_inside[i], error))
+			return NULL;
 	}
 	if (!times || !mx_query_moments(analysis, starts, error))
 		return NULL;

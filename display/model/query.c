@@ -6,7 +6,13 @@
 #include "display/compare/align.h"
 #include "display/compare/sides.h"
 #include "display/model/events.h"
+#include "display/model/pages.h"
 #include "display/model/scan.h"
+
+/* How many samples ahead a sum is fetched. */
+#define LOOKAHEAD 16
+/* Weights are listed one by one until there is one for this many sums. */
+#define SPARSENESS 32
 
 /* Sums samples by node, which is a recorded stack or a path. */
 typedef struct {
@@ -17,9 +23,9 @@ typedef struct {
 	unsigned width; /* weights for each node */
 	unsigned side;  /* that is being scanned */
 
-	int64_t *sums; /* @width for each of @capacity nodes */
+	int64_t *sums; /* @width for each of @capacity nodes; NULL while there are few weights */
 	size_t capacity;
-	GArray *weights; /* MxWeight: where @sums is not 0 */
+	GArray *weights; /* MxWeight: those few, and in the end also the sums that are not 0 */
 
 	MxPathFunc path_of;
 	void *context;
@@ -29,7 +35,7 @@ typedef struct {
 static void clear_sums(Sums *self)
 {
 	g_free(self->sums);
-	g_array_unref(self->weights);
+	g_clear_pointer(&self->weights, g_array_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sums, clear_sums)
@@ -50,17 +56,44 @@ static void start_sums(Sums *self, const MxAnalysis *analysis, size_t capacity)
 		self->sides.square_units[i] = MAX(pow((double)profile->totals[i], 2) / 0x1p62, 1);
 	self->width = mx_sides_width(&self->sides);
 	self->capacity = capacity;
-	self->sums = g_new0(int64_t, capacity * self->width);
 	self->weights = g_array_new(FALSE, FALSE, sizeof(MxWeight));
+}
+
+static void make_sums(Sums *self)
+{
+	self->sums = mx_pages_make_huge(g_new0(int64_t, self->capacity * self->width));
 }
 
 static void add_weight(Sums *self, uint32_t node, unsigned at, int64_t weight)
 {
-	int64_t *sum = &self->sums[(size_t)node * self->width + at];
+	if (self->sums)
+		self->sums[(size_t)node * self->width + at] += weight;
+	else if (weight)
+		g_array_append_vals(self->weights, &(MxWeight){ node, at, weight }, 1);
+}
 
-	if (!*sum && weight)
-		g_array_append_vals(self->weights, &(MxWeight){ node, at, 0 }, 1);
-	*sum += weight;
+static void list_sums(Sums *self)
+{
+	GArray *weights = self->weights;
+	const int64_t *sum = self->sums;
+	size_t count = 0;
+
+	for (size_t i = 0; i < self->capacity * self->width; i++)
+		count += sum[i] != 0;
+
+	guint next = weights->len;
+
+	/* With one to spare, so that the loop needs no branch. */
+	g_array_set_size(weights, next + count + 1);
+	mx_pages_make_huge(weights->data);
+	for (uint32_t node = 0; node < self->capacity; node++) {
+		for (unsigned at = 0; at < self->width; at++, sum++) {
+			g_array_index(weights, MxWeight, next) = (MxWeight){ node, at, *sum };
+			next += *sum != 0;
+		}
+	}
+	g_array_set_size(weights, next);
+	g_clear_pointer(&self->sums, g_free);
 }
 
 static void add_to_event(Sums *self, uint32_t node, const MxSample *sample, unsigned event)
@@ -104,18 +137,14 @@ static bool scan_sides(Sums *self, MxAnalysis *analysis, MxVisit visit, GError *
 		    !mx_scan_run(&scan, visit, self, error))
 			return false;
 	}
-	for (guint i = 0; i < self->weights->len; i++) {
-		MxWeight *weight = &g_array_index(self->weights, MxWeight, i);
-
-		weight->weight = self->sums[(size_t)weight->node * self->width + weight->event];
-	}
-	g_clear_pointer(&self->sums, g_free);
+	if (self->sums)
+		list_sums(self);
 	return true;
 }
 
-static MxTally *finish_sums(const Sums *self, const MxTree *tree)
+static MxTally *finish_sums(Sums *self, const MxTree *tree)
 {
-	MxTally *tally = mx_tally_new(tree, self->weights, self->width);
+	MxTally *tally = mx_tally_take(tree, g_steal_pointer(&self->weights), self->width);
 
 	tally->sides = self->sides;
 	return tally;
@@ -124,8 +153,20 @@ static MxTally *finish_sums(const Sums *self, const MxTree *tree)
 static void sum_by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
 			 size_t count, void *context, G_GNUC_UNUSED GError **failure)
 {
-	for (const MxSample *sample = samples; sample < samples + count; sample++)
-		add_sample(context, sample->stack, sample);
+	Sums *self = context;
+	const size_t width = self->width;
+
+	if (!self->sums && self->weights->len + count >= self->capacity * width / SPARSENESS)
+		make_sums(self);
+	for (size_t i = 0; i < count; i++) {
+		if (self->sums)
+			__builtin_prefetch(
+				&self->sums[samples[MIN(i + LOOKAHEAD, count - 1)].stack * width]);
+		if (self->sums && width == 1)
+			self->sums[samples[i].stack] += samples[i].weight;
+		else
+			add_sample(self, samples[i].stack, &samples[i]);
+	}
 }
 
 /* Moves @weights from the nodes of @view to those of a new tree, in which counterparts are one. */
@@ -165,12 +206,17 @@ MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error)
 	start_sums(&sums, analysis, analysis->profile->recorded->stacks->len);
 	if (!scan_sides(&sums, analysis, sum_by_stack, error))
 		return NULL;
+
+	g_autofree MxBits *stacks = mx_bits_new(sums.capacity);
+
+	for (guint i = 0; i < sums.weights->len; i++)
+		mx_bits_add(stacks, g_array_index(sums.weights, MxWeight, i).node);
+	if (!mx_view_map_all(view, stacks, analysis->interrupt, error))
+		return NULL;
 	for (guint i = 0; i < sums.weights->len; i++) {
 		MxWeight *weight = &g_array_index(sums.weights, MxWeight, i);
 
-		weight->node = mx_view_map(view, weight->node, error);
-		if (!weight->node || !mx_may_continue(analysis->interrupt, error))
-			return NULL;
+		weight->node = mx_view_map(view, weight->node, NULL);
 	}
 	g_autoptr(MxTree) aligned =
 		mx_sides_are_groups(analysis) ? align_stacks(analysis, view, sums.weights) : NULL;
@@ -208,5 +254,6 @@ MxTally *mx_query_paths(MxAnalysis *analysis, MxPathFunc path_of, void *context,
 	g_auto(Sums) sums = { .path_of = path_of, .context = context, .paths = paths };
 
 	start_sums(&sums, analysis, 1);
+	make_sums(&sums);
 	return scan_sides(&sums, analysis, sum_by_path, error) ? finish_sums(&sums, paths) : NULL;
 }

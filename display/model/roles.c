@@ -1,5 +1,6 @@
 #include "display/model/roles.h"
 
+#include "display/model/pages.h"
 #include "display/model/roles-python.h"
 
 /* clang-format off */
@@ -87,7 +88,7 @@ static FrameClass classify(const MxProfile *profile, const MxFrame *frame)
 	return (FrameClass){ kind, -1 };
 }
 
-static MxRole next_role(MxRole caller, Kind caller_kind, Kind kind)
+static MxRole next_role(MxRole caller, bool after_gate, Kind kind)
 {
 	bool below_managed = caller != MX_ROLE_PLAIN && caller != MX_ROLE_SYSTEM;
 
@@ -96,8 +97,7 @@ static MxRole next_role(MxRole caller, Kind caller_kind, Kind kind)
 	if (kind == KIND_RUNTIME || kind == KIND_STUB)
 		return below_managed ? MX_ROLE_SERVICE : MX_ROLE_SYSTEM;
 	if (caller == MX_ROLE_ENTRY || caller == MX_ROLE_MANAGED)
-		return caller_kind == KIND_GATE && kind == KIND_NATIVE ? MX_ROLE_FOREIGN
-								       : MX_ROLE_SERVICE;
+		return after_gate && kind == KIND_NATIVE ? MX_ROLE_FOREIGN : MX_ROLE_SERVICE;
 	return caller;
 }
 
@@ -105,7 +105,7 @@ MxStackRole *mx_roles_find(const MxProfile *profile)
 {
 	const MxRecorded *recorded = profile->recorded;
 	g_autofree FrameClass *classes = g_new0(FrameClass, recorded->frames->len);
-	MxStackRole *roles = g_new(MxStackRole, recorded->stacks->len);
+	MxStackRole *roles = mx_pages_make_huge(g_new(MxStackRole, recorded->stacks->len));
 
 	for (guint i = 0; i < recorded->frames->len; i++)
 		classes[i] = classify(profile, mx_frame(recorded, i));
@@ -113,11 +113,12 @@ MxStackRole *mx_roles_find(const MxProfile *profile)
 	for (guint i = 1; i < recorded->stacks->len; i++) {
 		const MxStack *stack = mx_stack(recorded, i);
 		MxStackRole caller = roles[stack->parent];
-		Kind caller_kind = classes[mx_stack(recorded, stack->parent)->frame].kind;
 		FrameClass own = classes[stack->frame];
+		bool after_gate = caller.role != MX_ROLE_PLAIN && own.kind == KIND_NATIVE &&
+				  classes[mx_stack(recorded, stack->parent)->frame].kind == KIND_GATE;
 
 		roles[i] = (MxStackRole){
-			.role = next_role(caller.role, caller_kind, own.kind),
+			.role = next_role(caller.role, after_gate, own.kind),
 			.truncated = caller.truncated || own.kind == KIND_TRUNCATED,
 			.tier = own.tier,
 		};

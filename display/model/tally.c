@@ -1,65 +1,125 @@
 #include "display/model/tally.h"
 
-/* Gives each node of @tree that is needed the size of its subtree, and returns the last one. */
-static uint32_t measure_subtrees(const MxTree *tree, const GArray *weights, uint32_t *sizes)
+#include "display/model/bits.h"
+#include "display/model/pages.h"
+
+typedef struct {
+	uint32_t size;  /* of the subtree */
+	uint32_t place; /* in the tally; until that is known, the size of the later siblings */
+} Plot;
+
+/* The nodes of a tree that lead to weights. The cost follows their number, not the tree's size. */
+typedef struct {
+	const MxTree *tree;
+	MxBits *needed;
+	uint32_t *before; /* for each word of @needed, how many come before it */
+	uint32_t count;
+	Plot *plots; /* one for each, in order */
+} Layout;
+
+static void find_needed(Layout *self, const GArray *weights)
 {
-	uint32_t last = 0;
+	const MxTree *tree = self->tree;
+	MxBits *needed = self->needed = mx_bits_new(tree->count);
 
-	sizes[0] = 1;
-	for (guint i = 0; i < weights->len; i++) {
-		uint32_t node = g_array_index(weights, MxWeight, i).node;
-
-		sizes[node] = 1;
-		last = MAX(last, node);
+	mx_bits_add(needed, 0);
+	for (guint i = 0; i < weights->len; i++)
+		mx_bits_add(needed, g_array_index(weights, MxWeight, i).node);
+	for (uint32_t node = tree->count; (node = mx_bits_below(needed, node));)
+		mx_bits_add(needed, tree->nodes[node].parent);
+	self->before = g_new(uint32_t, needed->word_count);
+	for (uint32_t i = 0; i < needed->word_count; i++) {
+		self->before[i] = self->count;
+		self->count += needed->words[i] ? __builtin_popcountll(needed->words[i]) : 0;
 	}
-	for (uint32_t node = last; node; node--) {
-		uint32_t parent = tree->nodes[node].parent;
-
-		if (sizes[node])
-			sizes[parent] = MAX(sizes[parent], 1) + sizes[node];
-	}
-	return last;
 }
 
-MxTally *mx_tally_new(const MxTree *tree, const GArray *weights, unsigned events)
+static Plot *plot_of(const Layout *self, uint32_t node)
 {
-	/* Holds a node's size, and once the node is placed, its place. */
-	g_autofree uint32_t *numbers = g_new0(uint32_t, tree->count);
-	uint32_t last = measure_subtrees(tree, weights, numbers);
+	uint64_t earlier = self->needed->words[node / 64] & ((UINT64_C(1) << node % 64) - 1);
+
+	return &self->plots[self->count == self->tree->count
+				    ? node
+				    : self->before[node / 64] + __builtin_popcountll(earlier)];
+}
+
+static void measure_subtrees(const Layout *self)
+{
+	Plot *own = self->plots + self->count;
+
+	for (uint32_t node = self->tree->count; (node = mx_bits_below(self->needed, node));) {
+		Plot *parent = plot_of(self, self->tree->nodes[node].parent);
+
+		own--;
+		own->place = parent->size;
+		parent->size += ++own->size;
+	}
+	self->plots[0].size++;
+}
+
+static void place_nodes(const Layout *self, MxTallyNode *nodes)
+{
+	Plot *own = self->plots;
+
+	nodes[0] = (MxTallyNode){ .size = own->size };
+	for (uint32_t node = 0; (node = mx_bits_above(self->needed, node));) {
+		const Plot *parent = plot_of(self, self->tree->nodes[node].parent);
+
+		own++;
+		own->place = parent->place + parent->size - own->place - own->size;
+		nodes[own->place] =
+			(MxTallyNode){ self->tree->nodes[node].item, parent->place, own->size, 0 };
+	}
+	for (uint32_t node = 1; node < self->count; node++)
+		nodes[node].depth = nodes[nodes[node].parent].depth + 1;
+}
+
+/* Gives @tally its nodes, and moves @weights to them. */
+static void lay_out(MxTally *tally, const MxTree *tree, GArray *weights)
+{
+	Layout self = { .tree = tree };
+
+	find_needed(&self, weights);
+	self.plots = mx_pages_make_huge(g_new0(Plot, self.count));
+	measure_subtrees(&self);
+	tally->count = self.count;
+	tally->nodes = mx_pages_make_huge(g_new(MxTallyNode, self.count));
+	place_nodes(&self, tally->nodes);
+	for (guint i = 0; i < weights->len; i++) {
+		MxWeight *weight = &g_array_index(weights, MxWeight, i);
+
+		weight->node = plot_of(&self, weight->node)->place;
+	}
+	g_free(self.plots);
+	g_free(self.before);
+	g_free(self.needed);
+}
+
+MxTally *mx_tally_take(const MxTree *tree, GArray *weights, unsigned events)
+{
 	MxTally *tally = g_new(MxTally, 1);
 
-	tally->count = numbers[0];
 	tally->events = events;
 	tally->sides = (MxSides){ .count = 1, .events = events };
-	tally->nodes = g_new0(MxTallyNode, tally->count);
-	tally->own = g_new0(int64_t, (size_t)tally->count * events);
-	tally->totals = g_new0(int64_t, (size_t)tally->count * events);
-	tally->nodes[0].size = 1;
-	numbers[0] = 0;
-	for (uint32_t node = 1; node <= last; node++) {
-		if (!numbers[node])
-			continue;
-
-		/* A parent's size counts the children placed so far. */
-		uint32_t above = numbers[tree->nodes[node].parent];
-		MxTallyNode *parent = &tally->nodes[above];
-		uint32_t place = above + parent->size;
-
-		parent->size += numbers[node];
-		numbers[node] = place;
-		tally->nodes[place] =
-			(MxTallyNode){ tree->nodes[node].item, above, 1, parent->depth + 1 };
-	}
+	lay_out(tally, tree, weights);
+	tally->own = mx_pages_make_huge(g_new0(int64_t, (size_t)tally->count * events));
 	for (guint i = 0; i < weights->len; i++) {
 		const MxWeight *weight = &g_array_index(weights, MxWeight, i);
 
-		mx_tally_own(tally, numbers[weight->node])[weight->event] += weight->weight;
-		mx_tally_total(tally, numbers[weight->node])[weight->event] += weight->weight;
+		mx_tally_own(tally, weight->node)[weight->event] += weight->weight;
 	}
+	g_array_unref(weights);
+	tally->totals = mx_pages_make_huge(g_new(int64_t, (size_t)tally->count * events));
+	memcpy(tally->totals, tally->own, (size_t)tally->count * events * sizeof(int64_t));
 	for (uint32_t node = tally->count - 1; node; node--)
 		mx_weights_add(mx_tally_total(tally, tally->nodes[node].parent),
 			       mx_tally_total(tally, node), events);
 	return tally;
+}
+
+MxTally *mx_tally_new(const MxTree *tree, const GArray *weights, unsigned events)
+{
+	return mx_tally_take(tree, g_array_copy((GArray *)weights), events);
 }
 
 int64_t mx_tally_largest(const MxTally *tally, const int64_t *weights, unsigned event)

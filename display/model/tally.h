@@ -64,6 +64,9 @@ typedef struct {
 /** The part of @tree that leads to the nodes of @weights (MxWeight). */
 MxTally *mx_tally_new(const MxTree *tree, const GArray *weights, unsigned events);
 
+/** The same, but it takes @weights, and so needs less memory. */
+MxTally *mx_tally_take(const MxTree *tree, GArray *weights, unsigned events);
+
 /** Which weight of a node is @side's for the profile's @event. */
 static inline unsigned mx_tally_index(const MxTally *tally, unsigned side, unsigned event)
 {

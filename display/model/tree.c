@@ -1,5 +1,7 @@
 #include "display/model/tree.h"
 
+#include "display/model/pages.h"
+
 #define INITIAL_SIZE 64
 
 MxTree *mx_tree_new(void)
@@ -9,7 +11,7 @@ MxTree *mx_tree_new(void)
 	tree->count = 1;
 	tree->capacity = tree->slot_count = INITIAL_SIZE;
 	tree->nodes = g_new0(MxNode, tree->capacity);
-	tree->slots = g_new0(uint32_t, tree->slot_count);
+	tree->slots = g_new0(uint64_t, tree->slot_count);
 	return tree;
 }
 
@@ -22,31 +24,40 @@ void mx_tree_free(MxTree *tree)
 	g_free(tree);
 }
 
-static uint32_t *find_slot(const MxTree *tree, uint32_t parent, uint32_t item)
+static uint32_t hash_of(uint32_t parent, uint32_t item)
 {
-	uint64_t hash = ((uint64_t)parent << 32 | item) * UINT64_C(0x9e3779b97f4a7c15);
+	return ((uint64_t)parent << 32 | item) * UINT64_C(0x9e3779b97f4a7c15) >> 32;
+}
 
-	for (uint32_t i = (hash >> 32) * tree->slot_count >> 32;; i++) {
-		uint32_t *slot = &tree->slots[i & (tree->slot_count - 1)];
-		const MxNode *node = &tree->nodes[*slot];
+static uint32_t home_of(const MxTree *tree, uint32_t hash)
+{
+	return (uint64_t)hash * tree->slot_count >> 32;
+}
 
-		if (!*slot || (node->parent == parent && node->item == item))
+static uint64_t *find_slot(const MxTree *tree, uint32_t hash, uint32_t parent, uint32_t item)
+{
+	for (uint32_t i = home_of(tree, hash);; i++) {
+		uint64_t *slot = &tree->slots[i & (tree->slot_count - 1)];
+		const MxNode *node = &tree->nodes[(uint32_t)*slot];
+
+		if (!*slot || (*slot >> 32 == hash && node->parent == parent && node->item == item))
 			return slot;
 	}
 }
 
 static void grow_slots(MxTree *tree)
 {
-	g_autofree uint32_t *old = tree->slots;
+	g_autofree uint64_t *old = tree->slots;
 	uint32_t old_count = tree->slot_count;
 
 	tree->slot_count *= 2;
-	tree->slots = g_new0(uint32_t, tree->slot_count);
+	tree->slots = mx_pages_make_huge(g_new0(uint64_t, tree->slot_count));
 	for (uint32_t i = 0; i < old_count; i++) {
-		const MxNode *node = &tree->nodes[old[i]];
+		uint32_t at = home_of(tree, old[i] >> 32);
 
-		if (old[i])
-			*find_slot(tree, node->parent, node->item) = old[i];
+		while (old[i] && tree->slots[at])
+			at = (at + 1) & (tree->slot_count - 1);
+		tree->slots[at] |= old[i];
 	}
 }
 
@@ -54,7 +65,7 @@ static uint32_t add_node(MxTree *tree, uint32_t parent, uint32_t item)
 {
 	if (tree->count == tree->capacity) {
 		tree->capacity *= 2;
-		tree->nodes = g_renew(MxNode, tree->nodes, tree->capacity);
+		tree->nodes = mx_pages_make_huge(g_renew(MxNode, tree->nodes, tree->capacity));
 	}
 	tree->nodes[tree->count] = (MxNode){ parent, item, 0 };
 	return tree->count++;
@@ -71,14 +82,22 @@ uint32_t mx_tree_child(MxTree *tree, uint32_t parent, uint32_t item)
 	}
 	if (tree->nodes[first].item == item)
 		return first;
-	if (tree->hashed >= tree->slot_count / 2)
+	if (tree->hashed >= tree->slot_count / 4 * 3)
 		grow_slots(tree);
 
-	uint32_t *slot = find_slot(tree, parent, item);
+	uint32_t hash = hash_of(parent, item);
+	uint64_t *slot = find_slot(tree, hash, parent, item);
 
 	if (!*slot) {
-		*slot = add_node(tree, parent, item);
+		*slot = (uint64_t)hash << 32 | add_node(tree, parent, item);
 		tree->hashed++;
 	}
-	return *slot;
+	return (uint32_t)*slot;
+}
+
+void mx_tree_prefetch(const MxTree *tree, uint32_t parent, uint32_t item)
+{
+	__builtin_prefetch(&tree->nodes[parent]);
+	__builtin_prefetch((const char *)&tree->nodes[parent] + 2 * sizeof(MxNode) - 1);
+	__builtin_prefetch(&tree->slots[home_of(tree, hash_of(parent, item))]);
 }

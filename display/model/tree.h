@@ -16,7 +16,7 @@ typedef struct {
 	uint32_t count;
 
 	uint32_t capacity;
-	uint32_t *slots; /* a hash table of the nodes that are not a first child */
+	uint64_t *slots; /* the hash and number of each node that is not a first child */
 	uint32_t slot_count;
 	uint32_t hashed;
 } MxTree;
@@ -25,6 +25,9 @@ MxTree *mx_tree_new(void);
 
 /** The path @parent followed by @item. May move @tree's nodes. */
 uint32_t mx_tree_child(MxTree *tree, uint32_t parent, uint32_t item);
+
+/** Starts to fetch what mx_tree_child() will read, so that many such waits overlap. */
+void mx_tree_prefetch(const MxTree *tree, uint32_t parent, uint32_t item);
 
 void mx_tree_free(MxTree *tree);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxTree, mx_tree_free)

@@ -2,18 +2,22 @@
 
 #include "common/base/error.h"
 #include "display/model/frames.h"
+#include "display/model/pages.h"
 
 /* Marks the node of a stack whose further frames are folded too, up to the next managed one. */
 #define SEALED (UINT32_C(1) << 31)
 /* Tells a stack of which nothing is shown from one that is not mapped yet. */
 #define MAPPED (UINT32_C(1) << 30)
 #define NODE_BITS (MAPPED - 1)
+/* The stacks whose memory is fetched together. */
+#define BATCH 64
 
 const char *const mx_view_mode_names[MX_VIEW_MODES + 1] = { "user", "expert", "machine" };
 
 /* What is shown of a frame, as a range of the view's @items. */
 typedef struct {
 	uint32_t start;
+	uint32_t first;  /* a copy of the item there */
 	uint32_t object; /* of its functions */
 	uint32_t count : 28;
 	bool is_named : 1;
@@ -31,6 +35,7 @@ struct MxView {
 	MxVisibilityFunc visibility; /* or NULL */
 	void *visibility_context;
 	unsigned epoch;
+	bool is_full;
 
 	MxTree *tree;
 	GArray *objects; /* uint32_t by node, with a @visibility: that of its last function */
@@ -44,9 +49,10 @@ static void start_epoch(MxView *view)
 {
 	const MxRecorded *recorded = view->profile->recorded;
 
+	view->is_full = false;
 	view->tree = mx_tree_new();
 	view->objects = g_array_new(FALSE, TRUE, sizeof(uint32_t));
-	view->nodes = g_new0(uint32_t, recorded->stacks->len);
+	view->nodes = mx_pages_make_huge(g_new0(uint32_t, recorded->stacks->len));
 	view->spans = g_new0(Span, recorded->frames->len);
 	view->items = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	view->pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -105,6 +111,11 @@ void mx_view_set_visibility(MxView *view, MxVisibilityFunc visibility, void *con
 unsigned mx_view_epoch(const MxView *view)
 {
 	return view->epoch;
+}
+
+bool *mx_view_fullness(MxView *view)
+{
+	return &view->is_full;
 }
 
 const MxTree *mx_view_tree(const MxView *view)
@@ -193,6 +204,7 @@ static const Span *name_frame(MxView *view, uint32_t index)
 		view->refine(frame, items, span->count, view->refine_context);
 	if (functions)
 		apply_visibility(view, span, frame, functions);
+	span->first = span->count ? items[0] : 0;
 	return span;
 }
 
@@ -217,7 +229,7 @@ static uint32_t extend(MxView *view, uint32_t node, uint32_t frame)
 	if (span->only_as_entry && *object_at(view, node) == span->object)
 		return node;
 	for (uint32_t i = 0; i < span->count; i++)
-		node = mx_tree_child(view->tree, node, items[i]);
+		node = mx_tree_child(view->tree, node, i ? items[i] : span->first);
 	if (view->visibility && span->count)
 		*object_at(view, node) = span->object;
 	return node;
@@ -263,33 +275,81 @@ static uint32_t map_last_frame(MxView *view, uint32_t stack)
 	return extend(view, node, last->frame);
 }
 
+/* Callers that the view drops are not visited, so their symbols are never read. */
+static bool needs_caller(const MxView *view, uint32_t stack)
+{
+	MxAction action = mx_role_action(view->roles[stack].role, view->mode, false);
+
+	return action != MX_ACTION_SYSTEM && action != MX_ACTION_SHOW_ALONE;
+}
+
+static bool map_after_caller(MxView *view, uint32_t stack, GError **error)
+{
+	if (view->tree->count > MX_MAX_SHOWN_STACKS || view->items->len > MX_MAX_SHOWN_STACKS)
+		return mx_fail(error, MX_ERROR_CORRUPT, "the %s view has more than %d distinct stacks",
+			       mx_view_mode_names[view->mode], MX_MAX_SHOWN_STACKS);
+	view->nodes[stack] = map_last_frame(view, stack) | MAPPED;
+	return true;
+}
+
 uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error)
 {
 	GArray *pending = view->pending;
 	guint count = 0;
 
-	/* Callers that the view drops are not visited, so their symbols are never read. */
 	for (uint32_t at = stack; at && !view->nodes[at];
-	     at = mx_stack(view->profile->recorded, at)->parent) {
-		MxAction action = action_for(view, at);
-
+	     at = needs_caller(view, at) ? mx_stack(view->profile->recorded, at)->parent : 0) {
 		if (count == pending->len)
 			g_array_set_size(pending, 2 * count + 1);
 		g_array_index(pending, uint32_t, count++) = at;
-		if (action == MX_ACTION_SYSTEM || action == MX_ACTION_SHOW_ALONE)
-			break;
 	}
-	while (count) {
-		uint32_t at = g_array_index(pending, uint32_t, --count);
-
-		if (view->tree->count > MX_MAX_SHOWN_STACKS ||
-		    view->items->len > MX_MAX_SHOWN_STACKS)
-			return mx_fail(error, MX_ERROR_CORRUPT,
-				       "the %s view has more than %d distinct stacks",
-				       mx_view_mode_names[view->mode], MX_MAX_SHOWN_STACKS);
-		view->nodes[at] = map_last_frame(view, at) | MAPPED;
-	}
+	while (count)
+		if (!map_after_caller(view, g_array_index(pending, uint32_t, --count), error))
+			return 0;
 	return view->nodes[stack] & NODE_BITS
 		       ?: add_stand_in(view, mx_function_of_name(view->profile->catalog,
 								 MX_OBJECT_NONE, "<Folded-code>"));
+}
+
+static bool map_batch(MxView *view, const uint32_t *stacks, unsigned count, GError **error)
+{
+	const MxRecorded *recorded = view->profile->recorded;
+
+	for (unsigned i = 0; i < count; i++) {
+		__builtin_prefetch(&view->nodes[mx_stack(recorded, stacks[i])->parent]);
+		__builtin_prefetch(&view->spans[mx_stack(recorded, stacks[i])->frame]);
+	}
+	for (unsigned i = 0; i < count; i++) {
+		const MxStack *last = mx_stack(recorded, stacks[i]);
+		uint32_t caller = view->nodes[last->parent] & NODE_BITS;
+
+		mx_tree_prefetch(view->tree, caller, caller ? view->spans[last->frame].first : 0);
+	}
+	for (unsigned i = 0; i < count; i++)
+		if (!map_after_caller(view, stacks[i], error))
+			return false;
+	return true;
+}
+
+bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt, GError **error)
+{
+	const MxRecorded *recorded = view->profile->recorded;
+	uint32_t batch[BATCH];
+	unsigned count = 0;
+
+	if (view->is_full)
+		return true;
+	for (uint32_t at = recorded->stacks->len; (at = mx_bits_below(stacks, at));)
+		if (!view->nodes[at] && needs_caller(view, at))
+			mx_bits_add(stacks, mx_stack(recorded, at)->parent);
+	for (uint32_t at = 0; (at = mx_bits_above(stacks, at));) {
+		batch[count] = at;
+		count += !view->nodes[at];
+		if (count < BATCH)
+			continue;
+		if (!map_batch(view, batch, count, error) || !mx_may_continue(interrupt, error))
+			return false;
+		count = 0;
+	}
+	return map_batch(view, batch, count, error);
 }

@@ -4,6 +4,8 @@
  */
 #pragma once
 
+#include "display/model/bits.h"
+#include "display/model/interrupt.h"
 #include "display/model/roles.h"
 #include "display/model/tree.h"
 
@@ -55,5 +57,11 @@ GArray *mx_view_functions(const MxView *view);
 
 /** The node of the tree that shows the stack of a sample, or 0 if the tree has grown too large. */
 uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error);
+
+/** Maps all of @stacks, much sooner than one by one. May add callers to them. */
+bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt, GError **error);
+
+/** Where it is noted, until the next epoch, that the stacks of all samples are mapped. */
+bool *mx_view_fullness(MxView *view);
 
 void mx_view_free(MxView *view);

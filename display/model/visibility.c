@@ -111,11 +111,9 @@ static MxVisibilityFunc policy_of(MxAnalysis *analysis)
 
 static void update_views(MxAnalysis *analysis)
 {
-	for (int mode = 0; mode < MX_VIEW_MODES; mode++) {
+	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		mx_view_set_visibility(mx_analysis_view(analysis, mode), policy_of(analysis),
 				       analysis);
-		analysis->complete[mode] = false;
-	}
 }
 
 void mx_visibility_set(MxAnalysis *analysis, const char *word, MxVisibility visibility)

@@ -87,12 +87,10 @@ static int64_t *measure_inlined(const Subject *self)
 /* Times are known to some milliseconds, and a hot method can climb all tiers in fewer. */
 static int compare_versions(const void *a, const void *b, void *recorded)
 {
-	const MxCode *first = mx_code(recorded, ((const MxMoment *)a)->item);
-	const MxCode *second = mx_code(recorded, ((const MxMoment *)b)->item);
+	uint32_t first = mx_code(recorded, ((const MxMoment *)a)->item)->process;
+	uint32_t second = mx_code(recorded, ((const MxMoment *)b)->item)->process;
 
-	if (first->process != second->process)
-		return first->process > second->process ? 1 : -1;
-	return (first->compile_id > second->compile_id) - (first->compile_id < second->compile_id);
+	return (first > second) - (first < second) ?: mx_compilations_compare_ids(a, b, recorded);
 }
 
 static GArray *list_versions(const Subject *self, GError **error)

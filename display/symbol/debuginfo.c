@@ -5,6 +5,7 @@
 #include "display/symbol/die.h"
 #include "display/symbol/inflate.h"
 #include "display/symbol/locate.h"
+#include "common/base/fence.h"
 
 typedef struct {
 	MxInflated *sections;
@@ -84,7 +85,7 @@ Dwarf_Die mx_debug_info_full_unit(Dwarf_Die *unit)
 	Dwarf_Die split = { 0 };
 
 	/* libdw checks that the file is of this build, but would wait on a FIFO. */
-	if (path && g_file_test(path, G_FILE_TEST_IS_REGULAR))
+	if (path && mx_fence_allows(path, NULL) && g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		dwarf_cu_info(unit->cu, NULL, NULL, NULL, &split, NULL, NULL, NULL);
 	return split.addr ? split : *unit;
 }

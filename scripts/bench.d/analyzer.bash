@@ -1,0 +1,39 @@
+# The analyzer on an hour of 1,000 threads, and beside perf report on a real run.
+# shellcheck shell=bash disable=SC2154
+
+large_samples=${MX_BENCH_SAMPLES:-10000000}
+"$top/scripts/build" testsuite/tools/large
+large=$(dirname "$(command -v mx)")/testsuite/tools/large
+"$large" --samples "$large_samples" --stacks $((large_samples / 10)) large.er
+"$large" --samples $((large_samples / 10)) --stacks $((large_samples / 100)) --seconds 360 tenth.er
+
+selections=()
+for ((i = 0; i < 20; i++)); do
+	selections+=(-time_select "${i}s-" -functions)
+done
+for ((run = 0; run < runs; run++)); do
+	measure large.whole mx display -functions large.er
+	measure large.tenth mx display -functions tenth.er
+	measure large.slice mx display -time_select 1800s-1801s -functions large.er
+	measure large.once mx display -limit 100 -functions tenth.er
+	measure large.again mx display -limit 100 -functions "${selections[@]}" tenth.er
+done
+row "Large: million samples a second" "$(calculate "$large_samples / 1e6 / $(median large.whole)")" target 10 '>= 1'
+row "  bytes of memory a sample" "$(calculate "$(median large.whole 3) * 1024 / $large_samples")" target 40 '< 1'
+row "  -functions, s" "$(median large.whole)" 'a tenth of it' "$(median large.tenth)" '<= 10'
+row "  -functions of one second, s" "$(median large.slice)" 'the whole' "$(median large.whole)" '<= 0.1'
+row "  a further selection in the tenth, ms" \
+	"$(calculate "($(median large.again) - $(median large.once)) * 1000 / 20")" target 100 '< 1'
+rm -r large.er tenth.er
+
+if has_peer perf; then
+	# Both record one run, at the same rate. The work is mx's own, which is C with debug information.
+	"$large" --samples $((large_samples / 10)) --stacks $((large_samples / 100)) --seconds 360 work.er
+	perf record -q -e cpu-clock -F 1000 --call-graph dwarf -o both.perf -- \
+		mx collect -q -O both mx display -foreach '1s functions' -calltree work.er >/dev/null
+	for ((run = 0; run < (runs + 1) / 2; run++)); do
+		measure dwarf.mx mx display -functions both.er
+		measure dwarf.perf perf report -i both.perf --stdio --children --no-inline -g none --sort symbol
+	done
+	row "Real run: the function list, s" "$(median dwarf.mx)" 'perf report' "$(median dwarf.perf)" '<= 0.05'
+fi
