@@ -3,6 +3,7 @@
 
 #include <unistd.h>
 
+#include "common/base/exhaustion.h"
 #include "display/code/src.h"
 #include "display/invocation.h"
 #include "display/shell/message.h"
@@ -25,6 +26,7 @@ static bool has_input(void)
 
 int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 {
+	mx_exit_on_exhaustion();
 	if (argv[1] && g_str_equal(argv[1], "src"))
 		return mx_display_src_main(argv + 2);
 	if (argv[1] && g_str_equal(argv[1], "html"))
@@ -45,6 +47,9 @@ int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 		return MX_STATUS_USAGE;
 	}
 	g_autoptr(MxShell) shell = mx_shell_new();
+
+	shell->statements = statements;
+
 	bool done = !needs_analysis(statements, paths) ||
 		    (mx_shell_open(shell, paths, &error) && mx_shell_read_settings(shell, &error));
 	bool interactive = !statements->len && isatty(STDIN_FILENO);

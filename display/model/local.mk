@@ -9,6 +9,7 @@ libmxdisplay_a_SOURCES += \
 	display/model/compilations.c display/model/compilations.h \
 	display/model/condition.c display/model/condition.h \
 	display/model/events.c display/model/events.h \
+	display/model/flat.c display/model/flat.h \
 	display/model/fragment.c display/model/fragment.h \
 	display/model/frames.c display/model/frames.h \
 	display/model/interrupt.h \

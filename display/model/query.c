@@ -6,6 +6,7 @@
 #include "display/compare/align.h"
 #include "display/compare/sides.h"
 #include "display/model/events.h"
+#include "display/model/flat.h"
 #include "display/model/pages.h"
 #include "display/model/scan.h"
 
@@ -13,6 +14,8 @@
 #define LOOKAHEAD 16
 /* Weights are listed one by one until there is one for this many sums. */
 #define SPARSENESS 32
+/* So few are always listed, and their stacks are then shown in the order of their samples. */
+#define FEW_WEIGHTS 16384
 
 /* Sums samples by node, which is a recorded stack or a path. */
 typedef struct {
@@ -27,6 +30,9 @@ typedef struct {
 	size_t capacity;
 	GArray *weights; /* MxWeight: those few, and in the end also the sums that are not 0 */
 
+	bool has_many;   /* there were not only those few */
+	MxTree *aligned; /* or NULL: the tree in which the stacks of groups are lined up */
+
 	MxPathFunc path_of;
 	void *context;
 	MxTree *paths;
@@ -35,6 +41,7 @@ typedef struct {
 static void clear_sums(Sums *self)
 {
 	g_free(self->sums);
+	mx_tree_free(self->aligned);
 	g_clear_pointer(&self->weights, g_array_unref);
 }
 
@@ -137,6 +144,7 @@ static bool scan_sides(Sums *self, MxAnalysis *analysis, MxVisit visit, GError *
 		    !mx_scan_run(&scan, visit, self, error))
 			return false;
 	}
+	self->has_many = self->sums || self->weights->len >= FEW_WEIGHTS;
 	if (self->sums)
 		list_sums(self);
 	return true;
@@ -156,7 +164,7 @@ static void sum_by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *s
 	Sums *self = context;
 	const size_t width = self->width;
 
-	if (!self->sums && self->weights->len + count >= self->capacity * width / SPARSENESS)
+	if (!self->sums && self->weights->len + count >= MAX(self->capacity * width / SPARSENESS, FEW_WEIGHTS))
 		make_sums(self);
 	for (size_t i = 0; i < count; i++) {
 		if (self->sums)
@@ -199,29 +207,56 @@ MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error)
 	return mx_query_view(analysis, mx_analysis_view(analysis, analysis->mode), error);
 }
 
+static bool map_weights(const Sums *self, const MxAnalysis *analysis, MxView *view, GError **error)
+{
+	MxWeight *first = (MxWeight *)self->weights->data;
+	guint count = self->weights->len;
+
+	if (self->has_many) {
+		g_autofree MxBits *stacks = mx_bits_new(self->capacity);
+
+		for (guint i = 0; i < count; i++)
+			mx_bits_add(stacks, first[i].node);
+		if (!mx_view_map_all(view, stacks, analysis->interrupt, error))
+			return false;
+	}
+	for (guint i = 0; i < count; i++)
+		if (!(first[i].node = mx_view_map(view, first[i].node, error)) ||
+		    !mx_may_continue(analysis->interrupt, error))
+			return false;
+	return true;
+}
+
+/* Returns the tree whose nodes the weights are then of. */
+static const MxTree *sum_stacks(Sums *self, MxAnalysis *analysis, MxView *view, GError **error)
+{
+	start_sums(self, analysis, analysis->profile->recorded->stacks->len);
+	if (!scan_sides(self, analysis, sum_by_stack, error) ||
+	    !map_weights(self, analysis, view, error))
+		return NULL;
+	if (mx_sides_are_groups(analysis))
+		self->aligned = align_stacks(analysis, view, self->weights);
+	return self->aligned ?: mx_view_tree(view);
+}
+
 MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error)
 {
 	g_auto(Sums) sums = { 0 };
+	const MxTree *tree = sum_stacks(&sums, analysis, view, error);
 
-	start_sums(&sums, analysis, analysis->profile->recorded->stacks->len);
-	if (!scan_sides(&sums, analysis, sum_by_stack, error))
+	return tree ? finish_sums(&sums, tree) : NULL;
+}
+
+MxFlat *mx_query_flat(MxAnalysis *analysis, MxView *view, MxTally **total, GError **error)
+{
+	g_auto(Sums) sums = { 0 };
+	const MxTree *tree = sum_stacks(&sums, analysis, view, error);
+
+	if (!tree)
 		return NULL;
-
-	g_autofree MxBits *stacks = mx_bits_new(sums.capacity);
-
-	for (guint i = 0; i < sums.weights->len; i++)
-		mx_bits_add(stacks, g_array_index(sums.weights, MxWeight, i).node);
-	if (!mx_view_map_all(view, stacks, analysis->interrupt, error))
-		return NULL;
-	for (guint i = 0; i < sums.weights->len; i++) {
-		MxWeight *weight = &g_array_index(sums.weights, MxWeight, i);
-
-		weight->node = mx_view_map(view, weight->node, NULL);
-	}
-	g_autoptr(MxTree) aligned =
-		mx_sides_are_groups(analysis) ? align_stacks(analysis, view, sums.weights) : NULL;
-
-	return finish_sums(&sums, aligned ?: mx_view_tree(view));
+	*total = mx_tally_take(tree, g_array_new(FALSE, FALSE, sizeof(MxWeight)), sums.width);
+	(*total)->sides = sums.sides;
+	return mx_flat_take(tree, g_steal_pointer(&sums.weights), *total);
 }
 
 static void make_room(Sums *self, uint32_t node)

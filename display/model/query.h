@@ -14,6 +14,12 @@ MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error);
 /** By stack, as @view shows it. */
 MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error);
 
+/**
+ * That tally flattened, with only the classes that occur, in less time and memory. *@total is set
+ * to a tally that has only the root, which is the caller's to free.
+ */
+MxFlat *mx_query_flat(MxAnalysis *analysis, MxView *view, MxTally **total, GError **error);
+
 /** The node of @paths, which it may add to, that @sample counts under; or 0 with @error set. */
 typedef uint32_t (*MxPathFunc)(const MxThread *thread, const MxSample *sample, MxTree *paths,
 			       void *context, GError **error);

@@ -1,6 +1,6 @@
 #include "display/model/tally.h"
 
-#include "display/model/bits.h"
+#include "display/model/flat.h"
 #include "display/model/pages.h"
 
 typedef struct {
@@ -17,16 +17,22 @@ typedef struct {
 	Plot *plots; /* one for each, in order */
 } Layout;
 
-static void find_needed(Layout *self, const GArray *weights)
+MxBits *mx_weights_find_nodes(const MxTree *tree, const GArray *weights)
 {
-	const MxTree *tree = self->tree;
-	MxBits *needed = self->needed = mx_bits_new(tree->count);
+	MxBits *needed = mx_bits_new(tree->count);
 
 	mx_bits_add(needed, 0);
 	for (guint i = 0; i < weights->len; i++)
 		mx_bits_add(needed, g_array_index(weights, MxWeight, i).node);
 	for (uint32_t node = tree->count; (node = mx_bits_below(needed, node));)
 		mx_bits_add(needed, tree->nodes[node].parent);
+	return needed;
+}
+
+static void find_needed(Layout *self, const GArray *weights)
+{
+	const MxBits *needed = self->needed = mx_weights_find_nodes(self->tree, weights);
+
 	self->before = g_new(uint32_t, needed->word_count);
 	for (uint32_t i = 0; i < needed->word_count; i++) {
 		self->before[i] = self->count;
@@ -156,17 +162,24 @@ uint32_t *mx_tally_find_repeats(const MxTally *tally, uint32_t item_count)
 	return repeats;
 }
 
-MxFlat *mx_tally_flatten(const MxTally *tally, const uint32_t *classes, uint32_t class_count)
+MxFlat *mx_flat_new(uint32_t class_count, unsigned events)
 {
-	/* Where the subtree of each class's latest outermost node ends. */
-	g_autofree uint32_t *ends = g_new0(uint32_t, class_count);
-	unsigned events = tally->events;
 	MxFlat *flat = g_new(MxFlat, 1);
 
 	flat->classes = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	flat->events = events;
 	flat->exclusive = g_new0(int64_t, (size_t)class_count * events);
 	flat->inclusive = g_new0(int64_t, (size_t)class_count * events);
+	return flat;
+}
+
+MxFlat *mx_tally_flatten(const MxTally *tally, const uint32_t *classes, uint32_t class_count)
+{
+	/* Where the subtree of each class's latest outermost node ends. */
+	g_autofree uint32_t *ends = g_new0(uint32_t, class_count);
+	unsigned events = tally->events;
+	MxFlat *flat = mx_flat_new(class_count, events);
+
 	for (uint32_t node = 1; node < tally->count; node++) {
 		uint32_t which =
 			classes ? classes[tally->nodes[node].item] : tally->nodes[node].item;

@@ -2,13 +2,13 @@
 
 static MxTable *report_functions(MxCall *call, GError **error)
 {
-	g_autoptr(MxTally) tally = mx_query_stacks(call->analysis, error);
+	MxView *view = mx_analysis_view(call->analysis, call->analysis->mode);
+	g_autoptr(MxTally) tally = NULL;
+	g_autoptr(MxFlat) flat = mx_query_flat(call->analysis, view, &tally, error);
 
-	if (!tally)
+	if (!flat)
 		return NULL;
 
-	g_autoptr(MxFlat) flat =
-		mx_tally_flatten(tally, NULL, call->analysis->profile->catalog->functions->len);
 	MxListing listing =
 		mx_listing_start(call, MX_LISTING_FUNCTIONS, "Functions sorted by metric", tally);
 	g_autoptr(GArray) entries = mx_listing_sorted_classes(&listing, flat);

@@ -30,7 +30,7 @@ if has_peer perf; then
 	# Both record one run, at the same rate. The work is mx's own, which is C with debug information.
 	"$large" --samples $((large_samples / 10)) --stacks $((large_samples / 100)) --seconds 360 work.er
 	perf record -q -e cpu-clock -F 1000 --call-graph dwarf -o both.perf -- \
-		mx collect -q -O both mx display -foreach '1s functions' -calltree work.er >/dev/null
+		mx collect -q -O both mx display -foreach 1s functions -calltree work.er >/dev/null
 	for ((run = 0; run < (runs + 1) / 2; run++)); do
 		measure dwarf.mx mx display -functions both.er
 		measure dwarf.perf perf report -i both.perf --stdio --children --no-inline -g none --sort symbol

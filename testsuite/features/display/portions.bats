@@ -17,7 +17,7 @@ same_as_whole() {
 }
 
 every_report=(-functions -callers-callees -calltree -bottomup -lines -pcs -threads -cpus -seconds
-	-samples -processes -experiment_ids -foreach 'thread functions' -foreach '20s threads')
+	-samples -processes -experiment_ids -foreach thread functions -foreach 20s threads)
 
 # A chunk for each second of each thread, with late samples, labels and a compiler's subjects.
 mixed_experiment() {
@@ -53,7 +53,7 @@ mixed_experiment() {
 
 # chunk_at FILE N: the offset of its Nth chunk.
 chunk_at() {
-	LC_ALL=C grep -aboP '\x89MXC' "$1" | sed -n "$2s/:.*//p"
+	LC_ALL=C grep -aboP '\x89MXC' "$1" | cut -d: -f1 | sed -n "$2p"
 }
 
 # flip FILE OFFSET
@@ -67,7 +67,7 @@ flip() {
 		mark_select=minute-2 thread_select=2,5 'thread_select=/worker-[13]/' sample_select=7-9,40 \
 		'filters=TSTAMP >= 5s && TSTAMP < 9s && THRID != 2' 'filters=Seconds == 3 || 100 < Seconds'; do
 		same_as_whole "$service" -limit 40 "-${selection%%=*}" "${selection#*=}" "${every_report[@]}"
-		grep -q '<Total>' portion
+		grep -q '<Total>' portion || fail "$(cat portion)"
 	done
 	same_as_whole "$service" -time_select 1s-2s -functions -thread_select 3 -time_select 90s-91s -lines \
 		-thread_select all -functions
@@ -82,7 +82,7 @@ flip() {
 		for times in 0s-1ns 1s-2s 1.999s-2s 3s-; do
 			same_as_whole a.er -time_select "$times" "${every_report[@]}" -viewmode expert -calltree
 		done
-		same_as_whole a.er -mark_select work -functions -foreach 'mark functions'
+		same_as_whole a.er -mark_select work -functions -foreach mark functions
 		same_as_whole a.er -thread_select 2 "${every_report[@]}"
 	done
 }
@@ -143,5 +143,5 @@ flip() {
 	taskset -c "$cpu" mx display -header -calltree -threads "$service" >one
 	mx display -header -calltree -threads "$service" >several
 	diff -u one several
-	equal "$(mx display -export folded - "$service" | awk '{ sum += $NF } END { print sum }')" 6000
+	equal "$(mx display -export folded - "$service" | awk '{ sum += $NF } END { print sum }')" 6000000
 }

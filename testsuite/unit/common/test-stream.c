@@ -195,7 +195,7 @@ static void write_payload(const uint8_t *payload, size_t size)
 	struct __attribute__((packed)) {
 		MxChunkHeader header;
 		char packed[256];
-	} chunk = { .header = { .size = size, .first_time = 1 } };
+	} chunk = { .header = { .size = size, .records = 10, .first_time = 1 } };
 
 	chunk.header.packed_size =
 		ZSTD_compress(chunk.packed, sizeof(chunk.packed), payload, size, 1);
