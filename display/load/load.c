@@ -82,6 +82,7 @@ static bool load_samples(MxLoader *loader, MxProcess *process, const char *direc
 			 GError **error)
 {
 	guint first_thread = loader->profile->threads->len;
+	guint first_stack = loader->profile->recorded->stacks->len;
 	g_autoptr(GArray) streams = mx_thread_streams_new();
 	g_auto(MxProcessIds) ids = { 0 };
 
@@ -101,10 +102,13 @@ static bool load_samples(MxLoader *loader, MxProcess *process, const char *direc
 		return true;
 	if (loader->portion)
 		find_last_ids(streams, &ids);
-	return mx_load_stacks(loader, process, directory, &ids, error) &&
-	       (!load || mx_sample_load_finish(g_steal_pointer(&load), error)) &&
-	       mx_link_samples(loader, streams, &ids, error) &&
-	       mx_named_code_apply(loader->named, loader->profile->threads, first_thread, error);
+	if (!mx_load_stacks(loader, process, directory, &ids, error) ||
+	    (load && !mx_sample_load_finish(g_steal_pointer(&load), error)) ||
+	    !mx_link_samples(loader, streams, &ids, error))
+		return false;
+	if (loader->portion)
+		mx_prune_stacks(loader->profile->recorded, streams, first_stack);
+	return mx_named_code_apply(loader->named, loader->profile->threads, first_thread, error);
 }
 
 static bool load_process(MxLoader *loader, const char *name, GError **error)

@@ -13,6 +13,7 @@ libmxdisplay_a_SOURCES += \
 	display/load/named.c display/load/named.h \
 	display/load/plan.c display/load/plan.h \
 	display/load/portion.c display/load/portion.h \
+	display/load/prune.c \
 	display/load/samples.c display/load/samples.h \
 	display/load/stacks.c \
 	display/load/switches.c \

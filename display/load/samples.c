@@ -130,8 +130,11 @@ static bool report(Reading *self, GError **error)
 {
 	MxSampleLoad *load = self->load;
 	const MxThreadStream *stream = self->stream;
-	uint64_t samples = load->samples += stream->sample_records - self->reported_samples;
-	uint64_t switches = load->switches += stream->switch_records - self->reported_switches;
+
+	load->samples += stream->sample_records - self->reported_samples;
+	load->switches += stream->switch_records - self->reported_switches;
+
+	uint64_t samples = load->samples, switches = load->switches;
 
 	self->reported_samples = stream->sample_records;
 	self->reported_switches = stream->switch_records;

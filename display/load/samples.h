@@ -49,3 +49,6 @@ void mx_load_switches(MxThreadStream *stream, const MxSwitchRecord *records, siz
 
 /** Turns the stacks of the samples of @streams into indexes in the profile. */
 bool mx_link_samples(MxLoader *loader, GArray *streams, const MxProcessIds *ids, GError **error);
+
+/** Of the stacks from @first on, may keep only those that the linked samples of @streams need. */
+void mx_prune_stacks(MxRecorded *recorded, const GArray *streams, uint32_t first);

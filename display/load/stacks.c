@@ -5,6 +5,9 @@
 #include "display/load/loader.h"
 #include "display/model/pages.h"
 
+/* How many stacks ahead the depth of a caller is fetched. */
+#define LOOKAHEAD 32
+
 typedef struct {
 	MxLoader *loader;
 	MxRecorded *recorded;
@@ -94,8 +97,10 @@ static size_t add_plain_stacks(Definitions *self, const MxStackRecord *records, 
 	if (!ids.dense || ids.others)
 		return 0;
 	for (const MxStackRecord *record = records; record < records + count; record++, id++) {
+		const MxStackRecord *later = record + MIN(LOOKAHEAD, records + count - 1 - record);
 		uint64_t parent = id - record->back;
 
+		__builtin_prefetch(&depths[MIN(later->id - later->back - 1, id - 1)]);
 		if (record->id != id || parent - 1 >= id - 1 || record->frame - 1 >= frames.dense ||
 		    depths[parent - 1] >= MX_MAX_STACK_DEPTH)
 			break;

@@ -22,14 +22,21 @@ int64_t mx_round_duration(int64_t least, const int *steps)
 				return scale * *step;
 }
 
-static bool is_unsampled(const MxRecorded *recorded, uint32_t stack)
+/* One look for each sample, in place of two that both miss the cache. */
+static void *find_unsampled(MxAnalysis *analysis)
 {
-	return mx_frame(recorded, mx_stack(recorded, stack)->frame)->type == MX_FRAME_UNSAMPLED;
+	const MxRecorded *recorded = analysis->profile->recorded;
+	MxBits *stacks = mx_bits_new(recorded->stacks->len);
+
+	for (guint i = 0; i < recorded->stacks->len; i++)
+		if (mx_frame(recorded, mx_stack(recorded, i)->frame)->type == MX_FRAME_UNSAMPLED)
+			mx_bits_add(stacks, i);
+	return stacks;
 }
 
 typedef struct {
 	MxActivity *activity;
-	const MxRecorded *recorded;
+	const MxBits *unsampled; /* stacks */
 	int64_t grains[GRAINS];
 	double weights, squares; /* of the samples that saw a stack */
 } Census;
@@ -42,7 +49,7 @@ static size_t class_of_weight(const MxThread *thread, const MxSample *sample, vo
 	size_t class = 0;
 
 	census->activity->cpu_by_thread[thread->index] += sample->weight;
-	if (is_unsampled(census->recorded, sample->stack)) {
+	if (mx_bits_have(census->unsampled, sample->stack)) {
 		census->activity->unsampled += sample->weight;
 	} else {
 		census->activity->samples++;
@@ -56,7 +63,8 @@ static size_t class_of_weight(const MxThread *thread, const MxSample *sample, vo
 
 static bool take_census(MxActivity *activity, MxAnalysis *analysis, GError **error)
 {
-	Census census = { activity, analysis->profile->recorded, .grains = { FINEST_GRAIN } };
+	static const MxAttachment unsampled = { .create = find_unsampled, .free = g_free };
+	Census census = { activity, mx_analysis_attached(analysis, &unsampled), .grains = { FINEST_GRAIN } };
 
 	for (size_t i = 1; i < GRAINS; i++)
 		census.grains[i] = mx_round_duration(census.grains[i - 1] + 1, plain_steps);

@@ -1,4 +1,5 @@
 /* The queries whose answer is not a tally, and so has no room for sides. */
+#include "display/model/pages.h"
 #include "display/model/query.h"
 #include "display/model/scan.h"
 #include "display/model/times.h"
@@ -36,7 +37,7 @@ static void sum_by_class(const MxThread *thread, const MxSample *samples, size_t
 int64_t *mx_query_cpu(MxAnalysis *analysis, MxClassifier classify, void *context, size_t count,
 		      GError **error)
 {
-	g_autofree int64_t *sums = g_new0(int64_t, count + 1);
+	g_autofree int64_t *sums = mx_pages_make_huge(g_new0(int64_t, count + 1));
 	ClassSums self = { classify, context, mx_profile_cpu_event(analysis->profile), count,
 			   sums };
 	g_auto(MxScan) scan = { 0 };
@@ -57,6 +58,25 @@ int64_t *mx_query_cpu_by_stack(MxAnalysis *analysis, GError **error)
 {
 	return mx_query_cpu(analysis, stack_of, NULL, analysis->profile->recorded->stacks->len,
 			    error);
+}
+
+static size_t note_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *sample, void *stacks)
+{
+	mx_bits_add(stacks, sample->stack);
+	return sample->stack;
+}
+
+GArray *mx_query_cpu_of_stacks(MxAnalysis *analysis, GError **error)
+{
+	guint count = analysis->profile->recorded->stacks->len;
+	g_autofree MxBits *stacks = mx_bits_new(count);
+	g_autofree int64_t *times = mx_query_cpu(analysis, note_stack, stacks, count, error);
+	GArray *weights = times ? g_array_new(FALSE, FALSE, sizeof(MxWeight)) : NULL;
+
+	for (uint32_t stack = 0; weights && (stack = mx_bits_above(stacks, stack));)
+		if (times[stack])
+			g_array_append_vals(weights, &(MxWeight){ stack, 0, times[stack] }, 1);
+	return weights;
 }
 
 /* The selected threads of each process, as a chain of one more than their indexes. */

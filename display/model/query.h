@@ -37,6 +37,9 @@ int64_t *mx_query_cpu(MxAnalysis *analysis, MxClassifier classify, void *context
 /** The CPU time in each recorded stack. Free with g_free(). */
 int64_t *mx_query_cpu_by_stack(MxAnalysis *analysis, GError **error);
 
+/** The same as a list (MxWeight) of those that have any, in order. It suits a small selection. */
+GArray *mx_query_cpu_of_stacks(MxAnalysis *analysis, GError **error);
+
 /**
  * Removes from @spans (MxSpan, in order) those that have no selected CPU time and whose start is
  * not selected. Returns the CPU time in the rest. Free with g_free().

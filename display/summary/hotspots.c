@@ -1,6 +1,7 @@
 #include <string.h>
 
 #include "display/group/sets.h"
+#include "display/model/tally.h"
 #include "display/summary/sections.h"
 
 #define DEFAULT_HOTSPOTS 10
@@ -9,7 +10,7 @@
 #define NOTABLE_PERCENT 5
 
 /* What a view folds into a Java method counts as the method ran, in whichever tier. */
-static int8_t *find_tiers(const MxAnalysis *analysis)
+static void *find_tiers(MxAnalysis *analysis)
 {
 	const MxRecorded *recorded = analysis->profile->recorded;
 	int8_t *tiers = g_new(int8_t, recorded->stacks->len);
@@ -33,17 +34,17 @@ static int compare_hotspots(const void *a, const void *b, void *catalog)
 		      mx_function_name(catalog, second->function, MX_NAME_LONG));
 }
 
-GArray *mx_hotspots_find(MxAnalysis *analysis, const int64_t *times, GError **error)
+GArray *mx_hotspots_find(MxAnalysis *analysis, const GArray *times, GError **error)
 {
+	static const MxAttachment kept_tiers = { .create = find_tiers, .free = g_free };
 	MxView *view = mx_analysis_view(analysis, analysis->mode);
-	g_autofree int8_t *tiers = find_tiers(analysis);
+	const int8_t *tiers = mx_analysis_attached(analysis, &kept_tiers);
 	g_autoptr(GArray) hotspots = g_array_new(FALSE, TRUE, sizeof(MxHotspot));
 	guint kept = 0;
 
-	for (guint stack = 0; stack < analysis->profile->recorded->stacks->len; stack++) {
-		if (!times[stack])
-			continue;
-
+	for (guint i = 0; i < times->len; i++) {
+		uint32_t stack = g_array_index(times, MxWeight, i).node;
+		int64_t time = g_array_index(times, MxWeight, i).weight;
 		uint32_t node = mx_view_map(view, stack, error);
 		uint32_t function = mx_view_tree(view)->nodes[node].item;
 
@@ -54,9 +55,9 @@ GArray *mx_hotspots_find(MxAnalysis *analysis, const int64_t *times, GError **er
 		MxHotspot *hotspot = &g_array_index(hotspots, MxHotspot, function);
 
 		hotspot->function = function;
-		hotspot->cpu += times[stack];
-		hotspot->interpreted += tiers[stack] == 0 ? times[stack] : 0;
-		hotspot->compiled += tiers[stack] > 0 ? times[stack] : 0;
+		hotspot->cpu += time;
+		hotspot->interpreted += tiers[stack] == 0 ? time : 0;
+		hotspot->compiled += tiers[stack] > 0 ? time : 0;
 	}
 	for (guint i = 0; i < hotspots->len; i++)
 		if (g_array_index(hotspots, MxHotspot, i).cpu)

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "common/base/units.h"
+#include "display/model/tally.h"
 #include "display/summary/sections.h"
 
 /* A flaw in less of the CPU time than either changes no conclusion. */
@@ -62,13 +63,15 @@ static void add_flaw(MxTable *table, const MxActivity *activity, int64_t time,
 }
 
 static void add_stack_flaws(MxTable *table, const MxAnalysis *analysis, const MxActivity *activity,
-			    const int64_t *times, const Circumstances *found)
+			    const GArray *times, const Circumstances *found)
 {
-	const MxRecorded *recorded = analysis->profile->recorded;
 	int64_t truncated = 0;
 
-	for (guint stack = 1; stack < recorded->stacks->len; stack++)
-		truncated += analysis->roles[stack].truncated ? times[stack] : 0;
+	for (guint i = 0; i < times->len; i++) {
+		const MxWeight *time = &g_array_index(times, MxWeight, i);
+
+		truncated += analysis->roles[time->node].truncated ? time->weight : 0;
+	}
 	if (found->without_clock && !activity->samples)
 		add_flaw(table, activity, activity->unsampled, LINES("Record without -p off."));
 	else
@@ -119,7 +122,7 @@ static void add_samples(MxTable *table, const MxActivity *activity)
 }
 
 void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
-			    const MxActivity *activity, const int64_t *times,
+			    const MxActivity *activity, const GArray *times,
 			    const GArray *hotspots)
 {
 	const MxColumn columns[] = {

@@ -14,8 +14,8 @@ typedef struct {
 	int64_t interpreted, compiled; /* the parts of it that ran so, if it is a Java method */
 } MxHotspot;
 
-/** The hottest first. @times are those of the recorded stacks. */
-GArray *mx_hotspots_find(MxAnalysis *analysis, const int64_t *times, GError **error);
+/** The hottest first. @times are from mx_query_cpu_of_stacks(). */
+GArray *mx_hotspots_find(MxAnalysis *analysis, const GArray *times, GError **error);
 
 bool mx_summary_add_hotspots(MxTable *summary, MxAnalysis *analysis, const MxActivity *activity,
 			     const GArray *hotspots, GError **error);
@@ -32,5 +32,5 @@ void mx_summary_add_histogram(MxTable *summary, const MxActivity *activity);
 const char *mx_rate_cpus(double in_use, int32_t usable);
 
 void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
-			    const MxActivity *activity, const int64_t *times,
+			    const MxActivity *activity, const GArray *times,
 			    const GArray *hotspots);

@@ -130,7 +130,7 @@ static MxTable *report_summary(MxCall *call, GError **error)
 		return mx_platform_summary(call, error);
 
 	g_autoptr(MxActivity) activity = mx_activity_measure(analysis, error);
-	g_autofree int64_t *times = activity ? mx_query_cpu_by_stack(analysis, error) : NULL;
+	g_autoptr(GArray) times = activity ? mx_query_cpu_of_stacks(analysis, error) : NULL;
 	g_autoptr(GArray) hotspots = times ? mx_hotspots_find(analysis, times, error) : NULL;
 	g_autoptr(MxTable) table = hotspots ? start_summary(call, activity) : NULL;
 

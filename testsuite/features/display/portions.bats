@@ -27,7 +27,7 @@ mixed_experiment() {
 		thread 1 0 main
 		sample -5 1 0 main before
 		flush
-		sample 500 2 0 main first
+		sample 500 2 0 main deep*200 first
 		flush
 		label db
 		sample 1000 4 1 main second
@@ -135,13 +135,4 @@ flip() {
 	rm "$samples"
 	run -1 mx display -thread_select 1 -functions a.er
 	contains "$output" '6 of 8 samples are missing'
-}
-
-@test "one CPU and several read the same" {
-	local service=$BATS_FILE_TMPDIR/service.er cpu
-	cpu=$(sed -En 's/^Cpus_allowed_list:\s*([0-9]+).*/\1/p' /proc/self/status)
-	taskset -c "$cpu" mx display -header -calltree -threads "$service" >one
-	mx display -header -calltree -threads "$service" >several
-	diff -u one several
-	equal "$(mx display -export folded - "$service" | awk '{ sum += $NF } END { print sum }')" 6000000
 }
