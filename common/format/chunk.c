@@ -15,8 +15,8 @@ static void *make_tables(G_GNUC_UNUSED void *context)
 	memcpy(tables[0], get_crc_table(), sizeof(tables[0]));
 	for (int more = 1; more < 8; more++)
 		for (int byte = 0; byte < 256; byte++)
-			tables[more][byte] =
-				tables[more - 1][byte] >> 8 ^ tables[0][tables[more - 1][byte] & 0xff];
+			tables[more][byte] = tables[more - 1][byte] >> 8 ^
+					     tables[0][tables[more - 1][byte] & 0xff];
 	return tables;
 }
 

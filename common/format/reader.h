@@ -18,11 +18,11 @@ typedef bool (*MxRecordsFunc)(MxRecordKind kind, const void *records, size_t cou
 
 /** What was found in a stream. */
 typedef struct {
-	uint64_t records;       /* in the chunks that were read or lay outside the window */
+	uint64_t records;        /* in the chunks that were read or lay outside the window */
 	uint64_t passed_records; /* in the latter */
-	uint64_t damaged_bytes; /* passed over: a failed checksum, or nonsense */
-	uint64_t torn_bytes;    /* an unfinished last chunk: a cut file, or a write under way */
-	int64_t last_time;      /* the latest in any chunk, or 0 */
+	uint64_t damaged_bytes;  /* passed over: a failed checksum, or nonsense */
+	uint64_t torn_bytes;     /* an unfinished last chunk: a cut file, or a write under way */
+	int64_t last_time;       /* the latest in any chunk, or 0 */
 } MxStreamHealth;
 
 /** @schema must outlive the reader. */

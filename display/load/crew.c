@@ -46,8 +46,8 @@ void mx_crew_start(MxCrew *crew)
 		return;
 
 	/* GLib would count the CPUs that this process may not use. */
-	size_t cpus = sched_getaffinity(0, sizeof(allowed), &allowed) ? MX_MAX_CREW
-								      : CPU_COUNT(&allowed);
+	size_t cpus =
+		sched_getaffinity(0, sizeof(allowed), &allowed) ? MX_MAX_CREW : CPU_COUNT(&allowed);
 
 	for (size_t i = 1; i < MIN(crew->jobs, cpus) && i < MX_MAX_CREW; i++)
 		crew->threads[i] = g_thread_try_new("load", help, crew, NULL);

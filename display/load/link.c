@@ -48,8 +48,9 @@ static uint32_t *copy_tagged_stacks(Linking *self, const MxTree *own)
 
 		uint32_t *copy = &g_array_index(self->copies, uint32_t, shared[i]);
 
-		*copy = *copy ?: copy_stack(self, own->nodes[label->parent].item, label->item,
-					    node->item);
+		*copy = *copy
+				?: copy_stack(self, own->nodes[label->parent].item, label->item,
+					      node->item);
 		stacks[i] = *copy;
 	}
 	return stacks;

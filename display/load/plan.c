@@ -4,9 +4,8 @@
 #include "display/shell/statement.h"
 
 static const char *const reports[] = {
-	"functions", "callers-callees", "calltree", "bottomup", "lines",     "pcs",
-	"threads",   "cpus",            "seconds",  "samples",  "processes", "experiment_ids",
-	NULL,
+	"functions", "callers-callees", "calltree", "bottomup",  "lines",          "pcs", "threads",
+	"cpus",      "seconds",         "samples",  "processes", "experiment_ids", NULL,
 };
 
 static const char *const redirections[] = { "outfile", "appendfile", NULL };

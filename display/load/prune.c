@@ -18,7 +18,8 @@ static uint32_t renumber(const GArray *kept, uint32_t first, uint32_t stack)
 	if (stack < first)
 		return stack;
 
-	const uint32_t *found = bsearch(&stack, kept->data, kept->len, sizeof(stack), compare_indexes);
+	const uint32_t *found =
+		bsearch(&stack, kept->data, kept->len, sizeof(stack), compare_indexes);
 
 	return first + (found - (const uint32_t *)kept->data);
 }

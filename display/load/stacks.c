@@ -271,7 +271,8 @@ static void add_label(Definitions *self, const MxLabelRecord *record)
 
 static bool has_all_it_needs(const MxProcessIds *ids)
 {
-	return ids->has_last && (!ids->last_stack || mx_id_map_find(&ids->stacks, ids->last_stack)) &&
+	return ids->has_last &&
+	       (!ids->last_stack || mx_id_map_find(&ids->stacks, ids->last_stack)) &&
 	       (!ids->last_label || mx_id_map_find(&ids->labels, ids->last_label));
 }
 

@@ -26,8 +26,9 @@ void mx_load_switches(MxThreadStream *stream, const MxSwitchRecord *records, siz
 			continue;
 		}
 		stream->duration = MAX(stream->duration, record->time);
-		add_switch(thread->switches, (MxSwitch){ record->time, MIN(record->waker, UINT32_MAX),
-							 record->state });
+		add_switch(
+			thread->switches,
+			(MxSwitch){ record->time, MIN(record->waker, UINT32_MAX), record->state });
 	}
 	stream->switch_records += count;
 }

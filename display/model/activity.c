@@ -64,7 +64,8 @@ static size_t class_of_weight(const MxThread *thread, const MxSample *sample, vo
 static bool take_census(MxActivity *activity, MxAnalysis *analysis, GError **error)
 {
 	static const MxAttachment unsampled = { .create = find_unsampled, .free = g_free };
-	Census census = { activity, mx_analysis_attached(analysis, &unsampled), .grains = { FINEST_GRAIN } };
+	Census census = { activity, mx_analysis_attached(analysis, &unsampled),
+			  .grains = { FINEST_GRAIN } };
 
 	for (size_t i = 1; i < GRAINS; i++)
 		census.grains[i] = mx_round_duration(census.grains[i - 1] + 1, plain_steps);

@@ -6,8 +6,8 @@
 typedef struct {
 	const MxTree *tree;
 	unsigned events;
-	int64_t *own;    /* @events for each node; like @next, set only for those that are needed */
-	uint32_t *next;  /* in a walk that visits a subtree before it goes on; 0 at the end */
+	int64_t *own;   /* @events for each node; like @next, set only for those that are needed */
+	uint32_t *next; /* in a walk that visits a subtree before it goes on; 0 at the end */
 	uint32_t item_count;
 	int64_t *passed; /* the weights of the nodes that the walk has visited */
 	uint32_t *open;  /* by item: its outermost node above the walk, or 0 */

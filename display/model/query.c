@@ -164,7 +164,8 @@ static void sum_by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *s
 	Sums *self = context;
 	const size_t width = self->width;
 
-	if (!self->sums && self->weights->len + count >= MAX(self->capacity * width / SPARSENESS, FEW_WEIGHTS))
+	if (!self->sums &&
+	    self->weights->len + count >= MAX(self->capacity * width / SPARSENESS, FEW_WEIGHTS))
 		make_sums(self);
 	for (size_t i = 0; i < count; i++) {
 		if (self->sums)

@@ -114,8 +114,9 @@ MxStackRole *mx_roles_find(const MxProfile *profile)
 		const MxStack *stack = mx_stack(recorded, i);
 		MxStackRole caller = roles[stack->parent];
 		FrameClass own = classes[stack->frame];
-		bool after_gate = caller.role != MX_ROLE_PLAIN && own.kind == KIND_NATIVE &&
-				  classes[mx_stack(recorded, stack->parent)->frame].kind == KIND_GATE;
+		bool after_gate =
+			caller.role != MX_ROLE_PLAIN && own.kind == KIND_NATIVE &&
+			classes[mx_stack(recorded, stack->parent)->frame].kind == KIND_GATE;
 
 		roles[i] = (MxStackRole){
 			.role = next_role(caller.role, after_gate, own.kind),

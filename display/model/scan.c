@@ -67,8 +67,8 @@ static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visi
 		add_to_frame(scan, &thread->samples[i]);
 	for (; at < end && !*failure && mx_may_continue(scan->analysis->interrupt, failure);
 	     at += BATCH)
-		visit_batch(scan, thread, &thread->samples[at], MIN(end - at, BATCH), visit, context,
-			    failure);
+		visit_batch(scan, thread, &thread->samples[at], MIN(end - at, BATCH), visit,
+			    context, failure);
 }
 
 bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *selection, GError **error)
@@ -88,7 +88,8 @@ bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *select
 					condition);
 		scan->first = MAX(scan->first, condition->first);
 		scan->last = MIN(scan->last, condition->last);
-		scan->reach.first = MAX(scan->reach.first, MAX(condition->reach.first, scan->first));
+		scan->reach.first =
+			MAX(scan->reach.first, MAX(condition->reach.first, scan->first));
 		scan->reach.last = MIN(scan->reach.last, MIN(condition->reach.last, scan->last));
 	}
 	return true;

@@ -286,7 +286,8 @@ static bool needs_caller(const MxView *view, uint32_t stack)
 static bool map_after_caller(MxView *view, uint32_t stack, GError **error)
 {
 	if (view->tree->count > MX_MAX_SHOWN_STACKS || view->items->len > MX_MAX_SHOWN_STACKS)
-		return mx_fail(error, MX_ERROR_CORRUPT, "the %s view has more than %d distinct stacks",
+		return mx_fail(error, MX_ERROR_CORRUPT,
+			       "the %s view has more than %d distinct stacks",
 			       mx_view_mode_names[view->mode], MX_MAX_SHOWN_STACKS);
 	view->nodes[stack] = map_last_frame(view, stack) | MAPPED;
 	return true;

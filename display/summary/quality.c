@@ -122,8 +122,7 @@ static void add_samples(MxTable *table, const MxActivity *activity)
 }
 
 void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
-			    const MxActivity *activity, const GArray *times,
-			    const GArray *hotspots)
+			    const MxActivity *activity, const GArray *times, const GArray *hotspots)
 {
 	const MxColumn columns[] = {
 		{ .key = "samples", .type = MX_COLUMN_INTEGER },

@@ -2,10 +2,10 @@
 
 #include <dwarf.h>
 
+#include "common/base/fence.h"
 #include "display/symbol/die.h"
 #include "display/symbol/inflate.h"
 #include "display/symbol/locate.h"
-#include "common/base/fence.h"
 
 typedef struct {
 	MxInflated *sections;

@@ -1,5 +1,6 @@
 /*
- * Writes the experiment of a busy service, in chunks as the recorder would: large [OPTIONS] DIRECTORY
+ * Writes the experiment of a busy service, in chunks as the recorder would: large [OPTIONS]
+ * DIRECTORY
  *
  * Threads take turns at random, and each turn is a burst of samples. New stacks branch off known
  * ones, at a rate that falls over the run, and the older a stack is, the more often it comes back.
@@ -32,7 +33,7 @@ typedef struct {
 	const char *directory;
 	GRand *random;
 	MxStream *definitions;
-	MxTree *tree; /* its items are offsets into the library's code */
+	MxTree *tree;                  /* its items are offsets into the library's code */
 	uint32_t *frames, frame_count; /* the id for each offset */
 	GArray *leaves;                /* uint32_t: the nodes that have been sampled */
 	GPtrArray *by_thread;          /* GArray of Sample */
