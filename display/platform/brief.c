@@ -2,7 +2,6 @@
 #include <math.h>
 
 #include "common/base/text.h"
-#include "common/base/units.h"
 #include "display/platform/report.h"
 #include "display/render/format.h"
 
@@ -47,12 +46,11 @@ static void introduce(MxTable *table, const MxSurvey *survey)
 
 	if (table->preamble->len)
 		mx_table_add_preamble(table, "%s", "");
-	mx_table_add_preamble(table, "Platform of %s: %s, %s s read every %s s",
-			      usage->experiment->path, usage->experiment->manifest->host,
-			      mx_format_exact(MX_COLUMN_SECONDS,
-					      survey->recorded / MX_MILLISECOND * MX_MILLISECOND)
-				      .text,
-			      mx_format_exact(MX_COLUMN_SECONDS, usage->interval).text);
+	mx_table_add_preamble(
+		table, "Platform of %s: %s, %s s read every %s s", usage->experiment->path,
+		usage->experiment->manifest->host,
+		mx_format_exact(MX_COLUMN_SECONDS, mx_platform_round_time(survey->recorded)).text,
+		mx_format_exact(MX_COLUMN_SECONDS, usage->interval).text);
 	for (guint i = 0; i < lines->len; i++)
 		mx_table_add_preamble(table, "%s", (char *)lines->pdata[i]);
 	mx_table_add_preamble(table, "%s", "");

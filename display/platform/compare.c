@@ -112,7 +112,7 @@ static void add_verdicts(MxTable *parent, const GArray *sides)
 {
 	static const MxColumn columns[] = {
 		{ "name", .heading = "Side" },
-		{ "recorded", "Seconds", .type = MX_COLUMN_SECONDS },
+		{ "recorded", "Recorded", .type = MX_COLUMN_SECONDS },
 	};
 	MxTable *table = mx_table_add_section(parent, "verdicts", MX_LAYOUT_LIST);
 

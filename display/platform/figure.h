@@ -44,8 +44,8 @@ static inline const MxFigure *mx_chart_at(const MxChart *chart, size_t curve, si
 	return &chart->figures[curve * chart->points + point];
 }
 
-/** An MxUsageFunc for the chart's curves, which are the step's first. */
-void mx_chart_add(const MxUsageStep *step, void *chart);
+/** An MxUsageFunc whose @context is a chart. Its curves are the step's first. */
+void mx_chart_add(const MxUsageStep *step, void *context);
 
 /** Charts @curves (MxCurve) from @start up to @end, whatever is selected. Free with g_free(). */
 MxChart *mx_usage_chart(MxUsage *usage, const GPtrArray *curves, int64_t start, int64_t end,

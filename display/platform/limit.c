@@ -5,11 +5,12 @@
 
 #define FULL_PERCENT 90
 #define SATURATED_PERCENT 80
+#define PAGES_IN_HUGE_PAGE 512
 
 /* Only doubles, in the order of the names. */
 typedef struct {
 	double cpus, busy, busiest, usable, kernel, steal, iowait, forks;
-	double available, swap_in, swap_out, faults, memory_stalls;
+	double available, swap_in, swap_out, faults, huge_faults, memory_stalls;
 	double disk, io_stalls;
 	double link, traffic, packets, loopback, loopback_packets;
 	double throttled, cgroup_memory, cpi, misses;
@@ -20,7 +21,7 @@ static const char *const signal_names[] = {
 	"cpu.in_use", "cpu.busy", "cpu.busiest", "cpu.usable", "cpu.kernel", "cpu.steal",
 	"cpu.iowait", "cpu.forks",
 	"memory.available", "memory.swap_in", "memory.swap_out", "memory.faults",
-	"memory.pressure",
+	"memory.huge_faults", "memory.pressure",
 	"disk.busy", "disk.pressure",
 	"network.busy", "network.throughput", "network.packets", "network.loopback",
 	"network.loopback_packets",
@@ -107,7 +108,7 @@ static bool waits_for_disk(const Load *load)
 /* Starting a program takes some hundred faults, and is not work on memory. */
 static bool maps_pages(const Load *load)
 {
-	double pages = load->now.faults;
+	double pages = load->now.faults + (PAGES_IN_HUGE_PAGE - 1) * or_zero(load->now.huge_faults);
 
 	return pages / kernel_cpus(&load->now) >= 20e3 && pages >= 1000 * or_zero(load->now.forks);
 }

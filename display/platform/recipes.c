@@ -58,6 +58,7 @@ static const MxRecipe memory[] = {
 	{ "memory.swap_out", "Swapping out", NULL, MX_IN_BYTE_RATE, OF(Q(SWAP_OUT)) },
 	{ "memory.faults", "Page faults", NULL, MX_IN_RATE, OF(Q(FAULTS)), HEADLINE },
 	{ "memory.major_faults", "Major page faults", NULL, MX_IN_RATE, OF(Q(MAJOR_FAULTS)) },
+	{ "memory.huge_faults", "Huge page faults", NULL, MX_IN_RATE, OF(Q(HUGE_FAULTS)) },
 	{ "memory.reclaimed", "Memory reclaimed", NULL, MX_IN_BYTE_RATE, OF(Q(RECLAIMED)) },
 	{ "memory.oom_kills", "Kills for lack of memory", NULL, MX_IN_RATE, OF(Q(OOM_KILLS)) },
 	{ "memory.pressure", "Stalled for memory", STALLS(SOME, "memory"), HEADLINE },

@@ -72,19 +72,21 @@ void mx_platform_start_row(MxTable *table, const MxUsage *usage, MxDimension dim
 	mx_table_add_number(table, usage->experiment->number);
 }
 
-static int64_t round_time(int64_t time)
+int64_t mx_platform_round_time(int64_t time)
 {
 	return (time + MX_MILLISECOND / 2) / MX_MILLISECOND * MX_MILLISECOND;
 }
 
 char *mx_platform_range(int64_t start, int64_t end)
 {
-	bool rounds = round_time(start) < round_time(end);
+	bool rounds = mx_platform_round_time(start) < mx_platform_round_time(end);
 
 	return g_strdup_printf(
 		"%ss-%ss",
-		mx_format_exact(MX_COLUMN_SECONDS, rounds ? round_time(start) : start).text,
-		mx_format_exact(MX_COLUMN_SECONDS, rounds ? round_time(end) : end).text);
+		mx_format_exact(MX_COLUMN_SECONDS, rounds ? mx_platform_round_time(start) : start)
+			.text,
+		mx_format_exact(MX_COLUMN_SECONDS, rounds ? mx_platform_round_time(end) : end)
+			.text);
 }
 
 void mx_platform_add_range(MxTable *table, int64_t start, int64_t end)

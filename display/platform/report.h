@@ -37,7 +37,10 @@ void mx_platform_start_row(MxTable *table, const MxUsage *usage, MxDimension dim
 /** Adds the argument of time_select for this time as a cell. */
 void mx_platform_add_range(MxTable *table, int64_t start, int64_t end);
 
-/** "2s-3.5s", to the millisecond. Free with g_free(). */
+/** To the nearest millisecond. */
+int64_t mx_platform_round_time(int64_t time);
+
+/** "2s-3.5s", likewise. Free with g_free(). */
 char *mx_platform_range(int64_t start, int64_t end);
 
 /** The sparkline of the curve at @index. Free with g_free(). */

@@ -85,6 +85,8 @@ static void work_out(MxMadeCurve *curve, const MxOpenUsage *usage, const MxPlatf
 	if (curve->block == usage->block)
 		return;
 	curve->block = usage->block;
+	if (curve->public.unavailable)
+		return;
 	curve->values = memset(curve->values ?: g_new(double, ROWS), 0, sizeof(MxRows));
 	curve->weights = memset(curve->weights ?: g_new(double, ROWS), 0, sizeof(MxRows));
 	for (size_t i = 0; i < ROWS; i++)
@@ -128,8 +130,8 @@ static void take_step(const Scan *scan, size_t row, size_t index)
 	for (guint i = 0; i < scan->curves->len; i++) {
 		const MxMadeCurve *curve = scan->curves->pdata[i];
 
-		scan->values[i] = curve->values[row];
-		scan->weights[i] = curve->weights[row] * part;
+		scan->values[i] = curve->values ? curve->values[row] : NAN;
+		scan->weights[i] = curve->values ? curve->weights[row] * part : 0;
 	}
 	scan->visit(&step, scan->context);
 }

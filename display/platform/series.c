@@ -58,12 +58,24 @@ static void visit(const MxUsageStep *step, void *context)
 	}
 }
 
+static bool has_too_many_steps(const Listing *self, const GArray *spans)
+{
+	double rows = 0;
+
+	for (guint i = 0; self->width && i < spans->len; i++)
+		rows += (double)(g_array_index(spans, MxSpan, i).last -
+				 g_array_index(spans, MxSpan, i).first) /
+			(double)self->width;
+	return !self->report->analysis->limit && rows * self->columns->len > MAX_CELLS;
+}
+
 static bool add_scene(Listing *self, const MxScene *scene, GError **error)
 {
 	g_autoptr(GPtrArray) curves = g_ptr_array_new();
 
 	self->usage = scene->usage;
 	self->start = self->end = 0;
+	self->is_too_large = has_too_many_steps(self, scene->spans);
 	for (guint i = 0; i < self->columns->len; i++) {
 		const MxCurve *column = self->columns->pdata[i];
 		const MxCurve *own = mx_usage_find(scene->usage, column->name, column->device);
@@ -72,7 +84,8 @@ static bool add_scene(Listing *self, const MxScene *scene, GError **error)
 		if (own)
 			g_ptr_array_add(curves, (void *)own);
 	}
-	if (!mx_usage_scan(scene->usage, curves, scene->spans, visit, self, error))
+	if (!self->is_too_large &&
+	    !mx_usage_scan(scene->usage, curves, scene->spans, visit, self, error))
 		return false;
 	flush(self);
 	return !self->is_too_large ||
@@ -166,10 +179,12 @@ MxTable *mx_platform_series(const MxPlatformReport *report, GError **error)
 		return NULL;
 
 	g_autoptr(MxTable) table = self.table = mx_platform_start_list(report, NULL, NULL);
-	g_autofree int *indexes = self.indexes = g_new(int, columns->len);
-	g_autofree MxFigure *figures = self.figures = g_new0(MxFigure, columns->len);
+	g_autofree int *indexes = g_new(int, columns->len);
+	g_autofree MxFigure *figures = g_new0(MxFigure, columns->len);
 
 	self.columns = columns;
+	self.indexes = indexes;
+	self.figures = figures;
 	add_columns(table, columns);
 	for (guint i = 0; i < report->scenes->len; i++)
 		if (!add_scene(&self, &g_array_index(report->scenes, MxScene, i), error))

@@ -62,7 +62,7 @@ void mx_platform_list_stretches(const MxPlatformReport *report, MxTable *table,
 		{ "start", .type = MX_COLUMN_SECONDS },
 		{ "end", .type = MX_COLUMN_SECONDS },
 		{ "time", .heading = "Time" },
-		{ "length", "Seconds", .type = MX_COLUMN_SECONDS },
+		{ "length", "Length", .type = MX_COLUMN_SECONDS },
 		{ "name", .heading = "Resource" },
 		{ "state", .heading = "State" },
 	};

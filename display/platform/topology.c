@@ -8,7 +8,7 @@
 #define MOST_NAMES 6
 
 /* clang-format off */
-#define TEXT(key, title) { key, .heading = title }
+#define TEXT(key, title) { key, .heading = (title) }
 #define COUNT(key, title) { key, title, .type = MX_COLUMN_INTEGER }
 #define FLAG(key, title) { key, title, .type = MX_COLUMN_FLAG }
 #define AMOUNT(key, title, unit) { key, title, MX_COLUMN_REAL, .dimension = MX_IN_##unit }

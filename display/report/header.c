@@ -108,7 +108,8 @@ static GPtrArray *find_name_problems(const MxCatalog *catalog, const MxExperimen
 	for (guint i = 0; i < catalog->objects->len; i++) {
 		const MxObject *object = mx_object(catalog, i);
 
-		if (object->experiment == experiment->directory && mx_module_problem(object->module))
+		if (object->experiment == experiment->directory &&
+		    mx_module_problem(object->module))
 			g_ptr_array_add(problems, (char *)mx_module_problem(object->module));
 	}
 	return problems;
