@@ -3,14 +3,18 @@
 #include <fts.h>
 
 #include "collect/limit/trim.h"
+#include "collect/system/clock.h"
 #include "common/base/error.h"
 #include "common/base/units.h"
 #include "common/format/layout.h"
 
-/* Of the limit, the archive has this part, and what others write between two epochs that one. */
+/* Of the limit, the archive has this part, and what others write unseen that one. */
 #define ARCHIVE_PART 3
 #define MARGIN_PART 32
 #define EPOCHS_IN_ROOM 8
+/* To see those writes, it is measured this often, but for at most this part of the time. */
+#define MEASURE_INTERVAL (10 * MX_SECOND)
+#define MEASURE_SHARE 100
 
 typedef struct {
 	MxLimit *limit;
@@ -24,10 +28,12 @@ struct MxLimit {
 	int64_t room; /* for all but the archive */
 	MxAllowance allowance;
 	_Atomic int64_t written;
-	int64_t written_at_epoch;
+	int64_t written_at_epoch, asked_at_epoch;
 
 	/* The writer's thread has these to itself. */
 	int64_t used, largest_file;
+	int64_t archived_code;
+	int64_t next_measure;
 	GQueue cuts;
 	MxDroppedRecord dropped;
 };
@@ -38,14 +44,13 @@ static void free_cut(void *cut)
 	g_free(cut);
 }
 
-/* Returns the size of the archived code, which a trim can lessen. */
-static int64_t measure(MxLimit *limit)
+static void measure(MxLimit *limit)
 {
 	FTS *tree = fts_open((char *[]){ limit->directory, NULL },
 			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-	int64_t code = 0;
+	int64_t start = mx_clock_now();
 
-	limit->used = limit->largest_file = 0;
+	limit->used = limit->largest_file = limit->archived_code = 0;
 	for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
 		if (entry->fts_info != FTS_F && entry->fts_info != FTS_D)
 			continue;
@@ -54,7 +59,8 @@ static int64_t measure(MxLimit *limit)
 
 		if (entry->fts_level == 2 &&
 		    !strcmp(entry->fts_parent->fts_name, MX_PATH_ARCHIVE)) {
-			code += g_str_has_prefix(entry->fts_name, MX_PREFIX_CODE) ? size : 0;
+			if (g_str_has_prefix(entry->fts_name, MX_PREFIX_CODE))
+				limit->archived_code += size;
 			continue;
 		}
 		limit->used += size;
@@ -62,7 +68,7 @@ static int64_t measure(MxLimit *limit)
 	}
 	if (tree)
 		fts_close(tree);
-	return code;
+	limit->next_measure = MAX(start + MEASURE_INTERVAL, mx_clock_ration(start, MEASURE_SHARE));
 }
 
 /* A file is trimmed by way of a draft. */
@@ -81,18 +87,24 @@ static bool drop_oldest(MxLimit *limit, GError **error)
 		cut = g_queue_pop_head(&limit->cuts);
 	}
 
-	int64_t code = measure(limit);
+	int64_t code = limit->archived_code;
 	bool trimmed = mx_trim(limit->directory, cut->epoch, &limit->dropped, error);
 
 	free_cut(cut);
-	limit->allowance.left += code - measure(limit);
+	measure(limit);
+	limit->allowance.left += code - limit->archived_code;
 	return trimmed;
 }
 
 static bool make_room(MxLimit *limit, int64_t more, GError **error)
 {
-	if (!fits(limit, more))
-		measure(limit);
+	if (fits(limit, more) && mx_clock_now() < limit->next_measure)
+		return true;
+	measure(limit);
+	/* What has only just room would be measured again and again. */
+	if (!fits(limit, more + limit->room / MARGIN_PART) && limit->cuts.length > 1 &&
+	    !drop_oldest(limit, error))
+		return false;
 	while (!fits(limit, more) && limit->cuts.length)
 		if (!drop_oldest(limit, error))
 			return false;
@@ -143,12 +155,16 @@ static void add_cut(void *data)
 
 	cut->written = cut->limit->written;
 	g_queue_push_tail(&cut->limit->cuts, cut);
-	measure(cut->limit);
 }
 
+/* While the writer is held up, what piles up for it needs places to be cut at too. */
 bool mx_limit_wants_epoch(const MxLimit *limit)
 {
-	return limit->written - limit->written_at_epoch >= limit->room / EPOCHS_IN_ROOM;
+	MxWriterProgress progress = mx_writer_progress(limit->recording->writer);
+	int64_t waiting = progress.asked - MAX(progress.done, limit->asked_at_epoch);
+
+	return MAX(limit->written - limit->written_at_epoch, waiting) >=
+	       limit->room / EPOCHS_IN_ROOM;
 }
 
 void mx_limit_begin_epoch(MxLimit *limit)
@@ -156,6 +172,7 @@ void mx_limit_begin_epoch(MxLimit *limit)
 	Cut cut = { .limit = limit, .epoch = mx_epoch_begin(limit->recording) };
 
 	limit->written_at_epoch = limit->written;
+	limit->asked_at_epoch = mx_writer_progress(limit->recording->writer).asked;
 	mx_writer_call(limit->recording->writer, add_cut, g_memdup2(&cut, sizeof(cut)));
 }
 

@@ -107,7 +107,9 @@ void mx_sieve_keep_state(MxSieve *sieve, MxRecordKind kind, const void *record, 
 	}
 	char *copy = g_memdup2(record, type->size);
 
-	*(int64_t *)copy = time;
+	/* The others would be untrue at another time. */
+	if (kind == MX_RECORD_SWITCH || kind == MX_RECORD_STATE)
+		*(int64_t *)copy = time;
 	for (const MxField *field = type->fields; field->name; field++) {
 		const char **text = (const char **)(copy + field->offset);
 

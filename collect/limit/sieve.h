@@ -27,7 +27,8 @@ void mx_sieve_keep(MxSieve *sieve, MxRecordKind kind, const void *record);
 
 /**
  * For a timed record that says what holds from its time on. Keeps it if that is @time or later;
- * and of the earlier ones with the same @kind and @key, the last, moved to @time.
+ * and of the earlier ones with the same @kind and @key, the last. A switch or a state moves to
+ * @time.
  */
 void mx_sieve_keep_state(MxSieve *sieve, MxRecordKind kind, const void *record, uint32_t key,
 			 int64_t time);

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <stdatomic.h>
 #include <zstd.h>
 
 #include "common/base/error.h"
@@ -10,6 +11,8 @@
 #define COMPRESSION_LEVEL 6
 /* A part this long gets a zstd block, and so entropy tables, to itself. */
 #define OWN_BLOCK_BYTES 256
+/* A write may start a file, which takes a block. */
+#define LEAST_JOB_BYTES 4096
 
 struct MxWriter {
 	char *directory;
@@ -19,11 +22,14 @@ struct MxWriter {
 	void *gate_context;
 	ZSTD_CCtx *compressor;
 	GError *failure;
+	int64_t asked;
+	_Atomic int64_t done;
 };
 
 typedef struct {
 	GDestroyNotify call; /* or else a write: */
 	void *argument;
+	int64_t asked; /* the writer's, with this job */
 	char *path;
 	GBytes *bytes; /* or else a chunk: */
 	GPtrArray *parts;
@@ -104,6 +110,7 @@ static void run_job(void *data, void *context)
 		job->call(job->argument);
 	else if (!mx_writer_failure(context))
 		write_job(context, job);
+	((MxWriter *)context)->done = job->asked;
 	g_clear_pointer(&job->parts, g_ptr_array_unref);
 	g_clear_pointer(&job->bytes, g_bytes_unref);
 	g_free(job->path);
@@ -145,6 +152,12 @@ void mx_writer_set_gate(MxWriter *writer, MxWriterGate gate, void *context)
 
 static void submit(MxWriter *writer, Job job)
 {
+	int64_t size = job.bytes ? (int64_t)g_bytes_get_size(job.bytes) : 0;
+
+	for (guint i = 0; job.parts && i < job.parts->len; i++)
+		size += ((GByteArray *)job.parts->pdata[i])->len;
+	job.asked = writer->asked += MAX(size, LEAST_JOB_BYTES);
+
 	Job *copy = g_memdup2(&job, sizeof(job));
 
 	if (writer->thread)
@@ -167,6 +180,11 @@ void mx_writer_append_chunk(MxWriter *writer, const char *path, const MxChunkHea
 void mx_writer_call(MxWriter *writer, GDestroyNotify function, void *argument)
 {
 	submit(writer, (Job){ .call = function, .argument = argument });
+}
+
+MxWriterProgress mx_writer_progress(const MxWriter *writer)
+{
+	return (MxWriterProgress){ writer->asked, writer->done };
 }
 
 const GError *mx_writer_failure(MxWriter *writer)

@@ -37,6 +37,14 @@ void mx_writer_append(MxWriter *writer, const char *path, GBytes *bytes);
 void mx_writer_append_chunk(MxWriter *writer, const char *path, const MxChunkHeader *header,
 			    GPtrArray *parts);
 
+/** In bytes before compression, roughly. */
+typedef struct {
+	int64_t asked, done;
+} MxWriterProgress;
+
+/** For the thread that asks for the writes. */
+MxWriterProgress mx_writer_progress(const MxWriter *writer);
+
 /** Why writing has stopped, or NULL. */
 const GError *mx_writer_failure(MxWriter *writer);
 

@@ -77,8 +77,8 @@ used_by() {
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
 	[[ $jdk ]] || skip "no JDK was found"
 	"$jdk/bin/javac" -g -d classes "$WORKLOADS/Endless.java" "$TOP"/testsuite/features/java/{Churn,Work000}.java
-	start mx collect -o run -L 1.5 -p 0.2 "$jdk/bin/java" -XX:+UseSerialGC -Xmx64m -cp classes Endless classes stop 100
-	watch_cuts 2 1536
+	start mx collect -o run -L 1 -p 0.2 "$jdk/bin/java" -XX:+UseSerialGC -Xmx64m -cp classes Endless classes stop 100
+	watch_cuts 2 1024
 	finish
 	holds "$(kept_from) > 0"
 	contains "$(<header)" "not archived"
