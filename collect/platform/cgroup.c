@@ -129,10 +129,13 @@ static double pids_limit(const char *directory, G_GNUC_UNUSED int version)
 /* Moves @place to the ancestor with the tightest limit, if any has one, and returns that. */
 static double find_tightest(Place *place, LimitFunc read)
 {
+	if (!place->path)
+		return INFINITY;
+
 	g_autofree char *path = g_strdup(place->path);
 	double tightest = INFINITY;
 
-	for (char *end = path ? path + strlen(path) : NULL; end; end = strrchr(path, '/')) {
+	for (char *end = path + strlen(path); end; end = strrchr(path, '/')) {
 		*end = '\0';
 
 		g_autofree char *directory = g_strconcat(place->mount, path, NULL);

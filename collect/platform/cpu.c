@@ -108,7 +108,7 @@ static void read_count(MxMonitor *monitor, char *line)
 	for (size_t i = 0; i < G_N_ELEMENTS(counts); i++) {
 		size_t length = strlen(counts[i].key);
 
-		if (strncmp(line, counts[i].key, length))
+		if (strncmp(line, counts[i].key, length) != 0)
 			continue;
 
 		uint64_t count = mx_scan_number(&(char *){ line + length });
@@ -173,7 +173,7 @@ static void read_cpus(void *state, MxMonitor *monitor)
 	char *text = mx_sys_reread_whole(self->stat, monitor->buffer);
 
 	for (char *line; (line = mx_scan_line(&text));)
-		if (strncmp(line, "cpu", 3))
+		if (strncmp(line, "cpu", 3) != 0)
 			read_count(monitor, line);
 		else if (line[3] != ' ')
 			read_times(self, monitor, line + 3);

@@ -159,5 +159,6 @@ void mx_describe_file(json_t *object, const char *key, const char *directory, co
 void mx_describe_number(json_t *object, const char *key, uint64_t number, uint64_t unit)
 {
 	if (number <= INT64_MAX / unit)
-		json_object_set_new(object, key, json_integer((json_int_t)(number * unit)));
+		json_object_set_new(object, key,
+				    json_integer((json_int_t)number * (json_int_t)unit));
 }

@@ -120,9 +120,9 @@ static MxQuantity find_quantity(const MxQuantityType *type)
 {
 	int i = 0;
 
-	while (i < MX_QUANTITIES &&
-	       (mx_quantities[i].kind != type->kind || strcmp(mx_quantities[i].name, type->name) ||
-		strcmp(mx_quantities[i].unit, type->unit)))
+	while (i < MX_QUANTITIES && (mx_quantities[i].kind != type->kind ||
+				     !g_str_equal(mx_quantities[i].name, type->name) ||
+				     !g_str_equal(mx_quantities[i].unit, type->unit)))
 		i++;
 	return i;
 }
@@ -178,23 +178,23 @@ static void read_names(Platform *platform, const GArray *chunks)
 /* A tail may repeat the rows of the last chunk. */
 static void add_rows(Platform *platform, const GArray *chunks, bool is_tail)
 {
-	MxPlatform *public = &platform->public;
+	MxPlatform *shown = &platform->public;
 
 	for (guint i = 0; i < chunks->len; i++) {
 		const Chunk *chunk = &g_array_index(chunks, Chunk, i);
 		const MxChunkHeader *header = &chunk->header;
 
-		if (header->first_time < public->last_time ||
+		if (header->first_time < shown->last_time ||
 		    header->last_time <= header->first_time ||
 		    header->last_time >= MX_MAX_PLATFORM_VALUE || !header->records ||
 		    header->records > MX_MAX_PLATFORM_ROWS) {
-			public->damaged_bytes += is_tail ? 0 : stored_size(chunk);
+			shown->damaged_bytes += is_tail ? 0 : stored_size(chunk);
 			continue;
 		}
-		if (!public->rows)
-		public->first_time = header->first_time;
-		public->last_time = header->last_time;
-		public->rows += header->records;
+		if (!shown->rows)
+			shown->first_time = header->first_time;
+		shown->last_time = header->last_time;
+		shown->rows += header->records;
 		g_array_append_val(platform->chunks, *chunk);
 	}
 }
@@ -285,11 +285,11 @@ static bool read_times(Block *block, const MxChunkHeader *header, MxCursor *payl
 
 static bool find_columns(Block *block, MxCursor *payload)
 {
-	MxPlatformBlock *public = &block->public;
+	MxPlatformBlock *shown = &block->public;
 	uint64_t count, number, size;
 
-	while (public->present_count)
-		block->columns[block->present[--public->present_count]] = (MxCursor){ 0 };
+	while (shown->present_count)
+		block->columns[block->present[--shown->present_count]] = (MxCursor){ 0 };
 	if (!mx_cursor_varint(payload, &count) || count > MX_MAX_SERIES)
 		return false;
 
@@ -307,7 +307,7 @@ static bool find_columns(Block *block, MxCursor *payload)
 
 		if (found && !block->columns[found - 1].at) {
 			block->columns[found - 1] = column;
-			block->present[public->present_count++] = found - 1;
+			block->present[shown->present_count++] = found - 1;
 		}
 	}
 	return true;

@@ -76,7 +76,7 @@ static bool find_prefix(Packed *packed, GError **error)
 	for (uint64_t i = 0; i < count_entries(packed); i++) {
 		const char *name = entry_name(packed, i), *slash = strchr(name, '/');
 
-		if (!slash || strcmp(slash + 1, MX_PATH_MANIFEST))
+		if (!slash || !g_str_equal(slash + 1, MX_PATH_MANIFEST))
 			continue;
 		if (packed->prefix)
 			return mx_fail(error, MX_ERROR_CORRUPT,
@@ -84,9 +84,8 @@ static bool find_prefix(Packed *packed, GError **error)
 				       packed->path);
 		packed->prefix = g_strndup(name, slash + 1 - name);
 	}
-	return packed->prefix ||
-	       mx_fail(error, MX_ERROR_CORRUPT, "%s is not an mx experiment: it has no %s",
-		       packed->path, MX_PATH_MANIFEST);
+	packed->prefix = packed->prefix ?: g_strdup("");
+	return true;
 }
 
 static bool open_packed(Packed *packed, const char *path, GError **error)

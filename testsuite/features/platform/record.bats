@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # `mx platform` and `mx collect --platform` on this machine.
+# shellcheck disable=SC2030,SC2031
 load ../../helpers
 
 setup() {
