@@ -19,9 +19,10 @@ MxCrew *mx_crew_new(size_t jobs, MxJobFunc run, void *context)
 	return g_memdup2(&(MxCrew){ .jobs = jobs, .run = run, .context = context }, sizeof(MxCrew));
 }
 
-static void work(MxCrew *crew, unsigned worker)
+static void work(MxCrew *crew, unsigned worker, size_t until)
 {
-	for (size_t job; !crew->stopped && (job = crew->next_job++) < crew->jobs;) {
+	for (size_t job;
+	     !crew->stopped && crew->next_job < until && (job = crew->next_job++) < crew->jobs;) {
 		g_autoptr(GError) failure = NULL;
 
 		if (!crew->run(job, worker, crew->context, &failure) &&
@@ -34,7 +35,7 @@ static void *help(void *data)
 {
 	MxCrew *crew = data;
 
-	work(crew, ++crew->last_worker);
+	work(crew, ++crew->last_worker, crew->jobs);
 	return NULL;
 }
 
@@ -58,6 +59,11 @@ bool mx_crew_may_continue(const MxCrew *crew, GError **error)
 	return !crew->stopped || mx_fail(error, MX_ERROR_INTERRUPTED, "interrupted");
 }
 
+void mx_crew_help(MxCrew *crew, size_t jobs)
+{
+	work(crew, 0, jobs);
+}
+
 static void wait_for_others(MxCrew *crew)
 {
 	for (unsigned i = 1; i < MX_MAX_CREW; i++)
@@ -66,7 +72,7 @@ static void wait_for_others(MxCrew *crew)
 
 bool mx_crew_finish(MxCrew *crew, GError **error)
 {
-	work(crew, 0);
+	work(crew, 0, crew->jobs);
 	wait_for_others(crew);
 	if (crew->failure)
 		g_propagate_error(error, g_steal_pointer(&crew->failure));

@@ -18,6 +18,9 @@ void mx_crew_start(MxCrew *crew);
 /** For a long job: fails once another has, or the crew is being freed. */
 bool mx_crew_may_continue(const MxCrew *crew, GError **error);
 
+/** Joins in until the first @jobs have been begun. */
+void mx_crew_help(MxCrew *crew, size_t jobs);
+
 /** Joins in, and waits for the others. Gives the first failure, after which no job was begun. */
 bool mx_crew_finish(MxCrew *crew, GError **error);
 

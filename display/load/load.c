@@ -8,6 +8,7 @@
 #include "common/format/layout.h"
 #include "common/format/platform.h"
 #include "common/format/waits.h"
+#include "display/load/errands.h"
 #include "display/load/samples.h"
 #include "display/model/events.h"
 
@@ -42,22 +43,6 @@ static bool merge_events(MxLoader *loader, GError **error)
 	return true;
 }
 
-static void read_process_info(MxLoader *loader, MxProcess *process, const char *directory)
-{
-	g_autofree char *path = g_build_filename(loader->experiment->directory, directory, NULL);
-	g_autoptr(GError) problem = NULL;
-
-	if (mx_process_info_read(&process->info, path, &problem))
-		return;
-	process->info.name = g_strdup("<Unknown>");
-
-	/* The recorder may be between making the directory and filling its first file. */
-	g_autoptr(GPtrArray) files = mx_loader_list(loader, directory);
-
-	if (loader->experiment->finished || files->len > 1)
-		mx_loader_add_damage(loader, problem->message);
-}
-
 static void clear_ids(MxProcessIds *ids)
 {
 	mx_id_map_clear(&ids->stacks);
@@ -67,59 +52,87 @@ static void clear_ids(MxProcessIds *ids)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxProcessIds, clear_ids)
 
-static void find_last_ids(const GArray *streams, MxProcessIds *ids)
-{
-	ids->has_last = true;
-	for (guint i = 0; i < streams->len; i++) {
-		const MxThreadStream *stream = &g_array_index(streams, MxThreadStream, i);
+/* The samples of a process, which other threads read while this one reads its stacks. */
+typedef struct {
+	const MxPortion *portion;
+	GArray *streams;
+	MxSampleLoad *load;              /* NULL once it is finished */
+	uint32_t last_stack, last_label; /* in those that are known to be read */
+} Samples;
 
-		ids->last_stack = MAX(ids->last_stack, stream->last_stack);
-		ids->last_label = MAX(ids->last_label, stream->last_label);
+static void clear_samples(Samples *self)
+{
+	g_clear_pointer(&self->load, mx_sample_load_abandon);
+	g_array_unref(self->streams);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Samples, clear_samples)
+
+static bool finish_samples(Samples *self, GError **error)
+{
+	if (!self->load)
+		return true;
+	if (!mx_sample_load_finish(g_steal_pointer(&self->load), error))
+		return false;
+	for (guint i = 0; i < self->streams->len; i++) {
+		const MxThreadStream *stream = &g_array_index(self->streams, MxThreadStream, i);
+
+		self->last_stack = MAX(self->last_stack, stream->last_stack);
+		self->last_label = MAX(self->last_label, stream->last_label);
 	}
+	return true;
+}
+
+static bool has_last_ids(const Samples *self, const MxProcessIds *ids)
+{
+	return self->portion &&
+	       (!self->last_stack || mx_id_map_find(&ids->stacks, self->last_stack)) &&
+	       (!self->last_label || mx_id_map_find(&ids->labels, self->last_label));
+}
+
+/* No stack is read on a guess, so the damage that is found does not depend on a race. */
+static bool is_enough(const MxProcessIds *ids, bool *enough, void *samples, GError **error)
+{
+	if (has_last_ids(samples, ids) && !finish_samples(samples, error))
+		return false;
+	*enough = has_last_ids(samples, ids);
+	return true;
 }
 
 static bool load_samples(MxLoader *loader, MxProcess *process, const char *directory,
 			 GError **error)
 {
-	guint first_thread = loader->profile->threads->len;
-	guint first_stack = loader->profile->recorded->stacks->len;
-	g_autoptr(GArray) streams = mx_thread_streams_new();
+	MxProfile *profile = loader->profile;
+	guint first_thread = profile->threads->len, first_stack = profile->recorded->stacks->len;
+	g_auto(Samples) samples = { loader->portion, .streams = mx_thread_streams_new() };
 	g_auto(MxProcessIds) ids = { 0 };
 
-	if (!mx_load_threads(loader, process, directory, streams, error))
+	if (!mx_load_threads(loader, process, directory, samples.streams, error))
 		return false;
-
-	g_autoptr(MxSampleLoad) load = mx_sample_load_start(loader, streams);
-
-	/*
-	 * Samples are written after what they refer to, so in a growing experiment they are read
-	 * before it. Those of a part tell how much of it is needed.
-	 */
-	if ((!loader->experiment->finished || loader->portion) &&
-	    !mx_sample_load_finish(g_steal_pointer(&load), error))
-		return false;
+	samples.load = mx_sample_load_start(loader, samples.streams);
 	if (loader->portion && loader->portion->is_outline)
-		return true;
+		return finish_samples(&samples, error);
 	if (loader->portion)
-		find_last_ids(streams, &ids);
-	if (!mx_load_stacks(loader, process, directory, &ids, error) ||
-	    (load && !mx_sample_load_finish(g_steal_pointer(&load), error)) ||
-	    !mx_link_samples(loader, streams, &ids, error))
+		samples.last_stack = mx_sample_load_begin(samples.load);
+	/* Samples are written after what they refer to, so while they grow they are read first. */
+	if ((!loader->experiment->finished && !finish_samples(&samples, error)) ||
+	    !mx_load_stacks(loader, process, directory, &ids, is_enough, &samples, error) ||
+	    !finish_samples(&samples, error) ||
+	    !mx_link_samples(loader, samples.streams, &ids, error))
 		return false;
 	if (loader->portion)
-		mx_prune_stacks(loader->profile->recorded, streams, first_stack);
-	return mx_named_code_apply(loader->named, loader->profile->threads, first_thread, error);
+		mx_prune_stacks(profile->recorded, samples.streams, first_stack);
+	return mx_named_code_apply(loader->named, profile->threads, first_thread, error);
 }
 
-static bool load_process(MxLoader *loader, const char *name, GError **error)
+static void add_process(MxLoader *loader, const char *name)
 {
 	MxProfile *profile = loader->profile;
 	guint64 number;
 
 	if (*name == '0' || !g_ascii_string_to_unsigned(name, 10, 1, UINT32_MAX, &number, NULL))
-		return true;
+		return;
 
-	g_autofree char *directory = g_build_filename(MX_PATH_PROCESSES, name, NULL);
 	MxProcess *process = g_new0(MxProcess, 1);
 
 	process->index = profile->processes->len;
@@ -132,14 +145,29 @@ static bool load_process(MxLoader *loader, const char *name, GError **error)
 	g_ptr_array_add(profile->processes, process);
 	if (!loader->experiment->process_count++)
 		loader->experiment->founder = process;
-	read_process_info(loader, process, directory);
-	process->info.start_ns = MIN(process->info.start_ns, INT64_MAX / 2) +
-				 loader->experiment->manifest->schema->shift;
-	loader->named = mx_named_code_new(profile->recorded);
+}
 
-	bool loaded = load_samples(loader, process, directory, error);
+static bool load_processes(MxLoader *loader, GError **error)
+{
+	const GPtrArray *processes = loader->profile->processes;
+	g_autoptr(GPtrArray) names = mx_loader_list(loader, MX_PATH_PROCESSES);
+	guint first = processes->len;
+	bool loaded = true;
 
-	g_clear_pointer(&loader->named, mx_named_code_free);
+	for (guint i = 0; i < names->len; i++)
+		add_process(loader, names->pdata[i]);
+
+	g_autoptr(MxErrands) errands = mx_errands_start(loader, first);
+
+	for (guint i = first; loaded && i < processes->len; i++) {
+		g_autofree char *directory = mx_process_directory(processes->pdata[i]);
+
+		loader->named = mx_named_code_new(loader->profile->recorded);
+		loaded = load_samples(loader, processes->pdata[i], directory, error);
+		g_clear_pointer(&loader->named, mx_named_code_free);
+	}
+	if (loaded)
+		mx_errands_finish(errands);
 	return loaded;
 }
 
@@ -206,13 +234,7 @@ static bool load_streams(MxLoader *loader, GError **error)
 	loader->experiment->has_wakeups = has_wakeups(loader->experiment);
 	if (loader->portion && !loader->portion->is_outline && !can_be_sliced(loader->experiment))
 		loader->portion = NULL;
-
-	g_autoptr(GPtrArray) names = mx_loader_list(loader, MX_PATH_PROCESSES);
-
-	for (guint i = 0; i < names->len; i++)
-		if (!load_process(loader, names->pdata[i], error))
-			return false;
-	if (!mx_load_kernel_symbols(loader, first_frame, error))
+	if (!load_processes(loader, error) || !mx_load_kernel_symbols(loader, first_frame, error))
 		return false;
 	number_threads(loader->experiment, loader->profile->threads, first_thread);
 	last_as_long_as_platform(loader);
@@ -220,11 +242,15 @@ static bool load_streams(MxLoader *loader, GError **error)
 	return true;
 }
 
-static bool unpack(MxExperiment *experiment, GError **error)
+static bool unpack(const MxProfile *profile, MxExperiment *experiment, GError **error)
 {
+	const MxUnpacked *last = NULL;
+
 	if (!mx_is_packed(experiment->path))
 		return true;
-	experiment->unpacked = mx_unpacked_new(experiment->path, error);
+	for (guint i = profile->experiments->len; i-- && !last;)
+		last = ((const MxExperiment *)profile->experiments->pdata[i])->unpacked;
+	experiment->unpacked = mx_unpacked_next(last, experiment->path, error);
 	if (experiment->unpacked)
 		experiment->directory = experiment->unpacked->directory;
 	return experiment->unpacked;
@@ -252,15 +278,17 @@ bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const 
 
 	mx_autofd int hold = mx_experiment_hold(directory);
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
+	g_autoptr(MxReader) sample_reader = mx_reader_new(manifest->schema);
 	MxLoader loader = {
 		.profile = profile,
 		.experiment = mx_profile_add_experiment(profile, directory, manifest),
 		.reader = reader,
+		.sample_reader = sample_reader,
 		.portion = portion,
 		.watcher = watcher,
 		.watcher_context = context,
 	};
-	bool loaded = unpack(loader.experiment, error) && load_streams(&loader, error);
+	bool loaded = unpack(profile, loader.experiment, error) && load_streams(&loader, error);
 
 	if (shift)
 		g_ptr_array_add(loader.experiment->notes,

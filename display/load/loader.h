@@ -12,9 +12,6 @@
 typedef struct {
 	MxIdMap stacks, methods;
 	MxIdMap labels; /* to one more than the index */
-	/** If set, the stacks and labels that come after these two are not needed. */
-	bool has_last;
-	uint32_t last_stack, last_label;
 } MxProcessIds;
 
 /** How much of one kind of loss there is, and the first file that had it. */
@@ -27,7 +24,7 @@ typedef struct {
 typedef struct {
 	MxProfile *profile;
 	MxExperiment *experiment;
-	MxReader *reader;
+	MxReader *reader, *sample_reader;
 	const MxPortion *portion; /* NULL for all */
 	MxLoadWatcher watcher;    /* or NULL */
 	void *watcher_context;
@@ -40,8 +37,9 @@ typedef struct {
 
 	MxLoss damaged_bytes;
 	MxLoss torn_bytes;
-	uint64_t dangling; /* references to records that are not there */
-	uint64_t nonsense; /* records with impossible values */
+	uint64_t missing_bytes; /* by the inventory */
+	uint64_t dangling;      /* references to records that are not there */
+	uint64_t nonsense;      /* records with impossible values */
 	uint64_t lost_others;
 	uint64_t passed_samples; /* in chunks outside the portion */
 } MxLoader;
@@ -87,9 +85,12 @@ bool mx_loader_check_limit(size_t count, size_t limit, const char *what, GError 
 
 bool mx_load_log(MxLoader *loader, GError **error);
 
+/** Sets *@enough if the stacks and labels that are not in @ids yet can be left unread. */
+typedef bool (*MxEnoughFunc)(const MxProcessIds *ids, bool *enough, void *context, GError **error);
+
 /** Adds the stacks of @process with all that they refer to, and fills the maps of their ids. */
 bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxProcessIds *ids,
-		    GError **error);
+		    MxEnoughFunc is_enough, void *context, GError **error);
 
 /** Names the kernel frames from @first_frame on. */
 bool mx_load_kernel_symbols(MxLoader *loader, uint32_t first_frame, GError **error);

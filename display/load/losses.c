@@ -2,7 +2,6 @@
 #include <inttypes.h>
 
 #include "common/base/units.h"
-#include "common/format/inventory.h"
 #include "display/load/loader.h"
 
 G_GNUC_PRINTF(2, 3) static void say(GPtrArray *lines, const char *format, ...)
@@ -66,12 +65,7 @@ void mx_load_state_losses(MxLoader *loader)
 		    "the recorder fell behind and lost %" PRIu64 " samples and %" PRIu64
 		    " other events",
 		    experiment->lost_samples, loader->lost_others);
-
-	bool is_outline = loader->portion && loader->portion->is_outline;
-	uint64_t gone = experiment->damage->len || is_outline
-				? 0
-				: mx_inventory_missing(experiment->directory);
-
-	if (gone)
-		say(experiment->damage, "%" PRIu64 " bytes of its streams are missing", gone);
+	if (loader->missing_bytes && !experiment->damage->len)
+		say(experiment->damage, "%" PRIu64 " bytes of its streams are missing",
+		    loader->missing_bytes);
 }

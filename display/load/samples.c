@@ -10,6 +10,8 @@
 #define MAX_INSERTION 256
 /* The threads that read tell each other of their progress after this many records. */
 #define REPORT_RECORDS 16384
+/* New stacks turn up in all threads, so one in this many tells nearly how far the ids go. */
+#define FIRST_PART 8
 
 /* A thread with more samples keeps the array that they were gathered in. */
 #define MAX_COPIED (1 << 17)
@@ -30,6 +32,7 @@ struct MxSampleLoad {
 	uint64_t earlier_samples;               /* of other experiments */
 	Total totals[MX_MAX_CREW][MX_MAX_EVENTS];
 	MxReader *readers[MX_MAX_CREW];
+	uint32_t last_stack; /* in the streams of worker 0 */
 	Scratch scratches[MX_MAX_CREW];
 };
 
@@ -203,7 +206,6 @@ static bool read_stream(size_t job, unsigned worker, void *context, GError **err
 	/* A sample from before the start counts as one at the start. */
 	mx_reader_set_window(reader, stream->first ?: INT64_MIN, stream->last);
 	mx_reader_read(reader, path, receive, &self, &stream->health, &stream->problem);
-	mx_reader_set_window(reader, INT64_MIN, INT64_MAX);
 	hand_over(&self);
 	if (self.refused) {
 		g_propagate_prefixed_error(error, g_steal_pointer(&stream->problem), "%s: ", path);
@@ -211,6 +213,8 @@ static bool read_stream(size_t job, unsigned worker, void *context, GError **err
 	}
 	for (unsigned event = 0; event < MX_MAX_EVENTS; event++)
 		load->totals[worker][event] += self.totals[event];
+	if (!worker)
+		load->last_stack = MAX(load->last_stack, stream->last_stack);
 	return report(&self, error);
 }
 
@@ -223,10 +227,16 @@ MxSampleLoad *mx_sample_load_start(MxLoader *loader, GArray *streams)
 	load->samples = loader->profile->sample_count;
 	load->switches = loader->profile->switch_count;
 	load->earlier_samples = load->samples - loader->experiment->sample_count;
-	load->readers[0] = loader->reader;
+	load->readers[0] = loader->sample_reader;
 	load->crew = mx_crew_new(streams->len, read_stream, load);
 	mx_crew_start(load->crew);
 	return load;
+}
+
+uint32_t mx_sample_load_begin(MxSampleLoad *load)
+{
+	mx_crew_help(load->crew, load->streams->len / FIRST_PART + 1);
+	return load->last_stack;
 }
 
 void mx_sample_load_abandon(MxSampleLoad *load)

@@ -34,6 +34,9 @@ typedef struct MxSampleLoad MxSampleLoad;
 /** Lets other threads begin on @streams, which must not be touched until the finish. */
 MxSampleLoad *mx_sample_load_start(MxLoader *loader, GArray *streams);
 
+/** Reads some of the streams, and returns the highest id of a stack in their samples. */
+uint32_t mx_sample_load_begin(MxSampleLoad *load);
+
 /**
  * Reads what is left, adds it to the experiment's counts and losses, and frees @load. The stacks
  * of the samples are still the process's own ids. Fails if the watcher does, or past a limit.

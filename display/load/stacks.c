@@ -13,6 +13,8 @@ typedef struct {
 	MxRecorded *recorded;
 	MxProcess *process;
 	const MxProcessIds *ids;
+	MxEnoughFunc is_enough;
+	void *context;
 	MxIdMap *stack_ids, *method_ids, *label_ids;
 	MxIdMap frame_ids, object_ids, scope_ids, code_ids;
 	/* uint16_t, for the stacks and scopes of this process, which start at these indexes. */
@@ -269,11 +271,15 @@ static void add_label(Definitions *self, const MxLabelRecord *record)
 		 mx_recorded_add_label(self->recorded, text) + 1);
 }
 
-static bool has_all_it_needs(const MxProcessIds *ids)
+static bool stop_if_enough(const Definitions *self, GError **error)
 {
-	return ids->has_last &&
-	       (!ids->last_stack || mx_id_map_find(&ids->stacks, ids->last_stack)) &&
-	       (!ids->last_label || mx_id_map_find(&ids->labels, ids->last_label));
+	bool enough = false;
+
+	if (!self->is_enough(self->ids, &enough, self->context, error))
+		return false;
+	if (enough)
+		mx_reader_stop(self->loader->reader);
+	return true;
 }
 
 static bool receive(MxRecordKind kind, const void *records, size_t count, void *context,
@@ -283,9 +289,7 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 
 	if (kind == MX_RECORD_STACK) {
 		add_stacks(self, records, count);
-		if (has_all_it_needs(self->ids))
-			mx_reader_stop(self->loader->reader);
-		return true;
+		return stop_if_enough(self, error);
 	}
 	for (size_t i = 0; i < count; i++) {
 		const void *record = (const char *)records + i * mx_record_types[kind].size;
@@ -315,7 +319,7 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 }
 
 bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxProcessIds *ids,
-		    GError **error)
+		    MxEnoughFunc is_enough, void *context, GError **error)
 {
 	/* The reverse of the order of writing, so that a growing experiment has all it refers to.
 	 */
@@ -328,6 +332,8 @@ bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory,
 		.recorded = recorded,
 		.process = process,
 		.ids = ids,
+		.is_enough = is_enough,
+		.context = context,
 		.stack_ids = &ids->stacks,
 		.method_ids = &ids->methods,
 		.label_ids = &ids->labels,

@@ -16,6 +16,8 @@
 #define MIN_CLASS_SAMPLES 4
 /* The most callers that are searched for the same function. */
 #define MAX_CYCLE 64
+/* The samples whose memory is fetched together. */
+#define BATCH 64
 
 typedef struct {
 	MxAnalysis *analysis;
@@ -34,26 +36,37 @@ typedef struct {
 typedef void (*Visit)(Division *self, const MxSample *sample, uint32_t node, size_t bin);
 
 /* What the JVM's own threads do, and what no sample saw, says nothing of the program. */
+static void visit_batch(Division *self, const MxSample *samples, size_t count, Visit visit)
+{
+	const MxNode *shown = mx_view_tree(self->view)->nodes;
+	uint32_t nodes[BATCH];
+
+	for (size_t i = 0; i < count; i++) {
+		nodes[i] = mx_view_map(self->view, samples[i].stack, NULL);
+		__builtin_prefetch(&shown[nodes[i]]);
+		__builtin_prefetch(&self->classes[nodes[i]]);
+		__builtin_prefetch(&self->tiers[samples[i].stack]);
+	}
+	for (size_t i = 0; i < count; i++)
+		if (samples[i].event == self->event &&
+		    shown[nodes[i]].item != MX_FUNCTION_JVM_SYSTEM &&
+		    shown[nodes[i]].item != MX_FUNCTION_UNSAMPLED)
+			visit(self, &samples[i], nodes[i],
+			      samples[i].time / MX_MICROSECOND / self->width);
+}
+
 static void visit_samples(Division *self, Visit visit)
 {
 	const GPtrArray *threads = self->analysis->profile->threads;
-	const MxNode *nodes = mx_view_tree(self->view)->nodes;
 
 	for (guint i = 0; i < threads->len; i++) {
 		const MxThread *thread = threads->pdata[i];
 
 		if (thread->process->experiment != self->experiment)
 			continue;
-		for (size_t j = 0; j < thread->sample_count; j++) {
-			const MxSample *sample = &thread->samples[j];
-			uint32_t node = mx_view_map(self->view, sample->stack, NULL);
-
-			if (sample->event == self->event &&
-			    nodes[node].item != MX_FUNCTION_JVM_SYSTEM &&
-			    nodes[node].item != MX_FUNCTION_UNSAMPLED)
-				visit(self, sample, node,
-				      sample->time / MX_MICROSECOND / self->width);
-		}
+		for (size_t j = 0; j < thread->sample_count; j += BATCH)
+			visit_batch(self, &thread->samples[j], MIN(BATCH, thread->sample_count - j),
+				    visit);
 	}
 }
 

@@ -298,6 +298,8 @@ uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error)
 	GArray *pending = view->pending;
 	guint count = 0;
 
+	if (view->nodes[stack] & NODE_BITS)
+		return view->nodes[stack] & NODE_BITS;
 	for (uint32_t at = stack; at && !view->nodes[at];
 	     at = needs_caller(view, at) ? mx_stack(view->profile->recorded, at)->parent : 0) {
 		if (count == pending->len)

@@ -24,16 +24,17 @@ row "  -functions, s" "$(median large.whole)" 'a tenth of it' "$(median large.te
 row "  -functions of one second, s" "$(median large.slice)" 'the whole' "$(median large.whole)" '<= 0.1'
 row "  a further selection in the tenth, ms" \
 	"$(calculate "($(median large.again) - $(median large.once)) * 1000 / 20")" target 100 '< 1'
-rm -r large.er tenth.er
 
 if has_peer perf; then
 	# Both record one run, at the same rate. The work is mx's own, which is C with debug information.
-	"$large" --samples $((large_samples / 10)) --stacks $((large_samples / 100)) --seconds 360 work.er
-	perf record -q -e cpu-clock -F 1000 --call-graph dwarf -o both.perf -- \
-		mx collect -q -O both mx display -foreach 1s functions -calltree work.er >/dev/null
+	perf record -q -e cpu-clock -F 1000 --call-graph dwarf -o both.perf -- mx collect -q -O both \
+		mx display -limit 20 -phases -foreach thread lines large.er >/dev/null
 	for ((run = 0; run < (runs + 1) / 2; run++)); do
 		measure dwarf.mx mx display -functions both.er
-		measure dwarf.perf perf report -i both.perf --stdio --children --no-inline -g none --sort symbol
+		measure dwarf.perf perf report -i both.perf --stdio
+		measure dwarf.least perf report -i both.perf --stdio --no-inline -g none --sort symbol
 	done
 	row "Real run: the function list, s" "$(median dwarf.mx)" 'perf report' "$(median dwarf.perf)" '<= 0.05'
+	row "  beside perf without graphs or inlining" "$(median dwarf.mx)" 'perf report' "$(median dwarf.least)"
 fi
+rm -rf large.er tenth.er both.er both.perf
