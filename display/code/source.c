@@ -113,7 +113,8 @@ static GArray *find_marks(Listing *self, const MxLineMeasure *measure, MxPlace s
 		bool is_subject = mx_subject_has_place(self->subject, &place);
 
 		/* Seeking a declaration in the text is slow. */
-		if (self->subject->margin && !is_subject && !is_near(self, place.line, *first, *last))
+		if (self->subject->margin && !is_subject &&
+		    !is_near(self, place.line, *first, *last))
 			continue;
 		place.line = mx_first_line(self->analysis, place, source);
 		if (self->subject->margin && is_subject)

@@ -6,10 +6,13 @@ const { parametersOf } = require("../selection.js");
 /** @typedef {import("../types.js").State} State */
 /** @typedef {import("../types.js").Tree} Tree */
 
-/** The keys of the state that keep a selection. @param {import("../types.js").Selection | null} selection */
+/**
+ * The keys of the state that keep a selection.
+ * @param {import("../types.js").Selection | null} selection
+ */
 function keepBaseline(selection) {
 	return {
-		base: selection ? selection.time?.join("_") ?? "all" : "",
+		base: selection ? (selection.time?.join("_") ?? "all") : "",
 		basethreads: selection?.threads?.join("_") ?? "",
 		basefilter: selection?.filter ?? "",
 	};
@@ -21,10 +24,18 @@ function baselineOf(state, about) {
 	const [, from, to] = /^(\d{1,16})_(\d{1,16})$/.exec(base ?? "")?.map(Number) ?? [];
 	const threads = (basethreads.match(/\d+/g) ?? []).map(Number).filter((i) => about.threads[i]);
 	if (!base || about.sides.length > 1) return null;
-	return { ...state, time: from < to ? [from, to] : null, threads: threads.length ? threads : null, filter: basefilter };
+	return {
+		...state,
+		time: from < to ? [from, to] : null,
+		threads: threads.length ? threads : null,
+		filter: basefilter,
+	};
 }
 
-/** The selection commands by which it differs. @param {State} baseline @param {State} state @param {import("../types.js").About} about */
+/**
+ * The selection commands by which it differs.
+ * @param {State} baseline @param {State} state @param {import("../types.js").About} about
+ */
 function differencesOf(baseline, state, about) {
 	const [before, after] = [parametersOf(baseline, about), parametersOf(state, about)];
 	return [
@@ -34,7 +45,10 @@ function differencesOf(baseline, state, about) {
 	];
 }
 
-/** One tree with a side for each. They number functions alike. @param {Tree} first @param {Tree} second @returns {Tree} */
+/**
+ * One tree with a side for each. They number functions alike.
+ * @param {Tree} first @param {Tree} second @returns {Tree}
+ */
 function mergeTrees(first, second) {
 	const trees = [first, second];
 	const room = first.count + second.count;
@@ -67,7 +81,18 @@ function mergeTrees(first, second) {
 
 	const functions = Object.assign([], first.functions, second.functions);
 	const tiers = () => new Float64Array(0);
-	return { count, func, parent, size, depth, sides, ...sides[1], functions, metric: second.metric, tiers };
+	return {
+		count,
+		func,
+		parent,
+		size,
+		depth,
+		sides,
+		...sides[1],
+		functions,
+		metric: second.metric,
+		tiers,
+	};
 }
 
 module.exports = { keepBaseline, baselineOf, differencesOf, mergeTrees };

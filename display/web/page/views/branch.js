@@ -21,7 +21,8 @@ const codeOf = remembered((/** @type {import("../types.js").Func} */ { name, obj
 
 class Branch {
 	/**
-	 * @param {Tree} tree @param {Branch | null} parent
+	 * @param {Tree} tree
+	 * @param {Branch | null} parent
 	 * @param {number[]} nodes those that it stands for: one, unless the tree is inverted
 	 * @param {number[] | null} leaves if it is inverted, the node at which each one's stack ends
 	 */
@@ -54,7 +55,10 @@ class Branch {
 		return !this.tree.functions[this.func].object && !this.hasChildren;
 	}
 
-	/** The heaviest first. @returns {Branch[]} */
+	/**
+	 * The heaviest first.
+	 * @returns {Branch[]}
+	 */
 	get children() {
 		if (!this.made)
 			this.made = (this.leaves ? this.findCallers(this.leaves) : this.findCallees()).sort(
@@ -116,7 +120,10 @@ class Branch {
 		return codes.join("");
 	}
 
-	/** The branch that a path leads to, or the last on its way that there is. @param {string} path */
+	/**
+	 * The branch that a path leads to, or the last on its way that there is.
+	 * @param {string} path
+	 */
 	follow(path) {
 		let at = /** @type {Branch} */ (this);
 		for (let i = 0; i < path.length; i += CODE_LENGTH) {

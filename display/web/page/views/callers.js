@@ -14,7 +14,10 @@ const { Table } = require("./table.js");
 /** @typedef {import("../types.js").Tree} Tree */
 /** @typedef {import("./measure.js").Neighbour & {role: string}} Row */
 
-/** As in mx display, the heaviest of each kind is first. @param {Tree} tree @param {number} centre @returns {Row[]} */
+/**
+ * As in mx display, the heaviest of each kind is first.
+ * @param {Tree} tree @param {number} centre @returns {Row[]}
+ */
 function rowsOf(tree, centre) {
 	const { callers, callees } = findNeighbours(tree, centre);
 	return [
@@ -24,9 +27,18 @@ function rowsOf(tree, centre) {
 	];
 }
 
-/** @param {Page} page @param {Tree} tree @param {number} centre @returns {import("./table.js").Column<Row>[]} */
+/**
+ * @param {Page} page
+ * @param {Tree} tree
+ * @param {number} centre
+ * @returns {import("./table.js").Column<Row>[]}
+ */
 function columnsOf(page, tree, centre) {
-	const heading = { key: "weight", title: "Attributed", help: "The part of the function's inclusive weight" };
+	const heading = {
+		key: "weight",
+		title: "Attributed",
+		help: "The part of the function's inclusive weight",
+	};
 	const scale = { ...scaleOf(page, tree), longest: flatten(tree).total[centre] };
 	return [
 		{ key: "role", title: "Role", width: "9ch", fill: ({ role }) => [role] },
@@ -60,17 +72,40 @@ const view = {
 		});
 		const graph = new CallGraph(page);
 		const picker = createPicker(page);
-		const reach = createChoice(page, "reach", "Levels", [["2", "2"], ["4", "4"], ["8", "8"]], { camera: "" });
-		const zoom = [["-", "−"], ["+", "+"], ["=", "Fit"]].map(([key, title]) =>
+		const reach = createChoice(
+			page,
+			"reach",
+			"Levels",
+			[
+				["2", "2"],
+				["4", "4"],
+				["8", "8"],
+			],
+			{ camera: "" },
+		);
+		const zoom = [
+			["-", "−"],
+			["+", "+"],
+			["=", "Fit"],
+		].map(([key, title]) =>
 			element("button", { onclick: graph.keys.get(key), title: `Key: ${key}` }, title),
 		);
 		const bar = createFocusBar(page, "");
 		root.append(
 			toolbar(
 				picker.root,
-				element("span", { className: "muted end" }, "Double-click a row, or click a box, to centre on it"),
+				element(
+					"span",
+					{ className: "muted end" },
+					"Double-click a row, or click a box, to centre on it",
+				),
 				reach.root,
-				element("span", { className: "choice" }, element("span", { className: "muted" }, "Zoom"), ...zoom),
+				element(
+					"span",
+					{ className: "choice" },
+					element("span", { className: "muted" }, "Zoom"),
+					...zoom,
+				),
 			),
 			element("div", { className: "split" }, table.root, graph.root),
 			bar.root,
@@ -83,7 +118,10 @@ const view = {
 				shown = { tree, centre };
 				picker.update(tree);
 				bar.update(tree, centre);
-				table.show(columnsOf(page, tree, centre), isNew ? rowsOf(tree, centre) : table.rows);
+				table.show(
+					columnsOf(page, tree, centre),
+					isNew ? rowsOf(tree, centre) : table.rows,
+				);
 				if (isNew) table.mark(table.rows.findIndex(({ role }) => role === "self"));
 				if (isNew) table.reveal(true);
 				graph.show(tree, centre, Number(reach.update()));

@@ -26,7 +26,10 @@ function textOf({ kind, text, remark }, file) {
 	if (kind === "function") return [`▸ ${text}`];
 	if (kind === "note") return [text];
 	if (kind === "source")
-		return [element("span", { className: "muted" }, remark && `${remark}: `), ...highlight(remark ? text.trimStart() : text, remark || file)];
+		return [
+			element("span", { className: "muted" }, remark && `${remark}: `),
+			...highlight(remark ? text.trimStart() : text, remark || file),
+		];
 	const [operation] = text.split(" ", 1);
 	return [
 		element("span", { className: "keyword" }, operation),
@@ -36,31 +39,67 @@ function textOf({ kind, text, remark }, file) {
 }
 
 /**
- * @param {Page} page @param {Tree} tree @param {Listing} listing @param {Row[]} rows
+ * @param {Page} page
+ * @param {Tree} tree
+ * @param {Listing} listing
+ * @param {Row[]} rows
  * @param {number} cursor
  * @returns {import("./table.js").Column<Row>[]}
  */
 function columnsOf(page, tree, listing, rows, cursor) {
-	const part = rows.slice(0, cursor + 1).reverse().find(({ kind }) => kind === "function");
+	const part = rows
+		.slice(0, cursor + 1)
+		.reverse()
+		.find(({ kind }) => kind === "function");
 	/** @param {(row: Row) => number} value */
 	const most = (value) => rows.reduce((largest, row) => Math.max(largest, value(row) || 0), 0);
-	const scale = { ...scaleOf(page, tree), longest: most(({ total, before }) => Math.max(total, before)) };
-	const baseline = { key: "before", title: "Baseline", help: `Inclusive, in ${page.about.sides[0]}` };
+	const scale = {
+		...scaleOf(page, tree),
+		longest: most(({ total, before }) => Math.max(total, before)),
+	};
+	const baseline = {
+		key: "before",
+		title: "Baseline",
+		help: `Inclusive, in ${page.about.sides[0]}`,
+	};
 	const addressWidth = most(({ address }) => address.length);
-	const textWidth = Math.min(most(({ text, remark }) => text.length + remark.length) + 6, WIDEST_TEXT);
+	const textWidth = Math.min(
+		most(({ text, remark }) => text.length + remark.length) + 6,
+		WIDEST_TEXT,
+	);
 	/** @type {import("./table.js").Column<Row>[]} */
 	const addresses = [
-		{ key: "address", title: "Address", width: `${Math.max(addressWidth, 7) + 4}ch`, numeric: true, fill: (row) => [row.address] },
+		{
+			key: "address",
+			title: "Address",
+			width: `${Math.max(addressWidth, 7) + 4}ch`,
+			numeric: true,
+			fill: (row) => [row.address],
+		},
 	];
 	return [
 		weightColumn(EXCLUSIVE, scale, ({ own }) => own || NaN),
 		weightColumn(INCLUSIVE, scale, ({ total }) => total || NaN),
-		...(tree.sides.length > 1 ? [weightColumn(baseline, { ...scale, whole: tree.sides[0].total[0] }, (/** @type {Row} */ row) => row.before || NaN)] : []),
-		{ key: "line", title: "Line", width: "8ch", numeric: true, fill: ({ line }) => [line ? String(line) : ""] },
+		...(tree.sides.length > 1
+			? [
+					weightColumn(
+						baseline,
+						{ ...scale, whole: tree.sides[0].total[0] },
+						(/** @type {Row} */ row) => row.before || NaN,
+					),
+				]
+			: []),
+		{
+			key: "line",
+			title: "Line",
+			width: "8ch",
+			numeric: true,
+			fill: ({ line }) => [line ? String(line) : ""],
+		},
 		...(addressWidth ? addresses : []),
 		{
 			key: "text",
-			title: addressWidth ? part?.text ?? listing.object : listing.file,
+			title: addressWidth ? (part?.text ?? listing.object) : listing.file,
 			help: listing.object,
 			width: `minmax(${textWidth * 7.3}px, 1fr)`,
 			fill: (row) => [element("code", {}, ...textOf(row, listing.file))],
@@ -73,9 +112,20 @@ class CodePane {
 	constructor(root, page) {
 		this.page = page;
 		this.picker = createPicker(page);
-		this.kind = createChoice(page, "code", "", [["source", "Source"], ["asm", "Assembly"]], { row: "" });
+		this.kind = createChoice(
+			page,
+			"code",
+			"",
+			[
+				["source", "Source"],
+				["asm", "Assembly"],
+			],
+			{ row: "" },
+		);
 		this.bar = createFocusBar(page, "");
-		this.weighers = remembered((/** @type {Tree} */ tree) => tree && weighersOf(page, page.state));
+		this.weighers = remembered(
+			(/** @type {Tree} */ tree) => tree && weighersOf(page, page.state),
+		);
 		/** @type {{key: string, listing: Promise<Listing>} | null} */
 		this.asked = null;
 		/** @type {number[]} */
@@ -89,7 +139,10 @@ class CodePane {
 				line.classList.toggle("foreign", !isSubject && number > 0);
 			},
 		});
-		this.ticks = element("div", { className: "ticks", title: "Where the weight is in this listing" });
+		this.ticks = element("div", {
+			className: "ticks",
+			title: "Where the weight is in this listing",
+		});
 		this.body = element("div", { className: "code" }, this.table.root, this.ticks);
 		this.problems = element("div", { className: "problems" });
 		this.notice = element("p", { className: "notice" });
@@ -99,8 +152,17 @@ class CodePane {
 			element("button", { onclick: () => this.step(1), title: "Key: n" }, "Next hottest"),
 		];
 		const stepping = element("span", { className: "choice" }, ...this.steps);
-		root.append(toolbar(this.kind.root, this.picker.root, stepping, this.rank), this.problems, this.notice, this.body, this.bar.root);
-		const keys = new Map([["n", () => this.step(1)], ["N", () => this.step(-1)]]);
+		root.append(
+			toolbar(this.kind.root, this.picker.root, stepping, this.rank),
+			this.problems,
+			this.notice,
+			this.body,
+			this.bar.root,
+		);
+		const keys = new Map([
+			["n", () => this.step(1)],
+			["N", () => this.step(-1)],
+		]);
 		this.key = keysOf(this.table, this.picker, this.bar.keys, keys);
 	}
 
@@ -118,7 +180,9 @@ class CodePane {
 
 	/** @param {Row[]} rows @param {Tree} tree */
 	drawTicks(rows, tree) {
-		const heavy = [...rows.keys()].filter((i) => rows[i].total).sort((a, b) => rows[b].total - rows[a].total);
+		const heavy = [...rows.keys()]
+			.filter((i) => rows[i].total)
+			.sort((a, b) => rows[b].total - rows[a].total);
 		const ticks = heavy.slice(0, MOST_TICKS).map((i) =>
 			element("div", {
 				className: rows[i].isSubject ? "" : "foreign",
@@ -140,7 +204,9 @@ class CodePane {
 		const wanted = Number(this.page.state.own.row) - 1;
 
 		this.ranked = rankRows(rows);
-		const cursor = rows[wanted] ? wanted : this.ranked[0] ?? rows.findIndex((row) => row.isSubject);
+		const cursor = rows[wanted]
+			? wanted
+			: (this.ranked[0] ?? rows.findIndex((row) => row.isSubject));
 		table.show(columnsOf(this.page, tree, listing, rows, cursor), rows);
 		table.mark(cursor);
 		if (isNew || table.cursor !== before) table.reveal(isNew);
@@ -168,8 +234,12 @@ class CodePane {
 		this.body.classList.toggle("asm", kind === "asm");
 		try {
 			if (!object) throw new Error(`${name} is not a real function, so it has no code.`);
-			if (isNew || !this.asked) this.asked = { key, listing: fetchListing(this.page, func, kind) };
-			const [listing, weighers] = await Promise.all([this.asked.listing, this.weighers(tree)]);
+			if (isNew || !this.asked)
+				this.asked = { key, listing: fetchListing(this.page, func, kind) };
+			const [listing, weighers] = await Promise.all([
+				this.asked.listing,
+				this.weighers(tree),
+			]);
 			this.tell("", listing.problems);
 			this.show(tree, listing, weighRows(listing, weighers), isNew);
 		} catch (error) {
@@ -179,12 +249,17 @@ class CodePane {
 		}
 	}
 
-	/** The toolbar stays, since the other kind of listing may exist. @param {string} failure @param {string[]} problems */
+	/**
+	 * The toolbar stays, since the other kind of listing may exist.
+	 * @param {string} failure @param {string[]} problems
+	 */
 	tell(failure, problems) {
 		this.notice.textContent = failure.replace(/^no /, "No ");
 		this.notice.hidden = !failure;
 		this.body.hidden = Boolean(failure);
-		this.problems.replaceChildren(...problems.map((text) => element("div", { title: text }, text)));
+		this.problems.replaceChildren(
+			...problems.map((text) => element("div", { title: text }, text)),
+		);
 		if (!failure) return;
 		this.rank.textContent = "";
 		for (const button of this.steps) button.disabled = true;
@@ -202,7 +277,9 @@ const view = {
 		["/", "Go to a function"],
 	],
 	command: ({ focus, own }) =>
-		focus ? [own.code === "asm" ? "-disasm" : "-source", focus] : [own.code === "asm" ? "-pcs" : "-lines"],
+		focus
+			? [own.code === "asm" ? "-disasm" : "-source", focus]
+			: [own.code === "asm" ? "-pcs" : "-lines"],
 	create: (root, page) => new CodePane(root, page),
 };
 

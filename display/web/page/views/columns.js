@@ -16,8 +16,10 @@ const LOG_RANGE = 1e4;
 const EXCLUSIVE = { key: "own", title: "Exclusive", help: "In the function's own code" };
 const INCLUSIVE = { key: "total", title: "Inclusive", help: "With all that it calls" };
 
-/** How long to draw a part, from 0 to 1. The logarithmic scale spans four powers of ten.
- * @param {number} part @param {number} whole @param {boolean} log */
+/**
+ * How long to draw a part, from 0 to 1. The logarithmic scale spans four powers of ten.
+ * @param {number} part @param {number} whole @param {boolean} log
+ */
 function lengthOf(part, whole, log) {
 	const share = whole ? Math.min(Math.abs(part) / whole, 1) : 0;
 	return log ? Math.log1p(share * LOG_RANGE) / Math.log1p(LOG_RANGE) : share;
@@ -28,7 +30,10 @@ function withUnit(title, { unit }) {
 	return unit ? `${title} (${unit === "ns" ? "s" : unit})` : title;
 }
 
-/** Draws a bar behind a cell's text. @param {HTMLElement} cell @param {number} length */
+/**
+ * Draws a bar behind a cell's text.
+ * @param {HTMLElement} cell @param {number} length
+ */
 function putBar(cell, length) {
 	cell.classList.add("barred");
 	cell.style.setProperty("--length", `${100 * length}%`);
@@ -67,13 +72,19 @@ function scaleOf({ state }, tree) {
 	return { metric: tree.metric, whole: tree.total[0], log: state.log };
 }
 
-/** Its parameters are fainter. @param {import("../types.js").Func} func */
+/**
+ * Its parameters are fainter.
+ * @param {import("../types.js").Func} func
+ */
 function splitName({ name, brief }) {
 	const stem = name.startsWith(brief) ? brief : name;
 	return [stem, element("span", { className: "muted" }, name.slice(stem.length))];
 }
 
-/** A function's name, and the way to its source. @param {Page} page @param {Tree} tree @param {number} func */
+/**
+ * A function's name, and the way to its source.
+ * @param {Page} page @param {Tree} tree @param {number} func
+ */
 function nameOf(page, tree, func) {
 	const { name, category, object } = tree.functions[func];
 	const parts = [
@@ -81,13 +92,16 @@ function nameOf(page, tree, func) {
 		element("span", { className: "name", title: name }, ...splitName(tree.functions[func])),
 	];
 	const onclick = () => openCode(page, tree, func);
-	if (object) parts.push(element("button", { className: "link", tabIndex: -1, onclick }, "source"));
+	if (object)
+		parts.push(element("button", { className: "link", tabIndex: -1, onclick }, "source"));
 	return parts;
 }
 
 /**
  * @template R
- * @param {Page} page @param {Tree} tree @param {(row: R) => number} funcOf
+ * @param {Page} page
+ * @param {Tree} tree
+ * @param {(row: R) => number} funcOf
  * @returns {Column<R>}
  */
 function nameColumn(page, tree, funcOf) {
@@ -100,11 +114,7 @@ function nameColumn(page, tree, funcOf) {
 	};
 }
 
-/**
- * @template R
- * @param {Tree} tree @param {(row: R) => number} funcOf
- * @returns {Column<R>}
- */
+/** @template R @param {Tree} tree @param {(row: R) => number} funcOf @returns {Column<R>} */
 function moduleColumn(tree, funcOf) {
 	/** @param {R} row */
 	const value = (row) => tree.functions[funcOf(row)].object;
@@ -113,7 +123,9 @@ function moduleColumn(tree, funcOf) {
 		title: "Module",
 		width: "22ch",
 		value,
-		fill: (row) => [element("span", { className: "name muted", title: value(row) }, value(row))],
+		fill: (row) => [
+			element("span", { className: "name muted", title: value(row) }, value(row)),
+		],
 	};
 }
 

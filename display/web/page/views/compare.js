@@ -2,19 +2,18 @@
 "use strict";
 
 const { element } = require("../dom.js");
-const { formatAmount, formatShare, formatWeight } = require("../format.js");
+const { formatAmount, formatShare } = require("../format.js");
 const { parametersOf } = require("../selection.js");
 const { keepBaseline, baselineOf, differencesOf, mergeTrees } = require("./baseline.js");
 const { topDown, bottomUp } = require("./branch.js");
-const { lengthOf, putBar, weightColumn, withUnit } = require("./columns.js");
+const { changeColumns, describeChange } = require("./changes.js");
 const { createChoice, createSearch, toolbar, keysOf, requireSamples } = require("./controls.js");
 const { createInversion } = require("./flame.js");
 const { FLAME_KEYS, Flames } = require("./flames.js");
 const { FOCUS_KEYS, focused, createFocusBar } = require("./focus.js");
 const { createFunctionTable } = require("./functions.js");
-const { flatten, remembered } = require("./measure.js");
+const { remembered } = require("./measure.js");
 const { byChange } = require("./palette.js");
-const { tipTitle, tipTable, weightFact } = require("./tip.js");
 
 /** @typedef {import("../types.js").Page} Page */
 /** @typedef {import("../types.js").State} State */
@@ -26,64 +25,10 @@ To compare two parts of this run, select the first, press "Keep as baseline", an
 
 To compare two runs:  mx display html -compare on -o FILE OLD.er NEW.er`;
 
-/** @param {number} delta @param {Tree} tree */
-const formatDelta = (delta, tree) => (delta < 0 ? "-" : "+") + formatWeight(Math.abs(delta), tree.metric);
-
-/** As mx display prints it. @param {number} before @param {number} after */
-const formatRatio = (before, after) => (before ? `× ${(after / before).toFixed(3)}` : after ? "new" : "-");
-
 /**
- * @param {Page} page @param {Tree} tree @param {"own" | "total"} flavour @param {Set<number>} marked
- * @returns {import("./table.js").Column<number>[]}
+ * The functions whose change is more than chance; null where that is not known.
+ * @param {Page} page @returns {Promise<{own: number[], total: number[]} | null>}
  */
-function columnsOf({ state: { log } }, tree, flavour, marked) {
-	const { sides, present } = flatten(tree);
-	const [before, after] = [sides[0][flavour], sides[sides.length - 1][flavour]];
-	/** @param {number} func */
-	const delta = (func) => after[func] - before[func];
-	const largest = present.reduce((most, func) => Math.max(most, Math.abs(delta(func))), 0);
-	const scale = { metric: tree.metric, log, longest: Math.max(before[0], after[0]) };
-	return [
-		weightColumn({ key: "before", title: "Baseline" }, { ...scale, whole: before[0] }, (func) => before[func]),
-		weightColumn({ key: "after", title: "Compared" }, { ...scale, whole: after[0] }, (func) => after[func]),
-		{
-			key: "delta",
-			title: withUnit("Change", tree.metric),
-			help: "Sorts by the size of the change, up or down",
-			width: "17ch",
-			numeric: true,
-			value: (func) => Math.abs(delta(func)),
-			fill(func, cell) {
-				putBar(cell, lengthOf(delta(func), largest, log));
-				cell.classList.add(delta(func) > 0 ? "worse" : "better");
-				return [formatDelta(delta(func), tree), element("strong", { className: "mark" }, marked.has(func) ? "*" : "")];
-			},
-		},
-		{
-			key: "ratio",
-			title: "Ratio",
-			width: "11ch",
-			numeric: true,
-			value: (func) => after[func] / before[func] || 0,
-			fill: (func) => [formatRatio(before[func], after[func])],
-		},
-	];
-}
-
-/** @param {import("./branch.js").Branch} branch */
-function describe({ tree, func, totals: [before], total }) {
-	return [
-		tipTitle(tree, func),
-		tipTable([
-			weightFact("Baseline", tree, before, tree.sides[0].total[0]),
-			weightFact("Compared", tree, total),
-			{ title: "Change", cells: [formatDelta(total - before, tree), formatRatio(before, total)] },
-		]),
-	];
-}
-
-/** The functions whose change is more than chance; null where that is not known.
- * @param {Page} page @returns {Promise<{own: number[], total: number[]} | null>} */
 async function askMarks({ about, source, state }) {
 	const { mode, mine } = parametersOf(state, about);
 	if (about.sides.length === 1 || (!source.served && (state.time || state.threads))) return null;
@@ -104,39 +49,76 @@ class ComparePane {
 		this.flames = new Flames(page, "d");
 		this.list = createFunctionTable(page, "order", "delta");
 		this.search = createSearch(page);
-		this.form = createChoice(page, "form", "", [["table", "Table"], ["flame", "Flame graph"]]);
-		this.flavour = createChoice(page, "flavour", "", [["own", "Exclusive"], ["total", "Inclusive"]]);
+		this.form = createChoice(page, "form", "", [
+			["table", "Table"],
+			["flame", "Flame graph"],
+		]);
+		this.flavour = createChoice(page, "flavour", "", [
+			["own", "Exclusive"],
+			["total", "Inclusive"],
+		]);
 		this.inversion = createInversion(page, this.flames, "dfrom");
-		this.basis = createChoice(page, "by", "Colour by", [["weight", "Amount"], ["share", "Share"]]);
+		this.basis = createChoice(page, "by", "Colour by", [
+			["weight", "Amount"],
+			["share", "Share"],
+		]);
 		this.bar = createFocusBar(page, "Double-click a function for its source.");
 		this.sides = element("span", { className: "sides" });
 		this.note = element("span", { className: "muted end" });
 		this.notice = element("p", { className: "notice" }, HOW_TO);
-		this.keep = element("button", { onclick: () => page.set({ own: keepBaseline(page.state) }), title: "Key: b" }, "Keep as baseline");
-		this.drop = element("button", { onclick: () => page.set({ own: keepBaseline(null) }) }, "Drop");
-		this.tools = toolbar(this.form.root, this.flavour.root, this.inversion.root, this.basis.root, this.flames.reset, this.search.root, this.flames.legend);
+		this.keep = element(
+			"button",
+			{ onclick: () => page.set({ own: keepBaseline(page.state) }), title: "Key: b" },
+			"Keep as baseline",
+		);
+		this.drop = element(
+			"button",
+			{ onclick: () => page.set({ own: keepBaseline(null) }) },
+			"Drop",
+		);
+		this.tools = toolbar(
+			this.form.root,
+			this.flavour.root,
+			this.inversion.root,
+			this.basis.root,
+			this.flames.reset,
+			this.search.root,
+			this.flames.legend,
+		);
 		this.marksOf = remembered((/** @type {Tree} */ tree) => tree && askMarks(page));
 		/** @type {{key: string, tree: Promise<Tree>} | null} */
 		this.baseline = null;
 		/** @type {{before: Tree, after: Tree, tree: Tree} | null} */
 		this.merged = null;
-		root.append(toolbar(this.sides, this.keep, this.drop, this.note), this.tools, this.notice, this.list.table.root, this.flames.root, this.bar.root);
+		root.append(
+			toolbar(this.sides, this.keep, this.drop, this.note),
+			this.tools,
+			this.notice,
+			this.list.table.root,
+			this.flames.root,
+			this.bar.root,
+		);
 
 		const keys = new Map([
 			["b", () => this.keep.hidden || this.keep.click()],
 			["v", this.form.next],
 			["i", () => (this.flames.root.hidden ? this.flavour : this.inversion).next()],
 		]);
-		const shown = { key: (/** @type {KeyboardEvent} */ event) => (this.flames.root.hidden ? this.list.table : this.flames).key(event) };
+		const shown = {
+			key: (/** @type {KeyboardEvent} */ event) =>
+				(this.flames.root.hidden ? this.list.table : this.flames).key(event),
+		};
 		this.key = keysOf(shown, this.search, this.bar.keys, keys);
 	}
 
 	/** @param {State} baseline @param {Tree} after */
 	async merge(baseline, after) {
 		const key = JSON.stringify(parametersOf(baseline, this.page.about));
-		if (this.baseline?.key !== key) this.baseline = { key, tree: this.page.source.tree(baseline) };
+		if (this.baseline?.key !== key)
+			this.baseline = { key, tree: this.page.source.tree(baseline) };
 		const before = await this.baseline.tree;
-		if (this.merged?.before !== before || this.merged.after !== after) this.merged = { before, after, tree: mergeTrees(before, after) };
+		if (this.merged?.before !== before || this.merged.after !== after)
+			this.merged = { before, after, tree: mergeTrees(before, after) };
 		return this.merged.tree;
 	}
 
@@ -144,8 +126,16 @@ class ComparePane {
 	arrange(form) {
 		const { flames } = this;
 		for (const part of [this.tools, this.bar.root, this.sides, this.note]) part.hidden = !form;
-		for (const part of [this.list.table.root, this.flavour.root]) part.hidden = form !== "table";
-		for (const part of [flames.root, flames.legend, flames.reset, this.inversion.root, this.basis.root]) part.hidden = form !== "flame";
+		for (const part of [this.list.table.root, this.flavour.root])
+			part.hidden = form !== "table";
+		for (const part of [
+			flames.root,
+			flames.legend,
+			flames.reset,
+			this.inversion.root,
+			this.basis.root,
+		])
+			part.hidden = form !== "flame";
 		this.notice.hidden = Boolean(form);
 	}
 
@@ -153,22 +143,31 @@ class ComparePane {
 	async showTable(tree, matches) {
 		const flavour = this.flavour.update() === "own" ? "own" : "total";
 		const marks = await this.marksOf(tree);
-		this.note.textContent = marks ? "* More than chance and the machine's noise explain" : "The command below also marks what is more than chance";
+		this.note.textContent = marks
+			? "* More than chance and the machine's noise explain"
+			: "The command below also marks what is more than chance";
 		this.bar.update(tree, focused(this.page.state, tree));
-		this.list.update(tree, columnsOf(this.page, tree, flavour, new Set(marks?.[flavour])), matches, flavour);
+		this.list.update(
+			tree,
+			changeColumns(this.page, tree, flavour, new Set(marks?.[flavour])),
+			matches,
+			flavour,
+		);
 	}
 
 	/** @param {Tree} tree @param {Uint8Array | null} matches */
 	showFlames(tree, matches) {
-		const factor = this.basis.update() === "share" ? tree.total[0] / tree.sides[0].total[0] || 1 : 1;
+		const factor =
+			this.basis.update() === "share" ? tree.total[0] / tree.sides[0].total[0] || 1 : 1;
 		const func = this.flames.show({
 			root: this.inversion.update() === "up" ? bottomUp(tree) : topDown(tree),
 			palette: byChange(factor),
 			matches,
 			weigh: ({ totals, total }) => totals[0] + total,
-			describe,
+			describe: describeChange,
 		});
-		this.note.textContent = "A frame is as wide as both sides together, so what vanished shows too";
+		this.note.textContent =
+			"A frame is as wide as both sides together, so what vanished shows too";
 		this.bar.update(tree, func);
 	}
 
@@ -176,7 +175,9 @@ class ComparePane {
 	async update(state, selected) {
 		const { about } = this.page;
 		const baseline = baselineOf(state, about);
-		const names = baseline ? [baseline, state].map((each) => nameSelection(each, about)) : about.sides;
+		const names = baseline
+			? [baseline, state].map((each) => nameSelection(each, about))
+			: about.sides;
 		const form = names.length > 1 ? this.form.update() : "";
 
 		this.keep.hidden = about.sides.length > 1;
@@ -188,7 +189,11 @@ class ComparePane {
 		const tree = baseline ? await this.merge(baseline, selected) : selected;
 		const [before, after] = [tree.sides[0].total[0], tree.total[0]];
 		/** @param {string} role @param {string} name @param {number} weight */
-		const side = (role, name, weight) => [`${role} `, element("strong", {}, name), ` ${formatAmount(weight, tree.metric)}`];
+		const side = (role, name, weight) => [
+			`${role} `,
+			element("strong", {}, name),
+			` ${formatAmount(weight, tree.metric)}`,
+		];
 		this.sides.replaceChildren(
 			...side("Baseline", names[0], before),
 			...side(" → compared", names[names.length - 1], after),
@@ -204,12 +209,28 @@ class ComparePane {
 const view = {
 	id: "compare",
 	title: "Compare",
-	keys: [["b", "Keep the selection as the baseline"], ["v", "Table or flame graph"], ...FLAME_KEYS, ...FOCUS_KEYS],
+	keys: [
+		["b", "Keep the selection as the baseline"],
+		["v", "Table or flame graph"],
+		...FLAME_KEYS,
+		...FOCUS_KEYS,
+	],
 	command(state, about) {
 		const baseline = baselineOf(state, about);
-		const words = baseline ? differencesOf(baseline, state, about).flatMap((command) => ["-baseline", command]) : [];
-		const report = state.own.form !== "flame" ? "-functions" : state.own.dfrom === "up" ? "-bottomup" : "-calltree";
-		return [...words, ...(words.length || about.sides.length > 1 ? ["-compare", "delta"] : []), report];
+		const words = baseline
+			? differencesOf(baseline, state, about).flatMap((command) => ["-baseline", command])
+			: [];
+		const report =
+			state.own.form !== "flame"
+				? "-functions"
+				: state.own.dfrom === "up"
+					? "-bottomup"
+					: "-calltree";
+		return [
+			...words,
+			...(words.length || about.sides.length > 1 ? ["-compare", "delta"] : []),
+			report,
+		];
 	},
 	create: (root, page) => new ComparePane(root, page),
 };

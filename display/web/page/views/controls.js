@@ -10,7 +10,9 @@ const { weighMatches } = require("./measure.js");
 
 /**
  * A row of buttons, of which one is pressed. The first is the default.
- * @param {Page} page @param {string} key @param {string} label
+ * @param {Page} page
+ * @param {string} key
+ * @param {string} label
  * @param {[string, string][]} options the value and the title of each
  * @param {Record<string, string>} [resets] what a change does to other keys
  */
@@ -21,7 +23,11 @@ function createChoice(page, key, label, options, resets = {}) {
 	const buttons = options.map(([value, title]) =>
 		element("button", { onclick: () => choose(value) }, title),
 	);
-	const index = () => Math.max(options.findIndex(([value]) => value === page.state.own[key]), 0);
+	const index = () =>
+		Math.max(
+			options.findIndex(([value]) => value === page.state.own[key]),
+			0,
+		);
 	return {
 		root: element(
 			"span",
@@ -31,15 +37,19 @@ function createChoice(page, key, label, options, resets = {}) {
 		),
 		/** Shows the value, and returns it. */
 		update() {
-			buttons.forEach((button, i) => button.setAttribute("aria-pressed", String(i === index())));
+			buttons.forEach((button, i) =>
+				button.setAttribute("aria-pressed", String(i === index())),
+			);
 			return options[index()][0];
 		},
 		next: () => choose(options[(index() + 1) % options.length][0]),
 	};
 }
 
-/** Finds the text as it is, in any letter case; or between slashes, an expression.
- * @param {string} text @returns {(name: string) => boolean} */
+/**
+ * Finds the text as it is, in any letter case; or between slashes, an expression.
+ * @param {string} text @returns {(name: string) => boolean}
+ */
 function matcherOf(text) {
 	const [, pattern] = /^\/(.+)\/$/.exec(text) ?? [];
 	const lower = text.toLowerCase();
@@ -48,8 +58,12 @@ function matcherOf(text) {
 	return (name) => expression.test(name);
 }
 
-/** The field that finds functions. All views share its text. @param {Page} page */
+/**
+ * The field that finds functions. All views share its text.
+ * @param {Page} page
+ */
 function createSearch(page) {
+	/** @type {HTMLInputElement} */
 	const input = element("input", {
 		type: "search",
 		className: "find",
@@ -62,7 +76,10 @@ function createSearch(page) {
 	const outcome = element("span", { className: "muted found", attributes: { role: "status" } });
 	return {
 		root: element("span", { className: "search" }, input, outcome),
-		/** Marks the functions that match; null without a search. @param {Tree} tree */
+		/**
+		 * Marks the functions that match; null without a search.
+		 * @param {Tree} tree
+		 */
 		update(tree) {
 			const text = page.state.own.find ?? "";
 			if (document.activeElement !== input) input.value = text;
@@ -70,7 +87,10 @@ function createSearch(page) {
 			if (!text) return null;
 			try {
 				const test = matcherOf(text);
-				const matches = Uint8Array.from(tree.functions, (each, i) => +Boolean(i && each && test(each.name)));
+				const matches = Uint8Array.from(
+					tree.functions,
+					(each, i) => +Boolean(i && each && test(each.name)),
+				);
 				const weight = weighMatches(tree, matches);
 				outcome.textContent = weight
 					? `In stacks with ${formatAmount(weight, tree.metric)}, ${formatShare(weight, tree.total[0])}`
@@ -111,7 +131,10 @@ function keysOf(...handlers) {
 		});
 }
 
-/** Throws the reason why a tree is empty, for the page to show. @param {Page} page @param {Tree} tree */
+/**
+ * Throws the reason why a tree is empty, for the page to show.
+ * @param {Page} page @param {Tree} tree
+ */
 function requireSamples({ about, state }, tree) {
 	if (tree.count > 1) return;
 	if (!about.has.samples)

@@ -29,7 +29,10 @@ const SCALES = {
 	W: [1, 1000, ["W", "kW"]],
 };
 
-/** As mx display prints it. @param {number | null | undefined} value @param {string} unit */
+/**
+ * As mx display prints it.
+ * @param {number | null | undefined} value @param {string} unit
+ */
 function formatQuantity(value, unit) {
 	if (typeof value !== "number" || Number.isNaN(value)) return "n/a";
 	if (unit === "%") return `${value.toFixed(1)} %`;
@@ -40,9 +43,16 @@ function formatQuantity(value, unit) {
 	return `${size.toFixed(digits)} ${suffixes[i]}`.trim();
 }
 
-/** @param {any} curve @param {[number, number][]} bins @param {[number, number]} span @returns {Curve} */
+/**
+ * @param {any} curve
+ * @param {[number, number][]} bins
+ * @param {[number, number]} span
+ * @returns {Curve}
+ */
 function measureCurve(curve, bins, [from, to]) {
-	const [means, weights, peaks] = [curve.means, curve.weights, curve.peaks].map((text) => text.split(",").map(parseFloat));
+	const [means, weights, peaks] = [curve.means, curve.weights, curve.peaks].map((text) =>
+		text.split(",").map(parseFloat),
+	);
 	const points = [];
 	let [sum, weight, peak, briefPeak] = [0, 0, -Infinity, -Infinity];
 	for (const [i, [first, last]] of bins.entries()) {
@@ -50,7 +60,9 @@ function measureCurve(curve, bins, [from, to]) {
 		if (start >= end) continue;
 		points.push({ start, end, value });
 		if (Number.isNaN(value)) continue;
-		const part = Number.isNaN(weights[i]) ? (end - start) / 1e9 : (weights[i] * (end - start)) / (last - first);
+		const part = Number.isNaN(weights[i])
+			? (end - start) / 1e9
+			: (weights[i] * (end - start)) / (last - first);
 		sum += value * part;
 		weight += part;
 		if (peaks[i] < 0) briefPeak = Math.max(briefPeak, value);
@@ -62,7 +74,9 @@ function measureCurve(curve, bins, [from, to]) {
 
 /** @param {any} machine @param {[number, number] | null} time @returns {Curve[]} */
 function measureCurves({ curves, bins }, time) {
-	return curves.map((/** @type {any} */ curve) => measureCurve(curve, bins, time ?? [0, Infinity]));
+	return curves.map((/** @type {any} */ curve) =>
+		measureCurve(curve, bins, time ?? [0, Infinity]),
+	);
 }
 
 module.exports = { formatQuantity, measureCurves };

@@ -27,10 +27,19 @@ function describe(branch, withTiers) {
 
 /** @param {Page} page @param {Flames} flames @param {string} key in the state */
 function createInversion(page, flames, key) {
-	return createChoice(page, key, "", [["down", "Top-down"], ["up", "Inverted"]], {
-		[flames.zoomKey]: "",
-		[flames.cursorKey]: "",
-	});
+	return createChoice(
+		page,
+		key,
+		"",
+		[
+			["down", "Top-down"],
+			["up", "Inverted"],
+		],
+		{
+			[flames.zoomKey]: "",
+			[flames.cursorKey]: "",
+		},
+	);
 }
 
 /** @type {import("../types.js").View} */
@@ -42,12 +51,19 @@ const view = {
 	create(root, page) {
 		const hasTiers = page.about.has.jvm && page.about.sides.length === 1;
 		/** @type {[string, string][]} */
-		const ways = [["tier", "Tier"], ["module", "Module"], ["kind", "Kind"]];
+		const ways = [
+			["tier", "Tier"],
+			["module", "Module"],
+			["kind", "Kind"],
+		];
 		const flames = new Flames(page, "f");
 		const search = createSearch(page);
 		const inversion = createInversion(page, flames, "from");
 		const colouring = createChoice(page, "colour", "Colour", ways.slice(hasTiers ? 0 : 1));
-		const bar = createFocusBar(page, "Click a frame to zoom to it. Double-click it for its source.");
+		const bar = createFocusBar(
+			page,
+			"Click a frame to zoom to it. Double-click it for its source.",
+		);
 		root.append(
 			toolbar(inversion.root, colouring.root, flames.reset, search.root, flames.legend),
 			flames.root,
@@ -59,14 +75,23 @@ const view = {
 				const way = colouring.update();
 				const func = flames.show({
 					root: inversion.update() === "up" ? bottomUp(tree) : topDown(tree),
-					palette: way === "tier" ? byTier() : way === "kind" ? byKind(tree) : byModule(tree),
+					palette:
+						way === "tier" ? byTier() : way === "kind" ? byKind(tree) : byModule(tree),
 					matches: search.update(tree),
 					weigh: ({ total }) => total,
 					describe: (branch) => describe(branch, hasTiers),
 				});
 				bar.update(tree, func);
 			},
-			key: keysOf(flames, search, bar.keys, new Map([["i", inversion.next], ["k", colouring.next]])),
+			key: keysOf(
+				flames,
+				search,
+				bar.keys,
+				new Map([
+					["i", inversion.next],
+					["k", colouring.next],
+				]),
+			),
 		};
 	},
 };

@@ -40,8 +40,12 @@ const deepestOf = remembered((/** @type {import("../types.js").Tree} */ { depth 
 	depth.reduce((a, b) => Math.max(a, b)),
 );
 
-/** The longest form of a name that fits. The end of a qualified name says the most.
- * @param {CanvasRenderingContext2D} context @param {import("../types.js").Func} func @param {number} room */
+/**
+ * The longest form of a name that fits. The end of a qualified name says the most.
+ * @param {CanvasRenderingContext2D} context
+ * @param {import("../types.js").Func} func
+ * @param {number} room
+ */
 function fitName(context, { name, brief }, room) {
 	/** @param {string} text */
 	const fits = (text) => text.length < room / 2 && context.measureText(text).width <= room;
@@ -63,7 +67,10 @@ class Flames {
 		this.cursorKey = `${prefix}at`;
 		/** @type {(Scene & {zoom: Branch, cursor: Branch}) | null} */
 		this.scene = null;
-		/** Those of each level, from the left. @type {Frame[][]} */
+		/**
+		 * Those of each level, from the left.
+		 * @type {Frame[][]}
+		 */
 		this.levels = [];
 		this.canvas = element("canvas");
 		this.sheet = element("div", {}, this.canvas);
@@ -73,15 +80,26 @@ class Flames {
 			{ className: "flames", tabIndex: 0, attributes: { role: "application" } },
 			this.sheet,
 		);
-		this.reset = element("button", { onclick: () => this.scene && this.zoomTo(this.scene.root) }, "Zoom out");
+		this.reset = element(
+			"button",
+			{ onclick: () => this.scene && this.zoomTo(this.scene.root) },
+			"Zoom out",
+		);
 		this.root.addEventListener("scroll", () => this.draw());
 		this.canvas.addEventListener("mouseleave", () => page.tip(null));
 		this.canvas.addEventListener("mousemove", (event) => {
 			const branch = this.branchAt(event);
 			this.canvas.style.cursor = branch ? "pointer" : "";
 			if (!branch || !this.scene) return page.tip(null);
-			const hint = branch === this.scene.zoom ? "Click for its source" : "Click to zoom, double-click for its source";
-			page.tip(event, ...this.scene.describe(branch), element("div", { className: "muted" }, branch.parent ? hint : ""));
+			const hint =
+				branch === this.scene.zoom
+					? "Click for its source"
+					: "Click to zoom, double-click for its source";
+			page.tip(
+				event,
+				...this.scene.describe(branch),
+				element("div", { className: "muted" }, branch.parent ? hint : ""),
+			);
 		});
 		this.canvas.addEventListener("click", (event) => {
 			const branch = this.branchAt(event);
@@ -97,7 +115,8 @@ class Flames {
 
 	/** @param {Branch} branch @param {boolean} [isRepeated] */
 	enter(branch, isRepeated = false) {
-		if (isRepeated || branch === this.scene?.zoom) openCode(this.page, branch.tree, branch.func);
+		if (isRepeated || branch === this.scene?.zoom)
+			openCode(this.page, branch.tree, branch.func);
 		else this.zoomTo(branch);
 	}
 
@@ -108,7 +127,10 @@ class Flames {
 		this.page.set(branch.parent ? focusOn(branch.tree, branch.func, own) : { own, focus: "" });
 	}
 
-	/** Returns the function under the cursor. @param {Scene} scene */
+	/**
+	 * Returns the function under the cursor.
+	 * @param {Scene} scene
+	 */
 	show(scene) {
 		const { own } = this.page.state;
 		const before = this.scene?.cursor;
@@ -119,25 +141,37 @@ class Flames {
 		this.scene = { ...scene, zoom, cursor };
 		this.legend.replaceChildren(...legendOf(scene.palette.legend));
 		this.reset.disabled = !zoom.parent;
-		this.root.setAttribute("aria-label", `Flame graph, at ${cursor.tree.functions[cursor.func].name}`);
+		this.root.setAttribute(
+			"aria-label",
+			`Flame graph, at ${cursor.tree.functions[cursor.func].name}`,
+		);
 		this.sheet.style.height = `${Math.max(this.sheet.offsetHeight, top + this.root.clientHeight)}px`;
 		if (cursor !== before)
-			this.root.scrollTop = Math.min(Math.max(this.root.scrollTop, top + ROW - this.root.clientHeight), top);
+			this.root.scrollTop = Math.min(
+				Math.max(this.root.scrollTop, top + ROW - this.root.clientHeight),
+				top,
+			);
 		this.draw();
 		return cursor.func;
 	}
 
-	/** On a logarithmic scale, a frame's own weight and its children share its width by their logarithms.
-	 * @param {Frame} frame @param {Scene} scene @param {Frame[]} level */
+	/**
+	 * On a logarithmic scale, a frame's own weight and its children share its width by their
+	 * logarithms.
+	 * @param {Frame} frame @param {Scene} scene @param {Frame[]} level
+	 */
 	addChildren({ branch, left, width }, { weigh }, level) {
 		const whole = weigh(branch);
 		const { log } = this.page.state;
-		const children = [...branch.children].sort((a, b) => Number(a.isOpaque) - Number(b.isOpaque));
+		const children = [...branch.children].sort(
+			(a, b) => Number(a.isOpaque) - Number(b.isOpaque),
+		);
 		const lengths = children.map((child) => lengthOf(weigh(child), whole, log));
 		const rest = children.reduce((own, child) => own - weigh(child), whole);
 		const unit = width / lengths.reduce((a, b) => a + b, lengthOf(rest, whole, log));
 		children.forEach((child, i) => {
-			if (lengths[i] * unit >= NARROWEST) level.push({ branch: child, left, width: lengths[i] * unit });
+			if (lengths[i] * unit >= NARROWEST)
+				level.push({ branch: child, left, width: lengths[i] * unit });
 			left += lengths[i] * unit;
 		});
 	}
@@ -169,15 +203,23 @@ class Flames {
 		this.sheet.style.height = `${Math.max(rows * ROW, root.scrollTop + root.clientHeight)}px`;
 
 		const context = prepareCanvas(this.canvas, root.clientWidth, root.clientHeight);
-		const inks = { text: colour("--on-fill"), faint: colour("--text"), cursor: colour("--text") };
+		const inks = {
+			text: colour("--on-fill"),
+			faint: colour("--text"),
+			cursor: colour("--text"),
+		};
 		this.levels.slice(first, last).forEach((level, i) => {
-			for (const frame of level) this.drawFrame(context, scene, frame, (first + i) * ROW - root.scrollTop, inks);
+			for (const frame of level)
+				this.drawFrame(context, scene, frame, (first + i) * ROW - root.scrollTop, inks);
 		});
 	}
 
 	/**
-	 * @param {CanvasRenderingContext2D} context @param {Scene & {zoom: Branch, cursor: Branch}} scene
-	 * @param {Frame} frame @param {number} top @param {Record<string, string>} inks
+	 * @param {CanvasRenderingContext2D} context
+	 * @param {Scene & {zoom: Branch, cursor: Branch}} scene
+	 * @param {Frame} frame
+	 * @param {number} top
+	 * @param {Record<string, string>} inks
 	 */
 	drawFrame(context, { palette, matches, zoom, cursor }, { branch, left, width }, top, inks) {
 		const isFaint = matches ? !matches[branch.func] : branch.depth < zoom.depth;
@@ -195,7 +237,11 @@ class Flames {
 		context.globalAlpha = isFaint ? 0.75 : 1;
 		context.fillStyle = isFaint ? inks.faint : inks.text;
 		if (width >= NARROWEST_LABELLED)
-			context.fillText(fitName(context, branch.tree.functions[branch.func], width - 7), left + 3, top + ROW / 2);
+			context.fillText(
+				fitName(context, branch.tree.functions[branch.func], width - 7),
+				left + 3,
+				top + ROW / 2,
+			);
 		if (branch !== cursor || !branch.parent) return;
 		context.globalAlpha = 1;
 		context.strokeStyle = inks.cursor;
@@ -219,7 +265,8 @@ class Flames {
 
 		if (key === "Enter") this.enter(cursor);
 		else if (key === "Home") this.zoomTo(root);
-		else if (key === "Backspace" || (next && next.depth < zoom.depth)) this.zoomTo(zoom.parent ?? root);
+		else if (key === "Backspace" || (next && next.depth < zoom.depth))
+			this.zoomTo(zoom.parent ?? root);
 		else if (next) {
 			const own = { [this.cursorKey]: next.path.slice(zoom.path.length) };
 			this.page.set(focusOn(next.tree, next.func, own), true);

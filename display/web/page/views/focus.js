@@ -23,15 +23,20 @@ function functionsCalled({ functions }, name) {
 	return found;
 }
 
-/** The function in focus, or -1. Several may share its name. @param {State} state @param {Tree} tree */
+/**
+ * The function in focus, or -1. Several may share its name.
+ * @param {State} state @param {Tree} tree
+ */
 function focused(state, tree) {
 	const all = state.focus ? functionsCalled(tree, state.focus) : [];
 	const { total } = flatten(tree);
 	return all[Number(state.own.nth) - 1] ?? all.find((func) => total[func]) ?? all[0] ?? -1;
 }
 
-/** The same for a view that needs one. Failing that, it focuses on the hottest real function.
- * @param {Page} page @param {Tree} tree */
+/**
+ * The same for a view that needs one. Failing that, it focuses on the hottest real function.
+ * @param {Page} page @param {Tree} tree
+ */
 function requireFocus(page, tree) {
 	const func = focused(page.state, tree);
 	if (func > 0) return func;
@@ -43,7 +48,9 @@ function requireFocus(page, tree) {
 
 /**
  * The changes of state that put a function in focus.
- * @param {Tree} tree @param {number} func @param {Record<string, string>} [own] further changes
+ * @param {Tree} tree
+ * @param {number} func
+ * @param {Record<string, string>} [own] further changes
  */
 function focusOn(tree, func, own = {}) {
 	const { name } = tree.functions[func];
@@ -52,13 +59,21 @@ function focusOn(tree, func, own = {}) {
 	return { focus: name, own: { ...own, nth, row: "", camera: "" } };
 }
 
-/** @param {Page} page @param {Tree} tree @param {number} func @param {string} [code] "asm", or source */
+/**
+ * @param {Page} page
+ * @param {Tree} tree
+ * @param {number} func
+ * @param {string} [code] "asm", or source
+ */
 function openCode(page, tree, func, code = "") {
 	page.tip(null);
 	if (func > 0) page.set({ ...focusOn(tree, func, { code }), view: "source" });
 }
 
-/** The bar under a view, which names the function in focus. @param {Page} page @param {string} hint */
+/**
+ * The bar under a view, which names the function in focus.
+ * @param {Page} page @param {string} hint
+ */
 function createFocusBar(page, hint) {
 	const root = element("div", { className: "focus-bar" });
 	/** @type {Map<string, () => void>} */
@@ -69,7 +84,8 @@ function createFocusBar(page, hint) {
 		/** @param {Tree} tree @param {number} func */
 		update(tree, func) {
 			keys.clear();
-			if (func <= 0) return root.replaceChildren(element("span", { className: "muted" }, hint));
+			if (func <= 0)
+				return root.replaceChildren(element("span", { className: "muted" }, hint));
 			const { name, object } = tree.functions[func];
 			const { own, total } = flatten(tree);
 			/** @param {string} title @param {number} weight */
@@ -95,7 +111,9 @@ function createFocusBar(page, hint) {
 					{ className: "ways" },
 					way("s", "Source", () => openCode(page, tree, func)),
 					way("a", "Assembly", () => openCode(page, tree, func, "asm")),
-					way("g", "Callers", () => page.set({ ...focusOn(tree, func), view: "callers" })),
+					way("g", "Callers", () =>
+						page.set({ ...focusOn(tree, func), view: "callers" }),
+					),
 				),
 			);
 		},

@@ -18,7 +18,8 @@ const byName = remembered((/** @type {Tree} */ tree) =>
 
 /**
  * A table of a tree's functions under <Total>, whose cursor is the focus.
- * @param {Page} page @param {string} sortKey where the state keeps its order
+ * @param {Page} page
+ * @param {string} sortKey where the state keeps its order
  * @param {string} usual the order at first
  */
 function createFunctionTable(page, sortKey, usual) {
@@ -35,7 +36,9 @@ function createFunctionTable(page, sortKey, usual) {
 	return {
 		table,
 		/**
-		 * @param {Tree} current @param {Column[]} weights @param {Uint8Array | null} matches
+		 * @param {Tree} current
+		 * @param {Column[]} weights
+		 * @param {Uint8Array | null} matches
 		 * @param {string} [variant] differs if the columns have other values for the same tree
 		 */
 		update(current, weights, matches, variant) {
@@ -72,16 +75,21 @@ const view = {
 	keys: [["↑ ↓ Enter", "Move, and open the source"], ["/", "Find"], ...FOCUS_KEYS],
 	command({ own: { sort = "own" }, metric }) {
 		const sign = sort.startsWith("-") ? "-" : "";
-		const key = new Map([["total", `i.${metric}`], ["own", `e.${metric}`], ["name", "name"]]).get(
-			sort.slice(sign.length),
-		);
+		const key = new Map([
+			["total", `i.${metric}`],
+			["own", `e.${metric}`],
+			["name", "name"],
+		]).get(sort.slice(sign.length));
 		return [...(key && sort !== "own" ? ["-sort", sign + key] : []), "-functions"];
 	},
 	create(root, page) {
 		const search = createSearch(page);
 		const count = element("span", { className: "muted end" });
 		const list = createFunctionTable(page, "sort", "own");
-		const bar = createFocusBar(page, "Click a heading to sort. Double-click a row for its source.");
+		const bar = createFocusBar(
+			page,
+			"Click a heading to sort. Double-click a row for its source.",
+		);
 		root.append(toolbar(search.root, count), list.table.root, bar.root);
 		return {
 			update(state, tree) {

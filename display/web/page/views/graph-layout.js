@@ -14,14 +14,23 @@ const MOST_IN_ROW = 7;
 /** Beyond the centre's own neighbours, a call needs this part of the centre's weight. */
 const LEAST_SHARE = 0.02;
 
-/** Puts each box as near to where it wants to be as its neighbours allow. @param {Box[]} row */
+/**
+ * Puts each box as near to where it wants to be as its neighbours allow.
+ * @param {Box[]} row
+ */
 function spread(row) {
-	/** Runs of boxes that touch. @type {{first: number, count: number, sum: number}[]} */
+	/**
+	 * Runs of boxes that touch.
+	 * @type {{first: number, count: number, sum: number}[]}
+	 */
 	const runs = [];
 	row.sort((a, b) => a.x - b.x);
 	row.forEach(({ x }, i) => {
 		let run = { first: i, count: 1, sum: x - i * STEP.x };
-		for (let last; (last = runs[runs.length - 1]) && last.sum / last.count >= run.sum / run.count; ) {
+		for (
+			let last;
+			(last = runs[runs.length - 1]) && last.sum / last.count >= run.sum / run.count;
+		) {
 			run = { first: last.first, count: last.count + run.count, sum: last.sum + run.sum };
 			runs.pop();
 		}
@@ -33,13 +42,20 @@ function spread(row) {
 
 /**
  * Adds the next row in a direction, and the arrows that lead to it or to boxes that are there.
- * @param {Tree} tree @param {Map<number, Box>} boxes @param {Arrow[]} arrows
- * @param {Box[]} previous @param {number} rank negative for callers @param {number} least
+ * @param {Tree} tree
+ * @param {Map<number, Box>} boxes
+ * @param {Arrow[]} arrows
+ * @param {Box[]} previous
+ * @param {number} rank negative for callers
+ * @param {number} least
  */
 function addRow(tree, boxes, arrows, previous, rank, least) {
 	const calls = previous
 		.flatMap((near) =>
-			findNeighbours(tree, near.func)[rank < 0 ? "callers" : "callees"].map((far) => ({ near, ...far })),
+			findNeighbours(tree, near.func)[rank < 0 ? "callers" : "callees"].map((far) => ({
+				near,
+				...far,
+			})),
 		)
 		.filter(({ func }) => func)
 		.sort((a, b) => b.weight - a.weight);
@@ -53,7 +69,8 @@ function addRow(tree, boxes, arrows, previous, rank, least) {
 		const [from, to] = rank < 0 ? [far, near] : [near, far];
 		if (!boxes.has(func)) row.push(far);
 		boxes.set(func, far);
-		if (!arrows.some((arrow) => arrow.from === from && arrow.to === to)) arrows.push({ from, to, weight });
+		if (!arrows.some((arrow) => arrow.from === from && arrow.to === to))
+			arrows.push({ from, to, weight });
 	}
 	spread(row);
 	return row;

@@ -14,18 +14,30 @@ const { flatten } = require("./measure.js");
 
 const HEAD = 7;
 
-/** The four points of an arrow's curve. A call that does not go down leaves and enters at the side.
- * @param {Arrow} arrow */
+/**
+ * The four points of an arrow's curve. A call that does not go down leaves and enters at the side.
+ * @param {Arrow} arrow
+ */
 function curveOf({ from, to }) {
 	if (to.rank > from.rank) {
 		const lean = Math.max(Math.min((to.x - from.x) / 6, BOX.width / 2.4), -BOX.width / 2.4);
 		const [top, bottom] = [from.y + BOX.height / 2, to.y - BOX.height / 2 - HEAD];
 		const [start, end] = [from.x + lean, to.x - lean];
-		return [[start, top], [start, top + 22], [end, bottom - 22], [end, bottom]];
+		return [
+			[start, top],
+			[start, top + 22],
+			[end, bottom - 22],
+			[end, bottom],
+		];
 	}
 	const [start, end] = [from.x + BOX.width / 2, to.x + BOX.width / 2 + HEAD];
 	const [low, high] = [from.y + 10, to.y - 10];
-	return [[start, low], [start + 40, low + 14], [end + 30, high], [end, high]];
+	return [
+		[start, low],
+		[start + 40, low + 14],
+		[end + 30, high],
+		[end, high],
+	];
 }
 
 /** @param {CanvasRenderingContext2D} context @param {Arrow} arrow @param {number} thickness */
@@ -40,7 +52,17 @@ function paintArrow(context, arrow, thickness) {
 	context.bezierCurveTo(first[0], first[1], second[0], second[1], x, y);
 	context.stroke();
 	context.beginPath();
-	const corners = isBack ? [[0, -half], [0, half], [-HEAD, 0]] : [[-half, 0], [half, 0], [0, HEAD]];
+	const corners = isBack
+		? [
+				[0, -half],
+				[0, half],
+				[-HEAD, 0],
+			]
+		: [
+				[-half, 0],
+				[half, 0],
+				[0, HEAD],
+			];
 	for (const [dx, dy] of corners) context.lineTo(x + dx, y + dy);
 	context.fill();
 	context.setLineDash([]);
@@ -53,13 +75,21 @@ function paintText(context, tree, { func, x, y }) {
 	context.fillStyle = colour("--text");
 	context.fillText(fitName(context, tree.functions[func], room), left, y - 7);
 	context.globalAlpha = 0.75;
-	context.fillText(`${formatAmount(weight, tree.metric)}  ${formatShare(weight, tree.total[0])}`, left, y + 9, room);
+	context.fillText(
+		`${formatAmount(weight, tree.metric)}  ${formatShare(weight, tree.total[0])}`,
+		left,
+		y + 9,
+		room,
+	);
 	context.globalAlpha = 1;
 }
 
 /**
  * The warmer, the more of the centre's weight passes through it. Its edge tells the kind of code.
- * @param {CanvasRenderingContext2D} context @param {Tree} tree @param {Box} box @param {number} heat
+ * @param {CanvasRenderingContext2D} context
+ * @param {Tree} tree
+ * @param {Box} box
+ * @param {number} heat
  */
 function paintBox(context, tree, { func, rank, x, y }, heat) {
 	const [left, top] = [x - BOX.width / 2, y - BOX.height / 2];
@@ -72,11 +102,16 @@ function paintBox(context, tree, { func, rank, x, y }, heat) {
 	context.strokeRect(left, top, BOX.width, BOX.height);
 }
 
-/** Those of the centre's calls carry their weight. @param {CanvasRenderingContext2D} context @param {Tree} tree @param {Arrow} arrow */
+/**
+ * Those of the centre's calls carry their weight.
+ * @param {CanvasRenderingContext2D} context @param {Tree} tree @param {Arrow} arrow
+ */
 function paintLabel(context, tree, arrow) {
 	const { from, to, weight } = arrow;
 	if (to.rank - from.rank !== 1 || (from.rank && to.rank)) return;
-	const [x, y] = from.rank ? [from.x, from.y + BOX.height / 2 + 10] : [to.x, to.y - BOX.height / 2 - 16];
+	const [x, y] = from.rank
+		? [from.x, from.y + BOX.height / 2 + 10]
+		: [to.x, to.y - BOX.height / 2 - 16];
 	const text = formatAmount(weight, tree.metric);
 	context.textAlign = "center";
 	context.lineWidth = 4;
@@ -88,8 +123,10 @@ function paintLabel(context, tree, arrow) {
 }
 
 /**
- * @param {CanvasRenderingContext2D} context @param {Tree} tree
- * @param {import("./graph-layout.js").Graph} graph @param {{log: boolean, withText: boolean}} manner
+ * @param {CanvasRenderingContext2D} context
+ * @param {Tree} tree
+ * @param {import("./graph-layout.js").Graph} graph
+ * @param {{log: boolean, withText: boolean}} manner
  */
 function paintGraph(context, tree, { boxes, arrows }, { log, withText }) {
 	const whole = flatten(tree).total[boxes[0].func];

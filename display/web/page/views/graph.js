@@ -31,10 +31,17 @@ class CallGraph {
 		this.hasDragged = false;
 		this.timer = 0;
 		this.canvas = element("canvas");
-		this.overview = element("canvas", { className: "overview", title: "Overview: drag to move" });
+		this.overview = element("canvas", {
+			className: "overview",
+			title: "Overview: drag to move",
+		});
 		this.root = element(
 			"div",
-			{ className: "graph", tabIndex: 0, attributes: { role: "application", "aria-label": "Graph of calls" } },
+			{
+				className: "graph",
+				tabIndex: 0,
+				attributes: { role: "application", "aria-label": "Graph of calls" },
+			},
 			this.canvas,
 			this.overview,
 		);
@@ -67,10 +74,17 @@ class CallGraph {
 			if (event.detail > 1 || this.clicked === centre) openCode(page, tree, this.clicked);
 			else if (this.clicked) page.set(focusOn(tree, this.clicked));
 		});
-		canvas.addEventListener("wheel", (event) => {
-			event.preventDefault();
-			this.magnify(ZOOM.step ** Math.max(Math.min(-event.deltaY / 100, 1), -1), this.pointAt(event));
-		}, { passive: false });
+		canvas.addEventListener(
+			"wheel",
+			(event) => {
+				event.preventDefault();
+				this.magnify(
+					ZOOM.step ** Math.max(Math.min(-event.deltaY / 100, 1), -1),
+					this.pointAt(event),
+				);
+			},
+			{ passive: false },
+		);
 		/** @param {PointerEvent} event */
 		const jump = ({ buttons, offsetX, offsetY }) => {
 			if (!buttons) return;
@@ -92,14 +106,18 @@ class CallGraph {
 	/** @param {MouseEvent} event */
 	pointAt({ offsetX, offsetY }) {
 		const { x, y, zoom } = this.camera;
-		return { x: x + (offsetX - this.size.width / 2) / zoom, y: y + (offsetY - this.size.height / 2) / zoom };
+		return {
+			x: x + (offsetX - this.size.width / 2) / zoom,
+			y: y + (offsetY - this.size.height / 2) / zoom,
+		};
 	}
 
 	/** @param {MouseEvent} event */
 	boxAt(event) {
 		const at = this.pointAt(event);
 		return this.scene?.graph.boxes.find(
-			({ x, y }) => Math.abs(x - at.x) <= BOX.width / 2 && Math.abs(y - at.y) <= BOX.height / 2,
+			({ x, y }) =>
+				Math.abs(x - at.x) <= BOX.width / 2 && Math.abs(y - at.y) <= BOX.height / 2,
 		);
 	}
 
@@ -110,27 +128,43 @@ class CallGraph {
 		if (!box || !this.scene) return this.page.tip(null);
 		const { tree } = this.scene;
 		const { own, total } = flatten(tree);
-		const hint = box.rank ? "Click to centre, double-click for its source" : "Click for its source";
+		const hint = box.rank
+			? "Click to centre, double-click for its source"
+			: "Click for its source";
 		this.page.tip(
 			event,
 			tipTitle(tree, box.func),
-			tipTable([weightFact("Inclusive", tree, total[box.func]), weightFact("Exclusive", tree, own[box.func])]),
+			tipTable([
+				weightFact("Inclusive", tree, total[box.func]),
+				weightFact("Exclusive", tree, own[box.func]),
+			]),
 			element("div", { className: "muted" }, hint),
 		);
 	}
 
-	/** Shows all, or where that needs less than the least zoom, what is around the centre.
-	 * @param {number} least @returns {Camera} */
+	/**
+	 * Shows all, or where that needs less than the least zoom, what is around the centre.
+	 * @param {number} least @returns {Camera}
+	 */
 	fit(least, room = this.size) {
 		const { left = 0, top = 0, width = 1, height = 1 } = this.scene?.graph ?? {};
 		const zoom = Math.max(Math.min(room.width / width, room.height / height, 1), least);
 		/** @param {number} start @param {number} length @param {number} seen */
 		const middle = (start, length, seen) =>
-			length <= seen ? start + length / 2 : Math.min(Math.max(0, start + seen / 2), start + length - seen / 2);
-		return { x: middle(left, width, room.width / zoom), y: middle(top, height, room.height / zoom), zoom };
+			length <= seen
+				? start + length / 2
+				: Math.min(Math.max(0, start + seen / 2), start + length - seen / 2);
+		return {
+			x: middle(left, width, room.width / zoom),
+			y: middle(top, height, room.height / zoom),
+			zoom,
+		};
 	}
 
-	/** The URL gets the camera once that rests. @param {Camera} camera */
+	/**
+	 * The URL gets the camera once that rests.
+	 * @param {Camera} camera
+	 */
 	look(camera) {
 		this.camera = camera;
 		this.page.tip(null);
@@ -153,7 +187,11 @@ class CallGraph {
 	magnify(factor, fixed = this.camera) {
 		const { x, y, zoom } = this.camera;
 		const next = Math.min(Math.max(zoom * factor, ZOOM.least), ZOOM.most);
-		this.look({ x: fixed.x + ((x - fixed.x) * zoom) / next, y: fixed.y + ((y - fixed.y) * zoom) / next, zoom: next });
+		this.look({
+			x: fixed.x + ((x - fixed.x) * zoom) / next,
+			y: fixed.y + ((y - fixed.y) * zoom) / next,
+			zoom: next,
+		});
 	}
 
 	/** @param {Tree} tree @param {number} centre @param {number} reach */
@@ -170,7 +208,11 @@ class CallGraph {
 		this.draw();
 	}
 
-	/** @param {HTMLCanvasElement} canvas @param {{width: number, height: number}} size @param {Camera} camera */
+	/**
+	 * @param {HTMLCanvasElement} canvas
+	 * @param {{width: number, height: number}} size
+	 * @param {Camera} camera
+	 */
 	paint(canvas, { width, height }, { x, y, zoom }) {
 		const context = prepareCanvas(canvas, width, height);
 		const manner = { log: this.page.state.log, withText: canvas === this.canvas };
@@ -196,9 +238,17 @@ class CallGraph {
 		context.fillRect(x - width / 2, y - height / 2, width, height);
 	}
 
-	/** The arrows pan while it has the focus. @param {KeyboardEvent} event */
+	/**
+	 * The arrows pan while it has the focus.
+	 * @param {KeyboardEvent} event
+	 */
 	key({ key, target }) {
-		const steps = new Map([["ArrowLeft", [-1, 0]], ["ArrowRight", [1, 0]], ["ArrowUp", [0, -1]], ["ArrowDown", [0, 1]]]);
+		const steps = new Map([
+			["ArrowLeft", [-1, 0]],
+			["ArrowRight", [1, 0]],
+			["ArrowUp", [0, -1]],
+			["ArrowDown", [0, 1]],
+		]);
 		const step = target === this.root && steps.get(key);
 		if (step) this.pan(step[0] * PAN_STEP, step[1] * PAN_STEP);
 		return Boolean(step);

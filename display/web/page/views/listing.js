@@ -25,7 +25,8 @@ async function askFor({ source, state }, func, kind) {
 	const view = { mode: state.mode, mine: state.mine ? "1" : "0" };
 	if (source.served) return source.ask("listing", { ...view, kind, function: String(func) });
 
-	const listing = source.has("listings", view) && (await source.ask("listings", view))[kind][func];
+	const listing =
+		source.has("listings", view) && (await source.ask("listings", view))[kind][func];
 	if (listing) return { listing, store: await source.ask("listing-store") };
 	throw new Error(
 		`To stay small, this page holds the ${kind === "asm" ? "instructions" : "source"} of only the ` +
@@ -42,16 +43,26 @@ async function fetchListing(page, func, kind) {
 		...listing,
 		problems: Object.keys(listing.problems),
 		rows: listing.steps.map((/** @type {number} */ step) => {
-			const [kind, line, address, text, remark, own, total, isSubject] = store.rows[(at += step)];
+			const [kind, line, address, text, remark, own, total, isSubject] =
+				store.rows[(at += step)];
 			const sets = own < 0 ? null : [store.sets[own], store.sets[total]];
-			return { kind: KINDS[kind], line, address, text, remark, sets, isSubject: isSubject > 0 };
+			return {
+				kind: KINDS[kind],
+				line,
+				address,
+				text,
+				remark,
+				sets,
+				isSubject: isSubject > 0,
+			};
 		}),
 	};
 }
 
 /**
  * As in mx display, a row is hot if it nears the largest exclusive or inclusive value.
- * @param {Listing} listing @param {((runs: number[]) => number)[]} weighers of the sides
+ * @param {Listing} listing
+ * @param {((runs: number[]) => number)[]} weighers of the sides
  * @returns {WeighedRow[]}
  */
 function weighRows({ rows, threshold }, weighers) {
@@ -70,7 +81,10 @@ function weighRows({ rows, threshold }, weighers) {
 	return weighed;
 }
 
-/** The indexes of the function's own rows that have weight, the hottest first. @param {WeighedRow[]} rows */
+/**
+ * The indexes of the function's own rows that have weight, the hottest first.
+ * @param {WeighedRow[]} rows
+ */
 function rankRows(rows) {
 	return [...rows.keys()]
 		.filter((i) => rows[i].isSubject && rows[i].total)

@@ -18,6 +18,7 @@ WEB_JS += \
 	display/web/page/views/callers.js \
 	display/web/page/views/cards.js \
 	display/web/page/views/census.js \
+	display/web/page/views/changes.js \
 	display/web/page/views/code.js \
 	display/web/page/views/columns.js \
 	display/web/page/views/compare.js \
@@ -32,6 +33,7 @@ WEB_JS += \
 	display/web/page/views/graph.js \
 	display/web/page/views/listing.js \
 	display/web/page/views/measure.js \
+	display/web/page/views/outline.js \
 	display/web/page/views/palette.js \
 	display/web/page/views/picker.js \
 	display/web/page/views/platform.js \

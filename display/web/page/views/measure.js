@@ -16,8 +16,10 @@
 
 /**
  * Keeps a result for as long as its argument lives.
- * @template {object} K @template V
- * @param {(key: K) => V} compute @returns {(key: K) => V}
+ * @template {object} K
+ * @template V
+ * @param {(key: K) => V} compute
+ * @returns {(key: K) => V}
  */
 function remembered(compute) {
 	const results = new WeakMap();
@@ -82,7 +84,8 @@ function add(sums, key, weight) {
 /**
  * A recursive function's weight goes to the caller of its outermost frame and to the callee of its
  * innermost. So its callers add up to its inclusive weight, as do its own weight and its callees.
- * @param {Tree} tree @param {number} centre
+ * @param {Tree} tree
+ * @param {number} centre
  * @returns {{callers: Neighbour[], callees: Neighbour[]}} the heaviest first
  */
 function findNeighbours(tree, centre) {
@@ -129,8 +132,10 @@ function compareNames({ functions }, a, b) {
 	return compare(functions[a].name, functions[b].name);
 }
 
-/** The weight of the stacks that hold a function that is marked in matches.
- * @param {Tree} tree @param {Uint8Array} matches */
+/**
+ * The weight of the stacks that hold a function that is marked in matches.
+ * @param {Tree} tree @param {Uint8Array} matches
+ */
 function weighMatches({ count, func, size, total }, matches) {
 	let sum = 0;
 	for (let node = 1; node < count; node += matches[func[node]] ? size[node] : 1)
@@ -138,7 +143,10 @@ function weighMatches({ count, func, size, total }, matches) {
 	return sum;
 }
 
-/** The functions with the most weight of their own first. @param {Tree} tree */
+/**
+ * The functions with the most weight of their own first.
+ * @param {Tree} tree
+ */
 function rankByOwn(tree) {
 	const { present, own } = flatten(tree);
 	return present

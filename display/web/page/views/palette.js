@@ -17,11 +17,23 @@ const { flatten } = require("./measure.js");
  */
 
 const MODULE_COLOURS = [
-	"--native", "--c2", "--c1", "--compiler", "--interpreter", "--vm", "--gc", "--kernel", "--generated",
+	"--native",
+	"--c2",
+	"--c1",
+	"--compiler",
+	"--interpreter",
+	"--vm",
+	"--gc",
+	"--kernel",
+	"--generated",
 ];
 
-/** The exclusive weight in each class of functions that occurs.
- * @template K @param {Tree} tree @param {(func: import("../types.js").Func) => K} classify */
+/**
+ * The exclusive weight in each class of functions that occurs.
+ * @template K
+ * @param {Tree} tree
+ * @param {(func: import("../types.js").Func) => K} classify
+ */
 function sumClasses(tree, classify) {
 	const { present, own } = flatten(tree);
 	/** @type {Map<K, number>} */
@@ -46,8 +58,10 @@ function byKind(tree) {
 	};
 }
 
-/** A Java method's package, or a Python function's file, says more than their one load object.
- * @param {import("../types.js").Func} func */
+/**
+ * A Java method's package, or a Python function's file, says more than their one load object.
+ * @param {import("../types.js").Func} func
+ */
 function moduleOf({ name, brief, object, category }) {
 	if (CATEGORIES[category].variable !== "--managed") return object;
 	return (/ \(([^()]+)\)$/.exec(name) ?? /^(.+)\.[^.]+\.[^.]+$/.exec(brief))?.[1] ?? object;
@@ -70,7 +84,10 @@ function byModule(tree) {
 	return { fill: ({ func }) => fills.get(moduleOf(tree.functions[func])) ?? other, legend };
 }
 
-/** A frame has the colour of its main tier, and a stripe if it ran in several. @returns {Palette} */
+/**
+ * A frame has the colour of its main tier, and a stripe if it ran in several.
+ * @returns {Palette}
+ */
 function byTier() {
 	const fills = TIERS.map(({ variable }) => colour(variable));
 	return {
@@ -83,17 +100,28 @@ function byTier() {
 	};
 }
 
-/** Red for more than the baseline and blue for less, in full from twice or half as much.
- * @param {number} factor by which the baseline is multiplied first @returns {Palette} */
+/**
+ * Red for more than the baseline and blue for less, in full from twice or half as much.
+ * @param {number} factor by which the baseline is multiplied first
+ * @returns {Palette}
+ */
 function byChange(factor) {
 	const [same, worse, better] = ["--other", "--worse", "--better"].map(colour);
 	/** @param {number} before @param {number} after */
 	const mix = (before, after) => {
-		const percent = Math.round(100 * Math.min(Math.abs(Math.log2(after / before) || 0), 1) ** 0.7);
+		const percent = Math.round(
+			100 * Math.min(Math.abs(Math.log2(after / before) || 0), 1) ** 0.7,
+		);
 		return `color-mix(in srgb, ${after > before ? worse : better} ${percent}%, ${same})`;
 	};
 	/** @type {[string, number][]} */
-	const steps = [["Half or less", 0.5], ["−20%", 0.8], ["Same", 1], ["+25%", 1.25], ["Double or more", 2]];
+	const steps = [
+		["Half or less", 0.5],
+		["−20%", 0.8],
+		["Same", 1],
+		["+25%", 1.25],
+		["Double or more", 2],
+	];
 	return {
 		fill: ({ totals, total }) => mix(totals[0] * factor, total),
 		legend: steps.map(([title, ratio]) => ({ title, fill: mix(1, ratio) })),

@@ -22,7 +22,11 @@ function createPicker(page) {
 	/** @type {number[]} */
 	let offered = [];
 	let cursor = 0;
-	const list = element("div", { className: "offers", hidden: true, attributes: { role: "listbox" } });
+	const list = element("div", {
+		className: "offers",
+		hidden: true,
+		attributes: { role: "listbox" },
+	});
 	const input = element("input", {
 		placeholder: "Go to function",
 		spellcheck: false,
@@ -40,19 +44,26 @@ function createPicker(page) {
 		const options = offered.map((func, i) =>
 			element(
 				"div",
-				{ onmousedown: () => choose(func), attributes: { role: "option", "aria-selected": String(i === cursor) } },
+				{
+					onmousedown: () => choose(func),
+					attributes: { role: "option", "aria-selected": String(i === cursor) },
+				},
 				element("span", { className: "share" }, formatShare(own[func], tree.total[0])),
 				element("span", { className: "name" }, tree.functions[func].name),
 			),
 		);
 		list.hidden = false;
-		list.replaceChildren(...(options.length ? options : ["No function of the selection matches."]));
+		list.replaceChildren(
+			...(options.length ? options : ["No function of the selection matches."]),
+		);
 		options[cursor]?.scrollIntoView({ block: "nearest" });
 	}
 
 	function offer() {
 		const text = input.value.toLowerCase();
-		offered = ranked(tree).filter((func) => tree.functions[func].name.toLowerCase().includes(text));
+		offered = ranked(tree).filter((func) =>
+			tree.functions[func].name.toLowerCase().includes(text),
+		);
 		offered = offered.slice(0, MOST_OFFERED);
 		cursor = 0;
 		draw();

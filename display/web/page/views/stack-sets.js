@@ -2,7 +2,8 @@
 "use strict";
 
 /**
- * @param {import("../types.js").Page} page @param {import("../types.js").Selection} selection
+ * @param {import("../types.js").Page} page
+ * @param {import("../types.js").Selection} selection
  * @returns {Promise<((runs: number[]) => number)[]>} for each side, what gives the weight of a set
  */
 async function weighersOf({ source }, selection) {

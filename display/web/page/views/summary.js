@@ -10,13 +10,19 @@ const { lengthOf, splitName, withUnit } = require("./columns.js");
 const { requireSamples } = require("./controls.js");
 const { openCode } = require("./focus.js");
 const { flatten, rankByOwn, remembered } = require("./measure.js");
+const platform = require("./platform.js");
 
 /** @typedef {import("../types.js").Page} Page */
 /** @typedef {import("../types.js").Tree} Tree */
 
 const HOTSPOTS = 10;
 const TIME = { name: "", title: "", unit: "ns", events: [] };
-const RATINGS = new Map([["idle", "--other"], ["poor", "--interpreter"], ["ok", "--c1"], ["ideal", "--c2"]]);
+const RATINGS = new Map([
+	["idle", "--other"],
+	["poor", "--interpreter"],
+	["ok", "--c1"],
+	["ideal", "--c2"],
+]);
 const WAITS = [
 	["waitlock", "Locks and conditions"],
 	["waitio", "I/O"],
@@ -28,18 +34,30 @@ const WAITS = [
 /** @param {number} time */
 const seconds = (time) => formatAmount(time, TIME);
 
-/** @param {any} row of the report @param {any} quality */
-function tilesOf(row, quality) {
+/** @param {any} row of the report @param {any} quality @param {string} [limit] */
+function tilesOf(row, quality, limit) {
 	const average = row.rating ? `${row.average_cpus.toFixed(2)} of ${row.usable_cpus}` : "–";
-	const precision = quality?.margin && quality.samples >= 30 ? `shares good to ±${Math.max(quality.margin, 0.1).toFixed(1)} points` : "";
+	const precision =
+		quality?.margin && quality.samples >= 30
+			? `good to ±${Math.max(quality.margin, 0.1).toFixed(1)} points`
+			: "";
 	return element(
 		"div",
 		{ className: "tiles" },
-		tile("Elapsed", seconds(row.elapsed), row.paused ? `${formatDuration(row.paused)} paused` : ""),
+		tile(
+			"Elapsed",
+			seconds(row.elapsed),
+			row.paused ? `${formatDuration(row.paused)} paused` : "",
+		),
 		tile("CPU time", seconds(row.totalcpu)),
 		tile("CPUs in use", average, row.rating ?? "too short to tell"),
-		tile("Threads", String(row.threads), row.processes > 1 ? `in ${row.processes} processes` : ""),
+		tile(
+			"Threads",
+			String(row.threads),
+			row.processes > 1 ? `in ${row.processes} processes` : "",
+		),
 		tile("Samples", String(quality?.samples ?? 0), precision),
+		limit ? tile("Likely limit", limit) : "",
 	);
 }
 
@@ -55,18 +73,35 @@ function hotspotsOf(page, tree) {
 			formatAmount(own[func], tree.metric).split(" ")[0],
 			formatShare(own[func], tree.total[0]),
 			meter(lengthOf(own[func], own[longest], page.state.log), CATEGORIES[category].variable),
-			object ? element("button", { className: "link", title: `Source of ${name}`, onclick }, ...splitName(tree.functions[func])) : name,
+			object
+				? element(
+						"button",
+						{ className: "link", title: `Source of ${name}`, onclick },
+						...splitName(tree.functions[func]),
+					)
+				: name,
 			element("span", { className: "muted", title: object }, object),
 		];
 	});
 	const notes = [];
 	if (top.some((func) => tree.functions[func].name === "<JVM-System>"))
-		notes.push(remark("<JVM-System> is the JVM's own work. The view mode Expert shows what it was."));
+		notes.push(
+			remark("<JVM-System> is the JVM's own work. The view mode Expert shows what it was."),
+		);
 	if (!rows.length) notes.push(remark(`The selection has no ${tree.metric.title}.`));
 	return card(
 		"hotspots",
 		`Top hotspots, by ${tree.metric.title} in their own code`,
-		plainTable([[withUnit("Exclusive", tree.metric), "number"], ["Share", "number"], ["", "text"], ["Function", "wide"], ["Module", "text"]], rows),
+		plainTable(
+			[
+				[withUnit("Exclusive", tree.metric), "number"],
+				["Share", "number"],
+				["", "text"],
+				["Function", "wide"],
+				["Module", "text"],
+			],
+			rows,
+		),
 		...notes,
 	);
 }
@@ -80,7 +115,12 @@ function histogramOf(ranges, log) {
 			"div",
 			{ title: `${formatShare(elapsed, whole)} of the elapsed time` },
 			element("span", {}, seconds(elapsed)),
-			element("div", { style: { height: `${72 * lengthOf(elapsed, longest, log)}px`, background: `var(${RATINGS.get(rating)})` } }),
+			element("div", {
+				style: {
+					height: `${72 * lengthOf(elapsed, longest, log)}px`,
+					background: `var(${RATINGS.get(rating)})`,
+				},
+			}),
 			element("strong", {}, name),
 			element("span", { className: "muted" }, rating),
 		),
@@ -88,7 +128,11 @@ function histogramOf(ranges, log) {
 	return card(
 		"histogram",
 		"Elapsed time by the number of CPUs in use",
-		bars.length ? element("div", { className: "histogram" }, ...bars) : remark("This is too short for a histogram. Select a longer time, or record with a shorter -p."),
+		bars.length
+			? element("div", { className: "histogram" }, ...bars)
+			: remark(
+					"This is too short for a histogram. Select a longer time, or record with a shorter -p.",
+				),
 	);
 }
 
@@ -96,21 +140,60 @@ function histogramOf(ranges, log) {
 function waitsOf(waiting, log) {
 	const rows = WAITS.map(([key, title]) => {
 		const time = waiting[key] ?? 0;
-		return [title, seconds(time), formatShare(time, waiting.wait), meter(lengthOf(time, waiting.wait, log))];
+		return [
+			title,
+			seconds(time),
+			formatShare(time, waiting.wait),
+			meter(lengthOf(time, waiting.wait, log)),
+		];
 	});
-	return card("waiting", `Waiting: ${seconds(waiting.wait)} over all threads`, plainTable([["", "wide"], ["", "number"], ["", "number"], ["", "text"]], rows));
+	return card(
+		"waiting",
+		`Waiting: ${seconds(waiting.wait)} over all threads`,
+		plainTable(
+			[
+				["", "wide"],
+				["", "number"],
+				["", "number"],
+				["", "text"],
+			],
+			rows,
+		),
+	);
 }
 
 /** @param {any} quality @param {number} cpu */
 function qualityOf(quality, cpu) {
-	const flaws = [["unsampled", "Unsampled"], ["truncated", "In truncated stacks"], ["unnamed", "In unnamed code"]];
-	const rows = flaws.map(([key, title]) => [title, seconds(quality[key]), formatShare(quality[key], cpu)]);
+	const flaws = [
+		["unsampled", "Unsampled"],
+		["truncated", "In truncated stacks"],
+		["unnamed", "In unnamed code"],
+	];
+	const rows = flaws.map(([key, title]) => [
+		title,
+		seconds(quality[key]),
+		formatShare(quality[key], cpu),
+	]);
 	const advice = [...flaws, ["lost", "Lost samples"]].flatMap(([key, title]) => {
 		const lines = quality[`${key}_remedy`] ?? [];
-		return lines.length && quality[key] !== 0 ? [remark(`${title}: ${lines.join(" ")}`, "advice")] : [];
+		return lines.length && quality[key] !== 0
+			? [remark(`${title}: ${lines.join(" ")}`, "advice")]
+			: [];
 	});
 	rows.push(["Lost samples", String(quality.lost_samples ?? 0), ""]);
-	return card("quality", "Quality of the data", plainTable([["", "wide"], ["", "number"], ["", "number"]], rows), ...advice);
+	return card(
+		"quality",
+		"Quality of the data",
+		plainTable(
+			[
+				["", "wide"],
+				["", "number"],
+				["", "number"],
+			],
+			rows,
+		),
+		...advice,
+	);
 }
 
 /** @param {Page} page */
@@ -118,28 +201,47 @@ async function askSummary(page) {
 	const { source, state } = page;
 	const summary = await source.ask("summary", {}, state);
 	const { start } = page.about;
-	const isAsBaked = !state.time && !state.threads && state.mode === start.mode && state.mine === start.mine;
+	const isAsBaked =
+		!state.time && !state.threads && state.mode === start.mode && state.mine === start.mine;
 	return source.served || isAsBaked ? summary : summarize(page, state, summary);
 }
+
+/** @param {import("../types.js").About} about */
+const hasOnlyMachine = ({ has }) => has.platform && !has.samples;
 
 /** @type {import("../types.js").View} */
 const view = {
 	id: "summary",
 	title: "Summary",
-	command: () => ["-summary"],
+	command: (state, about) =>
+		hasOnlyMachine(about) ? platform.view.command(state, about) : ["-summary"],
 	create(root, page) {
+		if (hasOnlyMachine(page.about)) return platform.view.create(root, page);
 		const report = element("div", { className: "report" });
 		const summaryOf = remembered((/** @type {Tree} */ tree) => tree && askSummary(page));
 		root.append(report);
 		return {
 			async update({ log }, tree) {
 				if (!page.about.has.samples) requireSamples(page, tree);
-				const { rows: [row], histogram, waiting, quality } = await summaryOf(tree);
+				const {
+					rows: [row],
+					histogram,
+					waiting,
+					quality,
+					platform: machines,
+				} = await summaryOf(tree);
 				const { sides } = page.about;
-				const notes = [...(sides.length > 1 ? [`This is about ${sides[sides.length - 1]}. Compare shows how it differs from ${sides[0]}.`] : []), ...row.notes];
+				const notes = [
+					...(sides.length > 1
+						? [
+								`This is about ${sides[sides.length - 1]}. Compare shows how it differs from ${sides[0]}.`,
+							]
+						: []),
+					...row.notes,
+				];
 				refill(
 					report,
-					tilesOf(row, quality[0]),
+					tilesOf(row, quality[0], machines?.[0]?.limit),
 					...(notes.length ? [remark(notes.join(" "), "advice")] : []),
 					element(
 						"div",

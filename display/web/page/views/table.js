@@ -57,7 +57,10 @@ class Table {
 		});
 	}
 
-	/** A control in a row has a meaning of its own. @param {MouseEvent} event */
+	/**
+	 * A control in a row has a meaning of its own.
+	 * @param {MouseEvent} event
+	 */
 	indexAt({ target }) {
 		const hit = /** @type {Element} */ (target).closest("button, .grid-row");
 		return hit?.matches(".grid-row") ? Number(hit.getAttribute("aria-rowindex")) - 2 : -1;
@@ -89,7 +92,10 @@ class Table {
 		});
 		const { sort } = this.handlers;
 		if (order === key || order === `-${key}`)
-			cell.setAttribute("aria-sort", numeric === (order === key) ? "descending" : "ascending");
+			cell.setAttribute(
+				"aria-sort",
+				numeric === (order === key) ? "descending" : "ascending",
+			);
 		cell.append(
 			value && sort
 				? element("button", { onclick: () => sort(order === key ? `-${key}` : key) }, title)
@@ -135,13 +141,19 @@ class Table {
 		return line;
 	}
 
-	/** Puts the cursor on a row, or on none with -1. @param {number} index */
+	/**
+	 * Puts the cursor on a row, or on none with -1.
+	 * @param {number} index
+	 */
 	mark(index) {
 		this.cursor = index;
 		this.draw();
 	}
 
-	/** Scrolls the cursor into sight. @param {boolean} [centred] even if it is in sight */
+	/**
+	 * Scrolls the cursor into sight.
+	 * @param {boolean} [centred] even if it is in sight
+	 */
 	reveal(centred = false) {
 		const top = Math.max(this.cursor, 0) * ROW_HEIGHT;
 		const room = this.root.clientHeight - this.head.offsetHeight - ROW_HEIGHT;
@@ -151,7 +163,10 @@ class Table {
 		this.draw();
 	}
 
-	/** As the user does. @param {number} index */
+	/**
+	 * As the user does.
+	 * @param {number} index
+	 */
 	move(index) {
 		if (!this.rows.length) return;
 		this.cursor = Math.min(Math.max(index, 0), this.rows.length - 1);
@@ -180,11 +195,13 @@ class Table {
 /**
  * Equal rows keep their order.
  * @template R
- * @param {R[]} rows @param {Column<R>[]} columns
+ * @param {R[]} rows
+ * @param {Column<R>[]} columns
  * @param {string} order a column's key, after "-" for the reverse of its usual order
  */
 function sortRows(rows, columns, order) {
-	const { value, numeric = false } = columns.find(({ key }) => key === order.replace(/^-/, "")) ?? {};
+	const { value, numeric = false } =
+		columns.find(({ key }) => key === order.replace(/^-/, "")) ?? {};
 	if (!value) return rows;
 	const sign = numeric === order.startsWith("-") ? 1 : -1;
 	return rows

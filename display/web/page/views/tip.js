@@ -32,7 +32,13 @@ function tipTable(facts) {
 	return element("table", { className: "tip-facts" }, ...rows);
 }
 
-/** @param {string} title @param {Tree} tree @param {number} weight @param {number} [whole] @returns {Fact} */
+/**
+ * @param {string} title
+ * @param {Tree} tree
+ * @param {number} weight
+ * @param {number} [whole]
+ * @returns {Fact}
+ */
 function weightFact(title, tree, weight, whole = tree.total[0]) {
 	return { title, cells: [formatAmount(weight, tree.metric), formatShare(weight, whole)] };
 }

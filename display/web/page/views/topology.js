@@ -53,28 +53,53 @@ function drawSockets({ cpus }, find) {
 		return element(
 			"div",
 			{ className: "socket" },
-			element("div", {}, element("strong", {}, `Socket ${socket ?? "?"}`), element("span", { className: "muted" }, ` ${facts}`)),
+			element(
+				"div",
+				{},
+				element("strong", {}, `Socket ${socket ?? "?"}`),
+				element("span", { className: "muted" }, ` ${facts}`),
+			),
 			...cores.map(([, threads]) =>
-				element("span", { className: "core" }, ...threads.map((cpu) => drawCpu(cpu, find, cpus.length > 16))),
+				element(
+					"span",
+					{ className: "core" },
+					...threads.map((cpu) => drawCpu(cpu, find, cpus.length > 16)),
+				),
 			),
 		);
 	});
 }
 
-/** @param {string} name @param {string} kind @param {string} use @param {number | undefined} percent */
+/**
+ * @param {string} name @param {string} kind @param {string} use @param {number | undefined} percent
+ */
 function deviceRow(name, kind, use, percent = NaN) {
-	const load = Number.isNaN(percent) ? ["", ""] : [meter(Math.min(percent / 100, 1), "--kernel"), formatQuantity(percent, "%")];
-	return [element("strong", {}, name), element("span", { className: "muted", title: kind }, kind), use, ...load];
+	const load = Number.isNaN(percent)
+		? ["", ""]
+		: [meter(Math.min(percent / 100, 1), "--kernel"), formatQuantity(percent, "%")];
+	return [
+		element("strong", {}, name),
+		element("span", { className: "muted", title: kind }, kind),
+		use,
+		...load,
+	];
 }
 
 /** @param {any} topology @param {Finder} find */
 function deviceRows({ rows: [machine], nodes, disks, interfaces }, find) {
 	/** @param {string} name @param {number} bytes @param {Curve | undefined} used */
 	const memory = (name, bytes, used) =>
-		deviceRow(name, known(bytes, "B"), `${meanOf(used)} used`, bytes && used ? (100 * used.mean) / bytes : NaN);
+		deviceRow(
+			name,
+			known(bytes, "B"),
+			`${meanOf(used)} used`,
+			bytes && used ? (100 * used.mean) / bytes : NaN,
+		);
 	return [
 		...(nodes.length > 1
-			? nodes.map((/** @type {any} */ { node, memory_bytes }) => memory(`Memory ${node}`, memory_bytes, find("memory.used", node)))
+			? nodes.map((/** @type {any} */ { node, memory_bytes }) =>
+					memory(`Memory ${node}`, memory_bytes, find("memory.used", node)),
+				)
 			: [memory("Memory", machine.memory_bytes, find("memory.used"))]),
 		...disks.map((/** @type {any} */ { name, bytes, model, rotational }) =>
 			deviceRow(
@@ -97,8 +122,9 @@ function deviceRows({ rows: [machine], nodes, disks, interfaces }, find) {
 
 /** @param {any} topology */
 function remarksOn({ rows: [machine], caches, cgroup: [cgroup] }) {
-	const sizes = caches.map((/** @type {any} */ { level, type, bytes, count }) =>
-		`${count} × L${level}${type === "Data" ? "d" : type === "Instruction" ? "i" : ""} of ${known(bytes, "B")}`,
+	const sizes = caches.map(
+		(/** @type {any} */ { level, type, bytes, count }) =>
+			`${count} × L${level}${type === "Data" ? "d" : type === "Instruction" ? "i" : ""} of ${known(bytes, "B")}`,
 	);
 	const limits = listed(
 		cgroup?.cpu_limit && `${cgroup.cpu_limit} CPUs`,
@@ -107,6 +133,7 @@ function remarksOn({ rows: [machine], caches, cgroup: [cgroup] }) {
 		cgroup?.io_limits,
 	);
 	const lines = [
+		"Each CPU and device is filled by how busy it was.",
 		sizes.length && `Caches: ${sizes.join(", ")}`,
 		machine.usable_cpus && `Usable CPUs: ${machine.usable_cpus}`,
 		limits && `Limits of the cgroup: ${limits}`,
@@ -123,8 +150,17 @@ function drawTopology(topology, curves) {
 	return card(
 		"topology",
 		[host, model].filter(Boolean).join(": ") || "The machine",
-		...drawSockets(topology, find),
-		plainTable([["", "text"], ["", "wide"], ["", "number"], ["", "text"], ["", "number"]], deviceRows(topology, find)),
+		element("div", { className: "sockets" }, ...drawSockets(topology, find)),
+		plainTable(
+			[
+				["", "text"],
+				["", "wide"],
+				["", "number"],
+				["", "text"],
+				["", "number"],
+			],
+			deviceRows(topology, find),
+		),
 		...remarksOn(topology),
 	);
 }
@@ -132,10 +168,26 @@ function drawTopology(topology, curves) {
 /** @param {any} topology */
 function drawPci({ pci }) {
 	const rows = pci.map((/** @type {any} */ device) => {
-		const name = listed(device.name ?? device.id, device.link_speed && `${device.link_speed} ×${device.link_width}`);
-		return [device.address ?? "", device.class ?? "", element("span", { title: name }, name), device.driver ?? ""];
+		const name = listed(
+			device.name ?? device.id,
+			device.link_speed && `${device.link_speed} ×${device.link_width}`,
+		);
+		return [
+			device.address ?? "",
+			device.class ?? "",
+			element("span", { title: name }, name),
+			device.driver ?? "",
+		];
 	});
-	const table = plainTable([["Address", "text"], ["Class", "text"], ["Device", "wide"], ["Driver", "text"]], rows);
+	const table = plainTable(
+		[
+			["Address", "text"],
+			["Class", "text"],
+			["Device", "wide"],
+			["Driver", "text"],
+		],
+		rows,
+	);
 	return rows.length ? [card("pci", "PCI devices", table)] : [];
 }
 

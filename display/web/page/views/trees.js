@@ -6,6 +6,7 @@ const { topDown, bottomUp } = require("./branch.js");
 const columnsOf = require("./columns.js");
 const { createSearch, toolbar, keysOf, requireSamples } = require("./controls.js");
 const { FOCUS_KEYS, focusOn, openCode, createFocusBar } = require("./focus.js");
+const { Outline } = require("./outline.js");
 const { Table } = require("./table.js");
 
 /** @typedef {import("../types.js").Page} Page */
@@ -13,82 +14,6 @@ const { Table } = require("./table.js");
 /** @typedef {import("./branch.js").Branch} Branch */
 
 const INDENT = 14;
-const MOST_OPENED_AT_ONCE = 20000;
-const HOT_PATH_SHARE = 0.05;
-
-/** Marks the nodes that match or lead to a match. @param {Tree} tree @param {Uint8Array} matches */
-function findWays({ count, func, parent }, matches) {
-	const ways = new Uint8Array(count);
-	for (let node = count - 1; node > 0; node--)
-		if (matches[func[node]] || ways[node]) ways[node] = ways[parent[node]] = 1;
-	return ways;
-}
-
-/** Which rows of a tree are shown. */
-class Outline {
-	/** @param {Branch} root @param {Uint8Array | null} matches */
-	constructor(root, matches) {
-		this.root = root;
-		this.matches = matches;
-		this.ways = matches && !root.leaves ? findWays(root.tree, matches) : null;
-		this.opened = new Set([root]);
-		if (this.ways) this.openAll(root, (branch) => !matches?.[branch.func]);
-		else if (!root.leaves) this.openHotPath(root);
-	}
-
-	/** A search leaves the matches, with what is above and below them.
-	 * @param {Branch} branch @param {boolean} isInMatch */
-	childrenOf(branch, isInMatch) {
-		const { matches, ways } = this;
-		if (!matches || isInMatch) return branch.children;
-		return branch.children.filter(({ func, nodes }) => (ways ? ways[nodes[0]] : matches[func]));
-	}
-
-	/** Level by level, so that a limit leaves out what is deep.
-	 * @param {Branch} top @param {(branch: Branch) => boolean} [wanted] */
-	openAll(top, wanted = () => true) {
-		const queue = [top];
-		for (let i = 0; i < queue.length && queue.length < MOST_OPENED_AT_ONCE; i++) {
-			if (!wanted(queue[i])) continue;
-			this.opened.add(queue[i]);
-			for (const child of this.childrenOf(queue[i], top !== this.root)) queue.push(child);
-		}
-	}
-
-	/** Returns its end. @param {Branch} top */
-	openHotPath(top) {
-		for (let at = top; ; ) {
-			const next = at.children.find(({ isOpaque }) => !isOpaque);
-			if (!next || next.total < HOT_PATH_SHARE * top.total) return at;
-			this.opened.add(at);
-			at = next;
-		}
-	}
-
-	/** Opens what was open in the outline of another selection. @param {Outline} other */
-	imitate(other) {
-		const twins = new Map([[other.root, this.root]]);
-		for (const branch of other.rows()) {
-			if (!branch.parent || !other.opened.has(branch)) continue;
-			const twin = twins.get(branch.parent)?.children.find(({ func }) => func === branch.func);
-			if (twin) twins.set(branch, twin);
-			if (twin) this.opened.add(twin);
-		}
-	}
-
-	rows() {
-		const rows = [];
-		const pending = [{ branch: this.root, isInMatch: false }];
-		for (let next; (next = pending.pop()); ) {
-			const isInMatch = next.isInMatch || Boolean(this.matches?.[next.branch.func]);
-			rows.push(next.branch);
-			if (!this.opened.has(next.branch)) continue;
-			const children = this.childrenOf(next.branch, isInMatch);
-			for (let i = children.length; i--; ) pending.push({ branch: children[i], isInMatch });
-		}
-		return rows;
-	}
-}
 
 class TreePane {
 	/** @param {HTMLElement} root @param {Page} page @param {boolean} inverted */
@@ -97,7 +22,10 @@ class TreePane {
 		this.inverted = inverted;
 		this.pathKey = inverted ? "up" : "down";
 		this.search = createSearch(page);
-		this.bar = createFocusBar(page, "Open rows with → and close them with ←. Double-click a row for its source.");
+		this.bar = createFocusBar(
+			page,
+			"Open rows with → and close them with ←. Double-click a row for its source.",
+		);
 		/** @type {Table<Branch>} */
 		this.table = new Table(inverted ? "Bottom-up tree" : "Top-down tree", {
 			pick: (branch) => this.pick(branch),
@@ -124,10 +52,18 @@ class TreePane {
 		const keys = new Map(actions.map(([key, , action]) => [key, () => this.act(action)]));
 		const buttons = actions
 			.filter(([, title]) => title)
-			.map(([key, title]) => element("button", { onclick: keys.get(key), title: `Key: ${key}` }, title));
-		const meaning = inverted ? "Under each function, its callers" : "Under each function, what it calls";
+			.map(([key, title]) =>
+				element("button", { onclick: keys.get(key), title: `Key: ${key}` }, title),
+			);
+		const meaning = inverted
+			? "Under each function, its callers"
+			: "Under each function, what it calls";
 		root.append(
-			toolbar(this.search.root, ...buttons, element("span", { className: "muted end" }, meaning)),
+			toolbar(
+				this.search.root,
+				...buttons,
+				element("span", { className: "muted end" }, meaning),
+			),
 			this.table.root,
 			this.bar.root,
 		);
@@ -188,7 +124,10 @@ class TreePane {
 			tabIndex: -1,
 			disabled: !branch.hasChildren,
 			onclick: () => this.toggle(branch, outline),
-			attributes: { "aria-expanded": String(isOpen), "aria-label": isOpen ? "Close" : "Open" },
+			attributes: {
+				"aria-expanded": String(isOpen),
+				"aria-label": isOpen ? "Close" : "Open",
+			},
 		});
 		cell.classList.add("indented");
 		cell.classList.toggle("match", Boolean(outline.matches?.[branch.func]));
@@ -216,7 +155,11 @@ class TreePane {
 			columnsOf.moduleColumn(tree, ({ func }) => func),
 		];
 		if (!this.inverted)
-			columns.splice(1, 0, weightColumn(EXCLUSIVE, scale, ({ nodes }) => tree.own[nodes[0]]));
+			columns.splice(
+				1,
+				0,
+				weightColumn(EXCLUSIVE, scale, ({ nodes }) => tree.own[nodes[0]]),
+			);
 		this.table.show(columns, outline.rows());
 		this.table.mark(this.cursor ? this.table.rows.indexOf(this.cursor) : -1);
 		this.indent();
@@ -248,7 +191,12 @@ class TreePane {
 	}
 }
 
-/** @param {string} id @param {string} title @param {string} report @returns {import("../types.js").View} */
+/**
+ * @param {string} id
+ * @param {string} title
+ * @param {string} report
+ * @returns {import("../types.js").View}
+ */
 function describe(id, title, report) {
 	return {
 		id,

@@ -17,15 +17,28 @@ const { WORK_KEYS, sliceWidth, askWarmup } = require("./warmup-data.js");
 /** @typedef {import("../types.js").Tree} Tree */
 /** @typedef {import("./table.js").Column<any>} Column */
 
-/** @param {string} key @param {string} title @param {string} width @param {boolean} [numeric] @returns {Column} */
+/**
+ * @param {string} key
+ * @param {string} title
+ * @param {string} width
+ * @param {boolean} [numeric]
+ * @returns {Column}
+ */
 function plainColumn(key, title, width, numeric = false) {
 	/** @param {any} row */
 	const value = (row) => row[key] ?? "";
-	const fill = (/** @type {any} */ row) => [element("span", { className: "name", title: value(row) }, String(value(row)))];
+	const fill = (/** @type {any} */ row) => [
+		element("span", { className: "name", title: value(row) }, String(value(row))),
+	];
 	return { key, title, width, numeric, value, fill };
 }
 
-/** @param {string} key @param {string} title @param {(row: any) => number} [length] of its bar @returns {Column} */
+/**
+ * @param {string} key
+ * @param {string} title
+ * @param {(row: any) => number} [length] of its bar
+ * @returns {Column}
+ */
 function timeColumn(key, title, length) {
 	return {
 		...plainColumn(key, `${title} (s)`, `${Math.max(title.length, 3) + 7}ch`, true),
@@ -36,17 +49,28 @@ function timeColumn(key, title, length) {
 	};
 }
 
-/** Its package would leave no room for the rest. @type {Column} */
+/**
+ * Its package would leave no room for the rest.
+ * @type {Column}
+ */
 const METHOD = {
 	...plainColumn("name", "Method", "minmax(0, 1fr)"),
-	fill: ({ name }) => [element("span", { className: "name", title: name }, name.replace(/\b[a-z]\w*\.(?=[\w$]+[.,)[])/g, ""))],
+	fill: ({ name }) => [
+		element(
+			"span",
+			{ className: "name", title: name },
+			name.replace(/\b[a-z]\w*\.(?=[\w$]+[.,)[])/g, ""),
+		),
+	],
 };
 
 /** @param {any[]} late @param {boolean} log */
 function lateColumns(late, log) {
 	const longest = Math.max(...late.map(({ interpreter, c1 }) => Math.max(interpreter, c1)));
 	return [
-		timeColumn("interpreter", "Interp.", ({ interpreter }) => lengthOf(interpreter, longest, log)),
+		timeColumn("interpreter", "Interp.", ({ interpreter }) =>
+			lengthOf(interpreter, longest, log),
+		),
 		timeColumn("c1", "C1", ({ c1 }) => lengthOf(c1, longest, log)),
 		{ ...plainColumn("tier", "Tier", "7ch", true), help: "The best that it reached" },
 		{ ...timeColumn("reached", "At"), help: "When it reached that tier" },
@@ -54,7 +78,12 @@ function lateColumns(late, log) {
 	];
 }
 
-const TRAP_COLUMNS = [timeColumn("invalidated", "At"), plainColumn("tier", "Tier", "7ch", true), plainColumn("trap", "Trap", "18ch"), METHOD];
+const TRAP_COLUMNS = [
+	timeColumn("invalidated", "At"),
+	plainColumn("tier", "Tier", "7ch", true),
+	plainColumn("trap", "Trap", "18ch"),
+	METHOD,
+];
 
 /** @param {any[]} slices */
 function legendOf(slices) {
@@ -74,17 +103,36 @@ const view = {
 	create(root, page) {
 		/** @type {Tree} */
 		let shown;
-		const warmupOf = remembered((/** @type {Tree} */ tree) => tree && askWarmup(page, page.state));
-		const height = createChoice(page, "height", "", [["time", "Seconds"], ["share", "Shares"]]);
+		const warmupOf = remembered(
+			(/** @type {Tree} */ tree) => tree && askWarmup(page, page.state),
+		);
+		const height = createChoice(page, "height", "", [
+			["time", "Seconds"],
+			["share", "Shares"],
+		]);
 		const legend = element("div", { className: "legend" });
 		const verdicts = element("div", { className: "verdict" });
 		const chart = element("div", { className: "plot" });
-		const list = createChoice(page, "list", "", [["late", "Late methods"], ["traps", "Deoptimisations"]], { wsort: "" });
+		const list = createChoice(
+			page,
+			"list",
+			"",
+			[
+				["late", "Late methods"],
+				["traps", "Deoptimisations"],
+			],
+			{ wsort: "" },
+		);
 		const meaning = element("span", { className: "muted" });
 		/** @type {Table<any>} */
 		const table = new Table("Methods", {
 			sort: (wsort) => page.set({ own: { wsort } }),
-			open: ({ name }) => openCode(page, shown, shown.functions.findIndex((func) => func?.name === name)),
+			open: ({ name }) =>
+				openCode(
+					page,
+					shown,
+					shown.functions.findIndex((func) => func?.name === name),
+				),
 		});
 		root.append(
 			element(
@@ -97,25 +145,45 @@ const view = {
 		return {
 			async update({ log, own }, tree) {
 				if (!page.about.has.jvm)
-					throw new Error("No process was a JVM, so there was no JIT warm-up.\n\nTo record one:  mx collect java CLASS");
+					throw new Error(
+						"No process was a JVM, so there was no JIT warm-up.\n\nTo record one:  mx collect java CLASS",
+					);
 				const report = await warmupOf((shown = tree));
-				if (!report.rows.some((/** @type {any} */ slice) => slice.cpu || slice.compilations))
-					throw new Error("No JVM ran in the selection.\n\nSelect a longer time or more threads.");
+				if (
+					!report.rows.some((/** @type {any} */ slice) => slice.cpu || slice.compilations)
+				)
+					throw new Error(
+						"No JVM ran in the selection.\n\nSelect a longer time or more threads.",
+					);
 				/** @type {{steady: number | null, text: string[]}[]} */
 				const all = report.verdict;
 				const steady = all.flatMap((verdict) => verdict.steady ?? []);
 				legend.replaceChildren(...legendOf(report.rows));
 				verdicts.replaceChildren(
 					...all.map(({ text: [outcome, ...rest] }) =>
-						element("div", {}, report.isOfAll ? "In the whole run: " : "", element("strong", {}, outcome), ` ${rest.join(" ")}`),
+						element(
+							"div",
+							{},
+							report.isOfAll ? "In the whole run: " : "",
+							element("strong", {}, outcome),
+							` ${rest.join(" ")}`,
+						),
 					),
 				);
-				chart.replaceChildren(drawWarmup(page, report.rows, steady, height.update() === "share"));
+				chart.replaceChildren(
+					drawWarmup(page, report.rows, steady, height.update() === "share"),
+				);
 
 				const isLate = list.update() === "late";
-				const [columns, rows] = isLate ? [lateColumns(report.late, log), report.late] : [TRAP_COLUMNS, report.traps];
+				const [columns, rows] = isLate
+					? [lateColumns(report.late, log), report.late]
+					: [TRAP_COLUMNS, report.traps];
 				const none = isLate ? "None ran below its final tier" : "There were none";
-				meaning.textContent = !rows.length ? none : isLate ? "CPU time below the final tier" : "Compiled code that was given up";
+				meaning.textContent = !rows.length
+					? none
+					: isLate
+						? "CPU time below the final tier"
+						: "Compiled code that was given up";
 				table.show(columns, sortRows(rows, columns, own.wsort ?? ""), own.wsort);
 			},
 			key: keysOf(table),

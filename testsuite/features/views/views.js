@@ -1,0 +1,167 @@
+// views.js ADDRESS: goes through the views of the experiments of views.bats, in both deliveries.
+"use strict";
+
+const assert = require("node:assert/strict");
+const { withBrowser, settle } = require("../viewer/browser.js");
+const numbers = require("./numbers.js");
+const { TALL, go, press, pane, textsOf, gridOf, cardOf, frameAt, tipAt } = require("./reading.js");
+
+const MARKUP = "<img src=x onerror=alert(1)>";
+const PARSE = "A.parse(double[])";
+const SLICE = { time: "0.25s-2.105s", threads: "1" };
+
+const stateOf = (page) =>
+	Object.fromEntries(new URLSearchParams(new URL(page.url()).hash.slice(1)));
+
+async function cursorOf(page) {
+	await settle(page);
+	return (await gridOf(page)).find(({ selected }) => selected);
+}
+
+async function assertHotLine(page, line, text) {
+	const cursor = await cursorOf(page);
+	assert.deepEqual([cursor.line, cursor.text.trim(), cursor.hot], [line, text, true]);
+	assert.equal(await page.locator("img").count(), 0);
+}
+
+async function checkNumbers(page, served) {
+	const { summary, functions, trees, callers, source, warmup, platform } = numbers;
+	for (const check of [summary, functions, trees, callers, source, warmup, platform])
+		await check(page, SLICE);
+	await summary(page, { time: "0s-2.9s", mode: "expert" });
+	if (served) return source(page, { filter: "TIER == 4 && TSTAMP > 1s" });
+	for (const check of [summary, warmup, platform]) await check(page, {});
+	for (const check of [functions, callers, source]) await check(page, { metric: "wait" });
+	await functions(page, { mode: "machine", mine: "1" });
+}
+
+async function checkFlames(page) {
+	const middle = [2, 0.1];
+	await go(page, { view: "flame" });
+	assert.deepEqual(await tipAt(page, ...middle), {
+		name: PARSE,
+		Inclusive: "0.932 s",
+		Exclusive: "0.932 s",
+		Interpreter: "0.032 s",
+		C1: "0.378 s",
+		C2: "0.522 s",
+	});
+	await page.mouse.click(...(await frameAt(page, ...middle)));
+	await page.reload();
+	await settle(page);
+	assert.equal((await tipAt(page, 2, 0.95)).name, PARSE, "the address keeps the zoom");
+	await page.mouse.click(...(await frameAt(page, ...middle)));
+	await assertHotLine(page, "5", "line 5; // <img src=x>");
+
+	await go(page, { view: "flame", time: "2s-3s" });
+	await page.mouse.dblclick(...(await frameAt(page, ...middle)));
+	await assertHotLine(page, "6", "line 6; // <img src=x>");
+}
+
+async function checkKeys(page) {
+	await go(page, { view: "flame", threads: "1" });
+	await press(page, "i", "/");
+	await page.keyboard.type("WALK");
+	await press(page, "Enter");
+	assert.deepEqual(await textsOf(page, ".found"), ["In stacks with 0.316 s, 25.08%"]);
+	assert.deepEqual(await tipAt(page, 1, 0.8), {
+		name: "A.walk(double[])",
+		Attributed: "0.316 s",
+	});
+	await press(
+		page,
+		"ArrowDown",
+		"ArrowRight",
+		"g",
+		"ArrowUp",
+		"ArrowUp",
+		"ArrowUp",
+		"ArrowUp",
+		"ArrowUp",
+		"Enter",
+	);
+	assert.equal(stateOf(page).focus, "A.main(double[])");
+
+	const { x, y, width, height } = await pane(page).locator(".graph").boundingBox();
+	await go(page, { view: "callers", focus: PARSE, camera: "0_0_1" });
+	await page.mouse.dblclick(x + width / 2, y + height / 2 - 74);
+	await assertHotLine(page, "2", "line 2; // <img src=x>");
+
+	await go(page, { view: "functions", find: "/^<img/" });
+	assert.deepEqual(
+		(await gridOf(page)).map(({ name }) => name),
+		["<Total>", MARKUP],
+	);
+	await go(page, { view: "platform" });
+	assert.ok((await textsOf(page, "[data-card=topology] h2"))[0].endsWith(MARKUP));
+	assert.equal((await cardOf(page, "intervals"))[1][0], "<b>load");
+	assert.equal(await page.locator("img, b").count(), 0);
+}
+
+async function checkBaseline(page) {
+	await go(page, { view: "compare", time: "0s-1s", threads: "2" });
+	assert.match((await textsOf(page, ".notice"))[0], /Nothing is being compared/);
+	await press(page, "b");
+	await go(page, { ...stateOf(page), time: "1s-3s", threads: "" });
+	await numbers.changes(page, false);
+}
+
+async function checkComparison(page) {
+	await numbers.changes(page, true);
+	assert.equal((await gridOf(page))[1].delta, "+0.500*");
+	await press(page, "v");
+	assert.deepEqual(await tipAt(page, 2, 0.1), {
+		name: PARSE,
+		Baseline: "0.432 s",
+		Compared: "0.932 s",
+		Change: "+0.500",
+	});
+}
+
+async function checkNative(page) {
+	await page.mouse.dblclick(...(await frameAt(page, 1, 0.1)));
+	await assertHotLine(page, "5", "walk(depth - 1);");
+	await numbers.listing(page);
+	await go(page, { ...stateOf(page), time: "0.15s-1.55s", code: "asm" });
+	await numbers.listing(page);
+	for (const [view, advice] of [
+		["warmup", /mx collect java/],
+		["platform", /--platform/],
+	]) {
+		await go(page, { view });
+		assert.match(await page.locator("main > .notice").textContent(), advice);
+	}
+}
+
+async function checkPython(page) {
+	await pane(page).locator(".grid-row", { hasText: "f (app.py)" }).dblclick();
+	await assertHotLine(page, "3", 'slow("</script><img src=x>")');
+	await press(page, "n");
+	assert.equal((await cursorOf(page)).line, "2");
+}
+
+withBrowser(async (open) => {
+	const page = await open("new.html", TALL);
+	const visit = async (address) => {
+		await page.goto(address);
+		await settle(page);
+		return page;
+	};
+	const file = page.url();
+	const server = process.argv[2];
+
+	await checkNumbers(page, false);
+	await checkFlames(page);
+	await checkKeys(page);
+	await checkBaseline(page);
+	await checkComparison(await visit(new URL("both.html#view=compare", file).href));
+	await checkNative(await visit(new URL("walk.html#view=flame", file).href));
+	await checkPython(await visit(new URL("script.html#view=functions", file).href));
+
+	const served = await open(`${server}&open=new.er`, TALL);
+	await checkNumbers(served, true);
+	await checkFlames(served);
+	await served.goto(`${server}&open=walk.er#view=flame`);
+	await settle(served);
+	await checkNative(served);
+});
