@@ -23,7 +23,7 @@ static inline bool mx_allowance_take(MxAllowance *allowance, int64_t size, int64
 {
 	int64_t cost = mx_in_blocks(size + more) - mx_in_blocks(size);
 
-	if (!allowance || (allowance->left -= cost) >= 0)
+	if (!allowance || atomic_fetch_sub(&allowance->left, cost) >= cost)
 		return true;
 	allowance->left += cost;
 	allowance->has_refused = true;

@@ -1,6 +1,7 @@
 #include "collect/recorder/recorder.h"
 
 #include <inttypes.h>
+#include <malloc.h>
 
 #include "collect/recorder/state.h"
 #include "collect/system/clock.h"
@@ -9,6 +10,7 @@
 
 #define SETTLE_INTERVAL (100 * MX_MILLISECOND)
 #define FLUSH_INTERVAL (500 * MX_MILLISECOND)
+#define LARGE_BLOCK_BYTES (512 << 10)
 /* Each CPU counts a thread's interval by itself, but few threads keep moving between many. */
 #define SLACK_CPUS 4
 /* ptrace finds a thread that runs in short bursts only by chance. */
@@ -52,6 +54,13 @@ static MxLedger *make_ledger(const MxRecorderSettings *settings)
 		.sees_every_process = settings->sees_every_process });
 }
 
+/* Left alone, malloc moves large blocks into the heap, which then keeps the room of old tables. */
+static void keep_large_blocks_apart(void)
+{
+	mallopt(M_MMAP_THRESHOLD, LARGE_BLOCK_BYTES);
+	mallopt(M_TRIM_THRESHOLD, 4 * LARGE_BLOCK_BYTES);
+}
+
 MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 {
 	const MxManifest *manifest = settings->manifest;
@@ -64,6 +73,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	MxRecorder *recorder = g_new0(MxRecorder, 1);
 	MxRecording *recording = &recorder->recording;
 
+	keep_large_blocks_apart();
 	recording->writer = writer;
 	recording->jit_switch = settings->jit_switch;
 	recording->objects = mx_objects_new(notice_object, recorder);

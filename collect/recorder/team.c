@@ -43,7 +43,7 @@ static void walk_jobs(MxTeam *team, Walker *walker)
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_trial_free);
 
 	for (guint next; walker->frames->len < MAX_FRAMES_PER_WALKER &&
-			 (next = team->next_job++) < team->jobs->len;) {
+			 (next = atomic_fetch_add(&team->next_job, 1)) < team->jobs->len;) {
 		Job *job = &g_array_index(team->jobs, Job, next);
 		MxTrial *trial = g_hash_table_lookup(trials, job->target);
 
