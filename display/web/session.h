@@ -22,8 +22,7 @@ struct MxWeb {
 };
 
 extern const MxProvider mx_provider_about, mx_provider_moments, mx_provider_tracks,
-	mx_provider_tree, mx_provider_shape, mx_provider_weights, mx_provider_names,
-	mx_provider_charts;
+	mx_provider_tree, mx_provider_weights, mx_provider_names, mx_provider_charts;
 
 /** All of them, with those of the views. Free with g_ptr_array_unref(). */
 GPtrArray *mx_web_providers(void);

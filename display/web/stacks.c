@@ -1,5 +1,6 @@
 #include "display/web/stacks.h"
 
+#include "display/compare/sides.h"
 #include "display/model/query.h"
 #include "display/web/column.h"
 
@@ -80,35 +81,59 @@ uint32_t *mx_stacks_indexes(const MxRequest *request)
 	return indexes;
 }
 
-static uint32_t by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *sample,
-			 MxTree *paths, void *indexes, G_GNUC_UNUSED GError **error)
+typedef struct {
+	const MxRequest *request;
+	json_t *sides;
+	int64_t *weights; /* of the side that is being weighed, by recorded stack */
+} Weighing;
+
+static uint32_t weigh(G_GNUC_UNUSED const MxThread *thread, const MxSample *sample, MxTree *paths,
+		      void *context, G_GNUC_UNUSED GError **error)
 {
-	return mx_tree_child(paths, 0, ((uint32_t *)indexes)[sample->stack]);
+	const Weighing *self = context;
+
+	if (mx_event_includes(self->request->analysis->profile, self->request->event, sample))
+		self->weights[sample->stack] += sample->weight;
+	return mx_tree_child(paths, 0, 0);
+}
+
+/* Free with g_free(). */
+static int64_t *weigh_stacks(Weighing *self, MxAnalysis *analysis, GError **error)
+{
+	if (self->request->event == mx_profile_cpu_event(analysis->profile))
+		return mx_query_cpu_by_stack(analysis, error);
+
+	g_autofree int64_t *weights = self->weights =
+		g_new0(int64_t, analysis->profile->recorded->stacks->len);
+	g_autoptr(MxTally) total = mx_query_paths(analysis, weigh, self, error);
+
+	return total ? g_steal_pointer(&weights) : NULL;
+}
+
+static bool weigh_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *context,
+		       GError **error)
+{
+	Weighing *self = context;
+	const GArray *stacks = mx_request_stacks(self->request);
+	g_autofree int64_t *weights = weigh_stacks(self, analysis, error);
+	g_autoptr(GString) column = g_string_new(NULL);
+
+	if (!weights)
+		return false;
+	for (guint i = 0; i < stacks->len; i++)
+		mx_column_add(column, weights[g_array_index(stacks, uint32_t, i)]);
+	json_array_append_new(self->sides, mx_column_pack(column, false));
+	return true;
 }
 
 static json_t *answer_weights(const MxRequest *request, GError **error)
 {
-	g_autofree uint32_t *indexes = mx_stacks_indexes(request);
-	g_autoptr(MxTally) tally = mx_query_paths(request->analysis, by_stack, indexes, error);
-	guint count = mx_request_stacks(request)->len;
+	json_auto_t *sides = json_array();
 
-	if (!tally)
+	if (!mx_sides_visit(request->analysis, weigh_side, &(Weighing){ request, sides, NULL },
+			    error))
 		return NULL;
-
-	json_t *sides = json_array();
-
-	for (unsigned side = 0; side < tally->sides.count; side++) {
-		g_autofree int64_t *weights = g_new0(int64_t, count);
-		g_autoptr(GString) column = g_string_new(NULL);
-
-		for (uint32_t node = 1; node < tally->count; node++)
-			weights[tally->nodes[node].item] = mx_tally_own(
-				tally, node)[mx_tally_index(tally, side, request->event)];
-		for (guint i = 0; i < count; i++)
-			mx_column_add(column, weights[i]);
-		json_array_append_new(sides, mx_column_pack(column, false));
-	}
-	return json_pack("{so}", "sides", sides);
+	return json_pack("{sssO}", "edition", request->web->edition, "sides", sides);
 }
 
 const MxProvider mx_provider_weights = { .name = "weights", .answer = answer_weights };

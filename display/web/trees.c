@@ -101,18 +101,14 @@ static json_t *pack_nodes(const MxRequest *request, const MxTally *tally)
 			 mx_column_pack(items, request->ahead));
 }
 
-/* Those that the page lacks, if it has the first `known` of this `edition`. */
+/* The functions of all trees so far. */
 static json_t *answer_names(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
 	const GArray *told = request->web->told;
 	MxCatalog *catalog = request->analysis->profile->catalog;
 	json_t *rows = json_array();
-	int64_t known = 0;
 
-	if (g_strcmp0(mx_request_text(request, "edition"), request->web->edition) ||
-	    !mx_request_number(request, "known", told->len, &known, NULL))
-		known = 0;
-	for (guint i = known; i < told->len; i++) {
+	for (guint i = 0; i < told->len; i++) {
 		uint32_t function = g_array_index(told, uint32_t, i);
 		g_autofree char *name = mx_export_function_name(request->analysis, function);
 		const char *brief = mx_function_name(catalog, function, MX_NAME_SHORT);
@@ -128,30 +124,7 @@ static json_t *answer_names(const MxRequest *request, G_GNUC_UNUSED GError **err
 				  mx_json_text(object ? mx_object(catalog, object)->name : ""),
 				  mx_function_category(catalog, function)));
 	}
-	return json_pack("{sssiso}", "edition", request->web->edition, "known", told->len, "rows",
-			 rows);
-}
-
-static json_t *answer_tree(const MxRequest *request, GError **error)
-{
-	g_autoptr(MxTally) tally = mx_query_view(request->analysis, tiered_view(request), error);
-
-	if (!tally)
-		return NULL;
-
-	json_t *answer = pack_nodes(request, tally), *sides = json_array();
-
-	for (unsigned side = 0; side < tally->sides.count; side++) {
-		g_autoptr(GString) column = g_string_new(NULL);
-		unsigned at = mx_tally_index(tally, side, request->event);
-
-		for (uint32_t node = 0; node < tally->count; node++)
-			mx_column_add(column, mx_tally_own(tally, node)[at]);
-		json_array_append_new(sides, mx_column_pack(column, false));
-	}
-	json_object_set_new(answer, "sides", sides);
-	json_object_set_new(answer, "names", answer_names(request, NULL));
-	return answer;
+	return json_pack("{so}", "rows", rows);
 }
 
 /* The tree of all stacks, in which a node's own weight is its number in @view. */
@@ -169,7 +142,7 @@ static MxTally *tally_numbers(const MxView *view, const uint32_t *nodes, guint c
 }
 
 /* The tree of all of mx_request_stacks(), and the step from each one's node to the next one's. */
-static json_t *answer_shape(const MxRequest *request, GError **error)
+static json_t *answer_tree(const MxRequest *request, GError **error)
 {
 	const GArray *stacks = mx_request_stacks(request);
 	MxView *view = tiered_view(request);
@@ -180,7 +153,7 @@ static json_t *answer_shape(const MxRequest *request, GError **error)
 		if (!nodes[i])
 			return NULL;
 	}
-	if (mx_view_tree(view)->count > MAX_FILE_NODES) {
+	if (request->ahead && mx_view_tree(view)->count > MAX_FILE_NODES) {
 		mx_fail(error, MX_ERROR_USAGE,
 			"a page holds call trees of at most %d nodes; select less, or use 'mx "
 			"serve'",
@@ -201,15 +174,17 @@ static json_t *answer_shape(const MxRequest *request, GError **error)
 		mx_column_add(steps, place < last ? 2 * (last - place) - 1 : 2 * (place - last));
 		last = place;
 	}
-	json_object_set_new(answer, "steps", mx_column_pack(steps, true));
+	json_object_set_new(answer, "steps", mx_column_pack(steps, request->ahead));
+	if (!request->ahead)
+		json_object_update_new(answer, json_pack("{ssso}", "edition", request->web->edition,
+							 "names", answer_names(request, NULL)));
 	return answer;
 }
 
-static bool bake_shapes(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request, GError **error)
+static bool bake_trees(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request, GError **error)
 {
-	return mx_bake_views(baker, "shape", error) && mx_bake_or_fail(baker, "names", NULL, error);
+	return mx_bake_views(baker, "tree", error) && mx_bake_or_fail(baker, "names", NULL, error);
 }
 
 const MxProvider mx_provider_names = { .name = "names", .answer = answer_names };
-const MxProvider mx_provider_tree = { .name = "tree", .answer = answer_tree };
-const MxProvider mx_provider_shape = { "shape", answer_shape, bake_shapes };
+const MxProvider mx_provider_tree = { "tree", answer_tree, bake_trees };

@@ -50,9 +50,9 @@ MxAnalysis *mx_web_analysis(const MxWeb *web)
 GPtrArray *mx_web_providers(void)
 {
 	static const MxProvider *const own[] = { &mx_provider_about,   &mx_provider_tracks,
-						 &mx_provider_shape,   &mx_provider_tree,
-						 &mx_provider_names,   &mx_provider_weights,
-						 &mx_provider_moments, &mx_provider_charts };
+						 &mx_provider_tree,    &mx_provider_names,
+						 &mx_provider_weights, &mx_provider_moments,
+						 &mx_provider_charts };
 	GPtrArray *providers = g_ptr_array_new();
 
 	for (size_t i = 0; i < G_N_ELEMENTS(own); i++)

@@ -1,14 +1,15 @@
 // The Source of a single file. It holds what the query layer gave, and only sums what is selected.
 "use strict";
 
-const { unpack, unpackJson } = require("./columns.js");
-const { metricOf } = require("./selection.js");
+const { unpackJson } = require("./columns.js");
+const { metricOf, viewOf } = require("./selection.js");
 const { countedEvents, entryAt, readTracks } = require("./tracks.js");
-const { addNames, readShape, weighTree } = require("./trees.js");
+const { readNames, readShape, weighTree } = require("./trees.js");
 
 /** @typedef {import("./types.js").About} About */
 /** @typedef {import("./types.js").Selection} Selection */
 /** @typedef {import("./types.js").Source} Source */
+/** @typedef {Awaited<ReturnType<typeof readTracks>>} Samples */
 
 /**
  * As in display/web/bake.c.
@@ -27,23 +28,23 @@ function remembered(make) {
 	return (key) => (made.has(key) ? made : made.set(key, make(key))).get(key);
 }
 
-/** @param {any} answer to `shape` */
-async function readMapping(answer) {
-	const [shape, steps] = await Promise.all([readShape(answer), unpack(answer.steps)]);
-	const nodes = new Uint32Array(steps.length);
-	for (let i = 0, node = 0; i < steps.length; i++)
-		nodes[i] = node += (steps[i] >>> 1) ^ -(steps[i] & 1);
-	return { shape, nodes };
+/**
+ * @param {Samples} samples
+ * @param {number} first
+ * @param {number} end
+ * @param {Uint8Array} counted by event
+ * @param {Float64Array} sums by stack
+ */
+function addUp({ weight, event, stack }, first, end, counted, sums) {
+	for (let i = first; i < end; i++) if (counted[event[i]]) sums[stack[i]] += weight[i];
 }
 
 /**
  * For each side, the weight of each of a count of stacks.
- * @param {Awaited<ReturnType<typeof readTracks>>} samples
- * @param {Selection} selection
- * @param {About} about
- * @param {number} count
+ * @param {Samples} samples @param {Selection} selection @param {About} about @param {number} count
  */
-function sumSelected({ tracks, time, weight, event, stack }, selection, about, count) {
+function sumSelected(samples, selection, about, count) {
+	const { tracks, time } = samples;
 	const sums = about.sides.map(() => new Float64Array(count));
 	const counted = countedEvents(about, metricOf(selection, about));
 	const threads = selection.threads && new Set(selection.threads);
@@ -51,9 +52,13 @@ function sumSelected({ tracks, time, weight, event, stack }, selection, about, c
 		const own = track.side === 0 ? about.baselineOwns : { time: false, threads: false };
 		if (threads && !own.threads && !threads.has(track.thread)) continue;
 		const [from, to] = (!own.time && selection.time) || [0, Infinity];
-		const side = sums[track.side];
-		for (let i = entryAt(time, track, from), end = entryAt(time, track, to); i < end; i++)
-			if (counted[event[i]]) side[stack[i]] += weight[i];
+		addUp(
+			samples,
+			entryAt(time, track, from),
+			entryAt(time, track, to),
+			counted,
+			sums[track.side],
+		);
 	}
 	return sums;
 }
@@ -76,34 +81,24 @@ async function openEmbedded(text) {
 
 	/** @type {About} */
 	const about = await ask("about");
-	const functions = ask("names").then(({ rows }) => addNames([], rows));
-	const [mappingOf, samplesOf] = [remembered(readMapping), remembered(readTracks)];
+	const functions = ask("names").then(readNames);
+	const [shapeOf, samplesOf] = [remembered(readShape), remembered(readTracks)];
 	/** @param {Selection} selection */
-	const viewOf = ({ mode, mine }) => ({ mode, mine: mine ? "1" : "0" });
-	/** @param {Selection} selection */
-	const mapping = (selection) => ask("shape", viewOf(selection)).then(mappingOf);
+	const shape = (selection) => ask("tree", viewOf(selection)).then(shapeOf);
 	/** @param {Selection} selection */
 	const tracks = (selection) =>
 		ask("tracks", about.varies ? viewOf(selection) : {}).then(samplesOf);
 
 	/** @type {Source["weights"]} */
 	async function weights(selection) {
-		const [samples, { nodes }] = await Promise.all([tracks(selection), mapping(selection)]);
-		return sumSelected(samples, selection, about, nodes.length);
+		const [samples, { fineNodes }] = await Promise.all([tracks(selection), shape(selection)]);
+		return sumSelected(samples, selection, about, fineNodes.length);
 	}
 
 	/** @type {Source["tree"]} */
 	async function tree(selection) {
-		const [sides, { shape, nodes }] = await Promise.all([
-			weights(selection),
-			mapping(selection),
-		]);
-		const byNode = sides.map((byStack) => {
-			const own = new Float64Array(shape.joined.length);
-			for (let i = 0; i < nodes.length; i++) own[nodes[i]] += byStack[i];
-			return own;
-		});
-		return weighTree(shape, byNode, {
+		const sides = await weights(selection);
+		return weighTree(await shape(selection), sides, {
 			functions: await functions,
 			metric: metricOf(selection, about),
 		});

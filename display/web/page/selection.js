@@ -67,16 +67,22 @@ function readThreads(text, { threads }) {
  * What a server is told of it.
  * @param {Selection} selection @param {About} about
  */
-function parametersOf({ time, threads, filter, mode, mine, metric }, about) {
+function parametersOf(selection, about) {
+	const { time, threads, filter, metric } = selection;
 	return {
 		time: time ? spellTime(time) : "",
 		threads: threads ? spellThreads(threads, about) : "",
 		filter,
-		mode,
-		mine: mine ? "1" : "0",
+		...viewOf(selection),
 		metric,
 	};
 }
+
+/**
+ * The part of it that says how stacks are shown.
+ * @param {Selection} selection
+ */
+const viewOf = ({ mode, mine }) => ({ mode, mine: mine ? "1" : "0" });
 
 /** @param {Selection} selection @param {About} about */
 function metricOf(selection, about) {
@@ -119,4 +125,4 @@ function commandOf(selection, about, report) {
 	return words.map(quote).join(" ");
 }
 
-module.exports = { spellTime, readThreads, parametersOf, metricOf, commandOf };
+module.exports = { spellTime, readThreads, viewOf, parametersOf, metricOf, commandOf };

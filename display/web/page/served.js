@@ -2,9 +2,9 @@
 "use strict";
 
 const { unpack } = require("./columns.js");
-const { metricOf, parametersOf } = require("./selection.js");
+const { metricOf, parametersOf, viewOf } = require("./selection.js");
 const { readTracks } = require("./tracks.js");
-const { addNames, readShape, weighTree } = require("./trees.js");
+const { readNames, readShape, weighTree } = require("./trees.js");
 
 /** @typedef {import("./types.js").About} About */
 /** @typedef {import("./types.js").Source} Source */
@@ -27,8 +27,8 @@ async function request(name, parameters) {
 async function openServed(warn) {
 	/** @type {About} */
 	const about = await request("about", {});
-	/** @type {{edition: string, known: number, functions: import("./types.js").Func[]}} */
-	let names = { edition: "", known: 0, functions: [] };
+	/** @type {Map<string, ReturnType<typeof fetchShape>>} */
+	const shapes = new Map();
 
 	/** @type {Source["ask"]} */
 	async function ask(name, parameters = {}, selection) {
@@ -43,27 +43,35 @@ async function openServed(warn) {
 	/** @param {{sides: string[]}} answer */
 	const sidesOf = (answer) => Promise.all(answer.sides.map(unpack));
 
-	/** @param {typeof names} had when it asked @param {any} answer to `names` */
-	function learn(had, { edition, known, rows }) {
-		names = {
-			edition,
-			known,
-			functions: addNames(edition === had.edition ? had.functions : [], rows),
+	/** @param {Record<string, string>} view */
+	async function fetchShape(view) {
+		const answer = await ask("tree", view);
+		return {
+			edition: answer.edition,
+			shape: await readShape(answer),
+			functions: readNames(answer.names),
 		};
-		return names.functions;
 	}
 
 	/** @type {Source["tree"]} */
 	async function tree(selection) {
-		const had = names;
-		const answer = await ask(
-			"tree",
-			{ edition: had.edition, known: String(had.known) },
-			selection,
-		);
-		const functions = learn(had, answer.names);
-		const [shape, weights] = await Promise.all([readShape(answer), sidesOf(answer)]);
-		return weighTree(shape, weights, { functions, metric: metricOf(selection, about) });
+		const view = viewOf(selection);
+		const key = JSON.stringify(view);
+		const asked = shapes.get(key) ?? fetchShape(view);
+		shapes.set(key, asked);
+		asked.catch(() => shapes.delete(key));
+		const [{ edition, shape, functions }, answer] = await Promise.all([
+			asked,
+			ask("weights", {}, selection),
+		]);
+		if (edition === answer.edition)
+			return weighTree(shape, await sidesOf(answer), {
+				functions,
+				metric: metricOf(selection, about),
+			});
+		// The server has read a recording again, for this page or another.
+		shapes.clear();
+		return tree(selection);
 	}
 
 	/** @type {Source["tracks"]} */

@@ -6,12 +6,12 @@ const { unpack } = require("./columns.js");
 
 /** @typedef {import("./types.js").Tracks} Tracks */
 
-/** @param {any} answer @returns {Promise<Tracks & {stack: Float64Array}>} */
+/** @param {any} answer @returns {Promise<Tracks & {stack: Uint32Array}>} */
 async function readTracks(answer) {
-	const [time, weight, event, stack] = await Promise.all(
+	const [time, weight, classes, stack] = await Promise.all(
 		[answer.gaps, answer.weights, answer.classes, answer.stacks].map(unpack),
 	);
-	const work = new Float64Array(event.length);
+	const [event, work] = [new Uint8Array(time.length), new Uint8Array(time.length)];
 	const tracks = [];
 	let end = 0;
 	for (const [thread, side, count] of answer.tracks) {
@@ -21,11 +21,19 @@ async function readTracks(answer) {
 		for (let i = first + 1; i < end; i++) time[i] += time[i - 1];
 	}
 	for (let i = 0; i < end; i++) {
-		const kind = event[i] | 0;
+		const kind = classes[i] | 0;
 		work[i] = kind % WORK.length;
 		event[i] = (kind / WORK.length) | 0;
 	}
-	return { tracks, grain: answer.grain, time, weight, event, work, stack };
+	return {
+		tracks,
+		grain: answer.grain,
+		time,
+		weight,
+		event,
+		work,
+		stack: new Uint32Array(stack),
+	};
 }
 
 /**

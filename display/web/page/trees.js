@@ -1,4 +1,4 @@
-// Makes a Tree of the nodes that display/web/trees.c has packed, and of weights for them.
+// Makes a Tree of the nodes that display/web/trees.c has packed, and of the weights of stacks.
 "use strict";
 
 const { TIERS } = require("./colours.js");
@@ -14,9 +14,10 @@ const TIER_MASK = (1 << TIER_BITS) - 1;
  * @typedef {object} Shape
  * @property {Uint32Array} fineParent
  * @property {Uint32Array} fineItem
+ * @property {Uint32Array} fineNodes for each stack of mx_request_stacks(), its fine node
  * @property {Uint32Array} joined for each fine node, the one of those below that it is part of
- * @property {number} count
- * @property {Uint32Array} parent which comes before its children
+ * @property {Uint32Array} nodes for each stack likewise
+ * @property {Uint32Array} parent of nodes in preorder
  * @property {Uint32Array} func
  */
 
@@ -48,15 +49,10 @@ function readNodes(rises, ranks, items) {
 	return { fineParent, fineItem };
 }
 
-/** @param {{rises: string, ranks: string, items: string}} packed @returns {Promise<Shape>} */
-async function readShape(packed) {
-	const [rises, ranks, items] = await Promise.all(
-		[packed.rises, packed.ranks, packed.items].map(unpack),
-	);
-	return joinTiers(readNodes(rises, ranks, items));
-}
-
-/** @param {{fineParent: Uint32Array, fineItem: Uint32Array}} fine @returns {Shape} */
+/**
+ * Makes one node of the siblings that have one function. A parent comes before its children.
+ * @param {{fineParent: Uint32Array, fineItem: Uint32Array}} fine
+ */
 function joinTiers({ fineParent, fineItem }) {
 	const joined = new Uint32Array(fineItem.length);
 	const parent = new Uint32Array(fineItem.length);
@@ -82,43 +78,89 @@ function joinTiers({ fineParent, fineItem }) {
 		}
 		joined[fine] = node;
 	}
-	return { fineParent, fineItem, joined, count, parent, func };
+	return { joined, parent: parent.subarray(0, count), func };
 }
 
 /**
- * For each joined node, the size of its subtree of nodes with weight.
- * @param {Shape} shape @param {Float64Array[]} weights
+ * For each node, its place in preorder.
+ * @param {Uint32Array} parent
  */
-function measure({ joined, count, parent }, weights) {
-	const sizes = new Uint32Array(count);
-	sizes[0] = 1;
-	for (const own of weights)
-		for (let fine = 0; fine < own.length; fine++) if (own[fine]) sizes[joined[fine]] = 1;
-	for (let node = count - 1; node; node--)
-		if (sizes[node]) sizes[parent[node]] = (sizes[parent[node]] || 1) + sizes[node];
-	return sizes;
-}
-
-/**
- * Puts those nodes in preorder, and leaves their places in sizes.
- * @param {Shape} shape @param {Uint32Array} sizes
- */
-function arrange(shape, sizes) {
-	const count = sizes[0];
-	const [func, parent, size, depth] = [0, 1, 2, 3].map(() => new Uint32Array(count));
-	size[0] = 1;
-	sizes[0] = 0;
-	for (let node = 1; node < shape.count; node++) {
-		if (!sizes[node]) continue;
-		const above = sizes[shape.parent[node]];
-		const place = above + size[above];
-		size[above] += sizes[node];
-		sizes[node] = place;
-		func[place] = shape.func[node];
-		parent[place] = above;
-		size[place] = 1;
-		depth[place] = depth[above] + 1;
+function findPlaces(parent) {
+	const sizes = new Uint32Array(parent.length).fill(1);
+	for (let node = parent.length - 1; node; node--) sizes[parent[node]] += sizes[node];
+	const places = new Uint32Array(parent.length);
+	const next = new Uint32Array(parent.length).fill(1);
+	for (let node = 1; node < parent.length; node++) {
+		places[node] = next[parent[node]];
+		next[parent[node]] += sizes[node];
+		next[node] = places[node] + 1;
 	}
+	return places;
+}
+
+/** @param {Record<string, string>} answer to `tree` @returns {Promise<Shape>} */
+async function readShape(answer) {
+	const [rises, ranks, items, steps] = await Promise.all(
+		[answer.rises, answer.ranks, answer.items, answer.steps].map(unpack),
+	);
+	const fine = readNodes(rises, ranks, items);
+	const { joined, ...unordered } = joinTiers(fine);
+	const places = findPlaces(unordered.parent);
+	const [parent, func] = [new Uint32Array(places.length), new Uint32Array(places.length)];
+	for (let node = 0; node < places.length; node++) {
+		parent[places[node]] = places[unordered.parent[node]];
+		func[places[node]] = unordered.func[node];
+	}
+	for (let node = 0; node < joined.length; node++) joined[node] = places[joined[node]];
+	const fineNodes = new Uint32Array(steps.length);
+	for (let i = 0, node = 0; i < steps.length; i++)
+		fineNodes[i] = node += (steps[i] >>> 1) ^ -(steps[i] & 1);
+	return {
+		...fine,
+		fineNodes,
+		joined,
+		nodes: fineNodes.map((node) => joined[node]),
+		parent,
+		func,
+	};
+}
+
+/**
+ * Sets the places of the nodes that lead to a weight to 1, and returns how many they are.
+ * @param {Shape} shape
+ * @param {Float64Array} weights by stack
+ * @param {Uint32Array} places
+ */
+function markNeeded({ nodes, parent }, weights, places) {
+	let count = 0;
+	for (let stack = 0; stack < nodes.length; stack++)
+		for (
+			let node = weights[stack] ? nodes[stack] : 0;
+			node && !places[node];
+			node = parent[node]
+		)
+			count += places[node] = 1;
+	return count;
+}
+
+/**
+ * Makes a tree of those nodes and the root, and leaves in places where they are in it.
+ * @param {Shape} shape @param {Uint32Array} places @param {number} count
+ */
+function keepNeeded({ parent: parents, func: funcs }, places, count) {
+	const func = new Uint32Array(count);
+	const parent = new Uint32Array(count);
+	const size = new Uint32Array(count).fill(1);
+	const depth = new Uint32Array(count);
+	for (let node = 1, place = 1; place < count; node++) {
+		if (!places[node]) continue;
+		const above = places[parents[node]];
+		func[place] = funcs[node];
+		parent[place] = above;
+		depth[place] = depth[above] + 1;
+		places[node] = place++;
+	}
+	for (let place = count - 1; place; place--) size[parent[place]] += size[place];
 	return { count, func, parent, size, depth };
 }
 
@@ -131,37 +173,37 @@ function sumUp(own, parent) {
 
 /**
  * @param {Shape} shape
- * @param {Float64Array[]} weights of each side, by fine node
+ * @param {Float64Array[]} weights of each side, by stack
  * @param {Pick<Tree, "functions" | "metric">} meaning
  * @returns {Tree}
  */
 function weighTree(shape, weights, meaning) {
-	const { joined, fineParent, fineItem } = shape;
-	const places = measure(shape, weights);
-	const nodes = arrange(shape, places);
-	const sides = weights.map((fineOwn) => {
-		const own = new Float64Array(nodes.count);
-		for (let fine = 0; fine < fineOwn.length; fine++)
-			if (fineOwn[fine]) own[places[joined[fine]]] += fineOwn[fine];
-		return { own, total: sumUp(own, nodes.parent) };
+	const { joined, fineParent, fineItem, fineNodes, nodes } = shape;
+	const places = new Uint32Array(shape.parent.length);
+	const count = weights.reduce((sum, side) => sum + markNeeded(shape, side, places), 1);
+	const kept = keepNeeded(shape, places, count);
+	const sides = weights.map((side) => {
+		const own = new Float64Array(count);
+		for (let stack = 0; stack < nodes.length; stack++) own[places[nodes[stack]]] += side[stack];
+		return { own, total: sumUp(own, kept.parent) };
 	});
 	const tiers = () => {
-		const totals = sumUp(weights[weights.length - 1], fineParent);
-		const sums = new Float64Array(nodes.count * TIERS.length);
+		const own = new Float64Array(joined.length);
+		weights[weights.length - 1].forEach((weight, stack) => (own[fineNodes[stack]] += weight));
+		const totals = sumUp(own, fineParent);
+		const sums = new Float64Array(count * TIERS.length);
 		for (let fine = 0; fine < totals.length; fine++)
 			sums[places[joined[fine]] * TIERS.length + (fineItem[fine] & TIER_MASK)] +=
 				totals[fine];
 		return sums;
 	};
-	return { ...nodes, ...sides[sides.length - 1], ...meaning, sides, tiers };
+	return { ...kept, ...sides[sides.length - 1], ...meaning, sides, tiers };
 }
 
-/**
- * Enters the rows of the answer to `names`.
- * @param {import("./types.js").Func[]} functions
- * @param {[number, string, number | string, string, number][]} rows
- */
-function addNames(functions, rows) {
+/** @param {{rows: [number, string, number | string, string, number][]}} answer to `names` */
+function readNames({ rows }) {
+	/** @type {import("./types.js").Func[]} */
+	const functions = [];
 	const unnamed = { name: "", brief: "", object: "", category: 0 };
 	for (const [index, name, shorter, object, category] of rows) {
 		const brief = typeof shorter === "number" ? name.slice(0, shorter) : shorter;
@@ -171,4 +213,4 @@ function addNames(functions, rows) {
 	return functions;
 }
 
-module.exports = { readShape, weighTree, addNames };
+module.exports = { readShape, weighTree, readNames };

@@ -98,8 +98,8 @@
  * @property {number} grain the length of the spans that are summed, or 0 if entries are samples
  * @property {Float64Array} time
  * @property {Float64Array} weight
- * @property {Float64Array} event an index into About.metrics
- * @property {Float64Array} work an index into WORK of colours.js
+ * @property {Uint8Array} event an index into About.metrics
+ * @property {Uint8Array} work an index into WORK of colours.js
  */
 
 /**
