@@ -7,15 +7,15 @@ load ../features/exports/viewers
 load ../features/serve/serve
 
 export BATS_TEST_TIMEOUT=3600
-UNOPTIMIZED=(--quiet CFLAGS=-O0)
 
 setup_file() {
 	git -C "$TOP" rev-parse HEAD >/dev/null || skip "needs a git checkout"
 	JDK=$("$TOP/scripts/find-jdks" | tail -n 1)
 	[[ $JDK ]] || skip "needs a JDK"
-	export JDK CLONE=$BATS_FILE_TMPDIR/clone CCACHE_BASEDIR=$BATS_FILE_TMPDIR
+	# Builds are laid out as the checkout's is, so that ccache, if it is in use, has their objects.
+	export JDK CLONE=$BATS_FILE_TMPDIR/clone CCACHE_BASEDIR=$BATS_RUN_TMPDIR
 	git clone --quiet "$TOP" "$CLONE"
-	MX_BUILD=$CLONE/build MX_CONFIGURE=${UNOPTIMIZED[*]} "$CLONE/scripts/build" dist
+	MX_BUILD=$CLONE/build MX_CONFIGURE=--enable-werror "$CLONE/scripts/build" dist
 }
 
 # works_from PREFIX: with no mx but the installed one.
@@ -75,7 +75,8 @@ works_from() {
 	(
 		PATH=$PWD/absent:$PATH
 		cd "$BATS_TEST_TMPDIR"/mx-*/
-		./configure "${UNOPTIMIZED[@]}" --prefix="$OPEN_DIRECTORY/prefix"
+		mkdir build && cd build
+		../configure --quiet --enable-werror --prefix="$OPEN_DIRECTORY/prefix"
 		make -s -j"$(nproc)" install
 	)
 	[[ ! -e wanted ]] || fail "it ran $(<wanted)"
@@ -95,7 +96,7 @@ works_from() {
 }
 
 @test "make distcheck passes, and the tarball has every committed file" {
-	make -s -j"$(nproc)" -C "$CLONE/build" distcheck DISTCHECK_CONFIGURE_FLAGS="${UNOPTIMIZED[*]}"
+	make -s -j"$(nproc)" -C "$CLONE/build" distcheck DISTCHECK_CONFIGURE_FLAGS='--quiet CFLAGS=-O0'
 	run comm -23 <(git -C "$CLONE" ls-files | grep -vx .gitignore | sort) \
 		<(tar -tzf "$CLONE"/build/mx-*.tar.gz | cut -d / -f 2- | sort)
 	[[ ! $output ]]
