@@ -24,8 +24,8 @@ _mx_experiments() {
 	local offered=("${COMPREPLY[@]}") path
 	COMPREPLY=()
 	_filedir '@(erg|er.*)'
-	if ((${#COMPREPLY[@]} == 1 && ${#offered[@]} == 0)) && [[ -e $COMPREPLY/experiment.json ]]; then
-		printf -v path %q "$COMPREPLY"
+	if ((${#COMPREPLY[@]} == 1 && ${#offered[@]} == 0)) && [[ -e ${COMPREPLY[0]}/experiment.json ]]; then
+		printf -v path %q "${COMPREPLY[0]}"
 		COMPREPLY=("$path")
 		compopt +o filenames 2>/dev/null
 	fi

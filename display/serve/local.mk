@@ -23,7 +23,7 @@ INDEX_GENERATED = display/serve/index.js.inc display/serve/index.css.inc
 nodist_libmxdisplay_a_SOURCES += $(INDEX_GENERATED)
 BUILT_SOURCES += $(INDEX_GENERATED)
 CLEANFILES += $(INDEX_GENERATED) display/serve/index.js display/serve/index.css
-EXTRA_DIST += $(INDEX_JS) display/serve/page/index.css
+EXTRA_DIST += $(INDEX_JS) display/serve/page/index.css display/serve/page/.eslintrc.json
 
 INDEX_MODULES = $(INDEX_JS) display/web/page/dom.js display/web/page/format.js \
 	display/web/page/theme.js

@@ -45,6 +45,7 @@ works_from() {
 
 	as_user mx display html -o page.html mxv.er
 	contains "$(browse "file://$PWD/page.html" | sed '/<script/,/<\/script>/d')" MxV.
+	# shellcheck disable=SC2034 # serve uses it
 	((EUID != 0)) || LAUNCHER=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 	serve
 	contains "$(browse "$URL" | sed '/<script/,/<\/script>/d')" traced.er

@@ -29,7 +29,10 @@ function textsOf({ problem, command, start, seconds, bytes }) {
 	};
 }
 
-/** Leaves equal text alone, since the user may have selected it. @param {Node} node @param {string} text */
+/**
+ * Leaves equal text alone, since the user may have selected it.
+ * @param {Node} node @param {string} text
+ */
 function setText(node, text) {
 	if (node.textContent !== text) node.textContent = text;
 }
