@@ -1,9 +1,12 @@
 #include "display/serve/viewing.h"
 
+#include <fcntl.h>
 #include <string.h>
+#include <unistd.h>
 
 #include "common/base/error.h"
 #include "common/base/fence.h"
+#include "common/base/file.h"
 #include "display/load/group.h"
 #include "display/shell/open.h"
 #include "display/source/paths.h"
@@ -60,6 +63,20 @@ static void raise_fence(const MxViewing *viewing)
 	mx_fence_raise((const char *const *)roots->pdata);
 }
 
+/* The page shows what is missing, and a live recording would repeat it here at every load. */
+static bool open_silently(MxShell *shell, const GPtrArray *paths, GError **error)
+{
+	mx_autofd int saved = dup(STDERR_FILENO);
+	mx_autofd int nowhere = open("/dev/null", O_WRONLY | O_CLOEXEC);
+
+	dup2(nowhere, STDERR_FILENO);
+
+	bool opened = mx_shell_open(shell, paths, error);
+
+	dup2(saved, STDERR_FILENO);
+	return opened;
+}
+
 static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **error)
 {
 	g_autoptr(MxShell) shell = mx_shell_new();
@@ -72,7 +89,7 @@ static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **er
 				(char *)paths->pdata[i]);
 			return NULL;
 		}
-	if (!mx_shell_open(shell, paths, error))
+	if (!open_silently(shell, paths, error))
 		return NULL;
 	if (!mx_shell_read_settings(shell, error)) {
 		if (!*error)
