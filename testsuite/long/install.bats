@@ -18,15 +18,16 @@ setup_file() {
 	MX_BUILD=$CLONE/build MX_CONFIGURE=--enable-werror "$CLONE/scripts/build" dist
 }
 
-# works_from PREFIX: with no mx but the installed one.
+# works_from PREFIX: with no mx but the installed one, and as a user who can't read the builds.
 works_from() {
 	rm "$OPEN_DIRECTORY/bin/mx"
+	chmod go= "$BATS_RUN_TMPDIR"
 	PATH=$1/bin:$JDK/bin:${PATH//"$BUILD:"/}
 	export HOME=$OPEN_DIRECTORY
 	[[ $(command -v mx) == "$1/bin/mx" ]]
 	cp "$WORKLOADS/MxV.java" "$TOP"/testsuite/features/api/{Steps.java,steps.c} .
 	as_user javac -g -sourcepath "$1/share/mx/java" -d . MxV.java Steps.java
-	as_user cc -I"$1/include" -pthread -c steps.c
+	cc -I"$1/include" -pthread -c steps.c
 	as_user env PYTHONPATH="$1/share/mx/python" python3 -B -c 'import mxapi; mxapi.mark("a")'
 	contains "$(man -M "$1/share/man" mx-serve)" --max-upload
 	[[ -s $1/share/bash-completion/completions/mx && -s $1/share/doc/mx/docs/serve.md ]]
@@ -57,9 +58,7 @@ works_from() {
 	become_user
 	make -s -j"$(nproc)" -C "$CLONE/build" install prefix="$PWD/prefix"
 	[[ ! $(git -C "$CLONE" status --porcelain) ]]
-	mv "$CLONE" "$CLONE.away"
 	works_from "$PWD/prefix"
-	mv "$CLONE.away" "$CLONE"
 	make -s -C "$CLONE/build" uninstall prefix="$PWD/prefix"
 	[[ ! $(find prefix ! -type d -o -name mx) ]]
 }
