@@ -27,7 +27,7 @@ works_from() {
 	[[ $(command -v mx) == "$1/bin/mx" ]]
 	cp "$WORKLOADS/MxV.java" "$TOP"/testsuite/features/api/{Steps.java,steps.c} .
 	as_user javac -g -sourcepath "$1/share/mx/java" -d . MxV.java Steps.java
-	cc -I"$1/include" -pthread -c steps.c
+	cc -I"$1/include" -I"$WORKLOADS" -pthread -c steps.c
 	as_user env PYTHONPATH="$1/share/mx/python" python3 -B -c 'import mxapi; mxapi.mark("a")'
 	contains "$(man -M "$1/share/man" mx-serve)" --max-upload
 	[[ -s $1/share/bash-completion/completions/mx && -s $1/share/doc/mx/docs/serve.md ]]
