@@ -42,7 +42,7 @@ works_from() {
 
 	as_user mx collect -q -H on -i on -o traced.er java MxV 200 2 0
 	contains "$(as_user mx display -ioactivity traced.er)" MxV.class
-	contains "$(as_user mx display -allocs traced.er)" 'os::malloc'
+	contains "$(as_user mx display -allocs traced.er)" JLI_Launch
 
 	as_user mx display html -o page.html mxv.er
 	contains "$(browse "file://$PWD/page.html" | sed '/<script/,/<\/script>/d')" MxV.
