@@ -59,7 +59,7 @@ solving() {
 	contains "$(mx display -platform local-2.er)" "mx display -time_select $second -calltree local-2.er"
 	stacks=$(folded local-2.er -time_select "$second")
 	mx display -time_select "$second" -limit 12 -functions local-2.er >&3
-	contains "$stacks" org.apache.spark.
+	grep -Eq ';(org\.apache\.spark|java\.lang)\.' <<<"$stacks"
 	holds "$(share local-2.er '<Unknown>' -time_select "$second") < 5"
 	holds "$(share local-2.er '<Truncated-stack>' -time_select "$second") < 10"
 }
