@@ -128,11 +128,11 @@ static void trim_process(Trim *trim, const char *directory)
 {
 	g_autofree char *events = g_build_filename(directory, MX_PATH_EVENTS, NULL);
 	g_autoptr(MxNeeds) needs = trim->needs = mx_needs_new(trim->process, trim->epoch->time);
-	g_autoptr(GHashTable) closed = trim->closed_streams =
-		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
+	trim->closed_streams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	mx_sieve_read(trim->sieve, events, note_closed, trim);
 	trim_samples(trim, directory);
+	g_clear_pointer(&trim->closed_streams, g_hash_table_unref);
 	mx_sieve_filter(trim->sieve, events, filter_events, trim);
 	mx_needs_trim(needs, trim->sieve, directory);
 }
@@ -160,7 +160,7 @@ static void update_counts(MxSieve *sieve, MxRecordKind kind, const void *record,
 
 bool mx_trim(const char *directory, const MxEpoch *epoch, MxDroppedRecord *dropped, GError **error)
 {
-	mx_autofd int hold = mx_experiment_hold_alone(directory);
+	G_GNUC_UNUSED mx_autofd int hold = mx_experiment_hold_alone(directory);
 	Trim trim = { .directory = directory,
 		      .epoch = epoch,
 		      .dropped = dropped,

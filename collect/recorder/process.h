@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "collect/recorder/team.h"
 #include "collect/recorder/stacks.h"
+#include "collect/recorder/team.h"
 #include "collect/walk/target.h"
 #include "common/format/manifest.h"
 

@@ -276,7 +276,7 @@ bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const 
 
 	manifest->schema->shift = shift;
 
-	mx_autofd int hold = mx_experiment_hold(directory);
+	G_GNUC_UNUSED mx_autofd int hold = mx_experiment_hold(directory);
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
 	g_autoptr(MxReader) sample_reader = mx_reader_new(manifest->schema);
 	MxLoader loader = {

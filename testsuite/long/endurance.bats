@@ -47,10 +47,12 @@ peak() {
 	holds "$(peak .5 1) <= $(peak 0 .5) + ($SECONDS_TO_RUN < 1200 ? 24 : 4) * 1024"
 
 	# Each thread has the name of the one class that it runs.
-	mx display -name short -export speedscope run.json run.er
-	run -0 jq -r '.shared.frames as $frames | [.profiles[] | (.name | scan("W[0-9]{6}")) as $class |
-		.samples[] | $frames[.[]].name | select(test("^W[0-9]{6}")) | [$class, .[:7]]] |
-		"named \(map(.[1]) | unique | length)", "seen \(length)", "wrong \(map(select(.[0] != .[1])) | length)"' run.json
+	mx display -printmode json -name short -foreach thread functions run.er >threads.json
+	# shellcheck disable=SC2016
+	run -0 jq -nr '[inputs | (.slice | scan("W[0-9]{6}")) as $class | .rows[] |
+		select(.name | test("^W[0-9]{6}")) | {right: (.name[:7] == $class), $class, time: .["i.totalcpu"]}] |
+		"named \(map(select(.right).class) | unique | length)", "seen \(map(.time) | add)",
+		"wrong \(map(select(.right | not).time) | add // 0)"' threads.json
 	echo "# ${lines[*]}" >&3
 	holds "$(printed named) >= 0.98 * $classes"
 	holds "$(printed wrong) <= 0.001 * $(printed seen)"

@@ -106,6 +106,7 @@ used_by() {
 	contains "$output" "cannot bound the sources"
 	# Each process that is alive takes several blocks.
 	mkfifo gate
+	# shellcheck disable=SC2016
 	start mx collect -o run -L 1 sh -c 'for i in $(seq 100); do cat gate & done; wait'
 	eventually grep -q "too small even for the newest data" messages
 	holds "$(du -sk run.er | cut -f 1) <= 1024"
