@@ -12,9 +12,9 @@ typedef struct MxErrands MxErrands;
 MxErrands *mx_errands_start(MxLoader *loader, guint first);
 
 /** Does what is left, and notes what can't be read. */
-void mx_errands_finish(MxErrands *errands);
+void mx_errands_finish(MxErrands *self);
 
-void mx_errands_free(MxErrands *errands);
+void mx_errands_free(MxErrands *self);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxErrands, mx_errands_free)
 
 /** The directory of @process, relative to its experiment. Free with g_free(). */

@@ -311,9 +311,9 @@ static void take_account(MxLoader *loader, const MxThreadStream *stream)
 	}
 }
 
-bool mx_sample_load_finish(MxSampleLoad *taken, GError **error)
+bool mx_sample_load_finish(MxSampleLoad *load, GError **error)
 {
-	g_autoptr(MxSampleLoad) load = taken;
+	G_GNUC_UNUSED g_autoptr(MxSampleLoad) taken = load;
 	MxLoader *loader = load->loader;
 
 	if (!mx_crew_finish(load->crew, error))
