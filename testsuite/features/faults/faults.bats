@@ -71,7 +71,7 @@ copy_experiment() {
 	run -0 mx collect -q -p hi -o idle "$python" "$BATS_TEST_DIRNAME/idle.py"
 	equal "$(printed woken)" 0
 	holds "$(inclusive idle.er work -name short) > 0.1"
-	equal "$(folded idle.er -name short -mark_select work | grep -c 'rest')" 0
+	equal "$(folded idle.er -name short -mark_select work | grep -c ';rest[; ]')" 0
 }
 
 @test "a program that is rebuilt while it runs keeps the names of what ran" {

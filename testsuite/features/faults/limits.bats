@@ -120,7 +120,8 @@ repeated() {
 @test "too many slices and keys" {
 	refuses 'more than 100000 slices' -timeline 1ns a.er
 	refuses 1000000 -foreach 1ns functions a.er
-	refuses 'at most 16 keys' -group "$(repeated 16 thread/)thread" a.er
+	{ seq -f 'indxobj_define k%g PID' 17 && echo "group $(seq -s / -f k%g 17)"; } |
+		script_is_refused 'at most 16 keys'
 }
 
 @test "no report's cost follows the time that an experiment claims to have lasted" {
