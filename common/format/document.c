@@ -40,7 +40,7 @@ json_t *mx_document_parse(const char *name, const char *text, size_t size, GErro
 			problem.text);
 		return NULL;
 	}
-	if (is_seal_broken(text, size)) {
+	if (text && is_seal_broken(text, size)) {
 		mx_fail(error, MX_ERROR_CORRUPT,
 			"%s is damaged: its checksum is wrong; to use it as it is, remove its "
 			"member '%s'",
