@@ -45,12 +45,12 @@ works_from() {
 	contains "$(as_user mx display -allocs traced.er)" JLI_Launch
 
 	as_user mx display html -o page.html mxv.er
-	contains "$(browse "file://$PWD/page.html" | sed '/<script/,/<\/script>/d')" MxV.
+	contains "$(browse "file://$PWD/page.html")" '>Total CPU Time: '
 	# shellcheck disable=SC2034 # serve uses it
 	((EUID != 0)) || LAUNCHER=(setpriv --reuid=65534 --regid=65534 --clear-groups)
 	serve
-	contains "$(browse "$URL" | sed '/<script/,/<\/script>/d')" traced.er
-	contains "$(browse "$ROOT/view?token=$TOKEN&open=mxv.er" | sed '/<script/,/<\/script>/d')" MxV.
+	contains "$(browse "$URL")" traced.er
+	contains "$(browse "$ROOT/view?token=$TOKEN&open=mxv.er")" '>Total CPU Time: '
 }
 
 @test "from a clone, and make uninstall leaves no file" {
