@@ -74,7 +74,7 @@ void mx_opened_ask(MxOpened *opened, const char *const *names, MxHttpRequest *re
 
 	Entry *entry = link ? link->data : open_entry(opened, names, &error);
 
-	if (!entry) {
+	if (error) {
 		mx_reply_error(request, HTTP_OK, "%s", error->message);
 		return;
 	}

@@ -117,9 +117,9 @@ static bool serve(const MxServeOptions *options, GError **error)
 		return mx_fail_errno(error, "cannot wait for requests");
 
 	g_autoptr(Http) http = evhttp_new(base);
-	g_autoptr(Event) interrupt = end_on(base, SIGINT);
-	g_autoptr(Event) termination = end_on(base, SIGTERM);
-	g_autoptr(Event) hangup = end_on(base, SIGHUP);
+	G_GNUC_UNUSED g_autoptr(Event) interrupt = end_on(base, SIGINT);
+	G_GNUC_UNUSED g_autoptr(Event) termination = end_on(base, SIGTERM);
+	G_GNUC_UNUSED g_autoptr(Event) hangup = end_on(base, SIGHUP);
 	g_auto(MxRoutes) routes = { 0 };
 	struct evconnlistener *listener = mx_routes_init(&routes, base, http, options, error)
 						  ? listen_on(base, options, error)

@@ -24,7 +24,7 @@ typedef struct {
 bool mx_viewing_init(MxViewing *viewing, const MxServeOptions *options, const char *const *names,
 		     GError **error);
 
-/** The `answer` of an MxWorkerType. */
-GBytes *mx_viewing_answer(const char *path, GHashTable *parameters, int *status, void *viewing);
+/** The `answer` of an MxWorkerType whose context is an MxViewing. */
+GBytes *mx_viewing_answer(const char *path, GHashTable *parameters, int *status, void *context);
 
 void mx_viewing_clear(MxViewing *viewing);
