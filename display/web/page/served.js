@@ -31,7 +31,7 @@ async function openServed(warn) {
 	const shapes = new Map();
 
 	/** @type {Source["ask"]} */
-	async function ask(name, parameters = {}, selection) {
+	async function ask(name, parameters = {}, selection = undefined) {
 		const answer = await request(name, {
 			...(selection && parametersOf(selection, about)),
 			...parameters,
