@@ -161,9 +161,7 @@ function momentRows(all, scale) {
 		return experiments.flatMap((experiment) => {
 			const own = moments.filter((moment) => moment[2] === experiment);
 			const label =
-				experiments.length > 1 || experiment > 1
-					? `${title} of experiment ${experiment}`
-					: title;
+				experiments.length > 1 || experiment > 1 ? `${experiment}: ${title}` : title;
 			return own.length < least
 				? []
 				: [make({ moments: own, texts: all.texts, scale, label })];
