@@ -39,13 +39,12 @@ int mx_complete_display_main(char **words)
 	}
 	if (count > 2 && g_str_equal(words[0], "html") && g_str_equal(words[count - 2], "-o")) {
 		puts("files");
-	} else if (command && given < command->required) {
+	} else if (command && (given < command->required ||
+			       (!given && command->completion == MX_COMPLETE_COMMAND))) {
 		print_arguments(command, given);
 	} else if (count && *words[count - 1] == '-') {
 		puts(g_str_equal(words[0], "html") ? "none\n-o" : "none");
 		print_commands("-");
-	} else if (command && !given && command->completion == MX_COMPLETE_COMMAND) {
-		print_arguments(command, given);
 	} else {
 		puts(count > 1 ? "experiments" : "experiments\ntext\nhtml\nsrc");
 	}
