@@ -8,7 +8,7 @@
 #include "display/web/views.h"
 
 /* With more stacks, a file has listings only for the view mode that it starts in. */
-#define MAX_STACKS_FOR_ALL_VIEWS 200000
+#define MAX_STACKS_FOR_ALL_VIEWS 50000
 /* How much a share of a function's own outweighs the same share with its callees. */
 #define EXCLUSIVE_FACTOR 20
 /* Rows that one view may make, since listings that turn out too large take time too. */

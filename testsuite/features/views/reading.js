@@ -1,4 +1,5 @@
 // Reads what a view shows, and what the command under it prints.
+/* global globalThis */
 "use strict";
 
 const { execFileSync } = require("node:child_process");
@@ -9,7 +10,10 @@ const TALL = { viewport: { width: 1280, height: 2400 } };
 const FLAME_ROW = 18;
 
 async function go(page, state) {
-	await page.evaluate((hash) => (location.hash = hash), String(new URLSearchParams(state)));
+	await page.evaluate(
+		(hash) => (globalThis.location.hash = hash),
+		String(new URLSearchParams(state)),
+	);
 	await settle(page);
 }
 

@@ -39,8 +39,10 @@ class Branch {
 			leaves ? leaves.reduce((sum, leaf) => sum + own[leaf], 0) : total[nodes[0]],
 		);
 		this.total = this.totals[this.totals.length - 1];
-		/** @type {Branch[] | null} */
-		this.made = null;
+		/** @type {Branch[]} */
+		this.made = [];
+		/** The weight from which children have been made. */
+		this.least = Infinity;
 		/** @type {number[] | null} */
 		this.split = null;
 	}
@@ -55,42 +57,56 @@ class Branch {
 		return !this.tree.functions[this.func].object && !this.hasChildren;
 	}
 
-	/**
-	 * The heaviest first.
-	 * @returns {Branch[]}
-	 */
+	/** The heaviest first. */
 	get children() {
-		if (!this.made)
-			this.made = (this.leaves ? this.findCallers(this.leaves) : this.findCallees()).sort(
-				(a, b) => b.total - a.total || compareNames(this.tree, a.func, b.func),
-			);
+		return this.childrenFrom(0);
+	}
+
+	/**
+	 * At least those that weigh so much on all sides together. The others are often most.
+	 * @param {number} least @returns {Branch[]}
+	 */
+	childrenFrom(least) {
+		if (this.least <= least) return this.made;
+		const found = this.leaves ? this.findCallers(this.leaves, least) : this.findCallees(least);
+		const known = new Map(this.made.map((child) => [child.func, child]));
+		this.least = least;
+		this.made = found
+			.map((child) => known.get(child.func) ?? child)
+			.sort((a, b) => b.total - a.total || compareNames(this.tree, a.func, b.func));
 		return this.made;
 	}
 
-	/** @returns {Branch[]} */
-	findCallees() {
-		const { size } = this.tree;
+	/** @param {number} least @returns {Branch[]} */
+	findCallees(least) {
+		const { size, sides } = this.tree;
 		const [node] = this.nodes;
 		const found = [];
-		for (let child = node + 1; child < node + size[node]; child += size[child])
-			found.push(new Branch(this.tree, this, [child], null));
+		for (let child = node + 1; child < node + size[node]; child += size[child]) {
+			let weight = 0;
+			for (const { total } of sides) weight += total[child];
+			if (weight >= least) found.push(new Branch(this.tree, this, [child], null));
+		}
 		return found;
 	}
 
-	/** @param {number[]} leaves @returns {Branch[]} */
-	findCallers(leaves) {
-		const { func, parent } = this.tree;
-		/** @type {Map<number, [number[], number[]]>} */
+	/** @param {number[]} leaves @param {number} least @returns {Branch[]} */
+	findCallers(leaves, least) {
+		const { func, parent, sides } = this.tree;
+		/** @type {Map<number, {nodes: number[], leaves: number[], weight: number}>} */
 		const groups = new Map();
 		this.nodes.forEach((node, i) => {
 			const next = this.parent ? parent[node] : node;
 			if (!next) return;
 			let group = groups.get(func[next]);
-			if (!group) groups.set(func[next], (group = [[], []]));
-			group[0].push(next);
-			group[1].push(leaves[i]);
+			if (!group) groups.set(func[next], (group = { nodes: [], leaves: [], weight: 0 }));
+			group.nodes.push(next);
+			group.leaves.push(leaves[i]);
+			for (const { own } of sides) group.weight += own[leaves[i]];
 		});
-		return Array.from(groups.values(), (group) => new Branch(this.tree, this, ...group));
+		return [...groups.values()]
+			.filter(({ weight }) => weight >= least)
+			.map((group) => new Branch(this.tree, this, group.nodes, group.leaves));
 	}
 
 	/** Its weight in each of the TIERS. Inverted, a stack is split as all through its node are. */

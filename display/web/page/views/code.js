@@ -4,10 +4,9 @@
 const { element } = require("../dom.js");
 const { formatShare } = require("../format.js");
 const { EXCLUSIVE, INCLUSIVE, lengthOf, weightColumn, scaleOf } = require("./columns.js");
-const { createChoice, toolbar, keysOf, requireSamples } = require("./controls.js");
+const { createChoice, toolbar, keysOf, requireSamples, perSelection } = require("./controls.js");
 const { createFocusBar, requireFocus } = require("./focus.js");
 const { fetchListing, weighRows, rankRows } = require("./listing.js");
-const { remembered } = require("./measure.js");
 const { createPicker } = require("./picker.js");
 const { weighersOf } = require("./stack-sets.js");
 const { highlight } = require("./syntax.js");
@@ -123,9 +122,7 @@ class CodePane {
 			{ row: "" },
 		);
 		this.bar = createFocusBar(page, "");
-		this.weighers = remembered(
-			(/** @type {Tree} */ tree) => tree && weighersOf(page, page.state),
-		);
+		this.weighers = perSelection(page, (then) => weighersOf(then, then.state));
 		/** @type {{key: string, listing: Promise<Listing>} | null} */
 		this.asked = null;
 		/** @type {number[]} */
@@ -235,10 +232,10 @@ class CodePane {
 		try {
 			if (!object) throw new Error(`${name} is not a real function, so it has no code.`);
 			if (isNew || !this.asked)
-				this.asked = { key, listing: fetchListing(this.page, func, kind) };
+				this.asked = { key, listing: fetchListing({ ...this.page, state }, func, kind) };
 			const [listing, weighers] = await Promise.all([
 				this.asked.listing,
-				this.weighers(tree),
+				this.weighers(state, tree),
 			]);
 			this.tell("", listing.problems);
 			this.show(tree, listing, weighRows(listing, weighers), isNew);

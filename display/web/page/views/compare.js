@@ -7,12 +7,18 @@ const { parametersOf } = require("../selection.js");
 const { keepBaseline, baselineOf, differencesOf, mergeTrees } = require("./baseline.js");
 const { topDown, bottomUp } = require("./branch.js");
 const { changeColumns, describeChange } = require("./changes.js");
-const { createChoice, createSearch, toolbar, keysOf, requireSamples } = require("./controls.js");
+const {
+	createChoice,
+	createSearch,
+	toolbar,
+	keysOf,
+	requireSamples,
+	perSelection,
+} = require("./controls.js");
 const { createInversion } = require("./flame.js");
 const { FLAME_KEYS, Flames } = require("./flames.js");
 const { FOCUS_KEYS, focused, createFocusBar } = require("./focus.js");
 const { createFunctionTable } = require("./functions.js");
-const { remembered } = require("./measure.js");
 const { byChange } = require("./palette.js");
 
 /** @typedef {import("../types.js").Page} Page */
@@ -85,7 +91,7 @@ class ComparePane {
 			this.search.root,
 			this.flames.legend,
 		);
-		this.marksOf = remembered((/** @type {Tree} */ tree) => tree && askMarks(page));
+		this.marksOf = perSelection(page, askMarks);
 		/** @type {{key: string, tree: Promise<Tree>} | null} */
 		this.baseline = null;
 		/** @type {{before: Tree, after: Tree, tree: Tree} | null} */
@@ -139,10 +145,10 @@ class ComparePane {
 		this.notice.hidden = Boolean(form);
 	}
 
-	/** @param {Tree} tree @param {Uint8Array | null} matches */
-	async showTable(tree, matches) {
+	/** @param {State} state @param {Tree} tree @param {Uint8Array | null} matches */
+	async showTable(state, tree, matches) {
 		const flavour = this.flavour.update() === "own" ? "own" : "total";
-		const marks = await this.marksOf(tree);
+		const marks = await this.marksOf(state, tree);
 		this.note.textContent = marks
 			? "* More than chance and the machine's noise explain"
 			: "The command below also marks what is more than chance";
@@ -200,7 +206,7 @@ class ComparePane {
 			before ? ` (${after < before ? "" : "+"}${formatShare(after - before, before)})` : "",
 		);
 		requireSamples(this.page, tree);
-		if (form === "table") await this.showTable(tree, this.search.update(tree));
+		if (form === "table") await this.showTable(state, tree, this.search.update(tree));
 		else this.showFlames(tree, this.search.update(tree));
 	}
 }

@@ -110,6 +110,21 @@ function createSearch(page) {
 	};
 }
 
+/**
+ * Asks once for each selection, under the state that its tree belongs to, which may have passed.
+ * @template V
+ * @param {Page} page
+ * @param {(page: Page) => V} ask
+ * @returns {(state: import("../types.js").State, tree: Tree) => V}
+ */
+function perSelection(page, ask) {
+	const answers = new WeakMap();
+	return (state, tree) => {
+		if (!answers.has(tree)) answers.set(tree, ask({ ...page, state }));
+		return answers.get(tree);
+	};
+}
+
 /** @param {(Node | string)[]} children */
 function toolbar(...children) {
 	return element("div", { className: "toolbar" }, ...children);
@@ -148,4 +163,4 @@ function requireSamples({ about, state }, tree) {
 	);
 }
 
-module.exports = { createChoice, createSearch, toolbar, keysOf, requireSamples };
+module.exports = { createChoice, createSearch, perSelection, toolbar, keysOf, requireSamples };

@@ -163,7 +163,8 @@ class Flames {
 	addChildren({ branch, left, width }, { weigh }, level) {
 		const whole = weigh(branch);
 		const { log } = this.page.state;
-		const children = [...branch.children].sort(
+		const least = log ? 0 : (whole * NARROWEST) / width;
+		const children = [...branch.childrenFrom(least)].sort(
 			(a, b) => Number(a.isOpaque) - Number(b.isOpaque),
 		);
 		const lengths = children.map((child) => lengthOf(weigh(child), whole, log));
@@ -229,7 +230,7 @@ class Flames {
 		context.fillStyle = palette.fill(branch);
 		context.fillRect(left, top, inner, ROW - 1);
 		let at = left;
-		for (const [fill, part] of (width > 8 && palette.stripe?.(branch)) || []) {
+		for (const [fill, part] of (width > 8 && branch.parent && palette.stripe?.(branch)) || []) {
 			context.fillStyle = fill;
 			context.fillRect(at, top + ROW - 5, part * inner, 4);
 			at += part * inner;

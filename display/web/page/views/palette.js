@@ -91,7 +91,8 @@ function byModule(tree) {
 function byTier() {
 	const fills = TIERS.map(({ variable }) => colour(variable));
 	return {
-		fill: ({ tiers }) => fills[tiers.indexOf(Math.max(...tiers))],
+		fill: (branch) =>
+			fills[branch.parent ? branch.tiers.indexOf(Math.max(...branch.tiers)) : 0],
 		stripe: ({ tiers, total }) =>
 			Math.max(...tiers) < 0.98 * total
 				? tiers.map((weight, tier) => [fills[tier], weight / total])

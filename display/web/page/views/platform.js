@@ -6,9 +6,8 @@ const { element, prepareCanvas } = require("../dom.js");
 const { formatDuration } = require("../format.js");
 const { card, plainTable, remark, refill } = require("./cards.js");
 const { lengthOf } = require("./columns.js");
-const { createChoice, toolbar } = require("./controls.js");
+const { createChoice, toolbar, perSelection } = require("./controls.js");
 const { formatQuantity, measureCurves } = require("./curves.js");
-const { remembered } = require("./measure.js");
 const { drawTopology, drawPci } = require("./topology.js");
 
 /** @typedef {import("../types.js").Page} Page */
@@ -219,9 +218,8 @@ const view = {
 		),
 	],
 	create(root, page) {
-		const answerOf = remembered(
-			(/** @type {object} */ tree) =>
-				tree && page.source.ask("resources", {}, { ...page.state, threads: null }),
+		const answerOf = perSelection(page, ({ source, state }) =>
+			source.ask("resources", {}, { ...state, threads: null }),
 		);
 		const resource = createChoice(page, "resource", "Resources", RESOURCES);
 		/** @type {HTMLSelectElement} */
@@ -233,9 +231,10 @@ const view = {
 		const limit = element("span", { className: "limit" });
 		root.append(toolbar(resource.root, chooser, limit), report);
 		return {
-			async update({ own, time }, tree) {
+			async update(state, tree) {
+				const { own, time } = state;
 				if (!page.about.has.platform) throw new Error(HOW_TO);
-				const answer = await answerOf(tree);
+				const answer = await answerOf(state, tree);
 				/** @type {any[]} */
 				const machines = answer.machines;
 				const machine =

@@ -7,9 +7,9 @@ const { formatAmount, formatDuration, formatShare } = require("../format.js");
 const { card, meter, plainTable, tile, remark, refill } = require("./cards.js");
 const { summarize } = require("./census.js");
 const { lengthOf, splitName, withUnit } = require("./columns.js");
-const { requireSamples } = require("./controls.js");
+const { requireSamples, perSelection } = require("./controls.js");
 const { openCode } = require("./focus.js");
-const { flatten, rankByOwn, remembered } = require("./measure.js");
+const { flatten, rankByOwn } = require("./measure.js");
 const platform = require("./platform.js");
 
 /** @typedef {import("../types.js").Page} Page */
@@ -218,10 +218,11 @@ const view = {
 	create(root, page) {
 		if (hasOnlyMachine(page.about)) return platform.view.create(root, page);
 		const report = element("div", { className: "report" });
-		const summaryOf = remembered((/** @type {Tree} */ tree) => tree && askSummary(page));
+		const summaryOf = perSelection(page, askSummary);
 		root.append(report);
 		return {
-			async update({ log }, tree) {
+			async update(state, tree) {
+				const { log } = state;
 				if (!page.about.has.samples) requireSamples(page, tree);
 				const {
 					rows: [row],
@@ -229,7 +230,7 @@ const view = {
 					waiting,
 					quality,
 					platform: machines,
-				} = await summaryOf(tree);
+				} = await summaryOf(state, tree);
 				const { sides } = page.about;
 				const notes = [
 					...(sides.length > 1

@@ -5,9 +5,8 @@ const { WORK } = require("../colours.js");
 const { element, swatch } = require("../dom.js");
 const { formatAmount, formatSeconds, formatWeight } = require("../format.js");
 const { lengthOf, putBar } = require("./columns.js");
-const { createChoice, toolbar, keysOf } = require("./controls.js");
+const { createChoice, toolbar, keysOf, perSelection } = require("./controls.js");
 const { openCode } = require("./focus.js");
-const { remembered } = require("./measure.js");
 const { TIME } = require("./summary.js");
 const { Table, sortRows } = require("./table.js");
 const { drawWarmup } = require("./warmup-chart.js");
@@ -103,9 +102,7 @@ const view = {
 	create(root, page) {
 		/** @type {Tree} */
 		let shown;
-		const warmupOf = remembered(
-			(/** @type {Tree} */ tree) => tree && askWarmup(page, page.state),
-		);
+		const warmupOf = perSelection(page, (then) => askWarmup(then, then.state));
 		const height = createChoice(page, "height", "", [
 			["time", "Seconds"],
 			["share", "Shares"],
@@ -143,12 +140,14 @@ const view = {
 			),
 		);
 		return {
-			async update({ log, own }, tree) {
+			async update(state, tree) {
+				const { log, own } = state;
+				shown = tree;
 				if (!page.about.has.jvm)
 					throw new Error(
 						"No process was a JVM, so there was no JIT warm-up.\n\nTo record one:  mx collect java CLASS",
 					);
-				const report = await warmupOf((shown = tree));
+				const report = await warmupOf(state, tree);
 				if (
 					!report.rows.some((/** @type {any} */ slice) => slice.cpu || slice.compilations)
 				)
