@@ -21,7 +21,7 @@ MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListin
 			GError **error);
 
 /** The listing of @function, or {"error": TEXT}. Its rows are added to the store. */
-json_t *mx_lister_list(MxLister *lister, uint32_t function);
+json_t *mx_lister_list(MxLister *self, uint32_t function);
 
 /** How many rows it has made so far, with those that it left out. */
 size_t mx_lister_effort(const MxLister *lister);
