@@ -42,7 +42,8 @@ def group_files(experiment):
     groups = collections.defaultdict(list)
     for path in sorted(experiment.rglob("*")) or [experiment]:
         if path.is_file() and path.stat().st_size:
-            groups[re.sub("[0-9a-f]{8,}|[0-9]+", "", path.name)].append(path)
+            kind = "source" if "source." in path.name else re.sub("[0-9a-f]{8,}|[0-9]+", "", path.name)
+            groups[kind].append(path)
     return list(groups.values())
 
 
