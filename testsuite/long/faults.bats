@@ -29,7 +29,7 @@ SEED=${MX_SEED:-100}
 @test "500 cuts and flips of a native program's experiment, with waits and traces" {
 	compile split.c
 	mx collect -q -w on -H on -o native sh -c './split 4 0.3; mx mark halfway; ./split 1 0.2'
-	mx archive native.er
+	mx archive --trust-newer native.er
 	rm split
 	survives_damage "$SEED" 500 native.er
 }
