@@ -60,11 +60,27 @@ static Interest judge_disk(const char *directory)
 	return mx_sys_number(directory, "size") + 1 > 1 ? RECORDED : DORMANT;
 }
 
+static bool has_any(const char *directory, const char *pattern)
+{
+	g_autoptr(GPtrArray) names = mx_sys_list(directory, pattern);
+
+	return names->len;
+}
+
+/* A loop device, a ZFS volume and a multipath NVMe namespace do not list the disks below them. */
+static bool is_stacked(const char *directory)
+{
+	g_autofree char *below = g_build_filename(directory, "slaves", NULL);
+	g_autofree char *parent = mx_sys_link(directory, "device");
+
+	return has_any(below, "*") || has(directory, "loop") ||
+	       g_str_has_prefix(strrchr(directory, '/'), "/zd") ||
+	       g_str_has_prefix(parent ?: "", "nvme-subsys");
+}
+
 static void describe_disk(json_t *object, const char *directory)
 {
 	g_autofree char *schedulers = mx_sys_text(directory, "queue/scheduler");
-	g_autofree char *below = g_build_filename(directory, "slaves", NULL);
-	g_autoptr(GPtrArray) lower = mx_sys_list(below, "*");
 	char *chosen = schedulers ? strchr(schedulers, '[') : NULL;
 	uint64_t rotational = mx_sys_number(directory, "queue/rotational");
 
@@ -76,7 +92,7 @@ static void describe_disk(json_t *object, const char *directory)
 		*strchrnul(++chosen, ']') = '\0';
 	mx_describe_text(object, "scheduler", chosen ?: schedulers);
 	mx_describe_number(object, "queue", mx_sys_number(directory, "queue/nr_requests"), 1);
-	json_object_set_new(object, "stacked", json_boolean(lower->len || has(directory, "loop")));
+	json_object_set_new(object, "stacked", json_boolean(is_stacked(directory)));
 }
 
 static char *take_interface_name(char **line)
@@ -102,7 +118,8 @@ static void describe_interface(json_t *object, const char *directory)
 	};
 	g_autofree char *driver = mx_sys_link(directory, "device/driver");
 	uint64_t megabits = mx_sys_number(directory, "speed");
-	bool is_virtual = !has(directory, "device");
+	/* Hyper-V's interface has a device, yet counts the traffic of the card below it. */
+	bool is_virtual = !has(directory, "device") || has_any(directory, "lower_*");
 
 	/* A veth or a bridge claims a speed that is no limit. */
 	if (!is_virtual && megabits && megabits < UINT32_MAX)

@@ -302,6 +302,28 @@ static void test_disks(Fixture *self, G_GNUC_UNUSED const void *data)
 			     "{'name':'md/0','bytes':4096,'stacked':true}]");
 }
 
+static void test_hidden_stacking(Fixture *self, G_GNUC_UNUSED const void *data)
+{
+	g_autofree char *link =
+		g_build_filename(self->root, "sys/class/block/nvme0n1/device", NULL);
+
+	put_files(self, "sys/class",
+		  "block/nvme0n1/size 8\nblock/nvme0c0n1/size 8\nblock/zd0/size 8\n"
+		  "net/eth0/device/vendor 1\nnet/eth0/lower_vf/mtu 1\nnet/vf/device/vendor 1");
+	g_assert_cmpint(symlink("../../nvme-subsys0", link), ==, 0);
+	put(self, "proc/diskstats", "0 0 nvme0c0n1 1\n259 0 nvme0n1 1\n230 0 zd0 1\n");
+	put(self, "proc/net/dev", "eth0: 1\nvf: 1\n");
+	take_reading(self);
+	finish(self);
+	expect_configuration(self, "disks",
+			     "[{'name':'nvme0c0n1','bytes':4096,'stacked':false},"
+			     "{'name':'nvme0n1','bytes':4096,'stacked':true},"
+			     "{'name':'zd0','bytes':4096,'stacked':true}]");
+	expect_configuration(self, "interfaces",
+			     "[{'name':'eth0','loopback':false,'virtual':true},"
+			     "{'name':'vf','loopback':false,'virtual':false}]");
+}
+
 static void test_network(Fixture *self, G_GNUC_UNUSED const void *data)
 {
 	put_files(self, "sys/class/net",
@@ -497,6 +519,7 @@ int main(int argc, char **argv)
 		{ "/monitor/lacks", test_lacks },
 		{ "/monitor/memory", test_memory },
 		{ "/monitor/disks", test_disks },
+		{ "/monitor/hidden-stacking", test_hidden_stacking },
 		{ "/monitor/network", test_network },
 		{ "/monitor/pci", test_pci },
 		{ "/monitor/cgroup-2", test_cgroup_2 },
