@@ -88,6 +88,8 @@ static void take_argument(Request *request, char *text, struct argp_state *state
 			request->action = &actions[i];
 	if (!request->action)
 		argp_error(state, "expected start, mark or stop");
+	else if (state->arg_num && was_given(request, 'z') && !request->packed_name)
+		argp_error(state, "name the packed file as --zip=FILE");
 	else if (state->arg_num && request->action->run != mark)
 		argp_error(state, "%s takes only options", request->action->name);
 	else if (state->arg_num > 1)

@@ -23,16 +23,24 @@ typedef struct {
 	const char *output; /* or NULL */
 } Request;
 
+/* ".", ".." and "/" can't take a suffix. */
+static bool is_name(const char *path)
+{
+	g_autofree char *last = g_path_get_basename(path);
+
+	return last[strspn(last, "./")];
+}
+
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
 	Request *request = state->input;
 
 	if (key == ARGP_KEY_INIT)
 		state->child_inputs[0] = &request->inputs;
-	else if (key == 'o' && text[strspn(text, "/")])
+	else if (key == 'o' && is_name(text))
 		request->output = text;
 	else if (key == 'o')
-		argp_error(state, "-o needs a name");
+		argp_error(state, "-o needs a name for the new experiment");
 	else
 		return ARGP_ERR_UNKNOWN;
 	return 0;

@@ -135,6 +135,8 @@ has_lasted() {
 		contains "$output" 'mx platform: '
 	done
 	run -2 mx platform mark ''
+	run -2 mx platform stop --zip name
+	contains "$output" --zip=FILE
 	[[ ! -e test.1.er ]]
 }
 

@@ -100,6 +100,10 @@ leaves_only() {
 	done
 	run -1 mx merge -o a.er/processes/inner a.er
 	contains "$output" 'would be inside a.er'
+	for name in . ../ a.er/..; do
+		run -2 mx merge -o $name a.er
+		contains "$output" '-o needs a name'
+	done
 	mx merge -q a.er
 	mx merge -q a.er
 	leaves_only a.er empty.er link.er merged.1.er merged.2.er
