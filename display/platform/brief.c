@@ -26,10 +26,14 @@ static void tell_busiest(MxTable *table, const MxSurvey *survey)
 {
 	const MxExperiment *experiment = survey->scene.usage->experiment;
 	g_autofree char *range = mx_platform_range(survey->busiest_start, survey->busiest_end);
+	/* The command opens it alone, and so not aligned. */
+	int64_t shift = experiment->manifest->schema->shift;
+	g_autofree char *own_range =
+		mx_platform_range(survey->busiest_start - shift, survey->busiest_end - shift);
 	g_autofree char *path =
 		g_strconcat(*experiment->path == '-' ? "./" : "", experiment->path, NULL);
 	g_autofree char *command = mx_text_command_line((const char *const[]){
-		"mx", "display", "-time_select", range, "-calltree", path, NULL });
+		"mx", "display", "-time_select", own_range, "-calltree", path, NULL });
 
 	mx_table_add_preamble(table, "Busiest second: %s, with %s CPUs in use", range,
 			      mx_format_amount(MX_IN_UNITS, survey->busiest).text);

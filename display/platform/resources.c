@@ -83,14 +83,16 @@ static void add_device_columns(MxTable *table, const MxRecipeGroup *group, const
 			mx_table_add_columns(table, &column, 1);
 	}
 	add_picture_column(table, surveys);
-	mx_table_set_title(table, "Means by device, with the peak and the course of \"%s\"",
-			   group->recipes->heading);
+	mx_table_set_title(table, "Means by device, with the peak and the course of \"%s\"%s",
+			   group->recipes->heading,
+			   group->recipes->is_of_link ? ", or else of the traffic" : "");
 }
 
 /* The curves of a device follow each other, from @first. */
 static void add_device(MxTable *table, const MxSurvey *survey, size_t first)
 {
 	const MxCurve *const *curves = (const MxCurve **)survey->curves->pdata;
+	size_t drawn = first;
 
 	mx_platform_start_row(table, survey->scene.usage, MX_IN_NOTHING);
 	mx_table_add_text(table, curves[first]->device);
@@ -101,8 +103,11 @@ static void add_device(MxTable *table, const MxSurvey *survey, size_t first)
 			mx_table_add_real(table, mx_figure_mean(&survey->figures[i]));
 		if (i == first)
 			mx_table_add_real(table, mx_figure_peak(&survey->figures[i]));
+		if (curves[first]->unavailable &&
+		    g_str_equal(curves[i]->name, "network.throughput"))
+			drawn = i;
 	}
-	add_picture(table, survey, first);
+	add_picture(table, survey, drawn);
 }
 
 static void list_devices(MxTable *table, const MxRecipeGroup *group, const GPtrArray *surveys)

@@ -4,6 +4,7 @@
 
 #include "common/base/text.h"
 #include "common/base/units.h"
+#include "display/model/suggest.h"
 #include "display/platform/report.h"
 #include "display/report/history.h"
 
@@ -112,6 +113,24 @@ static GPtrArray *match_curves(const MxUsage *usage, const char *pattern)
 	return found;
 }
 
+static void refuse_pattern(const MxPlatformReport *report, const char *pattern, const char *where,
+			   GError **error)
+{
+	const MxUsage *usage = g_array_index(report->scenes, MxScene, 0).usage;
+	g_autoptr(GPtrArray) keys = g_ptr_array_new_with_free_func(g_free);
+	MxSuggestions suggestions = { .word = pattern };
+
+	for (guint i = 0; i < usage->curves->len; i++) {
+		g_ptr_array_add(keys, mx_curve_key(usage->curves->pdata[i]));
+		mx_suggestions_offer(&suggestions, keys->pdata[i]);
+	}
+	mx_call_fail(report->call, where, error,
+		     "no series is called '%.80s'; 'platform resources' in csv has the names, and "
+		     "'platform topology' the devices",
+		     pattern);
+	mx_suggestions_append(&suggestions, error);
+}
+
 static GPtrArray *choose_columns(const MxPlatformReport *report, const char *list, GError **error)
 {
 	g_auto(GStrv) patterns = g_strsplit(*list ? list : ",", ",", -1);
@@ -129,9 +148,7 @@ static GPtrArray *choose_columns(const MxPlatformReport *report, const char *lis
 			any |= found->len;
 		}
 		if (!any) {
-			mx_call_fail(report->call, list, error,
-				     "no series is called '%.80s'; 'platform resources' lists them",
-				     *pattern);
+			refuse_pattern(report, *pattern, list, error);
 			return NULL;
 		}
 	}

@@ -143,6 +143,7 @@ load usage
 	equal "$(figures network.busy:veth0 -platform network a.er)" 'null null'
 	equal "$(figures network.sent -platform network a.er)" '50000000 50000000'
 	equal "$(figures network.loopback -platform network a.er)" '3000000000 3000000000'
+	LC_ALL=C mx display -platform network a.er | grep '^lo .* #$'
 }
 
 @test "memory is shown by node, and hardware counters by socket" {
@@ -235,6 +236,7 @@ load usage
 	END
 	yields '.rows | length, (.[0] | has("hardware.power"))' -limit 2 -platform series 0.5s a.er <<<$'2\ntrue'
 	refuses "no series is called 'disk.reed'" -platform series cpu.busy,disk.reed a.er
+	refuses "did you mean 'disk.read'" -platform series disk.reed a.er
 	refuses 'more than 67108864 values' -platform series 1ns a.er
 	refuses 'expected a duration' -platform series cpu.busy 0s a.er
 	refuses "only 'series' takes more" -platform cpu 3 a.er

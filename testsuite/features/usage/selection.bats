@@ -103,6 +103,18 @@ with_profile() {
 	lacks "$output" work
 }
 
+@test "that command counts from the experiment's own start, even if the report is aligned" {
+	local start
+	for start in 1 4; do
+		with_profile $start.er
+		jq ".clocks.realtime_ns = ${start}e9" $start.er/experiment.json >manifest
+		mv manifest $start.er/experiment.json
+	done
+	run -0 mx display -align on -platform 1.er 4.er
+	contains "$output" 'Busiest second: 7s-8s'
+	contains "$output" '-time_select 4s-5s -calltree 4.er'
+}
+
 @test "a selection of threads or stacks narrows nothing, and says so" {
 	with_profile a.er
 	run -0 --separate-stderr figures cpu.busy -thread_select 2 -stack_select save -platform a.er
