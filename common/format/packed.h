@@ -11,10 +11,11 @@
 
 typedef struct {
 	uint64_t entries;
-	uint64_t bytes; /* unpacked */
+	uint64_t bytes;  /* unpacked */
+	bool is_outline; /* only manifests and logs are taken */
 } MxPackLimits;
 
-#define MX_PACK_LIMITS ((MxPackLimits){ 1 << 21, UINT64_C(64) << 30 })
+#define MX_PACK_LIMITS ((MxPackLimits){ 1 << 21, UINT64_C(64) << 30, false })
 
 /** Whether @path is a file that starts as a zip file does, or names a part in one. */
 bool mx_is_packed(const char *path);
@@ -44,6 +45,9 @@ MxUnpacked *mx_unpacked_new(const char *path, GError **error);
  * NULL. The parts of a merged experiment are unpacked at once, for the first of them.
  */
 MxUnpacked *mx_unpacked_next(const MxUnpacked *last, const char *path, GError **error);
+
+/** The same with only manifests and logs. @last is another such, or NULL. */
+MxUnpacked *mx_unpacked_outline(const MxUnpacked *last, const char *path, GError **error);
 
 void mx_unpacked_free(MxUnpacked *unpacked);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxUnpacked, mx_unpacked_free)

@@ -24,6 +24,7 @@ typedef struct {
 	zip_t *zip;
 	uint64_t size;
 	char *prefix; /* of the experiment's entries: "", or ending in a slash */
+	bool is_outline;
 } Packed;
 
 static void clear_packed(Packed *packed)
@@ -97,7 +98,8 @@ static bool open_packed(Packed *packed, const char *path, GError **error)
 
 	if (fd < 0)
 		return false;
-	*packed = (Packed){ path, zip_fdopen(fd, 0, &code), status.st_size, NULL };
+	*packed = (Packed){ path, zip_fdopen(fd, 0, &code), status.st_size, NULL,
+			    packed->is_outline };
 	if (!packed->zip) {
 		zip_error_t problem;
 
@@ -202,6 +204,17 @@ static const char *find_objection(const Packed *packed, uint64_t index)
 	return type && type != S_IFREG && type != S_IFDIR ? "it is a link or a special file" : NULL;
 }
 
+static bool is_wanted(const Packed *packed, uint64_t index)
+{
+	const char *name = entry_name(packed, index), *slash = strrchr(name, '/');
+	const char *base = slash ? slash + 1 : name;
+
+	if (!g_str_has_prefix(name, packed->prefix) || !*base)
+		return false;
+	return !packed->is_outline || g_str_equal(base, MX_PATH_MANIFEST) ||
+	       g_str_equal(base, MX_PATH_LOG);
+}
+
 static bool check_entries(const Packed *packed, MxPackLimits limits, uint64_t *bytes,
 			  GError **error)
 {
@@ -216,7 +229,7 @@ static bool check_entries(const Packed *packed, MxPackLimits limits, uint64_t *b
 
 		if (objection)
 			return refuse(packed, i, objection, error);
-		if (!g_str_has_prefix(entry_name(packed, i), packed->prefix))
+		if (!is_wanted(packed, i))
 			continue;
 		if (!g_uint64_checked_add(bytes, *bytes, entry_size(packed, i)) || *bytes > most)
 			return mx_fail(error, MX_ERROR_CORRUPT,
@@ -231,7 +244,7 @@ static bool unpack_entry(const Packed *packed, uint64_t index, const char *direc
 {
 	const char *name = entry_name(packed, index);
 
-	if (!g_str_has_prefix(name, packed->prefix) || g_str_has_suffix(name, "/"))
+	if (!is_wanted(packed, index))
 		return true;
 
 	g_autofree char *path = g_build_filename(directory, name + strlen(packed->prefix), NULL);
@@ -263,7 +276,7 @@ static bool fill(const Packed *packed, const char *directory, uint64_t bytes, GE
 
 bool mx_unpack(const char *path, const char *directory, MxPackLimits limits, GError **error)
 {
-	g_auto(Packed) packed = { 0 };
+	g_auto(Packed) packed = { .is_outline = limits.is_outline };
 	uint64_t manifest, bytes = 0;
 
 	if (!open_packed(&packed, path, error) || !check_entries(&packed, limits, &bytes, error) ||

@@ -25,9 +25,7 @@ static bool ignore_records(G_GNUC_UNUSED MxRecordKind kind, G_GNUC_UNUSED const 
 /* The headers of the log's chunks tell. */
 static int64_t read_duration(const char *path, const MxManifest *manifest)
 {
-	g_autoptr(MxUnpacked) unpacked = mx_is_packed(path) ? mx_unpacked_new(path, NULL) : NULL;
-	g_autofree char *log =
-		g_build_filename(unpacked ? unpacked->directory : path, MX_PATH_LOG, NULL);
+	g_autofree char *log = g_build_filename(path, MX_PATH_LOG, NULL);
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
 	MxStreamHealth health;
 
@@ -50,6 +48,24 @@ static void add_life(GArray *lives, const char *path, guint index, MxAlignment a
 	g_array_append_val(lives, life);
 }
 
+/* The parts of a packed file are unpacked together, since each opening reads all of its index. */
+static void add_lives(GArray *lives, const GPtrArray *paths, MxAlignment alignment)
+{
+	g_autoptr(MxUnpacked) last = NULL;
+
+	for (guint i = 0; i < paths->len; i++) {
+		const char *path = paths->pdata[i];
+		MxUnpacked *next =
+			mx_is_packed(path) ? mx_unpacked_outline(last, path, NULL) : NULL;
+
+		add_life(lives, next ? next->directory : path, i, alignment);
+		if (next) {
+			mx_unpacked_free(last);
+			last = next;
+		}
+	}
+}
+
 static int compare_starts(const void *a, const void *b)
 {
 	const Life *first = a, *second = b;
@@ -63,8 +79,8 @@ int64_t *mx_clocks_align(const GPtrArray *paths, MxAlignment alignment, GError *
 	g_autoptr(GArray) lives = g_array_new(FALSE, FALSE, sizeof(Life));
 	Life job = { .end = -1 };
 
-	for (guint i = 0; alignment != MX_ALIGN_OFF && paths->len > 1 && i < paths->len; i++)
-		add_life(lives, paths->pdata[i], i, alignment);
+	if (alignment != MX_ALIGN_OFF && paths->len > 1)
+		add_lives(lives, paths, alignment);
 	g_array_sort(lives, compare_starts);
 	for (guint i = 0; i < lives->len; i++) {
 		const Life *life = &g_array_index(lives, Life, i);

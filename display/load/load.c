@@ -242,18 +242,33 @@ static bool load_streams(MxLoader *loader, GError **error)
 	return true;
 }
 
-static bool unpack(const MxProfile *profile, MxExperiment *experiment, GError **error)
+static MxUnpacked *unpack(const MxProfile *profile, const char *path, GError **error)
 {
 	const MxUnpacked *last = NULL;
 
-	if (!mx_is_packed(experiment->path))
-		return true;
 	for (guint i = profile->experiments->len; i-- && !last;)
 		last = ((const MxExperiment *)profile->experiments->pdata[i])->unpacked;
-	experiment->unpacked = mx_unpacked_next(last, experiment->path, error);
-	if (experiment->unpacked)
-		experiment->directory = experiment->unpacked->directory;
-	return experiment->unpacked;
+	return mx_unpacked_next(last, path, error);
+}
+
+static MxExperiment *add_experiment(MxProfile *profile, const char *path, GError **error)
+{
+	g_autoptr(MxUnpacked) unpacked = NULL;
+
+	if (mx_is_packed(path) && !(unpacked = unpack(profile, path, error)))
+		return NULL;
+
+	/* The copy is faster to read, but an error must name the original. */
+	MxManifest *manifest = (unpacked ? mx_manifest_read(unpacked->directory, NULL) : NULL)
+				       ?: mx_manifest_read(path, error);
+	MxExperiment *experiment =
+		manifest ? mx_profile_add_experiment(profile, path, manifest) : NULL;
+
+	if (experiment && unpacked) {
+		experiment->directory = unpacked->directory;
+		experiment->unpacked = g_steal_pointer(&unpacked);
+	}
+	return experiment;
 }
 
 bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
@@ -269,10 +284,12 @@ bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const 
 	for (size_t length = strlen(directory); length > 1 && directory[length - 1] == '/';)
 		directory[--length] = '\0';
 
-	MxManifest *manifest = mx_manifest_read(directory, error);
+	MxExperiment *experiment = add_experiment(profile, directory, error);
 
-	if (!manifest)
+	if (!experiment)
 		return false;
+
+	const MxManifest *manifest = experiment->manifest;
 
 	manifest->schema->shift = shift;
 
@@ -281,14 +298,14 @@ bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const 
 	g_autoptr(MxReader) sample_reader = mx_reader_new(manifest->schema);
 	MxLoader loader = {
 		.profile = profile,
-		.experiment = mx_profile_add_experiment(profile, directory, manifest),
+		.experiment = experiment,
 		.reader = reader,
 		.sample_reader = sample_reader,
 		.portion = portion,
 		.watcher = watcher,
 		.watcher_context = context,
 	};
-	bool loaded = unpack(profile, loader.experiment, error) && load_streams(&loader, error);
+	bool loaded = load_streams(&loader, error);
 
 	if (shift)
 		g_ptr_array_add(loader.experiment->notes,

@@ -62,7 +62,8 @@ rows() {
 	job
 	mx merge -q -o merged 0.er 1.er 10.er
 	zip -qr 0.zip 0.er
-	for names in "0.er 1.er 10.er" merged.er "0.zip 1.er 10.er"; do
+	zip -qr merged.zip merged.er
+	for names in "0.er 1.er 10.er" merged.{er,zip} "0.zip 1.er 10.er"; do
 		# shellcheck disable=SC2086
 		[[ $(rows '[.second, .["e.totalcpu"]]' -sort name -seconds $names) == \
 			'[[null,3.3],[0,0.4],[1,0.3],[2,1.1],[3,1.5]]' ]]
