@@ -20,11 +20,6 @@ include common/local.mk
 include collect/local.mk
 include display/local.mk
 include testsuite/local.mk
-include parts/platform.mk
-include parts/usage.mk
-include parts/viewer.mk
-include parts/views.mk
-include parts/serve.mk
-include parts/recorder.mk
-include parts/scale.mk
-include parts/faults.mk
+include completion/local.mk
+include debian/local.mk
+include man/local.mk

@@ -33,6 +33,7 @@ libmxcollect_a_SOURCES = \
 	collect/limit/trim.c collect/limit/trim.h \
 	collect/mark.c collect/mark.h \
 	collect/pause.c collect/pause.h \
+	collect/probe/namespace.h \
 	collect/probe/probe.h \
 	collect/probe/probes.c collect/probe/probes.def collect/probe/probes.h \
 	collect/recorder/account.c collect/recorder/account.h \

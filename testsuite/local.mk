@@ -1,14 +1,19 @@
 LDADD = $(MX_LIBS)
 
+include testsuite/fuzz/local.mk
 include testsuite/unit/common/local.mk
 include testsuite/unit/collect/local.mk
 include testsuite/unit/display/local.mk
 include testsuite/unit/source/local.mk
 include testsuite/unit/symbol/local.mk
 
-check_PROGRAMS += testsuite/tools/scopes
+check_PROGRAMS += testsuite/tools/large testsuite/tools/scopes testsuite/tools/synthesize-platform
+testsuite_tools_large_SOURCES = \
+	testsuite/tools/large.c \
+	testsuite/tools/library.c testsuite/tools/library.h
 
-EXTRA_DIST += testsuite/features testsuite/fixtures testsuite/helpers.bash testsuite/workloads
+EXTRA_DIST += testsuite/features testsuite/fixtures testsuite/helpers.bash testsuite/long \
+	testsuite/workloads
 
 # Makes what `make check` runs, without running it.
 .PHONY: check-programs

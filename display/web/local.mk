@@ -72,3 +72,5 @@ display/web/page.js.inc: display/web/page.js
 
 display/web/page.css.inc: display/web/page.css
 	$(EMBED)
+
+EXTRA_DIST += display/web/page/.eslintrc.json
