@@ -6,7 +6,6 @@
 #include "common/base/file.h"
 #include "common/base/seal.h"
 #include "common/format/layout.h"
-#include "common/format/packed.h"
 #include "display/archive/store.h"
 
 /* processes/N/threads is three deep. */
@@ -97,14 +96,6 @@ static bool copy_directory(const Copy *copy, const char *inside, unsigned depth,
 
 bool mx_copy_experiment(const char *from, const char *to, GHashTable *twins, GError **error)
 {
-	g_autoptr(MxUnpacked) unpacked = NULL;
-
-	if (mx_is_packed(from)) {
-		unpacked = mx_unpacked_new(from, error);
-		if (!unpacked)
-			return false;
-		from = unpacked->directory;
-	}
 	if (g_mkdir_with_parents(to, 0777) < 0)
 		return mx_fail_errno(error, "cannot create %s", to);
 

@@ -14,6 +14,7 @@
 #include "common/base/text.h"
 #include "common/format/layout.h"
 #include "common/format/merged.h"
+#include "common/format/packed.h"
 #include "display/archive/copy.h"
 #include "display/archive/options.h"
 #include "display/load/load.h"
@@ -89,7 +90,7 @@ static bool check_inputs(const MxArchiveRequest *inputs, const char *output, GEr
 		return mx_fail(error, MX_ERROR_USAGE, "the limit is %d experiments", MX_MAX_PARTS);
 	for (guint i = 0; i < inputs->experiments->len; i++) {
 		const char *path = inputs->experiments->pdata[i];
-		g_autofree char *whole = mx_merged_whole(path);
+		g_autofree char *whole = mx_is_packed(path) ? NULL : mx_merged_whole(path);
 		g_autofree char *real = real_directory(whole ?: path);
 
 		if (mx_is_being_recorded(path))
@@ -107,16 +108,30 @@ static bool check_inputs(const MxArchiveRequest *inputs, const char *output, GEr
 	return true;
 }
 
+/* *@last is the packed input before, whose place the next one shares. */
+static bool copy_input(const char *path, const char *part, GHashTable *twins, MxUnpacked **last,
+		       GError **error)
+{
+	if (!mx_is_packed(path))
+		return mx_copy_experiment(path, part, twins, error);
+
+	g_autoptr(MxUnpacked) before = *last;
+
+	*last = mx_unpacked_next(before, path, error);
+	return *last && mx_copy_experiment((*last)->directory, part, twins, error);
+}
+
 static bool fill(const MxArchiveRequest *inputs, const char *directory, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
+	g_autoptr(MxUnpacked) last = NULL;
 
 	for (guint i = 0; i < inputs->experiments->len; i++) {
 		const char *path = inputs->experiments->pdata[i];
 		g_autofree char *part = mx_part_path(directory, i + 1);
 
 		g_strv_builder_add(builder, path);
-		if (!mx_copy_experiment(path, part, inputs->archiver->twins, error) ||
+		if (!copy_input(path, part, inputs->archiver->twins, &last, error) ||
 		    !mx_archiver_run(inputs->archiver, part, path, error))
 			return false;
 	}

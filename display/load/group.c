@@ -88,13 +88,13 @@ static char *locate(Expansion *self, const MxLines *lines, const char *name)
 static bool add_parts(Expansion *self, const char *path, GError **error)
 {
 	g_auto(GStrv) parts = mx_experiment_parts(path, error);
+	/* Found out now, a wrong name gets its line, and costs no loading. */
+	bool checks = self->depth && parts && g_str_equal(*parts, path);
 
 	for (char **part = parts; part && *part; part++) {
-		/* Found out now, a wrong name gets its line, and costs no loading. */
-		g_autoptr(MxManifest) manifest =
-			self->depth ? mx_manifest_read(*part, error) : NULL;
+		g_autoptr(MxManifest) manifest = checks ? mx_manifest_read(*part, error) : NULL;
 
-		if (self->depth && !manifest)
+		if (checks && !manifest)
 			return false;
 		if (self->members->len == MX_MAX_PARTS)
 			return mx_fail(error, MX_ERROR_USAGE, "a group has at most %d experiments",

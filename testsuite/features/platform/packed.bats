@@ -51,6 +51,8 @@ with zipfile.ZipFile('$1', 'w', zipfile.ZIP_DEFLATED) as packed:
 	mx archive -q -z sum.er
 	[[ $(total sum.er.zip) == 0.06 ]]
 	[[ $(reports sum.er.zip) == "$(reports sum.er)" ]]
+	mx merge -q -o again sum.er.zip a.er one.zip
+	[[ $(total again.er) == 0.12 ]]
 	printf 'one.zip\nsum.er.zip\n' >all.erg
 	[[ $(total all.erg) == 0.09 ]]
 	is_tidy

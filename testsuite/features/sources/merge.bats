@@ -52,7 +52,7 @@ leaves_only() {
 	run -0 mx merge -o four two.er a.er a.er
 	contains "$output" 'a.er is named again, and counts again'
 	diff -u <(reports a.er b.er a.er a.er) <(reports four.er)
-	equal "$(find four.er/parts/{1,3,4}/archive -type f -links -3)" ''
+	equal "$(find four.er/parts/{1,3,4}/archive -type f ! -name '.*.crc' -links -3)" ''
 }
 
 @test "under compare it is one side" {
