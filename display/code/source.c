@@ -229,7 +229,7 @@ static void add_files(Listing *self)
 }
 
 bool mx_list_source(MxAnnotated *table, const MxSubject *subject, const MxLineMeasure *compiled,
-		    const MxLineMeasure *origins, GError **error)
+		    const MxLineMeasure *origins, GHashTable *shown, GError **error)
 {
 	MxAnalysis *analysis = table->analysis;
 	MxCatalog *catalog = analysis->profile->catalog;
@@ -240,6 +240,7 @@ bool mx_list_source(MxAnnotated *table, const MxSubject *subject, const MxLineMe
 			 compiled, origins,
 			 table,    files };
 	uint32_t first = g_array_index(subject->functions, uint32_t, 0);
+	GHashTableIter each;
 
 	for (guint i = 0; i < subject->functions->len; i++) {
 		MxPlace place = mx_declaration_place(
@@ -253,7 +254,9 @@ bool mx_list_source(MxAnnotated *table, const MxSubject *subject, const MxLineMe
 		g_array_append_val(declarations, place);
 	}
 	add_files(&self);
-	mx_warn_of_other_versions(analysis, files);
+	g_hash_table_iter_init(&each, files);
+	for (void *file; g_hash_table_iter_next(&each, &file, NULL);)
+		g_hash_table_add(shown, file);
 	return g_hash_table_size(files) ||
 	       mx_fail(error, MX_ERROR_USAGE, "no source lines are known for %s%s",
 		       mx_function_name(catalog, first, MX_NAME_LONG),
@@ -266,11 +269,14 @@ MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **err
 {
 	g_auto(MxLineMeasure) compiled = { 0 }, origins = { 0 };
 	g_autoptr(MxAnnotated) table = mx_annotated_new(call->analysis);
+	g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
 
 	if (!mx_measure_lines(call->analysis, &compiled, &origins, error))
 		return NULL;
-	if (mx_list_source(table, subject, &compiled, &origins, error))
-		return mx_annotated_table(table, call, compiled.tally, MX_ROW_SOURCE);
-	call->fault = call->arguments[0];
-	return NULL;
+	if (!mx_list_source(table, subject, &compiled, &origins, shown, error)) {
+		call->fault = call->arguments[0];
+		return NULL;
+	}
+	mx_warn_of_other_versions(call->analysis, shown);
+	return mx_annotated_table(table, call, compiled.tally, MX_ROW_SOURCE);
 }

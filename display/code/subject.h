@@ -28,9 +28,12 @@ MxPlace mx_declaration_place(MxAnalysis *analysis, uint32_t function);
 
 /* One measure serves any number of listings. */
 
-/** Adds the rows of the source of @subject to @table. Fails if no lines of it are known. */
+/**
+ * Adds the rows of the source of @subject to @table, and their files to the set @shown, which is
+ * for mx_warn_of_other_versions(). Fails if no lines of it are known.
+ */
 bool mx_list_source(MxAnnotated *table, const MxSubject *subject, const MxLineMeasure *compiled,
-		    const MxLineMeasure *origins, GError **error);
+		    const MxLineMeasure *origins, GHashTable *shown, GError **error);
 
 void mx_list_instructions(MxAnnotated *table, const MxSubject *subject, const MxPcMeasure *measure);
 

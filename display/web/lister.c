@@ -2,6 +2,7 @@
 
 #include "display/code/subject.h"
 #include "display/code/threshold.h"
+#include "display/code/versions.h"
 #include "display/compare/align.h"
 #include "display/export/json.h"
 #include "display/web/stack-sets.h"
@@ -26,6 +27,7 @@ struct MxLister {
 	Sets sets[2];
 	const MxView *view; /* whose items are being put in sets */
 	json_t *problems;   /* of the listing that is being made: an object's keys */
+	GHashTable *files;  /* that have been listed */
 	size_t effort;
 };
 
@@ -66,6 +68,7 @@ MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListin
 	g_autoptr(MxLister) self = g_new(MxLister, 1);
 
 	*self = (MxLister){ request, store, .of_instructions = of_instructions };
+	self->files = g_hash_table_new(NULL, NULL);
 	return measure(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
@@ -158,13 +161,20 @@ json_t *mx_lister_list(MxLister *self, uint32_t function)
 	table->context = self;
 	if (self->of_instructions)
 		mx_list_instructions(table, subject, &self->pcs);
-	else if (!mx_list_source(table, subject, &self->compiled, &self->origins, &error))
+	else if (!mx_list_source(table, subject, &self->compiled, &self->origins, self->files,
+				 &error))
 		return json_pack("{so}", "error", mx_json_text(error->message));
 	self->effort += table->rows->len;
 	return json_pack("{sososOsiso}", "file", mx_json_text(table->first_file ?: ""), "object",
 			 mx_json_text(table->first_object ?: ""), "problems", problems, "threshold",
 			 self->of_instructions ? thresholds->disasm : thresholds->source, "steps",
 			 store_rows(self, table->rows));
+}
+
+void mx_lister_finish(const MxLister *lister)
+{
+	if (g_hash_table_size(lister->files))
+		mx_warn_of_other_versions(lister->request->analysis, lister->files);
 }
 
 size_t mx_lister_effort(const MxLister *lister)
@@ -183,5 +193,6 @@ void mx_lister_free(MxLister *lister)
 	mx_line_measure_clear(&lister->compiled);
 	mx_line_measure_clear(&lister->origins);
 	mx_pc_measure_clear(&lister->pcs);
+	g_hash_table_unref(lister->files);
 	g_free(lister);
 }

@@ -15,13 +15,15 @@ typedef struct {
 
 typedef struct MxLister MxLister;
 
-/** Measures lines, or else instructions, in the view of @request. Both arguments must outlive it.
- */
+/** Measures lines, or else instructions, in the view of @request. That and @store outlive it. */
 MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListingStore *store,
 			GError **error);
 
 /** The listing of @function, or {"error": TEXT}. Its rows are added to the store. */
 json_t *mx_lister_list(MxLister *self, uint32_t function);
+
+/** Gives the warnings about all its listings, which take a look at every sampled line. */
+void mx_lister_finish(const MxLister *lister);
 
 /** How many rows it has made so far, with those that it left out. */
 size_t mx_lister_effort(const MxLister *lister);

@@ -64,10 +64,14 @@ static json_t *answer_listing(const MxRequest *request, GError **error)
 		return NULL;
 
 	g_autoptr(MxLister) lister = mx_lister_new(request, of_instructions, store, error);
-	json_t *listing = lister ? mx_lister_list(lister, function) : NULL;
 
-	return listing ? json_pack("{soso}", "listing", listing, "store", describe_store(store))
-		       : NULL;
+	if (!lister)
+		return NULL;
+
+	json_t *listing = mx_lister_list(lister, function);
+
+	mx_lister_finish(lister);
+	return json_pack("{soso}", "listing", listing, "store", describe_store(store));
 }
 
 typedef struct {
@@ -153,6 +157,8 @@ static json_t *list_hottest(const MxRequest *request, const GArray *ranked, size
 		if (listing)
 			json_object_set_new(listings, key, listing);
 	}
+	if (lister)
+		mx_lister_finish(lister);
 	return listings;
 }
 
