@@ -1,5 +1,6 @@
 #include "display/web/html.h"
 
+#include "common/format/manifest.h"
 #include "display/export/replace.h"
 #include "display/invocation.h"
 #include "display/shell/message.h"
@@ -30,6 +31,10 @@ static bool check_use(const MxInvocation *invocation, GError **error)
 	if (!invocation->output || !invocation->paths->len)
 		return mx_fail(error, MX_ERROR_USAGE, "name %s, as in '" USAGE "'",
 			       invocation->output ? "an experiment" : "the file to write");
+	if (mx_is_experiment(invocation->output))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "%s is an experiment, and -o names the page to write",
+			       invocation->output);
 	return true;
 }
 
@@ -37,19 +42,20 @@ static bool write_page(MxWeb *web, const char *path, GError **error)
 {
 	g_auto(MxReplacement) replacement = { 0 };
 	bool to_stdout = g_str_equal(path, "-");
-
-	if (!to_stdout && !mx_replacement_open(&replacement, path))
-		return mx_fail_errno(error, "cannot write %s", path);
-
+	/* Before there is a temporary file, which Ctrl-C would leave behind. */
 	char *answers = mx_web_bake(web, error);
 
 	if (!answers)
 		return false;
 
 	g_autoptr(GBytes) page = mx_web_page_with(answers);
-	FILE *file = to_stdout ? stdout : replacement.file;
 
 	free(answers);
+	if (!to_stdout && !mx_replacement_open(&replacement, path))
+		return mx_fail_errno(error, "cannot write %s", path);
+
+	FILE *file = to_stdout ? stdout : replacement.file;
+
 	fwrite(g_bytes_get_data(page, NULL), 1, g_bytes_get_size(page), file);
 	return (to_stdout ? fflush(file) == 0 && !ferror(file)
 			  : mx_replacement_commit(&replacement)) ||

@@ -32,6 +32,8 @@ for line in sys.stdin:
 	declines 1 'zero' -o page.html -filters '1 / (THRID - 2)' a.er
 	declines 1 'cannot write nowhere/page.html' -o nowhere/page.html a.er
 	declines 1 'No space left' -o /dev/full a.er
+	mx archive --zip a.er
+	declines 2 'a.er.zip is an experiment' -o a.er.zip a.er
 }
 
 @test "the page allows only its own script, and no connection" {
