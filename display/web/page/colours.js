@@ -40,6 +40,16 @@ const WORK = kinds([
 	["Kernel", "--kernel"],
 ]);
 
+/** Of the machine. */
+const RESOURCES = new Map([
+	["cpu", { title: "the CPUs", variable: "--native" }],
+	["memory", { title: "memory", variable: "--compiler" }],
+	["disk", { title: "the disks", variable: "--kernel" }],
+	["network", { title: "the network", variable: "--vm" }],
+	["cgroup", { title: "the cgroup", variable: "--gc" }],
+	["hardware", { title: "the hardware", variable: "--generated" }],
+]);
+
 /**
  * A variable's value in the present theme, for a canvas.
  * @param {string} variable
@@ -48,4 +58,4 @@ function colour(variable) {
 	return getComputedStyle(document.documentElement).getPropertyValue(variable).trim();
 }
 
-module.exports = { CATEGORIES, TIERS, WORK, colour };
+module.exports = { CATEGORIES, TIERS, WORK, RESOURCES, colour };

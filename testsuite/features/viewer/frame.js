@@ -92,7 +92,7 @@ async function picksThreads(page) {
 async function showsText(page) {
 	assert.ok((await agrees(page, "a.er")).includes(`0.016 0.016 ${MARKUP}`));
 	await point(page, "CPU busy", 1);
-	assert.match(await page.textContent("#tooltip"), /Mean75%/);
+	assert.match(await page.textContent("#tooltip"), /Mean75\.0 %/);
 	await press(page, "?");
 	assert.ok(await page.getByText("Zoom to the selected time").isVisible());
 	await press(page, "Escape", "1", "3");

@@ -1,8 +1,9 @@
 // The rows of the machine's counters, from display/web/charts.c.
 "use strict";
 
+const { RESOURCES } = require("../colours.js");
 const { unpack } = require("../columns.js");
-const { formatDuration } = require("../format.js");
+const { formatQuantity } = require("../format.js");
 const { formatPointed } = require("./axis.js");
 const { heading, line } = require("./tips.js");
 
@@ -27,14 +28,6 @@ const { heading, line } = require("./tips.js");
 const HEIGHT = 28;
 const BRIEF_HEIGHT = 19;
 const STEPS = 1e6;
-const RESOURCES = new Map([
-	["cpu", { title: "the CPUs", variable: "--native" }],
-	["memory", { title: "memory", variable: "--compiler" }],
-	["disk", { title: "the disks", variable: "--kernel" }],
-	["network", { title: "the network", variable: "--vm" }],
-	["cgroup", { title: "the cgroup", variable: "--gc" }],
-	["hardware", { title: "the hardware", variable: "--generated" }],
-]);
 
 /** @param {{curves: any[]}} answer @returns {Promise<Curve[]>} */
 function readCharts({ curves }) {
@@ -52,12 +45,7 @@ function readCharts({ curves }) {
 
 /** @param {number} value @param {string} unit */
 function formatValue(value, unit) {
-	if (Number.isNaN(value)) return "not recorded";
-	if (unit === "s") return formatDuration(value * 1e9);
-	const power = Math.min(Math.max(Math.floor(Math.log10(value) / 3), 0), 4);
-	const digits = Number((value / 1000 ** power).toPrecision(3));
-	const suffix = ["", "k", "M", "G", "T"][power] + unit;
-	return /^($|[%/])/.test(suffix) ? digits + suffix : `${digits} ${suffix}`;
+	return Number.isNaN(value) ? "not recorded" : formatQuantity(value, unit);
 }
 
 /** @param {Curve} curve @param {Scale} scale @param {number} height @returns {Row} */
@@ -83,7 +71,7 @@ function curveRow(
 	return {
 		key: `curve ${title}`,
 		label: title,
-		note: top ? `0–${formatValue(top, unit)}` : "0",
+		note: top ? `0–${formatValue(top, unit).replace(/\.0+\b/, "")}` : "0",
 		title: `${title}. The whole machine's. Pale bars are peaks.`,
 		height,
 		draw(context) {

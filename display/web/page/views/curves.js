@@ -16,33 +16,6 @@
  * @property {number} peak or NaN
  */
 
-/** By unit: the size of the first suffix, the factor to each next, and the suffixes.
- * @type {Record<string, [number, number, string[]]>} */
-const SCALES = {
-	"": [1, 1000, ["", "k", "M", "G"]],
-	"/s": [1, 1000, ["/s", "k/s", "M/s", "G/s"]],
-	B: [1, 1024, ["B", "KiB", "MiB", "GiB", "TiB"]],
-	"B/s": [1, 1000, ["B/s", "kB/s", "MB/s", "GB/s", "TB/s"]],
-	"bit/s": [1e6, 1000, ["Mbit/s", "Gbit/s"]],
-	s: [1e-6, 1000, ["µs", "ms", "s"]],
-	Hz: [1e6, 1000, ["MHz", "GHz"]],
-	W: [1, 1000, ["W", "kW"]],
-};
-
-/**
- * As mx display prints it.
- * @param {number | null | undefined} value @param {string} unit
- */
-function formatQuantity(value, unit) {
-	if (typeof value !== "number" || Number.isNaN(value)) return "n/a";
-	if (unit === "%") return `${value.toFixed(1)} %`;
-	const [smallest, step, suffixes] = SCALES[unit];
-	let [size, i] = [value / smallest, 0];
-	for (; i + 1 < suffixes.length && size >= 999.5; i++) size /= step;
-	const digits = !size || size >= 99.95 ? 0 : size >= 9.995 ? 1 : size >= 0.1 ? 2 : 3;
-	return `${size.toFixed(digits)} ${suffixes[i]}`.trim();
-}
-
 /**
  * @param {any} curve
  * @param {[number, number][]} bins
@@ -79,4 +52,4 @@ function measureCurves({ curves, bins }, time) {
 	);
 }
 
-module.exports = { formatQuantity, measureCurves };
+module.exports = { measureCurves };

@@ -1,25 +1,19 @@
 // The machine in the selected time: its likely limit, each resource, its topology, and its intervals.
 "use strict";
 
-const { colour } = require("../colours.js");
+const { RESOURCES, colour } = require("../colours.js");
 const { element, prepareCanvas } = require("../dom.js");
-const { formatDuration } = require("../format.js");
+const { formatDuration, formatQuantity } = require("../format.js");
 const { card, plainTable, remark, refill } = require("./cards.js");
 const { lengthOf } = require("./columns.js");
 const { createChoice, toolbar, perSelection } = require("./controls.js");
-const { formatQuantity, measureCurves } = require("./curves.js");
+const { measureCurves } = require("./curves.js");
 const { drawTopology, drawPci } = require("./topology.js");
 
 /** @typedef {import("../types.js").Page} Page */
 /** @typedef {import("./curves.js").Curve} Curve */
 
 const SPARK = { width: 200, height: 17 };
-const COLOURS = new Map([
-	["cpu", "--c2"],
-	["memory", "--compiler"],
-	["disk", "--kernel"],
-	["network", "--native"],
-]);
 const HOW_TO = `This experiment has no data on the machine.
 
 To record it beside a program:  mx collect --platform PROGRAM
@@ -42,7 +36,7 @@ function drawCourse({ points, ceiling, peak, resource, unit }, log) {
 			(SPARK.width * (time - points[0].start)) /
 				(points[points.length - 1].end - points[0].start),
 		);
-	context.fillStyle = colour(COLOURS.get(resource) ?? "--vm");
+	context.fillStyle = colour(RESOURCES.get(resource)?.variable ?? "--other");
 	for (const { start, end, value } of points) {
 		const height = Math.max(SPARK.height * lengthOf(value, top, log), 0.5);
 		if (!Number.isNaN(value))
@@ -197,7 +191,7 @@ function cardsOf(page, answer, machine, choice) {
 }
 
 /** @type {[string, string][]} */
-const RESOURCES = [
+const CHOICES = [
 	["main", "Main"],
 	["cpu", "CPU"],
 	["memory", "Memory"],
@@ -213,7 +207,7 @@ const view = {
 	title: "Platform",
 	command: ({ own: { resource } }) => [
 		"-platform",
-		...RESOURCES.slice(1).flatMap(([name, title]) =>
+		...CHOICES.slice(1).flatMap(([name, title]) =>
 			name === resource ? [title.toLowerCase()] : [],
 		),
 	],
@@ -221,7 +215,7 @@ const view = {
 		const answerOf = perSelection(page, ({ source, state }) =>
 			source.ask("resources", {}, { ...state, threads: null }),
 		);
-		const resource = createChoice(page, "resource", "Resources", RESOURCES);
+		const resource = createChoice(page, "resource", "Resources", CHOICES);
 		/** @type {HTMLSelectElement} */
 		const chooser = element("select", {
 			onchange: () => page.set({ own: { machine: chooser.value } }),

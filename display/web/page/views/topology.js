@@ -2,8 +2,8 @@
 "use strict";
 
 const { element } = require("../dom.js");
+const { formatQuantity } = require("../format.js");
 const { card, meter, plainTable, remark } = require("./cards.js");
-const { formatQuantity } = require("./curves.js");
 
 /** @typedef {import("./curves.js").Curve} Curve */
 /** @typedef {(name: string, device?: string | number) => Curve | undefined} Finder */
