@@ -138,9 +138,11 @@ GBytes *mx_viewing_answer(const char *path, GHashTable *parameters, G_GNUC_UNUSE
 	MxViewing *viewing = context;
 	const char *name = path + strlen(MX_API_PREFIX);
 	g_autoptr(GError) error = NULL;
-
 	/* Between two of these, the numbers on a page all come from the same samples. */
-	if ((!viewing->web || g_str_equal(name, "about")) && !refresh(viewing, &error))
+	bool wants_news =
+		g_str_equal(name, "about") && !g_hash_table_contains(parameters, "loaded");
+
+	if ((!viewing->web || wants_news) && !refresh(viewing, &error))
 		return mx_http_error(error->message);
 	return mx_web_answer(viewing->web, name, parameters);
 }

@@ -83,7 +83,7 @@ static void add_experiments(json_t *about, const MxRequest *request)
 {
 	const GPtrArray *experiments = request->analysis->profile->experiments;
 	json_t *warnings = json_array();
-	bool live = false;
+	bool live = false, recording = false;
 	int64_t cpus = 1;
 
 	for (guint i = 0; i < experiments->len; i++) {
@@ -91,6 +91,7 @@ static void add_experiments(json_t *about, const MxRequest *request)
 		const GPtrArray *lists[] = { experiment->damage, experiment->warnings };
 
 		live |= !request->ahead && !experiment->finished;
+		recording |= live && mx_is_being_recorded(experiment->directory);
 		cpus = MAX(cpus, experiment->manifest->usable_cpus ?: experiment->cpu_count);
 		for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
 			for (guint j = 0; j < lists[list]->len; j++) {
@@ -100,8 +101,8 @@ static void add_experiments(json_t *about, const MxRequest *request)
 				json_array_append_new(warnings, mx_json_text(text));
 			}
 	}
-	json_object_update_new(
-		about, json_pack("{sbsIso}", "live", live, "cpus", cpus, "warnings", warnings));
+	json_object_update_new(about, json_pack("{sbsbsIso}", "live", live, "recording", recording,
+						"cpus", cpus, "warnings", warnings));
 }
 
 /* Whether the baseline ignores what the command @owner selects. */

@@ -133,7 +133,7 @@ static json_t *answer_weights(const MxRequest *request, GError **error)
 	if (!mx_sides_visit(request->analysis, weigh_side, &(Weighing){ request, sides, NULL },
 			    error))
 		return NULL;
-	return json_pack("{sssO}", "edition", request->web->edition, "sides", sides);
+	return json_pack("{sO}", "sides", sides);
 }
 
 const MxProvider mx_provider_weights = { .name = "weights", .answer = answer_weights };

@@ -176,8 +176,7 @@ static json_t *answer_tree(const MxRequest *request, GError **error)
 	}
 	json_object_set_new(answer, "steps", mx_column_pack(steps, request->ahead));
 	if (!request->ahead)
-		json_object_update_new(answer, json_pack("{ssso}", "edition", request->web->edition,
-							 "names", answer_names(request, NULL)));
+		json_object_set_new(answer, "names", answer_names(request, NULL));
 	return answer;
 }
 

@@ -6,6 +6,8 @@
 #include "display/model/visibility.h"
 #include "display/web/session.h"
 
+#define OUTDATED "{\"outdated\":true}"
+
 MxWeb *mx_web_new(MxShell *shell, const char *const *words, const char *const *paths)
 {
 	MxWeb *web = g_new(MxWeb, 1);
@@ -70,6 +72,11 @@ json_t *mx_web_failure(const GError *error, long fault)
 
 GBytes *mx_web_answer(MxWeb *web, const char *name, GHashTable *parameters)
 {
+	const char *edition = g_hash_table_lookup(parameters, "edition");
+
+	if (edition && !g_str_equal(edition, web->edition))
+		return g_bytes_new_static(OUTDATED, strlen(OUTDATED));
+
 	g_autoptr(GError) error = NULL;
 	long fault = -1;
 	json_auto_t *answer = mx_web_run(web, name, parameters, false, &fault, &error);

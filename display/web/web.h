@@ -22,6 +22,8 @@ MxAnalysis *mx_web_analysis(const MxWeb *web);
 /**
  * The JSON that answers the request @name with @parameters (text by name; unknown ones are
  * ignored). A failure is {"error": TEXT}, with "fault" if it lies at that character of the filter.
+ * Each MxWeb numbers functions and stacks in its own way, so a request whose `edition` is that of
+ * another gets {"outdated": true}.
  */
 GBytes *mx_web_answer(MxWeb *web, const char *name, GHashTable *parameters);
 

@@ -88,7 +88,7 @@ function createHeader(served) {
 		document.title = `${about.title} – mx`;
 		title.textContent = title.title = about.title;
 		command.textContent = command.title = about.command;
-		live.hidden = !about.live;
+		live.hidden = !about.recording;
 		warnings.clear();
 		warn(about.warnings);
 		help.body.replaceChildren(

@@ -167,29 +167,42 @@ async function redraw(draw) {
 	await (transition?.updateCallbackDone ?? replace());
 }
 
+/**
+ * Shows each edition of the server's: of a recording that has grown, or after it closed the experiment.
+ * @param {ReturnType<typeof createHeader>} header
+ */
+async function showServed(header) {
+	let opened = await openServed(header.warn);
+	let lifetime = new AbortController();
+	let shown = show(opened, header, lifetime.signal);
+	async function poll() {
+		if (document.hidden || !header.follows() || shown.isInUse()) return;
+		const next = await openServed(header.warn).catch((error) => header.warn([error.message]));
+		if (next && next.about.edition !== opened.about.edition && !shown.isInUse()) return next;
+	}
+	for (;;) {
+		const pause = new Promise((end) => opened.about.live && setTimeout(end, POLL_MILLISECONDS));
+		const isOutdated = await Promise.race([opened.outdated, pause]);
+		const next = await (isOutdated ? openServed(header.warn, true) : poll());
+		if (!next) continue;
+		await redraw(() => {
+			opened = next;
+			lifetime.abort();
+			lifetime = new AbortController();
+			shown = show(next, header, lifetime.signal);
+			return Promise.race([shown.drawn, next.outdated]);
+		});
+	}
+}
+
 async function main() {
 	followTheme();
 	const answers = document.getElementById("answers")?.textContent;
 	const header = createHeader(!answers);
 	document.body.ariaBusy = "true";
 	document.body.replaceChildren(element("p", { className: "notice" }, "Reading the experiment…"));
-	const opened = await (answers ? openEmbedded(answers) : openServed(header.warn));
-	let { about } = opened;
-	let lifetime = new AbortController();
-	let shown = show(opened, header, lifetime.signal);
-	while (about.live) {
-		await new Promise((resolve) => setTimeout(resolve, POLL_MILLISECONDS));
-		if (document.hidden || !header.follows() || shown.isInUse()) continue;
-		const next = await openServed(header.warn).catch((error) => header.warn([error.message]));
-		if (!next || next.about.edition === about.edition || shown.isInUse()) continue;
-		await redraw(() => {
-			about = next.about;
-			lifetime.abort();
-			lifetime = new AbortController();
-			shown = show(next, header, lifetime.signal);
-			return shown.drawn;
-		});
-	}
+	if (answers) show(await openEmbedded(answers), header, new AbortController().signal);
+	else await showServed(header);
 }
 
 main().catch((error) => {

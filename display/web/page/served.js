@@ -16,17 +16,25 @@ async function request(name, parameters) {
 	const response = await fetch(`api/${name}?${query}`).catch(() => {
 		throw new Error("mx serve does not answer. Is it still running?");
 	});
-	if (!response.ok)
-		throw new Error(`mx serve says: ${(await response.text()) || response.statusText}`);
-	const answer = await response.json();
+	const answer = await response.json().catch(() => ({
+		error: `mx serve gave no usable answer (${response.status} ${response.statusText})`,
+	}));
 	if (answer?.error) throw Object.assign(new Error(answer.error), { fault: answer.fault });
 	return answer;
 }
 
-/** @param {(cautions: string[]) => void} warn @returns {Promise<{about: About, source: Source}>} */
-async function openServed(warn) {
+/**
+ * Once the server has read the experiments again, `outdated` comes true, and no more answers come.
+ * @param {(cautions: string[]) => void} warn
+ * @param {boolean} [asLoaded] what it has will do, lest two pages outdate each other in turn
+ * @returns {Promise<{about: About, source: Source, outdated: Promise<boolean>}>}
+ */
+async function openServed(warn, asLoaded = false) {
 	/** @type {About} */
-	const about = await request("about", {});
+	const about = await request("about", asLoaded ? { loaded: "1" } : {});
+	let outdate = () => {};
+	/** @type {Promise<boolean>} */
+	const outdated = new Promise((resolve) => (outdate = () => resolve(true)));
 	/** @type {Map<string, ReturnType<typeof fetchShape>>} */
 	const shapes = new Map();
 
@@ -35,7 +43,9 @@ async function openServed(warn) {
 		const answer = await request(name, {
 			...(selection && parametersOf(selection, about)),
 			...parameters,
+			edition: about.edition,
 		});
+		if (answer?.outdated) await new Promise(outdate);
 		if (answer?.cautions) warn(answer.cautions);
 		return answer;
 	}
@@ -46,11 +56,7 @@ async function openServed(warn) {
 	/** @param {Record<string, string>} view */
 	async function fetchShape(view) {
 		const answer = await ask("tree", view);
-		return {
-			edition: answer.edition,
-			shape: await readShape(answer),
-			functions: readNames(answer.names),
-		};
+		return { shape: await readShape(answer), functions: readNames(answer.names) };
 	}
 
 	/** @type {Source["tree"]} */
@@ -60,18 +66,14 @@ async function openServed(warn) {
 		const asked = shapes.get(key) ?? fetchShape(view);
 		shapes.set(key, asked);
 		asked.catch(() => shapes.delete(key));
-		const [{ edition, shape, functions }, answer] = await Promise.all([
+		const [{ shape, functions }, answer] = await Promise.all([
 			asked,
 			ask("weights", {}, selection),
 		]);
-		if (edition === answer.edition)
-			return weighTree(shape, await sidesOf(answer), {
-				functions,
-				metric: metricOf(selection, about),
-			});
-		// The server has read a recording again, for this page or another.
-		shapes.clear();
-		return tree(selection);
+		return weighTree(shape, await sidesOf(answer), {
+			functions,
+			metric: metricOf(selection, about),
+		});
 	}
 
 	/** @type {Source["tracks"]} */
@@ -83,7 +85,8 @@ async function openServed(warn) {
 	/** @type {Source["weights"]} */
 	const weights = async (selection) => sidesOf(await ask("weights", {}, selection));
 
-	return { about, source: { served: true, ask, has: () => true, tree, tracks, weights } };
+	const source = { served: true, ask, has: () => true, tree, tracks, weights };
+	return { about, source, outdated };
 }
 
 module.exports = { openServed };

@@ -49,7 +49,8 @@
  * @property {string[]} words the arguments of mx display that come before the page's own
  * @property {string[]} paths those that come last
  * @property {string} command that was recorded
- * @property {boolean} live it is still being recorded
+ * @property {boolean} live it is unfinished, and may grow
+ * @property {boolean} recording a recorder on this machine is writing it
  * @property {[number, number]} range of time
  * @property {number} cpus that it could use
  * @property {string[]} sides their names if several are compared, the baseline first; else one

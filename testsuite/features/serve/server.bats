@@ -136,6 +136,19 @@ edition() {
 	[[ $(edition a.er) != "$a" ]]
 }
 
+@test "a page of another edition is told so, and a recording that was cut short is not said to go on" {
+	synthesize a.er <<<$'process 1 app\nthread 1 0 main\nsample 1 1 0 main'
+	serve
+	equal "$(get /api/about open=a.er | jq -c '[.live, .recording]')" '[true,false]'
+	local first
+	first=$(edition a.er)
+	touch a.er/new
+	equal "$(get /api/about open=a.er loaded=1 | jq -r .edition)" "$first"
+	get /api/weights open=a.er "edition=$first" | jq -e .sides
+	[[ $(edition a.er) != "$first" ]]
+	equal "$(get /api/weights open=a.er "edition=$first")" '{"outdated":true}'
+}
+
 @test "it outlasts damage, a bad filter, nonsense and the death of a worker" {
 	small_experiment
 	cp -r a.er cut.er

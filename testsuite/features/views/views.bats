@@ -78,7 +78,7 @@ publish() {
 	for name; do
 		mx display html -o "$name.html" "$name.er"
 	done
-	serve --allow "$PWD" .
+	serve --max-open 1 --allow "$PWD" .
 }
 
 @test "every view has the numbers of mx display, follows the selection, and leads to the source" {

@@ -163,5 +163,7 @@ withBrowser(async (open) => {
 	await checkFlames(served);
 	await served.goto(`${server}&open=walk.er#view=flame`);
 	await settle(served);
+	// This closes walk.er, and the page's numbers for functions then mean nothing to the server.
+	await served.request.get(`${server.replace("/view", "/api/about")}&open=script.er`);
 	await checkNative(served);
 });
