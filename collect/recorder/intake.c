@@ -130,10 +130,13 @@ static void offer(const MxEvent *event, void *context)
 
 void mx_recorder_look_ahead(MxRecorder *recorder, MxCapture *capture, int64_t horizon)
 {
-	if (!recorder->recording.team)
+	MxTeam *team = recorder->recording.team;
+
+	/* The team can't tell which samples will be skipped, so it walks them all. */
+	if (!team || !mx_team_is_faster(team, recorder->pace.stride))
 		return;
 	mx_capture_peek(capture, horizon, offer, recorder);
-	mx_team_work(recorder->recording.team);
+	mx_team_work(team);
 }
 
 MxFrames *mx_recorder_frames(MxRecorder *recorder)

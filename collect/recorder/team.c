@@ -99,6 +99,11 @@ MxTeam *mx_team_new(MxTeamSettings settings, unsigned cpus)
 	return team;
 }
 
+bool mx_team_is_faster(const MxTeam *team, unsigned stride)
+{
+	return team->walkers->len > stride;
+}
+
 void mx_team_offer(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot, int64_t time)
 {
 	Job job = { target, target->process, target->map_changes, *snapshot, .time = time };

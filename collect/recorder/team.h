@@ -19,6 +19,9 @@ typedef struct MxTeam MxTeam;
 /** NULL if one thread is to do it all. End with mx_team_finish(). */
 MxTeam *mx_team_new(MxTeamSettings settings, unsigned cpus);
 
+/** Whether it walks all samples sooner than one thread walks one in every @stride. */
+bool mx_team_is_faster(const MxTeam *team, unsigned stride);
+
 /** Takes a sample of this round. The stack of @snapshot must stay in place until it is walked. */
 void mx_team_offer(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot, int64_t time);
 
