@@ -238,6 +238,7 @@ static bool load_streams(MxLoader *loader, GError **error)
 		return false;
 	number_threads(loader->experiment, loader->profile->threads, first_thread);
 	last_as_long_as_platform(loader);
+	mx_load_later_cut(loader);
 	mx_load_state_losses(loader);
 	return true;
 }

@@ -31,6 +31,7 @@ typedef struct {
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	unsigned event_count;           /* of the manifest */
 	MxDroppedRecord dropped;        /* by a size limit, or zeros */
+	int64_t later_cut;              /* up to which it dropped more during the load, or 0 */
 	size_t text_bytes;
 	size_t gc_pauses;
 	MxNamedCode *named; /* of this process */
@@ -94,6 +95,9 @@ bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory,
 
 /** Names the kernel frames from @first_frame on. */
 bool mx_load_kernel_symbols(MxLoader *loader, uint32_t first_frame, GError **error);
+
+/** Notices if the recorder has stopped waiting for this load, and has cut the experiment. */
+void mx_load_later_cut(MxLoader *loader);
 
 /** Puts the losses into words in the experiment. */
 void mx_load_state_losses(MxLoader *loader);

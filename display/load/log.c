@@ -71,3 +71,26 @@ bool mx_load_log(MxLoader *loader, GError **error)
 	mx_times_sort(loader->experiment->states);
 	return true;
 }
+
+/* A cut puts its record in the first chunk. */
+static bool find_cut(MxRecordKind kind, const void *records, G_GNUC_UNUSED size_t count,
+		     void *context, G_GNUC_UNUSED GError **error)
+{
+	MxLoader *loader = context;
+	const MxDroppedRecord *dropped = records;
+
+	mx_reader_stop(loader->reader);
+	if (kind == MX_RECORD_DROPPED && dropped->time > loader->dropped.time &&
+	    mx_is_possible_time(dropped->time))
+		loader->later_cut = dropped->time;
+	return true;
+}
+
+void mx_load_later_cut(MxLoader *loader)
+{
+	g_autofree char *path = g_build_filename(loader->experiment->directory, MX_PATH_LOG, NULL);
+	MxStreamHealth health;
+
+	if (!loader->experiment->finished)
+		mx_reader_read(loader->reader, path, find_cut, loader, &health, NULL);
+}

@@ -45,6 +45,11 @@ void mx_load_state_losses(MxLoader *loader)
 		    "%" PRIu64 " samples and %" PRIu64 " ended processes",
 		    (double)dropped->limit / (1 << 20), mx_seconds(dropped->time), dropped->samples,
 		    dropped->processes);
+	if (loader->later_cut)
+		say(experiment->warnings,
+		    "its size limit cut it while it was being read, so what came before %.3f s "
+		    "is incomplete; open it again",
+		    mx_seconds(loader->later_cut));
 	say_bytes(experiment->damage, &loader->damaged_bytes, "are corrupt and were skipped");
 	say_bytes(incomplete, &loader->torn_bytes, "belong to a chunk that is cut off");
 	say_missing(experiment->damage, experiment->process_count + dropped->processes,

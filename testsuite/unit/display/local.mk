@@ -1,6 +1,7 @@
 check_PROGRAMS += \
 	testsuite/tools/synthesize \
 	testsuite/unit/display/test-changes \
+	testsuite/unit/display/test-load \
 	testsuite/unit/display/test-noise \
 	testsuite/unit/display/test-shell \
 	testsuite/unit/display/test-tally
