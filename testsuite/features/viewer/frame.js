@@ -111,6 +111,15 @@ async function filters(page) {
 	await totals(page, 1023);
 }
 
+async function staysPut(page) {
+	await page.setViewportSize({ width: 1040, height: 800 });
+	const { y } = await page.locator("#axis").boundingBox();
+	await rowCalled(page, "main").click();
+	await enter(page, "#time", "1s-2s");
+	assert.equal((await page.locator("#axis").boundingBox()).y, y);
+	await page.setViewportSize({ width: 1280, height: 800 });
+}
+
 async function keepsSettings(page) {
 	await visit(page, "narrow.html#view=functions&time=junk&mode=junk&threads=99");
 	const narrow = ["-stack_select", "memcpy|spin", "-time_select", "1s-", "it's\n$(a).er"];
@@ -130,7 +139,7 @@ async function keepsSettings(page) {
 
 withBrowser(async (open) => {
 	const page = await open(`${process.argv[2]}#view=functions`);
-	for (const step of [showsText, filters]) await step(page);
+	for (const step of [showsText, filters, staysPut]) await step(page);
 	await visit(page, "a.html#view=functions");
 	assert.ok(await page.isHidden("#filter"));
 	for (const step of [selectsTime, showsText, picksThreads, keepsSettings]) await step(page);

@@ -2,6 +2,7 @@
 /* global globalThis */
 "use strict";
 
+const assert = require("node:assert/strict");
 const { execFileSync } = require("node:child_process");
 const { settle } = require("../viewer/browser.js");
 
@@ -15,6 +16,7 @@ async function go(page, state) {
 		String(new URLSearchParams(state)),
 	);
 	await settle(page);
+	assert.doesNotMatch(await page.innerText("main"), /undefined|NaN|\[object /);
 }
 
 async function press(page, ...keys) {

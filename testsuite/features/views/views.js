@@ -95,6 +95,7 @@ async function checkKeys(page) {
 	await go(page, { view: "platform" });
 	assert.ok((await textsOf(page, "[data-card=topology] h2"))[0].endsWith(MARKUP));
 	assert.equal((await cardOf(page, "intervals"))[1][0], "<b>load");
+	assert.equal((await cardOf(page, "stretches"))[0][0], "one core saturated");
 	assert.equal(await page.locator("img, b").count(), 0);
 }
 

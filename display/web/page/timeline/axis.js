@@ -54,4 +54,4 @@ function drawAxis(canvas, scale) {
 	}
 }
 
-module.exports = { tickStep, ticksOf, formatPointed, drawAxis };
+module.exports = { formatInstant, tickStep, ticksOf, formatPointed, drawAxis };

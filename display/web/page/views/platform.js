@@ -4,6 +4,7 @@
 const { RESOURCES, colour } = require("../colours.js");
 const { element, prepareCanvas } = require("../dom.js");
 const { formatDuration, formatQuantity } = require("../format.js");
+const { formatInstant } = require("../timeline/axis.js");
 const { card, plainTable, remark, refill } = require("./cards.js");
 const { lengthOf } = require("./columns.js");
 const { createChoice, toolbar, perSelection } = require("./controls.js");
@@ -114,7 +115,7 @@ function spansOf(page, id, title, rows, nameOf) {
 				},
 				nameOf(row),
 			),
-			`${(row.start / 1e9).toFixed(1)} s`,
+			formatInstant(row.start, 1e8),
 			formatDuration(row.end - row.start),
 			limitOf(row),
 		]);
@@ -183,7 +184,7 @@ function cardsOf(page, answer, machine, choice) {
 					"stretches",
 					"Longest stretches",
 					brief.stretches,
-					({ resource, state }) => `${resource} ${state}`,
+					({ name, state }) => `${name} ${state}`,
 				),
 			),
 		),
