@@ -23,7 +23,7 @@ static const struct {
 	int (*run)(int argc, char **argv);
 } subcommands[] = {
 	{ "collect", "Record a program into an experiment", mx_collect_main },
-	{ "display", "Analyze experiments; 'display src OBJECT' shows code without one",
+	{ "display", "Analyze experiments; also 'display html -o FILE' and 'display src OBJECT'",
 	  mx_display_main },
 	{ "serve", "Show experiments in a browser", mx_serve_main },
 	{ "platform", "Record how the machine is used: start, mark, stop", mx_platform_main },
