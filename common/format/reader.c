@@ -331,3 +331,18 @@ bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, v
 	errno = file.failure;
 	return !file.failure || mx_fail_errno(error, "cannot read %s", path);
 }
+
+static bool ignore(G_GNUC_UNUSED MxRecordKind kind, G_GNUC_UNUSED const void *records,
+		   G_GNUC_UNUSED size_t count, G_GNUC_UNUSED void *context,
+		   G_GNUC_UNUSED GError **error)
+{
+	return true;
+}
+
+int64_t mx_reader_last_time(MxReader *reader, const char *path)
+{
+	MxStreamHealth health = { 0 };
+
+	mx_reader_read(reader, path, ignore, NULL, &health, NULL);
+	return health.last_time;
+}

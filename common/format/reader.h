@@ -42,5 +42,8 @@ bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, v
 /** For a receiver that has all it needs: ends the reading after the current chunk. */
 void mx_reader_stop(MxReader *reader);
 
+/** The latest time in the stream at @path, or 0 if it has none or can't be read. */
+int64_t mx_reader_last_time(MxReader *reader, const char *path);
+
 void mx_reader_free(MxReader *reader);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxReader, mx_reader_free)

@@ -15,22 +15,13 @@ typedef struct {
 	guint index;
 } Life;
 
-static bool ignore_records(G_GNUC_UNUSED MxRecordKind kind, G_GNUC_UNUSED const void *records,
-			   G_GNUC_UNUSED size_t count, G_GNUC_UNUSED void *context,
-			   G_GNUC_UNUSED GError **error)
-{
-	return true;
-}
-
-/* The headers of the log's chunks tell. */
 static int64_t read_duration(const char *path, const MxManifest *manifest)
 {
 	g_autofree char *log = g_build_filename(path, MX_PATH_LOG, NULL);
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
-	MxStreamHealth health;
+	int64_t duration = mx_reader_last_time(reader, log);
 
-	mx_reader_read(reader, log, ignore_records, NULL, &health, NULL);
-	return CLAMP(health.last_time, 0, MAX_SHIFT);
+	return MIN(duration, MAX_SHIFT);
 }
 
 static void add_life(GArray *lives, const char *path, guint index, MxAlignment alignment)

@@ -13,21 +13,6 @@
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_t, zip_discard)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_file_t, zip_fclose)
 
-static bool ignore(G_GNUC_UNUSED MxRecordKind kind, G_GNUC_UNUSED const void *records,
-		   G_GNUC_UNUSED size_t count, G_GNUC_UNUSED void *context,
-		   G_GNUC_UNUSED GError **error)
-{
-	return true;
-}
-
-static int64_t last_time(MxReader *reader, const char *log)
-{
-	MxStreamHealth health = { 0 };
-
-	mx_reader_read(reader, log, ignore, NULL, &health, NULL);
-	return health.last_time;
-}
-
 /* The reader wants a file, so the log is copied to one in memory. */
 static int64_t last_time_in_entry(MxReader *reader, zip_t *zip, uint64_t index, int64_t *allowance)
 {
@@ -39,7 +24,7 @@ static int64_t last_time_in_entry(MxReader *reader, zip_t *zip, uint64_t index, 
 	for (int64_t count; file && (count = zip_fread(file, buffer, sizeof(buffer))) > 0;)
 		if ((*allowance -= count) < 0 || !mx_write_all(fd, buffer, count))
 			return 0;
-	return last_time(reader, path);
+	return mx_reader_last_time(reader, path);
 }
 
 static int64_t packed_length(MxReader *reader, const char *path)
@@ -69,7 +54,7 @@ int64_t mx_experiment_length(const char *path, char **parts, const MxSchema *sch
 		return packed_length(reader, path);
 	for (char **part = parts; *part; part++) {
 		g_autofree char *log = g_build_filename(*part, MX_PATH_LOG, NULL);
-		int64_t last = last_time(reader, log);
+		int64_t last = mx_reader_last_time(reader, log);
 
 		length = MAX(length, last);
 	}

@@ -105,7 +105,8 @@ static MxSource *read_archived(MxAnalysis *analysis, uint32_t function, const Mx
 		const MxExperiment *experiment =
 			profile->experiments->pdata[from_last ? count - 1 - i : i];
 		g_autoptr(GError) damage = NULL;
-		g_autoptr(MxSource) copy = mx_stored_source_read(experiment->directory, name, &damage);
+		g_autoptr(MxSource) copy =
+			mx_stored_source_read(experiment->directory, name, &damage);
 
 		if (damage)
 			mx_analysis_warn(analysis, "%s", damage->message);

@@ -83,6 +83,8 @@ END
 	# Its `load` would start this, and give up after half a second.
 	"$profiler" --daemon "$PWD/out.json" --session test 3>&- &
 	started $!
+	# Asked before it listens, it takes the session for dead and removes it.
+	eventually test -S session/test.sock
 	eventually "$profiler" status --session test
 	for thread in t-0 t-2; do
 		"$profiler" thread functions --session test --thread $thread --json >$thread.json

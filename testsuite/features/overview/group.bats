@@ -54,9 +54,9 @@ END
 @test "every key divides the whole selection" {
 	local keys
 	keys=$(mx display -printmode json -describe | jq -r '[.keys[].name] | join("/")')
-	equal "$keys" experiment/process/pool/thread/module/file/class/function/line/tier/label/cpu/second
+	equal "$keys" experiment/process/pool/thread/module/file/class/function/line/tier/label/cpu/second/rank/host
 	yields '[.rows | group_by(.depth)[] | map(.["e.totalcpu"] * 1000 | round) | add] | length, unique' \
-		-filters 'TSTAMP != 1s' -group "$keys" a.er <<<$'14\n[125]'
+		-filters 'TSTAMP != 1s' -group "$keys" a.er <<<$'16\n[125]'
 }
 
 @test "pools differ in more than numbers, and C1 is not C2" {
