@@ -144,7 +144,7 @@ bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **er
 	const GPtrArray *threads = analysis->profile->threads;
 	g_autofree MxBits *seen = mx_bits_new(analysis->profile->recorded->stacks->len);
 
-	for (guint i = 0; i < threads->len && !*mx_view_fullness(view); i++) {
+	for (guint i = 0; i < threads->len && !mx_view_is_full(view); i++) {
 		const MxThread *thread = threads->pdata[i];
 
 		for (size_t j = 0; j < thread->sample_count; j++) {
@@ -157,12 +157,13 @@ bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **er
 			mx_bits_add(seen, stack);
 		}
 	}
-	return *mx_view_fullness(view) = true;
+	mx_view_set_full(view);
+	return true;
 }
 
 bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error)
 {
-	if (*mx_view_fullness(view))
+	if (mx_view_is_full(view))
 		return true;
 
 	const MxBits *sampled = mx_analysis_sampled_stacks(analysis);
@@ -174,7 +175,8 @@ bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error)
 	/* A stack of which nothing is shown gets its stand-in only when it is asked for. */
 	for (uint32_t stack = 0; (stack = mx_bits_above(sampled, stack));)
 		mx_view_map(view, stack, NULL);
-	return *mx_view_fullness(view) = true;
+	mx_view_set_full(view);
+	return true;
 }
 
 MxView *mx_analysis_complete_view(MxAnalysis *analysis, MxViewMode mode, GError **error)

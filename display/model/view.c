@@ -113,9 +113,14 @@ unsigned mx_view_epoch(const MxView *view)
 	return view->epoch;
 }
 
-bool *mx_view_fullness(MxView *view)
+bool mx_view_is_full(const MxView *view)
 {
-	return &view->is_full;
+	return view->is_full;
+}
+
+void mx_view_set_full(MxView *view)
+{
+	view->is_full = true;
 }
 
 const MxTree *mx_view_tree(const MxView *view)
@@ -337,7 +342,7 @@ static bool map_batch(MxView *view, const uint32_t *stacks, unsigned count, GErr
 bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt, GError **error)
 {
 	const MxRecorded *recorded = view->profile->recorded;
-	uint32_t batch[BATCH];
+	uint32_t batch[BATCH] = { 0 };
 	unsigned count = 0;
 
 	if (view->is_full)

@@ -62,6 +62,7 @@ uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error);
 bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt, GError **error);
 
 /** Where it is noted, until the next epoch, that the stacks of all samples are mapped. */
-bool *mx_view_fullness(MxView *view);
+bool mx_view_is_full(const MxView *view);
+void mx_view_set_full(MxView *view);
 
 void mx_view_free(MxView *view);
