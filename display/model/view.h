@@ -61,7 +61,7 @@ uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error);
 /** Maps all of @stacks, much sooner than one by one. May add callers to them. */
 bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt, GError **error);
 
-/** Where it is noted, until the next epoch, that the stacks of all samples are mapped. */
+/** Whether the stacks of all samples are mapped, as is noted until the next epoch. */
 bool mx_view_is_full(const MxView *view);
 void mx_view_set_full(MxView *view);
 

@@ -220,23 +220,26 @@ static void write_program(const Service *self, MxWriter *writer)
 
 static bool write_experiment(Service *self)
 {
-	g_autoptr(GRand) random = self->random = g_rand_new_with_seed(1);
-	g_autoptr(MxTree) tree = self->tree = mx_tree_new();
-	g_autoptr(GArray) leaves = self->leaves = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-	g_autofree uint32_t *frames = self->frames =
-		g_new0(uint32_t, (size_t)self->functions * LIBRARY_FUNCTION_SIZE);
-	g_autoptr(GPtrArray) by_thread = self->by_thread =
-		g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 	MxWriter *writer = mx_writer_new(self->directory, NULL);
 
+	self->random = g_rand_new_with_seed(1);
+	self->tree = mx_tree_new();
+	self->leaves = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	self->frames = g_new0(uint32_t, (size_t)self->functions * LIBRARY_FUNCTION_SIZE);
+	self->by_thread = g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref);
 	for (int i = 0; i < self->threads; i++)
-		g_ptr_array_add(by_thread, g_array_new(FALSE, FALSE, sizeof(Sample)));
+		g_ptr_array_add(self->by_thread, g_array_new(FALSE, FALSE, sizeof(Sample)));
 	write_program(self, writer);
 	self->definitions = mx_stream_new(writer, PROCESS, MX_PATH_STACKS);
 	run_service(self);
 	mx_stream_close(self->definitions);
 	write_threads(self, writer);
 	write_log(self, writer);
+	g_rand_free(self->random);
+	mx_tree_free(self->tree);
+	g_array_unref(self->leaves);
+	g_free(self->frames);
+	g_ptr_array_unref(self->by_thread);
 	return mx_writer_finish(writer, NULL);
 }
 
