@@ -112,6 +112,7 @@ stacks_of() {
 }
 
 @test "where the capture that is asked for is denied, mx says so and runs nothing" {
+	needs_plain_build "the check for leaks needs ptrace"
 	run -125 confined mx collect --capture perf touch ran
 	contains "$output" "perf_event_open is denied; \`mx doctor\`"
 	run -125 confined -p mx collect touch ran
@@ -122,6 +123,7 @@ stacks_of() {
 }
 
 @test "mx doctor says what is denied and how to allow it" {
+	needs_plain_build "the check for leaks needs ptrace"
 	run -0 as_user mx doctor
 	contains "$output" "yes  Native frames"
 	contains "$output" "no   Attach to other users' processes"

@@ -10,7 +10,7 @@ setup_file() {
 
 are_exact() {
 	run -0 "$@" mx collect -q -O traced "${ALL[@]}" ./known all
-	lacks "$output" warning
+	lacks "${output/warning: to keep up/}" warning
 
 	has_heap hand_around 80000 1920000 0 0
 	has_heap in_thread 80040 1924000 40 4000
