@@ -3,6 +3,9 @@
 # Runs alone: the disk interrupts of other tests are a true difference between two runs.
 load ../../helpers
 
+# Interrupts finish what earlier tests left to the kernel.
+OWN_WORK='!(FNAME("asm_sysvec_.*|asm_common_interrupt") SOME IN STACK)'
+
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
 	compile rounds.c -DSLOWER -O1
@@ -17,7 +20,7 @@ setup_file() {
 
 # marks REPORT EXPERIMENT EXPERIMENT: the name of each row with a mark.
 marks() {
-	mx display -printmode json -compare on "-$1" "$BATS_FILE_TMPDIR/$2" "$BATS_FILE_TMPDIR/$3" |
+	mx display -printmode json -compare on -filters "$OWN_WORK" "-$1" "$BATS_FILE_TMPDIR"/{"$2","$3"} |
 		jq -r '.rows[] | select(any(to_entries[]; (.key | endswith(".significant")) and .value)).name'
 }
 
