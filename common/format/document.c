@@ -1,7 +1,7 @@
 #include "common/format/document.h"
 
+#include <libdeflate.h>
 #include <stdint.h>
-#include <zlib.h>
 
 #include "common/base/error.h"
 #include "common/base/file.h"
@@ -14,8 +14,7 @@
 
 static char *make_seal(const char *text, size_t length)
 {
-	return g_strdup_printf(SEAL_START "%08lx" SEAL_END,
-			       crc32_z(0, (const Bytef *)text, length));
+	return g_strdup_printf(SEAL_START "%08x" SEAL_END, libdeflate_crc32(0, text, length));
 }
 
 /* A file that another program has laid out anew ends differently, and is taken as it is. */
