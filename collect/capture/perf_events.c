@@ -169,8 +169,13 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 
 static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 {
-	int fd = open_event(complete_event(events, kind), tid, cpu);
+	struct perf_event_attr attr = complete_event(events, kind);
 	uint64_t id;
+
+	if (kind->adapt)
+		kind->adapt(&attr, cpu, kind->context);
+
+	int fd = open_event(attr, tid, cpu);
 
 	if (fd < 0)
 		return -1;

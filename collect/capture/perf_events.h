@@ -27,6 +27,8 @@ typedef struct {
 	unsigned ring_part; /* its rings are this many times smaller than the samples' */
 	/* Gets its records, in order with all others. If NULL, they are the capture's own. */
 	void (*handle)(MxPerfRecord *record, void *context);
+	/* Changes the event for one CPU, as where cores are of several kinds. May be NULL. */
+	void (*adapt)(struct perf_event_attr *attr, int cpu, void *context);
 	void *context;
 	const char *name; /* for an error */
 
