@@ -14,13 +14,13 @@ libmxcollect_a_SOURCES = \
 	collect/capture/census.c collect/capture/census.h \
 	collect/capture/copy.c collect/capture/copy.h \
 	collect/capture/event.h \
+	collect/capture/interval.c collect/capture/interval.h \
 	collect/capture/perf.c collect/capture/perf.h \
 	collect/capture/perf_events.c collect/capture/perf_events.h \
 	collect/capture/perf_record.c collect/capture/perf_record.h \
-	collect/capture/ptrace.c collect/capture/ptrace.h \
+	collect/capture/pump.c collect/capture/pump.h \
 	collect/capture/ring.c collect/capture/ring.h \
-	collect/capture/runners.c collect/capture/runners.h \
-	collect/capture/stops.c collect/capture/stops.h \
+	collect/capture/steering.c collect/capture/steering.h \
 	collect/collect.c collect/collect.h \
 	collect/doctor/advice.c collect/doctor/advice.h \
 	collect/doctor/doctor.c collect/doctor/doctor.h \
@@ -39,6 +39,7 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/account.c collect/recorder/account.h \
 	collect/recorder/archive.c collect/recorder/archive.h \
 	collect/recorder/bulk.c collect/recorder/bulk.h \
+	collect/recorder/estimates.c collect/recorder/estimates.h \
 	collect/recorder/intake.c \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
 	collect/recorder/ledger.c collect/recorder/ledger.h \
@@ -67,6 +68,7 @@ libmxcollect_a_SOURCES = \
 	collect/system/clock.h \
 	collect/system/host.c collect/system/host.h \
 	collect/system/proc.c collect/system/proc.h \
+	collect/system/scheduling.c collect/system/scheduling.h \
 	collect/walk/cfi.c collect/walk/cfi.h \
 	collect/walk/expression.c collect/walk/expression.h \
 	collect/walk/hotspot/blob.c collect/walk/hotspot/blob.h \
@@ -95,13 +97,14 @@ libmxcollect_a_SOURCES = \
 	collect/walk/rescue.c collect/walk/rescue.h \
 	collect/walk/runtime.h \
 	collect/walk/space.c collect/walk/space.h \
-	collect/walk/stack.c collect/walk/stack.h \
+	collect/walk/stack.h \
 	collect/walk/target.c collect/walk/target.h \
 	collect/walk/trial.c collect/walk/trial.h \
 	collect/walk/variables.c collect/walk/variables.h \
 	collect/walk/walk.h
 
 include collect/api/local.mk
+include collect/capture/readers/local.mk
 include collect/platform/local.mk
 include collect/probe/calls/local.mk
 include collect/probe/counters/local.mk

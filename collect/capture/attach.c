@@ -28,6 +28,38 @@ void mx_attach_add_descendants(GArray *pids)
 	}
 }
 
+static GArray *list_tree(pid_t pid, bool descendants)
+{
+	GArray *tree = g_array_new(FALSE, FALSE, sizeof(pid_t));
+
+	g_array_append_val(tree, pid);
+	if (descendants)
+		mx_attach_add_descendants(tree);
+	return tree;
+}
+
+int64_t mx_attach_count_threads(pid_t pid, bool descendants)
+{
+	g_autoptr(GArray) tree = list_tree(pid, descendants);
+	int64_t count = 0;
+	MxProcStat stat;
+
+	for (guint i = 0; i < tree->len; i++)
+		if (mx_proc_stat(g_array_index(tree, pid_t, i), 0, &stat))
+			count += (int64_t)stat.usage.threads;
+	return count;
+}
+
+static bool refuse(GError **error)
+{
+	return mx_fail(error, MX_ERROR_USAGE, "it belongs to another user or may not be traced");
+}
+
+bool mx_attach_may_watch(pid_t pid, GError **error)
+{
+	return mx_perf_allows_thread(mx_proc_live_thread(pid)) || refuse(error);
+}
+
 static bool watch_threads(MxPerfEvents *events, pid_t pid, bool is_root, GHashTable *seen,
 			  GError **error)
 {
@@ -45,8 +77,7 @@ static bool watch_threads(MxPerfEvents *events, pid_t pid, bool is_root, GHashTa
 			return false;
 		}
 		if (is_root)
-			return mx_fail(error, MX_ERROR_USAGE,
-				       "it belongs to another user or may not be traced");
+			return refuse(error);
 	}
 	return true;
 }
@@ -56,12 +87,9 @@ GArray *mx_attach_watch(MxPerfEvents *events, pid_t pid, GError **error)
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
 	for (int pass = 1;; pass++) {
-		g_autoptr(GArray) tree = g_array_new(FALSE, FALSE, sizeof(pid_t));
+		g_autoptr(GArray) tree = list_tree(pid, events->request.descendants);
 		guint known = g_hash_table_size(seen);
 
-		g_array_append_val(tree, pid);
-		if (events->request.descendants)
-			mx_attach_add_descendants(tree);
 		for (guint i = 0; i < tree->len; i++)
 			if (!watch_threads(events, g_array_index(tree, pid_t, i), i == 0, seen,
 					   error))

@@ -4,6 +4,12 @@
 #include "collect/capture/event.h"
 #include "collect/capture/perf_events.h"
 
+/** How many threads @pid has, with those of its @descendants if that is set. */
+int64_t mx_attach_count_threads(pid_t pid, bool descendants);
+
+/** Whether this user may open perf events on @pid. */
+bool mx_attach_may_watch(pid_t pid, GError **error);
+
 /**
  * Watches every thread of @pid, and of its descendants if the request asks for them. Returns the
  * pids, each after its parent's, or NULL.

@@ -11,12 +11,6 @@ typedef struct {
 	MxStackCopy stack;
 } MxBlocked;
 
-/** Where a thread's stack ends. Starts as zeros, and is filled when first needed. */
-typedef struct {
-	bool known;
-	uint64_t thread_pointer, stack_start;
-} MxStackBounds;
-
 typedef enum {
 	MX_BLOCKED_READ,
 	MX_BLOCKED_RUNNING,
@@ -25,4 +19,4 @@ typedef enum {
 } MxBlockedResult;
 
 /** The caller must find out whether the thread ran meanwhile. */
-MxBlockedResult mx_blocked_read(MxBlocked *blocked, pid_t pid, pid_t tid, MxStackBounds *bounds);
+MxBlockedResult mx_blocked_read(MxBlocked *blocked, pid_t pid, pid_t tid, MxStackBounds *bounds, bool is_deep);

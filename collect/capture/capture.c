@@ -1,21 +1,23 @@
 #include "collect/capture/capture.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <unistd.h>
 
 #include "collect/capture/attach.h"
 #include "collect/capture/census.h"
-#include "collect/capture/copy.h"
+#include "collect/capture/interval.h"
 #include "collect/capture/perf.h"
-#include "collect/capture/ptrace.h"
+#include "collect/capture/readers/stops.h"
+#include "collect/capture/steering.h"
 #include "collect/system/clock.h"
+#include "collect/system/host.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
 
-/* A Python process that has just run a program is likely to run another. */
-#define MUTE_DELAY (200 * MX_MILLISECOND)
-#define LONG_ROUND (500 * MX_MICROSECOND)
-#define MAX_POSTPONED 2
+/* More events than this take long to open, and slow every thread that the program starts. */
+#define MAX_FAMILY_DESCRIPTORS 16384
+#define SPARE_DESCRIPTORS 24
 /* Reading all of /proc again takes at most this part of the time, lest it cause the next loss. */
 #define CATCH_UP_SHARE 10
 
@@ -24,41 +26,67 @@ struct MxCapture {
 	MxCaptureTerms terms;
 	char *setback;
 	MxSink sink, own_sink;
-	bool paused;
+	int64_t paused_at; /* INT64_MAX while it is not */
 	bool must_catch_up;
-	int64_t horizon; /* of the last round */
-	unsigned postponed;
-	int64_t perf_needed; /* when there last was a process for it to sample */
 	int64_t next_catch_up;
 
+	MxPerfEvents *events; /* NULL where perf can't be used at all */
 	/* Perf or else the census tells of threads and mappings. */
 	MxPerf *perf;
 	MxCensus *census;
 	GArray *attached; /* the processes that perf found running */
 
-	MxStops *stops;
-	MxPtrace *ptrace;
+	MxSteering steering; /* its readers are NULL if no samples are taken */
 };
 
-static bool open_perf(MxCapture *capture, MxPerfEvents *taken, GError **error)
+static bool families_fit(const MxCapture *capture)
 {
 	const MxCaptureRequest *request = &capture->request;
-	g_autoptr(MxPerfEvents) events = taken;
+	const MxPerfEvents *events = capture->events;
+	int64_t threads = request->launching ? 1
+					     : mx_attach_count_threads(request->pid,
+								       request->descendants);
+	int64_t needed = threads * mx_perf_events_family_size(events);
 
-	if (!request->subscribe(events, request->context, error))
-		return false;
+	return needed <= MAX_FAMILY_DESCRIPTORS &&
+	       needed + 2 * (int64_t)events->cpus->len + SPARE_DESCRIPTORS <=
+		       mx_host_descriptor_limit() * 3 / 4;
+}
+
+static bool open_families(MxCapture *capture, GError **error)
+{
+	const MxCaptureRequest *request = &capture->request;
+	MxPerfEvents *events = capture->events;
+
 	if (request->launching || request->system
 		    ? !mx_perf_events_watch(events, request->system ? -1 : request->pid, error)
 		    : !(capture->attached = mx_attach_watch(events, request->pid, error)))
 		return false;
-	if (request->mode != MX_CAPTURE_PTRACE)
-		capture->terms = (MxCaptureTerms){ .mode = MX_CAPTURE_PERF,
-						   .interval = request->perf_interval,
-						   .stack_bytes = events->stack_bytes,
-						   .kernel_frames = events->kernel_frames,
-						   .capacity = mx_perf_events_capacity(events) };
-	capture->terms.sees_every_process = true;
-	capture->perf = mx_perf_new(g_steal_pointer(&events));
+	capture->perf = mx_perf_new(events);
+	return true;
+}
+
+/* Where there is no room for events that every thread inherits, the readers can do without. */
+static bool open_perf(MxCapture *capture, GError **error)
+{
+	MxPerfEvents *events = capture->events;
+	g_autoptr(GError) problem = NULL;
+
+	if (capture->request.system || mx_perf_events_serve_probes(events))
+		return open_families(capture, error);
+	if (families_fit(capture) && !open_families(capture, &problem) && errno != ENOMEM &&
+	    errno != EMFILE) {
+		g_propagate_error(error, g_steal_pointer(&problem));
+		return false;
+	}
+	if (capture->perf)
+		return true;
+	g_clear_error(&problem);
+	if (capture->request.mode != MX_CAPTURE_PTRACE &&
+	    mx_perf_events_open_for_readers(events, &problem))
+		return mx_attach_may_watch(capture->request.pid, error);
+	capture->setback = problem ? g_strdup(problem->message) : NULL;
+	g_clear_pointer(&capture->events, mx_perf_events_free);
 	return true;
 }
 
@@ -88,6 +116,29 @@ static bool may_watch_system(GError **error)
 					   "`unshare --mount-proc` gives");
 }
 
+static MxCaptureTerms find_terms(const MxCapture *capture)
+{
+	const MxCaptureRequest *request = &capture->request;
+	const MxPerfEvents *events = capture->events;
+	MxCaptureTerms terms = { .mode = MX_CAPTURE_PERF,
+				 .interval = request->interval,
+				 .stack_bytes = MX_SAMPLE_STACK_BYTES,
+				 .sees_every_process = capture->perf,
+				 .capacity = MX_SECOND,
+				 .setback = capture->setback };
+
+	if (!events || request->mode == MX_CAPTURE_PTRACE) {
+		terms.mode = MX_CAPTURE_PTRACE;
+		if (request->has_default_interval)
+			terms.interval = MX_DEFAULT_PTRACE_INTERVAL;
+		return terms;
+	}
+	terms.kernel_frames = events->kernel_frames;
+	if (capture->perf && (events->samples || mx_perf_events_serve_probes(events)))
+		terms.capacity = mx_perf_events_capacity(events);
+	return terms;
+}
+
 MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 {
 	if (request->system && !may_watch_system(error))
@@ -95,26 +146,24 @@ MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 
 	g_autoptr(MxCapture) capture = g_new0(MxCapture, 1);
 	g_autoptr(GError) denial = NULL;
-	MxPerfEvents *events = mx_perf_events_new(
-		&(MxPerfRequest){
-			.interval = request->mode == MX_CAPTURE_PTRACE ? 0 : request->perf_interval,
-			.launching = request->launching && !request->system,
-			.system = request->system,
-			.paused = request->paused,
-			.descendants = request->descendants },
-		&denial);
+	MxPerfRequest wanted = { .interval = request->mode == MX_CAPTURE_PTRACE
+						     ? 0
+						     : mx_interval_off_beat(request->interval),
+				 .for_readers = true,
+				 .launching = request->launching && !request->system,
+				 .system = request->system,
+				 .paused = request->paused,
+				 .descendants = request->descendants };
 
 	capture->request = *request;
-	capture->paused = request->paused;
-	capture->terms = (MxCaptureTerms){ .mode = MX_CAPTURE_PTRACE,
-					   .interval = request->ptrace_interval,
-					   .stack_bytes = sizeof(MxStackCopy),
-					   .capacity = 10 * MX_SECOND };
-	if (events ? !open_perf(capture, events, error)
-		   : !request->subscribe(NULL, request->context, error))
+	capture->paused_at = request->paused ? 0 : INT64_MAX;
+	capture->events = mx_perf_events_new(&wanted, &denial);
+	if (denial && request->mode != MX_CAPTURE_PTRACE)
+		capture->setback = g_strdup(denial->message);
+	if (!request->subscribe(capture->events, request->context, error) ||
+	    (capture->events && !open_perf(capture, error)))
 		return NULL;
-	if (!events && request->mode != MX_CAPTURE_PTRACE)
-		capture->terms.setback = capture->setback = g_strdup(denial->message);
+	capture->terms = find_terms(capture);
 	return (capture->terms.mode == MX_CAPTURE_PERF || may_use_ptrace(capture, error))
 		       ? g_steal_pointer(&capture)
 		       : NULL;
@@ -149,6 +198,19 @@ static void describe_system(MxCapture *capture, pid_t known, int64_t time)
 	capture->next_catch_up = mx_clock_ration(start, CATCH_UP_SHARE);
 }
 
+static bool is_passed_over(MxCapture *capture, const MxEvent *event)
+{
+	if (event->kind == MX_EVENT_SAMPLE)
+		return capture->steering.readers &&
+		       mx_steering_passes_over(&capture->steering, event);
+	if (event->kind != MX_EVENT_HIT)
+		return false;
+	return event->time > capture->paused_at ||
+	       (capture->census && event->snapshot->registers.known &&
+		!mx_census_explain(capture->census, event->pid,
+				   event->snapshot->registers.value[MX_REG_PC]));
+}
+
 static void pass_on(const MxEvent *event, void *context)
 {
 	MxCapture *capture = context;
@@ -157,26 +219,59 @@ static void pass_on(const MxEvent *event, void *context)
 		describe_newcomer(capture, event);
 		return;
 	}
-	if (event->kind == MX_EVENT_SAMPLE && capture->ptrace &&
-	    mx_ptrace_takes(capture->ptrace, event->pid))
-		return;
-	if (event->kind == MX_EVENT_HELD && capture->census && event->snapshot->registers.known &&
-	    !mx_census_explain(capture->census, event->pid,
-			       event->snapshot->registers.value[MX_REG_PC]))
+	if (is_passed_over(capture, event))
 		return;
 	capture->must_catch_up |= event->lost_others > 0;
 	capture->sink.handle(event, capture->sink.context);
-	if (event->kind == MX_EVENT_EXEC)
-		capture->perf_needed = event->time;
-	if (capture->ptrace)
-		mx_ptrace_follow(capture->ptrace, event);
+	if (!capture->steering.readers)
+		return;
+
+	MxWalkNeeds needs = capture->sink.needs(event->pid, capture->sink.context);
+
+	mx_steering_follow(&capture->steering, event, &needs);
 }
 
-static MxNeed ask_need(pid_t pid, void *context)
+static bool has_waits(const MxPerfEvents *events)
 {
-	const MxCapture *capture = context;
+	for (guint i = 0; i < events->kinds->len; i++) {
+		const MxPerfKind *kind = events->kinds->pdata[i];
 
-	return capture->sink.need(pid, capture->sink.context);
+		if (kind->handle && kind->attr.context_switch)
+			return true;
+	}
+	return false;
+}
+
+static MxReaders *make_readers(const MxCapture *capture)
+{
+	const MxPerfEvents *events = capture->events;
+	bool by_perf = capture->terms.mode == MX_CAPTURE_PERF;
+	g_autoptr(GArray) cpus = events ? g_array_ref(events->cpus) : mx_host_cpus();
+
+	return mx_readers_new(&(MxReaderSettings){
+		.cpus = cpus,
+		.samples = by_perf ? events->reader_rings->rings : NULL,
+		.switches = capture->perf ? events->switches->rings : NULL,
+		.interval = by_perf && capture->request.has_default_interval
+				    ? 0
+				    : capture->terms.interval,
+		.stack_bytes = by_perf ? mx_perf_events_reader_stack_bytes(events) : 0,
+		.kernel_frames = capture->terms.kernel_frames,
+		.reports_preemptions = capture->perf && has_waits(events) });
+}
+
+static void steer(MxCapture *capture)
+{
+	MxSteering *steering = &capture->steering;
+	bool took_all = steering->takes_all;
+
+	if (steering->readers)
+		mx_steering_update(steering, mx_clock_now(), capture->paused_at != INT64_MAX);
+	if (steering->takes_all != took_all)
+		capture->sink.handle(&(MxEvent){ .kind = MX_EVENT_ALL_HITS,
+						 .time = mx_clock_now(),
+						 .weight = steering->takes_all },
+				     capture->sink.context);
 }
 
 void mx_capture_start(MxCapture *capture, MxSink sink, int64_t origin)
@@ -184,40 +279,31 @@ void mx_capture_start(MxCapture *capture, MxSink sink, int64_t origin)
 	const MxCaptureRequest *request = &capture->request;
 
 	capture->sink = sink;
-	capture->own_sink = (MxSink){ .handle = pass_on, .need = ask_need, .context = capture };
-	if (request->mode != MX_CAPTURE_PERF && request->ptrace_interval) {
-		capture->stops = mx_stops_new();
-		capture->ptrace =
-			mx_ptrace_new(capture->stops, request->ptrace_interval,
-				      capture->terms.mode == MX_CAPTURE_PTRACE ? MX_NEED_SNAPSHOTS
-									       : MX_NEED_STOPS,
-				      &capture->own_sink);
-	}
+	capture->own_sink = (MxSink){ .handle = pass_on, .context = capture };
+	if (request->interval)
+		capture->steering = (MxSteering){ make_readers(capture),
+						  capture->perf ? capture->events : NULL,
+						  .may_take_all = !request->system };
 	if (request->system)
 		describe_system(capture, request->pid, origin);
 	if (capture->attached)
 		mx_attach_describe(capture->attached, false, origin, pass_on, capture);
-	else if (request->launching && capture->ptrace)
-		mx_ptrace_follow(capture->ptrace, &(MxEvent){ .kind = MX_EVENT_FOUND,
-							      .pid = request->pid,
-							      .tid = request->pid });
 	if (!capture->perf)
 		capture->census = mx_census_new(request->pid, request->launching,
 						request->descendants, &capture->own_sink, origin);
+	steer(capture);
 }
 
 void mx_capture_pause(MxCapture *capture, bool paused)
 {
-	capture->paused = paused;
+	capture->paused_at = paused ? MIN(capture->paused_at, mx_clock_now()) : INT64_MAX;
 	if (capture->perf)
-		mx_perf_pause(capture->perf, paused);
+		mx_perf_events_pause(capture->events, paused);
+	steer(capture);
 }
 
 void mx_capture_wait(MxCapture *capture, int fd, int64_t timeout)
 {
-	if (capture->ptrace && !capture->paused)
-		timeout = CLAMP(mx_ptrace_deadline(capture->ptrace) - mx_clock_now(), 0, timeout);
-
 	struct timespec limit = mx_timespec(timeout);
 
 	if (capture->perf)
@@ -248,55 +334,42 @@ void mx_capture_peek(MxCapture *capture, int64_t horizon, MxEventFunc handle, vo
 		mx_perf_peek(capture->perf, horizon, handle, context);
 }
 
+static void report_hits(int64_t horizon, void *context)
+{
+	MxCapture *capture = context;
+
+	if (capture->steering.readers)
+		mx_hits_report(mx_readers_shared(capture->steering.readers)->hits, horizon, pass_on,
+			       capture);
+}
+
 void mx_capture_drain(MxCapture *capture, int64_t horizon)
 {
-	capture->horizon = horizon;
-	if (capture->census) {
+	if (capture->steering.readers)
+		mx_hits_refresh(mx_readers_shared(capture->steering.readers)->hits);
+	if (capture->perf)
+		mx_perf_drain(capture->perf, horizon,
+			      &(MxPerfHandlers){ report_hits, pass_on, capture });
+	report_hits(horizon, capture);
+	if (capture->census)
 		mx_census_take(capture->census, horizon);
-		return;
-	}
-	mx_perf_drain(capture->perf, horizon, pass_on, capture);
-	if (capture->must_catch_up && horizon >= capture->next_catch_up)
+	else if (capture->must_catch_up && horizon >= capture->next_catch_up)
 		catch_up(capture, horizon);
-	/* perf can't stop sampling one process that has inherited its events, only all. */
-	if (!capture->ptrace || capture->request.system || !mx_ptrace_takes_all(capture->ptrace))
-		capture->perf_needed = horizon;
-	mx_perf_mute(capture->perf, horizon - capture->perf_needed > MUTE_DELAY);
+	steer(capture);
 }
 
-void mx_capture_serve(MxCapture *capture)
+void mx_capture_let_go(MxCapture *capture, bool lets_go)
 {
-	if (capture->ptrace && !capture->paused)
-		mx_ptrace_serve(capture->ptrace);
-	else if (capture->stops)
-		mx_stops_serve(capture->stops, NULL);
-}
-
-bool mx_capture_sample(MxCapture *capture)
-{
-	mx_capture_serve(capture);
-	if (!capture->ptrace || capture->paused ||
-	    mx_clock_now() < mx_ptrace_deadline(capture->ptrace))
-		return false;
-	/* During a long round the program may have mapped code that its stack can't do without. */
-	if (mx_clock_now() - capture->horizon > LONG_ROUND && capture->postponed++ < MAX_POSTPONED)
-		return false;
-	capture->postponed = 0;
-	mx_ptrace_tick(capture->ptrace);
-	return true;
-}
-
-void mx_capture_let_go(MxCapture *capture)
-{
-	if (capture->stops)
-		mx_stops_settle(capture->stops);
+	if (capture->steering.readers)
+		mx_readers_allow_stops(capture->steering.readers, !lets_go);
 }
 
 void mx_capture_end(MxCapture *capture)
 {
+	g_clear_pointer(&capture->steering.readers, mx_readers_free);
 	g_clear_pointer(&capture->perf, mx_perf_free);
+	g_clear_pointer(&capture->events, mx_perf_events_free);
 	g_clear_pointer(&capture->census, mx_census_free);
-	g_clear_pointer(&capture->ptrace, mx_ptrace_free);
 }
 
 void mx_capture_free(MxCapture *capture)
@@ -304,8 +377,6 @@ void mx_capture_free(MxCapture *capture)
 	if (!capture)
 		return;
 	mx_capture_end(capture);
-	mx_capture_let_go(capture);
-	g_clear_pointer(&capture->stops, mx_stops_free);
 	g_clear_pointer(&capture->attached, g_array_unref);
 	g_free(capture->setback);
 	g_free(capture);

@@ -2,6 +2,9 @@
 #pragma once
 
 #include "collect/capture/perf_events.h"
+#include "common/base/units.h"
+
+#define MX_DEFAULT_PTRACE_INTERVAL (10 * MX_MILLISECOND)
 
 typedef enum {
 	MX_CAPTURE_AUTO,
@@ -14,7 +17,8 @@ typedef bool (*MxSubscribeFunc)(MxPerfEvents *events, void *context, GError **er
 
 typedef struct {
 	MxCaptureMode mode;
-	int64_t perf_interval, ptrace_interval; /* 0 for no samples */
+	int64_t interval; /* 0 for no samples */
+	bool has_default_interval; /* which then depends on how they are taken */
 	pid_t pid;
 	bool launching; /* @pid is about to exec, and nothing before that counts */
 	bool paused;
@@ -26,8 +30,8 @@ typedef struct {
 
 /** How the request is met. */
 typedef struct {
-	MxCaptureMode mode; /* perf even if some processes will be taken by ptrace */
-	int64_t interval;
+	MxCaptureMode mode;
+	int64_t interval; /* roughly */
 	size_t stack_bytes;
 	bool kernel_frames;
 	bool sees_every_process;
@@ -56,16 +60,10 @@ void mx_capture_drain(MxCapture *capture, int64_t horizon);
 /** Shows @handle most of the samples up to @horizon. Their stacks stay in place until the drain. */
 void mx_capture_peek(MxCapture *capture, int64_t horizon, MxEventFunc handle, void *context);
 
-/** Releases the threads that were slow to stop. Called after every SIGCHLD. */
-void mx_capture_serve(MxCapture *capture);
+/** Makes sure that no thread waits for mx, which is about to stop itself; or takes that back. */
+void mx_capture_let_go(MxCapture *capture, bool lets_go);
 
-/** Takes the ptrace samples that are due. Called after every round. False if none was. */
-bool mx_capture_sample(MxCapture *capture);
-
-/** Makes sure that no thread waits for mx, as far as it can. Called before mx stops itself. */
-void mx_capture_let_go(MxCapture *capture);
-
-/** Reports no more. Only mx_capture_serve() and mx_capture_let_go() are of use then. */
+/** Reports no more. Only mx_capture_let_go() may still be called. */
 void mx_capture_end(MxCapture *capture);
 
 void mx_capture_free(MxCapture *capture);

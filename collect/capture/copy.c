@@ -1,18 +1,87 @@
 #include "collect/capture/copy.h"
 
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "collect/system/proc.h"
 #include "collect/walk/stack.h"
 
-/* Of a stack that the program has made itself. */
-#define FOREIGN_STACK_BYTES (32 << 10)
+#define USUAL_BYTES (256 << 10)
+#define THREAD_BLOCK_WORDS 256
 
-/* The C library keeps a thread's own storage just above its stack. */
-void mx_copy_stack(MxSnapshot *snapshot, pid_t tid, uint64_t stack_start, MxStackCopy *copy)
+/* The C library keeps the robust list in the thread's own block, which starts with its address. */
+static uint64_t find_thread_pointer(pid_t tid)
 {
 	MxMemory memory = mx_memory_of_process(tid);
-	uint64_t sp = snapshot->registers.value[MX_REG_SP];
-	uint64_t size = MIN(snapshot->thread_pointer - sp, stack_start + 2 * MX_WORD - sp);
+	uint64_t list = 0, words[THREAD_BLOCK_WORDS];
+	size_t size;
 
-	size = size > MX_MAX_STACK_BYTES ? FOREIGN_STACK_BYTES : MIN(size, sizeof(*copy));
+	syscall(SYS_get_robust_list, tid, &list, &size);
+	if (!list || !mx_memory_read(&memory, list - sizeof(words), words, sizeof(words)))
+		return 0;
+	for (size_t back = 1; back <= THREAD_BLOCK_WORDS; back++) {
+		const uint64_t *block = words + THREAD_BLOCK_WORDS - back;
+
+		if (back > 2 && block[0] == list - back * MX_WORD && block[2] == block[0])
+			return block[0];
+	}
+	return 0;
+}
+
+void mx_stack_bounds_find(MxStackBounds *bounds, pid_t pid, pid_t tid)
+{
+	MxProcStat stat = { 0 };
+
+	if (bounds->known)
+		return;
+	mx_proc_stat(pid, tid, &stat);
+	*bounds = (MxStackBounds){ false, find_thread_pointer(tid), stat.stack_start };
+	/* A new thread registers its list a moment after it starts, if ever. */
+	bounds->known = bounds->thread_pointer || stat.usage.user_ns;
+}
+
+void mx_stack_copy_clear(MxStackCopy *copy)
+{
+	g_clear_pointer(&copy->bytes, g_free);
+	copy->size = 0;
+}
+
+/* How far down its stack is mapped is not known. */
+static void copy_own_stack(MxSnapshot *snapshot, MxMemory *memory, uint64_t top, uint8_t *room)
+{
+	for (size_t size = USUAL_BYTES; top && size >= MX_PAGE_BYTES; size /= 2) {
+		if (!mx_memory_read(memory, top - size, room, size))
+			continue;
+		snapshot->own_stack = room;
+		snapshot->own_stack_start = top - size;
+		snapshot->own_stack_size = size;
+		return;
+	}
+}
+
+/* The C library keeps a thread's own storage just above its stack. */
+void mx_copy_stack(MxSnapshot *snapshot, pid_t pid, pid_t tid, uint64_t stack_start, bool is_deep,
+		   MxStackCopy *copy)
+{
+	MxMemory memory = mx_memory_of_process(tid);
+	uint64_t sp = snapshot->registers.value[MX_REG_SP], first_top = stack_start + 2 * MX_WORD;
+	uint64_t size = MIN(snapshot->thread_pointer - sp, first_top - sp);
+	bool is_foreign = size > MX_MAX_STACK_BYTES;
+
+	if (!sp)
+		return;
+	if (is_foreign)
+		size = is_deep ? USUAL_BYTES : MX_SAMPLE_STACK_BYTES;
+	else if (!is_deep)
+		size = MIN(size, USUAL_BYTES);
+	if (copy->size < size + USUAL_BYTES) {
+		mx_stack_copy_clear(copy);
+		copy->bytes = g_malloc(copy->size = 2 * size + USUAL_BYTES);
+	}
 	snapshot->stack = copy->bytes;
-	snapshot->stack_size = sp ? mx_memory_read_some(&memory, sp, copy->bytes, size) : 0;
+	snapshot->stack_size = mx_memory_read_some(&memory, sp, copy->bytes, size);
+	if (is_deep && (is_foreign || snapshot->stack_size < size))
+		copy_own_stack(snapshot, &memory,
+			       pid == tid ? first_top : snapshot->thread_pointer,
+			       copy->bytes + size);
 }

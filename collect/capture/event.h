@@ -6,15 +6,54 @@
 
 #include "collect/arch/x86_64/registers.h"
 
+/** The copy of the stack that comes with a sample of perf's. */
+#define MX_SAMPLE_STACK_BYTES (32 << 10)
+
+/** Frames that a runtime keeps in its heap, as of one instant. The first member of its own. */
+typedef struct MxHeapFrames {
+	void (*free)(struct MxHeapFrames *frames);
+	uint64_t place;      /* a hash of all of them, with their positions; 0 if there is none */
+	bool in_interpreter; /* the registers showed that the innermost had called nothing */
+} MxHeapFrames;
+
+/** Why a snapshot has no registers. */
+typedef enum {
+	MX_GAP_NONE,
+	MX_GAP_KERNEL, /* the thread was in the kernel, where this user may not look */
+	MX_GAP_UNSAFE, /* only a stop that might have harmed the program could have told */
+} MxGap;
+
 /** A thread at one instant. */
 typedef struct {
 	MxRegisters registers; /* of user mode; none is known if the thread has left it for good */
-	const uint8_t *stack;  /* a copy, from the stack pointer up */
+	MxGap gap;
+	const uint8_t *stack; /* a copy, from the stack pointer up */
 	size_t stack_size;
 	const uint64_t *kernel; /* the kernel's pc and return addresses, innermost first */
 	size_t kernel_depth;
-	uint64_t thread_pointer; /* of thread-local storage; 0 unless the thread was stopped */
+
+	/* Only of a thread that stood still. */
+	uint64_t thread_pointer; /* of thread-local storage */
+	/* While it runs on another stack, as a signal handler may, a copy of the top of its own. */
+	const uint8_t *own_stack;
+	uint64_t own_stack_start;
+	size_t own_stack_size;
+	MxHeapFrames *heap;
+	bool is_late; /* it had moved on before its heap frames could be read */
 } MxSnapshot;
+
+/** Reads the heap frames of one process, on any thread. It is an atomic GRcBox. */
+typedef struct MxHeapReader {
+	/** @tid must stand still. @snapshot may lack registers. NULL if it has no such frames. */
+	MxHeapFrames *(*read)(struct MxHeapReader *reader, pid_t tid, const MxSnapshot *snapshot);
+} MxHeapReader;
+
+static inline void mx_snapshot_drop_heap(MxSnapshot *snapshot)
+{
+	if (snapshot->heap)
+		snapshot->heap->free(snapshot->heap);
+	snapshot->heap = NULL;
+}
 
 /** Executable memory. */
 typedef struct {
@@ -27,11 +66,11 @@ typedef struct {
 } MxMapEvent;
 
 typedef enum {
-	MX_EVENT_SAMPLE,
-	MX_EVENT_HOLD,    /* a thread is stopped, and stays so until this is handled */
-	MX_EVENT_HELD,    /* the sample of that thread, which follows at once */
-	MX_EVENT_OWN,     /* a sample of mx itself, without a snapshot */
-	MX_EVENT_OUTSIDE, /* the same of a process that is not in its pid namespace */
+	MX_EVENT_SAMPLE,    /* after a fixed stretch of the thread's CPU time */
+	MX_EVENT_HIT,       /* a sample at a random instant, whose weight is only an estimate */
+	MX_EVENT_PREEMPTED, /* mx is about to take the thread's CPU, for @weight */
+	MX_EVENT_OWN,       /* a sample of mx itself, without a snapshot */
+	MX_EVENT_OUTSIDE,   /* the same of a process that is not in its pid namespace */
 	MX_EVENT_MAP,
 	MX_EVENT_FOUND, /* a thread that ran before the recording */
 	MX_EVENT_FORK,  /* a new thread, or a new process if pid == tid */
@@ -40,7 +79,9 @@ typedef enum {
 	MX_EVENT_EXIT,
 	MX_EVENT_CPU_TIME, /* part of what a thread that has exited used while recorded */
 	MX_EVENT_LOST,
-	MX_EVENT_REFUSED, /* a process may not be stopped */
+	MX_EVENT_ALL_HITS,  /* from now on all samples are hits, if @weight is not 0 */
+	MX_EVENT_THROTTLED, /* the kernel holds samples back, as too many */
+	MX_EVENT_REFUSED,   /* a process may not be sampled */
 } MxEventKind;
 
 /** Pointers in an event last until its handler returns. */
@@ -50,9 +91,9 @@ typedef struct {
 	pid_t pid, tid;
 	pid_t parent_pid, parent_tid; /* FORK, FOUND */
 	const char *name;             /* EXEC, NAME, FOUND */
-	int64_t weight;               /* SAMPLE, CPU_TIME: nanoseconds; HELD: at most so many */
-	int64_t thread_time;          /* HELD: all that the thread has used */
-	int cpu;                      /* SAMPLE, HELD */
+	int64_t weight;               /* SAMPLE, HIT, PREEMPTED, CPU_TIME: nanoseconds */
+	int64_t thread_time;          /* HIT: all that the thread has used, or 0 */
+	int cpu;                      /* SAMPLE, HIT */
 	uint64_t lost_samples, lost_others;
 	const MxSnapshot *snapshot;
 	const MxMapEvent *map;
@@ -61,16 +102,17 @@ typedef struct {
 typedef void (*MxEventFunc)(const MxEvent *event, void *context);
 
 /** What it takes to walk the stacks of a process. */
-typedef enum {
-	MX_NEED_NOTHING, /* it is not recorded */
-	MX_NEED_SNAPSHOTS,
-	MX_NEED_STOPS,
-} MxNeed;
+typedef struct {
+	bool is_recorded;
+	bool may_hold;      /* its threads may be made to wait while they are read */
+	bool was_deep;      /* the last that was walked needed more than MX_SAMPLE_STACK_BYTES */
+	MxHeapReader *heap; /* borrowed, or NULL */
+} MxWalkNeeds;
 
 /** Where a capture reports to. */
 typedef struct {
 	MxEventFunc handle;
-	MxNeed (*need)(pid_t pid, void *context);
+	MxWalkNeeds (*needs)(pid_t pid, void *context);
 	GArray *(*running)(void *context); /* the pids that it knows to be running */
 	void *context;
 } MxSink;

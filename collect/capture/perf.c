@@ -3,6 +3,7 @@
 #include <poll.h>
 #include <unistd.h>
 
+#include "collect/capture/pump.h"
 #include "collect/system/clock.h"
 #include "common/base/units.h"
 
@@ -19,6 +20,7 @@ typedef struct {
 
 struct MxPerf {
 	MxPerfEvents *events;
+	MxPump *pump; /* or NULL */
 	GArray *fronts;
 	GArray *polled;              /* struct pollfd: the caller's, then the task rings' */
 	GHashTable *thread_families; /* TID to the family that speaks for it */
@@ -27,12 +29,26 @@ struct MxPerf {
 	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
 };
 
+static MxPump *start_pump(const MxPerfEvents *events)
+{
+	g_autoptr(GPtrArray) rings = g_ptr_array_new();
+
+	for (guint i = 0; i < events->kinds->len; i++) {
+		const MxPerfKind *kind = events->kinds->pdata[i];
+
+		if (kind->attr.sample_type & PERF_SAMPLE_STACK_USER)
+			g_ptr_array_extend(rings, kind->rings, NULL, NULL);
+	}
+	return rings->len ? mx_pump_new(rings, MX_PUMPED_RING_BYTES) : NULL;
+}
+
 MxPerf *mx_perf_new(MxPerfEvents *events)
 {
 	MxPerf *perf = g_new0(MxPerf, 1);
 
 	perf->events = events;
 	perf->self = getpid();
+	perf->pump = mx_perf_events_need_pump(events) ? start_pump(events) : NULL;
 	perf->fronts = g_array_new(FALSE, FALSE, sizeof(Front));
 	perf->polled = g_array_new(FALSE, TRUE, sizeof(struct pollfd));
 	perf->thread_families = g_hash_table_new(NULL, NULL);
@@ -43,16 +59,6 @@ MxPerf *mx_perf_new(MxPerfEvents *events)
 		g_array_append_val(perf->polled, entry);
 	}
 	return perf;
-}
-
-void mx_perf_mute(MxPerf *perf, bool muted)
-{
-	mx_perf_events_mute(perf->events, muted);
-}
-
-void mx_perf_pause(MxPerf *perf, bool paused)
-{
-	mx_perf_events_pause(perf->events, paused);
 }
 
 void mx_perf_wait(MxPerf *perf, int fd, int64_t timeout)
@@ -136,7 +142,7 @@ static void report_in_bulk(const MxPerf *perf, MxEvent *event, MxEventFunc handl
 	handle(event, context);
 }
 
-static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *context)
+static void report(MxPerf *perf, const Front *front, const MxPerfHandlers *to)
 {
 	MxPerfRecord record;
 	MxEvent *event = &record.event;
@@ -148,7 +154,7 @@ static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *c
 	if (is_passed_over(perf, &record) && record.header->type != PERF_RECORD_FORK) {
 		if (front->kind == perf->events->samples &&
 		    record.header->type == PERF_RECORD_SAMPLE)
-			report_in_bulk(perf, event, handle, context);
+			report_in_bulk(perf, event, to->handle, to->context);
 		return;
 	}
 	if (front->kind->handle) {
@@ -163,14 +169,15 @@ static void report(MxPerf *perf, const Front *front, MxEventFunc handle, void *c
 		event->lost_samples = event->lost_others;
 		event->lost_others = 0;
 	}
-	handle(event, context);
+	to->handle(event, to->context);
 }
 
 /* All that led to a record before @horizon was in its ring by then, so causes come first. */
-void mx_perf_drain(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context)
+void mx_perf_drain(MxPerf *perf, int64_t horizon, const MxPerfHandlers *to)
 {
 	for (guint i = 0; i < perf->events->kinds->len; i++)
-		add_fronts(perf, perf->events->kinds->pdata[i], horizon);
+		if (perf->events->kinds->pdata[i] != perf->events->switches)
+			add_fronts(perf, perf->events->kinds->pdata[i], horizon);
 	while (perf->fronts->len) {
 		Front *fronts = (Front *)perf->fronts->data;
 		guint first = 0;
@@ -178,7 +185,8 @@ void mx_perf_drain(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *cont
 		for (guint i = 1; i < perf->fronts->len; i++)
 			if (fronts[i].time < fronts[first].time)
 				first = i;
-		report(perf, &fronts[first], handle, context);
+		to->reach(fronts[first].time, to->context);
+		report(perf, &fronts[first], to);
 		mx_ring_pop(fronts[first].ring, fronts[first].size);
 		if (!advance(&fronts[first], horizon))
 			g_array_remove_index_fast(perf->fronts, first);
@@ -208,7 +216,7 @@ void mx_perf_free(MxPerf *perf)
 {
 	if (!perf)
 		return;
-	mx_perf_events_free(perf->events);
+	g_clear_pointer(&perf->pump, mx_pump_free);
 	g_array_unref(perf->fronts);
 	g_array_unref(perf->polled);
 	g_hash_table_unref(perf->thread_families);

@@ -12,14 +12,17 @@
 #include "common/base/units.h"
 
 #define KIB ((size_t)1024)
-#define MAX_STACK_BYTES (32 * KIB)
-#define MIN_STACK_BYTES (8 * KIB)
 #define MAX_RING_BYTES (16384 * KIB)
-#define MIN_RING_BYTES (32 * KIB)
 #define ALL_RINGS_BYTES (1024 * KIB * KIB)
-/* A sample ring should last this long, and stack copies shrink so that it lasts the minimum. */
+/* A sample ring should last this long. */
 #define WANTED_CAPACITY (250 * MX_MILLISECOND)
-#define MIN_CAPACITY (60 * MX_MILLISECOND)
+/* With less than this for the samples' rings, the readers take all samples. */
+#define LEAST_SAMPLE_RING_BYTES (256 * KIB)
+/* The other rings keep this much until then, and after that shrink along, down to a page. */
+#define SMALL_RING_BYTES (32 * KIB)
+#define READER_RING_BYTES (64 * KIB)
+/* Of a sample, beside its copy of the stack. */
+#define SAMPLE_BYTES (3 * KIB / 2)
 
 static struct perf_event_attr software_event(uint64_t config)
 {
@@ -34,7 +37,7 @@ static struct perf_event_attr software_event(uint64_t config)
 static struct perf_event_attr complete_event(const MxPerfEvents *events, const MxPerfKind *kind)
 {
 	struct perf_event_attr attr = kind->attr;
-	bool paused = events->request.paused && kind != events->tasks;
+	bool paused = kind->is_off || (events->request.paused && kind != events->tasks);
 
 	attr.size = sizeof(attr);
 	attr.sample_type |= MX_PERF_IDENTITY;
@@ -46,6 +49,12 @@ static struct perf_event_attr complete_event(const MxPerfEvents *events, const M
 	attr.disabled = events->request.launching || paused;
 	if (events->request.system && attr.type == PERF_TYPE_SOFTWARE)
 		attr.exclude_idle = 1;
+	/*
+	 * When a CPU passes between relatives, the kernel swaps their events, and then swaps back
+	 * their counts by their places in two lists. Those agree only if all are of one PMU.
+	 */
+	else if (attr.type == PERF_TYPE_SOFTWARE && attr.config == PERF_COUNT_SW_DUMMY)
+		attr.config = PERF_COUNT_SW_TASK_CLOCK;
 	if (attr.sample_type & PERF_SAMPLE_STACK_USER) {
 		attr.sample_regs_user = mx_registers_perf_mask();
 		attr.sample_stack_user = events->stack_bytes;
@@ -55,15 +64,20 @@ static struct perf_event_attr complete_event(const MxPerfEvents *events, const M
 	return attr;
 }
 
-MxPerfKind *mx_perf_events_add(MxPerfEvents *events, const MxPerfKind *kind)
+static MxPerfKind *new_kind(const MxPerfKind *kind)
 {
 	MxPerfKind *copy = g_memdup2(kind, sizeof(*kind));
 
 	copy->rings = g_ptr_array_new_with_free_func((GDestroyNotify)mx_ring_free);
 	copy->fds = g_array_new(FALSE, FALSE, sizeof(int));
 	g_array_set_clear_func(copy->fds, (GDestroyNotify)mx_close);
-	g_ptr_array_add(events->kinds, copy);
 	return copy;
+}
+
+MxPerfKind *mx_perf_events_add(MxPerfEvents *events, const MxPerfKind *kind)
+{
+	g_ptr_array_add(events->kinds, new_kind(kind));
+	return events->kinds->pdata[events->kinds->len - 1];
 }
 
 static void free_kind(void *data)
@@ -75,10 +89,28 @@ static void free_kind(void *data)
 	g_free(kind);
 }
 
+static void add_reader_kinds(MxPerfEvents *events)
+{
+	MxPerfKind switches = { software_event(PERF_COUNT_SW_DUMMY), .ring_part = 1024,
+				.is_off = true };
+	MxPerfKind rings = { software_event(PERF_COUNT_SW_DUMMY), .ring_part = 1 };
+
+	/* A reader needs only the last, and nobody needs waking. */
+	switches.attr.context_switch = switches.attr.write_backward = switches.attr.watermark = 1;
+	switches.attr.wakeup_watermark = UINT32_MAX;
+	events->switches = mx_perf_events_add(events, &switches);
+	rings.attr.use_clockid = rings.attr.watermark = 1;
+	rings.attr.wakeup_watermark = UINT32_MAX;
+	rings.attr.clockid = CLOCK_MONOTONIC;
+	events->reader_rings = new_kind(&rings);
+}
+
 static void add_own_kinds(MxPerfEvents *events)
 {
 	MxPerfKind tasks = { software_event(PERF_COUNT_SW_DUMMY), .ring_part = 16 };
-	MxPerfKind samples = { software_event(PERF_COUNT_SW_CPU_CLOCK), .ring_part = 1 };
+	MxPerfKind samples = { software_event(events->request.system ? PERF_COUNT_SW_CPU_CLOCK
+								     : PERF_COUNT_SW_TASK_CLOCK),
+			       .ring_part = 1 };
 	MxPerfKind exits = { software_event(PERF_COUNT_SW_TASK_CLOCK), .ring_part = 32 };
 
 	tasks.attr.task = tasks.attr.comm = tasks.attr.comm_exec = 1;
@@ -102,6 +134,8 @@ static void add_own_kinds(MxPerfEvents *events)
 	exits.attr.inherit_stat = 1;
 	if (!events->request.system)
 		events->exits = mx_perf_events_add(events, &exits);
+	if (events->request.for_readers)
+		add_reader_kinds(events);
 }
 
 static int open_event(struct perf_event_attr attr, pid_t tid, int cpu)
@@ -112,6 +146,13 @@ static int open_event(struct perf_event_attr attr, pid_t tid, int cpu)
 bool mx_perf_is_allowed(struct perf_event_attr attr)
 {
 	mx_autofd int fd = open_event(attr, 0, -1);
+
+	return fd >= 0;
+}
+
+bool mx_perf_allows_thread(pid_t tid)
+{
+	mx_autofd int fd = open_event(software_event(PERF_COUNT_SW_DUMMY), tid, -1);
 
 	return fd >= 0;
 }
@@ -128,12 +169,34 @@ static size_t round_up_to_power_of_two(size_t size)
 	return (size_t)1 << g_bit_storage(size - 1);
 }
 
-static void set_ring_size(MxPerfEvents *events, size_t size)
+static size_t ring_bytes(const MxPerfEvents *events, const MxPerfKind *kind)
 {
-	size_t records = MAX(MIN_CAPACITY / (events->request.interval ?: MX_SECOND), 4);
+	size_t base = events->sample_ring_bytes, size = base / kind->ring_part;
 
-	events->sample_ring_bytes = size;
-	events->stack_bytes = CLAMP(size / records / KIB * KIB, MIN_STACK_BYTES, MAX_STACK_BYTES);
+	if (kind == events->reader_rings)
+		size = MIN(base / 2, READER_RING_BYTES);
+	else if (kind->attr.sample_type & PERF_SAMPLE_STACK_USER)
+		size = MAX(size, MIN(base, LEAST_SAMPLE_RING_BYTES / 2));
+	else
+		size = MAX(size, MIN(base * SMALL_RING_BYTES / LEAST_SAMPLE_RING_BYTES, SMALL_RING_BYTES));
+	return MAX(size, (size_t)getpagesize());
+}
+
+size_t mx_perf_events_reader_stack_bytes(const MxPerfEvents *events)
+{
+	return MIN(ring_bytes(events, events->reader_rings) - SAMPLE_BYTES, MX_SAMPLE_STACK_BYTES);
+}
+
+/* False if they are as small as can be. */
+static bool shrink_rings(MxPerfEvents *events)
+{
+	if (events->sample_ring_bytes <= 2 * (size_t)getpagesize())
+		return false;
+	events->sample_ring_bytes /= 2;
+	events->stack_bytes = MIN(events->stack_bytes, events->sample_ring_bytes / 4);
+	if (events->sample_ring_bytes < LEAST_SAMPLE_RING_BYTES && events->samples)
+		g_ptr_array_remove(events->kinds, g_steal_pointer(&events->samples));
+	return true;
 }
 
 MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
@@ -162,7 +225,8 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	size_t records = MAX(WANTED_CAPACITY / (request->interval ?: MX_SECOND), 32);
 	size_t most = MIN(MAX_RING_BYTES, ALL_RINGS_BYTES / 2 / events->cpus->len);
 
-	set_ring_size(events, round_up_to_power_of_two(MIN(records * MAX_STACK_BYTES, most)));
+	events->stack_bytes = MX_SAMPLE_STACK_BYTES;
+	events->sample_ring_bytes = round_up_to_power_of_two(MIN(records * MX_SAMPLE_STACK_BYTES, most));
 	add_own_kinds(events);
 	return events;
 }
@@ -172,6 +236,11 @@ static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 	struct perf_event_attr attr = complete_event(events, kind);
 	uint64_t id;
 
+	/* What wakes the pump. */
+	if (attr.sample_type & PERF_SAMPLE_STACK_USER && mx_perf_events_need_pump(events)) {
+		attr.watermark = 1;
+		attr.wakeup_watermark = ring_bytes(events, kind) / 3;
+	}
 	if (kind->adapt)
 		kind->adapt(&attr, cpu, kind->context);
 
@@ -187,30 +256,38 @@ static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 }
 
 /* Fails with ENOMEM if the user may not lock that much more. */
-static bool add_ring(GPtrArray *rings, int fd, size_t size)
+static bool add_ring(const MxPerfEvents *events, MxPerfKind *kind, int fd)
 {
-	MxRing *ring = mx_ring_new(fd, size);
+	MxRing *ring = (kind->attr.write_backward ? mx_ring_new_backward
+						  : mx_ring_new)(fd, ring_bytes(events, kind));
 
 	if (ring)
-		g_ptr_array_add(rings, ring);
+		g_ptr_array_add(kind->rings, ring);
 	else if (errno == EPERM)
 		errno = ENOMEM;
 	return ring;
 }
 
-static bool watch_each_cpu(MxPerfEvents *events, MxPerfKind *kind, pid_t tid)
+static bool watch_cpu(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, guint index)
 {
-	GPtrArray *rings = kind->rings;
-	size_t ring_bytes = MAX(events->sample_ring_bytes / kind->ring_part, MIN_RING_BYTES);
+	int fd = add_event(events, kind, tid, g_array_index(events->cpus, int, index));
 
-	for (guint i = 0; i < events->cpus->len; i++) {
-		int fd = add_event(events, kind, tid, g_array_index(events->cpus, int, i));
+	if (fd < 0 || index >= kind->rings->len)
+		return fd >= 0 && add_ring(events, kind, fd);
+	return ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT, ((MxRing *)kind->rings->pdata[index])->fd) == 0;
+}
+
+static bool open_reader_rings(MxPerfEvents *events)
+{
+	MxPerfKind *kind = events->reader_rings;
+
+	for (guint i = kind ? kind->rings->len : 0; kind && i < events->cpus->len; i++) {
+		int fd = open_event(kind->attr, 0, g_array_index(events->cpus, int, i));
 
 		if (fd < 0)
 			return false;
-		if (i < rings->len ? ioctl(fd, PERF_EVENT_IOC_SET_OUTPUT,
-					   ((MxRing *)rings->pdata[i])->fd) < 0
-				   : !add_ring(rings, fd, ring_bytes))
+		g_array_append_val(kind->fds, fd);
+		if (!add_ring(events, kind, fd))
 			return false;
 	}
 	return true;
@@ -240,43 +317,77 @@ static bool has_counters(const MxPerfEvents *events)
 	return false;
 }
 
-/* Returns the kind that could not be opened, or NULL. */
+bool mx_perf_events_serve_probes(const MxPerfEvents *events)
+{
+	for (guint i = 0; i < events->kinds->len; i++)
+		if (((const MxPerfKind *)events->kinds->pdata[i])->handle)
+			return true;
+	return false;
+}
+
+int64_t mx_perf_events_family_size(const MxPerfEvents *events)
+{
+	return events->kinds->len * events->cpus->len + has_counters(events);
+}
+
+/* Returns the kind that could not be opened, or NULL. A child gets them in this order too. */
 static const MxPerfKind *open_family(MxPerfEvents *events, pid_t tid)
 {
 	events->family_count++;
-	for (guint i = 0; i < events->kinds->len; i++)
-		if (!watch_each_cpu(events, events->kinds->pdata[i], tid))
-			return events->kinds->pdata[i];
+	if (!open_reader_rings(events))
+		return events->reader_rings;
+	for (guint cpu = 0; cpu < events->cpus->len; cpu++)
+		for (guint i = 0; i < events->kinds->len; i++)
+			if (!watch_cpu(events, events->kinds->pdata[i], tid, cpu))
+				return events->kinds->pdata[i];
 	if (!events->request.system && has_counters(events))
 		add_anchor(events, tid);
 	return NULL;
 }
 
+static void close_kind(void *data, G_GNUC_UNUSED void *context)
+{
+	MxPerfKind *kind = data;
+
+	g_ptr_array_set_size(kind->rings, 0);
+	g_array_set_size(kind->fds, 0);
+}
+
 static void close_all(MxPerfEvents *events)
 {
-	for (guint i = 0; i < events->kinds->len; i++) {
-		MxPerfKind *kind = events->kinds->pdata[i];
-
-		g_ptr_array_set_size(kind->rings, 0);
-		g_array_set_size(kind->fds, 0);
-	}
+	g_ptr_array_foreach(events->kinds, close_kind, NULL);
+	if (events->reader_rings)
+		close_kind(events->reader_rings, NULL);
 	events->family_count = 0;
+}
+
+bool mx_perf_events_open_for_readers(MxPerfEvents *events, GError **error)
+{
+	close_all(events);
+	events->sample_ring_bytes = 2 * READER_RING_BYTES;
+	while (!open_reader_rings(events)) {
+		int cause = errno;
+
+		close_all(events);
+		errno = cause;
+		if (errno != ENOMEM || !shrink_rings(events))
+			return mx_fail_errno(error, "there is no room for perf's buffers");
+	}
+	return true;
 }
 
 bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 {
 	for (const MxPerfKind *failed; (failed = open_family(events, tid));) {
-		if (errno == ENOMEM && events->family_count == 1 &&
-		    events->sample_ring_bytes > MIN_RING_BYTES) {
+		if (errno == ENOMEM && events->family_count == 1 && shrink_rings(events)) {
 			close_all(events);
-			set_ring_size(events, events->sample_ring_bytes / 2);
 		} else if (errno == ENOMEM) {
 			return mx_fail_errno(error,
 					     "no room for perf's buffers (raise `ulimit -l`)");
 		} else if (errno == EMFILE) {
 			return mx_fail_errno(error,
-					     "each thread takes %u descriptors (raise `ulimit -n`)",
-					     events->kinds->len * events->cpus->len + 1);
+					     "each thread takes %" G_GINT64_FORMAT " descriptors (raise `ulimit -n`)",
+					     mx_perf_events_family_size(events));
 		} else if (events->request.system) {
 			return mx_fail_errno(error, "cannot watch %s on every CPU",
 					     failed->name ?: "processes");
@@ -301,23 +412,35 @@ void mx_perf_events_pause(MxPerfEvents *events, bool paused)
 	for (guint i = 0; i < events->kinds->len; i++) {
 		const MxPerfKind *kind = events->kinds->pdata[i];
 
-		if (kind != events->tasks)
-			switch_events(kind->fds,
-				      !paused && !(kind == events->samples && events->muted));
+		if (kind != events->tasks && !kind->is_off)
+			switch_events(kind->fds, !paused);
 	}
 }
 
-void mx_perf_events_mute(MxPerfEvents *events, bool muted)
+void mx_perf_events_switch(MxPerfEvents *events, MxPerfKind *kind, bool on)
 {
-	if (muted != events->muted && !events->paused && events->samples)
-		switch_events(events->samples->fds, !muted);
-	events->muted = muted;
+	if (!kind || kind->is_off != on)
+		return;
+	kind->is_off = !on;
+	if (!events->paused)
+		switch_events(kind->fds, on);
+}
+
+static int64_t capacity_of(const MxPerfEvents *events, size_t size)
+{
+	return (int64_t)(size / events->stack_bytes) * (events->request.interval ?: MX_SECOND);
+}
+
+bool mx_perf_events_need_pump(const MxPerfEvents *events)
+{
+	return events->sample_ring_bytes < MX_PUMPED_RING_BYTES &&
+	       capacity_of(events, events->sample_ring_bytes) < WANTED_CAPACITY / 2;
 }
 
 int64_t mx_perf_events_capacity(const MxPerfEvents *events)
 {
-	return (int64_t)(events->sample_ring_bytes / events->stack_bytes) *
-	       (events->request.interval ?: MX_SECOND);
+	return capacity_of(events, mx_perf_events_need_pump(events) ? MX_PUMPED_RING_BYTES
+								    : events->sample_ring_bytes);
 }
 
 void mx_perf_events_free(MxPerfEvents *events)
@@ -325,6 +448,7 @@ void mx_perf_events_free(MxPerfEvents *events)
 	if (!events)
 		return;
 	g_ptr_array_unref(events->kinds);
+	g_clear_pointer(&events->reader_rings, free_kind);
 	g_array_unref(events->cpus);
 	g_hash_table_unref(events->families);
 	g_free(events);

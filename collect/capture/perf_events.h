@@ -13,6 +13,7 @@
 
 typedef struct {
 	int64_t interval; /* between samples; 0 for none */
+	bool for_readers; /* they will take samples, so it records what they need */
 	bool launching;   /* the thread is about to exec, and nothing before that counts */
 	bool paused;
 	bool descendants; /* processes, beside threads */
@@ -32,6 +33,7 @@ typedef struct {
 	void *context;
 	const char *name; /* for an error */
 
+	bool is_off; /* for now, though the others are not paused */
 	GPtrArray *rings;
 	GArray *fds;
 } MxPerfKind;
@@ -48,9 +50,11 @@ typedef struct {
 	GArray *cpus;        /* int */
 	GPtrArray *kinds;    /* MxPerfKind */
 	MxPerfKind *tasks;   /* maps, forks, names and exits */
-	MxPerfKind *samples; /* NULL without an interval */
+	MxPerfKind *samples; /* NULL without an interval, or room for them */
 	MxPerfKind *exits;   /* the CPU time of threads that exit; NULL for the system */
-	bool paused, muted;
+	MxPerfKind *switches; /* for the readers, and not merged with the rest; or NULL */
+	MxPerfKind *reader_rings; /* not among the kinds: mx's own events, for their rings; or NULL */
+	bool paused;
 	GHashTable *families; /* an event's id to its family, counted from 1 in order of opening */
 	unsigned family_count;
 } MxPerfEvents;
@@ -60,6 +64,8 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error);
 
 /** Whether this user may open @attr on a thread of their own. Sets errno if not. */
 bool mx_perf_is_allowed(struct perf_event_attr attr);
+
+bool mx_perf_allows_thread(pid_t tid);
 
 /** Whether this user may watch all that runs on a CPU. */
 bool mx_perf_allows_system(void);
@@ -72,8 +78,25 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error);
 
 void mx_perf_events_pause(MxPerfEvents *events, bool paused);
 
-/** Stops or restarts the samples alone. */
-void mx_perf_events_mute(MxPerfEvents *events, bool muted);
+/** Stops or restarts one @kind, which may be NULL. */
+void mx_perf_events_switch(MxPerfEvents *events, MxPerfKind *kind, bool on);
+
+/** Whether a probe has added a kind, and so needs the families. */
+bool mx_perf_events_serve_probes(const MxPerfEvents *events);
+
+/** How many descriptors a family takes. */
+int64_t mx_perf_events_family_size(const MxPerfEvents *events);
+
+/** Closes the families, and opens no more than the readers' rings. */
+bool mx_perf_events_open_for_readers(MxPerfEvents *events, GError **error);
+
+/** How much of a stack perf can copy into a reader's ring. */
+size_t mx_perf_events_reader_stack_bytes(const MxPerfEvents *events);
+
+/** What the rings of samples are extended to, where less may be locked. */
+#define MX_PUMPED_RING_BYTES ((size_t)4 << 20)
+
+bool mx_perf_events_need_pump(const MxPerfEvents *events);
 
 /** How long one busy CPU takes to fill its sample ring. */
 int64_t mx_perf_events_capacity(const MxPerfEvents *events);

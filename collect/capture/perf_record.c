@@ -144,6 +144,9 @@ bool mx_perf_decode(MxPerfRecord *record)
 		event->kind = MX_EVENT_LOST;
 		return mx_cursor_take(&body, sizeof(uint64_t), &id) &&
 		       mx_cursor_copy(&body, &event->lost_others, sizeof(event->lost_others));
+	case PERF_RECORD_THROTTLE:
+		event->kind = MX_EVENT_THROTTLED;
+		return true;
 	default:
 		return false;
 	}

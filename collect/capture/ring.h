@@ -8,23 +8,42 @@
 /** A record's size has 16 bits. */
 #define MX_RING_RECORD_BYTES 65536
 
+typedef struct MxRingFeed MxRingFeed;
+
 typedef struct {
 	struct perf_event_mmap_page *control;
 	const uint8_t *data;
 	size_t size;
 	uint64_t head, tail;
 	int fd; /* not owned */
+	MxRingFeed *feed; /* the kernel's ring, if this is a larger one in mx's own memory */
 } MxRing;
 
 /** Maps @size bytes, a power of two, of the event @fd. NULL with errno set if it can't. */
 MxRing *mx_ring_new(int fd, size_t size);
+
+/** The same for an event that writes backward. The kernel overwrites its oldest records. */
+MxRing *mx_ring_new_backward(int fd, size_t size);
+
 void mx_ring_free(MxRing *ring);
+
+/** Makes @ring hold @size bytes, in memory that is not locked, as long as it is pumped in time. */
+void mx_ring_extend(MxRing *ring, size_t size);
+
+/** Moves what fits from the kernel's ring to the extended @ring. Any thread may call it. */
+void mx_ring_pump(const MxRing *ring);
+
+/** Makes the newest record of a backward ring the one at hand. The older ones follow it. */
+void mx_ring_start_at_newest(MxRing *ring);
 
 /** Takes note of the records written since the last call. */
 void mx_ring_refresh(MxRing *ring);
 
 /** The size of the oldest record noted, or 0 if there is none. */
 size_t mx_ring_peek(MxRing *ring, uint32_t *type);
+
+/** The same, but what is no record stays. */
+size_t mx_ring_peek_in_place(const MxRing *ring, uint32_t *type);
 
 /** The 64-bit word at @offset in that record. */
 uint64_t mx_ring_word(const MxRing *ring, size_t offset);

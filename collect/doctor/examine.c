@@ -10,7 +10,7 @@
 #include <unistd.h>
 
 #include "collect/capture/perf_events.h"
-#include "collect/capture/stops.h"
+#include "collect/capture/readers/stops.h"
 #include "collect/system/host.h"
 #include "collect/system/proc.h"
 #include "collect/walk/memory.h"

@@ -92,16 +92,15 @@ static void handle_event(const MxEvent *event, void *context)
 		FOR_EACH(probe, probes, before)
 			probe->type->before(probe, event);
 	probes->inner.handle(event, probes->inner.context);
-	if (event->kind != MX_EVENT_HOLD)
-		FOR_EACH(probe, probes, after)
-			probe->type->after(probe, event);
+	FOR_EACH(probe, probes, after)
+		probe->type->after(probe, event);
 }
 
-static MxNeed find_need(pid_t pid, void *context)
+static MxWalkNeeds find_needs(pid_t pid, void *context)
 {
 	const MxSink *inner = &((MxProbes *)context)->inner;
 
-	return inner->need(pid, inner->context);
+	return inner->needs(pid, inner->context);
 }
 
 static GArray *list_running(void *context)
@@ -118,7 +117,7 @@ MxSink mx_probes_start(MxProbes *probes, MxRecorder *recorder, bool paused)
 		((MxProbe *)probes->all->pdata[i])->recorder = recorder;
 	FOR_EACH(probe, probes, start)
 		probe->type->start(probe, paused);
-	return (MxSink){ handle_event, find_need, list_running, probes };
+	return (MxSink){ handle_event, find_needs, list_running, probes };
 }
 
 void mx_probes_end_round(MxProbes *probes, int64_t horizon, bool in_full)

@@ -6,6 +6,8 @@
 
 /* With more threads than this, the idle ones are asked only once a second. */
 #define FEW_THREADS 64
+/* By chance, a thread may run for so many gaps without a hit. */
+#define SLACK_GAPS 8
 
 static void set_thread(MxTask *task, MxThread *thread)
 {
@@ -23,6 +25,7 @@ static void unlist_task(MxTask *task)
 static void free_task(MxTask *task)
 {
 	unlist_task(task);
+	mx_estimates_pay(&task->hits, 0);
 	mx_close(&task->clock);
 	set_thread(task, NULL);
 	g_free(task);
@@ -105,18 +108,18 @@ void mx_task_book(MxTask *task, int64_t weight)
 	task->account->meter.booked += weight;
 }
 
-static void charge(MxTask *task, int64_t amount)
+static void charge(MxTask *task, int64_t amount, MxUnsampledCause cause)
 {
 	if (amount <= 0)
 		return;
 	mx_task_book(task, amount);
 	if (task->thread)
-		mx_thread_charge(task->thread, task->last_active, amount);
+		mx_thread_charge(task->thread, task->last_active, amount, cause);
 }
 
-void mx_account_charge(MxAccount *account, int64_t amount)
+void mx_account_charge_exit(MxAccount *account, int64_t amount)
 {
-	charge(task_at(account, 0), amount);
+	charge(task_at(account, 0), amount, MX_UNSAMPLED_EXIT);
 }
 
 void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSettlement *settlement)
@@ -126,7 +129,7 @@ void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSett
 	/* It is not the account's own time, so it is not booked against that. */
 	if (task->thread)
 		mx_thread_charge(task->thread, (settlement->previous + settlement->time) / 2,
-				 amount);
+				 amount, MX_UNSAMPLED_BRIEF);
 }
 
 bool mx_account_read(MxAccount *account, bool paused)
@@ -166,6 +169,36 @@ static void read_task(MxTask *task, const MxSettlement *settlement)
 			MAX(task->last_active, (settlement->previous + settlement->time) / 2);
 }
 
+static bool gets_hits(const MxTask *task, const MxSettlement *settlement)
+{
+	return task->gets_hits || task->account->gets_hits || settlement->all_get_hits;
+}
+
+/* Without perf, a thread that has ended leaves no count of its own. */
+static bool is_pooled(const MxTask *task, const MxSettlement *settlement)
+{
+	return task->thread && gets_hits(task, settlement) && !task->account->unwatched &&
+	       !task->account->refuses &&
+	       (task->meter.used < MX_BRIEF_GAPS * settlement->gap ||
+		(task->ended && !settlement->settings.sees_every_process));
+}
+
+static bool pays_hits(const MxTask *task, const MxSettlement *settlement)
+{
+	return task->ended || task->account->gone || settlement->pays_all ||
+	       is_pooled(task, settlement) || mx_estimates_are_due(&task->hits, settlement->time);
+}
+
+/* How much of what @task is owed its next samples may still cover. */
+static int64_t find_slack(const MxTask *task, const MxSettlement *settlement)
+{
+	if (task->hits.entries)
+		return pays_hits(task, settlement) ? 0 : INT64_MAX;
+	if (task->ended || settlement->in_full || is_pooled(task, settlement))
+		return 0;
+	return gets_hits(task, settlement) ? SLACK_GAPS * settlement->gap : settlement->settings.slack;
+}
+
 /* Sets the tasks' claims and returns their sum. Takes what they may keep from @budget. */
 static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement, bool asks_all,
 			     int64_t *budget)
@@ -179,10 +212,10 @@ static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement,
 			read_task(task, settlement);
 
 		int64_t owed = MAX(task->meter.used - task->meter.booked, 0);
-		int64_t slack = task->held ? settlement->held_slack : settlement->slack;
-		int64_t kept = task->ended || settlement->in_full ? 0 : MIN(owed, slack);
+		int64_t kept = MIN(owed, find_slack(task, settlement));
 
 		task->claim = owed - kept;
+		task->rest = 0;
 		*budget -= kept;
 		sum += task->claim;
 	}
@@ -196,11 +229,57 @@ static void share_rest(MxAccount *account, const MxSettlement *settlement, int64
 
 	for (guint i = 0; ended && i < account->tasks->len; i++)
 		if (task_at(account, i)->ended)
-			task_at(account, i)->claim += rest / ended;
-	if (!ended && (settlement->in_full || rest > settlement->slack)) {
-		task_at(account, 0)->claim += rest;
+			task_at(account, i)->rest = rest / ended;
+	if (!ended && (settlement->in_full || rest > settlement->settings.slack)) {
+		task_at(account, 0)->rest = rest;
 		task_at(account, 0)->last_active = (settlement->previous + settlement->time) / 2;
 	}
+}
+
+static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settlement, int64_t amount)
+{
+	const MxLedgerSettings *settings = &settlement->settings;
+	bool is_end = task->ended || settlement->in_full;
+
+	if (!settings->interval)
+		return MX_UNSAMPLED_OFF;
+	if (task->account->unwatched || task->account->refuses)
+		return MX_UNSAMPLED_PROTECTED;
+	if (is_end && amount <= (gets_hits(task, settlement) ? 2 * settlement->gap : settings->slack))
+		return MX_UNSAMPLED_BRIEF;
+	if (settlement->loss)
+		return settlement->loss;
+	if (settings->by_ptrace)
+		return MX_UNSAMPLED_UNSAFE;
+	return settings->sees_kernel || gets_hits(task, settlement) ? MX_UNSAMPLED_BRIEF
+								    : MX_UNSAMPLED_KERNEL;
+}
+
+static void add_to_pool(MxTask *task, const MxSettlement *settlement, MxEstimates *hits, int64_t amount)
+{
+	mx_task_book(task, amount);
+	if (amount || hits->entries)
+		mx_pools_add(settlement->pools, task->thread, hits, amount, task->last_active);
+}
+
+static void pay(MxTask *task, const MxSettlement *settlement, int64_t amount)
+{
+	if (is_pooled(task, settlement)) {
+		add_to_pool(task, settlement, &task->hits, amount);
+	} else {
+		int64_t unpaid = pays_hits(task, settlement) ? mx_estimates_pay(&task->hits, amount)
+							     : amount;
+
+		mx_task_book(task, amount - unpaid);
+		charge(task, unpaid, find_cause(task, settlement, unpaid));
+	}
+	/* Without perf, the rest is mostly of threads that were never seen, or not to their end. */
+	if (task->account->unwatched || !settlement->settings.interval)
+		charge(task, task->rest, find_cause(task, settlement, task->rest));
+	else if (!settlement->settings.sees_every_process && task->thread)
+		add_to_pool(task, settlement, &(MxEstimates){ 0 }, task->rest);
+	else
+		charge(task, task->rest, task->ended ? MX_UNSAMPLED_EXIT : MX_UNSAMPLED_BRIEF);
 }
 
 static void drop_ended_tasks(MxAccount *account)
@@ -242,7 +321,7 @@ void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
 {
 	if (!account->running)
 		check_unwatched(account, settlement);
-	if (!account->changed && !account->gone && !settlement->in_full)
+	if (!account->changed && !account->gone && !settlement->pays_all)
 		return;
 
 	bool asks_all = settlement->in_full || account->running <= FEW_THREADS ||
@@ -254,11 +333,15 @@ void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
 
 	if (asks_all && budget > claims)
 		share_rest(account, settlement, budget - claims);
-	for (guint i = 0; i < account->tasks->len; i++)
-		charge(task_at(account, i), (int64_t)((double)task_at(account, i)->claim * share));
+	account->changed = !asks_all;
+	for (guint i = 0; i < account->tasks->len; i++) {
+		MxTask *task = task_at(account, i);
+
+		pay(task, settlement, (int64_t)((double)task->claim * share));
+		account->changed |= task->hits.entries != NULL;
+	}
 	if (account->running)
 		drop_ended_tasks(account);
 	if (asks_all)
 		account->last_full_scan = settlement->time;
-	account->changed = !asks_all;
 }

@@ -1,7 +1,11 @@
 /* The ledger's page for one process, through all its execs. */
 #pragma once
 
-#include "collect/recorder/thread.h"
+#include "collect/recorder/estimates.h"
+#include "collect/recorder/ledger.h"
+
+/** A life is brief while it has had less time than this many gaps between hits. */
+#define MX_BRIEF_GAPS 4
 
 typedef struct {
 	int64_t reading; /* the kernel's last figure */
@@ -21,8 +25,10 @@ typedef struct {
 	int64_t last_active;
 	bool active; /* since the kernel was last asked */
 	bool ended;
-	bool held; /* ptrace samples it */
-	int64_t claim;
+	bool gets_hits; /* its last sample was one */
+	MxEstimates hits;
+	int64_t claim; /* by its own clock */
+	int64_t rest;  /* its part of what only its process's clock shows */
 } MxTask;
 
 struct MxAccount {
@@ -39,14 +45,20 @@ struct MxAccount {
 	bool changed; /* since it was last settled */
 	bool gone;    /* reaped, so that its clock can't be read */
 	bool has_children;
+	bool gets_hits; /* in all its threads */
+	bool refuses;   /* to be traced */
 	bool unwatched; /* perf has let go of it, which looks like an exit, but it runs on */
 };
 
 typedef struct {
 	int64_t previous, time; /* of the last settlement and of this one */
-	int64_t slack, held_slack;
+	MxLedgerSettings settings;
+	int64_t gap;           /* between hits, lately */
+	MxUnsampledCause loss; /* that has happened lately, if any */
+	MxPools *pools;
+	bool all_get_hits; /* or did so since the last */
 	bool paused;
-	bool in_full;
+	bool in_full, pays_all;
 } MxSettlement;
 
 MxAccount *mx_account_new(pid_t pid, GHashTable *by_tid);
@@ -62,8 +74,8 @@ bool mx_account_read(MxAccount *account, bool paused);
 
 void mx_account_settle(MxAccount *account, const MxSettlement *settlement);
 
-/** Charges @amount to its oldest thread. */
-void mx_account_charge(MxAccount *account, int64_t amount);
+/** Charges @amount to its oldest thread, as the work of exiting. */
+void mx_account_charge_exit(MxAccount *account, int64_t amount);
 
 /** Shows @amount, which its children used since the last settlement, on its oldest thread. */
 void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSettlement *settlement);

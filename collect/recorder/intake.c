@@ -3,66 +3,65 @@
 
 #include "common/base/units.h"
 
-static void add_sample(MxRecorder *recorder, MxThread *thread, const MxEvent *event, int64_t weight)
+/* While the recorder is behind, a sample may only pass its weight on. Returns what it has. */
+static int64_t take_weight(MxRecorder *recorder, MxThread *thread, const MxEvent *event)
 {
-	mx_thread_sample(thread, event, weight,
-			 mx_recorder_walk(recorder, thread, event->snapshot, false));
-	mx_ledger_book(recorder->ledger, event->tid, weight, recorder->recording.round.time);
+	int64_t weight = thread->skipped_weight += event->weight;
+
+	if (++thread->skipped < recorder->pace.stride)
+		return 0;
+	thread->skipped = 0;
+	thread->skipped_weight = 0;
+	return weight;
 }
 
 static void on_sample(MxRecorder *recorder, const MxEvent *event)
 {
 	MxThread *thread = mx_tree_thread(&recorder->tree, event);
+	int64_t time = recorder->recording.round.time;
+	/* One that its reader was slow to hand in may be of the image before an exec. */
+	int64_t weight = thread && (event->kind != MX_EVENT_HIT || time >= thread->process->info.start_ns)
+				 ? take_weight(recorder, thread, event)
+				 : 0;
 
-	if (!thread)
+	if (!weight)
 		return;
-	thread->skipped_weight += event->weight;
-	if (++thread->skipped < recorder->pace.stride)
+
+	MxSampleRecord sample = mx_thread_describe(
+		thread, event, weight, mx_recorder_walk(recorder, thread, event->snapshot, false));
+
+	if (event->kind == MX_EVENT_SAMPLE) {
+		mx_thread_add_time(thread, &sample, false);
+		mx_ledger_book(recorder->ledger, event->tid, weight, time);
 		return;
-	add_sample(recorder, thread, event, thread->skipped_weight);
-	thread->skipped = 0;
-	thread->skipped_weight = 0;
-}
-
-/* A held thread's sample is a round of its own, since it is newer than all that was read. */
-static void on_hold(MxRecorder *recorder, const MxEvent *event)
-{
-	MxThread *thread = mx_tree_thread(&recorder->tree, event);
-	int64_t owed = mx_ledger_owed(recorder->ledger, event->tid, event->thread_time);
-
-	recorder->held_weight = MIN(owed, event->weight);
-	if (!thread || recorder->held_weight <= 0)
-		return;
-	recorder->recording.round.number++;
-	mx_thread_hold(thread, event->snapshot);
-}
-
-static void on_held(MxRecorder *recorder, const MxEvent *event)
-{
-	MxThread *thread = mx_tree_thread(&recorder->tree, event);
-
-	if (!thread || recorder->held_weight <= 0)
-		return;
-	add_sample(recorder, thread, event, recorder->held_weight);
-	if (!recorder->by_ptrace_alone && !recorder->told_of_ptrace)
-		mx_log_note(&recorder->recording.log, 0,
-			    "Python processes were sampled by ptrace, every %g ms and without "
-			    "kernel frames",
-			    (double)recorder->ptrace_interval / MX_MILLISECOND);
-	recorder->told_of_ptrace = true;
+	}
+	mx_ledger_add_hit(recorder->ledger, event, &sample,
+			  recorder->frames.frames[0].type == MX_FRAME_UNSAMPLED);
+	if (event->name && !recorder->sees_every_process && strcmp(event->name, thread->kernel_name) != 0)
+		mx_thread_rename(thread, event->name);
 }
 
 static void on_refusal(MxRecorder *recorder, const MxEvent *event)
 {
 	const MxProcess *process = mx_tree_process(&recorder->tree, event->pid);
 
-	if (process)
+	mx_ledger_note_refusal(recorder->ledger, event->pid);
+	if (process && !mx_target_heap_reader(&process->target))
 		mx_log_warn(&recorder->recording.log, process->target.process,
 			    "mx could not trace %s, which has a debugger or is protected from this "
-			    "user, so %s; `mx doctor` says how to allow more",
-			    process->info.name,
-			    recorder->by_ptrace_alone ? "its time is <Unsampled>"
-						      : "its Python frames are missing");
+			    "user, so its time is <Unsampled>; `mx doctor` says how to allow more",
+			    process->info.name);
+}
+
+static void on_throttling(MxRecorder *recorder)
+{
+	mx_ledger_note_loss(recorder->ledger, MX_UNSAMPLED_THROTTLED);
+	if (recorder->was_throttled)
+		return;
+	recorder->was_throttled = true;
+	mx_log_warn(&recorder->recording.log, 0,
+		    "the kernel held samples back, and their time is <Unsampled>; give a longer -p, "
+		    "or raise kernel.perf_event_max_sample_rate");
 }
 
 static void on_lost(MxRecorder *recorder, const MxEvent *event)
@@ -70,6 +69,8 @@ static void on_lost(MxRecorder *recorder, const MxEvent *event)
 	mx_recorder_append_log(recorder, MX_RECORD_LOST,
 			       &(MxLostRecord){ recorder->recording.round.time, event->lost_samples,
 						event->lost_others });
+	if (event->lost_samples)
+		mx_ledger_note_loss(recorder->ledger, MX_UNSAMPLED_LOST);
 	recorder->lost_samples += event->lost_samples;
 	recorder->lost_others += event->lost_others;
 }
@@ -79,15 +80,15 @@ static void handle_event(const MxEvent *event, void *context)
 	MxRecorder *recorder = context;
 
 	mx_recorder_set_time(recorder, event->time - recorder->recording.round.origin);
-	if (event->kind == MX_EVENT_SAMPLE && !recorder->tree.follow.system)
+	if (event->kind == MX_EVENT_HIT || (event->kind == MX_EVENT_SAMPLE && !recorder->tree.follow.system))
 		on_sample(recorder, event);
 	else if (event->kind == MX_EVENT_SAMPLE || event->kind == MX_EVENT_OWN ||
 		 event->kind == MX_EVENT_OUTSIDE)
 		mx_system_sample(&recorder->system, event, recorder->pace.stride);
-	else if (event->kind == MX_EVENT_HOLD)
-		on_hold(recorder, event);
-	else if (event->kind == MX_EVENT_HELD)
-		on_held(recorder, event);
+	else if (event->kind == MX_EVENT_ALL_HITS)
+		mx_ledger_expect_hits(recorder->ledger, event->weight);
+	else if (event->kind == MX_EVENT_THROTTLED)
+		on_throttling(recorder);
 	else if (event->kind == MX_EVENT_REFUSED)
 		on_refusal(recorder, event);
 	else if (event->kind == MX_EVENT_CPU_TIME)
@@ -149,16 +150,17 @@ MxTree *mx_recorder_tree(MxRecorder *recorder)
 	return &recorder->tree;
 }
 
-static MxNeed find_need(pid_t pid, void *context)
+static MxWalkNeeds find_needs(pid_t pid, void *context)
 {
 	const MxTree *tree = &((MxRecorder *)context)->tree;
 	const MxProcess *process = mx_tree_process(tree, pid);
 
 	if (!process)
-		return MX_NEED_NOTHING;
-	return mx_process_needs_stops(process) && mx_tree_may_disturb(tree, pid)
-		       ? MX_NEED_STOPS
-		       : MX_NEED_SNAPSHOTS;
+		return (MxWalkNeeds){ 0 };
+	return (MxWalkNeeds){ .is_recorded = true,
+			  .may_hold = mx_tree_may_disturb(tree, pid),
+			  .was_deep = process->target.was_deep,
+			  .heap = mx_target_heap_reader(&process->target) };
 }
 
 static GArray *list_running(void *context)
@@ -168,5 +170,5 @@ static GArray *list_running(void *context)
 
 MxSink mx_recorder_sink(MxRecorder *recorder)
 {
-	return (MxSink){ handle_event, find_need, list_running, recorder };
+	return (MxSink){ handle_event, find_needs, list_running, recorder };
 }

@@ -6,6 +6,8 @@
 struct MxLedger {
 	MxSettlement settlement;
 	bool sees_all_children, sees_every_process;
+	bool expects_hits;
+	unsigned loss_age; /* in settlements */
 	MxAccount *reaper;   /* one whose children's time rose at the last reading, or NULL */
 	GPtrArray *accounts; /* parents before children */
 	GHashTable *by_pid, *by_tid;
@@ -16,8 +18,9 @@ struct MxLedger {
 
 MxLedger *mx_ledger_new(const MxLedgerSettings *settings)
 {
-	MxLedger ledger = { .settlement.slack = settings->slack,
-			    .settlement.held_slack = settings->held_slack,
+	MxLedger ledger = { .settlement = { .settings = *settings,
+					    .gap = settings->interval,
+					    .pools = mx_pools_new() },
 			    .sees_all_children = settings->follows_children,
 			    .sees_every_process = settings->sees_every_process,
 			    .accounts = g_ptr_array_new(),
@@ -31,6 +34,7 @@ void mx_ledger_free(MxLedger *ledger)
 {
 	g_ptr_array_set_free_func(ledger->accounts, (GDestroyNotify)mx_account_free);
 	g_ptr_array_unref(ledger->accounts);
+	mx_pools_free(ledger->settlement.pools);
 	g_hash_table_unref(ledger->by_pid);
 	g_hash_table_unref(ledger->by_tid);
 	g_free(ledger);
@@ -99,15 +103,41 @@ void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used)
 		mx_task_use(task, task->counted += used);
 }
 
-int64_t mx_ledger_owed(MxLedger *ledger, pid_t tid, int64_t thread_time)
+void mx_ledger_add_hit(MxLedger *ledger, const MxEvent *event, const MxSampleRecord *sample,
+		       bool is_unseen)
 {
-	MxTask *task = find_task(ledger, tid);
+	MxTask *task = find_task(ledger, event->tid);
 
-	if (!task)
-		return 0;
-	task->held = true;
-	mx_task_read(task, thread_time, false);
-	return task->meter.used - task->meter.booked;
+	if (!task || !task->thread)
+		return;
+	ledger->settlement.gap += (event->weight - ledger->settlement.gap) / 8;
+	/* Without perf, this may be the last that is seen of its clock. */
+	if (!ledger->sees_every_process)
+		mx_task_read(task, event->thread_time, false);
+	mx_estimates_add(&task->hits, task->thread, sample, is_unseen);
+	task->gets_hits = task->active = task->account->changed = true;
+	task->account->gets_hits |= event->snapshot->heap != NULL;
+	task->last_active = sample->time;
+}
+
+void mx_ledger_expect_hits(MxLedger *ledger, bool of_all)
+{
+	ledger->expects_hits = of_all;
+	ledger->settlement.all_get_hits |= of_all;
+}
+
+void mx_ledger_note_loss(MxLedger *ledger, MxUnsampledCause cause)
+{
+	ledger->settlement.loss = cause;
+	ledger->loss_age = 0;
+}
+
+void mx_ledger_note_refusal(MxLedger *ledger, pid_t pid)
+{
+	MxAccount *account = find_account(ledger, pid);
+
+	if (account)
+		account->refuses = true;
 }
 
 bool mx_ledger_cancel(MxLedger *ledger, pid_t tid, int64_t weight)
@@ -128,6 +158,7 @@ void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time)
 		return;
 	mx_task_book(task, weight);
 	task->active = true;
+	task->gets_hits = false;
 	task->last_active = time;
 }
 
@@ -220,18 +251,18 @@ static void close_accounts(MxLedger *ledger, const GPtrArray *closed)
 	if (missing > 0 && (closed->len || ledger->settlement.in_full))
 		ledger->reaped_booked += missing;
 	if (!closed->len && ledger->settlement.in_full && ledger->accounts->len)
-		mx_account_charge(account_at(ledger, 0), missing);
+		mx_account_charge_exit(account_at(ledger, 0), missing);
 	for (guint i = 0; i < closed->len; i++) {
 		MxAccount *account = closed->pdata[i];
 
-		mx_account_charge(account, missing / closed->len);
+		mx_account_charge_exit(account, missing / closed->len);
 		if (find_account(ledger, account->pid) == account)
 			g_hash_table_remove(ledger->by_pid, GINT_TO_POINTER(account->pid));
 		mx_account_free(account);
 	}
 }
 
-void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full)
+void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full, bool pays_all)
 {
 	MxSettlement *settlement = &ledger->settlement;
 	g_autoptr(GPtrArray) closed = g_ptr_array_new();
@@ -240,6 +271,7 @@ void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full)
 	settlement->previous = settlement->time;
 	settlement->time = time;
 	settlement->in_full = in_full;
+	settlement->pays_all = in_full || pays_all;
 	for (guint i = 0; i < ledger->accounts->len; i++) {
 		MxAccount *account = account_at(ledger, i);
 
@@ -249,7 +281,7 @@ void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full)
 		    !mx_account_read(account, settlement->paused))
 			account->gone = !account->running;
 		mx_account_settle(account, settlement);
-		account->excess = account->meter.booked - account->meter.used - settlement->slack;
+		account->excess = account->meter.booked - account->meter.used - settlement->settings.slack;
 		if (account->gone)
 			g_ptr_array_add(closed, account);
 		else
@@ -257,4 +289,8 @@ void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full)
 	}
 	g_ptr_array_set_size(ledger->accounts, (gint)kept);
 	close_accounts(ledger, closed);
+	mx_pools_settle(settlement->pools, time, MX_BRIEF_GAPS * settlement->gap, settlement->pays_all);
+	settlement->all_get_hits = ledger->expects_hits;
+	if (ledger->loss_age++)
+		settlement->loss = MX_UNSAMPLED_UNKNOWN;
 }

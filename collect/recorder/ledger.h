@@ -11,8 +11,9 @@
 typedef struct MxLedger MxLedger;
 
 typedef struct {
-	int64_t slack;      /* how much a thread can run without a sample and still be due one */
-	int64_t held_slack; /* the same for one that ptrace samples */
+	int64_t interval; /* 0 without samples */
+	int64_t slack;    /* how much a thread can run without a sample and still be due one */
+	bool sees_kernel, by_ptrace;
 	/* Time that shows only in a parent's account of its children is charged too. */
 	bool follows_children;
 	bool sees_every_process;
@@ -33,8 +34,16 @@ void mx_ledger_end(MxLedger *ledger, pid_t tid, int64_t time);
 /** Takes one of the kernel's counts for a thread that has ended. */
 void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used);
 
-/** What a thread whose clock stands at @thread_time has used and no sample has covered yet. */
-int64_t mx_ledger_owed(MxLedger *ledger, pid_t tid, int64_t thread_time);
+/** Keeps the @sample of the hit @event until it is known how much time that stands for. */
+void mx_ledger_add_hit(MxLedger *ledger, const MxEvent *event, const MxSampleRecord *sample,
+		       bool is_unseen);
+
+/** Whether all threads get hits from now on, in place of samples of the clock. */
+void mx_ledger_expect_hits(MxLedger *ledger, bool of_all);
+
+/** These give the cause of time that turns out to have no sample. */
+void mx_ledger_note_loss(MxLedger *ledger, MxUnsampledCause cause);
+void mx_ledger_note_refusal(MxLedger *ledger, pid_t pid);
 
 /** Whether a sample of @weight is to be dropped, since earlier ones ran ahead of the clock. */
 bool mx_ledger_cancel(MxLedger *ledger, pid_t tid, int64_t weight);
@@ -65,5 +74,8 @@ void mx_ledger_read(MxLedger *ledger);
 /** Corrects the last reading with the exact CPU time of the first process and its children. */
 void mx_ledger_read_exact(MxLedger *ledger, int64_t tree_time);
 
-/** Charges what is owed. With @in_full, asks every thread and keeps no slack. */
-void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full);
+/**
+ * Charges what is owed. With @in_full, asks every thread and keeps no slack. With that or
+ * @pays_all, it keeps no hit waiting.
+ */
+void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full, bool pays_all);

@@ -116,14 +116,6 @@ void mx_process_map(MxProcess *process, const MxMapEvent *map)
 	mx_target_map(&process->target, process->recording->objects, map);
 }
 
-bool mx_process_needs_stops(const MxProcess *process)
-{
-	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (process->target.runtimes[id] && process->target.runtimes[id]->type->hold)
-			return true;
-	return false;
-}
-
 void mx_process_poll(MxProcess *process)
 {
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
@@ -206,14 +198,14 @@ void mx_process_stop(MxProcess *process, bool exited)
 	if (exited)
 		mx_stream_append(process->events, MX_RECORD_PROCESS_END,
 				 &(MxProcessEndRecord){ process->recording->round.time });
+	process->running = false;
+	/* After an exec, the pid is that of another image. */
+	process->target.memory.gone |= exited;
+	mx_target_clear(&process->target);
 	if (process->target.memory.denied)
 		mx_log_warn(&process->recording->log, process->target.process,
 			    "this user may not read the memory of %s, so Java and Python frames "
 			    "and very deep stacks are missing (see kernel.yama.ptrace_scope)",
 			    process->info.name);
-	process->running = false;
-	/* After an exec, the pid is that of another image. */
-	process->target.memory.gone |= exited;
-	mx_target_clear(&process->target);
 	g_hash_table_remove_all(process->threads);
 }

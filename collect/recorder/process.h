@@ -53,9 +53,6 @@ void mx_process_inherit(MxProcess *process, const MxProcess *parent);
 
 void mx_process_map(MxProcess *process, const MxMapEvent *map);
 
-/** Whether its runtime's frames can be read only from a thread that is stopped. */
-bool mx_process_needs_stops(const MxProcess *process);
-
 /** Lets its runtime, if it has one, catch up. Called in every round. */
 void mx_process_poll(MxProcess *process);
 

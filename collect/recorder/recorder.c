@@ -13,8 +13,6 @@
 #define LARGE_BLOCK_BYTES (512 << 10)
 /* Each CPU counts a thread's interval by itself, but few threads keep moving between many. */
 #define SLACK_CPUS 4
-/* ptrace finds a thread that runs in short bursts only by chance. */
-#define HELD_SLACK_INTERVALS 5
 
 static void notice_object(const MxObject *object, void *context)
 {
@@ -43,13 +41,12 @@ static bool write_manifest(const MxRecorderSettings *settings, GError **error)
 static MxLedger *make_ledger(const MxRecorderSettings *settings)
 {
 	const MxManifest *manifest = settings->manifest;
-	int64_t held_slack = settings->ptrace_interval * HELD_SLACK_INTERVALS;
 
 	return mx_ledger_new(&(MxLedgerSettings){
-		.slack = settings->by_ptrace_alone
-				 ? held_slack
-				 : manifest->interval_ns * MIN(manifest->cpus, SLACK_CPUS),
-		.held_slack = held_slack,
+		.interval = manifest->interval_ns,
+		.slack = manifest->interval_ns * MIN(manifest->cpus, SLACK_CPUS),
+		.sees_kernel = manifest->kernel_frames,
+		.by_ptrace = settings->by_ptrace,
 		.follows_children = settings->follow.descendants,
 		.sees_every_process = settings->sees_every_process });
 }
@@ -96,8 +93,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recorder->pace = (MxPace){ .capacity = settings->capacity, .stride = 1 };
 
 	recorder->interval = manifest->interval_ns;
-	recorder->ptrace_interval = settings->ptrace_interval;
-	recorder->by_ptrace_alone = settings->by_ptrace_alone;
+	recorder->sees_every_process = settings->sees_every_process;
 	recorder->period = manifest->period_ns;
 	mx_tree_init(&recorder->tree, recording, recorder->ledger, settings->follow,
 		     settings->root);
@@ -123,6 +119,9 @@ int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutc
 	recorder->in_full = in_full;
 	recorder->last_horizon = recorder->horizon;
 	recorder->horizon = mx_clock_now() - recorder->recording.round.origin;
+	/* The kernel tells of a loss only with its next record. */
+	if (recorder->horizon - recorder->last_horizon > recorder->pace.capacity)
+		mx_ledger_note_loss(recorder->ledger, MX_UNSAMPLED_LOST);
 	if (settles(recorder)) {
 		mx_ledger_read(recorder->ledger);
 		if (outcome && outcome->tree_time)
@@ -179,15 +178,17 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		record_state(recorder);
 	}
 	for_each_process(recorder, mx_process_poll);
+
+	/* No sample may be left waiting with a stack of the last epoch. */
+	bool begins_epoch =
+		recorder->limit && settles(recorder) && mx_limit_wants_epoch(recorder->limit);
+
 	if (settles(recorder))
-		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full);
+		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full, begins_epoch);
 	if (is_due(recorder, recorder->period))
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
 	else if (recorder->in_full && recorder->period)
 		for_each_process(recorder, mx_process_record_usage);
-
-	bool begins_epoch = recorder->limit && mx_limit_wants_epoch(recorder->limit);
-
 	if (recorder->in_full || begins_epoch || is_due(recorder, FLUSH_INTERVAL))
 		flush(recorder);
 	if (begins_epoch)

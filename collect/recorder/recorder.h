@@ -24,8 +24,7 @@ typedef struct {
 	MxTeamSettings team;
 	bool walks_java;
 	int64_t capacity; /* how long the capture can wait for a round */
-	int64_t ptrace_interval;
-	bool by_ptrace_alone;
+	bool by_ptrace;
 	bool sees_every_process;
 } MxRecorderSettings;
 

@@ -126,9 +126,9 @@ uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *tra
 	return id;
 }
 
-uint32_t mx_stacks_unsampled(MxStacks *stacks)
+uint32_t mx_stacks_unsampled_for(MxStacks *stacks, MxUnsampledCause cause)
 {
-	return intern_call(stacks, 0, &(MxFrame){ .type = MX_FRAME_UNSAMPLED });
+	return intern_call(stacks, 0, &(MxFrame){ .type = MX_FRAME_UNSAMPLED, .offset = cause });
 }
 
 uint32_t mx_stacks_count(const MxStacks *stacks)

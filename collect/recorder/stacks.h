@@ -23,7 +23,13 @@ uint32_t mx_stacks_add(MxStacks *stacks, const MxFrames *frames, MxTrail *trail)
 uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *trail);
 
 /** The id of the stack of CPU time that no sample saw. */
-uint32_t mx_stacks_unsampled(MxStacks *stacks);
+uint32_t mx_stacks_unsampled_for(MxStacks *stacks, MxUnsampledCause cause);
+
+/** The same for events other than the clock, where no cause is kept. */
+static inline uint32_t mx_stacks_unsampled(MxStacks *stacks)
+{
+	return mx_stacks_unsampled_for(stacks, MX_UNSAMPLED_UNKNOWN);
+}
 
 /** The ids that mx_stacks_intern() has returned. Free with g_list_free(). */
 GList *mx_stacks_pinned(const MxStacks *stacks);

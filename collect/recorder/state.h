@@ -18,11 +18,10 @@ struct MxRecorder {
 	MxLimit *limit; /* or NULL */
 	char *directory;
 
-	int64_t interval, ptrace_interval, period;
+	int64_t interval, period;
 	int64_t horizon, last_horizon;
-	int64_t held_weight; /* of the sample of the thread that was last held */
 	bool in_full, paused;
-	bool by_ptrace_alone, told_of_ptrace;
+	bool sees_every_process, was_throttled;
 	uint64_t lost_samples, lost_others;
 	unsigned longest_stride;
 	MxFrames frames;

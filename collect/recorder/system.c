@@ -13,19 +13,18 @@ static void add_kernel_sample(MxSystem *system, MxThread *thread, const MxEvent 
 	frames->depth = 0;
 	mx_kernelmap_walk(system->kernel, event->snapshot, frames);
 	sample.stack = mx_stacks_add(thread->process->stacks, frames, thread->trail);
-	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
-	recording->sampled_ns += weight;
+	mx_thread_add_time(thread, &sample, false);
 }
 
 static void tell_of_python(MxSystem *system, const MxTree *tree, const MxProcess *process)
 {
-	if (system->told_of_python || !mx_process_needs_stops(process) ||
+	if (system->told_of_python || !mx_target_heap_reader(&process->target) ||
 	    mx_tree_may_disturb(tree, (pid_t)process->info.pid))
 		return;
 	system->told_of_python = true;
 	mx_log_warn(&tree->recording->log, 0,
 		    "Python processes that mx did not start have native frames only; --intrusive "
-		    "stops them briefly for their Python frames");
+		    "holds them briefly for their Python frames");
 }
 
 static void add_sample(MxSystem *system, MxTree *tree, const MxEvent *event, int64_t weight)
@@ -36,9 +35,11 @@ static void add_sample(MxSystem *system, MxTree *tree, const MxEvent *event, int
 	if (mx_ledger_cancel(tree->ledger, event->tid, weight))
 		return;
 	if (thread && event->snapshot->registers.known) {
-		mx_thread_sample(
+		MxSampleRecord sample = mx_thread_describe(
 			thread, event, weight,
 			mx_recorder_walk(system->recorder, thread, event->snapshot, false));
+
+		mx_thread_add_time(thread, &sample, false);
 		tell_of_python(system, tree, thread->process);
 	} else if (event->snapshot->kernel_depth &&
 		   (thread = mx_ledger_thread(tree->ledger, event->tid))) {

@@ -140,25 +140,17 @@ void mx_thread_append(MxThread *thread, MxRecordKind kind, const void *record)
 	process->recording->sample_records += kind == MX_RECORD_SAMPLE;
 }
 
-void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot)
-{
-	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
-		MxRuntimeWalker *runtime = thread->process->target.runtimes[id];
-
-		if (runtime && runtime->type->hold)
-			runtime->type->hold(runtime, snapshot, &thread->notes[id]);
-	}
-}
-
 uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames)
 {
 	mx_team_walk(thread->process->recording->team, &thread->process->target, snapshot,
 		     thread->notes, frames);
-	look_up_name(thread, snapshot->registers.value[MX_REG_SP]);
+	if (snapshot->registers.known || snapshot->heap)
+		look_up_name(thread, snapshot->registers.value[MX_REG_SP]);
 	return mx_stacks_add(thread->process->stacks, frames, thread->trail);
 }
 
-void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, uint32_t stack)
+MxSampleRecord mx_thread_describe(MxThread *thread, const MxEvent *event, int64_t weight,
+				  uint32_t stack)
 {
 	MxProcess *process = thread->process;
 	MxSampleRecord sample = { .time = process->recording->round.time,
@@ -170,22 +162,29 @@ void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, ui
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
 		MxRuntimeWalker *runtime = process->target.runtimes[id];
 
-		if (thread->notes[id].role)
+		if (thread->notes[id].role && !event->snapshot->gap)
 			sample.subject = runtime->type->subject(runtime, &thread->notes[id]);
 		sample.gil |= thread->notes[id].has_gil;
 	}
-	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
-	process->recording->sampled_ns += weight;
+	return sample;
 }
 
-void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight)
+void mx_thread_add_time(MxThread *thread, const MxSampleRecord *sample, bool is_unseen)
 {
-	mx_thread_append(thread, MX_RECORD_SAMPLE,
-			 &(MxSampleRecord){ .time = time,
-					    .stack = mx_stacks_unsampled(thread->process->stacks),
-					    .weight = weight,
-					    .cpu = -1 });
-	thread->process->recording->unsampled_ns += weight;
+	MxRecording *recording = thread->process->recording;
+
+	mx_thread_append(thread, MX_RECORD_SAMPLE, sample);
+	*(is_unseen ? &recording->unsampled_ns : &recording->sampled_ns) += (int64_t)sample->weight;
+}
+
+void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight, MxUnsampledCause cause)
+{
+	mx_thread_add_time(thread,
+			   &(MxSampleRecord){ .time = time,
+					      .stack = mx_stacks_unsampled_for(thread->process->stacks, cause),
+					      .weight = weight,
+					      .cpu = -1 },
+			   true);
 }
 
 void mx_thread_flush(MxThread *thread)

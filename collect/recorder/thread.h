@@ -32,20 +32,21 @@ void mx_thread_unref(MxThread *thread);
 /** Records the name that the kernel now has for it. */
 void mx_thread_rename(MxThread *thread, const char *name);
 
-/** Lets its runtime read the heap while it is stopped at @snapshot, which is sampled next. */
-void mx_thread_hold(MxThread *thread, const MxSnapshot *snapshot);
-
 /** Walks @snapshot on from the kernel's @frames, and returns the id of the stack. */
 uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames);
 
-/** Records CPU time in the @stack that has just been walked for @event. */
-void mx_thread_sample(MxThread *thread, const MxEvent *event, int64_t weight, uint32_t stack);
+/** The record of CPU time in the @stack that has just been walked for @event. */
+MxSampleRecord mx_thread_describe(MxThread *thread, const MxEvent *event, int64_t weight,
+				  uint32_t stack);
+
+/** Records such a @sample. With @is_unseen, its stack only says why there is none. */
+void mx_thread_add_time(MxThread *thread, const MxSampleRecord *sample, bool is_unseen);
 
 /** Adds a @record of @kind to its stream. */
 void mx_thread_append(MxThread *thread, MxRecordKind kind, const void *record);
 
 /** Records CPU time that no sample saw. */
-void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight);
+void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight, MxUnsampledCause cause);
 
 /** Writes its samples, after what they refer to. */
 void mx_thread_flush(MxThread *thread);

@@ -84,11 +84,12 @@ static bool takes_order(MxRun *run, int signal)
 
 static void stop_self(MxRun *run, int signal)
 {
-	mx_capture_let_go(run->capture);
+	mx_capture_let_go(run->capture, true);
 	if (run->recorder)
 		play_round(run, true);
 	run->asked_to_stop = false;
 	mx_signal_suffer(signal);
+	mx_capture_let_go(run->capture, false);
 }
 
 /* With no program of its own to stand in for, mx takes signals as meant for itself. */
@@ -122,7 +123,6 @@ static void take_signals(MxRun *run)
 
 	for (; read(run->signals, &info, sizeof(info)) == sizeof(info); any = true)
 		take_signal(run, &info);
-	mx_capture_serve(run->capture);
 	/* A stop that falls into one of ptrace's shows only some time after its SIGCHLD. */
 	if ((!any && !run->asked_to_stop) || !run->options->command || run->ended)
 		return;
@@ -163,7 +163,6 @@ static void finish(MxRun *run, const MxControlHandler *handler)
 					    ? mx_recorder_running(run->recorder)
 					    : NULL;
 
-	mx_capture_let_go(run->capture);
 	mx_probes_finish(run->options->probes);
 	mx_recorder_finish(g_steal_pointer(&run->recorder), run->ended ? &run->outcome : NULL,
 			   &summary);
@@ -191,9 +190,6 @@ void mx_run_loop(MxRun *run)
 		take_signals(run);
 		mx_control_serve(&run->control, &handler);
 		play_round(run, false);
-		/* Taking the SIGCHLD of a stop at once saves a round. */
-		if (mx_capture_sample(run->capture))
-			take_signals(run);
 	}
 	finish(run, &handler);
 	while (run->options->command && !run->ended) {

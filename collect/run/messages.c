@@ -23,12 +23,12 @@ static char *describe_target(const MxOptions *options)
 void mx_say_settings(const MxOptions *options, const char *experiment)
 {
 	static const char *const captures[] = {
-		[MX_CAPTURE_AUTO] = "perf, but ptrace for Python and where perf is denied",
+		[MX_CAPTURE_AUTO] = "perf, but ptrace where perf is denied",
 		[MX_CAPTURE_PERF] = "perf",
 		[MX_CAPTURE_PTRACE] = "ptrace",
 	};
-	int64_t interval = options->capture == MX_CAPTURE_PTRACE ? options->ptrace_interval
-								 : options->interval;
+	int64_t interval = options->capture == MX_CAPTURE_PTRACE && !options->has_interval
+				   ? MX_DEFAULT_PTRACE_INTERVAL : options->interval;
 	g_autofree char *target = describe_target(options);
 	g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(g_free);
 
@@ -66,7 +66,7 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 	if (options->follow.system)
 		mx_text_say("other processes: %s",
 			    options->follow.intrusive
-				    ? "Python is stopped briefly, and JVMs get a flag"
+				    ? "threads are held briefly, and JVMs get a flag"
 				    : "never stopped or changed");
 	if (options->mark_signal)
 		mx_text_say("mark: signal %d", options->mark_signal);

@@ -15,10 +15,10 @@ static const struct argp_option option_table[] = {
 	{ NULL, 'O', "NAME", 0, "The same, replacing an experiment of that name", 0 },
 	{ NULL, 'p', "INTERVAL", 0,
 	  "Sample the clock: off, lo (100 ms), on (10 ms), hi (1 ms), or a time such as 0.5, 5m or "
-	  "250u. The default is hi with perf and on with ptrace",
+	  "250u. The default is hi with perf, longer for Python, and on with ptrace",
 	  0 },
 	{ "capture", OPTION_CAPTURE, "auto|perf|ptrace", 0,
-	  "How to take samples. auto, the default, uses ptrace for Python and where perf is denied",
+	  "How to take samples. auto, the default, uses ptrace only where perf is denied",
 	  0 },
 	{ NULL, 't', "[START-]END", 0,
 	  "Record only this window, in seconds or with m for minutes. The program runs on", 0 },
@@ -27,8 +27,8 @@ static const struct argp_option option_table[] = {
 	{ "system", OPTION_SYSTEM, NULL, 0,
 	  "Record every process, for as long as PROGRAM runs or else until -t ends or Ctrl-C", 0 },
 	{ "intrusive", OPTION_INTRUSIVE, NULL, 0,
-	  "With --system, treat all processes as PROGRAM is: stop Python briefly for its frames, "
-	  "and have JVMs describe inlined code",
+	  "With --system, treat all processes as PROGRAM is: hold threads briefly for Python frames "
+	  "and deep stacks, and have JVMs describe inlined code",
 	  0 },
 	{ NULL, 'F', "on|off|=REGEX", 0,
 	  "Follow descendants: all (the default), none, or those whose name matches", 0 },
@@ -79,9 +79,6 @@ static void check_system(const MxOptions *options, struct argp_state *state)
 		argp_error(state, "give --system or -P, not both");
 	if (options->capture == MX_CAPTURE_PTRACE)
 		argp_error(state, "--system needs perf, so it cannot have --capture ptrace");
-	if (options->capture == MX_CAPTURE_PERF && options->follow.intrusive)
-		argp_error(state,
-			   "--intrusive stops Python processes, which --capture perf forbids");
 	if (!options->interval)
 		argp_error(state, "--system knows the time of short processes only from samples, "
 				  "so it cannot have -p off");
@@ -187,7 +184,6 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 				.walks_java = true,
 				.java_options = g_ptr_array_new_with_free_func(g_free),
 				.interval = MX_MILLISECOND,
-				.ptrace_interval = 10 * MX_MILLISECOND,
 				.period = MX_SECOND,
 				.follow.descendants = true,
 				.follow_text = "on",

@@ -28,7 +28,7 @@ typedef struct {
 
 	MxCaptureMode capture;
 	int64_t interval;        /* 0 for off */
-	int64_t ptrace_interval; /* the same, but for its default */
+	bool has_interval; /* it was given */
 	int64_t period;          /* 0 for off */
 	int64_t start, stop;     /* the window to record; @stop 0 is the end */
 	MxFollow follow;

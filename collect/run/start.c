@@ -57,8 +57,7 @@ static bool start_recorder(MxRun *run, GError **error)
 					.team = run->options->team,
 					.walks_java = run->options->walks_java,
 					.capacity = terms->capacity,
-					.ptrace_interval = run->options->ptrace_interval,
-					.by_ptrace_alone = terms->mode == MX_CAPTURE_PTRACE,
+					.by_ptrace = terms->mode == MX_CAPTURE_PTRACE,
 					.sees_every_process = terms->sees_every_process };
 
 	run->origin = manifest->monotonic_ns;
@@ -82,14 +81,12 @@ static bool start_recorder(MxRun *run, GError **error)
 
 static bool check_process(pid_t pid, GError **error)
 {
-	g_autofree char *status = mx_proc_read(pid, "status", NULL);
-	const char *group = status ? strstr(status, "\nTgid:") : NULL;
-	long leader = group ? strtol(group + strlen("\nTgid:"), NULL, 10) : 0;
+	pid_t leader = mx_proc_status_id(pid, "Tgid");
 
 	if (!leader)
 		return mx_fail(error, MX_ERROR_USAGE, "there is no such process");
 	if (leader != pid)
-		return mx_fail(error, MX_ERROR_USAGE, "it is a thread of process %ld", leader);
+		return mx_fail(error, MX_ERROR_USAGE, "it is a thread of process %d", leader);
 	if (!mx_proc_live_thread(pid))
 		return mx_fail(error, MX_ERROR_USAGE, "it has exited");
 	return pid != getpid() || mx_fail(error, MX_ERROR_USAGE, "it is this mx");
@@ -99,8 +96,8 @@ static bool start_recording(MxRun *run, GError **error)
 {
 	const MxOptions *options = run->options;
 	MxCaptureRequest request = { .mode = options->capture,
-				     .perf_interval = options->interval,
-				     .ptrace_interval = options->ptrace_interval,
+				     .interval = options->interval,
+				     .has_default_interval = !options->has_interval,
 				     .pid = run->pid,
 				     .launching = options->command,
 				     .system = options->follow.system,

@@ -222,8 +222,8 @@ bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **err
 		options->replace = key == 'O';
 		return *text || mx_fail(error, MX_ERROR_USAGE, "the name is empty");
 	case 'p':
-		return parse_interval(text, &options->interval, error) &&
-		       parse_interval(text, &options->ptrace_interval, error);
+		options->has_interval = true;
+		return parse_interval(text, &options->interval, error);
 	case OPTION_CAPTURE:
 		return parse_capture(text, options, error);
 	case OPTION_API:

@@ -104,6 +104,11 @@ int64_t mx_host_usable_cpus(pid_t pid)
 	return count;
 }
 
+int64_t mx_host_descriptor_limit(void)
+{
+	return sysconf(_SC_OPEN_MAX);
+}
+
 void mx_host_raise_limits(void)
 {
 	static const int resources[] = { RLIMIT_NOFILE, RLIMIT_MEMLOCK };

@@ -15,5 +15,8 @@ void mx_host_describe(MxManifest *manifest);
 /** How many CPUs @pid can keep busy, by its affinity and the quotas of its cgroups. */
 int64_t mx_host_usable_cpus(pid_t pid);
 
+/** How many descriptors mx may have open. */
+int64_t mx_host_descriptor_limit(void);
+
 /** Lets mx open as many files and lock as much memory as this user may. */
 void mx_host_raise_limits(void);

@@ -1,15 +1,24 @@
 #include "collect/system/proc.h"
 
 #include <fcntl.h>
-#include <sys/resource.h>
+#include <linux/magic.h>
+#include <sys/vfs.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "collect/system/clock.h"
+#include "collect/system/host.h"
 #include "common/base/file.h"
 
 #define PF_EXITING 4
 #define PF_FORKNOEXEC 0x40
+#define STAT_BYTES 1024
+#define CPU_LINE_BYTES 160
+
+/* The id of a process's clock is its pid, inverted, and one of these. */
+#define CLOCK_KIND_BITS 3
+#define CLOCK_OF_ALL_TICKS 0
+#define CLOCK_OF_USER_TICKS 1
 
 /* As numbered in proc(5). */
 enum {
@@ -55,13 +64,22 @@ bool mx_proc_read_short(pid_t pid, pid_t tid, const char *name, char *text, size
 	return fd >= 0 && read_short(fd, text, size);
 }
 
-bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
+static bool read_through(pid_t pid, pid_t tid, const char *name, int *fd, char *text, size_t size)
 {
-	char text[1024];
+	if (*fd >= 0)
+		return read_short(*fd, text, size);
+	*fd = open_entry(pid, tid, name);
 
-	if (!mx_proc_read_short(pid, tid, "stat", text, sizeof(text)))
-		return false;
+	bool was_read = read_short(*fd, text, size);
 
+	/* A new descriptor is the lowest that is free. */
+	if (*fd > mx_host_descriptor_limit() / 4)
+		mx_close(fd);
+	return was_read;
+}
+
+static bool parse_stat(char *text, MxProcStat *stat)
+{
 	/* The name may hold anything, even ") ". The state, one letter, follows it. */
 	char *name = strchr(text, '('), *at = strrchr(text, ')');
 	int64_t field[STAT_CPU + 1], tick = MX_SECOND / sysconf(_SC_CLK_TCK);
@@ -98,11 +116,25 @@ bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
 	return true;
 }
 
-static bool read_schedule(int fd, MxProcSchedule *schedule)
+bool mx_proc_stat(pid_t pid, pid_t tid, MxProcStat *stat)
+{
+	char text[STAT_BYTES];
+
+	return mx_proc_read_short(pid, tid, "stat", text, sizeof(text)) && parse_stat(text, stat);
+}
+
+bool mx_proc_stat_through(pid_t pid, pid_t tid, int *fd, MxProcStat *stat)
+{
+	char text[STAT_BYTES];
+
+	return read_through(pid, tid, "stat", fd, text, sizeof(text)) && parse_stat(text, stat);
+}
+
+bool mx_proc_schedule(pid_t pid, pid_t tid, int *fd, MxProcSchedule *schedule)
 {
 	char text[128], *at;
 
-	if (!read_short(fd, text, sizeof(text)))
+	if (!read_through(pid, tid, "schedstat", fd, text, sizeof(text)))
 		return false;
 	schedule->time = strtoll(text, &at, 10);
 	schedule->delay = strtoll(at, &at, 10);
@@ -112,26 +144,57 @@ static bool read_schedule(int fd, MxProcSchedule *schedule)
 
 int64_t mx_proc_thread_time(pid_t pid, pid_t tid)
 {
-	mx_autofd int fd = open_entry(pid, tid, "schedstat");
+	mx_autofd int fd = -1;
 	MxProcSchedule schedule;
 
-	return read_schedule(fd, &schedule) ? schedule.time : -1;
+	return mx_proc_schedule(pid, tid, &fd, &schedule) ? schedule.time : -1;
 }
 
-bool mx_proc_schedule(pid_t pid, pid_t tid, int *fd, MxProcSchedule *schedule)
+int64_t mx_proc_last_run(pid_t pid, pid_t tid, int *fd)
 {
-	struct rlimit limit;
+	char text[512];
+	char *at = read_through(pid, tid, "sched", fd, text, sizeof(text))
+			   ? strstr(text, "\nse.exec_start")
+			   : NULL;
 
-	if (*fd >= 0)
-		return read_schedule(*fd, schedule);
-	*fd = open_entry(pid, tid, "schedstat");
+	if (!at || !(at = strchr(at, ':')))
+		return 0;
 
-	bool was_read = read_schedule(*fd, schedule);
+	int64_t milliseconds = strtoll(at + 1, &at, 10);
 
-	/* A new descriptor is the lowest that is free. */
-	if (getrlimit(RLIMIT_NOFILE, &limit) < 0 || (rlim_t)*fd > limit.rlim_cur / 4)
-		mx_close(fd);
-	return was_read;
+	return milliseconds * MX_MILLISECOND + (*at == '.' ? strtoll(at + 1, NULL, 10) : 0);
+}
+
+bool mx_proc_tick_times(pid_t pid, MxTickTimes *times)
+{
+	clockid_t clock = (clockid_t)(~(unsigned)pid << CLOCK_KIND_BITS);
+
+	/* In this order, a tick between the two counts as one of the kernel's. */
+	times->user = mx_clock_read(clock | CLOCK_OF_USER_TICKS);
+	times->system = mx_clock_read(clock | CLOCK_OF_ALL_TICKS) - times->user;
+	return times->user >= 0 && times->system >= 0;
+}
+
+bool mx_proc_cpu_times(int cpu, MxTickTimes *times)
+{
+	mx_autofd int fd = open("/proc/stat", O_RDONLY | O_CLOEXEC);
+	size_t size = (size_t)(cpu + 2) * CPU_LINE_BYTES;
+	g_autofree char *text = g_malloc(size), *key = g_strdup_printf("\ncpu%d ", cpu);
+	struct statfs system;
+
+	/* A container may have a made-up file in its place. */
+	if (fstatfs(fd, &system) < 0 || system.f_type != PROC_SUPER_MAGIC ||
+	    !read_short(fd, text, size))
+		return false;
+
+	char *at = strstr(text, key);
+
+	if (!at)
+		return false;
+	times->user = strtoll(at + strlen(key), &at, 10);
+	times->user += strtoll(at, &at, 10); /* with a raised nice value */
+	times->system = strtoll(at, NULL, 10);
+	return true;
 }
 
 int64_t mx_proc_time(pid_t pid)
@@ -141,15 +204,18 @@ int64_t mx_proc_time(pid_t pid)
 	return clock_getcpuclockid(pid, &clock) ? -1 : mx_clock_read(clock);
 }
 
-int64_t mx_proc_sleeps(pid_t tid)
+pid_t mx_proc_status_id(pid_t tid, const char *field)
 {
-	static const char key[] = "\nvoluntary_ctxt_switches:";
+	g_autofree char *key = g_strconcat("\n", field, ":", NULL);
 	char status[8192];
-	const char *at = mx_proc_read_short(tid, 0, "status", status, sizeof(status))
-				 ? strstr(status, key)
-				 : NULL;
+	char *line = mx_proc_read_short(tid, 0, "status", status, sizeof(status))
+			     ? strstr(status, key)
+			     : NULL;
 
-	return at ? strtoll(at + strlen(key), NULL, 10) : 0;
+	if (!line)
+		return 0;
+	*strchrnul(line + 1, '\n') = '\0';
+	return (pid_t)strtol(strrchr(line, '\t') ?: line, NULL, 10);
 }
 
 bool mx_proc_is_own(void)

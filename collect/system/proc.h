@@ -38,14 +38,31 @@ typedef struct {
 /** Reads through *@fd, which it opens if that is -1, and leaves open if descriptors are plenty. */
 bool mx_proc_schedule(pid_t pid, pid_t tid, int *fd, MxProcSchedule *schedule);
 
+/** Likewise for mx_proc_stat(). */
+bool mx_proc_stat_through(pid_t pid, pid_t tid, int *fd, MxProcStat *stat);
+
+/** Likewise, when the scheduler last accounted for a thread, by the clock of its CPU; or 0. */
+int64_t mx_proc_last_run(pid_t pid, pid_t tid, int *fd);
+
+/** What the scheduler's ticks have found running in user mode and in the kernel. */
+typedef struct {
+	int64_t user, system;
+} MxTickTimes;
+
+/** Those of a process, which every tick adds to. */
+bool mx_proc_tick_times(pid_t pid, MxTickTimes *times);
+
+/** Those of a CPU, in units that may be of several ticks. */
+bool mx_proc_cpu_times(int cpu, MxTickTimes *times);
+
 /** Reads a file of a thread, or with @tid 0 of the process, into @text. Sets errno if it can't. */
 bool mx_proc_read_short(pid_t pid, pid_t tid, const char *name, char *text, size_t size);
 
 /** The CPU time of all threads of @pid, those that have exited too; or -1. */
 int64_t mx_proc_time(pid_t pid);
 
-/** How often a thread has given up its CPU to wait or to stop. */
-int64_t mx_proc_sleeps(pid_t tid);
+/** The last id on the line @field of a thread's status, such as "Tgid"; or 0. */
+pid_t mx_proc_status_id(pid_t tid, const char *field);
 
 /** Whether /proc is that of mx's pid namespace. */
 bool mx_proc_is_own(void);

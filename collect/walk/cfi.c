@@ -202,10 +202,8 @@ static bool recover(const Location *location, const MxWalk *walk, uint64_t cfa, 
 		return false;
 	if (location->how == IS_OFFSET || location->how == IS_EXPRESSION)
 		return true;
-	if (location->number == MX_REG_PC)
-		return mx_stack_read_return(walk->stack, *value, value);
 	/* Compilers leave the rule in place after an epilogue has popped the register. */
-	if (walk->interrupted && *value < mx_walk_sp(walk))
+	if (location->number != MX_REG_PC && walk->interrupted && *value < mx_walk_sp(walk))
 		return mx_registers_get(&walk->registers, location->number, value);
 	return mx_stack_read(walk->stack, *value, value);
 }

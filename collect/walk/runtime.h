@@ -11,6 +11,7 @@ typedef struct {
 	const MxRuntimeType *type;
 	/* The frames with a pc in this range are the runtime's to walk. Empty until it is ready. */
 	uint64_t code_start, code_end;
+	MxHeapReader *heap; /* if it keeps frames there, which @weave then finds in the snapshot */
 } MxRuntimeWalker;
 
 /** A runtime's notes on a thread, which start as zeros. */
@@ -43,11 +44,6 @@ struct MxRuntimeType {
 	MxRuntimeWalker *(*open)(MxTarget *target, const MxMapping *mapping);
 	/** Starts on the machine in a process that that of @parent has forked. */
 	MxRuntimeWalker *(*inherit)(MxTarget *target, const MxRuntimeWalker *parent);
-	/**
-	 * Copies what the walk of @snapshot, which follows at once, needs from the heap, while the
-	 * thread is stopped. A runtime that has this is captured by ptrace where it can be.
-	 */
-	void (*hold)(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *thread);
 	/** Called before the first walk of a round. */
 	void (*prepare)(MxRuntimeWalker *walker);
 	/** Called at the end of every round, sampled or not. */

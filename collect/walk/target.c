@@ -15,7 +15,6 @@ void mx_target_init(MxTarget *target, MxStream *loadmap, MxStream *jitmap)
 	target->space = mx_space_new(loadmap);
 	target->jitmap = mx_jitmap_new(jitmap);
 	target->jit = mx_jit_new(target);
-	mx_stack_init(&target->stack, &target->memory);
 }
 
 void mx_target_clear(MxTarget *target)
@@ -26,7 +25,6 @@ void mx_target_clear(MxTarget *target)
 	memset(target->runtimes, 0, sizeof(target->runtimes));
 	g_clear_pointer(&target->places, g_array_unref);
 	mx_jit_free(target->jit);
-	mx_stack_clear(&target->stack);
 	mx_jitmap_free(target->jitmap);
 	mx_space_free(target->space);
 }
@@ -105,7 +103,6 @@ void mx_target_prepare(MxTarget *target)
 	if (target->walked_round == target->round->number)
 		return;
 	target->walked_round = target->round->number;
-	target->stack.live_is_old = true;
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (target->runtimes[id] && target->runtimes[id]->type->prepare)
 			target->runtimes[id]->type->prepare(target->runtimes[id]);
@@ -114,7 +111,8 @@ void mx_target_prepare(MxTarget *target)
 void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot)
 {
 	mx_target_prepare(target);
-	mx_stack_begin(&target->stack, snapshot, false);
+	target->stack = mx_stack_of(snapshot, &target->memory);
+	target->was_deep = false;
 }
 
 void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
@@ -128,10 +126,23 @@ void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThrea
 
 	bool whole = walk.registers.known && walk_frames(target, &walk) == MX_STEP_ROOT;
 
+	target->was_deep = whole ? target->stack.went_far : target->stack.fell_short;
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (target->runtimes[id] && target->runtimes[id]->type->weave)
 			whole = target->runtimes[id]->type->weave(target->runtimes[id], snapshot,
 								  &notes[id], frames, whole);
-	if (!whole)
+	if (snapshot->gap && !frames->depth)
+		mx_frames_add(frames, MX_FRAME_UNSAMPLED, 0, 0,
+			      snapshot->gap == MX_GAP_KERNEL ? MX_UNSAMPLED_KERNEL
+							     : MX_UNSAMPLED_UNSAFE);
+	else if (!whole)
 		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
+}
+
+MxHeapReader *mx_target_heap_reader(const MxTarget *target)
+{
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (target->runtimes[id] && target->runtimes[id]->heap)
+			return target->runtimes[id]->heap;
+	return NULL;
 }

@@ -38,6 +38,7 @@ struct MxTarget {
 	bool seen[MX_RUNTIMES];
 	GArray *places; /* of the frames of the last walk, if a runtime weaves; else NULL */
 	MxStack stack;
+	bool was_deep; /* the last walk needed more of the stack than a plain sample has */
 	uint64_t walked_round;
 	uint64_t map_changes;
 
@@ -66,6 +67,9 @@ void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot);
  */
 void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
 		    MxFrames *frames);
+
+/** What reads the frames that its runtime keeps in the heap, or NULL. */
+MxHeapReader *mx_target_heap_reader(const MxTarget *target);
 
 static inline MxRuntimeWalker *mx_target_runtime_at(const MxTarget *target, uint64_t pc)
 {

@@ -23,7 +23,6 @@ MxTrial *mx_trial_new(const MxTarget *target)
 	copy->round = &trial->round;
 	copy->is_trial = true;
 	copy->space = mx_space_view(target->space);
-	mx_stack_init(&copy->stack, &copy->memory);
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (target->runtimes[id])
 			copy->runtimes[id] = target->runtimes[id]->type->copy_for_trial(
@@ -35,7 +34,6 @@ void mx_trial_free(MxTrial *trial)
 {
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		g_free(trial->target.runtimes[id]);
-	mx_stack_clear(&trial->target.stack);
 	g_free(trial->target.space);
 	g_free(trial);
 }

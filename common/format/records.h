@@ -49,9 +49,29 @@ typedef enum {
 	MX_FRAME_GENERATED, /* at @offset in code @owner, running @scope if it has one */
 	MX_FRAME_KERNEL,    /* at @offset in the kernelmap */
 	MX_FRAME_TRUNCATED, /* the root of a stack that did not reach its thread's start */
-	MX_FRAME_UNSAMPLED, /* the whole stack of CPU time that no sample saw */
+	MX_FRAME_UNSAMPLED, /* the whole stack of time that no sample saw; @offset is the cause */
 	MX_FRAME_FROZEN,    /* stands for a virtual thread's older frames, which are in the heap */
+	MX_FRAME_UNSEEN,    /* below Python's frames, stands for the native ones, by @offset */
 } MxFrameType;
+
+typedef enum {
+	MX_UNSAMPLED_UNKNOWN,
+	MX_UNSAMPLED_KERNEL,    /* where this user may not look */
+	MX_UNSAMPLED_BRIEF,     /* too short a stretch to be due a sample */
+	MX_UNSAMPLED_EXIT,      /* the work of exiting */
+	MX_UNSAMPLED_LOST,      /* to a full buffer */
+	MX_UNSAMPLED_THROTTLED, /* by the kernel */
+	MX_UNSAMPLED_PROTECTED, /* the process may not be sampled */
+	MX_UNSAMPLED_UNSAFE,    /* without perf, it could not be stopped without harm */
+	MX_UNSAMPLED_OFF,       /* no samples were asked for */
+	MX_UNSAMPLED_CAUSES,
+} MxUnsampledCause;
+
+typedef enum {
+	MX_UNSEEN_KERNEL,      /* the thread was in the kernel */
+	MX_UNSEEN_INTERPRETER, /* it held the GIL */
+	MX_UNSEEN_NATIVE,      /* it did not */
+} MxUnseenFrames;
 
 /** A physical frame. A caller's @offset is inside its call instruction, not after it. */
 typedef struct {

@@ -45,7 +45,7 @@ static void add_frame(Definitions *self, const MxFrameRecord *record)
 {
 	MxFrame frame = {
 		.offset = record->offset,
-		.type = record->type <= MX_FRAME_FROZEN ? record->type : MX_FRAME_UNKNOWN,
+		.type = record->type <= MX_FRAME_UNSEEN ? record->type : MX_FRAME_UNKNOWN,
 		.owner = MIN(record->owner, UINT32_MAX),
 		.scope = MIN(record->scope, UINT32_MAX),
 	};

@@ -19,6 +19,8 @@ static const char *const pseudo_functions[] = {
 	[MX_FUNCTION_UNSAMPLED] = "<Unsampled>",
 	[MX_FUNCTION_FROZEN] = "<Frozen-frames>",
 	[MX_FUNCTION_JVM_SYSTEM] = "<JVM-System>",
+	[MX_FUNCTION_KERNEL] = "<Kernel>",
+	[MX_FUNCTION_UNSEEN] = "<Native-frames>",
 };
 
 static void clear_object(void *object)
@@ -47,7 +49,8 @@ MxCatalog *mx_catalog_new(void)
 		g_array_append_vals(catalog->objects,
 				    &(MxObject){ .name = pseudo_objects[i], .path = "" }, 1);
 	for (size_t i = 0; i < G_N_ELEMENTS(pseudo_functions); i++)
-		mx_function_of_name(catalog, MX_OBJECT_NONE, pseudo_functions[i]);
+		mx_function_of_name(catalog, i == MX_FUNCTION_KERNEL ? MX_OBJECT_KERNEL : MX_OBJECT_NONE,
+				    pseudo_functions[i]);
 	return catalog;
 }
 

@@ -50,6 +50,7 @@ static void visit_batch(Division *self, const MxSample *samples, size_t count, V
 	for (size_t i = 0; i < count; i++)
 		if (samples[i].event == self->event &&
 		    shown[nodes[i]].item != MX_FUNCTION_JVM_SYSTEM &&
+		    shown[nodes[i]].item != MX_FUNCTION_KERNEL &&
 		    shown[nodes[i]].item != MX_FUNCTION_UNSAMPLED)
 			visit(self, &samples[i], nodes[i],
 			      samples[i].time / MX_MICROSECOND / self->width);

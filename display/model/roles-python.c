@@ -31,6 +31,8 @@ static Kind classify(const MxProfile *profile, const MxFrame *frame)
 {
 	if (frame->type == MX_FRAME_NATIVE)
 		return classify_object(mx_object(profile->catalog, frame->owner));
+	if (frame->type == MX_FRAME_UNSEEN && frame->offset == MX_UNSEEN_INTERPRETER)
+		return KIND_EVALUATOR;
 	if (frame->type != MX_FRAME_GENERATED)
 		return frame->type == MX_FRAME_FROZEN ? KIND_HOST : KIND_STARTER;
 

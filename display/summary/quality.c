@@ -10,11 +10,10 @@
 /* A flaw in less of the CPU time than either changes no conclusion. */
 #define NOTABLE_PERCENT 2
 #define NOTABLE_TIME (20 * MX_MILLISECOND)
-#define FULL_STACK_BYTES 32768
 
 /* What holds for some experiment that is selected. */
 typedef struct {
-	bool without_clock, restricted, with_short_copies, by_perf;
+	bool without_clock;
 	int64_t lost;
 	int64_t warnings;
 } Circumstances;
@@ -26,12 +25,8 @@ static Circumstances survey(const GPtrArray *experiments)
 	for (guint i = 0; i < experiments->len; i++) {
 		const MxExperiment *experiment = experiments->pdata[i];
 		const MxManifest *manifest = experiment->manifest;
-		bool by_perf = !g_str_equal(manifest->capture, "ptrace");
 
-		found.by_perf |= by_perf;
 		found.without_clock |= !manifest->interval_ns;
-		found.restricted |= !by_perf || !manifest->kernel_frames;
-		found.with_short_copies |= by_perf && manifest->stack_bytes < FULL_STACK_BYTES;
 		found.lost +=
 			(int64_t)MIN(experiment->lost_samples, (uint64_t)(INT64_MAX - found.lost));
 		found.warnings += experiment->warnings->len + experiment->damage->len;
@@ -62,28 +57,55 @@ static void add_flaw(MxTable *table, const MxActivity *activity, int64_t time,
 		     remedies);
 }
 
-static void add_stack_flaws(MxTable *table, const MxAnalysis *analysis, const MxActivity *activity,
-			    const GArray *times, const Circumstances *found)
+/* The time whose callers are not known. */
+typedef struct {
+	int64_t unsampled[MX_UNSAMPLED_CAUSES];
+	int64_t truncated;
+} Gaps;
+
+static Gaps find_gaps(const MxAnalysis *analysis, const GArray *times)
 {
-	int64_t truncated = 0;
+	const MxRecorded *recorded = analysis->profile->recorded;
+	Gaps gaps = { 0 };
 
 	for (guint i = 0; i < times->len; i++) {
 		const MxWeight *time = &g_array_index(times, MxWeight, i);
+		const MxFrame *frame = mx_frame(recorded, mx_stack(recorded, time->node)->frame);
 
-		truncated += analysis->roles[time->node].truncated ? time->weight : 0;
+		if (frame->type == MX_FRAME_UNSAMPLED)
+			gaps.unsampled[(uint64_t)frame->offset < MX_UNSAMPLED_CAUSES ? frame->offset : 0] +=
+				time->weight;
+		else if (analysis->roles[time->node].truncated)
+			gaps.truncated += time->weight;
 	}
-	if (found->without_clock && !activity->samples)
-		add_flaw(table, activity, activity->unsampled, LINES("Record without -p off."));
-	else
-		add_flaw(table, activity, activity->unsampled,
-			 LINES(found->restricted ? "'mx doctor' tells how to let mx sample more."
-						 : "",
-			       "For short-lived threads, record with a shorter -p."));
-	add_flaw(
-		table, activity, truncated,
-		LINES("Build with unwind tables or frame pointers.",
-		      found->with_short_copies ? "For deep stacks, raise 'ulimit -l'." : "",
-		      found->by_perf ? "Deep stacks that change fast need --capture ptrace." : ""));
+	return gaps;
+}
+
+static void add_unsampled(MxTable *table, const MxActivity *activity, const Gaps *gaps,
+			  const Circumstances *found)
+{
+	static const char *const causes[] = {
+		[MX_UNSAMPLED_UNKNOWN] = "of unknown cause: 'mx doctor' tells how to sample more",
+		[MX_UNSAMPLED_KERNEL] = "is in the kernel: 'mx doctor' tells how to sample there",
+		[MX_UNSAMPLED_BRIEF] = "is too brief for a sample: record with a shorter -p",
+		[MX_UNSAMPLED_EXIT] = "is the work of exiting",
+		[MX_UNSAMPLED_LOST] = "was lost while mx was behind: record with a longer -p",
+		[MX_UNSAMPLED_THROTTLED] = "was held back by the kernel: record with a longer -p",
+		[MX_UNSAMPLED_PROTECTED] = "is of a protected or traced process: record as root",
+		[MX_UNSAMPLED_UNSAFE] = "needs perf to be seen safely: 'mx doctor' tells how",
+		[MX_UNSAMPLED_OFF] = "had no clock: record without -p off",
+	};
+	g_autoptr(GPtrArray) lines = g_ptr_array_new_null_terminated(1, g_free, TRUE);
+
+	for (int cause = 0; cause < MX_UNSAMPLED_CAUSES; cause++) {
+		double percent = 100.0 * (double)gaps->unsampled[cause] / (double)activity->cpu;
+		bool is_off = !cause && found->without_clock && !activity->samples;
+
+		if (percent >= 0.5)
+			g_ptr_array_add(lines, g_strdup_printf("%.0f%% %s.", MAX(percent, 1),
+							       causes[is_off ? MX_UNSAMPLED_OFF : cause]));
+	}
+	add_flaw(table, activity, activity->unsampled, (const char *const *)lines->pdata);
 }
 
 static int64_t sum_unnamed(MxCatalog *catalog, const GArray *hotspots)
@@ -102,18 +124,22 @@ static int64_t sum_unnamed(MxCatalog *catalog, const GArray *hotspots)
 	return sum;
 }
 
-/* Half the 95 % confidence interval of a share of one half, where it is widest. */
-static void add_samples(MxTable *table, const MxActivity *activity)
+/*
+ * Half the 95 % confidence interval of a share of one half, where it is widest, and all the time
+ * that could belong to any function.
+ */
+static void add_samples(MxTable *table, const MxActivity *activity, int64_t truncated)
 {
 	uint64_t samples = activity->samples;
-	double margin = activity->worth ? 98 / sqrt(activity->worth) : NAN;
 	double unseen = 100.0 * (double)activity->unsampled / (double)activity->cpu;
+	double chance = activity->worth ? 0.98 * (100 - unseen) / sqrt(activity->worth) : NAN;
+	double margin = chance + unseen + 100.0 * (double)truncated / (double)activity->cpu;
 
 	mx_table_add_number(table, (int64_t)samples);
 	mx_table_add_real(table, margin);
 	if (samples < MX_FEWEST_SAMPLES)
 		mx_table_add_printf(table, "%" PRIu64, samples);
-	else if (unseen > MAX(margin, NOTABLE_PERCENT))
+	else if (unseen > MAX(chance, NOTABLE_PERCENT))
 		mx_table_add_printf(table, "%" PRIu64 ", which saw only %.0f%% of the CPU time",
 				    samples, 100 - unseen);
 	else
@@ -151,11 +177,15 @@ void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 	if (!activity->cpu)
 		return;
 	mx_table_add_row(table, NULL);
-	add_samples(table, activity);
-	add_stack_flaws(table, analysis, activity, times, &found);
+
+	Gaps gaps = find_gaps(analysis, times);
+
+	add_samples(table, activity, gaps.truncated);
+	add_unsampled(table, activity, &gaps, &found);
+	add_flaw(table, activity, gaps.truncated, LINES("Build with unwind tables or frame pointers."));
 	add_flaw(table, activity, sum_unnamed(analysis->profile->catalog, hotspots),
 		 LINES("Install the module's debug symbols; for a JIT, a perf map."));
 	mx_table_add_number(table, found.lost);
-	add_remedies(table, found.lost, LINES("Raise 'ulimit -l', or record with a longer -p."));
+	add_remedies(table, found.lost, LINES("Record with a longer -p."));
 	add_remedies(table, found.warnings, LINES(warnings));
 }

@@ -56,11 +56,12 @@ static unsigned work_of(const MxRequest *request, const MxThread *thread, const 
 	if (thread->process->is_jvm)
 		return mx_work_of(request->web->work, thread, sample);
 
-	MxFrameType type = mx_frame(recorded, mx_stack(recorded, sample->stack)->frame)->type;
+	const MxFrame *frame = mx_frame(recorded, mx_stack(recorded, sample->stack)->frame);
 
-	if (type == MX_FRAME_UNSAMPLED)
+	if (frame->type == MX_FRAME_UNSAMPLED)
 		return MX_WORK_UNSAMPLED;
-	if (type == MX_FRAME_KERNEL)
+	if (frame->type == MX_FRAME_KERNEL ||
+	    (frame->type == MX_FRAME_UNSEEN && frame->offset == MX_UNSEEN_KERNEL))
 		return WORK_KERNEL;
 	return request->analysis->roles[sample->stack].role >= MX_ROLE_PYTHON_ENTRY
 		       ? WORK_PYTHON

@@ -71,7 +71,7 @@ bool mx_emulation_read(const MxEmulation *emulation, uint64_t address, uint64_t 
 			return emulation->stores[i].known;
 		}
 	}
-	return mx_stack_read_copy(emulation->stack, address, value);
+	return mx_stack_part_read(&emulation->stack->top, address, value);
 }
 
 static Value load(const MxEmulation *emulation, Value address)

@@ -31,7 +31,7 @@ bool mx_arch_pop_return(MxStack *stack, const MxRegisters *callee, MxRegisters *
 
 	*caller = *callee;
 	mx_registers_set(caller, MX_REG_SP, sp + MX_WORD);
-	return mx_stack_read_return(stack, sp, &caller->value[MX_REG_PC]);
+	return mx_stack_read(stack, sp, &caller->value[MX_REG_PC]);
 }
 
 bool mx_arch_pop_frame(MxStack *stack, uint64_t end, MxRegisters *caller)
@@ -39,7 +39,7 @@ bool mx_arch_pop_frame(MxStack *stack, uint64_t end, MxRegisters *caller)
 	*caller = (MxRegisters){ .known = 1U << MX_REG_PC | 1U << MX_REG_FP };
 	mx_registers_set(caller, MX_REG_SP, end);
 	return mx_stack_read(stack, end - 2 * MX_WORD, &caller->value[MX_REG_FP]) &&
-	       mx_stack_read_return(stack, end - MX_WORD, &caller->value[MX_REG_PC]);
+	       mx_stack_read(stack, end - MX_WORD, &caller->value[MX_REG_PC]);
 }
 
 bool mx_arch_pop_linked(MxStack *stack, const MxRegisters *callee, MxRegisters *caller)

@@ -134,7 +134,7 @@ static MxStep step_entering(MxVm *vm, MxWalk *walk, const Entry *entry)
 	add_frame(vm, walk, mx_vm_running_method(vm, registers[METHOD_REGISTER]), -1);
 	if (entry->takes_return && pc > entry->takes_return && pc <= entry->links_frame + 2)
 		caller.value[MX_REG_PC] = registers[MX_REG_RAX];
-	else if (!mx_stack_read_return(walk->stack, sp, &caller.value[MX_REG_PC]))
+	else if (!mx_stack_read(walk->stack, sp, &caller.value[MX_REG_PC]))
 		return MX_STEP_LOST;
 	caller.value[MX_REG_SP] = MAX(registers[SENDER_SP_REGISTER], sp);
 	return mx_hotspot_calls_java(vm, &caller) ? mx_walk_return(walk, &caller, true)

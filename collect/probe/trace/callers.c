@@ -14,7 +14,7 @@ bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t d
 /* On an empty stack, a step only adds the frame and tells whether it is the root. */
 static MxStep add_caller(MxTarget *target, uint64_t caller, MxFrames *frames)
 {
-	MxWalk walk = { .stack = &(MxStack){ .join = MX_JOIN_REFUSED }, .frames = frames };
+	MxWalk walk = { .stack = &(MxStack){ 0 }, .frames = frames };
 
 	mx_registers_set(&walk.registers, MX_REG_PC, caller);
 	mx_registers_set(&walk.registers, MX_REG_FP, 0);

@@ -6,6 +6,8 @@
 
 /* A longer wait that was missed is not like the short ones that were found. */
 #define LONGEST_POOLED (50 * MX_MILLISECOND)
+#define SWITCH_TIME (30 * MX_MICROSECOND)
+#define LONGEST_HOLD MX_MILLISECOND
 #define PATIENCE (300 * MX_MILLISECOND)
 /* On average a short wait stands for as much as it claims. Far more would be that of others. */
 #define MAX_CLAIM_FACTOR 2.0
@@ -55,6 +57,7 @@ static void enter(MxWaiter *waiter, MxThreadState state, int64_t time)
 	waiter->state = state;
 	waiter->since = waiter->booked_until = time;
 	waiter->caught = waiter->is_guess = false;
+	waiter->preempted_at = 0;
 }
 
 void mx_waiter_restart(MxWaiter *waiter, int64_t time)
@@ -165,6 +168,36 @@ void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int c
 	record_state(waiter, (MxSwitchRecord){ time, state, cpu, 0 });
 }
 
+/* The kernel counts the reader's time as a delay too. */
+static void admit_preemption(MxWaiter *waiter)
+{
+	waiter->delay += waiter->excused;
+	mx_waiter_switch(waiter, MX_THREAD_RUNNABLE, waiter->preempted_at + waiter->excused,
+			 waiter->preempted_on);
+}
+
+void mx_waiter_take_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int cpu)
+{
+	int64_t length = time - waiter->preempted_at;
+
+	if (waiter->preempted_at && waiter->excused && cpu == waiter->preempted_on &&
+	    length <= 2 * waiter->excused + SWITCH_TIME) {
+		waiter->delay += length;
+		waiter->preempted_at = 0;
+		return;
+	}
+	waiter->excused = MIN(waiter->excused, length);
+	if (waiter->preempted_at)
+		admit_preemption(waiter);
+	if (state == MX_THREAD_RUNNABLE && waiter->state == MX_THREAD_RUNNING && time) {
+		waiter->preempted_at = time;
+		waiter->preempted_on = cpu;
+		waiter->excused = 0;
+	} else {
+		mx_waiter_switch(waiter, state, time, cpu);
+	}
+}
+
 /* Its wait for a CPU is booked from the kernel's count, as where no wakeups are told. */
 void mx_waiter_wake(MxWaiter *waiter, pid_t waker, int64_t time)
 {
@@ -240,6 +273,8 @@ static void split_off_delays(MxWaiter *waiter)
 
 void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
 {
+	if (waiter->preempted_at && time - waiter->preempted_at > waiter->excused + LONGEST_HOLD)
+		admit_preemption(waiter);
 	if (waiter->state == MX_THREAD_RUNNABLE ||
 	    (waiter->state == MX_THREAD_BLOCKED &&
 	     (waiter->caught || in_full || time - waiter->since > PATIENCE))) {

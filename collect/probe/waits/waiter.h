@@ -26,6 +26,11 @@ typedef struct {
 	MxWaitPlace place;
 	int64_t caught_at, gap;
 
+	/* A preemption that may be mx's own, which is no wait of the program's. */
+	int64_t preempted_at; /* or 0 */
+	int preempted_on;
+	int64_t excused; /* how long a reader has had its CPU since then */
+
 	/* What is not written yet. */
 	GArray *tallies;
 	int64_t pool, pool_since; /* the short waits that were missed */
@@ -34,6 +39,7 @@ typedef struct {
 
 	/* For the caller. */
 	MxStackBounds bounds;
+	bool is_deep;
 	MxWaitPlace last_call;
 } MxWaiter;
 
@@ -48,6 +54,9 @@ void mx_waiter_restart(MxWaiter *waiter, int64_t time);
 void mx_waiter_begin(MxWaiter *waiter, pid_t creator, int64_t time);
 
 void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int cpu);
+
+/** The same for a switch that the kernel has told of, which a reader may have caused. */
+void mx_waiter_take_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int cpu);
 
 /** Records that the thread @waker, or if 0 an interrupt, has ended its wait. */
 void mx_waiter_wake(MxWaiter *waiter, pid_t waker, int64_t time);

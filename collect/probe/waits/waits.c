@@ -80,7 +80,7 @@ static void take_switch(MxPerfRecord *record, void *context)
 		state = misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT ? MX_THREAD_RUNNABLE
 								   : MX_THREAD_BLOCKED;
 	if (waiter)
-		mx_waiter_switch(waiter, state, time, record->event.cpu);
+		mx_waiter_take_switch(waiter, state, time, record->event.cpu);
 }
 
 static void take_wakeup(MxPerfRecord *record, void *context)
@@ -188,8 +188,10 @@ static void after(MxProbe *probe, const MxEvent *event)
 	int64_t time = MAX(event->time - waits->origin, 0);
 	MxThread *thread;
 
-	if (waiter && event->kind == MX_EVENT_HELD)
+	if (waiter && event->kind == MX_EVENT_HIT)
 		waiter->held_at = time;
+	if (waiter && event->kind == MX_EVENT_PREEMPTED)
+		waiter->excused += event->weight;
 	/* Under -F =REGEX, a process may be taken up at its first mapping. */
 	if (waiter ||
 	    (event->kind != MX_EVENT_FORK && event->kind != MX_EVENT_FOUND &&
@@ -219,21 +221,31 @@ static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
 	MxThread *thread = waiter->thread;
 	MxProcess *process = thread->process;
 	MxRecorder *recorder = waits->probe.recorder;
-	pid_t pid = (pid_t)process->info.pid;
+	pid_t pid = (pid_t)process->info.pid, tid = (pid_t)thread->record.tid;
+	MxHeapReader *heap = mx_target_heap_reader(&process->target);
 	MxBlocked *blocked = &waits->blocked;
 	MxBlockedResult result =
-		mx_blocked_read(blocked, pid, (pid_t)thread->record.tid, &waiter->bounds);
+		mx_blocked_read(blocked, pid, tid, &waiter->bounds, waiter->is_deep);
 
 	process->target.memory.denied |= result == MX_BLOCKED_DENIED;
 	if (result == MX_BLOCKED_RUNNING && waiter->is_guess)
 		mx_waiter_switch(waiter, MX_THREAD_RUNNING, waiter->since, -1);
 	if (result != MX_BLOCKED_READ)
 		return;
-	mx_thread_hold(thread, &blocked->snapshot);
+	blocked->snapshot.heap = heap ? heap->read(heap, tid, &blocked->snapshot) : NULL;
 
 	/* The copy holds if the thread has not run by now, which its next switch will tell. */
 	int64_t time = mx_clock_now() - waits->origin;
 	uint32_t stack = mx_recorder_walk(recorder, thread, &blocked->snapshot, true);
+
+	mx_snapshot_drop_heap(&blocked->snapshot);
+	/* The next look copies more. */
+	if (process->target.was_deep && !waiter->is_deep &&
+	    process->target.stack.fell_short) {
+		waiter->is_deep = true;
+		return;
+	}
+
 	MxWaitReason reason = mx_wait_reason(landmarks_of(waits, pid), process, blocked,
 					     mx_recorder_frames(recorder));
 	MxWaitPlace place = { stack, mx_process_label(process, reason.label), reason.cause };
@@ -309,6 +321,7 @@ static void finish(MxProbe *probe)
 {
 	Waits *waits = (Waits *)probe;
 
+	mx_stack_copy_clear(&waits->blocked.stack);
 	g_hash_table_unref(waits->waiters);
 	g_hash_table_unref(waits->landmarks);
 }

@@ -148,7 +148,8 @@ static const uint8_t *read_frame(Reader *reader, uint64_t frame)
 
 	if (python->sieve)
 		add_to_sieve(python->sieve, address);
-	if (python->sieve && reader->thread->frames->len < MENTIONED_FRAMES)
+	if (python->sieve && reader->snapshot->stack_size &&
+	    reader->thread->frames->len < MENTIONED_FRAMES)
 		return mx_copies_get(python->copies, address, size);
 	if (python->sieve || offset + size > MX_PAGE_BYTES ||
 	    in_snapshot(reader->snapshot, address, size) ||
@@ -255,8 +256,8 @@ bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *sn
 	Reader reader = { python, thread, snapshot };
 	guint had = thread->frames->len;
 	bool whole = follow(&reader, top);
-	bool in_evaluator = snapshot->registers.value[MX_REG_PC] - python->build.evaluator <
-			    python->build.evaluator_size;
+	bool in_evaluator = !snapshot->registers.known ||
+			    mx_py_is_evaluator(python, snapshot->registers.value[MX_REG_PC]);
 
 	if ((whole && thread->frames->len > had) || thread->frames->len >= MAX_FRAMES || had ||
 	    !in_evaluator || !mx_py_at(python, MX_PY_STATE_CFRAME))

@@ -6,7 +6,7 @@
 
 #define MAX_CODES (1 << 17)
 #define MAX_COPIES (1 << 16)
-/* After this many stops have found it unchanged, code is compared outside them. */
+/* After this many reads have found it unchanged, code is compared only later. */
 #define PROBATION 3
 /* The code of a module is freed as soon as it has run. */
 #define MODULE_PROBATION 200
@@ -60,7 +60,7 @@ static void clear_code(void *data)
 
 void mx_py_code_unref(MxPyCode *code)
 {
-	g_rc_box_release_full(code, clear_code);
+	g_atomic_rc_box_release_full(code, clear_code);
 }
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPyCode, mx_py_code_unref)
@@ -121,7 +121,7 @@ static bool is_code_type(MxPython *python, uint64_t type)
 
 static MxPyCode *read_code(MxPython *python, const MxPyThread *thread, size_t index)
 {
-	g_autoptr(MxPyCode) code = g_rc_box_new0(MxPyCode);
+	g_autoptr(MxPyCode) code = g_atomic_rc_box_new0(MxPyCode);
 
 	code->address = mx_py_frame(thread, index)->code_address;
 	if (!read_header(python, code->address, &code->header) ||
@@ -189,7 +189,7 @@ static MxPyCode *find_code(MxPython *python, const MxPyThread *thread, size_t in
 	MxPyCode *old = cached(python, frame);
 
 	if (can_assume(old, frame) || (old && is_in_place(python, old)))
-		return g_rc_box_acquire(old);
+		return g_atomic_rc_box_acquire(old);
 
 	MxPyCode *code = read_code(python, thread, index);
 
@@ -199,7 +199,7 @@ static MxPyCode *find_code(MxPython *python, const MxPyThread *thread, size_t in
 	if (g_str_equal(code->name, "<module>"))
 		code->probation = MAX(code->probation, MODULE_PROBATION);
 	g_hash_table_insert(python->codes, GSIZE_TO_POINTER(code->address), code);
-	return g_rc_box_acquire(code);
+	return g_atomic_rc_box_acquire(code);
 }
 
 /* Without a GIL, each thread but the first runs its own copy of the bytecode. */
@@ -274,7 +274,7 @@ void mx_py_code_confirm(MxPython *python, MxPyThread *thread)
 		MxPyFrame *frame = mx_py_frame(thread, i);
 
 		if (frame->assumed && !is_in_place(python, frame->code) &&
-		    !python->target->memory.gone) {
+		    !python->memory.gone) {
 			frame->code->agreements = 0;
 			g_clear_pointer(&frame->code, mx_py_code_unref);
 		}

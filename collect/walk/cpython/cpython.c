@@ -2,28 +2,31 @@
 
 #include <inttypes.h>
 
-#include "collect/walk/cpython/chain.h"
 #include "collect/walk/cpython/code.h"
-#include "collect/walk/cpython/states.h"
+#include "collect/walk/cpython/reader.h"
 #include "collect/walk/cpython/threading.h"
 #include "collect/walk/cpython/weave.h"
 
-/* A few samples come before a process is switched to ptrace, and a few find a frame half made. */
+/* A few samples come before a process is known to be Python, or find a frame half made. */
 #define TOLERATED_SAMPLES 30
 #define TOLERATED_PERCENT 2
 
+/* What the recorder's thread remembers of a thread. */
+typedef struct {
+	MxHeapReader *reader; /* a reference */
+	pid_t tid;
+	uint64_t pointer; /* 0 unless Python knows it */
+} Notes;
+
 static MxRuntimeWalker *new_walker(MxTarget *target, const MxPyBuild *build)
 {
-	MxPython python = {
-		.walker = { .type = &mx_runtime_cpython },
-		.target = target,
-		.build = *build,
-		.copies = mx_copies_new(&target->memory),
-		.states = g_hash_table_new(NULL, NULL),
-		.codes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_py_code_unref),
-	};
+	MxPython *python = g_new(MxPython, 1);
 
-	return g_memdup2(&python, sizeof(python));
+	*python = (MxPython){ .walker = { .type = &mx_runtime_cpython },
+			      .target = target,
+			      .build = *build };
+	mx_py_reader_start(python);
+	return &python->walker;
 }
 
 static MxRuntimeWalker *open_python(MxTarget *target, const MxMapping *mapping)
@@ -51,54 +54,28 @@ static MxRuntimeWalker *inherit(MxTarget *target, const MxRuntimeWalker *parent)
 	return new_walker(target, &((const MxPython *)parent)->build);
 }
 
-static void clear_frame(void *frame)
+static void free_notes(void *data)
 {
-	g_clear_pointer(&((MxPyFrame *)frame)->code, mx_py_code_unref);
+	Notes *notes = data;
+	MxPython *python = mx_py_reader_lock(notes->reader);
+
+	if (python)
+		g_hash_table_remove(python->threads, GINT_TO_POINTER(notes->tid));
+	mx_py_reader_unlock(notes->reader);
+	g_atomic_rc_box_release(notes->reader);
+	g_free(notes);
 }
 
-static void free_thread(void *data)
-{
-	MxPyThread *thread = data;
-
-	g_hash_table_unref(thread->expected);
-	g_array_unref(thread->frames);
-	g_free(thread);
-}
-
-static MxPyThread *own_thread(MxRuntimeThread *notes)
+static void take_notes(MxRuntimeThread *notes, const MxPyFrames *found)
 {
 	if (!notes->own) {
-		MxPyThread thread = { .expected = g_hash_table_new_full(NULL, NULL, NULL, g_free),
-				      .frames = g_array_new(FALSE, FALSE, sizeof(MxPyFrame)) };
-
-		g_array_set_clear_func(thread.frames, clear_frame);
-		notes->own = g_memdup2(&thread, sizeof(thread));
-		notes->free_own = free_thread;
+		notes->own = g_memdup2(
+			&(Notes){ g_atomic_rc_box_acquire(found->reader), .tid = found->tid },
+			sizeof(Notes));
+		notes->free_own = free_notes;
 	}
-	return notes->own;
-}
-
-static void hold(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *notes)
-{
-	MxPython *python = (MxPython *)walker;
-	MxPyThread *thread = own_thread(notes);
-	uint64_t tops[MX_PY_MAX_STATES];
-
-	thread->pointer = snapshot->thread_pointer;
-	thread->held = thread->pointer;
-	thread->has_gil = thread->broken = false;
-	g_array_set_size(thread->frames, 0);
-	if (!thread->held)
-		return;
-	mx_copies_reset(python->copies);
-	mx_py_states_want(python, thread);
-	mx_py_chain_want(python, thread, snapshot);
-
-	size_t count = mx_py_states_find(python, thread, tops);
-
-	for (size_t i = 0; i < count && !thread->broken; i++)
-		thread->broken = !mx_py_chain_read(python, thread, snapshot, tops[i]);
-	mx_py_code_resolve(python, thread);
+	((Notes *)notes->own)->pointer = found->thread.state ? found->thread.pointer : 0;
+	notes->has_gil = found->thread.has_gil;
 }
 
 static bool lacks_code(const MxPyThread *thread)
@@ -109,41 +86,61 @@ static bool lacks_code(const MxPyThread *thread)
 	return false;
 }
 
+static void confirm(MxPython *python, MxPyFrames *found, bool has_registers)
+{
+	mx_py_reader_lock(found->reader);
+
+	MxPyThread *known = g_hash_table_lookup(python->threads, GINT_TO_POINTER(found->tid));
+	bool is_empty = !found->thread.frames->len;
+
+	found->thread.broken |= is_empty && mx_py_is_evaluating(python);
+	/* Its state may have been passed over before it was the thread's own. */
+	if (known && is_empty && (found->thread.broken || !has_registers))
+		known->searched = 0;
+	mx_py_code_confirm(python, &found->thread);
+	mx_py_reader_unlock(found->reader);
+}
+
+static MxUnseenFrames find_unseen(const MxSnapshot *snapshot, const MxPyThread *thread)
+{
+	if (snapshot->gap == MX_GAP_KERNEL)
+		return MX_UNSEEN_KERNEL;
+	return thread->has_gil ? MX_UNSEEN_INTERPRETER : MX_UNSEEN_NATIVE;
+}
+
 static bool weave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *notes,
 		  MxFrames *frames, bool whole)
 {
 	MxPython *python = (MxPython *)walker;
-	MxPyThread *thread = notes->own;
+	MxPyFrames *found = (MxPyFrames *)snapshot->heap;
 
 	notes->has_gil = false;
-	if (!thread || !thread->held || !snapshot->thread_pointer) {
+	if (!found || found->reader != walker->heap) {
 		python->unheld += mx_py_is_evaluating(python);
-		return whole;
+		return whole && !snapshot->is_late;
 	}
-	thread->held = false;
-	notes->has_gil = thread->has_gil;
-	/* Its state may have been passed over before it was the thread's own. */
-	if (!thread->frames->len && mx_py_is_evaluating(python)) {
-		thread->searched = 0;
-		thread->broken = true;
-	}
-	mx_py_code_confirm(python, thread);
-	mx_copies_reset(python->copies);
+
+	MxPyThread *thread = &found->thread;
+
+	take_notes(notes, found);
+	confirm(python, found, !snapshot->gap);
+	if (snapshot->gap && thread->frames->len)
+		mx_frames_add(frames, MX_FRAME_UNSEEN, 0, 0, find_unseen(snapshot, thread));
 	mx_py_weave(python, thread, frames, whole);
 	python->held++;
 	python->spoiled += thread->broken || lacks_code(thread);
-	return whole && !thread->broken;
+	return (whole || snapshot->gap) && !thread->broken;
 }
 
-static bool identify(MxRuntimeWalker *walker, G_GNUC_UNUSED uint64_t sp, MxRuntimeThread *notes,
+static bool identify(MxRuntimeWalker *walker, G_GNUC_UNUSED uint64_t sp, MxRuntimeThread *thread,
 		     MxThreadIdentity *identity)
 {
-	const MxPyThread *thread = notes->own;
+	const Notes *notes = thread->own;
 
-	if (!thread || !thread->state)
+	if (!notes || !notes->pointer)
 		return false;
-	identity->name = mx_py_thread_name((MxPython *)walker, thread);
-	mx_copies_reset(((MxPython *)walker)->copies);
+	identity->name = mx_py_thread_name(mx_py_reader_lock(walker->heap), notes->pointer);
+	mx_py_reader_unlock(walker->heap);
 	identity->group = g_strdup("");
 	identity->parent = g_strdup("");
 	return identity->name;
@@ -163,7 +160,7 @@ static void state_losses(const MxPython *python)
 					python->spoiled, python->held);
 	if (python->unheld > MAX(python->held, TOLERATED_SAMPLES))
 		mx_log_warn(target->log, target->process,
-			    "some samples lack Python frames, which only ptrace reads");
+			    "some samples lack Python frames, since their thread could not be held");
 }
 
 static void free_python(MxRuntimeWalker *walker)
@@ -171,10 +168,7 @@ static void free_python(MxRuntimeWalker *walker)
 	MxPython *python = (MxPython *)walker;
 
 	state_losses(python);
-	mx_copies_free(python->copies);
-	g_hash_table_unref(python->states);
-	g_hash_table_unref(python->codes);
-	g_free(python->sieve);
+	mx_py_reader_end(python);
 	g_free(python);
 }
 
@@ -182,7 +176,6 @@ const MxRuntimeType mx_runtime_cpython = {
 	.is_in = mx_py_is_interpreter,
 	.open = open_python,
 	.inherit = inherit,
-	.hold = hold,
 	.weave = weave,
 	.identify = identify,
 	.free = free_python,

@@ -9,6 +9,7 @@ libmxcollect_a_SOURCES += \
 	collect/walk/cpython/objects.c collect/walk/cpython/objects.h \
 	collect/walk/cpython/python.h \
 	collect/walk/cpython/qualify.c collect/walk/cpython/qualify.h \
+	collect/walk/cpython/reader.c collect/walk/cpython/reader.h \
 	collect/walk/cpython/states.c collect/walk/cpython/states.h \
 	collect/walk/cpython/threading.c collect/walk/cpython/threading.h \
 	collect/walk/cpython/weave.c collect/walk/cpython/weave.h

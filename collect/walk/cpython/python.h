@@ -1,4 +1,7 @@
-/* The state of the walker of one CPython process, as its parts share it. */
+/*
+ * The state of the walker of one CPython process, as its parts share it. Frames are read on any
+ * thread, so all that reads the process needs the lock of reader.h.
+ */
 #pragma once
 
 #include "collect/walk/cpython/build.h"
@@ -12,7 +15,9 @@ typedef struct {
 	MxRuntimeWalker walker;
 	MxTarget *target;
 	MxPyBuild build;
-	MxCopies *copies; /* left empty, which saves a stop the time to do that */
+	MxMemory memory;  /* as the target's, which belongs to the recorder's thread */
+	MxCopies *copies; /* left empty, which saves a thread that waits the time to do that */
+	GHashTable *threads; /* MxPyThread by tid */
 
 	uint64_t interpreter; /* the main one */
 	GHashTable *states;   /* the thread state last seen with each thread pointer */
@@ -47,8 +52,8 @@ typedef struct {
 	uint64_t searched;    /* no other state with a serial number up to this is its own */
 	GHashTable *expected; /* the pieces of memory that its frames were in lately */
 
-	/* What the last stop found. */
-	bool held, has_gil;
+	/* What the last read found. */
+	bool has_gil;
 	bool broken;    /* the outer frames are missing */
 	GArray *frames; /* MxPyFrame, innermost first */
 } MxPyThread;
@@ -79,6 +84,11 @@ static inline int32_t mx_py_int(const MxPython *python, const uint8_t *bytes, Mx
 
 	memcpy(&number, bytes + mx_py_at(python, field), sizeof(number));
 	return number;
+}
+
+static inline bool mx_py_is_evaluator(const MxPython *python, uint64_t address)
+{
+	return address - python->build.evaluator < python->build.evaluator_size;
 }
 
 static inline MxPyFrame *mx_py_frame(const MxPyThread *thread, size_t index)

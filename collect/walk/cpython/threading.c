@@ -9,7 +9,7 @@ static uint64_t find_table(MxPython *python)
 	return mx_py_attribute(python, mx_py_dict_find(python, modules, "threading"), "_active");
 }
 
-char *mx_py_thread_name(MxPython *python, const MxPyThread *thread)
+char *mx_py_thread_name(MxPython *python, uint64_t pointer)
 {
 	if (!python->thread_table)
 		python->thread_table = find_table(python);
@@ -20,7 +20,7 @@ char *mx_py_thread_name(MxPython *python, const MxPyThread *thread)
 		const MxPyItem *item = &g_array_index(items, MxPyItem, i);
 
 		/* The key is the thread pointer, and an integer of that size is its own hash. */
-		if (item->hash == thread->pointer && item->value)
+		if (item->hash == pointer && item->value)
 			return mx_py_string(python, mx_py_attribute(python, item->value, "_name"));
 	}
 	return NULL;

@@ -12,8 +12,7 @@ static const MxPlace *place_at(const MxPython *python, size_t index)
 
 static bool is_evaluator(const MxPython *python, size_t index)
 {
-	return place_at(python, index)->address - python->build.evaluator <
-	       python->build.evaluator_size;
+	return mx_py_is_evaluator(python, place_at(python, index)->address);
 }
 
 bool mx_py_is_evaluating(const MxPython *python)

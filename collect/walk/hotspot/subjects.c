@@ -79,9 +79,9 @@ uint32_t mx_vm_subject(MxVm *vm, MxRuntimeThread *thread)
 	uint64_t address;
 
 	if (thread->agreements < AGREEMENTS && thread->probed_round != vm->target->round->number)
-		look_for_slot(vm, thread, stack->start);
+		look_for_slot(vm, thread, stack->top.start);
 	thread->probed_round = vm->target->round->number;
-	if (thread->subject_slot < stack->start ||
+	if (thread->subject_slot < stack->top.start ||
 	    !mx_stack_read(stack, thread->subject_slot, &address))
 		return 0;
 

@@ -177,12 +177,13 @@ async function summarize(page, selection, whole) {
 			0,
 		);
 	const weighers = await weighersOf(page, inCpu);
+	const truncated = weighers[weighers.length - 1](whole.basis.truncated);
 	const quality = {
 		...whole.quality[0],
 		samples,
-		margin: squares ? (98 * Math.sqrt(squares)) / (cpu - unsampled) : null,
+		margin: squares ? (98 * Math.sqrt(squares) + 100 * (unsampled + truncated)) / cpu : null,
 		unsampled,
-		truncated: weighers[weighers.length - 1](whole.basis.truncated),
+		truncated,
 		unnamed: weighUnnamed(await page.source.tree(inCpu)),
 	};
 	const row = {

@@ -1,0 +1,34 @@
+/* The readers' samples, on their way to the recorder's thread. */
+#pragma once
+
+#include "collect/capture/event.h"
+
+/** An event that owns all that it points to. */
+typedef struct {
+	MxEvent event;
+	MxSnapshot snapshot;
+	char name[16];
+} MxHit;
+
+/** A sample of @tid at @time, of which nothing is known yet. */
+MxHit *mx_hit_new(pid_t pid, pid_t tid, int64_t time, int64_t weight);
+
+/** Gives @hit the registers of @snapshot and copies of its stacks, but not its heap frames. */
+void mx_hit_copy(MxHit *hit, const MxSnapshot *snapshot);
+
+void mx_hit_free(MxHit *hit);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxHit, mx_hit_free)
+
+typedef struct MxHits MxHits;
+
+MxHits *mx_hits_new(void);
+void mx_hits_free(MxHits *hits);
+
+/** Takes @hit, on any thread. It is dropped, and counted as lost, if the recorder is far behind. */
+void mx_hits_add(MxHits *hits, MxHit *hit);
+
+/** Makes all that were added available to mx_hits_report(). */
+void mx_hits_refresh(MxHits *hits);
+
+/** Reports those up to @horizon, in the order of time. */
+void mx_hits_report(MxHits *hits, int64_t horizon, MxEventFunc handle, void *context);

@@ -1,0 +1,42 @@
+/*
+ * Reads a thread from which the reader has taken its CPU, and proves afterwards that it did not
+ * run meanwhile, here or on another.
+ */
+#pragma once
+
+#include "collect/capture/copy.h"
+#include "collect/capture/readers/reader.h"
+#include "collect/system/proc.h"
+
+/** What a reader keeps of a thread between its samples. */
+typedef struct {
+	pid_t tid;
+	unsigned execs;
+	MxStackBounds bounds;
+	int schedule_file, stat_file;
+	MxProcSchedule schedule; /* when the hold began */
+} MxHeld;
+
+#define MX_HELD_INIT ((MxHeld){ .schedule_file = -1, .stat_file = -1 })
+
+void mx_held_clear(MxHeld *held);
+
+/** Makes @held that of @subject, and starts a hold. False if the thread is gone. */
+bool mx_hold_begin(MxHeld *held, const MxSubject *subject);
+
+/**
+ * Whether the thread has not run since the hold began, and was last on @cpu. Gives @hit, which
+ * may be NULL, its time and name. @is_ready says whether it is preempted and not blocked.
+ */
+bool mx_hold_is_unbroken(MxHeld *held, const MxSubject *subject, int cpu, MxHit *hit,
+			 bool *is_ready);
+
+/** Gives @hit the whole stack and the heap frames that go with its registers, if it has any. */
+void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit);
+
+/**
+ * A hit with no more than the heap frames of @subject as it stands now, or NULL if it has none or
+ * did not stand still.
+ */
+MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, const MxReader *reader, MxGap gap,
+			 int64_t weight);

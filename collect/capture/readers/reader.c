@@ -1,0 +1,184 @@
+#include "collect/capture/readers/reader.h"
+
+#include <sys/prctl.h>
+#include <unistd.h>
+
+#include "collect/capture/perf_record.h"
+#include "collect/system/clock.h"
+#include "collect/system/scheduling.h"
+
+/* By default the interval is this many times what a sample costs, which is then under 2 %. */
+#define DEFAULT_COST_FACTOR 56
+#define SHORTEST_DEFAULT MX_MILLISECOND
+#define LONGEST_DEFAULT (10 * MX_MILLISECOND)
+#define FIRST_COST (50 * MX_MICROSECOND)
+/* Whatever is asked for, the program keeps most of its CPU. */
+#define LEAST_COST_FACTOR 4
+/* On a CPU that the program does not use, looks are fewer and each weighs more. */
+#define IDLE_LOOKS 64
+#define LONGEST_IDLE_GAP (80 * MX_MILLISECOND)
+/* A reader that is this late was kept from its CPU. */
+#define KEPT_WAITING (100 * MX_MICROSECOND)
+/* Its own switch, and where all of a CPU's switches are recorded, the other side of each. */
+#define SWITCHES_BACK 3
+
+void mx_reader_begin(MxReader *reader)
+{
+	/* A real-time thread has no timer slack, which only a reader that sees the kernel can spare. */
+	reader->is_real_time = mx_scheduling_set_prompt(reader->samples && reader->shared->kernel_frames);
+	prctl(PR_SET_NAME, "mx-reader");
+	reader->random = g_rand_new();
+	reader->cost = FIRST_COST;
+	if (!reader->switches)
+		reader->search = mx_runner_search_new(reader->shared->runners, reader->cpu);
+}
+
+void mx_reader_end(MxReader *reader)
+{
+	g_rand_free(reader->random);
+	g_clear_pointer(&reader->search, mx_runner_search_free);
+}
+
+int64_t mx_reader_draw_gap(MxReader *reader)
+{
+	const MxReaderShared *shared = reader->shared;
+	int64_t interval = shared->interval ?: CLAMP(reader->cost * DEFAULT_COST_FACTOR,
+						     SHORTEST_DEFAULT, LONGEST_DEFAULT);
+
+	interval = MAX(interval, reader->cost * LEAST_COST_FACTOR);
+	if (reader->empty_looks > IDLE_LOOKS && interval < LONGEST_IDLE_GAP)
+		interval = MIN(interval * CLAMP(shared->cpu_count / 4, 1, 8), LONGEST_IDLE_GAP);
+	/* An even beat could fall in step with the program's. */
+	return (int64_t)((double)interval * g_rand_double_range(reader->random, 0.5, 1.5));
+}
+
+/* A mean, in which a sample during which the reader itself was held up counts for little. */
+void mx_reader_add_cost(MxReader *reader, int64_t cost)
+{
+	reader->cost += (MIN(cost, 4 * reader->cost) - reader->cost) / 16;
+}
+
+static void report_preemption(MxReader *reader)
+{
+	const MxPrevious *previous = mx_reader_previous(reader);
+	int64_t now = mx_clock_now();
+
+	if (!previous || !previous->is_ready || reader->woken - previous->left > KEPT_WAITING)
+		return;
+
+	MxHit *hit = mx_hit_new(previous->pid, previous->tid, now, now - previous->left);
+
+	hit->event.kind = MX_EVENT_PREEMPTED;
+	hit->event.snapshot = NULL;
+	mx_reader_report(reader, hit);
+}
+
+static void prepare_sleep(MxReader *reader, int64_t slack)
+{
+	if (reader->shared->reports_preemptions && reader->woken)
+		report_preemption(reader);
+	/* 0 would mean the default. */
+	if (MAX(slack, 1) != reader->slack)
+		prctl(PR_SET_TIMERSLACK, reader->slack = MAX(slack, 1));
+}
+
+static void note_waking(MxReader *reader)
+{
+	reader->woken = mx_clock_now();
+	reader->knows_previous = false;
+}
+
+MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
+{
+	struct pollfd polled[] = { { reader->shared->quit, POLLIN, 0 },
+				   { reader->samples ? reader->samples->fd : -1, POLLIN, 0 } };
+
+	prepare_sleep(reader, reader->is_real_time ? 0 : slack);
+
+	struct timespec limit =
+		mx_timespec(MAX(time + (reader->is_real_time ? slack : 0) - mx_clock_now(), 0));
+
+	ppoll(polled, G_N_ELEMENTS(polled), &limit, NULL);
+	note_waking(reader);
+	if (reader->shared->resting)
+		return MX_WOKEN_TO_REST;
+	return polled[1].revents ? MX_WOKEN_BY_SAMPLE : MX_WOKEN_BY_TIME;
+}
+
+/*
+ * An interrupt runs the timers of each clock in the order of their latest times, and stops at one
+ * that is not due. On this clock there is hardly ever another.
+ */
+void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
+{
+	prepare_sleep(reader, slack);
+
+	struct timespec length = mx_timespec(MAX(time - mx_clock_now(), 1));
+
+	clock_nanosleep(CLOCK_BOOTTIME, 0, &length, NULL);
+	note_waking(reader);
+}
+
+static MxPrevious read_last_switch(const MxReader *reader)
+{
+	MxRing ring = *reader->switches;
+	uint64_t spare[16];
+	MxPerfRecord record;
+
+	mx_ring_start_at_newest(&ring);
+	for (int i = 0; i < SWITCHES_BACK; i++) {
+		uint32_t type;
+		size_t size = mx_ring_peek_in_place(&ring, &type);
+
+		if (!size || size > sizeof(spare) ||
+		    !mx_perf_identify(mx_ring_record(&ring, size, spare), &record))
+			break;
+		ring.tail += size;
+		if (record.event.pid == getpid())
+			continue;
+		if (record.event.pid <= 0 || !(record.header->misc & PERF_RECORD_MISC_SWITCH_OUT))
+			break;
+		return (MxPrevious){ record.event.pid, record.event.tid, record.event.time,
+				     record.header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT };
+	}
+	return (MxPrevious){ 0 };
+}
+
+const MxPrevious *mx_reader_previous(MxReader *reader)
+{
+	MxPrevious *previous = &reader->previous;
+
+	if (!reader->knows_previous && reader->switches) {
+		*previous = read_last_switch(reader);
+	} else if (!reader->knows_previous) {
+		*previous = (MxPrevious){ .left = reader->woken, .is_ready = true };
+		mx_runner_search_find(reader->search, reader->woken, &previous->pid, &previous->tid);
+	}
+	reader->knows_previous = true;
+	return previous->tid ? previous : NULL;
+}
+
+bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject)
+{
+	const MxPrevious *previous = mx_reader_previous(reader);
+	MxSubjects *subjects = reader->shared->subjects;
+
+	reader->empty_looks++;
+	if (!previous || previous->left < time)
+		return false;
+	if (previous->left - time > KEPT_WAITING && mx_scheduling_is_real_time(previous->tid))
+		mx_subjects_exclude(subjects, previous->tid);
+	/* The scheduler let it run on until it blocked, and that is not where its time went. */
+	if (previous->left - time > KEPT_WAITING + reader->cost && !previous->is_ready)
+		return false;
+	if (!mx_subjects_find(subjects, previous->pid, previous->tid, subject))
+		return false;
+	reader->empty_looks = 0;
+	return true;
+}
+
+void mx_reader_report(MxReader *reader, MxHit *hit)
+{
+	hit->event.cpu = reader->cpu;
+	mx_hits_add(reader->shared->hits, hit);
+}

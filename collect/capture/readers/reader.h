@@ -1,0 +1,85 @@
+/* One CPU's reader, as the ways in which it takes samples share it. */
+#pragma once
+
+#include <poll.h>
+#include <stdatomic.h>
+
+#include "collect/capture/readers/hits.h"
+#include "collect/capture/readers/runners.h"
+#include "collect/capture/readers/subjects.h"
+#include "collect/capture/ring.h"
+
+/** What all readers have in common. */
+typedef struct {
+	MxSubjects *subjects;
+	MxHits *hits;
+	MxRunners *runners; /* where no context switches are recorded, else NULL */
+	int64_t interval;   /* that was asked for, or 0 to go by what a sample costs */
+	int cpu_count;
+	bool kernel_frames, reports_preemptions;
+	size_t stack_bytes; /* that perf copies for a reader */
+
+	int quit;            /* a descriptor that becomes readable */
+	atomic_bool resting; /* no samples are wanted for now */
+	GRWLock stops;       /* read-locked for the length of a ptrace stop */
+	atomic_bool may_stop;
+} MxReaderShared;
+
+/** The thread that had the CPU before the reader. */
+typedef struct {
+	pid_t pid, tid;
+	int64_t left;  /* when it gave it up */
+	bool is_ready; /* to go on: it was preempted, and did not block */
+} MxPrevious;
+
+typedef struct {
+	MxReaderShared *shared;
+	int cpu;
+	MxRing *samples;  /* NULL without perf */
+	MxRing *switches; /* newest first, or NULL */
+	MxRunnerSearch *search;
+	GRand *random;
+	bool is_real_time;
+
+	int64_t woken; /* when it last got its CPU */
+	bool knows_previous;
+	MxPrevious previous;
+	int64_t slack;
+
+	int64_t cost;        /* of a sample, to the program */
+	unsigned empty_looks; /* in a row */
+} MxReader;
+
+/** Makes the calling thread, which is pinned to its CPU, the @reader. */
+void mx_reader_begin(MxReader *reader);
+void mx_reader_end(MxReader *reader);
+
+/** A random time until the next sample. */
+int64_t mx_reader_draw_gap(MxReader *reader);
+
+/** Says what the last sample has cost the program, which sets the interval. */
+void mx_reader_add_cost(MxReader *reader, int64_t cost);
+
+typedef enum {
+	MX_WOKEN_BY_TIME,
+	MX_WOKEN_BY_SAMPLE,
+	MX_WOKEN_TO_REST,
+} MxWoken;
+
+/**
+ * Sleeps until there is a sample in its ring, or until @time. With @slack it is woken by the first
+ * timer's interrupt from then on, and at the latest that much later.
+ */
+MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack);
+
+/** The same, but by the first interrupt of any timer whatever, and by nothing else. */
+void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack);
+
+/** Whose CPU it took when it was last woken, or NULL if that was no thread of the recording. */
+const MxPrevious *mx_reader_previous(MxReader *reader);
+
+/** Whether the thread that was running at the last sleep's @time is a subject, and then which. */
+bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject);
+
+/** Takes @hit to the recorder. */
+void mx_reader_report(MxReader *reader, MxHit *hit);

@@ -1,0 +1,159 @@
+#include "collect/capture/readers/readers.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <sys/eventfd.h>
+
+#include "collect/capture/readers/oneshot.h"
+#include "collect/capture/readers/ptrace.h"
+#include "common/base/file.h"
+
+#define THREAD_STACK_BYTES (512 << 10)
+
+typedef struct {
+	MxReaders *all;
+	MxReader reader;
+	pthread_t thread;
+	bool runs;
+} Member;
+
+struct MxReaders {
+	MxReaderShared shared;
+	Member *members;
+	GHashTable *covered; /* the CPUs of those that run */
+	bool started, lacks_threads;
+
+	GMutex lock;
+	GCond has_work;
+	bool quits;
+};
+
+MxReaders *mx_readers_new(const MxReaderSettings *settings)
+{
+	MxReaders *readers = g_new0(MxReaders, 1);
+	MxReaderShared *shared = &readers->shared;
+
+	*shared = (MxReaderShared){ .subjects = mx_subjects_new(),
+				    .hits = mx_hits_new(),
+				    .runners = settings->switches ? NULL : mx_runners_new(),
+				    .interval = settings->interval,
+				    .cpu_count = (int)settings->cpus->len,
+				    .kernel_frames = settings->kernel_frames,
+				    .reports_preemptions = settings->reports_preemptions,
+				    .stack_bytes = settings->stack_bytes,
+				    .quit = eventfd(0, EFD_CLOEXEC),
+				    .resting = true,
+				    .may_stop = true };
+	g_rw_lock_init(&shared->stops);
+	readers->covered = g_hash_table_new(NULL, NULL);
+	readers->members = g_new0(Member, shared->cpu_count);
+	for (int i = 0; i < shared->cpu_count; i++)
+		readers->members[i] = (Member){
+			readers,
+			.reader = { shared, g_array_index(settings->cpus, int, i),
+				    settings->samples ? settings->samples->pdata[i] : NULL,
+				    .switches = settings->switches ? settings->switches->pdata[i]
+								   : NULL },
+		};
+	return readers;
+}
+
+MxReaderShared *mx_readers_shared(MxReaders *readers)
+{
+	return &readers->shared;
+}
+
+static bool await_work(MxReaders *readers)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&readers->lock);
+
+	while (readers->shared.resting && !readers->quits)
+		g_cond_wait(&readers->has_work, &readers->lock);
+	return !readers->quits;
+}
+
+static void *run_reader(void *data)
+{
+	Member *member = data;
+
+	mx_reader_begin(&member->reader);
+	while (await_work(member->all))
+		(member->reader.samples ? mx_oneshot_run : mx_ptrace_run)(&member->reader);
+	mx_reader_end(&member->reader);
+	return NULL;
+}
+
+static void start_thread(Member *member)
+{
+	int cpu = member->reader.cpu;
+	cpu_set_t *set = CPU_ALLOC(cpu + 1);
+	pthread_attr_t attributes;
+
+	CPU_ZERO_S(CPU_ALLOC_SIZE(cpu + 1), set);
+	CPU_SET_S(cpu, CPU_ALLOC_SIZE(cpu + 1), set);
+	pthread_attr_init(&attributes);
+	pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
+	pthread_attr_setaffinity_np(&attributes, CPU_ALLOC_SIZE(cpu + 1), set);
+
+	int failure = pthread_create(&member->thread, &attributes, run_reader, member);
+
+	member->runs = !failure;
+	if (member->runs)
+		g_hash_table_add(member->all->covered, GINT_TO_POINTER(cpu));
+	/* A CPU outside mx's cpuset is no loss. */
+	member->all->lacks_threads |= failure && failure != EINVAL;
+	pthread_attr_destroy(&attributes);
+	CPU_FREE(set);
+}
+
+void mx_readers_set_working(MxReaders *readers, bool working)
+{
+	if (readers->shared.resting != working)
+		return;
+	g_mutex_lock(&readers->lock);
+	readers->shared.resting = !working;
+	g_cond_broadcast(&readers->has_work);
+	g_mutex_unlock(&readers->lock);
+	for (int i = 0; !readers->started && i < readers->shared.cpu_count; i++)
+		start_thread(&readers->members[i]);
+	readers->started = true;
+}
+
+bool mx_readers_cover(const MxReaders *readers, int cpu)
+{
+	return g_hash_table_contains(readers->covered, GINT_TO_POINTER(cpu));
+}
+
+bool mx_readers_are_complete(const MxReaders *readers)
+{
+	return !readers->lacks_threads;
+}
+
+void mx_readers_allow_stops(MxReaders *readers, bool allowed)
+{
+	readers->shared.may_stop = allowed;
+	g_rw_lock_writer_lock(&readers->shared.stops);
+	g_rw_lock_writer_unlock(&readers->shared.stops);
+}
+
+void mx_readers_free(MxReaders *readers)
+{
+	MxReaderShared *shared = &readers->shared;
+
+	g_mutex_lock(&readers->lock);
+	readers->quits = shared->resting = true;
+	g_cond_broadcast(&readers->has_work);
+	g_mutex_unlock(&readers->lock);
+	eventfd_write(shared->quit, 1);
+	for (int i = 0; i < shared->cpu_count; i++)
+		if (readers->members[i].runs)
+			pthread_join(readers->members[i].thread, NULL);
+	mx_close(&shared->quit);
+	mx_hits_free(shared->hits);
+	mx_subjects_free(shared->subjects);
+	g_clear_pointer(&shared->runners, mx_runners_free);
+	g_rw_lock_clear(&shared->stops);
+	g_hash_table_unref(readers->covered);
+	g_free(readers->members);
+	g_free(readers);
+}

@@ -1,0 +1,28 @@
+/*
+ * Where no context switches are recorded, finds in /proc which thread a reader has preempted. The
+ * recorder's thread keeps a list of those that ran lately, so no reader looks at the idle ones.
+ */
+#pragma once
+
+#include "collect/capture/event.h"
+
+typedef struct MxRunners MxRunners;
+
+MxRunners *mx_runners_new(void);
+void mx_runners_free(MxRunners *runners);
+
+/** Learns of threads from @event, about a process that @is_recorded or not. */
+void mx_runners_follow(MxRunners *runners, const MxEvent *event, bool is_recorded);
+
+/** Brings the list up to date. Called in every round. */
+void mx_runners_update(MxRunners *runners);
+
+/** What the reader of one CPU remembers. */
+typedef struct MxRunnerSearch MxRunnerSearch;
+
+/** Called on the reader's thread. */
+MxRunnerSearch *mx_runner_search_new(MxRunners *runners, int cpu);
+void mx_runner_search_free(MxRunnerSearch *search);
+
+/** Sets *@pid and *@tid if the reader took the CPU from a recorded thread when it was @woken. */
+void mx_runner_search_find(MxRunnerSearch *search, int64_t woken, pid_t *pid, pid_t *tid);

@@ -1,0 +1,77 @@
+#include "collect/capture/readers/stops.h"
+
+#include <errno.h>
+#include <sys/ptrace.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "collect/system/proc.h"
+#include "collect/walk/memory.h"
+#include "common/base/error.h"
+
+#define OWN_TRACEES (__WALL | __WNOTHREAD)
+
+static long trace(enum __ptrace_request request, pid_t tid, uintptr_t data)
+{
+	return ptrace(request, tid, NULL, data);
+}
+
+bool mx_stops_are_allowed(pid_t pid, GError **error)
+{
+	MxMemory memory = mx_memory_of_process(pid);
+
+	if (trace(PTRACE_CONT, 0, 0) < 0 && errno != ESRCH)
+		return mx_fail(error, MX_ERROR_UNSUPPORTED, "the system call ptrace is denied");
+	mx_memory_word(&memory, 0);
+	if (memory.denied)
+		return mx_fail(error, MX_ERROR_UNSUPPORTED,
+			       "this user may not trace the process or read its memory");
+	return mx_proc_thread_time(getpid(), getpid()) >= 0 ||
+	       mx_fail(error, MX_ERROR_UNSUPPORTED,
+		       "this kernel has no /proc/PID/schedstat, which ptrace samples are weighed "
+		       "by");
+}
+
+/* Looking leaves a signal with the thread, so that it is delivered even if mx is killed. */
+static bool await_stop(pid_t pid, pid_t tid, siginfo_t *info)
+{
+	MxProcStat stat;
+
+	if (TEMP_FAILURE_RETRY(waitid(P_PID, tid, info, WEXITED | WNOWAIT | OWN_TRACEES)) < 0)
+		return false;
+	if (info->si_code == CLD_TRAPPED)
+		return true;
+	/* That hands a process on to its parent. The status of mx's own child is still needed. */
+	if (tid != pid || !mx_proc_stat(pid, 0, &stat) || stat.parent != getpid())
+		waitid(P_PID, tid, info, WEXITED | WNOHANG | OWN_TRACEES);
+	return false;
+}
+
+bool mx_stop_begin(MxStop *stop, pid_t pid, pid_t tid)
+{
+	siginfo_t info = { 0 };
+
+	if (trace(PTRACE_SEIZE, tid, 0) < 0)
+		return false;
+	trace(PTRACE_INTERRUPT, tid, 0);
+	/* One that has no registers has been killed, and reports that next. */
+	while (await_stop(pid, tid, &info)) {
+		stop->tid = tid;
+		stop->signal = info.si_status >> 8 ? 0 : info.si_status;
+		if (trace(PTRACE_GETREGS, tid, (uintptr_t)&stop->registers) == 0)
+			return true;
+	}
+	errno = ESRCH;
+	return false;
+}
+
+void mx_stop_end(MxStop *stop, pid_t pid)
+{
+	siginfo_t info = { 0 };
+
+	if (mx_stopped_undo_interruption(&stop->registers))
+		trace(PTRACE_SETREGS, stop->tid, (uintptr_t)&stop->registers);
+	while (trace(PTRACE_DETACH, stop->tid, stop->signal) < 0 &&
+	       await_stop(pid, stop->tid, &info))
+		continue;
+}

@@ -1,0 +1,149 @@
+#include "collect/capture/readers/subjects.h"
+
+struct MxSubjects {
+	GRWLock lock;
+	bool all;
+	unsigned execs;
+	GHashTable *heaps;    /* by pid */
+	GHashTable *deep;     /* by tid, up to when */
+	GHashTable *excluded; /* a set of tids */
+};
+
+#define READING(subjects)                                                                          \
+	G_GNUC_UNUSED g_autoptr(GRWLockReaderLocker) locker =                                      \
+		g_rw_lock_reader_locker_new(&(subjects)->lock)
+#define WRITING(subjects)                                                                          \
+	G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) locker =                                      \
+		g_rw_lock_writer_locker_new(&(subjects)->lock)
+
+MxSubjects *mx_subjects_new(void)
+{
+	MxSubjects *subjects = g_new0(MxSubjects, 1);
+
+	g_rw_lock_init(&subjects->lock);
+	subjects->heaps = g_hash_table_new_full(NULL, NULL, NULL, g_atomic_rc_box_release);
+	subjects->deep = g_hash_table_new(NULL, NULL);
+	subjects->excluded = g_hash_table_new(NULL, NULL);
+	return subjects;
+}
+
+void mx_subjects_free(MxSubjects *subjects)
+{
+	g_hash_table_unref(subjects->heaps);
+	g_hash_table_unref(subjects->deep);
+	g_hash_table_unref(subjects->excluded);
+	g_rw_lock_clear(&subjects->lock);
+	g_free(subjects);
+}
+
+static bool has(GHashTable *table, pid_t id)
+{
+	return g_hash_table_contains(table, GINT_TO_POINTER(id));
+}
+
+bool mx_subjects_find(MxSubjects *subjects, pid_t pid, pid_t tid, MxSubject *subject)
+{
+	READING(subjects);
+	MxHeapReader *heap = g_hash_table_lookup(subjects->heaps, GINT_TO_POINTER(pid));
+	bool is_deep = has(subjects->deep, tid);
+
+	if (!(subjects->all || heap || is_deep) || has(subjects->excluded, tid))
+		return false;
+	*subject = (MxSubject){ pid, tid, heap ? g_atomic_rc_box_acquire(heap) : NULL, is_deep,
+				subjects->execs };
+	return true;
+}
+
+void mx_subject_clear(MxSubject *subject)
+{
+	g_clear_pointer(&subject->heap, g_atomic_rc_box_release);
+}
+
+bool mx_subjects_need_holding(MxSubjects *subjects, pid_t pid, pid_t tid)
+{
+	READING(subjects);
+
+	return (has(subjects->heaps, pid) || has(subjects->deep, tid)) &&
+	       !has(subjects->excluded, tid);
+}
+
+bool mx_subjects_are_none(MxSubjects *subjects)
+{
+	READING(subjects);
+
+	return !subjects->all && !g_hash_table_size(subjects->heaps) &&
+	       !g_hash_table_size(subjects->deep);
+}
+
+void mx_subjects_set_all(MxSubjects *subjects, bool all)
+{
+	WRITING(subjects);
+
+	subjects->all = all;
+}
+
+void mx_subjects_set_heap(MxSubjects *subjects, pid_t pid, MxHeapReader *heap)
+{
+	/* Only this thread changes the table, so it may look without the lock. */
+	if (g_hash_table_lookup(subjects->heaps, GINT_TO_POINTER(pid)) == heap)
+		return;
+
+	WRITING(subjects);
+
+	if (heap)
+		g_hash_table_insert(subjects->heaps, GINT_TO_POINTER(pid),
+				    g_atomic_rc_box_acquire(heap));
+	else
+		g_hash_table_remove(subjects->heaps, GINT_TO_POINTER(pid));
+}
+
+void mx_subjects_set_deep(MxSubjects *subjects, pid_t tid, int64_t time)
+{
+	WRITING(subjects);
+
+	g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(time));
+}
+
+static gboolean is_over(G_GNUC_UNUSED void *tid, void *time, void *now)
+{
+	return GPOINTER_TO_SIZE(time) < GPOINTER_TO_SIZE(now);
+}
+
+void mx_subjects_expire(MxSubjects *subjects, int64_t now)
+{
+	if (!g_hash_table_find(subjects->deep, is_over, GSIZE_TO_POINTER(now)))
+		return;
+
+	WRITING(subjects);
+
+	g_hash_table_foreach_remove(subjects->deep, is_over, GSIZE_TO_POINTER(now));
+}
+
+void mx_subjects_exclude(MxSubjects *subjects, pid_t tid)
+{
+	WRITING(subjects);
+
+	g_hash_table_add(subjects->excluded, GINT_TO_POINTER(tid));
+}
+
+bool mx_subjects_exclude_any(MxSubjects *subjects)
+{
+	READING(subjects);
+
+	return g_hash_table_size(subjects->excluded);
+}
+
+void mx_subjects_note_exec(MxSubjects *subjects)
+{
+	WRITING(subjects);
+
+	subjects->execs++;
+}
+
+void mx_subjects_note_exit(MxSubjects *subjects, pid_t tid)
+{
+	WRITING(subjects);
+
+	g_hash_table_remove(subjects->deep, GINT_TO_POINTER(tid));
+	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
+}

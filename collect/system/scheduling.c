@@ -1,0 +1,42 @@
+#include "collect/system/scheduling.h"
+
+#include <sched.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "common/base/units.h"
+
+/* From Linux 6.12, a thread with a shorter slice preempts one with a longer. */
+#define SHORTEST_SLICE (100 * MX_MICROSECOND)
+
+static bool set_policy(uint32_t policy)
+{
+	struct {
+		uint32_t size, policy;
+		uint64_t flags;
+		int32_t nice;
+		uint32_t priority;
+		uint64_t runtime, deadline, period;
+	} settings = { 0 };
+
+	syscall(SYS_sched_getattr, 0, &settings, sizeof(settings), 0);
+	settings.policy = policy;
+	settings.priority = policy == SCHED_FIFO;
+	settings.runtime = policy == SCHED_OTHER ? SHORTEST_SLICE : 0;
+	return syscall(SYS_sched_setattr, 0, &settings, 0) == 0;
+}
+
+bool mx_scheduling_set_prompt(bool may_be_real_time)
+{
+	if (may_be_real_time && set_policy(SCHED_FIFO))
+		return true;
+	set_policy(SCHED_OTHER);
+	return false;
+}
+
+bool mx_scheduling_is_real_time(pid_t tid)
+{
+	int policy = sched_getscheduler(tid) & ~SCHED_RESET_ON_FORK;
+
+	return policy == SCHED_FIFO || policy == SCHED_RR || policy == SCHED_DEADLINE;
+}
