@@ -23,8 +23,7 @@ unit() {
 run_tests() {
 	mkdir -p scripts build
 	cp "$TOP/scripts/run-tests" scripts
-	env -i PATH="${PATH//"$BATS_LIBEXEC:"/}" MX_TEST_TIMEOUT="${limit:-60}" \
-		MX_TEST_REPEATS="${repeats:-}" scripts/run-tests "$@"
+	env -i PATH="${PATH//"$BATS_LIBEXEC:"/}" MX_TEST_TIMEOUT="${limit:-60}" scripts/run-tests "$@"
 }
 
 @test "passes and skips are counted, and a skip gives its reason" {
@@ -45,14 +44,11 @@ run_tests() {
 	[[ ${lines[-1]} == '1 passed, 0 failed' ]]
 }
 
-@test "a test that passes when it is repeated is named as flaky, with its first output" {
-	feature chancy "echo evidence; [[ -e $PWD/ran ]] || { touch $PWD/ran; false; }" "echo x >>$PWD/runs"
-	run -0 run_tests
-	contains "$output" evidence
-	contains "$output" 'FLAKY testsuite/features/x/chancy.bats: case 1'
-	[[ ${lines[-1]} == '1 passed, 0 failed, 1 flaky' && $(<runs) == x ]]
-	rm ran
-	repeats=0 run -1 run_tests
+@test "a test that fails is run once, and fails the run" {
+	feature chancy "echo x >>$PWD/runs; [[ -e $PWD/ran ]] || { touch $PWD/ran; false; }"
+	run -1 run_tests
+	contains "$output" 'FAIL testsuite/features/x/chancy.bats: case 1'
+	[[ ${lines[-1]} == '0 passed, 1 failed' && $(<runs) == x ]]
 }
 
 @test "a crash, a hang, silence and a missing program each fail" {
