@@ -22,9 +22,27 @@ python() {
 }
 
 @test "the cache, PATH and pyenv are searched" {
+	become_user
+	HOME=$PWD
 	python cache/python-3.97 97 0
 	python path 98 0
 	python .pyenv/versions/3.99.0 99 0
 	MX_PYTHONS='' PYENV_ROOT='' PATH=$PWD/path/bin:$PATH MX_JDK_CACHE=cache run -0 "$TOP/scripts/find-pythons"
 	contains "$output" $'cache/python-3.97\npath\n.pyenv/versions/3.99.0'
+}
+
+@test "a Python that only root can run gives way to one that all can, and is listed on request" {
+	needs_root
+	become_user
+	python cache/python-3.98 98 0
+	python cache/python-3.99 99 0
+	python path 98 0
+	chmod 700 cache
+	unset MX_PYTHONS
+	export PATH=$PWD/path/bin:$PATH MX_JDK_CACHE=cache
+	run -0 "$TOP/scripts/find-pythons" 3.98
+	[[ $output == path ]]
+	run -1 "$TOP/scripts/find-pythons" 3.99
+	run -0 "$TOP/scripts/find-pythons" --private 3.99
+	[[ $output == cache/python-3.99 ]]
 }

@@ -71,7 +71,7 @@ dotnet_is_profiled() {
 @test "so does a Node script of an ordinary user" {
 	needs_node
 	become_user
-	as_user node --version || skip "an ordinary user can't run this node"
+	as_user env node --version || skip "an ordinary user can't run this node"
 	printf '#!/usr/bin/env node\nrequire("%s");\n' "$PROGRAMS/hot.js" >script
 	chmod +x script
 	run -0 as_user mx collect -q -O hot ./script 0.9
@@ -112,7 +112,7 @@ dotnet_is_profiled() {
 	NODE_OPTIONS=--title=mine run -0 mx collect -q node -p process.title
 	[[ $output == mine ]]
 	become_user
-	as_user node --version || skip "an ordinary user can't run this node"
+	as_user env node --version || skip "an ordinary user can't run this node"
 	mkdir -m 555 closed
 	cd closed
 	run -0 --separate-stderr as_user mx collect -q -o ../closed node -p process.env.NODE_OPTIONS
@@ -137,6 +137,7 @@ dotnet_is_profiled() {
 @test "so does .NET of an ordinary user" {
 	needs_dotnet
 	become_user
+	as_user env dotnet --list-runtimes || skip "an ordinary user can't run this dotnet"
 	run -0 as_user mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 900
 	dotnet_is_profiled
 }
