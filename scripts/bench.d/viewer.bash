@@ -1,7 +1,7 @@
 # The viewer: javac's page beside speedscope, and selecting among a million samples.
 # shellcheck shell=bash disable=SC2154
 
-viewers=${MX_JDK_CACHE:-/var/cache/mx}/viewers/node_modules
+viewers=$("$top/scripts/install-viewers" --where)
 
 # in_browser draw|select PAGE: the median in milliseconds.
 in_browser() {

@@ -29,6 +29,13 @@ install() {
 	[[ $(tail -n 1 log) == *' install --no-install-recommends bats flex' ]]
 }
 
+@test "QEMU is only for the long tests" {
+	install qemu-system-x86
+	[[ ! -e log ]]
+	install qemu-system-x86 long
+	[[ $(tail -n 1 log) == *'recommends qemu-system-x86' ]]
+}
+
 @test "the default JDK stands in where 17 is not packaged" {
 	install "$(echo openjdk-{17,21}-{jdk-headless,source})" test
 	[[ $(tail -n 1 log) == *'recommends openjdk-21-jdk-headless openjdk-21-source' ]]

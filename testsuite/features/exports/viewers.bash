@@ -1,7 +1,7 @@
-# The programs that read exports. .ci/run installs those from npm.
+# The programs that read exports. scripts/install-viewers installs those from npm.
 # shellcheck shell=bash
 
-VIEWERS=${MX_JDK_CACHE:-/var/cache/mx}/viewers/node_modules
+VIEWERS=$("$TOP/scripts/install-viewers" --where)
 
 # needs PROGRAM...
 needs() {
@@ -13,7 +13,7 @@ needs() {
 
 # needs_package NAME
 needs_package() {
-	[[ -d $VIEWERS/$1 ]] || skip "needs npm's $1 in $VIEWERS"
+	[[ -d $VIEWERS/$1 ]] || skip "needs npm's $1: run scripts/install-viewers"
 }
 
 # browse URL: prints the document as its scripts leave it.
