@@ -60,9 +60,61 @@ static bool is_mapped_file(const MxImage *image, const MxMapEvent *map)
 			     : image->status.st_ino == map->inode;
 }
 
+static MxImage *open_mapped_file(const char *path, const MxMapEvent *map)
+{
+	g_autoptr(MxImage) image = mx_image_open(path, NULL);
+
+	return image && is_mapped_file(image, map) ? g_steal_pointer(&image) : NULL;
+}
+
+static char *without_deleted(const char *path)
+{
+	return g_strndup(path,
+			 strlen(path) - (g_str_has_suffix(path, DELETED) ? strlen(DELETED) : 0));
+}
+
+/* Tries the highest descriptor first, since a program may keep many memfds of one name. */
+static MxImage *open_by_descriptor(const char *path, pid_t thread, const MxMapEvent *map)
+{
+	g_autofree char *directory = g_strdup_printf("/proc/%d/fd", thread);
+	g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+	g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+	MxImage *image = NULL;
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));)
+		g_ptr_array_add(links, g_build_filename(directory, name, NULL));
+	for (guint i = links->len; !image && i-- > 0;) {
+		g_autofree char *target = g_file_read_link(links->pdata[i], NULL);
+		g_autofree char *file = without_deleted(target ?: "");
+
+		/* The process may have another root. */
+		if (g_str_has_suffix(file, path))
+			image = open_mapped_file(links->pdata[i], map);
+	}
+	return image;
+}
+
+/*
+ * A map is reported while the loader is still at work, and until its last segment is in place the
+ * process has the wrong bytes there. But the loader has the file open all that time. So the file is
+ * either among the descriptors, or whole in memory once those have been searched.
+ */
+static MxImage *recover_image(const char *path, MxMemory *memory, const MxMapEvent *map)
+{
+	/* A JIT's memory is mapped often, and is not worth a search. */
+	if (!map->build_id && !mx_rescue_finds_header(memory, map))
+		return NULL;
+	return open_by_descriptor(path, memory->thread, map) ?: mx_rescue_image(memory, map);
+}
+
 /* The path may by now name another file or none, or mean something else in mx's mount namespace. */
 static void find_image(MxObject *object, MxMemory *memory, const MxMapEvent *map)
 {
+	if (*object->path != '/') {
+		object->image = mx_rescue_vdso(map);
+		return;
+	}
+
 	char *candidates[] = {
 		g_strdup(object->path),
 		g_strdup_printf("/proc/%d/root%s", memory->thread, object->path),
@@ -73,19 +125,14 @@ static void find_image(MxObject *object, MxMemory *memory, const MxMapEvent *map
 
 	for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
 		g_autofree char *path = candidates[i];
-		g_autoptr(MxImage) image =
-			object->image || *object->path != '/' ? NULL : mx_image_open(path, NULL);
 
-		if (image && is_mapped_file(image, map)) {
-			object->image = g_steal_pointer(&image);
+		if (!object->image && (object->image = open_mapped_file(path, map)))
 			object->source = g_steal_pointer(&path);
-		}
 	}
 	/* A .NET assembly is no ELF file, and the header of its neighbour must not pass for its
 	 * own. */
 	if (!object->image && !g_str_has_suffix(object->path, ".dll"))
-		object->image =
-			*object->path == '/' ? mx_rescue_image(memory, map) : mx_rescue_vdso(map);
+		object->image = recover_image(object->path, memory, map);
 }
 
 static char *identify(const MxImage *image, const char *path)
@@ -143,9 +190,7 @@ MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent
 	if (!names_object(map->path))
 		return NULL;
 
-	size_t length =
-		strlen(map->path) - (g_str_has_suffix(map->path, DELETED) ? strlen(DELETED) : 0);
-	g_autofree char *path = g_strndup(map->path, length);
+	g_autofree char *path = without_deleted(map->path);
 	g_autofree char *key = map->build_id ? g_strconcat(map->build_id, path, NULL) : NULL;
 	MxObject *object = key ? g_hash_table_lookup(objects->by_key, key) : NULL;
 

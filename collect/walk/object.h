@@ -9,7 +9,7 @@ typedef struct MxObjects MxObjects;
 typedef struct {
 	MxObjects *all;
 	char *path;     /* as the process saw it */
-	char *source;   /* where mx found it */
+	char *source;   /* where mx found it, if that is a path which lasts */
 	char *identity; /* its name in the archive; "" if there is no image */
 	MxImage *image; /* NULL if the file that was mapped could not be had */
 	MxCfi *cfi;

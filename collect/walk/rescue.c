@@ -30,6 +30,14 @@ static bool find_header(MxMemory *memory, const MxMapEvent *map, Elf64_Ehdr *hea
 	return false;
 }
 
+bool mx_rescue_finds_header(MxMemory *memory, const MxMapEvent *map)
+{
+	Elf64_Ehdr header;
+	uint64_t base;
+
+	return find_header(memory, map, &header, &base);
+}
+
 static bool is_kept(const Elf64_Phdr *segment)
 {
 	return segment->p_type == PT_DYNAMIC ||

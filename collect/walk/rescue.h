@@ -8,8 +8,12 @@
 /** The kernel's vDSO, or NULL if @map is of another one than mx's own. */
 MxImage *mx_rescue_vdso(const MxMapEvent *map);
 
+/** Whether the process has an ELF header where that of @map's file would be. */
+bool mx_rescue_finds_header(MxMemory *memory, const MxMapEvent *map);
+
 /**
  * Rebuilds a deleted file from the process that maps it, or returns NULL. The image has code, CFI
- * and exported names. Writable data, which may hold secrets, is left out.
+ * and exported names. Writable data, which may hold secrets, is left out. The loader must have
+ * mapped all segments.
  */
 MxImage *mx_rescue_image(MxMemory *memory, const MxMapEvent *map);

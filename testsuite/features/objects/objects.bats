@@ -38,13 +38,36 @@ plugin() {
 	holds "$(share deleted.er spin) > 90"
 }
 
-@test "a library that has no file is read from the process" {
+@test "a library that has no file is read through its descriptor, with its static names" {
+	become_user
+	compile host.c -ldl
+	for id in sha1 none; do
+		plugin first "-Wl,--build-id=$id"
+		as_user mx collect -q -o "$id" ./host -d ./first.so 0.3
+		holds "$(sampled_share "$id.er" first) > 95"
+		holds "$(sampled_share "$id.er" main) > 95"
+	done
+}
+
+@test "it keeps its names if mx looks while the loader has mapped only a part of it" {
 	become_user
 	compile host.c -ldl
 	plugin first
-	as_user mx collect -q -o nameless ./host -d ./first.so 0.3
-	holds "$(sampled_share nameless.er run) > 95"
-	holds "$(sampled_share nameless.er main) > 95"
+	as_user mx collect -q -o early ./host -s ./first.so 0.3
+	holds "$(sampled_share early.er run) > 95"
+	holds "$(sampled_share early.er main) > 95"
+}
+
+@test "it is read from the process if mx looks when the descriptor is closed" {
+	become_user
+	compile host.c -ldl
+	plugin first
+	# shellcheck disable=SC2016
+	as_user mx collect -q -o late sh -c 'kill -STOP $PPID
+		./host -c ./first.so 0.6 | { read -r address; kill -CONT $PPID; }'
+	holds "$(sampled_share late.er run) > 95"
+	holds "$(sampled_share late.er main) > 95"
+	[[ $(inclusive late.er first) == 0 ]]
 }
 
 @test "a program in other mount and pid namespaces keeps its names" {
