@@ -21,6 +21,7 @@ struct MxMemory {
 	bool denied;  /* this user may not read it */
 };
 
+/** Holds no resource. Goes through /proc/PID/mem where a filter denies process_vm_readv(). */
 MxMemory mx_memory_of_process(pid_t pid);
 
 static inline struct iovec mx_memory_range(uint64_t address, size_t size)

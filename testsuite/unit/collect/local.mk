@@ -3,6 +3,7 @@ check_PROGRAMS += \
 	testsuite/unit/collect/test-cpython \
 	testsuite/unit/collect/test-instructions \
 	testsuite/unit/collect/test-jit \
+	testsuite/unit/collect/test-memory \
 	testsuite/unit/collect/test-meter \
 	testsuite/unit/collect/test-monitor \
 	testsuite/unit/collect/test-recorder
