@@ -1,6 +1,7 @@
 #include "collect/doctor/advice.h"
 
 #define INDENT "       "
+#define NEEDS_MEMORY "they need the right to read the process's memory"
 
 /* Returns whether a remedy is called for. */
 static bool answer(GString *text, bool can, const char *what, const char *otherwise)
@@ -37,6 +38,12 @@ static void add_memory_limit(GString *text)
 	add_line(text, "/etc/security/limits.conf), or docker run --ulimit memlock=-1");
 }
 
+/* Debian's level 3 and Ubuntu's level 4 ask for CAP_SYS_ADMIN before CAP_PERFMON is looked at. */
+static bool perf_takes_admin(const MxFindings *found)
+{
+	return !found->perf && found->paranoid > 2;
+}
+
 static void allow_perf(GString *text, const MxFindings *found)
 {
 	if (!found->has_room) {
@@ -46,13 +53,24 @@ static void allow_perf(GString *text, const MxFindings *found)
 	} else if (!found->perf_is_filtered && found->paranoid <= 2) {
 		add_line(text, "A security module, such as SELinux, denies perf_event_open.");
 	} else {
+		if (perf_takes_admin(found)) {
+			add_setting(text, "perf_event_paranoid", found->paranoid, 2);
+			add_line(text, "Above 2, Debian and Ubuntu allow perf only with "
+				       "CAP_SYS_ADMIN, and");
+			add_line(text,
+				 "CAP_PERFMON is not enough. So lower it, or run mx as root.");
+			add_capability(text, "SYS_ADMIN");
+		}
 		if (found->perf_is_filtered) {
-			add_line(text, "A seccomp filter denies perf_event_open.");
+			add_line(
+				text,
+				perf_takes_admin(found)
+					? "A seccomp filter denies perf_event_open too. At level 2:"
+					: "A seccomp filter denies perf_event_open.");
 			add_capability(text, "PERFMON");
+			add_line(text, "Before Docker 23 that takes SYS_ADMIN instead.");
 			add_line(text, "In a systemd unit: SystemCallFilter=perf_event_open");
 		}
-		if (found->paranoid > 2)
-			add_setting(text, "perf_event_paranoid", found->paranoid, 2);
 	}
 }
 
@@ -64,15 +82,19 @@ static void add_scope(GString *text, const MxFindings *found, int wanted)
 		add_line(text, "kernel.yama.ptrace_scope is 3, which only a reboot can lower.");
 }
 
+static bool yama_guards_children(const MxFindings *found)
+{
+	return found->ptrace_scope > (found->traces_all ? 2 : 1);
+}
+
 static void allow_ptrace(GString *text, const MxFindings *found)
 {
-	bool yama = found->ptrace_scope > (found->traces_all ? 2 : 1);
+	bool yama = yama_guards_children(found);
 
 	if (found->ptrace_is_filtered) {
-		add_line(text, "A seccomp filter denies ptrace or process_vm_readv.");
+		add_line(text, "A seccomp filter denies ptrace.");
 		add_capability(text, "SYS_PTRACE");
-		add_line(text, "In a systemd unit: SystemCallFilter=ptrace process_vm_readv "
-			       "process_vm_writev");
+		add_line(text, "In a systemd unit: SystemCallFilter=ptrace");
 	}
 	if (yama)
 		add_scope(text, found, 1);
@@ -80,6 +102,23 @@ static void allow_ptrace(GString *text, const MxFindings *found)
 		add_line(text, "This kernel has no /proc/PID/schedstat (CONFIG_SCHED_INFO).");
 	else if (!found->ptrace_is_filtered && !yama)
 		add_line(text, "A security module, such as AppArmor or SELinux, denies ptrace.");
+}
+
+static void allow_reading(GString *text, const MxFindings *found)
+{
+	if (yama_guards_children(found)) {
+		add_scope(text, found, 1);
+	} else {
+		add_line(text,
+			 "Both process_vm_readv and /proc/PID/mem are denied, as by AppArmor or");
+		add_line(text, "SELinux.");
+		add_capability(text, "SYS_PTRACE");
+	}
+}
+
+static bool samples_and_reads(const MxFindings *found)
+{
+	return found->reads_memory && (found->perf || found->ptrace);
 }
 
 static void advise_on_captures(GString *text, const MxFindings *found)
@@ -91,20 +130,24 @@ static void advise_on_captures(GString *text, const MxFindings *found)
 	if (answer(text, found->ptrace, "Sample by ptrace", NULL))
 		allow_ptrace(text, found);
 	answer(text, found->perf || found->ptrace, "Native frames", "they need perf or ptrace");
-	answer(text, found->ptrace || (found->perf && found->reads_memory), "Java frames",
-	       "they need what ptrace needs");
-	answer(text, found->ptrace, "Python frames", "they need ptrace");
+	answer(text, samples_and_reads(found), "Java frames",
+	       found->reads_memory ? "they need perf or ptrace" : NEEDS_MEMORY);
+	if (answer(text, found->reads_memory, "Python frames", NEEDS_MEMORY))
+		allow_reading(text, found);
 }
 
 static void advise_on_perf(GString *text, const MxFindings *found)
 {
 	if (answer(text, found->kernel_frames, "Kernel frames",
-		   found->perf ? "time in the kernel is <Unsampled>" : "they need perf") &&
+		   found->perf ? "time in the kernel is <Kernel>" : "they need perf") &&
 	    found->paranoid > 1) {
 		if (!found->perf)
 			add_line(text, "Allow perf first, as above. Then:");
 		add_setting(text, "perf_event_paranoid", found->paranoid, 1);
-		add_line(text, "Or run mx as root, in a container with --cap-add PERFMON.");
+		add_line(text,
+			 perf_takes_admin(found)
+				 ? "Or run mx as root, in a container with --cap-add SYS_ADMIN."
+				 : "Or run mx as root, in a container with --cap-add PERFMON.");
 	}
 	if (found->kernel_frames &&
 	    answer(text, found->kernel_names, "Names of kernel functions", NULL)) {
@@ -113,17 +156,13 @@ static void advise_on_perf(GString *text, const MxFindings *found)
 		if (found->kptr_restrict < 2)
 			add_capability(text, "SYSLOG");
 	}
-	if (found->perf &&
-	    answer(text, found->stack_bytes >= found->wanted_stack_bytes,
-		   "Stack copies of full size", "deep stacks are truncated more often"))
-		add_memory_limit(text);
 }
 
 static void advise_on_attaching(GString *text, const MxFindings *found)
 {
 	bool yama = found->ptrace_scope > (found->traces_all ? 2 : 0);
 
-	if (answer(text, found->ptrace && !yama, "Attach to this user's processes",
+	if (answer(text, samples_and_reads(found) && !yama, "Attach to this user's processes",
 		   found->perf ? "only native frames" : NULL) &&
 	    yama)
 		add_scope(text, found, 0);

@@ -30,6 +30,44 @@ static void test_paranoid(void)
 	g_assert_false(advises(&found, "seccomp"));
 }
 
+static void test_perfmon_is_not_enough(void)
+{
+	MxFindings found = ordinary;
+
+	found.perf = false;
+	for (found.paranoid = 3; found.paranoid <= 4; found.paranoid++) {
+		g_assert_true(advises(&found, "docker run --cap-add SYS_ADMIN"));
+		g_assert_false(advises(&found, "--cap-add PERFMON"));
+	}
+	found.perf_is_filtered = true;
+	g_assert_true(advises(&found, "docker run --cap-add SYS_ADMIN"));
+	g_assert_true(advises(&found,
+			      "At level 2:\n       In a container: docker run --cap-add PERFMON"));
+	found.paranoid = 2;
+	g_assert_true(advises(&found, "docker run --cap-add PERFMON"));
+	g_assert_false(advises(&found, "--cap-add SYS_ADMIN"));
+	/* Other kernels take any higher level for 2. */
+	found = ordinary;
+	found.paranoid = 3;
+	g_assert_false(advises(&found, "SYS_ADMIN"));
+}
+
+static void test_runtimes(void)
+{
+	MxFindings found = ordinary;
+
+	found.ptrace = false;
+	g_assert_true(advises(&found, "yes  Java frames\nyes  Python frames"));
+	g_assert_true(advises(&found, "yes  Attach to this user's"));
+	found.perf = false;
+	g_assert_true(advises(&found, "yes  Python frames"));
+	found.perf = true;
+	found.reads_memory = false;
+	g_assert_true(advises(&found, "no   Java frames: they need the right to read"));
+	g_assert_true(advises(&found, "no   Python frames: they need the right to read"));
+	g_assert_true(advises(&found, "/proc/PID/mem"));
+}
+
 static void test_yama(void)
 {
 	MxFindings found = ordinary;
@@ -50,11 +88,12 @@ static void test_kernel_names_and_memory(void)
 {
 	MxFindings found = ordinary;
 
+	g_assert_true(advises(&found, "time in the kernel is <Kernel>"));
 	found.kernel_frames = true;
 	found.kptr_restrict = 2;
 	g_assert_true(advises(&found, "sysctl kernel.kptr_restrict=0"));
 	g_assert_false(advises(&found, "ulimit"));
-	found.wanted_stack_bytes = 1;
+	found.perf = found.has_room = false;
 	g_assert_true(advises(&found, "ulimit"));
 }
 
@@ -62,6 +101,8 @@ int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/advice/paranoid", test_paranoid);
+	g_test_add_func("/advice/perfmon-is-not-enough", test_perfmon_is_not_enough);
+	g_test_add_func("/advice/runtimes", test_runtimes);
 	g_test_add_func("/advice/yama", test_yama);
 	g_test_add_func("/advice/kernel-names-and-memory", test_kernel_names_and_memory);
 	return g_test_run();
