@@ -103,6 +103,17 @@ uint64_t mx_scan_number(char **at)
 	return number;
 }
 
+bool mx_scan_range(char **at, uint64_t *first, uint64_t *last)
+{
+	*last = *first = mx_scan_number(at);
+	if (**at == '-') {
+		++*at;
+		*last = mx_scan_number(at);
+	}
+	*at += **at == ',';
+	return *first <= *last && *last <= UINT16_MAX;
+}
+
 char *mx_scan_line(char **at)
 {
 	char *line = *at, *end = strchrnul(line, '\n');

@@ -36,6 +36,9 @@ char *mx_sys_link(const char *directory, const char *name);
 /** Reads a number after blanks and moves past it; else MX_NO_NUMBER. */
 uint64_t mx_scan_number(char **at);
 
+/** Reads a range like "3" or "0-7" from a list of them, and moves past it. */
+bool mx_scan_range(char **at, uint64_t *first, uint64_t *last);
+
 /** Ends the line at *@at, moves to the next, and returns it; NULL after the last. */
 char *mx_scan_line(char **at);
 

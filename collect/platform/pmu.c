@@ -4,18 +4,6 @@
 
 #include "collect/platform/files.h"
 
-/* Reads a range like "3" or "0-7" from a list of them. */
-static bool next_range(char **at, uint64_t *first, uint64_t *last)
-{
-	*last = *first = mx_scan_number(at);
-	if (**at == '-') {
-		++*at;
-		*last = mx_scan_number(at);
-	}
-	*at += **at == ',';
-	return *first <= *last && *last <= UINT16_MAX;
-}
-
 /* A @term is like "umask=0x03", and its format like "config:8-15,32-55". */
 static bool set_term(struct perf_event_attr *attributes, const char *directory, char *term)
 {
@@ -32,7 +20,7 @@ static bool set_term(struct perf_event_attr *attributes, const char *directory, 
 			: g_str_equal(field, "config2") ? &attributes->config2
 							: &attributes->config;
 
-	while (next_range(&at, &first, &last))
+	while (mx_scan_range(&at, &first, &last))
 		for (uint64_t bit = first; bit <= MIN(last, 63); bit++, value >>= 1)
 			*config |= (value & 1) << bit;
 	return true;
@@ -61,7 +49,7 @@ static void add_event(const char *directory, const char *events, const char *nam
 	for (char *at = terms; at;)
 		if (!set_term(&event.attributes, directory, strsep(&at, ",")))
 			return;
-	for (char *at = cpus; next_range(&at, &first, &last);)
+	for (char *at = cpus; mx_scan_range(&at, &first, &last);)
 		for (event.cpu = (int)first; event.cpu <= (int)last; event.cpu++)
 			g_array_append_val(found, event);
 }

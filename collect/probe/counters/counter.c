@@ -100,6 +100,13 @@ void mx_counter_free(MxCounter *counter)
 	g_free(counter);
 }
 
+bool mx_counter_encode_for(const MxCounter *counter, uint32_t type, MxEncoding *encoding)
+{
+	g_autofree char *name = spell_for_pfm(counter->event);
+
+	return mx_pfm_encode_for(name, type, encoding);
+}
+
 bool mx_counter_is_hardware(const MxCounter *counter)
 {
 	return counter->encoding.type != PERF_TYPE_SOFTWARE &&

@@ -10,8 +10,9 @@ typedef struct {
 	char *metric; /* letters, digits and _ */
 	MxEncoding encoding;
 	int64_t period;
-	int64_t factor; /* what each event adds to the metric */
-	bool stands_in; /* a preset has it for want of hardware counters */
+	int64_t factor;       /* what each event adds to the metric */
+	bool stands_in;       /* a preset has it for want of hardware counters */
+	bool is_for_one_kind; /* of core, as the other events of its formula are */
 } MxCounter;
 
 /** An event that most CPUs or every kernel has. */
@@ -29,6 +30,9 @@ extern const MxCommonEvent mx_common_events[];
 MxCounter *mx_counter_new(const char *event, GError **error);
 void mx_counter_free(MxCounter *counter);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxCounter, mx_counter_free)
+
+/** Its encoding for the PMU of this @type, if libpfm4 has one. */
+bool mx_counter_encode_for(const MxCounter *counter, uint32_t type, MxEncoding *encoding);
 
 bool mx_counter_is_hardware(const MxCounter *counter);
 bool mx_counter_is_time(const MxCounter *counter);

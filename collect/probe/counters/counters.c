@@ -1,10 +1,12 @@
 /* The probe of -h: samples on events other than the clock. */
 #include <stdio.h>
+#include <time.h>
 
 #include "collect/probe/counters/choice.h"
+#include "collect/probe/counters/core_events.h"
 #include "collect/probe/counters/list.h"
-#include "collect/probe/counters/meter.h"
 #include "collect/probe/counters/rings.h"
+#include "collect/probe/counters/throttle.h"
 #include "collect/probe/probe.h"
 #include "common/base/error.h"
 #include "common/base/text.h"
@@ -19,10 +21,12 @@ typedef struct Counters Counters;
 typedef struct {
 	Counters *all;
 	const MxCounter *counter;
-	const MxPerfKind *kind;
+	MxCoreEvents events;
+	const MxPerfKind *total; /* counts the same without samples, or is NULL */
 	unsigned event;
-	MxMeter meter;
-	bool lacks_kernel, has_lost;
+	MxMeter meters[MX_MAX_CORE_KINDS]; /* kinds of core differ in their rates and their turns */
+	GArray *throttles;                 /* MxThrottle, by CPU */
+	bool lacks_kernel, has_lost, was_throttled;
 } Channel;
 
 struct Counters {
@@ -30,8 +34,10 @@ struct Counters {
 	GPtrArray *chosen; /* MxCounter */
 	Channel channels[MX_MAX_COUNTERS];
 	const MxPerfEvents *events;
+	MxCores cores;
+	MxCoreEvents clock; /* when threads ran; only beside hardware events that follow threads */
 	MxThread *first_thread; /* a reference */
-	int64_t origin, next_reading;
+	int64_t origin, next_reading, tick;
 };
 
 #define FOR_EACH(channel, counters)                                                                \
@@ -92,25 +98,144 @@ static void append(const Channel *channel, MxThread *thread, MxSampleRecord samp
 	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
 }
 
-static void take_record(MxPerfRecord *record, void *context)
+static void append_unsampled(const Channel *channel, MxThread *thread, int64_t time, int cpu,
+			     int64_t weight)
 {
-	Channel *channel = context;
+	if (weight)
+		append(channel, thread,
+		       (MxSampleRecord){ .time = MAX(time, 0),
+					 .stack = mx_stacks_unsampled(thread->process->stacks),
+					 .weight = weight,
+					 .cpu = cpu });
+}
+
+static MxMeter *meter_of(Channel *channel, int cpu)
+{
+	int kind = mx_cores_kind_of(&channel->all->cores, cpu);
+
+	return &channel->meters[channel->total ? 0 : MAX(kind, 0)];
+}
+
+static MxThrottle *throttle_of(const Channel *channel, int cpu)
+{
+	if ((guint)cpu >= channel->throttles->len)
+		g_array_set_size(channel->throttles, cpu + 1);
+	return &g_array_index(channel->throttles, MxThrottle, cpu);
+}
+
+static void take_sample(Channel *channel, const MxEvent *event)
+{
 	MxRecorder *recorder = channel->all->probe.recorder;
-	const MxEvent *event = &record->event;
-
-	channel->has_lost |= record->header->type == PERF_RECORD_LOST;
-	if (record->header->type != PERF_RECORD_SAMPLE || !mx_perf_decode(record))
-		return;
-
 	MxThread *thread = mx_recorder_thread(recorder, event);
 
+	mx_throttle_sample(throttle_of(channel, event->cpu), event->time);
 	if (thread)
 		append(channel, thread,
 		       (MxSampleRecord){
 			       .time = MAX(event->time - channel->all->origin, 0),
 			       .stack = mx_recorder_walk(recorder, thread, event->snapshot, false),
-			       .weight = mx_meter_sample(&channel->meter, channel->counter->period),
+			       .weight = mx_meter_sample(meter_of(channel, event->cpu),
+							 channel->counter->period),
 			       .cpu = event->cpu });
+}
+
+/* What a software event has missed is known from its readings, and is part of its rest. */
+static void end_throttle(Channel *channel, const MxEvent *event)
+{
+	const Counters *counters = channel->all;
+	double missed =
+		(double)channel->counter->period *
+		mx_throttle_end(throttle_of(channel, event->cpu), event->time, counters->tick);
+	MxThread *thread = missed && mx_counter_is_hardware(channel->counter)
+				   ? mx_recorder_thread(counters->probe.recorder, event)
+				   : NULL;
+
+	if (thread)
+		append_unsampled(channel, thread, event->time - counters->origin, event->cpu,
+				 mx_meter_miss(meter_of(channel, event->cpu), missed));
+}
+
+static void take_record(MxPerfRecord *record, void *context)
+{
+	Channel *channel = context;
+	const MxEvent *event = &record->event;
+	uint32_t type = record->header->type;
+
+	channel->has_lost |= type == PERF_RECORD_LOST;
+	channel->was_throttled |= type == PERF_RECORD_THROTTLE;
+	if (type == PERF_RECORD_SAMPLE && mx_perf_decode(record))
+		take_sample(channel, event);
+	else if (type == PERF_RECORD_THROTTLE)
+		mx_throttle_stop(throttle_of(channel, event->cpu), event->time);
+	else if (type == PERF_RECORD_UNTHROTTLE)
+		end_throttle(channel, event);
+	else if (type == PERF_RECORD_LOST)
+		*throttle_of(channel, event->cpu) = (MxThrottle){ 0 };
+}
+
+/*
+ * A thread that leaves its CPU stays throttled until it returns, and misses nothing meanwhile. One
+ * that exits is known only by the next one's arrival.
+ */
+static void take_switch(MxPerfRecord *record, void *context)
+{
+	if (record->header->type != PERF_RECORD_SWITCH)
+		return;
+	FOR_EACH(channel, (Counters *)context) {
+		if (record->header->misc & PERF_RECORD_MISC_SWITCH_OUT)
+			end_throttle(channel, &record->event);
+		else
+			mx_throttle_end(throttle_of(channel, record->event.cpu), 0, 0);
+	}
+}
+
+static void adapt_counter(struct perf_event_attr *attr, int cpu, void *context)
+{
+	mx_core_events_adapt(&((Channel *)context)->events, attr, cpu);
+}
+
+static void adapt_clock(struct perf_event_attr *attr, int cpu, void *context)
+{
+	mx_core_events_adapt(&((Counters *)context)->clock, attr, cpu);
+}
+
+static void add_clock(Counters *counters, MxPerfEvents *events)
+{
+	MxPerfKind kind = { .attr = { .type = PERF_TYPE_SOFTWARE,
+				      .config = PERF_COUNT_SW_TASK_CLOCK,
+				      .exclude_kernel = 1,
+				      .context_switch = 1 },
+			    .ring_part = 16,
+			    .handle = take_switch,
+			    .adapt = adapt_clock,
+			    .context = counters };
+
+	mx_core_events_add(&counters->clock, events, &kind, &counters->cores, NULL);
+}
+
+static void take_nothing(G_GNUC_UNUSED MxPerfRecord *record, G_GNUC_UNUSED void *context)
+{
+}
+
+/*
+ * A tracepoint may add thousands at once, is then throttled, and on recent kernels stops counting.
+ * One that takes no samples is never throttled, and unlike a hardware event costs no counter.
+ */
+static const MxPerfKind *add_total(MxPerfEvents *events, MxPerfKind kind)
+{
+	kind.attr.sample_type = kind.attr.sample_period = 0;
+	kind.ring_part = 256;
+	kind.handle = take_nothing;
+	kind.adapt = NULL;
+	return mx_perf_events_add(events, &kind);
+}
+
+static int64_t tick_length(void)
+{
+	struct timespec tick = { 0 };
+
+	clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
+	return tick.tv_nsec;
 }
 
 static bool refuse(const MxCounter *counter, const GError *cause, GError **error)
@@ -131,11 +256,14 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 			       "-h needs perf_event_open, which is denied; `mx doctor` says how to "
 			       "allow it");
 	counters->events = events;
+	counters->cores = mx_cores_read("/sys");
+	counters->tick = tick_length();
 	mx_rings_widen(events);
 	FOR_EACH(channel, counters) {
 		const MxCounter *counter = counters->chosen->pdata[channel - counters->channels];
 		MxPerfKind kind = { .ring_part = count > 2 ? 4 : count,
 				    .handle = take_record,
+				    .adapt = adapt_counter,
 				    .context = channel,
 				    .name = counter->event };
 		g_autoptr(GError) cause = NULL;
@@ -145,9 +273,16 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 		kind.attr.sample_type = MX_PERF_SNAPSHOT;
 		kind.attr.read_format =
 			PERF_FORMAT_TOTAL_TIME_ENABLED | PERF_FORMAT_TOTAL_TIME_RUNNING;
-		*channel = (Channel){ counters, counter, mx_perf_events_add(events, &kind),
+		*channel = (Channel){ counters, counter,
+				      .throttles = g_array_new(FALSE, TRUE, sizeof(MxThrottle)),
 				      .lacks_kernel = kind.attr.exclude_kernel &&
 						      !counter->encoding.exclude_kernel };
+		mx_core_events_add(&channel->events, events, &kind, &counters->cores, counter);
+		if (kind.attr.type == PERF_TYPE_TRACEPOINT && !events->request.system)
+			channel->total = add_total(events, kind);
+		if (mx_counter_is_hardware(counter) && !events->request.system &&
+		    !counters->clock.kind)
+			add_clock(counters, events);
 	}
 	return true;
 }
@@ -194,26 +329,28 @@ static void book_rest(Channel *channel, int64_t time)
 	    mx_recorder_tree(channel->all->probe.recorder)->follow.only)
 		return;
 
-	int64_t rest = mx_meter_rest(&channel->meter);
+	int64_t rest = 0;
 
-	if (rest)
-		append(channel, thread,
-		       (MxSampleRecord){ .time = time,
-					 .stack = mx_stacks_unsampled(thread->process->stacks),
-					 .weight = rest,
-					 .cpu = -1 });
+	for (unsigned i = 0; i < channel->all->cores.count; i++)
+		rest += mx_meter_rest(&channel->meters[i]);
+	append_unsampled(channel, thread, time, -1, rest);
 }
 
-static void read_meter(Channel *channel)
+static void read_meter(Channel *channel, unsigned kind)
 {
-	const MxPerfKind *clock = channel->all->events->exits;
-	MxReading reading = mx_reading_take(channel->kind->fds);
+	const MxCoreEvents *clock = &channel->all->clock;
+	MxReading reading = mx_core_events_read(&channel->events, kind);
 	uint64_t wanted = 0;
 
 	/* The events of a thread, one for each CPU, are each enabled for all of its time. */
 	if (mx_counter_is_hardware(channel->counter))
-		wanted = clock ? mx_reading_take(clock->fds).count : reading.enabled;
-	mx_meter_update(&channel->meter, reading, wanted);
+		wanted = clock->kind ? mx_core_events_read(clock, kind).count : reading.enabled;
+	/* The kernel restarts a throttled clock from a wrong value. */
+	if (mx_counter_is_time(channel->counter))
+		reading.count = reading.running;
+	if (channel->total)
+		reading.count = kind ? 0 : mx_reading_take(channel->total->fds).count;
+	mx_meter_update(&channel->meters[kind], reading, wanted);
 }
 
 static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
@@ -227,10 +364,31 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 	counters->next_reading = time + MIN(time / 4, READ_INTERVAL);
 	FOR_EACH(channel, counters) {
 		if (is_at_rest || mx_counter_is_hardware(channel->counter))
-			read_meter(channel);
+			for (unsigned i = 0; i < counters->cores.count; i++)
+				read_meter(channel, i);
 		if (is_at_rest)
 			book_rest(channel, time);
 	}
+}
+
+static void tell_of_turns(const Channel *channel, unsigned kind, MxLog *log)
+{
+	const MxCoreKind *cores = &channel->all->cores.kinds[kind];
+	const MxMeter *meter = &channel->meters[kind];
+	const char *event = channel->counter->event;
+	g_autofree char *where =
+		cores->name ? g_strdup_printf(" on CPUs %s (%s)", cores->cpus, cores->name)
+			    : g_strdup("");
+
+	if (channel->events.lacks[kind])
+		mx_log_warn(log, 0, "%s is not counted%s, which have no such event", event, where);
+	else if (meter->scale > NOTABLE_SCALE)
+		mx_log_note(log, 0, "%s had a counter %.0f %% of the time%s, and was scaled", event,
+			    100 / meter->scale, where);
+	else if (channel->all->first_thread && mx_counter_is_hardware(channel->counter) &&
+		 !meter->reading.running && (!cores->name || meter->wanted))
+		mx_log_warn(log, 0, "%s never got a counter%s, so its 0 means nothing", event,
+			    where);
 }
 
 static void finish(MxProbe *probe)
@@ -250,20 +408,31 @@ static void finish(MxProbe *probe)
 				    "samples of %s were lost to full buffers, and their events are "
 				    "<Unsampled>; give a longer period",
 				    event);
-		if (channel->meter.scale > NOTABLE_SCALE)
-			mx_log_note(log, 0, "%s had a counter %.0f %% of the time, and was scaled",
-				    event, 100 / channel->meter.scale);
-		if (counters->first_thread && mx_counter_is_hardware(channel->counter) &&
-		    !channel->meter.reading.running)
-			mx_log_warn(log, 0, "%s never got a counter, so its 0 means nothing",
-				    event);
+		if (channel->was_throttled)
+			mx_log_warn(
+				log, 0,
+				"the kernel throttled %s, and %s <Unsampled>; give a longer period",
+				event,
+				mx_counter_is_hardware(channel->counter)
+					? "an estimate of the events that it missed is"
+					: "the events that it missed are");
+		for (unsigned i = 0; i < counters->cores.count; i++)
+			tell_of_turns(channel, i, log);
 	}
 	g_clear_pointer(&counters->first_thread, mx_thread_unref);
 }
 
 static void clear(MxProbe *probe)
 {
-	g_clear_pointer(&((Counters *)probe)->chosen, g_ptr_array_unref);
+	Counters *counters = (Counters *)probe;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(counters->channels); i++) {
+		mx_core_events_clear(&counters->channels[i].events);
+		g_clear_pointer(&counters->channels[i].throttles, g_array_unref);
+	}
+	mx_core_events_clear(&counters->clock);
+	mx_cores_clear(&counters->cores);
+	g_clear_pointer(&counters->chosen, g_ptr_array_unref);
 }
 
 const MxProbeType mx_probe_counters = {

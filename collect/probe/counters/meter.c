@@ -22,6 +22,7 @@ MxReading mx_reading_take(const GArray *fds)
 void mx_meter_update(MxMeter *meter, MxReading reading, uint64_t wanted)
 {
 	meter->reading = reading;
+	meter->wanted = wanted;
 	meter->scale = reading.running ? (double)wanted / (double)reading.running : 1;
 }
 
@@ -38,7 +39,15 @@ int64_t mx_meter_sample(MxMeter *meter, int64_t period)
 	return book(meter, (double)period * MAX(meter->scale, 1));
 }
 
+int64_t mx_meter_miss(MxMeter *meter, double events)
+{
+	meter->missed += events;
+	return book(meter, events * MAX(meter->scale, 1));
+}
+
 int64_t mx_meter_rest(MxMeter *meter)
 {
-	return book(meter, (double)meter->reading.count * MAX(meter->scale, 1) - meter->booked);
+	double events = (double)meter->reading.count + meter->missed;
+
+	return book(meter, events * MAX(meter->scale, 1) - meter->booked);
 }

@@ -16,7 +16,9 @@ typedef struct {
 /** Starts as zeros. */
 typedef struct {
 	MxReading reading;
+	uint64_t wanted;
 	double scale;
+	double missed; /* events that the readings lack, since the counter was throttled */
 	double booked; /* events that have been given out */
 } MxMeter;
 
@@ -28,6 +30,9 @@ void mx_meter_update(MxMeter *meter, MxReading reading, uint64_t wanted);
 
 /** The events that a sample stands for. */
 int64_t mx_meter_sample(MxMeter *meter, int64_t period);
+
+/** The events that it stands for if a throttled counter has missed so many. */
+int64_t mx_meter_miss(MxMeter *meter, double events);
 
 /** The events of the last reading that nothing stands for yet. */
 int64_t mx_meter_rest(MxMeter *meter);

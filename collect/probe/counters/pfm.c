@@ -31,6 +31,40 @@ bool mx_pfm_encode(const char *name, MxEncoding *encoding, GError **error)
 	return true;
 }
 
+static bool find_core_pmu(pfm_pmu_t id, pfm_pmu_info_t *pmu)
+{
+	*pmu = (pfm_pmu_info_t){ .size = sizeof(*pmu) };
+	return pfm_get_pmu_info(id, pmu) == PFM_SUCCESS && pmu->is_present &&
+	       pmu->type == PFM_PMU_TYPE_CORE;
+}
+
+static bool encode_on(pfm_pmu_t id, const char *name, MxEncoding *encoding)
+{
+	pfm_pmu_info_t pmu;
+
+	if (!find_core_pmu(id, &pmu))
+		return false;
+
+	g_autofree char *prefix = g_strconcat(pmu.name, "::", NULL);
+	bool has_prefix = !g_ascii_strncasecmp(name, prefix, strlen(prefix));
+	g_autofree char *full = g_strconcat(has_prefix ? "" : prefix, name, NULL);
+
+	return (has_prefix || !strstr(name, "::")) && mx_pfm_encode(full, encoding, NULL);
+}
+
+bool mx_pfm_encode_for(const char *name, uint32_t type, MxEncoding *encoding)
+{
+	pfm_initialize();
+	for (pfm_pmu_t id = PFM_PMU_NONE; id < PFM_PMU_MAX; id++)
+		if (encode_on(id, name, encoding) && encoding->type == type)
+			return true;
+	/* Intel's architectural events have the same numbers on every core. */
+	if (!encode_on(PFM_PMU_INTEL_X86_ARCH, name, encoding))
+		return false;
+	encoding->type = type;
+	return true;
+}
+
 static void list_event(GString *text, int index)
 {
 	pfm_event_info_t event = { .size = sizeof(event) };
@@ -52,10 +86,9 @@ void mx_pfm_list(GString *text)
 {
 	pfm_initialize();
 	for (pfm_pmu_t id = PFM_PMU_NONE; id < PFM_PMU_MAX; id++) {
-		pfm_pmu_info_t pmu = { .size = sizeof(pmu) };
+		pfm_pmu_info_t pmu;
 
-		if (pfm_get_pmu_info(id, &pmu) != PFM_SUCCESS || !pmu.is_present ||
-		    pmu.type != PFM_PMU_TYPE_CORE)
+		if (!find_core_pmu(id, &pmu))
 			continue;
 		g_string_append_printf(text, "\nEvents of %s, with their masks:\n", pmu.desc);
 		for (int event = pmu.first_event; event >= 0; event = pfm_get_event_next(event))

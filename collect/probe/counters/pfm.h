@@ -16,5 +16,8 @@ typedef struct {
 /** @name is `[PMU::]EVENT[:MASK|:MODIFIER]...` in any letter case. */
 bool mx_pfm_encode(const char *name, MxEncoding *encoding, GError **error);
 
+/** The same for the kind of core whose PMU has this @type. False if @name names another PMU. */
+bool mx_pfm_encode_for(const char *name, uint32_t type, MxEncoding *encoding);
+
 /** Appends the CPU's own events to @text, each with its masks. */
 void mx_pfm_list(GString *text);

@@ -45,6 +45,7 @@ static bool add_parts(GPtrArray *counters, const Part *parts)
 		g_free(counter->metric);
 		counter->metric = g_strdup(part->metric);
 		counter->factor = part->factor;
+		counter->is_for_one_kind = true;
 		counter->period = SLOTS_PERIOD / part->factor | 1;
 		g_ptr_array_add(counters, counter);
 	}

@@ -57,6 +57,19 @@ encoded() {
 	within 1 "$(counted faults '<Unsampled>')" "$(printed faults)"
 }
 
+# This tracepoint adds nanoseconds by the million, and so overflows too often at once.
+@test "a throttled event keeps its total, and mx warns" {
+	needs_root
+	compile spin.c
+	with_tracepoints() {
+		unshare --mount sh -c 'mount -t debugfs none /sys/kernel/debug && exec "$@"' - "$@"
+	}
+	with_tracepoints mx collect -n -h sched:sched_stat_runtime true || skip "there are no tracepoints"
+	run -0 with_tracepoints mx collect -q -O h -h sched:sched_stat_runtime,1000 ./spin 0.3
+	contains "$output" "the kernel throttled sched:sched_stat_runtime"
+	within 5 "$(counted sched_sched_stat_runtime '<Total>') / 1e9" "$(total h.er)"
+}
+
 @test "gprofng's syntax is understood, and mistakes are named" {
 	run -0 mx collect -n -h cycles,hi,insts~system=0,lo -h DCM,,page-faults,7 -h cycles,12345 true
 	contains "$output" "insts_system_0 (type 0, config 0x1) every 30000171, dcm (type 3, config 0x10000) every 20011, page_faults (type 1, config 0x2) every 7, cycles (type 0, config 0x0) every 12345"
