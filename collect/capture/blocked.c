@@ -6,7 +6,8 @@
 
 #define CALL_ARGUMENTS 6
 
-MxBlockedResult mx_blocked_read(MxBlocked *blocked, pid_t pid, pid_t tid, MxStackBounds *bounds, bool is_deep)
+MxBlockedResult mx_blocked_read(MxBlocked *blocked, pid_t pid, pid_t tid, MxStackBounds *bounds,
+				bool is_deep)
 {
 	MxSnapshot *snapshot = &blocked->snapshot;
 	MxProcStat stat = { 0 };

@@ -19,4 +19,5 @@ typedef enum {
 } MxBlockedResult;
 
 /** The caller must find out whether the thread ran meanwhile. */
-MxBlockedResult mx_blocked_read(MxBlocked *blocked, pid_t pid, pid_t tid, MxStackBounds *bounds, bool is_deep);
+MxBlockedResult mx_blocked_read(MxBlocked *blocked, pid_t pid, pid_t tid, MxStackBounds *bounds,
+				bool is_deep);

@@ -43,9 +43,9 @@ static bool families_fit(const MxCapture *capture)
 {
 	const MxCaptureRequest *request = &capture->request;
 	const MxPerfEvents *events = capture->events;
-	int64_t threads = request->launching ? 1
-					     : mx_attach_count_threads(request->pid,
-								       request->descendants);
+	int64_t threads = request->launching
+				  ? 1
+				  : mx_attach_count_threads(request->pid, request->descendants);
 	int64_t needed = threads * mx_perf_events_family_size(events);
 
 	return needed <= MAX_FAMILY_DESCRIPTORS &&
@@ -281,9 +281,9 @@ void mx_capture_start(MxCapture *capture, MxSink sink, int64_t origin)
 	capture->sink = sink;
 	capture->own_sink = (MxSink){ .handle = pass_on, .context = capture };
 	if (request->interval)
-		capture->steering = (MxSteering){ make_readers(capture),
-						  capture->perf ? capture->events : NULL,
-						  .may_take_all = !request->system };
+		capture->steering =
+			(MxSteering){ make_readers(capture), capture->perf ? capture->events : NULL,
+				      .may_take_all = !request->system };
 	if (request->system)
 		describe_system(capture, request->pid, origin);
 	if (capture->attached)

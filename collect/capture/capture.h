@@ -17,7 +17,7 @@ typedef bool (*MxSubscribeFunc)(MxPerfEvents *events, void *context, GError **er
 
 typedef struct {
 	MxCaptureMode mode;
-	int64_t interval; /* 0 for no samples */
+	int64_t interval;          /* 0 for no samples */
 	bool has_default_interval; /* which then depends on how they are taken */
 	pid_t pid;
 	bool launching; /* @pid is about to exec, and nothing before that counts */

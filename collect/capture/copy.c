@@ -81,7 +81,6 @@ void mx_copy_stack(MxSnapshot *snapshot, pid_t pid, pid_t tid, uint64_t stack_st
 	snapshot->stack = copy->bytes;
 	snapshot->stack_size = mx_memory_read_some(&memory, sp, copy->bytes, size);
 	if (is_deep && (is_foreign || snapshot->stack_size < size))
-		copy_own_stack(snapshot, &memory,
-			       pid == tid ? first_top : snapshot->thread_pointer,
+		copy_own_stack(snapshot, &memory, pid == tid ? first_top : snapshot->thread_pointer,
 			       copy->bytes + size);
 }

@@ -32,7 +32,8 @@ static double distance_from_beats(double interval, double wanted)
 	for (int64_t scale = 10 * MX_MICROSECOND; scale <= MX_SECOND; scale *= 10)
 		for (size_t i = 0; i < G_N_ELEMENTS(digits); i++)
 			if (digits[i] * (double)scale * 20 >= wanted)
-				least = MIN(least, distance_from_beat(interval, digits[i] * (double)scale));
+				least = MIN(least, distance_from_beat(interval,
+								      digits[i] * (double)scale));
 	return least;
 }
 

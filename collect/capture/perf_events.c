@@ -178,7 +178,8 @@ static size_t ring_bytes(const MxPerfEvents *events, const MxPerfKind *kind)
 	else if (kind->attr.sample_type & PERF_SAMPLE_STACK_USER)
 		size = MAX(size, MIN(base, LEAST_SAMPLE_RING_BYTES / 2));
 	else
-		size = MAX(size, MIN(base * SMALL_RING_BYTES / LEAST_SAMPLE_RING_BYTES, SMALL_RING_BYTES));
+		size = MAX(size, MIN(base * SMALL_RING_BYTES / LEAST_SAMPLE_RING_BYTES,
+				     SMALL_RING_BYTES));
 	return MAX(size, (size_t)getpagesize());
 }
 
@@ -226,7 +227,8 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	size_t most = MIN(MAX_RING_BYTES, ALL_RINGS_BYTES / 2 / events->cpus->len);
 
 	events->stack_bytes = MX_SAMPLE_STACK_BYTES;
-	events->sample_ring_bytes = round_up_to_power_of_two(MIN(records * MX_SAMPLE_STACK_BYTES, most));
+	events->sample_ring_bytes =
+		round_up_to_power_of_two(MIN(records * MX_SAMPLE_STACK_BYTES, most));
 	add_own_kinds(events);
 	return events;
 }
@@ -386,7 +388,8 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 					     "no room for perf's buffers (raise `ulimit -l`)");
 		} else if (errno == EMFILE) {
 			return mx_fail_errno(error,
-					     "each thread takes %" G_GINT64_FORMAT " descriptors (raise `ulimit -n`)",
+					     "each thread takes %" G_GINT64_FORMAT
+					     " descriptors (raise `ulimit -n`)",
 					     mx_perf_events_family_size(events));
 		} else if (events->request.system) {
 			return mx_fail_errno(error, "cannot watch %s on every CPU",

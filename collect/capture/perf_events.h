@@ -47,13 +47,14 @@ typedef struct {
 	size_t sample_ring_bytes;
 	size_t stack_bytes;
 
-	GArray *cpus;        /* int */
-	GPtrArray *kinds;    /* MxPerfKind */
-	MxPerfKind *tasks;   /* maps, forks, names and exits */
-	MxPerfKind *samples; /* NULL without an interval, or room for them */
-	MxPerfKind *exits;   /* the CPU time of threads that exit; NULL for the system */
+	GArray *cpus;         /* int */
+	GPtrArray *kinds;     /* MxPerfKind */
+	MxPerfKind *tasks;    /* maps, forks, names and exits */
+	MxPerfKind *samples;  /* NULL without an interval, or room for them */
+	MxPerfKind *exits;    /* the CPU time of threads that exit; NULL for the system */
 	MxPerfKind *switches; /* for the readers, and not merged with the rest; or NULL */
-	MxPerfKind *reader_rings; /* not among the kinds: mx's own events, for their rings; or NULL */
+	MxPerfKind
+		*reader_rings; /* not among the kinds: mx's own events, for their rings; or NULL */
 	bool paused;
 	GHashTable *families; /* an event's id to its family, counted from 1 in order of opening */
 	unsigned family_count;

@@ -15,7 +15,7 @@ typedef struct {
 	const uint8_t *data;
 	size_t size;
 	uint64_t head, tail;
-	int fd; /* not owned */
+	int fd;           /* not owned */
 	MxRingFeed *feed; /* the kernel's ring, if this is a larger one in mx's own memory */
 } MxRing;
 

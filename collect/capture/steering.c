@@ -68,6 +68,8 @@ void mx_steering_follow(MxSteering *steering, const MxEvent *event, const MxWalk
 		return;
 	}
 	mx_subjects_set_heap(shared->subjects, event->pid, needs->may_hold ? needs->heap : NULL);
+	if (shared->beats)
+		mx_beats_follow(shared->beats, event);
 	if (shared->runners)
 		mx_runners_follow(shared->runners, event, needs->is_recorded);
 }
@@ -75,9 +77,9 @@ void mx_steering_follow(MxSteering *steering, const MxEvent *event, const MxWalk
 static bool wants_all(MxSteering *steering)
 {
 	steering->for_lead = steering->lead > (steering->for_lead ? LEAD_TO_END : LEAD_TO_START);
-	steering->for_waste = steering->waste > (steering->for_waste ? 0
-								     : (WASTE_TO_START - 1) *
-									       clock_interval(steering));
+	steering->for_waste =
+		steering->waste >
+		(steering->for_waste ? 0 : (WASTE_TO_START - 1) * clock_interval(steering));
 	return (steering->for_lead || steering->for_waste) && steering->may_take_all &&
 	       mx_readers_are_complete(steering->readers) &&
 	       !mx_subjects_exclude_any(subjects_of(steering));

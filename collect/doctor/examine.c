@@ -57,17 +57,18 @@ static bool shows_kernel_addresses(void)
 static void try_perf(MxFindings *findings, pid_t child)
 {
 	g_autoptr(MxPerfEvents) events = mx_perf_events_new(
-		&(MxPerfRequest){ .interval = MX_MILLISECOND, .launching = true }, NULL);
+		&(MxPerfRequest){
+			.interval = MX_MILLISECOND, .for_readers = true, .launching = true },
+		NULL);
 
 	findings->has_room = true;
 	if (!events)
 		return;
-	findings->wanted_stack_bytes = events->stack_bytes;
-	findings->perf = mx_perf_events_watch(events, child, NULL);
+	findings->perf = mx_perf_events_watch(events, child, NULL) ||
+			 mx_perf_events_open_for_readers(events, NULL);
 	findings->has_room = findings->perf || errno != ENOMEM;
 	findings->kernel_frames = findings->perf && events->kernel_frames;
 	findings->whole_system = findings->perf && mx_perf_allows_system();
-	findings->stack_bytes = events->stack_bytes;
 }
 
 bool mx_examine(MxFindings *findings, GError **error)
@@ -93,7 +94,7 @@ bool mx_examine(MxFindings *findings, GError **error)
 			g_file_test("/proc/sys/kernel/perf_event_paranoid", G_FILE_TEST_EXISTS),
 		.kernel_has_schedstat = mx_proc_thread_time(child, child) >= 0,
 		.perf_is_filtered = is_filtered(SYS_perf_event_open),
-		.ptrace_is_filtered = is_filtered(SYS_ptrace) || is_filtered(SYS_process_vm_readv),
+		.ptrace_is_filtered = is_filtered(SYS_ptrace),
 		.paranoid = read_setting("perf_event_paranoid"),
 		.ptrace_scope = read_setting("yama/ptrace_scope"),
 		.kptr_restrict = read_setting("kptr_restrict"),

@@ -7,8 +7,7 @@
 typedef struct {
 	bool perf, kernel_frames, kernel_names, whole_system;
 	bool ptrace, reads_memory;
-	size_t stack_bytes, wanted_stack_bytes; /* of a perf sample */
-	bool has_room;                          /* for perf's smallest buffers */
+	bool has_room; /* for perf's smallest buffers */
 
 	/* What stands in the way. A setting that this kernel lacks is 0. */
 	bool kernel_has_perf, kernel_has_schedstat;

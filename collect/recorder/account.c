@@ -196,7 +196,8 @@ static int64_t find_slack(const MxTask *task, const MxSettlement *settlement)
 		return pays_hits(task, settlement) ? 0 : INT64_MAX;
 	if (task->ended || settlement->in_full || is_pooled(task, settlement))
 		return 0;
-	return gets_hits(task, settlement) ? SLACK_GAPS * settlement->gap : settlement->settings.slack;
+	return gets_hits(task, settlement) ? SLACK_GAPS * settlement->gap
+					   : settlement->settings.slack;
 }
 
 /* Sets the tasks' claims and returns their sum. Takes what they may keep from @budget. */
@@ -211,7 +212,9 @@ static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement,
 		if (!task->ended && (asks_all || task->active))
 			read_task(task, settlement);
 
-		int64_t owed = MAX(task->meter.used - task->meter.booked, 0);
+		/* perf tells no count of a thread that was there before it, so the hits must. */
+		int64_t least = task->ended && !task->counted ? task->hits.weight : 0;
+		int64_t owed = MAX(task->meter.used - task->meter.booked, least);
 		int64_t kept = MIN(owed, find_slack(task, settlement));
 
 		task->claim = owed - kept;
@@ -236,7 +239,8 @@ static void share_rest(MxAccount *account, const MxSettlement *settlement, int64
 	}
 }
 
-static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settlement, int64_t amount)
+static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settlement,
+				   int64_t amount)
 {
 	const MxLedgerSettings *settings = &settlement->settings;
 	bool is_end = task->ended || settlement->in_full;
@@ -245,7 +249,8 @@ static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settl
 		return MX_UNSAMPLED_OFF;
 	if (task->account->unwatched || task->account->refuses)
 		return MX_UNSAMPLED_PROTECTED;
-	if (is_end && amount <= (gets_hits(task, settlement) ? 2 * settlement->gap : settings->slack))
+	if (is_end &&
+	    amount <= (gets_hits(task, settlement) ? 2 * settlement->gap : settings->slack))
 		return MX_UNSAMPLED_BRIEF;
 	if (settlement->loss)
 		return settlement->loss;
@@ -255,7 +260,8 @@ static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settl
 								    : MX_UNSAMPLED_KERNEL;
 }
 
-static void add_to_pool(MxTask *task, const MxSettlement *settlement, MxEstimates *hits, int64_t amount)
+static void add_to_pool(MxTask *task, const MxSettlement *settlement, MxEstimates *hits,
+			int64_t amount)
 {
 	mx_task_book(task, amount);
 	if (amount || hits->entries)

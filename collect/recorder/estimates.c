@@ -9,7 +9,7 @@
 #define MAX_FACTOR 6
 
 typedef struct {
-	MxThread *thread; /* a reference */
+	MxThread *thread;      /* a reference */
 	MxSampleRecord sample; /* without a stack, it is time that a brief life had */
 	bool is_unseen;
 } Entry;
@@ -79,7 +79,8 @@ int64_t mx_estimates_pay(MxEstimates *estimates, int64_t amount)
 		if (part && entry->sample.stack)
 			mx_thread_add_time(entry->thread, &entry->sample, entry->is_unseen);
 		else if (part)
-			mx_thread_charge(entry->thread, entry->sample.time, part, MX_UNSAMPLED_BRIEF);
+			mx_thread_charge(entry->thread, entry->sample.time, part,
+					 MX_UNSAMPLED_BRIEF);
 		mx_thread_unref(entry->thread);
 	}
 	empty(estimates);

@@ -31,7 +31,8 @@ MxPools *mx_pools_new(void);
 void mx_pools_free(MxPools *pools);
 
 /** Takes the @hits of @thread, and the @amount of time that it used up to @time. */
-void mx_pools_add(MxPools *pools, MxThread *thread, MxEstimates *hits, int64_t amount, int64_t time);
+void mx_pools_add(MxPools *pools, MxThread *thread, MxEstimates *hits, int64_t amount,
+		  int64_t time);
 
 /** Pays those that are due at @time, or all. A pool with less than @least joins the others. */
 void mx_pools_settle(MxPools *pools, int64_t time, int64_t least, bool in_full);

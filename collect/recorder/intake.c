@@ -20,9 +20,10 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 	MxThread *thread = mx_tree_thread(&recorder->tree, event);
 	int64_t time = recorder->recording.round.time;
 	/* One that its reader was slow to hand in may be of the image before an exec. */
-	int64_t weight = thread && (event->kind != MX_EVENT_HIT || time >= thread->process->info.start_ns)
-				 ? take_weight(recorder, thread, event)
-				 : 0;
+	int64_t weight =
+		thread && (event->kind != MX_EVENT_HIT || time >= thread->process->info.start_ns)
+			? take_weight(recorder, thread, event)
+			: 0;
 
 	if (!weight)
 		return;
@@ -37,7 +38,8 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 	}
 	mx_ledger_add_hit(recorder->ledger, event, &sample,
 			  recorder->frames.frames[0].type == MX_FRAME_UNSAMPLED);
-	if (event->name && !recorder->sees_every_process && strcmp(event->name, thread->kernel_name) != 0)
+	if (event->name && !recorder->sees_every_process &&
+	    strcmp(event->name, thread->kernel_name) != 0)
 		mx_thread_rename(thread, event->name);
 }
 
@@ -59,9 +61,10 @@ static void on_throttling(MxRecorder *recorder)
 	if (recorder->was_throttled)
 		return;
 	recorder->was_throttled = true;
-	mx_log_warn(&recorder->recording.log, 0,
-		    "the kernel held samples back, and their time is <Unsampled>; give a longer -p, "
-		    "or raise kernel.perf_event_max_sample_rate");
+	mx_log_warn(
+		&recorder->recording.log, 0,
+		"the kernel held samples back, and their time is <Unsampled>; give a longer -p, "
+		"or raise kernel.perf_event_max_sample_rate");
 }
 
 static void on_lost(MxRecorder *recorder, const MxEvent *event)
@@ -80,7 +83,8 @@ static void handle_event(const MxEvent *event, void *context)
 	MxRecorder *recorder = context;
 
 	mx_recorder_set_time(recorder, event->time - recorder->recording.round.origin);
-	if (event->kind == MX_EVENT_HIT || (event->kind == MX_EVENT_SAMPLE && !recorder->tree.follow.system))
+	if (event->kind == MX_EVENT_HIT ||
+	    (event->kind == MX_EVENT_SAMPLE && !recorder->tree.follow.system))
 		on_sample(recorder, event);
 	else if (event->kind == MX_EVENT_SAMPLE || event->kind == MX_EVENT_OWN ||
 		 event->kind == MX_EVENT_OUTSIDE)
@@ -158,9 +162,9 @@ static MxWalkNeeds find_needs(pid_t pid, void *context)
 	if (!process)
 		return (MxWalkNeeds){ 0 };
 	return (MxWalkNeeds){ .is_recorded = true,
-			  .may_hold = mx_tree_may_disturb(tree, pid),
-			  .was_deep = process->target.was_deep,
-			  .heap = mx_target_heap_reader(&process->target) };
+			      .may_hold = mx_tree_may_disturb(tree, pid),
+			      .was_deep = process->target.was_deep,
+			      .heap = mx_target_heap_reader(&process->target) };
 }
 
 static GArray *list_running(void *context)

@@ -7,7 +7,7 @@ struct MxLedger {
 	MxSettlement settlement;
 	bool sees_all_children, sees_every_process;
 	bool expects_hits;
-	unsigned loss_age; /* in settlements */
+	unsigned loss_age;   /* in settlements */
 	MxAccount *reaper;   /* one whose children's time rose at the last reading, or NULL */
 	GPtrArray *accounts; /* parents before children */
 	GHashTable *by_pid, *by_tid;
@@ -281,7 +281,8 @@ void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full, bool pays_al
 		    !mx_account_read(account, settlement->paused))
 			account->gone = !account->running;
 		mx_account_settle(account, settlement);
-		account->excess = account->meter.booked - account->meter.used - settlement->settings.slack;
+		account->excess =
+			account->meter.booked - account->meter.used - settlement->settings.slack;
 		if (account->gone)
 			g_ptr_array_add(closed, account);
 		else
@@ -289,7 +290,8 @@ void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full, bool pays_al
 	}
 	g_ptr_array_set_size(ledger->accounts, (gint)kept);
 	close_accounts(ledger, closed);
-	mx_pools_settle(settlement->pools, time, MX_BRIEF_GAPS * settlement->gap, settlement->pays_all);
+	mx_pools_settle(settlement->pools, time, MX_BRIEF_GAPS * settlement->gap,
+			settlement->pays_all);
 	settlement->all_get_hits = ledger->expects_hits;
 	if (ledger->loss_age++)
 		settlement->loss = MX_UNSAMPLED_UNKNOWN;

@@ -184,7 +184,8 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		recorder->limit && settles(recorder) && mx_limit_wants_epoch(recorder->limit);
 
 	if (settles(recorder))
-		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full, begins_epoch);
+		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full,
+				 begins_epoch);
 	if (is_due(recorder, recorder->period))
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
 	else if (recorder->in_full && recorder->period)

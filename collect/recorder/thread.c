@@ -179,12 +179,13 @@ void mx_thread_add_time(MxThread *thread, const MxSampleRecord *sample, bool is_
 
 void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight, MxUnsampledCause cause)
 {
-	mx_thread_add_time(thread,
-			   &(MxSampleRecord){ .time = time,
-					      .stack = mx_stacks_unsampled_for(thread->process->stacks, cause),
-					      .weight = weight,
-					      .cpu = -1 },
-			   true);
+	mx_thread_add_time(
+		thread,
+		&(MxSampleRecord){ .time = time,
+				   .stack = mx_stacks_unsampled_for(thread->process->stacks, cause),
+				   .weight = weight,
+				   .cpu = -1 },
+		true);
 }
 
 void mx_thread_flush(MxThread *thread)

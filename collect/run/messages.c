@@ -28,7 +28,8 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 		[MX_CAPTURE_PTRACE] = "ptrace",
 	};
 	int64_t interval = options->capture == MX_CAPTURE_PTRACE && !options->has_interval
-				   ? MX_DEFAULT_PTRACE_INTERVAL : options->interval;
+				   ? MX_DEFAULT_PTRACE_INTERVAL
+				   : options->interval;
 	g_autofree char *target = describe_target(options);
 	g_autoptr(GPtrArray) probes = g_ptr_array_new_with_free_func(g_free);
 

@@ -18,8 +18,7 @@ static const struct argp_option option_table[] = {
 	  "250u. The default is hi with perf, longer for Python, and on with ptrace",
 	  0 },
 	{ "capture", OPTION_CAPTURE, "auto|perf|ptrace", 0,
-	  "How to take samples. auto, the default, uses ptrace only where perf is denied",
-	  0 },
+	  "How to take samples. auto, the default, uses ptrace only where perf is denied", 0 },
 	{ NULL, 't', "[START-]END", 0,
 	  "Record only this window, in seconds or with m for minutes. The program runs on", 0 },
 	{ NULL, 'P', "PID", 0, "Attach to a running process, until it exits, -t ends or Ctrl-C",
@@ -27,7 +26,8 @@ static const struct argp_option option_table[] = {
 	{ "system", OPTION_SYSTEM, NULL, 0,
 	  "Record every process, for as long as PROGRAM runs or else until -t ends or Ctrl-C", 0 },
 	{ "intrusive", OPTION_INTRUSIVE, NULL, 0,
-	  "With --system, treat all processes as PROGRAM is: hold threads briefly for Python frames "
+	  "With --system, treat all processes as PROGRAM is: hold threads briefly for Python "
+	  "frames "
 	  "and deep stacks, and have JVMs describe inlined code",
 	  0 },
 	{ NULL, 'F', "on|off|=REGEX", 0,

@@ -27,10 +27,10 @@ typedef struct {
 	GPtrArray *comments;
 
 	MxCaptureMode capture;
-	int64_t interval;        /* 0 for off */
-	bool has_interval; /* it was given */
-	int64_t period;          /* 0 for off */
-	int64_t start, stop;     /* the window to record; @stop 0 is the end */
+	int64_t interval;    /* 0 for off */
+	bool has_interval;   /* it was given */
+	int64_t period;      /* 0 for off */
+	int64_t start, stop; /* the window to record; @stop 0 is the end */
 	MxFollow follow;
 	const char *follow_text;
 	bool wait_all;

@@ -49,7 +49,8 @@ MxCatalog *mx_catalog_new(void)
 		g_array_append_vals(catalog->objects,
 				    &(MxObject){ .name = pseudo_objects[i], .path = "" }, 1);
 	for (size_t i = 0; i < G_N_ELEMENTS(pseudo_functions); i++)
-		mx_function_of_name(catalog, i == MX_FUNCTION_KERNEL ? MX_OBJECT_KERNEL : MX_OBJECT_NONE,
+		mx_function_of_name(catalog,
+				    i == MX_FUNCTION_KERNEL ? MX_OBJECT_KERNEL : MX_OBJECT_NONE,
 				    pseudo_functions[i]);
 	return catalog;
 }

@@ -78,7 +78,8 @@ uint32_t mx_frame_physical_function(MxProfile *profile, const MxFrame *frame)
 	case MX_FRAME_TRUNCATED:
 		return MX_FUNCTION_TRUNCATED;
 	case MX_FRAME_UNSAMPLED:
-		return frame->offset == MX_UNSAMPLED_KERNEL ? MX_FUNCTION_KERNEL : MX_FUNCTION_UNSAMPLED;
+		return frame->offset == MX_UNSAMPLED_KERNEL ? MX_FUNCTION_KERNEL
+							    : MX_FUNCTION_UNSAMPLED;
 	case MX_FRAME_UNSEEN:
 		return frame->offset == MX_UNSEEN_KERNEL ? MX_FUNCTION_KERNEL : MX_FUNCTION_UNSEEN;
 	case MX_FRAME_FROZEN:

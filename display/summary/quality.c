@@ -73,7 +73,8 @@ static Gaps find_gaps(const MxAnalysis *analysis, const GArray *times)
 		const MxFrame *frame = mx_frame(recorded, mx_stack(recorded, time->node)->frame);
 
 		if (frame->type == MX_FRAME_UNSAMPLED)
-			gaps.unsampled[(uint64_t)frame->offset < MX_UNSAMPLED_CAUSES ? frame->offset : 0] +=
+			gaps.unsampled[(uint64_t)frame->offset < MX_UNSAMPLED_CAUSES ? frame->offset
+										     : 0] +=
 				time->weight;
 		else if (analysis->roles[time->node].truncated)
 			gaps.truncated += time->weight;
@@ -102,8 +103,9 @@ static void add_unsampled(MxTable *table, const MxActivity *activity, const Gaps
 		bool is_off = !cause && found->without_clock && !activity->samples;
 
 		if (percent >= 0.5)
-			g_ptr_array_add(lines, g_strdup_printf("%.0f%% %s.", MAX(percent, 1),
-							       causes[is_off ? MX_UNSAMPLED_OFF : cause]));
+			g_ptr_array_add(lines,
+					g_strdup_printf("%.0f%% %s.", MAX(percent, 1),
+							causes[is_off ? MX_UNSAMPLED_OFF : cause]));
 	}
 	add_flaw(table, activity, activity->unsampled, (const char *const *)lines->pdata);
 }
@@ -182,7 +184,8 @@ void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 
 	add_samples(table, activity, gaps.truncated);
 	add_unsampled(table, activity, &gaps, &found);
-	add_flaw(table, activity, gaps.truncated, LINES("Build with unwind tables or frame pointers."));
+	add_flaw(table, activity, gaps.truncated,
+		 LINES("Build with unwind tables or frame pointers."));
 	add_flaw(table, activity, sum_unnamed(analysis->profile->catalog, hotspots),
 		 LINES("Install the module's debug symbols; for a JIT, a perf map."));
 	mx_table_add_number(table, found.lost);

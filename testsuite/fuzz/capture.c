@@ -116,6 +116,11 @@ static bool stop_thread(pid_t tid, MxStopped *stopped)
 	return ptrace(PTRACE_GETREGS, tid, NULL, stopped) == 0;
 }
 
+static bool is_in_call(const MxStopped *stopped)
+{
+	return (long)stopped->orig_rax >= 0;
+}
+
 /* Returns those that were at work, and a few of the others in turn. */
 static GVariant *stop_threads(const GArray *tids, unsigned moment)
 {
@@ -127,7 +132,7 @@ static GVariant *stop_threads(const GArray *tids, unsigned moment)
 		MxStopped stopped;
 
 		if (!stop_thread(tid, &stopped) ||
-		    (mx_stopped_after_wait(&stopped) &&
+		    (is_in_call(&stopped) &&
 		     (i + moment * IDLE_THREADS) % tids->len >= IDLE_THREADS))
 			continue;
 		mx_stopped_describe(&stopped, &snapshot);

@@ -21,12 +21,10 @@ static void run(G_GNUC_UNUSED void *state, MxCursor input)
 		mx_cursor_varint(&input, &op->number);
 		mx_cursor_varint(&input, &op->number2);
 	}
-	mx_stack_init(&stack, &memory);
-	mx_stack_begin(&stack, &snapshot, true);
+	stack = mx_stack_of(&snapshot, &memory);
 	mx_expression_evaluate(ops, count,
 			       &(MxWalk){ .registers = snapshot.registers, .stack = &stack }, 0,
 			       &result);
-	mx_stack_clear(&stack);
 }
 
 const MxFuzzTarget mx_fuzz_cfi = { "cfi", NULL, run };

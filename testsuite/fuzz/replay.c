@@ -2,9 +2,6 @@
 
 #include <unistd.h>
 
-/* As much as perf copies at least, so that deep stacks go on in the live memory. */
-#define COPY_BYTES (8 << 10)
-
 static void ignore_object(G_GNUC_UNUSED const MxObject *object, G_GNUC_UNUSED void *context)
 {
 }
@@ -81,20 +78,19 @@ static void ask_about_thread(MxReplay *self, MxRuntimeWalker *runtime, const MxS
 		runtime->type->subject(runtime, notes);
 }
 
-static void take_sample(MxReplay *self, MxSnapshot snapshot, MxRuntimeThread *notes)
+static void take_sample(MxReplay *self, pid_t tid, MxSnapshot snapshot, MxRuntimeThread *notes)
 {
 	MxTarget *target = &self->target;
-	uint8_t copy[COPY_BYTES];
+	MxHeapReader *heap = mx_target_heap_reader(target);
+	uint8_t copy[MX_SAMPLE_STACK_BYTES];
 
 	snapshot.stack = copy;
 	snapshot.stack_size = mx_memory_read_some(
 		&target->memory, snapshot.registers.value[MX_REG_SP], copy, sizeof(copy));
-	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (target->runtimes[id] && target->runtimes[id]->type->hold)
-			target->runtimes[id]->type->hold(target->runtimes[id], &snapshot,
-							 &notes[id]);
+	snapshot.heap = heap ? heap->read(heap, tid, &snapshot) : NULL;
 	self->frames.depth = 0;
 	mx_target_walk(target, &snapshot, notes, &self->frames);
+	mx_snapshot_drop_heap(&snapshot);
 	g_assert_cmpuint(self->frames.depth, <=, MX_MAX_STACK_DEPTH);
 	for (size_t i = 0; i < self->frames.depth; i++)
 		self->runtime_frames += self->frames.frames[i].scope != 0;
@@ -121,7 +117,7 @@ void mx_replay_round(MxReplay *replay, int64_t time, GVariant *threads)
 			g_hash_table_insert(replay->notes, key,
 					    g_new0(MxRuntimeThread, MX_RUNTIMES));
 		memcpy(&snapshot.registers, g_variant_get_data(registers), sizeof(MxRegisters));
-		take_sample(replay, snapshot, g_hash_table_lookup(replay->notes, key));
+		take_sample(replay, tid, snapshot, g_hash_table_lookup(replay->notes, key));
 	}
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (runtimes[id] && runtimes[id]->type->poll)

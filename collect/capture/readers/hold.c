@@ -48,7 +48,8 @@ void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxH
 
 	mx_stack_bounds_find(&held->bounds, subject->pid, subject->tid);
 	snapshot.thread_pointer = snapshot.thread_pointer ?: held->bounds.thread_pointer;
-	mx_copy_stack(&snapshot, subject->pid, subject->tid, held->bounds.stack_start, subject->is_deep, copy);
+	mx_copy_stack(&snapshot, subject->pid, subject->tid, held->bounds.stack_start,
+		      subject->is_deep, copy);
 	mx_hit_copy(hit, &snapshot);
 	if (subject->heap)
 		hit->snapshot.heap = subject->heap->read(subject->heap, subject->tid, &snapshot);

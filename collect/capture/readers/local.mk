@@ -1,4 +1,7 @@
 libmxcollect_a_SOURCES += \
+	collect/capture/readers/beats.c collect/capture/readers/beats.h \
+	collect/capture/readers/clock.c collect/capture/readers/clock.h \
+	collect/capture/readers/complete.c collect/capture/readers/complete.h \
 	collect/capture/readers/hits.c collect/capture/readers/hits.h \
 	collect/capture/readers/hold.c collect/capture/readers/hold.h \
 	collect/capture/readers/latency.h \

@@ -1,7 +1,8 @@
 /*
- * A reader's samples where perf is allowed. At a random instant it sees which thread has its CPU,
- * and sets a perf clock on that thread to fire once. That sample's interrupt wakes it again, so it
- * reads the rest of the thread's stack, and its heap frames, before the thread has moved.
+ * A reader's samples where perf is allowed. It gives a thread a perf clock of its own, whose
+ * interrupt wakes the reader, so that it reads the rest of the thread's stack, and its heap frames,
+ * before the thread has moved. It finds threads by looking, at random instants, who has its CPU.
+ * Such a look is a sample too, which is all that a thread with a brief life gets.
  */
 #pragma once
 

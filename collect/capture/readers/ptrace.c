@@ -23,6 +23,15 @@ typedef struct {
 	unsigned refusals;
 } Sampler;
 
+/* A look at a random instant, and the tick that follows it. */
+typedef struct {
+	int64_t gap, weight; /* of a look, and of a tick */
+	bool found;          /* either has found a subject */
+	MxPrint look;        /* of a thread without heap frames */
+	MxHit *hit;          /* that the look has given */
+	bool is_answered;    /* the tick has given one from the same place */
+} Draw;
+
 static void note_refusal(Sampler *sampler, pid_t pid)
 {
 	sampler->refusals = pid == sampler->refuser ? sampler->refusals + 1 : 1;
@@ -37,7 +46,7 @@ static void note_refusal(Sampler *sampler, pid_t pid)
 	mx_reader_report(sampler->reader, refusal);
 }
 
-/* The hold has begun, and the thread has not run since a tick found it in user mode. */
+/* The hold has begun, and the thread stands where a stop cuts no call short. */
 static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t weight)
 {
 	MxReaderShared *shared = sampler->reader->shared;
@@ -76,36 +85,61 @@ static uint64_t place_of(const MxHit *hit)
 	return hit && hit->snapshot.heap ? hit->snapshot.heap->place : 0;
 }
 
-static MxHit *report_kernel_time(Sampler *sampler, const MxSubject *subject, int64_t weight)
+static MxHit *make_gap(const Sampler *sampler, pid_t pid, pid_t tid, MxGap gap, int64_t weight)
 {
-	MxHit *hit = mx_hit_new(subject->pid, subject->tid, sampler->reader->woken, weight);
+	MxHit *hit = mx_hit_new(pid, tid, sampler->reader->woken, weight);
 
-	hit->snapshot.gap = MX_GAP_KERNEL;
-	hit->event.thread_time = sampler->held.schedule.time;
+	hit->snapshot.gap = gap;
 	return hit;
 }
 
-/* Ticks may be in step with the program, so one has a say only if it agrees with the @look. */
-static MxHit *refine_look(Sampler *sampler, const MxSubject *subject, MxMode mode, MxHit *look,
-			  MxHit *now)
+static MxPrint take_print(Sampler *sampler, const MxSubject *subject)
 {
-	if (!look || look->event.tid != subject->tid || place_of(now) != place_of(look))
-		return NULL;
-	if (mode == MX_MODE_KERNEL) {
-		look->snapshot.gap = MX_GAP_KERNEL;
-		return NULL;
+	mx_stack_bounds_find(&sampler->held.bounds, subject->pid, subject->tid);
+	return mx_beats_take_print(sampler->reader->shared->beats, subject->pid, subject->tid,
+				   &sampler->held.bounds);
+}
+
+static void take_look(Sampler *sampler, int64_t time, Draw *draw)
+{
+	MxReader *reader = sampler->reader;
+	g_auto(MxSubject) subject = { 0 };
+
+	mx_tick_note_turn(sampler->tick);
+	if (!mx_reader_find_subject(reader, time, &subject))
+		return;
+	draw->found = true;
+	mx_tick_watch(sampler->tick, subject.pid);
+	draw->hit = mx_hold_read_heap(&sampler->held, &subject, reader, MX_GAP_UNSAFE, draw->gap);
+	if (draw->hit || !mx_hold_begin(&sampler->held, &subject))
+		return;
+	draw->look = take_print(sampler, &subject);
+	if (mx_beats_allow_stop(reader->shared->beats, &draw->look, reader->woken))
+		draw->hit = stop_and_read(sampler, &subject, draw->weight);
+}
+
+/* Ticks may be in step with the program, so one has a say only if it agrees with the look. */
+static void refine_look(Sampler *sampler, const MxSubject *subject, MxMode mode, uint64_t place,
+			Draw *draw)
+{
+	if (!draw->hit || draw->hit->event.tid != subject->tid || place != place_of(draw->hit))
+		return;
+	if (mode == MX_MODE_KERNEL)
+		draw->hit->snapshot.gap = MX_GAP_KERNEL;
+
+	MxHit *hit = mode == MX_MODE_USER ? stop_and_read(sampler, subject, draw->gap) : NULL;
+
+	if (!place_of(hit)) {
+		g_clear_pointer(&hit, mx_hit_free);
+		return;
 	}
-
-	MxHit *hit = stop_and_read(sampler, subject, look->event.weight);
-
-	if (place_of(hit))
-		*plain_place(sampler, place_of(hit)) =
-			hit->snapshot.heap->in_interpreter ? place_of(hit) : 0;
-	return hit;
+	*plain_place(sampler, place) = hit->snapshot.heap->in_interpreter ? place : 0;
+	mx_hit_free(draw->hit);
+	draw->hit = hit;
 }
 
-/* Returns the sample that this tick gives, if any. It may take the place of *@look. */
-static MxHit *sample_tick(Sampler *sampler, MxHit **look, int64_t weight)
+/* Returns the print of the thread that the tick has met, unless that has heap frames. */
+static MxPrint sample_tick(Sampler *sampler, Draw *draw, MxMode *mode)
 {
 	MxReader *reader = sampler->reader;
 	g_auto(MxSubject) subject = { 0 };
@@ -114,41 +148,58 @@ static MxHit *sample_tick(Sampler *sampler, MxHit **look, int64_t weight)
 	if (!mx_reader_find_subject(reader, reader->woken - mx_tick_period(sampler->tick) / 8,
 				    &subject) ||
 	    !mx_hold_begin(&sampler->held, &subject))
-		return NULL;
+		return (MxPrint){ 0 };
+	draw->found = true;
+	*mode = mx_tick_mode(sampler->tick, subject.pid, &odds);
 
-	MxMode mode = mx_tick_mode(sampler->tick, subject.pid, &odds);
-
-	if (mode == MX_MODE_UNKNOWN)
-		return NULL;
-
-	g_autoptr(MxHit) now = mx_hold_read_heap(&sampler->held, &subject, reader, MX_GAP_UNSAFE, 0);
+	g_autoptr(MxHit) now =
+		mx_hold_read_heap(&sampler->held, &subject, reader, MX_GAP_UNSAFE, 0);
 
 	if (now) {
-		MxHit *hit = refine_look(sampler, &subject, mode, *look, now);
-
-		if (hit)
-			g_clear_pointer(look, mx_hit_free);
-		return hit;
+		refine_look(sampler, &subject, *mode, place_of(now), draw);
+		return (MxPrint){ 0 };
 	}
-	weight = (int64_t)((double)weight * odds);
-	return mode == MX_MODE_USER ? stop_and_read(sampler, &subject, weight)
-				    : report_kernel_time(sampler, &subject, weight);
-}
 
-static MxHit *take_look(Sampler *sampler, int64_t time, int64_t weight)
-{
-	g_auto(MxSubject) subject = { 0 };
+	MxPrint print = take_print(sampler, &subject);
+	int64_t weight = (int64_t)((double)draw->weight * odds);
+	bool agrees = draw->look.tid == print.tid && draw->look.print == print.print;
+	MxHit *hit = NULL;
 
-	if (!mx_reader_find_subject(sampler->reader, time, &subject))
-		return NULL;
-	mx_tick_watch(sampler->tick, subject.pid);
-	return mx_hold_read_heap(&sampler->held, &subject, sampler->reader, MX_GAP_UNSAFE, weight);
+	if (mx_beats_is_in_step(reader->shared->beats, subject.tid) && (!agrees || draw->hit))
+		return print;
+	if (*mode == MX_MODE_USER)
+		hit = stop_and_read(sampler, &subject, weight);
+	else if (*mode == MX_MODE_KERNEL)
+		hit = make_gap(sampler, subject.pid, subject.tid, MX_GAP_KERNEL, weight);
+	if (hit)
+		mx_reader_report(reader, hit);
+	draw->is_answered = agrees && hit;
+	return print;
 }
 
 static bool needs_no_stop(Sampler *sampler, const MxHit *look)
 {
-	return look && *plain_place(sampler, place_of(look)) == place_of(look) &&
+	return place_of(look) && *plain_place(sampler, place_of(look)) == place_of(look) &&
 	       g_rand_int_range(sampler->reader->random, 0, PLAIN_RETRY);
+}
+
+static void meet_tick(Sampler *sampler, Draw *draw, int64_t deadline)
+{
+	MxTickResult result = mx_tick_await(sampler->tick, deadline);
+	MxMode mode = MX_MODE_UNKNOWN;
+	MxPrint tick = result == MX_TICK_MET ? sample_tick(sampler, draw, &mode) : (MxPrint){ 0 };
+
+	if (result == MX_TICK_MISSED)
+		return;
+
+	unsigned missed = mx_beats_compare(sampler->reader->shared->beats, &draw->look, &tick,
+					   mode == MX_MODE_KERNEL);
+	const MxPrint *who = draw->look.tid ? &draw->look : &tick;
+
+	/* What the ticks have said of the thread so far is wrong by this much. */
+	if (missed)
+		mx_reader_report(sampler->reader, make_gap(sampler, who->pid, who->tid,
+							   MX_GAP_UNSAFE, missed * draw->weight));
 }
 
 static void take_samples(Sampler *sampler)
@@ -157,20 +208,20 @@ static void take_samples(Sampler *sampler)
 	int64_t gap = mx_reader_draw_gap(reader), time = mx_clock_now() + gap;
 
 	while (mx_reader_sleep(reader, time, 0) != MX_WOKEN_TO_REST) {
-		int64_t start = mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
-		int64_t weight = MAX(gap, mx_tick_period(sampler->tick));
-		MxHit *look = take_look(sampler, time, gap), *hit = NULL;
+		Draw draw = { .gap = gap, .weight = MAX(gap, mx_tick_period(sampler->tick)) };
 
+		take_look(sampler, time, &draw);
 		gap = mx_reader_draw_gap(reader);
 		time = MAX(time, mx_clock_now() - gap / 2) + gap;
-		if (!needs_no_stop(sampler, look) && mx_tick_await(sampler->tick, time))
-			hit = sample_tick(sampler, &look, weight);
-		if (look || hit)
-			mx_reader_add_cost(reader, mx_clock_read(CLOCK_THREAD_CPUTIME_ID) - start);
-		if (look)
-			mx_reader_report(reader, look);
-		if (hit)
-			mx_reader_report(reader, hit);
+		if (!needs_no_stop(sampler, draw.hit))
+			meet_tick(sampler, &draw, time);
+		if (!draw.hit && !draw.is_answered &&
+		    mx_beats_is_in_step(reader->shared->beats, draw.look.tid))
+			draw.hit = make_gap(sampler, draw.look.pid, draw.look.tid, MX_GAP_UNSAFE,
+					    draw.weight);
+		mx_reader_count_cost(reader, draw.found, place_of(draw.hit), 0);
+		if (draw.hit)
+			mx_reader_report(reader, draw.hit);
 	}
 }
 

@@ -7,8 +7,12 @@
 #include "collect/system/clock.h"
 #include "collect/system/scheduling.h"
 
-/* By default the interval is this many times what a sample costs, which is then under 2 %. */
-#define DEFAULT_COST_FACTOR 56
+/*
+ * By default the interval is so many times what a sample costs. That is under 2 % for Python, and
+ * for others what the inherited clock may cost.
+ */
+#define HEAP_COST_FACTOR 56
+#define PLAIN_COST_FACTOR 28
 #define SHORTEST_DEFAULT MX_MILLISECOND
 #define LONGEST_DEFAULT (10 * MX_MILLISECOND)
 #define FIRST_COST (50 * MX_MICROSECOND)
@@ -16,7 +20,7 @@
 #define LEAST_COST_FACTOR 4
 /* On a CPU that the program does not use, looks are fewer and each weighs more. */
 #define IDLE_LOOKS 64
-#define LONGEST_IDLE_GAP (80 * MX_MILLISECOND)
+#define MAX_IDLE_FACTOR 8
 /* A reader that is this late was kept from its CPU. */
 #define KEPT_WAITING (100 * MX_MICROSECOND)
 /* Its own switch, and where all of a CPU's switches are recorded, the other side of each. */
@@ -24,8 +28,10 @@
 
 void mx_reader_begin(MxReader *reader)
 {
-	/* A real-time thread has no timer slack, which only a reader that sees the kernel can spare. */
-	reader->is_real_time = mx_scheduling_set_prompt(reader->samples && reader->shared->kernel_frames);
+	/* A real-time thread has no timer slack, which only a reader that sees the kernel can
+	 * spare. */
+	reader->is_real_time =
+		mx_scheduling_set_prompt(reader->samples && reader->shared->kernel_frames);
 	prctl(PR_SET_NAME, "mx-reader");
 	reader->random = g_rand_new();
 	reader->cost = FIRST_COST;
@@ -39,23 +45,39 @@ void mx_reader_end(MxReader *reader)
 	g_clear_pointer(&reader->search, mx_runner_search_free);
 }
 
+int64_t mx_reader_draw_delay(MxReader *reader, bool has_heap)
+{
+	int64_t usual = reader->cost * (has_heap ? HEAP_COST_FACTOR : PLAIN_COST_FACTOR);
+	int64_t interval =
+		reader->shared->interval ?: CLAMP(usual, SHORTEST_DEFAULT, LONGEST_DEFAULT);
+
+	/* An even beat could fall in step with the program's. */
+	return (int64_t)((double)MAX(interval, reader->cost * LEAST_COST_FACTOR) *
+			 g_rand_double_range(reader->random, 0.5, 1.5));
+}
+
 int64_t mx_reader_draw_gap(MxReader *reader)
 {
-	const MxReaderShared *shared = reader->shared;
-	int64_t interval = shared->interval ?: CLAMP(reader->cost * DEFAULT_COST_FACTOR,
-						     SHORTEST_DEFAULT, LONGEST_DEFAULT);
+	int64_t gap = mx_reader_draw_delay(reader, reader->serves_heap);
 
-	interval = MAX(interval, reader->cost * LEAST_COST_FACTOR);
-	if (reader->empty_looks > IDLE_LOOKS && interval < LONGEST_IDLE_GAP)
-		interval = MIN(interval * CLAMP(shared->cpu_count / 4, 1, 8), LONGEST_IDLE_GAP);
-	/* An even beat could fall in step with the program's. */
-	return (int64_t)((double)interval * g_rand_double_range(reader->random, 0.5, 1.5));
+	if (reader->empty_looks < IDLE_LOOKS || gap > LONGEST_DEFAULT * 2)
+		return gap;
+	return gap * CLAMP(reader->shared->cpu_count / 4, 1, MAX_IDLE_FACTOR);
 }
 
 /* A mean, in which a sample during which the reader itself was held up counts for little. */
-void mx_reader_add_cost(MxReader *reader, int64_t cost)
+void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t interrupt)
 {
-	reader->cost += (MIN(cost, 4 * reader->cost) - reader->cost) / 16;
+	int64_t used = mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
+	int64_t cost = used - reader->used + reader->wakings * interrupt;
+
+	reader->used = used;
+	reader->wakings = 0;
+	if (!found)
+		return;
+	reader->cost += (MIN(cost, 3 * reader->cost) - reader->cost) / 16;
+	reader->serves_heap = has_heap;
+	reader->empty_looks = 0;
 }
 
 static void report_preemption(MxReader *reader)
@@ -86,6 +108,7 @@ static void note_waking(MxReader *reader)
 {
 	reader->woken = mx_clock_now();
 	reader->knows_previous = false;
+	reader->wakings++;
 }
 
 MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
@@ -152,7 +175,8 @@ const MxPrevious *mx_reader_previous(MxReader *reader)
 		*previous = read_last_switch(reader);
 	} else if (!reader->knows_previous) {
 		*previous = (MxPrevious){ .left = reader->woken, .is_ready = true };
-		mx_runner_search_find(reader->search, reader->woken, &previous->pid, &previous->tid);
+		mx_runner_search_find(reader->search, reader->woken, &previous->pid,
+				      &previous->tid);
 	}
 	reader->knows_previous = true;
 	return previous->tid ? previous : NULL;
@@ -171,10 +195,7 @@ bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject)
 	/* The scheduler let it run on until it blocked, and that is not where its time went. */
 	if (previous->left - time > KEPT_WAITING + reader->cost && !previous->is_ready)
 		return false;
-	if (!mx_subjects_find(subjects, previous->pid, previous->tid, subject))
-		return false;
-	reader->empty_looks = 0;
-	return true;
+	return mx_subjects_find(subjects, previous->pid, previous->tid, subject);
 }
 
 void mx_reader_report(MxReader *reader, MxHit *hit)

@@ -4,6 +4,7 @@
 #include <poll.h>
 #include <stdatomic.h>
 
+#include "collect/capture/readers/beats.h"
 #include "collect/capture/readers/hits.h"
 #include "collect/capture/readers/runners.h"
 #include "collect/capture/readers/subjects.h"
@@ -14,6 +15,7 @@ typedef struct {
 	MxSubjects *subjects;
 	MxHits *hits;
 	MxRunners *runners; /* where no context switches are recorded, else NULL */
+	MxBeats *beats;     /* without perf, else NULL */
 	int64_t interval;   /* that was asked for, or 0 to go by what a sample costs */
 	int cpu_count;
 	bool kernel_frames, reports_preemptions;
@@ -46,7 +48,10 @@ typedef struct {
 	MxPrevious previous;
 	int64_t slack;
 
-	int64_t cost;        /* of a sample, to the program */
+	int64_t cost;         /* of a sample, to the program */
+	int64_t used;         /* CPU time, when that was last counted */
+	unsigned wakings;     /* since then */
+	bool serves_heap;     /* its last subject had heap frames */
 	unsigned empty_looks; /* in a row */
 } MxReader;
 
@@ -54,11 +59,17 @@ typedef struct {
 void mx_reader_begin(MxReader *reader);
 void mx_reader_end(MxReader *reader);
 
-/** A random time until the next sample. */
+/** A random time until the next look. */
 int64_t mx_reader_draw_gap(MxReader *reader);
 
-/** Says what the last sample has cost the program, which sets the interval. */
-void mx_reader_add_cost(MxReader *reader, int64_t cost);
+/** A random stretch of CPU time until the next sample of a thread that @has_heap frames or not. */
+int64_t mx_reader_draw_delay(MxReader *reader, bool has_heap);
+
+/**
+ * Counts what the reader has used since the last call, and an @interrupt for each waking, as the
+ * cost of a sample, if it has @found a thread meanwhile. That sets the interval.
+ */
+void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t interrupt);
 
 typedef enum {
 	MX_WOKEN_BY_TIME,

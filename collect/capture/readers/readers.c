@@ -36,6 +36,7 @@ MxReaders *mx_readers_new(const MxReaderSettings *settings)
 	*shared = (MxReaderShared){ .subjects = mx_subjects_new(),
 				    .hits = mx_hits_new(),
 				    .runners = settings->switches ? NULL : mx_runners_new(),
+				    .beats = settings->samples ? NULL : mx_beats_new(),
 				    .interval = settings->interval,
 				    .cpu_count = (int)settings->cpus->len,
 				    .kernel_frames = settings->kernel_frames,
@@ -152,6 +153,7 @@ void mx_readers_free(MxReaders *readers)
 	mx_hits_free(shared->hits);
 	mx_subjects_free(shared->subjects);
 	g_clear_pointer(&shared->runners, mx_runners_free);
+	g_clear_pointer(&shared->beats, mx_beats_free);
 	g_rw_lock_clear(&shared->stops);
 	g_hash_table_unref(readers->covered);
 	g_free(readers->members);

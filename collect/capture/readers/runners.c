@@ -266,7 +266,8 @@ static const Runner *search_lively(MxRunnerSearch *search, const GPtrArray *live
 		for (guint i = 0; i < lively->len; i++) {
 			const Runner *runner = lively->pdata[i];
 
-			if ((pass ? runner->cpu == search->cpu : runner->tid == search->last_found) &&
+			if ((pass ? runner->cpu == search->cpu
+				  : runner->tid == search->last_found) &&
 			    is_the_one(search, runner, woken))
 				return runner;
 		}

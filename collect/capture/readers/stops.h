@@ -18,7 +18,8 @@ typedef struct {
 /** Whether this user could stop and read the process @pid. Disturbs nothing. */
 bool mx_stops_are_allowed(pid_t pid, GError **error);
 
-/** Waits until @tid has stopped. False if it is gone, or with errno EPERM if it may not be traced. */
+/** Waits until @tid has stopped. False if it is gone, or with errno EPERM if it may not be traced.
+ */
 bool mx_stop_begin(MxStop *stop, pid_t pid, pid_t tid);
 
 void mx_stop_end(MxStop *stop, pid_t pid);

@@ -71,13 +71,19 @@ static Process *find_process(MxTick *tick, pid_t pid)
 void mx_tick_watch(MxTick *tick, pid_t pid)
 {
 	if (!find_process(tick, pid))
-		tick->processes[tick->next_process++ % MAX_PROCESSES] = (Process){ pid, { -1, -1 } };
+		tick->processes[tick->next_process++ % MAX_PROCESSES] =
+			(Process){ pid, { -1, -1 } };
 }
 
 static int64_t read_own_delay(MxTick *tick)
 {
 	mx_proc_schedule(getpid(), gettid(), &tick->own_file, &tick->own);
 	return tick->own.delay;
+}
+
+void mx_tick_note_turn(MxTick *tick)
+{
+	read_own_delay(tick);
 }
 
 bool mx_tick_is_fresh(MxTick *tick)
@@ -134,36 +140,38 @@ static void learn_phase(MxTick *tick, int64_t deadline)
 	}
 }
 
-bool mx_tick_await(MxTick *tick, int64_t deadline)
+MxTickResult mx_tick_await(MxTick *tick, int64_t deadline)
 {
 	int64_t tolerance = tick->period / PHASE_PARTS;
 
 	if (!tick->last)
 		learn_phase(tick, deadline);
 	if (!tick->last || !read_clocks(tick))
-		return false;
+		return MX_TICK_MISSED;
 
 	int64_t delay = read_own_delay(tick), now = mx_clock_now();
 	int64_t due = now + tick->period - (now - tick->last) % tick->period;
 
 	/* A tick between the readings and the sleep would pass for the one that ends the sleep. */
-	if (due - now < tolerance + LEAD || due - now > tick->period - tolerance / 2 || due > deadline)
-		return false;
-	if (!await_any_tick(tick, due - tolerance, due + tolerance)) {
-		/* An idle CPU has no ticks. */
-		if (mx_reader_previous(tick->reader) && ++tick->misses > MAX_MISSES)
-			tick->last = tick->candidate = 0;
-		return false;
-	}
+	if (due - now < tolerance + LEAD || due - now > tick->period - tolerance / 2 ||
+	    due > deadline)
+		return MX_TICK_MISSED;
+
+	bool came = await_any_tick(tick, due - tolerance, due + tolerance);
+
 	delay = read_own_delay(tick) - delay;
+	/* An idle CPU has no ticks. */
 	if (!mx_reader_previous(tick->reader))
-		return false;
-	tick->misses = 0;
-	mx_latency_add(&tick->delay, delay);
-	if (!mx_latency_is_usual(&tick->delay, 2 * delay))
-		return false;
+		return MX_TICK_EMPTY;
+	tick->misses = came ? 0 : tick->misses + 1;
+	if (tick->misses > MAX_MISSES)
+		tick->last = tick->candidate = 0;
+	if (came)
+		mx_latency_add(&tick->delay, delay);
+	if (!came || !mx_latency_is_usual(&tick->delay, 2 * delay))
+		return MX_TICK_MISSED;
 	tick->last = due + (tick->reader->woken - due) / 8;
-	return true;
+	return MX_TICK_MET;
 }
 
 static MxMode mode_of(MxTickTimes before, MxTickTimes after)
@@ -188,7 +196,8 @@ MxMode mx_tick_mode(MxTick *tick, pid_t pid, double *odds)
 	if (after.user == process->before.user || after.system == process->before.system)
 		return mode_of(process->before, after);
 
-	/* Its other threads were elsewhere. The CPU's times tell, when a tick makes one turn over. */
+	/* Its other threads were elsewhere. The CPU's times tell, when a tick makes one turn over.
+	 */
 	tick->contested = CONTESTED_TICKS;
 	*odds = MAX((double)MX_SECOND / (double)sysconf(_SC_CLK_TCK) / (double)tick->period, 1);
 	return tick->has_cpu_times && mx_proc_cpu_times(tick->reader->cpu, &after)

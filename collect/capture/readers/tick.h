@@ -23,11 +23,18 @@ int64_t mx_tick_period(const MxTick *tick);
 /** Has the clocks of @pid read around the next ticks. */
 void mx_tick_watch(MxTick *tick, pid_t pid);
 
-/** Sleeps until the next tick. False if none comes by @deadline, or the reader was let in late. */
-bool mx_tick_await(MxTick *tick, int64_t deadline);
+typedef enum {
+	MX_TICK_MISSED, /* none came in time, or the reader was let in late */
+	MX_TICK_EMPTY,  /* no thread of the recording had the CPU */
+	MX_TICK_MET,
+} MxTickResult;
 
-/** Whether the reader has kept the CPU since that tick, so that no other thread has had it. */
+/** Sleeps until the next tick, unless that is after @deadline. */
+MxTickResult mx_tick_await(MxTick *tick, int64_t deadline);
+
+/** Whether the reader has kept the CPU since that tick, or since mx_tick_note_turn(). */
 bool mx_tick_is_fresh(MxTick *tick);
+void mx_tick_note_turn(MxTick *tick);
 
 /**
  * Where that tick found the thread of @pid that the reader has preempted. Some answers can be had

@@ -273,8 +273,7 @@ void mx_py_code_confirm(MxPython *python, MxPyThread *thread)
 	for (guint i = 0; i < thread->frames->len; i++) {
 		MxPyFrame *frame = mx_py_frame(thread, i);
 
-		if (frame->assumed && !is_in_place(python, frame->code) &&
-		    !python->memory.gone) {
+		if (frame->assumed && !is_in_place(python, frame->code) && !python->memory.gone) {
 			frame->code->agreements = 0;
 			g_clear_pointer(&frame->code, mx_py_code_unref);
 		}

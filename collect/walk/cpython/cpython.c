@@ -159,8 +159,9 @@ static void state_losses(const MxPython *python)
 					" samples lack Python frames that could not be read",
 					python->spoiled, python->held);
 	if (python->unheld > MAX(python->held, TOLERATED_SAMPLES))
-		mx_log_warn(target->log, target->process,
-			    "some samples lack Python frames, since their thread could not be held");
+		mx_log_warn(
+			target->log, target->process,
+			"some samples lack Python frames, since their thread could not be held");
 }
 
 static void free_python(MxRuntimeWalker *walker)

@@ -15,8 +15,8 @@ typedef struct {
 	MxRuntimeWalker walker;
 	MxTarget *target;
 	MxPyBuild build;
-	MxMemory memory;  /* as the target's, which belongs to the recorder's thread */
-	MxCopies *copies; /* left empty, which saves a thread that waits the time to do that */
+	MxMemory memory;     /* as the target's, which belongs to the recorder's thread */
+	MxCopies *copies;    /* left empty, which saves a thread that waits the time to do that */
 	GHashTable *threads; /* MxPyThread by tid */
 
 	uint64_t interpreter; /* the main one */

@@ -83,7 +83,8 @@ static uint64_t hash_place(const MxPyThread *thread)
 	uint64_t hash = 0;
 
 	for (guint i = 0; i < thread->frames->len; i++)
-		hash = (hash * 31 + mx_py_frame(thread, i)->code_address) * UINT64_C(0x9e3779b97f4a7c15) +
+		hash = (hash * 31 + mx_py_frame(thread, i)->code_address) *
+			       UINT64_C(0x9e3779b97f4a7c15) +
 		       mx_py_frame(thread, i)->instruction;
 	return hash;
 }

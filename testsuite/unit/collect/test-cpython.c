@@ -186,7 +186,7 @@ static void test_damage(void)
 		mx_py_chain_want(python, thread, &(MxSnapshot){ 0 });
 		mx_py_chain_read(python, thread, &(MxSnapshot){ 0 }, BASE + MX_WORD);
 		mx_py_code_resolve(python, thread);
-		g_free(mx_py_thread_name(python, thread));
+		g_free(mx_py_thread_name(python, thread->pointer));
 		scramble(process);
 		mx_py_code_confirm(python, thread);
 		g_assert_cmpuint(process->reads, <, 5000);

@@ -41,10 +41,7 @@ static MxEmulationEnd run(const char *code, size_t size, size_t goal)
 	MxWalk walk = { .interrupted = true, .stack = &stack };
 
 	memory = mx_memory_of_process(getpid());
-	stack = (MxStack){ .memory = &memory,
-			   .start = STACK,
-			   .copy = (const uint8_t *)words,
-			   .size = sizeof(words) };
+	stack = (MxStack){ &memory, .top = { STACK, (const uint8_t *)words, sizeof(words) } };
 	mx_registers_set(&walk.registers, MX_REG_PC, start);
 	mx_registers_set(&walk.registers, MX_REG_SP, STACK);
 	mx_registers_set(&walk.registers, MX_REG_FP, STACK + 16);

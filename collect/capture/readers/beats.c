@@ -1,0 +1,263 @@
+#include "collect/capture/readers/beats.h"
+
+#include "collect/system/proc.h"
+#include "collect/walk/memory.h"
+#include "common/base/units.h"
+
+#define PLACES 64
+#define FIRST_WINDOW (16 << 10)
+#define MAX_WINDOW (256 << 10)
+#define UNUSED_BYTES 2048
+/* Of looks and ticks that disagree about a place, the surplus, and its square over their number. */
+#define LEAST_SURPLUS 7
+#define LEAST_CHI_SQUARE 7
+#define MAX_COUNT 64
+#define LEAST_QUIET (100 * MX_MILLISECOND)
+
+typedef struct {
+	uint64_t start, end;
+} Range;
+
+typedef struct {
+	uint64_t print;
+	int looks, ticks; /* that the other did not agree with */
+	bool was_left;    /* since the thread last read or wrote */
+	bool in_kernel;   /* at some tick */
+} Place;
+
+typedef struct {
+	size_t window;
+	Place places[PLACES];
+	bool is_in_step;
+	uint64_t last_print;
+	int64_t transfers, last_transfer, longest_quiet;
+} Thread;
+
+struct MxBeats {
+	GMutex lock;
+	GHashTable *code;    /* by pid, Ranges in order */
+	GHashTable *threads; /* by tid */
+};
+
+#define LOCKED(beats)                                                                              \
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&(beats)->lock)
+
+MxBeats *mx_beats_new(void)
+{
+	MxBeats *beats = g_new0(MxBeats, 1);
+
+	beats->code = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+	beats->threads = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	return beats;
+}
+
+void mx_beats_free(MxBeats *beats)
+{
+	g_hash_table_unref(beats->code);
+	g_hash_table_unref(beats->threads);
+	g_free(beats);
+}
+
+/* The index of the first that ends after @address. */
+static guint search(const GArray *ranges, uint64_t address)
+{
+	guint low = 0, high = ranges->len;
+
+	while (low < high) {
+		guint middle = low + (high - low) / 2;
+
+		if (g_array_index(ranges, Range, middle).end <= address)
+			low = middle + 1;
+		else
+			high = middle;
+	}
+	return low;
+}
+
+/* Readers may have the old array, so it is replaced. */
+static void add_code(MxBeats *beats, void *pid, Range range)
+{
+	GArray *old = g_hash_table_lookup(beats->code, pid);
+	GArray *ranges = old ? g_array_copy(old) : g_array_new(FALSE, FALSE, sizeof(Range));
+	guint index = search(ranges, range.start);
+
+	while (index < ranges->len && g_array_index(ranges, Range, index).start <= range.end) {
+		range.start = MIN(range.start, g_array_index(ranges, Range, index).start);
+		range.end = MAX(range.end, g_array_index(ranges, Range, index).end);
+		g_array_remove_index(ranges, index);
+	}
+	g_hash_table_insert(beats->code, pid, g_array_insert_val(ranges, index, range));
+}
+
+void mx_beats_follow(MxBeats *beats, const MxEvent *event)
+{
+	LOCKED(beats);
+	void *pid = GINT_TO_POINTER(event->pid);
+	GArray *inherited = g_hash_table_lookup(beats->code, GINT_TO_POINTER(event->parent_pid));
+
+	if (event->kind == MX_EVENT_MAP)
+		add_code(beats, pid,
+			 (Range){ event->map->start, event->map->start + event->map->size });
+	else if (event->kind == MX_EVENT_FORK && event->pid == event->tid && inherited)
+		g_hash_table_insert(beats->code, pid, g_array_ref(inherited));
+	if (event->kind != MX_EVENT_EXIT && event->kind != MX_EVENT_EXEC)
+		return;
+	g_hash_table_remove(beats->threads, GINT_TO_POINTER(event->tid));
+	if (event->pid == event->tid)
+		g_hash_table_remove(beats->code, pid);
+}
+
+static Thread *find_thread(const MxBeats *beats, pid_t tid)
+{
+	return g_hash_table_lookup(beats->threads, GINT_TO_POINTER(tid));
+}
+
+static uint64_t hash_returns(const GArray *code, const uint64_t *words, size_t count)
+{
+	uint64_t lowest = g_array_index(code, Range, 0).start, hash = 1;
+
+	for (size_t depth = 1; depth <= count; depth++) {
+		uint64_t word = words[count - depth];
+		guint index = word < lowest ? code->len : search(code, word);
+
+		if (index < code->len && g_array_index(code, Range, index).start <= word)
+			hash = (hash + (word ^ depth << 48)) * UINT64_C(0x9e3779b97f4a7c15);
+	}
+	return hash | 1;
+}
+
+static bool starts_unused(const uint64_t *words)
+{
+	for (size_t i = 0; i < UNUSED_BYTES / MX_WORD; i++)
+		if (words[i])
+			return false;
+	return true;
+}
+
+MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackBounds *bounds)
+{
+	uint64_t top = (pid == tid ? bounds->stack_start : bounds->thread_pointer) & -MX_WORD;
+	MxMemory memory = mx_memory_of_process(tid);
+
+	g_mutex_lock(&beats->lock);
+
+	GArray *shared = g_hash_table_lookup(beats->code, GINT_TO_POINTER(pid));
+	g_autoptr(GArray) code = shared ? g_array_ref(shared) : NULL;
+	size_t size = find_thread(beats, tid) ? find_thread(beats, tid)->window : FIRST_WINDOW;
+
+	g_mutex_unlock(&beats->lock);
+
+	g_autofree uint64_t *words = g_malloc(size);
+
+	if (!code || !top || !mx_memory_read(&memory, top - size, words, size))
+		return (MxPrint){ 0 };
+
+	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD),
+			  starts_unused(words) };
+	LOCKED(beats);
+
+	if (!find_thread(beats, tid))
+		g_hash_table_insert(beats->threads, GINT_TO_POINTER(tid), g_new0(Thread, 1));
+	find_thread(beats, tid)->window = print.is_whole ? size : MIN(size + size / 2, MAX_WINDOW);
+	return print;
+}
+
+static Place *find_place(Thread *thread, uint64_t print)
+{
+	Place *place = &thread->places[(print >> 32) % PLACES];
+
+	if (place->print != print)
+		*place = (Place){ .print = print };
+	return place;
+}
+
+static bool is_lopsided(const Place *place)
+{
+	int surplus = abs(place->looks - place->ticks);
+
+	return surplus >= LEAST_SURPLUS &&
+	       surplus * surplus >= LEAST_CHI_SQUARE * (place->looks + place->ticks);
+}
+
+static unsigned count_disagreement(MxBeats *beats, const MxPrint *print, bool is_look)
+{
+	Thread *thread = find_thread(beats, print->tid);
+
+	if (!thread)
+		return 0;
+
+	Place *place = find_place(thread, print->print);
+	bool was_in_step = thread->is_in_step;
+
+	++*(is_look ? &place->looks : &place->ticks);
+	if (place->looks + place->ticks > MAX_COUNT) {
+		place->looks /= 2;
+		place->ticks /= 2;
+	}
+	thread->is_in_step = false;
+	for (size_t i = 0; i < PLACES; i++)
+		thread->is_in_step |= is_lopsided(&thread->places[i]);
+	return thread->is_in_step && !was_in_step ? abs(place->looks - place->ticks) : 0;
+}
+
+unsigned mx_beats_compare(MxBeats *beats, const MxPrint *look, const MxPrint *tick, bool in_kernel)
+{
+	LOCKED(beats);
+	Thread *ticked = find_thread(beats, tick->tid);
+
+	if (ticked && in_kernel)
+		find_place(ticked, tick->print)->in_kernel = true;
+	if (look->tid == tick->tid && look->print == tick->print)
+		return 0;
+	return count_disagreement(beats, look, true) + count_disagreement(beats, tick, false);
+}
+
+bool mx_beats_is_in_step(MxBeats *beats, pid_t tid)
+{
+	LOCKED(beats);
+
+	return find_thread(beats, tid) && find_thread(beats, tid)->is_in_step;
+}
+
+/* The wait gets longer with each pause that has ended in a transfer. */
+static bool is_quiet(Thread *thread, int64_t transfers, int64_t now)
+{
+	if (transfers == thread->transfers && thread->last_transfer)
+		return transfers >= 0 &&
+		       now - thread->last_transfer >= MAX(LEAST_QUIET, 2 * thread->longest_quiet);
+	if (thread->last_transfer)
+		thread->longest_quiet = MAX(thread->longest_quiet, now - thread->last_transfer);
+	thread->transfers = transfers;
+	thread->last_transfer = now;
+	thread->last_print = 0;
+	for (size_t i = 0; i < PLACES; i++)
+		thread->places[i].was_left = false;
+	return false;
+}
+
+static bool is_known_place(MxBeats *beats, const MxPrint *look, int64_t transfers, int64_t now)
+{
+	LOCKED(beats);
+	Thread *thread = find_thread(beats, look->tid);
+
+	if (!thread)
+		return false;
+
+	bool is_long_quiet = is_quiet(thread, transfers, now);
+
+	if (thread->last_print && thread->last_print != look->print)
+		find_place(thread, thread->last_print)->was_left = true;
+	thread->last_print = look->print;
+
+	const Place *place = find_place(thread, look->print);
+
+	return thread->is_in_step && is_long_quiet && look->is_whole && place->was_left &&
+	       !place->in_kernel;
+}
+
+bool mx_beats_allow_stop(MxBeats *beats, const MxPrint *look, int64_t now)
+{
+	return look->tid &&
+	       is_known_place(beats, look, mx_proc_transfers(look->pid, look->tid), now) &&
+	       !mx_proc_may_have_socket(look->pid);
+}

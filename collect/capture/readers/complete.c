@@ -1,0 +1,67 @@
+#include "collect/capture/readers/complete.h"
+
+/* A kernel that is not preemptible lets the reader in when it is done, or about to sleep. */
+#define KERNEL_PATIENCE MX_MILLISECOND
+
+static bool is_as_sampled(const MxSnapshot *now, const MxSnapshot *sampled)
+{
+	size_t size = MIN(now->stack_size, sampled->stack_size);
+
+	return now->stack_size && (!size || !memcmp(now->stack, sampled->stack, size));
+}
+
+static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
+		   const MxEvent *sample, int64_t weight)
+{
+	const MxReader *reader = completer->reader;
+	const MxSnapshot *sampled = sample->snapshot;
+	int64_t lateness = reader->woken - sample->time;
+	bool is_ready;
+
+	if (!mx_latency_is_usual(&completer->waking, lateness) &&
+	    !(sampled->kernel_depth && lateness < KERNEL_PATIENCE))
+		return NULL;
+	if (!mx_hold_begin(held, subject))
+		return NULL;
+
+	g_autoptr(MxHit) hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);
+
+	mx_hit_copy(hit, &(MxSnapshot){ .registers = sampled->registers,
+					.kernel = sampled->kernel,
+					.kernel_depth = sampled->kernel_depth });
+	mx_hold_read(held, subject, &completer->stack, hit);
+	return is_as_sampled(&hit->snapshot, sampled) &&
+			       mx_hold_is_unbroken(held, subject, reader->cpu, hit, &is_ready)
+		       ? g_steal_pointer(&hit)
+		       : NULL;
+}
+
+/* Where the thread was preempted later is as good a place, and its heap frames are true there. */
+static MxHit *make_up_for(MxReader *reader, MxHeld *held, const MxSubject *subject, int64_t weight)
+{
+	const MxPrevious *previous = mx_reader_previous(reader);
+
+	return previous && previous->tid == subject->tid && previous->is_ready
+		       ? mx_hold_read_heap(held, subject, reader, MX_GAP_UNSAFE, weight)
+		       : NULL;
+}
+
+MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
+			  const MxEvent *sample, int64_t weight)
+{
+	MxReader *reader = completer->reader;
+	MxHit *hit = NULL;
+
+	mx_latency_add(&completer->waking, reader->woken - sample->time);
+	if (sample->snapshot->registers.known >> MX_REG_SP & 1 &&
+	    (subject->heap || subject->is_deep ||
+	     reader->shared->stack_bytes < MX_SAMPLE_STACK_BYTES))
+		hit = join(completer, held, subject, sample, weight)
+			      ?: make_up_for(reader, held, subject, weight);
+	if (hit)
+		return hit;
+	hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);
+	mx_hit_copy(hit, sample->snapshot);
+	hit->snapshot.is_late = subject->heap;
+	return hit;
+}

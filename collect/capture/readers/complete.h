@@ -1,0 +1,15 @@
+/* Adds to a sample of perf's what can be read only from a thread that stands still. */
+#pragma once
+
+#include "collect/capture/readers/hold.h"
+#include "collect/capture/readers/latency.h"
+
+typedef struct {
+	MxReader *reader;
+	MxLatency waking; /* from a sample until the reader runs */
+	MxStackCopy stack;
+} MxCompleter;
+
+/** The hit for @sample, which has woken the reader. It joins nothing that is of another instant. */
+MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
+			  const MxEvent *sample, int64_t weight);
