@@ -9,6 +9,8 @@
 
 /* A thread that is exiting refuses too. */
 #define REFUSALS 3
+/* As a part of a tick, how late a look may be. */
+#define LATE_PARTS 16
 #define PLAIN_PLACES 256
 /* At a place where a stop has found only the interpreter, one in so many is made all the same. */
 #define PLAIN_RETRY 16
@@ -27,6 +29,7 @@ typedef struct {
 typedef struct {
 	int64_t gap, weight; /* of a look, and of a tick */
 	bool found;          /* either has found a subject */
+	bool is_late;        /* the look may have missed its thread */
 	MxPrint look;        /* of a thread without heap frames */
 	MxHit *hit;          /* that the look has given */
 	bool is_answered;    /* the tick has given one from the same place */
@@ -189,7 +192,7 @@ static void meet_tick(Sampler *sampler, Draw *draw, int64_t deadline)
 	MxMode mode = MX_MODE_UNKNOWN;
 	MxPrint tick = result == MX_TICK_MET ? sample_tick(sampler, draw, &mode) : (MxPrint){ 0 };
 
-	if (result == MX_TICK_MISSED)
+	if (result == MX_TICK_MISSED || draw->is_late)
 		return;
 
 	unsigned missed = mx_beats_compare(sampler->reader->shared->beats, &draw->look, &tick,
@@ -202,6 +205,21 @@ static void meet_tick(Sampler *sampler, Draw *draw, int64_t deadline)
 							   MX_GAP_UNSAFE, missed * draw->weight));
 }
 
+/* Without heap frames there is no use for more than a look between two ticks. */
+static int64_t plan_look(const Sampler *sampler, int64_t last, int64_t *gap)
+{
+	MxReader *reader = sampler->reader;
+	int64_t now = mx_clock_now(), period = mx_tick_period(sampler->tick);
+
+	if (!reader->serves_heap && reader->shared->interval < 2 * period) {
+		*gap = MAX(reader->shared->interval, period);
+		return mx_tick_after(sampler->tick, now + g_rand_int_range(reader->random, 0, (int)(*gap - period + 1))) +
+		       g_rand_int_range(reader->random, 0, (int)period);
+	}
+	*gap = MAX(mx_reader_draw_gap(reader), period / 8);
+	return MAX(last, now - *gap / 2) + *gap;
+}
+
 static void take_samples(Sampler *sampler)
 {
 	MxReader *reader = sampler->reader;
@@ -211,8 +229,8 @@ static void take_samples(Sampler *sampler)
 		Draw draw = { .gap = gap, .weight = MAX(gap, mx_tick_period(sampler->tick)) };
 
 		take_look(sampler, time, &draw);
-		gap = mx_reader_draw_gap(reader);
-		time = MAX(time, mx_clock_now() - gap / 2) + gap;
+		draw.is_late = reader->woken - time > mx_tick_period(sampler->tick) / LATE_PARTS;
+		time = plan_look(sampler, time, &gap);
 		if (!needs_no_stop(sampler, draw.hit))
 			meet_tick(sampler, &draw, time);
 		if (!draw.hit && !draw.is_answered &&

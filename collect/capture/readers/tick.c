@@ -55,6 +55,11 @@ void mx_tick_free(MxTick *tick)
 	g_free(tick);
 }
 
+int64_t mx_tick_after(const MxTick *tick, int64_t time)
+{
+	return time + tick->period - (time - tick->last) % tick->period;
+}
+
 int64_t mx_tick_period(const MxTick *tick)
 {
 	return tick->period;
@@ -150,7 +155,7 @@ MxTickResult mx_tick_await(MxTick *tick, int64_t deadline)
 		return MX_TICK_MISSED;
 
 	int64_t delay = read_own_delay(tick), now = mx_clock_now();
-	int64_t due = now + tick->period - (now - tick->last) % tick->period;
+	int64_t due = mx_tick_after(tick, now);
 
 	/* A tick between the readings and the sleep would pass for the one that ends the sleep. */
 	if (due - now < tolerance + LEAD || due - now > tick->period - tolerance / 2 ||
@@ -162,7 +167,7 @@ MxTickResult mx_tick_await(MxTick *tick, int64_t deadline)
 	delay = read_own_delay(tick) - delay;
 	/* An idle CPU has no ticks. */
 	if (!mx_reader_previous(tick->reader))
-		return MX_TICK_EMPTY;
+		return delay < tolerance / 2 ? MX_TICK_EMPTY : MX_TICK_MISSED;
 	tick->misses = came ? 0 : tick->misses + 1;
 	if (tick->misses > MAX_MISSES)
 		tick->last = tick->candidate = 0;

@@ -20,6 +20,9 @@ void mx_tick_free(MxTick *tick);
 
 int64_t mx_tick_period(const MxTick *tick);
 
+/** When the first after @time is due, if their phase is known by now. */
+int64_t mx_tick_after(const MxTick *tick, int64_t time);
+
 /** Has the clocks of @pid read around the next ticks. */
 void mx_tick_watch(MxTick *tick, pid_t pid);
 
