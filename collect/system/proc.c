@@ -20,6 +20,7 @@
 #define CLOCK_KIND_BITS 3
 #define CLOCK_OF_ALL_TICKS 0
 #define CLOCK_OF_USER_TICKS 1
+#define CLOCK_OF_THREAD 4
 
 /* As numbered in proc(5). */
 enum {
@@ -174,6 +175,11 @@ bool mx_proc_tick_times(pid_t pid, MxTickTimes *times)
 	times->user = mx_clock_read(clock | CLOCK_OF_USER_TICKS);
 	times->system = mx_clock_read(clock | CLOCK_OF_ALL_TICKS) - times->user;
 	return times->user >= 0 && times->system >= 0;
+}
+
+int64_t mx_proc_own_ticks(void)
+{
+	return mx_clock_read((clockid_t)(~0U << CLOCK_KIND_BITS | CLOCK_OF_THREAD | CLOCK_OF_ALL_TICKS));
 }
 
 bool mx_proc_cpu_times(int cpu, MxTickTimes *times)

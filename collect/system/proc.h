@@ -52,6 +52,9 @@ typedef struct {
 /** Those of a process, which every tick adds to. */
 bool mx_proc_tick_times(pid_t pid, MxTickTimes *times);
 
+/** Both of the calling thread, as one. */
+int64_t mx_proc_own_ticks(void);
+
 /** Those of a CPU, in units that may be of several ticks. */
 bool mx_proc_cpu_times(int cpu, MxTickTimes *times);
 

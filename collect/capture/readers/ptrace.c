@@ -142,37 +142,35 @@ static void refine_look(Sampler *sampler, const MxSubject *subject, MxMode mode,
 }
 
 /* Returns the print of the thread that the tick has met, unless that has heap frames. */
-static MxPrint sample_tick(Sampler *sampler, Draw *draw, MxMode *mode)
+static MxPrint sample_tick(Sampler *sampler, Draw *draw, const MxTickMeeting *meeting)
 {
 	MxReader *reader = sampler->reader;
 	g_auto(MxSubject) subject = { 0 };
-	double odds;
 
 	if (!mx_reader_find_subject(reader, reader->woken - mx_tick_period(sampler->tick) / 8,
 				    &subject) ||
 	    !mx_hold_begin(&sampler->held, &subject))
 		return (MxPrint){ 0 };
 	draw->found = true;
-	*mode = mx_tick_mode(sampler->tick, subject.pid, &odds);
 
 	g_autoptr(MxHit) now =
 		mx_hold_read_heap(&sampler->held, &subject, reader, MX_GAP_UNSAFE, 0);
 
 	if (now) {
-		refine_look(sampler, &subject, *mode, place_of(now), draw);
+		refine_look(sampler, &subject, meeting->mode, place_of(now), draw);
 		return (MxPrint){ 0 };
 	}
 
 	MxPrint print = take_print(sampler, &subject);
-	int64_t weight = (int64_t)((double)draw->weight * odds);
+	int64_t weight = (int64_t)((double)draw->weight * meeting->odds);
 	bool agrees = draw->look.tid == print.tid && draw->look.print == print.print;
 	MxHit *hit = NULL;
 
 	if (mx_beats_is_in_step(reader->shared->beats, subject.tid) && (!agrees || draw->hit))
 		return print;
-	if (*mode == MX_MODE_USER)
+	if (meeting->mode == MX_MODE_USER)
 		hit = stop_and_read(sampler, &subject, weight);
-	else if (*mode == MX_MODE_KERNEL)
+	else if (meeting->mode == MX_MODE_KERNEL)
 		hit = make_gap(sampler, subject.pid, subject.tid, MX_GAP_KERNEL, weight);
 	if (hit)
 		mx_reader_report(reader, hit);
@@ -188,15 +186,15 @@ static bool needs_no_stop(Sampler *sampler, const MxHit *look)
 
 static void meet_tick(Sampler *sampler, Draw *draw, int64_t deadline)
 {
-	MxTickResult result = mx_tick_await(sampler->tick, deadline);
-	MxMode mode = MX_MODE_UNKNOWN;
-	MxPrint tick = result == MX_TICK_MET ? sample_tick(sampler, draw, &mode) : (MxPrint){ 0 };
+	MxTickMeeting meeting = { MX_MODE_UNKNOWN, 1 };
+	MxTickResult result = mx_tick_await(sampler->tick, deadline, &meeting);
+	MxPrint tick = result == MX_TICK_MET ? sample_tick(sampler, draw, &meeting) : (MxPrint){ 0 };
 
 	if (result == MX_TICK_MISSED || draw->is_late)
 		return;
 
 	unsigned missed = mx_beats_compare(sampler->reader->shared->beats, &draw->look, &tick,
-					   mode == MX_MODE_KERNEL);
+					   meeting.mode == MX_MODE_KERNEL);
 	const MxPrint *who = draw->look.tid ? &draw->look : &tick;
 
 	/* What the ticks have said of the thread so far is wrong by this much. */

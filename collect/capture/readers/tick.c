@@ -12,9 +12,9 @@
 #define CONTESTED_TICKS 200
 /* The reader is asleep by then. */
 #define LEAD (50 * MX_MICROSECOND)
-/* As parts of a tick: how far from its usual phase one may come, and so how early it is awaited. */
-#define PHASE_PARTS 10
-#define MAX_MISSES 4
+/* The least by which a tick may seem early or late. */
+#define JITTER (120 * MX_MICROSECOND)
+#define MAX_MISSES 6
 
 typedef struct {
 	pid_t pid;
@@ -24,12 +24,12 @@ typedef struct {
 struct MxTick {
 	MxReader *reader;
 	int64_t period;
-	int64_t last; /* the time of a tick, or 0 if their phase is not known */
-	int64_t candidate;
-	unsigned misses;
+	int64_t last;    /* when one woke the reader, which gives their phase */
+	unsigned misses; /* in a row; with too many, that is sought anew */
 
 	int own_file;
 	MxProcSchedule own;
+	int64_t own_ticks;
 	MxLatency delay; /* from its waking until the reader runs */
 
 	Process processes[MAX_PROCESSES];
@@ -45,7 +45,8 @@ MxTick *mx_tick_new(MxReader *reader)
 	struct timespec period;
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
-	*tick = (MxTick){ reader, period.tv_nsec, .own_file = -1 };
+	/* From Linux 6.4 they come at round times. */
+	*tick = (MxTick){ reader, period.tv_nsec, LEAD, .own_file = -1 };
 	return tick;
 }
 
@@ -89,14 +90,16 @@ static int64_t read_own_delay(MxTick *tick)
 void mx_tick_note_turn(MxTick *tick)
 {
 	read_own_delay(tick);
+	tick->own_ticks = mx_proc_own_ticks();
 }
 
+/* A tick that meets the reader itself says nothing of the thread, whatever its siblings' say. */
 bool mx_tick_is_fresh(MxTick *tick)
 {
 	int64_t turns = tick->own.turns;
 
 	read_own_delay(tick);
-	return tick->own.turns == turns;
+	return tick->own.turns == turns && mx_proc_own_ticks() == tick->own_ticks;
 }
 
 static bool read_clocks(MxTick *tick)
@@ -113,72 +116,6 @@ static bool read_clocks(MxTick *tick)
 	return any;
 }
 
-static bool is_in_phase(const MxTick *tick, int64_t time, int64_t other)
-{
-	int64_t tolerance = tick->period / PHASE_PARTS;
-
-	return other && (time - other + tolerance) % tick->period <= 2 * tolerance;
-}
-
-/* Any CPU's tick moves the coarse clock, and they all come at once. */
-static bool await_any_tick(MxTick *tick, int64_t time, int64_t deadline)
-{
-	int64_t coarse = mx_clock_read(CLOCK_MONOTONIC_COARSE);
-
-	mx_reader_await_interrupt(tick->reader, time, deadline - time);
-	return tick->reader->woken < deadline &&
-	       (tick->last ? is_in_phase(tick, tick->reader->woken, tick->last)
-			   : mx_clock_read(CLOCK_MONOTONIC_COARSE) != coarse);
-}
-
-static void learn_phase(MxTick *tick, int64_t deadline)
-{
-	while (mx_clock_now() + LEAD < deadline) {
-		if (!await_any_tick(tick, mx_clock_now() + LEAD, deadline))
-			continue;
-		if (is_in_phase(tick, tick->reader->woken, tick->candidate)) {
-			tick->last = tick->reader->woken;
-			tick->misses = 0;
-			return;
-		}
-		tick->candidate = tick->reader->woken;
-	}
-}
-
-MxTickResult mx_tick_await(MxTick *tick, int64_t deadline)
-{
-	int64_t tolerance = tick->period / PHASE_PARTS;
-
-	if (!tick->last)
-		learn_phase(tick, deadline);
-	if (!tick->last || !read_clocks(tick))
-		return MX_TICK_MISSED;
-
-	int64_t delay = read_own_delay(tick), now = mx_clock_now();
-	int64_t due = mx_tick_after(tick, now);
-
-	/* A tick between the readings and the sleep would pass for the one that ends the sleep. */
-	if (due - now < tolerance + LEAD || due - now > tick->period - tolerance / 2 ||
-	    due > deadline)
-		return MX_TICK_MISSED;
-
-	bool came = await_any_tick(tick, due - tolerance, due + tolerance);
-
-	delay = read_own_delay(tick) - delay;
-	/* An idle CPU has no ticks. */
-	if (!mx_reader_previous(tick->reader))
-		return delay < tolerance / 2 ? MX_TICK_EMPTY : MX_TICK_MISSED;
-	tick->misses = came ? 0 : tick->misses + 1;
-	if (tick->misses > MAX_MISSES)
-		tick->last = tick->candidate = 0;
-	if (came)
-		mx_latency_add(&tick->delay, delay);
-	if (!came || !mx_latency_is_usual(&tick->delay, 2 * delay))
-		return MX_TICK_MISSED;
-	tick->last = due + (tick->reader->woken - due) / 8;
-	return MX_TICK_MET;
-}
-
 static MxMode mode_of(MxTickTimes before, MxTickTimes after)
 {
 	bool in_user = after.user > before.user, in_kernel = after.system > before.system;
@@ -188,24 +125,90 @@ static MxMode mode_of(MxTickTimes before, MxTickTimes after)
 	return in_user ? MX_MODE_USER : MX_MODE_KERNEL;
 }
 
-MxMode mx_tick_mode(MxTick *tick, pid_t pid, double *odds)
+/* False if no tick has met the process since its clocks were read. */
+static bool find_mode(MxTick *tick, const Process *process, MxTickMeeting *meeting)
 {
-	const Process *process = find_process(tick, pid);
 	MxTickTimes after;
 
-	*odds = 1;
-	mx_tick_watch(tick, pid);
-	if (!process || process->before.user < 0 || !mx_proc_tick_times(pid, &after))
-		return MX_MODE_UNKNOWN;
+	if (!mx_proc_tick_times(process->pid, &after) || !memcmp(&after, &process->before, sizeof(after)))
+		return false;
+	*meeting = (MxTickMeeting){ mode_of(process->before, after), 1 };
 	tick->contested -= tick->contested > 0;
-	if (after.user == process->before.user || after.system == process->before.system)
-		return mode_of(process->before, after);
+	if (meeting->mode != MX_MODE_UNKNOWN)
+		return true;
 
-	/* Its other threads were elsewhere. The CPU's times tell, when a tick makes one turn over.
-	 */
+	/* Its other threads were elsewhere. The CPU's times tell, when a tick makes one turn over. */
 	tick->contested = CONTESTED_TICKS;
-	*odds = MAX((double)MX_SECOND / (double)sysconf(_SC_CLK_TCK) / (double)tick->period, 1);
-	return tick->has_cpu_times && mx_proc_cpu_times(tick->reader->cpu, &after)
-		       ? mode_of(tick->cpu_before, after)
-		       : MX_MODE_UNKNOWN;
+	meeting->odds = MAX((double)MX_SECOND / (double)sysconf(_SC_CLK_TCK) / (double)tick->period, 1);
+	if (tick->has_cpu_times && mx_proc_cpu_times(tick->reader->cpu, &after))
+		meeting->mode = mode_of(tick->cpu_before, after);
+	return true;
+}
+
+static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTickMeeting *meeting)
+{
+	int64_t delay = tick->own.delay;
+
+	mx_reader_await_interrupt(tick->reader, from, to - from);
+	delay = read_own_delay(tick) - delay;
+
+	const MxPrevious *previous = mx_reader_previous(tick->reader);
+
+	if (!previous || previous->left < from)
+		return delay < JITTER ? MX_TICK_EMPTY : MX_TICK_MISSED;
+
+	const Process *process = find_process(tick, previous->pid);
+
+	mx_tick_watch(tick, previous->pid);
+	mx_latency_add(&tick->delay, delay);
+	if (!process || !mx_latency_is_usual(&tick->delay, 2 * delay))
+		return MX_TICK_MISSED;
+	tick->misses++;
+	return tick->reader->woken < to && find_mode(tick, process, meeting) && mx_tick_is_fresh(tick)
+		       ? MX_TICK_MET
+		       : MX_TICK_MISSED;
+}
+
+static bool prepare(MxTick *tick)
+{
+	mx_tick_note_turn(tick);
+	return read_clocks(tick);
+}
+
+static void seek_phase(MxTick *tick, int64_t deadline)
+{
+	MxTickMeeting meeting;
+	MxTickResult result = MX_TICK_MISSED;
+
+	while (result == MX_TICK_MISSED && prepare(tick) && mx_clock_now() + LEAD < deadline)
+		result = sleep_for_tick(tick, mx_clock_now() + LEAD, deadline, &meeting);
+	if (result == MX_TICK_MET) {
+		tick->last = tick->reader->woken;
+		tick->misses = 0;
+	}
+}
+
+MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meeting)
+{
+	int64_t tolerance = MIN(JITTER + 4 * tick->delay.usual, tick->period / 4);
+
+	if (tick->misses > MAX_MISSES) {
+		seek_phase(tick, deadline);
+		return MX_TICK_MISSED;
+	}
+
+	int64_t start = mx_clock_now(), due = mx_tick_after(tick, start);
+
+	/* A tick between the readings and the sleep would pass for the one that ends the sleep. */
+	if (due > deadline || due - start > tick->period - tolerance / 2 || !prepare(tick) ||
+	    due - mx_clock_now() < tolerance + LEAD)
+		return MX_TICK_MISSED;
+
+	MxTickResult result = sleep_for_tick(tick, due - tolerance, due + tolerance, meeting);
+
+	if (result == MX_TICK_MET) {
+		tick->last = due + (tick->reader->woken - due) / 8;
+		tick->misses = 0;
+	}
+	return result;
 }

@@ -20,7 +20,7 @@ void mx_tick_free(MxTick *tick);
 
 int64_t mx_tick_period(const MxTick *tick);
 
-/** When the first after @time is due, if their phase is known by now. */
+/** When the first after @time is due. */
 int64_t mx_tick_after(const MxTick *tick, int64_t time);
 
 /** Has the clocks of @pid read around the next ticks. */
@@ -32,15 +32,14 @@ typedef enum {
 	MX_TICK_MET,
 } MxTickResult;
 
-/** Sleeps until the next tick, unless that is after @deadline. */
-MxTickResult mx_tick_await(MxTick *tick, int64_t deadline);
+typedef struct {
+	MxMode mode; /* of the thread that the reader has preempted */
+	double odds; /* how many ticks this one stands for, as some can be told only now and then */
+} MxTickMeeting;
+
+/** Sleeps until the next tick, unless that is after @deadline. Fills @meeting if it was met. */
+MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meeting);
 
 /** Whether the reader has kept the CPU since that tick, or since mx_tick_note_turn(). */
 bool mx_tick_is_fresh(MxTick *tick);
 void mx_tick_note_turn(MxTick *tick);
-
-/**
- * Where that tick found the thread of @pid that the reader has preempted. Some answers can be had
- * only now and then, and *@odds is how many ticks this one stands for.
- */
-MxMode mx_tick_mode(MxTick *tick, pid_t pid, double *odds);
