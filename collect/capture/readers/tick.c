@@ -161,7 +161,7 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 
 	mx_tick_watch(tick, previous->pid);
 	mx_latency_add(&tick->delay, delay);
-	if (!process || !mx_latency_is_usual(&tick->delay, 2 * delay))
+	if (!process || !mx_latency_is_usual(&tick->delay, delay))
 		return MX_TICK_MISSED;
 	tick->misses++;
 	return tick->reader->woken < to && find_mode(tick, process, meeting) && mx_tick_is_fresh(tick)

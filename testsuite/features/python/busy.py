@@ -1,17 +1,13 @@
-"""Work that lasts for a number of samples, however busy the machine is."""
-import resource
+"""Work that lasts for a number of samples at 1 kHz, however busy the machine is."""
 import time
 
-
-def stops():
-    return resource.getrusage(resource.RUSAGE_THREAD).ru_nvcsw
+LONGEST_GAP = 0.0015
 
 
 def until(samples):
-    """Yields until the thread has been stopped that often, or for long if it never is."""
-    # Reading a CPU clock invites the scheduler, and so on a busy machine the samples.
-    wanted, limit = stops() + samples, time.monotonic() + 10
-    while stops() < wanted and time.monotonic() < limit:
+    """Yields until the thread has used that much CPU time."""
+    end = time.thread_time() + samples * LONGEST_GAP
+    while time.thread_time() < end:
         yield
 
 
