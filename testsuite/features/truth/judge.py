@@ -13,6 +13,9 @@ MOST_MARGINS = 2.5  # About five standard errors.
 TOTAL_PERCENT = 3
 # What a program cannot measure: its exit, and for Java what a clock of 10 ms rounds away.
 TOTAL_SECONDS = {"c": 0.005, "java": 0.025, "python": 0.005}
+# An emulated CPU counts the time in which its host runs something else, and takes no samples in it.
+# So there an exit can take long, and gaps say nothing about mx.
+EMULATED_TOTAL_SECONDS = 0.06
 
 # For root with perf, as percentages, so that an mx that calls everything a gap does not pass.
 MOST_UNSAMPLED = 5
@@ -33,7 +36,8 @@ def faults_of(result: Result) -> list[str]:
     faults = []
     if stacks := result.impossible_stacks:
         faults.append(f"impossible stacks: {len(stacks)}, such as {stacks[0]}")
-    slack = result.true_total * TOTAL_PERCENT / 100 + TOTAL_SECONDS[generate(result.seed).language]
+    slack = EMULATED_TOTAL_SECONDS if result.emulated else TOTAL_SECONDS[generate(result.seed).language]
+    slack += result.true_total * TOTAL_PERCENT / 100
     if abs(result.total - result.true_total) > slack:
         faults.append(f"wrong total: {result.total:.3f} s, and the truth is {result.true_total:.3f} s")
     wrong = [
@@ -103,7 +107,7 @@ def judge_gaps(results: Sequence[Result]) -> list[str]:
             f"{condition:22} {language:8} {len(group):8} {margin:13.1f} {covered:8.1f}"
             f" {unsampled:10.1f} {truncated:10.1f}"
         )
-        if condition not in MOST_TRUNCATED:
+        if condition not in MOST_TRUNCATED or group[0].emulated:
             continue
         beyond_gaps = median(result.margin - result.unsampled - result.truncated for result in group)
         for what, value, limit in (

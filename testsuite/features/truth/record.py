@@ -43,6 +43,7 @@ class Result:
 
     seed: int
     condition: str
+    emulated: bool = False
     failure: str = ""  # Why there are no numbers.
     samples: int = 0
     margin: float = 0

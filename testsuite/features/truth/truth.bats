@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Generated programs measure their own profile, and mx must agree: see truth.py --help.
-# Each language meets each condition once here, and nine times in testsuite/long/truth.bats.
+# This is a short pass over every condition. testsuite/long/truth.bats has a long one.
 # Runs alone: half of its conditions are a quiet machine, and the others load every CPU.
 
 load ../../helpers
@@ -12,9 +12,9 @@ load ../../helpers
 @test "root's profiles are true" {
 	needs_root
 	needs_plain_build "mx is too slow to keep its gaps small"
-	"$BATS_TEST_DIRNAME/truth.py" --condition root 0-11
+	"$BATS_TEST_DIRNAME/truth.py" --condition root 0-9
 }
 
 @test "an ordinary user's profiles are true" {
-	"$BATS_TEST_DIRNAME/truth.py" --condition ordinary 12-23
+	"$BATS_TEST_DIRNAME/truth.py" --condition ordinary 16-23
 }

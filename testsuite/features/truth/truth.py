@@ -52,6 +52,7 @@ def make_parser() -> argparse.ArgumentParser:
     add("--keep", type=Path, metavar="DIRECTORY", help="leave the programs, experiments and output there")
     add("--build", type=Path, metavar="DIRECTORY", help="only build the programs there")
     add("--built", type=Path, metavar="DIRECTORY", help="take the programs that --build left there")
+    add("--emulated", action="store_true", help="allow for an emulator: any gaps, and a slow exit")
     add("--save", type=Path, metavar="FILE", help="add the results to this file")
     add("--load", type=Path, metavar="FILE", help="also judge the results that --save left there")
     return parser
@@ -79,7 +80,8 @@ def record_all(programs: Sequence[Program], mx: str, options: argparse.Namespace
         directory.chmod(0o1777)
         for program in programs:
             condition = options.condition[program.seed % len(options.condition)]
-            yield record.record(program, condition, directory, options.keep)
+            result = record.record(program, condition, directory, options.keep)
+            yield dataclasses.replace(result, emulated=options.emulated)
 
 
 def main() -> int:
