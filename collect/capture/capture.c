@@ -226,7 +226,7 @@ static void pass_on(const MxEvent *event, void *context)
 	if (!capture->steering.readers)
 		return;
 
-	MxWalkNeeds needs = capture->sink.needs(event->pid, capture->sink.context);
+	MxWalkNeeds needs = capture->sink.needs(event->pid, event->tid, capture->sink.context);
 
 	mx_steering_follow(&capture->steering, event, &needs);
 }

@@ -101,18 +101,25 @@ typedef struct {
 
 typedef void (*MxEventFunc)(const MxEvent *event, void *context);
 
-/** What it takes to walk the stacks of a process. */
+/** A runtime's word for a thread: while that has @value, the thread is in no system call. */
+typedef struct {
+	uint64_t address; /* 0 if there is none */
+	int32_t value;
+} MxUserMode;
+
+/** What it takes to walk the stacks of a thread. */
 typedef struct {
 	bool is_recorded;
-	bool may_hold;      /* its threads may be made to wait while they are read */
-	bool was_deep;      /* the last that was walked needed more than MX_SAMPLE_STACK_BYTES */
+	bool may_hold; /* its threads may be made to wait while they are read */
+	bool was_deep; /* the last that was walked needed more than MX_SAMPLE_STACK_BYTES */
+	MxUserMode user_mode;
 	MxHeapReader *heap; /* borrowed, or NULL */
 } MxWalkNeeds;
 
 /** Where a capture reports to. */
 typedef struct {
 	MxEventFunc handle;
-	MxWalkNeeds (*needs)(pid_t pid, void *context);
+	MxWalkNeeds (*needs)(pid_t pid, pid_t tid, void *context);
 	GArray *(*running)(void *context); /* the pids that it knows to be running */
 	void *context;
 } MxSink;

@@ -36,6 +36,8 @@ static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxW
 
 	if (needs->was_deep && needs->may_hold)
 		mx_subjects_set_deep(subjects, sample->tid, sample->time + DEEP_TIME);
+	if (mx_readers_shared(steering->readers)->beats)
+		mx_subjects_set_user_mode(subjects, sample->tid, needs->user_mode);
 	steering->lead += mx_subjects_need_holding(subjects, sample->pid, sample->tid)
 				  ? sample->weight
 				  : -OTHERS_FACTOR * sample->weight;

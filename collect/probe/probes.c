@@ -96,11 +96,11 @@ static void handle_event(const MxEvent *event, void *context)
 		probe->type->after(probe, event);
 }
 
-static MxWalkNeeds find_needs(pid_t pid, void *context)
+static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
 {
 	const MxSink *inner = &((MxProbes *)context)->inner;
 
-	return inner->needs(pid, inner->context);
+	return inner->needs(pid, tid, inner->context);
 }
 
 static GArray *list_running(void *context)

@@ -154,14 +154,19 @@ MxTree *mx_recorder_tree(MxRecorder *recorder)
 	return &recorder->tree;
 }
 
-static MxWalkNeeds find_needs(pid_t pid, void *context)
+static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
 {
 	const MxTree *tree = &((MxRecorder *)context)->tree;
 	const MxProcess *process = mx_tree_process(tree, pid);
 
 	if (!process)
 		return (MxWalkNeeds){ 0 };
+
+	const MxThread *thread = g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid));
+
 	return (MxWalkNeeds){ .is_recorded = true,
+			      .user_mode = thread ? thread->notes[MX_RUNTIME_HOTSPOT].user_mode
+						  : (MxUserMode){ 0 },
 			      .may_hold = mx_tree_may_disturb(tree, pid),
 			      .was_deep = process->target.was_deep,
 			      .heap = mx_target_heap_reader(&process->target) };

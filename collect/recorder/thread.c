@@ -144,8 +144,10 @@ uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *
 {
 	mx_team_walk(thread->process->recording->team, &thread->process->target, snapshot,
 		     thread->notes, frames);
-	if (snapshot->registers.known || snapshot->heap)
-		look_up_name(thread, snapshot->registers.value[MX_REG_SP]);
+	/* A thread's own storage is at the top of its stack. */
+	if (snapshot->registers.known || snapshot->thread_pointer)
+		look_up_name(thread,
+			     snapshot->registers.value[MX_REG_SP] ?: snapshot->thread_pointer);
 	return mx_stacks_add(thread->process->stacks, frames, thread->trail);
 }
 

@@ -179,7 +179,8 @@ bool mx_proc_tick_times(pid_t pid, MxTickTimes *times)
 
 int64_t mx_proc_own_ticks(void)
 {
-	return mx_clock_read((clockid_t)(~0U << CLOCK_KIND_BITS | CLOCK_OF_THREAD | CLOCK_OF_ALL_TICKS));
+	return mx_clock_read(
+		(clockid_t)(~0U << CLOCK_KIND_BITS | CLOCK_OF_THREAD | CLOCK_OF_ALL_TICKS));
 }
 
 bool mx_proc_cpu_times(int cpu, MxTickTimes *times)

@@ -9,7 +9,7 @@
 /* From Linux 6.12, a thread with a shorter slice preempts one with a longer. */
 #define SHORTEST_SLICE (100 * MX_MICROSECOND)
 
-static bool set_policy(uint32_t policy)
+static bool set_policy(uint32_t policy, int64_t slice)
 {
 	struct {
 		uint32_t size, policy;
@@ -22,15 +22,20 @@ static bool set_policy(uint32_t policy)
 	syscall(SYS_sched_getattr, 0, &settings, sizeof(settings), 0);
 	settings.policy = policy;
 	settings.priority = policy == SCHED_FIFO;
-	settings.runtime = policy == SCHED_OTHER ? SHORTEST_SLICE : 0;
+	settings.runtime = slice;
 	return syscall(SYS_sched_setattr, 0, &settings, 0) == 0;
+}
+
+void mx_scheduling_set_slice(int64_t slice)
+{
+	set_policy(SCHED_OTHER, slice > SHORTEST_SLICE ? slice : SHORTEST_SLICE);
 }
 
 bool mx_scheduling_set_prompt(bool may_be_real_time)
 {
-	if (may_be_real_time && set_policy(SCHED_FIFO))
+	if (may_be_real_time && set_policy(SCHED_FIFO, 0))
 		return true;
-	set_policy(SCHED_OTHER);
+	mx_scheduling_set_slice(0);
 	return false;
 }
 

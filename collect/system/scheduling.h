@@ -2,6 +2,7 @@
 #pragma once
 
 #include <stdbool.h>
+#include <stdint.h>
 #include <sys/types.h>
 
 /**
@@ -9,5 +10,8 @@
  * whether it has become a real-time thread, which it does if it @may_be_real_time and is allowed.
  */
 bool mx_scheduling_set_prompt(bool may_be_real_time);
+
+/** Asks for turns of @slice, if that is more than the least. It then gets a CPU less surely. */
+void mx_scheduling_set_slice(int64_t slice);
 
 bool mx_scheduling_is_real_time(pid_t tid);

@@ -25,6 +25,7 @@ typedef struct {
 	/* For a compiler: where in its stack the method is, and how that was found. */
 	uint64_t subject_slot, last_subject;
 	uint64_t probed_subject, probed_round, agreements;
+	MxUserMode user_mode;
 	bool has_gil; /* in the sample just walked */
 	void *own;    /* more, which @free_own frees */
 	GDestroyNotify free_own;

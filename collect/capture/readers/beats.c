@@ -153,10 +153,11 @@ MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackB
 		return (MxPrint){ 0 };
 
 	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD),
-			  starts_unused(words) };
+			  .is_whole = starts_unused(words) };
 	LOCKED(beats);
 
-	if (!find_thread(beats, tid))
+	print.is_first = !find_thread(beats, tid);
+	if (print.is_first)
 		g_hash_table_insert(beats->threads, GINT_TO_POINTER(tid), g_new0(Thread, 1));
 	find_thread(beats, tid)->window = print.is_whole ? size : MIN(size + size / 2, MAX_WINDOW);
 	return print;

@@ -20,6 +20,7 @@ void mx_beats_follow(MxBeats *beats, const MxEvent *event);
 typedef struct {
 	pid_t pid, tid;
 	uint64_t print;
+	bool is_first;
 	bool is_whole; /* it covers all of the stack that has ever been used */
 } MxPrint;
 

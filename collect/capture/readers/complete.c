@@ -26,14 +26,13 @@ static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subjec
 
 	g_autoptr(MxHit) hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);
 
-	mx_hit_copy(hit, &(MxSnapshot){ .registers = sampled->registers,
-					.kernel = sampled->kernel,
-					.kernel_depth = sampled->kernel_depth });
+	hit->snapshot = *sampled;
 	mx_hold_read(held, subject, &completer->stack, hit);
-	return is_as_sampled(&hit->snapshot, sampled) &&
-			       mx_hold_is_unbroken(held, subject, reader->cpu, hit, &is_ready)
-		       ? g_steal_pointer(&hit)
-		       : NULL;
+	if (!is_as_sampled(&hit->snapshot, sampled) ||
+	    !mx_hold_is_unbroken(held, subject, reader->cpu, hit, &is_ready))
+		return NULL;
+	mx_hit_own_stacks(hit);
+	return g_steal_pointer(&hit);
 }
 
 /* Where the thread was preempted later is as good a place, and its heap frames are true there. */
@@ -53,15 +52,14 @@ MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject 
 	MxHit *hit = NULL;
 
 	mx_latency_add(&completer->waking, reader->woken - sample->time);
-	if (sample->snapshot->registers.known >> MX_REG_SP & 1 &&
-	    (subject->heap || subject->is_deep ||
-	     reader->shared->stack_bytes < MX_SAMPLE_STACK_BYTES))
+	if (sample->snapshot->registers.known >> MX_REG_SP & 1)
 		hit = join(completer, held, subject, sample, weight)
 			      ?: make_up_for(reader, held, subject, weight);
 	if (hit)
 		return hit;
 	hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);
-	mx_hit_copy(hit, sample->snapshot);
+	hit->snapshot = *sample->snapshot;
+	mx_hit_own_stacks(hit);
 	hit->snapshot.is_late = subject->heap;
 	return hit;
 }

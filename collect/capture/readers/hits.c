@@ -24,29 +24,24 @@ MxHit *mx_hit_new(pid_t pid, pid_t tid, int64_t time, int64_t weight)
 	return hit;
 }
 
-static void free_copies(MxSnapshot *snapshot)
+void mx_hit_own_stacks(MxHit *hit)
 {
-	g_free((void *)snapshot->stack);
-	g_free((void *)snapshot->own_stack);
-	g_free((void *)snapshot->kernel);
-	mx_snapshot_drop_heap(snapshot);
-}
+	MxSnapshot *snapshot = &hit->snapshot;
 
-void mx_hit_copy(MxHit *hit, const MxSnapshot *snapshot)
-{
-	MxSnapshot copy = *snapshot;
-
-	copy.stack = g_memdup2(snapshot->stack, snapshot->stack_size);
-	copy.own_stack = g_memdup2(snapshot->own_stack, snapshot->own_stack_size);
-	copy.kernel = g_memdup2(snapshot->kernel, snapshot->kernel_depth * sizeof(uint64_t));
-	copy.heap = NULL;
-	free_copies(&hit->snapshot);
-	hit->snapshot = copy;
+	snapshot->stack = g_memdup2(snapshot->stack, snapshot->stack_size);
+	snapshot->own_stack = g_memdup2(snapshot->own_stack, snapshot->own_stack_size);
+	snapshot->kernel = g_memdup2(snapshot->kernel, snapshot->kernel_depth * sizeof(uint64_t));
+	hit->owns_stacks = true;
 }
 
 void mx_hit_free(MxHit *hit)
 {
-	free_copies(&hit->snapshot);
+	if (hit->owns_stacks) {
+		g_free((void *)hit->snapshot.stack);
+		g_free((void *)hit->snapshot.own_stack);
+		g_free((void *)hit->snapshot.kernel);
+	}
+	mx_snapshot_drop_heap(&hit->snapshot);
 	g_free(hit);
 }
 

@@ -8,13 +8,14 @@ typedef struct {
 	MxEvent event;
 	MxSnapshot snapshot;
 	char name[16];
+	bool owns_stacks;
 } MxHit;
 
 /** A sample of @tid at @time, of which nothing is known yet. */
 MxHit *mx_hit_new(pid_t pid, pid_t tid, int64_t time, int64_t weight);
 
-/** Gives @hit the registers of @snapshot and copies of its stacks, but not its heap frames. */
-void mx_hit_copy(MxHit *hit, const MxSnapshot *snapshot);
+/** Replaces the stacks of its snapshot, which are borrowed until then, with copies. */
+void mx_hit_own_stacks(MxHit *hit);
 
 void mx_hit_free(MxHit *hit);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxHit, mx_hit_free)

@@ -44,15 +44,14 @@ bool mx_hold_is_unbroken(MxHeld *held, const MxSubject *subject, int cpu, MxHit 
 
 void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit)
 {
-	MxSnapshot snapshot = hit->snapshot;
+	MxSnapshot *snapshot = &hit->snapshot;
 
 	mx_stack_bounds_find(&held->bounds, subject->pid, subject->tid);
-	snapshot.thread_pointer = snapshot.thread_pointer ?: held->bounds.thread_pointer;
-	mx_copy_stack(&snapshot, subject->pid, subject->tid, held->bounds.stack_start,
-		      subject->is_deep, copy);
-	mx_hit_copy(hit, &snapshot);
+	snapshot->thread_pointer = snapshot->thread_pointer ?: held->bounds.thread_pointer;
+	mx_copy_stack(snapshot, subject->pid, subject->tid, held->bounds.stack_start,
+		      subject->may_be_deep, copy);
 	if (subject->heap)
-		hit->snapshot.heap = subject->heap->read(subject->heap, subject->tid, &snapshot);
+		snapshot->heap = subject->heap->read(subject->heap, subject->tid, snapshot);
 }
 
 MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, const MxReader *reader, MxGap gap,

@@ -31,7 +31,7 @@ bool mx_hold_begin(MxHeld *held, const MxSubject *subject);
 bool mx_hold_is_unbroken(MxHeld *held, const MxSubject *subject, int cpu, MxHit *hit,
 			 bool *is_ready);
 
-/** Gives @hit the whole stack and the heap frames that go with its registers, if it has any. */
+/** Gives @hit its heap frames and, if it has registers, its whole stack, which is in @copy. */
 void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit);
 
 /**

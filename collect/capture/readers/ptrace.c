@@ -6,11 +6,14 @@
 #include "collect/capture/readers/stops.h"
 #include "collect/capture/readers/tick.h"
 #include "collect/system/clock.h"
+#include "collect/walk/memory.h"
 
 /* A thread that is exiting refuses too. */
 #define REFUSALS 3
 /* As a part of a tick, how late a look may be. */
 #define LATE_PARTS 16
+#define YIELD_MEMORY 32
+#define LEAST_YIELD 0.25
 #define PLAIN_PLACES 256
 /* At a place where a stop has found only the interpreter, one in so many is made all the same. */
 #define PLAIN_RETRY 16
@@ -21,6 +24,7 @@ typedef struct {
 	MxHeld held;
 	MxStackCopy stack;
 	uint64_t plain_places[PLAIN_PLACES];
+	double yield; /* the part of the ticks that are of use */
 	pid_t refuser;
 	unsigned refusals;
 } Sampler;
@@ -73,6 +77,7 @@ static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t 
 	mx_stopped_describe(&stop.registers, &hit->snapshot);
 	mx_hold_read(&sampler->held, subject, &sampler->stack, hit);
 	mx_stop_end(&stop, subject->pid);
+	mx_hit_own_stacks(hit);
 	if (subject->pid == sampler->refuser)
 		sampler->refusals = 0;
 	return g_steal_pointer(&hit);
@@ -103,6 +108,25 @@ static MxPrint take_print(Sampler *sampler, const MxSubject *subject)
 				   &sampler->held.bounds);
 }
 
+static bool is_in_user_mode(const MxSubject *subject)
+{
+	MxMemory memory = mx_memory_of_process(subject->tid);
+	int32_t state;
+
+	return subject->user_mode.address &&
+	       mx_memory_read(&memory, subject->user_mode.address, &state, sizeof(state)) &&
+	       state == subject->user_mode.value;
+}
+
+/* A thread that no tick meets would never be known to its runtime's walker. */
+static void introduce(Sampler *sampler, const MxSubject *subject)
+{
+	MxHit *hit = make_gap(sampler, subject->pid, subject->tid, MX_GAP_UNSAFE, 1);
+
+	hit->snapshot.thread_pointer = sampler->held.bounds.thread_pointer;
+	mx_reader_report(sampler->reader, hit);
+}
+
 static void take_look(Sampler *sampler, int64_t time, Draw *draw)
 {
 	MxReader *reader = sampler->reader;
@@ -116,7 +140,13 @@ static void take_look(Sampler *sampler, int64_t time, Draw *draw)
 	draw->hit = mx_hold_read_heap(&sampler->held, &subject, reader, MX_GAP_UNSAFE, draw->gap);
 	if (draw->hit || !mx_hold_begin(&sampler->held, &subject))
 		return;
+	if (is_in_user_mode(&subject)) {
+		draw->hit = stop_and_read(sampler, &subject, draw->gap);
+		return;
+	}
 	draw->look = take_print(sampler, &subject);
+	if (draw->look.is_first)
+		introduce(sampler, &subject);
 	if (mx_beats_allow_stop(reader->shared->beats, &draw->look, reader->woken))
 		draw->hit = stop_and_read(sampler, &subject, draw->weight);
 }
@@ -161,13 +191,21 @@ static MxPrint sample_tick(Sampler *sampler, Draw *draw, const MxTickMeeting *me
 		return (MxPrint){ 0 };
 	}
 
+	/* That part of its time is the looks'. */
+	if (is_in_user_mode(&subject))
+		return (MxPrint){ 0 };
+
 	MxPrint print = take_print(sampler, &subject);
-	int64_t weight = (int64_t)((double)draw->weight * meeting->odds);
+	int64_t weight =
+		(int64_t)((double)draw->weight * meeting->odds / MAX(sampler->yield, LEAST_YIELD));
 	bool agrees = draw->look.tid == print.tid && draw->look.print == print.print;
 	MxHit *hit = NULL;
 
-	if (mx_beats_is_in_step(reader->shared->beats, subject.tid) && (!agrees || draw->hit))
-		return print;
+	if (mx_beats_is_in_step(reader->shared->beats, subject.tid)) {
+		if (!agrees || draw->hit)
+			return print;
+		weight = draw->weight;
+	}
 	if (meeting->mode == MX_MODE_USER)
 		hit = stop_and_read(sampler, &subject, weight);
 	else if (meeting->mode == MX_MODE_KERNEL)
@@ -188,7 +226,14 @@ static void meet_tick(Sampler *sampler, Draw *draw, int64_t deadline)
 {
 	MxTickMeeting meeting = { MX_MODE_UNKNOWN, 1 };
 	MxTickResult result = mx_tick_await(sampler->tick, deadline, &meeting);
-	MxPrint tick = result == MX_TICK_MET ? sample_tick(sampler, draw, &meeting) : (MxPrint){ 0 };
+
+	if (result != MX_TICK_MET)
+		meeting.mode = MX_MODE_UNKNOWN;
+	if (result >= MX_TICK_UNPROVEN || (result == MX_TICK_MISSED && draw->found))
+		sampler->yield += ((result == MX_TICK_MET) - sampler->yield) / YIELD_MEMORY;
+
+	MxPrint tick =
+		result >= MX_TICK_UNPROVEN ? sample_tick(sampler, draw, &meeting) : (MxPrint){ 0 };
 
 	if (result == MX_TICK_MISSED || draw->is_late)
 		return;
@@ -211,7 +256,9 @@ static int64_t plan_look(const Sampler *sampler, int64_t last, int64_t *gap)
 
 	if (!reader->serves_heap && reader->shared->interval < 2 * period) {
 		*gap = MAX(reader->shared->interval, period);
-		return mx_tick_after(sampler->tick, now + g_rand_int_range(reader->random, 0, (int)(*gap - period + 1))) +
+		return mx_tick_after(sampler->tick,
+				     now + g_rand_int_range(reader->random, 0,
+							    (int)(*gap - period + 1))) +
 		       g_rand_int_range(reader->random, 0, (int)period);
 	}
 	*gap = MAX(mx_reader_draw_gap(reader), period / 8);
@@ -243,7 +290,7 @@ static void take_samples(Sampler *sampler)
 
 void mx_ptrace_run(MxReader *reader)
 {
-	Sampler sampler = { reader, mx_tick_new(reader), .held = MX_HELD_INIT };
+	Sampler sampler = { reader, mx_tick_new(reader), .held = MX_HELD_INIT, .yield = 0.8 };
 
 	take_samples(&sampler);
 	mx_held_clear(&sampler.held);

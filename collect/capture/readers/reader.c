@@ -21,6 +21,8 @@
 /* On a CPU that the program does not use, looks are fewer and each weighs more. */
 #define IDLE_LOOKS 64
 #define MAX_IDLE_FACTOR 8
+/* Less than that of other threads, which the reader could otherwise not preempt. */
+#define LONGEST_SLICE (1200 * MX_MICROSECOND)
 /* A reader that is this late was kept from its CPU. */
 #define KEPT_WAITING (100 * MX_MICROSECOND)
 /* Its own switch, and where all of a CPU's switches are recorded, the other side of each. */
@@ -65,6 +67,15 @@ int64_t mx_reader_draw_gap(MxReader *reader)
 	return gap * CLAMP(reader->shared->cpu_count / 4, 1, MAX_IDLE_FACTOR);
 }
 
+/* When its slice ends, the scheduler gives the CPU back to the thread that is being read. */
+static void fit_slice(MxReader *reader)
+{
+	int64_t slice = MIN(2 * reader->cost, LONGEST_SLICE);
+
+	if (!reader->is_real_time && llabs(slice - reader->slice) > reader->slice / 4)
+		mx_scheduling_set_slice(reader->slice = slice);
+}
+
 /* A mean, in which a sample during which the reader itself was held up counts for little. */
 void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t interrupt)
 {
@@ -76,6 +87,7 @@ void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t i
 	if (!found)
 		return;
 	reader->cost += (MIN(cost, 3 * reader->cost) - reader->cost) / 16;
+	fit_slice(reader);
 	reader->serves_heap = has_heap;
 	reader->empty_looks = 0;
 }

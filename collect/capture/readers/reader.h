@@ -46,7 +46,7 @@ typedef struct {
 	int64_t woken; /* when it last got its CPU */
 	bool knows_previous;
 	MxPrevious previous;
-	int64_t slack;
+	int64_t slack, slice;
 
 	int64_t cost;         /* of a sample, to the program */
 	int64_t used;         /* CPU time, when that was last counted */

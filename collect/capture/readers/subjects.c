@@ -4,9 +4,10 @@ struct MxSubjects {
 	GRWLock lock;
 	bool all;
 	unsigned execs;
-	GHashTable *heaps;    /* by pid */
-	GHashTable *deep;     /* by tid, up to when */
-	GHashTable *excluded; /* a set of tids */
+	GHashTable *heaps;      /* by pid */
+	GHashTable *deep;       /* by tid, up to when */
+	GHashTable *user_modes; /* by tid */
+	GHashTable *excluded;   /* a set of tids */
 };
 
 #define READING(subjects)                                                                          \
@@ -23,6 +24,7 @@ MxSubjects *mx_subjects_new(void)
 	g_rw_lock_init(&subjects->lock);
 	subjects->heaps = g_hash_table_new_full(NULL, NULL, NULL, g_atomic_rc_box_release);
 	subjects->deep = g_hash_table_new(NULL, NULL);
+	subjects->user_modes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	subjects->excluded = g_hash_table_new(NULL, NULL);
 	return subjects;
 }
@@ -31,6 +33,7 @@ void mx_subjects_free(MxSubjects *subjects)
 {
 	g_hash_table_unref(subjects->heaps);
 	g_hash_table_unref(subjects->deep);
+	g_hash_table_unref(subjects->user_modes);
 	g_hash_table_unref(subjects->excluded);
 	g_rw_lock_clear(&subjects->lock);
 	g_free(subjects);
@@ -45,12 +48,17 @@ bool mx_subjects_find(MxSubjects *subjects, pid_t pid, pid_t tid, MxSubject *sub
 {
 	READING(subjects);
 	MxHeapReader *heap = g_hash_table_lookup(subjects->heaps, GINT_TO_POINTER(pid));
-	bool is_deep = has(subjects->deep, tid);
+	const MxUserMode *user_mode =
+		g_hash_table_lookup(subjects->user_modes, GINT_TO_POINTER(tid));
 
-	if (!(subjects->all || heap || is_deep) || has(subjects->excluded, tid))
+	if (!(subjects->all || heap || has(subjects->deep, tid)) || has(subjects->excluded, tid))
 		return false;
-	*subject = (MxSubject){ pid, tid, heap ? g_atomic_rc_box_acquire(heap) : NULL, is_deep,
-				subjects->execs };
+	*subject = (MxSubject){ .pid = pid,
+				.tid = tid,
+				.heap = heap ? g_atomic_rc_box_acquire(heap) : NULL,
+				.may_be_deep = g_hash_table_size(subjects->deep),
+				.user_mode = user_mode ? *user_mode : (MxUserMode){ 0 },
+				.execs = subjects->execs };
 	return true;
 }
 
@@ -119,6 +127,19 @@ void mx_subjects_expire(MxSubjects *subjects, int64_t now)
 	g_hash_table_foreach_remove(subjects->deep, is_over, GSIZE_TO_POINTER(now));
 }
 
+void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_mode)
+{
+	const MxUserMode *known = g_hash_table_lookup(subjects->user_modes, GINT_TO_POINTER(tid));
+
+	if ((known ? known->address : 0) == user_mode.address)
+		return;
+
+	WRITING(subjects);
+
+	g_hash_table_insert(subjects->user_modes, GINT_TO_POINTER(tid),
+			    g_memdup2(&user_mode, sizeof(user_mode)));
+}
+
 void mx_subjects_exclude(MxSubjects *subjects, pid_t tid)
 {
 	WRITING(subjects);
@@ -145,5 +166,6 @@ void mx_subjects_note_exit(MxSubjects *subjects, pid_t tid)
 	WRITING(subjects);
 
 	g_hash_table_remove(subjects->deep, GINT_TO_POINTER(tid));
+	g_hash_table_remove(subjects->user_modes, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
 }

@@ -8,7 +8,8 @@ typedef struct MxSubjects MxSubjects;
 typedef struct {
 	pid_t pid, tid;
 	MxHeapReader *heap; /* a reference, or NULL */
-	bool is_deep;
+	bool may_be_deep;   /* some stack has lately been */
+	MxUserMode user_mode;
 	unsigned execs; /* when this changes, what is known of the thread's memory may be stale */
 } MxSubject;
 
@@ -33,6 +34,8 @@ void mx_subjects_set_heap(MxSubjects *subjects, pid_t pid, MxHeapReader *heap);
 /** The stack of @tid counts as deep up to @time. */
 void mx_subjects_set_deep(MxSubjects *subjects, pid_t tid, int64_t time);
 void mx_subjects_expire(MxSubjects *subjects, int64_t now);
+
+void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_mode);
 
 /** No reader can take the CPU of @tid, a real-time thread. Readers call this. */
 void mx_subjects_exclude(MxSubjects *subjects, pid_t tid);

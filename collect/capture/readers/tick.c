@@ -12,7 +12,9 @@
 #define CONTESTED_TICKS 200
 /* The reader is asleep by then. */
 #define LEAD (50 * MX_MICROSECOND)
-/* The least by which a tick may seem early or late. */
+/* The most that passes between the time of a tick and the waking that it does, at the best. */
+#define ENTRY_TIME (70 * MX_MICROSECOND)
+/* The least by which one may seem late. */
 #define JITTER (120 * MX_MICROSECOND)
 #define MAX_MISSES 6
 
@@ -24,13 +26,14 @@ typedef struct {
 struct MxTick {
 	MxReader *reader;
 	int64_t period;
-	int64_t last;    /* when one woke the reader, which gives their phase */
+	int64_t phase;   /* about the soonest that one wakes the reader, after a multiple of that */
 	unsigned misses; /* in a row; with too many, that is sought anew */
 
 	int own_file;
 	MxProcSchedule own;
 	int64_t own_ticks;
-	MxLatency delay; /* from its waking until the reader runs */
+	int64_t woken_at; /* in the last interrupt */
+	MxLatency delay;  /* from its waking until the reader runs */
 
 	Process processes[MAX_PROCESSES];
 	unsigned next_process;
@@ -45,8 +48,7 @@ MxTick *mx_tick_new(MxReader *reader)
 	struct timespec period;
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
-	/* From Linux 6.4 they come at round times. */
-	*tick = (MxTick){ reader, period.tv_nsec, LEAD, .own_file = -1 };
+	*tick = (MxTick){ reader, period.tv_nsec, .own_file = -1 };
 	return tick;
 }
 
@@ -56,9 +58,12 @@ void mx_tick_free(MxTick *tick)
 	g_free(tick);
 }
 
+/* Recent kernels tick at round times. The closer it is, the fewer other timers wake the reader. */
 int64_t mx_tick_after(const MxTick *tick, int64_t time)
 {
-	return time + tick->period - (time - tick->last) % tick->period;
+	int64_t offset = MAX(tick->phase - ENTRY_TIME, 0);
+
+	return time + tick->period - (time - offset) % tick->period;
 }
 
 int64_t mx_tick_period(const MxTick *tick)
@@ -130,16 +135,19 @@ static bool find_mode(MxTick *tick, const Process *process, MxTickMeeting *meeti
 {
 	MxTickTimes after;
 
-	if (!mx_proc_tick_times(process->pid, &after) || !memcmp(&after, &process->before, sizeof(after)))
+	if (!mx_proc_tick_times(process->pid, &after) ||
+	    !memcmp(&after, &process->before, sizeof(after)))
 		return false;
 	*meeting = (MxTickMeeting){ mode_of(process->before, after), 1 };
 	tick->contested -= tick->contested > 0;
 	if (meeting->mode != MX_MODE_UNKNOWN)
 		return true;
 
-	/* Its other threads were elsewhere. The CPU's times tell, when a tick makes one turn over. */
+	/* Its other threads were elsewhere. The CPU's times tell, when a tick makes one turn over.
+	 */
 	tick->contested = CONTESTED_TICKS;
-	meeting->odds = MAX((double)MX_SECOND / (double)sysconf(_SC_CLK_TCK) / (double)tick->period, 1);
+	meeting->odds =
+		MAX((double)MX_SECOND / (double)sysconf(_SC_CLK_TCK) / (double)tick->period, 1);
 	if (tick->has_cpu_times && mx_proc_cpu_times(tick->reader->cpu, &after))
 		meeting->mode = mode_of(tick->cpu_before, after);
 	return true;
@@ -151,6 +159,7 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 
 	mx_reader_await_interrupt(tick->reader, from, to - from);
 	delay = read_own_delay(tick) - delay;
+	tick->woken_at = tick->reader->woken - delay;
 
 	const MxPrevious *previous = mx_reader_previous(tick->reader);
 
@@ -162,11 +171,12 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 	mx_tick_watch(tick, previous->pid);
 	mx_latency_add(&tick->delay, delay);
 	if (!process || !mx_latency_is_usual(&tick->delay, delay))
-		return MX_TICK_MISSED;
+		return delay < tick->period / 8 ? MX_TICK_UNPROVEN : MX_TICK_MISSED;
 	tick->misses++;
-	return tick->reader->woken < to && find_mode(tick, process, meeting) && mx_tick_is_fresh(tick)
+	return tick->reader->woken < to && find_mode(tick, process, meeting) &&
+			       mx_tick_is_fresh(tick)
 		       ? MX_TICK_MET
-		       : MX_TICK_MISSED;
+		       : MX_TICK_UNPROVEN;
 }
 
 static bool prepare(MxTick *tick)
@@ -180,10 +190,11 @@ static void seek_phase(MxTick *tick, int64_t deadline)
 	MxTickMeeting meeting;
 	MxTickResult result = MX_TICK_MISSED;
 
-	while (result == MX_TICK_MISSED && prepare(tick) && mx_clock_now() + LEAD < deadline)
+	while (result != MX_TICK_MET && result != MX_TICK_EMPTY && prepare(tick) &&
+	       mx_clock_now() + LEAD < deadline)
 		result = sleep_for_tick(tick, mx_clock_now() + LEAD, deadline, &meeting);
 	if (result == MX_TICK_MET) {
-		tick->last = tick->reader->woken;
+		tick->phase = tick->woken_at % tick->period;
 		tick->misses = 0;
 	}
 }
@@ -200,14 +211,16 @@ MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meetin
 	int64_t start = mx_clock_now(), due = mx_tick_after(tick, start);
 
 	/* A tick between the readings and the sleep would pass for the one that ends the sleep. */
-	if (due > deadline || due - start > tick->period - tolerance / 2 || !prepare(tick) ||
-	    due - mx_clock_now() < tolerance + LEAD)
+	if (due > deadline || due - start > tick->period - tolerance || !prepare(tick) ||
+	    due - mx_clock_now() < LEAD)
 		return MX_TICK_MISSED;
 
-	MxTickResult result = sleep_for_tick(tick, due - tolerance, due + tolerance, meeting);
+	MxTickResult result = sleep_for_tick(tick, due, due + ENTRY_TIME + tolerance, meeting);
 
 	if (result == MX_TICK_MET) {
-		tick->last = due + (tick->reader->woken - due) / 8;
+		int64_t error = tick->woken_at - due - MIN(tick->phase, ENTRY_TIME);
+
+		tick->phase = MAX(tick->phase + (error < 0 ? error / 2 : error / 256), 0);
 		tick->misses = 0;
 	}
 	return result;

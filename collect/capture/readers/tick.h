@@ -27,8 +27,9 @@ int64_t mx_tick_after(const MxTick *tick, int64_t time);
 void mx_tick_watch(MxTick *tick, pid_t pid);
 
 typedef enum {
-	MX_TICK_MISSED, /* none came in time, or the reader was let in late */
-	MX_TICK_EMPTY,  /* no thread of the recording had the CPU */
+	MX_TICK_MISSED,   /* none came in time, or the reader was let in late */
+	MX_TICK_EMPTY,    /* no thread of the recording had the CPU */
+	MX_TICK_UNPROVEN, /* one had, but it may have run since, or the tick have missed it */
 	MX_TICK_MET,
 } MxTickResult;
 

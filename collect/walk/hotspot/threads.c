@@ -2,6 +2,7 @@
 
 #include "collect/walk/hotspot/flags.h"
 
+#define THREAD_IN_JAVA 8
 #define MAX_THREADS 65536
 #define MAX_NAME_BYTES 2048
 #define CODER_UTF16 1
@@ -118,8 +119,13 @@ bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 
 	if (!thread->handle || !owns_stack(&vm->structs, thread->handle, sp))
 		thread->handle = find_thread(&vm->structs, sp);
+	thread->user_mode = (MxUserMode){ 0 };
 	if (!thread->handle)
 		return false;
+	if (mx_vm_has(&vm->structs, MX_VM_THREAD_STATE))
+		thread->user_mode = (MxUserMode){ thread->handle + mx_vm_where(&vm->structs,
+									       MX_VM_THREAD_STATE),
+						  THREAD_IN_JAVA };
 
 	uint64_t object = thread_object(vm, thread->handle);
 	uint64_t name = follow(vm, object, MX_VM_JAVA_THREAD_NAME);
