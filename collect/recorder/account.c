@@ -117,9 +117,19 @@ static void charge(MxTask *task, int64_t amount, MxUnsampledCause cause)
 		mx_thread_charge(task->thread, task->last_active, amount, cause);
 }
 
+/* perf lets go of a set-user-ID program within its exec, before anything is mapped. */
+static MxUnsampledCause cause_after_end(const MxTask *task)
+{
+	const MxProcessInfo *image = task->thread ? &task->thread->process->info : NULL;
+
+	return image && !image->executable && g_str_equal(image->origin, "exec")
+		       ? MX_UNSAMPLED_PROTECTED
+		       : MX_UNSAMPLED_EXIT;
+}
+
 void mx_account_charge_exit(MxAccount *account, int64_t amount)
 {
-	charge(task_at(account, 0), amount, MX_UNSAMPLED_EXIT);
+	charge(task_at(account, 0), amount, cause_after_end(task_at(account, 0)));
 }
 
 void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSettlement *settlement)
@@ -285,7 +295,7 @@ static void pay(MxTask *task, const MxSettlement *settlement, int64_t amount)
 	else if (!settlement->settings.sees_every_process && task->thread)
 		add_to_pool(task, settlement, &(MxEstimates){ 0 }, task->rest);
 	else
-		charge(task, task->rest, task->ended ? MX_UNSAMPLED_EXIT : MX_UNSAMPLED_BRIEF);
+		charge(task, task->rest, task->ended ? cause_after_end(task) : MX_UNSAMPLED_BRIEF);
 }
 
 static void drop_ended_tasks(MxAccount *account)

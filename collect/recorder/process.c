@@ -205,7 +205,7 @@ void mx_process_stop(MxProcess *process, bool exited)
 	if (process->target.memory.denied)
 		mx_log_warn(&process->recording->log, process->target.process,
 			    "this user may not read the memory of %s, so Java and Python frames "
-			    "and very deep stacks are missing (see kernel.yama.ptrace_scope)",
+			    "and deep stacks are missing (see kernel.yama.ptrace_scope)",
 			    process->info.name);
 	g_hash_table_remove_all(process->threads);
 }

@@ -23,7 +23,8 @@ static int deny(unsigned call)
 	};
 	struct sock_fprog filter = { sizeof(rules) / sizeof(*rules), rules };
 
-	return prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) ||
+	/* Root can leave set-user-ID programs their privileges, as a container runtime does. */
+	return (geteuid() && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0)) ||
 	       prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter);
 }
 

@@ -1,8 +1,5 @@
 #include "collect/capture/readers/complete.h"
 
-/* A kernel that is not preemptible lets the reader in when it is done, or about to sleep. */
-#define KERNEL_PATIENCE MX_MILLISECOND
-
 static bool is_as_sampled(const MxSnapshot *now, const MxSnapshot *sampled)
 {
 	size_t size = MIN(now->stack_size, sampled->stack_size);
@@ -19,7 +16,7 @@ static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subjec
 	bool is_ready;
 
 	if (!mx_latency_is_usual(&completer->waking, lateness) &&
-	    !(sampled->kernel_depth && lateness < KERNEL_PATIENCE))
+	    !(sampled->kernel_depth && lateness < MX_KERNEL_PATIENCE))
 		return NULL;
 	if (!mx_hold_begin(held, subject))
 		return NULL;

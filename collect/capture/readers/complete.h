@@ -4,6 +4,9 @@
 #include "collect/capture/readers/hold.h"
 #include "collect/capture/readers/latency.h"
 
+/** A kernel that is not preemptible lets the reader in when it is done, or about to sleep. */
+#define MX_KERNEL_PATIENCE MX_MILLISECOND
+
 typedef struct {
 	MxReader *reader;
 	MxLatency waking; /* from a sample until the reader runs */

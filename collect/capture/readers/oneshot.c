@@ -191,13 +191,11 @@ static bool await(Sampler *sampler, const MxThreadClock *clock, int64_t time)
 static void take_dropped(Sampler *sampler, Thread *thread, int64_t overdue, int64_t weight)
 {
 	g_auto(MxSubject) subject = { 0 };
-	bool is_there =
-		mx_latency_is_usual(&sampler->completer.waking, overdue - sampler->overshoot.usual);
 
 	if (!find_subject(sampler, thread, &subject))
 		return;
 	if (!sampler->reader->shared->kernel_frames)
-		report_kernel_time(sampler, thread, is_there ? &subject : NULL, weight);
+		report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &subject : NULL, weight);
 }
 
 /* Returns for how long it has still to run, or 0. */

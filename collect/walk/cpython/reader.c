@@ -7,6 +7,7 @@
 
 /* To sleep for the lock would let the thread go that is to be read. */
 #define SPIN_PATIENCE (100 * MX_MICROSECOND)
+#define FEW_SAMPLES 3
 
 typedef struct {
 	MxHeapReader base;
@@ -143,7 +144,8 @@ void mx_py_reader_end(MxPython *python)
 	reader->python = NULL;
 	mx_py_reader_unlock(&reader->base);
 	g_atomic_rc_box_release(reader);
-	python->target->memory.denied |= python->memory.denied;
+	/* One that has exec'd a set-user-ID program may be read before that is known. */
+	python->target->memory.denied |= python->memory.denied && python->held > FEW_SAMPLES;
 	mx_copies_free(python->copies);
 	g_hash_table_unref(python->threads);
 	g_hash_table_unref(python->states);
