@@ -13,12 +13,11 @@ static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subjec
 	const MxReader *reader = completer->reader;
 	const MxSnapshot *sampled = sample->snapshot;
 	int64_t lateness = reader->woken - sample->time;
-	bool is_ready;
 
 	if (!mx_latency_is_usual(&completer->waking, lateness) &&
 	    !(sampled->kernel_depth && lateness < MX_KERNEL_PATIENCE))
 		return NULL;
-	if (!mx_hold_begin(held, subject))
+	if (!mx_hold_begin(held, reader, subject, sample->time))
 		return NULL;
 
 	g_autoptr(MxHit) hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);
@@ -26,20 +25,10 @@ static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subjec
 	hit->snapshot = *sampled;
 	mx_hold_read(held, subject, &completer->stack, hit);
 	if (!is_as_sampled(&hit->snapshot, sampled) ||
-	    !mx_hold_is_unbroken(held, subject, reader->cpu, hit, &is_ready))
+	    !mx_hold_is_unbroken(held, reader, subject, hit))
 		return NULL;
 	mx_hit_own_stacks(hit);
 	return g_steal_pointer(&hit);
-}
-
-/* Where the thread was preempted later is as good a place, and its heap frames are true there. */
-static MxHit *make_up_for(MxReader *reader, MxHeld *held, const MxSubject *subject, int64_t weight)
-{
-	const MxPrevious *previous = mx_reader_previous(reader);
-
-	return previous && previous->tid == subject->tid && previous->is_ready
-		       ? mx_hold_read_heap(held, subject, reader, MX_GAP_UNSAFE, weight)
-		       : NULL;
 }
 
 MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
@@ -50,8 +39,9 @@ MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject 
 
 	mx_latency_add(&completer->waking, reader->woken - sample->time);
 	if (sample->snapshot->registers.known >> MX_REG_SP & 1)
-		hit = join(completer, held, subject, sample, weight)
-			      ?: make_up_for(reader, held, subject, weight);
+		hit = join(completer, held, subject, sample, weight);
+	/* Where the thread was preempted later is as good a place, and its heap frames are true there. */
+	hit = hit ?: mx_hold_read_heap(held, subject, reader, MX_GAP_UNSAFE, weight);
 	if (hit)
 		return hit;
 	hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);

@@ -9,7 +9,7 @@ void mx_held_clear(MxHeld *held)
 	*held = MX_HELD_INIT;
 }
 
-bool mx_hold_begin(MxHeld *held, const MxSubject *subject)
+bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subject, int64_t time)
 {
 	if (held->tid != subject->tid)
 		mx_held_clear(held);
@@ -17,28 +17,27 @@ bool mx_hold_begin(MxHeld *held, const MxSubject *subject)
 		held->bounds.known = false;
 	held->tid = subject->tid;
 	held->execs = subject->execs;
-	if (mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &held->schedule))
+	held->since = time;
+	if (reader->switches || mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &held->schedule))
 		return true;
 	mx_held_clear(held);
 	return false;
 }
 
-bool mx_hold_is_unbroken(MxHeld *held, const MxSubject *subject, int cpu, MxHit *hit,
-			 bool *is_ready)
+bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject, MxHit *hit)
 {
 	MxProcSchedule schedule;
 	MxProcStat stat;
 
+	if (reader->switches)
+		return mx_switches_show_no_turn(reader->shared->switches, subject->tid, held->since);
 	if (!mx_proc_stat_through(subject->pid, subject->tid, &held->stat_file, &stat) ||
 	    !mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &schedule))
 		return false;
-	*is_ready = stat.runnable;
-	if (hit) {
-		hit->event.thread_time = held->schedule.time;
-		g_strlcpy(hit->name, stat.name, sizeof(hit->name));
-		hit->event.name = hit->name;
-	}
-	return stat.cpu == cpu && !stat.exiting && schedule.turns == held->schedule.turns &&
+	hit->event.thread_time = held->schedule.time;
+	g_strlcpy(hit->name, stat.name, sizeof(hit->name));
+	hit->event.name = hit->name;
+	return stat.cpu == reader->cpu && !stat.exiting && schedule.turns == held->schedule.turns &&
 	       schedule.time == held->schedule.time;
 }
 
@@ -54,20 +53,20 @@ void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxH
 		snapshot->heap = subject->heap->read(subject->heap, subject->tid, snapshot);
 }
 
-MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, const MxReader *reader, MxGap gap,
-			 int64_t weight)
+MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, MxReader *reader, MxGap gap, int64_t weight)
 {
-	if (!subject->heap || !mx_hold_begin(held, subject))
+	const MxPrevious *previous = subject->heap ? mx_reader_previous(reader) : NULL;
+
+	/* One that has blocked is not where its time went, unless that was in the same call. */
+	if (!previous || previous->tid != subject->tid || !(previous->is_ready || gap == MX_GAP_KERNEL) ||
+	    !mx_hold_begin(held, reader, subject, previous->left))
 		return NULL;
 
 	g_autoptr(MxHit) hit = mx_hit_new(subject->pid, subject->tid, reader->woken, weight);
-	bool is_ready;
 
 	hit->snapshot.gap = gap;
 	mx_hold_read(held, subject, NULL, hit);
-	return hit->snapshot.heap && hit->snapshot.heap->place &&
-			       mx_hold_is_unbroken(held, subject, reader->cpu, hit, &is_ready) &&
-			       (is_ready || gap == MX_GAP_KERNEL)
+	return hit->snapshot.heap && hit->snapshot.heap->place && mx_hold_is_unbroken(held, reader, subject, hit)
 		       ? g_steal_pointer(&hit)
 		       : NULL;
 }

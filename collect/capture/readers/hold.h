@@ -14,29 +14,29 @@ typedef struct {
 	unsigned execs;
 	MxStackBounds bounds;
 	int schedule_file, stat_file;
-	MxProcSchedule schedule; /* when the hold began */
+	int64_t since; /* when the hold began */
+	MxProcSchedule schedule; /* then, where no switches are recorded */
 } MxHeld;
 
 #define MX_HELD_INIT ((MxHeld){ .schedule_file = -1, .stat_file = -1 })
 
 void mx_held_clear(MxHeld *held);
 
-/** Makes @held that of @subject, and starts a hold. False if the thread is gone. */
-bool mx_hold_begin(MxHeld *held, const MxSubject *subject);
-
 /**
- * Whether the thread has not run since the hold began, and was last on @cpu. Gives @hit, which
- * may be NULL, its time and name. @is_ready says whether it is preempted and not blocked.
+ * Makes @held that of @subject, which at @time was on the CPU of @reader for the last time before
+ * that was woken. False if the thread is gone.
  */
-bool mx_hold_is_unbroken(MxHeld *held, const MxSubject *subject, int cpu, MxHit *hit,
-			 bool *is_ready);
+bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subject, int64_t time);
+
+/** Whether the thread has not run since. May give @hit the thread's time and name. */
+bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject, MxHit *hit);
 
 /** Gives @hit its heap frames and, if it has registers, its whole stack, which is in @copy. */
 void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit);
 
 /**
  * A hit with no more than the heap frames of @subject as it stands now, or NULL if it has none or
- * did not stand still.
+ * is not the one that has just left the CPU, or did not stand still.
  */
-MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, const MxReader *reader, MxGap gap,
+MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, MxReader *reader, MxGap gap,
 			 int64_t weight);

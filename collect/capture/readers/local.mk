@@ -12,4 +12,5 @@ libmxcollect_a_SOURCES += \
 	collect/capture/readers/runners.c collect/capture/readers/runners.h \
 	collect/capture/readers/stops.c collect/capture/readers/stops.h \
 	collect/capture/readers/subjects.c collect/capture/readers/subjects.h \
+	collect/capture/readers/switches.c collect/capture/readers/switches.h \
 	collect/capture/readers/tick.c collect/capture/readers/tick.h

@@ -53,6 +53,13 @@ static void note_refusal(Sampler *sampler, pid_t pid)
 	mx_reader_report(sampler->reader, refusal);
 }
 
+static bool begin_hold(Sampler *sampler, const MxSubject *subject)
+{
+	const MxPrevious *previous = mx_reader_previous(sampler->reader);
+
+	return previous->is_ready && mx_hold_begin(&sampler->held, sampler->reader, subject, previous->left);
+}
+
 /* The hold has begun, and the thread stands where a stop cuts no call short. */
 static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t weight)
 {
@@ -60,13 +67,11 @@ static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t 
 	g_autoptr(MxHit) hit = mx_hit_new(subject->pid, subject->tid, 0, weight);
 	G_GNUC_UNUSED g_autoptr(GRWLockReaderLocker) locker =
 		g_rw_lock_reader_locker_new(&shared->stops);
-	bool is_ready;
 	MxStop stop;
 
 	mx_stack_bounds_find(&sampler->held.bounds, subject->pid, subject->tid);
 	if (!shared->may_stop ||
-	    !mx_hold_is_unbroken(&sampler->held, subject, sampler->reader->cpu, hit, &is_ready) ||
-	    !is_ready || !mx_tick_is_fresh(sampler->tick))
+	    !mx_hold_is_unbroken(&sampler->held, sampler->reader, subject, hit) || !mx_tick_is_fresh(sampler->tick))
 		return NULL;
 	if (!mx_stop_begin(&stop, subject->pid, subject->tid)) {
 		if (errno == EPERM)
@@ -138,7 +143,7 @@ static void take_look(Sampler *sampler, int64_t time, Draw *draw)
 	draw->found = true;
 	mx_tick_watch(sampler->tick, subject.pid);
 	draw->hit = mx_hold_read_heap(&sampler->held, &subject, reader, MX_GAP_UNSAFE, draw->gap);
-	if (draw->hit || !mx_hold_begin(&sampler->held, &subject))
+	if (draw->hit || !begin_hold(sampler, &subject))
 		return;
 	if (is_in_user_mode(&subject)) {
 		draw->hit = stop_and_read(sampler, &subject, draw->gap);
@@ -179,7 +184,7 @@ static MxPrint sample_tick(Sampler *sampler, Draw *draw, const MxTickMeeting *me
 
 	if (!mx_reader_find_subject(reader, reader->woken - mx_tick_period(sampler->tick) / 8,
 				    &subject) ||
-	    !mx_hold_begin(&sampler->held, &subject))
+	    !begin_hold(sampler, &subject))
 		return (MxPrint){ 0 };
 	draw->found = true;
 

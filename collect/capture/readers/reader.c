@@ -3,7 +3,6 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "collect/capture/perf_record.h"
 #include "collect/system/clock.h"
 #include "collect/system/scheduling.h"
 
@@ -25,8 +24,6 @@
 #define LONGEST_SLICE (1200 * MX_MICROSECOND)
 /* A reader that is this late was kept from its CPU. */
 #define KEPT_WAITING (100 * MX_MICROSECOND)
-/* Its own switch, and where all of a CPU's switches are recorded, the other side of each. */
-#define SWITCHES_BACK 3
 
 void mx_reader_begin(MxReader *reader)
 {
@@ -154,37 +151,12 @@ void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
 	note_waking(reader);
 }
 
-static MxPrevious read_last_switch(const MxReader *reader)
-{
-	MxRing ring = *reader->switches;
-	uint64_t spare[16];
-	MxPerfRecord record;
-
-	mx_ring_start_at_newest(&ring);
-	for (int i = 0; i < SWITCHES_BACK; i++) {
-		uint32_t type;
-		size_t size = mx_ring_peek_in_place(&ring, &type);
-
-		if (!size || size > sizeof(spare) ||
-		    !mx_perf_identify(mx_ring_record(&ring, size, spare), &record))
-			break;
-		ring.tail += size;
-		if (record.event.pid == getpid())
-			continue;
-		if (record.event.pid <= 0 || !(record.header->misc & PERF_RECORD_MISC_SWITCH_OUT))
-			break;
-		return (MxPrevious){ record.event.pid, record.event.tid, record.event.time,
-				     record.header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT };
-	}
-	return (MxPrevious){ 0 };
-}
-
 const MxPrevious *mx_reader_previous(MxReader *reader)
 {
 	MxPrevious *previous = &reader->previous;
 
 	if (!reader->knows_previous && reader->switches) {
-		*previous = read_last_switch(reader);
+		*previous = mx_switches_find_previous(reader->switches, reader->shared->self);
 	} else if (!reader->knows_previous) {
 		*previous = (MxPrevious){ .left = reader->woken, .is_ready = true };
 		mx_runner_search_find(reader->search, reader->woken, &previous->pid,

@@ -8,12 +8,14 @@
 #include "collect/capture/readers/hits.h"
 #include "collect/capture/readers/runners.h"
 #include "collect/capture/readers/subjects.h"
-#include "collect/capture/ring.h"
+#include "collect/capture/readers/switches.h"
 
 /** What all readers have in common. */
 typedef struct {
 	MxSubjects *subjects;
 	MxHits *hits;
+	const GPtrArray *switches; /* a ring for each CPU, or NULL */
+	pid_t self;
 	MxRunners *runners; /* where no context switches are recorded, else NULL */
 	MxBeats *beats;     /* without perf, else NULL */
 	int64_t interval;   /* that was asked for, or 0 to go by what a sample costs */
@@ -26,13 +28,6 @@ typedef struct {
 	GRWLock stops;       /* read-locked for the length of a ptrace stop */
 	atomic_bool may_stop;
 } MxReaderShared;
-
-/** The thread that had the CPU before the reader. */
-typedef struct {
-	pid_t pid, tid;
-	int64_t left;  /* when it gave it up */
-	bool is_ready; /* to go on: it was preempted, and did not block */
-} MxPrevious;
 
 typedef struct {
 	MxReaderShared *shared;

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <pthread.h>
 #include <sys/eventfd.h>
+#include <unistd.h>
 
 #include "collect/capture/readers/oneshot.h"
 #include "collect/capture/readers/ptrace.h"
@@ -34,7 +35,7 @@ MxReaders *mx_readers_new(const MxReaderSettings *settings)
 	MxReaderShared *shared = &readers->shared;
 
 	*shared = (MxReaderShared){ .subjects = mx_subjects_new(),
-				    .hits = mx_hits_new(),
+				    .hits = mx_hits_new(), .switches = settings->switches, .self = getpid(),
 				    .runners = settings->switches ? NULL : mx_runners_new(),
 				    .beats = settings->samples ? NULL : mx_beats_new(),
 				    .interval = settings->interval,
