@@ -66,7 +66,18 @@ share() {
 
 # sampled_share EXPERIMENT FUNCTION [DISPLAY ARGUMENTS...]: the same, of what samples saw.
 sampled_share() {
-	share "$@" -filters '!(LEAF IN FNAME("<Unsampled>"))' 2>/dev/null
+	share "$@" -filters '!(LEAF IN FNAME("<Unsampled>|<Kernel>"))' 2>/dev/null
+}
+
+# quality EXPERIMENT KEY: that figure of the summary.
+quality() {
+	mx display -printmode json -summary "$1" 2>/dev/null | jq -r --arg key "$2" '.quality[0][$key]'
+}
+
+# has_share EXPERIMENT FUNCTION PERCENT [DISPLAY ARGUMENTS...]: of what was sampled, to within five
+# standard errors.
+has_share() {
+	near "$(sampled_share "$1" "$2" "${@:4}")" "$3" "5 * sqrt(($3) * (100 - ($3)) / $(quality "$1" samples))"
 }
 
 # within PERCENT VALUE EXPECTED

@@ -134,6 +134,7 @@ static MxCaptureTerms find_terms(const MxCapture *capture)
 		return terms;
 	}
 	terms.kernel_frames = events->kernel_frames;
+	terms.stack_bytes = events->stack_bytes;
 	if (capture->perf && (events->samples || mx_perf_events_serve_probes(events)))
 		terms.capacity = mx_perf_events_capacity(events);
 	return terms;

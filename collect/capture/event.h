@@ -6,8 +6,8 @@
 
 #include "collect/arch/x86_64/registers.h"
 
-/** The copy of the stack that comes with a sample of perf's. */
-#define MX_SAMPLE_STACK_BYTES (32 << 10)
+/** The most of the stack that comes with a sample of perf's, whose size has 16 bits. */
+#define MX_SAMPLE_STACK_BYTES (62 << 10)
 
 /** Frames that a runtime keeps in its heap, as of one instant. The first member of its own. */
 typedef struct MxHeapFrames {
@@ -110,8 +110,8 @@ typedef struct {
 /** What it takes to walk the stacks of a thread. */
 typedef struct {
 	bool is_recorded;
-	bool may_hold; /* its threads may be made to wait while they are read */
-	bool was_deep; /* the last that was walked needed more than MX_SAMPLE_STACK_BYTES */
+	bool may_hold;        /* its threads may be made to wait while they are read */
+	uint64_t stack_bytes; /* that the last walk in its process needed */
 	MxUserMode user_mode;
 	MxHeapReader *heap; /* borrowed, or NULL */
 } MxWalkNeeds;

@@ -16,6 +16,9 @@
 #define ALL_RINGS_BYTES (1024 * KIB * KIB)
 /* A sample ring should last this long. */
 #define WANTED_CAPACITY (250 * MX_MILLISECOND)
+/* If it would not last this long, the copies of stacks are shorter, and then it is pumped. */
+#define LEAST_CAPACITY (60 * MX_MILLISECOND)
+#define SHORT_STACK_BYTES (30 * KIB)
 /* With less than this for the samples' rings, the readers take all samples. */
 #define LEAST_SAMPLE_RING_BYTES (256 * KIB)
 /* The other rings keep this much until then, and after that shrink along, down to a page. */
@@ -185,7 +188,20 @@ static size_t ring_bytes(const MxPerfEvents *events, const MxPerfKind *kind)
 
 size_t mx_perf_events_reader_stack_bytes(const MxPerfEvents *events)
 {
-	return MIN(ring_bytes(events, events->reader_rings) - SAMPLE_BYTES, MX_SAMPLE_STACK_BYTES);
+	return MIN(ring_bytes(events, events->reader_rings) - SAMPLE_BYTES, SHORT_STACK_BYTES);
+}
+
+static int64_t capacity_of(const MxPerfEvents *events, size_t size)
+{
+	return (int64_t)(size / events->stack_bytes) * (events->request.interval ?: MX_SECOND);
+}
+
+static void fit_stack_copies(MxPerfEvents *events)
+{
+	events->stack_bytes = MX_SAMPLE_STACK_BYTES;
+	if (capacity_of(events, events->sample_ring_bytes) < LEAST_CAPACITY ||
+	    events->sample_ring_bytes < LEAST_SAMPLE_RING_BYTES * 2)
+		events->stack_bytes = MIN(SHORT_STACK_BYTES, events->sample_ring_bytes / 4);
 }
 
 /* False if they are as small as can be. */
@@ -194,7 +210,7 @@ static bool shrink_rings(MxPerfEvents *events)
 	if (events->sample_ring_bytes <= 2 * (size_t)getpagesize())
 		return false;
 	events->sample_ring_bytes /= 2;
-	events->stack_bytes = MIN(events->stack_bytes, events->sample_ring_bytes / 4);
+	fit_stack_copies(events);
 	if (events->sample_ring_bytes < LEAST_SAMPLE_RING_BYTES && events->samples)
 		g_ptr_array_remove(events->kinds, g_steal_pointer(&events->samples));
 	return true;
@@ -226,9 +242,9 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	size_t records = MAX(WANTED_CAPACITY / (request->interval ?: MX_SECOND), 32);
 	size_t most = MIN(MAX_RING_BYTES, ALL_RINGS_BYTES / 2 / events->cpus->len);
 
-	events->stack_bytes = MX_SAMPLE_STACK_BYTES;
 	events->sample_ring_bytes =
 		round_up_to_power_of_two(MIN(records * MX_SAMPLE_STACK_BYTES, most));
+	fit_stack_copies(events);
 	add_own_kinds(events);
 	return events;
 }
@@ -429,15 +445,10 @@ void mx_perf_events_switch(MxPerfEvents *events, MxPerfKind *kind, bool on)
 		switch_events(kind->fds, on);
 }
 
-static int64_t capacity_of(const MxPerfEvents *events, size_t size)
-{
-	return (int64_t)(size / events->stack_bytes) * (events->request.interval ?: MX_SECOND);
-}
-
 bool mx_perf_events_need_pump(const MxPerfEvents *events)
 {
 	return events->sample_ring_bytes < MX_PUMPED_RING_BYTES &&
-	       capacity_of(events, events->sample_ring_bytes) < WANTED_CAPACITY / 2;
+	       capacity_of(events, events->sample_ring_bytes) < LEAST_CAPACITY;
 }
 
 int64_t mx_perf_events_capacity(const MxPerfEvents *events)

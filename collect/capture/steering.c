@@ -4,11 +4,11 @@
 
 /* A stack counts as deep for this long after it last was. */
 #define DEEP_TIME MX_SECOND
-#define LEAD_TO_START (10 * MX_MILLISECOND)
-#define LEAD_TO_END (-50 * MX_MILLISECOND)
-#define MAX_LEAD (100 * MX_MILLISECOND)
-/* Time of other threads counts this many times against it. */
-#define OTHERS_FACTOR 2
+#define LEAD_TO_START (40 * MX_MILLISECOND)
+#define LEAD_TO_END (-100 * MX_MILLISECOND)
+#define MAX_LEAD (200 * MX_MILLISECOND)
+/* The threads that must stand still pay for both ways, so their time counts for more. */
+#define HELD_FACTOR 4
 /* In intervals, of which each thread that ends is taken to waste one. */
 #define WASTE_TO_START 8
 #define MAX_WASTE 16
@@ -34,13 +34,15 @@ static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxW
 {
 	MxSubjects *subjects = subjects_of(steering);
 
-	if (needs->was_deep && needs->may_hold)
+	if (needs->may_hold &&
+	    needs->stack_bytes >
+		    (steering->families ? steering->families->stack_bytes : MX_SAMPLE_STACK_BYTES))
 		mx_subjects_set_deep(subjects, sample->tid, sample->time + DEEP_TIME);
 	if (mx_readers_shared(steering->readers)->beats)
 		mx_subjects_set_user_mode(subjects, sample->tid, needs->user_mode);
 	steering->lead += mx_subjects_need_holding(subjects, sample->pid, sample->tid)
-				  ? sample->weight
-				  : -OTHERS_FACTOR * sample->weight;
+				  ? HELD_FACTOR * sample->weight
+				  : -sample->weight;
 	steering->lead = CLAMP(steering->lead, -MAX_LEAD, MAX_LEAD);
 	steering->waste = MAX(steering->waste - sample->weight / TOLERATED_WASTE_PART, 0);
 }

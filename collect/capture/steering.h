@@ -1,6 +1,6 @@
 /*
  * Shares the threads out between perf's inherited clock, which costs least, and the readers. They
- * get those that must stand still. They get all, and the clock stops, while those use most of the
+ * get those that must stand still. They get all, and the clock stops, while those use much of the
  * time, or while so many threads end that the clock would miss much: each takes with it the part
  * of an interval that it has used, and may take its parent's.
  */

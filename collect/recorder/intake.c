@@ -168,7 +168,7 @@ static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
 			      .user_mode = thread ? thread->notes[MX_RUNTIME_HOTSPOT].user_mode
 						  : (MxUserMode){ 0 },
 			      .may_hold = mx_tree_may_disturb(tree, pid),
-			      .was_deep = process->target.was_deep,
+			      .stack_bytes = process->target.needed_stack,
 			      .heap = mx_target_heap_reader(&process->target) };
 }
 

@@ -110,13 +110,15 @@ static bool is_due(const MxRecorder *recorder, int64_t interval)
 
 static bool settles(const MxRecorder *recorder)
 {
-	return recorder->in_full || is_due(recorder, SETTLE_INTERVAL);
+	return recorder->in_full || recorder->begins_epoch || is_due(recorder, SETTLE_INTERVAL);
 }
 
 int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome)
 {
 	recorder->recording.round.number++;
 	recorder->in_full = in_full;
+	/* That takes a settlement, since no sample may wait with a stack of the last epoch. */
+	recorder->begins_epoch = recorder->limit && mx_limit_wants_epoch(recorder->limit);
 	recorder->last_horizon = recorder->horizon;
 	recorder->horizon = mx_clock_now() - recorder->recording.round.origin;
 	/* The kernel tells of a loss only with its next record. */
@@ -178,21 +180,16 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		record_state(recorder);
 	}
 	for_each_process(recorder, mx_process_poll);
-
-	/* No sample may be left waiting with a stack of the last epoch. */
-	bool begins_epoch =
-		recorder->limit && settles(recorder) && mx_limit_wants_epoch(recorder->limit);
-
 	if (settles(recorder))
 		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full,
-				 begins_epoch);
+				 recorder->begins_epoch);
 	if (is_due(recorder, recorder->period))
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
 	else if (recorder->in_full && recorder->period)
 		for_each_process(recorder, mx_process_record_usage);
-	if (recorder->in_full || begins_epoch || is_due(recorder, FLUSH_INTERVAL))
+	if (recorder->in_full || recorder->begins_epoch || is_due(recorder, FLUSH_INTERVAL))
 		flush(recorder);
-	if (begins_epoch)
+	if (recorder->begins_epoch)
 		mx_limit_begin_epoch(recorder->limit);
 }
 

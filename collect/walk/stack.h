@@ -22,7 +22,7 @@ typedef struct {
 	MxMemory *memory; /* for the code that the frames run */
 	MxStackPart top;  /* from the stack pointer up */
 	MxStackPart own;  /* see MxSnapshot */
-	bool went_far;    /* a read got what a plain sample's copy would have lacked */
+	uint64_t reach;   /* the farthest from the stack pointer that a read has got */
 	bool fell_short;  /* a read was for more than the copies have */
 } MxStack;
 
@@ -50,7 +50,7 @@ static inline bool mx_stack_read(MxStack *stack, uint64_t address, uint64_t *val
 {
 	if (mx_stack_part_read(&stack->top, address, value) ||
 	    mx_stack_part_read(&stack->own, address, value)) {
-		stack->went_far |= address - stack->top.start >= MX_SAMPLE_STACK_BYTES;
+		stack->reach = MAX(stack->reach, address - stack->top.start + sizeof(*value));
 		return true;
 	}
 	/* Just below the stack pointer, and around 0, there is no stack that a copy could have. */

@@ -112,7 +112,7 @@ void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot)
 {
 	mx_target_prepare(target);
 	target->stack = mx_stack_of(snapshot, &target->memory);
-	target->was_deep = false;
+	target->needed_stack = 0;
 }
 
 void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
@@ -126,7 +126,8 @@ void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThrea
 
 	bool whole = walk.registers.known && walk_frames(target, &walk) == MX_STEP_ROOT;
 
-	target->was_deep = whole ? target->stack.went_far : target->stack.fell_short;
+	target->needed_stack =
+		!whole && target->stack.fell_short ? UINT64_MAX : target->stack.reach;
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (target->runtimes[id] && target->runtimes[id]->type->weave)
 			whole = target->runtimes[id]->type->weave(target->runtimes[id], snapshot,

@@ -38,7 +38,8 @@ struct MxTarget {
 	bool seen[MX_RUNTIMES];
 	GArray *places; /* of the frames of the last walk, if a runtime weaves; else NULL */
 	MxStack stack;
-	bool was_deep; /* the last walk needed more of the stack than a plain sample has */
+	uint64_t
+		needed_stack; /* by the last walk, in bytes; UINT64_MAX if its copy was too short */
 	uint64_t walked_round;
 	uint64_t map_changes;
 

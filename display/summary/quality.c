@@ -86,7 +86,8 @@ static void add_unsampled(MxTable *table, const MxActivity *activity, const Gaps
 			  const Circumstances *found)
 {
 	static const char *const causes[] = {
-		[MX_UNSAMPLED_UNKNOWN] = "of unknown cause: 'mx doctor' tells how to sample more",
+		[MX_UNSAMPLED_UNKNOWN] =
+			"is of unknown cause: 'mx doctor' tells how to sample more",
 		[MX_UNSAMPLED_KERNEL] = "is in the kernel: 'mx doctor' tells how to sample there",
 		[MX_UNSAMPLED_BRIEF] = "is too brief for a sample: record with a shorter -p",
 		[MX_UNSAMPLED_EXIT] = "is the work of exiting",

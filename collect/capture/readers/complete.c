@@ -40,7 +40,8 @@ MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject 
 	mx_latency_add(&completer->waking, reader->woken - sample->time);
 	if (sample->snapshot->registers.known >> MX_REG_SP & 1)
 		hit = join(completer, held, subject, sample, weight);
-	/* Where the thread was preempted later is as good a place, and its heap frames are true there. */
+	/* Where the thread was preempted later is as good a place, and its heap frames are true
+	 * there. */
 	hit = hit ?: mx_hold_read_heap(held, subject, reader, MX_GAP_UNSAFE, weight);
 	if (hit)
 		return hit;

@@ -18,7 +18,8 @@ bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subjec
 	held->tid = subject->tid;
 	held->execs = subject->execs;
 	held->since = time;
-	if (reader->switches || mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &held->schedule))
+	if (reader->switches ||
+	    mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &held->schedule))
 		return true;
 	mx_held_clear(held);
 	return false;
@@ -30,7 +31,8 @@ bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *
 	MxProcStat stat;
 
 	if (reader->switches)
-		return mx_switches_show_no_turn(reader->shared->switches, subject->tid, held->since);
+		return mx_switches_show_no_turn(reader->shared->switches, subject->tid,
+						held->since);
 	if (!mx_proc_stat_through(subject->pid, subject->tid, &held->stat_file, &stat) ||
 	    !mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &schedule))
 		return false;
@@ -53,12 +55,14 @@ void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxH
 		snapshot->heap = subject->heap->read(subject->heap, subject->tid, snapshot);
 }
 
-MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, MxReader *reader, MxGap gap, int64_t weight)
+MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, MxReader *reader, MxGap gap,
+			 int64_t weight)
 {
 	const MxPrevious *previous = subject->heap ? mx_reader_previous(reader) : NULL;
 
 	/* One that has blocked is not where its time went, unless that was in the same call. */
-	if (!previous || previous->tid != subject->tid || !(previous->is_ready || gap == MX_GAP_KERNEL) ||
+	if (!previous || previous->tid != subject->tid ||
+	    !(previous->is_ready || gap == MX_GAP_KERNEL) ||
 	    !mx_hold_begin(held, reader, subject, previous->left))
 		return NULL;
 
@@ -66,7 +70,8 @@ MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, MxReader *reade
 
 	hit->snapshot.gap = gap;
 	mx_hold_read(held, subject, NULL, hit);
-	return hit->snapshot.heap && hit->snapshot.heap->place && mx_hold_is_unbroken(held, reader, subject, hit)
+	return hit->snapshot.heap && hit->snapshot.heap->place &&
+			       mx_hold_is_unbroken(held, reader, subject, hit)
 		       ? g_steal_pointer(&hit)
 		       : NULL;
 }

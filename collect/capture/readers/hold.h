@@ -14,7 +14,7 @@ typedef struct {
 	unsigned execs;
 	MxStackBounds bounds;
 	int schedule_file, stat_file;
-	int64_t since; /* when the hold began */
+	int64_t since;           /* when the hold began */
 	MxProcSchedule schedule; /* then, where no switches are recorded */
 } MxHeld;
 
@@ -29,7 +29,8 @@ void mx_held_clear(MxHeld *held);
 bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subject, int64_t time);
 
 /** Whether the thread has not run since. May give @hit the thread's time and name. */
-bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject, MxHit *hit);
+bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject,
+			 MxHit *hit);
 
 /** Gives @hit its heap frames and, if it has registers, its whole stack, which is in @copy. */
 void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit);

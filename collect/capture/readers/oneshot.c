@@ -195,7 +195,8 @@ static void take_dropped(Sampler *sampler, Thread *thread, int64_t overdue, int6
 	if (!find_subject(sampler, thread, &subject))
 		return;
 	if (!sampler->reader->shared->kernel_frames)
-		report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &subject : NULL, weight);
+		report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &subject : NULL,
+				   weight);
 }
 
 /* Returns for how long it has still to run, or 0. */

@@ -57,7 +57,8 @@ static bool begin_hold(Sampler *sampler, const MxSubject *subject)
 {
 	const MxPrevious *previous = mx_reader_previous(sampler->reader);
 
-	return previous->is_ready && mx_hold_begin(&sampler->held, sampler->reader, subject, previous->left);
+	return previous->is_ready &&
+	       mx_hold_begin(&sampler->held, sampler->reader, subject, previous->left);
 }
 
 /* The hold has begun, and the thread stands where a stop cuts no call short. */
@@ -71,7 +72,8 @@ static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t 
 
 	mx_stack_bounds_find(&sampler->held.bounds, subject->pid, subject->tid);
 	if (!shared->may_stop ||
-	    !mx_hold_is_unbroken(&sampler->held, sampler->reader, subject, hit) || !mx_tick_is_fresh(sampler->tick))
+	    !mx_hold_is_unbroken(&sampler->held, sampler->reader, subject, hit) ||
+	    !mx_tick_is_fresh(sampler->tick))
 		return NULL;
 	if (!mx_stop_begin(&stop, subject->pid, subject->tid)) {
 		if (errno == EPERM)

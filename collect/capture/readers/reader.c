@@ -13,7 +13,7 @@
 #define HEAP_COST_FACTOR 56
 #define PLAIN_COST_FACTOR 28
 #define SHORTEST_DEFAULT MX_MILLISECOND
-#define LONGEST_DEFAULT (10 * MX_MILLISECOND)
+#define LONGEST_DEFAULT (20 * MX_MILLISECOND)
 #define FIRST_COST (50 * MX_MICROSECOND)
 /* Whatever is asked for, the program keeps most of its CPU. */
 #define LEAST_COST_FACTOR 4
@@ -59,7 +59,7 @@ int64_t mx_reader_draw_gap(MxReader *reader)
 {
 	int64_t gap = mx_reader_draw_delay(reader, reader->serves_heap);
 
-	if (reader->empty_looks < IDLE_LOOKS || gap > LONGEST_DEFAULT * 2)
+	if (reader->empty_looks < IDLE_LOOKS || gap > LONGEST_DEFAULT)
 		return gap;
 	return gap * CLAMP(reader->shared->cpu_count / 4, 1, MAX_IDLE_FACTOR);
 }

@@ -35,7 +35,9 @@ MxReaders *mx_readers_new(const MxReaderSettings *settings)
 	MxReaderShared *shared = &readers->shared;
 
 	*shared = (MxReaderShared){ .subjects = mx_subjects_new(),
-				    .hits = mx_hits_new(), .switches = settings->switches, .self = getpid(),
+				    .hits = mx_hits_new(),
+				    .switches = settings->switches,
+				    .self = getpid(),
 				    .runners = settings->switches ? NULL : mx_runners_new(),
 				    .beats = settings->samples ? NULL : mx_beats_new(),
 				    .interval = settings->interval,

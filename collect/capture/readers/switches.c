@@ -21,9 +21,9 @@ static bool step_back(Cursor *cursor)
 {
 	uint32_t type;
 	size_t size = mx_ring_peek_in_place(&cursor->ring, &type);
-	bool is_record =
-		size && size <= sizeof(cursor->spare) &&
-		mx_perf_identify(mx_ring_record(&cursor->ring, size, cursor->spare), &cursor->record);
+	bool is_record = size && size <= sizeof(cursor->spare) &&
+			 mx_perf_identify(mx_ring_record(&cursor->ring, size, cursor->spare),
+					  &cursor->record);
 
 	cursor->ring.tail += size;
 	return is_record;
@@ -46,7 +46,8 @@ MxPrevious mx_switches_find_previous(const MxRing *ring, pid_t self)
 		if (event->pid <= 0 || !is_out(&cursor))
 			break;
 		return (MxPrevious){ event->pid, event->tid, event->time,
-				     cursor.record.header->misc & PERF_RECORD_MISC_SWITCH_OUT_PREEMPT };
+				     cursor.record.header->misc &
+					     PERF_RECORD_MISC_SWITCH_OUT_PREEMPT };
 	}
 	return (MxPrevious){ 0 };
 }

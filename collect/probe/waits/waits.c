@@ -240,7 +240,7 @@ static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
 
 	mx_snapshot_drop_heap(&blocked->snapshot);
 	/* The next look copies more. */
-	if (process->target.was_deep && !waiter->is_deep && process->target.stack.fell_short) {
+	if (process->target.needed_stack == UINT64_MAX && !waiter->is_deep) {
 		waiter->is_deep = true;
 		return;
 	}

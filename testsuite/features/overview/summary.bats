@@ -49,12 +49,10 @@ A thread that waits, even if only for a free CPU, uses none.
 
 Quality of the data
 
-              Samples: 1300, so percentages are good to 2.7 points
+              Samples: 1300, so percentages are good to 10.4 points
      Unsampled (sec.): 0.    (  0.00%)
      Truncated (sec.): 0.100 (  7.69%)
                Remedy: Build with unwind tables or frame pointers.
-               Remedy: For deep stacks, raise 'ulimit -l'.
-               Remedy: Deep stacks that change fast need --capture ptrace.
   Unnamed code (sec.): 0.    (  0.00%)
          Lost samples: 7
                Remedy: Raise 'ulimit -l', or record with a longer -p.
@@ -103,7 +101,7 @@ END
 	yields '[.histogram[].elapsed], .quality[0].unsampled, .quality[0].unsampled_remedy[0]' -summary a.er <<'END'
 [0,2,0]
 0.19
-"'mx doctor' tells how to let mx sample more."
+"8% is of unknown cause: 'mx doctor' tells how to sample more."
 END
 }
 
@@ -116,7 +114,7 @@ END
 	synthesize b.er <<<$'process 1 off\nthread 1 0 off\nsample 900 900 -1 unsampled\nend 1000'
 	yields '.rows[0].notes[], .quality[0].unsampled_remedy[]' -summary b.er <<'END'
 "Too little was sampled to say where the time went."
-"Record without -p off."
+"100% had no clock: record without -p off."
 END
 }
 

@@ -97,13 +97,17 @@ go.set()' 3>&- 9<&- &
 	on_newest_python check
 }
 
-@test "under perf, user mode shows the interpreter and a warning says why" {
+@test "Python has its frames where ptrace is denied, and kernel frames for root" {
 	check() {
-		run -0 mx collect --capture perf -o perf "$PYTHON" -c 'import mixed; mixed.pure(0.2)'
-		contains "$output" 'some samples lack Python frames'
+		compile deny.c
+		run -0 ./deny -e -p mx collect -q --capture perf -o perf "$PYTHON" -c 'import os
+def drain():
+    with open("/dev/zero", "rb", 0) as zeros:
+        for _ in range(3000): zeros.readinto(block)
+block = bytearray(4 << 20)
+drain()'
 		folded perf.er -name short >user
-		has_stack user '^_start;.*;_PyEval_EvalFrameDefault'
-		has_no_stack user 'pure|JVM'
+		has_stack user "^<module>;drain;.*$( ((EUID)) && echo '<Kernel>' || echo ';read_zero')"
 	}
 	on_newest_python check
 }

@@ -6,7 +6,7 @@ export PYTHONPATH=$BATS_TEST_DIRNAME:$WORKLOADS PYTHONDONTWRITEBYTECODE=1
 # Lists each with its version, and makes its directory.
 find_pythons() {
 	local python version
-	PYTHONS=$("$TOP/scripts/find-pythons" | while read -r python; do
+	PYTHONS=$("$TOP/scripts/find-pythons" --private | while read -r python; do
 		version=$("$python" -ISc 'import sys; print("3.%d" % sys.version_info[1] + "t" * ("t" in sys.abiflags))')
 		mkdir "$BATS_FILE_TMPDIR/$version"
 		echo "$version $python"

@@ -87,12 +87,15 @@ reaches_main_through() {
 	run -1 grep -E 'left_.*right_|right_.*left_' < <(folded alternate.er)
 }
 
-@test "two chains that are deeper than the copy seldom mix" {
+@test "nor do two that are deeper than perf's copy, for any user and without perf" {
+	become_user
 	compile alternate.c
-	mx collect -q -o alternate ./alternate 300 300000
-	holds "$(inclusive alternate.er left_top) > 0 && $(inclusive alternate.er right_top) > 0"
 	local mixed='FNAME("left_.*") SOME IN STACK && FNAME("right_.*") SOME IN STACK'
-	holds "$(total alternate.er -filters "$mixed") < 0.02 * $(total alternate.er)"
+	for prefix in env as_user confined; do
+		"$prefix" mx collect -q -o "$prefix" ./alternate 600 300000
+		holds "$(inclusive "$prefix.er" left_top) > 0 && $(inclusive "$prefix.er" right_top) > 0"
+		holds "$(total "$prefix.er" -filters "$mixed") == 0"
+	done
 }
 
 @test "after the main thread has exited, launched or attached" {

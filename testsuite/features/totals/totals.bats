@@ -40,16 +40,18 @@ check_splits() {
 		within 2 "$(total split.er)" "$(printed cpu)"
 	done
 	near "$(share split.er '<Unsampled>')" 100 0.01
+	contains "$(quality split.er unsampled_remedy)" "100% had no clock"
 }
 
-@test "threads that are shorter than an interval are counted, each on its own" {
+@test "threads that are shorter than an interval are counted, and get their share of samples" {
 	become_user
 	compile split.c
 	for prefix in env as_user; do
 		run -0 "$prefix" mx collect -q -o "$prefix" ./split 4000 0.0005
 		within 5 "$(total "$prefix.er")" "$(printed cpu)"
-		holds "$(share "$prefix.er" '<Unsampled>') > 20"
 		holds "$(total "$prefix.er" -thread_select /worker-/) > 0.9 * 4000 * 0.0005"
+		holds "$(share "$prefix.er" '<Unsampled>') < 25 && $(inclusive "$prefix.er" ten) > 0"
+		holds "$(inclusive "$prefix.er" sixty) > $(inclusive "$prefix.er" thirty)"
 	done
 }
 
@@ -59,7 +61,8 @@ check_splits() {
 	compile kernel.c
 	run -0 as_user mx collect -q -o kernel ./kernel
 	within 5 "$(total kernel.er)" "$(printed cpu)"
-	holds "$(share kernel.er '<Unsampled>') > 90"
+	holds "$(share kernel.er '<Kernel>') > 90"
+	contains "$(quality kernel.er unsampled_remedy)" "is in the kernel"
 	holds "$(total kernel.er -time_select 0s-1s) < 0.02"
 }
 
@@ -80,6 +83,27 @@ check_splits() {
 		run -0 "$prefix" mx collect -q -o "$prefix" ./charged sh -c 'for i in $(seq 1000); do env true; done'
 		within 5 "$(total "$prefix.er")" "$(printed cpu)"
 	done
+}
+
+# The kernel swaps the counts of a parent and its child when a CPU passes between them.
+@test "a parent is never charged with its children's time, even when mx is behind" {
+	compile spin.c
+	compile charged.c
+	cat >job <<-'END'
+		for round in 1 2 3; do
+			kill -STOP "$RECORDER"
+			sh -c './spin 0.04; ./spin 0.005; true' &
+			sh -c './spin 0.03; ./spin 0.005; true' &
+			wait
+			kill -CONT "$RECORDER"
+			sleep 0.05
+		done
+	END
+	# shellcheck disable=SC2016
+	run -0 taskset -c 0 mx collect -q -o late sh -c 'RECORDER=$PPID exec ./charged sh job'
+	within 5 "$(total late.er)" "$(printed cpu)"
+	run -0 mx display -printmode json -processes late.er
+	holds "$(jq '[.rows[1:][] | select(.name | contains("spin") | not)["e.totalcpu"]] | max' <<<"$output") < 0.025"
 }
 
 @test "each image of a process that execs has its own time" {
@@ -120,6 +144,7 @@ check_splits() {
 	contains "$(<messages)" "lost"
 	within 3 "$(total lossy.er)" 1.5
 	holds "$(share lossy.er '<Unsampled>') > 20"
+	contains "$(quality lossy.er unsampled_remedy)" "was lost"
 }
 
 @test "a program that this user may not sample is counted in its own seconds, with a warning" {
@@ -130,6 +155,7 @@ check_splits() {
 	run -0 as_user mx collect -q -o hidden sh -c 'exec ./spin 1.5'
 	contains "$output" "may not sample"
 	within 3 "$(total hidden.er)" 1.5
+	contains "$(quality hidden.er unsampled_remedy)" "protected"
 	holds "$(total hidden.er -time_select 0s-1s) < 1.1"
 }
 

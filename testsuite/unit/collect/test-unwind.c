@@ -11,37 +11,9 @@
 #define KEPT __attribute__((noinline))
 #define MAX_FRAMES 1024
 
-/* Memory that notes what is read from it, and can later give the same answers without a process. */
-typedef struct {
-	MxMemory own;
-	GPtrArray *answers;
-	guint replayed;
-} Tape;
-
-static Tape tape;
 static MxTarget target;
 static MxObjects *objects;
 static MxFrames frames;
-
-static size_t record_read(G_GNUC_UNUSED MxMemory *memory, const struct iovec *ranges, size_t count,
-			  void *out)
-{
-	size_t size = tape.own.gather(&tape.own, ranges, count, out);
-
-	g_ptr_array_add(tape.answers, g_bytes_new(out, size));
-	return size;
-}
-
-static size_t replay_read(G_GNUC_UNUSED MxMemory *memory, G_GNUC_UNUSED const struct iovec *ranges,
-			  G_GNUC_UNUSED size_t count, void *out)
-{
-	size_t size;
-	const void *bytes = g_bytes_get_data(tape.answers->pdata[tape.replayed++], &size);
-
-	if (size)
-		memcpy(out, bytes, size);
-	return size;
-}
 
 static void ignore_object(G_GNUC_UNUSED const MxObject *object, G_GNUC_UNUSED void *context)
 {
@@ -66,7 +38,6 @@ static void set_up(void)
 	objects = mx_objects_new(ignore_object, NULL);
 	g_array_append_val(pids, pid);
 	mx_attach_describe(pids, false, 0, take_map, NULL);
-	tape = (Tape){ target.memory, g_ptr_array_new(), 0 };
 }
 
 static void walk(const MxSnapshot *snapshot)
@@ -87,8 +58,8 @@ static MxSnapshot snapshot_of(const ucontext_t *context, uint8_t *copy, size_t s
 	for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
 		mx_registers_set(&snapshot.registers, names[i][0],
 				 context->uc_mcontext.gregs[names[i][1]]);
-	snapshot.stack_size =
-		mx_memory_read_some(&tape.own, snapshot.registers.value[MX_REG_SP], copy, size);
+	snapshot.stack_size = mx_memory_read_some(&target.memory,
+						  snapshot.registers.value[MX_REG_SP], copy, size);
 	return snapshot;
 }
 
@@ -107,7 +78,6 @@ static void assert_frames_are(const uint64_t *addresses, size_t depth)
 	}
 }
 
-static size_t copy_size;
 static uint8_t copy[1 << 16];
 static MxSnapshot saved;
 static uint64_t expected[MAX_FRAMES];
@@ -119,7 +89,7 @@ KEPT static void compare_here(void)
 	unw_cursor_t cursor;
 
 	getcontext(&context);
-	saved = snapshot_of(&context, copy, copy_size);
+	saved = snapshot_of(&context, copy, sizeof(copy));
 	unw_init_local(&cursor, &context);
 	expected_depth = 0;
 	do
@@ -152,7 +122,6 @@ static void test_through_libc(void)
 	int numbers[2] = { 0 };
 
 	set_up();
-	copy_size = sizeof(copy);
 	qsort(numbers, G_N_ELEMENTS(numbers), sizeof(*numbers), compare_inside);
 	g_assert_cmpuint(expected_depth, >, 5);
 }
@@ -165,42 +134,34 @@ static void on_signal(G_GNUC_UNUSED int number)
 static void test_through_signal(void)
 {
 	set_up();
-	copy_size = sizeof(copy);
 	signal(SIGUSR1, on_signal);
 	raise(SIGUSR1);
 	g_assert_cmpuint(expected_depth, >, 8);
 }
 
-static void test_joined_and_replayed(void)
+static void test_deep_stack(void)
 {
 	set_up();
-	copy_size = 8192;
-	target.memory.gather = record_read;
-	descend(400, compare_here);
-	g_assert_cmpuint(expected_depth, >, 400);
-	g_assert_cmpuint(tape.answers->len, >, 0);
-
-	target.memory.gather = replay_read;
-	walk(&saved);
-	assert_frames_are(expected, expected_depth);
+	descend(200, compare_here);
+	g_assert_cmpuint(expected_depth, >, 200);
+	g_assert_cmpuint(target.needed_stack, >, 200 * 100);
+	g_assert_cmpuint(target.needed_stack, <=, saved.stack_size);
 }
 
-KEPT static void overwrite_stack(void)
+static void walk_short_copy(void)
 {
-	volatile char room[256 << 10];
-
-	for (size_t i = 0; i < sizeof(room); i++)
-		room[i] = 0;
+	compare_here();
+	saved.stack_size = 8192;
+	walk(&saved);
 }
 
-static void test_stale_stack_is_not_joined(void)
+/* The rest is still in place, but nothing could prove that. */
+static void test_process_is_never_joined(void)
 {
 	set_up();
-	copy_size = 8192;
-	descend(400, compare_here);
-	overwrite_stack();
-	walk(&saved);
+	descend(200, walk_short_copy);
 	g_assert_cmpuint(frames.depth, <, 100);
+	g_assert_cmpuint(target.needed_stack, ==, UINT64_MAX);
 	g_assert_cmpuint(frames.frames[--frames.depth].type, ==, MX_FRAME_TRUNCATED);
 	assert_frames_are(expected, frames.depth);
 }
@@ -208,7 +169,6 @@ static void test_stale_stack_is_not_joined(void)
 static void test_damaged_stack_ends(void)
 {
 	set_up();
-	copy_size = 8192;
 	descend(20, compare_here);
 	for (int i = 0; i < 2000; i++) {
 		uint64_t *words = (uint64_t *)copy;
@@ -225,8 +185,8 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/unwind/through-libc", test_through_libc);
 	g_test_add_func("/unwind/through-signal", test_through_signal);
-	g_test_add_func("/unwind/joined-and-replayed", test_joined_and_replayed);
-	g_test_add_func("/unwind/stale-stack-is-not-joined", test_stale_stack_is_not_joined);
+	g_test_add_func("/unwind/deep-stack", test_deep_stack);
+	g_test_add_func("/unwind/process-is-never-joined", test_process_is_never_joined);
 	g_test_add_func("/unwind/damaged-stack-ends", test_damaged_stack_ends);
 	return g_test_run();
 }
