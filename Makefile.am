@@ -13,7 +13,7 @@ mx_LDADD = $(MX_LIBS)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = README README.md docs scripts .ci .clang-format .clang-tidy .eslintrc.json .shellcheckrc
+EXTRA_DIST = NEWS README README.md docs scripts .ci .clang-format .clang-tidy .eslintrc.json .shellcheckrc
 check_PROGRAMS =
 
 include common/local.mk
