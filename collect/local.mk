@@ -8,6 +8,7 @@ libmxcollect_a_SOURCES = \
 	collect/arch/x86_64/prologue.c collect/arch/x86_64/prologue.h \
 	collect/arch/x86_64/registers.c collect/arch/x86_64/registers.h \
 	collect/arch/x86_64/stopped.c collect/arch/x86_64/stopped.h \
+	collect/arch/x86_64/thread_block.h \
 	collect/capture/attach.c collect/capture/attach.h \
 	collect/capture/blocked.c collect/capture/blocked.h \
 	collect/capture/capture.c collect/capture/capture.h \

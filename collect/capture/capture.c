@@ -150,7 +150,7 @@ MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 	MxPerfRequest wanted = { .interval = request->mode == MX_CAPTURE_PTRACE
 						     ? 0
 						     : mx_interval_off_beat(request->interval),
-				 .for_readers = true,
+				 .for_readers = request->interval,
 				 .launching = request->launching && !request->system,
 				 .system = request->system,
 				 .paused = request->paused,

@@ -34,6 +34,10 @@ static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxW
 {
 	MxSubjects *subjects = subjects_of(steering);
 
+	/* The program has a CPU that mx may not use. */
+	if (sample->kind == MX_EVENT_SAMPLE && mx_readers_have_started(steering->readers) &&
+	    !mx_readers_cover(steering->readers, sample->cpu))
+		steering->may_take_all = false;
 	if (needs->may_hold &&
 	    needs->stack_bytes >
 		    (steering->families ? steering->families->stack_bytes : MX_SAMPLE_STACK_BYTES))
@@ -85,7 +89,7 @@ static bool wants_all(MxSteering *steering)
 		steering->waste >
 		(steering->for_waste ? 0 : (WASTE_TO_START - 1) * clock_interval(steering));
 	return (steering->for_lead || steering->for_waste) && steering->may_take_all &&
-	       mx_readers_are_complete(steering->readers) &&
+	       mx_readers_have_started(steering->readers) && mx_readers_are_complete(steering->readers) &&
 	       !mx_subjects_exclude_any(subjects_of(steering));
 }
 
@@ -101,12 +105,11 @@ void mx_steering_update(MxSteering *steering, int64_t now, bool paused)
 	if (shared->runners)
 		mx_runners_update(shared->runners);
 
-	bool has_work = !mx_subjects_are_none(shared->subjects);
+	bool has_work = !mx_subjects_are_none(shared->subjects) || (steering->for_waste && !mx_readers_have_started(steering->readers));
 
 	if (families)
 		mx_perf_events_switch(families, families->switches, has_work);
 	mx_readers_set_working(steering->readers, has_work && !paused);
 	if (families)
-		mx_perf_events_switch(families, families->samples,
-				      !all || !mx_readers_are_complete(steering->readers));
+		mx_perf_events_switch(families, families->samples, !all);
 }

@@ -65,6 +65,7 @@ void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_
 
 void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time)
 {
+	account->gets_hits = account->refuses = false;
 	for (guint i = 0; i < account->tasks->len; i++) {
 		MxTask *task = task_at(account, i);
 

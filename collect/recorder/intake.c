@@ -6,6 +6,10 @@
 /* While the recorder is behind, a sample may only pass its weight on. Returns what it has. */
 static int64_t take_weight(MxRecorder *recorder, MxThread *thread, const MxEvent *event)
 {
+	/* A thread with a hit may have no next. */
+	if (event->kind == MX_EVENT_HIT)
+		return ++recorder->hit_count % recorder->pace.stride ? 0 : event->weight * recorder->pace.stride;
+
 	int64_t weight = thread->skipped_weight += event->weight;
 
 	if (++thread->skipped < recorder->pace.stride)

@@ -116,6 +116,7 @@ void mx_ledger_add_hit(MxLedger *ledger, const MxEvent *event, const MxSampleRec
 		mx_task_read(task, event->thread_time, false);
 	mx_estimates_add(&task->hits, task->thread, sample, is_unseen);
 	task->gets_hits = task->active = task->account->changed = true;
+	task->account->refuses &= !event->snapshot->registers.known;
 	task->account->gets_hits |= event->snapshot->heap != NULL;
 	task->last_active = sample->time;
 }

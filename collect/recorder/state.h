@@ -22,6 +22,7 @@ struct MxRecorder {
 	int64_t horizon, last_horizon;
 	bool in_full, begins_epoch, paused;
 	bool sees_every_process, was_throttled;
+	uint64_t hit_count;
 	uint64_t lost_samples, lost_others;
 	unsigned longest_stride;
 	MxFrames frames;

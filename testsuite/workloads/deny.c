@@ -1,8 +1,9 @@
 /*
  * Runs a command that may not call perf_event_open, as in a container.
- * usage: deny [-p] [-m] [-e] COMMAND...
+ * usage: deny [-p] [-m] [-r] [-e] COMMAND...
  *   -p  nor ptrace
  *   -m  nor process_vm_readv and process_vm_writev
+ *   -r  nor get_robust_list, which tells nothing under musl either
  *   -e  but perf_event_open is allowed after all
  */
 #include <errno.h>
@@ -32,9 +33,9 @@ int main(int argc, char **argv)
 {
 	int allows_perf = 0;
 
-	for (int option; (option = getopt(argc, argv, "+pme")) != -1;) {
+	for (int option; (option = getopt(argc, argv, "+pmre")) != -1;) {
 		allows_perf |= option == 'e';
-		if (option == '?' || (option == 'p' && deny(SYS_ptrace)) ||
+		if (option == '?' || (option == 'p' && deny(SYS_ptrace)) || (option == 'r' && deny(SYS_get_robust_list)) ||
 		    (option == 'm' && (deny(SYS_process_vm_readv) || deny(SYS_process_vm_writev))))
 			return 1;
 	}

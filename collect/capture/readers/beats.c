@@ -27,6 +27,7 @@ typedef struct {
 
 typedef struct {
 	size_t window;
+	bool is_at_end; /* of its stack's memory */
 	Place places[PLACES];
 	bool is_in_step;
 	uint64_t last_print;
@@ -149,17 +150,24 @@ MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackB
 
 	g_autofree uint64_t *words = g_malloc(size);
 
-	if (!code || !top || !mx_memory_read(&memory, top - size, words, size))
+	size_t wanted = size;
+
+	while (code && top && size && !mx_memory_read(&memory, top - size, words, size))
+		size = size > FIRST_WINDOW ? size - size / 8 / MX_WORD * MX_WORD : 0;
+	if (!code || !top || !size)
 		return (MxPrint){ 0 };
 
-	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD),
-			  .is_whole = starts_unused(words) };
+	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD), .is_whole = starts_unused(words) };
 	LOCKED(beats);
 
 	print.is_first = !find_thread(beats, tid);
 	if (print.is_first)
 		g_hash_table_insert(beats->threads, GINT_TO_POINTER(tid), g_new0(Thread, 1));
-	find_thread(beats, tid)->window = print.is_whole ? size : MIN(size + size / 2, MAX_WINDOW);
+
+	Thread *thread = find_thread(beats, tid);
+
+	thread->is_at_end |= size < wanted;
+	thread->window = print.is_whole || thread->is_at_end ? size : MIN(size + size / 2 / MX_WORD * MX_WORD, MAX_WINDOW);
 	return print;
 }
 

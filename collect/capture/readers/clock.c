@@ -1,5 +1,6 @@
 #include "collect/capture/readers/clock.h"
 
+#include <errno.h>
 #include <sys/ioctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
@@ -36,6 +37,9 @@ bool mx_thread_clock_open(MxThreadClock *clock, const MxReader *reader, pid_t ti
 	if (clock->fd < 0 || ioctl(clock->fd, PERF_EVENT_IOC_ID, &clock->id) < 0 ||
 	    ioctl(clock->fd, PERF_EVENT_IOC_SET_OUTPUT, reader->samples->fd) < 0)
 		mx_thread_clock_close(clock);
+	/* The inherited clock runs on in a process that has since made itself private. */
+	if (clock->fd < 0 && errno != ESRCH && reader->switches)
+		mx_subjects_exclude(reader->shared->subjects, tid);
 	return clock->fd >= 0;
 }
 

@@ -6,6 +6,9 @@
 
 #include "common/base/units.h"
 
+/** More is the scheduler's doing, even if it is usual. */
+#define MX_LONGEST_LATENCY (150 * MX_MICROSECOND)
+
 typedef struct {
 	int64_t usual; /* near the lower quartile, so that load does not move it; 0 at first */
 } MxLatency;
@@ -17,7 +20,7 @@ static inline void mx_latency_add(MxLatency *latency, int64_t time)
 	else if (time < latency->usual)
 		latency->usual -= latency->usual / 8;
 	else
-		latency->usual += latency->usual / 24 + 1;
+		latency->usual = MIN(latency->usual + latency->usual / 24 + 1, MX_LONGEST_LATENCY);
 }
 
 /** Whether a thread can have run for next to none of @time. */

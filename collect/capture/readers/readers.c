@@ -104,7 +104,7 @@ static void start_thread(Member *member)
 	member->runs = !failure;
 	if (member->runs)
 		g_hash_table_add(member->all->covered, GINT_TO_POINTER(cpu));
-	/* A CPU outside mx's cpuset is no loss. */
+	/* A CPU outside mx's cpuset is mostly outside the program's too. */
 	member->all->lacks_threads |= failure && failure != EINVAL;
 	pthread_attr_destroy(&attributes);
 	CPU_FREE(set);
@@ -118,9 +118,14 @@ void mx_readers_set_working(MxReaders *readers, bool working)
 	readers->shared.resting = !working;
 	g_cond_broadcast(&readers->has_work);
 	g_mutex_unlock(&readers->lock);
-	for (int i = 0; !readers->started && i < readers->shared.cpu_count; i++)
+	for (int i = 0; working && !readers->started && i < readers->shared.cpu_count; i++)
 		start_thread(&readers->members[i]);
-	readers->started = true;
+	readers->started |= working;
+}
+
+bool mx_readers_have_started(const MxReaders *readers)
+{
+	return readers->started;
 }
 
 bool mx_readers_cover(const MxReaders *readers, int cpu)

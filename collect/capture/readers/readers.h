@@ -25,6 +25,8 @@ MxReaderShared *mx_readers_shared(MxReaders *readers);
 /** Their threads are started when they first work. */
 void mx_readers_set_working(MxReaders *readers, bool working);
 
+bool mx_readers_have_started(const MxReaders *readers);
+
 /** Whether a reader is at work on @cpu. */
 bool mx_readers_cover(const MxReaders *readers, int cpu);
 

@@ -37,7 +37,7 @@ void mx_subjects_expire(MxSubjects *subjects, int64_t now);
 
 void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_mode);
 
-/** No reader can take the CPU of @tid, a real-time thread. Readers call this. */
+/** No reader can sample @tid, such as a real-time thread. Readers call this. */
 void mx_subjects_exclude(MxSubjects *subjects, pid_t tid);
 bool mx_subjects_exclude_any(MxSubjects *subjects);
 

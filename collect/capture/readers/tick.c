@@ -38,6 +38,7 @@ struct MxTick {
 	Process processes[MAX_PROCESSES];
 	unsigned next_process;
 	unsigned contested;
+	bool is_skewed; /* each CPU ticks at a time of its own */
 	bool has_cpu_times;
 	MxTickTimes cpu_before;
 };
@@ -45,10 +46,11 @@ struct MxTick {
 MxTick *mx_tick_new(MxReader *reader)
 {
 	MxTick *tick = g_new(MxTick, 1);
+	g_autofree char *options = NULL;
 	struct timespec period;
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
-	*tick = (MxTick){ reader, period.tv_nsec, .own_file = -1 };
+	*tick = (MxTick){ reader, period.tv_nsec, .own_file = -1, .is_skewed = g_file_get_contents("/proc/cmdline", &options, NULL, NULL) && strstr(options, "skew_tick=1") };
 	return tick;
 }
 
@@ -138,7 +140,7 @@ static bool find_mode(MxTick *tick, const Process *process, MxTickMeeting *meeti
 	if (!mx_proc_tick_times(process->pid, &after) ||
 	    !memcmp(&after, &process->before, sizeof(after)))
 		return false;
-	*meeting = (MxTickMeeting){ mode_of(process->before, after), 1 };
+	*meeting = (MxTickMeeting){ tick->is_skewed ? MX_MODE_UNKNOWN : mode_of(process->before, after), 1 };
 	tick->contested -= tick->contested > 0;
 	if (meeting->mode != MX_MODE_UNKNOWN)
 		return true;

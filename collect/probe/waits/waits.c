@@ -188,7 +188,7 @@ static void after(MxProbe *probe, const MxEvent *event)
 	int64_t time = MAX(event->time - waits->origin, 0);
 	MxThread *thread;
 
-	if (waiter && event->kind == MX_EVENT_HIT)
+	if (waiter && event->kind == MX_EVENT_HIT && event->snapshot->registers.known)
 		waiter->held_at = time;
 	if (waiter && event->kind == MX_EVENT_PREEMPTED)
 		waiter->excused += event->weight;

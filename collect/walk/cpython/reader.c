@@ -8,6 +8,7 @@
 /* To sleep for the lock would let the thread go that is to be read. */
 #define SPIN_PATIENCE (100 * MX_MICROSECOND)
 #define FEW_SAMPLES 3
+#define MAX_THREADS 8192
 
 typedef struct {
 	MxHeapReader base;
@@ -53,8 +54,14 @@ static MxPyThread *find_thread(MxPython *python, pid_t tid, uint64_t pointer)
 {
 	MxPyThread *thread = g_hash_table_lookup(python->threads, GINT_TO_POINTER(tid));
 
-	if (thread && thread->pointer == pointer)
+	if (thread && thread->pointer == (pointer ?: thread->pointer) && (pointer || thread->state))
 		return thread;
+	pointer = pointer ?: mx_py_states_find_pointer(python, tid);
+	if (!pointer)
+		return NULL;
+	/* Those of threads that ended without a sample are removed no other way. */
+	if (g_hash_table_size(python->threads) >= MAX_THREADS)
+		g_hash_table_remove_all(python->threads);
 	thread = g_new(MxPyThread, 1);
 	*thread = (MxPyThread){ .pointer = pointer,
 				.expected = g_hash_table_new_full(NULL, NULL, NULL, g_free) };
@@ -102,11 +109,10 @@ static void free_frames(MxHeapFrames *base)
 static MxHeapFrames *read_frames(MxHeapReader *reader, pid_t tid, const MxSnapshot *snapshot)
 {
 	MxPython *python = mx_py_reader_lock(reader);
-	MxPyFrames *frames = python && snapshot->thread_pointer ? g_new(MxPyFrames, 1) : NULL;
+	MxPyThread *thread = python ? find_thread(python, tid, snapshot->thread_pointer) : NULL;
+	MxPyFrames *frames = thread ? g_new(MxPyFrames, 1) : NULL;
 
 	if (frames) {
-		MxPyThread *thread = find_thread(python, tid, snapshot->thread_pointer);
-
 		read_thread(python, thread, snapshot);
 		*frames = (MxPyFrames){
 			{ free_frames, hash_place(thread),

@@ -1,5 +1,8 @@
 #include "collect/walk/cpython/states.h"
 
+#include "collect/arch/x86_64/thread_block.h"
+#include "collect/system/proc.h"
+
 #define MAX_INTERPRETERS 1024
 /* A state without frames that is among this many of the newest may be waiting for its thread. */
 #define UNCLAIMED 4
@@ -88,6 +91,30 @@ static State find_in_main(MxPython *python, MxPyThread *thread)
 	}
 	thread->state = state.address;
 	return state;
+}
+
+static bool is_block_of(MxPython *python, uint64_t pointer, pid_t own_tid)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(mx_thread_block_tids); i++)
+		if ((pid_t)mx_copies_word(python->copies, pointer + mx_thread_block_tids[i]) == own_tid)
+			return true;
+	return false;
+}
+
+uint64_t mx_py_states_find_pointer(MxPython *python, pid_t tid)
+{
+	uint64_t interpreter = python->interpreter ?: mx_py_read(python, python->build.runtime, MX_PY_INTERPRETERS);
+	uint64_t address = mx_py_read(python, interpreter, MX_PY_INTERPRETER_STATES);
+	pid_t own_tid = address ? mx_proc_status_id(tid, "NSpid") : 0;
+
+	for (int i = 0; own_tid && address && i < MAX_THREADS; i++) {
+		State state = read_state(python, address);
+
+		if (state.thread && is_block_of(python, state.thread, own_tid))
+			return state.thread;
+		address = state.next;
+	}
+	return 0;
 }
 
 void mx_py_states_want(MxPython *python, const MxPyThread *thread)

@@ -6,6 +6,9 @@
 /** One for each interpreter that the thread has entered. */
 #define MX_PY_MAX_STATES 8
 
+/** The thread pointer of @tid, if it has a state, for where the kernel does not tell it; or 0. */
+uint64_t mx_py_states_find_pointer(MxPython *python, pid_t tid);
+
 /** Has what mx_py_states_find() mostly needs read with the next copies. */
 void mx_py_states_want(MxPython *python, const MxPyThread *thread);
 

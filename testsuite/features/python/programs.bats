@@ -112,6 +112,29 @@ drain()'
 	on_newest_python check
 }
 
+@test "threads are found without their robust lists, which musl does not register" {
+	check() {
+		compile deny.c
+		./deny -e -r mx collect -q -p hi -o bare "$PYTHON" -c 'import busy, threading
+def aside(): busy.spin(50)
+threading.Thread(target=aside).start()
+busy.spin(50)'
+		folded bare.er -name short >user
+		has_stack user '^<module>;spin'
+		has_stack user '^Thread._bootstrap;.*;aside;spin'
+	}
+	on_newest_python check
+}
+
+@test "a Python that forbids new perf events keeps its time and its native frames" {
+	needs_system_python
+	become_user
+	run -0 as_user mx collect -q -o shy /usr/bin/python3 -c 'import ctypes, threading
+ctypes.CDLL(None).prctl(4, 0)
+threading.Thread(target=sum, args=[range(100_000_000)]).start()'
+	holds "$(share shy.er '<Unsampled>') < 20"
+}
+
 @test "a Python that is not known gives native stacks and a warning" {
 	local case
 	for case in '0x036300f0 3.99.0: mx does not know' '0 before 3.8' '0x030c00a1 alpha or beta' \
