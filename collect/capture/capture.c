@@ -329,10 +329,19 @@ static void catch_up(MxCapture *capture, int64_t time)
 	mx_attach_describe(pids, false, time, pass_on, capture);
 }
 
+static MxHits *hits_of(const MxCapture *capture)
+{
+	return mx_readers_shared(capture->steering.readers)->hits;
+}
+
 void mx_capture_peek(MxCapture *capture, int64_t horizon, MxEventFunc handle, void *context)
 {
 	if (capture->perf)
 		mx_perf_peek(capture->perf, horizon, handle, context);
+	if (!capture->steering.readers)
+		return;
+	mx_hits_refresh(hits_of(capture));
+	mx_hits_peek(hits_of(capture), horizon, handle, context);
 }
 
 static void report_hits(int64_t horizon, void *context)
@@ -340,14 +349,14 @@ static void report_hits(int64_t horizon, void *context)
 	MxCapture *capture = context;
 
 	if (capture->steering.readers)
-		mx_hits_report(mx_readers_shared(capture->steering.readers)->hits, horizon, pass_on,
+		mx_hits_report(hits_of(capture), horizon, pass_on,
 			       capture);
 }
 
 void mx_capture_drain(MxCapture *capture, int64_t horizon)
 {
 	if (capture->steering.readers)
-		mx_hits_refresh(mx_readers_shared(capture->steering.readers)->hits);
+		mx_hits_refresh(hits_of(capture));
 	if (capture->perf)
 		mx_perf_drain(capture->perf, horizon,
 			      &(MxPerfHandlers){ report_hits, pass_on, capture });

@@ -1,5 +1,6 @@
 #include "collect/capture/steering.h"
 
+#include "collect/system/scheduling.h"
 #include "common/base/units.h"
 
 /* A stack counts as deep for this long after it last was. */
@@ -26,8 +27,13 @@ static int64_t clock_interval(const MxSteering *steering)
 
 bool mx_steering_passes_over(const MxSteering *steering, const MxEvent *sample)
 {
-	return mx_readers_cover(steering->readers, sample->cpu) &&
-	       mx_subjects_need_holding(subjects_of(steering), sample->pid, sample->tid);
+	if (!mx_readers_cover(steering->readers, sample->cpu) ||
+	    !mx_subjects_need_holding(subjects_of(steering), sample->pid, sample->tid))
+		return false;
+	if (!mx_scheduling_is_real_time(sample->tid))
+		return true;
+	mx_subjects_exclude(subjects_of(steering), sample->tid);
+	return false;
 }
 
 static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxWalkNeeds *needs)

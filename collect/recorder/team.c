@@ -19,6 +19,7 @@ typedef struct {
 	int64_t time;
 	const GArray *frames; /* NULL unless it was walked */
 	guint first, depth;
+	uint64_t needed_stack;
 } Job;
 
 typedef struct {
@@ -49,7 +50,7 @@ static void walk_jobs(MxTeam *team, Walker *walker)
 
 		if (!trial)
 			g_hash_table_insert(trials, job->target, trial = mx_trial_new(job->target));
-		if (!mx_trial_walk(trial, &job->snapshot, job->time, walker->scratch))
+		if (!mx_trial_walk(trial, &job->snapshot, job->time, walker->scratch, &job->needed_stack))
 			continue;
 		job->frames = walker->frames;
 		job->first = walker->frames->len;
@@ -109,7 +110,7 @@ void mx_team_offer(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot, i
 	Job job = { target, target->process, target->map_changes, *snapshot, .time = time };
 
 	team->offered++;
-	if (snapshot->registers.known && mx_trial_prepare(target))
+	if (snapshot->registers.known && snapshot->stack && mx_trial_prepare(target))
 		g_array_append_val(team->jobs, job);
 }
 
@@ -140,8 +141,8 @@ void mx_team_walk(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot,
 	const Job *job = team ? g_hash_table_lookup(team->by_stack, snapshot->stack) : NULL;
 	size_t start = frames->depth;
 
-	/* The process may have exec'd or mapped something since the round began. */
-	if (!job || job->process != target->process || job->map_changes != target->map_changes ||
+	/* The process may have exec'd or mapped something since, and the stack's memory be reused. */
+	if (!job || memcmp(job->snapshot.registers.value, snapshot->registers.value, sizeof(snapshot->registers.value)) != 0 || job->process != target->process || job->map_changes != target->map_changes ||
 	    start + job->depth >= MX_MAX_STACK_DEPTH) {
 		mx_target_walk(target, snapshot, notes, frames);
 		return;
@@ -157,6 +158,7 @@ void mx_team_walk(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot,
 		return;
 	}
 	mx_target_begin(target, snapshot);
+	target->needed_stack = job->needed_stack;
 	memcpy(frames->frames + start, found, size);
 	frames->depth += job->depth;
 }

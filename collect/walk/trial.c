@@ -38,12 +38,13 @@ void mx_trial_free(MxTrial *trial)
 	g_free(trial);
 }
 
-bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames)
+bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames, uint64_t *needed_stack)
 {
 	trial->round.time = time;
 	trial->target.gave_up = false;
 	frames->depth = 0;
 	mx_target_walk(&trial->target, snapshot, NULL, frames);
+	*needed_stack = trial->target.needed_stack;
 	return !trial->target.gave_up &&
 	       frames->frames[frames->depth - 1].type != MX_FRAME_TRUNCATED;
 }

@@ -11,6 +11,8 @@
 /* Of looks and ticks that disagree about a place, the surplus, and its square over their number. */
 #define LEAST_SURPLUS 7
 #define LEAST_CHI_SQUARE 7
+/* On a busy machine a look itself changes who runs next. */
+#define LEAST_SURPLUS_FACTOR 3
 #define MAX_COUNT 64
 #define LEAST_QUIET (100 * MX_MILLISECOND)
 
@@ -184,7 +186,7 @@ static bool is_lopsided(const Place *place)
 {
 	int surplus = abs(place->looks - place->ticks);
 
-	return surplus >= LEAST_SURPLUS &&
+	return surplus >= LEAST_SURPLUS && surplus >= LEAST_SURPLUS_FACTOR * MIN(place->looks, place->ticks) &&
 	       surplus * surplus >= LEAST_CHI_SQUARE * (place->looks + place->ticks);
 }
 

@@ -106,6 +106,16 @@ void mx_hits_refresh(MxHits *hits)
 	}
 }
 
+void mx_hits_peek(const MxHits *hits, int64_t horizon, MxEventFunc handle, void *context)
+{
+	for (const GList *link = hits->ready.head; link; link = link->next) {
+		const MxEvent *event = &((const MxHit *)link->data)->event;
+
+		if (event->kind == MX_EVENT_HIT && event->time <= horizon)
+			handle(event, context);
+	}
+}
+
 void mx_hits_report(MxHits *hits, int64_t horizon, MxEventFunc handle, void *context)
 {
 	while (hits->ready.head && ((MxHit *)hits->ready.head->data)->event.time <= horizon) {

@@ -31,5 +31,8 @@ void mx_hits_add(MxHits *hits, MxHit *hit);
 /** Makes all that were added available to mx_hits_report(). */
 void mx_hits_refresh(MxHits *hits);
 
+/** Shows @handle those up to @horizon. Their stacks stay in place until they are reported. */
+void mx_hits_peek(const MxHits *hits, int64_t horizon, MxEventFunc handle, void *context);
+
 /** Reports those up to @horizon, in the order of time. */
 void mx_hits_report(MxHits *hits, int64_t horizon, MxEventFunc handle, void *context);

@@ -11,7 +11,7 @@
 #define SHORTEST_DELAY (25 * MX_MICROSECOND)
 /* A thread's clock starts only once the reader has gone to sleep. */
 #define SLACK (100 * MX_MICROSECOND)
-#define MAX_EARLY_WAKINGS 3
+#define MAX_WAKINGS 3
 
 /*
  * Its pace runs for a whole gap of its CPU time, through its sleeps. Its probe runs for a moment
@@ -168,6 +168,11 @@ static void take_records(Sampler *sampler)
 			take_record(sampler, &record);
 }
 
+static int64_t find_slack(const Sampler *sampler)
+{
+	return SLACK + 2 * sampler->completer.waking.usual;
+}
+
 /*
  * Sleeps up to @time, taking the samples of all clocks. If @clock is due then, the interrupt of
  * that ends the sleep, whether or not it makes a sample. Returns whether it has made one.
@@ -175,7 +180,7 @@ static void take_records(Sampler *sampler)
 static bool await(Sampler *sampler, const MxThreadClock *clock, int64_t time)
 {
 	MxReader *reader = sampler->reader;
-	int64_t slack = clock ? SLACK + sampler->completer.waking.usual : 0;
+	int64_t slack = clock ? find_slack(sampler) : 0;
 	uint64_t settings = clock ? clock->settings : 0;
 
 	for (MxWoken cause = MX_WOKEN_BY_SAMPLE; cause == MX_WOKEN_BY_SAMPLE;) {
@@ -187,30 +192,20 @@ static bool await(Sampler *sampler, const MxThreadClock *clock, int64_t time)
 	return false;
 }
 
-/* For a clock that was due @overdue ago, and made no sample. */
-static void take_dropped(Sampler *sampler, Thread *thread, int64_t overdue, int64_t weight)
+/*
+ * For a clock that was expected at @time and is @overdue without a sample. Unless the thread has
+ * run all along, the reader's own timer may have come first, and have put the thread in the kernel.
+ */
+static bool take_dropped(Sampler *sampler, Thread *thread, int64_t time, int64_t overdue, int64_t weight)
 {
 	g_auto(MxSubject) subject = { 0 };
 
-	if (!find_subject(sampler, thread, &subject))
-		return;
-	if (!sampler->reader->shared->kernel_frames)
-		report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &subject : NULL,
-				   weight);
-}
-
-/* Returns for how long it has still to run, or 0. */
-static int64_t check_probe(Sampler *sampler, Thread *thread)
-{
-	int64_t left = thread->probe.delay - mx_thread_clock_read(&thread->probe);
-
-	if (left > 0)
-		return left;
-	mx_thread_clock_stop(&thread->probe);
-	take_dropped(sampler, thread, -left, thread->probe_weight);
-	if (thread->tid && !thread->pace.is_set)
-		start_pace(sampler, thread);
-	return 0;
+	if (sampler->reader->shared->kernel_frames ||
+	    sampler->reader->woken - time - overdue > find_slack(sampler) * 3 / 4 ||
+	    !find_subject(sampler, thread, &subject))
+		return false;
+	report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &subject : NULL, weight);
+	return true;
 }
 
 static bool has_just_preempted(MxReader *reader, const Thread *thread)
@@ -220,30 +215,46 @@ static bool has_just_preempted(MxReader *reader, const Thread *thread)
 	return previous && previous->tid == thread->tid && previous->is_ready;
 }
 
+static int64_t find_probe_delay(const Sampler *sampler)
+{
+	const MxReader *reader = sampler->reader;
+	int64_t delay = MAX(SHORTEST_DELAY, 3 * sampler->overshoot.usual);
+
+	/* The scheduler lets the reader in again only once the thread has had as long as it did. */
+	return reader->is_real_time ? delay : MAX(delay, MIN(mx_clock_now() - reader->woken, reader->cost) + delay / 2);
+}
+
 /* One that outlasts the thread's turn fires in its next, so the start of a turn has its share. */
 static void probe(Sampler *sampler, Thread *thread, int64_t weight)
 {
-	MxReader *reader = sampler->reader;
+	MxThreadClock *clock = &thread->probe;
+	int64_t left = 0;
 
-	if (thread->probe.is_set && check_probe(sampler, thread))
-		weight += thread->probe_weight;
-	if (!thread->tid || !mx_thread_clock_open(&thread->probe, reader, thread->tid))
+	if (!mx_thread_clock_open(clock, sampler->reader, thread->tid))
 		return;
-
-	int64_t left = MAX(SHORTEST_DELAY, 3 * sampler->overshoot.usual);
-
-	/* The scheduler lets the reader in again only once the thread has had as long as it did. */
-	if (!reader->is_real_time)
-		left = MAX(left, MIN(mx_clock_now() - reader->woken, reader->cost) + left / 2);
+	if (clock->is_set && mx_thread_clock_read(clock) >= 2 * clock->delay)
+		report_kernel_time(sampler, thread, NULL, thread->probe_weight);
+	else if (clock->is_set)
+		weight += thread->probe_weight;
 	thread->probe_weight = weight;
 	thread->probes_kernel_only = thread->pace.is_set;
-	mx_thread_clock_set(&thread->probe, left);
-	for (int i = 0; left && i < MAX_EARLY_WAKINGS; i++) {
-		left = await(sampler, &thread->probe, mx_clock_now() + left)
-			       ? 0
-			       : check_probe(sampler, thread);
-		if (left && !has_just_preempted(reader, thread))
-			break;
+	for (int i = 0; i < MAX_WAKINGS && thread->tid; i++) {
+		if (left <= 0)
+			mx_thread_clock_set(clock, left = find_probe_delay(sampler));
+
+		int64_t time = mx_clock_now() + left;
+
+		if (await(sampler, clock, time))
+			return;
+		left = clock->delay - mx_thread_clock_read(clock);
+		if (left <= 0 && take_dropped(sampler, thread, time, -left, weight)) {
+			mx_thread_clock_stop(clock);
+			if (!thread->pace.is_set)
+				start_pace(sampler, thread);
+			return;
+		}
+		if (!has_just_preempted(sampler->reader, thread))
+			return;
 	}
 }
 
@@ -289,10 +300,12 @@ static bool follow(Sampler *sampler, Thread *thread, int64_t *time, int64_t *gap
 	count = mx_thread_clock_read(pace);
 	if (count < due)
 		return false;
-	take_dropped(sampler, thread, count - due, thread->has_heap ? *gap : due);
+
+	bool was_dropped = take_dropped(sampler, thread, *time, count - due, thread->has_heap ? *gap : due);
+
 	if (thread->tid)
 		start_pace(sampler, thread);
-	return thread->tid;
+	return was_dropped;
 }
 
 static void take_samples(Sampler *sampler)

@@ -67,7 +67,7 @@ int64_t mx_reader_draw_gap(MxReader *reader)
 /* When its slice ends, the scheduler gives the CPU back to the thread that is being read. */
 static void fit_slice(MxReader *reader)
 {
-	int64_t slice = MIN(2 * reader->cost, LONGEST_SLICE);
+	int64_t slice = MIN(reader->work * 3 / 2, LONGEST_SLICE);
 
 	if (!reader->is_real_time && llabs(slice - reader->slice) > reader->slice / 4)
 		mx_scheduling_set_slice(reader->slice = slice);
@@ -77,13 +77,14 @@ static void fit_slice(MxReader *reader)
 void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t interrupt)
 {
 	int64_t used = mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
-	int64_t cost = used - reader->used + reader->wakings * interrupt;
+	int64_t work = used - reader->used, cost = work + reader->wakings * interrupt;
 
 	reader->used = used;
 	reader->wakings = 0;
 	if (!found)
 		return;
 	reader->cost += (MIN(cost, 3 * reader->cost) - reader->cost) / 16;
+	reader->work += (MIN(work, reader->cost) - reader->work) / 8;
 	fit_slice(reader);
 	reader->serves_heap = has_heap;
 	reader->empty_looks = 0;

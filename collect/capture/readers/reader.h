@@ -44,6 +44,7 @@ typedef struct {
 	int64_t slack, slice;
 
 	int64_t cost;         /* of a sample, to the program */
+	int64_t work; /* the part of that in which the reader runs */
 	int64_t used;         /* CPU time, when that was last counted */
 	unsigned wakings;     /* since then */
 	bool serves_heap;     /* its last subject had heap frames */

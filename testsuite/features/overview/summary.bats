@@ -55,7 +55,7 @@ Quality of the data
                Remedy: Build with unwind tables or frame pointers.
   Unnamed code (sec.): 0.    (  0.00%)
          Lost samples: 7
-               Remedy: Raise 'ulimit -l', or record with a longer -p.
+               Remedy: Record with a longer -p.
              Warnings: 1, which 'header' lists
 END
 }

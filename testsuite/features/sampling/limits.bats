@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # With little locked memory or few descriptors, mx still records, and stacks are whole.
+# Runs alone: the tests share one user's locked memory, and a reader needs its CPU at once.
 
 load ../../helpers
 
@@ -14,9 +15,9 @@ limited() {
 	as_user bash -c 'ulimit "$1" "$2" && exec "${@:3}"' bash "$@"
 }
 
-# is_whole EXPERIMENT ROOT: other tests share the machine, so some reads come late.
+# is_whole EXPERIMENT ROOT
 is_whole() {
-	holds "$(share "$1" "$2") > 80"
+	holds "$(share "$1" "$2") > 90"
 }
 
 @test "with no locked memory of its own" {
