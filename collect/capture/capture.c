@@ -253,9 +253,8 @@ static MxReaders *make_readers(const MxCapture *capture)
 		.cpus = cpus,
 		.samples = by_perf ? events->reader_rings->rings : NULL,
 		.switches = capture->perf ? events->switches->rings : NULL,
-		.interval = by_perf && capture->request.has_default_interval
-				    ? 0
-				    : capture->terms.interval,
+		.interval = capture->terms.interval,
+		.has_default_interval = capture->request.has_default_interval,
 		.stack_bytes = by_perf ? mx_perf_events_reader_stack_bytes(events) : 0,
 		.kernel_frames = capture->terms.kernel_frames,
 		.reports_preemptions = capture->perf && has_waits(events) });
@@ -349,8 +348,7 @@ static void report_hits(int64_t horizon, void *context)
 	MxCapture *capture = context;
 
 	if (capture->steering.readers)
-		mx_hits_report(hits_of(capture), horizon, pass_on,
-			       capture);
+		mx_hits_report(hits_of(capture), horizon, pass_on, capture);
 }
 
 void mx_capture_drain(MxCapture *capture, int64_t horizon)

@@ -208,11 +208,13 @@ static void fit_stack_copies(MxPerfEvents *events)
 static bool shrink_rings(MxPerfEvents *events)
 {
 	/* The readers take no process that mx must leave alone. */
-	if (events->sample_ring_bytes <= (events->request.system ? SMALL_RING_BYTES : 2 * (size_t)getpagesize()))
+	if (events->sample_ring_bytes <=
+	    (events->request.system ? SMALL_RING_BYTES : 2 * (size_t)getpagesize()))
 		return false;
 	events->sample_ring_bytes /= 2;
 	fit_stack_copies(events);
-	if (events->sample_ring_bytes < LEAST_SAMPLE_RING_BYTES && events->samples && !events->request.system)
+	if (events->sample_ring_bytes < LEAST_SAMPLE_RING_BYTES && events->samples &&
+	    !events->request.system)
 		g_ptr_array_remove(events->kinds, g_steal_pointer(&events->samples));
 	return true;
 }

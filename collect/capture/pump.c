@@ -54,7 +54,9 @@ MxPump *mx_pump_new(GPtrArray *rings, size_t size)
 		g_ptr_array_add(pump->rings, ring);
 	}
 	pump->polled[pump->rings->len] = (struct pollfd){ eventfd(0, EFD_CLOEXEC), POLLIN, 0 };
-	pump->thread = pump->polled[pump->rings->len].fd < 0 ? NULL : g_thread_try_new("mx-pump", run_pump, pump, NULL);
+	pump->thread = pump->polled[pump->rings->len].fd < 0
+			       ? NULL
+			       : g_thread_try_new("mx-pump", run_pump, pump, NULL);
 	return pump;
 }
 

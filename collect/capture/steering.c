@@ -95,7 +95,8 @@ static bool wants_all(MxSteering *steering)
 		steering->waste >
 		(steering->for_waste ? 0 : (WASTE_TO_START - 1) * clock_interval(steering));
 	return (steering->for_lead || steering->for_waste) && steering->may_take_all &&
-	       mx_readers_have_started(steering->readers) && mx_readers_are_complete(steering->readers) &&
+	       mx_readers_have_started(steering->readers) &&
+	       mx_readers_are_complete(steering->readers) &&
 	       !mx_subjects_exclude_any(subjects_of(steering));
 }
 
@@ -111,7 +112,8 @@ void mx_steering_update(MxSteering *steering, int64_t now, bool paused)
 	if (shared->runners)
 		mx_runners_update(shared->runners);
 
-	bool has_work = !mx_subjects_are_none(shared->subjects) || (steering->for_waste && !mx_readers_have_started(steering->readers));
+	bool has_work = !mx_subjects_are_none(shared->subjects) ||
+			(steering->for_waste && !mx_readers_have_started(steering->readers));
 
 	if (families)
 		mx_perf_events_switch(families, families->switches, has_work);

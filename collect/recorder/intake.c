@@ -8,7 +8,9 @@ static int64_t take_weight(MxRecorder *recorder, MxThread *thread, const MxEvent
 {
 	/* A thread with a hit may have no next. */
 	if (event->kind == MX_EVENT_HIT)
-		return ++recorder->hit_count % recorder->pace.stride ? 0 : event->weight * recorder->pace.stride;
+		return ++recorder->hit_count % recorder->pace.stride
+			       ? 0
+			       : event->weight * recorder->pace.stride;
 
 	int64_t weight = thread->skipped_weight += event->weight;
 

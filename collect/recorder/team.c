@@ -50,7 +50,8 @@ static void walk_jobs(MxTeam *team, Walker *walker)
 
 		if (!trial)
 			g_hash_table_insert(trials, job->target, trial = mx_trial_new(job->target));
-		if (!mx_trial_walk(trial, &job->snapshot, job->time, walker->scratch, &job->needed_stack))
+		if (!mx_trial_walk(trial, &job->snapshot, job->time, walker->scratch,
+				   &job->needed_stack))
 			continue;
 		job->frames = walker->frames;
 		job->first = walker->frames->len;
@@ -141,8 +142,12 @@ void mx_team_walk(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot,
 	const Job *job = team ? g_hash_table_lookup(team->by_stack, snapshot->stack) : NULL;
 	size_t start = frames->depth;
 
-	/* The process may have exec'd or mapped something since, and the stack's memory be reused. */
-	if (!job || memcmp(job->snapshot.registers.value, snapshot->registers.value, sizeof(snapshot->registers.value)) != 0 || job->process != target->process || job->map_changes != target->map_changes ||
+	/* The process may have exec'd or mapped something since, and the stack's memory be reused.
+	 */
+	if (!job ||
+	    memcmp(job->snapshot.registers.value, snapshot->registers.value,
+		   sizeof(snapshot->registers.value)) != 0 ||
+	    job->process != target->process || job->map_changes != target->map_changes ||
 	    start + job->depth >= MX_MAX_STACK_DEPTH) {
 		mx_target_walk(target, snapshot, notes, frames);
 		return;

@@ -38,7 +38,8 @@ void mx_trial_free(MxTrial *trial)
 	g_free(trial);
 }
 
-bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames, uint64_t *needed_stack)
+bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames,
+		   uint64_t *needed_stack)
 {
 	trial->round.time = time;
 	trial->target.gave_up = false;

@@ -16,4 +16,5 @@ MxTrial *mx_trial_new(const MxTarget *target);
 void mx_trial_free(MxTrial *trial);
 
 /** Whether it could fill @frames as mx_target_walk() would for a @snapshot taken at @time. */
-bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames, uint64_t *needed_stack);
+bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames,
+		   uint64_t *needed_stack);

@@ -139,6 +139,7 @@ static void add_samples(MxTable *table, const MxActivity *activity, int64_t trun
 	double margin = chance + unseen + 100.0 * (double)truncated / (double)activity->cpu;
 
 	mx_table_add_number(table, (int64_t)samples);
+	margin = margin > 100 ? 100 : margin;
 	mx_table_add_real(table, margin);
 	if (samples < MX_FEWEST_SAMPLES)
 		mx_table_add_printf(table, "%" PRIu64, samples);

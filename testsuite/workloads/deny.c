@@ -35,7 +35,8 @@ int main(int argc, char **argv)
 
 	for (int option; (option = getopt(argc, argv, "+pmre")) != -1;) {
 		allows_perf |= option == 'e';
-		if (option == '?' || (option == 'p' && deny(SYS_ptrace)) || (option == 'r' && deny(SYS_get_robust_list)) ||
+		if (option == '?' || (option == 'p' && deny(SYS_ptrace)) ||
+		    (option == 'r' && deny(SYS_get_robust_list)) ||
 		    (option == 'm' && (deny(SYS_process_vm_readv) || deny(SYS_process_vm_writev))))
 			return 1;
 	}

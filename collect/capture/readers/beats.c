@@ -159,7 +159,8 @@ MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackB
 	if (!code || !top || !size)
 		return (MxPrint){ 0 };
 
-	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD), .is_whole = starts_unused(words) };
+	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD),
+			  .is_whole = starts_unused(words) };
 	LOCKED(beats);
 
 	print.is_first = !find_thread(beats, tid);
@@ -169,7 +170,9 @@ MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackB
 	Thread *thread = find_thread(beats, tid);
 
 	thread->is_at_end |= size < wanted;
-	thread->window = print.is_whole || thread->is_at_end ? size : MIN(size + size / 2 / MX_WORD * MX_WORD, MAX_WINDOW);
+	thread->window = print.is_whole || thread->is_at_end
+				 ? size
+				 : MIN(size + size / 2 / MX_WORD * MX_WORD, MAX_WINDOW);
 	return print;
 }
 
@@ -186,7 +189,8 @@ static bool is_lopsided(const Place *place)
 {
 	int surplus = abs(place->looks - place->ticks);
 
-	return surplus >= LEAST_SURPLUS && surplus >= LEAST_SURPLUS_FACTOR * MIN(place->looks, place->ticks) &&
+	return surplus >= LEAST_SURPLUS &&
+	       surplus >= LEAST_SURPLUS_FACTOR * MIN(place->looks, place->ticks) &&
 	       surplus * surplus >= LEAST_CHI_SQUARE * (place->looks + place->ticks);
 }
 

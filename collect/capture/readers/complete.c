@@ -1,31 +1,30 @@
 #include "collect/capture/readers/complete.h"
 
-static bool is_as_sampled(const MxSnapshot *now, const MxSnapshot *sampled)
-{
-	size_t size = MIN(now->stack_size, sampled->stack_size);
+#define LATE_MEMORY 32
+#define MOST_DROPPED 0.4
 
-	return now->stack_size && (!size || !memcmp(now->stack, sampled->stack, size));
-}
-
+/* Sets *@is_late if the thread had moved on before it was held. */
 static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
-		   const MxEvent *sample, int64_t weight)
+		   const MxEvent *sample, int64_t weight, bool *is_late)
 {
 	const MxReader *reader = completer->reader;
 	const MxSnapshot *sampled = sample->snapshot;
 	int64_t lateness = reader->woken - sample->time;
 
-	if (!mx_latency_is_usual(&completer->waking, lateness) &&
-	    !(sampled->kernel_depth && lateness < MX_KERNEL_PATIENCE))
-		return NULL;
-	if (!mx_hold_begin(held, reader, subject, sample->time))
+	*is_late = !mx_latency_is_usual(&completer->waking, lateness) &&
+		   !(sampled->kernel_depth && lateness < MX_KERNEL_PATIENCE);
+	if (*is_late || !mx_hold_begin(held, reader, subject, sample->time))
 		return NULL;
 
 	g_autoptr(MxHit) hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);
 
 	hit->snapshot = *sampled;
 	mx_hold_read(held, subject, &completer->stack, hit);
-	if (!is_as_sampled(&hit->snapshot, sampled) ||
-	    !mx_hold_is_unbroken(held, reader, subject, hit))
+	if (!mx_hold_is_unbroken(held, reader, subject, hit) || !hit->snapshot.stack_size)
+		return NULL;
+	*is_late = memcmp(hit->snapshot.stack, sampled->stack,
+			  MIN(hit->snapshot.stack_size, sampled->stack_size)) != 0;
+	if (*is_late)
 		return NULL;
 	mx_hit_own_stacks(hit);
 	return g_steal_pointer(&hit);
@@ -34,20 +33,21 @@ static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subjec
 MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
 			  const MxEvent *sample, int64_t weight)
 {
-	MxReader *reader = completer->reader;
-	MxHit *hit = NULL;
+	bool is_late = false, must_hold = subject->heap || subject->may_be_deep;
 
-	mx_latency_add(&completer->waking, reader->woken - sample->time);
-	if (sample->snapshot->registers.known >> MX_REG_SP & 1)
-		hit = join(completer, held, subject, sample, weight);
-	/* Where the thread was preempted later is as good a place, and its heap frames are true
-	 * there. */
-	hit = hit ?: mx_hold_read_heap(held, subject, reader, MX_GAP_UNSAFE, weight);
-	if (hit)
+	mx_latency_add(&completer->waking, completer->reader->woken - sample->time);
+
+	MxHit *hit = sample->snapshot->registers.known >> MX_REG_SP & 1
+			     ? join(completer, held, subject, sample, weight, &is_late)
+			     : NULL;
+
+	completer->late_part += (is_late - completer->late_part) / LATE_MEMORY;
+	if (hit || (is_late && must_hold && !sample->snapshot->kernel_depth &&
+		    completer->late_part < MOST_DROPPED))
 		return hit;
 	hit = mx_hit_new(subject->pid, subject->tid, sample->time, weight);
 	hit->snapshot = *sample->snapshot;
-	mx_hit_own_stacks(hit);
 	hit->snapshot.is_late = subject->heap;
+	mx_hit_own_stacks(hit);
 	return hit;
 }

@@ -23,6 +23,12 @@ static inline void mx_latency_add(MxLatency *latency, int64_t time)
 		latency->usual = MIN(latency->usual + latency->usual / 24 + 1, MX_LONGEST_LATENCY);
 }
 
+/** The same by a bound so tight that many a true @time fails it too. */
+static inline bool mx_latency_is_prompt(const MxLatency *latency, int64_t time)
+{
+	return time <= latency->usual * 3 / 2 + 10 * MX_MICROSECOND;
+}
+
 /** Whether a thread can have run for next to none of @time. */
 static inline bool mx_latency_is_usual(const MxLatency *latency, int64_t time)
 {

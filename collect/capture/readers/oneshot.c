@@ -122,11 +122,14 @@ static void take_sample(Sampler *sampler, Thread *thread, bool is_pace, int64_t 
 		return;
 	if (!dropped)
 		mx_latency_add(&sampler->overshoot, count - delay);
-	if (is_pace || (!dropped && !thread->probes_kernel_only))
-		mx_reader_report(sampler->reader,
-				 mx_complete_sample(&sampler->completer, &thread->held, &subject,
-						    sample,
-						    is_pace ? delay : thread->probe_weight));
+
+	MxHit *hit = is_pace || (!dropped && !thread->probes_kernel_only)
+			     ? mx_complete_sample(&sampler->completer, &thread->held, &subject,
+						  sample, is_pace ? delay : thread->probe_weight)
+			     : NULL;
+
+	if (hit)
+		mx_reader_report(sampler->reader, hit);
 	if (dropped && !(is_pace && subject.heap))
 		report_kernel_time(sampler, thread, NULL,
 				   is_pace ? dropped * delay : thread->probe_weight);
@@ -196,7 +199,8 @@ static bool await(Sampler *sampler, const MxThreadClock *clock, int64_t time)
  * For a clock that was expected at @time and is @overdue without a sample. Unless the thread has
  * run all along, the reader's own timer may have come first, and have put the thread in the kernel.
  */
-static bool take_dropped(Sampler *sampler, Thread *thread, int64_t time, int64_t overdue, int64_t weight)
+static bool take_dropped(Sampler *sampler, Thread *thread, int64_t time, int64_t overdue,
+			 int64_t weight)
 {
 	g_auto(MxSubject) subject = { 0 };
 
@@ -221,7 +225,9 @@ static int64_t find_probe_delay(const Sampler *sampler)
 	int64_t delay = MAX(SHORTEST_DELAY, 3 * sampler->overshoot.usual);
 
 	/* The scheduler lets the reader in again only once the thread has had as long as it did. */
-	return reader->is_real_time ? delay : MAX(delay, MIN(mx_clock_now() - reader->woken, reader->cost) + delay / 2);
+	return reader->is_real_time
+		       ? delay
+		       : MAX(delay, MIN(mx_clock_now() - reader->woken, reader->cost) + delay / 2);
 }
 
 /* One that outlasts the thread's turn fires in its next, so the start of a turn has its share. */
@@ -264,7 +270,7 @@ static Thread *look(Sampler *sampler, int64_t time, int64_t weight)
 	MxReader *reader = sampler->reader;
 	g_auto(MxSubject) subject = { 0 };
 
-	if (!mx_reader_find_subject(reader, time, &subject))
+	if (!mx_reader_look(reader, time, &subject, &weight))
 		return NULL;
 
 	Thread *thread = find_thread(sampler, subject.tid);
@@ -301,7 +307,8 @@ static bool follow(Sampler *sampler, Thread *thread, int64_t *time, int64_t *gap
 	if (count < due)
 		return false;
 
-	bool was_dropped = take_dropped(sampler, thread, *time, count - due, thread->has_heap ? *gap : due);
+	bool was_dropped =
+		take_dropped(sampler, thread, *time, count - due, thread->has_heap ? *gap : due);
 
 	if (thread->tid)
 		start_pace(sampler, thread);

@@ -140,8 +140,10 @@ static void take_look(Sampler *sampler, int64_t time, Draw *draw)
 	g_auto(MxSubject) subject = { 0 };
 
 	mx_tick_note_turn(sampler->tick);
-	if (!mx_reader_find_subject(reader, time, &subject))
+	if (!mx_reader_look(reader, time, &subject, &draw->gap)) {
+		draw->is_late = subject.tid;
 		return;
+	}
 	draw->found = true;
 	mx_tick_watch(sampler->tick, subject.pid);
 	draw->hit = mx_hold_read_heap(&sampler->held, &subject, reader, MX_GAP_UNSAFE, draw->gap);
@@ -281,7 +283,7 @@ static void take_samples(Sampler *sampler)
 		Draw draw = { .gap = gap, .weight = MAX(gap, mx_tick_period(sampler->tick)) };
 
 		take_look(sampler, time, &draw);
-		draw.is_late = reader->woken - time > mx_tick_period(sampler->tick) / LATE_PARTS;
+		draw.is_late |= reader->lateness > mx_tick_period(sampler->tick) / LATE_PARTS;
 		time = plan_look(sampler, time, &gap);
 		if (!needs_no_stop(sampler, draw.hit))
 			meet_tick(sampler, &draw, time);

@@ -12,14 +12,15 @@
  */
 #define HEAP_COST_FACTOR 56
 #define PLAIN_COST_FACTOR 28
-#define SHORTEST_DEFAULT MX_MILLISECOND
-#define LONGEST_DEFAULT (20 * MX_MILLISECOND)
+#define LONGEST_DEFAULT (100 * MX_MILLISECOND)
 #define FIRST_COST (50 * MX_MICROSECOND)
 /* Whatever is asked for, the program keeps most of its CPU. */
 #define LEAST_COST_FACTOR 4
 /* On a CPU that the program does not use, looks are fewer and each weighs more. */
 #define IDLE_LOOKS 64
 #define MAX_IDLE_FACTOR 8
+#define YIELD_MEMORY 32
+#define LEAST_YIELD 0.25
 /* Less than that of other threads, which the reader could otherwise not preempt. */
 #define LONGEST_SLICE (1200 * MX_MICROSECOND)
 /* A reader that is this late was kept from its CPU. */
@@ -34,6 +35,7 @@ void mx_reader_begin(MxReader *reader)
 	prctl(PR_SET_NAME, "mx-reader");
 	reader->random = g_rand_new();
 	reader->cost = FIRST_COST;
+	reader->yield = 1;
 	if (!reader->switches)
 		reader->search = mx_runner_search_new(reader->shared->runners, reader->cpu);
 }
@@ -48,7 +50,8 @@ int64_t mx_reader_draw_delay(MxReader *reader, bool has_heap)
 {
 	int64_t usual = reader->cost * (has_heap ? HEAP_COST_FACTOR : PLAIN_COST_FACTOR);
 	int64_t interval =
-		reader->shared->interval ?: CLAMP(usual, SHORTEST_DEFAULT, LONGEST_DEFAULT);
+		MAX(reader->shared->interval,
+		    reader->shared->has_default_interval ? MIN(usual, LONGEST_DEFAULT) : 0);
 
 	/* An even beat could fall in step with the program's. */
 	return (int64_t)((double)MAX(interval, reader->cost * LEAST_COST_FACTOR) *
@@ -59,7 +62,7 @@ int64_t mx_reader_draw_gap(MxReader *reader)
 {
 	int64_t gap = mx_reader_draw_delay(reader, reader->serves_heap);
 
-	if (reader->empty_looks < IDLE_LOOKS || gap > LONGEST_DEFAULT)
+	if (reader->empty_looks < IDLE_LOOKS || gap > LONGEST_DEFAULT / MAX_IDLE_FACTOR)
 		return gap;
 	return gap * CLAMP(reader->shared->cpu_count / 4, 1, MAX_IDLE_FACTOR);
 }
@@ -67,7 +70,7 @@ int64_t mx_reader_draw_gap(MxReader *reader)
 /* When its slice ends, the scheduler gives the CPU back to the thread that is being read. */
 static void fit_slice(MxReader *reader)
 {
-	int64_t slice = MIN(reader->work * 3 / 2, LONGEST_SLICE);
+	int64_t slice = MIN(reader->work * 5 / 4, LONGEST_SLICE);
 
 	if (!reader->is_real_time && llabs(slice - reader->slice) > reader->slice / 4)
 		mx_scheduling_set_slice(reader->slice = slice);
@@ -133,6 +136,7 @@ MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
 
 	ppoll(polled, G_N_ELEMENTS(polled), &limit, NULL);
 	note_waking(reader);
+	reader->lateness = reader->woken - time - slack;
 	if (reader->shared->resting)
 		return MX_WOKEN_TO_REST;
 	return polled[1].revents ? MX_WOKEN_BY_SAMPLE : MX_WOKEN_BY_TIME;
@@ -170,17 +174,27 @@ const MxPrevious *mx_reader_previous(MxReader *reader)
 bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject)
 {
 	const MxPrevious *previous = mx_reader_previous(reader);
-	MxSubjects *subjects = reader->shared->subjects;
 
+	return previous && previous->left >= time &&
+	       mx_subjects_find(reader->shared->subjects, previous->pid, previous->tid, subject);
+}
+
+bool mx_reader_look(MxReader *reader, int64_t time, MxSubject *subject, int64_t *weight)
+{
 	reader->empty_looks++;
-	if (!previous || previous->left < time)
+	if (!mx_reader_find_subject(reader, time, subject))
 		return false;
-	if (previous->left - time > KEPT_WAITING && mx_scheduling_is_real_time(previous->tid))
-		mx_subjects_exclude(subjects, previous->tid);
-	/* The scheduler let it run on until it blocked, and that is not where its time went. */
-	if (previous->left - time > KEPT_WAITING + reader->cost && !previous->is_ready)
-		return false;
-	return mx_subjects_find(subjects, previous->pid, previous->tid, subject);
+	if (reader->lateness > 0)
+		mx_latency_add(&reader->looking, reader->lateness);
+
+	bool is_prompt = mx_latency_is_prompt(&reader->looking, reader->lateness);
+
+	*weight = (int64_t)((double)*weight / MAX(reader->yield, LEAST_YIELD));
+	reader->yield += (is_prompt - reader->yield) / YIELD_MEMORY;
+	reader->empty_looks = 0;
+	if (!is_prompt && mx_scheduling_is_real_time(subject->tid))
+		mx_subjects_exclude(reader->shared->subjects, subject->tid);
+	return is_prompt;
 }
 
 void mx_reader_report(MxReader *reader, MxHit *hit)

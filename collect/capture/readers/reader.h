@@ -6,6 +6,7 @@
 
 #include "collect/capture/readers/beats.h"
 #include "collect/capture/readers/hits.h"
+#include "collect/capture/readers/latency.h"
 #include "collect/capture/readers/runners.h"
 #include "collect/capture/readers/subjects.h"
 #include "collect/capture/readers/switches.h"
@@ -18,7 +19,8 @@ typedef struct {
 	pid_t self;
 	MxRunners *runners; /* where no context switches are recorded, else NULL */
 	MxBeats *beats;     /* without perf, else NULL */
-	int64_t interval;   /* that was asked for, or 0 to go by what a sample costs */
+	int64_t interval;
+	bool has_default_interval; /* which is lengthened by what a sample costs */
 	int cpu_count;
 	bool kernel_frames, reports_preemptions;
 	size_t stack_bytes; /* that perf copies for a reader */
@@ -38,13 +40,16 @@ typedef struct {
 	GRand *random;
 	bool is_real_time;
 
-	int64_t woken; /* when it last got its CPU */
+	int64_t woken;    /* when it last got its CPU */
+	int64_t lateness; /* of that, if it was by time */
+	MxLatency looking;
+	double yield; /* the part of its looks that are prompt */
 	bool knows_previous;
 	MxPrevious previous;
 	int64_t slack, slice;
 
 	int64_t cost;         /* of a sample, to the program */
-	int64_t work; /* the part of that in which the reader runs */
+	int64_t work;         /* the part of that in which the reader runs */
 	int64_t used;         /* CPU time, when that was last counted */
 	unsigned wakings;     /* since then */
 	bool serves_heap;     /* its last subject had heap frames */
@@ -85,8 +90,14 @@ void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack);
 /** Whose CPU it took when it was last woken, or NULL if that was no thread of the recording. */
 const MxPrevious *mx_reader_previous(MxReader *reader);
 
-/** Whether the thread that was running at the last sleep's @time is a subject, and then which. */
+/** Whether the thread that has had the CPU since @time is a subject, and then which. */
 bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject);
+
+/**
+ * The same after a sleep until @time, unless the scheduler has let that thread run on: it then
+ * stands at a call that invites the scheduler. Raises *@weight to make up for such looks.
+ */
+bool mx_reader_look(MxReader *reader, int64_t time, MxSubject *subject, int64_t *weight);
 
 /** Takes @hit to the recorder. */
 void mx_reader_report(MxReader *reader, MxHit *hit);

@@ -41,6 +41,7 @@ MxReaders *mx_readers_new(const MxReaderSettings *settings)
 				    .runners = settings->switches ? NULL : mx_runners_new(),
 				    .beats = settings->samples ? NULL : mx_beats_new(),
 				    .interval = settings->interval,
+				    .has_default_interval = settings->has_default_interval,
 				    .cpu_count = (int)settings->cpus->len,
 				    .kernel_frames = settings->kernel_frames,
 				    .reports_preemptions = settings->reports_preemptions,

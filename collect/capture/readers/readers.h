@@ -14,7 +14,7 @@ typedef struct {
 	const GPtrArray *switches; /* likewise, or NULL to look for threads in /proc */
 	int64_t interval;
 	size_t stack_bytes;
-	bool kernel_frames, reports_preemptions;
+	bool has_default_interval, kernel_frames, reports_preemptions;
 } MxReaderSettings;
 
 /** They rest at first. The rings must outlive them. Free with mx_readers_free(). */

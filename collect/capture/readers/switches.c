@@ -52,24 +52,24 @@ MxPrevious mx_switches_find_previous(const MxRing *ring, pid_t self)
 	return (MxPrevious){ 0 };
 }
 
-static bool shows_no_turn(const MxRing *ring, pid_t tid, int64_t time)
+static bool shows_no_turn(const MxRing *ring, pid_t tid, int64_t from, int64_t to)
 {
 	Cursor cursor;
 
 	for (start(&cursor, ring); step_back(&cursor);) {
-		if (cursor.record.event.time < time)
+		if (cursor.record.event.time < from)
 			return true;
-		if (cursor.record.event.tid == tid && !is_out(&cursor))
+		if (cursor.record.event.tid == tid && !is_out(&cursor) && cursor.record.event.time <= to)
 			return false;
 	}
 	/* It has no more, unless they have been overwritten. */
 	return cursor.ring.head - cursor.ring.tail > ring->size / 2;
 }
 
-bool mx_switches_show_no_turn(const GPtrArray *rings, pid_t tid, int64_t time)
+bool mx_switches_show_no_turn(const GPtrArray *rings, pid_t tid, int64_t from, int64_t to)
 {
 	for (guint i = 0; i < rings->len; i++)
-		if (!shows_no_turn(rings->pdata[i], tid, time))
+		if (!shows_no_turn(rings->pdata[i], tid, from, to))
 			return false;
 	return true;
 }

@@ -14,5 +14,5 @@ typedef struct {
 /** The last to leave the CPU of @ring, apart from the threads of @self; or all zeros. */
 MxPrevious mx_switches_find_previous(const MxRing *ring, pid_t self);
 
-/** Whether @tid has not been given any of the CPUs of @rings since @time. */
-bool mx_switches_show_no_turn(const GPtrArray *rings, pid_t tid, int64_t time);
+/** Whether @tid has not been given any of the CPUs of @rings between two times. */
+bool mx_switches_show_no_turn(const GPtrArray *rings, pid_t tid, int64_t from, int64_t to);

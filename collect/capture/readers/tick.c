@@ -50,7 +50,9 @@ MxTick *mx_tick_new(MxReader *reader)
 	struct timespec period;
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
-	*tick = (MxTick){ reader, period.tv_nsec, .own_file = -1, .is_skewed = g_file_get_contents("/proc/cmdline", &options, NULL, NULL) && strstr(options, "skew_tick=1") };
+	*tick = (MxTick){ reader, period.tv_nsec, .own_file = -1,
+			  .is_skewed = g_file_get_contents("/proc/cmdline", &options, NULL, NULL) &&
+				       strstr(options, "skew_tick=1") };
 	return tick;
 }
 
@@ -140,7 +142,9 @@ static bool find_mode(MxTick *tick, const Process *process, MxTickMeeting *meeti
 	if (!mx_proc_tick_times(process->pid, &after) ||
 	    !memcmp(&after, &process->before, sizeof(after)))
 		return false;
-	*meeting = (MxTickMeeting){ tick->is_skewed ? MX_MODE_UNKNOWN : mode_of(process->before, after), 1 };
+	*meeting = (MxTickMeeting){ tick->is_skewed ? MX_MODE_UNKNOWN
+						    : mode_of(process->before, after),
+				    1 };
 	tick->contested -= tick->contested > 0;
 	if (meeting->mode != MX_MODE_UNKNOWN)
 		return true;

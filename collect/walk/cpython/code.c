@@ -236,6 +236,14 @@ static int32_t find_position(MxPython *python, const MxPyFrame *frame)
 	return position < MIN(frame->code->header.size, INT32_MAX) ? (int32_t)position : -1;
 }
 
+static bool is_recursion(const MxPyThread *thread, size_t index)
+{
+	const MxPyFrame *frame = mx_py_frame(thread, index);
+
+	return index && frame[-1].code_address == frame->code_address &&
+	       frame[-1].globals == frame->globals;
+}
+
 void mx_py_code_resolve(MxPython *python, MxPyThread *thread)
 {
 	python->pass++;
@@ -243,6 +251,10 @@ void mx_py_code_resolve(MxPython *python, MxPyThread *thread)
 		g_hash_table_remove_all(python->codes);
 	for (guint i = 0; i < thread->frames->len; i++) {
 		const MxPyFrame *frame = mx_py_frame(thread, i);
+
+		if (is_recursion(thread, i))
+			continue;
+
 		const MxPyCode *code = cached(python, frame);
 
 		if (!can_assume(code, frame))
@@ -267,7 +279,7 @@ void mx_py_code_confirm(MxPython *python, MxPyThread *thread)
 	for (guint i = 0; i < thread->frames->len; i++) {
 		const MxPyFrame *frame = mx_py_frame(thread, i);
 
-		if (frame->assumed)
+		if (frame->assumed && !is_recursion(thread, i))
 			want_code(python, frame->code_address, frame->code);
 	}
 	for (guint i = 0; i < thread->frames->len; i++) {

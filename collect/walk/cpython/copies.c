@@ -3,6 +3,7 @@
 #include <limits.h>
 
 #include "collect/arch/x86_64/registers.h"
+#include "collect/system/clock.h"
 
 /* A range costs the kernel about as much as copying this many bytes more. */
 #define MAX_GAP 1024
@@ -21,6 +22,7 @@ struct MxCopies {
 	GHashTable *by_address; /* a piece's index plus 1 */
 	GByteArray *bytes;
 	GPtrArray *order;
+	int64_t read_until;
 };
 
 MxCopies *mx_copies_new(MxMemory *memory)
@@ -129,6 +131,12 @@ static void fetch(MxCopies *copies)
 	g_ptr_array_sort(order, compare_pieces);
 	for (guint i = 0; i < order->len;)
 		i += read_some(copies, (Piece **)order->pdata + i, order->len - i);
+	copies->read_until = mx_clock_now();
+}
+
+int64_t mx_copies_read_until(const MxCopies *copies)
+{
+	return copies->read_until;
 }
 
 const uint8_t *mx_copies_get(MxCopies *copies, uint64_t address, size_t size)

@@ -16,6 +16,9 @@ void mx_copies_reset(MxCopies *copies);
 /** Has the piece read along with the next that is needed. */
 void mx_copies_want(MxCopies *copies, uint64_t address, size_t size);
 
+/** When the last read of the process ended. */
+int64_t mx_copies_read_until(const MxCopies *copies);
+
 /** Whether a piece that starts at @address has been wanted. */
 bool mx_copies_has(const MxCopies *copies, uint64_t address);
 

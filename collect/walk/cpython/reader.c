@@ -115,7 +115,7 @@ static MxHeapFrames *read_frames(MxHeapReader *reader, pid_t tid, const MxSnapsh
 	if (frames) {
 		read_thread(python, thread, snapshot);
 		*frames = (MxPyFrames){
-			{ free_frames, hash_place(thread),
+			{ free_frames, hash_place(thread), mx_copies_read_until(python->copies),
 			  mx_py_is_evaluator(python, snapshot->registers.value[MX_REG_PC]) },
 			g_atomic_rc_box_acquire(reader),
 			tid,

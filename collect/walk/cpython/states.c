@@ -96,14 +96,17 @@ static State find_in_main(MxPython *python, MxPyThread *thread)
 static bool is_block_of(MxPython *python, uint64_t pointer, pid_t own_tid)
 {
 	for (size_t i = 0; i < G_N_ELEMENTS(mx_thread_block_tids); i++)
-		if ((pid_t)mx_copies_word(python->copies, pointer + mx_thread_block_tids[i]) == own_tid)
+		if ((pid_t)mx_copies_word(python->copies, pointer + mx_thread_block_tids[i]) ==
+		    own_tid)
 			return true;
 	return false;
 }
 
 uint64_t mx_py_states_find_pointer(MxPython *python, pid_t tid)
 {
-	uint64_t interpreter = python->interpreter ?: mx_py_read(python, python->build.runtime, MX_PY_INTERPRETERS);
+	uint64_t interpreter =
+		python->interpreter
+			?: mx_py_read(python, python->build.runtime, MX_PY_INTERPRETERS);
 	uint64_t address = mx_py_read(python, interpreter, MX_PY_INTERPRETER_STATES);
 	pid_t own_tid = address ? mx_proc_status_id(tid, "NSpid") : 0;
 

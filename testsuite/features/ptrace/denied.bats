@@ -17,9 +17,10 @@ stacks_of() {
 	run -0 confined mx collect -o denied ./split 2 1
 	[[ $(grep -c 'perf_event_open is denied' <<<"$output") == 1 ]]
 	within 5 "$(total denied.er)" "$(printed cpu)"
-	near "$(share denied.er sixty)" 60 4
-	near "$(share denied.er thirty)" 30 4
-	near "$(share denied.er ten)" 10 4
+	near "$(sampled_share denied.er sixty)" 60 4
+	near "$(sampled_share denied.er thirty)" 30 4
+	near "$(sampled_share denied.er ten)" 10 4
+	holds "$(share denied.er '<Unsampled>') < 10"
 	holds "$(total denied.er -thread_select /worker-1/) > 0.9"
 	run -0 mx display -header denied.er
 	contains "$output" ptrace

@@ -28,7 +28,7 @@ wins() {
 	wins writes main
 }
 
-@test "nor are reads of zeros and random bytes" {
+@test "nor are reads of zeros and random bytes, or copies" {
 	wins reads main
 }
 

@@ -12,9 +12,11 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/epoll.h>
+#include <sys/mman.h>
 #include <sys/ptrace.h>
 #include <sys/random.h>
 #include <sys/socket.h>
+#include <sys/uio.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -105,10 +107,17 @@ static void reads(void)
 {
 	int zero = open("/dev/zero", O_RDONLY), noise = open("/dev/urandom", O_RDONLY);
 
+	int copy = memfd_create("copy", 0), source = memfd_create("source", 0);
+
+	CHECK(write(source, block, sizeof(block)) == sizeof(block))
 	while (has_time()) {
+		work(0.001);
+		CHECK(readv(zero, &(struct iovec){ block, sizeof(block) }, 1) == sizeof(block))
+		CHECK(copy_file_range(source, &(off_t){ 0 }, copy, &(off_t){ 0 }, sizeof(block),
+				      0) == sizeof(block))
 		CHECK(read(zero, block, sizeof(block)) == sizeof(block))
-		CHECK(read(noise, block, sizeof(block)) == sizeof(block))
-		CHECK(getrandom(block, sizeof(block), 0) == sizeof(block))
+		CHECK(read(noise, block, 1 << 17) == 1 << 17)
+		CHECK(getrandom(block, 1 << 17, 0) == 1 << 17)
 	}
 }
 

@@ -25,6 +25,20 @@ splits() {
 	done
 }
 
+@test "nor do calls that invite the scheduler, on a busy machine" {
+	compile spin.c
+	for _ in $(seq "$(nproc)"); do
+		./spin 60 3>&- &
+		started $!
+	done
+	for prefix in as_user confined; do
+		"$prefix" mx collect -q -p 3 -o "$prefix" /usr/bin/python3 -c 'import time
+def ask(): return time.thread_time()
+while ask() < 1.5: sum(range(20000))'
+		holds "$(share "$prefix.er" ask -name short) < 6"
+	done
+}
+
 @test "nor does waking" {
 	for prefix in env as_user confined; do
 		"$prefix" mx collect -q -p 2 -o "$prefix" /usr/bin/python3 pulses.py

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Native stacks reach main, or say that they are truncated.
+# Runs alone: a deep stack is whole only if a reader gets its CPU at once.
 
 load ../../helpers
 

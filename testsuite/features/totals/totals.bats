@@ -8,17 +8,19 @@ check_split() {
 	run -0 "${@:3}" mx collect -q -O split -p "$1" ./split 2 1
 	within 2 "$(total split.er)" "$(printed cpu)"
 	holds "$(share split.er '<Unsampled>') < 10"
-	near "$(sampled_share split.er sixty)" 60 "$2"
-	near "$(sampled_share split.er thirty)" 30 "$2"
-	near "$(sampled_share split.er ten)" 10 "$2"
+	# The samples that an ordinary user loses in the kernel could all be of one function.
+	local points="$2 + $(share split.er '<Kernel>') / 2"
+	near "$(sampled_share split.er sixty)" 60 "$points"
+	near "$(sampled_share split.er thirty)" 30 "$points"
+	near "$(sampled_share split.er ten)" 10 "$points"
 }
 
 # check_splits [PREFIX...]
 check_splits() {
 	for linking in -pie -static; do
 		compile split.c "$linking"
-		# Here one sample is half a point, and an ordinary user loses a few in system calls.
-		check_split on 4 "$@"
+		# Here one sample is half a point.
+		check_split on 3 "$@"
 		check_split hi 2 "$@"
 	done
 }

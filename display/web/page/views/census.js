@@ -181,7 +181,9 @@ async function summarize(page, selection, whole) {
 	const quality = {
 		...whole.quality[0],
 		samples,
-		margin: squares ? (98 * Math.sqrt(squares) + 100 * (unsampled + truncated)) / cpu : null,
+		margin: squares
+			? Math.min((98 * Math.sqrt(squares) + 100 * (unsampled + truncated)) / cpu, 100)
+			: null,
 		unsampled,
 		truncated,
 		unnamed: weighUnnamed(await page.source.tree(inCpu)),
