@@ -13,7 +13,7 @@
 typedef struct MxHeapFrames {
 	void (*free)(struct MxHeapFrames *frames);
 	uint64_t place;      /* a hash of all of them, with their positions; 0 if there is none */
-	int64_t read_until; /* when the last of their memory had been read */
+	int64_t read_until;  /* when the last of their memory had been read */
 	bool in_interpreter; /* the registers showed that the innermost had called nothing */
 } MxHeapFrames;
 

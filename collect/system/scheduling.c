@@ -4,11 +4,6 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "common/base/units.h"
-
-/* From Linux 6.12, a thread with a shorter slice preempts one with a longer. */
-#define SHORTEST_SLICE (100 * MX_MICROSECOND)
-
 static bool set_policy(uint32_t policy, int64_t slice)
 {
 	struct {
@@ -28,14 +23,14 @@ static bool set_policy(uint32_t policy, int64_t slice)
 
 void mx_scheduling_set_slice(int64_t slice)
 {
-	set_policy(SCHED_OTHER, slice > SHORTEST_SLICE ? slice : SHORTEST_SLICE);
+	set_policy(SCHED_OTHER, slice);
 }
 
 bool mx_scheduling_set_prompt(bool may_be_real_time)
 {
 	if (may_be_real_time && set_policy(SCHED_FIFO, 0))
 		return true;
-	mx_scheduling_set_slice(0);
+	mx_scheduling_set_slice(MX_SHORTEST_SLICE);
 	return false;
 }
 

@@ -31,7 +31,9 @@ bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *
 	MxProcStat stat;
 
 	if (reader->switches)
-		return mx_switches_show_no_turn(reader->shared->switches, subject->tid, held->since, hit->snapshot.heap ? hit->snapshot.heap->read_until : INT64_MAX);
+		return mx_switches_show_no_turn(reader->shared->switches, subject->tid, held->since,
+						hit->snapshot.heap ? hit->snapshot.heap->read_until
+								   : INT64_MAX);
 	if (!mx_proc_stat_through(subject->pid, subject->tid, &held->stat_file, &stat) ||
 	    !mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &schedule))
 		return false;

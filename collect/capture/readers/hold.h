@@ -28,7 +28,8 @@ void mx_held_clear(MxHeld *held);
  */
 bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subject, int64_t time);
 
-/** Whether the thread has not run since, or at least until @hit was read. May give @hit the thread's time and name. */
+/** Whether the thread has not run since, or at least until @hit was read. May give @hit the
+ * thread's time and name. */
 bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject,
 			 MxHit *hit);
 

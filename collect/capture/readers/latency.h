@@ -26,7 +26,7 @@ static inline void mx_latency_add(MxLatency *latency, int64_t time)
 /** The same by a bound so tight that many a true @time fails it too. */
 static inline bool mx_latency_is_prompt(const MxLatency *latency, int64_t time)
 {
-	return time <= latency->usual * 3 / 2 + 10 * MX_MICROSECOND;
+	return time <= latency->usual * 3 / 2 + 3 * MX_MICROSECOND;
 }
 
 /** Whether a thread can have run for next to none of @time. */

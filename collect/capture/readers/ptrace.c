@@ -73,7 +73,7 @@ static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t 
 	mx_stack_bounds_find(&sampler->held.bounds, subject->pid, subject->tid);
 	if (!shared->may_stop ||
 	    !mx_hold_is_unbroken(&sampler->held, sampler->reader, subject, hit) ||
-	    !mx_tick_is_fresh(sampler->tick))
+	    !mx_reader_has_kept_cpu(sampler->reader))
 		return NULL;
 	if (!mx_stop_begin(&stop, subject->pid, subject->tid)) {
 		if (errno == EPERM)
@@ -139,7 +139,6 @@ static void take_look(Sampler *sampler, int64_t time, Draw *draw)
 	MxReader *reader = sampler->reader;
 	g_auto(MxSubject) subject = { 0 };
 
-	mx_tick_note_turn(sampler->tick);
 	if (!mx_reader_look(reader, time, &subject, &draw->gap)) {
 		draw->is_late = subject.tid;
 		return;

@@ -5,6 +5,7 @@
 
 #include "collect/system/clock.h"
 #include "collect/system/scheduling.h"
+#include "common/base/file.h"
 
 /*
  * By default the interval is so many times what a sample costs. That is under 2 % for Python, and
@@ -36,6 +37,7 @@ void mx_reader_begin(MxReader *reader)
 	reader->random = g_rand_new();
 	reader->cost = FIRST_COST;
 	reader->yield = 1;
+	reader->own_file = -1;
 	if (!reader->switches)
 		reader->search = mx_runner_search_new(reader->shared->runners, reader->cpu);
 }
@@ -43,6 +45,7 @@ void mx_reader_begin(MxReader *reader)
 void mx_reader_end(MxReader *reader)
 {
 	g_rand_free(reader->random);
+	mx_close(&reader->own_file);
 	g_clear_pointer(&reader->search, mx_runner_search_free);
 }
 
@@ -67,28 +70,17 @@ int64_t mx_reader_draw_gap(MxReader *reader)
 	return gap * CLAMP(reader->shared->cpu_count / 4, 1, MAX_IDLE_FACTOR);
 }
 
-/* When its slice ends, the scheduler gives the CPU back to the thread that is being read. */
-static void fit_slice(MxReader *reader)
-{
-	int64_t slice = MIN(reader->work * 5 / 4, LONGEST_SLICE);
-
-	if (!reader->is_real_time && llabs(slice - reader->slice) > reader->slice / 4)
-		mx_scheduling_set_slice(reader->slice = slice);
-}
-
 /* A mean, in which a sample during which the reader itself was held up counts for little. */
 void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t interrupt)
 {
 	int64_t used = mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
-	int64_t work = used - reader->used, cost = work + reader->wakings * interrupt;
+	int64_t cost = used - reader->used + reader->wakings * interrupt;
 
 	reader->used = used;
 	reader->wakings = 0;
 	if (!found)
 		return;
 	reader->cost += (MIN(cost, 3 * reader->cost) - reader->cost) / 16;
-	reader->work += (MIN(work, reader->cost) - reader->work) / 8;
-	fit_slice(reader);
 	reader->serves_heap = has_heap;
 	reader->empty_looks = 0;
 }
@@ -108,8 +100,42 @@ static void report_preemption(MxReader *reader)
 	mx_reader_report(reader, hit);
 }
 
-static void prepare_sleep(MxReader *reader, int64_t slack)
+/*
+ * When its slice ends, the scheduler gives the CPU back to the thread that is being read. But the
+ * longer it is, the more often the reader is let in late.
+ */
+static void fit_slice(MxReader *reader, MxSleep sleep)
 {
+	int64_t *work = &reader->work[reader->sleep];
+
+	if (reader->has_subject)
+		*work += (MIN(mx_clock_now() - reader->woken, 2 * *work + FIRST_COST) - *work) / 8;
+
+	int64_t slice = CLAMP(reader->work[sleep] * 5 / 4, MX_SHORTEST_SLICE, LONGEST_SLICE);
+
+	if (!reader->is_real_time && llabs(slice - reader->slice) > reader->slice / 4)
+		mx_scheduling_set_slice(reader->slice = slice);
+	reader->sleep = sleep;
+}
+
+static MxProcSchedule read_own_schedule(MxReader *reader)
+{
+	MxProcSchedule schedule = { 0 };
+
+	mx_proc_schedule(reader->shared->self, gettid(), &reader->own_file, &schedule);
+	return schedule;
+}
+
+bool mx_reader_has_kept_cpu(MxReader *reader)
+{
+	return read_own_schedule(reader).turns == reader->own.turns;
+}
+
+static void prepare_sleep(MxReader *reader, MxSleep sleep, int64_t slack)
+{
+	fit_slice(reader, sleep);
+	if (!reader->samples)
+		reader->own = read_own_schedule(reader);
 	if (reader->shared->reports_preemptions && reader->woken)
 		report_preemption(reader);
 	/* 0 would mean the default. */
@@ -117,9 +143,17 @@ static void prepare_sleep(MxReader *reader, int64_t slack)
 		prctl(PR_SET_TIMERSLACK, reader->slack = MAX(slack, 1));
 }
 
-static void note_waking(MxReader *reader)
+static void note_waking(MxReader *reader, int64_t latest)
 {
+	int64_t delay = reader->own.delay;
+
 	reader->woken = mx_clock_now();
+	reader->lateness = reader->woken - latest;
+	if (!reader->samples) {
+		reader->own = read_own_schedule(reader);
+		reader->queued = reader->own.delay - delay;
+	}
+	reader->has_subject = false;
 	reader->knows_previous = false;
 	reader->wakings++;
 }
@@ -129,14 +163,13 @@ MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
 	struct pollfd polled[] = { { reader->shared->quit, POLLIN, 0 },
 				   { reader->samples ? reader->samples->fd : -1, POLLIN, 0 } };
 
-	prepare_sleep(reader, reader->is_real_time ? 0 : slack);
+	prepare_sleep(reader, MX_SLEEP_TIME, reader->is_real_time ? 0 : slack);
 
 	struct timespec limit =
 		mx_timespec(MAX(time + (reader->is_real_time ? slack : 0) - mx_clock_now(), 0));
 
 	ppoll(polled, G_N_ELEMENTS(polled), &limit, NULL);
-	note_waking(reader);
-	reader->lateness = reader->woken - time - slack;
+	note_waking(reader, time + slack);
 	if (reader->shared->resting)
 		return MX_WOKEN_TO_REST;
 	return polled[1].revents ? MX_WOKEN_BY_SAMPLE : MX_WOKEN_BY_TIME;
@@ -148,12 +181,12 @@ MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
  */
 void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
 {
-	prepare_sleep(reader, slack);
+	prepare_sleep(reader, MX_SLEEP_INTERRUPT, slack);
 
 	struct timespec length = mx_timespec(MAX(time - mx_clock_now(), 1));
 
 	clock_nanosleep(CLOCK_BOOTTIME, 0, &length, NULL);
-	note_waking(reader);
+	note_waking(reader, time + slack);
 }
 
 const MxPrevious *mx_reader_previous(MxReader *reader)
@@ -175,8 +208,9 @@ bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject)
 {
 	const MxPrevious *previous = mx_reader_previous(reader);
 
-	return previous && previous->left >= time &&
-	       mx_subjects_find(reader->shared->subjects, previous->pid, previous->tid, subject);
+	return reader->has_subject = previous && previous->left >= time &&
+				     mx_subjects_find(reader->shared->subjects, previous->pid,
+						      previous->tid, subject);
 }
 
 bool mx_reader_look(MxReader *reader, int64_t time, MxSubject *subject, int64_t *weight)
@@ -199,6 +233,7 @@ bool mx_reader_look(MxReader *reader, int64_t time, MxSubject *subject, int64_t 
 
 void mx_reader_report(MxReader *reader, MxHit *hit)
 {
+	reader->has_subject = true;
 	hit->event.cpu = reader->cpu;
 	mx_hits_add(reader->shared->hits, hit);
 }

@@ -10,6 +10,7 @@
 #include "collect/capture/readers/runners.h"
 #include "collect/capture/readers/subjects.h"
 #include "collect/capture/readers/switches.h"
+#include "collect/system/proc.h"
 
 /** What all readers have in common. */
 typedef struct {
@@ -31,6 +32,13 @@ typedef struct {
 	atomic_bool may_stop;
 } MxReaderShared;
 
+/** What a reader sleeps for. */
+typedef enum {
+	MX_SLEEP_TIME,
+	MX_SLEEP_INTERRUPT,
+	MX_SLEEPS,
+} MxSleep;
+
 typedef struct {
 	MxReaderShared *shared;
 	int cpu;
@@ -40,8 +48,14 @@ typedef struct {
 	GRand *random;
 	bool is_real_time;
 
-	int64_t woken;    /* when it last got its CPU */
-	int64_t lateness; /* of that, if it was by time */
+	int64_t woken;           /* when it last got its CPU */
+	MxSleep sleep;           /* that it was woken from */
+	int64_t lateness;        /* of that */
+	int64_t queued;          /* without perf, the part of that after it was woken */
+	int64_t work[MX_SLEEPS]; /* how long it lately needed the CPU after each */
+	bool has_subject;        /* since it was woken */
+	int own_file;
+	MxProcSchedule own; /* without perf, as of its waking */
 	MxLatency looking;
 	double yield; /* the part of its looks that are prompt */
 	bool knows_previous;
@@ -49,7 +63,6 @@ typedef struct {
 	int64_t slack, slice;
 
 	int64_t cost;         /* of a sample, to the program */
-	int64_t work;         /* the part of that in which the reader runs */
 	int64_t used;         /* CPU time, when that was last counted */
 	unsigned wakings;     /* since then */
 	bool serves_heap;     /* its last subject had heap frames */
@@ -86,6 +99,9 @@ MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack);
 
 /** The same, but by the first interrupt of any timer whatever, and by nothing else. */
 void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack);
+
+/** Without perf, whether it has kept the CPU since it was woken. */
+bool mx_reader_has_kept_cpu(MxReader *reader);
 
 /** Whose CPU it took when it was last woken, or NULL if that was no thread of the recording. */
 const MxPrevious *mx_reader_previous(MxReader *reader);

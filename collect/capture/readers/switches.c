@@ -59,7 +59,8 @@ static bool shows_no_turn(const MxRing *ring, pid_t tid, int64_t from, int64_t t
 	for (start(&cursor, ring); step_back(&cursor);) {
 		if (cursor.record.event.time < from)
 			return true;
-		if (cursor.record.event.tid == tid && !is_out(&cursor) && cursor.record.event.time <= to)
+		if (cursor.record.event.tid == tid && !is_out(&cursor) &&
+		    cursor.record.event.time <= to)
 			return false;
 	}
 	/* It has no more, unless they have been overwritten. */

@@ -5,7 +5,6 @@
 #include "collect/capture/readers/latency.h"
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
-#include "common/base/file.h"
 
 #define MAX_PROCESSES 8
 /* For so many ticks after one that was charged to both modes, the CPU's own times are read too. */
@@ -29,8 +28,6 @@ struct MxTick {
 	int64_t phase;   /* about the soonest that one wakes the reader, after a multiple of that */
 	unsigned misses; /* in a row; with too many, that is sought anew */
 
-	int own_file;
-	MxProcSchedule own;
 	int64_t own_ticks;
 	int64_t woken_at; /* in the last interrupt */
 	MxLatency delay;  /* from its waking until the reader runs */
@@ -50,7 +47,7 @@ MxTick *mx_tick_new(MxReader *reader)
 	struct timespec period;
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
-	*tick = (MxTick){ reader, period.tv_nsec, .own_file = -1,
+	*tick = (MxTick){ reader, period.tv_nsec,
 			  .is_skewed = g_file_get_contents("/proc/cmdline", &options, NULL, NULL) &&
 				       strstr(options, "skew_tick=1") };
 	return tick;
@@ -58,7 +55,6 @@ MxTick *mx_tick_new(MxReader *reader)
 
 void mx_tick_free(MxTick *tick)
 {
-	mx_close(&tick->own_file);
 	g_free(tick);
 }
 
@@ -88,27 +84,6 @@ void mx_tick_watch(MxTick *tick, pid_t pid)
 	if (!find_process(tick, pid))
 		tick->processes[tick->next_process++ % MAX_PROCESSES] =
 			(Process){ pid, { -1, -1 } };
-}
-
-static int64_t read_own_delay(MxTick *tick)
-{
-	mx_proc_schedule(getpid(), gettid(), &tick->own_file, &tick->own);
-	return tick->own.delay;
-}
-
-void mx_tick_note_turn(MxTick *tick)
-{
-	read_own_delay(tick);
-	tick->own_ticks = mx_proc_own_ticks();
-}
-
-/* A tick that meets the reader itself says nothing of the thread, whatever its siblings' say. */
-bool mx_tick_is_fresh(MxTick *tick)
-{
-	int64_t turns = tick->own.turns;
-
-	read_own_delay(tick);
-	return tick->own.turns == turns && mx_proc_own_ticks() == tick->own_ticks;
 }
 
 static bool read_clocks(MxTick *tick)
@@ -159,12 +134,18 @@ static bool find_mode(MxTick *tick, const Process *process, MxTickMeeting *meeti
 	return true;
 }
 
+/* Such a tick says nothing of the thread, whatever its siblings' ticks say. */
+static bool has_met_reader(const MxTick *tick)
+{
+	return mx_proc_own_ticks() != tick->own_ticks;
+}
+
 static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTickMeeting *meeting)
 {
-	int64_t delay = tick->own.delay;
-
 	mx_reader_await_interrupt(tick->reader, from, to - from);
-	delay = read_own_delay(tick) - delay;
+
+	int64_t delay = tick->reader->queued;
+
 	tick->woken_at = tick->reader->woken - delay;
 
 	const MxPrevious *previous = mx_reader_previous(tick->reader);
@@ -180,14 +161,14 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 		return delay < tick->period / 8 ? MX_TICK_UNPROVEN : MX_TICK_MISSED;
 	tick->misses++;
 	return tick->reader->woken < to && find_mode(tick, process, meeting) &&
-			       mx_tick_is_fresh(tick)
+			       !has_met_reader(tick)
 		       ? MX_TICK_MET
 		       : MX_TICK_UNPROVEN;
 }
 
 static bool prepare(MxTick *tick)
 {
-	mx_tick_note_turn(tick);
+	tick->own_ticks = mx_proc_own_ticks();
 	return read_clocks(tick);
 }
 

@@ -40,7 +40,3 @@ typedef struct {
 
 /** Sleeps until the next tick, unless that is after @deadline. Fills @meeting if it was met. */
 MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meeting);
-
-/** Whether the reader has kept the CPU since that tick, or since mx_tick_note_turn(). */
-bool mx_tick_is_fresh(MxTick *tick);
-void mx_tick_note_turn(MxTick *tick);

@@ -83,7 +83,6 @@ static void read_thread(MxPython *python, MxPyThread *thread, const MxSnapshot *
 
 	for (size_t i = 0; i < count && !thread->broken; i++)
 		thread->broken = !mx_py_chain_read(python, thread, snapshot, tops[i]);
-	mx_py_code_resolve(python, thread);
 }
 
 static uint64_t hash_place(const MxPyThread *thread)
@@ -114,8 +113,13 @@ static MxHeapFrames *read_frames(MxHeapReader *reader, pid_t tid, const MxSnapsh
 
 	if (frames) {
 		read_thread(python, thread, snapshot);
+
+		/* Code changes so seldom that it matters little if the thread runs again by now. */
+		int64_t read_until = mx_copies_read_until(python->copies);
+
+		mx_py_code_resolve(python, thread);
 		*frames = (MxPyFrames){
-			{ free_frames, hash_place(thread), mx_copies_read_until(python->copies),
+			{ free_frames, hash_place(thread), read_until,
 			  mx_py_is_evaluator(python, snapshot->registers.value[MX_REG_PC]) },
 			g_atomic_rc_box_acquire(reader),
 			tid,
