@@ -181,9 +181,11 @@ void mx_recorder_end_round(MxRecorder *recorder)
 	}
 	for_each_process(recorder, mx_process_poll);
 	/* Under a limit, ended processes must not pile up and then be written all at once. */
-	if (settles(recorder))
+	if (settles(recorder)) {
 		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full,
 				 recorder->limit);
+		recorder->begins_epoch |= recorder->limit && mx_limit_wants_epoch(recorder->limit);
+	}
 	if (is_due(recorder, recorder->period))
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
 	else if (recorder->in_full && recorder->period)

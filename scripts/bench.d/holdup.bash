@@ -18,7 +18,7 @@ for ((run = 0; run < runs; run++)); do
 	gaps gaps.bare java
 	gaps gaps.mx mx collect -q -O gaps java
 	[[ ! -e gaps.async ]] || gaps gaps.async java "$(async_profiler event=cpu,interval=1ms,file=gaps.jfr)"
-	[[ ! -e gaps.perf ]] || gaps gaps.perf perf record -q -e cpu-clock -c 1000000 --call-graph dwarf,32768 -o gaps.data java
+	[[ ! -e gaps.perf ]] || gaps gaps.perf perf record -q -e cpu-clock -c 1000000 --call-graph dwarf,63488 -o gaps.data java
 done
 [[ ! -e gaps.async ]] || row "held up per sample, us" "$(microseconds gaps.mx)" async-profiler "$(microseconds gaps.async)" "<= 0.5"
 [[ ! -e gaps.perf ]] || row "held up per sample, us" "$(microseconds gaps.mx)" perf "$(microseconds gaps.perf)"

@@ -42,3 +42,5 @@ for idle in 0 200; do
 		row "  the same from whole runs" "$(slowdown python.mx python.bare)"
 	done
 done
+row "Python, by default: slower by, %" "$(PYTHONPATH=$top/testsuite/workloads mx collect -q -O paired -y USR1 \
+	"$python" -B "$top/scripts/bench.d/paired.py" 0)"

@@ -9,7 +9,8 @@ check_split() {
 	within 2 "$(total split.er)" "$(printed cpu)"
 	holds "$(share split.er '<Unsampled>') < 10"
 	# The samples that an ordinary user loses in the kernel could all be of one function.
-	local points="$2 + $(share split.er '<Kernel>') / 2"
+	local points
+	points="$2 + $(share split.er '<Kernel>') / 2"
 	near "$(sampled_share split.er sixty)" 60 "$points"
 	near "$(sampled_share split.er thirty)" 30 "$points"
 	near "$(sampled_share split.er ten)" 10 "$points"
