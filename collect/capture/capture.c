@@ -246,18 +246,18 @@ static bool has_waits(const MxPerfEvents *events)
 static MxReaders *make_readers(const MxCapture *capture)
 {
 	const MxPerfEvents *events = capture->events;
-	bool by_perf = capture->terms.mode == MX_CAPTURE_PERF;
+	bool by_perf = events && capture->terms.mode == MX_CAPTURE_PERF;
 	g_autoptr(GArray) cpus = events ? g_array_ref(events->cpus) : mx_host_cpus();
 
 	return mx_readers_new(&(MxReaderSettings){
 		.cpus = cpus,
 		.samples = by_perf ? events->reader_rings->rings : NULL,
-		.switches = capture->perf ? events->switches->rings : NULL,
+		.switches = events && capture->perf ? events->switches->rings : NULL,
 		.interval = capture->terms.interval,
 		.has_default_interval = capture->request.has_default_interval,
 		.stack_bytes = by_perf ? mx_perf_events_reader_stack_bytes(events) : 0,
 		.kernel_frames = capture->terms.kernel_frames,
-		.reports_preemptions = capture->perf && has_waits(events) });
+		.reports_preemptions = events && capture->perf && has_waits(events) });
 }
 
 static void steer(MxCapture *capture)

@@ -151,7 +151,8 @@ void mx_readers_free(MxReaders *readers)
 	MxReaderShared *shared = &readers->shared;
 
 	g_mutex_lock(&readers->lock);
-	readers->quits = shared->resting = true;
+	shared->resting = true;
+	readers->quits = true;
 	g_cond_broadcast(&readers->has_work);
 	g_mutex_unlock(&readers->lock);
 	eventfd_write(shared->quit, 1);

@@ -18,5 +18,5 @@ void mx_py_reader_start(MxPython *python);
 void mx_py_reader_end(MxPython *python);
 
 /** The process's walker, for this thread alone until mx_py_reader_unlock(); NULL once it ended. */
-MxPython *mx_py_reader_lock(MxHeapReader *reader);
-void mx_py_reader_unlock(MxHeapReader *reader);
+MxPython *mx_py_reader_lock(MxHeapReader *base);
+void mx_py_reader_unlock(MxHeapReader *base);

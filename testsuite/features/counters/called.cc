@@ -87,7 +87,7 @@ int main(int argc, char **argv)
 		CPU_SET(sched_getcpu(), &one);
 		sched_setaffinity(0, sizeof(one), &one);
 		kill(getppid(), SIGSTOP);
-		repeat(130000, leaf);
+		repeat(300000, leaf);
 		kill(getppid(), SIGCONT);
 		return 0;
 	}

@@ -46,7 +46,7 @@ calls() {
 	needs_uprobes
 	run -0 mx collect -q -O c --count leaf "$CALLED" burst
 	contains "$output" "too fast to record their callers"
-	[[ $(calls leaf) == 130000 ]]
+	[[ $(calls leaf) == 300000 ]]
 	# The small records that fitted, which are far more than those with stacks, have the caller.
 	holds "$(metric c.er i.calls main -metrics i.calls) > 10000"
 }

@@ -39,17 +39,6 @@ survives() {
 	survives signals
 }
 
-@test "200 threads under ulimit -n 64 and -l 0" {
-	become_user
-	cp "$BATS_FILE_TMPDIR/ordeals" .
-	for user in as_user confined; do
-		run -0 "$user" bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -p hi -O limited ./ordeals threads'
-		[[ ${lines[1]} == ok ]]
-		within 5 "$(total limited.er)" "$(printed cpu)"
-		[[ $user == confined ]] || holds "$(share limited.er '<Unsampled>') < 90"
-	done
-}
-
 @test "it inherits the same descriptors, environment, limits and signal settings" {
 	local show='ls /proc/self/fd; env | grep -Ev "^(_|SHLVL)="; ulimit -aS; grep -E "^Sig(Blk|Ign)" /proc/self/status'
 	ulimit -Sn 500

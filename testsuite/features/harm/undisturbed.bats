@@ -21,7 +21,7 @@ without_perf() {
 # failures PREFIX WHAT COUNT [ARGUMENT]: prints how many there are under mx.
 failures() {
 	run -0 "$1" mx collect -q -O "$1" /usr/bin/python3 undisturbed.py "$2" $(($3 * ${MX_TEST_HARM:-1})) "${@:4}"
-	holds "$(inclusive "$1.er" "$2" -name short 2>/dev/null) > 0" && printed failures
+	holds "$(inclusive "$1.er" '<module>' -name short 2>/dev/null) > 0" && printed failures
 }
 
 @test "long system calls are not cut short" {

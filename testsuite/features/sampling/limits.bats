@@ -56,3 +56,13 @@ is_whole() {
 		[[ $(jq -r .capture "$capture.er/experiment.json") == "$capture" ]]
 	done
 }
+
+@test "200 threads under ulimit -n 64 and -l 0" {
+	compile ordeals.cc -ldl -Wl,-z,now
+	for user in as_user confined; do
+		run -0 "$user" bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -p hi -O limited ./ordeals threads'
+		[[ ${lines[1]} == ok ]]
+		within 5 "$(total limited.er)" "$(printed cpu)"
+		[[ $user == confined ]] || holds "$(share limited.er '<Unsampled>') < 90"
+	done
+}
