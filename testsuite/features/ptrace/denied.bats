@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # An ordinary user records where perf_event_open is denied.
+# Runs alone: under load there are few samples, which the truth tests hold to their stated margin.
 
 load ../../helpers
 

@@ -98,6 +98,7 @@ static void writes(void)
 	start(read_blocks, &pipe_ends[0]);
 	start(read_blocks, &sockets[0]);
 	while (has_time()) {
+		work(0.001);
 		CHECK(write(pipe_ends[1], block, sizeof(block)) == sizeof(block))
 		CHECK(send(sockets[1], block, sizeof(block), 0) == sizeof(block))
 	}
