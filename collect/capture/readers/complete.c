@@ -22,7 +22,10 @@ static MxHit *join(MxCompleter *completer, MxHeld *held, const MxSubject *subjec
 	mx_hold_read(held, subject, &completer->stack, hit);
 	if (!mx_hold_is_unbroken(held, reader, subject, hit) || !hit->snapshot.stack_size)
 		return NULL;
-	*is_late = memcmp(hit->snapshot.stack, sampled->stack,
+	/* A call may fill a buffer on the stack, but can't return before a real-time reader runs.
+	 */
+	*is_late = !(sampled->kernel_depth && reader->is_real_time) &&
+		   memcmp(hit->snapshot.stack, sampled->stack,
 			  MIN(hit->snapshot.stack_size, sampled->stack_size)) != 0;
 	if (*is_late)
 		return NULL;

@@ -39,7 +39,15 @@ while ask() < 1.5: sum(range(20000))'
 	done
 }
 
-@test "nor does waking" {
+@test "a call that fills a buffer on the stack keeps its Python frames" {
+	needs_root
+	chrt --fifo 1 true || skip "real-time threads are not allowed"
+	mx collect -q -o filled /usr/bin/python3 -c 'import time
+while time.process_time() < 1: pass'
+	holds "$(share filled.er '<Truncated-stack>') < 5"
+}
+
+@test "waking does not draw samples" {
 	for prefix in env as_user confined; do
 		"$prefix" mx collect -q -p 2 -o "$prefix" /usr/bin/python3 pulses.py
 		splits "$prefix.er" first second 50
