@@ -271,6 +271,20 @@ static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settl
 								    : MX_UNSAMPLED_KERNEL;
 }
 
+static MxUnsampledCause find_cause_of_rest(const MxTask *task, const MxSettlement *settlement)
+{
+	if (!task->ended)
+		return MX_UNSAMPLED_BRIEF;
+
+	MxUnsampledCause cause = cause_after_end(task);
+
+	/* Without a count, its last calls can't be told from its exit. Both are in the kernel. */
+	if (cause == MX_UNSAMPLED_EXIT && !task->counted && !gets_hits(task, settlement) &&
+	    find_cause(task, settlement, task->rest) == MX_UNSAMPLED_KERNEL)
+		return MX_UNSAMPLED_KERNEL;
+	return cause;
+}
+
 static void add_to_pool(MxTask *task, const MxSettlement *settlement, MxEstimates *hits,
 			int64_t amount)
 {
@@ -296,7 +310,7 @@ static void pay(MxTask *task, const MxSettlement *settlement, int64_t amount)
 	else if (!settlement->settings.sees_every_process && task->thread)
 		add_to_pool(task, settlement, &(MxEstimates){ 0 }, task->rest);
 	else
-		charge(task, task->rest, task->ended ? cause_after_end(task) : MX_UNSAMPLED_BRIEF);
+		charge(task, task->rest, find_cause_of_rest(task, settlement));
 }
 
 static void drop_ended_tasks(MxAccount *account)
