@@ -211,6 +211,21 @@ static int64_t find_slack(const MxTask *task, const MxSettlement *settlement)
 					   : settlement->settings.slack;
 }
 
+static int64_t find_owed(const MxTask *task, const MxSettlement *settlement)
+{
+	int64_t owed = MAX(task->meter.used - task->meter.booked, 0);
+
+	if (!task->ended || task->counted)
+		return owed;
+	if (!settlement->settings.sees_every_process)
+		return MAX(owed, task->hits.weight);
+
+	/* perf tells no count of a thread that was there before it, but does tell when it ended. */
+	int64_t unread = MAX(task->last_active - settlement->previous, 0);
+
+	return MAX(owed, MIN(owed + unread, 2 * task->hits.weight));
+}
+
 /* Sets the tasks' claims and returns their sum. Takes what they may keep from @budget. */
 static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement, bool asks_all,
 			     int64_t *budget)
@@ -223,9 +238,7 @@ static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement,
 		if (!task->ended && (asks_all || task->active))
 			read_task(task, settlement);
 
-		/* perf tells no count of a thread that was there before it, so the hits must. */
-		int64_t least = task->ended && !task->counted ? task->hits.weight : 0;
-		int64_t owed = MAX(task->meter.used - task->meter.booked, least);
+		int64_t owed = find_owed(task, settlement);
 		int64_t kept = MIN(owed, find_slack(task, settlement));
 
 		task->claim = owed - kept;

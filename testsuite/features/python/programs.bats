@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Python in the shapes that it is installed and started in.
+# Runs alone: an ordinary user's reader needs its CPU at once.
 # shellcheck disable=SC2153,SC2317 # on_each_python sets PYTHON and calls each test's check
 
 load ../../helpers

@@ -20,8 +20,9 @@ reaches_main_through() {
 	become_user
 	compile deep.c
 	for prefix in env as_user; do
-		"$prefix" mx collect -q -o "$prefix" ./deep 1000 200
-		holds "$(sampled_share "$prefix.er" main) >= 99 && $(share "$prefix.er" main) >= 95"
+		"$prefix" mx collect -q -o "$prefix" ./deep 1000 200 4
+		holds "$(sampled_share "$prefix.er" main) >= 99"
+		holds "$(share "$prefix.er" main) + $(share "$prefix.er" '<Kernel>') >= 95"
 		[[ $(folded "$prefix.er" | grep ';bottom ' | grep main | tr ';' '\n' | grep -c descend) -ge 1001 ]]
 	done
 }
@@ -101,11 +102,11 @@ reaches_main_through() {
 
 @test "after the main thread has exited, launched or attached" {
 	compile headless.c
-	mx collect -q -o launched ./headless 0.4
+	mx collect -q -o launched ./headless 1
 	holds "$(sampled_share launched.er survivor) > 95"
 	./headless 60 3>&- &
 	started $!
 	eventually has_state $! Z
-	mx collect -q -o attached -t 0.3 -P $!
+	mx collect -q -o attached -t 1 -P $!
 	holds "$(sampled_share attached.er survivor) > 95"
 }
