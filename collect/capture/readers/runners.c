@@ -16,7 +16,7 @@
 #define UNEXPLAINED_TIME (5 * MX_MILLISECOND)
 #define NEWEST_THREADS 4
 #define MAX_REMEMBERED 4096
-#define SWITCH_TOLERANCE (5 * MX_MICROSECOND)
+#define SWITCH_TOLERANCE MX_MICROSECOND
 
 /* An atomic GRcBox. */
 typedef struct {
@@ -48,6 +48,7 @@ struct MxRunnerSearch {
 	MxRunners *runners;
 	int cpu;
 	int own_file;
+	int64_t switched;  /* when the reader got the CPU, by the scheduler's clock */
 	GHashTable *times; /* by tid, as it last saw them */
 	pid_t last_found;
 	guint next;
@@ -236,31 +237,28 @@ void mx_runner_search_free(MxRunnerSearch *search)
 }
 
 /* Of the threads that wait for a CPU, the one that has just lost it was last accounted for then. */
-static bool was_just_preempted(MxRunnerSearch *search, pid_t pid, pid_t tid, int64_t woken)
+static bool was_just_preempted(MxRunnerSearch *search, pid_t pid, pid_t tid)
 {
 	mx_autofd int file = -1;
 	MxProcStat stat;
 
 	if (!mx_proc_stat(pid, tid, &stat) || !stat.runnable || stat.cpu != search->cpu)
 		return false;
-
-	int64_t own = mx_proc_last_run(getpid(), gettid(), &search->own_file);
-	int64_t since = own - mx_proc_last_run(pid, tid, &file);
-
-	return !own || since <= mx_clock_now() - woken + SWITCH_TOLERANCE;
+	return !search->switched ||
+	       search->switched - mx_proc_last_run(pid, tid, &file) <= SWITCH_TOLERANCE;
 }
 
-static bool is_the_one(MxRunnerSearch *search, const Runner *runner, int64_t woken)
+static bool is_the_one(MxRunnerSearch *search, const Runner *runner)
 {
 	void *tid = GINT_TO_POINTER(runner->tid), *time = GSIZE_TO_POINTER(read_time(runner));
 
 	if (g_hash_table_lookup(search->times, tid) == time)
 		return false;
 	g_hash_table_insert(search->times, tid, time);
-	return was_just_preempted(search, runner->pid, runner->tid, woken);
+	return was_just_preempted(search, runner->pid, runner->tid);
 }
 
-static const Runner *search_lively(MxRunnerSearch *search, const GPtrArray *lively, int64_t woken)
+static const Runner *search_lively(MxRunnerSearch *search, const GPtrArray *lively)
 {
 	for (int pass = 0; pass < 2; pass++)
 		for (guint i = 0; i < lively->len; i++) {
@@ -268,21 +266,20 @@ static const Runner *search_lively(MxRunnerSearch *search, const GPtrArray *live
 
 			if ((pass ? runner->cpu == search->cpu
 				  : runner->tid == search->last_found) &&
-			    is_the_one(search, runner, woken))
+			    is_the_one(search, runner))
 				return runner;
 		}
 	for (guint i = 0; i < MIN(lively->len, FEW_THREADS); i++) {
 		const Runner *runner = lively->pdata[search->next++ % lively->len];
 
-		if (is_the_one(search, runner, woken))
+		if (is_the_one(search, runner))
 			return runner;
 	}
 	return NULL;
 }
 
 /* A thread can come and go between two rounds, and meanwhile has one of the latest ids. */
-static void search_newest(MxRunnerSearch *search, GHashTable *pids, int64_t woken, pid_t *pid,
-			  pid_t *tid)
+static void search_newest(MxRunnerSearch *search, GHashTable *pids, pid_t *pid, pid_t *tid)
 {
 	pid_t newest = mx_proc_newest_id();
 
@@ -295,15 +292,17 @@ static void search_newest(MxRunnerSearch *search, GHashTable *pids, int64_t woke
 
 		if (!g_hash_table_contains(pids, GINT_TO_POINTER(group))) {
 			g_hash_table_add(search->times, GINT_TO_POINTER(id));
-		} else if (was_just_preempted(search, group, id, woken)) {
+		} else if (was_just_preempted(search, group, id)) {
 			*pid = group;
 			*tid = id;
 		}
 	}
 }
 
-void mx_runner_search_find(MxRunnerSearch *search, int64_t woken, pid_t *pid, pid_t *tid)
+void mx_runner_search_find(MxRunnerSearch *search, pid_t *pid, pid_t *tid)
 {
+	/* First of all, since whatever accounts for the reader's own time moves this on. */
+	search->switched = mx_proc_last_run(getpid(), gettid(), &search->own_file);
 	g_mutex_lock(&search->runners->lock);
 
 	g_autoptr(GPtrArray) lively = g_ptr_array_ref(search->runners->lively);
@@ -313,12 +312,12 @@ void mx_runner_search_find(MxRunnerSearch *search, int64_t woken, pid_t *pid, pi
 	if (g_hash_table_size(search->times) > MAX_REMEMBERED)
 		g_hash_table_remove_all(search->times);
 
-	const Runner *runner = search_lively(search, lively, woken);
+	const Runner *runner = search_lively(search, lively);
 
 	if (runner) {
 		*pid = runner->pid;
 		*tid = search->last_found = runner->tid;
 	} else {
-		search_newest(search, pids, woken, pid, tid);
+		search_newest(search, pids, pid, tid);
 	}
 }

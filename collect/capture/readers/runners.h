@@ -24,5 +24,5 @@ typedef struct MxRunnerSearch MxRunnerSearch;
 MxRunnerSearch *mx_runner_search_new(MxRunners *runners, int cpu);
 void mx_runner_search_free(MxRunnerSearch *search);
 
-/** Sets *@pid and *@tid if the reader took the CPU from a recorded thread when it was @woken. */
-void mx_runner_search_find(MxRunnerSearch *search, int64_t woken, pid_t *pid, pid_t *tid);
+/** Sets *@pid and *@tid if the reader has just taken the CPU from a recorded thread. */
+void mx_runner_search_find(MxRunnerSearch *search, pid_t *pid, pid_t *tid);
