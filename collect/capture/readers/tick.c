@@ -157,7 +157,7 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 
 	mx_tick_watch(tick, previous->pid);
 	mx_latency_add(&tick->delay, delay);
-	if (!process || !mx_latency_is_usual(&tick->delay, delay))
+	if (!process || !mx_latency_is_prompt(&tick->delay, delay))
 		return delay < tick->period / 8 ? MX_TICK_UNPROVEN : MX_TICK_MISSED;
 	tick->misses++;
 	return tick->reader->woken < to && find_mode(tick, process, meeting) &&
