@@ -7,8 +7,8 @@ import threading
 from busy import spin
 
 
-def forked(): spin(15)
-def spawned(): spin(15)
+def forked(): spin(60)
+def spawned(): spin(60)
 
 
 def subinterpreter():

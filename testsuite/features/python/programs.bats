@@ -34,13 +34,16 @@ needs_system_python() {
 	contains "$output" "pure ($PWD/mixed.py:7)"
 }
 
-@test "99.5 % of the stacks of a real job are complete" {
+# A thread can't be read while it has its address space locked, nor held in a call that then blocks.
+@test "99.5 % of a real job's stacks in user mode are complete, and 95 % of all" {
 	check() {
 		has_stack job '^Thread._bootstrap;.*;main;(.*;)?(unparse|dump);'
 		cat job >>../job
 	}
 	on_each_python check
-	holds "$(weight ../job '<Truncated-stack>|<Unknown>') <= 0.005 * $(weight ../job .)"
+	grep -Ev ';(entry_SYSCALL|asm_)' ../job >../user
+	holds "$(weight ../user '<Truncated-stack>|<Unknown>') <= 0.005 * $(weight ../user .)"
+	holds "$(weight ../job '<Truncated-stack>|<Unknown>') <= 0.05 * $(weight ../job .)"
 }
 
 @test "children by fork and by spawn, and subinterpreters, have their frames" {

@@ -53,7 +53,7 @@ is_whole() {
 	for capture in perf ptrace; do
 		limited -n 500 mx collect -q --capture "$capture" -t 2 -o "$capture" -P "$(<pid)"
 		is_whole "$capture.er" busy
-		[[ $(jq -r .capture "$capture.er/experiment.json") == "$capture" ]]
+		[[ $(jq -r .settings.capture "$capture.er/experiment.json") == "$capture" ]]
 	done
 }
 
