@@ -32,18 +32,21 @@ bool mx_stops_are_allowed(pid_t pid, GError **error)
 		       "by");
 }
 
-/* Looking leaves a signal with the thread, so that it is delivered even if mx is killed. */
-static bool await_stop(pid_t pid, pid_t tid, siginfo_t *info)
+/*
+ * Looking leaves a signal with the thread, so that it is delivered even if mx is killed. A reader
+ * has one tracee, but does not ask for it by id: an exec swaps ids, and then wakes no such waiter.
+ */
+static bool await_stop(pid_t pid, siginfo_t *info)
 {
 	MxProcStat stat;
 
-	if (TEMP_FAILURE_RETRY(waitid(P_PID, tid, info, WEXITED | WNOWAIT | OWN_TRACEES)) < 0)
+	if (TEMP_FAILURE_RETRY(waitid(P_ALL, 0, info, WEXITED | WNOWAIT | OWN_TRACEES)) < 0)
 		return false;
 	if (info->si_code == CLD_TRAPPED)
 		return true;
 	/* That hands a process on to its parent. The status of mx's own child is still needed. */
-	if (tid != pid || !mx_proc_stat(pid, 0, &stat) || stat.parent != getpid())
-		waitid(P_PID, tid, info, WEXITED | WNOHANG | OWN_TRACEES);
+	if (info->si_pid != pid || !mx_proc_stat(pid, 0, &stat) || stat.parent != getpid())
+		waitid(P_PID, info->si_pid, info, WEXITED | WNOHANG | OWN_TRACEES);
 	return false;
 }
 
@@ -55,10 +58,10 @@ bool mx_stop_begin(MxStop *stop, pid_t pid, pid_t tid)
 		return false;
 	trace(PTRACE_INTERRUPT, tid, 0);
 	/* One that has no registers has been killed, and reports that next. */
-	while (await_stop(pid, tid, &info)) {
-		stop->tid = tid;
+	while (await_stop(pid, &info)) {
+		stop->tid = info.si_pid;
 		stop->signal = info.si_status >> 8 ? 0 : info.si_status;
-		if (trace(PTRACE_GETREGS, tid, (uintptr_t)&stop->registers) == 0)
+		if (trace(PTRACE_GETREGS, stop->tid, (uintptr_t)&stop->registers) == 0)
 			return true;
 	}
 	errno = ESRCH;
@@ -71,7 +74,6 @@ void mx_stop_end(MxStop *stop, pid_t pid)
 
 	if (mx_stopped_undo_interruption(&stop->registers))
 		trace(PTRACE_SETREGS, stop->tid, (uintptr_t)&stop->registers);
-	while (trace(PTRACE_DETACH, stop->tid, stop->signal) < 0 &&
-	       await_stop(pid, stop->tid, &info))
-		continue;
+	while (trace(PTRACE_DETACH, stop->tid, stop->signal) < 0 && await_stop(pid, &info))
+		stop->tid = info.si_pid;
 }
