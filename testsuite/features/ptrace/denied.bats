@@ -72,9 +72,9 @@ stacks_of() {
 @test "children, execs and orphans are followed" {
 	compile spin.c
 	cp spin orphan
-	confined mx collect -q -p hi --wait-all -o tree sh -c '(./orphan 0.4 &); ./spin 0.1; exec ./spin 0.1'
-	within 5 "$(total tree.er)" 0.6
-	within 10 "$(inclusive tree.er spin)" 0.6
+	confined mx collect -q -p hi --wait-all -o tree sh -c '(./orphan 1.6 &); ./spin 0.4; exec ./spin 0.4'
+	within 5 "$(total tree.er)" 2.4
+	within 10 "$(inclusive tree.er spin)" 2.4
 	run -0 mx display -processes tree.er
 	contains "$output" orphan
 }
