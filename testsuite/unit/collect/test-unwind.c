@@ -78,7 +78,7 @@ static void assert_frames_are(const uint64_t *addresses, size_t depth)
 	}
 }
 
-static uint8_t copy[1 << 16];
+static uint8_t copy[1 << 18];
 static MxSnapshot saved;
 static uint64_t expected[MAX_FRAMES];
 static size_t expected_depth;
