@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A program can't tell that ptrace stops it.
+# Runs alone: under load a run this short may have no stop at all, and would prove nothing.
 
 load ../../helpers
 
