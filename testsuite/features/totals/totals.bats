@@ -135,7 +135,8 @@ check_splits() {
 
 @test "what a full ring drops is stated, and is still in the total" {
 	compile spin.c
-	mx collect -o lossy ./spin 1.5 2>messages &
+	# The kernel tells of a loss only with the next record in the same CPU's ring.
+	mx collect -o lossy taskset -c "$(awk '{ print $39 }' /proc/self/stat)" ./spin 1.5 2>messages &
 	local recorder=$! program
 	program=$(recorded_pid messages)
 	started "$recorder" "$program"
