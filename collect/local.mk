@@ -70,6 +70,7 @@ libmxcollect_a_SOURCES = \
 	collect/system/host.c collect/system/host.h \
 	collect/system/proc.c collect/system/proc.h \
 	collect/system/scheduling.c collect/system/scheduling.h \
+	collect/system/steal.c collect/system/steal.h \
 	collect/walk/cfi.c collect/walk/cfi.h \
 	collect/walk/expression.c collect/walk/expression.h \
 	collect/walk/hotspot/blob.c collect/walk/hotspot/blob.h \

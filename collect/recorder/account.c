@@ -26,6 +26,7 @@ static void free_task(MxTask *task)
 {
 	unlist_task(task);
 	mx_estimates_pay(&task->hits, 0);
+	mx_estimates_pay(&task->samples, 0);
 	mx_close(&task->clock);
 	set_thread(task, NULL);
 	g_free(task);
@@ -54,16 +55,20 @@ void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_
 {
 	MxTask *task = g_new(MxTask, 1);
 
-	*task = (MxTask){
-		.account = account, .tid = tid, .clock = -1, .last_active = time, .active = true
-	};
+	*task = (MxTask){ .account = account,
+			  .tid = tid,
+			  .clock = -1,
+			  .last_active = time,
+			  .last_read = time,
+			  .active = true };
 	set_thread(task, thread);
 	g_ptr_array_add(account->tasks, task);
 	g_hash_table_insert(account->by_tid, GINT_TO_POINTER(tid), task);
 	account->running++;
 }
 
-void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time)
+void mx_account_exec(MxAccount *account, MxThread *thread, const MxSettlement *settlement,
+		     int64_t time)
 {
 	account->gets_hits = account->refuses = false;
 	for (guint i = 0; i < account->tasks->len; i++) {
@@ -73,7 +78,7 @@ void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time)
 			continue;
 		unlist_task(task);
 		/* The census can't tell which thread it was, so this may be another's clock now. */
-		if (account->tasks->len > 1)
+		if (account->tasks->len > 1 && !settlement->settings.sees_every_process)
 			task->meter.reading = MAX(task->meter.reading,
 						  mx_proc_thread_time(account->pid, account->pid));
 		task->tid = account->pid;
@@ -85,12 +90,13 @@ void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time)
 	}
 }
 
-void mx_task_end(MxTask *task, int64_t time)
+void mx_task_end(MxTask *task, const MxSettlement *settlement, int64_t time)
 {
 	if (task->ended)
 		return;
 	task->ended = true;
 	task->last_active = time;
+	task->most = task->meter.used + MAX(time - task->last_read, 0) + settlement->lag;
 	task->account->running--;
 	task->account->changed = true;
 }
@@ -171,13 +177,58 @@ bool mx_task_read(MxTask *task, int64_t reading, bool paused)
 
 static void read_task(MxTask *task, const MxSettlement *settlement)
 {
-	MxProcSchedule schedule;
+	MxProcSchedule schedule = { 0 };
 
-	task->active = mx_proc_schedule(task->account->pid, task->tid, &task->clock, &schedule) &&
-		       mx_task_read(task, schedule.time, settlement->paused);
+	if (mx_proc_schedule(task->account->pid, task->tid, &task->clock, &schedule) &&
+	    schedule.time)
+		task->last_read = settlement->time;
+	task->active = mx_task_read(task, schedule.time, settlement->paused);
 	if (task->active && !settlement->paused)
 		task->last_active =
 			MAX(task->last_active, (settlement->previous + settlement->time) / 2);
+}
+
+int64_t mx_account_unconfirmed(const MxAccount *account)
+{
+	int64_t used = account->tasks_used;
+
+	/* A thread may have no count, but its samples. */
+	for (guint i = 0; i < account->tasks->len; i++) {
+		const MxTask *task = task_at(account, i);
+
+		if (task->samples.entries)
+			used += MAX(task->meter.booked + task->samples.weight - task->meter.used,
+				    0);
+	}
+	return account->gone ? MAX(used - account->meter.used, 0) : 0;
+}
+
+/* The part of its tasks' waiting samples that a process has @room for, if they have all ended. */
+static double find_sample_share(const MxAccount *account, const MxSettlement *settlement,
+				int64_t room)
+{
+	int64_t sum = 0;
+
+	for (guint i = 0; i < account->tasks->len; i++) {
+		const MxTask *task = task_at(account, i);
+
+		if (!task->ended || task->last_active > settlement->time)
+			return 1;
+		sum += task->samples.weight;
+	}
+	room = MAX(room, 0) + (account->gone || settlement->in_full ? 0 : settlement->lag);
+	return room < sum ? (double)room / (double)sum : 1;
+}
+
+/* perf's clock runs on while a hypervisor has the CPU, but a thread's own does not. */
+static void pay_samples(MxTask *task, const MxSettlement *settlement, double share)
+{
+	int64_t amount = (int64_t)((double)task->samples.weight * share);
+
+	if (!task->ended && task->last_read == settlement->time)
+		amount = CLAMP(task->meter.used + settlement->lag - task->meter.booked, 0, amount);
+	mx_estimates_pay(&task->samples, amount);
+	mx_task_book(task, amount);
 }
 
 static bool gets_hits(const MxTask *task, const MxSettlement *settlement)
@@ -227,17 +278,12 @@ static int64_t find_owed(const MxTask *task, const MxSettlement *settlement)
 }
 
 /* Sets the tasks' claims and returns their sum. Takes what they may keep from @budget. */
-static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement, bool asks_all,
-			     int64_t *budget)
+static int64_t gather_claims(MxAccount *account, const MxSettlement *settlement, int64_t *budget)
 {
 	int64_t sum = 0;
 
 	for (guint i = 0; i < account->tasks->len; i++) {
 		MxTask *task = task_at(account, i);
-
-		if (!task->ended && (asks_all || task->active))
-			read_task(task, settlement);
-
 		int64_t owed = find_owed(task, settlement);
 		int64_t kept = MIN(owed, find_slack(task, settlement));
 
@@ -370,9 +416,20 @@ void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
 
 	bool asks_all = settlement->in_full || account->running <= FEW_THREADS ||
 			settlement->time / MX_SECOND != account->last_full_scan / MX_SECOND;
-	int64_t used = MAX(account->meter.used, account->gone ? account->tasks_used : 0);
+	int64_t used = account->meter.used + (int64_t)((double)mx_account_unconfirmed(account) *
+						       (1 - settlement->stolen));
+	double sample_share = find_sample_share(account, settlement, used - account->meter.booked);
+
+	for (guint i = 0; i < account->tasks->len; i++) {
+		MxTask *task = task_at(account, i);
+
+		if (!task->ended && (asks_all || task->active))
+			read_task(task, settlement);
+		pay_samples(task, settlement, sample_share);
+	}
+
 	int64_t budget = used - account->meter.booked;
-	int64_t claims = gather_claims(account, settlement, asks_all, &budget);
+	int64_t claims = gather_claims(account, settlement, &budget);
 	double share = claims > budget ? (double)MAX(budget, 0) / (double)MAX(claims, 1) : 1;
 
 	if (asks_all && budget > claims)

@@ -22,11 +22,12 @@ typedef struct {
 	MxThread *thread; /* a reference, or NULL if its time is not recorded */
 	MxMeter meter;
 	int64_t counted; /* by perf, once it has ended */
-	int64_t last_active;
+	int64_t most;    /* that it can have used by then */
+	int64_t last_active, last_read;
 	bool active; /* since the kernel was last asked */
 	bool ended;
 	bool gets_hits; /* its last sample was one */
-	MxEstimates hits;
+	MxEstimates hits, samples;
 	int64_t claim; /* by its own clock */
 	int64_t rest;  /* its part of what only its process's clock shows */
 } MxTask;
@@ -56,6 +57,8 @@ typedef struct {
 	int64_t gap;           /* between hits, lately */
 	MxUnsampledCause loss; /* that has happened lately, if any */
 	MxPools *pools;
+	int64_t lag;   /* of the clock of a running thread */
+	double stolen; /* the part of what only perf has counted, of the processes that are gone */
 	bool all_get_hits; /* or did so since the last */
 	bool paused;
 	bool in_full, pays_all;
@@ -67,10 +70,14 @@ void mx_account_free(MxAccount *account);
 void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_t time);
 
 /** Makes its one running task the leader, with its time going to @thread. */
-void mx_account_exec(MxAccount *account, MxThread *thread, int64_t time);
+void mx_account_exec(MxAccount *account, MxThread *thread, const MxSettlement *settlement,
+		     int64_t time);
 
 /** Reads the process's clock; false if it is gone. */
 bool mx_account_read(MxAccount *account, bool paused);
+
+/** What a process that is gone has used since its clock was last read, by perf's counts. */
+int64_t mx_account_unconfirmed(const MxAccount *account);
 
 void mx_account_settle(MxAccount *account, const MxSettlement *settlement);
 
@@ -83,7 +90,7 @@ void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSett
 /** Takes a @reading of its clock, and returns whether that has moved on. */
 bool mx_task_read(MxTask *task, int64_t reading, bool paused);
 
-void mx_task_end(MxTask *task, int64_t time);
+void mx_task_end(MxTask *task, const MxSettlement *settlement, int64_t time);
 
 /** Raises what the kernel says that @task has used to @used. */
 void mx_task_use(MxTask *task, int64_t used);

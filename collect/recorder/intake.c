@@ -38,8 +38,7 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 		thread, event, weight, mx_recorder_walk(recorder, thread, event->snapshot, false));
 
 	if (event->kind == MX_EVENT_SAMPLE) {
-		mx_thread_add_time(thread, &sample, false);
-		mx_ledger_book(recorder->ledger, event->tid, weight, time);
+		mx_ledger_add_sample(recorder->ledger, event->tid, thread, &sample);
 		return;
 	}
 	mx_ledger_add_hit(recorder->ledger, event, &sample,

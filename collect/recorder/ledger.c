@@ -2,6 +2,7 @@
 
 #include "collect/recorder/account.h"
 #include "collect/system/proc.h"
+#include "collect/system/steal.h"
 
 struct MxLedger {
 	MxSettlement settlement;
@@ -14,12 +15,15 @@ struct MxLedger {
 	int64_t reaped_used;   /* by the children that were waited for, as their parents have it */
 	int64_t reaped_booked; /* to the accounts that are closed */
 	int64_t first_reaped;  /* the first process's part of @reaped_used */
+	MxSteal steal;
+	int64_t stolen; /* about as much as was counted for processes that are gone, and not used */
 };
 
 MxLedger *mx_ledger_new(const MxLedgerSettings *settings)
 {
 	MxLedger ledger = { .settlement = { .settings = *settings,
 					    .gap = settings->interval,
+					    .lag = mx_steal_clock_lag(),
 					    .pools = mx_pools_new() },
 			    .sees_all_children = settings->follows_children,
 			    .sees_every_process = settings->sees_every_process,
@@ -27,6 +31,7 @@ MxLedger *mx_ledger_new(const MxLedgerSettings *settings)
 			    .by_pid = g_hash_table_new(NULL, NULL),
 			    .by_tid = g_hash_table_new(NULL, NULL) };
 
+	mx_steal_update(&ledger.steal);
 	return g_memdup2(&ledger, sizeof(ledger));
 }
 
@@ -78,9 +83,8 @@ void mx_ledger_exec(MxLedger *ledger, pid_t pid, MxThread *thread, int64_t time)
 	MxAccount *account = find_account(ledger, pid);
 
 	if (account && account->running)
-		mx_account_exec(account, thread, time);
-	/* It only seemed to have exited, and its clock has run on.
-	 */
+		mx_account_exec(account, thread, &ledger->settlement, time);
+	/* It only seemed to have exited, and its clock has run on. */
 	else if (account && !account->gone)
 		mx_account_add_task(account, pid, thread, time);
 	else
@@ -92,15 +96,32 @@ void mx_ledger_end(MxLedger *ledger, pid_t tid, int64_t time)
 	MxTask *task = find_task(ledger, tid);
 
 	if (task)
-		mx_task_end(task, time);
+		mx_task_end(task, &ledger->settlement, time);
 }
 
 void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used)
 {
 	MxTask *task = find_task(ledger, tid);
 
-	if (task && task->ended)
-		mx_task_use(task, task->counted += used);
+	if (!task || !task->ended)
+		return;
+	task->counted += used;
+	mx_task_use(task, MIN(task->counted, task->most));
+}
+
+void mx_ledger_add_sample(MxLedger *ledger, pid_t tid, MxThread *thread,
+			  const MxSampleRecord *sample)
+{
+	MxTask *task = find_task(ledger, tid);
+
+	if (!task) {
+		mx_thread_add_time(thread, sample, false);
+		return;
+	}
+	mx_estimates_add(&task->samples, thread, sample, false);
+	task->active = task->account->changed = true;
+	task->gets_hits = false;
+	task->last_active = sample->time;
 }
 
 void mx_ledger_add_hit(MxLedger *ledger, const MxEvent *event, const MxSampleRecord *sample,
@@ -263,6 +284,30 @@ static void close_accounts(MxLedger *ledger, const GPtrArray *closed)
 	}
 }
 
+/*
+ * perf's counts include steal. They give way as far as the parents' accounts are short of them,
+ * but those also lack orphans, so by no more than the machine's steal explains.
+ */
+static double find_stolen_part(MxLedger *ledger)
+{
+	int64_t unconfirmed = 0, counted = 0, surplus = ledger->reaped_booked - ledger->reaped_used;
+
+	for (guint i = 0; i < ledger->accounts->len; i++) {
+		const MxAccount *account = account_at(ledger, i);
+
+		unconfirmed += mx_account_unconfirmed(account);
+		counted += account->gone ? account->meter.reading : 0;
+	}
+	counted += unconfirmed;
+	surplus = ledger->sees_all_children ? MIN(surplus + counted, unconfirmed) : unconfirmed;
+	if (surplus <= 0 || !ledger->sees_every_process)
+		return 0;
+	ledger->stolen += (int64_t)(mx_steal_update(&ledger->steal) * (double)counted);
+	surplus = MIN(surplus, ledger->stolen);
+	ledger->stolen = MIN(ledger->stolen - surplus, unconfirmed);
+	return (double)surplus / (double)unconfirmed;
+}
+
 void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full, bool pays_all)
 {
 	MxSettlement *settlement = &ledger->settlement;
@@ -276,11 +321,15 @@ void mx_ledger_settle(MxLedger *ledger, int64_t time, bool in_full, bool pays_al
 	for (guint i = 0; i < ledger->accounts->len; i++) {
 		MxAccount *account = account_at(ledger, i);
 
-		/* One that started since the reading, and is gone, may have events still to come.
-		 */
+		/* One that started since the reading and is gone may have events to come. */
 		if (!account->was_read && !account->gone &&
 		    !mx_account_read(account, settlement->paused))
 			account->gone = !account->running;
+	}
+	settlement->stolen = find_stolen_part(ledger);
+	for (guint i = 0; i < ledger->accounts->len; i++) {
+		MxAccount *account = account_at(ledger, i);
+
 		mx_account_settle(account, settlement);
 		account->excess =
 			account->meter.booked - account->meter.used - settlement->settings.slack;

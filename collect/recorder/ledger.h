@@ -34,6 +34,10 @@ void mx_ledger_end(MxLedger *ledger, pid_t tid, int64_t time);
 /** Takes one of the kernel's counts for a thread that has ended. */
 void mx_ledger_count(MxLedger *ledger, pid_t tid, int64_t used);
 
+/** Keeps a @sample of @thread until its clock has shown that it did use that much. */
+void mx_ledger_add_sample(MxLedger *ledger, pid_t tid, MxThread *thread,
+			  const MxSampleRecord *sample);
+
 /** Keeps the @sample of the hit @event until it is known how much time that stands for. */
 void mx_ledger_add_hit(MxLedger *ledger, const MxEvent *event, const MxSampleRecord *sample,
 		       bool is_unseen);
@@ -48,7 +52,7 @@ void mx_ledger_note_refusal(MxLedger *ledger, pid_t pid);
 /** Whether a sample of @weight is to be dropped, since earlier ones ran ahead of the clock. */
 bool mx_ledger_cancel(MxLedger *ledger, pid_t tid, int64_t weight);
 
-/** Books the @weight of a sample. */
+/** Books the @weight of a sample of a CPU's clock. */
 void mx_ledger_book(MxLedger *ledger, pid_t tid, int64_t weight, int64_t time);
 
 typedef enum {

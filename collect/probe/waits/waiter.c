@@ -1,6 +1,8 @@
 #include "collect/probe/waits/waiter.h"
 
+#include "collect/system/clock.h"
 #include "collect/system/proc.h"
+#include "collect/system/steal.h"
 #include "common/base/file.h"
 #include "common/base/units.h"
 
@@ -25,13 +27,13 @@ static pid_t pid_of(const MxWaiter *waiter)
 	return (pid_t)waiter->thread->process->info.pid;
 }
 
-static int64_t read_delay(const MxWaiter *waiter)
+static MxProcSchedule read_schedule(const MxWaiter *waiter)
 {
 	mx_autofd int fd = -1;
 	MxProcSchedule schedule = { 0 };
 
 	mx_proc_schedule(pid_of(waiter), (pid_t)waiter->thread->record.tid, &fd, &schedule);
-	return schedule.delay;
+	return schedule;
 }
 
 MxWaiter *mx_waiter_new(MxThread *thread, unsigned first_event, int64_t time)
@@ -62,9 +64,14 @@ static void enter(MxWaiter *waiter, MxThreadState state, int64_t time)
 
 void mx_waiter_restart(MxWaiter *waiter, int64_t time)
 {
+	MxProcSchedule schedule = read_schedule(waiter);
+
 	enter(waiter, MX_THREAD_BLOCKED, time);
 	waiter->is_guess = true;
-	waiter->delay = read_delay(waiter);
+	waiter->delay = schedule.delay;
+	/* It may have run ever since. */
+	waiter->clock = schedule.time -
+			(mx_clock_now() - waiter->thread->process->recording->round.origin - time);
 }
 
 static Tally *tally_at(const MxWaiter *waiter, guint index)
@@ -114,6 +121,15 @@ static Tally *book(MxWaiter *waiter, int64_t time)
 	return tally;
 }
 
+static void book_running(MxWaiter *waiter, int64_t time)
+{
+	if (waiter->state != MX_THREAD_RUNNING || time <= waiter->booked_until)
+		return;
+	waiter->clock += time - waiter->booked_until;
+	waiter->booked_until = time;
+	waiter->has_run = true;
+}
+
 static void end_block(MxWaiter *waiter, int64_t time)
 {
 	int64_t length = time - waiter->since;
@@ -150,7 +166,7 @@ static void confirm_guess(MxWaiter *waiter)
 void mx_waiter_begin(MxWaiter *waiter, pid_t creator, int64_t time)
 {
 	enter(waiter, MX_THREAD_RUNNABLE, time);
-	waiter->delay = 0;
+	waiter->delay = waiter->clock = 0;
 	record_state(waiter, (MxSwitchRecord){ time, MX_THREAD_RUNNABLE, -1, creator });
 }
 
@@ -160,6 +176,7 @@ void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int c
 		waiter->state = MX_THREAD_RUNNING;
 	if (time > waiter->since)
 		confirm_guess(waiter);
+	book_running(waiter, time);
 	if (waiter->state == MX_THREAD_RUNNABLE)
 		book(waiter, time);
 	else if (waiter->state == MX_THREAD_BLOCKED && time > waiter->since)
@@ -172,6 +189,7 @@ void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int c
 static void admit_preemption(MxWaiter *waiter)
 {
 	waiter->delay += waiter->excused;
+	waiter->clock -= waiter->excused;
 	mx_waiter_switch(waiter, MX_THREAD_RUNNABLE, waiter->preempted_at + waiter->excused,
 			 waiter->preempted_on);
 }
@@ -183,6 +201,7 @@ void mx_waiter_take_switch(MxWaiter *waiter, MxThreadState state, int64_t time, 
 	if (waiter->preempted_at && waiter->excused && cpu == waiter->preempted_on &&
 	    length <= 2 * waiter->excused + SWITCH_TIME) {
 		waiter->delay += length;
+		waiter->clock -= length;
 		waiter->preempted_at = 0;
 		return;
 	}
@@ -258,7 +277,8 @@ static void split_off_delays(MxWaiter *waiter)
 	if (wakes <= 0)
 		return;
 
-	double each = (double)(read_delay(waiter) - waiter->delay) / (wakes + waiter->pool_wakes);
+	double each = (double)(read_schedule(waiter).delay - waiter->delay) /
+		      (wakes + waiter->pool_wakes);
 
 	for (guint i = 0; i < count && each > 0; i++) {
 		Tally tally = *tally_at(waiter, i);
@@ -271,6 +291,21 @@ static void split_off_delays(MxWaiter *waiter)
 	}
 }
 
+/* A thread that has a CPU and yet no CPU time is waiting for the hypervisor. */
+static void book_steal(MxWaiter *waiter, int64_t time)
+{
+	book_running(waiter, waiter->preempted_at ?: time);
+
+	int64_t used = waiter->has_run ? read_schedule(waiter).time : 0;
+	int64_t stolen = waiter->clock - used - mx_steal_clock_lag();
+
+	waiter->has_run = false;
+	if (!used || stolen <= 0)
+		return;
+	find_tally(waiter, preempted_place(waiter), waiter->booked_until)->weight += stolen;
+	waiter->clock -= stolen;
+}
+
 void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
 {
 	if (waiter->preempted_at && time - waiter->preempted_at > waiter->excused + LONGEST_HOLD)
@@ -281,6 +316,7 @@ void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
 		confirm_guess(waiter);
 		book(waiter, time);
 	}
+	book_steal(waiter, time);
 	share_pool(waiter, time, in_full);
 	split_off_delays(waiter);
 	for (guint i = 0; i < waiter->tallies->len; i++) {

@@ -36,6 +36,8 @@ typedef struct {
 	int64_t pool, pool_since; /* the short waits that were missed */
 	double pool_wakes;
 	int64_t delay; /* how much of the kernel's count of time without a CPU has been booked */
+	int64_t clock; /* what its CPU clock would read now, if nothing had been stolen */
+	bool has_run;  /* since that was last checked */
 
 	/* For the caller. */
 	MxStackBounds bounds;

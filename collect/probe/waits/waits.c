@@ -156,6 +156,8 @@ static void drop_waiter(Waits *waits, pid_t tid, int64_t time)
 
 	if (waiter) {
 		/* It runs, to exit or to exec, whatever was guessed. */
+		if (waiter->state != MX_THREAD_RUNNING)
+			waiter->booked_until = time;
 		waiter->state = MX_THREAD_RUNNING;
 		mx_waiter_flush(waiter, time, true);
 	}
