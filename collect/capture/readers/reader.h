@@ -30,6 +30,7 @@ typedef struct {
 	atomic_bool resting; /* no samples are wanted for now */
 	GRWLock stops;       /* read-locked for the length of a ptrace stop */
 	atomic_bool may_stop;
+	atomic_ulong soon_wakings, immediate_wakings; /* by ticks, on CPUs that the program had */
 } MxReaderShared;
 
 /** What a reader sleeps for. */

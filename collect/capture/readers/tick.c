@@ -16,6 +16,9 @@
 /* The least by which one may seem late. */
 #define JITTER (120 * MX_MICROSECOND)
 #define MAX_MISSES 6
+/* Of so many wakings that are not late, a kernel that preempts at once has more than that part. */
+#define ENOUGH_WAKINGS 12
+#define AT_ONCE_PART 16
 
 typedef struct {
 	pid_t pid;
@@ -140,6 +143,23 @@ static bool has_met_reader(const MxTick *tick)
 	return mx_proc_own_ticks() != tick->own_ticks;
 }
 
+/*
+ * A waking that takes the CPU at once leaves the scheduler's clock where it was, so a @delay of 0
+ * proves that the thread has not been back in user mode. Only lazy preemption does move the clock.
+ */
+static bool has_come_at_once(MxTick *tick, int64_t delay)
+{
+	MxReaderShared *shared = tick->reader->shared;
+
+	mx_latency_add(&tick->delay, delay);
+	shared->soon_wakings += delay < MX_LONGEST_LATENCY;
+	shared->immediate_wakings += !delay;
+	if (shared->soon_wakings < ENOUGH_WAKINGS ||
+	    shared->immediate_wakings > shared->soon_wakings / AT_ONCE_PART)
+		return !delay;
+	return delay <= tick->delay.usual + tick->delay.usual / 4;
+}
+
 static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTickMeeting *meeting)
 {
 	mx_reader_await_interrupt(tick->reader, from, to - from);
@@ -156,8 +176,7 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 	const Process *process = find_process(tick, previous->pid);
 
 	mx_tick_watch(tick, previous->pid);
-	mx_latency_add(&tick->delay, delay);
-	if (!process || !mx_latency_is_prompt(&tick->delay, delay))
+	if (!has_come_at_once(tick, delay) || !process)
 		return delay < tick->period / 8 ? MX_TICK_UNPROVEN : MX_TICK_MISSED;
 	tick->misses++;
 	return tick->reader->woken < to && find_mode(tick, process, meeting) &&
