@@ -1,6 +1,10 @@
 #include "collect/capture/readers/hold.h"
 
+#include "collect/system/clock.h"
 #include "common/base/file.h"
+
+#define MAX_ASKINGS 4
+#define LONGEST_ASKING (10 * MX_MICROSECOND)
 
 void mx_held_clear(MxHeld *held)
 {
@@ -25,23 +29,46 @@ bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subjec
 	return false;
 }
 
-bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject, MxHit *hit)
+static bool has_had_no_turn(MxHeld *held, const MxReader *reader, const MxSubject *subject,
+			    int64_t until)
 {
 	MxProcSchedule schedule;
-	MxProcStat stat;
 
 	if (reader->switches)
 		return mx_switches_show_no_turn(reader->shared->switches, subject->tid, held->since,
-						hit->snapshot.heap ? hit->snapshot.heap->read_until
-								   : INT64_MAX);
-	if (!mx_proc_stat_through(subject->pid, subject->tid, &held->stat_file, &stat) ||
-	    !mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &schedule))
-		return false;
-	hit->event.thread_time = held->schedule.time;
-	g_strlcpy(hit->name, stat.name, sizeof(hit->name));
-	hit->event.name = hit->name;
-	return stat.cpu == reader->cpu && !stat.exiting && schedule.turns == held->schedule.turns &&
-	       schedule.time == held->schedule.time;
+						until);
+	return mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &schedule) &&
+	       schedule.turns == held->schedule.turns && schedule.time == held->schedule.time;
+}
+
+/* The reader is most likely to lose its CPU as it comes back from the very call that asks. */
+bool mx_hold_still_stands(MxHeld *held, const MxReader *reader, const MxSubject *subject)
+{
+	for (int i = 0; i < MAX_ASKINGS; i++) {
+		int64_t start = mx_clock_now();
+
+		if (!has_had_no_turn(held, reader, subject, INT64_MAX))
+			return false;
+		if (mx_clock_now() - start < LONGEST_ASKING)
+			return true;
+	}
+	return false;
+}
+
+bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject, MxHit *hit)
+{
+	MxProcStat stat;
+
+	if (!reader->switches) {
+		if (!mx_proc_stat_through(subject->pid, subject->tid, &held->stat_file, &stat) ||
+		    stat.cpu != reader->cpu || stat.exiting)
+			return false;
+		hit->event.thread_time = held->schedule.time;
+		g_strlcpy(hit->name, stat.name, sizeof(hit->name));
+		hit->event.name = hit->name;
+	}
+	return has_had_no_turn(held, reader, subject,
+			       hit->snapshot.heap ? hit->snapshot.heap->read_until : INT64_MAX);
 }
 
 void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit)

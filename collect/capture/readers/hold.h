@@ -33,6 +33,9 @@ bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subjec
 bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject,
 			 MxHit *hit);
 
+/** Whether the thread has not run up to the moment that this returns. */
+bool mx_hold_still_stands(MxHeld *held, const MxReader *reader, const MxSubject *subject);
+
 /** Gives @hit its heap frames and, if it has registers, its whole stack, which is in @copy. */
 void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit);
 

@@ -75,11 +75,15 @@ static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t 
 	    !mx_hold_is_unbroken(&sampler->held, sampler->reader, subject, hit) ||
 	    !mx_reader_has_kept_cpu(sampler->reader))
 		return NULL;
-	if (!mx_stop_begin(&stop, subject->pid, subject->tid)) {
+	if (!mx_stop_prepare(subject->tid)) {
 		if (errno == EPERM)
 			note_refusal(sampler, subject->pid);
 		return NULL;
 	}
+	sampler->reader->must_exit =
+		!mx_hold_still_stands(&sampler->held, sampler->reader, subject);
+	if (sampler->reader->must_exit || !mx_stop_begin(&stop, subject->pid, subject->tid))
+		return NULL;
 	hit->event.time = mx_clock_now();
 	mx_stopped_describe(&stop.registers, &hit->snapshot);
 	mx_hold_read(&sampler->held, subject, &sampler->stack, hit);
@@ -278,13 +282,13 @@ static void take_samples(Sampler *sampler)
 	MxReader *reader = sampler->reader;
 	int64_t gap = mx_reader_draw_gap(reader), time = mx_clock_now() + gap;
 
-	while (mx_reader_sleep(reader, time, 0) != MX_WOKEN_TO_REST) {
+	while (!reader->must_exit && mx_reader_sleep(reader, time, 0) != MX_WOKEN_TO_REST) {
 		Draw draw = { .gap = gap, .weight = MAX(gap, mx_tick_period(sampler->tick)) };
 
 		take_look(sampler, time, &draw);
 		draw.is_late |= reader->lateness > mx_tick_period(sampler->tick) / LATE_PARTS;
 		time = plan_look(sampler, time, &gap);
-		if (!needs_no_stop(sampler, draw.hit))
+		if (!reader->must_exit && !needs_no_stop(sampler, draw.hit))
 			meet_tick(sampler, &draw, time);
 		if (!draw.hit && !draw.is_answered &&
 		    mx_beats_is_in_step(reader->shared->beats, draw.look.tid))

@@ -111,7 +111,8 @@ static void fit_slice(MxReader *reader, MxSleep sleep)
 	if (reader->has_subject)
 		*work += (MIN(mx_clock_now() - reader->woken, 2 * *work + FIRST_COST) - *work) / 8;
 
-	int64_t slice = CLAMP(reader->work[sleep] * 5 / 4, MX_SHORTEST_SLICE, LONGEST_SLICE);
+	int64_t slice = CLAMP(reader->work[sleep] * (sleep == MX_SLEEP_INTERRUPT ? 10 : 5) / 4,
+			      MX_SHORTEST_SLICE, LONGEST_SLICE);
 
 	if (!reader->is_real_time && llabs(slice - reader->slice) > reader->slice / 4)
 		mx_scheduling_set_slice(reader->slice = slice);
@@ -183,9 +184,11 @@ void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
 {
 	prepare_sleep(reader, MX_SLEEP_INTERRUPT, slack);
 
-	struct timespec length = mx_timespec(MAX(time - mx_clock_now(), 1));
+	/* Read in this order, the clocks make it early rather than late. */
+	int64_t boot_time = mx_clock_read(CLOCK_BOOTTIME);
+	struct timespec end = mx_timespec(boot_time - mx_clock_now() + time);
 
-	clock_nanosleep(CLOCK_BOOTTIME, 0, &length, NULL);
+	clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, &end, NULL);
 	note_waking(reader, time + slack);
 }
 

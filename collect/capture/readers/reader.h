@@ -48,6 +48,7 @@ typedef struct {
 	MxRunnerSearch *search;
 	GRand *random;
 	bool is_real_time;
+	bool must_exit; /* which alone lets go of a tracee without stopping it */
 
 	int64_t woken;           /* when it last got its CPU */
 	MxSleep sleep;           /* that it was woken from */

@@ -13,8 +13,8 @@
 
 typedef struct {
 	MxReaders *all;
-	MxReader reader;
-	pthread_t thread;
+	MxReader reader; /* as each of its threads starts */
+	pthread_t thread, predecessor;
 	bool runs;
 } Member;
 
@@ -77,18 +77,35 @@ static bool await_work(MxReaders *readers)
 	return !readers->quits;
 }
 
+static int create_thread(Member *member);
+
+static void hand_over(Member *member)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&member->all->lock);
+
+	member->predecessor = member->thread;
+	if (!member->all->quits && create_thread(member))
+		member->thread = member->predecessor;
+}
+
 static void *run_reader(void *data)
 {
 	Member *member = data;
+	MxReader reader = member->reader;
 
-	mx_reader_begin(&member->reader);
-	while (await_work(member->all))
-		(member->reader.samples ? mx_oneshot_run : mx_ptrace_run)(&member->reader);
-	mx_reader_end(&member->reader);
+	if (member->predecessor)
+		pthread_join(member->predecessor, NULL);
+	mx_reader_begin(&reader);
+	while (!reader.must_exit && await_work(member->all))
+		(reader.samples ? mx_oneshot_run : mx_ptrace_run)(&reader);
+	mx_reader_end(&reader);
+	if (reader.must_exit)
+		hand_over(member);
 	return NULL;
 }
 
-static void start_thread(Member *member)
+/* Returns 0 or the error. */
+static int create_thread(Member *member)
 {
 	int cpu = member->reader.cpu;
 	cpu_set_t *set = CPU_ALLOC(cpu + 1);
@@ -102,13 +119,21 @@ static void start_thread(Member *member)
 
 	int failure = pthread_create(&member->thread, &attributes, run_reader, member);
 
-	member->runs = !failure;
-	if (member->runs)
-		g_hash_table_add(member->all->covered, GINT_TO_POINTER(cpu));
-	/* A CPU outside mx's cpuset is mostly outside the program's too. */
-	member->all->lacks_threads |= failure && failure != EINVAL;
 	pthread_attr_destroy(&attributes);
 	CPU_FREE(set);
+	return failure;
+}
+
+static void start_thread(Member *member)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&member->all->lock);
+	int failure = create_thread(member);
+
+	member->runs = !failure;
+	if (member->runs)
+		g_hash_table_add(member->all->covered, GINT_TO_POINTER(member->reader.cpu));
+	/* A CPU outside mx's cpuset is mostly outside the program's too. */
+	member->all->lacks_threads |= failure && failure != EINVAL;
 }
 
 void mx_readers_set_working(MxReaders *readers, bool working)

@@ -50,12 +50,15 @@ static bool await_stop(pid_t pid, siginfo_t *info)
 	return false;
 }
 
+bool mx_stop_prepare(pid_t tid)
+{
+	return trace(PTRACE_SEIZE, tid, 0) == 0;
+}
+
 bool mx_stop_begin(MxStop *stop, pid_t pid, pid_t tid)
 {
 	siginfo_t info = { 0 };
 
-	if (trace(PTRACE_SEIZE, tid, 0) < 0)
-		return false;
 	trace(PTRACE_INTERRUPT, tid, 0);
 	/* One that has no registers has been killed, and reports that next. */
 	while (await_stop(pid, &info)) {
@@ -64,7 +67,6 @@ bool mx_stop_begin(MxStop *stop, pid_t pid, pid_t tid)
 		if (trace(PTRACE_GETREGS, stop->tid, (uintptr_t)&stop->registers) == 0)
 			return true;
 	}
-	errno = ESRCH;
 	return false;
 }
 

@@ -18,8 +18,13 @@ typedef struct {
 /** Whether this user could stop and read the process @pid. Disturbs nothing. */
 bool mx_stops_are_allowed(pid_t pid, GError **error);
 
-/** Waits until @tid has stopped. False if it is gone, or with errno EPERM if it may not be traced.
+/**
+ * Makes the calling thread the tracer of @tid, until a stop has ended or the caller exits. False if
+ * @tid is gone, or with errno EPERM if it may not be traced.
  */
+bool mx_stop_prepare(pid_t tid);
+
+/** Waits until @tid has stopped. False if it is gone. */
 bool mx_stop_begin(MxStop *stop, pid_t pid, pid_t tid);
 
 void mx_stop_end(MxStop *stop, pid_t pid);
