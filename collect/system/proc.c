@@ -12,7 +12,6 @@
 
 #define PF_EXITING 4
 #define PF_FORKNOEXEC 0x40
-#define FEW_DESCRIPTORS 32
 #define STAT_BYTES 1024
 #define CPU_LINE_BYTES 160
 
@@ -281,35 +280,6 @@ static GArray *list_ids(const char *path)
 			g_array_append_val(ids, id);
 	}
 	return ids;
-}
-
-int64_t mx_proc_transfers(pid_t pid, pid_t tid)
-{
-	char text[256];
-	char *reads = mx_proc_read_short(pid, tid, "io", text, sizeof(text))
-			      ? strstr(text, "syscr:")
-			      : NULL;
-	char *writes = reads ? strstr(reads, "syscw:") : NULL;
-
-	return writes ? strtoll(strchr(reads, ' '), NULL, 10) +
-				strtoll(strchr(writes, ' '), NULL, 10)
-		      : -1;
-}
-
-bool mx_proc_may_have_socket(pid_t pid)
-{
-	g_autofree char *directory = g_strdup_printf("/proc/%d/fd", pid);
-	g_autoptr(GArray) fds = list_ids(directory);
-
-	for (guint i = 0; i < fds->len && fds->len <= FEW_DESCRIPTORS; i++) {
-		int fd = g_array_index(fds, int, i);
-		g_autofree char *link = g_strdup_printf("%s/%d", directory, fd);
-		g_autofree char *file = fd > STDERR_FILENO ? g_file_read_link(link, NULL) : NULL;
-
-		if (file && g_str_has_prefix(file, "socket:"))
-			return true;
-	}
-	return fds->len > FEW_DESCRIPTORS;
 }
 
 GArray *mx_proc_processes(void)

@@ -67,12 +67,6 @@ int64_t mx_proc_time(pid_t pid);
 /** The last id on the line @field of a thread's status, such as "Tgid"; or 0. */
 pid_t mx_proc_status_id(pid_t tid, const char *field);
 
-/** How many reads and writes a thread has completed, those by send() and recv() aside; or -1. */
-int64_t mx_proc_transfers(pid_t pid, pid_t tid);
-
-/** False if @pid has few descriptors, and beyond its standard streams no socket among them. */
-bool mx_proc_may_have_socket(pid_t pid);
-
 /** Whether /proc is that of mx's pid namespace. */
 bool mx_proc_is_own(void);
 

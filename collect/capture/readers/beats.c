@@ -1,8 +1,6 @@
 #include "collect/capture/readers/beats.h"
 
-#include "collect/system/proc.h"
 #include "collect/walk/memory.h"
-#include "common/base/units.h"
 
 #define PLACES 64
 #define FIRST_WINDOW (16 << 10)
@@ -14,7 +12,8 @@
 /* On a busy machine a look itself changes who runs next. */
 #define LEAST_SURPLUS_FACTOR 3
 #define MAX_COUNT 64
-#define LEAST_QUIET (100 * MX_MILLISECOND)
+/* After so many looks at a place without a tick, none is expected there. */
+#define PATIENCE 8
 
 typedef struct {
 	uint64_t start, end;
@@ -23,8 +22,8 @@ typedef struct {
 typedef struct {
 	uint64_t print;
 	int looks, ticks; /* that the other did not agree with */
-	bool was_left;    /* since the thread last read or wrote */
-	bool in_kernel;   /* at some tick */
+	int patience;
+	int64_t owed; /* the weight of the looks that wait for a tick */
 } Place;
 
 typedef struct {
@@ -32,8 +31,7 @@ typedef struct {
 	bool is_at_end; /* of its stack's memory */
 	Place places[PLACES];
 	bool is_in_step;
-	uint64_t last_print;
-	int64_t transfers, last_transfer, longest_quiet;
+	int64_t unseen; /* the weight of those that have waited in vain */
 } Thread;
 
 struct MxBeats {
@@ -159,8 +157,7 @@ MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackB
 	if (!code || !top || !size)
 		return (MxPrint){ 0 };
 
-	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD),
-			  .is_whole = starts_unused(words) };
+	MxPrint print = { pid, tid, hash_returns(code, words, size / MX_WORD), false };
 	LOCKED(beats);
 
 	print.is_first = !find_thread(beats, tid);
@@ -170,7 +167,7 @@ MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackB
 	Thread *thread = find_thread(beats, tid);
 
 	thread->is_at_end |= size < wanted;
-	thread->window = print.is_whole || thread->is_at_end
+	thread->window = starts_unused(words) || thread->is_at_end
 				 ? size
 				 : MIN(size + size / 2 / MX_WORD * MX_WORD, MAX_WINDOW);
 	return print;
@@ -180,8 +177,10 @@ static Place *find_place(Thread *thread, uint64_t print)
 {
 	Place *place = &thread->places[(print >> 32) % PLACES];
 
-	if (place->print != print)
+	if (place->print != print) {
+		thread->unseen += place->owed;
 		*place = (Place){ .print = print };
+	}
 	return place;
 }
 
@@ -203,6 +202,7 @@ static unsigned count_disagreement(MxBeats *beats, const MxPrint *print, bool is
 
 	Place *place = find_place(thread, print->print);
 	bool was_in_step = thread->is_in_step;
+	unsigned unmet = 0;
 
 	++*(is_look ? &place->looks : &place->ticks);
 	if (place->looks + place->ticks > MAX_COUNT) {
@@ -210,69 +210,56 @@ static unsigned count_disagreement(MxBeats *beats, const MxPrint *print, bool is
 		place->ticks /= 2;
 	}
 	thread->is_in_step = false;
-	for (size_t i = 0; i < PLACES; i++)
-		thread->is_in_step |= is_lopsided(&thread->places[i]);
-	return thread->is_in_step && !was_in_step ? abs(place->looks - place->ticks) : 0;
+	for (place = thread->places; place < thread->places + PLACES; place++) {
+		thread->is_in_step |= is_lopsided(place);
+		unmet += MAX(place->looks - place->ticks, 0);
+	}
+	return thread->is_in_step && !was_in_step ? unmet : 0;
 }
 
-unsigned mx_beats_compare(MxBeats *beats, const MxPrint *look, const MxPrint *tick, bool in_kernel)
+unsigned mx_beats_compare(MxBeats *beats, const MxPrint *look, const MxPrint *tick)
 {
 	LOCKED(beats);
-	Thread *ticked = find_thread(beats, tick->tid);
 
-	if (ticked && in_kernel)
-		find_place(ticked, tick->print)->in_kernel = true;
 	if (look->tid == tick->tid && look->print == tick->print)
 		return 0;
 	return count_disagreement(beats, look, true) + count_disagreement(beats, tick, false);
 }
 
-bool mx_beats_is_in_step(MxBeats *beats, pid_t tid)
-{
-	LOCKED(beats);
-
-	return find_thread(beats, tid) && find_thread(beats, tid)->is_in_step;
-}
-
-/* The wait gets longer with each pause that has ended in a transfer. */
-static bool is_quiet(Thread *thread, int64_t transfers, int64_t now)
-{
-	if (transfers == thread->transfers && thread->last_transfer)
-		return transfers >= 0 &&
-		       now - thread->last_transfer >= MAX(LEAST_QUIET, 2 * thread->longest_quiet);
-	if (thread->last_transfer)
-		thread->longest_quiet = MAX(thread->longest_quiet, now - thread->last_transfer);
-	thread->transfers = transfers;
-	thread->last_transfer = now;
-	thread->last_print = 0;
-	for (size_t i = 0; i < PLACES; i++)
-		thread->places[i].was_left = false;
-	return false;
-}
-
-static bool is_known_place(MxBeats *beats, const MxPrint *look, int64_t transfers, int64_t now)
+int64_t mx_beats_owe(MxBeats *beats, const MxPrint *look, int64_t weight)
 {
 	LOCKED(beats);
 	Thread *thread = find_thread(beats, look->tid);
 
-	if (!thread)
-		return false;
+	if (!thread || !thread->is_in_step)
+		return 0;
 
-	bool is_long_quiet = is_quiet(thread, transfers, now);
+	Place *place = find_place(thread, look->print);
+	int64_t unseen = thread->unseen;
 
-	if (thread->last_print && thread->last_print != look->print)
-		find_place(thread, thread->last_print)->was_left = true;
-	thread->last_print = look->print;
-
-	const Place *place = find_place(thread, look->print);
-
-	return thread->is_in_step && is_long_quiet && look->is_whole && place->was_left &&
-	       !place->in_kernel;
+	thread->unseen = 0;
+	place->owed += weight;
+	if (place->patience) {
+		place->patience--;
+	} else {
+		unseen += place->owed;
+		place->owed = 0;
+	}
+	return unseen;
 }
 
-bool mx_beats_allow_stop(MxBeats *beats, const MxPrint *look, int64_t now)
+int64_t mx_beats_weigh(MxBeats *beats, const MxPrint *tick, int64_t weight)
 {
-	return look->tid &&
-	       is_known_place(beats, look, mx_proc_transfers(look->pid, look->tid), now) &&
-	       !mx_proc_may_have_socket(look->pid);
+	LOCKED(beats);
+	Thread *thread = find_thread(beats, tick->tid);
+
+	if (!thread)
+		return weight;
+
+	Place *place = find_place(thread, tick->print);
+	int64_t owed = place->owed;
+
+	place->owed = 0;
+	place->patience = PATIENCE;
+	return thread->is_in_step ? owed : weight;
 }

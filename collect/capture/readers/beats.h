@@ -21,7 +21,6 @@ typedef struct {
 	pid_t pid, tid;
 	uint64_t print;
 	bool is_first;
-	bool is_whole; /* it covers all of the stack that has ever been used */
 } MxPrint;
 
 /** That of @tid, which stands still. */
@@ -31,13 +30,14 @@ MxPrint mx_beats_take_print(MxBeats *beats, pid_t pid, pid_t tid, const MxStackB
  * Counts a @look and the @tick that followed it. If that shows a thread to be in step, returns how
  * many looks at it have had no tick to speak for them.
  */
-unsigned mx_beats_compare(MxBeats *beats, const MxPrint *look, const MxPrint *tick, bool in_kernel);
-
-bool mx_beats_is_in_step(MxBeats *beats, pid_t tid);
+unsigned mx_beats_compare(MxBeats *beats, const MxPrint *look, const MxPrint *tick);
 
 /**
- * Notes a @look, and returns whether its thread is in step and can be stopped there all the same.
- * It has been at that place before and has left it, and yet has long not read or written anything,
- * and has no socket. So that place is not inside a transfer.
+ * For a thread in step, a @look leaves its @weight to the next tick at its place. Returns the
+ * weight of the looks for which none is coming.
  */
-bool mx_beats_allow_stop(MxBeats *beats, const MxPrint *look, int64_t now);
+int64_t mx_beats_owe(MxBeats *beats, const MxPrint *look, int64_t weight);
+
+/** What a sample at a @tick stands for: its own @weight, or for a thread in step what it is owed.
+ */
+int64_t mx_beats_weigh(MxBeats *beats, const MxPrint *tick, int64_t weight);

@@ -36,7 +36,6 @@ typedef struct {
 	bool is_late;        /* the look may have missed its thread */
 	MxPrint look;        /* of a thread without heap frames */
 	MxHit *hit;          /* that the look has given */
-	bool is_answered;    /* the tick has given one from the same place */
 } Draw;
 
 static void note_refusal(Sampler *sampler, pid_t pid)
@@ -159,8 +158,11 @@ static void take_look(Sampler *sampler, int64_t time, Draw *draw)
 	draw->look = take_print(sampler, &subject);
 	if (draw->look.is_first)
 		introduce(sampler, &subject);
-	if (mx_beats_allow_stop(reader->shared->beats, &draw->look, reader->woken))
-		draw->hit = stop_and_read(sampler, &subject, draw->weight);
+
+	int64_t unseen = mx_beats_owe(reader->shared->beats, &draw->look, draw->gap);
+
+	if (unseen)
+		draw->hit = make_gap(sampler, subject.pid, subject.tid, MX_GAP_UNSAFE, unseen);
 }
 
 /* Ticks may be in step with the program, so one has a say only if it agrees with the look. */
@@ -210,21 +212,17 @@ static MxPrint sample_tick(Sampler *sampler, Draw *draw, const MxTickMeeting *me
 	MxPrint print = take_print(sampler, &subject);
 	int64_t weight =
 		(int64_t)((double)draw->weight * meeting->odds / MAX(sampler->yield, LEAST_YIELD));
-	bool agrees = draw->look.tid == print.tid && draw->look.print == print.print;
-	MxHit *hit = NULL;
+	MxHit *hit;
 
-	if (mx_beats_is_in_step(reader->shared->beats, subject.tid)) {
-		if (!agrees || draw->hit)
-			return print;
-		weight = draw->weight;
-	}
+	if (meeting->mode == MX_MODE_UNKNOWN ||
+	    !(weight = mx_beats_weigh(reader->shared->beats, &print, weight)))
+		return print;
 	if (meeting->mode == MX_MODE_USER)
 		hit = stop_and_read(sampler, &subject, weight);
-	else if (meeting->mode == MX_MODE_KERNEL)
+	else
 		hit = make_gap(sampler, subject.pid, subject.tid, MX_GAP_KERNEL, weight);
 	if (hit)
 		mx_reader_report(reader, hit);
-	draw->is_answered = agrees && hit;
 	return print;
 }
 
@@ -250,8 +248,7 @@ static void meet_tick(Sampler *sampler, Draw *draw, int64_t deadline)
 	if (result == MX_TICK_MISSED || draw->is_late)
 		return;
 
-	unsigned missed = mx_beats_compare(sampler->reader->shared->beats, &draw->look, &tick,
-					   meeting.mode == MX_MODE_KERNEL);
+	unsigned missed = mx_beats_compare(sampler->reader->shared->beats, &draw->look, &tick);
 	const MxPrint *who = draw->look.tid ? &draw->look : &tick;
 
 	/* What the ticks have said of the thread so far is wrong by this much. */
@@ -290,10 +287,6 @@ static void take_samples(Sampler *sampler)
 		time = plan_look(sampler, time, &gap);
 		if (!reader->must_exit && !needs_no_stop(sampler, draw.hit))
 			meet_tick(sampler, &draw, time);
-		if (!draw.hit && !draw.is_answered &&
-		    mx_beats_is_in_step(reader->shared->beats, draw.look.tid))
-			draw.hit = make_gap(sampler, draw.look.pid, draw.look.tid, MX_GAP_UNSAFE,
-					    draw.weight);
 		mx_reader_count_cost(reader, draw.found, place_of(draw.hit), 0);
 		if (draw.hit)
 			mx_reader_report(reader, draw.hit);

@@ -63,11 +63,16 @@ while time.process_time() < 1: pass'
 	done
 }
 
-@test "nor do the ticks, where perf is denied" {
+@test "where perf is denied, work that no tick meets is labelled, and not given to other work" {
+	local part error
 	compile periodic.c
 	confined mx collect -q -o periodic ./periodic 1000
-	has_share periodic.er early 20
-	holds "$(share periodic.er '<Unsampled>') < 15"
+	# At one look in 10 ms, five standard errors.
+	error="5 * sqrt(20 * 80 / ($(total periodic.er) / 0.01))"
+	for part in early:20 late:80; do
+		holds "$(share periodic.er "${part%:*}") < ${part#*:} + $error"
+	done
+	holds "$(share periodic.er '<Unsampled>') < 80 + $error"
 }
 
 @test "a thread that starts threads or processes keeps its samples" {
