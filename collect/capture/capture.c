@@ -189,7 +189,7 @@ static void describe_newcomer(MxCapture *capture, const MxEvent *event)
 static void describe_system(MxCapture *capture, pid_t known, int64_t time)
 {
 	g_autoptr(GArray) pids = mx_proc_processes();
-	int64_t start = mx_clock_now();
+	int64_t start = mx_clock_used();
 	pid_t self = getpid();
 
 	for (guint i = pids->len; i-- > 0;)
@@ -351,7 +351,7 @@ static void report_hits(int64_t horizon, void *context)
 		mx_hits_report(hits_of(capture), horizon, pass_on, capture);
 }
 
-void mx_capture_drain(MxCapture *capture, int64_t horizon)
+void mx_capture_drain(MxCapture *capture, int64_t horizon, bool in_full)
 {
 	if (capture->steering.readers)
 		mx_hits_refresh(hits_of(capture));
@@ -360,7 +360,7 @@ void mx_capture_drain(MxCapture *capture, int64_t horizon)
 			      &(MxPerfHandlers){ report_hits, pass_on, capture });
 	report_hits(horizon, capture);
 	if (capture->census)
-		mx_census_take(capture->census, horizon);
+		mx_census_take(capture->census, horizon, in_full);
 	else if (capture->must_catch_up && horizon >= capture->next_catch_up)
 		catch_up(capture, horizon);
 	steer(capture);

@@ -54,8 +54,9 @@ void mx_capture_pause(MxCapture *capture, bool paused);
 /** Sleeps for @timeout nanoseconds, until @fd is readable, or until there is work to do. */
 void mx_capture_wait(MxCapture *capture, int fd, int64_t timeout);
 
-/** Reports the events up to @horizon, which must not be later than now. */
-void mx_capture_drain(MxCapture *capture, int64_t horizon);
+/** Reports the events up to @horizon, which must not be later than now. With @in_full, it misses no
+ * process. */
+void mx_capture_drain(MxCapture *capture, int64_t horizon, bool in_full);
 
 /** Shows @handle most of the samples up to @horizon. Their stacks stay in place until the drain. */
 void mx_capture_peek(MxCapture *capture, int64_t horizon, MxEventFunc handle, void *context);

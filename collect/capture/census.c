@@ -186,16 +186,16 @@ static bool may_have_grown(const MxCensus *census, const Look *look)
 static void count_threads(MxCensus *census, Member *member, bool is_first_count)
 {
 	Look *look = &member->at_threads;
-	int64_t start = mx_clock_now();
+	bool is_due = mx_clock_now() >= look->next;
 
 	if (member->stat.usage.threads == g_hash_table_size(member->threads) &&
-	    (look->cpu_time == member->cpu_time || start < look->next ||
-	     !may_have_grown(census, look)))
+	    (look->cpu_time == member->cpu_time || !is_due || !may_have_grown(census, look)))
 		return;
 
+	int64_t start = mx_clock_used();
 	g_autoptr(GArray) tids = mx_proc_threads(member->pid);
 	g_autoptr(GHashTable) alive = set_of(g_array_ref(tids));
-	bool lists_children = census->descendants && start >= look->next;
+	bool lists_children = census->descendants && is_due;
 
 	end_threads(census, member, alive);
 	for (guint i = 0; i < tids->len; i++) {
@@ -209,7 +209,7 @@ static void count_threads(MxCensus *census, Member *member, bool is_first_count)
 			admit(census, g_array_index(children, pid_t, j), member,
 			      is_first_count ? 0 : member->pid);
 	}
-	if (start >= look->next)
+	if (is_due)
 		note_look(census, look, member->cpu_time, start);
 }
 
@@ -224,11 +224,11 @@ static void add_range(void *line, G_GNUC_UNUSED void *value, void *ranges)
 
 static void read_mappings(const MxCensus *census, Member *member)
 {
-	int64_t start = mx_clock_now();
-
-	if (member->at_mappings.cpu_time == member->cpu_time || start < member->at_mappings.next)
+	if (member->at_mappings.cpu_time == member->cpu_time ||
+	    mx_clock_now() < member->at_mappings.next)
 		return;
 
+	int64_t start = mx_clock_used();
 	g_autofree char *maps =
 		mx_proc_read(member->stat.exiting ? mx_proc_live_thread(member->pid) : member->pid,
 			     "maps", NULL);
@@ -344,13 +344,17 @@ static void adopt_orphans(MxCensus *census)
 	}
 }
 
-void mx_census_take(MxCensus *census, int64_t time)
+void mx_census_take(MxCensus *census, int64_t time, bool in_full)
 {
 	bool is_first_count = !census->now.newest_id && !census->adopts;
 
 	census->now = (Look){ .time = time, .newest_id = mx_proc_newest_id() ?: -1 };
 	for (GList *link = census->members.head, *next; link; link = next) {
 		Member *member = link->data;
+
+		if (in_full)
+			member->at_threads = (Look){ .cpu_time = -1 };
+
 		bool runs = look_at(census, member, is_first_count);
 
 		next = link->next;

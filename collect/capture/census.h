@@ -18,8 +18,8 @@ typedef struct MxCensus MxCensus;
 MxCensus *mx_census_new(pid_t root, bool launched, bool descendants, const MxSink *sink,
 			int64_t time);
 
-/** Reports what has changed, as of @time. */
-void mx_census_take(MxCensus *census, int64_t time);
+/** Reports what has changed, as of @time. With @in_full, whatever looking for threads costs. */
+void mx_census_take(MxCensus *census, int64_t time, bool in_full);
 
 /**
  * Reports the new mappings of @pid if it runs code at a @pc that those reported no longer explain.

@@ -48,7 +48,7 @@ static void measure(MxLimit *limit)
 {
 	FTS *tree = fts_open((char *[]){ limit->directory, NULL },
 			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
-	int64_t start = mx_clock_now();
+	int64_t start = mx_clock_now(), used = mx_clock_used();
 
 	limit->used = limit->largest_file = limit->archived_code = 0;
 	for (const FTSENT *entry; tree && (entry = fts_read(tree));) {
@@ -68,7 +68,7 @@ static void measure(MxLimit *limit)
 	}
 	if (tree)
 		fts_close(tree);
-	limit->next_measure = MAX(start + MEASURE_INTERVAL, mx_clock_ration(start, MEASURE_SHARE));
+	limit->next_measure = MAX(start + MEASURE_INTERVAL, mx_clock_ration(used, MEASURE_SHARE));
 }
 
 /* A file is trimmed by way of a draft. */

@@ -24,7 +24,7 @@ static void play_round(MxRun *run, bool in_full)
 		mx_recorder_begin_round(run->recorder, in_full, run->ended ? &run->outcome : NULL);
 
 	mx_recorder_look_ahead(run->recorder, run->capture, horizon);
-	mx_capture_drain(run->capture, horizon);
+	mx_capture_drain(run->capture, horizon, in_full);
 	mx_probes_end_round(run->options->probes, horizon, in_full);
 	mx_recorder_end_round(run->recorder);
 }

@@ -22,8 +22,14 @@ static inline struct timespec mx_timespec(int64_t nanoseconds)
 	return (struct timespec){ nanoseconds / MX_SECOND, nanoseconds % MX_SECOND };
 }
 
-/** When to repeat a job that began at @start and ends now, for it to take 1/@share of the time. */
+/** The CPU time of the calling thread. */
+static inline int64_t mx_clock_used(void)
+{
+	return mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
+}
+
+/** When to repeat a job that began at mx_clock_used() @start, for it to take 1/@share of a CPU. */
 static inline int64_t mx_clock_ration(int64_t start, int share)
 {
-	return start + (mx_clock_now() - start) * share;
+	return mx_clock_now() + (mx_clock_used() - start) * (share - 1);
 }

@@ -73,7 +73,7 @@ int64_t mx_reader_draw_gap(MxReader *reader)
 /* A mean, in which a sample during which the reader itself was held up counts for little. */
 void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t interrupt)
 {
-	int64_t used = mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
+	int64_t used = mx_clock_used();
 	int64_t cost = used - reader->used + reader->wakings * interrupt;
 
 	reader->used = used;

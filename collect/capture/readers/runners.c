@@ -213,9 +213,11 @@ void mx_runners_update(MxRunners *runners)
 		g_hash_table_foreach(runners->processes, count_threads, &runners->thread_count);
 	}
 	if (runners->thread_count > FEW_THREADS && start >= runners->next_update) {
+		int64_t used = mx_clock_used();
+
 		g_hash_table_foreach(runners->processes, update_process, runners);
 		runners->next_update =
-			MAX(mx_clock_ration(start, UPDATE_SHARE), start + UPDATE_INTERVAL);
+			MAX(mx_clock_ration(used, UPDATE_SHARE), start + UPDATE_INTERVAL);
 	}
 	if (runners->has_changed)
 		publish(runners);

@@ -339,12 +339,15 @@ static void book_rest(Channel *channel, int64_t time)
 static void read_meter(Channel *channel, unsigned kind)
 {
 	const MxCoreEvents *clock = &channel->all->clock;
+	bool is_hardware = mx_counter_is_hardware(channel->counter);
+	/* First, lest time that passes between the readings be taken for a turn of another event.
+	 */
+	uint64_t wanted = is_hardware && clock->kind ? mx_core_events_read(clock, kind).count : 0;
 	MxReading reading = mx_core_events_read(&channel->events, kind);
-	uint64_t wanted = 0;
 
 	/* The events of a thread, one for each CPU, are each enabled for all of its time. */
-	if (mx_counter_is_hardware(channel->counter))
-		wanted = clock->kind ? mx_core_events_read(clock, kind).count : reading.enabled;
+	if (is_hardware && !clock->kind)
+		wanted = reading.enabled;
 	/* The kernel restarts a throttled clock from a wrong value. */
 	if (mx_counter_is_time(channel->counter))
 		reading.count = reading.running;

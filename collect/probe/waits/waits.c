@@ -268,7 +268,7 @@ static void look(Waits *waits, bool in_full)
 	if (!in_full && (gap < LOOK_INTERVAL || waits->allowance + gap / LOOK_SHARE <= 0))
 		return;
 
-	int64_t start = mx_clock_read(CLOCK_THREAD_CPUTIME_ID);
+	int64_t start = mx_clock_used();
 
 	g_hash_table_iter_init(&iterator, waits->waiters);
 	while (g_hash_table_iter_next(&iterator, NULL, (void **)&waiter))
@@ -276,7 +276,7 @@ static void look(Waits *waits, bool in_full)
 		    waiter->thread->process->running)
 			look_at(waits, waiter, gap);
 	waits->last_look = waits->horizon;
-	waits->allowance += gap / LOOK_SHARE - (mx_clock_read(CLOCK_THREAD_CPUTIME_ID) - start);
+	waits->allowance += gap / LOOK_SHARE - (mx_clock_used() - start);
 	waits->allowance = CLAMP(waits->allowance, -LONGEST_GAP / LOOK_SHARE, LOOK_BURST);
 }
 
