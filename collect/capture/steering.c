@@ -3,9 +3,7 @@
 #include "collect/system/scheduling.h"
 #include "common/base/units.h"
 
-/* A stack counts as deep for this long after it last was. */
-#define DEEP_TIME MX_SECOND
-#define LEAD_TO_START (40 * MX_MILLISECOND)
+#define LEAD_TO_START (160 * MX_MILLISECOND)
 #define LEAD_TO_END (-100 * MX_MILLISECOND)
 #define MAX_LEAD (200 * MX_MILLISECOND)
 /* The threads that must stand still pay for both ways, so their time counts for more. */
@@ -47,7 +45,7 @@ static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxW
 	if (needs->may_hold &&
 	    needs->stack_bytes >
 		    (steering->families ? steering->families->stack_bytes : MX_SAMPLE_STACK_BYTES))
-		mx_subjects_set_deep(subjects, sample->tid, sample->time + DEEP_TIME);
+		mx_subjects_note_deep(subjects, sample->tid, sample->time, sample->weight);
 	if (mx_readers_shared(steering->readers)->beats)
 		mx_subjects_set_user_mode(subjects, sample->tid, needs->user_mode);
 	steering->lead += mx_subjects_need_holding(subjects, sample->pid, sample->tid)

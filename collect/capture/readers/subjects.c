@@ -1,11 +1,22 @@
 #include "collect/capture/readers/subjects.h"
 
+#include "common/base/units.h"
+
+/*
+ * Each deep sample keeps its thread a subject for between so many intervals longer. A JVM is deep
+ * for a moment as it starts, so that is more the longer ago the first one was.
+ */
+#define LEAST_DEEP_INTERVALS 8
+#define MOST_DEEP_INTERVALS 100
+#define LONGEST_DEEP MX_SECOND
+
 struct MxSubjects {
 	GRWLock lock;
 	bool all;
 	unsigned execs;
 	GHashTable *heaps;      /* by pid */
 	GHashTable *deep;       /* by tid, up to when */
+	GHashTable *first_deep; /* by tid, since when */
 	GHashTable *user_modes; /* by tid */
 	GHashTable *excluded;   /* a set of tids */
 };
@@ -24,6 +35,7 @@ MxSubjects *mx_subjects_new(void)
 	g_rw_lock_init(&subjects->lock);
 	subjects->heaps = g_hash_table_new_full(NULL, NULL, NULL, g_atomic_rc_box_release);
 	subjects->deep = g_hash_table_new(NULL, NULL);
+	subjects->first_deep = g_hash_table_new(NULL, NULL);
 	subjects->user_modes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	subjects->excluded = g_hash_table_new(NULL, NULL);
 	return subjects;
@@ -33,6 +45,7 @@ void mx_subjects_free(MxSubjects *subjects)
 {
 	g_hash_table_unref(subjects->heaps);
 	g_hash_table_unref(subjects->deep);
+	g_hash_table_unref(subjects->first_deep);
 	g_hash_table_unref(subjects->user_modes);
 	g_hash_table_unref(subjects->excluded);
 	g_rw_lock_clear(&subjects->lock);
@@ -105,11 +118,22 @@ void mx_subjects_set_heap(MxSubjects *subjects, pid_t pid, MxHeapReader *heap)
 		g_hash_table_remove(subjects->heaps, GINT_TO_POINTER(pid));
 }
 
-void mx_subjects_set_deep(MxSubjects *subjects, pid_t tid, int64_t time)
+static int64_t find_time(GHashTable *table, pid_t tid)
+{
+	return (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(table, GINT_TO_POINTER(tid)));
+}
+
+void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_t weight)
 {
 	WRITING(subjects);
+	int64_t first = find_time(subjects->first_deep, tid) ?: time;
+	int64_t end =
+		MAX(find_time(subjects->deep, tid), time) +
+		MIN(time - first + LEAST_DEEP_INTERVALS * weight, MOST_DEEP_INTERVALS * weight);
 
-	g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(time));
+	g_hash_table_insert(subjects->first_deep, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(first));
+	g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid),
+			    GSIZE_TO_POINTER(MIN(end, time + LONGEST_DEEP)));
 }
 
 static gboolean is_over(G_GNUC_UNUSED void *tid, void *time, void *now)
@@ -166,6 +190,7 @@ void mx_subjects_note_exit(MxSubjects *subjects, pid_t tid)
 	WRITING(subjects);
 
 	g_hash_table_remove(subjects->deep, GINT_TO_POINTER(tid));
+	g_hash_table_remove(subjects->first_deep, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->user_modes, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
 }

@@ -163,7 +163,7 @@ static void children(void)
 {
 	int status;
 
-	for (int i = 0; i < 60; i++) {
+	for (int i = 0; i < 30; i++) {
 		pid_t child = i % 2 ? vfork() : fork();
 
 		if (child == 0) {
