@@ -2,12 +2,11 @@
 
 #include "common/base/units.h"
 
-/*
- * Each deep sample keeps its thread a subject for between so many intervals longer. A JVM is deep
- * for a moment as it starts, so that is more the longer ago the first one was.
+/* A JVM is deep for less than this as it starts, which is not worth the samples lost in a change.
  */
-#define LEAST_DEEP_INTERVALS 8
-#define MOST_DEEP_INTERVALS 100
+#define BRIEFLY_DEEP (8 * MX_MILLISECOND)
+/* Later, each deep sample keeps its thread a subject for longer, by up to so many intervals. */
+#define DEEP_INTERVALS 100
 #define LONGEST_DEEP MX_SECOND
 
 struct MxSubjects {
@@ -127,13 +126,13 @@ void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_
 {
 	WRITING(subjects);
 	int64_t first = find_time(subjects->first_deep, tid) ?: time;
-	int64_t end =
-		MAX(find_time(subjects->deep, tid), time) +
-		MIN(time - first + LEAST_DEEP_INTERVALS * weight, MOST_DEEP_INTERVALS * weight);
+	int64_t end = MAX(find_time(subjects->deep, tid), time) +
+		      MIN(4 * (time - first), DEEP_INTERVALS * weight);
 
 	g_hash_table_insert(subjects->first_deep, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(first));
-	g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid),
-			    GSIZE_TO_POINTER(MIN(end, time + LONGEST_DEEP)));
+	if (time - first >= BRIEFLY_DEEP)
+		g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid),
+				    GSIZE_TO_POINTER(MIN(end, time + LONGEST_DEEP)));
 }
 
 static gboolean is_over(G_GNUC_UNUSED void *tid, void *time, void *now)

@@ -33,6 +33,14 @@ load java
 	on_oldest_and_newest_jdk check
 }
 
+@test "the deep stack of the JVM's first moments does not thin out the samples after it" {
+	check() {
+		record Rounds
+		holds "$(quality java.er samples) > 0.7 * $(printed cpu) / 0.001"
+	}
+	on_newest_jdk check
+}
+
 @test "Java, JNI and the JVM are in one stack, also when a script starts the JVM" {
 	check() {
 		compile bridge.c -shared -fPIC "-I$JDK/include" "-I$JDK/include/linux"

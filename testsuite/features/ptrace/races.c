@@ -167,7 +167,7 @@ static void children(void)
 		pid_t child = i % 2 ? vfork() : fork();
 
 		if (child == 0) {
-			work(0.006);
+			work(0.025);
 			_exit(i);
 		}
 		CHECK(wait(&status) == child && WIFEXITED(status) && WEXITSTATUS(status) == i)

@@ -40,6 +40,6 @@ if __name__ == "__main__":
         child.start()
         child.join()
     subinterpreter()
-    afterwards()
     job()
+    afterwards()
     sys.exit(3)
