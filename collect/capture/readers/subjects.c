@@ -4,7 +4,7 @@
 
 /* A JVM is deep for less than this as it starts, which is not worth the samples lost in a change.
  */
-#define BRIEFLY_DEEP (8 * MX_MILLISECOND)
+#define BRIEFLY_DEEP (12 * MX_MILLISECOND)
 /* Later, each deep sample keeps its thread a subject for longer, by up to so many intervals. */
 #define DEEP_INTERVALS 100
 #define LONGEST_DEEP MX_SECOND
@@ -15,7 +15,7 @@ struct MxSubjects {
 	unsigned execs;
 	GHashTable *heaps;      /* by pid */
 	GHashTable *deep;       /* by tid, up to when */
-	GHashTable *first_deep; /* by tid, since when */
+	GHashTable *deep_time;  /* by tid, in all */
 	GHashTable *user_modes; /* by tid */
 	GHashTable *excluded;   /* a set of tids */
 };
@@ -34,7 +34,7 @@ MxSubjects *mx_subjects_new(void)
 	g_rw_lock_init(&subjects->lock);
 	subjects->heaps = g_hash_table_new_full(NULL, NULL, NULL, g_atomic_rc_box_release);
 	subjects->deep = g_hash_table_new(NULL, NULL);
-	subjects->first_deep = g_hash_table_new(NULL, NULL);
+	subjects->deep_time = g_hash_table_new(NULL, NULL);
 	subjects->user_modes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	subjects->excluded = g_hash_table_new(NULL, NULL);
 	return subjects;
@@ -44,7 +44,7 @@ void mx_subjects_free(MxSubjects *subjects)
 {
 	g_hash_table_unref(subjects->heaps);
 	g_hash_table_unref(subjects->deep);
-	g_hash_table_unref(subjects->first_deep);
+	g_hash_table_unref(subjects->deep_time);
 	g_hash_table_unref(subjects->user_modes);
 	g_hash_table_unref(subjects->excluded);
 	g_rw_lock_clear(&subjects->lock);
@@ -125,12 +125,12 @@ static int64_t find_time(GHashTable *table, pid_t tid)
 void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_t weight)
 {
 	WRITING(subjects);
-	int64_t first = find_time(subjects->first_deep, tid) ?: time;
-	int64_t end = MAX(find_time(subjects->deep, tid), time) +
-		      MIN(4 * (time - first), DEEP_INTERVALS * weight);
+	int64_t sum = find_time(subjects->deep_time, tid) + weight;
+	int64_t end =
+		MAX(find_time(subjects->deep, tid), time) + MIN(2 * sum, DEEP_INTERVALS * weight);
 
-	g_hash_table_insert(subjects->first_deep, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(first));
-	if (time - first >= BRIEFLY_DEEP)
+	g_hash_table_insert(subjects->deep_time, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(sum));
+	if (sum >= BRIEFLY_DEEP)
 		g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid),
 				    GSIZE_TO_POINTER(MIN(end, time + LONGEST_DEEP)));
 }
@@ -189,7 +189,7 @@ void mx_subjects_note_exit(MxSubjects *subjects, pid_t tid)
 	WRITING(subjects);
 
 	g_hash_table_remove(subjects->deep, GINT_TO_POINTER(tid));
-	g_hash_table_remove(subjects->first_deep, GINT_TO_POINTER(tid));
+	g_hash_table_remove(subjects->deep_time, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->user_modes, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
 }
