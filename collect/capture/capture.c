@@ -222,6 +222,8 @@ static void pass_on(const MxEvent *event, void *context)
 	}
 	if (is_passed_over(capture, event))
 		return;
+	if (event->kind == MX_EVENT_HIT && capture->census)
+		mx_census_note_thread(capture->census, event);
 	capture->must_catch_up |= event->lost_others > 0;
 	capture->sink.handle(event, capture->sink.context);
 	if (!capture->steering.readers)

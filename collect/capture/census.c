@@ -315,6 +315,19 @@ static bool is_still_mapped(const Member *member, const Range *range)
 	return !g_strcmp0(file, range->path);
 }
 
+void mx_census_note_thread(MxCensus *census, const MxEvent *hit)
+{
+	Member *member = g_hash_table_lookup(census->by_pid, GINT_TO_POINTER(hit->pid));
+
+	if (member && g_hash_table_add(member->threads, GINT_TO_POINTER(hit->tid)))
+		census->sink->handle(&(MxEvent){ .kind = MX_EVENT_FOUND,
+						 .time = hit->time,
+						 .pid = hit->pid,
+						 .tid = hit->tid,
+						 .name = hit->name },
+				     census->sink->context);
+}
+
 bool mx_census_explain(MxCensus *census, pid_t pid, uint64_t pc)
 {
 	Member *member = g_hash_table_lookup(census->by_pid, GINT_TO_POINTER(pid));

@@ -21,6 +21,9 @@ MxCensus *mx_census_new(pid_t root, bool launched, bool descendants, const MxSin
 /** Reports what has changed, as of @time. With @in_full, whatever looking for threads costs. */
 void mx_census_take(MxCensus *census, int64_t time, bool in_full);
 
+/** Takes in the thread of a @hit, which may live only between two counts. */
+void mx_census_note_thread(MxCensus *census, const MxEvent *hit);
+
 /**
  * Reports the new mappings of @pid if it runs code at a @pc that those reported no longer explain.
  * Returns false if that is because of an exec, which the next round will report.

@@ -106,6 +106,7 @@ typedef void (*MxEventFunc)(const MxEvent *event, void *context);
 typedef struct {
 	uint64_t address; /* 0 if there is none */
 	int32_t value;
+	uint64_t owner_address, owner; /* a word that changes if it comes to be another's */
 } MxUserMode;
 
 /** What it takes to walk the stacks of a thread. */

@@ -70,7 +70,7 @@ void mx_steering_follow(MxSteering *steering, const MxEvent *event, const MxWalk
 		steering->waste = MIN(steering->waste + interval, MAX_WASTE * interval);
 		break;
 	case MX_EVENT_EXEC:
-		mx_subjects_note_exec(shared->subjects);
+		mx_subjects_note_exec(shared->subjects, event->tid);
 		break;
 	case MX_EVENT_FORK:
 	case MX_EVENT_FOUND:

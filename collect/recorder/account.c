@@ -248,7 +248,8 @@ static bool is_pooled(const MxTask *task, const MxSettlement *settlement)
 static bool pays_hits(const MxTask *task, const MxSettlement *settlement)
 {
 	return task->ended || task->account->gone || settlement->pays_all ||
-	       is_pooled(task, settlement) || mx_estimates_are_due(&task->hits, settlement->time);
+	       !gets_hits(task, settlement) || is_pooled(task, settlement) ||
+	       mx_estimates_are_due(&task->hits, settlement->time);
 }
 
 /* How much of what @task is owed its next samples may still cover. */
@@ -357,9 +358,13 @@ static void pay(MxTask *task, const MxSettlement *settlement, int64_t amount)
 	if (is_pooled(task, settlement)) {
 		add_to_pool(task, settlement, &task->hits, amount);
 	} else {
-		int64_t unpaid = pays_hits(task, settlement) ? mx_estimates_pay(&task->hits, amount)
-							     : amount;
+		/* What it has used since it went back to the clock is not theirs. */
+		int64_t theirs =
+			gets_hits(task, settlement) ? amount : MIN(amount, task->hits.weight);
+		int64_t unpaid = amount;
 
+		if (pays_hits(task, settlement))
+			unpaid -= theirs - mx_estimates_pay(&task->hits, theirs);
 		mx_task_book(task, amount - unpaid);
 		charge(task, unpaid, find_cause(task, settlement, unpaid));
 	}

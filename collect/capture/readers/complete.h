@@ -16,8 +16,8 @@ typedef struct {
 
 /**
  * The hit for @sample, which has woken the reader. It joins nothing that is of another instant.
- * Whether a thread in user mode can be held does not depend on where it is, so while failing is
- * rare, such a sample is dropped, and this is NULL.
+ * Whether the reader comes late does not depend on where the thread is, so while that is rare, such
+ * a sample is dropped, and this is NULL.
  */
 MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
 			  const MxEvent *sample, int64_t weight);

@@ -4,7 +4,7 @@
 #include "common/base/file.h"
 
 #define MAX_ASKINGS 4
-#define LONGEST_ASKING (10 * MX_MICROSECOND)
+#define QUICK_ASKING (8 * MX_MICROSECOND)
 
 void mx_held_clear(MxHeld *held)
 {
@@ -44,13 +44,19 @@ static bool has_had_no_turn(MxHeld *held, const MxReader *reader, const MxSubjec
 /* The reader is most likely to lose its CPU as it comes back from the very call that asks. */
 bool mx_hold_still_stands(MxHeld *held, const MxReader *reader, const MxSubject *subject)
 {
+	int64_t usual = QUICK_ASKING;
+
 	for (int i = 0; i < MAX_ASKINGS; i++) {
 		int64_t start = mx_clock_now();
 
 		if (!has_had_no_turn(held, reader, subject, INT64_MAX))
 			return false;
-		if (mx_clock_now() - start < LONGEST_ASKING)
+
+		int64_t length = mx_clock_now() - start;
+
+		if (length < usual + usual / 4)
 			return true;
+		usual = MIN(length, MX_LONGEST_LATENCY);
 	}
 	return false;
 }

@@ -111,11 +111,21 @@ static void report_kernel_time(Sampler *sampler, Thread *thread, const MxSubject
 	mx_reader_report(reader, hit);
 }
 
+/* How many the kernel dropped before a sample at @count. Steal delays one too, but off the beat. */
+static int64_t count_dropped(const Sampler *sampler, int64_t count, int64_t delay)
+{
+	bool is_on_beat = count % delay < delay / 4 ||
+			  mx_latency_is_usual(&sampler->overshoot, count % delay);
+
+	return is_on_beat && !sampler->reader->shared->kernel_frames ? MAX(count / delay - 1, 0)
+								     : 0;
+}
+
 static void take_sample(Sampler *sampler, Thread *thread, bool is_pace, int64_t count,
 			const MxEvent *sample)
 {
 	int64_t delay = is_pace ? thread->pace.delay : thread->probe.delay;
-	int64_t dropped = sampler->reader->shared->kernel_frames ? 0 : MAX(count / delay - 1, 0);
+	int64_t dropped = count_dropped(sampler, count, delay);
 	g_auto(MxSubject) subject = { 0 };
 
 	if (!find_subject(sampler, thread, &subject))

@@ -125,7 +125,9 @@ static bool is_in_user_mode(const MxSubject *subject)
 
 	return subject->user_mode.address &&
 	       mx_memory_read(&memory, subject->user_mode.address, &state, sizeof(state)) &&
-	       state == subject->user_mode.value;
+	       state == subject->user_mode.value &&
+	       mx_memory_word(&memory, subject->user_mode.owner_address) ==
+		       subject->user_mode.owner;
 }
 
 /* A thread that no tick meets would never be known to its runtime's walker. */

@@ -200,7 +200,7 @@ const MxPrevious *mx_reader_previous(MxReader *reader)
 		*previous = mx_switches_find_previous(reader->switches, reader->shared->self);
 	} else if (!reader->knows_previous) {
 		*previous = (MxPrevious){ .left = reader->woken, .is_ready = true };
-		mx_runner_search_find(reader->search, &previous->pid, &previous->tid);
+		mx_runner_search_find(reader->search, previous);
 	}
 	reader->knows_previous = true;
 	return previous->tid ? previous : NULL;

@@ -51,6 +51,7 @@ struct MxRunnerSearch {
 	int64_t switched;  /* when the reader got the CPU, by the scheduler's clock */
 	GHashTable *times; /* by tid, as it last saw them */
 	pid_t last_found;
+	bool is_guess;
 	guint next;
 };
 
@@ -246,6 +247,8 @@ static bool was_just_preempted(MxRunnerSearch *search, pid_t pid, pid_t tid)
 
 	if (!mx_proc_stat(pid, tid, &stat) || !stat.runnable || stat.cpu != search->cpu)
 		return false;
+	/* A kernel may be built without those times. */
+	search->is_guess = !search->switched && stat.usage.threads > 1;
 	return !search->switched ||
 	       search->switched - mx_proc_last_run(pid, tid, &file) <= SWITCH_TOLERANCE;
 }
@@ -301,7 +304,7 @@ static void search_newest(MxRunnerSearch *search, GHashTable *pids, pid_t *pid, 
 	}
 }
 
-void mx_runner_search_find(MxRunnerSearch *search, pid_t *pid, pid_t *tid)
+void mx_runner_search_find(MxRunnerSearch *search, MxPrevious *previous)
 {
 	/* First of all, since whatever accounts for the reader's own time moves this on. */
 	search->switched = mx_proc_last_run(getpid(), gettid(), &search->own_file);
@@ -317,9 +320,10 @@ void mx_runner_search_find(MxRunnerSearch *search, pid_t *pid, pid_t *tid)
 	const Runner *runner = search_lively(search, lively);
 
 	if (runner) {
-		*pid = runner->pid;
-		*tid = search->last_found = runner->tid;
+		previous->pid = runner->pid;
+		previous->tid = search->last_found = runner->tid;
 	} else {
-		search_newest(search, pids, pid, tid);
+		search_newest(search, pids, &previous->pid, &previous->tid);
 	}
+	previous->is_guess = search->is_guess;
 }

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "collect/capture/event.h"
+#include "collect/capture/readers/switches.h"
 
 typedef struct MxRunners MxRunners;
 
@@ -24,5 +24,5 @@ typedef struct MxRunnerSearch MxRunnerSearch;
 MxRunnerSearch *mx_runner_search_new(MxRunners *runners, int cpu);
 void mx_runner_search_free(MxRunnerSearch *search);
 
-/** Sets *@pid and *@tid if the reader has just taken the CPU from a recorded thread. */
-void mx_runner_search_find(MxRunnerSearch *search, pid_t *pid, pid_t *tid);
+/** Says who it is in @previous, if the reader has just taken the CPU from a recorded thread. */
+void mx_runner_search_find(MxRunnerSearch *search, MxPrevious *previous);

@@ -177,10 +177,11 @@ bool mx_subjects_exclude_any(MxSubjects *subjects)
 	return g_hash_table_size(subjects->excluded);
 }
 
-void mx_subjects_note_exec(MxSubjects *subjects)
+void mx_subjects_note_exec(MxSubjects *subjects, pid_t tid)
 {
 	WRITING(subjects);
 
+	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
 	subjects->execs++;
 }
 

@@ -41,5 +41,5 @@ void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_
 void mx_subjects_exclude(MxSubjects *subjects, pid_t tid);
 bool mx_subjects_exclude_any(MxSubjects *subjects);
 
-void mx_subjects_note_exec(MxSubjects *subjects);
+void mx_subjects_note_exec(MxSubjects *subjects, pid_t tid);
 void mx_subjects_note_exit(MxSubjects *subjects, pid_t tid);

@@ -46,8 +46,8 @@ MxPrevious mx_switches_find_previous(const MxRing *ring, pid_t self)
 		if (event->pid <= 0 || !is_out(&cursor))
 			break;
 		return (MxPrevious){ event->pid, event->tid, event->time,
-				     cursor.record.header->misc &
-					     PERF_RECORD_MISC_SWITCH_OUT_PREEMPT };
+				     .is_ready = cursor.record.header->misc &
+						 PERF_RECORD_MISC_SWITCH_OUT_PREEMPT };
 	}
 	return (MxPrevious){ 0 };
 }

@@ -9,6 +9,7 @@ typedef struct {
 	pid_t pid, tid;
 	int64_t left;  /* when it gave it up */
 	bool is_ready; /* to go on: it was preempted, and did not block */
+	bool is_guess; /* it may be a sibling that was preempted before */
 } MxPrevious;
 
 /** The last to leave the CPU of @ring, apart from the threads of @self; or all zeros. */

@@ -176,7 +176,7 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 	const Process *process = find_process(tick, previous->pid);
 
 	mx_tick_watch(tick, previous->pid);
-	if (!has_come_at_once(tick, delay) || !process)
+	if (!has_come_at_once(tick, delay) || !process || previous->is_guess)
 		return delay < tick->period / 8 ? MX_TICK_UNPROVEN : MX_TICK_MISSED;
 	tick->misses++;
 	return tick->reader->woken < to && find_mode(tick, process, meeting) &&

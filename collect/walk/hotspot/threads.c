@@ -123,9 +123,12 @@ bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 	if (!thread->handle)
 		return false;
 	if (mx_vm_has(&vm->structs, MX_VM_THREAD_STATE))
-		thread->user_mode = (MxUserMode){ thread->handle + mx_vm_where(&vm->structs,
-									       MX_VM_THREAD_STATE),
-						  THREAD_IN_JAVA };
+		thread->user_mode = (MxUserMode){
+			thread->handle + mx_vm_where(&vm->structs, MX_VM_THREAD_STATE),
+			THREAD_IN_JAVA,
+			thread->handle + mx_vm_where(&vm->structs, MX_VM_THREAD_STACK_BASE),
+			mx_vm_read(&vm->structs, MX_VM_THREAD_STACK_BASE, thread->handle)
+		};
 
 	uint64_t object = thread_object(vm, thread->handle);
 	uint64_t name = follow(vm, object, MX_VM_JAVA_THREAD_NAME);

@@ -29,7 +29,7 @@ def afterwards(): spin()
 def job():
     """Its own thread keeps the job apart from the rest."""
     import unparse
-    thread = threading.Thread(target=unparse.main, args=(10, 20), name="job")
+    thread = threading.Thread(target=unparse.main, args=(60, 20), name="job")
     thread.start()
     thread.join()
 
