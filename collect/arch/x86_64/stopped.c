@@ -28,10 +28,15 @@ void mx_stopped_describe(const MxStopped *stopped, MxSnapshot *snapshot)
 	snapshot->thread_pointer = stopped->fs_base;
 }
 
+bool mx_stopped_is_in_call(const MxStopped *stopped)
+{
+	return (long)stopped->orig_rax >= 0;
+}
+
 bool mx_stopped_undo_interruption(MxStopped *stopped)
 {
 	/* close() has let go of the descriptor even if it fails. */
-	if ((long)stopped->orig_rax < 0 || (long)stopped->rax != -EINTR ||
+	if (!mx_stopped_is_in_call(stopped) || (long)stopped->rax != -EINTR ||
 	    call_of(stopped) == SYS_close)
 		return false;
 	stopped->rax = -ERESTARTNOHAND;

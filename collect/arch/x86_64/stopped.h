@@ -15,3 +15,5 @@ void mx_stopped_describe(const MxStopped *stopped, MxSnapshot *snapshot);
  * Returns whether it changed @stopped.
  */
 bool mx_stopped_undo_interruption(MxStopped *stopped);
+
+bool mx_stopped_is_in_call(const MxStopped *stopped);

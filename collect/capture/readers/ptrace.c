@@ -84,6 +84,8 @@ static MxHit *stop_and_read(Sampler *sampler, const MxSubject *subject, int64_t 
 	if (sampler->reader->must_exit || !mx_stop_begin(&stop, subject->pid, subject->tid))
 		return NULL;
 	hit->event.time = mx_clock_now();
+	if (sampler->reader->sleep == MX_SLEEP_INTERRUPT && mx_stopped_is_in_call(&stop.registers))
+		mx_tick_note_error(sampler->tick);
 	mx_stopped_describe(&stop.registers, &hit->snapshot);
 	mx_hold_read(&sampler->held, subject, &sampler->stack, hit);
 	mx_stop_end(&stop, subject->pid);

@@ -22,6 +22,8 @@
 #define MAX_IDLE_FACTOR 8
 #define YIELD_MEMORY 32
 #define LEAST_YIELD 0.25
+#define FIRST_LOOKS 8
+#define RARE 0.08
 /* Less than that of other threads, which the reader could otherwise not preempt. */
 #define LONGEST_SLICE (1200 * MX_MICROSECOND)
 /* A reader that is this late was kept from its CPU. */
@@ -215,15 +217,35 @@ bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject)
 						      previous->tid, subject);
 }
 
+/* Unless preemption is lazy, a reader that gets its CPU at once has been queued for no time. */
+static bool is_preemption_lazy(const MxReader *reader)
+{
+	return reader->looks >= FIRST_LOOKS && reader->queued_part > 1 - RARE;
+}
+
+bool mx_reader_is_often_declined(const MxReader *reader)
+{
+	return reader->queued_part > RARE && !is_preemption_lazy(reader);
+}
+
+static bool has_come_at_once(MxReader *reader)
+{
+	if (reader->lateness > 0)
+		mx_latency_add(&reader->looking, reader->lateness);
+	reader->looks += reader->looks < YIELD_MEMORY;
+	reader->queued_part += ((reader->queued > 0) - reader->queued_part) / reader->looks;
+	if (reader->samples || is_preemption_lazy(reader))
+		return mx_latency_is_prompt(&reader->looking, reader->lateness);
+	return !reader->queued;
+}
+
 bool mx_reader_look(MxReader *reader, int64_t time, MxSubject *subject, int64_t *weight)
 {
 	reader->empty_looks++;
 	if (!mx_reader_find_subject(reader, time, subject))
 		return false;
-	if (reader->lateness > 0)
-		mx_latency_add(&reader->looking, reader->lateness);
 
-	bool is_prompt = mx_latency_is_prompt(&reader->looking, reader->lateness);
+	bool is_prompt = has_come_at_once(reader);
 
 	*weight = (int64_t)((double)*weight / MAX(reader->yield, LEAST_YIELD));
 	reader->yield += (is_prompt - reader->yield) / YIELD_MEMORY;

@@ -30,7 +30,7 @@ typedef struct {
 	atomic_bool resting; /* no samples are wanted for now */
 	GRWLock stops;       /* read-locked for the length of a ptrace stop */
 	atomic_bool may_stop;
-	atomic_ulong soon_wakings, immediate_wakings; /* by ticks, on CPUs that the program had */
+	atomic_long unsafe_delay; /* after a tick, in which a thread can begin a system call */
 } MxReaderShared;
 
 /** What a reader sleeps for. */
@@ -59,7 +59,9 @@ typedef struct {
 	int own_file;
 	MxProcSchedule own; /* without perf, as of its waking */
 	MxLatency looking;
-	double yield; /* the part of its looks that are prompt */
+	double yield;       /* the part of its looks that are prompt */
+	double queued_part; /* without perf, the part in which it had to wait */
+	unsigned looks;     /* that those are of */
 	bool knows_previous;
 	MxPrevious previous;
 	int64_t slack, slice;
@@ -116,6 +118,9 @@ bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject);
  * stands at a call that invites the scheduler. Raises *@weight to make up for such looks.
  */
 bool mx_reader_look(MxReader *reader, int64_t time, MxSubject *subject, int64_t *weight);
+
+/** Without perf, whether the scheduler has lately let threads run on when it was woken. */
+bool mx_reader_is_often_declined(const MxReader *reader);
 
 /** Takes @hit to the recorder. */
 void mx_reader_report(MxReader *reader, MxHit *hit);

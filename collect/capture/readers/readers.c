@@ -48,7 +48,8 @@ MxReaders *mx_readers_new(const MxReaderSettings *settings)
 				    .stack_bytes = settings->stack_bytes,
 				    .quit = eventfd(0, EFD_CLOEXEC),
 				    .resting = true,
-				    .may_stop = true };
+				    .may_stop = true,
+				    .unsafe_delay = MX_LONGEST_LATENCY };
 	g_rw_lock_init(&shared->stops);
 	readers->covered = g_hash_table_new(NULL, NULL);
 	readers->members = g_new0(Member, shared->cpu_count);

@@ -16,9 +16,9 @@
 /* The least by which one may seem late. */
 #define JITTER (120 * MX_MICROSECOND)
 #define MAX_MISSES 6
-/* Of so many wakings that are not late, a kernel that preempts at once has more than that part. */
-#define ENOUGH_WAKINGS 12
-#define AT_ONCE_PART 16
+#define DELAY_MEMORY 8
+/* While no more of the ticks than this come with a delay, those are of no use. */
+#define FEW_DELAYED 0.3
 
 typedef struct {
 	pid_t pid;
@@ -32,8 +32,9 @@ struct MxTick {
 	unsigned misses; /* in a row; with too many, that is sought anew */
 
 	int64_t own_ticks;
-	int64_t woken_at; /* in the last interrupt */
-	MxLatency delay;  /* from its waking until the reader runs */
+	int64_t woken_at;    /* in the last interrupt */
+	int64_t least_delay; /* from its waking until the reader runs, if there is any */
+	double delayed_part;
 
 	Process processes[MAX_PROCESSES];
 	unsigned next_process;
@@ -50,7 +51,7 @@ MxTick *mx_tick_new(MxReader *reader)
 	struct timespec period;
 
 	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
-	*tick = (MxTick){ reader, period.tv_nsec,
+	*tick = (MxTick){ reader, period.tv_nsec, .least_delay = MX_LONGEST_LATENCY,
 			  .is_skewed = g_file_get_contents("/proc/cmdline", &options, NULL, NULL) &&
 				       strstr(options, "skew_tick=1") };
 	return tick;
@@ -145,19 +146,24 @@ static bool has_met_reader(const MxTick *tick)
 
 /*
  * A waking that takes the CPU at once leaves the scheduler's clock where it was, so a @delay of 0
- * proves that the thread has not been back in user mode. Only lazy preemption does move the clock.
+ * proves that the thread has not been back in user mode. But balancing after the tick moves that
+ * clock, and so does lazy preemption. Where that is usual, it must be about the shortest there is.
  */
 static bool has_come_at_once(MxTick *tick, int64_t delay)
 {
+	tick->delayed_part += ((delay > 0) - tick->delayed_part) / DELAY_MEMORY;
+	if (!delay)
+		return true;
+	tick->least_delay = MIN(delay, tick->least_delay + tick->least_delay / 256 + 1);
+	return tick->delayed_part > FEW_DELAYED && !mx_reader_is_often_declined(tick->reader) &&
+	       delay < tick->reader->shared->unsafe_delay && delay < tick->least_delay * 3 / 2;
+}
+
+void mx_tick_note_error(MxTick *tick)
+{
 	MxReaderShared *shared = tick->reader->shared;
 
-	mx_latency_add(&tick->delay, delay);
-	shared->soon_wakings += delay < MX_LONGEST_LATENCY;
-	shared->immediate_wakings += !delay;
-	if (shared->soon_wakings < ENOUGH_WAKINGS ||
-	    shared->immediate_wakings > shared->soon_wakings / AT_ONCE_PART)
-		return !delay;
-	return delay <= tick->delay.usual + tick->delay.usual / 4;
+	shared->unsafe_delay = MIN(shared->unsafe_delay, tick->reader->queued * 3 / 4);
 }
 
 static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTickMeeting *meeting)
@@ -207,7 +213,7 @@ static void seek_phase(MxTick *tick, int64_t deadline)
 
 MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meeting)
 {
-	int64_t tolerance = MIN(JITTER + 4 * tick->delay.usual, tick->period / 4);
+	int64_t tolerance = MIN(JITTER + 2 * tick->reader->looking.usual, tick->period / 4);
 
 	if (tick->misses > MAX_MISSES) {
 		seek_phase(tick, deadline);

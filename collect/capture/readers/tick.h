@@ -40,3 +40,6 @@ typedef struct {
 
 /** Sleeps until the next tick, unless that is after @deadline. Fills @meeting if it was met. */
 MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meeting);
+
+/** The last tick was taken for one in user mode, and yet its thread had begun a system call. */
+void mx_tick_note_error(MxTick *tick);
