@@ -35,13 +35,13 @@ static void work(double seconds)
 	double end = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) + seconds;
 
 	while (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) < end)
-		for (volatile int i = 0; i < 500; i++)
+		for (volatile int i = 0; i < 50000; i++)
 			continue;
 }
 
 static bool has_time(void)
 {
-	return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < 0.4;
+	return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < 1;
 }
 
 static void *spin(void *unused)
@@ -98,7 +98,7 @@ static void writes(void)
 	start(read_blocks, &pipe_ends[0]);
 	start(read_blocks, &sockets[0]);
 	while (has_time()) {
-		work(0.001);
+		work(0.003);
 		CHECK(write(pipe_ends[1], block, sizeof(block)) == sizeof(block))
 		CHECK(send(sockets[1], block, sizeof(block), 0) == sizeof(block))
 	}
@@ -153,7 +153,7 @@ static void signals(void)
 	self = pthread_self();
 	signal(SIGUSR1, ignore);
 	start(interrupt, &self);
-	for (int i = 0; i < 500; i++) {
+	for (int i = 0; i < 50000; i++) {
 		work(0.00005);
 		CHECK(epoll_wait(epoll, &event, 1, -1) < 0 && errno == EINTR)
 	}
@@ -183,7 +183,7 @@ static void jobs(void)
 		start(spin, NULL);
 		spin(NULL);
 	}
-	for (int i = 0; i < 60; i++) {
+	for (int i = 0; i < 240; i++) {
 		usleep(2000);
 		kill(child, SIGSTOP);
 		CHECK(waitpid(child, &status, WUNTRACED | WCONTINUED) == child &&
