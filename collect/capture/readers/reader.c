@@ -8,10 +8,10 @@
 #include "common/base/file.h"
 
 /*
- * By default the interval is so many times what a sample costs. That is under 2 % for Python, and
- * for others what the inherited clock may cost.
+ * By default the interval is so many times what a sample costs. With the caches that it spoils,
+ * that is under 2 % for Python, and for others what the inherited clock may cost.
  */
-#define HEAP_COST_FACTOR 56
+#define HEAP_COST_FACTOR 80
 #define PLAIN_COST_FACTOR 28
 #define LONGEST_DEFAULT (100 * MX_MILLISECOND)
 #define FIRST_COST (50 * MX_MICROSECOND)
