@@ -129,6 +129,12 @@ static MxProcSchedule read_own_schedule(MxReader *reader)
 	return schedule;
 }
 
+/* That takes two calls for each waking, which are spared where perf tells all. */
+static bool knows_own_schedule(const MxReader *reader)
+{
+	return !reader->samples || !reader->switches;
+}
+
 bool mx_reader_has_kept_cpu(MxReader *reader)
 {
 	return read_own_schedule(reader).turns == reader->own.turns;
@@ -137,7 +143,7 @@ bool mx_reader_has_kept_cpu(MxReader *reader)
 static void prepare_sleep(MxReader *reader, MxSleep sleep, int64_t slack)
 {
 	fit_slice(reader, sleep);
-	if (!reader->samples)
+	if (knows_own_schedule(reader))
 		reader->own = read_own_schedule(reader);
 	if (reader->shared->reports_preemptions && reader->woken)
 		report_preemption(reader);
@@ -152,7 +158,7 @@ static void note_waking(MxReader *reader, int64_t latest)
 
 	reader->woken = mx_clock_now();
 	reader->lateness = reader->woken - latest;
-	if (!reader->samples) {
+	if (knows_own_schedule(reader)) {
 		reader->own = read_own_schedule(reader);
 		reader->queued = reader->own.delay - delay;
 	}
@@ -234,7 +240,7 @@ static bool has_come_at_once(MxReader *reader)
 		mx_latency_add(&reader->looking, reader->lateness);
 	reader->looks += reader->looks < YIELD_MEMORY;
 	reader->queued_part += ((reader->queued > 0) - reader->queued_part) / reader->looks;
-	if (reader->samples || is_preemption_lazy(reader))
+	if (!knows_own_schedule(reader) || is_preemption_lazy(reader))
 		return mx_latency_is_prompt(&reader->looking, reader->lateness);
 	return !reader->queued;
 }
