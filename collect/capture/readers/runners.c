@@ -11,8 +11,8 @@
 #define FEW_THREADS 48
 #define UPDATE_INTERVAL (5 * MX_MILLISECOND)
 #define UPDATE_SHARE 30
-/* A thread that has not run for this many updates is idle. */
-#define IDLE_UPDATES 128
+/* A thread that has not run for this long is idle. */
+#define IDLE_TIME (600 * MX_MILLISECOND)
 #define UNEXPLAINED_TIME (5 * MX_MILLISECOND)
 #define NEWEST_THREADS 4
 #define MAX_REMEMBERED 4096
@@ -24,8 +24,8 @@ typedef struct {
 	int file;       /* its schedstat, or -1; it does not change while readers have the runner */
 	atomic_int cpu; /* where it was last seen */
 
-	int64_t time;
-	unsigned idle_updates;
+	int64_t time, last_change;
+	bool is_idle;
 } Runner;
 
 typedef struct {
@@ -133,18 +133,21 @@ static int64_t read_time(const Runner *runner)
 
 static void update_runner(MxRunners *runners, Process *process, Runner *runner)
 {
-	int64_t time = read_time(runner);
+	int64_t time = read_time(runner), now = mx_clock_now();
 	MxProcStat stat;
 
-	if (time <= runner->time) {
-		runners->has_changed |= ++runner->idle_updates == IDLE_UPDATES;
+	if (time > runner->time || !runner->last_change)
+		runner->last_change = now;
+
+	bool is_idle = now - runner->last_change > IDLE_TIME;
+
+	runners->has_changed |= is_idle != runner->is_idle;
+	runner->is_idle = is_idle;
+	if (time <= runner->time)
 		return;
-	}
-	runners->has_changed |= runner->idle_updates >= IDLE_UPDATES;
-	runner->idle_updates = 0;
 	process->explained += time - runner->time;
 	runner->time = time;
-	if (runners->lively->len > FEW_THREADS && mx_proc_stat(runner->pid, runner->tid, &stat))
+	if (mx_proc_stat(runner->pid, runner->tid, &stat))
 		runner->cpu = stat.cpu;
 }
 
@@ -155,7 +158,7 @@ static void update_threads(MxRunners *runners, Process *process, bool idle_ones)
 
 	g_hash_table_iter_init(&iterator, process->threads);
 	while (g_hash_table_iter_next(&iterator, NULL, (void **)&runner))
-		if ((runner->idle_updates >= IDLE_UPDATES) == idle_ones)
+		if (runner->is_idle == idle_ones)
 			update_runner(runners, process, runner);
 }
 
@@ -188,7 +191,7 @@ static void publish(MxRunners *runners)
 		g_hash_table_add(pids, pid);
 		g_hash_table_iter_init(&threads, process->threads);
 		while (g_hash_table_iter_next(&threads, NULL, (void **)&runner))
-			if (are_few || runner->idle_updates < IDLE_UPDATES)
+			if (are_few || !runner->is_idle)
 				g_ptr_array_add(lively, g_atomic_rc_box_acquire(runner));
 	}
 
