@@ -13,7 +13,7 @@
 
 /* What holds for some experiment that is selected. */
 typedef struct {
-	bool without_clock;
+	bool without_clock, without_perf;
 	int64_t lost;
 	int64_t warnings;
 } Circumstances;
@@ -27,6 +27,7 @@ static Circumstances survey(const GPtrArray *experiments)
 		const MxManifest *manifest = experiment->manifest;
 
 		found.without_clock |= !manifest->interval_ns;
+		found.without_perf |= !g_strcmp0(manifest->capture, "ptrace");
 		found.lost +=
 			(int64_t)MIN(experiment->lost_samples, (uint64_t)(INT64_MAX - found.lost));
 		found.warnings += experiment->warnings->len + experiment->damage->len;
@@ -185,6 +186,11 @@ void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 	Gaps gaps = find_gaps(analysis, times);
 
 	add_samples(table, activity, gaps.truncated);
+	/* There, no interval is short enough. */
+	if (found.without_perf) {
+		gaps.unsampled[MX_UNSAMPLED_UNSAFE] += gaps.unsampled[MX_UNSAMPLED_BRIEF];
+		gaps.unsampled[MX_UNSAMPLED_BRIEF] = 0;
+	}
 	add_unsampled(table, activity, &gaps, &found);
 	add_flaw(table, activity, gaps.truncated,
 		 LINES("Build with unwind tables or frame pointers."));

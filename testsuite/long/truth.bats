@@ -26,14 +26,14 @@ needs_guest() {
 	needs_plain_build "mx is too slow to emulate"
 }
 
-# pass_in_guest CONDITION SEEDS: without Java, which takes an emulator long to start.
+# pass_in_guest CONDITION SEEDS [OPTION OF THE GUEST]: without Java, which takes an emulator long to start.
 pass_in_guest() {
-	local chosen=(--language c --language python --condition "$@")
+	local chosen=(--language c --language python --condition "$1" "$2")
 	needs_guest
 	"$TRUTH/truth.py" --build share/built "${chosen[@]}"
 	mkdir -p share/testsuite/features
 	cp -r "$TRUTH" share/testsuite/features
-	"$GUEST" share testsuite/features/truth/truth.py --emulated --built built "${chosen[@]}"
+	"$GUEST" "${@:3}" share testsuite/features/truth/truth.py --emulated --built built "${chosen[@]}"
 }
 
 @test "root's profiles are true with perf" {
@@ -64,7 +64,7 @@ pass_in_guest() {
 }
 
 @test "on Debian's kernel, profiles are true where perf is denied" {
-	pass_in_guest denied 2024-2047
+	pass_in_guest denied 2024-2047 -i
 }
 
 # Linux 6.1 undoes an interrupted fallocate of shared memory, and then starts it again.

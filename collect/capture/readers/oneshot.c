@@ -234,6 +234,10 @@ static int64_t find_probe_delay(const Sampler *sampler)
 	const MxReader *reader = sampler->reader;
 	int64_t delay = MAX(SHORTEST_DELAY, 3 * sampler->overshoot.usual);
 
+	/* A clock whose sample is dropped fires again, and must leave the thread most of its time.
+	 */
+	if (!reader->shared->kernel_frames)
+		delay = MAX(delay, 3 * reader->looking.usual);
 	/* The scheduler lets the reader in again only once the thread has had as long as it did. */
 	return reader->is_real_time
 		       ? delay

@@ -9,6 +9,7 @@
 /* A longer wait that was missed is not like the short ones that were found. */
 #define LONGEST_POOLED (50 * MX_MILLISECOND)
 #define SWITCH_TIME (30 * MX_MICROSECOND)
+#define LONGEST_OVERLAP (100.0 * MX_MICROSECOND)
 #define LONGEST_HOLD MX_MILLISECOND
 #define PATIENCE (300 * MX_MILLISECOND)
 /* On average a short wait stands for as much as it claims. Far more would be that of others. */
@@ -34,6 +35,11 @@ static MxProcSchedule read_schedule(const MxWaiter *waiter)
 
 	mx_proc_schedule(pid_of(waiter), (pid_t)waiter->thread->record.tid, &fd, &schedule);
 	return schedule;
+}
+
+static int64_t time_since(const MxWaiter *waiter, int64_t time)
+{
+	return mx_clock_now() - waiter->thread->process->recording->round.origin - time;
 }
 
 MxWaiter *mx_waiter_new(MxThread *thread, unsigned first_event, int64_t time)
@@ -70,8 +76,7 @@ void mx_waiter_restart(MxWaiter *waiter, int64_t time)
 	waiter->is_guess = true;
 	waiter->delay = schedule.delay;
 	/* It may have run ever since. */
-	waiter->clock = schedule.time -
-			(mx_clock_now() - waiter->thread->process->recording->round.origin - time);
+	waiter->clock = schedule.time - time_since(waiter, time);
 }
 
 static Tally *tally_at(const MxWaiter *waiter, guint index)
@@ -291,19 +296,44 @@ static void split_off_delays(MxWaiter *waiter)
 	}
 }
 
-/* A thread that has a CPU and yet no CPU time is waiting for the hypervisor. */
-static void book_steal(MxWaiter *waiter, int64_t time)
+/* The CPU clock starts when a thread is woken, and the record of its switch comes later. */
+static void take_back(MxWaiter *waiter, int64_t overlap)
+{
+	double wakes = waiter->pool_wakes;
+
+	for (guint i = 0; i < waiter->tallies->len; i++)
+		wakes += tally_at(waiter, i)->wakes;
+
+	double each = MIN((double)overlap / MAX(wakes, 1), LONGEST_OVERLAP);
+	int64_t part = MIN(waiter->pool, (int64_t)(each * waiter->pool_wakes));
+
+	waiter->pool -= part;
+	waiter->clock += part;
+	for (guint i = 0; i < waiter->tallies->len; i++) {
+		Tally *tally = tally_at(waiter, i);
+
+		part = MIN(tally->weight, (int64_t)(each * tally->wakes));
+		tally->weight -= part;
+		waiter->clock += part;
+	}
+}
+
+/* Makes waits and CPU time add up to the thread's life. What is missing the hypervisor has had. */
+static void fit_to_clock(MxWaiter *waiter, int64_t time)
 {
 	book_running(waiter, waiter->preempted_at ?: time);
 
 	int64_t used = waiter->has_run ? read_schedule(waiter).time : 0;
 	int64_t stolen = waiter->clock - used - mx_steal_clock_lag();
+	int64_t overlap = used - waiter->clock - time_since(waiter, time);
 
 	waiter->has_run = false;
-	if (!used || stolen <= 0)
-		return;
-	find_tally(waiter, preempted_place(waiter), waiter->booked_until)->weight += stolen;
-	waiter->clock -= stolen;
+	if (used && stolen > 0) {
+		find_tally(waiter, preempted_place(waiter), waiter->booked_until)->weight += stolen;
+		waiter->clock -= stolen;
+	} else if (used && overlap > 0) {
+		take_back(waiter, overlap);
+	}
 }
 
 void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
@@ -316,7 +346,7 @@ void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
 		confirm_guess(waiter);
 		book(waiter, time);
 	}
-	book_steal(waiter, time);
+	fit_to_clock(waiter, time);
 	share_pool(waiter, time, in_full);
 	split_off_delays(waiter);
 	for (guint i = 0; i < waiter->tallies->len; i++) {

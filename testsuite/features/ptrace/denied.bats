@@ -67,6 +67,8 @@ stacks_of() {
 	run -0 confined mx collect -q -o processes time -f 'cpu %U+%S' \
 		sh -c 'for i in $(seq 500); do ./split 1 0.0005; done >/dev/null'
 	within 5 "$(total processes.er)" "$(printed cpu)"
+	contains "$(quality processes.er unsampled_remedy)" "needs perf"
+	lacks "$(quality processes.er unsampled_remedy)" "shorter -p"
 }
 
 @test "children, execs and orphans are followed" {

@@ -48,6 +48,12 @@ has_waits() {
 	is_accounted_for
 }
 
+@test "the moment of a switch is not both CPU time and a wait" {
+	compile waiting.c
+	run -0 mx collect -q -w on -O waits ./waiting 10000
+	is_accounted_for
+}
+
 @test "Java's sleeps, monitors and pipes are told apart" {
 	local jdks jdk
 	jdks=$("$TOP/scripts/find-jdks") || skip "no JDK was found"
