@@ -111,7 +111,7 @@ typedef struct {
 
 /** What it takes to walk the stacks of a thread. */
 typedef struct {
-	bool is_recorded;
+	bool is_recorded, is_jvm;
 	bool may_hold;        /* its threads may be made to wait while they are read */
 	uint64_t stack_bytes; /* that the last walk in its process needed */
 	MxUserMode user_mode;

@@ -3,6 +3,9 @@
 #include "collect/system/scheduling.h"
 #include "common/base/units.h"
 
+/* A JVM is deep for less than this as it starts, which is not worth the samples lost in a change.
+ */
+#define JVM_DEEP_TIME (12 * MX_MILLISECOND)
 #define LEAD_TO_START (160 * MX_MILLISECOND)
 #define LEAD_TO_END (-100 * MX_MILLISECOND)
 #define MAX_LEAD (200 * MX_MILLISECOND)
@@ -45,7 +48,8 @@ static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxW
 	if (needs->may_hold &&
 	    needs->stack_bytes >
 		    (steering->families ? steering->families->stack_bytes : MX_SAMPLE_STACK_BYTES))
-		mx_subjects_note_deep(subjects, sample->tid, sample->time, sample->weight);
+		mx_subjects_note_deep(subjects, sample->tid, sample->time, sample->weight,
+				      needs->is_jvm ? JVM_DEEP_TIME : 0);
 	if (mx_readers_shared(steering->readers)->beats)
 		mx_subjects_set_user_mode(subjects, sample->tid, needs->user_mode);
 	steering->lead += mx_subjects_need_holding(subjects, sample->pid, sample->tid)

@@ -217,6 +217,9 @@ static double find_sample_share(const MxAccount *account, const MxSettlement *se
 		sum += task->samples.weight;
 	}
 	room = MAX(room, 0) + (account->gone || settlement->in_full ? 0 : settlement->lag);
+	/* That room is an estimate, in which the steal of a whole life may have been taken off. */
+	if (account->gone)
+		room = MAX(room, (int64_t)((double)sum * (1 - settlement->steal)));
 	return room < sum ? (double)room / (double)sum : 1;
 }
 

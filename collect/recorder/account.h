@@ -58,6 +58,7 @@ typedef struct {
 	MxUnsampledCause loss; /* that has happened lately, if any */
 	MxPools *pools;
 	int64_t lag;   /* of the clock of a running thread */
+	double steal;  /* the part of the machine's time, lately */
 	double stolen; /* the part of what only perf has counted, of the processes that are gone */
 	bool all_get_hits; /* or did so since the last */
 	bool paused;

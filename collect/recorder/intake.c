@@ -170,6 +170,7 @@ static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
 	const MxThread *thread = g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid));
 
 	return (MxWalkNeeds){ .is_recorded = true,
+			      .is_jvm = process->target.seen[MX_RUNTIME_HOTSPOT],
 			      .user_mode = thread ? thread->notes[MX_RUNTIME_HOTSPOT].user_mode
 						  : (MxUserMode){ 0 },
 			      .may_hold = mx_tree_may_disturb(tree, pid),

@@ -302,7 +302,8 @@ static double find_stolen_part(MxLedger *ledger)
 	surplus = ledger->sees_all_children ? MIN(surplus + counted, unconfirmed) : unconfirmed;
 	if (surplus <= 0 || !ledger->sees_every_process)
 		return 0;
-	ledger->stolen += (int64_t)(mx_steal_update(&ledger->steal) * (double)counted);
+	ledger->settlement.steal = mx_steal_update(&ledger->steal);
+	ledger->stolen += (int64_t)(ledger->settlement.steal * (double)counted);
 	surplus = MIN(surplus, ledger->stolen);
 	ledger->stolen = MIN(ledger->stolen - surplus, unconfirmed);
 	return (double)surplus / (double)unconfirmed;

@@ -2,11 +2,9 @@
 
 #include "common/base/units.h"
 
-/* A JVM is deep for less than this as it starts, which is not worth the samples lost in a change.
- */
-#define BRIEFLY_DEEP (12 * MX_MILLISECOND)
-/* Later, each deep sample keeps its thread a subject for longer, by up to so many intervals. */
-#define DEEP_INTERVALS 100
+/* Each deep sample keeps its thread a subject for between so many intervals longer. */
+#define LEAST_DEEP_INTERVALS 16
+#define MOST_DEEP_INTERVALS 100
 #define LONGEST_DEEP MX_SECOND
 
 struct MxSubjects {
@@ -122,15 +120,16 @@ static int64_t find_time(GHashTable *table, pid_t tid)
 	return (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(table, GINT_TO_POINTER(tid)));
 }
 
-void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_t weight)
+void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_t weight,
+			   int64_t passing)
 {
 	WRITING(subjects);
 	int64_t sum = find_time(subjects->deep_time, tid) + weight;
-	int64_t end =
-		MAX(find_time(subjects->deep, tid), time) + MIN(2 * sum, DEEP_INTERVALS * weight);
+	int64_t end = MAX(find_time(subjects->deep, tid), time) +
+		      CLAMP(2 * sum, LEAST_DEEP_INTERVALS * weight, MOST_DEEP_INTERVALS * weight);
 
 	g_hash_table_insert(subjects->deep_time, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(sum));
-	if (sum >= BRIEFLY_DEEP)
+	if (sum > passing)
 		g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid),
 				    GSIZE_TO_POINTER(MIN(end, time + LONGEST_DEEP)));
 }

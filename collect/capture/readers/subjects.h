@@ -31,8 +31,12 @@ void mx_subjects_set_all(MxSubjects *subjects, bool all);
 /** The threads of @pid have frames that @heap reads, or if it is NULL, no longer. */
 void mx_subjects_set_heap(MxSubjects *subjects, pid_t pid, MxHeapReader *heap);
 
-/** A sample of @weight has found the stack of @tid deep, so it counts as that for a while. */
-void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_t weight);
+/**
+ * A sample of @weight has found the stack of @tid deep. Once it has been for more than @passing in
+ * all, it counts as deep for a while.
+ */
+void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_t weight,
+			   int64_t passing);
 void mx_subjects_expire(MxSubjects *subjects, int64_t now);
 
 void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_mode);

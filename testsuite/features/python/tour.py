@@ -164,7 +164,7 @@ FAR = compile("x = 1\n" * 200 + "\n" * 300 + "sum(range(50000))", "far.py", "exe
 
 
 def descend(depth):
-    return descend(depth - 1) if depth else spin()
+    return descend(depth - 1) if depth else spin(60)
 
 
 def squeeze():
