@@ -34,7 +34,7 @@ FUNCTION void in_vfork(void)
 	}
 }
 
-FUNCTION void handler(int signal){ BURN(signal ? 0.4 : 0) }
+FUNCTION void handler(int signal){ BURN(signal ? 2 : 0) }
 
 FUNCTION void in_handler(void)
 {
