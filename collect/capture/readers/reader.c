@@ -188,16 +188,20 @@ MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
  * An interrupt runs the timers of each clock in the order of their latest times, and stops at one
  * that is not due. On this clock there is hardly ever another.
  */
-void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
+bool mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
 {
 	prepare_sleep(reader, MX_SLEEP_INTERRUPT, slack);
 
 	/* Read in this order, the clocks make it early rather than late. */
 	int64_t boot_time = mx_clock_read(CLOCK_BOOTTIME);
-	struct timespec end = mx_timespec(boot_time - mx_clock_now() + time);
+	int64_t now = mx_clock_now();
+	struct timespec end = mx_timespec(boot_time - now + time);
 
+	if (now >= time)
+		return false;
 	clock_nanosleep(CLOCK_BOOTTIME, TIMER_ABSTIME, &end, NULL);
 	note_waking(reader, time + slack);
+	return true;
 }
 
 const MxPrevious *mx_reader_previous(MxReader *reader)

@@ -101,8 +101,9 @@ typedef enum {
  */
 MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack);
 
-/** The same, but by the first interrupt of any timer whatever, and by nothing else. */
-void mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack);
+/** The same, but by the first interrupt of any timer whatever, and by nothing else. False at once
+ * if @time has passed, since it may not be the first then. */
+bool mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack);
 
 /** Without perf, whether it has kept the CPU since it was woken. */
 bool mx_reader_has_kept_cpu(MxReader *reader);

@@ -156,7 +156,9 @@ static bool has_come_at_once(MxTick *tick, int64_t delay)
 		return true;
 	tick->least_delay = MIN(delay, tick->least_delay + tick->least_delay / 256 + 1);
 	return tick->delayed_part > FEW_DELAYED && !mx_reader_is_often_declined(tick->reader) &&
-	       delay < tick->reader->shared->unsafe_delay && delay < tick->least_delay * 3 / 2;
+	       delay < tick->reader->shared->unsafe_delay &&
+	       delay < tick->reader->looking.usual * 2 / 3 + MX_MICROSECOND &&
+	       delay < tick->least_delay * 3 / 2;
 }
 
 void mx_tick_note_error(MxTick *tick)
@@ -168,7 +170,8 @@ void mx_tick_note_error(MxTick *tick)
 
 static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTickMeeting *meeting)
 {
-	mx_reader_await_interrupt(tick->reader, from, to - from);
+	if (!mx_reader_await_interrupt(tick->reader, from, to - from))
+		return MX_TICK_MISSED;
 
 	int64_t delay = tick->reader->queued;
 
@@ -234,6 +237,9 @@ MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meetin
 
 		tick->phase = MAX(tick->phase + (error < 0 ? error / 2 : error / 256), 0);
 		tick->misses = 0;
+		/* There was time for its thread to meet a tick on another CPU, and to come here. */
+		if (error > 2 * tick->reader->looking.usual)
+			return MX_TICK_UNPROVEN;
 	}
 	return result;
 }
