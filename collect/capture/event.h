@@ -111,9 +111,10 @@ typedef struct {
 
 /** What it takes to walk the stacks of a thread. */
 typedef struct {
-	bool is_recorded, is_jvm;
+	bool is_recorded;
 	bool may_hold;        /* its threads may be made to wait while they are read */
 	uint64_t stack_bytes; /* that the last walk in its process needed */
+	bool is_in_jvm;       /* that walk fell short in a JVM's own code */
 	MxUserMode user_mode;
 	MxHeapReader *heap; /* borrowed, or NULL */
 } MxWalkNeeds;

@@ -49,7 +49,7 @@ static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxW
 	    needs->stack_bytes >
 		    (steering->families ? steering->families->stack_bytes : MX_SAMPLE_STACK_BYTES))
 		mx_subjects_note_deep(subjects, sample->tid, sample->time, sample->weight,
-				      needs->is_jvm ? JVM_DEEP_TIME : 0);
+				      needs->is_in_jvm ? JVM_DEEP_TIME : 0);
 	if (mx_readers_shared(steering->readers)->beats)
 		mx_subjects_set_user_mode(subjects, sample->tid, needs->user_mode);
 	steering->lead += mx_subjects_need_holding(subjects, sample->pid, sample->tid)

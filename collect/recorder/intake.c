@@ -159,6 +159,14 @@ MxTree *mx_recorder_tree(MxRecorder *recorder)
 	return &recorder->tree;
 }
 
+static bool has_generated_code(const MxFrames *frames)
+{
+	for (size_t i = 0; i < frames->depth; i++)
+		if (frames->frames[i].type == MX_FRAME_GENERATED)
+			return true;
+	return false;
+}
+
 static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
 {
 	const MxTree *tree = &((MxRecorder *)context)->tree;
@@ -170,7 +178,9 @@ static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
 	const MxThread *thread = g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid));
 
 	return (MxWalkNeeds){ .is_recorded = true,
-			      .is_jvm = process->target.seen[MX_RUNTIME_HOTSPOT],
+			      .is_in_jvm = process->target.needed_stack == UINT64_MAX &&
+					   process->target.seen[MX_RUNTIME_HOTSPOT] &&
+					   !has_generated_code(&((MxRecorder *)context)->frames),
 			      .user_mode = thread ? thread->notes[MX_RUNTIME_HOTSPOT].user_mode
 						  : (MxUserMode){ 0 },
 			      .may_hold = mx_tree_may_disturb(tree, pid),

@@ -91,7 +91,7 @@ load java
 
 @test "3000 Java frames reach main" {
 	check() {
-		record Shapes deep 0.4
+		record Shapes deep 1
 		within 3 "$(total java.er -filters '(FNAME("Shapes.main"), FNAME("Shapes.run")) ORDERED IN USTACK')" \
 			"$(inclusive java.er Shapes.descend)"
 	}
