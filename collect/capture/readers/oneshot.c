@@ -229,7 +229,7 @@ static bool has_just_preempted(MxReader *reader, const Thread *thread)
 	return previous && previous->tid == thread->tid && previous->is_ready;
 }
 
-static int64_t find_probe_delay(const Sampler *sampler)
+static int64_t find_probe_delay(const Sampler *sampler, bool must_hold)
 {
 	const MxReader *reader = sampler->reader;
 	int64_t delay = MAX(SHORTEST_DELAY, 3 * sampler->overshoot.usual);
@@ -237,15 +237,15 @@ static int64_t find_probe_delay(const Sampler *sampler)
 	/* A clock whose sample is dropped fires again, and must leave the thread most of its time.
 	 */
 	if (!reader->shared->kernel_frames)
-		delay = MAX(delay, 3 * reader->looking.usual);
+		delay = MAX(delay, 2 * reader->looking.usual);
 	/* The scheduler lets the reader in again only once the thread has had as long as it did. */
-	return reader->is_real_time
-		       ? delay
-		       : MAX(delay, MIN(mx_clock_now() - reader->woken, reader->cost) + delay / 2);
+	if (must_hold && !reader->is_real_time)
+		delay = MAX(delay, MIN(mx_clock_now() - reader->woken, reader->cost) + delay / 2);
+	return delay;
 }
 
 /* One that outlasts the thread's turn fires in its next, so the start of a turn has its share. */
-static void probe(Sampler *sampler, Thread *thread, int64_t weight)
+static void probe(Sampler *sampler, Thread *thread, int64_t weight, bool must_hold)
 {
 	MxThreadClock *clock = &thread->probe;
 	int64_t left = 0;
@@ -260,7 +260,7 @@ static void probe(Sampler *sampler, Thread *thread, int64_t weight)
 	thread->probes_kernel_only = thread->pace.is_set;
 	for (int i = 0; i < MAX_WAKINGS && thread->tid; i++) {
 		if (left <= 0)
-			mx_thread_clock_set(clock, left = find_probe_delay(sampler));
+			mx_thread_clock_set(clock, left = find_probe_delay(sampler, must_hold));
 
 		int64_t time = mx_clock_now() + left;
 
@@ -302,7 +302,7 @@ static Thread *look(Sampler *sampler, int64_t time, int64_t weight)
 	thread->has_heap = subject.heap;
 	thread->last_used = reader->woken;
 	if (!thread->pace.is_set || (subject.heap && !reader->shared->kernel_frames))
-		probe(sampler, thread, weight);
+		probe(sampler, thread, weight, subject.heap || subject.may_be_deep);
 	return thread;
 }
 

@@ -50,9 +50,9 @@ check_splits() {
 	become_user
 	compile split.c
 	for prefix in env as_user; do
-		run -0 "$prefix" mx collect -q -o "$prefix" ./split 4000 0.0005
+		run -0 "$prefix" mx collect -q -o "$prefix" ./split 8000 0.0005
 		within 5 "$(total "$prefix.er")" "$(printed cpu)"
-		holds "$(total "$prefix.er" -thread_select /worker-/) > 0.9 * 4000 * 0.0005"
+		holds "$(total "$prefix.er" -thread_select /worker-/) > 0.9 * 8000 * 0.0005"
 		holds "$(share "$prefix.er" '<Unsampled>') < 25 && $(inclusive "$prefix.er" ten) > 0"
 		holds "$(inclusive "$prefix.er" sixty) > $(inclusive "$prefix.er" thirty)"
 	done

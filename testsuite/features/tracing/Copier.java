@@ -21,7 +21,8 @@ public class Copier {
 		save();
 		System.out.println(load());
 		Thread.sleep(20);
-		// Returns once mx has looked up the methods above.
+		// mx has a whole round between two answers, and so has looked up the methods above.
+		mx.Mx.mark("ending");
 		mx.Mx.mark("end");
 		System.exit(4);
 	}
