@@ -82,7 +82,7 @@ print("-I{INCLUDEPY} {LIBDIR}/libpython{LDVERSION}.so -Wl,-rpath,{LIBDIR}".forma
 def work():
     open("ready", "w")
     while not os.path.exists("recording"): time.sleep(0.02)
-    busy.spin(30)
+    busy.spin(400)
     os._exit(0)
 go = threading.Event()
 threading.Thread(target=lambda: (go.wait(), work()), name="oldest").start()
