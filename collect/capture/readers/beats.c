@@ -13,7 +13,7 @@
 #define LEAST_SURPLUS_FACTOR 3
 #define MAX_COUNT 64
 /* After so many looks at a place without a tick, none is expected there. */
-#define PATIENCE 8
+#define PATIENCE 16
 
 typedef struct {
 	uint64_t start, end;
@@ -212,7 +212,7 @@ static unsigned count_disagreement(MxBeats *beats, const MxPrint *print, bool is
 	thread->is_in_step = false;
 	for (place = thread->places; place < thread->places + PLACES; place++) {
 		thread->is_in_step |= is_lopsided(place);
-		unmet += MAX(place->looks - place->ticks, 0);
+		unmet += place->patience ? 0 : MAX(place->looks - place->ticks, 0);
 	}
 	return thread->is_in_step && !was_in_step ? unmet : 0;
 }
