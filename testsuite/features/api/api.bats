@@ -26,10 +26,10 @@ records_only_seen() {
 		run -0 "$user" mx collect -q -o "$user" --paused sh -c \
 			'./steps unseen resume mark=one seen pause unseen resume mark=two seen pause unseen; :'
 		lacks "$output" ' 0'
-		within 20 "$(total "$user.er")" 0.105
-		holds "$(inclusive "$user.er" seen) > 0.05 && $(inclusive "$user.er" unseen) == 0"
+		within 20 "$(total "$user.er")" 0.505
+		holds "$(inclusive "$user.er" seen) > 0.25 && $(inclusive "$user.er" unseen) == 0"
 		equal "$(rows -marks "$user.er")" 'one|two'
-		holds "$(inclusive "$user.er" seen -mark_select two) < 0.07"
+		holds "$(inclusive "$user.er" seen -mark_select two) < 0.35"
 	done
 }
 

@@ -14,11 +14,11 @@
 
 #include "burn.h"
 
-FUNCTION void seen(void){ BURN(0.05) }
+FUNCTION void seen(void){ BURN(0.25) }
 
 FUNCTION void unseen(void)
 {
-	BURN(0.05)
+	BURN(0.25)
 }
 
 static void *mark_often(void *text)

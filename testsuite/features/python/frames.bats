@@ -157,7 +157,8 @@ line_of() {
 		run -0 mx display -objects -header tour.er
 		contains "$output" '[Python code]'
 		contains "$output" "Python ${VERSION%t}"
-		lacks "$output" Warning
+		# A sanitized mx may be too slow for this interval, and rightly says so.
+		[[ ${MX_SANITIZED:-} ]] || lacks "$output" Warning
 		[[ $(inclusive tour.er pure -name short -filters 'TIER == 0') == 0 ]]
 		run ! mx display -warmup tour.er
 		contains "$output" 'no HotSpot JVM'
