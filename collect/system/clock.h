@@ -22,6 +22,15 @@ static inline struct timespec mx_timespec(int64_t nanoseconds)
 	return (struct timespec){ nanoseconds / MX_SECOND, nanoseconds % MX_SECOND };
 }
 
+/** The period of the scheduler's tick. */
+static inline int64_t mx_clock_tick(void)
+{
+	struct timespec period;
+
+	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
+	return period.tv_nsec;
+}
+
 /** The CPU time of the calling thread. */
 static inline int64_t mx_clock_used(void)
 {

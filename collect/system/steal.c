@@ -42,13 +42,11 @@ double mx_steal_update(MxSteal *steal)
 static void *find_lag(G_GNUC_UNUSED void *unused)
 {
 	g_autofree char *tickless = NULL;
-	struct timespec tick;
 
 	if (g_file_get_contents("/sys/devices/system/cpu/nohz_full", &tickless, NULL, NULL) &&
 	    g_ascii_isdigit(*tickless))
 		return GSIZE_TO_POINTER(2 * MX_SECOND);
-	clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-	return GSIZE_TO_POINTER(tick.tv_nsec);
+	return GSIZE_TO_POINTER(mx_clock_tick());
 }
 
 int64_t mx_steal_clock_lag(void)

@@ -48,10 +48,8 @@ MxTick *mx_tick_new(MxReader *reader)
 {
 	MxTick *tick = g_new(MxTick, 1);
 	g_autofree char *options = NULL;
-	struct timespec period;
 
-	clock_getres(CLOCK_MONOTONIC_COARSE, &period);
-	*tick = (MxTick){ reader, period.tv_nsec, .least_delay = MX_LONGEST_LATENCY,
+	*tick = (MxTick){ reader, mx_clock_tick(), .least_delay = MX_LONGEST_LATENCY,
 			  .is_skewed = g_file_get_contents("/proc/cmdline", &options, NULL, NULL) &&
 				       strstr(options, "skew_tick=1") };
 	return tick;

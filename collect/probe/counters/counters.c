@@ -8,6 +8,7 @@
 #include "collect/probe/counters/rings.h"
 #include "collect/probe/counters/throttle.h"
 #include "collect/probe/probe.h"
+#include "collect/system/clock.h"
 #include "common/base/error.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
@@ -230,14 +231,6 @@ static const MxPerfKind *add_total(MxPerfEvents *events, MxPerfKind kind)
 	return mx_perf_events_add(events, &kind);
 }
 
-static int64_t tick_length(void)
-{
-	struct timespec tick = { 0 };
-
-	clock_getres(CLOCK_MONOTONIC_COARSE, &tick);
-	return tick.tv_nsec;
-}
-
 static bool refuse(const MxCounter *counter, const GError *cause, GError **error)
 {
 	g_autofree char *others = mx_counters_that_work();
@@ -257,7 +250,7 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 			       "allow it");
 	counters->events = events;
 	counters->cores = mx_cores_read("/sys");
-	counters->tick = tick_length();
+	counters->tick = mx_clock_tick();
 	mx_rings_widen(events);
 	FOR_EACH(channel, counters) {
 		const MxCounter *counter = counters->chosen->pdata[channel - counters->channels];

@@ -239,6 +239,15 @@ void mx_waiter_catch(MxWaiter *waiter, const MxWaitPlace *place, int64_t time, i
 	waiter->gap = gap;
 }
 
+static double count_wakes(const MxWaiter *waiter)
+{
+	double wakes = 0;
+
+	for (guint i = 0; i < waiter->tallies->len; i++)
+		wakes += tally_at(waiter, i)->wakes;
+	return wakes;
+}
+
 static void take_from_pool(MxWaiter *waiter, Tally *tally, int64_t amount)
 {
 	double wakes = waiter->pool_wakes * (double)amount / (double)MAX(waiter->pool, 1);
@@ -275,10 +284,8 @@ static void share_pool(MxWaiter *waiter, int64_t time, bool in_full)
 static void split_off_delays(MxWaiter *waiter)
 {
 	guint count = waiter->tallies->len;
-	double wakes = 0;
+	double wakes = count_wakes(waiter);
 
-	for (guint i = 0; i < count; i++)
-		wakes += tally_at(waiter, i)->wakes;
 	if (wakes <= 0)
 		return;
 
@@ -299,11 +306,7 @@ static void split_off_delays(MxWaiter *waiter)
 /* The CPU clock starts when a thread is woken, and the record of its switch comes later. */
 static void take_back(MxWaiter *waiter, int64_t overlap)
 {
-	double wakes = waiter->pool_wakes;
-
-	for (guint i = 0; i < waiter->tallies->len; i++)
-		wakes += tally_at(waiter, i)->wakes;
-
+	double wakes = waiter->pool_wakes + count_wakes(waiter);
 	double each = MIN((double)overlap / MAX(wakes, 1), LONGEST_OVERLAP);
 	int64_t part = MIN(waiter->pool, (int64_t)(each * waiter->pool_wakes));
 
