@@ -17,6 +17,7 @@ libmxcollect_a_SOURCES = \
 	collect/capture/event.h \
 	collect/capture/interval.c collect/capture/interval.h \
 	collect/capture/perf.c collect/capture/perf.h \
+	collect/capture/perf_enable.c collect/capture/perf_enable.h \
 	collect/capture/perf_events.c collect/capture/perf_events.h \
 	collect/capture/perf_record.c collect/capture/perf_record.h \
 	collect/capture/pump.c collect/capture/pump.h \

@@ -8,6 +8,7 @@
 #include "collect/capture/census.h"
 #include "collect/capture/interval.h"
 #include "collect/capture/perf.h"
+#include "collect/capture/perf_enable.h"
 #include "collect/capture/readers/stops.h"
 #include "collect/capture/steering.h"
 #include "collect/system/clock.h"
@@ -365,6 +366,8 @@ void mx_capture_drain(MxCapture *capture, int64_t horizon, bool in_full)
 		mx_census_take(capture->census, horizon, in_full);
 	else if (capture->must_catch_up && horizon >= capture->next_catch_up)
 		catch_up(capture, horizon);
+	if (capture->perf)
+		mx_perf_events_repeat_switches(capture->events, mx_clock_now());
 	steer(capture);
 }
 

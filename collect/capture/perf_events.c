@@ -421,33 +421,6 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 	return true;
 }
 
-static void switch_events(const GArray *fds, bool on)
-{
-	for (guint i = 0; i < fds->len; i++)
-		ioctl(g_array_index(fds, int, i),
-		      on ? PERF_EVENT_IOC_ENABLE : PERF_EVENT_IOC_DISABLE, 0);
-}
-
-void mx_perf_events_pause(MxPerfEvents *events, bool paused)
-{
-	events->paused = paused;
-	for (guint i = 0; i < events->kinds->len; i++) {
-		const MxPerfKind *kind = events->kinds->pdata[i];
-
-		if (kind != events->tasks && !kind->is_off)
-			switch_events(kind->fds, !paused);
-	}
-}
-
-void mx_perf_events_switch(MxPerfEvents *events, MxPerfKind *kind, bool on)
-{
-	if (!kind || kind->is_off != on)
-		return;
-	kind->is_off = !on;
-	if (!events->paused)
-		switch_events(kind->fds, on);
-}
-
 bool mx_perf_events_need_pump(const MxPerfEvents *events)
 {
 	return events->sample_ring_bytes < MX_PUMPED_RING_BYTES &&

@@ -33,7 +33,8 @@ typedef struct {
 	void *context;
 	const char *name; /* for an error */
 
-	bool is_off; /* for now, though the others are not paused */
+	bool is_off;                      /* for now, though the others are not paused */
+	int64_t switched_at, repeated_at; /* 0 if it has never been switched */
 	GPtrArray *rings;
 	GArray *fds;
 } MxPerfKind;
@@ -76,11 +77,6 @@ MxPerfKind *mx_perf_events_add(MxPerfEvents *events, const MxPerfKind *kind);
 
 /** Opens a family on @tid. On failure errno is ESRCH if the thread is gone. */
 bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error);
-
-void mx_perf_events_pause(MxPerfEvents *events, bool paused);
-
-/** Stops or restarts one @kind, which may be NULL. */
-void mx_perf_events_switch(MxPerfEvents *events, MxPerfKind *kind, bool on);
 
 /** Whether a probe has added a kind, and so needs the families. */
 bool mx_perf_events_serve_probes(const MxPerfEvents *events);

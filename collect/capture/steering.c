@@ -1,5 +1,6 @@
 #include "collect/capture/steering.h"
 
+#include "collect/capture/perf_enable.h"
 #include "collect/system/scheduling.h"
 #include "common/base/units.h"
 

@@ -2,6 +2,7 @@ check_PROGRAMS += \
 	testsuite/unit/collect/test-advice \
 	testsuite/unit/collect/test-cores \
 	testsuite/unit/collect/test-cpython \
+	testsuite/unit/collect/test-enable \
 	testsuite/unit/collect/test-instructions \
 	testsuite/unit/collect/test-jit \
 	testsuite/unit/collect/test-memory \
