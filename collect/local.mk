@@ -4,7 +4,10 @@ libmxcollect_a_SOURCES = \
 	collect/arch/x86_64/frames.c collect/arch/x86_64/frames.h \
 	collect/arch/x86_64/hotspot_frames.c collect/arch/x86_64/hotspot_frames.h \
 	collect/arch/x86_64/hotspot_interpreter.c collect/arch/x86_64/hotspot_interpreter.h \
+	collect/arch/x86_64/infer.c collect/arch/x86_64/infer.h \
 	collect/arch/x86_64/leaf.c collect/arch/x86_64/leaf.h \
+	collect/arch/x86_64/machine.c collect/arch/x86_64/machine.h \
+	collect/arch/x86_64/paths.c collect/arch/x86_64/paths.h \
 	collect/arch/x86_64/prologue.c collect/arch/x86_64/prologue.h \
 	collect/arch/x86_64/registers.c collect/arch/x86_64/registers.h \
 	collect/arch/x86_64/stopped.c collect/arch/x86_64/stopped.h \
@@ -95,6 +98,8 @@ libmxcollect_a_SOURCES = \
 	collect/walk/intern.c collect/walk/intern.h \
 	collect/walk/jitmap.c collect/walk/jitmap.h \
 	collect/walk/memory.c collect/walk/memory.h \
+	collect/walk/code.c collect/walk/code.h \
+	collect/walk/inferred.c collect/walk/inferred.h \
 	collect/walk/native.c collect/walk/native.h \
 	collect/walk/object.c collect/walk/object.h \
 	collect/walk/rescue.c collect/walk/rescue.h \

@@ -7,7 +7,8 @@ include testsuite/unit/display/local.mk
 include testsuite/unit/source/local.mk
 include testsuite/unit/symbol/local.mk
 
-check_PROGRAMS += testsuite/tools/large testsuite/tools/scopes testsuite/tools/synthesize-platform
+check_PROGRAMS += testsuite/tools/large testsuite/tools/scopes testsuite/tools/synthesize-platform \
+	testsuite/tools/without-cfi
 testsuite_tools_large_SOURCES = \
 	testsuite/tools/large.c \
 	testsuite/tools/library.c testsuite/tools/library.h

@@ -2,56 +2,27 @@
 
 #include "collect/arch/x86_64/frames.h"
 #include "collect/arch/x86_64/leaf.h"
+#include "collect/walk/code.h"
+#include "collect/walk/inferred.h"
 #include "collect/walk/jit/jit.h"
 
 /* The dynamic loader's entry code has no CFI to say that it is the root. */
 #define ENTRY_CODE_BYTES 96
 #define MAX_UNFORESEEN_BYTES (16 << 10)
 
-static uint64_t file_offset(const MxMapping *mapping, uint64_t address)
-{
-	return address - mapping->start + mapping->offset;
-}
-
-static const MxImage *image_of(const MxMapping *mapping)
-{
-	return mapping && mapping->object ? mapping->object->image : NULL;
-}
-
-bool mx_native_is_return(MxTarget *target, uint64_t address)
-{
-	uint64_t call = address - MX_CALL_BYTES;
-	const MxMapping *mapping = mx_space_find(target->space, address - 1);
-	uint8_t copy[MX_CALL_BYTES];
-
-	if (!mapping)
-		return false;
-
-	const MxImage *image = image_of(mapping);
-	MxCursor bytes;
-
-	if (image &&
-	    mx_image_bytes_in_file(image, file_offset(mapping, call), sizeof(copy), &bytes))
-		return mx_arch_ends_in_call(bytes.at);
-	return mx_memory_read(&target->memory, call, copy, sizeof(copy)) &&
-	       mx_arch_ends_in_call(copy);
-}
-
 static bool is_entry_code(const MxMapping *mapping, uint64_t address)
 {
-	const MxImage *image = image_of(mapping);
+	const MxImage *image = mx_mapping_image(mapping);
 	GElf_Ehdr header;
 
 	return image && gelf_getehdr(image->elf, &header) && header.e_entry &&
-	       mx_image_address_of(image, file_offset(mapping, address), &address) &&
+	       mx_image_address_of(image, mx_mapping_offset(mapping, address), &address) &&
 	       address - header.e_entry < ENTRY_CODE_BYTES;
 }
 
 static bool can_be_caller(MxTarget *target, const MxRegisters *caller)
 {
-	uint64_t pc = caller->value[MX_REG_PC];
-
-	return mx_target_runtime_at(target, pc) || mx_native_is_return(target, pc);
+	return mx_code_can_be_returned_to(target, caller->value[MX_REG_PC]);
 }
 
 /* Generated code may be gone by now, and a JIT may return to where no call is. */
@@ -59,7 +30,7 @@ static bool can_be_linked_caller(MxTarget *target, const MxRegisters *caller)
 {
 	const MxMapping *mapping = mx_space_find(target->space, caller->value[MX_REG_PC] - 1);
 
-	return (mapping && !image_of(mapping) && mx_jit_is_at_work(target->jit)) ||
+	return (mapping && !mx_mapping_image(mapping) && mx_jit_is_at_work(target->jit)) ||
 	       can_be_caller(target, caller);
 }
 
@@ -69,12 +40,13 @@ static bool has_pushed_nothing(MxTarget *target, MxWalk *walk, MxRegisters *call
 	       can_be_caller(target, caller);
 }
 
-static MxStep step_without_cfi(MxTarget *target, MxWalk *walk)
+static MxStep guess_step(MxTarget *target, MxWalk *walk)
 {
 	MxRegisters caller;
 	/* A JIT always links its frames, whose unwritten top may hold an old return address. */
 	bool is_linked = mx_jit_is_at_work(target->jit);
 
+	walk->has_guessed = true;
 	if ((walk->interrupted && mx_arch_pop_leaf(walk, &caller) &&
 	     can_be_caller(target, &caller)) ||
 	    (!is_linked && has_pushed_nothing(target, walk, &caller)) ||
@@ -110,48 +82,140 @@ static bool lacks_frame_pointer(const MxWalk *walk, const MxCfiRule *rule)
 	return !(walk->registers.known >> MX_REG_FP & 1) && mx_cfi_is_linked(rule);
 }
 
+/*
+ * Assembly often has CFI that describes none of its pushes, and so says that the frame is empty.
+ * Some compilers describe no epilogues.
+ */
+static MxStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mapping,
+			  const MxCfiRule *rule)
+{
+	MxWalk callee = *walk;
+	MxStep step = mx_cfi_apply(rule, walk);
+	MxRegisters caller;
+
+	if (step != MX_STEP_CALLER || walk->interrupted ||
+	    (mx_walk_sp(walk) != mx_walk_sp(&callee) + MX_WORD &&
+	     (!callee.interrupted || can_be_caller(target, &walk->registers))))
+		return step;
+	switch (mx_inferred_caller(target, &callee, mapping, mx_walk_sp(walk), &caller)) {
+	case MX_CALLER_FOUND:
+		return mx_walk_return(walk, &caller, false);
+	case MX_CALLER_REJECTED:
+		return !mx_target_gives_up(target) && !walk->stack->fell_short &&
+				       mx_inferred_can_call(target, &callee, &walk->registers)
+			       ? step
+			       : MX_STEP_LOST;
+	case MX_CALLER_UNKNOWN:
+		walk->has_guessed |= !can_be_caller(target, &walk->registers);
+		return step;
+	default:
+		return step;
+	}
+}
+
+static bool is_thread_start(const MxMapping *mapping, const MxWalk *walk)
+{
+	MxCursor code = mx_code_at(mapping, mx_walk_pc(walk) - MX_THREAD_START_BYTES), before;
+
+	return !walk->interrupted && mx_cursor_take(&code, MX_THREAD_START_BYTES, &before) &&
+	       mx_arch_starts_thread(before);
+}
+
+static MxStep step_without_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+{
+	MxRegisters caller;
+
+	switch (mx_inferred_caller(target, walk, mapping, 0, &caller)) {
+	case MX_CALLER_FOUND:
+		return mx_walk_return(walk, &caller, false);
+	case MX_CALLER_UNKNOWN:
+		return is_thread_start(mapping, walk) ? MX_STEP_ROOT : MX_STEP_LOST;
+	default:
+		return MX_STEP_LOST;
+	}
+}
+
+/* Whoever made the stack of a fiber has put this address there for its first function. */
+static bool is_fiber_start(MxTarget *target, const MxWalk *walk)
+{
+	return !walk->interrupted && !walk->has_guessed &&
+	       !mx_code_is_return(target, mx_walk_pc(walk));
+}
+
+static void add_frame(MxWalk *walk, const MxMapping *mapping, uint64_t address)
+{
+	mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0,
+		      mx_mapping_offset(mapping, address));
+}
+
+static MxStep step_undescribed(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+{
+	uint64_t pc = mx_walk_pc(walk), address = mx_walk_address(walk);
+	bool ends_signal = mx_arch_is_signal_return(mx_code_at(mapping, pc));
+	bool has_own_rules = !mx_mapping_image(mapping) || mx_jit_is_at_work(target->jit);
+	bool starts_fiber = !ends_signal && !has_own_rules && is_fiber_start(target, walk);
+	MxRegisters frame = walk->registers;
+
+	add_frame(walk, mapping, ends_signal || starts_fiber ? pc : address);
+	if (ends_signal) {
+		walk->interrupted = true;
+		return mx_arch_pop_signal(walk->stack, &frame, &walk->registers) ? MX_STEP_CALLER
+										 : MX_STEP_LOST;
+	}
+	if (starts_fiber || is_entry_code(mapping, address))
+		return MX_STEP_ROOT;
+	if (!mx_mapping_image(mapping))
+		mx_jit_notice_frame(target->jit);
+	return has_own_rules ? guess_step(target, walk) : step_without_cfi(target, walk, mapping);
+}
+
 static MxStep try_step(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 {
-	uint64_t offset = mapping ? file_offset(mapping, mx_walk_address(walk)) : 0;
-	const MxCfiRule *rule = mapping && mapping->object->sampled
-					? mx_cfi_known(mapping->object->cfi, offset)
-					: NULL;
+	uint64_t address = mx_walk_address(walk);
+	const MxCfiRule *rule =
+		mapping && mapping->object->sampled
+			? mx_cfi_known(mapping->object->cfi, mx_mapping_offset(mapping, address))
+			: NULL;
 
 	if (!rule || lacks_frame_pointer(walk, rule)) {
 		mx_target_gives_up(target);
 		return MX_STEP_LOST;
 	}
-	mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0, offset);
-	return mx_cfi_apply(rule, walk);
+	add_frame(walk, mapping, address);
+	return step_by_cfi(target, walk, mapping, rule);
+}
+
+static MxStep step_in_object(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+{
+	MxObject *object = mapping->object;
+	uint64_t address = mx_walk_address(walk), offset = mx_mapping_offset(mapping, address);
+	const MxCfiRule *rule = mx_object_rule(object, offset);
+
+	if (!object->sampled)
+		mx_object_mark_sampled(object);
+	if (!rule)
+		return step_undescribed(target, walk, mapping);
+	add_frame(walk, mapping, address);
+	if (lacks_frame_pointer(walk, rule))
+		find_frame_pointer(target, walk, mx_object_frame_depth(object, offset));
+	return step_by_cfi(target, walk, mapping, rule);
 }
 
 MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 {
 	uint64_t address = mx_walk_address(walk);
 	const MxMapping *mapping = mx_space_find(target->space, address);
-	MxObject *object = mapping && !mapping->generated ? mapping->object : NULL;
+	bool has_object = mapping && !mapping->generated && mapping->object;
 
 	if (target->is_trial)
-		return try_step(target, walk, object ? mapping : NULL);
+		return try_step(target, walk, has_object ? mapping : NULL);
+	if (has_object)
+		return step_in_object(target, walk, mapping);
+	/* Some makers of fibers leave no return address at all. */
 	if (!mapping && !walk->interrupted)
-		return MX_STEP_LOST;
-	if (object) {
-		uint64_t offset = file_offset(mapping, address);
-		const MxCfiRule *rule = mx_object_rule(object, offset);
-
-		mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0, offset);
-		if (!object->sampled)
-			mx_object_mark_sampled(object);
-		if (rule && lacks_frame_pointer(walk, rule))
-			find_frame_pointer(target, walk, mx_object_frame_depth(object, offset));
-		if (rule)
-			return mx_cfi_apply(rule, walk);
-	} else {
-		mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, address);
-	}
-	if (mapping && !image_of(mapping))
+		return mx_walk_pc(walk) || walk->has_guessed ? MX_STEP_LOST : MX_STEP_ROOT;
+	mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, address);
+	if (mapping && !mx_mapping_image(mapping))
 		mx_jit_notice_frame(target->jit);
-	if (is_entry_code(mapping, address))
-		return MX_STEP_ROOT;
-	return step_without_cfi(target, walk);
+	return guess_step(target, walk);
 }

@@ -20,6 +20,8 @@ static void free_object(void *data)
 
 	mx_cfi_free(object->cfi);
 	mx_image_free(object->image);
+	g_clear_pointer(&object->inferred, g_hash_table_unref);
+	g_clear_pointer(&object->reaches, g_hash_table_unref);
 	g_free(object->path);
 	g_free(object->source);
 	g_free(object->identity);

@@ -13,6 +13,7 @@ typedef struct {
 	char *identity; /* its name in the archive; "" if there is no image */
 	MxImage *image; /* NULL if the file that was mapped could not be had */
 	MxCfi *cfi;
+	GHashTable *inferred, *reaches; /* see inferred.c; NULL until needed */
 	bool sampled;
 	bool examined;
 	MxRuntime runtime; /* that it is the virtual machine of, once it is @examined */

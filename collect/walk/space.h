@@ -13,6 +13,17 @@ typedef struct {
 	bool generated; /* its file is not an ELF object, and a JIT has named code in it */
 } MxMapping;
 
+static inline const MxImage *mx_mapping_image(const MxMapping *mapping)
+{
+	return mapping && mapping->object ? mapping->object->image : NULL;
+}
+
+/** Of @address in the file. */
+static inline uint64_t mx_mapping_offset(const MxMapping *mapping, uint64_t address)
+{
+	return address - mapping->start + mapping->offset;
+}
+
 /** What must be added to the addresses in the image of @mapping's object, if it has one. */
 bool mx_mapping_bias(const MxMapping *mapping, uint64_t *bias);
 

@@ -5,9 +5,8 @@
  */
 #pragma once
 
+#include "collect/arch/x86_64/machine.h"
 #include "collect/walk/walk.h"
-
-#define MX_EMULATED_STORES 48
 
 typedef struct {
 	uint64_t start, end; /* a jump elsewhere ends the run */
@@ -24,23 +23,8 @@ typedef enum {
 	MX_EMULATION_JUMPED,    /* to the pc, if that is known */
 } MxEmulationEnd;
 
-typedef struct {
-	MxRegisters registers;
-	uint64_t highest_sp;
-	bool passed_call;
-	MxStack *stack;
-	struct {
-		uint64_t address, value;
-		bool known;
-	} stores[MX_EMULATED_STORES];
-	size_t store_count;
-} MxEmulation;
-
 /** Runs from where @walk is. Conditions are not evaluated: every path treats the stack alike. */
 MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulation *result);
-
-/** Reads the stack as the run has left it. */
-bool mx_emulation_read(const MxEmulation *emulation, uint64_t address, uint64_t *value);
 
 /** Makes @caller of the return address that is on top of the stack where @emulation ended. */
 bool mx_emulation_return(const MxEmulation *emulation, MxRegisters *caller);

@@ -2,12 +2,13 @@
 
 #include "collect/arch/x86_64/frames.h"
 #include "collect/arch/x86_64/hotspot_interpreter.h"
+#include "collect/arch/x86_64/prologue.h"
+#include "collect/walk/code.h"
 #include "collect/walk/hotspot/codecache.h"
-#include "collect/walk/native.h"
 
 #define METHOD_PATIENCE 32
 #define STUB_PATIENCE 192
-#define FRAME_ALIGNMENT 16
+#define MAX_PROLOGUE_BYTES 128
 /* How far past its expected place a return address is looked for, where that place is in doubt. */
 #define SEARCH_BYTES 512
 
@@ -36,7 +37,7 @@ static bool calls_stub(MxVm *vm, const MxRegisters *caller)
 	uint64_t pc = caller->value[MX_REG_PC];
 
 	return mx_target_runtime_at(vm->target, pc) ? mx_hotspot_calls_java(vm, caller)
-						    : mx_native_is_return(vm->target, pc);
+						    : mx_code_is_return(vm->target, pc);
 }
 
 static MxEmulationEnd emulate(const MxWalk *walk, const MxBlob *blob, uint64_t goal,
@@ -83,6 +84,26 @@ static bool measure_frame(const MxWalk *walk, MxSite *site, MxEmulation *emulati
 	return false;
 }
 
+/* C1 gives OSR code a second prologue, after the place where it says that the frame is complete. */
+static bool measure_osr_prologue(MxVm *vm, const MxWalk *walk, const MxBlob *blob, uint64_t *depth)
+{
+	uint8_t code[MAX_PROLOGUE_BYTES];
+	uint64_t size = mx_walk_pc(walk) - blob->osr_entry;
+
+	if (!walk->interrupted || blob->osr_entry < blob->frame_complete || size > sizeof(code) ||
+	    !mx_memory_read(vm->structs.memory, blob->osr_entry, code, size))
+		return false;
+	*depth = mx_arch_prologue_depth(mx_cursor(code, size));
+	return *depth + MX_WORD < blob->frame_size;
+}
+
+static bool pop_partial_frame(MxVm *vm, MxWalk *walk, uint64_t depth, MxRegisters *caller)
+{
+	return (depth ? mx_arch_pop_frame(walk->stack, mx_walk_sp(walk) + depth + MX_WORD, caller)
+		      : mx_arch_pop_return(walk->stack, &walk->registers, caller)) &&
+	       mx_hotspot_calls_java(vm, caller);
+}
+
 static bool find_method_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters *caller)
 {
 	const MxBlob *blob = site->blob;
@@ -90,9 +111,12 @@ static bool find_method_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters
 	 */
 	bool is_sure = walk->called_method && !blob->is_wrapper;
 	MxEmulation emulation;
+	uint64_t depth;
 
 	if (!blob->frame_size || (walk->interrupted && mx_walk_pc(walk) < blob->frame_complete))
 		return pop_prologue(vm, walk, blob, caller);
+	if (measure_osr_prologue(vm, walk, blob, &depth))
+		return pop_partial_frame(vm, walk, depth, caller);
 	if (!is_sure && !site->frame_size && mx_target_gives_up(vm->target))
 		return false;
 	if (!is_sure && !site->frame_size && measure_frame(walk, site, &emulation) &&
@@ -102,7 +126,7 @@ static bool find_method_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters
 	uint64_t first = mx_walk_sp(walk) + (site->frame_size ?: blob->frame_size);
 
 	for (uint64_t end = first; end <= first + (is_sure ? 0 : SEARCH_BYTES); end += MX_WORD)
-		if (end % FRAME_ALIGNMENT == 0 && mx_arch_pop_frame(walk->stack, end, caller) &&
+		if (end % MX_CALL_ALIGNMENT == 0 && mx_arch_pop_frame(walk->stack, end, caller) &&
 		    mx_hotspot_calls_java(vm, caller))
 			return true;
 	return false;
@@ -158,10 +182,34 @@ static bool pop_linked_stub(MxVm *vm, MxWalk *walk, MxRegisters *caller)
 	       mx_arch_pop_linked(walk->stack, &walk->registers, caller) && calls_stub(vm, caller);
 }
 
-static bool find_stub_caller(MxVm *vm, MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
+/* The hand-written routines, such as ciphers, are too long to run for each sample. */
+static const MxFrameRule *find_routine_rule(MxVm *vm, const MxWalk *walk, MxSite *site)
 {
+	const MxBlob *blob = site->blob;
+	MxFrameRule rule;
+
+	if (site->has_sought_rule || blob->frame_size ||
+	    !g_str_has_prefix(blob->name, "StubRoutines") || mx_target_gives_up(vm->target))
+		return site->rule;
+	site->has_sought_rule = true;
+	if (mx_infer_from_exit(&(MxCode){ vm->structs.memory, blob->code.start, blob->code.end },
+			       &walk->registers, !walk->interrupted, &rule) == MX_INFERRED_RULE)
+		site->rule = g_memdup2(&rule, sizeof(rule));
+	return site->rule;
+}
+
+static bool find_stub_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters *caller)
+{
+	const MxBlob *blob = site->blob;
+
 	if (mx_walk_pc(walk) == vm->call_stub_return)
 		return pop_linked_stub(vm, walk, caller);
+
+	const MxFrameRule *rule = find_routine_rule(vm, walk, site);
+
+	if (rule && mx_frame_rule_apply(rule, walk->stack, &walk->registers, caller) &&
+	    calls_stub(vm, caller))
+		return true;
 	if (!walk->interrupted)
 		return pop_sized_stub(vm, walk, blob, caller) ||
 		       follow_stub(vm, walk, blob, caller) || pop_linked_stub(vm, walk, caller);
@@ -218,7 +266,7 @@ MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk)
 
 	mx_site_add_frame(vm, site, walk);
 	if (!(is_method ? find_method_caller(vm, walk, site, &caller)
-			: find_stub_caller(vm, walk, site->blob, &caller)))
+			: find_stub_caller(vm, walk, site, &caller)))
 		return MX_STEP_LOST;
 	return mx_walk_return(walk, &caller, is_method);
 }

@@ -31,6 +31,7 @@ typedef struct {
 struct MxInterpreter {
 	uint64_t queue;
 	uint64_t start, end;
+	uint64_t deopt_start, deopt_end; /* where deoptimised frames go on */
 	uint32_t code_id;
 	GArray *entries; /* read when first needed, since the code is generated after the queue is
 			    made */
@@ -88,6 +89,10 @@ static void read_code(MxVm *vm)
 
 		if (role && g_str_has_prefix(role, "method entry point"))
 			g_array_append_val(interpreter->entries, entry);
+		if (!g_strcmp0(role, "deoptimization entry points")) {
+			interpreter->deopt_start = entry.start;
+			interpreter->deopt_end = entry.end;
+		}
 	}
 	interpreter->code_id = mx_jitmap_add_code(
 		vm->target->jitmap, (MxCodeRecord){ .time = vm->target->round->time,
@@ -192,12 +197,27 @@ static MxStep step_linked(MxVm *vm, MxWalk *walk)
 	return method ? mx_walk_return(walk, &caller, true) : MX_STEP_LOST;
 }
 
+/* Deoptimisation first links empty frames, which may hold what is left of other methods' frames. */
+static MxStep step_over_skeleton(MxVm *vm, MxWalk *walk)
+{
+	MxRegisters caller;
+
+	if (!mx_arch_pop_linked(walk->stack, &walk->registers, &caller) ||
+	    !mx_hotspot_calls_java(vm, &caller))
+		return MX_STEP_LOST;
+	caller.value[MX_REG_SP] = read_slot(walk, SENDER_SP_SLOT, SENDER_SP_REGISTER);
+	return mx_walk_return(walk, &caller, true);
+}
+
 MxStep mx_interpreter_step(MxVm *vm, MxWalk *walk)
 {
 	MxRegisters caller;
 
 	if (!walk->interrupted)
-		return step_linked(vm, walk);
+		return vm->interpreter->deopt_start <= mx_walk_pc(walk) &&
+				       mx_walk_pc(walk) < vm->interpreter->deopt_end
+			       ? step_over_skeleton(vm, walk)
+			       : step_linked(vm, walk);
 
 	const Entry *entry = find_entry(vm->interpreter, mx_walk_pc(walk));
 

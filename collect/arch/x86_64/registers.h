@@ -26,6 +26,7 @@ typedef enum {
 } MxRegister;
 
 #define MX_WORD UINT64_C(8)
+#define MX_CALL_ALIGNMENT 16
 #define MX_PAGE_BYTES 4096
 
 typedef struct {

@@ -127,6 +127,7 @@ static void read_method_part(const MxVmStructs *structs, MxCursor header, MxBlob
 	blob->tier = mx_vm_get(structs, MX_VM_NMETHOD_TIER, header) & 0xff;
 	blob->is_osr =
 		(int32_t)mx_vm_get(structs, MX_VM_NMETHOD_ENTRY_BCI, header) != NORMAL_ENTRY_BCI;
+	blob->osr_entry = blob->is_osr ? mx_vm_get(structs, MX_VM_NMETHOD_OSR_ENTRY, header) : 0;
 	blob->method = mx_vm_get(structs, MX_VM_NMETHOD_METHOD, header);
 	if (blob->is_wrapper)
 		return;

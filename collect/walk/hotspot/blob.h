@@ -23,6 +23,7 @@ typedef struct {
 	bool is_method, is_wrapper, is_osr;
 	uint32_t compile_id, tier;
 	uint64_t method;
+	uint64_t osr_entry; /* or 0 */
 	uint64_t deopt_handlers[2];
 	uint64_t original_pc; /* the offset in a deoptimised frame at which its pc is kept */
 	MxSpan pcs, scopes, metadata;

@@ -1,8 +1,8 @@
 #include "collect/walk/hotspot/codecache.h"
 
+#include "collect/walk/code.h"
 #include "collect/walk/hotspot/scopes.h"
 #include "collect/walk/hotspot/stubs.h"
-#include "collect/walk/native.h"
 #include "common/base/units.h"
 
 #define FREE_SEGMENT 0xff
@@ -18,6 +18,12 @@ struct MxCodeCache {
 static int compare_addresses(const void *left, const void *right, G_GNUC_UNUSED void *context)
 {
 	return (left > right) - (left < right);
+}
+
+static void free_site(MxSite *site)
+{
+	g_free(site->rule);
+	g_free(site);
 }
 
 static void add_heap(MxVm *vm, MxCodeCache *cache, uint64_t address)
@@ -58,7 +64,7 @@ MxCodeCache *mx_code_cache_new(MxVm *vm)
 	if (!cache->heap_count)
 		return NULL;
 	cache->blobs = g_tree_new_full(compare_addresses, NULL, NULL, (GDestroyNotify)mx_blob_free);
-	cache->sites = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	cache->sites = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_site);
 	return g_steal_pointer(&cache);
 }
 
@@ -223,7 +229,7 @@ bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc)
 	if (site->as_return == MX_RETURN_UNASKED && !mx_target_gives_up(vm->target))
 		site->as_return = pc == blob->deopt_handlers[0] || pc == blob->deopt_handlers[1] ||
 						  mx_blob_describes(vm, blob, pc) ||
-						  mx_native_is_return(vm->target, pc)
+						  mx_code_is_return(vm->target, pc)
 					  ? MX_RETURN_POSSIBLE
 					  : MX_RETURN_IMPOSSIBLE;
 	return site->as_return == MX_RETURN_POSSIBLE;

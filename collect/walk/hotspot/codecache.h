@@ -1,6 +1,7 @@
 /* Finds what is at an address in the JVM's code cache, and remembers it while it stays there. */
 #pragma once
 
+#include "collect/arch/x86_64/infer.h"
 #include "collect/walk/hotspot/blob.h"
 
 /** One address in generated code. */
@@ -15,6 +16,8 @@ typedef struct {
 	uint32_t scope;
 	uint64_t code_start;
 	uint32_t frame_size; /* in bytes, with what is pushed at this point; 0 until it is known */
+	bool has_sought_rule;
+	MxFrameRule *rule; /* of a routine, if its instructions give one */
 } MxSite;
 
 #define MX_MAX_CODE_HEAPS 8
