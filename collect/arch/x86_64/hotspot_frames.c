@@ -17,9 +17,21 @@ static bool has_linked_frame(MxVm *vm, uint64_t pc)
 	return pc == vm->call_stub_return || mx_interpreter_holds(vm, pc);
 }
 
+static MxSite *find_site(MxVm *vm, uint64_t pc)
+{
+	return mx_target_runtime_at(vm->target, pc) ? mx_code_cache_find(vm, pc) : NULL;
+}
+
+static bool is_in_method(MxVm *vm, uint64_t pc)
+{
+	const MxSite *site = find_site(vm, pc);
+
+	return site && site->blob->is_method;
+}
+
 static MxSite *return_site(MxVm *vm, uint64_t pc)
 {
-	MxSite *site = mx_target_runtime_at(vm->target, pc) ? mx_code_cache_find(vm, pc) : NULL;
+	MxSite *site = find_site(vm, pc);
 
 	return site && mx_site_is_return(vm, site, pc) ? site : NULL;
 }
@@ -77,7 +89,8 @@ static bool measure_frame(const MxWalk *walk, MxSite *site, MxEmulation *emulati
 
 	if (left && popped + MX_WORD >= blob->frame_size)
 		site->frame_size = popped + MX_WORD;
-	else if (left && walk->interrupted && !emulation->passed_call)
+	else if (left && walk->interrupted && !emulation->passed_call &&
+		 mx_walk_pc(walk) < blob->stubs)
 		return true;
 	else
 		site->frame_size = popped + blob->frame_size;
@@ -148,6 +161,22 @@ static void undo_adapting(MxVm *vm, const MxWalk *walk, const MxEmulation *emula
 		*sp = MAX(*sp, caller->value[MX_REG_R13]);
 }
 
+/* A stub that throws has popped the return address, into rdx, before it jumps to a handler. */
+static bool undo_throwing(MxVm *vm, const MxWalk *walk, const MxBlob *blob,
+			  const MxEmulation *emulation, MxRegisters *caller)
+{
+	uint64_t *pc = &caller->value[MX_REG_PC];
+
+	*caller = emulation->registers;
+	mx_registers_set(caller, MX_REG_PC, 0);
+	if (!mx_emulation_read(emulation, caller->value[MX_REG_SP] - MX_WORD, pc))
+		*pc = walk->registers.value[MX_REG_RDX];
+	/* C1's has replaced it with the address of the handler. */
+	return mx_hotspot_calls_java(vm, caller) ||
+	       (blob->frame_size && *pc == emulation->registers.value[MX_REG_PC] &&
+		is_in_method(vm, *pc));
+}
+
 static bool follow_stub(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
 {
 	MxEmulation emulation;
@@ -155,15 +184,16 @@ static bool follow_stub(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegi
 
 	if (end == MX_EMULATION_STUCK)
 		return false;
-	if (mx_emulation_return(&emulation, caller) && calls_stub(vm, caller)) {
+
+	bool has_popped = end == MX_EMULATION_JUMPED && blob->frame_size &&
+			  emulation.registers.value[MX_REG_SP] % MX_CALL_ALIGNMENT == 0;
+
+	if (!has_popped && mx_emulation_return(&emulation, caller) && calls_stub(vm, caller)) {
 		if (g_str_has_prefix(blob->name, "I2C/C2I"))
 			undo_adapting(vm, walk, &emulation, caller);
 		return true;
 	}
-	/* A stub that throws pops the return address before it jumps to a handler. */
-	emulation.registers.value[MX_REG_SP] -= MX_WORD;
-	return end == MX_EMULATION_JUMPED && mx_emulation_return(&emulation, caller) &&
-	       mx_hotspot_calls_java(vm, caller);
+	return end == MX_EMULATION_JUMPED && undo_throwing(vm, walk, blob, &emulation, caller);
 }
 
 static bool pop_sized_stub(MxVm *vm, MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
@@ -234,11 +264,18 @@ static MxSite *undo_deoptimisation(MxVm *vm, MxWalk *walk, MxSite *site)
 	return mx_code_cache_find(vm, pc);
 }
 
+/* Such a stub is on the way from the method to its callee, and is no frame of either. */
+static bool is_calling_interpreter(const MxWalk *walk, const MxBlob *blob)
+{
+	return walk->interrupted && blob->stubs <= mx_walk_pc(walk) &&
+	       mx_walk_pc(walk) < blob->deopt_handlers[0] && mx_walk_sp(walk) % MX_CALL_ALIGNMENT;
+}
+
 /* Where the frozen frames would be is the frame by which the carrier entered the continuation. */
 static MxStep step_over_frozen(MxVm *vm, MxWalk *walk)
 {
 	uint64_t pc = mx_vm_read(&vm->structs, MX_VM_CONTINUATION_RETURN, 0);
-	MxSite *site = mx_target_runtime_at(vm->target, pc) ? mx_code_cache_find(vm, pc) : NULL;
+	MxSite *site = find_site(vm, pc);
 	MxRegisters caller;
 
 	mx_frames_add(walk->frames, MX_FRAME_FROZEN, 0, 0, 0);
@@ -264,6 +301,9 @@ MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk)
 	}
 	bool is_method = site->blob->is_method;
 
+	if (is_calling_interpreter(walk, site->blob))
+		return pop_partial_frame(vm, walk, 0, &caller) ? mx_walk_return(walk, &caller, true)
+							       : MX_STEP_LOST;
 	mx_site_add_frame(vm, site, walk);
 	if (!(is_method ? find_method_caller(vm, walk, site, &caller)
 			: find_stub_caller(vm, walk, site, &caller)))

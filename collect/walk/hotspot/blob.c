@@ -129,6 +129,7 @@ static void read_method_part(const MxVmStructs *structs, MxCursor header, MxBlob
 		(int32_t)mx_vm_get(structs, MX_VM_NMETHOD_ENTRY_BCI, header) != NORMAL_ENTRY_BCI;
 	blob->osr_entry = blob->is_osr ? mx_vm_get(structs, MX_VM_NMETHOD_OSR_ENTRY, header) : 0;
 	blob->method = mx_vm_get(structs, MX_VM_NMETHOD_METHOD, header);
+	blob->stubs = blob->address + mx_vm_get(structs, MX_VM_NMETHOD_STUBS, header);
 	if (blob->is_wrapper)
 		return;
 	blob->deopt_handlers[0] =

@@ -24,6 +24,7 @@ typedef struct {
 	uint32_t compile_id, tier;
 	uint64_t method;
 	uint64_t osr_entry; /* or 0 */
+	uint64_t stubs; /* from here on are its calls to the interpreter, and then its handlers */
 	uint64_t deopt_handlers[2];
 	uint64_t original_pc; /* the offset in a deoptimised frame at which its pc is kept */
 	MxSpan pcs, scopes, metadata;
