@@ -52,6 +52,12 @@ static bool calls_stub(MxVm *vm, const MxRegisters *caller)
 						    : mx_code_is_return(vm->target, pc);
 }
 
+/* One that handles an exception replaces its return address with that of the method's handler. */
+static bool can_be_returned_to(MxVm *vm, const MxRegisters *caller)
+{
+	return calls_stub(vm, caller) || is_in_method(vm, caller->value[MX_REG_PC]);
+}
+
 static MxEmulationEnd emulate(const MxWalk *walk, const MxBlob *blob, uint64_t goal,
 			      unsigned patience, MxEmulation *emulation)
 {
@@ -171,10 +177,8 @@ static bool undo_throwing(MxVm *vm, const MxWalk *walk, const MxBlob *blob,
 	mx_registers_set(caller, MX_REG_PC, 0);
 	if (!mx_emulation_read(emulation, caller->value[MX_REG_SP] - MX_WORD, pc))
 		*pc = walk->registers.value[MX_REG_RDX];
-	/* C1's has replaced it with the address of the handler. */
-	return mx_hotspot_calls_java(vm, caller) ||
-	       (blob->frame_size && *pc == emulation->registers.value[MX_REG_PC] &&
-		is_in_method(vm, *pc));
+	return blob->frame_size ? can_be_returned_to(vm, caller)
+				: mx_hotspot_calls_java(vm, caller);
 }
 
 static bool follow_stub(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
@@ -212,14 +216,16 @@ static bool pop_linked_stub(MxVm *vm, MxWalk *walk, MxRegisters *caller)
 	       mx_arch_pop_linked(walk->stack, &walk->registers, caller) && calls_stub(vm, caller);
 }
 
-/* The hand-written routines, such as ciphers, are too long to run for each sample. */
-static const MxFrameRule *find_routine_rule(MxVm *vm, const MxWalk *walk, MxSite *site)
+/* Ciphers are too long to run for each sample, and C1's stubs also leave with their frames
+ * standing. */
+static const MxFrameRule *find_stub_rule(MxVm *vm, const MxWalk *walk, MxSite *site)
 {
 	const MxBlob *blob = site->blob;
 	MxFrameRule rule;
 
-	if (site->has_sought_rule || blob->frame_size ||
-	    !g_str_has_prefix(blob->name, "StubRoutines") || mx_target_gives_up(vm->target))
+	if (site->has_sought_rule ||
+	    !(blob->frame_size || g_str_has_prefix(blob->name, "StubRoutines")) ||
+	    mx_target_gives_up(vm->target))
 		return site->rule;
 	site->has_sought_rule = true;
 	if (mx_infer_from_exit(&(MxCode){ vm->structs.memory, blob->code.start, blob->code.end },
@@ -235,10 +241,10 @@ static bool find_stub_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters *
 	if (mx_walk_pc(walk) == vm->call_stub_return)
 		return pop_linked_stub(vm, walk, caller);
 
-	const MxFrameRule *rule = find_routine_rule(vm, walk, site);
+	const MxFrameRule *rule = find_stub_rule(vm, walk, site);
 
 	if (rule && mx_frame_rule_apply(rule, walk->stack, &walk->registers, caller) &&
-	    calls_stub(vm, caller))
+	    can_be_returned_to(vm, caller))
 		return true;
 	if (!walk->interrupted)
 		return pop_sized_stub(vm, walk, blob, caller) ||

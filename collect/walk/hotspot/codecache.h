@@ -17,7 +17,7 @@ typedef struct {
 	uint64_t code_start;
 	uint32_t frame_size; /* in bytes, with what is pushed at this point; 0 until it is known */
 	bool has_sought_rule;
-	MxFrameRule *rule; /* of a routine, if its instructions give one */
+	MxFrameRule *rule; /* of a stub, if its instructions give one */
 } MxSite;
 
 #define MX_MAX_CODE_HEAPS 8
