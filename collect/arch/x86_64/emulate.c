@@ -21,8 +21,10 @@ static bool takes_branch(Branches *seen, uint64_t pc)
 	return false;
 }
 
-static bool jumps(const MxInstruction *instruction, Branches *seen, uint64_t pc)
+static bool jumps(const MxInstruction *instruction, Branches *seen, uint64_t pc, bool is_zero)
 {
+	if (is_zero && instruction->info.mnemonic == ZYDIS_MNEMONIC_JZ)
+		return true;
 	return instruction->info.mnemonic == ZYDIS_MNEMONIC_JMP ||
 	       (instruction->info.meta.category == ZYDIS_CATEGORY_COND_BR &&
 		takes_branch(seen, pc));
@@ -64,7 +66,9 @@ MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulatio
 			break;
 		if (instruction.info.mnemonic == ZYDIS_MNEMONIC_RET)
 			return MX_EMULATION_AT_RETURN;
-		if (!jumps(&instruction, &seen, registers[MX_REG_PC]))
+		if (!jumps(&instruction, &seen, registers[MX_REG_PC],
+			   course->expects_no_exception &&
+				   (result->passed_call || !walk->interrupted)))
 			mx_machine_execute(result, &instruction);
 		else if (!follow_jump(result, course, &instruction))
 			return MX_EMULATION_JUMPED;

@@ -14,6 +14,7 @@ typedef struct {
 	unsigned patience; /* and so do this many instructions that leave the stack pointer alone */
 
 	bool stops_at_leave;
+	bool expects_no_exception; /* so after a call, the test for one gives zero */
 } MxCourse;
 
 typedef enum {

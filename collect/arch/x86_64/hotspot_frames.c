@@ -62,7 +62,8 @@ static MxEmulationEnd emulate(const MxWalk *walk, const MxBlob *blob, uint64_t g
 			      unsigned patience, MxEmulation *emulation)
 {
 	return mx_emulate(walk,
-			  &(MxCourse){ blob->code.start, blob->code.end, goal, patience, false },
+			  &(MxCourse){ blob->code.start, blob->code.end, goal, patience, false,
+				       !blob->is_method && blob->frame_size },
 			  emulation);
 }
 
@@ -168,17 +169,15 @@ static void undo_adapting(MxVm *vm, const MxWalk *walk, const MxEmulation *emula
 }
 
 /* A stub that throws has popped the return address, into rdx, before it jumps to a handler. */
-static bool undo_throwing(MxVm *vm, const MxWalk *walk, const MxBlob *blob,
-			  const MxEmulation *emulation, MxRegisters *caller)
+static bool undo_throwing(MxVm *vm, const MxWalk *walk, const MxEmulation *emulation,
+			  MxRegisters *caller)
 {
-	uint64_t *pc = &caller->value[MX_REG_PC];
+	uint64_t pc;
 
-	*caller = emulation->registers;
-	mx_registers_set(caller, MX_REG_PC, 0);
-	if (!mx_emulation_read(emulation, caller->value[MX_REG_SP] - MX_WORD, pc))
-		*pc = walk->registers.value[MX_REG_RDX];
-	return blob->frame_size ? can_be_returned_to(vm, caller)
-				: mx_hotspot_calls_java(vm, caller);
+	if (!mx_emulation_read(emulation, caller->value[MX_REG_SP] - MX_WORD, &pc))
+		pc = walk->registers.value[MX_REG_RDX];
+	mx_registers_set(caller, MX_REG_PC, pc);
+	return mx_hotspot_calls_java(vm, caller);
 }
 
 static bool follow_stub(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegisters *caller)
@@ -197,7 +196,11 @@ static bool follow_stub(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxRegi
 			undo_adapting(vm, walk, &emulation, caller);
 		return true;
 	}
-	return end == MX_EMULATION_JUMPED && undo_throwing(vm, walk, blob, &emulation, caller);
+	*caller = emulation.registers;
+	/* Its last jump, to the handler, may be all that is left to tell the method by. */
+	if (has_popped && !emulation.passed_call && is_in_method(vm, caller->value[MX_REG_PC]))
+		return true;
+	return end == MX_EMULATION_JUMPED && undo_throwing(vm, walk, &emulation, caller);
 }
 
 static bool pop_sized_stub(MxVm *vm, MxWalk *walk, const MxBlob *blob, MxRegisters *caller)

@@ -97,7 +97,8 @@ rows() {
 	HWLOC_COMPONENTS=-gl,-opencl mpirun --allow-run-as-root --oversubscribe -np 4 --mca pml ob1 \
 		--mca btl self,vader --mca oob_tcp_if_include lo mx collect -q -o run.%r.er ./ranks 0.15
 	run -0 mx display -printmode json -sort i.totalcpu -imbalance run.{0,1,2,3}.er
-	[[ $(jq -c '[.rows[].name]' <<<"$output") == '["Rank 3","Rank 2","Rank 1","Rank 0"]' ]]
+	# Their totals have no such order, since they spin at the barrier for as long as they get a CPU.
+	[[ $(jq -c '[.rows | sort_by(.work)[].name]' <<<"$output") == '["Rank 0","Rank 1","Rank 2","Rank 3"]' ]]
 	jq -e '.functions[] | select(.name == "unequal") |
 		.most_in == "Rank 3" and (.most / 0.6 - 1 | fabs) < 0.1 and (.least / 0.15 - 1 | fabs) < 0.15' <<<"$output"
 	jq -e '.functions[] | select(.name == "equal") | .excess < 0.02' <<<"$output"
