@@ -1,4 +1,5 @@
 libmxcommon_a_SOURCES = \
+	common/base/create.c common/base/create.h \
 	common/base/cursor.h \
 	common/base/error.c common/base/error.h \
 	common/base/exhaustion.c common/base/exhaustion.h \
@@ -20,6 +21,7 @@ libmxcommon_a_SOURCES = \
 	common/format/pack.c common/format/packed.h \
 	common/format/platform.c common/format/platform.h \
 	common/format/platform_writer.c common/format/platform_writer.h \
+	common/format/provenance.c common/format/provenance.h \
 	common/format/quantities.def \
 	common/format/reader.c common/format/reader.h \
 	common/format/records.c common/format/records.h \

@@ -10,6 +10,7 @@
 #include "collect/platform/monitor.h"
 #include "collect/platform/post.h"
 #include "common/base/text.h"
+#include "common/format/manifest.h"
 #include "common/format/packed.h"
 
 typedef struct Request Request;
@@ -62,7 +63,8 @@ static bool stop(const Request *request, GError **error)
 	if (was_given(request, 'z')) {
 		packed = g_strdup(request->packed_name) ?: mx_packed_name(experiment);
 		signal(SIGXFSZ, SIG_IGN);
-		if (!mx_pack(experiment, packed, NULL, error)) {
+		if (!mx_pack(experiment, packed,
+			     (MxPackOptions){ .is_shared = request->settings.share }, error)) {
 			g_prefix_error(error, "%s is complete, but not packed: ", experiment);
 			return false;
 		}
@@ -76,9 +78,9 @@ static bool stop(const Request *request, GError **error)
 }
 
 static const Action actions[] = {
-	{ "start", "oOcCiq", start },
+	{ "start", "oOcCisq", start },
 	{ "mark", "q", mark },
-	{ "stop", "zq", stop },
+	{ "stop", "zsq", stop },
 };
 
 static void take_argument(Request *request, char *text, struct argp_state *state)
@@ -121,6 +123,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	switch (key) {
 	case 'o':
 	case 'O':
+		if (!mx_can_name_experiment(text))
+			argp_error(state, "-%c needs a name for the experiment, not its directory",
+				   key);
 		request->settings.output = text;
 		request->settings.replace = key == 'O';
 		break;
@@ -134,6 +139,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		break;
 	case 'z':
 		request->packed_name = text;
+		break;
+	case 's':
+		request->settings.share = true;
 		break;
 	case 'q':
 		break;
@@ -163,6 +171,8 @@ int mx_platform_main(int argc, char **argv)
 		{ NULL, 0, NULL, 0, "For stop:", 2 },
 		{ "zip", 'z', "FILE", OPTION_ARG_OPTIONAL,
 		  "Also pack the experiment into one file; NAME.er.zip by default", 0 },
+		{ "share", 's', NULL, 0,
+		  "Let others read the experiment or the packed file, as the umask allows", -1 },
 		{ "quiet", 'q', NULL, 0, "Print only errors", -1 },
 		{ 0 },
 	};

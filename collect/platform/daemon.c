@@ -17,6 +17,7 @@
 #include "common/base/file.h"
 #include "common/format/inventory.h"
 #include "common/format/layout.h"
+#include "common/format/provenance.h"
 #include "common/format/stream.h"
 
 typedef struct {
@@ -60,7 +61,10 @@ static bool write_manifest(const Daemon *self, const MxPlatformSettings *setting
 
 	g_autoptr(GBytes) text = mx_manifest_to_json(manifest);
 
-	return mx_write_file(path, text, error);
+	if (!mx_write_file(path, text, error))
+		return false;
+	mx_provenance_claim(experiment, experiment);
+	return true;
 }
 
 /* Logs a mark, or with no @text the end. */
@@ -232,7 +236,9 @@ static void tidy_descriptors(void)
 
 pid_t mx_platform_launch(const MxPlatformSettings *settings, char **name, GError **error)
 {
-	MxOptions options = { .output = settings->output, .replace = settings->replace };
+	MxOptions options = { .output = settings->output,
+			      .replace = settings->replace,
+			      .share = settings->share };
 	MxOutput output = { .lock = -1 };
 	g_auto(MxPost) post = { -1, -1 };
 	pid_t pid = -1;

@@ -8,7 +8,7 @@
 
 typedef struct {
 	const char *output; /* NULL for the first free test.N.er */
-	bool replace;
+	bool replace, share;
 	GPtrArray *comments;
 	int64_t interval;
 } MxPlatformSettings;

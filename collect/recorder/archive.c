@@ -1,7 +1,9 @@
 #include "collect/recorder/archive.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/base/seal.h"
@@ -55,7 +57,7 @@ static bool copy(const MxArchive *archive, const Job *job, GError **error)
 	if (!image || was_overwritten(job, image))
 		return mx_fail(error, MX_ERROR_CORRUPT, "it has been overwritten");
 	image->status = job->status;
-	mkdir(archive->directory, 0777);
+	mx_create_inner_directory(AT_FDCWD, archive->directory);
 	if (!store(archive, path, image->bytes, error))
 		return false;
 

@@ -13,6 +13,8 @@ static const struct argp_option option_table[] = {
 	  "rank",
 	  0 },
 	{ NULL, 'O', "NAME", 0, "The same, replacing an experiment of that name", 0 },
+	{ "share", OPTION_SHARE, NULL, 0, "Let others read the experiment, as the umask allows",
+	  0 },
 	{ NULL, 'p', "INTERVAL", 0,
 	  "Sample the clock: off, lo (100 ms), on (10 ms), hi (1 ms), or a time such as 0.5, 5m or "
 	  "250u. The default is hi with perf, longer for Python, and on with ptrace",
@@ -127,6 +129,8 @@ static bool set_flag(MxOptions *options, int key)
 		return options->follow.intrusive = true;
 	case OPTION_VERIFY_WALKERS:
 		return options->team.checks = true;
+	case OPTION_SHARE:
+		return options->share = true;
 	case OPTION_PAUSED:
 		return options->starts_paused = true;
 	default:

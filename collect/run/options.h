@@ -23,7 +23,7 @@ typedef struct {
 	pid_t pid;
 
 	const char *output; /* NULL for the first free test.N.er */
-	bool replace;
+	bool replace, share;
 	GPtrArray *comments;
 
 	MxCaptureMode capture;

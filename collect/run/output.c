@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "collect/system/host.h"
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 
@@ -111,7 +112,7 @@ bool mx_output_create(MxOutput *output, const MxOptions *options, pid_t pid, GEr
 		if (!output->path ||
 		    (options->replace && exists(output->path) && !set_aside(output, error)))
 			return false;
-		if (mkdir(output->path, 0777) == 0) {
+		if (mx_create_directory(output->path, options->share)) {
 			output->lock = lock_directory(output->path);
 			return true;
 		}

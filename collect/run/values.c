@@ -220,7 +220,10 @@ bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **err
 	case 'O':
 		options->output = text;
 		options->replace = key == 'O';
-		return *text || mx_fail(error, MX_ERROR_USAGE, "the name is empty");
+		return mx_can_name_experiment(text) ||
+		       mx_fail(error, MX_ERROR_USAGE,
+			       *text ? "expected a name for the experiment, not its directory"
+				     : "the name is empty");
 	case 'p':
 		options->has_interval = true;
 		return parse_interval(text, &options->interval, error);

@@ -13,6 +13,7 @@ enum {
 	OPTION_API,
 	OPTION_WALKERS,
 	OPTION_VERIFY_WALKERS,
+	OPTION_SHARE,
 };
 
 /** Sets the option @key from @text, which it may keep, or says what was expected. */

@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/fence.h"
 
@@ -75,11 +76,17 @@ bool mx_write_all(int fd, const void *bytes, size_t size)
 
 bool mx_write_file(const char *path, GBytes *contents, GError **error)
 {
-	size_t size;
-	const char *bytes = g_bytes_get_data(contents, &size);
-	/* With ONLY_EXISTING, a new file is not synced. */
-	GFileSetContentsFlags flags =
-		G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING;
+	g_autofree char *draft = g_strdup_printf("%s.%08x", path, g_random_int());
+	mx_autofd int fd = mx_create_inner_file(AT_FDCWD, draft, 0);
 
-	return g_file_set_contents_full(path, bytes, (gssize)size, flags, 0666, error);
+	if (fd >= 0 &&
+	    mx_write_all(fd, g_bytes_get_data(contents, NULL), g_bytes_get_size(contents)) &&
+	    close(g_steal_fd(&fd)) == 0 && rename(draft, path) == 0)
+		return true;
+
+	int cause = errno;
+
+	unlink(draft);
+	errno = cause;
+	return mx_fail_errno(error, "cannot write %s", path);
 }

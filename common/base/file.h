@@ -25,5 +25,5 @@ bool mx_write_all(int fd, const void *bytes, size_t size);
 /** Removes @path with all that is below it, as far as it can. Follows no link. */
 void mx_remove_tree(const char *path);
 
-/** Makes a file at @path that appears whole or not at all. */
+/** Makes a file at @path that appears whole or not at all, for those who have its directory. */
 bool mx_write_file(const char *path, GBytes *contents, GError **error);

@@ -59,3 +59,18 @@ void mx_text_say(const char *format, ...)
 	mx_text_say_as("mx", format, arguments);
 	va_end(arguments);
 }
+
+char **mx_text_without_arguments(const char *const *command)
+{
+	char **words = g_new0(char *, 3);
+
+	if (!*command)
+		return words;
+
+	/* A program that rewrites its title puts all of it in the first word. */
+	size_t length = strcspn(*command, " ");
+
+	words[0] = g_strndup(*command, length);
+	words[1] = command[1] || command[0][length] ? g_strdup("...") : NULL;
+	return words;
+}

@@ -16,3 +16,6 @@ void mx_text_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /** The same with @speaker in place of "mx". */
 void mx_text_say_as(const char *speaker, const char *format, va_list arguments) G_GNUC_PRINTF(2, 0);
+
+/** The @command with "..." in place of its arguments, if it has any. Free with g_strfreev(). */
+char **mx_text_without_arguments(const char *const *command);

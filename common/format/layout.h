@@ -6,6 +6,7 @@
 #define MX_FORMAT_VERSION 1
 
 #define MX_PATH_MANIFEST "experiment.json"
+#define MX_PATH_PROVENANCE "provenance.json"
 #define MX_PATH_LOG "log"
 #define MX_PATH_KERNELMAP "kernelmap"
 #define MX_PATH_ARCHIVE "archive"

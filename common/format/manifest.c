@@ -126,9 +126,19 @@ static json_t *load_from_directory(const char *directory, GError **error)
 		mx_fail_errno(error, "cannot open the experiment %s", directory);
 		return NULL;
 	}
-	if (stat(path, &status) < 0 && (errno == ENOENT || errno == ENOTDIR)) {
+
+	int cause = stat(path, &status) < 0 ? errno : 0;
+
+	if (cause == ENOENT || cause == ENOTDIR) {
 		mx_fail(error, MX_ERROR_CORRUPT, "%s is not an mx experiment: it has no %s",
 			directory, MX_PATH_MANIFEST);
+		return NULL;
+	}
+	if (cause == EACCES) {
+		mx_fail_errno(
+			error,
+			"cannot open the experiment %s, which its owner has not shared (--share)",
+			directory);
 		return NULL;
 	}
 	return mx_document_load(path, error);
@@ -154,6 +164,13 @@ bool mx_is_experiment(const char *directory)
 	json_auto_t *document = mx_manifest_load(directory, NULL);
 
 	return document;
+}
+
+bool mx_can_name_experiment(const char *path)
+{
+	g_autofree char *last = g_path_get_basename(path);
+
+	return last[strspn(last, "./")];
 }
 
 bool mx_is_being_recorded(const char *directory)

@@ -69,6 +69,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxManifest, mx_manifest_free)
 /** Whether @directory's manifest says that it is an experiment, of whatever version. */
 bool mx_is_experiment(const char *directory);
 
+/** Whether @path ends in a name that ".er" can be added to, unlike "", ".", ".." and "/". */
+bool mx_can_name_experiment(const char *path);
+
 /** Whether a recorder holds its lock on the experiment at @directory. */
 bool mx_is_being_recorded(const char *directory);
 

@@ -1,9 +1,15 @@
 #include "common/format/packed.h"
 
+#include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
+#include <unistd.h>
 #include <zip.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
+#include "common/base/file.h"
+#include "common/base/text.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
 
@@ -11,11 +17,13 @@
 #define MAX_DEPTH 8
 /* Streams are compressed already, and objects gain little from more. */
 #define COMPRESSION_LEVEL 3
+#define DRAFT_PREFIX ".mx-pack-"
 
 typedef struct {
-	bool (*may_go_on)(GError **error);
-	GError *reason;
-} Watch;
+	zip_t *zip;
+	MxPackOptions options;
+	GError *reason; /* for which it was cancelled */
+} Packing;
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(zip_t, zip_discard)
 
@@ -31,9 +39,42 @@ char *mx_packed_name(const char *directory)
 	return g_strconcat(path, MX_SUFFIX_PACKED, NULL);
 }
 
-static bool add_file(zip_t *zip, const char *path, const char *name, GError **error)
+/* NULL if the process.json at @path can go as it is. One that is damaged is not made to look sound.
+ */
+static zip_source_t *without_arguments(zip_t *zip, const char *path)
 {
-	zip_source_t *source = zip_source_file(zip, path, 0, 0);
+	g_autofree char *directory = g_path_get_dirname(path);
+	g_auto(MxProcessInfo) info = { 0 };
+
+	if (!mx_process_info_read(&info, directory, NULL) || g_str_equal(info.origin, "launch"))
+		return NULL;
+
+	g_auto(GStrv) command = info.command;
+	size_t size;
+
+	info.command = mx_text_without_arguments((const char *const *)command);
+
+	void *text = g_bytes_unref_to_data(mx_process_info_to_json(&info), &size);
+
+	return zip_source_buffer(zip, text, size, true);
+}
+
+/* unzip gives an entry this mode, whatever the umask. */
+static void note_mode(const Packing *packing, int64_t index, mode_t mode)
+{
+	mode_t hidden = packing->options.is_shared ? 0 : 077;
+
+	zip_file_set_external_attributes(packing->zip, index, 0, ZIP_OPSYS_UNIX,
+					 (mode & ~hidden) << 16);
+}
+
+static bool add_file(const Packing *packing, const char *path, const char *name, GError **error)
+{
+	zip_t *zip = packing->zip;
+	bool hides =
+		!packing->options.with_arguments && g_str_has_suffix(name, "/" MX_PATH_PROCESS);
+	zip_source_t *source =
+		(hides ? without_arguments(zip, path) : NULL) ?: zip_source_file(zip, path, 0, 0);
 	int64_t index = source ? zip_file_add(zip, name, source, 0) : -1;
 
 	if (index < 0) {
@@ -42,11 +83,12 @@ static bool add_file(zip_t *zip, const char *path, const char *name, GError **er
 			       zip_strerror(zip));
 	}
 	zip_set_file_compression(zip, index, ZIP_CM_DEFLATE, COMPRESSION_LEVEL);
+	note_mode(packing, index, S_IFREG | 0644);
 	return true;
 }
 
-static bool add_directory(zip_t *zip, const char *path, const char *name, unsigned depth,
-			  GError **error)
+static bool add_directory(const Packing *packing, const char *path, const char *name,
+			  unsigned depth, GError **error)
 {
 	if (depth > MAX_DEPTH)
 		return mx_fail(error, MX_ERROR_CORRUPT, "%s is deeper than the limit of %d", path,
@@ -59,13 +101,15 @@ static bool add_directory(zip_t *zip, const char *path, const char *name, unsign
 		g_autofree char *to = g_build_filename(name, entry, NULL);
 		struct stat status;
 
+		if (g_str_equal(entry, MX_PATH_PROVENANCE))
+			continue;
 		if (lstat(from, &status) < 0)
 			return mx_fail_errno(error, "cannot read %s", from);
 		if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode))
 			return mx_fail(error, MX_ERROR_CORRUPT, "%s is a link or a special file",
 				       from);
-		if (S_ISDIR(status.st_mode) ? !add_directory(zip, from, to, depth + 1, error)
-					    : !add_file(zip, from, to, error))
+		if (S_ISDIR(status.st_mode) ? !add_directory(packing, from, to, depth + 1, error)
+					    : !add_file(packing, from, to, error))
 			return false;
 	}
 	return entries;
@@ -73,39 +117,66 @@ static bool add_directory(zip_t *zip, const char *path, const char *name, unsign
 
 static int is_cancelled(G_GNUC_UNUSED zip_t *zip, void *context)
 {
-	Watch *watch = context;
+	Packing *packing = context;
 
-	return watch->reason || (watch->may_go_on && !watch->may_go_on(&watch->reason));
+	return packing->reason ||
+	       (packing->options.may_go_on && !packing->options.may_go_on(&packing->reason));
 }
 
-bool mx_pack(const char *directory, const char *path, bool (*may_go_on)(GError **error),
-	     GError **error)
+static bool write_zip(const char *directory, const char *path, const char *draft,
+		      MxPackOptions options, GError **error)
 {
 	g_autofree char *whole_path = g_canonicalize_filename(directory, NULL);
 	g_autofree char *name = g_path_get_basename(whole_path);
-	Watch watch = { may_go_on, NULL };
+	g_autoptr(zip_t) zip = zip_open(draft, ZIP_CREATE | ZIP_EXCL, NULL);
+	Packing packing = { zip, options, NULL };
+
+	if (!zip)
+		return mx_fail_errno(error, "cannot create %s", path);
+	note_mode(&packing, zip_dir_add(zip, name, 0), S_IFDIR | 0755);
+	if (!add_directory(&packing, directory, name, 0, error))
+		return false;
+	zip_register_cancel_callback_with_state(zip, is_cancelled, NULL, &packing);
+	if (zip_close(zip) == 0) {
+		zip = NULL;
+		g_clear_error(&packing.reason);
+		return true;
+	}
+	if (!packing.reason)
+		return mx_fail(error, MX_ERROR_CORRUPT, "cannot pack %s as %s: %s", directory, path,
+			       zip_strerror(zip));
+	g_propagate_error(error, packing.reason);
+	return false;
+}
+
+static bool publish(const char *draft, const char *path, bool is_shared, GError **error)
+{
+	mx_autofd int fd = open(draft, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+
+	if (!is_shared)
+		fchmod(fd, mx_file_mode(false));
+	mx_give_to_caller(fd);
+	return rename(draft, path) == 0 || mx_fail_errno(error, "cannot create %s", path);
+}
+
+/* libzip chooses the mode of its file, so that is written in a directory that hides it. */
+bool mx_pack(const char *directory, const char *path, MxPackOptions options, GError **error)
+{
+	g_autofree char *parent = g_path_get_dirname(path);
+	g_autofree char *hidden = g_build_filename(parent, DRAFT_PREFIX "XXXXXX", NULL);
 
 	if (mx_is_being_recorded(directory))
 		return mx_fail(error, MX_ERROR_USAGE, "%s is still being recorded", directory);
 	if (g_file_test(path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK))
 		return mx_fail(error, MX_ERROR_USAGE,
 			       "%s exists; remove it, or choose another name", path);
-
-	g_autoptr(zip_t) zip = zip_open(path, ZIP_CREATE | ZIP_EXCL, NULL);
-
-	if (!zip)
+	if (!g_mkdtemp(hidden))
 		return mx_fail_errno(error, "cannot create %s", path);
-	if (!add_directory(zip, directory, name, 0, error))
-		return false;
-	zip_register_cancel_callback_with_state(zip, is_cancelled, NULL, &watch);
-	if (zip_close(zip) == 0) {
-		zip = NULL;
-		g_clear_error(&watch.reason);
-		return true;
-	}
-	if (!watch.reason)
-		return mx_fail(error, MX_ERROR_CORRUPT, "cannot pack %s as %s: %s", directory, path,
-			       zip_strerror(zip));
-	g_propagate_error(error, watch.reason);
-	return false;
+
+	g_autofree char *draft = g_build_filename(hidden, "draft", NULL);
+	bool is_packed = write_zip(directory, path, draft, options, error) &&
+			 publish(draft, path, options.is_shared, error);
+
+	mx_remove_tree(hidden);
+	return is_packed;
 }

@@ -13,9 +13,10 @@ typedef struct {
 	uint64_t entries;
 	uint64_t bytes;  /* unpacked */
 	bool is_outline; /* only manifests and logs are taken */
+	bool is_shared;  /* others may read the copy */
 } MxPackLimits;
 
-#define MX_PACK_LIMITS ((MxPackLimits){ 1 << 21, UINT64_C(64) << 30, false })
+#define MX_PACK_LIMITS ((MxPackLimits){ 1 << 21, UINT64_C(64) << 30, false, false })
 
 /** Whether @path is a file that starts as a zip file does, or names a part in one. */
 bool mx_is_packed(const char *path);
@@ -55,9 +56,15 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxUnpacked, mx_unpacked_free)
 /** The usual name for the packed file of the experiment at @directory. Free with g_free(). */
 char *mx_packed_name(const char *directory);
 
+typedef struct {
+	bool is_shared;
+	bool with_arguments; /* of the processes that mx did not start itself */
+	/** If not NULL, is asked now and then, and sets its error if the answer is no. */
+	bool (*may_go_on)(GError **error);
+} MxPackOptions;
+
 /**
  * Packs the finished experiment at @directory as the new file @path, which appears whole or not at
- * all. @may_go_on, if not NULL, is asked now and then, and sets its error if the answer is no.
+ * all.
  */
-bool mx_pack(const char *directory, const char *path, bool (*may_go_on)(GError **error),
-	     GError **error);
+bool mx_pack(const char *directory, const char *path, MxPackOptions options, GError **error);

@@ -4,10 +4,12 @@
  */
 #include "common/format/platform_writer.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <unistd.h>
 #include <zstd.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/format/chunk.h"
@@ -69,8 +71,9 @@ MxPlatformWriter *mx_platform_writer_new(const char *experiment, const json_t *c
 					 GError **error)
 {
 	g_autofree char *directory = g_build_filename(experiment, MX_PATH_PLATFORM, NULL);
-	int fd =
-		mkdir(directory, 0777) < 0 ? -1 : open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC);
+	int fd = mx_create_inner_directory(AT_FDCWD, directory)
+			 ? open(directory, O_PATH | O_DIRECTORY | O_CLOEXEC)
+			 : -1;
 
 	if (fd < 0) {
 		mx_fail_errno(error, "cannot make %s", directory);
@@ -183,9 +186,12 @@ static void pack(MxPlatformWriter *writer, MxChunkHeader header, const GByteArra
 /* Appends the chunk that was packed last to the file @name, which is opened as *@fd if need be. */
 static bool append(MxPlatformWriter *writer, const char *name, int *fd, GError **error)
 {
+	const int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW;
+
 	if (*fd < 0)
-		*fd = openat(writer->directory_fd, name,
-			     O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW, 0666);
+		*fd = openat(writer->directory_fd, name, flags);
+	if (*fd < 0 && errno == ENOENT)
+		*fd = mx_create_inner_file(writer->directory_fd, name, flags);
 	if (*fd >= 0 && mx_write_all(*fd, writer->packed->data, writer->packed->len))
 		return true;
 	writer->failed = true;

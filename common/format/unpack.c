@@ -7,6 +7,7 @@
 #include <unistd.h>
 #include <zip.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/format/document.h"
@@ -209,7 +210,8 @@ static bool is_wanted(const Packed *packed, uint64_t index)
 	const char *name = entry_name(packed, index), *slash = strrchr(name, '/');
 	const char *base = slash ? slash + 1 : name;
 
-	if (!g_str_has_prefix(name, packed->prefix) || !*base)
+	if (!g_str_has_prefix(name, packed->prefix) || !*base ||
+	    g_str_equal(base, MX_PATH_PROVENANCE))
 		return false;
 	return !packed->is_outline || g_str_equal(base, MX_PATH_MANIFEST) ||
 	       g_str_equal(base, MX_PATH_LOG);
@@ -249,9 +251,9 @@ static bool unpack_entry(const Packed *packed, uint64_t index, const char *direc
 
 	g_autofree char *path = g_build_filename(directory, name + strlen(packed->prefix), NULL);
 	g_autofree char *parent = g_path_get_dirname(path);
-	mx_autofd int fd = g_mkdir_with_parents(parent, 0777) < 0
-				   ? -1
-				   : open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	mx_autofd int fd = mx_create_inner_directories(AT_FDCWD, parent)
+				   ? mx_create_inner_file(AT_FDCWD, path, 0)
+				   : -1;
 
 	if (fd < 0)
 		return refuse(packed, index, g_strerror(errno), error);
@@ -282,7 +284,7 @@ bool mx_unpack(const char *path, const char *directory, MxPackLimits limits, GEr
 	if (!open_packed(&packed, path, error) || !check_entries(&packed, limits, &bytes, error) ||
 	    !find_manifest(&packed, &manifest, error))
 		return false;
-	if (mkdir(directory, 0777) < 0)
+	if (!mx_create_directory(directory, limits.is_shared))
 		return mx_fail_errno(error, "cannot create %s", directory);
 	if (fill(&packed, directory, bytes, error))
 		return true;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "common/base/error.h"
+#include "common/base/fence.h"
 #include "common/base/file.h"
 #include "common/format/layout.h"
 
@@ -46,8 +47,10 @@ static bool make_home(Home *home, const char *path, GError **error)
 {
 	home->lifeline = -1;
 	home->directory = g_dir_make_tmp("mx-unpacked-XXXXXX", error);
-	if (home->directory && start_janitor(home, error))
+	if (home->directory && start_janitor(home, error)) {
+		mx_fence_add(home->directory);
 		return true;
+	}
 	g_prefix_error(error, "cannot unpack %s: ", path);
 	return false;
 }

@@ -5,6 +5,7 @@
 #include <stdatomic.h>
 #include <zstd.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 
@@ -66,22 +67,21 @@ static GBytes *pack_chunk(ZSTD_CCtx *compressor, MxChunkHeader header, const GPt
 	return g_bytes_new_take(out.dst, out.pos);
 }
 
-static int open_to_append(int directory_fd, char *path)
+static int open_to_append(int directory_fd, const char *path)
 {
-	const int flags = O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC | O_NOFOLLOW;
-	int fd = openat(directory_fd, path, flags, 0666);
+	const int flags = O_WRONLY | O_APPEND | O_CLOEXEC | O_NOFOLLOW;
+	int fd = openat(directory_fd, path, flags);
 
 	if (fd >= 0 || errno != ENOENT)
 		return fd;
-	for (char *slash = strchr(path, '/'); slash; slash = strchr(slash + 1, '/')) {
-		*slash = '\0';
-		bool made = mkdirat(directory_fd, path, 0777) == 0 || errno == EEXIST;
 
-		*slash = '/';
-		if (!made)
-			return -1;
-	}
-	return openat(directory_fd, path, flags, 0666);
+	g_autofree char *parent = g_path_get_dirname(path);
+
+	if (!mx_create_inner_directories(directory_fd, parent))
+		return -1;
+	fd = mx_create_inner_file(directory_fd, path, flags);
+	/* `mx mark` may have made the log meanwhile. */
+	return fd < 0 && errno == EEXIST ? openat(directory_fd, path, flags) : fd;
 }
 
 static void write_job(MxWriter *writer, Job *job)

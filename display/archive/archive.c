@@ -1,6 +1,7 @@
 /* Makes experiments independent of the machine that recorded them. */
 #include "display/archive/archive.h"
 
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/text.h"
 #include "common/format/merged.h"
@@ -9,9 +10,13 @@
 #include "display/archive/options.h"
 #include "display/load/group.h"
 
+enum {
+	KEY_ARGUMENTS = 512,
+};
+
 typedef struct {
 	MxArchiveRequest inputs;
-	bool packs;
+	bool packs, with_arguments;
 	const char *packed_name; /* or NULL for the usual one */
 } Request;
 
@@ -19,6 +24,8 @@ static void check_packing(const Request *request, struct argp_state *state)
 {
 	const GPtrArray *names = request->inputs.names;
 
+	if (request->with_arguments && !request->packs)
+		argp_error(state, "--arguments needs --zip");
 	if (request->packed_name && (names->len > 1 || !*request->packed_name))
 		argp_error(state, "--zip=FILE takes a name, and one experiment");
 	for (guint i = 0; request->packs && i < names->len; i++)
@@ -36,6 +43,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	} else if (key == 'z') {
 		request->packs = true;
 		request->packed_name = text;
+	} else if (key == KEY_ARGUMENTS) {
+		request->with_arguments = true;
 	} else if (key == ARGP_KEY_END) {
 		check_packing(request, state);
 	} else if (key != 'F') {
@@ -47,6 +56,8 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 /* Returns the number of failures. */
 static unsigned pack_each(const Request *request)
 {
+	MxPackOptions options = { request->inputs.share, request->with_arguments,
+				  mx_copy_check_signals };
 	unsigned failures = 0;
 
 	for (guint i = 0; i < request->inputs.names->len; i++) {
@@ -55,12 +66,38 @@ static unsigned pack_each(const Request *request)
 		g_autoptr(GError) error = NULL;
 
 		mx_copy_hold_signals();
-		failures += !mx_pack(name, packed, mx_copy_check_signals, &error);
+		failures += !mx_pack(name, packed, options, &error);
 		mx_copy_release_signals();
-		if (error)
+		if (error) {
 			mx_text_say("%s", error->message);
-		else if (!request->inputs.quiet)
+		} else if (!request->inputs.quiet) {
 			mx_text_say("packed %s as %s", name, packed);
+			mx_archive_state_sources(name, packed);
+		}
+	}
+	return failures;
+}
+
+/* Returns the number of failures. */
+static unsigned share_each(const MxArchiveRequest *request)
+{
+	const GPtrArray *experiments = request->experiments;
+	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	unsigned failures = 0;
+
+	for (guint i = 0; i < experiments->len; i++) {
+		char *whole =
+			mx_merged_whole(experiments->pdata[i]) ?: g_strdup(experiments->pdata[i]);
+		g_autoptr(GError) error = NULL;
+
+		if (!g_hash_table_add(seen, whole))
+			continue;
+		if (!mx_share_tree(whole, &error)) {
+			mx_text_say("%s", error->message);
+			failures++;
+		} else if (!request->quiet) {
+			mx_archive_state_sources(whole, whole);
+		}
 	}
 	return failures;
 }
@@ -87,6 +124,8 @@ int mx_archive_main(int argc, char **argv)
 		  0 },
 		{ "zip", 'z', "FILE", OPTION_ARG_OPTIONAL,
 		  "Then pack each experiment into one file; NAME.er.zip by default", 0 },
+		{ "arguments", KEY_ARGUMENTS, NULL, 0,
+		  "Keep the arguments of the program's children in the packed file", 0 },
 		{ 0 },
 	};
 	static const struct argp_child children[] = { { .argp = &mx_archive_argp }, { 0 } };
@@ -125,5 +164,7 @@ int mx_archive_main(int argc, char **argv)
 			    archiver->sources_added, (double)archiver->bytes_added / 1e6);
 	if (whole.packs && !failures)
 		failures = pack_each(&whole);
+	else if (request.share && !failures)
+		failures = share_each(&request);
 	return failures || archiver->refusals->len;
 }

@@ -1,9 +1,12 @@
 #include "display/archive/archiver.h"
 
 #include "common/base/error.h"
+#include "common/base/fence.h"
+#include "common/format/provenance.h"
 #include "display/load/load.h"
 #include "display/shell/shell.h"
 #include "display/source/paths.h"
+#include "display/source/trust.h"
 
 MxArchiver *mx_archiver_new(void)
 {
@@ -61,7 +64,7 @@ static bool set_paths(const MxArchiver *archiver, MxShell *shell, GError **error
 	return true;
 }
 
-bool mx_archiver_run(MxArchiver *archiver, const char *path, const char *name, GError **error)
+static bool archive(MxArchiver *archiver, const char *path, const char *name, GError **error)
 {
 	g_autoptr(MxProfile) loaded = mx_profile_new();
 	MxProfile *profile = loaded;
@@ -88,4 +91,25 @@ bool mx_archiver_run(MxArchiver *archiver, const char *path, const char *name, G
 		return false;
 	archiver->bytes_added += store->bytes;
 	return true;
+}
+
+bool mx_archiver_run(MxArchiver *archiver, const char *path, const char *name, GError **error)
+{
+	g_autoptr(GPtrArray) alone = g_ptr_array_new();
+	guint unfound = archiver->unfound->len;
+
+	g_ptr_array_add(alone, (char *)path);
+	mx_trust_fence(alone);
+
+	bool is_own = !mx_fence_is_raised();
+
+	/* A copy is about to differ from its original. */
+	if (is_own && !mx_provenance_is_claimed(path))
+		mx_provenance_claim(path, path);
+
+	bool done = archive(archiver, path, name, error);
+
+	mx_fence_lower();
+	archiver->missed_for_others |= !is_own && archiver->unfound->len > unfound;
+	return done;
 }

@@ -21,9 +21,11 @@ typedef struct {
 	GHashTable *twins;
 	unsigned objects_added, debug_files_added, sources_added;
 	uint64_t bytes_added;
-	GPtrArray *refusals; /* text: files that are gone or are not what ran */
-	GPtrArray *remarks;  /* text: other ways in which an experiment is not whole */
-	GPtrArray *unfound;  /* the names of sources */
+	GPtrArray *refusals;    /* text: files that are gone or are not what ran */
+	GPtrArray *remarks;     /* text: other ways in which an experiment is not whole */
+	GPtrArray *unfound;     /* the names of sources */
+	bool missed_for_others; /* some of those are of an experiment that is not the reader's own
+				 */
 } MxArchiver;
 
 /** Takes used objects and sources. */

@@ -1,7 +1,9 @@
 #include "display/archive/copy.h"
 
+#include <fcntl.h>
 #include <signal.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/base/seal.h"
@@ -62,6 +64,8 @@ static bool copy_entry(const Copy *copy, const char *directory, const char *name
 	g_autofree char *from = g_build_filename(copy->from, inside, NULL);
 	g_autofree char *to = g_build_filename(copy->to, inside, NULL);
 
+	if (g_str_equal(inside, MX_PATH_PROVENANCE))
+		return true;
 	if (g_file_test(from, G_FILE_TEST_IS_SYMLINK))
 		return mx_fail(error, MX_ERROR_CORRUPT,
 			       "%s is a link, which may lead out of the experiment", from);
@@ -69,7 +73,7 @@ static bool copy_entry(const Copy *copy, const char *directory, const char *name
 		if (depth == MAX_DEPTH)
 			return mx_fail(error, MX_ERROR_CORRUPT, "%s is deeper than the limit of %d",
 				       from, MAX_DEPTH);
-		if (g_mkdir_with_parents(to, 0777) < 0)
+		if (!mx_create_inner_directories(AT_FDCWD, to))
 			return mx_fail_errno(error, "cannot create %s", to);
 		return copy_directory(copy, inside, depth + 1, error);
 	}
@@ -96,7 +100,7 @@ static bool copy_directory(const Copy *copy, const char *inside, unsigned depth,
 
 bool mx_copy_experiment(const char *from, const char *to, GHashTable *twins, GError **error)
 {
-	if (g_mkdir_with_parents(to, 0777) < 0)
+	if (!mx_create_inner_directories(AT_FDCWD, to))
 		return mx_fail_errno(error, "cannot create %s", to);
 
 	g_autoptr(MxStore) store = mx_store_open(to, twins, error);

@@ -9,28 +9,29 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
+#include "common/base/fence.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/format/layout.h"
 #include "common/format/merged.h"
 #include "common/format/packed.h"
+#include "common/format/provenance.h"
 #include "display/archive/copy.h"
 #include "display/archive/options.h"
 #include "display/load/load.h"
+#include "display/source/trust.h"
 
 typedef struct {
 	MxArchiveRequest inputs;
 	const char *output; /* or NULL */
 } Request;
 
-/* ".", ".." and "/" can't take a suffix. */
-static bool is_name(const char *path)
-{
-	g_autofree char *last = g_path_get_basename(path);
-
-	return last[strspn(last, "./")];
-}
+typedef struct {
+	const char *partial; /* where it is built */
+	const char *output;
+} Place;
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
@@ -38,7 +39,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 
 	if (key == ARGP_KEY_INIT)
 		state->child_inputs[0] = &request->inputs;
-	else if (key == 'o' && is_name(text))
+	else if (key == 'o' && mx_can_name_experiment(text))
 		request->output = text;
 	else if (key == 'o')
 		argp_error(state, "-o needs a name for the new experiment");
@@ -121,24 +122,36 @@ static bool copy_input(const char *path, const char *part, GHashTable *twins, Mx
 	return *last && mx_copy_experiment((*last)->directory, part, twins, error);
 }
 
-static bool fill(const MxArchiveRequest *inputs, const char *directory, GError **error)
+/* A part is the reader's own only if its input is. */
+static bool add_part(const MxArchiveRequest *inputs, guint index, const Place *place,
+		     MxUnpacked **last, GError **error)
+{
+	const char *path = inputs->experiments->pdata[index];
+	g_autofree char *part = mx_part_path(place->partial, index + 1);
+	g_autofree char *home = mx_part_path(place->output, index + 1);
+	bool is_own = mx_trust_is_own(path);
+
+	if (!copy_input(path, part, inputs->archiver->twins, last, error))
+		return false;
+	if (is_own)
+		mx_provenance_claim(part, home);
+	return mx_archiver_run(inputs->archiver, part, path, error);
+}
+
+static bool fill(const MxArchiveRequest *inputs, const Place *place, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(MxUnpacked) last = NULL;
 
 	for (guint i = 0; i < inputs->experiments->len; i++) {
-		const char *path = inputs->experiments->pdata[i];
-		g_autofree char *part = mx_part_path(directory, i + 1);
-
-		g_strv_builder_add(builder, path);
-		if (!copy_input(path, part, inputs->archiver->twins, &last, error) ||
-		    !mx_archiver_run(inputs->archiver, part, path, error))
+		g_strv_builder_add(builder, inputs->experiments->pdata[i]);
+		if (!add_part(inputs, i, place, &last, error))
 			return false;
 	}
 
 	g_auto(GStrv) origins = g_strv_builder_end(builder);
 	g_autoptr(GBytes) manifest = mx_merged_manifest_to_json(origins);
-	g_autofree char *path = g_build_filename(directory, MX_PATH_MANIFEST, NULL);
+	g_autofree char *path = g_build_filename(place->partial, MX_PATH_MANIFEST, NULL);
 
 	return mx_copy_check_signals(error) && mx_write_file(path, manifest, error);
 }
@@ -146,7 +159,7 @@ static bool fill(const MxArchiveRequest *inputs, const char *directory, GError *
 /* rename() would replace an empty directory, so the name is claimed first. */
 static bool publish(const char *partial, const char *output, GError **error)
 {
-	if (mkdir(output, 0777) < 0)
+	if (mkdir(output, 0700) < 0)
 		return mx_fail_errno(error, "cannot create %s", output);
 	if (rename(partial, output) == 0)
 		return true;
@@ -162,13 +175,19 @@ static bool merge(const MxArchiveRequest *inputs, const char *output, GError **e
 	if (exists(output))
 		return mx_fail(error, MX_ERROR_USAGE, "%s exists; choose another name with -o",
 			       output);
-	if (!check_inputs(inputs, output, error))
+	mx_trust_fence(inputs->experiments);
+
+	bool are_sound = check_inputs(inputs, output, error);
+
+	mx_fence_lower();
+	if (!are_sound)
 		return false;
 	mx_copy_hold_signals();
 
-	bool is_made =
-		g_mkdtemp_full(partial, 0777) || mx_fail_errno(error, "cannot create %s", output);
-	bool is_done = is_made && fill(inputs, partial, error) && publish(partial, output, error);
+	bool is_made = mx_create_temporary_directory(partial, inputs->share) ||
+		       mx_fail_errno(error, "cannot create %s", output);
+	bool is_done = is_made && fill(inputs, &(Place){ partial, output }, error) &&
+		       publish(partial, output, error);
 
 	if (is_made && !is_done)
 		mx_remove_tree(partial);
@@ -203,8 +222,10 @@ int mx_merge_main(int argc, char **argv)
 		return EXIT_FAILURE;
 	}
 	mx_archive_state_omissions(&inputs);
-	if (!inputs.quiet)
-		mx_text_say("made %s of %u experiment%s", output, inputs.experiments->len,
-			    inputs.experiments->len == 1 ? "" : "s");
+	if (inputs.quiet)
+		return EXIT_SUCCESS;
+	mx_text_say("made %s of %u experiment%s", output, inputs.experiments->len,
+		    inputs.experiments->len == 1 ? "" : "s");
+	mx_archive_state_sources(output, output);
 	return EXIT_SUCCESS;
 }

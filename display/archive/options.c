@@ -5,11 +5,15 @@
 #include <string.h>
 
 #include "common/base/text.h"
+#include "common/format/merged.h"
 #include "display/load/group.h"
+#include "display/shell/sharing.h"
+#include "display/source/stored.h"
 
 enum {
 	KEY_PATHMAP = 256,
 	KEY_TRUST_NEWER,
+	KEY_SHARE,
 };
 
 typedef struct {
@@ -125,6 +129,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	case KEY_TRUST_NEWER:
 		request->archiver->trust_newer = true;
 		break;
+	case KEY_SHARE:
+		request->share = true;
+		break;
 	case 'q':
 		request->quiet = true;
 		break;
@@ -154,6 +161,7 @@ static const struct argp_option options[] = {
 	  0 },
 	{ "trust-newer", KEY_TRUST_NEWER, NULL, 0,
 	  "Take sources that are newer than the build or the run, as in a fresh checkout", 0 },
+	{ "share", KEY_SHARE, NULL, 0, "Let others read the result, as the umask allows", 0 },
 	{ "quiet", 'q', NULL, 0, "Print only errors and refusals", 0 },
 	{ "verbose", 'v', NULL, 0, "Name every source that was not found", 0 },
 	{ 0 },
@@ -191,6 +199,19 @@ void mx_archive_state_omissions(const MxArchiveRequest *request)
 	if (unfound && !request->quiet && !request->verbose)
 		mx_text_say("sources not found: %u, such as %s; -v lists them", unfound,
 			    (char *)archiver->unfound->pdata[0]);
+	if (archiver->missed_for_others && !request->quiet)
+		mx_text_say("an experiment that is not your own gets sources only from where -p or "
+			    "--pathmap says");
+}
+
+void mx_archive_state_sources(const char *directory, const char *name)
+{
+	g_autoptr(GHashTable) paths = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+	g_auto(GStrv) parts = mx_experiment_parts(directory, NULL);
+
+	for (char **part = parts; part && *part; part++)
+		mx_stored_source_paths(*part, paths);
+	mx_say_sources_held(name, paths);
 }
 
 void mx_archive_request_clear(MxArchiveRequest *request)

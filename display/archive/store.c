@@ -1,13 +1,14 @@
 #include "display/archive/store.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "common/base/create.h"
 #include "common/base/error.h"
+#include "common/base/fence.h"
 #include "common/base/file.h"
 #include "common/base/seal.h"
 #include "common/format/layout.h"
@@ -27,7 +28,7 @@ MxStore *mx_store_open(const char *experiment, GHashTable *twins, GError **error
 			"%s is a link, which may lead out of the experiment", store->path);
 		return NULL;
 	}
-	if (mkdir(store->path, 0777) == 0 || errno == EEXIST)
+	if (mx_create_inner_directory(AT_FDCWD, store->path))
 		store->directory =
 			open(store->path, O_RDONLY | O_DIRECTORY | O_NOFOLLOW | O_CLOEXEC);
 	if (store->directory < 0) {
@@ -58,13 +59,24 @@ static bool holds(const char *path, GBytes *bytes)
 	       g_bytes_equal(contents, bytes);
 }
 
+/* Links share an owner and a mode, so their directories must too. */
+static bool link_twin(const MxStore *store, GBytes *bytes, const char *twin)
+{
+	g_autofree char *directory = g_path_get_dirname(twin);
+	struct stat here, there;
+
+	mx_fence_add(twin);
+	return fstat(store->directory, &here) == 0 && stat(directory, &there) == 0 &&
+	       here.st_uid == there.st_uid && here.st_mode == there.st_mode && holds(twin, bytes) &&
+	       linkat(AT_FDCWD, twin, store->directory, PARTIAL, 0) == 0;
+}
+
 static bool write_partial(MxStore *store, GBytes *bytes, const char *twin)
 {
-	if (twin && holds(twin, bytes) && linkat(AT_FDCWD, twin, store->directory, PARTIAL, 0) == 0)
+	if (twin && link_twin(store, bytes, twin))
 		return true;
 
-	mx_autofd int fd =
-		openat(store->directory, PARTIAL, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+	mx_autofd int fd = mx_create_inner_file(store->directory, PARTIAL, 0);
 
 	store->bytes += g_bytes_get_size(bytes);
 	return fd >= 0 &&

@@ -66,7 +66,7 @@ static bool export_to_stdout(MxCall *call, int format, GError **error)
 
 static bool export_to_file(MxCall *call, int format, GError **error)
 {
-	g_auto(MxReplacement) replacement = { 0 };
+	g_auto(MxReplacement) replacement = { .is_shared = call->shell->shares };
 	const char *path = call->arguments[1];
 
 	if (mx_replacement_open(&replacement, path)) {

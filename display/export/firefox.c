@@ -1,11 +1,11 @@
 #include <inttypes.h>
 
-#include "common/base/text.h"
 #include "common/base/units.h"
 #include "display/export/export.h"
 #include "display/export/firefox-markers.h"
 #include "display/export/firefox-tables.h"
 #include "display/export/subject.h"
+#include "display/shell/sharing.h"
 
 /* The first whose threads share their tables. The Profiler upgrades older versions as it loads. */
 #define PROCESSED_VERSION 60
@@ -23,14 +23,14 @@ static double milliseconds(int64_t time)
 	return (double)time / MX_MILLISECOND;
 }
 
-static json_t *describe_profile(const MxAnalysis *analysis, const MxTracks *tracks)
+static json_t *describe_profile(MxAnalysis *analysis, const MxTracks *tracks)
 {
 	static const char *const colours[MX_CATEGORIES] = { "grey",      "blue",   "green",
 							    "lightblue", "yellow", "orange" };
 	const MxManifest *manifest = mx_export_manifest(analysis);
 	g_autofree char *title = mx_export_title(analysis);
 	g_autofree char *settings = mx_export_settings(analysis);
-	g_autofree char *command = mx_text_command_line((const char *const *)manifest->command);
+	g_autofree char *command = mx_shared_command_line(analysis);
 	json_t *categories = json_array();
 
 	for (int i = 0; i < MX_CATEGORIES; i++)

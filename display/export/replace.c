@@ -6,6 +6,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include "common/base/create.h"
 #include "common/base/file.h"
 
 /* The file that @path names, or would name if it were created; NULL if that is a descriptor's. */
@@ -32,15 +33,19 @@ static bool open_beside(MxReplacement *self, const struct stat *old)
 {
 	g_autofree char *directory = g_path_get_dirname(self->target);
 	g_autofree char *temporary = g_build_filename(directory, ".mx-export-XXXXXX", NULL);
-	mx_autofd int fd = g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, 0666);
+	mx_autofd int fd =
+		g_mkstemp_full(temporary, O_RDWR | O_CLOEXEC, (int)mx_file_mode(self->is_shared));
 
 	if (fd < 0)
 		return false;
 	if (old && (old->st_nlink > 1 || fchown(fd, old->st_uid, old->st_gid) < 0 ||
-		    fchmod(fd, old->st_mode & ACCESSPERMS) < 0)) {
+		    fchmod(fd, (self->is_shared ? mx_shared_mode(old->st_mode) : old->st_mode) &
+				       ACCESSPERMS) < 0)) {
 		unlink(temporary);
 		return false;
 	}
+	if (!old)
+		mx_give_to_caller(fd);
 	self->temporary = g_steal_pointer(&temporary);
 	return (self->file = fdopen(g_steal_fd(&fd), "w+"));
 }
@@ -63,7 +68,7 @@ bool mx_replacement_open(MxReplacement *self, const char *path)
 static bool overwrite_target(const MxReplacement *self)
 {
 	off_t size = ftello(self->file);
-	mx_autofd int fd = open(self->target, O_WRONLY | O_CLOEXEC);
+	mx_autofd int fd = mx_create_file(self->target, 0, self->is_shared);
 	char bytes[1 << 16];
 
 	/* A full disk is found while the old contents are whole. */

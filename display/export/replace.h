@@ -9,12 +9,14 @@
 #include <stdio.h>
 
 typedef struct {
+	bool is_shared; /* others may read it */
 	FILE *file;
 	char *target; /* with links resolved; NULL for what is written directly, such as a pipe */
 	char *temporary; /* the name of @file, if that is to be renamed */
 } MxReplacement;
 
-/** Opens the @file of @self, which is zeroed. False, with errno set, if it can't. */
+/** Opens the @file of @self, which is zeroed but for @is_shared. False, with errno set, if it
+ * can't. */
 bool mx_replacement_open(MxReplacement *self, const char *path);
 
 /** Puts the file in place. False, with errno set, if any write failed. */

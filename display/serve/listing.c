@@ -120,8 +120,10 @@ static GBytes *answer(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *
 	json_t *list = json_pack("{sosI}", "experiments", rows, "max_upload",
 				 (json_int_t)listing->options->max_upload);
 
-	/* The second is for the logs of packed experiments, which are read from memory. */
-	mx_fence_raise((const char *[]){ real, "/proc/self/fd", NULL });
+	mx_fence_raise();
+	mx_fence_add(real);
+	/* The logs of packed experiments are read from memory. */
+	mx_fence_add_descriptors();
 	for (const char *name; (name = g_dir_read_name(entries));)
 		if (mx_shelf_has(listing->options, name))
 			add_row(listing, name, rows, known);

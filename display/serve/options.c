@@ -14,6 +14,7 @@ enum {
 	KEY_HOST,
 	KEY_MAX_OPEN,
 	KEY_MAX_UPLOAD,
+	KEY_SHARE,
 	KEY_TIMEOUT,
 };
 
@@ -76,6 +77,9 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		if (!mx_parse_quantity(text, sizes, &options->max_upload))
 			argp_error(state, "--max-upload takes a size, such as 500M or 2G");
 		break;
+	case KEY_SHARE:
+		options->share = true;
+		break;
 	case KEY_TIMEOUT:
 		options->timeout = parse_number("--timeout", text, 1, 86400, state);
 		break;
@@ -103,10 +107,12 @@ void mx_serve_options_parse(MxServeOptions *options, int argc, char **argv)
 		{ "host", KEY_HOST, "HOST", 0,
 		  "Also answer requests that call this machine HOST. May be repeated", 0 },
 		{ "allow", KEY_ALLOW, "DIRECTORY", 0,
-		  "Show sources and objects from here, not only archived ones. May be repeated",
+		  "Show sources and objects from here for others' experiments too. May be repeated",
 		  0 },
 		{ "max-upload", KEY_MAX_UPLOAD, "SIZE", 0,
 		  "Refuse larger uploads (1G); 0 refuses all", 0 },
+		{ "share", KEY_SHARE, NULL, 0,
+		  "Let other users read the files of uploads, as the umask allows", 0 },
 		{ "max-open", KEY_MAX_OPEN, "N", 0, "Keep this many experiments in memory (4)", 0 },
 		{ "timeout", KEY_TIMEOUT, "SECONDS", 0, "Drop a client that stalls this long (30)",
 		  0 },

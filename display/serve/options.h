@@ -15,6 +15,7 @@ typedef struct {
 	int64_t max_upload; /* in bytes; 0 if there are no uploads */
 	unsigned max_open;
 	unsigned timeout; /* in seconds */
+	bool share;       /* others may read what is uploaded */
 } MxServeOptions;
 
 /** Exits after --help or a mistake. The address and the hosts point into @argv. */

@@ -100,6 +100,7 @@ static GBytes *unpack(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *
 	g_autofree char *name = NULL;
 
 	limits.bytes = MIN(limits.bytes / MAX_GROWTH, max_upload) * MAX_GROWTH;
+	limits.is_shared = upload->uploads->options->share;
 	if (mx_unpack(upload->file, unpacked, limits, &error) && check_manifests(unpacked, &error))
 		name = publish(upload, unpacked, &error);
 	if (name) {

@@ -37,30 +37,12 @@ void mx_viewing_clear(MxViewing *viewing)
 	g_strfreev(viewing->names);
 }
 
-static void raise_fence(const MxViewing *viewing)
+/* That is where the loader unpacks. */
+static void use_scratch(const MxScratch *scratch)
 {
-	const MxServeOptions *options = viewing->options;
-	g_autofree char *directory = mx_path_resolve(options->directory);
-	g_autofree char *debug = g_strconcat("/usr/lib/debug:", g_getenv("MX_DEBUG_PATH"), NULL);
-	g_auto(GStrv) debug_roots = g_strsplit(debug, ":", -1);
-	g_autoptr(GPtrArray) roots = g_ptr_array_new_with_free_func(g_free);
+	g_autofree char *path = mx_path_resolve(scratch->path);
 
-	/* Left unresolved, so that a link put in the place of one leads nowhere. */
-	for (char **name = viewing->names; *name; name++)
-		g_ptr_array_add(roots, g_build_filename(directory, *name, NULL));
-	for (char **root = debug_roots; *root; root++)
-		if (**root)
-			g_ptr_array_add(roots, mx_path_resolve(*root));
-	if (viewing->scratch) {
-		char *scratch = mx_path_resolve(viewing->scratch->path);
-
-		/* That is where the loader unpacks. */
-		g_setenv("TMPDIR", scratch, TRUE);
-		g_ptr_array_add(roots, scratch);
-	}
-	for (guint i = 0; i < options->allowed->len; i++)
-		g_ptr_array_add(roots, g_strdup(options->allowed->pdata[i]));
-	mx_fence_raise((const char *const *)roots->pdata);
+	g_setenv("TMPDIR", path, TRUE);
 }
 
 /* The page shows what is missing, and a live recording would repeat it here at every load. */
@@ -97,8 +79,8 @@ static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **er
 				"a setting in .mxrc failed; mx serve has printed which");
 		return NULL;
 	}
-	mx_source_paths_restrict(mx_source_paths(shell->analysis),
-				 (const char *const *)viewing->options->allowed->pdata);
+	mx_source_paths_allow(mx_source_paths(shell->analysis),
+			      (const char *const *)viewing->options->allowed->pdata);
 	if (paths->len > 1)
 		mx_shell_run_line(shell, NULL, "compare on");
 	return mx_web_new(g_steal_pointer(&shell),
@@ -113,8 +95,8 @@ static bool refresh(MxViewing *viewing, GError **error)
 	int64_t start = g_get_monotonic_time();
 	bool is_recording = false;
 
-	if (!viewing->web)
-		raise_fence(viewing);
+	if (!viewing->web && viewing->scratch)
+		use_scratch(viewing->scratch);
 	for (unsigned i = 0; viewing->names[i]; i++) {
 		g_ptr_array_add(paths,
 				mx_shelf_path(viewing->options->directory, viewing->names[i]));

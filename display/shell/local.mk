@@ -16,6 +16,7 @@ libmxdisplay_a_SOURCES += \
 	display/shell/script.c \
 	display/shell/select.c \
 	display/shell/settings.c \
+	display/shell/sharing.c display/shell/sharing.h \
 	display/shell/shell.c display/shell/shell.h \
 	display/shell/statement.c display/shell/statement.h \
 	display/shell/terminal.c display/shell/terminal.h

@@ -1,6 +1,7 @@
 /* A profile can't change once it is analyzed, so every change loads a new one. */
 #include "display/shell/open.h"
 
+#include "common/base/fence.h"
 #include "display/load/group.h"
 #include "display/load/load.h"
 #include "display/load/plan.h"
@@ -8,6 +9,7 @@
 #include "display/shell/carry.h"
 #include "display/shell/message.h"
 #include "display/shell/progress.h"
+#include "display/source/trust.h"
 
 /* An experiment that is to be open. */
 typedef struct {
@@ -36,11 +38,21 @@ static GArray *new_plan(void)
 	return plan;
 }
 
-static bool plan_group(GArray *plan, const char *name, GError **error)
+static void restore_fence(const MxShell *shell)
+{
+	if (shell->analysis)
+		mx_trust_fence_profile(shell->analysis->profile);
+}
+
+static bool plan_group(const MxShell *shell, GArray *plan, const char *name, GError **error)
 {
 	g_autoptr(GPtrArray) warnings = g_ptr_array_new_with_free_func(g_free);
+
+	mx_fence_lower();
+
 	g_autoptr(GPtrArray) paths = mx_group_expand(name, warnings, error);
 
+	restore_fence(shell);
 	for (guint i = 0; i < warnings->len; i++)
 		mx_message("warning: %s", (char *)warnings->pdata[i]);
 	for (guint i = 0; paths && i < paths->len; i++)
@@ -137,32 +149,37 @@ static void state_losses(MxShell *shell, const MxExperiment *experiment, const M
 	shell->saw_damage |= experiment->damage->len > 0;
 }
 
-static bool align_plan(const GArray *plan, MxAlignment alignment, GError **error)
+static MxProfile *load_plan(const MxShell *shell, const GArray *plan, GError **error)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new();
 
 	for (guint i = 0; i < plan->len; i++)
 		g_ptr_array_add(paths, g_array_index(plan, Member, i).path);
+	mx_trust_fence(paths);
 
-	g_autofree int64_t *shifts = mx_clocks_align(paths, alignment, error);
+	g_autofree int64_t *shifts = mx_clocks_align(paths, shell->alignment, error);
 
-	for (guint i = 0; shifts && i < plan->len; i++)
+	if (!shifts)
+		return NULL;
+	for (guint i = 0; i < plan->len; i++)
 		g_array_index(plan, Member, i).shift = shifts[i];
-	return shifts;
+
+	g_autoptr(MxPortion) portion = find_portion(shell, plan);
+
+	return load(plan, portion, shell->output.interrupt, error);
 }
 
 static bool follow_plan(MxShell *shell, const GArray *plan, MxChange change, GError **error)
 {
 	if (shell->output.slice)
 		return mx_fail(error, MX_ERROR_USAGE, "the experiments can't change under foreach");
-	if (!align_plan(plan, shell->alignment, error))
-		return false;
 
-	g_autoptr(MxPortion) portion = find_portion(shell, plan);
-	MxProfile *profile = load(plan, portion, shell->output.interrupt, error);
+	MxProfile *profile = load_plan(shell, plan, error);
 
-	if (!profile)
+	if (!profile) {
+		restore_fence(shell);
 		return false;
+	}
 	for (guint i = 0; i < plan->len; i++)
 		state_losses(shell, profile->experiments->pdata[i],
 			     g_array_index(plan, Member, i).known);
@@ -181,7 +198,7 @@ bool mx_shell_open(MxShell *shell, const GPtrArray *names, GError **error)
 	g_autoptr(GArray) plan = new_plan();
 
 	for (guint i = 0; i < names->len; i++)
-		if (!plan_group(plan, names->pdata[i], error))
+		if (!plan_group(shell, plan, names->pdata[i], error))
 			return false;
 	return follow_plan(shell, plan, MX_CHANGE_REPLACED, error);
 }
@@ -190,7 +207,7 @@ static bool open_experiment(MxCall *call, GError **error)
 {
 	g_autoptr(GArray) plan = new_plan();
 
-	return plan_group(plan, call->arguments[0], error) &&
+	return plan_group(call->shell, plan, call->arguments[0], error) &&
 	       follow_plan(call->shell, plan, MX_CHANGE_REPLACED, error);
 }
 
@@ -198,7 +215,7 @@ static bool add_experiment(MxCall *call, GError **error)
 {
 	g_autoptr(GArray) plan = plan_without(call->analysis->profile, 0, 0);
 
-	return plan_group(plan, call->arguments[0], error) &&
+	return plan_group(call->shell, plan, call->arguments[0], error) &&
 	       follow_plan(call->shell, plan, MX_CHANGE_ADDED, error);
 }
 

@@ -1,6 +1,8 @@
 /* The commands that say where output goes and in what form. */
+#include <fcntl.h>
 #include <string.h>
 
+#include "common/base/create.h"
 #include "display/shell/shell.h"
 
 static const char *const print_modes[] = { "text", "csv", "json", "html", NULL };
@@ -40,7 +42,8 @@ static bool redirect(MxCall *call, GError **error)
 	if (g_str_equal(path, "-") || g_str_equal(path, "--"))
 		return mx_shell_redirect(call->shell, path[1] ? stderr : stdout, NULL, error);
 
-	FILE *file = fopen(path, call->command->data);
+	int fd = mx_create_file(path, *(const int *)call->command->data, call->shell->shares);
+	FILE *file = fd < 0 ? NULL : fdopen(fd, "w");
 
 	if (!file)
 		return mx_fail_errno(error, "cannot write %s", path);
@@ -54,7 +57,7 @@ const MxCommand mx_command_outfile = {
 	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE,
 	.completion = MX_COMPLETE_FILE,
-	.data = "we",
+	.data = &(const int){ O_TRUNC },
 	.run = redirect,
 };
 
@@ -65,6 +68,6 @@ const MxCommand mx_command_appendfile = {
 	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE,
 	.completion = MX_COMPLETE_FILE,
-	.data = "ae",
+	.data = &(const int){ O_APPEND },
 	.run = redirect,
 };

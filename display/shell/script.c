@@ -1,8 +1,11 @@
 /* Runs files of commands. */
 #include <string.h>
+#include <sys/stat.h>
 
+#include "common/base/create.h"
 #include "display/load/group.h"
 #include "display/load/lines.h"
+#include "display/shell/message.h"
 #include "display/shell/shell.h"
 
 #define RC_FILE ".mxrc"
@@ -61,6 +64,25 @@ bool mx_shell_run_script(MxShell *shell, const char *path, GError **error)
 	return done;
 }
 
+/* Root may provide a home's files, but its word on a directory is no better than another's. */
+static bool is_trusted(const struct stat *status, bool in_home)
+{
+	return mx_is_caller(status->st_uid) || (in_home && !status->st_uid);
+}
+
+/* Settings say which files an experiment may read, and anyone can leave some in /tmp. */
+static bool read_settings_file(MxShell *shell, const char *path, bool in_home, GError **error)
+{
+	struct stat link, status;
+
+	if (lstat(path, &link) < 0 || stat(path, &status) < 0 || !S_ISREG(status.st_mode))
+		return true;
+	if (is_trusted(&link, in_home) && is_trusted(&status, in_home))
+		return mx_shell_run_script(shell, path, error);
+	mx_message("warning: %s is another user's, and is not read", path);
+	return true;
+}
+
 bool mx_shell_read_settings(MxShell *shell, GError **error)
 {
 	g_autofree char *own = g_build_filename(g_get_home_dir(), RC_FILE, NULL);
@@ -70,8 +92,7 @@ bool mx_shell_read_settings(MxShell *shell, GError **error)
 
 	shell->settings_only = true;
 	for (size_t i = 0; done && i < count; i++)
-		if (g_file_test(paths[i], G_FILE_TEST_IS_REGULAR))
-			done = mx_shell_run_script(shell, paths[i], error);
+		done = read_settings_file(shell, paths[i], paths[i] == own, error);
 	shell->settings_only = false;
 	return done;
 }

@@ -19,6 +19,7 @@ struct MxShell {
 	unsigned depth;     /* of commands that are running inside others */
 	MxPager *pager;     /* of the running command, or NULL */
 	bool only_shows;    /* that command has no effect but its output */
+	bool shares;        /* others may read the files that it writes */
 	bool settings_only;
 	bool saw_damage; /* in any experiment that was opened */
 	bool quitting;

@@ -2,21 +2,22 @@
 
 #include <string.h>
 
+#include "common/base/fence.h"
 #include "display/source/checksums.h"
 #include "display/source/java.h"
 #include "display/source/text.h"
 #include "display/source/zip.h"
 
 typedef struct {
-	bool is_directory;
+	bool is_directory, may_be_zip;
 	MxZip *zip;
 } Root;
 
 struct MxFinder {
 	MxAnalysis *analysis;
-	GPtrArray *java_roots; /* listed on first use */
-	GHashTable *roots;     /* Root by its path */
-	GHashTable *checksums; /* those of each MxModule */
+	GPtrArray *java_roots[2]; /* of all experiments and of the own ones; listed on first use */
+	GHashTable *roots;        /* Root by its path */
+	GHashTable *checksums;    /* those of each MxModule */
 };
 
 static void free_root(void *data)
@@ -39,44 +40,55 @@ MxFinder *mx_finder_new(MxAnalysis *analysis)
 
 void mx_finder_free(MxFinder *finder)
 {
-	g_clear_pointer(&finder->java_roots, g_ptr_array_unref);
+	for (size_t i = 0; i < G_N_ELEMENTS(finder->java_roots); i++)
+		g_clear_pointer(&finder->java_roots[i], g_ptr_array_unref);
 	g_hash_table_unref(finder->roots);
 	g_hash_table_unref(finder->checksums);
 	g_free(finder);
 }
 
-static bool is_allowed(const MxFinder *finder, const char *path)
+static bool admit(const MxFinder *finder, const MxSourceQuery *query, const char *path)
 {
-	return mx_source_paths_allow(mx_source_paths(finder->analysis), path);
+	if (!query->own)
+		return mx_trust_allows_source(finder->analysis->profile, path);
+	if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
+		mx_fence_add(path);
+	return true;
 }
 
-static const Root *open_root(MxFinder *finder, const char *path)
+/* NULL if it is a file that this query may not read. */
+static const Root *open_root(MxFinder *finder, const MxSourceQuery *query, const char *path)
 {
 	Root *root = g_hash_table_lookup(finder->roots, path);
 
 	if (!root) {
 		root = g_new0(Root, 1);
 		root->is_directory = !*path || g_file_test(path, G_FILE_TEST_IS_DIR);
-		if (!root->is_directory && is_allowed(finder, path))
-			root->zip = mx_zip_open(path);
+		root->may_be_zip = !root->is_directory && g_file_test(path, G_FILE_TEST_EXISTS);
 		g_hash_table_insert(finder->roots, g_strdup(path), root);
 	}
+	if (!root->may_be_zip)
+		return root;
+	if (!admit(finder, query, path))
+		return NULL;
+	root->zip = root->zip ?: mx_zip_open(path);
+	root->may_be_zip = root->zip;
 	return root;
 }
 
 /* Sets @error only if there is such a file. */
-static MxSource *read_candidate(MxFinder *finder, const MxCandidate *candidate, int64_t *mtime,
-				GError **error)
+static MxSource *read_candidate(MxFinder *finder, const MxSourceQuery *query,
+				const MxCandidate *candidate, int64_t *mtime, GError **error)
 {
-	const Root *root = open_root(finder, candidate->root);
-	const char *entry = root->zip ? mx_zip_find(root->zip, candidate->name) : NULL;
+	const Root *root = open_root(finder, query, candidate->root);
+	const char *entry = root && root->zip ? mx_zip_find(root->zip, candidate->name) : NULL;
 
-	if (!root->is_directory && !entry)
+	if (!root || (!root->is_directory && !entry))
 		return NULL;
 
 	g_autofree char *path = g_build_filename(candidate->root, entry ?: candidate->name, NULL);
 
-	if (!entry && !(g_file_test(path, G_FILE_TEST_EXISTS) && is_allowed(finder, path)))
+	if (!entry && !(g_file_test(path, G_FILE_TEST_EXISTS) && admit(finder, query, path)))
 		return NULL;
 
 	g_autofree char *whole = g_canonicalize_filename(path, NULL);
@@ -138,12 +150,12 @@ static bool is_namesake(const MxSourceQuery *query, const MxCandidate *candidate
 MxSource *mx_finder_find(MxFinder *finder, const MxSourceQuery *query, GError **error)
 {
 	const MxProfile *profile = finder->analysis->profile;
+	GPtrArray **java_roots = &finder->java_roots[query->own != NULL];
 
-	if (query->is_java && !finder->java_roots)
-		finder->java_roots = mx_java_source_roots(profile);
+	if (query->is_java && !*java_roots)
+		*java_roots = mx_java_source_roots(profile, query->own);
 
-	g_autoptr(GArray) candidates =
-		mx_source_candidates(finder->analysis, query, finder->java_roots);
+	g_autoptr(GArray) candidates = mx_source_candidates(finder->analysis, query, *java_roots);
 	const char *checksum = find_checksum(finder, query);
 	g_autoptr(MxSource) different = NULL;
 	g_autoptr(GError) problem = NULL;
@@ -152,7 +164,7 @@ MxSource *mx_finder_find(MxFinder *finder, const MxSourceQuery *query, GError **
 		const MxCandidate *candidate = &g_array_index(candidates, MxCandidate, i);
 		int64_t mtime = 0;
 		g_autoptr(MxSource) source =
-			read_candidate(finder, candidate, &mtime, problem ? NULL : &problem);
+			read_candidate(finder, query, candidate, &mtime, problem ? NULL : &problem);
 
 		if (!source || is_namesake(query, candidate, source))
 			continue;
@@ -168,13 +180,11 @@ MxSource *mx_finder_find(MxFinder *finder, const MxSourceQuery *query, GError **
 		      query->object->name);
 	else if (problem)
 		g_propagate_error(error, g_steal_pointer(&problem));
-	else if (mx_source_paths(finder->analysis)->allowed)
-		g_set_error(
-			error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
-			"the source file %s is neither archived nor in a place that is allowed: "
-			"run mx archive on the experiment, or start mx serve with --allow "
-			"DIRECTORY",
-			query->file);
+	else if (mx_fence_is_raised() && !query->own)
+		g_set_error(error, G_FILE_ERROR, G_FILE_ERROR_NOENT,
+			    "cannot find the source file %s in an experiment that is not your "
+			    "own: " MX_FENCE_ADVICE,
+			    query->file);
 	else
 		g_set_error(
 			error, G_FILE_ERROR, G_FILE_ERROR_NOENT,

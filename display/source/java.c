@@ -107,7 +107,7 @@ static void add_command(Roots *roots, char *const *command, const char *working)
 	add_class_root(roots, working);
 }
 
-GPtrArray *mx_java_source_roots(const MxProfile *profile)
+GPtrArray *mx_java_source_roots(const MxProfile *profile, const MxOwn *own)
 {
 	g_autoptr(GHashTable) known = g_hash_table_new(g_str_hash, g_str_equal);
 	Roots roots = { g_ptr_array_new_with_free_func(g_free), known };
@@ -116,14 +116,14 @@ GPtrArray *mx_java_source_roots(const MxProfile *profile)
 		const MxProcess *process = profile->processes->pdata[i];
 		const char *working = process->experiment->manifest->directory;
 
-		if (process->is_jvm)
+		if (process->is_jvm && mx_own_has(own, process->experiment->directory))
 			add_command(&roots, process->info.command,
 				    g_path_is_absolute(working) ? working : "/");
 	}
 	for (guint i = 0; i < profile->catalog->objects->len; i++) {
 		const MxObject *object = mx_object(profile->catalog, i);
 
-		if (object->runtime == MX_RUNTIME_HOTSPOT)
+		if (object->runtime == MX_RUNTIME_HOTSPOT && mx_own_has(own, object->experiment))
 			add_above(&roots, object->path, (const char *const[]){ "src.zip", NULL });
 	}
 	return roots.list;

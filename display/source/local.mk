@@ -9,4 +9,5 @@ libmxdisplay_a_SOURCES += \
 	display/source/source.c display/source/source.h \
 	display/source/stored.c display/source/stored.h \
 	display/source/text.c display/source/text.h \
+	display/source/trust.c display/source/trust.h \
 	display/source/zip.c display/source/zip.h

@@ -9,6 +9,7 @@ static void clear_map(void *data)
 	MxPathMap *map = data;
 
 	g_free(map->from);
+	g_free(map->absolute_from);
 	g_free(map->to);
 }
 
@@ -19,7 +20,8 @@ static void *create_paths(G_GNUC_UNUSED MxAnalysis *analysis)
 	paths->directories = g_ptr_array_new_with_free_func(g_free);
 	paths->maps = g_array_new(FALSE, FALSE, sizeof(MxPathMap));
 	g_array_set_clear_func(paths->maps, clear_map);
-	mx_source_paths_add(paths, MX_PATH_OF_EXPERIMENTS ":.");
+	g_ptr_array_add(paths->directories, g_strdup(MX_PATH_OF_EXPERIMENTS));
+	g_ptr_array_add(paths->directories, g_strdup("."));
 	paths->defaults = paths->directories->len;
 	return paths;
 }
@@ -30,7 +32,6 @@ static void free_paths(void *data)
 
 	g_ptr_array_unref(paths->directories);
 	g_array_unref(paths->maps);
-	g_strfreev(paths->allowed);
 }
 
 MxSourcePaths *mx_source_paths(MxAnalysis *analysis)
@@ -52,46 +53,81 @@ void mx_source_paths_add(MxSourcePaths *paths, const char *list)
 {
 	g_auto(GStrv) entries = g_strsplit(list, ":", -1);
 
-	for (char **entry = entries; *entry; entry++)
-		if (**entry)
-			g_ptr_array_add(paths->directories, expand_home(*entry));
+	for (char **entry = entries; *entry; entry++) {
+		if (!**entry)
+			continue;
+
+		char *directory = expand_home(*entry);
+
+		mx_fence_add_named(directory);
+		g_ptr_array_add(paths->directories, directory);
+	}
 	paths->version++;
 }
 
 void mx_source_paths_map(MxSourcePaths *paths, const char *from, const char *to)
 {
-	MxPathMap map = { g_strdup(from), expand_home(to) };
+	MxPathMap map = { .from = g_strdup(from), .to = expand_home(to) };
 
+	if (!g_path_is_absolute(from)) {
+		g_autofree char *expanded = expand_home(from);
+
+		map.absolute_from = g_canonicalize_filename(expanded, NULL);
+	}
+	mx_fence_add_named(map.to);
 	g_array_append_val(paths->maps, map);
 	paths->version++;
 }
 
-void mx_source_paths_restrict(MxSourcePaths *paths, const char *const *roots)
+void mx_source_paths_allow(MxSourcePaths *paths, const char *const *roots)
 {
-	g_strfreev(paths->allowed);
-	paths->allowed = g_strdupv((char **)roots);
-	for (const char *const *root = roots; *root; root++)
+	for (const char *const *root = roots; *root; root++) {
+		mx_fence_add_named(*root);
 		g_ptr_array_insert(paths->directories, (gint)paths->defaults++, g_strdup(*root));
+	}
 	paths->version++;
 }
 
-bool mx_source_paths_allow(const MxSourcePaths *paths, const char *path)
+/* What follows the whole directories @prefix at the start of @path, or NULL. */
+static const char *skip_directories(const char *path, const char *prefix)
 {
-	g_autofree char *real = paths->allowed ? mx_path_resolve(path) : NULL;
+	size_t length = strlen(prefix);
 
-	for (char **root = paths->allowed; root && *root; root++)
-		if (mx_path_is_under(real, *root))
-			return true;
-	return !paths->allowed;
+	while (length && prefix[length - 1] == '/')
+		length--;
+	return !strncmp(path, prefix, length) && (!path[length] || path[length] == '/')
+		       ? path + length
+		       : NULL;
 }
 
-char *mx_path_map_apply(const MxPathMap *map, const char *path)
+/* The compiler was given a relative name, and the debug data has put its directory before that. */
+static void apply_inside(const MxPathMap *map, const char *path, GPtrArray *results)
 {
-	size_t length = strlen(map->from);
+	const char *from = map->from + (g_str_has_prefix(map->from, "./") && map->from[2] ? 2 : 0);
 
-	while (length && map->from[length - 1] == '/')
-		length--;
-	if (strncmp(path, map->from, length) != 0 || (path[length] && path[length] != '/'))
-		return NULL;
-	return g_build_filename(map->to, path + length, NULL);
+	for (const char *at = path; *at; at = strchrnul(at, '/')) {
+		at += strspn(at, "/");
+
+		const char *rest = skip_directories(at, from);
+		g_autofree char *above = rest ? g_strndup(path, at - path) : NULL;
+
+		if (rest)
+			g_ptr_array_add(results, g_build_filename(map->to, rest, NULL));
+		if (rest && *above && !g_path_is_absolute(map->to))
+			g_ptr_array_add(results, g_build_filename(above, map->to, rest, NULL));
+	}
+}
+
+GPtrArray *mx_path_map_apply(const MxPathMap *map, const char *path)
+{
+	GPtrArray *results = g_ptr_array_new_with_free_func(g_free);
+	const char *rest = skip_directories(path, map->from);
+
+	if (!rest && map->absolute_from && *path)
+		rest = skip_directories(path, map->absolute_from);
+	if (rest)
+		g_ptr_array_add(results, g_build_filename(map->to, rest, NULL));
+	if (map->absolute_from)
+		apply_inside(map, path, results);
+	return results;
 }

@@ -39,10 +39,11 @@ static void add_tails(GArray *list, const char *root, const char *file)
 	}
 }
 
-static void add_search_path(GArray *list, MxAnalysis *analysis, const char *file, guint first,
-			    guint end)
+static void add_search_path(GArray *list, MxAnalysis *analysis, const MxSourceQuery *query,
+			    guint first, guint end)
 {
 	const GPtrArray *experiments = analysis->profile->experiments;
+	const char *file = query->file;
 
 	for (guint i = first; i < end; i++) {
 		const char *entry = mx_source_paths(analysis)->directories->pdata[i];
@@ -56,6 +57,8 @@ static void add_search_path(GArray *list, MxAnalysis *analysis, const char *file
 			g_autofree char *whole = mx_merged_whole(experiment->path);
 			g_autofree char *directory = g_path_get_dirname(whole ?: experiment->path);
 
+			if (!mx_own_has(query->own, experiment->directory))
+				continue;
 			add_tails(list, whole ?: experiment->path, file);
 			add_tails(list, directory, file);
 		}
@@ -98,7 +101,8 @@ static GArray *recorded_places(const MxProfile *profile, const MxSourceQuery *qu
 		for (guint i = 0; i < profile->experiments->len; i++) {
 			const MxExperiment *experiment = profile->experiments->pdata[i];
 
-			add(list, experiment->manifest->directory, query->file);
+			if (mx_own_has(query->own, experiment->directory))
+				add(list, experiment->manifest->directory, query->file);
 		}
 		if (*query->generated)
 			add_above(list, query->object->path, query->file);
@@ -109,11 +113,13 @@ static GArray *recorded_places(const MxProfile *profile, const MxSourceQuery *qu
 static void add_mapped(GArray *list, const MxPathMap *map, const char *root, const char *name)
 {
 	g_autofree char *path = g_build_filename(root, name, NULL);
-	g_autofree char *new_root = *root ? mx_path_map_apply(map, root) : NULL;
-	g_autofree char *new_path = mx_path_map_apply(map, path);
+	g_autoptr(GPtrArray) roots = *root ? mx_path_map_apply(map, root) : g_ptr_array_new();
+	g_autoptr(GPtrArray) paths = roots->len ? NULL : mx_path_map_apply(map, path);
 
-	if (new_root || new_path)
-		add(list, new_root ?: "", new_root ? name : new_path);
+	for (guint i = 0; i < roots->len; i++)
+		add(list, roots->pdata[i], name);
+	for (guint i = 0; paths && i < paths->len; i++)
+		add(list, "", paths->pdata[i]);
 }
 
 GArray *mx_source_candidates(MxAnalysis *analysis, const MxSourceQuery *query,
@@ -131,10 +137,10 @@ GArray *mx_source_candidates(MxAnalysis *analysis, const MxSourceQuery *query,
 		for (guint j = 0; j < recorded->len; j++)
 			add_mapped(list, map, places[j].root, places[j].name);
 	}
-	add_search_path(list, analysis, query->file, paths->defaults, paths->directories->len);
+	add_search_path(list, analysis, query, paths->defaults, paths->directories->len);
 	for (guint i = 0; i < recorded->len; i++)
 		add(list, places[i].root, places[i].name);
 	/* Last, lest a namesake that happens to lie here hide the real file. */
-	add_search_path(list, analysis, query->file, 0, paths->defaults);
+	add_search_path(list, analysis, query, 0, paths->defaults);
 	return list;
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "display/source/paths.h"
+#include "display/source/trust.h"
 
 typedef struct {
 	const char *file;       /* as recorded */
@@ -9,6 +10,7 @@ typedef struct {
 	const char *generated;  /* the C file that Cython may have made of it, or "" */
 	bool is_java;
 	const MxExperiment *experiment; /* the only run to judge its age by, or NULL for all */
+	const MxOwn *own; /* if not NULL, only these are heeded, and may lead anywhere */
 } MxSourceQuery;
 
 /** The file @name in @root, which is a directory or a zip file. */

@@ -136,6 +136,9 @@ static MxSource *search(MxAnalysis *analysis, uint32_t function, const char *fil
 		.is_java = found->method && found->method->runtime != MX_RUNTIME_CPYTHON,
 	};
 
+	/* Cython's files are named by generated C, which any experiment's archive may supply. */
+	if (!*query.generated)
+		query.own = mx_own_naming(analysis, query.object, file);
 	if (strlen(file) >= PATH_MAX)
 		mx_fail(error, MX_ERROR_CORRUPT, "the name of a source file is longer than a path");
 	else if (*file == '<')

@@ -90,3 +90,21 @@ GBytes *mx_stored_source_origin(const MxSource *source)
 	mx_document_set(document, origin_members, &(Origin){ source->path, md5, source->warning });
 	return mx_document_dump(document);
 }
+
+void mx_stored_source_paths(const char *experiment, GHashTable *paths)
+{
+	g_autofree char *archive = g_build_filename(experiment, MX_PATH_ARCHIVE, NULL);
+	g_autoptr(GDir) entries = g_dir_open(archive, 0, NULL);
+
+	for (const char *name; entries && (name = g_dir_read_name(entries));) {
+		if (!g_pattern_match_simple(MX_PREFIX_SOURCE "*" MX_SUFFIX_ORIGIN, name))
+			continue;
+
+		g_autofree char *path = g_build_filename(archive, name, NULL);
+		json_auto_t *document = mx_document_load(path, NULL);
+		g_auto(Origin) origin = { 0 };
+
+		if (document && mx_document_get(document, origin_members, &origin, NULL))
+			g_hash_table_add(paths, g_steal_pointer(&origin.path));
+	}
+}

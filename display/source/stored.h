@@ -11,3 +11,6 @@ MxSource *mx_stored_source_read(const char *experiment, const char *name, GError
 
 /** What the archive holds about @source in the file with MX_SUFFIX_ORIGIN. */
 GBytes *mx_stored_source_origin(const MxSource *source);
+
+/** Adds to the set @paths, which frees them, where the copies in @experiment were taken from. */
+void mx_stored_source_paths(const char *experiment, GHashTable *paths);

@@ -5,7 +5,9 @@
 #include "display/invocation.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
+#include "display/shell/sharing.h"
 #include "display/web/bake.h"
+#include "display/web/listings.h"
 #include "display/web/page.h"
 
 #define USAGE "mx display html -o FILE [-COMMAND ...] EXPERIMENT..."
@@ -38,9 +40,9 @@ static bool check_use(const MxInvocation *invocation, GError **error)
 	return true;
 }
 
-static bool write_page(MxWeb *web, const char *path, GError **error)
+static bool write_page(MxWeb *web, const char *path, bool is_shared, GError **error)
 {
-	g_auto(MxReplacement) replacement = { 0 };
+	g_auto(MxReplacement) replacement = { .is_shared = is_shared };
 	bool to_stdout = g_str_equal(path, "-");
 	/* Before there is a temporary file, which Ctrl-C would leave behind. */
 	char *answers = mx_web_bake(web, error);
@@ -69,16 +71,19 @@ static bool run(const MxInvocation *invocation, GError **error)
 	if (!mx_shell_open(shell, invocation->paths, error) ||
 	    !mx_shell_read_settings(shell, error) || !mx_invocation_run(invocation, shell))
 		return false;
+	mx_forget_arguments(shell->analysis);
 
-	bool saw_damage = shell->saw_damage;
+	bool saw_damage = shell->saw_damage, is_shared = shell->shares;
 	g_autoptr(MxWeb) web =
 		mx_web_new(g_steal_pointer(&shell), (const char *const *)invocation->words->pdata,
 			   (const char *const *)invocation->paths->pdata);
 	const GPtrArray *warnings = mx_web_analysis(web)->warnings;
-	bool done = write_page(web, invocation->output, error);
+	bool done = write_page(web, invocation->output, is_shared, error);
 
 	for (guint i = 0; i < warnings->len; i++)
 		mx_message("warning: %s", (char *)warnings->pdata[i]);
+	if (done)
+		mx_say_sources_held("the page", mx_listed_sources(mx_web_analysis(web)));
 	return done && !saw_damage;
 }
 
@@ -91,7 +96,8 @@ int mx_display_html_main(char **words)
 		puts("usage: " USAGE "\n\n"
 		     "Writes one page that shows the experiments in a browser and needs no "
 		     "server.\n"
-		     "The commands are settings and selections; 'mx display -help' lists them.");
+		     "The commands are settings and selections; 'mx display -help' lists them.\n"
+		     "--share lets others read the file, and --arguments keeps the command line.");
 		return 0;
 	}
 	int status = !mx_invocation_read(&invocation, words) || !check_use(&invocation, &error)

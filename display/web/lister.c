@@ -25,9 +25,10 @@ struct MxLister {
 	MxLineMeasure compiled, origins;
 	MxPcMeasure pcs;
 	Sets sets[2];
-	const MxView *view; /* whose items are being put in sets */
-	json_t *problems;   /* of the listing that is being made: an object's keys */
-	GHashTable *files;  /* that have been listed */
+	const MxView *view;  /* whose items are being put in sets */
+	json_t *problems;    /* of the listing that is being made: an object's keys */
+	GHashTable *files;   /* that have been listed */
+	GHashTable *sources; /* the MxSource of the latest listing */
 	size_t effort;
 };
 
@@ -69,6 +70,7 @@ MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListin
 
 	*self = (MxLister){ request, store, .of_instructions = of_instructions };
 	self->files = g_hash_table_new(NULL, NULL);
+	self->sources = g_hash_table_new(NULL, NULL);
 	return measure(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
@@ -80,6 +82,8 @@ static const MxSource *find_source(MxPlace place, void *lister)
 		mx_source_find(self->request->analysis, place.function, place.file, &error);
 	const char *problem = source ? source->warning : error->message;
 
+	if (source)
+		g_hash_table_add(self->sources, (void *)source);
 	if (problem && json_object_size(self->problems) < MAX_PROBLEMS) {
 		json_auto_t *text = mx_json_text(problem);
 
@@ -156,6 +160,7 @@ json_t *mx_lister_list(MxLister *self, uint32_t function)
 
 	mx_subject_add(subject, function);
 	subject->margin = self->request->ahead ? FILE_MARGIN : 0;
+	g_hash_table_remove_all(self->sources);
 	self->problems = problems;
 	table->find = find_source;
 	table->context = self;
@@ -169,6 +174,16 @@ json_t *mx_lister_list(MxLister *self, uint32_t function)
 			 mx_json_text(table->first_object ?: ""), "problems", problems, "threshold",
 			 self->of_instructions ? thresholds->disasm : thresholds->source, "steps",
 			 store_rows(self, table->rows));
+}
+
+void mx_lister_add_sources(const MxLister *lister, GHashTable *paths)
+{
+	GHashTableIter each;
+	void *source;
+
+	for (g_hash_table_iter_init(&each, lister->sources);
+	     g_hash_table_iter_next(&each, &source, NULL);)
+		g_hash_table_add(paths, g_strdup(((const MxSource *)source)->path));
 }
 
 void mx_lister_finish(const MxLister *lister)
@@ -194,5 +209,6 @@ void mx_lister_free(MxLister *lister)
 	mx_line_measure_clear(&lister->origins);
 	mx_pc_measure_clear(&lister->pcs);
 	g_hash_table_unref(lister->files);
+	g_hash_table_unref(lister->sources);
 	g_free(lister);
 }

@@ -28,5 +28,8 @@ void mx_lister_finish(const MxLister *lister);
 /** How many rows it has made so far, with those that it left out. */
 size_t mx_lister_effort(const MxLister *lister);
 
+/** Adds to the set @paths, which frees them, those of the sources in the latest listing. */
+void mx_lister_add_sources(const MxLister *lister, GHashTable *paths);
+
 void mx_lister_free(MxLister *lister);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxLister, mx_lister_free)

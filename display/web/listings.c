@@ -1,4 +1,5 @@
-/* Source and instructions: of any function from a server, and of the hottest in a single file. */
+#include "display/web/listings.h"
+
 #include <string.h>
 
 #include "display/model/query.h"
@@ -45,6 +46,19 @@ static MxListingStore *file_store(const MxRequest *request)
 	static const MxAttachment attachment = { .create = new_store, .free = free_store };
 
 	return mx_analysis_attached(request->analysis, &attachment);
+}
+
+static void *new_paths(G_GNUC_UNUSED MxAnalysis *analysis)
+{
+	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
+}
+
+GHashTable *mx_listed_sources(MxAnalysis *analysis)
+{
+	static const MxAttachment attachment = { .create = new_paths,
+						 .free = (GDestroyNotify)g_hash_table_unref };
+
+	return mx_analysis_attached(analysis, &attachment);
 }
 
 static json_t *describe_store(const MxListingStore *store)
@@ -154,8 +168,10 @@ static json_t *list_hottest(const MxRequest *request, const GArray *ranked, size
 		json_t *listing = list_within(lister, file_store(request), function, &budget);
 		g_autofree char *key = g_strdup_printf("%u", function);
 
-		if (listing)
-			json_object_set_new(listings, key, listing);
+		if (!listing)
+			continue;
+		json_object_set_new(listings, key, listing);
+		mx_lister_add_sources(lister, mx_listed_sources(request->analysis));
 	}
 	if (lister)
 		mx_lister_finish(lister);

@@ -29,6 +29,7 @@
 #include "common/base/units.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
+#include "common/format/provenance.h"
 #include "common/format/stream.h"
 #include "testsuite/tools/library.h"
 
@@ -374,5 +375,8 @@ int main(int argc, char **argv)
 	g_hash_table_remove_all(streams);
 	g_hash_table_foreach(libraries, add_library, self.writer);
 	mx_writer_append(self.writer, MX_PATH_MANIFEST, mx_manifest_to_json(manifest));
-	return mx_writer_finish(self.writer, NULL) ? EXIT_SUCCESS : EXIT_FAILURE;
+	if (!mx_writer_finish(self.writer, NULL))
+		return EXIT_FAILURE;
+	mx_provenance_claim(argv[1], argv[1]);
+	return EXIT_SUCCESS;
 }

@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# What an experiment can make mx serve read.
+# What an experiment of someone else's can make mx serve read.
 
 load ../../helpers
 load ../names/names
@@ -20,6 +20,7 @@ prepare() {
 	HOME_OF_HOT=$BATS_FILE_TMPDIR
 	mkdir runs
 	cp -r "$HOME_OF_HOT/run.er" runs
+	rm runs/run.er/provenance.json
 }
 
 # names NAME: all that the viewer is told of its functions.
@@ -48,7 +49,7 @@ listing() {
 
 @test "a source is shown only if it is archived or allowed, even if it lies beside the experiment" {
 	prepare
-	mx archive -q -a usedldobjects runs/run.er
+	mx archive -q -a usedldobjects -m hot -p "$HOME_OF_HOT" runs/run.er
 	cp -p "$HOME_OF_HOT/src/hot.c" runs
 	mkdir links "$HOME_OF_HOT/s"
 	ln -s "$HOME_OF_HOT/src/hot.c" links
@@ -58,7 +59,7 @@ listing() {
 	contains "$output" 'start mx serve with --allow'
 	lacks "$(listing run.er asm)" "$SECRET"
 
-	mx archive -q runs/run.er
+	mx archive -q -m hot -p "$HOME_OF_HOT" runs/run.er
 	get /api/about open=run.er
 	contains "$(listing run.er source)" "$SECRET"
 	(cd runs && zip -qr packed.er.zip run.er)
@@ -75,6 +76,7 @@ listing() {
 	mv run.er runs
 	split_debug hot hot.debug
 	contains "$(mx display -functions runs/run.er)" churn
+	rm runs/run.er/provenance.json
 	serve --allow hot runs
 	lacks "$(names run.er)" churn
 	serve --allow hot --allow hot.debug runs

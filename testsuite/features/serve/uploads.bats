@@ -34,7 +34,7 @@ upload() {
 	upload 201 a.er.zip a.ER.ZIP
 	equal "$body" '{"name":"a-4.er"}'
 	answers 201 --data-binary @a.er.zip "$ROOT/upload?token=$TOKEN"
-	diff -r a.er runs/a.er
+	diff -r -x provenance.json a.er runs/a.er
 	has_only runs a-2.er a-3.er a-4.er a.er upload.er
 	has_only runs/a-2.er
 	[[ ! -e elsewhere ]]

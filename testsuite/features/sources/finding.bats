@@ -55,6 +55,25 @@ prepare() {
 	refuses 'not empty' -pathmap '' tree -functions runs/run.er
 }
 
+@test "a relative pathmap applies to the name that the compiler was given" {
+	for compiler in gcc clang; do
+		command -v "$compiler" >/dev/null || skip "needs $compiler"
+		mkdir -p "$compiler/a/b"
+		cp "$BATS_TEST_DIRNAME"/{hot.c,unused.c,step.h,seldom.h} "$compiler/a/b"
+		(cd "$compiler" && "$compiler" -O2 -g -o hot a/b/*.c)
+		mx collect -q -O run.er "$compiler/hot"
+		mv "$compiler/a/b" moved
+		mkdir "$compiler/a/b"
+		mv moved "$compiler/a/b/src"
+		for from in a/b ./a/b/; do
+			reads "$compiler/a/b/src/hot.c" -pathmap "$from" a/b/src -source churn run.er
+			(cd "$compiler" && reads a/b/src/hot.c -pathmap "$from" a/b/src -source churn ../run.er)
+		done
+		(cd "$compiler/a/b" && reads src/hot.c -pathmap . src -source churn ../../../run.er)
+		warns 'cannot find' -pathmap "${compiler#?}/a/b" "$compiler/a/b/src" -source churn run.er
+	done
+}
+
 @test "paths in .mxrc, with a tilde and a space, serve display and archive" {
 	prepare
 	marked 'my tree/hot.c' settled

@@ -3,6 +3,7 @@
 
 load ../../helpers
 load ../display/common
+load viewer
 
 # declines STATUS MESSAGE ARGUMENTS...: and leaves page.html as it was.
 declines() {
@@ -11,14 +12,6 @@ declines() {
 	# shellcheck disable=SC2154 # run sets it
 	contains "$stderr" "$2"
 	[[ $(<page.html) == old && $(echo page.html*) == page.html ]]
-}
-
-# unpacked PAGE: all of its answers.
-unpacked() {
-	sed -n '/id="answers"/,/^]/s/^ "\(.*\)",\?$/\1/p' "$1" | python3 -c '
-import base64, sys, zlib
-for line in sys.stdin:
-	print(zlib.decompress(base64.b64decode(line)).decode())'
 }
 
 @test "a failure names its cause and leaves the old page" {

@@ -1,7 +1,7 @@
 libmxdisplay_a_SOURCES += \
 	display/web/lister.c \
 	display/web/lister.h \
-	display/web/listings.c \
+	display/web/listings.c display/web/listings.h \
 	display/web/overviews.c \
 	display/web/page/views/providers.c \
 	display/web/pool.c \

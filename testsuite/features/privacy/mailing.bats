@@ -1,0 +1,48 @@
+#!/usr/bin/env bats
+# What the files that are written for others give away.
+# shellcheck disable=SC2154 # run sets stderr
+
+load ../../helpers
+load privacy
+
+@test "pages and exports have arguments only if asked" {
+	needs python3
+	compile spin.c
+	mx collect -q -o run sh -c "./spin 0.1; /bin/true --password=$SECRET"
+	mx display html -o page.html run.er
+	contains "$(unpacked page.html)" '"command":"sh ..."'
+	lacks "$(unpacked page.html)" "$SECRET"
+	for format in folded flamegraph pprof speedscope firefox; do
+		mx display -export $format out run.er
+		run -1 zgrep -aq "$SECRET" out
+	done
+	mx display html --arguments -o page.html run.er
+	contains "$(unpacked page.html)" "$SECRET"
+	contains "$(mx display -export firefox - -arguments run.er)" "$SECRET"
+}
+
+@test "a packed experiment has children's arguments only if asked" {
+	needs unzip
+	echo "/bin/sleep 0.1; /bin/sh -c 'sleep 0.3; :' --password=$SECRET; :" >job
+	mx collect -q -o run sh job
+	mx archive -q -s no --zip run.er
+	mx archive -q -s no --zip=all.zip --arguments run.er
+	run -1 grep -c "$SECRET" <(unzip -p run.er.zip)
+	grep -q "$SECRET" <(unzip -p all.zip)
+	equal "$(mx display -processes run.er.zip)" "$(mx display -processes run.er)"
+	contains "$(mx display -header run.er.zip)" 'sh job'
+}
+
+@test "a page, a packed file and a merge say which sources they hold" {
+	make_secret "$PWD/src/private.py"
+	record_claim run "$PWD/src/private.py"
+	for command in 'display html -o page.html' 'merge -o merged' 'archive --zip'; do
+		# shellcheck disable=SC2086
+		run -0 --separate-stderr mx $command run.er
+		contains "$stderr" 'holds the text of'
+		contains "$stderr" "mx:   $PWD/src/private.py"
+	done
+	run -0 --separate-stderr mx display html -o page.html -filters False run.er
+	lacks "$stderr" private.py
+	lacks "$(unpacked page.html)" "$SECRET"
+}
