@@ -7,6 +7,7 @@
 #include "collect/system/clock.h"
 #include "common/base/file.h"
 #include "common/format/inventory.h"
+#include "common/format/provenance.h"
 
 #define SETTLE_INTERVAL (100 * MX_MILLISECOND)
 #define FLUSH_INTERVAL (500 * MX_MILLISECOND)
@@ -35,7 +36,10 @@ static bool write_manifest(const MxRecorderSettings *settings, GError **error)
 	g_autofree char *path = g_build_filename(settings->directory, MX_PATH_MANIFEST, NULL);
 	g_autoptr(GBytes) json = mx_manifest_to_json(settings->manifest);
 
-	return mx_write_file(path, json, error);
+	if (!mx_write_file(path, json, error))
+		return false;
+	mx_provenance_claim(settings->directory, settings->directory);
+	return true;
 }
 
 static MxLedger *make_ledger(const MxRecorderSettings *settings)
