@@ -18,10 +18,11 @@ static const char usage[] =
 	"  -source ITEM [N]   Show the source of a function, a file or 'all' (the default)\n"
 	"  -disasm ITEM [N]   Show the instructions between their source lines\n\n"
 	"N chooses among functions of one name; -1 is all of them. -outfile, -appendfile,\n"
-	"-printmode, -name, -setpath, -addpath and -pathmap work as in mx display.\n";
+	"-share, -printmode, -name, -setpath, -addpath and -pathmap work as in mx display.\n";
 
 static const char *const settings[] = {
-	"outfile", "appendfile", "printmode", "name", "setpath", "addpath", "pathmap", NULL,
+	"outfile", "appendfile", "printmode", "name", "setpath",
+	"addpath", "pathmap",    "share",     NULL,
 };
 
 static bool take_option(char ***words, MxStatement *statement, GError **error)
