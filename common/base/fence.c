@@ -16,7 +16,7 @@ static GHashTable *new_roots(void)
 
 void mx_fence_raise(void)
 {
-	g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
 
 	g_clear_pointer(&added, g_hash_table_unref);
 	added = new_roots();
@@ -24,21 +24,21 @@ void mx_fence_raise(void)
 
 void mx_fence_lower(void)
 {
-	g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
 
 	g_clear_pointer(&added, g_hash_table_unref);
 }
 
 bool mx_fence_is_raised(void)
 {
-	g_autoptr(GRWLockReaderLocker) held = g_rw_lock_reader_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GRWLockReaderLocker) held = g_rw_lock_reader_locker_new(&lock);
 
 	return added;
 }
 
 static void add_resolved(const char *real)
 {
-	g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
 
 	if (added)
 		g_hash_table_add(added, g_strdup(real));
@@ -59,7 +59,7 @@ void mx_fence_add_descriptors(void)
 
 void mx_fence_add_named(const char *path)
 {
-	g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) held = g_rw_lock_writer_locker_new(&lock);
 
 	named = named ?: new_roots();
 	g_hash_table_add(named, mx_path_resolve(path));
@@ -80,7 +80,7 @@ bool mx_path_is_under(const char *path, const char *root)
 
 static bool is_under_any(const char *real, GHashTable *const *roots)
 {
-	g_autoptr(GRWLockReaderLocker) held = g_rw_lock_reader_locker_new(&lock);
+	G_GNUC_UNUSED g_autoptr(GRWLockReaderLocker) held = g_rw_lock_reader_locker_new(&lock);
 	g_autofree char *above = g_strdup(real);
 
 	for (char *slash; *roots && (slash = strrchr(above, '/')); *slash = '\0')

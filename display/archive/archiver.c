@@ -81,7 +81,9 @@ static bool archive(MxArchiver *archiver, const char *path, const char *name, GE
 	remark(archiver, name, "", experiment->warnings);
 	remark(archiver, name, " is damaged", experiment->damage);
 	shell->analysis = mx_analysis_new(g_steal_pointer(&loaded));
-	if (archiver->sources != MX_TAKE_NONE && !set_paths(archiver, shell, error))
+	/* Behind the fence, the paths also say which objects may be read. */
+	if ((archiver->sources != MX_TAKE_NONE || mx_fence_is_raised()) &&
+	    !set_paths(archiver, shell, error))
 		return false;
 
 	g_autoptr(MxStore) store = mx_store_open(path, archiver->twins, error);

@@ -59,7 +59,7 @@ record_for_a_while() {
 		mx collect -a off -o small/full ./split 60 0.04 && cp -r small/full.er .'
 	contains "$output" "No space left on device"
 	holds "$(printed cpu) > 2.3"
-	run mx display -functions full.er
+	run mx display -addpath . -functions full.er
 	contains "$output" sixty
 	contains "${output,,}" "warning"
 }

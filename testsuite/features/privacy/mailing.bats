@@ -3,6 +3,7 @@
 # shellcheck disable=SC2154 # run sets stderr
 
 load ../../helpers
+load ../code/code
 load privacy
 
 @test "pages and exports have arguments only if asked" {
@@ -23,7 +24,10 @@ load privacy
 
 @test "a packed experiment has children's arguments only if asked" {
 	needs unzip
-	echo "/bin/sleep 0.1; /bin/sh -c 'sleep 0.3; :' --password=$SECRET; :" >job
+	cat >job <<-END
+		/bin/sh -c 'until grep -rqs "password[=]" run.er/processes; do sleep 0.1; done' --password=$SECRET
+		:
+	END
 	mx collect -q -o run sh job
 	mx archive -q -s no --zip run.er
 	mx archive -q -s no --zip=all.zip --arguments run.er
@@ -45,4 +49,25 @@ load privacy
 	run -0 --separate-stderr mx display html -o page.html -filters False run.er
 	lacks "$stderr" private.py
 	lacks "$(unpacked page.html)" "$SECRET"
+}
+
+@test "sources are listed by directory, and those of a zip file are counted" {
+	needs zip
+	mkdir -p src lib
+	touch -d '1 hour ago' src/{a,b}.py lib/{c,d}.py
+	zip -qrm library.zip lib
+	local id=0 file
+	{
+		printf '%s\n' 'process 1 python3' 'thread 1 0 main' 'raw jitmap code 0 1 6 0 0 ""'
+		for file in "$PWD"/src/{b,a}.py /gone/lib/{c,d}.py; do
+			id=$((id + 1))
+			echo "raw jitmap method $id 2 '' f 1 $file"
+			echo "raw jitmap scope $id 0 $id 0 1"
+			chain "$id" 1 "2 1 0 $id"
+		done
+		echo 'end 10'
+	} | synthesize a.er
+	run -0 --separate-stderr mx archive --trust-newer -p library.zip --zip a.er
+	contains "$stderr" "mx:   $PWD/src/a.py, b.py"
+	contains "$stderr" "mx:   $PWD/library.zip: 2 files"
 }

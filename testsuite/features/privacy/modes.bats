@@ -101,7 +101,8 @@ os.setxattr(".", "system.posix_acl_default", struct.pack("I" + 3 * "HHi", 2, 1, 
 @test "the oldest data is dropped without opening the rest" {
 	needs_root
 	become_user
-	as_sudo mx collect -q -L 1M -o run sh -c 'for i in $(seq 400); do /bin/true; done'
+	as_sudo mx collect -q -L 1M -o run sh -c 'seq 400 | xargs -n 1 true'
+	contains "$(mx display -header run.er 2>&1)" dropped
 	are_callers run.er
 	are_private run.er
 }

@@ -18,7 +18,7 @@ make_secret() {
 record_claim() {
 	[[ -x /usr/bin/python3 ]] || skip "needs python3"
 	cp -p "$BATS_TEST_DIRNAME/claims.py" .
-	"${@:3}" mx collect -q --share -o "$1" /usr/bin/python3 claims.py "$2"
+	"${@:3}" mx collect -q -p hi --share -o "$1" /usr/bin/python3 -IS claims.py "$2"
 }
 
 # What sudo leaves for a command of user 65534's.

@@ -12,7 +12,7 @@ outputs() {
 	mx display -addpath "$named" -source claimed "$1"
 	mx display html -addpath "$named" -o page.html "$1"
 	unpacked page.html
-	mx merge -p "$named" -o merged "$1"
+	mx merge -a off -s used -p "$named" -o merged "$1"
 	find merged.er -name 'source.*' -exec cat {} +
 	mx display -source claimed merged.er
 	rm -r merged.er
