@@ -28,6 +28,7 @@ MX_NEED_MODULE([jansson], [libjansson-dev])
 MX_NEED_MODULE([libzstd], [libzstd-dev])
 MX_NEED_MODULE([zlib], [zlib1g-dev])
 MX_NEED_MODULE([libdeflate], [libdeflate-dev])
+MX_NEED_MODULE([liblzma], [liblzma-dev])
 MX_NEED_MODULE([libzip], [libzip-dev])
 MX_NEED_MODULE([libprotobuf-c], [libprotobuf-c-dev])
 MX_NEED_MODULE([readline], [libreadline-dev])
@@ -39,6 +40,9 @@ MX_NEED_LIBRARY([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev])
 AS_IF([$PKG_CONFIG --exists libunwind],
 	[AC_SUBST([UNWIND_LIBS], [$($PKG_CONFIG --libs libunwind)])],
 	[mx_missing="$mx_missing libunwind-dev"])
+# libdebuginfod is loaded only when it is wanted.
+MX_NEED_HEADER([elfutils/debuginfod.h], [libdebuginfod-dev])
+AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([log], [m])
 MX_REPORT_MISSING
 

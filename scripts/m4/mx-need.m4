@@ -28,6 +28,11 @@ AC_CHECK_HEADER([$3],
 	[mx_missing="$mx_missing $4"])
 ])
 
+# MX_NEED_HEADER(HEADER, PACKAGE)
+AC_DEFUN([MX_NEED_HEADER], [
+AC_CHECK_HEADER([$1], [], [mx_missing="$mx_missing $2"])
+])
+
 AC_DEFUN([MX_REPORT_MISSING], [
 AS_IF([test -n "$mx_missing"], [AC_MSG_ERROR([packages are missing or too old. On Debian or Ubuntu:
   apt-get install$mx_missing])])
