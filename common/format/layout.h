@@ -34,6 +34,7 @@
 #define MX_SUFFIX_SAMPLES ".samples"
 /* An archived object's debug file is the object's name in the archive with this suffix. */
 #define MX_SUFFIX_DEBUG ".debug"
+#define MX_SUFFIX_PACKAGE ".dwp"
 /* The sampled generated code of process N is in the archive under this prefix and N. */
 #define MX_PREFIX_CODE "code."
 /* An archived source has this prefix. Its name with the suffix says where it came from. */
