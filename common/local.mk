@@ -8,7 +8,10 @@ libmxcommon_a_SOURCES = \
 	common/base/text.c common/base/text.h \
 	common/base/units.c common/base/units.h \
 	common/elf/debuglink.c common/elf/debuglink.h \
+	common/elf/dwarf.c common/elf/dwarf.h \
 	common/elf/image.c common/elf/image.h \
+	common/elf/minidebug.c common/elf/minidebug.h \
+	common/elf/section.c common/elf/section.h \
 	common/format/chunk-file.c common/format/chunk-file.h \
 	common/format/chunk.c common/format/chunk.h \
 	common/format/document.c common/format/document.h \

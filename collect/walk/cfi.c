@@ -4,6 +4,9 @@
 
 #include "collect/arch/x86_64/prologue.h"
 #include "collect/walk/expression.h"
+#include "common/elf/debuglink.h"
+#include "common/elf/dwarf.h"
+#include "common/elf/minidebug.h"
 
 #define MAX_ROWS 256
 
@@ -33,18 +36,22 @@ struct MxCfiRule {
 
 struct MxCfi {
 	const MxImage *image;
+	const char *path;
 	Dwarf_CFI *eh_frame;
-	Dwarf *dwarf; /* for .debug_frame, opened when .eh_frame first has no answer */
-	bool dwarf_tried;
+	/* Sought when .eh_frame first has no answer. */
+	bool debug_frame_was_sought;
+	MxImage *debug_file;
+	MxDwarf debug_frame;
 	GHashTable *rules;
 	GHashTable *depths; /* one more than each frame's, by offset */
 };
 
-MxCfi *mx_cfi_new(const MxImage *image)
+MxCfi *mx_cfi_new(const MxImage *image, const char *path)
 {
 	MxCfi *cfi = g_new0(MxCfi, 1);
 
 	cfi->image = image;
+	cfi->path = path;
 	cfi->eh_frame = dwarf_getcfi_elf(image->elf);
 	cfi->rules = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	cfi->depths = g_hash_table_new(NULL, NULL);
@@ -58,7 +65,8 @@ void mx_cfi_free(MxCfi *cfi)
 	g_hash_table_unref(cfi->rules);
 	g_hash_table_unref(cfi->depths);
 	dwarf_cfi_end(cfi->eh_frame);
-	dwarf_end(cfi->dwarf);
+	mx_dwarf_clear(&cfi->debug_frame);
+	mx_image_free(cfi->debug_file);
 	g_free(cfi);
 }
 
@@ -106,22 +114,43 @@ static MxCfiRule *make_rule(Dwarf_Frame *frame)
 	return g_memdup2(rule, sizeof(*rule) + rule->count * sizeof(Location));
 }
 
+static void open_debug_frame(MxCfi *cfi)
+{
+	MxSection section = mx_debug_section(cfi->image, MX_DEBUG_FRAME, "");
+
+	cfi->debug_frame_was_sought = true;
+	if (!section.size)
+		cfi->debug_file =
+			mx_debug_file_find(cfi->image, cfi->path) ?: mx_mini_debug_file(cfi->image);
+	if (cfi->debug_file)
+		section = mx_debug_section(cfi->debug_file, MX_DEBUG_FRAME, "");
+	cfi->debug_frame.sections[MX_DEBUG_FRAME] = mx_section_read(section);
+	mx_dwarf_begin(&cfi->debug_frame);
+}
+
+/* NULL if there is none. Free with free(). */
+static Dwarf_Frame *find_row(MxCfi *cfi, uint64_t address)
+{
+	Dwarf_Frame *frame;
+
+	if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) == 0)
+		return frame;
+	if (!cfi->debug_frame_was_sought)
+		open_debug_frame(cfi);
+	return dwarf_cfi_addrframe(dwarf_getcfi(cfi->debug_frame.dwarf), address, &frame) ? NULL
+											  : frame;
+}
+
 static MxCfiRule *read_rule(MxCfi *cfi, uint64_t offset)
 {
-	g_autofree Dwarf_Frame *frame = NULL;
 	uint64_t address;
-	GElf_Shdr header;
 
 	if (!mx_image_address_of(cfi->image, offset, &address))
 		return NULL;
-	if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) == 0)
-		return make_rule(frame);
-	if (!cfi->dwarf_tried && mx_image_section(cfi->image, ".debug_frame", &header))
-		cfi->dwarf = dwarf_begin_elf(cfi->image->elf, DWARF_C_READ, NULL);
-	cfi->dwarf_tried = true;
-	if (dwarf_cfi_addrframe(dwarf_getcfi(cfi->dwarf), address, &frame) == 0)
-		return make_rule(frame);
-	return NULL;
+
+	g_autofree Dwarf_Frame *frame = find_row(cfi, address);
+
+	return frame ? make_rule(frame) : NULL;
 }
 
 const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset)
@@ -147,16 +176,15 @@ bool mx_cfi_is_linked(const MxCfiRule *rule)
 }
 
 /* Goes back through the rows to the one in which only the frame pointer has been pushed. */
-static uint64_t read_frame_depth(const MxCfi *cfi, uint64_t address)
+static uint64_t read_frame_depth(MxCfi *cfi, uint64_t address)
 {
 	for (int row = 0; row < MAX_ROWS; row++, address--) {
-		g_autofree Dwarf_Frame *frame = NULL;
+		g_autofree Dwarf_Frame *frame = find_row(cfi, address);
 		MxCursor code;
 		Dwarf_Op *ops;
 		size_t count;
 
-		if (dwarf_cfi_addrframe(cfi->eh_frame, address, &frame) != 0 ||
-		    dwarf_frame_info(frame, &address, NULL, NULL) < 0 ||
+		if (!frame || dwarf_frame_info(frame, &address, NULL, NULL) < 0 ||
 		    dwarf_frame_cfa(frame, &ops, &count) < 0)
 			break;
 

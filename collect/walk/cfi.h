@@ -7,8 +7,8 @@
 typedef struct MxCfi MxCfi;
 typedef struct MxCfiRule MxCfiRule;
 
-/** @image must outlive it. */
-MxCfi *mx_cfi_new(const MxImage *image);
+/** @image, and the @path by which its debug file is found, must outlive it. */
+MxCfi *mx_cfi_new(const MxImage *image, const char *path);
 void mx_cfi_free(MxCfi *cfi);
 
 /** The rule for the instruction at @offset in the file, or NULL. */

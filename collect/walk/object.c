@@ -213,7 +213,7 @@ const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset)
 	if (!object->image)
 		return NULL;
 	if (!object->cfi)
-		object->cfi = mx_cfi_new(object->image);
+		object->cfi = mx_cfi_new(object->image, object->source ?: object->path);
 	return mx_cfi_find(object->cfi, offset);
 }
 

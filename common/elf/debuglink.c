@@ -4,6 +4,8 @@
 #include <string.h>
 #include <zlib.h>
 
+#define SYSTEM_DEBUG_ROOT "/usr/lib/debug"
+
 static bool belongs_to(const MxImage *debug, const MxImage *image)
 {
 	GElf_Word crc;
@@ -57,4 +59,30 @@ MxImage *mx_debug_file_under(const MxImage *image, const char *path, const char 
 
 	return (by_id ? mx_debug_file_at(image, by_id) : NULL)
 		       ?: follow_link(image, root, path, "");
+}
+
+char **mx_debug_roots(void)
+{
+	g_autofree char *list =
+		g_strconcat(g_getenv("MX_DEBUG_PATH") ?: "", ":" SYSTEM_DEBUG_ROOT, NULL);
+
+	return g_strsplit(list + strspn(list, ":"), ":", -1);
+}
+
+MxImage *mx_debug_file_find(const MxImage *image, const char *path)
+{
+	g_auto(GStrv) roots = mx_debug_roots();
+	g_autofree char *name = g_path_get_basename(path);
+	MxImage *debug = mx_debug_file_beside(image, path);
+
+	for (char **root = roots; !debug && *root; root++) {
+		g_autofree char *moved = g_build_filename(*root, name, NULL);
+		g_autofree char *suffixed = g_strconcat(moved, ".debug", NULL);
+
+		debug = mx_debug_file_under(image, path, *root)
+				?: mx_debug_file_beside(image, moved)
+				?: mx_debug_file_at(image, suffixed)
+				?: mx_debug_file_at(image, moved);
+	}
+	return debug;
 }

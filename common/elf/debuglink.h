@@ -14,3 +14,9 @@ MxImage *mx_debug_file_at(const MxImage *image, const char *candidate);
 
 /** Where @root keeps the debug file with @build_id, which is not empty. Free with g_free(). */
 char *mx_debug_file_path(const char *root, const char *build_id);
+
+/** The directories of MX_DEBUG_PATH, and then the system's. Free with g_strfreev(). */
+char **mx_debug_roots(void);
+
+/** Looks beside @path, and then in each of those directories in every way. NULL if none. */
+MxImage *mx_debug_file_find(const MxImage *image, const char *path);

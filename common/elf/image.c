@@ -51,7 +51,7 @@ MxImage *mx_image_open(const char *path, GError **error)
 
 	if (fd < 0)
 		return NULL;
-	/* Writable and private: libelf updates section headers when it decompresses. */
+	/* Writable and private: libelf takes memory that it is given for its own. */
 	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, TRUE, error);
 	g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
 
@@ -119,17 +119,23 @@ bool mx_image_program_header(const MxImage *image, uint32_t type, GElf_Phdr *hea
 	return false;
 }
 
-Elf_Scn *mx_image_section(const MxImage *image, const char *name, GElf_Shdr *header)
+Elf_Scn *mx_image_next_section(const MxImage *image, Elf_Scn *section, const char *name,
+			       GElf_Shdr *header)
 {
 	size_t names;
 
 	if (elf_getshdrstrndx(image->elf, &names) < 0)
 		return NULL;
-	for (Elf_Scn *section = NULL; (section = elf_nextscn(image->elf, section));)
+	while ((section = elf_nextscn(image->elf, section)))
 		if (gelf_getshdr(section, header) && header->sh_type != SHT_NOBITS &&
 		    !g_strcmp0(elf_strptr(image->elf, names, header->sh_name), name))
 			return section;
 	return NULL;
+}
+
+Elf_Scn *mx_image_section(const MxImage *image, const char *name, GElf_Shdr *header)
+{
+	return mx_image_next_section(image, NULL, name, header);
 }
 
 int64_t mx_image_mtime(const MxImage *image)

@@ -41,6 +41,10 @@ bool mx_image_program_header(const MxImage *image, uint32_t type, GElf_Phdr *hea
 /** Finds the section called @name, if it has contents in this file. */
 Elf_Scn *mx_image_section(const MxImage *image, const char *name, GElf_Shdr *header);
 
+/** Finds the next such section after @section. */
+Elf_Scn *mx_image_next_section(const MxImage *image, Elf_Scn *section, const char *name,
+			       GElf_Shdr *header);
+
 /** The file's time of last change, in nanoseconds since the epoch. */
 int64_t mx_image_mtime(const MxImage *image);
 

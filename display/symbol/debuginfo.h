@@ -8,7 +8,7 @@
 
 typedef struct MxDebugInfo MxDebugInfo;
 
-/** @image is @object or its debug file, and must outlive the result. NULL without usable DWARF. */
+/** @image is @object or its debug file. All three must outlive the result. NULL without DWARF. */
 MxDebugInfo *mx_debug_info_open(const MxImage *image, const MxObjectRecord *object,
 				const char *experiment);
 
@@ -17,7 +17,10 @@ Dwarf *mx_debug_info_dwarf(const MxDebugInfo *info);
 
 void mx_debug_info_need_lines(MxDebugInfo *info);
 
-/** The DIE with the contents of @unit: itself, or the one in its .dwo file if that is there. */
-Dwarf_Die mx_debug_info_full_unit(Dwarf_Die *unit);
+/** The DIE with the contents of @unit: itself, or that of its split unit if that is found. */
+Dwarf_Die mx_debug_info_full_unit(MxDebugInfo *info, Dwarf_Die *unit);
+
+/** Finds the DIE that has the line table of @unit: its own @root, or its skeleton. */
+bool mx_debug_info_line_unit(const MxDebugInfo *info, Dwarf_CU *unit, Dwarf_Die *root);
 
 void mx_debug_info_free(MxDebugInfo *info);

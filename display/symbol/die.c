@@ -121,22 +121,3 @@ char *mx_die_path_in_unit(Dwarf_Die *unit, const char *path)
 		return g_strdup(path);
 	return g_build_filename(directory, path, NULL);
 }
-
-/* dwarf_decl_file() refuses file 0, which is the main file in clang's DWARF 5. */
-char *mx_die_file(Dwarf_Die *die, unsigned name)
-{
-	Dwarf_Attribute attribute;
-	Dwarf_Word index;
-	Dwarf_Die unit;
-	Dwarf_Half version;
-	Dwarf_Files *files;
-
-	if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) ||
-	    !dwarf_cu_die(attribute.cu, &unit, &version, NULL, NULL, NULL, NULL, NULL) ||
-	    (!index && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL))
-		return NULL;
-
-	const char *path = dwarf_filesrc(files, index, NULL, NULL);
-
-	return path ? mx_die_path_in_unit(&unit, path) : NULL;
-}

@@ -29,6 +29,3 @@ char *mx_die_qualified_name(Dwarf_Die *die);
 
 /** @path, made absolute with the directory in which @unit was compiled. g_free() it. */
 char *mx_die_path_in_unit(Dwarf_Die *unit, const char *path);
-
-/** The file that @name of @die, such as DW_AT_decl_file, names; or NULL. g_free() it. */
-char *mx_die_file(Dwarf_Die *die, unsigned name);

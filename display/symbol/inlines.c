@@ -114,7 +114,8 @@ static const MxSymbol *symbol_of(MxInlines *inlines, const MxUnitIndex *unit, Dw
 	Dwarf_Die origin = mx_die_follow(call, DW_AT_abstract_origin);
 	const MxSymbol *symbol = g_hash_table_lookup(inlines->symbols, origin.addr);
 
-	if (symbol)
+	/* With LTO, gcc leaves the references of a split unit pointing at nothing. */
+	if (symbol || dwarf_tag(&origin) != DW_TAG_subprogram)
 		return symbol;
 
 	uint64_t copy = mx_unit_index_copy_of(unit, &origin) ?: copy_elsewhere(inlines, &origin);

@@ -28,16 +28,36 @@ MxLine mx_line_at(MxUnitMap *units, uint64_t address, GStringChunk *strings)
 	return keep_line(path, line, strings);
 }
 
-MxLine mx_line_of_call(Dwarf_Die *die, GStringChunk *strings)
+/* dwarf_decl_file() refuses file 0, which is the main file in clang's DWARF 5. */
+static char *file_of(const MxDebugInfo *info, Dwarf_Die *die, unsigned name)
 {
-	g_autofree char *path = mx_die_file(die, DW_AT_call_file);
+	Dwarf_Attribute attribute;
+	Dwarf_Word index;
+	Dwarf_Die unit;
+	Dwarf_Half version;
+	Dwarf_Files *files;
+
+	if (dwarf_formudata(dwarf_attr_integrate(die, name, &attribute), &index) ||
+	    !mx_debug_info_line_unit(info, attribute.cu, &unit) ||
+	    dwarf_cu_info(unit.cu, &version, NULL, NULL, NULL, NULL, NULL, NULL) ||
+	    (!index && version < 5) || dwarf_getsrcfiles(&unit, &files, NULL))
+		return NULL;
+
+	const char *path = dwarf_filesrc(files, index, NULL, NULL);
+
+	return path ? mx_die_path_in_unit(&unit, path) : NULL;
+}
+
+MxLine mx_line_of_call(const MxDebugInfo *info, Dwarf_Die *die, GStringChunk *strings)
+{
+	g_autofree char *path = file_of(info, die, DW_AT_call_file);
 
 	return keep_line(path, mx_die_number(die, DW_AT_call_line), strings);
 }
 
-MxLine mx_line_of_declaration(Dwarf_Die *die, GStringChunk *strings)
+MxLine mx_line_of_declaration(const MxDebugInfo *info, Dwarf_Die *die, GStringChunk *strings)
 {
-	g_autofree char *path = mx_die_file(die, DW_AT_decl_file);
+	g_autofree char *path = file_of(info, die, DW_AT_decl_file);
 
 	return keep_line(path, mx_die_number(die, DW_AT_decl_line), strings);
 }

@@ -8,10 +8,10 @@
 MxLine mx_line_at(MxUnitMap *units, uint64_t address, GStringChunk *strings);
 
 /** The line that makes the inlined call @die. */
-MxLine mx_line_of_call(Dwarf_Die *die, GStringChunk *strings);
+MxLine mx_line_of_call(const MxDebugInfo *info, Dwarf_Die *die, GStringChunk *strings);
 
 /** The line that declares the function @die. */
-MxLine mx_line_of_declaration(Dwarf_Die *die, GStringChunk *strings);
+MxLine mx_line_of_declaration(const MxDebugInfo *info, Dwarf_Die *die, GStringChunk *strings);
 
 /** Appends to @lines (uint32_t) those of @file that have code in the unit that holds @address. */
 void mx_lines_with_code(MxUnitMap *units, uint64_t address, const char *file, GArray *lines);

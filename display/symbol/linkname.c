@@ -8,15 +8,25 @@ typedef struct {
 	bool needs_number;
 	bool is_piece; /* the others tell static functions of one name apart */
 	bool is_cold;
+	bool needs_mangling; /* it is a likely name for a method where names have dots */
 } Suffix;
 
 static const Suffix suffixes[] = {
 	{ ".cold", .is_piece = true, .is_cold = true },
 	{ ".localalias", .is_piece = true },
+	{ ".eh", .is_piece = true, .is_cold = true },
+	{ ".__part", .needs_number = true, .is_piece = true },
 	{ ".part", .needs_number = true, .is_piece = true },
 	{ ".isra", .needs_number = true, .is_piece = true },
 	{ ".constprop", .needs_number = true, .is_piece = true },
 	{ ".specialized", .needs_number = true, .is_piece = true },
+	{ ".argelim", .is_piece = true },
+	{ ".argprom", .is_piece = true },
+	{ ".memprof", .needs_number = true, .is_piece = true },
+	{ ".cfi", .is_piece = true },
+	{ ".resume", .is_piece = true, .needs_mangling = true },
+	{ ".destroy", .is_piece = true, .needs_mangling = true },
+	{ ".cleanup", .is_piece = true, .needs_mangling = true },
 	{ ".lto_priv", .needs_number = true },
 	{ ".llvm", .needs_number = true },
 	{ ".__uniq", .needs_number = true },
@@ -41,7 +51,8 @@ static const Suffix *remove_suffix(const char *name, size_t *length)
 		size_t size = strlen(suffix->text);
 
 		if ((end < *length || !suffix->needs_number) && end > size &&
-		    !memcmp(name + end - size, suffix->text, size)) {
+		    !memcmp(name + end - size, suffix->text, size) &&
+		    (!suffix->needs_mangling || mx_link_name_is_mangled(name))) {
 			*length = end - size;
 			return suffix;
 		}

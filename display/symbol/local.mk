@@ -1,14 +1,15 @@
 libmxdisplay_a_SOURCES += \
 	display/symbol/cython.c display/symbol/cython.h \
 	display/symbol/debuginfo.c display/symbol/debuginfo.h \
+	display/symbol/debuginfod.c display/symbol/debuginfod.h \
 	display/symbol/demangle.c display/symbol/demangle.h \
 	display/symbol/die.c display/symbol/die.h \
 	display/symbol/die-walk.c display/symbol/die-walk.h \
+	display/symbol/dwp.c display/symbol/dwp.h \
 	display/symbol/dynamic.c display/symbol/dynamic.h \
 	display/symbol/extents.c display/symbol/extents.h \
 	display/symbol/fde.c display/symbol/fde.h \
 	display/symbol/functions.c display/symbol/functions.h \
-	display/symbol/inflate.c display/symbol/inflate.h \
 	display/symbol/inlines.c display/symbol/inlines.h \
 	display/symbol/java.c display/symbol/java.h \
 	display/symbol/lines.c display/symbol/lines.h \
@@ -20,6 +21,7 @@ libmxdisplay_a_SOURCES += \
 	display/symbol/plt.c display/symbol/plt.h \
 	display/symbol/python.c display/symbol/python.h \
 	display/symbol/ranges.c display/symbol/ranges.h \
+	display/symbol/split.c display/symbol/split.h \
 	display/symbol/symtab.c display/symbol/symtab.h \
 	display/symbol/unit-index.c display/symbol/unit-index.h \
 	display/symbol/unit-map.c display/symbol/unit-map.h

@@ -3,8 +3,7 @@
 #include "common/base/error.h"
 #include "common/elf/debuglink.h"
 #include "common/format/layout.h"
-
-#define SYSTEM_DEBUG_ROOT "/usr/lib/debug"
+#include "display/symbol/debuginfod.h"
 
 /* NULL for a name that would lead out of the archive. */
 static char *archive_path(const char *experiment, const char *name, const char *suffix)
@@ -64,14 +63,6 @@ MxImage *mx_locate_object(const MxObjectRecord *object, const char *experiment, 
 	return image;
 }
 
-static char **debug_roots(void)
-{
-	g_autofree char *list =
-		g_strconcat(g_getenv("MX_DEBUG_PATH") ?: "", ":" SYSTEM_DEBUG_ROOT, NULL);
-
-	return g_strsplit(list + strspn(list, ":"), ":", -1);
-}
-
 static char *path_in(const char *directory, const char *path)
 {
 	g_autofree char *name = g_path_get_basename(path);
@@ -83,20 +74,40 @@ MxImage *mx_locate_debug_file(const MxObjectRecord *object, const char *experime
 			      const MxImage *image)
 {
 	g_autofree char *archived = archive_path(experiment, object->archive, MX_SUFFIX_DEBUG);
-	g_auto(GStrv) roots = debug_roots();
-	MxImage *debug = (archived ? mx_debug_file_at(image, archived) : NULL)
-				 ?: mx_debug_file_beside(image, object->path);
 
-	for (char **root = roots; !debug && *root; root++) {
-		g_autofree char *moved = path_in(*root, object->path);
-		g_autofree char *suffixed = g_strconcat(moved, MX_SUFFIX_DEBUG, NULL);
+	return (archived ? mx_debug_file_at(image, archived) : NULL)
+		       ?: mx_debug_file_find(image, object->path)
+		       ?: mx_debuginfod_fetch(image->build_id, object->path);
+}
 
-		debug = mx_debug_file_under(image, object->path, *root)
-				?: mx_debug_file_beside(image, moved)
-				?: mx_debug_file_at(image, suffixed)
-				?: mx_debug_file_at(image, moved);
+/* The file that has the last part of @path as its name, beside @object or among the debug files. */
+static MxImage *open_moved(const MxObjectRecord *object, const char *path)
+{
+	g_autofree char *directory = g_path_get_dirname(object->path);
+	g_autofree char *beside = path_in(directory, path);
+	g_auto(GStrv) roots = mx_debug_roots();
+	MxImage *image = mx_image_open(beside, NULL);
+
+	for (char **root = roots; !image && *root; root++) {
+		g_autofree char *by_name = path_in(*root, path);
+		g_autofree char *in_tree = g_build_filename(*root, path, NULL);
+
+		image = mx_image_open(in_tree, NULL) ?: mx_image_open(by_name, NULL);
 	}
-	return debug;
+	return image;
+}
+
+MxImage *mx_locate_package(const MxObjectRecord *object, const char *experiment)
+{
+	g_autofree char *archived = archive_path(experiment, object->archive, MX_SUFFIX_PACKAGE);
+	g_autofree char *path = g_strconcat(object->path, MX_SUFFIX_PACKAGE, NULL);
+
+	return (archived ? mx_image_open(archived, NULL) : NULL) ?: open_moved(object, path);
+}
+
+MxImage *mx_locate_split_file(const MxObjectRecord *object, const char *path)
+{
+	return mx_image_open(path, NULL) ?: open_moved(object, path);
 }
 
 MxImage *mx_locate_shared_debug_file(const MxObjectRecord *object, const char *experiment,
@@ -106,7 +117,7 @@ MxImage *mx_locate_shared_debug_file(const MxObjectRecord *object, const char *e
 	g_autofree char *directory = g_path_get_dirname(object->path);
 	g_autofree char *linked =
 		g_build_filename(g_path_is_absolute(link) ? "/" : directory, link, NULL);
-	g_auto(GStrv) roots = debug_roots();
+	g_auto(GStrv) roots = mx_debug_roots();
 
 	if (!*build_id)
 		return NULL;
@@ -124,7 +135,7 @@ MxImage *mx_locate_shared_debug_file(const MxObjectRecord *object, const char *e
 		shared = open_build(by_id, build_id) ?: open_build(in_tree, build_id)
 				 ?: open_build(by_name, build_id);
 	}
-	return shared;
+	return shared ?: mx_debuginfod_fetch(build_id, link);
 }
 
 MxImage *mx_locate_shared_of(const MxImage *image, const MxObjectRecord *object,

@@ -14,6 +14,12 @@ MxImage *mx_locate_object(const MxObjectRecord *object, const char *experiment, 
 MxImage *mx_locate_debug_file(const MxObjectRecord *object, const char *experiment,
 			      const MxImage *image);
 
+/** Opens the .dwp package of @object, or NULL. Only its units can tell which build it is of. */
+MxImage *mx_locate_package(const MxObjectRecord *object, const char *experiment);
+
+/** Likewise the file of a split unit of @object, which the compiler wrote to @path. */
+MxImage *mx_locate_split_file(const MxObjectRecord *object, const char *path);
+
 /** Opens the file with @build_id in which dwz put what @object shares with others, or NULL. */
 MxImage *mx_locate_shared_debug_file(const MxObjectRecord *object, const char *experiment,
 				     const char *link, const char *build_id);

@@ -1,5 +1,7 @@
 #include "display/symbol/module.h"
 
+#include "common/elf/dwarf.h"
+#include "common/elf/minidebug.h"
 #include "display/symbol/debuginfo.h"
 #include "display/symbol/extents.h"
 #include "display/symbol/inlines.h"
@@ -53,18 +55,28 @@ void mx_module_free(MxModule *module)
 	g_free(module);
 }
 
-static bool open_files(MxModule *module)
+static MxImage *open_debug_file(const MxModule *module)
 {
 	GElf_Shdr header;
 
+	if (mx_debug_section(module->image, MX_DEBUG_INFO, "").size)
+		return NULL;
+
+	MxImage *debug = mx_locate_debug_file(&module->object, module->experiment, module->image);
+
+	return debug || mx_image_section(module->image, ".symtab", &header)
+		       ? debug
+		       : mx_mini_debug_file(module->image);
+}
+
+static bool open_files(MxModule *module)
+{
 	if (module->image || module->problem)
 		return module->image;
 	module->image = mx_locate_object(&module->object, module->experiment, &module->problem);
 	if (!module->image)
 		return false;
-	if (!mx_image_section(module->image, ".debug_info", &header))
-		module->debug =
-			mx_locate_debug_file(&module->object, module->experiment, module->image);
+	module->debug = open_debug_file(module);
 	module->functions = mx_functions_new(module->image, module->debug, module->names);
 	return true;
 }
@@ -127,7 +139,7 @@ static bool open_dwarf(MxModule *module)
 	if (!module->debug_info)
 		return false;
 	mx_names_use_dwarf(module->names, mx_debug_info_dwarf(module->debug_info));
-	module->units = mx_unit_map_new(mx_debug_info_dwarf(module->debug_info));
+	module->units = mx_unit_map_new(module->debug_info);
 	module->inlines = mx_inlines_new(module->units, module->functions, module->names);
 	return true;
 }
@@ -157,7 +169,8 @@ void mx_module_lines(MxModule *module, uint64_t offset, GArray *lines)
 	if (mx_module_dwarf(module) && mx_image_address_of(module->image, offset, &address)) {
 		mx_inlines_at(module->inlines, address, NULL, calls);
 		for (guint i = 0; i < calls->len; i++) {
-			line = mx_line_of_call(&g_array_index(calls, Dwarf_Die, i),
+			line = mx_line_of_call(module->debug_info,
+					       &g_array_index(calls, Dwarf_Die, i),
 					       module->strings);
 			g_array_append_val(lines, line);
 		}
@@ -177,7 +190,7 @@ MxLine mx_module_declaration(MxModule *module, const MxSymbol *symbol)
 
 	if (!mx_module_dwarf(module) || !mx_inlines_describe(module->inlines, symbol, &die))
 		return (MxLine){ "", 0 };
-	return mx_line_of_declaration(&die, module->strings);
+	return mx_line_of_declaration(module->debug_info, &die, module->strings);
 }
 
 void mx_module_lines_with_code(MxModule *module, uint64_t offset, const char *file, GArray *lines)

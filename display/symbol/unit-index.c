@@ -81,7 +81,7 @@ static void clear_function(void *data)
 	g_clear_pointer(&function->ranges, g_array_unref);
 }
 
-MxUnitIndex *mx_unit_index_new(Dwarf_Die *die)
+MxUnitIndex *mx_unit_index_new(Dwarf_Die *die, Dwarf_Die *contents)
 {
 	MxUnitIndex *unit = g_new(MxUnitIndex, 1);
 
@@ -90,7 +90,7 @@ MxUnitIndex *mx_unit_index_new(Dwarf_Die *die)
 	g_array_set_clear_func(unit->functions, clear_function);
 	unit->ranges = mx_ranges_new();
 	unit->copies = g_hash_table_new(NULL, NULL);
-	mx_die_walk(die, visit_for_functions, unit);
+	mx_die_walk(contents, visit_for_functions, unit);
 	mx_ranges_sort(unit->ranges);
 	return unit;
 }

@@ -7,7 +7,8 @@
 
 typedef struct MxUnitIndex MxUnitIndex;
 
-MxUnitIndex *mx_unit_index_new(Dwarf_Die *die);
+/** @contents is @die again, unless that is the skeleton of a split unit. */
+MxUnitIndex *mx_unit_index_new(Dwarf_Die *die, Dwarf_Die *contents);
 
 Dwarf_Die mx_unit_index_die(const MxUnitIndex *unit);
 

@@ -1,9 +1,9 @@
 #include "display/symbol/unit-map.h"
 
-#include "display/symbol/debuginfo.h"
 #include "display/symbol/die.h"
 
 struct MxUnitMap {
+	MxDebugInfo *info;
 	Dwarf *dwarf;
 	/* The values of both are offsets of units' entries. */
 	MxRanges *listed;   /* in .debug_aranges */
@@ -11,8 +11,9 @@ struct MxUnitMap {
 	GHashTable *indexes;
 };
 
-MxUnitMap *mx_unit_map_new(Dwarf *dwarf)
+MxUnitMap *mx_unit_map_new(MxDebugInfo *info)
 {
+	Dwarf *dwarf = mx_debug_info_dwarf(info);
 	MxUnitMap *map = g_new0(MxUnitMap, 1);
 	Dwarf_Aranges *table;
 	Dwarf_Addr start;
@@ -20,6 +21,7 @@ MxUnitMap *mx_unit_map_new(Dwarf *dwarf)
 	Dwarf_Off unit;
 	size_t count;
 
+	map->info = info;
 	map->dwarf = dwarf;
 	map->listed = mx_ranges_new();
 	map->indexes = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_unit_index_free);
@@ -80,8 +82,9 @@ MxUnitIndex *mx_unit_map_find(MxUnitMap *map, uint64_t address)
 	Dwarf_Die unit;
 
 	if (!index && dwarf_offdie(map->dwarf, range->value, &unit)) {
-		unit = mx_debug_info_full_unit(&unit);
-		index = mx_unit_index_new(&unit);
+		Dwarf_Die contents = mx_debug_info_full_unit(map->info, &unit);
+
+		index = mx_unit_index_new(&unit, &contents);
 		g_hash_table_insert(map->indexes, GSIZE_TO_POINTER(range->value), index);
 	}
 	return index;

@@ -102,6 +102,18 @@ check_rust() {
 	has_none cloned.
 }
 
+@test "so do clang's basic-block sections, with or without unique names" {
+	check_c clang -g -fbasic-block-sections=all
+	contains "$(nm nested)" outer.__part.
+	build clang -g -fbasic-block-sections=all -funique-internal-linkage-names
+	list nested
+	has 'outer(int);middle(int);inner(int)' 'outer(int);both_ways(int)' 'both_ways(int)' \
+		'twin(int)' 'twin(int)#2'
+	has_none .__
+	has_none '#3'
+	has_none 'outer(int)#'
+}
+
 @test "stubs are named after their targets" {
 	build gcc
 	list nested

@@ -71,15 +71,96 @@ load names
 	MX_DEBUG_PATH=$PWD/symbols has_every_name
 }
 
+has_every_name_and_file() {
+	has_every_name
+	list nested --sources
+	has "other_file $BATS_TEST_DIRNAME/other.c;from_header $BATS_TEST_DIRNAME/shared.h"
+}
+
 @test "split DWARF" {
-	for version in 4 5; do
-		build gcc -gdwarf-$version -gsplit-dwarf
-		has_every_name
+	for compiler in gcc clang; do
+		for version in 4 5; do
+			"$compiler" -O2 -gdwarf-$version -gsplit-dwarf -c "$BATS_TEST_DIRNAME"/{nested,other}.c
+			"$compiler" -o nested nested.o other.o
+			has_every_name_and_file
+		done
 	done
-	for file in *.dwo; do
-		rm "$file"
-		mkfifo "$file"
-	done
+	mkdir symbols
+	mv ./*.dwo symbols
+	MX_DEBUG_PATH=$PWD/symbols has_every_name
+	mkfifo {nested,other}.dwo
 	list nested
 	has outer
+}
+
+@test "split DWARF that clang leaves in its object files" {
+	for version in 4 5; do
+		clang -O2 -gdwarf-$version -gsplit-dwarf=single -c "$BATS_TEST_DIRNAME"/{nested,other}.c
+		clang -o nested nested.o other.o
+		has_every_name_and_file
+	done
+}
+
+@test "a package of split DWARF" {
+	for tools in 'gcc 4 dwp' 'clang 4 llvm-dwp' 'clang 5 llvm-dwp'; do
+		read -r compiler version packer <<<"$tools"
+		"$compiler" -O2 -gdwarf-"$version" -gsplit-dwarf -c "$BATS_TEST_DIRNAME"/{nested,other}.c
+		"$compiler" -o nested nested.o other.o
+		"$packer" -o nested.dwp other.dwo nested.dwo
+		rm ./*.dwo
+		has_every_name_and_file
+	done
+	mkdir symbols
+	mv nested.dwp symbols
+	MX_DEBUG_PATH=$PWD/symbols has_every_name
+}
+
+@test "split DWARF names every byte as the same DWARF does in one piece" {
+	for compiler in g++ clang++; do
+		for version in 4 5; do
+			for options in -gno-split-dwarf -gsplit-dwarf; do
+				"$compiler" -O2 -gdwarf-$version $options -c "$BATS_TEST_DIRNAME/shapes.cc"
+				"$compiler" -o shapes shapes.o
+				"$BUILD/testsuite/unit/symbol/list-names" shapes --lines >"names$options"
+			done
+			grep -q ';.*shapes.cc:[1-9]' names-gsplit-dwarf
+			diff names-g{no-,}split-dwarf
+		done
+	done
+}
+
+@test "the split DWARF of another build is not used" {
+	clang -O2 -g -gsplit-dwarf -c "$BATS_TEST_DIRNAME"/{nested,other}.c
+	clang -o nested nested.o other.o
+	clang -O1 -g -gsplit-dwarf -Dinner=renamed -c "$BATS_TEST_DIRNAME/nested.c"
+	llvm-dwp -o nested.dwp nested.dwo
+	list nested
+	has outer 'other_file;from_header'
+	has_none renamed
+}
+
+@test "an inlined function that gcc's LTO leaves without a name takes no other's" {
+	build gcc -g -flto -gsplit-dwarf
+	list nested
+	has outer
+	has_none ';main'
+	has_none ';outer'
+}
+
+@test "MiniDebugInfo, and the full debug file before it" {
+	build gcc -g
+	objcopy --only-keep-debug nested full
+	objcopy --strip-debug full mini
+	xz mini
+	objcopy --strip-all --add-section .gnu_debugdata=mini.xz nested
+	list nested
+	has outer cloned twin 'twin#2'
+	mkdir symbols
+	mv full symbols/nested.debug
+	MX_DEBUG_PATH=$PWD/symbols has_every_name
+
+	truncate --size=-100 mini.xz
+	objcopy --update-section .gnu_debugdata=mini.xz nested
+	list nested
+	has_none outer
 }

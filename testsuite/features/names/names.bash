@@ -6,7 +6,7 @@ build() {
 	"$1" -O2 "${@:2}" -o nested "$BATS_TEST_DIRNAME"/{nested,other}.c
 }
 
-# list FILE [--sources]: sets $names to the chains of names in all of FILE's code.
+# list FILE [--sources|--lines]: sets $names to the chains of names in all of FILE's code.
 list() {
 	names=$("$BUILD/testsuite/unit/symbol/list-names" "$@")
 }

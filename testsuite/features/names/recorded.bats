@@ -64,3 +64,43 @@ is_unnamed() {
 	export MX_DEBUG_PATH=$PWD/symbols
 	is_named run.er
 }
+
+# Stacks that need .debug_frame, since the program has neither .eh_frame nor frame pointers.
+has_whole_stacks() {
+	is_named run.er
+	folded run.er >stacks
+	grep -q '^_start;.*;main;outer;middle;inner ' stacks
+	run -1 grep '^<Truncated-stack>.*;outer' stacks
+	contains "$(mx display -lines run.er)" 'inner, line 15 in "nested.c"'
+	rm -r run.er stacks
+}
+
+@test "a compressed .debug_frame" {
+	for compiler in gcc clang; do
+		build "$compiler" -g -gz -fno-asynchronous-unwind-tables
+		record
+		cmp nested run.er/archive/"$(readelf -n nested | awk '/Build ID/ { print $3 }')"
+		has_whole_stacks
+	done
+}
+
+@test "a .debug_frame in the debug file, beside the program or in MX_DEBUG_PATH" {
+	export MX_DEBUG_PATH=$PWD/symbols
+	for way in 'gcc nested.dbg' 'clang symbols/nested.dbg'; do
+		build "${way% *}" -g -gz -fno-asynchronous-unwind-tables
+		split_debug nested "${way#* }"
+		record
+		has_whole_stacks
+	done
+}
+
+@test "mx archive takes a .dwp package along" {
+	clang -O2 -g -gsplit-dwarf -c "$BATS_TEST_DIRNAME"/{nested,other}.c
+	clang -o nested nested.o other.o
+	llvm-dwp -o nested.dwp ./*.dwo
+	record
+	run -0 mx archive run.er
+	lacks "$output" .dwo
+	rm nested ./*.dw?
+	is_named run.er
+}

@@ -1,7 +1,8 @@
 /*
- * usage: list-names FILE [--sources]
+ * usage: list-names FILE [--sources|--lines]
  * Names every byte of code in FILE, and prints each distinct chain once: "outer;inlined;...".
  * The second symbol to have some name is "name#2". With --sources, each name has its file.
+ * With --lines, the chain is followed by the line of each name.
  */
 #include <stdio.h>
 
@@ -10,7 +11,7 @@
 
 typedef struct {
 	MxModule *module;
-	bool with_sources;
+	bool with_sources, with_lines;
 	GHashTable *labels; /* by symbol */
 	GHashTable *uses;   /* of each name */
 	GHashTable *printed;
@@ -36,6 +37,16 @@ static const char *label_of(Listing *listing, const MxSymbol *symbol)
 	return g_string_free(label, FALSE);
 }
 
+static void append_lines(MxModule *module, uint64_t offset, GString *chain)
+{
+	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(MxLine));
+
+	mx_module_lines(module, offset, lines);
+	for (guint i = 0; i < lines->len; i++)
+		g_string_append_printf(chain, " %s:%u", g_array_index(lines, MxLine, i).file,
+				       g_array_index(lines, MxLine, i).line);
+}
+
 static void list_offset(Listing *listing, uint64_t offset)
 {
 	g_autoptr(GPtrArray) inlined = g_ptr_array_new();
@@ -45,6 +56,8 @@ static void list_offset(Listing *listing, uint64_t offset)
 	mx_module_inlined(listing->module, offset, inlined);
 	for (guint i = 0; i < inlined->len; i++)
 		g_string_append_printf(chain, ";%s", label_of(listing, inlined->pdata[i]));
+	if (listing->with_lines)
+		append_lines(listing->module, offset, chain);
 
 	char *line = g_string_free(chain, FALSE);
 
@@ -57,7 +70,7 @@ int main(int argc, char **argv)
 	g_autoptr(MxImage) image = argc > 1 ? mx_image_open(argv[1], NULL) : NULL;
 
 	if (!image) {
-		fputs("usage: list-names ELF-FILE [--sources]\n", stderr);
+		fputs("usage: list-names ELF-FILE [--sources|--lines]\n", stderr);
 		return 2;
 	}
 	g_autofree char *path = g_canonicalize_filename(argv[1], NULL);
@@ -71,7 +84,12 @@ int main(int argc, char **argv)
 	g_autoptr(GHashTable) uses = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) printed =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	Listing listing = { module, argc > 2, labels, uses, printed };
+	Listing listing = { module,
+			    !g_strcmp0(argv[2], "--sources"),
+			    !g_strcmp0(argv[2], "--lines"),
+			    labels,
+			    uses,
+			    printed };
 
 	for (guint i = 0; i < image->segments->len; i++) {
 		const GElf_Phdr *segment = &g_array_index(image->segments, GElf_Phdr, i);
