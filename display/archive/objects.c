@@ -11,9 +11,10 @@ typedef struct {
 	const char *experiment;
 } Job;
 
-static bool put_debug_file(const Job *job, const char *name, const MxImage *image, GError **error)
+static bool put_debug_file(const Job *job, const char *name, const char *suffix,
+			   const MxImage *image, GError **error)
 {
-	g_autofree char *suffixed = g_strconcat(name, MX_SUFFIX_DEBUG, NULL);
+	g_autofree char *suffixed = g_strconcat(name, suffix, NULL);
 
 	return mx_store_put(job->store, suffixed, image->bytes, &job->archiver->debug_files_added,
 			    error);
@@ -28,8 +29,8 @@ static bool put_debug_files(const Job *job, const MxObjectRecord *object, const 
 					   : mx_locate_debug_file(object, job->experiment, image);
 	g_autoptr(MxImage) shared = mx_locate_shared_of(debug ?: image, object, job->experiment);
 
-	return (!debug || put_debug_file(job, object->archive, debug, error)) &&
-	       (!shared || put_debug_file(job, shared->build_id, shared, error));
+	return (!debug || put_debug_file(job, object->archive, MX_SUFFIX_DEBUG, debug, error)) &&
+	       (!shared || put_debug_file(job, shared->build_id, MX_SUFFIX_DEBUG, shared, error));
 }
 
 /* The original mends a damaged copy. But if it has been stripped since, the copy says more. */
@@ -78,7 +79,11 @@ static bool put_object(const Job *job, MxModule *module, bool is_used, GError **
 					g_strdup(problem->message));
 		return true;
 	}
-	if (is_used && has_split_dwarf(module))
+
+	bool is_split = is_used && has_split_dwarf(module);
+	g_autoptr(MxImage) package = is_split ? mx_locate_package(object, job->experiment) : NULL;
+
+	if (is_split && !package)
 		g_ptr_array_add(
 			archiver->remarks,
 			g_strdup_printf("%s has .dwo files, which are not archived: without "
@@ -86,7 +91,9 @@ static bool put_object(const Job *job, MxModule *module, bool is_used, GError **
 					object->path));
 	return mx_store_put(job->store, object->archive, image->bytes, &archiver->objects_added,
 			    error) &&
-	       put_debug_files(job, object, image, error);
+	       put_debug_files(job, object, image, error) &&
+	       (!package ||
+		put_debug_file(job, object->archive, MX_SUFFIX_PACKAGE, package, error));
 }
 
 bool mx_archive_objects(MxArchiver *archiver, MxProfile *profile, MxStore *store, GError **error)
