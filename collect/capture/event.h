@@ -39,6 +39,7 @@ typedef struct {
 	const uint8_t *own_stack;
 	uint64_t own_stack_start;
 	size_t own_stack_size;
+	uint64_t goroutine_sp; /* if that is a goroutine's: where it was left for a call of C */
 	MxHeapFrames *heap;
 	bool is_late; /* it had moved on before its heap frames could be read */
 } MxSnapshot;
@@ -112,9 +113,10 @@ typedef struct {
 /** What it takes to walk the stacks of a thread. */
 typedef struct {
 	bool is_recorded;
-	bool may_hold;        /* its threads may be made to wait while they are read */
-	uint64_t stack_bytes; /* that the last walk in its process needed */
-	bool is_in_jvm;       /* that walk fell short in a JVM's own code */
+	bool may_hold;         /* its threads may be made to wait while they are read */
+	uint64_t stack_bytes;  /* that the last walk in its process needed */
+	bool is_in_jvm;        /* that walk fell short in a JVM's own code */
+	uint64_t curg_address; /* it lacked a goroutine's stack, and its thread keeps the g here */
 	MxUserMode user_mode;
 	MxHeapReader *heap; /* borrowed, or NULL */
 } MxWalkNeeds;

@@ -19,11 +19,13 @@ typedef struct {
 } MxStackPart;
 
 typedef struct {
-	MxMemory *memory; /* for the code that the frames run */
-	MxStackPart top;  /* from the stack pointer up */
-	MxStackPart own;  /* see MxSnapshot */
-	uint64_t reach;   /* the farthest from the stack pointer that a read has got */
-	bool fell_short;  /* a read was for more than the copies have */
+	MxMemory *memory;      /* for the code that the frames run */
+	MxStackPart top;       /* from the stack pointer up */
+	MxStackPart own;       /* see MxSnapshot */
+	uint64_t reach;        /* the farthest from the stack pointer that a read has got */
+	bool fell_short;       /* a read was for more than the copies have */
+	uint64_t goroutine_sp; /* see MxSnapshot */
+	uint64_t curg_address; /* see MxWalkNeeds */
 } MxStack;
 
 static inline MxStack mx_stack_of(const MxSnapshot *snapshot, MxMemory *memory)
@@ -33,6 +35,7 @@ static inline MxStack mx_stack_of(const MxSnapshot *snapshot, MxMemory *memory)
 		.top = { snapshot->registers.value[MX_REG_SP], snapshot->stack,
 			 snapshot->stack_size },
 		.own = { snapshot->own_stack_start, snapshot->own_stack, snapshot->own_stack_size },
+		.goroutine_sp = snapshot->goroutine_sp,
 	};
 }
 
