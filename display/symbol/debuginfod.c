@@ -9,7 +9,7 @@
 #include "common/base/file.h"
 
 /* The client's own defaults would wait three times 90 s for each file. */
-#define TIMEOUT_SECONDS "10"
+#define TIMEOUT_SECONDS "30"
 #define RETRIES "0"
 #define MEGABYTE 1e6
 
@@ -33,6 +33,7 @@ G_LOCK_DEFINE_STATIC(library);
 
 typedef struct {
 	const char *name;
+	int64_t start;
 	bool is_terminal;
 	bool has_begun;
 } Progress;
@@ -42,6 +43,8 @@ static void give_up(const char *reason)
 	fprintf(stderr, "mx: warning: no debug files come from %s: %s\n", DEBUGINFOD_URLS_ENV_VAR,
 		reason);
 	library.has_failed = true;
+	/* With a list that has no server in it, the client still looks in its cache. */
+	g_setenv(DEBUGINFOD_URLS_ENV_VAR, " ", TRUE);
 }
 
 static void load_library(void)
@@ -61,13 +64,15 @@ static int show_progress(debuginfod_client *client, long done, long total)
 {
 	Progress *progress = library.get_user_data(client);
 
-	if (total <= 0)
+	if (total <= 0 && g_get_monotonic_time() - progress->start < G_USEC_PER_SEC)
 		return 0;
-	if (progress->is_terminal)
-		fprintf(stderr, "\rmx: fetching the debug file of %s: %.1f of %.1f MB",
-			progress->name, (double)done / MEGABYTE, (double)total / MEGABYTE);
-	else if (!progress->has_begun)
-		fprintf(stderr, "mx: fetching the debug file of %s (%.1f MB)\n", progress->name,
+	if (progress->is_terminal || !progress->has_begun)
+		fprintf(stderr, "%smx: %s the debug file of %s%s",
+			progress->is_terminal ? "\r\033[K" : "",
+			total > 0 ? "fetching" : "asking for", progress->name,
+			progress->is_terminal ? "" : "\n");
+	if (progress->is_terminal && total > 0)
+		fprintf(stderr, ": %.1f of %.1f MB", (double)done / MEGABYTE,
 			(double)total / MEGABYTE);
 	progress->has_begun = true;
 	return 0;
@@ -76,7 +81,7 @@ static int show_progress(debuginfod_client *client, long done, long total)
 /* Returns a descriptor, or a negative errno. */
 static int fetch(const char *build_id, const char *name)
 {
-	Progress progress = { name, isatty(STDERR_FILENO), false };
+	Progress progress = { name, g_get_monotonic_time(), isatty(STDERR_FILENO), false };
 	debuginfod_client *client = library.begin();
 
 	if (!client)
@@ -96,13 +101,13 @@ static int ask_servers(const char *build_id, const char *name)
 {
 	if (!library.is_loaded && !library.has_failed)
 		load_library();
-	if (library.has_failed)
+	if (!library.is_loaded)
 		return -1;
 
 	int fd = fetch(build_id, name);
 
-	/* The second is for a file above DEBUGINFOD_MAXSIZE. */
-	if (fd < 0 && fd != -ENOENT && fd != -EFBIG)
+	/* No such file; one above DEBUGINFOD_MAXSIZE; no server in the list. */
+	if (fd < 0 && fd != -ENOENT && fd != -EFBIG && fd != -ENOSYS && !library.has_failed)
 		give_up(fd == -ETIME ? "the server took too long" : g_strerror(-fd));
 	return fd;
 }
@@ -111,7 +116,7 @@ MxImage *mx_debuginfod_fetch(const char *build_id, const char *path)
 {
 	const char *urls = g_getenv(DEBUGINFOD_URLS_ENV_VAR);
 
-	if (!*build_id || !urls || !urls[strspn(urls, " ")])
+	if (!*build_id || !urls || !*urls)
 		return NULL;
 
 	g_autofree char *file = g_path_get_basename(path);

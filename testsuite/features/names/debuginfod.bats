@@ -59,14 +59,24 @@ record_stripped() {
 	# shellcheck disable=SC2016
 	with_server sh -c 'for n in 1 2; do mx display -lines run.er >out$n 2>err$n; done; mx archive run.er'
 	contains "$(<out1)" 'inner, line 15 in "nested.c"'
-	contains "$(<err1)" 'mx: fetching the debug file of nested ('
+	grep -Ex 'mx: (fetching|asking for) the debug file of nested' err1
 	cmp out1 out2
 	lacks "$(<err2)" fetching
 	rm -r cache symbols
 	holds "$(inclusive run.er inner) > 0"
 }
 
-@test "so is the file that dwz shares" {
+@test "what is in the cache serves when the server no longer does" {
+	needs_debuginfod
+	record_stripped
+	with_server "$BUILD/testsuite/unit/symbol/list-names" nested >/dev/null
+	listen ignore
+	DEBUGINFOD_TIMEOUT=1 run -0 mx display -functions run.er
+	contains "$output" 'took too long'
+	contains "$output" inner
+}
+
+@test "the file that dwz shares is fetched too" {
 	needs_debuginfod
 	build gcc -g
 	cp nested sibling
