@@ -2,6 +2,7 @@ libmxcollect_a_SOURCES = \
 	collect/arch/x86_64/calls.c collect/arch/x86_64/calls.h \
 	collect/arch/x86_64/emulate.c collect/arch/x86_64/emulate.h \
 	collect/arch/x86_64/frames.c collect/arch/x86_64/frames.h \
+	collect/arch/x86_64/go_switch.c collect/arch/x86_64/go_switch.h \
 	collect/arch/x86_64/hotspot_frames.c collect/arch/x86_64/hotspot_frames.h \
 	collect/arch/x86_64/hotspot_interpreter.c collect/arch/x86_64/hotspot_interpreter.h \
 	collect/arch/x86_64/leaf.c collect/arch/x86_64/leaf.h \
@@ -15,6 +16,7 @@ libmxcollect_a_SOURCES = \
 	collect/capture/census.c collect/capture/census.h \
 	collect/capture/copy.c collect/capture/copy.h \
 	collect/capture/event.h \
+	collect/capture/goroutine.c collect/capture/goroutine.h \
 	collect/capture/interval.c collect/capture/interval.h \
 	collect/capture/perf.c collect/capture/perf.h \
 	collect/capture/perf_events.c collect/capture/perf_events.h \
@@ -73,6 +75,8 @@ libmxcollect_a_SOURCES = \
 	collect/system/steal.c collect/system/steal.h \
 	collect/walk/cfi.c collect/walk/cfi.h \
 	collect/walk/expression.c collect/walk/expression.h \
+	collect/walk/go.c collect/walk/go.h \
+	collect/walk/goroutine.h \
 	collect/walk/hotspot/blob.c collect/walk/hotspot/blob.h \
 	collect/walk/hotspot/blocks.c collect/walk/hotspot/blocks.h \
 	collect/walk/hotspot/codecache.c collect/walk/hotspot/codecache.h \

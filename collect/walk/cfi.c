@@ -4,6 +4,7 @@
 
 #include "collect/arch/x86_64/prologue.h"
 #include "collect/walk/expression.h"
+#include "collect/walk/go.h"
 #include "common/elf/debuglink.h"
 #include "common/elf/dwarf.h"
 #include "common/elf/minidebug.h"
@@ -27,6 +28,7 @@ typedef struct {
 } Location;
 
 struct MxCfiRule {
+	const MxGoRule *go; /* if it has this, it has nothing else */
 	Location cfa;
 	bool outermost;
 	bool signal_frame;
@@ -38,7 +40,8 @@ struct MxCfi {
 	const MxImage *image;
 	const char *path;
 	Dwarf_CFI *eh_frame;
-	/* Sought when .eh_frame first has no answer. */
+	MxGoTable go;
+	/* Sought when nothing else has an answer. */
 	bool debug_frame_was_sought;
 	MxImage *debug_file;
 	MxDwarf debug_frame;
@@ -53,6 +56,7 @@ MxCfi *mx_cfi_new(const MxImage *image, const char *path)
 	cfi->image = image;
 	cfi->path = path;
 	cfi->eh_frame = dwarf_getcfi_elf(image->elf);
+	cfi->go = mx_go_table_find(image);
 	cfi->rules = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	cfi->depths = g_hash_table_new(NULL, NULL);
 	return cfi;
@@ -141,12 +145,23 @@ static Dwarf_Frame *find_row(MxCfi *cfi, uint64_t address)
 											  : frame;
 }
 
+static MxCfiRule *make_go_rule(MxGoRule go)
+{
+	MxCfiRule *rule = g_malloc0(sizeof(*rule) + sizeof(go));
+
+	rule->go = memcpy(rule->changed, &go, sizeof(go));
+	return rule;
+}
+
 static MxCfiRule *read_rule(MxCfi *cfi, uint64_t offset)
 {
 	uint64_t address;
+	MxGoRule go;
 
 	if (!mx_image_address_of(cfi->image, offset, &address))
 		return NULL;
+	if (mx_go_rule_at(&cfi->go, address, &go))
+		return make_go_rule(go);
 
 	g_autofree Dwarf_Frame *frame = find_row(cfi, address);
 
@@ -241,6 +256,8 @@ MxStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk)
 	MxRegisters caller = walk->registers;
 	uint64_t cfa, value;
 
+	if (rule->go)
+		return mx_go_rule_apply(rule->go, walk);
 	if (rule->outermost)
 		return MX_STEP_ROOT;
 	if (!compute(&rule->cfa, walk, 0, &cfa))

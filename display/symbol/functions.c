@@ -12,7 +12,8 @@ struct MxFunctions {
 	MxRanges *fdes; /* read when an address has no symbol */
 };
 
-MxFunctions *mx_functions_new(const MxImage *image, const MxImage *debug, MxNames *names)
+MxFunctions *mx_functions_new(const MxImage *image, const MxImage *debug, const MxGoTable *go,
+			      MxNames *names)
 {
 	MxFunctions *functions = g_new0(MxFunctions, 1);
 	GElf_Shdr header;
@@ -21,7 +22,8 @@ MxFunctions *mx_functions_new(const MxImage *image, const MxImage *debug, MxName
 	functions->image = image;
 	functions->names = names;
 	functions->dynamic = mx_dynamic_read(image);
-	functions->symtab = mx_symtab_new(debug_has_symbols ? debug : image, &functions->dynamic);
+	functions->symtab =
+		mx_symtab_new(debug_has_symbols ? debug : image, &functions->dynamic, go);
 	mx_names_use_symtab(names, functions->symtab);
 	return functions;
 }
@@ -46,6 +48,10 @@ static const MxSymbol *by_symbol(MxFunctions *functions, uint64_t address)
 
 	if (!entry)
 		return NULL;
+	if (entry->is_go) {
+		entry = mx_symtab_go_function(functions->symtab, entry->name);
+		return mx_names_go(functions->names, entry->address, entry->size, entry->name);
+	}
 	entry = mx_piece_owner(functions->symtab, entry);
 	return mx_names_physical(functions->names, entry->address, entry->size, entry->name, "");
 }

@@ -7,7 +7,8 @@
 typedef struct MxFunctions MxFunctions;
 
 /** @debug is the debug file of @image, or NULL. The arguments must outlive the result. */
-MxFunctions *mx_functions_new(const MxImage *image, const MxImage *debug, MxNames *names);
+MxFunctions *mx_functions_new(const MxImage *image, const MxImage *debug, const MxGoTable *go,
+			      MxNames *names);
 
 /** The function at @address. Never NULL. */
 const MxSymbol *mx_functions_find(MxFunctions *functions, uint64_t address);

@@ -10,6 +10,7 @@ libmxdisplay_a_SOURCES += \
 	display/symbol/extents.c display/symbol/extents.h \
 	display/symbol/fde.c display/symbol/fde.h \
 	display/symbol/functions.c display/symbol/functions.h \
+	display/symbol/go.c display/symbol/go.h \
 	display/symbol/inlines.c display/symbol/inlines.h \
 	display/symbol/java.c display/symbol/java.h \
 	display/symbol/lines.c display/symbol/lines.h \

@@ -4,6 +4,7 @@
 #include "common/elf/minidebug.h"
 #include "display/symbol/debuginfo.h"
 #include "display/symbol/extents.h"
+#include "display/symbol/go.h"
 #include "display/symbol/inlines.h"
 #include "display/symbol/lines.h"
 #include "display/symbol/locate.h"
@@ -18,7 +19,9 @@ struct MxModule {
 	/* Filled on first use. */
 	MxImage *image;
 	MxImage *debug;
+	MxGoTable go_table;
 	MxFunctions *functions;
+	MxGoLines *go;
 	bool dwarf_was_sought;
 	MxDebugInfo *debug_info;
 	MxUnitMap *units;
@@ -46,6 +49,7 @@ void mx_module_free(MxModule *module)
 	mx_inlines_free(module->inlines);
 	mx_unit_map_free(module->units);
 	mx_debug_info_free(module->debug_info);
+	mx_go_lines_free(module->go);
 	mx_functions_free(module->functions);
 	mx_image_free(module->debug);
 	mx_image_free(module->image);
@@ -77,15 +81,23 @@ static bool open_files(MxModule *module)
 	if (!module->image)
 		return false;
 	module->debug = open_debug_file(module);
-	module->functions = mx_functions_new(module->image, module->debug, module->names);
+	module->go_table = mx_go_table_find(module->image);
+	module->functions =
+		mx_functions_new(module->image, module->debug, &module->go_table, module->names);
+	module->go = mx_go_lines_new(&module->go_table, module->functions, module->names);
 	return true;
+}
+
+static bool find_address(MxModule *module, uint64_t offset, uint64_t *address)
+{
+	return open_files(module) && mx_image_address_of(module->image, offset, address);
 }
 
 const MxSymbol *mx_module_function(MxModule *module, uint64_t offset)
 {
 	uint64_t address;
 
-	if (open_files(module) && mx_image_address_of(module->image, offset, &address))
+	if (find_address(module, offset, &address))
 		return mx_functions_find(module->functions, address);
 	return mx_names_unplaced(module->names, offset);
 }
@@ -152,11 +164,17 @@ Dwarf *mx_module_dwarf(MxModule *module)
 	return mx_debug_info_dwarf(module->debug_info);
 }
 
+bool mx_module_has_lines(MxModule *module)
+{
+	return open_files(module) && (module->go || mx_module_dwarf(module));
+}
+
 void mx_module_inlined(MxModule *module, uint64_t offset, GPtrArray *symbols)
 {
 	uint64_t address;
 
-	if (open_dwarf(module) && mx_image_address_of(module->image, offset, &address))
+	if (find_address(module, offset, &address) &&
+	    !mx_go_lines_inlined(module->go, address, symbols) && open_dwarf(module))
 		mx_inlines_at(module->inlines, address, symbols, NULL);
 }
 
@@ -165,8 +183,11 @@ void mx_module_lines(MxModule *module, uint64_t offset, GArray *lines)
 	g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Dwarf_Die));
 	MxLine line = { "", 0 };
 	uint64_t address;
+	bool is_found = find_address(module, offset, &address);
 
-	if (mx_module_dwarf(module) && mx_image_address_of(module->image, offset, &address)) {
+	if (is_found && mx_go_lines_at(module->go, address, lines))
+		return;
+	if (is_found && mx_module_dwarf(module)) {
 		mx_inlines_at(module->inlines, address, NULL, calls);
 		for (guint i = 0; i < calls->len; i++) {
 			line = mx_line_of_call(module->debug_info,
@@ -187,7 +208,10 @@ const char *mx_module_source_file(MxModule *module, const MxSymbol *symbol)
 MxLine mx_module_declaration(MxModule *module, const MxSymbol *symbol)
 {
 	Dwarf_Die die;
+	MxLine line;
 
+	if (mx_go_lines_declaration(module->go, symbol, &line))
+		return line;
 	if (!mx_module_dwarf(module) || !mx_inlines_describe(module->inlines, symbol, &die))
 		return (MxLine){ "", 0 };
 	return mx_line_of_declaration(module->debug_info, &die, module->strings);
@@ -197,7 +221,8 @@ void mx_module_lines_with_code(MxModule *module, uint64_t offset, const char *fi
 {
 	uint64_t address;
 
-	if (mx_module_dwarf(module) && mx_image_address_of(module->image, offset, &address))
+	if (find_address(module, offset, &address) &&
+	    !mx_go_lines_with_code(module->go, address, file, lines) && mx_module_dwarf(module))
 		mx_lines_with_code(module->units, address, file, lines);
 }
 

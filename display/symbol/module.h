@@ -44,6 +44,9 @@ const MxObjectRecord *mx_module_object(const MxModule *module);
 /** Its DWARF, with the line tables; or NULL. */
 Dwarf *mx_module_dwarf(MxModule *module);
 
+/** Whether any of its code can have lines. */
+bool mx_module_has_lines(MxModule *module);
+
 /** The function that stands for the whole module, such as "<libc.so.6>". */
 const MxSymbol *mx_module_whole(MxModule *module);
 

@@ -121,6 +121,14 @@ static MxSymbol *new_symbol(MxNames *names, const char *name, const char *tag)
 	return symbol;
 }
 
+static const MxSymbol *place(MxNames *names, MxSymbol *symbol, uint64_t address, uint64_t size)
+{
+	symbol->address = address;
+	symbol->size = size;
+	g_hash_table_insert(names->by_address, GSIZE_TO_POINTER(address), symbol);
+	return symbol;
+}
+
 const MxSymbol *mx_names_physical(MxNames *names, uint64_t address, uint64_t size,
 				  const char *link_name, const char *tag)
 {
@@ -132,12 +140,14 @@ const MxSymbol *mx_names_physical(MxNames *names, uint64_t address, uint64_t siz
 	g_autofree char *name =
 		link_name ? g_strndup(link_name, mx_link_name_parse(link_name).length)
 			  : g_strdup_printf("<static>@0x%" PRIx64 " (%s)", address, names->module);
-	MxSymbol *symbol = new_symbol(names, name, tag);
 
-	symbol->address = address;
-	symbol->size = size;
-	g_hash_table_insert(names->by_address, GSIZE_TO_POINTER(address), symbol);
-	return symbol;
+	return place(names, new_symbol(names, name, tag), address, size);
+}
+
+const MxSymbol *mx_names_go(MxNames *names, uint64_t address, uint64_t size, const char *name)
+{
+	return g_hash_table_lookup(names->by_address, GSIZE_TO_POINTER(address))
+		       ?: place(names, new_symbol(names, name, ""), address, size);
 }
 
 const MxSymbol *mx_names_inlined(MxNames *names, const char *key, const char *name)

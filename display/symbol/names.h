@@ -22,6 +22,9 @@ void mx_names_use_dwarf(MxNames *names, Dwarf *dwarf);
 const MxSymbol *mx_names_physical(MxNames *names, uint64_t address, uint64_t size,
 				  const char *link_name, const char *tag);
 
+/** The same for a Go function, whose @name is taken whole. */
+const MxSymbol *mx_names_go(MxNames *names, uint64_t address, uint64_t size, const char *name);
+
 /** The symbol without an address that @key identifies. If that is new, it is named @name. */
 const MxSymbol *mx_names_inlined(MxNames *names, const char *key, const char *name);
 

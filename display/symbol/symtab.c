@@ -28,6 +28,13 @@ static bool is_code(const GElf_Sym *symbol)
 	       symbol->st_shndx != SHN_UNDEF && symbol->st_shndx != SHN_ABS;
 }
 
+static void add_entry(MxSymtab *symtab, MxSymtabEntry entry)
+{
+	mx_ranges_add(symtab->ranges, entry.address, entry.address + entry.size,
+		      symtab->entries->len);
+	g_array_append_val(symtab->entries, entry);
+}
+
 static void add_table(MxSymtab *symtab, Elf_Data *symbols, const Elf_Data *strings, bool is_dynamic)
 {
 	uint32_t unit = 0;
@@ -51,13 +58,24 @@ static void add_table(MxSymtab *symtab, Elf_Data *symbols, const Elf_Data *strin
 			.is_dynamic = is_dynamic,
 		};
 
-		mx_ranges_add(symtab->ranges, entry.address, entry.address + entry.size,
-			      symtab->entries->len);
-		g_array_append_val(symtab->entries, entry);
+		add_entry(symtab, entry);
 	}
 }
 
-MxSymtab *mx_symtab_new(const MxImage *image, const MxDynamic *dynamic)
+static void add_go_table(MxSymtab *symtab, const MxGoTable *go)
+{
+	MxGoFunction function;
+
+	for (uint32_t i = 0; i < go->count; i++)
+		if (mx_go_function(go, i, &function))
+			add_entry(symtab,
+				  (MxSymtabEntry){ .name = function.name,
+						   .address = function.entry,
+						   .size = mx_go_function_size(go, &function),
+						   .is_go = true });
+}
+
+MxSymtab *mx_symtab_new(const MxImage *image, const MxDynamic *dynamic, const MxGoTable *go)
 {
 	MxSymtab *symtab = g_new0(MxSymtab, 1);
 	GElf_Shdr header;
@@ -69,6 +87,7 @@ MxSymtab *mx_symtab_new(const MxImage *image, const MxDynamic *dynamic)
 		add_table(symtab, elf_getdata(section, NULL),
 			  elf_getdata(elf_getscn(image->elf, header.sh_link), NULL), false);
 	add_table(symtab, dynamic->symbols, dynamic->strings, true);
+	add_go_table(symtab, go);
 	mx_ranges_sort(symtab->ranges);
 	return symtab;
 }
@@ -94,6 +113,7 @@ static bool is_better_alias(const MxSymtabEntry *a, const MxSymtabEntry *b)
 {
 	MxLinkName a_name = mx_link_name_parse(a->name), b_name = mx_link_name_parse(b->name);
 	const size_t faults[][2] = {
+		{ !a->is_go, !b->is_go }, /* so that stripping changes no name */
 		{ !a->size, !b->size },
 		{ a_name.is_piece, b_name.is_piece },
 		{ a->binding == STB_LOCAL, b->binding == STB_LOCAL },
@@ -175,4 +195,19 @@ GPtrArray *mx_symtab_named(MxSymtab *symtab, const char *name)
 			g_ptr_array_add(found, entry);
 	}
 	return found;
+}
+
+const MxSymtabEntry *mx_symtab_go_function(MxSymtab *symtab, const char *name)
+{
+	g_autoptr(GPtrArray) namesakes = mx_symtab_named(symtab, name);
+	const MxSymtabEntry *largest = NULL;
+
+	for (guint i = 0; i < namesakes->len; i++) {
+		const MxSymtabEntry *entry = namesakes->pdata[i];
+
+		if (entry->is_go && !strcmp(entry->name, name) &&
+		    (!largest || entry->size > largest->size))
+			largest = entry;
+	}
+	return largest;
 }
