@@ -50,6 +50,8 @@ static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxW
 		    (steering->families ? steering->families->stack_bytes : MX_SAMPLE_STACK_BYTES))
 		mx_subjects_note_deep(subjects, sample->tid, sample->time, sample->weight,
 				      needs->is_in_jvm ? JVM_DEEP_TIME : 0);
+	if (needs->curg_address)
+		mx_subjects_set_curg(subjects, sample->tid, needs->curg_address);
 	if (mx_readers_shared(steering->readers)->beats)
 		mx_subjects_set_user_mode(subjects, sample->tid, needs->user_mode);
 	steering->lead += mx_subjects_need_holding(subjects, sample->pid, sample->tid)

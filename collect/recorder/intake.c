@@ -185,6 +185,7 @@ static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
 						  : (MxUserMode){ 0 },
 			      .may_hold = mx_tree_may_disturb(tree, pid),
 			      .stack_bytes = process->target.needed_stack,
+			      .curg_address = process->target.stack.curg_address,
 			      .heap = mx_target_heap_reader(&process->target) };
 }
 

@@ -1,5 +1,6 @@
 #include "collect/capture/readers/hold.h"
 
+#include "collect/capture/goroutine.h"
 #include "collect/system/clock.h"
 #include "common/base/file.h"
 
@@ -83,8 +84,9 @@ void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxH
 
 	mx_stack_bounds_find(&held->bounds, subject->pid, subject->tid);
 	snapshot->thread_pointer = snapshot->thread_pointer ?: held->bounds.thread_pointer;
-	mx_copy_stack(snapshot, subject->pid, subject->tid, held->bounds.stack_start,
-		      subject->may_be_deep, copy);
+	if (!mx_copy_go_stacks(snapshot, subject->tid, subject->curg_address, copy))
+		mx_copy_stack(snapshot, subject->pid, subject->tid, held->bounds.stack_start,
+			      subject->may_be_deep, copy);
 	if (subject->heap)
 		snapshot->heap = subject->heap->read(subject->heap, subject->tid, snapshot);
 }

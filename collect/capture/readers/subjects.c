@@ -15,6 +15,7 @@ struct MxSubjects {
 	GHashTable *deep;       /* by tid, up to when */
 	GHashTable *deep_time;  /* by tid, in all */
 	GHashTable *user_modes; /* by tid */
+	GHashTable *curgs;      /* by tid */
 	GHashTable *excluded;   /* a set of tids */
 };
 
@@ -34,6 +35,7 @@ MxSubjects *mx_subjects_new(void)
 	subjects->deep = g_hash_table_new(NULL, NULL);
 	subjects->deep_time = g_hash_table_new(NULL, NULL);
 	subjects->user_modes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	subjects->curgs = g_hash_table_new(NULL, NULL);
 	subjects->excluded = g_hash_table_new(NULL, NULL);
 	return subjects;
 }
@@ -44,6 +46,7 @@ void mx_subjects_free(MxSubjects *subjects)
 	g_hash_table_unref(subjects->deep);
 	g_hash_table_unref(subjects->deep_time);
 	g_hash_table_unref(subjects->user_modes);
+	g_hash_table_unref(subjects->curgs);
 	g_hash_table_unref(subjects->excluded);
 	g_rw_lock_clear(&subjects->lock);
 	g_free(subjects);
@@ -68,6 +71,8 @@ bool mx_subjects_find(MxSubjects *subjects, pid_t pid, pid_t tid, MxSubject *sub
 				.heap = heap ? g_atomic_rc_box_acquire(heap) : NULL,
 				.may_be_deep = g_hash_table_size(subjects->deep),
 				.user_mode = user_mode ? *user_mode : (MxUserMode){ 0 },
+				.curg_address = GPOINTER_TO_SIZE(
+					g_hash_table_lookup(subjects->curgs, GINT_TO_POINTER(tid))),
 				.execs = subjects->execs };
 	return true;
 }
@@ -162,6 +167,13 @@ void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_
 			    g_memdup2(&user_mode, sizeof(user_mode)));
 }
 
+void mx_subjects_set_curg(MxSubjects *subjects, pid_t tid, uint64_t address)
+{
+	WRITING(subjects);
+
+	g_hash_table_insert(subjects->curgs, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(address));
+}
+
 void mx_subjects_exclude(MxSubjects *subjects, pid_t tid)
 {
 	WRITING(subjects);
@@ -191,5 +203,6 @@ void mx_subjects_note_exit(MxSubjects *subjects, pid_t tid)
 	g_hash_table_remove(subjects->deep, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->deep_time, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->user_modes, GINT_TO_POINTER(tid));
+	g_hash_table_remove(subjects->curgs, GINT_TO_POINTER(tid));
 	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
 }

@@ -10,6 +10,7 @@ typedef struct {
 	MxHeapReader *heap; /* a reference, or NULL */
 	bool may_be_deep;   /* some stack has lately been */
 	MxUserMode user_mode;
+	uint64_t curg_address; /* see MxWalkNeeds */
 	unsigned execs; /* when this changes, what is known of the thread's memory may be stale */
 } MxSubject;
 
@@ -40,6 +41,7 @@ void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_
 void mx_subjects_expire(MxSubjects *subjects, int64_t now);
 
 void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_mode);
+void mx_subjects_set_curg(MxSubjects *subjects, pid_t tid, uint64_t address);
 
 /** No reader can sample @tid, such as a real-time thread. Readers call this. */
 void mx_subjects_exclude(MxSubjects *subjects, pid_t tid);

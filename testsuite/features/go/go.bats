@@ -1,0 +1,145 @@
+#!/usr/bin/env bats
+# Go programs, from the Go on PATH and from the newer one that CI installs.
+
+load ../../helpers
+
+# Builds each program once with each Go, where every user can read it. It needs no network.
+setup_file() {
+	local go name newer=${MX_JDK_CACHE:-/var/cache/mx}/go/bin/go
+	PROGRAMS=$(mktemp -d /tmp/mx-go.XXXXXX)
+	export PROGRAMS GOPROXY=off GOTOOLCHAIN=local GOFLAGS=-buildvcs=false CC=gcc
+	cd "$BATS_TEST_DIRNAME/cgo" || return
+	for go in $(command -v go "$newer"); do
+		name=$PROGRAMS/$("$go" env GOVERSION)
+		"$go" build -o "$name.plain" ../work.go
+		"$go" build -o "$name.stripped" -ldflags='-s -w' ../work.go
+		CGO_ENABLED=1 "$go" build -o "$name.cgo" .
+	done
+	# The system's linker leaves the table in no section of its own.
+	! command -v go >/dev/null ||
+		go build -o "$PROGRAMS/external.pie" -buildmode=pie -ldflags='-s -w -linkmode=external' ../work.go
+	chmod -R a+rX "$PROGRAMS"
+}
+
+teardown_file() {
+	rm -rf "$PROGRAMS"
+}
+
+needs_go() {
+	command -v go >/dev/null || skip "go was not found"
+}
+
+# line_of COMMENT
+line_of() {
+	grep -n "// $1\$" "$BATS_TEST_DIRNAME/work.go" | cut -d : -f 1
+}
+
+# part REGEX [OF-REGEX]: the percentage of the time in ./stacks, or in some of them, that matches.
+part() {
+	awk -v wanted="$1" -v among="${2:-}" '!/^<(Unsampled|Kernel)>/ && $0 ~ among { all += $NF; if ($0 ~ wanted) some += $NF }
+		END { print all ? 100 * some / all : -1 }' stacks
+}
+
+# record [WRAPPER] PROGRAM ARGUMENT...: makes run.er and ./stacks.
+record() {
+	local wrapper=()
+	[[ $1 == /* ]] || { wrapper=("$1") && shift; }
+	"${wrapper[@]}" mx collect -q -O run.er "$@"
+	folded run.er >stacks
+}
+
+@test "names, inlined functions and lines, with or without symbols and DWARF" {
+	needs_go
+	for program in "$PROGRAMS"/*.{plain,stripped,pie}; do
+		record "$program" plain 0.3
+		holds "$(part '^runtime.goexit;runtime.main;main.main;main.outer;main.cold[; ]') > 80"
+		holds "$(part ';main.cold;main.middle;main.inner[; ]') > 5"
+		run -0 mx display -lines run.er
+		contains "$output" "main.inner, line $(line_of 'the hot line') in \"work.go\""
+		contains "$output" "main.middle, line $(line_of 'the call of inner') in \"work.go\""
+		contains "$output" "main.outer, line $(line_of 'the call of cold') in \"work.go\""
+		contains "$(mx display -source main.inner run.er)" 'sink += i*i'
+	done
+}
+
+# chains PROGRAM: the distinct chains of lines in all of its Go code.
+chains() {
+	"$BUILD/testsuite/unit/symbol/list-names" "$1" --lines >names
+	grep -oE '( /[^ ]*\.go:[0-9]+)+$' names | sort -u
+}
+
+@test "a stripped program has the lines that DWARF gives, and one row for each function" {
+	needs_go
+	for program in "$PROGRAMS"/*.stripped; do
+		objcopy --rename-section=.{noptrdata,go.module}=.hidden "${program%.*}.plain" without-table
+		chains without-table >from-dwarf
+		chains "$program" >from-table
+		run -1 grep '#2' names
+		holds "$(grep -c ' .* ' from-table) > 3000"
+		# DWARF also has lines for the padding between functions.
+		holds "$(comm -3 from-dwarf from-table | wc -l) < 10"
+	done
+}
+
+@test "stacks are whole in the scheduler, the collector and on the system stack" {
+	needs_go
+	for program in "$PROGRAMS"/*.stripped; do
+		record "$program" busy 1
+		holds "$(part '^runtime\.(goexit|mstart|rt0_go|mcall|morestack|systemstack|sigtramp)[; ]') > 97"
+		grep -q '^runtime.mcall;.*runtime.schedule' stacks
+		grep -q '^runtime.systemstack;.*runtime.gcDrain' stacks
+		holds "$(part '^runtime.goexit;main.busy.func1;main.tree' 'main\.tree') > 95"
+	done
+}
+
+@test "so they are while a child is started" {
+	needs_go
+	needs_root
+	for program in "$PROGRAMS"/*.stripped; do
+		record "$program" spawn 0.1
+		holds "$(part '^runtime.goexit;runtime.main;main.main;main.spawn;' 'syscall.rawVforkSyscall;') > 80"
+	done
+}
+
+@test "a goroutine's stack that is deeper than a sample's copy" {
+	needs_go
+	for program in "$PROGRAMS"/*.stripped; do
+		record "$program" deep 1
+		holds "$(part '^runtime.goexit;runtime.main;main.main;.*main.descend;main.outer') > 50"
+	done
+}
+
+@test "the clock, which Go reads on the system stack, has its callers" {
+	needs_go
+	become_user
+	for program in "$PROGRAMS"/*.stripped; do
+		record as_user "$program" clock 1
+		holds "$(part '^runtime.goexit;runtime.main;main.main;main.clock;time.Now;' ';time\.now') > 50"
+	done
+}
+
+# Each C function is under its own goroutine or under none.
+has_true_callers() {
+	holds "$(part '^runtime.goexit;runtime.main;main.main;main.left;.*;for_left;spin' ';for_left') > $1"
+	holds "$(part '^runtime.goexit;main.main.func1;main.right;.*;for_right;spin' ';for_right') > $1"
+	run -1 grep -E 'main\.left;.*for_right|main\.right;.*for_left' stacks
+	holds "$(part '^(<Truncated-stack>;runtime.asmcgocall;for_|runtime.goexit;)' ';spin') == 100"
+	holds "$(part '^runtime.goexit;main.main.func1;main.right;' 'main\.calledBack') > 95"
+}
+
+@test "C code has the Go callers of its instant, or none" {
+	needs_go
+	for program in "$PROGRAMS"/*.cgo; do
+		record "$program"
+		has_true_callers 30
+	done
+}
+
+@test "so it has without perf" {
+	needs_go
+	become_user
+	for program in "$PROGRAMS"/*.cgo; do
+		record confined "$program"
+		has_true_callers 0
+	done
+}
