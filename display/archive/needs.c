@@ -67,7 +67,7 @@ static void add_body(Lister *lister, uint32_t function)
 	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(MxLine));
 
 	add_function(lister, function);
-	if (mx_module_dwarf(module))
+	if (mx_module_has_lines(module))
 		mx_module_extents(module, found.symbol, extents);
 	for (guint i = 0; i < extents->len; i++) {
 		const MxExtent *extent = &g_array_index(extents, MxExtent, i);
