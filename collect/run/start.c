@@ -65,11 +65,13 @@ static bool start_recorder(MxRun *run, GError **error)
 	if (!run->recorder)
 		return false;
 	mx_recorder_set_paused(run->recorder, run->paused);
-	if (run->jit_switch.runtime)
+	if (run->jit_switch.runtime) {
+		g_autofree char *added = mx_jit_runtime_describe(run->jit_switch.runtime);
+
 		mx_log_note(mx_recorder_log(run->recorder), 0,
-			    "for the names of %s code, mx added %s='%s' to the environment",
-			    run->jit_switch.runtime->name, run->jit_switch.runtime->variable,
-			    run->jit_switch.runtime->value);
+			    "for the names of %s code, mx added %s to the environment",
+			    run->jit_switch.runtime->name, added);
+	}
 	if (run->options->follow.system)
 		mx_log_note(mx_recorder_log(run->recorder), 0, "the whole system was recorded%s",
 			    run->options->follow.intrusive ? ", with --intrusive" : "");
@@ -148,6 +150,8 @@ static bool fork_program(MxRun *run, GError **error)
 	mx_jit_switch_init(&run->jit_switch, command);
 	if (run->jit_switch.setting)
 		g_ptr_array_add(environment, g_strdup(run->jit_switch.setting));
+	if (run->jit_switch.helper)
+		g_ptr_array_add(environment, g_strdup(run->jit_switch.helper));
 	if (run->options->api == MX_API_EXPORT)
 		g_ptr_array_add(environment, g_strdup_printf("MX_PID=%d", getpid()));
 	if (!mx_launch_fork(&run->launch, command, environment, error))

@@ -68,6 +68,7 @@ void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
 			      .end = map->start + map->size,
 			      .offset = object ? map->offset : 0,
 			      .object = object,
+			      .generated = mx_jit_names_file(target->jit, map->path),
 			      .runtime = id };
 
 	mx_space_map(target->space, mapping, target->round->time);

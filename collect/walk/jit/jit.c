@@ -154,6 +154,11 @@ bool mx_jit_notice_map(MxJit *jit, const MxMapEvent *map)
 	return is_dump;
 }
 
+bool mx_jit_names_file(const MxJit *jit, const char *path)
+{
+	return jit->caused && jit->target->jit_switch->helper && g_str_has_suffix(path, ".dll");
+}
+
 void mx_jit_notice_frame(MxJit *jit)
 {
 	jit->sampled = true;
@@ -206,10 +211,13 @@ static void warn_of_losses(const MxJit *jit)
 			"a perf map or jitdump is damaged or too large, and was not read to its "
 			"end: later code may have no name, or that of earlier code");
 	if (jit->runtime && jit->sampled && !jit->code.entries &&
-	    mx_jit_switch_should_warn(target->jit_switch, jit->runtime))
+	    mx_jit_switch_should_warn(target->jit_switch, jit->runtime)) {
+		g_autofree char *needed = mx_jit_runtime_describe(jit->runtime);
+
 		mx_log_warn(target->log, target->process,
-			    "%s code has no names; for those, start it with %s='%s'",
-			    jit->runtime->name, jit->runtime->variable, jit->runtime->value);
+			    "%s code has no names; for those, start it with %s", jit->runtime->name,
+			    needed);
+	}
 }
 
 void mx_jit_free(MxJit *jit)

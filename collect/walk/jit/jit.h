@@ -24,3 +24,6 @@ bool mx_jit_is_at_work(const MxJit *jit);
 
 /** Reads what is new. Called in every round. */
 void mx_jit_poll(MxJit *jit);
+
+/** Whether the runtime is known to name the precompiled code in the file at @path. */
+bool mx_jit_names_file(const MxJit *jit, const char *path);

@@ -1,5 +1,6 @@
 #include "collect/walk/jit/switch.h"
 
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "collect/system/proc.h"
@@ -42,9 +43,12 @@ static const MxJitRuntime runtimes[] = {
 	{
 		.name = ".NET",
 		.variable = "DOTNET_PerfMapEnabled",
-		/* A perf map only. The jitdump of .NET 10 breaks off at its first block of stubs.
+		/* A jitdump, since the perf map leaves precompiled methods out. */
+		.value = "2",
+		/* Stubs one by one: at a block of them, .NET 10 fails to write and stops for good.
 		 */
-		.value = "3",
+		.helper = "DOTNET_PerfMapStubGranularity=2",
+		.noexec_value = "3",
 		.programs = { "dotnet" },
 		.library = "libcoreclr.so",
 		.companion = ".runtimeconfig.json",
@@ -100,6 +104,27 @@ static char **interpreter_of(const char *program)
 	return *first ? g_strdupv(first) : NULL;
 }
 
+/* A runtime gives up on a jitdump that it can't map as code. */
+static MxJitRuntime adapted(const MxJitRuntime *runtime)
+{
+	MxJitRuntime copy = *runtime;
+	struct statvfs tmp;
+
+	if (copy.noexec_value && statvfs("/tmp", &tmp) == 0 && tmp.f_flag & ST_NOEXEC) {
+		copy.value = copy.noexec_value;
+		copy.helper = NULL;
+	}
+	return copy;
+}
+
+char *mx_jit_runtime_describe(const MxJitRuntime *runtime)
+{
+	MxJitRuntime here = adapted(runtime);
+
+	return g_strconcat(here.variable, "='", here.value, "'", here.helper ? " " : NULL,
+			   here.helper, NULL);
+}
+
 void mx_jit_switch_init(MxJitSwitch *self, char **command)
 {
 	g_auto(GStrv) interpreter = interpreter_of(command[0]);
@@ -113,11 +138,12 @@ void mx_jit_switch_init(MxJitSwitch *self, char **command)
 		return;
 
 	const char *old = getenv(runtime->variable) ?: "";
+	MxJitRuntime here = adapted(runtime);
 
 	self->runtime = runtime;
 	/* The user's own options come last, and so prevail. */
-	self->setting =
-		g_strconcat(runtime->variable, "=", runtime->value, *old ? " " : "", old, NULL);
+	self->setting = g_strconcat(runtime->variable, "=", here.value, *old ? " " : "", old, NULL);
+	self->helper = here.helper;
 }
 
 void mx_jit_switch_clear(MxJitSwitch *self)

@@ -142,18 +142,38 @@ dotnet_is_profiled() {
 	dotnet_is_profiled
 }
 
+@test ".NET's precompiled methods have names too" {
+	needs_dotnet
+	[[ $(findmnt --target /tmp --output OPTIONS) != *noexec* ]] || skip "a jitdump can't be mapped from this /tmp"
+	# Without tiers, nothing that is precompiled is ever compiled again.
+	DOTNET_TieredCompilation=0 mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 600
+	folded hot.er >stacks
+	grep -Eq ';Hot::Main[^;]*;(.*;)?System\.(Console|IO\.[A-Za-z]+)::' stacks
+	run -1 grep -F '.dll+0x' stacks
+}
+
+@test "where /tmp can't hold a jitdump, .NET is asked for a perf map" {
+	needs_root
+	unshare --mount true || skip "there are no mount namespaces"
+	# shellcheck disable=SC2016
+	run -0 unshare --mount sh -c 'mount -t tmpfs none /mnt && cp "$0" /mnt/dotnet && cp "$1" /mnt &&
+		mount -t tmpfs -o noexec none /tmp && cd /tmp &&
+		/mnt/mx collect -q /mnt/dotnet DOTNET_PerfMapEnabled' "$(command -v printenv)" "$BUILD/mx"
+	[[ $output == 3 ]]
+}
+
 @test "a program counts as .NET only with its runtimeconfig.json beside it" {
 	cp "$(command -v printenv)" .
 	run -1 mx collect -q ./printenv DOTNET_PerfMapEnabled
 	touch printenv.runtimeconfig.json
 	run -0 mx collect -q ./printenv DOTNET_PerfMapEnabled
-	[[ $output == 3 ]]
+	[[ $output == [23] ]]
 }
 
 @test "the user's own .NET switch is respected" {
 	needs_dotnet
 	DOTNET_PerfMapEnabled=0 run -0 mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 100
-	contains "$output" ".NET code has no names; for those, start it with DOTNET_PerfMapEnabled='3'"
+	contains "$output" ".NET code has no names; for those, start it with DOTNET_PerfMapEnabled='"
 	DOTNET_PerfMapEnabled=1 run -0 mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 900
 	rm "/tmp/perf-$(printed pid).map" "/tmp/jit-$(printed pid).dump"
 	rm -f "/tmp/perfinfo-$(printed pid).map"
