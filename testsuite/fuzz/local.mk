@@ -4,6 +4,7 @@ testsuite_fuzz_fuzz_SOURCES = \
 	testsuite/fuzz/cfi.c \
 	testsuite/fuzz/commands.c \
 	testsuite/fuzz/damage.c testsuite/fuzz/damage.h \
+	testsuite/fuzz/debug.c \
 	testsuite/fuzz/documents.c \
 	testsuite/fuzz/jit.c \
 	testsuite/fuzz/machine.c \

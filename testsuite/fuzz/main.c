@@ -10,6 +10,7 @@
 	ROW(documents)                                                                             \
 	ROW(platform)                                                                              \
 	ROW(object)                                                                                \
+	ROW(debug)                                                                                 \
 	ROW(packed)                                                                                \
 	ROW(machine)                                                                               \
 	ROW(maps)                                                                                  \

@@ -87,6 +87,7 @@ SEEDS = {
     "documents": lambda _: damage(100, 4, choices=16),
     "platform": lambda _: damage(100, 24, choices=16),
     "object": lambda _: damage(200, 6),
+    "debug": lambda _: damage(100, 12),
     "packed": packed,
     "machine": lambda _: damage(100, 12),
     "maps": lambda _: [b"1000-2000 r-xp 00001000 08:01 77    /a b (deleted)\n3000-4000 rwxp 0 00:00 0\n"],
