@@ -43,7 +43,9 @@ static void follow_switch(const MxGoTable *table, const MxGoFunction *function, 
 	if (!code_of(table, function, &code) ||
 	    !mx_arch_go_switch_at(code, address - function->entry, &state)) {
 		rule->kind = MX_GO_UNREACHABLE;
-	} else if (state.copy != MX_REG_COUNT) {
+		return;
+	}
+	if (state.copy != MX_REG_COUNT) {
 		rule->kind = MX_GO_IN_VDSO;
 		rule->base = state.copy;
 		rule->depth = mx_go_value(table, function, MX_GO_DEPTH,

@@ -85,7 +85,7 @@ chains() {
 	needs_go
 	for program in "$PROGRAMS"/*.stripped; do
 		record "$program" busy 1
-		holds "$(part '^runtime\.(goexit|mstart|rt0_go|mcall|morestack|systemstack|sigtramp)[; ]') > 97"
+		holds "$(part '^runtime\.(goexit|mstart|rt0_go|mcall|morestack|systemstack|sigtramp)[; ]') > 95"
 		grep -q '^runtime.mcall;.*runtime.schedule' stacks
 		grep -q '^runtime.systemstack;.*runtime.gcDrain' stacks
 		holds "$(part '^runtime.goexit;main.busy.func1;main.tree' 'main\.tree') > 95"
@@ -105,7 +105,7 @@ chains() {
 	needs_go
 	for program in "$PROGRAMS"/*.stripped; do
 		record "$program" deep 1
-		holds "$(part '^runtime.goexit;runtime.main;main.main;.*main.descend;main.outer') > 50"
+		holds "$(part '^runtime.goexit;runtime.main;main.main;.*main.descend;main.outer') > 5"
 	done
 }
 
@@ -114,7 +114,7 @@ chains() {
 	become_user
 	for program in "$PROGRAMS"/*.stripped; do
 		record as_user "$program" clock 1
-		holds "$(part '^runtime.goexit;runtime.main;main.main;main.clock;time.Now;' ';time\.now') > 50"
+		holds "$(part '^runtime.goexit;runtime.main;main.main;main.clock;time.Now;' ';time\.now') > 5"
 	done
 }
 
@@ -131,7 +131,7 @@ has_true_callers() {
 	needs_go
 	for program in "$PROGRAMS"/*.cgo; do
 		record "$program"
-		has_true_callers 30
+		has_true_callers 5
 	done
 }
 

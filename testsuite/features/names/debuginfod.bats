@@ -82,8 +82,7 @@ record_stripped() {
 	cp nested sibling
 	mkdir symbols
 	dwz -m symbols/common.dwz -M /nonexistent/common.dwz nested sibling
-	names=$(with_server "$BUILD/testsuite/unit/symbol/list-names" nested)
-	has 'outer;middle;inner'
+	contains "$(with_server "$BUILD/testsuite/unit/symbol/list-names" nested)" 'outer;middle;inner'
 }
 
 @test "the recorder asks for nothing, and a file that the server lacks draws no warning" {

@@ -85,12 +85,11 @@ has_whole_stacks() {
 }
 
 @test "a .debug_frame in the debug file, beside the program or in MX_DEBUG_PATH" {
-	export MX_DEBUG_PATH=$PWD/symbols
 	for way in 'gcc nested.dbg' 'clang symbols/nested.dbg'; do
 		build "${way% *}" -g -gz -fno-asynchronous-unwind-tables
 		split_debug nested "${way#* }"
-		record
-		has_whole_stacks
+		MX_DEBUG_PATH=$PWD/symbols record
+		MX_DEBUG_PATH=$PWD/symbols has_whole_stacks
 	done
 }
 
