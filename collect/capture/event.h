@@ -24,6 +24,11 @@ typedef enum {
 	MX_GAP_UNSAFE, /* only a stop that might have harmed the program could have told */
 } MxGap;
 
+/** Where a thread of Go has last left each of its two stacks for the other. */
+typedef struct {
+	uint64_t goroutine_sp, system_sp;
+} MxGoSwitches;
+
 /** A thread at one instant. */
 typedef struct {
 	MxRegisters registers; /* of user mode; none is known if the thread has left it for good */
@@ -39,7 +44,7 @@ typedef struct {
 	const uint8_t *own_stack;
 	uint64_t own_stack_start;
 	size_t own_stack_size;
-	uint64_t goroutine_sp; /* if that is a goroutine's: where it was left for a call of C */
+	MxGoSwitches go; /* zeros unless the two copies are of a goroutine and its system stack */
 	MxHeapFrames *heap;
 	bool is_late; /* it had moved on before its heap frames could be read */
 } MxSnapshot;
@@ -116,7 +121,7 @@ typedef struct {
 	bool may_hold;         /* its threads may be made to wait while they are read */
 	uint64_t stack_bytes;  /* that the last walk in its process needed */
 	bool is_in_jvm;        /* that walk fell short in a JVM's own code */
-	uint64_t curg_address; /* it lacked a goroutine's stack, and its thread keeps the g here */
+	uint64_t curg_address; /* it lacked one of Go's stacks, and its thread keeps the g here */
 	MxUserMode user_mode;
 	MxHeapReader *heap; /* borrowed, or NULL */
 } MxWalkNeeds;

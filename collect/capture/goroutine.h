@@ -4,7 +4,8 @@
 #include "collect/capture/copy.h"
 
 /**
- * As mx_copy_stack() for a deep stack, given where the thread's m has its goroutine. On the system
- * stack, @snapshot also gets the goroutine's. False, with nothing done, if it is on neither.
+ * As mx_copy_stack(). Given where the thread's m has its goroutine, @snapshot gets both that one's
+ * stack and the system stack. False, with nothing done, if the thread is on no stack of Go's.
  */
-bool mx_copy_go_stacks(MxSnapshot *snapshot, pid_t tid, uint64_t curg_address, MxStackCopy *copy);
+bool mx_copy_go_stacks(MxSnapshot *snapshot, pid_t tid, uint64_t curg_address, bool is_deep,
+		       MxStackCopy *copy);

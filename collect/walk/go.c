@@ -34,6 +34,12 @@ static uint32_t find_curg_offset(const MxGoTable *table)
 	return 0;
 }
 
+static bool may_change_stack(const MxGoRule *rule)
+{
+	return rule->kind == MX_GO_IN_VDSO || rule->kind == MX_GO_IN_C ||
+	       rule->kind == MX_GO_CALLED_BACK;
+}
+
 static void follow_switch(const MxGoTable *table, const MxGoFunction *function, uint64_t address,
 			  MxGoRule *rule)
 {
@@ -54,10 +60,12 @@ static void follow_switch(const MxGoTable *table, const MxGoFunction *function, 
 		rule->kind = MX_GO_ROOT;
 	} else if (state.is_switched && g_str_equal(function->name, "runtime.asmcgocall")) {
 		rule->kind = MX_GO_IN_C;
+	} else if (state.is_switched && g_str_equal(function->name, "runtime.cgocallback")) {
+		rule->kind = MX_GO_CALLED_BACK;
 	} else if (state.is_switched || state.is_aligned) {
 		rule->kind = MX_GO_UNREACHABLE;
 	}
-	if (rule->kind == MX_GO_IN_VDSO || rule->kind == MX_GO_IN_C)
+	if (may_change_stack(rule))
 		rule->curg_offset = find_curg_offset(table);
 }
 
@@ -73,10 +81,7 @@ bool mx_go_rule_at(const MxGoTable *table, uint64_t address, MxGoRule *rule)
 	*rule = (MxGoRule){ .kind = MX_GO_CALLED, .base = MX_REG_SP, .depth = depth };
 	if (function.is_root || g_strv_contains(signal_returns, function.name))
 		rule->kind = MX_GO_ROOT;
-	/* cgocallback makes a frame of its own size on the goroutine's stack, below the call of C.
-	 */
-	else if (g_strv_contains(injected, function.name) ||
-		 g_str_equal(function.name, "runtime.cgocallback"))
+	else if (g_strv_contains(injected, function.name))
 		rule->kind = MX_GO_INJECTED;
 	else if (depth < 0)
 		rule->kind = g_str_equal(function.name, "syscall.rawVforkSyscall")
@@ -87,30 +92,67 @@ bool mx_go_rule_at(const MxGoTable *table, uint64_t address, MxGoRule *rule)
 	return true;
 }
 
-/* The goroutine may have moved on by now, so its m counts only if it is that of this stack. */
-static void ask_for_goroutine(const MxGoRule *rule, MxWalk *walk)
+/* The m of the walk's thread, or 0. Its goroutine may have moved on by now. */
+static uint64_t find_m(const MxGoRule *rule, const MxWalk *walk)
 {
-	MxStack *stack = walk->stack;
-	uint64_t g, m = 0;
+	MxMemory *memory = walk->stack->memory;
+	uint64_t g = 0, m = 0;
 
-	stack->fell_short = true;
+	mx_registers_get(&walk->registers, MX_REG_GO_G, &g);
 	if (rule->kind == MX_GO_IN_VDSO)
 		mx_registers_get(&walk->registers, MX_REG_GO_M, &m);
-	else if (mx_registers_get(&walk->registers, MX_REG_GO_G, &g))
-		m = mx_goroutine_read(stack->memory, g).m;
-	if (m && rule->curg_offset &&
-	    mx_goroutine_holds(mx_goroutine_of_system(stack->memory, m), mx_walk_sp(walk)))
-		stack->curg_address = m + rule->curg_offset;
+	else
+		m = mx_goroutine_read(memory, g).m;
+	/* A goroutine that C has called is locked to its thread. */
+	return rule->kind == MX_GO_CALLED_BACK ||
+			       mx_goroutine_holds(mx_goroutine_of_system(memory, m),
+						  mx_walk_sp(walk))
+		       ? m
+		       : 0;
 }
 
-static bool find_return_slot(const MxGoRule *rule, const MxWalk *walk, uint64_t *slot)
+static void ask_for_other_stack(const MxGoRule *rule, MxWalk *walk)
 {
-	*slot = walk->stack->goroutine_sp;
-	if (rule->kind == MX_GO_IN_C ? !*slot
-				     : !mx_registers_get(&walk->registers, rule->base, slot))
-		return false;
-	*slot += rule->depth;
-	return true;
+	uint64_t m = rule->curg_offset ? find_m(rule, walk) : 0;
+
+	walk->stack->fell_short = true;
+	if (m)
+		walk->stack->curg_address = m + rule->curg_offset;
+}
+
+/*
+ * cgocallback has a frame of one size on both stacks. That on the goroutine's is just below the
+ * call of C, and that on the system stack starts with where an outer callback has its own.
+ */
+static uint64_t pass_callback(const MxGoRule *rule, MxWalk *walk)
+{
+	MxGoSwitches *go = &walk->stack->go;
+	uint64_t sp = go->system_sp;
+
+	go->goroutine_sp = mx_walk_sp(walk) + rule->depth + MX_WORD;
+	return sp && mx_stack_read(walk->stack, sp, &go->system_sp) ? sp : 0;
+}
+
+static uint64_t pass_call_of_c(MxWalk *walk)
+{
+	MxGoSwitches *go = &walk->stack->go;
+
+	/* A callback that was about to switch has already noted its own frame there. */
+	if (go->system_sp < mx_walk_sp(walk))
+		go->system_sp = 0;
+	return go->goroutine_sp;
+}
+
+/* The stack pointer that the rule's depth counts from, or 0. */
+static uint64_t find_base(const MxGoRule *rule, MxWalk *walk)
+{
+	uint64_t base;
+
+	if (rule->kind == MX_GO_CALLED_BACK)
+		return pass_callback(rule, walk);
+	if (rule->kind == MX_GO_IN_C)
+		return pass_call_of_c(walk);
+	return mx_registers_get(&walk->registers, rule->base, &base) ? base : 0;
 }
 
 static MxStep return_from_vfork(MxWalk *walk)
@@ -124,28 +166,38 @@ static MxStep return_from_vfork(MxWalk *walk)
 	return mx_walk_return(walk, &caller, false);
 }
 
-MxStep mx_go_rule_apply(const MxGoRule *rule, MxWalk *walk)
+static MxStep return_by_stack(const MxGoRule *rule, MxWalk *walk)
 {
-	bool may_switch = rule->kind == MX_GO_IN_VDSO || rule->kind == MX_GO_IN_C;
-	MxRegisters caller = { 0 }; /* Go preserves no register */
-	uint64_t slot, pc;
+	bool changes_stack = may_change_stack(rule);
+	uint64_t base = find_base(rule, walk), slot = base + rule->depth, pc, g;
+	MxRegisters caller = { 0 };
 
-	if (rule->kind == MX_GO_ROOT)
-		return MX_STEP_ROOT;
-	if (rule->kind == MX_GO_UNREACHABLE)
-		return MX_STEP_LOST;
-	if (rule->kind == MX_GO_IN_VFORK)
-		return return_from_vfork(walk);
-	if (!find_return_slot(rule, walk, &slot) || !mx_stack_read(walk->stack, slot, &pc)) {
-		if (may_switch)
-			ask_for_goroutine(rule, walk);
+	if (!base || !mx_stack_read(walk->stack, slot, &pc)) {
+		if (changes_stack)
+			ask_for_other_stack(rule, walk);
 		return MX_STEP_LOST;
 	}
-	/* Only an interrupted frame may be on another stack, so the caller is one, inside its call.
-	 */
-	mx_registers_set(&caller, MX_REG_PC, pc - may_switch);
+	/* Go preserves no other register. */
+	if (mx_registers_get(&walk->registers, MX_REG_GO_G, &g))
+		mx_registers_set(&caller, MX_REG_GO_G, g);
+	/* Only an interrupted frame may be on another stack, so this one is, inside its call. */
+	mx_registers_set(&caller, MX_REG_PC, pc - changes_stack);
 	mx_registers_set(&caller, MX_REG_SP, slot + MX_WORD);
 	mx_walk_return(walk, &caller, false);
-	walk->interrupted = may_switch || rule->kind == MX_GO_INJECTED;
+	walk->interrupted = changes_stack || rule->kind == MX_GO_INJECTED;
 	return MX_STEP_CALLER;
+}
+
+MxStep mx_go_rule_apply(const MxGoRule *rule, MxWalk *walk)
+{
+	switch (rule->kind) {
+	case MX_GO_ROOT:
+		return MX_STEP_ROOT;
+	case MX_GO_UNREACHABLE:
+		return MX_STEP_LOST;
+	case MX_GO_IN_VFORK:
+		return return_from_vfork(walk);
+	default:
+		return return_by_stack(rule, walk);
+	}
 }

@@ -7,7 +7,7 @@ typedef struct {
 	uint64_t low, high; /* of its stack */
 	uint64_t unused[4];
 	uint64_t m;  /* the thread that runs it, or 0 */
-	uint64_t sp; /* as of its last switch to the system stack */
+	uint64_t sp; /* where its stack was last left */
 } MxGoroutine;
 
 /** Zeros if @g can't be read. */

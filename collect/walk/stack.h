@@ -24,7 +24,7 @@ typedef struct {
 	MxStackPart own;       /* see MxSnapshot */
 	uint64_t reach;        /* the farthest from the stack pointer that a read has got */
 	bool fell_short;       /* a read was for more than the copies have */
-	uint64_t goroutine_sp; /* see MxSnapshot */
+	MxGoSwitches go;       /* those that the walk has yet to come to */
 	uint64_t curg_address; /* see MxWalkNeeds */
 } MxStack;
 
@@ -35,7 +35,7 @@ static inline MxStack mx_stack_of(const MxSnapshot *snapshot, MxMemory *memory)
 		.top = { snapshot->registers.value[MX_REG_SP], snapshot->stack,
 			 snapshot->stack_size },
 		.own = { snapshot->own_stack_start, snapshot->own_stack, snapshot->own_stack_size },
-		.goroutine_sp = snapshot->goroutine_sp,
+		.go = snapshot->go,
 	};
 }
 

@@ -84,7 +84,8 @@ void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxH
 
 	mx_stack_bounds_find(&held->bounds, subject->pid, subject->tid);
 	snapshot->thread_pointer = snapshot->thread_pointer ?: held->bounds.thread_pointer;
-	if (!mx_copy_go_stacks(snapshot, subject->tid, subject->curg_address, copy))
+	if (!mx_copy_go_stacks(snapshot, subject->tid, subject->curg_address, subject->may_be_deep,
+			       copy))
 		mx_copy_stack(snapshot, subject->pid, subject->tid, held->bounds.stack_start,
 			      subject->may_be_deep, copy);
 	if (subject->heap)

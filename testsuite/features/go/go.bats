@@ -120,11 +120,14 @@ chains() {
 
 # Each C function is under its own goroutine or under none.
 has_true_callers() {
+	local right='^runtime.goexit;main.main.func1;main.right;main._Cfunc_for_right;[^_]*;for_right;'
+	local callback='.*;main.calledBack;main._Cfunc_for_callback;[^_]*;for_callback;'
 	holds "$(part '^runtime.goexit;runtime.main;main.main;main.left;.*;for_left;spin' ';for_left') > $1"
-	holds "$(part '^runtime.goexit;main.main.func1;main.right;.*;for_right;spin' ';for_right') > $1"
+	holds "$(part "${right}spin" ';for_right;spin') > $1"
+	holds "$(part "$right${callback}spin" ';for_callback;spin') > $1"
+	holds "$(part "$right$callback.*;main.calledBackAgain" ';main.calledBackAgain') > $1"
 	run -1 grep -E 'main\.left;.*for_right|main\.right;.*for_left' stacks
-	holds "$(part '^(<Truncated-stack>;runtime.asmcgocall;for_|runtime.goexit;)' ';spin') == 100"
-	holds "$(part '^runtime.goexit;main.main.func1;main.right;' 'main\.calledBack') > 95"
+	holds "$(part "^<Truncated-stack>;|$right$callback" ';for_callback;|;main.calledBackAgain') == 100"
 }
 
 @test "C code has the Go callers of its instant, or none" {

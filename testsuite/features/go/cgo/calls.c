@@ -2,6 +2,8 @@
 #include <time.h>
 
 void calledBack(void);
+void calledBackAgain(void);
+void for_callback(void);
 void for_left(void);
 void for_right(void);
 int is_done(void);
@@ -27,6 +29,13 @@ void for_right(void)
 {
 	spin();
 	calledBack();
+	sink++;
+}
+
+void for_callback(void)
+{
+	spin();
+	calledBackAgain();
 	sink++;
 }
 

@@ -1,8 +1,9 @@
-// Two goroutines take turns at calling C, each its own function, and C calls back.
+// Two goroutines take turns at calling C, each its own function, and C calls back, twice nested.
 package main
 
 // void for_left(void);
 // void for_right(void);
+// void for_callback(void);
 // int is_done(void);
 import "C"
 
@@ -10,6 +11,11 @@ var sink int
 
 //export calledBack
 func calledBack() {
+	C.for_callback()
+}
+
+//export calledBackAgain
+func calledBackAgain() {
 	for i := 0; i < 100000; i++ {
 		sink += i ^ sink>>3
 	}
