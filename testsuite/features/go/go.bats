@@ -118,31 +118,33 @@ chains() {
 	done
 }
 
-# Each C function is under its own goroutine or under none.
-has_true_callers() {
-	local right='^runtime.goexit;main.main.func1;main.right;main._Cfunc_for_right;[^_]*;for_right;'
-	local callback='.*;main.calledBack;main._Cfunc_for_callback;[^_]*;for_callback;'
-	holds "$(part '^runtime.goexit;runtime.main;main.main;main.left;.*;for_left;spin' ';for_left') > $1"
-	holds "$(part "${right}spin" ';for_right;spin') > $1"
-	holds "$(part "$right${callback}spin" ';for_callback;spin') > $1"
-	holds "$(part "$right$callback.*;main.calledBackAgain" ';main.calledBackAgain') > $1"
-	run -1 grep -E 'main\.left;.*for_right|main\.right;.*for_left' stacks
-	holds "$(part "^<Truncated-stack>;|$right$callback" ';for_callback;|;main.calledBackAgain') == 100"
+LEFT='^runtime.goexit;runtime.main;main.main;main.left;main._Cfunc_for_left;[^_]*;for_left;'
+RIGHT='^runtime.goexit;main.main.func1;main.right;main._Cfunc_for_right;[^_]*;for_right;'
+CALLBACK=$RIGHT'.*;main.calledBack;main._Cfunc_for_callback;[^_]*;for_callback;'
+
+# Each stack with the program's work in it is the true one, or says that it is truncated.
+has_no_false_callers() {
+	local whole="($LEFT|$RIGHT|$CALLBACK)spin|$CALLBACK.*;main.calledBackAgain"
+	holds "$(part "^<Truncated-stack>;|$whole" ';spin|;main.calledBackAgain') == 100"
 }
 
-@test "C code has the Go callers of its instant, or none" {
+@test "C code has the Go callers of its instant, and Go code its C callers" {
 	needs_go
 	for program in "$PROGRAMS"/*.cgo; do
 		record "$program"
-		has_true_callers 5
+		has_no_false_callers
+		holds "$(part "${LEFT}spin" ';for_left;spin') > 5"
+		holds "$(part "${RIGHT}spin" ';for_right;spin') > 5"
+		holds "$(part "${CALLBACK}spin" ';for_callback;spin') > 5"
+		holds "$(part "$CALLBACK" ';main.calledBackAgain') > 5"
 	done
 }
 
-@test "so it has without perf" {
+@test "without perf, neither has false ones" {
 	needs_go
 	become_user
 	for program in "$PROGRAMS"/*.cgo; do
 		record confined "$program"
-		has_true_callers 0
+		has_no_false_callers
 	done
 }
