@@ -41,7 +41,7 @@ static void take_map(const MxEvent *event, void *context)
 	MxObject *object = mx_space_find(walker->target.space, event->map->start)->object;
 
 	if (walker->cfi_source && object && object->image && !object->cfi)
-		object->cfi = mx_cfi_new(walker->cfi_source);
+		object->cfi = mx_cfi_new(walker->cfi_source, "");
 }
 
 static void read_maps(Walker *walker)

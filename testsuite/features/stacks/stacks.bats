@@ -76,10 +76,9 @@ reaches_main_through() {
 	reaches_main_through spin_without_cfi
 }
 
-@test "code with neither CFI nor frame pointers is never rooted anywhere else" {
+@test "from code with neither CFI nor frame pointers" {
 	record_in frame_pointers -fomit-frame-pointer
-	run -0 folded leaves.er
-	run -1 grep -Ev '^<Truncated-stack>|;main;' < <(grep without_cfi <<<"$output")
+	reaches_main_through spin_without_cfi
 }
 
 @test "two short chains that alternate never mix" {

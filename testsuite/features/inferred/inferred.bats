@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# Code without CFI, or with false CFI, has its true callers. Stacks that a program has made are whole.
+
+load ../../helpers
+
+# with_each_compiler FUNCTION: runs it with $COMPILER set.
+with_each_compiler() {
+	for COMPILER in gcc clang; do
+		echo "$COMPILER"
+		"$1"
+	done
+}
+
+# build SOURCE... [FLAGS...]: into ./program.
+build() {
+	"$COMPILER" -O2 -g -fomit-frame-pointer -fno-optimize-sibling-calls -I"$WORKLOADS" -o program "$@"
+}
+
+record() {
+	mx collect -q -p hi -O run ./program "$@"
+	folded run.er -name short >stacks
+}
+
+# is_only_in FUNCTION STACK: some stacks have the function, and they all begin so. Both are regexes.
+is_only_in() {
+	grep -E "(^|;)($1)[; ]" stacks >found
+	run -1 grep -Ev "^$2[; ]" found
+}
+
+is_whole() {
+	holds "$(share run.er '<Truncated-stack>' -filters '!(FNAME(".*execve.*") SOME IN STACK)') < 1"
+}
+
+@test "hand-written assembly is under its caller, whatever its CFI says" {
+	check() {
+		build "$BATS_TEST_DIRNAME"/{assembly.c,routines.S}
+		record
+		for routine in without_cfi with_false_cfi with_saved_pointer with_computed_jump; do
+			is_only_in "$routine" "_start;.*;main;call_$routine;$routine"
+		done
+		is_only_in helper '_start;.*;main;call_with_saved_pointer;with_saved_pointer;helper'
+	}
+	with_each_compiler check
+}
+
+@test "so is GMP's" {
+	check() {
+		build "$WORKLOADS/bignum.c" -lgmp
+		record 1
+		is_whole
+		holds "$(sampled_share run.er calculate) > 98"
+	}
+	with_each_compiler check
+}
+
+@test "on musl, stacks are whole in main, a thread and a signal handler, linked either way" {
+	command -v musl-gcc >/dev/null || skip "musl-gcc is not installed"
+	for linking in -static -pie; do
+		COMPILER=musl-gcc build "$WORKLOADS/chores.c" -fPIE "$linking"
+		record 1
+		is_whole
+		is_only_in in_handler '_start;.*;main;raise;.*in_handler'
+		for caller in in_thread in_handler; do
+			near "$(share run.er "$caller")" 33 3
+		done
+	done
+}
+
+@test "a fiber's stack is whole at its first function" {
+	check() {
+		build "$BATS_TEST_DIRNAME/fibers.c"
+		record
+		is_only_in in_context '[^;]*(start_context|libc)[^;]*;in_context'
+		is_only_in on_bare_stack on_bare_stack
+		is_only_in work '([^;]*;in_context|on_bare_stack);work'
+	}
+	with_each_compiler check
+}
+
+@test "with a program's CFI taken away, walks agree with it or give up" {
+	check() {
+		build "$WORKLOADS/chores.c" -pthread
+		run -0 "$BUILD/testsuite/tools/without-cfi" 5000 ./program 300
+		holds "$(printed samples) == 5000 && $(printed wrong) <= 2 && $(printed whole) > 4000"
+	}
+	with_each_compiler check
+}

@@ -1,0 +1,50 @@
+#!/usr/bin/env bats
+# Frames that are being built, replaced or thrown out of have their true callers.
+
+load ../../helpers
+load java
+
+@test "OSR, deoptimisation and exceptions give no impossible stack" {
+	check() {
+		run -0 mx collect -q -p 0.25 -O java java -Xbatch -XX:+UseSerialGC \
+			-XX:Tier{0Invoke,3Invoke}NotifyFreqLog=4 -XX:Tier{0,3}BackedgeNotifyFreqLog=6 \
+			-XX:Tier3{Invocation,Compile,BackEdge}Threshold=100 \
+			-XX:Tier4{Invocation,Compile,BackEdge}Threshold=1000 Transitions 0.4
+		folded java.er -name short | sed -En 's/Transitions[$]Work[.](run|[ab][123])/\1/gp' >stacks
+		grep -q ';a3 ' stacks
+		run -1 grep -Ev '^(<Truncated-stack>|Transitions.main;run(;a1(;a2(;a3)?)?|;b1(;b2(;b3)?)?)?( |;[^abr]))' stacks
+	}
+	on_oldest_and_newest_jdk check
+}
+
+@test "the stubs that pass an exception on are under the method that it has reached" {
+	check() {
+		for level in 1 4; do
+			run -0 mx collect -q -p 0.25 -O java java "-XX:TieredStopAtLevel=$level" Throws 0.4
+			has_stack expert 'Throws.main;Throws.catching;(Throws.descend;)+[^;]*([Ee]xception|rethrow)'
+			holds "$(share java.er '<Truncated-stack>' -viewmode expert -filters 'FNAME("Throws.*|.*([Ee]xception|rethrow).*") SOME IN XSTACK') < 0.5"
+		done
+	}
+	on_oldest_and_newest_jdk check
+}
+
+@test "the hand-written code of digests is under its caller" {
+	check() {
+		"$JDK/bin/javac" -d . "$WORKLOADS/Ciphers.java"
+		record -cp . Ciphers 'SHA-512|AES/CTR.*' 0.5
+		are_complete 99
+		has_no_stack expert '^<Truncated-stack>;[^;]*(implCompress|AESCrypt)'
+	}
+	on_newest_jdk check
+}
+
+@test "a JNI library without unwind tables is between its Java caller and callee" {
+	check() {
+		compile bridge.c -shared -fPIC -g0 -fno-asynchronous-unwind-tables "-I$JDK/include" "-I$JDK/include/linux"
+		record Bridge "$PWD/bridge"
+		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;work_in_c '
+		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;Bridge.up '
+		are_complete 99
+	}
+	on_newest_jdk check
+}
