@@ -2,10 +2,13 @@
  * malloc's family. A block is noted after it is allocated and before it is freed, so the notes on
  * one address are in order whichever threads make them.
  */
+#include "collect/trace/heap.h"
+
 #include <dlfcn.h>
 #include <malloc.h>
 #include <stdlib.h>
 
+#include "collect/trace/allocators.h"
 #include "collect/trace/next.h"
 #include "collect/trace/notes.h"
 
@@ -58,10 +61,24 @@ MX_EXPORT int posix_memalign(void **block, size_t alignment, size_t size)
 	return failure;
 }
 
+/* Even inside another call, since a new_handler may free. A second note on a block does nothing. */
+static void note_free(uintptr_t block)
+{
+	if (block && mx_session_wants(MX_WANT_FREES))
+		mx_note_plain(MX_NOTE_FREE, block);
+}
+
+static size_t total_size(size_t count, size_t size)
+{
+	return __builtin_mul_overflow(count, size, &size) ? SIZE_MAX : size;
+}
+
 static bool begin_resize(uintptr_t old)
 {
-	if (!begin(MX_WANT_FREES))
+	if (!begin(MX_WANT_FREES)) {
+		note_free(old);
 		return false;
+	}
 	if (old)
 		mx_note_plain(MX_NOTE_RESIZE, old);
 	return true;
@@ -87,19 +104,51 @@ MX_EXPORT void *reallocarray(void *block, size_t count, size_t size)
 {
 	uintptr_t old = (uintptr_t)block;
 	bool is_traced = begin_resize(old);
-	size_t bytes;
 
-	if (__builtin_mul_overflow(count, size, &bytes))
-		bytes = SIZE_MAX;
 	block = NEXT(reallocarray)(block, count, size);
-	return is_traced ? end_resize(old, block, bytes) : block;
+	return is_traced ? end_resize(old, block, total_size(count, size)) : block;
 }
 
 MX_EXPORT void free(void *block)
 {
-	if (block && !is_inside && mx_session_wants(MX_WANT_FREES))
-		mx_note_plain(MX_NOTE_FREE, (uintptr_t)block);
+	note_free((uintptr_t)block);
 	NEXT(free)(block);
+}
+
+static uintptr_t call(uintptr_t function, const uintptr_t *arguments)
+{
+	return ((uintptr_t(*)(uintptr_t, uintptr_t, uintptr_t, uintptr_t, uintptr_t))function)(
+		arguments[1], arguments[2], arguments[3], arguments[4], arguments[5]);
+}
+
+static void leave(const bool *is_traced)
+{
+	is_inside &= !*is_traced;
+}
+
+uintptr_t mx_heap_call(uintptr_t function, const MxSignature *signature, const uintptr_t *arguments)
+{
+	uintptr_t old = arguments[signature->old];
+
+	if (signature->is_opaque && mx_session_wants(MX_WANT_FREES))
+		mx_note_plain(MX_NOTE_UNSEEN_FREES, MX_UNSEEN_SO_FAR);
+	if (!signature->size) {
+		note_free(old);
+		return call(function, arguments);
+	}
+
+	/* operator new may throw. */
+	bool is_traced __attribute__((cleanup(leave))) = begin_resize(old);
+	uintptr_t result = call(function, arguments);
+	void *block = (void *)result;
+
+	if (signature->result)
+		block = (int)result ? NULL : *(void **)arguments[signature->result];
+	if (is_traced)
+		end_resize(old, block,
+			   total_size(signature->count ? arguments[signature->count] : 1,
+				      arguments[signature->size]));
+	return result;
 }
 
 /* An executable's own malloc comes before the library's. Its address alone may be a stub's. */
@@ -107,6 +156,7 @@ __attribute__((constructor)) static void check_allocator(void)
 {
 	if (!mx_session_wants(MX_WANT_FREES))
 		return;
+	mx_allocators_divert();
 	is_inside = true;
 
 	typeof(&malloc) allocate = dlsym(RTLD_DEFAULT, "malloc");

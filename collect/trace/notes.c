@@ -123,12 +123,19 @@ static void publish(Writer *writer, MxNote *note)
 	atomic_store_explicit(&writer->page->used, writer->used, memory_order_release);
 }
 
+static void drop(const MxNote *note)
+{
+	mx_session.pool->dropped++;
+	if (note->kind >= MX_NOTE_UNSEEN_FREES && note->kind <= MX_NOTE_RESIZE)
+		mx_session.pool->lost_free = mx_now();
+}
+
 void mx_note_call(MxNote note)
 {
 	Writer *writer = enter();
 
 	if (!writer) {
-		mx_session.pool->dropped++;
+		drop(&note);
 		return;
 	}
 
@@ -138,7 +145,7 @@ void mx_note_call(MxNote note)
 		*room = note;
 		publish(writer, room);
 	} else if (!mx_session.image->is_stranger) {
-		mx_session.pool->dropped++;
+		drop(&note);
 	}
 	leave(writer);
 }

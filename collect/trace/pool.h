@@ -29,7 +29,8 @@ typedef enum {
 	/* These two give @object, which is a hash, a meaning: the @amount bytes that follow. */
 	MX_NOTE_STACK, /* return addresses, innermost first */
 	MX_NOTE_NAME,
-	MX_NOTE_COPY, /* an MxCopiedStack of @amount bytes follows */
+	MX_NOTE_COPY,         /* an MxCopiedStack of @amount bytes follows */
+	MX_NOTE_UNSEEN_FREES, /* @object is an MxUnseenFrees */
 	/* The block at @object. */
 	MX_NOTE_FREE,
 	MX_NOTE_RESIZE, /* as FREE, but KEEP may take it back */
@@ -47,6 +48,12 @@ typedef enum {
 	MX_NOTE_ERROR,
 	MX_NOTE_KINDS,
 } MxNoteKind;
+
+/** Which blocks may be freed without a note. */
+typedef enum {
+	MX_UNSEEN_SO_FAR,
+	MX_UNSEEN_FOR_GOOD,
+} MxUnseenFrees;
 
 /** A note ends before the first member that its kind has no use for. */
 typedef struct {
@@ -104,6 +111,7 @@ typedef struct {
 	_Atomic uint32_t wanted;
 
 	_Alignas(64) _Atomic uint64_t dropped; /* calls that found no room */
+	_Atomic int64_t lost_free;             /* when a free was last lost, or 0 */
 	_Atomic uint64_t strangers;            /* process images in other pid namespaces */
 	_Atomic uint64_t jumps;                /* out of the library, by signal handlers */
 	_Atomic uint64_t own_allocators; /* process images whose malloc is not the library's */

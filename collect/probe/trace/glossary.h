@@ -7,6 +7,7 @@
 typedef struct {
 	int events[MX_TRACE_EVENTS]; /* the manifest's number of each, or -1 */
 	int64_t origin;
+	int64_t lost_free; /* by CLOCK_MONOTONIC, when the note of a free was last lost */
 	MxFrames *frames;
 	bool leaves_runtime_locks; /* to the waits probe */
 	bool lags_on_mappings;     /* the capture looks for them only now and then */

@@ -114,17 +114,19 @@ static gboolean leaks_equal(const void *a, const void *b)
 	return !memcmp(a, b, offsetof(Leaks, sums));
 }
 
-static void write_leaks(const MxHeap *heap)
+static size_t write_leaks(const MxHeap *heap)
 {
 	g_autoptr(GHashTable) all = g_hash_table_new_full(hash_leaks, leaks_equal, g_free, NULL);
 	GHashTableIter iterator;
 	Leaks *leaks;
+	size_t doubted = 0;
 
 	for (size_t i = 0; i < heap->blocks.size; i++) {
 		const MxBlock *block = &heap->blocks.slots[i];
 		Leaks key = { .site = block->site, .span = block->time / MX_TRACE_SPAN_NS };
 
-		if (!block->site)
+		doubted += block->site && block->time < heap->doubted_until;
+		if (!block->site || block->time < heap->doubted_until)
 			continue;
 		if (!(leaks = g_hash_table_lookup(all, &key)))
 			g_hash_table_add(all, leaks = g_memdup2(&key, sizeof(key)));
@@ -133,18 +135,20 @@ static void write_leaks(const MxHeap *heap)
 	g_hash_table_iter_init(&iterator, all);
 	while (g_hash_table_iter_next(&iterator, (void **)&leaks, NULL))
 		mx_trace_sites_write_leaks(heap->sites, leaks->site, &leaks->sums);
+	return doubted;
 }
 
-void mx_heap_finish(MxHeap *heap)
+size_t mx_heap_finish(MxHeap *heap)
 {
 	GHashTableIter iterator;
 	const MxTraceSite *site;
+	size_t doubted = write_leaks(heap);
 
-	write_leaks(heap);
 	g_hash_table_iter_init(&iterator, heap->sites->all);
 	while (g_hash_table_iter_next(&iterator, (void **)&site, NULL))
 		mx_trace_sites_write(heap->sites, site, MX_TRACE_PEAK_BYTES, heap->peak.time,
 				     bytes_at_peak(heap, site));
 	g_free(heap->blocks.slots);
 	g_hash_table_unref(heap->resized);
+	return doubted;
 }

@@ -9,7 +9,8 @@ typedef struct {
 	MxBlocks blocks;
 	GHashTable *resized; /* by tid: the MxBlock that it last gave to realloc() */
 	MxHeapRecord now, span_top, peak;
-	bool has_changed; /* in this span */
+	int64_t doubted_until; /* blocks from before this time may have been freed unseen */
+	bool has_changed;      /* in this span */
 } MxHeap;
 
 /** @sites and @events must outlive it. */
@@ -27,5 +28,5 @@ void mx_heap_keep(MxHeap *heap, pid_t tid, uint64_t address, int64_t time);
 /** Ends the span. */
 void mx_heap_flush(MxHeap *heap);
 
-/** Writes the peak and the leaks, and frees what it holds. */
-void mx_heap_finish(MxHeap *heap);
+/** Writes the peak and the leaks, frees what it holds, and returns how many blocks are in doubt. */
+size_t mx_heap_finish(MxHeap *heap);

@@ -62,12 +62,16 @@ static void take_note(const MxAuthor *author, const MxNote *note, const void *mo
 
 	if (author->tid != trace->tid)
 		find_author(trace, author, MAX(note->time, trace->terms.origin));
-	if (trace->thread)
+	if (trace->thread) {
 		mx_traced_take(trace->traced, trace->thread, note, more);
-	else if (note->kind >= MX_NOTE_FREE)
-		trace->unplaced +=
-			mx_tree_process(tree_of(trace), author->pid) ||
-			(tree_of(trace)->follow.descendants && !tree_of(trace)->follow.only);
+	} else if (note->kind >= MX_NOTE_FREE) {
+		bool is_recorded = mx_tree_process(tree_of(trace), author->pid);
+
+		trace->unplaced += is_recorded || (tree_of(trace)->follow.descendants &&
+						   !tree_of(trace)->follow.only);
+		if (is_recorded && note->kind <= MX_NOTE_RESIZE)
+			trace->terms.lost_free = MAX(trace->terms.lost_free, note->time);
+	}
 }
 
 static void drain(Trace *trace, int64_t horizon)
@@ -76,6 +80,10 @@ static void drain(Trace *trace, int64_t horizon)
 	trace->thread = NULL;
 	mx_pool_reader_drain(trace->reader, horizon);
 	turn_to(trace, NULL);
+	trace->terms.lost_free = MAX(trace->terms.lost_free,
+				     mx_pool_reader_saw_damage(trace->reader)
+					     ? horizon
+					     : mx_pool_reader_pool(trace->reader)->lost_free);
 }
 
 static bool prepare(MxProbe *probe, char **command, GPtrArray *environment, GError **error)
@@ -216,7 +224,7 @@ static void warn_of_loss(const Trace *trace, uint64_t count, const char *cause)
 		mx_log_warn(mx_recorder_log(trace->options.probe.recorder), 0,
 			    "%" PRIu64 " traced calls are missing, since %s%s", count, cause,
 			    trace->options.traced & MX_WANT_ALLOCATIONS
-				    ? "; leaks and the peak may be wrong"
+				    ? "; leaks may be missing, and the peak wrong"
 				    : "");
 }
 

@@ -56,6 +56,11 @@ static void take_call(MxTraced *traced, MxThread *thread, const MxNote *note, in
 			    time);
 }
 
+static void doubt(MxTraced *traced, int64_t until)
+{
+	traced->heap.doubted_until = MAX(traced->heap.doubted_until, until);
+}
+
 static void take_note(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more)
 {
 	int64_t time = MAX(note->time, traced->terms->origin) - traced->terms->origin;
@@ -68,6 +73,9 @@ static void take_note(MxTraced *traced, MxThread *thread, const MxNote *note, co
 	case MX_NOTE_COPY:
 	case MX_NOTE_NAME:
 		mx_glossary_take(traced->glossary, thread, note, more);
+		break;
+	case MX_NOTE_UNSEEN_FREES:
+		doubt(traced, note->object == MX_UNSEEN_FOR_GOOD ? INT64_MAX : time);
 		break;
 	case MX_NOTE_FREE:
 		mx_heap_free(&traced->heap, note->object, time);
@@ -142,10 +150,26 @@ void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full)
 	traced->sums_end = traced->span_end + more_spans * MX_TRACE_SPAN_NS;
 }
 
+static void finish_heap(MxTraced *traced)
+{
+	MxProcess *process = traced->process;
+
+	doubt(traced, traced->terms->lost_free - traced->terms->origin);
+
+	size_t doubted = mx_heap_finish(&traced->heap);
+
+	if (doubted)
+		mx_log_warn(
+			&process->recording->log, process->target.process,
+			"%s may have freed %zu blocks where mx could not see it, so they are not "
+			"listed as leaks, and the peak may be too high",
+			process->info.name, doubted);
+}
+
 void mx_traced_finish(MxTraced *traced)
 {
 	mx_traced_flush(traced, 0, true);
-	mx_heap_finish(&traced->heap);
+	finish_heap(traced);
 	mx_trace_sites_clear(&traced->sites);
 	mx_glossary_free(traced->glossary);
 	mx_process_unref(traced->process);

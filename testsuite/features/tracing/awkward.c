@@ -19,17 +19,17 @@ static pthread_mutex_t mutex;
 static sigjmp_buf start;
 
 #ifdef OWN_MALLOC
-extern void *__libc_malloc(size_t size);
-extern void __libc_free(void *old);
+static _Alignas(16) char arena[1 << 20];
+static size_t arena_used;
 
 void *malloc(size_t size)
 {
-	return __libc_malloc(size);
+	arena_used += (size + 15) / 16 * 16;
+	return arena + sizeof(arena) - arena_used;
 }
 
 void free(void *old)
 {
-	__libc_free(old);
 }
 #endif
 

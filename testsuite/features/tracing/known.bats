@@ -91,4 +91,6 @@ are_exact() {
 	missing=$(sed -En 's/.* ([0-9]+) traced calls are missing.*/\1/p' said)
 	near "$missing + 2 * $(traced "<Total>" heapalloccnt)" 10000000 5
 	contains "$(mx display -header traced.er 2>&1)" 'could not keep up'
+	# It frees all that it allocates, though mx did not hear of it.
+	equal "$(traced flood heapleakcnt)" 0
 }

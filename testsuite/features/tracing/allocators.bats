@@ -1,0 +1,79 @@
+#!/usr/bin/env bats
+# mx collect -H with other allocators than the C library's, and with calls that pass preloading by.
+
+load ../../helpers
+load tracing
+
+# with_allocator LIBRARY COMPILER FLAGS...: builds operators.cc.
+with_allocator() {
+	[[ $(cc -print-file-name="$1") == /* ]] || skip "needs $1"
+	"$2" -O1 -g -std=c++17 -fsized-deallocation "$BATS_TEST_DIRNAME/operators.cc" \
+		-Wl,--no-as-needed -l:"$1" "${@:3}"
+}
+
+sees_operators() {
+	run -0 mx collect -q -O traced -H on "$@"
+	equal "$output" ""
+	has_heap leak_each_form 8 16320 8 16320
+	has_heap free_each_form 12 768 0 0
+	has_heap set_aside 1 70000 0 0
+	has_heap mix_interfaces 3 3300 1 100
+}
+
+sees_allocator() {
+	for compiler in g++ clang++; do
+		with_allocator "$1" "$compiler" -o operators "${@:2}"
+		sees_operators ./operators
+	done
+}
+
+@test "every form of new and delete is seen in the C++ library" {
+	sees_allocator libstdc++.so.6
+}
+
+@test "and in jemalloc, with its own functions" {
+	sees_allocator libjemalloc.so.2 -Wl,-z,now
+}
+
+@test "and in tcmalloc" {
+	sees_allocator libtcmalloc_minimal.so.4
+}
+
+@test "and in mimalloc" {
+	sees_allocator libmimalloc.so.2
+}
+
+@test "and in an allocator that only a plugin brings along" {
+	with_allocator libtcmalloc_minimal.so.4 g++ -shared -fPIC -Dmain=run -o plugin.so
+	cc -x c -o host - <<-'END'
+		#include <dlfcn.h>
+		int main(void) {
+			void *plugin = dlopen("./plugin.so", RTLD_NOW | RTLD_DEEPBIND);
+			((void (*)(void))dlsym(plugin, "leak_each_form"))();
+			((void (*)(void))dlsym(plugin, "free_each_form"))();
+		}
+	END
+	run -0 mx collect -q -O traced -H on ./host
+	has_heap leak_each_form 8 16320 8 16320
+	has_heap free_each_form 12 768 0 0
+}
+
+@test "blocks that an allocator may have freed wholesale are no leaks" {
+	with_allocator libmimalloc.so.2 g++ -o operators
+	run -0 mx collect -q -O traced -H on ./operators destroy
+	contains "$output" "where mx could not see it"
+	has_heap leak_each_form 8 16320 0 0
+	has_heap mix_interfaces 3 3300 1 100
+}
+
+@test "calls that are bound by RTLD_DEEPBIND or dlsym are seen, also by an ordinary user" {
+	become_user
+	for compiler in gcc clang; do
+		"$compiler" -O1 -g -DPLUGIN -shared -fPIC -o plugin.so "$BATS_TEST_DIRNAME/bindings.c"
+		"$compiler" -O1 -g -o bindings "$BATS_TEST_DIRNAME/bindings.c"
+		run -0 as_user mx collect -q -O traced -H on ./bindings
+		equal "$output" ""
+		has_heap hand_over 4 243000 1 3000
+		has_heap construct 1 40 1 40
+	done
+}
