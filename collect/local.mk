@@ -85,6 +85,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/hotspot/methods.c collect/walk/hotspot/methods.h \
 	collect/walk/hotspot/pauses.c collect/walk/hotspot/pauses.h \
 	collect/walk/hotspot/scopes.c collect/walk/hotspot/scopes.h \
+	collect/walk/hotspot/smap.c collect/walk/hotspot/smap.h \
 	collect/walk/hotspot/structs.c collect/walk/hotspot/structs.h \
 	collect/walk/hotspot/stubs.c collect/walk/hotspot/stubs.h \
 	collect/walk/hotspot/subjects.c collect/walk/hotspot/subjects.h \

@@ -16,6 +16,7 @@ testsuite_fuzz_fuzz_SOURCES = \
 	testsuite/fuzz/records.c \
 	testsuite/fuzz/replay.c testsuite/fuzz/replay.h \
 	testsuite/fuzz/session.c testsuite/fuzz/session.h \
+	testsuite/fuzz/smap.c \
 	testsuite/fuzz/stream.c \
 	testsuite/fuzz/target.h \
 	testsuite/fuzz/walker.c

@@ -19,6 +19,7 @@
 	ROW(names)                                                                                 \
 	ROW(jitdump)                                                                               \
 	ROW(perfmap)                                                                               \
+	ROW(smap)                                                                                  \
 	ROW(cfi)                                                                                   \
 	ROW(walker)
 

@@ -89,6 +89,7 @@ SEEDS = {
     "object": lambda _: damage(200, 6),
     "packed": packed,
     "machine": lambda _: damage(100, 12),
+    "smap": lambda _: [b"SMAP\n*S Kotlin\n*L\n1#1,3:1\n1#2,3:4\n*S KotlinDebug\n*L\n1#1:4,3\n*E\n"],
     "maps": lambda _: [b"1000-2000 r-xp 00001000 08:01 77    /a b (deleted)\n3000-4000 rwxp 0 00:00 0\n"],
     "filter": lambda _: lines(FILTERS),
     "formula": lambda _: lines(FORMULAS),

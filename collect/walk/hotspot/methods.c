@@ -1,5 +1,6 @@
 #include "collect/walk/hotspot/methods.h"
 
+#include "collect/walk/hotspot/smap.h"
 #include "collect/walk/hotspot/unloading.h"
 
 #define HAS_LINE_TABLE 1
@@ -10,6 +11,11 @@
 #define MAX_LINE_TABLE_BYTES (256 << 10)
 #define MAX_RECEIPT_RANGES 12
 #define FEW_METHODS 8192
+#define TAG_UTF8 1
+#define CONSTANTS_AT_ONCE 64
+/* A source map that has no room in one constant goes on in the next. */
+#define FULL_CONSTANT_BYTES 65000
+#define MAX_SMAP_BYTES (1 << 20)
 
 enum {
 	HOLDER,
@@ -152,6 +158,83 @@ static void read_lines(MxVm *vm, MxJavaMethod *method, uint64_t end)
 	}
 }
 
+/* The Symbols (uint64_t) of the texts in the constant pool at @pool. */
+static GArray *list_texts(const MxVmStructs *structs, uint64_t pool)
+{
+	GArray *symbols = g_array_new(FALSE, FALSE, MX_WORD);
+	uint64_t array = mx_vm_read(structs, MX_VM_POOL_TAGS, pool);
+	size_t count = array ? (uint16_t)mx_memory_word(structs->memory, array) : 0;
+	g_autofree uint8_t *tags = g_malloc(count + 1);
+	g_autofree uint64_t *entries = g_new(uint64_t, count + 1);
+
+	if (!mx_memory_read(structs->memory, array + sizeof(int32_t), tags, count) ||
+	    !mx_memory_read(structs->memory, pool + mx_vm_where(structs, MX_VM_POOL_SIZE), entries,
+			    count * MX_WORD))
+		return symbols;
+	for (size_t i = 0; i < count; i++)
+		if (tags[i] == TAG_UTF8)
+			g_array_append_val(symbols, entries[i]);
+	return symbols;
+}
+
+/* The index of the one of @symbols that starts a source map, or their number. It comes late. */
+static guint find_smap(const MxVmStructs *structs, const GArray *symbols)
+{
+	char starts[CONSTANTS_AT_ONCE][sizeof(MX_SMAP_START) - 1];
+	struct iovec ranges[CONSTANTS_AT_ONCE];
+
+	for (guint end = symbols->len, count; (count = MIN(end, CONSTANTS_AT_ONCE)); end -= count) {
+		for (guint i = 0; i < count; i++)
+			ranges[i] = mx_memory_range(g_array_index(symbols, uint64_t, end - 1 - i) +
+							    mx_vm_where(structs, MX_VM_SYMBOL_BODY),
+						    sizeof(*starts));
+
+		size_t got = structs->memory->gather(structs->memory, ranges, count, starts);
+
+		for (guint i = 0; i < got / sizeof(*starts); i++)
+			if (!memcmp(starts[i], MX_SMAP_START, sizeof(*starts)))
+				return end - 1 - i;
+	}
+	return symbols->len;
+}
+
+/* Without a debugger the JVM drops the class's attribute, but Kotlin repeats it in an annotation.
+ */
+static GArray *read_smap(const MxVmStructs *structs, uint64_t pool)
+{
+	g_autoptr(GArray) symbols = list_texts(structs, pool);
+	g_autoptr(GString) text = g_string_new(NULL);
+	uint8_t bytes[SYMBOL_BYTES];
+
+	for (guint i = find_smap(structs, symbols); i < symbols->len && text->len < MAX_SMAP_BYTES;
+	     i++) {
+		uint64_t symbol = g_array_index(symbols, uint64_t, i);
+		size_t size = mx_memory_read_some(structs->memory, symbol, bytes, sizeof(bytes));
+		g_autofree char *part = symbol_text(structs, symbol, mx_cursor(bytes, size));
+
+		g_string_append(text, part ?: "");
+		if (!part || strlen(part) < FULL_CONSTANT_BYTES)
+			break;
+	}
+	return mx_smap_parse(mx_cursor(text->str, text->len));
+}
+
+/* Code that the map has no line for goes with the code before it. */
+static void map_kotlin_lines(const MxVmStructs *structs, MxJavaMethod *method, uint64_t pool)
+{
+	g_autoptr(GArray) ranges = read_smap(structs, pool);
+	Line *lines = (Line *)method->lines->data;
+	guint kept = 0;
+
+	if (!ranges->len)
+		return;
+	for (guint i = 0; i < method->lines->len; i++) {
+		lines[kept] = (Line){ lines[i].bci, mx_smap_own_line(ranges, lines[i].line) };
+		kept += lines[kept].line != 0;
+	}
+	g_array_set_size(method->lines, kept);
+}
+
 static bool read_names(MxVm *vm, MxJavaMethod *method, MxCursor header)
 {
 	const MxVmStructs *structs = &vm->structs;
@@ -201,6 +284,8 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 	if (mx_vm_get(structs, MX_VM_CONST_FLAGS, header) & HAS_LINE_TABLE)
 		read_lines(vm, method,
 			   constant + MX_WORD * mx_vm_get(structs, MX_VM_CONST_WORDS, header));
+	if (method->lines->len && g_str_has_suffix(method->names[FILE_NAME] ?: "", ".kt"))
+		map_kotlin_lines(structs, method, mx_vm_get(structs, MX_VM_CONST_POOL, header));
 	return g_steal_pointer(&method);
 }
 

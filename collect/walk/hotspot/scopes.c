@@ -86,20 +86,43 @@ static bool read_place(const MxVm *vm, DebugInfo info, uint32_t *offset, Place *
 	       mx_cursor_copy(&info.metadata, &place->method, sizeof(place->method));
 }
 
-uint32_t mx_blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
+/* Fills @places, innermost first, and returns how many there are. */
+static size_t read_places(const MxVm *vm, DebugInfo info, MxCursor desc, Place *places)
 {
-	Place places[MX_MAX_INLINE_DEPTH];
 	size_t depth = 0;
-	uint32_t scope = 0;
+
+	for (uint32_t offset = mx_vm_get(&vm->structs, MX_VM_PCDESC_SCOPE, desc); offset; depth++)
+		if (depth == MX_MAX_INLINE_DEPTH || !read_place(vm, info, &offset, &places[depth]))
+			return 0;
+	return depth;
+}
+
+/* What follows the last description, as an epilogue may, is the method's own code at that place. */
+static size_t find_places(MxVm *vm, MxBlob *blob, uint64_t pc, Place *places)
+{
+	size_t stride = MAX(mx_vm_where(&vm->structs, MX_VM_PCDESC_SIZE), 1), depth = 0;
 	DebugInfo info;
 	MxCursor desc;
 
 	if (!get_debug_info(vm, blob, &info) ||
 	    !find_desc(&vm->structs, info.pcs, (int64_t)(pc - blob->code.start), &desc))
 		return 0;
-	for (uint32_t offset = mx_vm_get(&vm->structs, MX_VM_PCDESC_SCOPE, desc); offset; depth++)
-		if (depth == G_N_ELEMENTS(places) || !read_place(vm, info, &offset, &places[depth]))
-			return 0;
+	if ((depth = read_places(vm, info, desc, places)) || desc.at == info.pcs.at)
+		return depth;
+	if ((depth = read_places(vm, info, mx_cursor(desc.at - stride, stride), places)))
+		places[0] = places[depth - 1];
+	return MIN(depth, 1);
+}
+
+uint32_t mx_blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
+{
+	Place places[MX_MAX_INLINE_DEPTH];
+	/* The next description after a prologue is of whatever was inlined first. */
+	size_t depth = pc >= blob->frame_complete ? find_places(vm, blob, pc, places) : 0;
+	uint32_t scope = 0;
+
+	if (!depth && blob->is_method && !blob->is_wrapper)
+		places[depth++] = (Place){ blob->method, -1 };
 	while (depth--) {
 		const MxJavaMethod *method = mx_vm_running_method(vm, places[depth].method);
 
