@@ -241,9 +241,7 @@ static void describe_site(MxVm *vm, MxSite *site, uint64_t pc)
 		mx_jitmap_copy_code(vm->target->jitmap, site->code_id, vm->structs.memory,
 				    blob->code.start, blob->code.end - blob->code.start);
 	blob->sampled = true;
-	/* The next description after a prologue is of whatever was inlined first. */
-	if (pc >= blob->frame_complete)
-		site->scope = mx_blob_scope(vm, blob, pc);
+	site->scope = mx_blob_scope(vm, blob, pc);
 }
 
 void mx_site_add_frame(MxVm *vm, MxSite *site, MxWalk *walk)
