@@ -95,6 +95,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/intern.c collect/walk/intern.h \
 	collect/walk/jitmap.c collect/walk/jitmap.h \
 	collect/walk/memory.c collect/walk/memory.h \
+	collect/walk/moved.c collect/walk/moved.h \
 	collect/walk/native.c collect/walk/native.h \
 	collect/walk/object.c collect/walk/object.h \
 	collect/walk/rescue.c collect/walk/rescue.h \

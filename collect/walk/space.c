@@ -98,9 +98,12 @@ static void describe_inherited(MxSpace *space)
 void mx_space_inherit(MxSpace *space, const MxSpace *parent, int64_t time)
 {
 	g_array_append_vals(space->mappings, parent->mappings->data, parent->mappings->len);
-	for (guint i = 0; i < space->mappings->len; i++)
+	for (guint i = 0; i < space->mappings->len; i++) {
 		if (mapping_at(space, i)->object)
 			hold_object(space, mapping_at(space, i)->object, 0);
+		if (mapping_at(space, i)->former)
+			hold_object(space, mapping_at(space, i)->former, 0);
+	}
 	space->inherited_at = time;
 }
 
@@ -152,9 +155,27 @@ static bool is_known(MxSpace *space, const MxMapping *mapping)
 	       (!old->object || old->start - old->offset == mapping->start - mapping->offset);
 }
 
+static void note_former(const MxSpace *space, MxMapping *mapping)
+{
+	for (guint i = search(space, mapping->start);
+	     !mapping->former && i < space->mappings->len &&
+	     mapping_at(space, i)->start < mapping->end;
+	     i++) {
+		const MxMapping *old = mapping_at(space, i);
+
+		mapping->former_bias = old->former_bias;
+		mapping->former = old->object && mx_mapping_bias(old, &mapping->former_bias)
+					  ? old->object
+					  : old->former;
+	}
+}
+
 void mx_space_map(MxSpace *space, MxMapping mapping, int64_t time)
 {
 	if (!is_known(space, &mapping)) {
+		if (!mapping.object || !mapping.object->image)
+			note_former(space, &mapping);
+
 		guint index = make_room(space, mapping.start, mapping.end, time);
 
 		describe(space, &mapping, time);
@@ -194,6 +215,16 @@ const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime)
 		if (mapping_at(space, i)->runtime == runtime)
 			return mapping_at(space, i);
 	return NULL;
+}
+
+void mx_space_set_former(MxSpace *space, uint64_t address, MxObject *former, uint64_t bias)
+{
+	if (!mx_space_find(space, address))
+		return;
+	if (former && !g_hash_table_contains(space->object_ids, former))
+		hold_object(space, former, 0);
+	mapping_at(space, space->last_found)->former = former;
+	mapping_at(space, space->last_found)->former_bias = bias;
 }
 
 void mx_space_mark_generated(MxSpace *space, uint64_t address)

@@ -11,6 +11,10 @@ typedef struct {
 	uint32_t object_id;
 	MxRuntime runtime;
 	bool generated; /* its file is not an ELF object, and a JIT has named code in it */
+
+	/* For one without an image: the object whose text may have been copied here, or NULL. */
+	MxObject *former;
+	uint64_t former_bias;
 } MxMapping;
 
 /** What must be added to the addresses in the image of @mapping's object, if it has one. */
@@ -36,6 +40,9 @@ const MxMapping *mx_space_find_below(MxSpace *space, uint64_t address);
 
 /** The first mapping of the virtual machine of @runtime, or NULL. */
 const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime);
+
+/** Sets the former object of the mapping at @address. The space keeps a use of it. */
+void mx_space_set_former(MxSpace *space, uint64_t address, MxObject *former, uint64_t bias);
 
 /** Tells that a JIT has named code at @address. */
 void mx_space_mark_generated(MxSpace *space, uint64_t address);

@@ -3,6 +3,7 @@
 #include "collect/walk/cpython/cpython.h"
 #include "collect/walk/hotspot/hotspot.h"
 #include "collect/walk/jit/jit.h"
+#include "collect/walk/moved.h"
 #include "collect/walk/native.h"
 
 static const MxRuntimeType *const types[MX_RUNTIMES] = {
@@ -40,6 +41,8 @@ static void adopt(MxTarget *target, MxRuntime id, MxRuntimeWalker *runtime)
 void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time)
 {
 	mx_space_inherit(target->space, parent->space, time);
+	target->objects = parent->objects;
+	target->knows_former_files = parent->knows_former_files;
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (parent->runtimes[id] && parent->runtimes[id]->type->inherit)
 			adopt(target, id,
@@ -55,24 +58,39 @@ static MxRuntime runtime_in(MxObject *object)
 	return object->runtime;
 }
 
+static void add_mapping(MxTarget *target, MxMapping mapping)
+{
+	MxRuntime id = mapping.object ? runtime_in(mapping.object) : MX_RUNTIME_NONE;
+
+	mapping.runtime = id = id == target->ignored ? MX_RUNTIME_NONE : id;
+	mx_space_map(target->space, mapping, target->round->time);
+	if (id && !target->seen[id])
+		adopt(target, id, types[id]->open(target, &mapping));
+}
+
 void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
 {
 	target->map_changes++;
+	target->objects = objects;
 	if (mx_jit_notice_map(target->jit, map))
 		return;
 
 	MxObject *object = mx_objects_open(objects, &target->memory, map);
-	MxRuntime id =
-		object && runtime_in(object) != target->ignored ? object->runtime : MX_RUNTIME_NONE;
-	MxMapping mapping = { .start = map->start,
-			      .end = map->start + map->size,
-			      .offset = object ? map->offset : 0,
-			      .object = object,
-			      .runtime = id };
 
-	mx_space_map(target->space, mapping, target->round->time);
-	if (id && !target->seen[id])
-		adopt(target, id, types[id]->open(target, &mapping));
+	add_mapping(target, (MxMapping){ .start = map->start,
+					 .end = map->start + map->size,
+					 .offset = object ? map->offset : 0,
+					 .object = object });
+}
+
+static void restore_text(MxTarget *target, uint64_t address)
+{
+	MxMapping text;
+
+	if (target->is_trial || !mx_moved_text_find(target, address, &text))
+		return;
+	target->map_changes++;
+	add_mapping(target, text);
 }
 
 static MxStep walk_frames(MxTarget *target, MxWalk *walk)
@@ -89,6 +107,8 @@ static MxStep walk_frames(MxTarget *target, MxWalk *walk)
 
 		if (i + 1 >= MX_MAX_STACK_DEPTH || target->gave_up)
 			return MX_STEP_LOST;
+		if (!runtime)
+			restore_text(target, place.address);
 		step = runtime ? runtime->type->step(runtime, walk) : mx_native_step(target, walk);
 		if (target->places && walk->frames->depth > depth)
 			g_array_append_val(target->places, place);

@@ -42,6 +42,8 @@ struct MxTarget {
 		needed_stack; /* by the last walk, in bytes; UINT64_MAX if its copy was too short */
 	uint64_t walked_round;
 	uint64_t map_changes;
+	MxObjects *objects;      /* NULL until something is mapped */
+	bool knows_former_files; /* see moved.h */
 
 	/* A trial is a copy that walks on another thread, and so must change nothing shared. */
 	bool is_trial, gave_up;
