@@ -4,6 +4,7 @@ typedef enum {
 	KIND_HOST,      /* any other code */
 	KIND_STARTER,   /* what starts a process or a thread, or stands for missing callers */
 	KIND_EVALUATOR, /* the interpreter's own machine code */
+	KIND_TRAMPOLINE,
 	KIND_PYTHON,
 } Kind;
 
@@ -41,19 +42,30 @@ static Kind classify(const MxProfile *profile, const MxFrame *frame)
 	if (code->type == MX_CODE_BYTECODE)
 		return KIND_PYTHON;
 	/* With -X perf, each call of the evaluator goes through a copy of one stub. */
-	return g_str_has_prefix(code->name, "py::") ? KIND_EVALUATOR : KIND_HOST;
+	return g_str_has_prefix(code->name, "py::") ? KIND_TRAMPOLINE : KIND_HOST;
 }
 
 static MxRole refine(MxRole role, Kind kind, Traits caller, Traits own)
 {
 	if (kind == KIND_PYTHON)
 		return caller.has_python || caller.has_host ? MX_ROLE_PYTHON : MX_ROLE_PYTHON_ENTRY;
+	if (kind == KIND_TRAMPOLINE && (own.has_python || own.leads_to_python))
+		return MX_ROLE_TRAMPOLINE;
 	if (kind != KIND_EVALUATOR || (role != MX_ROLE_PLAIN && role != MX_ROLE_FOREIGN))
 		return role;
 	/* A stack that has no Python frame has nothing better to show than the interpreter. */
 	if (own.has_python || (own.leads_to_python && (own.has_host || own.is_truncated)))
 		return MX_ROLE_EVALUATOR;
 	return role;
+}
+
+/* Whether the last frame of @stack is the native one that runs a Python frame. */
+static bool is_evaluation(const MxRecorded *recorded, const uint8_t *kinds, uint32_t stack)
+{
+	const MxStack *own = mx_stack(recorded, stack);
+
+	return kinds[own->frame] == KIND_EVALUATOR &&
+	       kinds[mx_stack(recorded, own->parent)->frame] == KIND_PYTHON;
 }
 
 void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
@@ -78,10 +90,9 @@ void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
 		traits[i].has_python = caller.has_python || kind == KIND_PYTHON;
 		traits[i].has_host = caller.has_host || kind == KIND_HOST;
 		traits[i].is_truncated = roles[i].truncated;
-		/* Code without a file that the evaluator calls is what its JIT has made. */
+		/* Code without a file that the evaluator itself calls is what its JIT has made. */
 		if (mx_frame(recorded, stack->frame)->type == MX_FRAME_UNKNOWN &&
-		    (roles[stack->parent].role == MX_ROLE_EVALUATOR ||
-		     kinds[mx_stack(recorded, stack->parent)->frame] == KIND_PYTHON))
+		    is_evaluation(recorded, kinds, stack->parent))
 			kind = KIND_EVALUATOR;
 		roles[i].role = refine(roles[i].role, kind, caller, traits[i]);
 	}

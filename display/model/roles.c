@@ -13,10 +13,12 @@ static const struct {
 		[MX_ROLE_SERVICE] = { MX_ACTION_FOLD, MX_ACTION_FOLD },
 		[MX_ROLE_PYTHON_ENTRY] = { MX_ACTION_SHOW_ALONE, MX_ACTION_SHOW_ALONE },
 		[MX_ROLE_EVALUATOR] = { MX_ACTION_FOLD, MX_ACTION_FOLD },
+		[MX_ROLE_TRAMPOLINE] = { MX_ACTION_FOLD, MX_ACTION_FOLD },
 	},
 	[MX_VIEW_EXPERT] = {
 		[MX_ROLE_SYSTEM] = { MX_ACTION_SHOW, MX_ACTION_FOLD },
 		[MX_ROLE_SERVICE] = { MX_ACTION_SHOW_SERVICE, MX_ACTION_FOLD },
+		[MX_ROLE_TRAMPOLINE] = { MX_ACTION_FOLD, MX_ACTION_FOLD },
 	},
 	[MX_VIEW_MACHINE] = {
 		[MX_ROLE_PYTHON_ENTRY] = { MX_ACTION_FOLD, MX_ACTION_FOLD },
@@ -32,6 +34,7 @@ MxAction mx_role_action(MxRole role, MxViewMode mode, bool in_kernel)
 
 typedef enum {
 	KIND_NATIVE,
+	KIND_UNNAMED,
 	KIND_KERNEL,
 	KIND_TRUNCATED,
 	KIND_RUNTIME,
@@ -76,6 +79,8 @@ static FrameClass classify(const MxProfile *profile, const MxFrame *frame)
 
 	if (frame->type == MX_FRAME_GENERATED)
 		return classify_generated(profile->recorded, frame);
+	if (frame->type == MX_FRAME_UNKNOWN)
+		kind = KIND_UNNAMED;
 	if (frame->type == MX_FRAME_KERNEL)
 		kind = KIND_KERNEL;
 	if (frame->type == MX_FRAME_TRUNCATED)
@@ -96,6 +101,8 @@ static MxRole next_role(MxRole caller, bool after_gate, Kind kind)
 		return below_managed ? MX_ROLE_MANAGED : MX_ROLE_ENTRY;
 	if (kind == KIND_RUNTIME || kind == KIND_STUB)
 		return below_managed ? MX_ROLE_SERVICE : MX_ROLE_SYSTEM;
+	if (kind == KIND_UNNAMED && below_managed)
+		return MX_ROLE_FOREIGN;
 	if (caller == MX_ROLE_ENTRY || caller == MX_ROLE_MANAGED)
 		return after_gate && kind == KIND_NATIVE ? MX_ROLE_FOREIGN : MX_ROLE_SERVICE;
 	return caller;

@@ -13,6 +13,8 @@ typedef enum {
 	MX_ROLE_PYTHON_ENTRY, /* the first Python frame, if only the interpreter leads to it */
 	MX_ROLE_PYTHON,       /* any other */
 	MX_ROLE_EVALUATOR,    /* the interpreter's native code, where it works for Python frames */
+	MX_ROLE_TRAMPOLINE, /* the stub of -X perf, which has the name of the Python frame after it
+			     */
 	MX_ROLES,
 } MxRole;
 

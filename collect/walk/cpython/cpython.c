@@ -123,6 +123,7 @@ static bool weave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntime
 	MxPyThread *thread = &found->thread;
 
 	take_notes(notes, found);
+	whole |= mx_py_cut_at_greenlet(python, thread, frames);
 	confirm(python, found, !snapshot->gap);
 	if (snapshot->gap && thread->frames->len)
 		mx_frames_add(frames, MX_FRAME_UNSEEN, 0, 0, find_unseen(snapshot, thread));

@@ -133,6 +133,47 @@ static void place_passed(const MxPython *python, const MxPyThread *thread, uint3
 	}
 }
 
+static bool is_in_greenlet_module(const MxPython *python, size_t index)
+{
+	const MxMapping *mapping =
+		mx_space_find(python->target->space, place_at(python, index)->address);
+
+	return mapping && mapping->object && strstr(mapping->object->path, "/_greenlet.");
+}
+
+/* Whether the native frames before @index, with that many @evaluators, run all of @thread's. */
+static bool runs_all(const MxPython *python, const MxPyThread *thread, guint index,
+		     guint evaluators)
+{
+	guint running = 0;
+
+	for (guint i = 0; i < thread->frames->len; i++) {
+		const MxPyFrame *frame = mx_py_frame(thread, i);
+
+		running += !frame->is_passed;
+		if (frame->anchor >= place_at(python, index)->sp)
+			return false;
+	}
+	return python->build.layout.runs != MX_PY_RUNS_SINGLE || evaluators >= running;
+}
+
+bool mx_py_cut_at_greenlet(MxPython *python, const MxPyThread *thread, MxFrames *frames)
+{
+	GArray *places = python->target->places;
+	guint evaluators = 0;
+
+	for (guint i = 1; i < places->len && !thread->broken; i++) {
+		evaluators += is_evaluator(python, i - 1) || is_like_evaluator(python, i - 1);
+		if (is_in_greenlet_module(python, i) && !is_in_greenlet_module(python, i - 1) &&
+		    runs_all(python, thread, i, evaluators)) {
+			frames->depth -= places->len - (i + 1);
+			g_array_set_size(places, i + 1);
+			return true;
+		}
+	}
+	return false;
+}
+
 static MxFrame recorded_frame(MxPython *python, const MxPyFrame *frame)
 {
 	if (!python->code_id)

@@ -10,6 +10,12 @@
 bool mx_py_is_evaluating(const MxPython *python);
 
 /**
+ * If that walk, with which @frames end, went past the start of a greenlet, ends it there. What lies
+ * beyond on the C stack is another greenlet's.
+ */
+bool mx_py_cut_at_greenlet(MxPython *python, const MxPyThread *thread, MxFrames *frames);
+
+/**
  * Adds the frames of @thread to @frames, which end in those of that walk. Unless it was @whole,
  * those that have no evaluator come last. Marks @thread as broken if evaluators are left over.
  */

@@ -82,3 +82,13 @@ maps() {
 	selects 1 -stack_select helper -viewmode expert
 	selects 0 -stack_select helper
 }
+
+@test "code without a name is not the time of the Java method that calls it" {
+	synthesize a.er <<-'END'
+		process 100 java
+		thread 100 0 main
+		sample 100 1 0 interpreted@A.main tier4@A.call stub@downcall unknown
+		end 200
+	END
+	shows -name short -export folded - a.er <<<'A.main;A.call;<Unknown> 1000'
+}
