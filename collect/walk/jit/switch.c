@@ -1,5 +1,6 @@
 #include "collect/walk/jit/switch.h"
 
+#include <fcntl.h>
 #include <unistd.h>
 
 #include "collect/system/proc.h"
@@ -100,6 +101,16 @@ static char **interpreter_of(const char *program)
 	return *first ? g_strdupv(first) : NULL;
 }
 
+/* Permissions do not tell that of /proc for root, or of a full disk. */
+static bool can_make_file_here(void)
+{
+	char name[] = ".mx-XXXXXX";
+	mx_autofd int unnamed = open(".", O_TMPFILE | O_WRONLY | O_CLOEXEC, 0600);
+	mx_autofd int named = unnamed < 0 ? g_mkstemp(name) : -1;
+
+	return unnamed >= 0 || (named >= 0 && unlink(name) == 0);
+}
+
 void mx_jit_switch_init(MxJitSwitch *self, char **command)
 {
 	g_auto(GStrv) interpreter = interpreter_of(command[0]);
@@ -109,7 +120,7 @@ void mx_jit_switch_init(MxJitSwitch *self, char **command)
 	if (!runtime || runtime->is_chosen(command) || runtime->is_chosen(interpreter))
 		return;
 	/* A V8 that can't make its log file writes the log to the standard output. */
-	if (runtime->cwd_litter && access(".", W_OK) < 0)
+	if (runtime->cwd_litter && !can_make_file_here())
 		return;
 
 	const char *old = getenv(runtime->variable) ?: "";

@@ -111,6 +111,8 @@ dotnet_is_profiled() {
 	needs_node
 	NODE_OPTIONS=--title=mine run -0 mx collect -q node -p process.title
 	[[ $output == mine ]]
+	# Root has the permission, but still can't make a file there.
+	[[ $(cd /proc && mx collect -q -o "$OLDPWD/proc" node -p process.env.NODE_OPTIONS) == undefined ]]
 	become_user
 	as_user env node --version || skip "an ordinary user can't run this node"
 	mkdir -m 555 closed
