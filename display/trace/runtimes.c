@@ -4,6 +4,7 @@
 
 /* How far from the wait the method that asked for it can be, with the runtime's own frames. */
 #define MAX_FRAMES 32
+#define QUEUE_MODULE "_queue."
 
 static const MxFrame *frame_of(const MxProfile *profile, uint32_t stack)
 {
@@ -50,22 +51,59 @@ static bool waits_for_signal(const MxMethodRecord *method)
 	return false;
 }
 
+/* Readers of these queues take turns by a lock, whose holder waits for the next item. */
+static bool waits_for_item(const MxMethodRecord *method)
+{
+	return g_str_has_suffix(method->file, "/multiprocessing/queues.py") &&
+	       g_str_has_suffix(method->name, "get");
+}
+
+static bool is_in_module(const MxProfile *profile, const MxFrame *frame, const char *prefix)
+{
+	return frame->type == MX_FRAME_NATIVE &&
+	       g_str_has_prefix(mx_object(profile->catalog, frame->owner)->name, prefix);
+}
+
+/* Some builds have the modules that wait in files of their own. */
 bool mx_python_is_leaf(const MxProfile *profile, uint32_t stack)
 {
 	const MxFrame *frame = frame_of(profile, stack);
 
-	return frame->type == MX_FRAME_NATIVE &&
-	       mx_object(profile->catalog, frame->owner)->runtime == MX_RUNTIME_CPYTHON;
+	return (frame->type == MX_FRAME_NATIVE &&
+		mx_object(profile->catalog, frame->owner)->runtime == MX_RUNTIME_CPYTHON) ||
+	       is_in_module(profile, frame, QUEUE_MODULE) ||
+	       is_in_module(profile, frame, "_multiprocessing.");
+}
+
+static const MxMethodRecord *python_method(const MxProfile *profile, uint32_t stack)
+{
+	uint32_t scope = frame_of(profile, stack)->scope;
+	const MxMethodRecord *method = method_of(profile->recorded, scope);
+
+	return scope && method->runtime == MX_RUNTIME_CPYTHON ? method : NULL;
+}
+
+/* Whether the Python frame of @stack, or its Python caller, is idle in the standard library. */
+static bool is_idle(const MxProfile *profile, uint32_t stack)
+{
+	const MxMethodRecord *own = python_method(profile, stack), *caller = NULL;
+
+	for (int i = 0; i < MAX_FRAMES && stack && !caller; i++) {
+		stack = mx_stack(profile->recorded, stack)->parent;
+		caller = python_method(profile, stack);
+	}
+	return waits_for_signal(own) || waits_for_item(own) || (caller && waits_for_item(caller));
 }
 
 MxPythonWait mx_python_wait(const MxProfile *profile, uint32_t stack)
 {
 	for (int i = 0; i < MAX_FRAMES && stack; i++) {
 		const MxFrame *frame = frame_of(profile, stack);
-		const MxMethodRecord *method = method_of(profile->recorded, frame->scope);
 
-		if (frame->scope && method->runtime == MX_RUNTIME_CPYTHON)
-			return waits_for_signal(method) ? MX_PYTHON_SIGNAL : MX_PYTHON_LOCK;
+		if (is_in_module(profile, frame, QUEUE_MODULE))
+			return MX_PYTHON_SIGNAL;
+		if (python_method(profile, stack))
+			return is_idle(profile, stack) ? MX_PYTHON_SIGNAL : MX_PYTHON_LOCK;
 		if (frame->type == MX_FRAME_NATIVE && !mx_python_is_leaf(profile, stack) &&
 		    !mx_object_is_libc(profile->catalog, frame->owner))
 			break;

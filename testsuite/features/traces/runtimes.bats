@@ -3,7 +3,7 @@ load traced
 
 # waited SECTION LOCK FRAME: the time in the stacks of LOCK that have a frame that starts so.
 waited() {
-	query "[.$1[] | select(.name == \"$2\" and any(.stack[]; startswith(\"$3\"))).time] | add // 0" \
+	query "[.$1[] | select(.name | startswith(\"$2\")) | select(any(.stack[]; startswith(\"$3\"))).time] | add // 0" \
 		-locks test.1.er
 }
 
@@ -29,4 +29,15 @@ waited() {
 	holds "$(waited signal_stacks 'Python wait' '<module>') > 0.3"
 	[[ $(query '[(.stacks | map(select(.name == "GIL"))[0].stack[0][:7]), (.signals[].kind | select(. == "semaphore"))]' \
 		-locks test.1.er) == '["compute"]' ]]
+}
+
+@test "idle Python pools wait for a signal" {
+	local pythons
+	pythons=$("$TOP/scripts/find-pythons") || skip "no Python was found"
+	for python in "${pythons%%$'\n'*}" "${pythons##*$'\n'}"; do
+		mx collect -q -O test.1.er -w on "$python" "$BATS_TEST_DIRNAME/idle.py"
+		holds "$(waited signal_stacks 'Python wait' '_worker (thread.py)') > 0.3"
+		holds "$(waited signal_stacks 'Python wait' 'worker (pool.py)') > 0.3"
+		holds "$(waited stacks 'Python lock' 'SimpleQueue.get') == 0"
+	done
 }
