@@ -56,7 +56,7 @@ static MxTable *report_gcevents(MxCall *call, GError **error)
 	mx_table_set_title(table, "Pauses for garbage collection: %u", moments->len);
 	mx_history_add_process_columns(table, analysis->profile);
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	for (guint i = 0; i < moments->len && mx_history_has_room(table, analysis); i++) {
+	for (guint i = 0; i < moments->len && mx_history_wants_row(table, analysis); i++) {
 		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
 
 		mx_table_add_row(table, NULL);
@@ -67,7 +67,7 @@ static MxTable *report_gcevents(MxCall *call, GError **error)
 		mx_table_add_number(table, times[firsts[moment->process->index] + moment->item]);
 		mx_table_add_text(table, pause_at(moment)->name);
 	}
-	return table;
+	return mx_history_sort(table, analysis);
 }
 
 const MxCommand mx_command_gcevents = {

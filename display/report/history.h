@@ -1,4 +1,4 @@
-/* What the reports about a run's history share. Their rows are in order of time. */
+/* What the reports about a run's history share. Their rows are added in order of time. */
 #pragma once
 
 #include "display/model/compilations.h"
@@ -30,3 +30,13 @@ void mx_history_add_method(MxTable *table, const MxAnalysis *analysis, uint32_t 
 
 /** Whether the user's limit allows another row. */
 bool mx_history_has_room(const MxTable *table, const MxAnalysis *analysis);
+
+/** Whether the user has chosen an order that these reports can have. */
+bool mx_history_is_sorted(const MxAnalysis *analysis);
+
+/** As mx_history_has_room(), for a table that goes to mx_history_sort(), which may need all rows.
+ */
+bool mx_history_wants_row(const MxTable *table, const MxAnalysis *analysis);
+
+/** Returns @table, whose column `cpu` or `name` then has the user's order, if one was chosen. */
+MxTable *mx_history_sort(MxTable *table, MxAnalysis *analysis);

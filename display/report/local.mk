@@ -14,6 +14,7 @@ libmxdisplay_a_SOURCES += \
 	display/report/group.c \
 	display/report/groups.c \
 	display/report/header.c display/report/header.h \
+	display/report/history-order.c \
 	display/report/history.c display/report/history.h \
 	display/report/imbalance.c \
 	display/report/listing.c display/report/listing.h \

@@ -13,11 +13,11 @@ static MxTable *report_marks(MxCall *call, GError **error)
 	MxTable *table = mx_history_start_spans(call, "mark", "Mark");
 
 	mx_table_add_columns(table, &(MxColumn){ .key = "name", .heading = "Name" }, 1);
-	for (guint i = 0; i < spans->len && mx_history_has_room(table, call->analysis); i++) {
+	for (guint i = 0; i < spans->len && mx_history_wants_row(table, call->analysis); i++) {
 		mx_history_add_span(table, &g_array_index(spans, MxSpan, i), times[i]);
 		mx_table_add_text(table, g_array_index(spans, MxSpan, i).name);
 	}
-	return table;
+	return mx_history_sort(table, call->analysis);
 }
 
 const MxCommand mx_command_marks = {

@@ -121,7 +121,7 @@ static MxTable *report_phases(MxCall *call, GError **error)
 	if (!times || !measure(&all, analysis, NULL, error))
 		return NULL;
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	for (guint i = 0; i < spans->len && mx_history_has_room(table, analysis); i++) {
+	for (guint i = 0; i < spans->len && mx_history_wants_row(table, analysis); i++) {
 		const MxSpan *span = &g_array_index(spans, MxSpan, i);
 		g_auto(Mix) phase = { 0 };
 
@@ -130,7 +130,7 @@ static MxTable *report_phases(MxCall *call, GError **error)
 			return NULL;
 		add_functions(table, analysis, &phase, &all);
 	}
-	return g_steal_pointer(&table);
+	return mx_history_sort(g_steal_pointer(&table), analysis);
 }
 
 const MxCommand mx_command_phases = {

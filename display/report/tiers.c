@@ -150,7 +150,7 @@ static MxTable *report_tiers(MxCall *call, GError **error)
 	mx_history_add_code_columns(table, analysis->profile, false);
 	add_interpreted(&self, table);
 	add_versions(&self, versions, table);
-	return table;
+	return mx_history_sort(table, analysis);
 }
 
 const MxCommand mx_command_tiers = {

@@ -257,3 +257,14 @@ warming_jvm() {
 	refuses 'expected a duration' -warmup 0 b.er
 	refuses 'more than 100000 slices' -warmup 1ns b.er
 }
+
+@test "the lists of a run's history follow the sort, or say that they can't" {
+	warming_jvm
+	ids() { mx display -printmode json "$@" a.er | jq -r '[.rows[] | .id // .gcevent] | join(" ")'; }
+	equal "$(ids -compilations)" '1 2 3'
+	equal "$(ids -sort e.totalcpu -limit 1 -compilations)" 2
+	equal "$(ids -sort -i.totalcpu -compilations)" '3 1 2'
+	equal "$(ids -sort name -compilations)" '1 3 2'
+	equal "$(ids -sort name -gcevents)" '2 1'
+	contains "$(mx display -metrics size:e.totalcpu -sort size -compilations a.er 2>&1)" 'sorts only by'
+}
