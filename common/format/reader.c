@@ -17,6 +17,7 @@ struct MxReader {
 	int64_t first, last;
 	ZSTD_DCtx *decompressor;
 	GByteArray *stored, *payload;
+	GHashTable *seen; /* the checksums of the stream's chunks */
 	bool stopped;
 	uint64_t batch[BATCH * MX_MAX_FIELDS];
 };
@@ -55,6 +56,7 @@ MxReader *mx_reader_new(const MxSchema *schema)
 	reader->decompressor = ZSTD_createDCtx();
 	reader->stored = g_byte_array_new();
 	reader->payload = g_byte_array_new();
+	reader->seen = g_hash_table_new(NULL, NULL);
 	mx_reader_set_window(reader, INT64_MIN, INT64_MAX);
 	return reader;
 }
@@ -77,6 +79,7 @@ void mx_reader_free(MxReader *reader)
 	ZSTD_freeDCtx(reader->decompressor);
 	g_byte_array_unref(reader->stored);
 	g_byte_array_unref(reader->payload);
+	g_hash_table_unref(reader->seen);
 	g_free(reader);
 }
 
@@ -275,12 +278,21 @@ static uint64_t count_later_records(const MxChunkFile *file)
 	return count;
 }
 
+/* Every record has a time or an id, so no two chunks of a sound stream are the same. */
+static bool is_repeated(MxReader *reader, const MxChunkHeader *header)
+{
+	return !g_hash_table_add(
+		reader->seen,
+		GSIZE_TO_POINTER((uint64_t)header->payload_crc << 32 | header->header_crc));
+}
+
 static bool read_chunks(MxReader *reader, const char *path, MxChunkFile *file, const Receiver *to,
 			MxStreamHealth *health)
 {
 	uint64_t claimed = 0;
 	MxChunkHeader header;
 
+	g_hash_table_remove_all(reader->seen);
 	for (reader->stopped = false; !reader->stopped && mx_chunk_file_next(file, &header);) {
 		Outcome outcome = CHUNK_READ;
 
@@ -289,6 +301,10 @@ static bool read_chunks(MxReader *reader, const char *path, MxChunkFile *file, c
 			return mx_fail(to->error, MX_ERROR_CORRUPT,
 				       "%s has more records than the limit of %d", path,
 				       MX_MAX_STREAM_RECORDS);
+		if (is_repeated(reader, &header)) {
+			health->repeated_bytes += sizeof(header) + header.packed_size;
+			continue;
+		}
 		if (is_outside(reader, &header)) {
 			health->passed_records += header.records;
 		} else {

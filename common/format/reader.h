@@ -21,6 +21,7 @@ typedef struct {
 	uint64_t records;        /* in the chunks that were read or lay outside the window */
 	uint64_t passed_records; /* in the latter */
 	uint64_t damaged_bytes;  /* passed over: a failed checksum, or nonsense */
+	uint64_t repeated_bytes; /* passed over: chunks that the stream has had before */
 	uint64_t torn_bytes;     /* an unfinished last chunk: a cut file, or a write under way */
 	int64_t last_time;       /* the latest in any chunk, or 0 */
 } MxStreamHealth;

@@ -313,6 +313,7 @@ bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const 
 				g_strdup_printf("aligned by the wall clock, it starts at %.3f s",
 						mx_seconds(shift)));
 	g_free(loader.damaged_bytes.first_file);
+	g_free(loader.repeated_bytes.first_file);
 	g_free(loader.torn_bytes.first_file);
 	return loaded;
 }

@@ -79,6 +79,7 @@ static void add_loss(MxLoss *loss, uint64_t amount, const char *file)
 void mx_loader_add_losses(MxLoader *loader, const MxStreamHealth *health, const char *file)
 {
 	add_loss(&loader->damaged_bytes, health->damaged_bytes, file);
+	add_loss(&loader->repeated_bytes, health->repeated_bytes, file);
 	add_loss(&loader->torn_bytes, health->torn_bytes, file);
 }
 

@@ -37,6 +37,7 @@ typedef struct {
 	MxNamedCode *named; /* of this process */
 
 	MxLoss damaged_bytes;
+	MxLoss repeated_bytes;
 	MxLoss torn_bytes;
 	uint64_t missing_bytes; /* by the inventory */
 	uint64_t dangling;      /* references to records that are not there */

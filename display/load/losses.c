@@ -29,6 +29,15 @@ static void say_missing(GPtrArray *lines, uint64_t found, uint64_t recorded, con
 		    what);
 }
 
+/* A size limit leaves remnants of what it counts as dropped. */
+static void say_surplus(const MxLoader *loader, uint64_t found, uint64_t recorded, const char *what)
+{
+	if (recorded && found > recorded && !loader->dropped.time)
+		say(loader->experiment->damage,
+		    "it has %" PRIu64 " %s, but only %" PRIu64 " were recorded", found, what,
+		    recorded);
+}
+
 void mx_load_state_losses(MxLoader *loader)
 {
 	MxExperiment *experiment = loader->experiment;
@@ -51,12 +60,16 @@ void mx_load_state_losses(MxLoader *loader)
 		    "is incomplete; open it again",
 		    mx_seconds(loader->later_cut));
 	say_bytes(experiment->damage, &loader->damaged_bytes, "are corrupt and were skipped");
+	say_bytes(experiment->damage, &loader->repeated_bytes,
+		  "repeat earlier ones and were skipped");
 	say_bytes(incomplete, &loader->torn_bytes, "belong to a chunk that is cut off");
 	say_missing(experiment->damage, experiment->process_count + dropped->processes,
 		    experiment->end.processes, "processes");
 	say_missing(experiment->damage,
 		    experiment->sample_count + loader->passed_samples + dropped->samples,
 		    experiment->end.samples, "samples");
+	say_surplus(loader, experiment->process_count, experiment->end.processes, "processes");
+	say_surplus(loader, experiment->sample_count, experiment->end.samples, "samples");
 	if (loader->dangling)
 		say(incomplete,
 		    "%" PRIu64 " references lead to missing records; their time is under "

@@ -45,7 +45,8 @@ static void run(void *context, MxCursor input)
 
 	g_assert_true(mx_write_file(FILE_NAME, file, NULL));
 	g_assert_true(mx_reader_read(state->reader, FILE_NAME, count_text, &text, &health, NULL));
-	g_assert_cmpuint(health.damaged_bytes + health.torn_bytes, <=, g_bytes_get_size(file));
+	g_assert_cmpuint(health.damaged_bytes + health.repeated_bytes + health.torn_bytes, <=,
+			 g_bytes_get_size(file));
 	g_assert_true(is_file || text <= size);
 	g_assert_true(!size || health.records || health.damaged_bytes || health.torn_bytes);
 	remove(FILE_NAME);

@@ -125,3 +125,15 @@ opens() {
 		contains "$stderr" 'impossible values'
 	done
 }
+
+@test "data that is there twice is damage" {
+	small_experiment
+	cp -r a.er b.er
+	cat b.er/processes/1/threads/100.samples >>a.er/processes/1/threads/100.samples
+	run -1 --separate-stderr mx display -printmode json -functions a.er
+	contains "$stderr" 'repeat earlier ones'
+	equal "$(jq '.rows[0]."e.totalcpu"' <<<"$output")" 0.127
+	cp -r b.er/processes/2 b.er/processes/3
+	run -1 --separate-stderr mx display -functions b.er
+	contains "$stderr" 'it has 3 processes, but only 2 were recorded'
+}
