@@ -45,6 +45,7 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
 	collect/recorder/ledger.c collect/recorder/ledger.h \
 	collect/recorder/log.c collect/recorder/log.h \
+	collect/recorder/naming.c collect/recorder/naming.h \
 	collect/recorder/pace.c collect/recorder/pace.h \
 	collect/recorder/process.c collect/recorder/process.h \
 	collect/recorder/recorder.c collect/recorder/recorder.h \

@@ -139,6 +139,14 @@ uint32_t mx_process_label(MxProcess *process, const char *text)
 	return id;
 }
 
+static uint64_t read_peak(pid_t pid)
+{
+	g_autofree char *status = mx_proc_read(pid, "status", NULL);
+	const char *line = status ? strstr(status, "\nVmHWM:") : NULL;
+
+	return line ? g_ascii_strtoull(strchr(line, ':') + 1, NULL, 10) << 10 : 0;
+}
+
 void mx_process_record_usage(MxProcess *process)
 {
 	MxProcStat stat;
@@ -146,6 +154,7 @@ void mx_process_record_usage(MxProcess *process)
 	if (!mx_proc_stat((pid_t)process->info.pid, 0, &stat))
 		return;
 	stat.usage.time = process->recording->round.time;
+	stat.usage.peak_bytes = read_peak((pid_t)process->info.pid);
 	mx_stream_append(process->events, MX_RECORD_USAGE, &stat.usage);
 }
 

@@ -1,24 +1,6 @@
 #include "collect/recorder/thread.h"
 
-#include "common/base/units.h"
-
-/* A thread is named soon after it starts, and seldom again. */
-#define FIRST_LOOKUP_DELAY (5 * MX_MILLISECOND)
-#define KNOWN_LOOKUP_DELAY MX_SECOND
 #define MAX_REMEMBERED_TIDS 65536
-
-static void record_name(MxThread *thread, const char *name, const char *group, const char *parent)
-{
-	g_autofree char *all = g_strjoin("\n", name, group, parent, NULL);
-
-	if (!g_strcmp0(all, thread->name))
-		return;
-	g_free(thread->name);
-	thread->name = g_steal_pointer(&all);
-	mx_stream_append(thread->process->events, MX_RECORD_THREAD_NAME,
-			 &(MxThreadNameRecord){ thread->process->recording->round.time,
-						thread->record.id, name, group, parent });
-}
 
 /* Counts high once TIDs have been forgotten, since it only has to keep their streams apart. */
 static unsigned count_reuse(MxProcess *process, void *tid)
@@ -45,11 +27,10 @@ MxThread *mx_thread_new(MxProcess *process, pid_t tid, const char *name)
 	thread->record = (MxThreadRecord){ process->recording->round.time, ++process->thread_count,
 					   tid, reuse };
 	thread->trail = mx_trail_new();
-	thread->lookup_delay = FIRST_LOOKUP_DELAY;
 	g_hash_table_add(process->open_threads, thread);
 	g_hash_table_insert(process->threads, key, thread);
 	mx_stream_append(process->events, MX_RECORD_THREAD, &thread->record);
-	mx_thread_rename(thread, name);
+	mx_thread_inherit_name(thread, name);
 	return thread;
 }
 
@@ -68,7 +49,7 @@ static void clear_thread(void *data)
 		if (thread->notes[id].own)
 			thread->notes[id].free_own(thread->notes[id].own);
 	g_array_unref(thread->trail);
-	g_free(thread->name);
+	mx_naming_clear(&thread->naming);
 	g_hash_table_remove(thread->process->open_threads, thread);
 	mx_process_unref(thread->process);
 }
@@ -76,53 +57,6 @@ static void clear_thread(void *data)
 void mx_thread_unref(MxThread *thread)
 {
 	g_rc_box_release_full(thread, clear_thread);
-}
-
-void mx_thread_rename(MxThread *thread, const char *name)
-{
-	g_strlcpy(thread->kernel_name, name, sizeof(thread->kernel_name));
-	thread->next_lookup = 0;
-	if (!thread->named_by_runtime)
-		record_name(thread, name, "", "");
-}
-
-static bool ask_runtime(MxThread *thread, MxRuntimeWalker *runtime, MxRuntimeThread *notes,
-			uint64_t sp)
-{
-	MxThreadIdentity identity = { 0 };
-	bool is_known = runtime->type->identify(runtime, sp, notes, &identity);
-
-	if (is_known)
-		record_name(thread, identity.name, identity.group, identity.parent);
-	g_free(identity.name);
-	g_free(identity.group);
-	g_free(identity.parent);
-	return is_known;
-}
-
-/* Of two runtimes that know the thread, the first names it. */
-static void look_up_name(MxThread *thread, uint64_t sp)
-{
-	int64_t now = thread->process->recording->round.time;
-	bool asked = false, is_known = false;
-
-	if (now < thread->next_lookup)
-		return;
-	for (MxRuntime id = 0; !is_known && id < MX_RUNTIMES; id++) {
-		MxRuntimeWalker *runtime = thread->process->target.runtimes[id];
-
-		if (runtime && (runtime->code_end || !runtime->type->step)) {
-			asked = true;
-			is_known = ask_runtime(thread, runtime, &thread->notes[id], sp);
-		}
-	}
-	if (!asked)
-		return;
-	thread->next_lookup = now + thread->lookup_delay;
-	thread->lookup_delay += thread->lookup_delay / 2;
-	thread->named_by_runtime |= is_known;
-	if (is_known)
-		thread->lookup_delay = MIN(thread->lookup_delay, KNOWN_LOOKUP_DELAY);
 }
 
 void mx_thread_append(MxThread *thread, MxRecordKind kind, const void *record)
@@ -146,8 +80,8 @@ uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *
 		     thread->notes, frames);
 	/* A thread's own storage is at the top of its stack. */
 	if (snapshot->registers.known || snapshot->thread_pointer)
-		look_up_name(thread,
-			     snapshot->registers.value[MX_REG_SP] ?: snapshot->thread_pointer);
+		mx_thread_look_up_name(thread, snapshot->registers.value[MX_REG_SP]
+						       ?: snapshot->thread_pointer);
 	return mx_stacks_add(thread->process->stacks, frames, thread->trail);
 }
 
@@ -161,6 +95,7 @@ MxSampleRecord mx_thread_describe(MxThread *thread, const MxEvent *event, int64_
 				  .cpu = event->cpu };
 
 	thread->last_stack = stack;
+	thread->naming.sampled_ns += weight;
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
 		MxRuntimeWalker *runtime = process->target.runtimes[id];
 

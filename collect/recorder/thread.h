@@ -1,36 +1,30 @@
 /* One thread of a process image, and its stream of samples. */
 #pragma once
 
+#include "collect/recorder/naming.h"
 #include "collect/recorder/process.h"
 
-typedef struct {
+struct MxThread {
 	MxProcess *process; /* holds a reference */
 	MxThreadRecord record;
 	char kernel_name[16];
-	char *name;        /* as last recorded, with its groups */
+	MxNaming naming;
 	MxStream *samples; /* NULL until there is one */
 	MxTrail *trail;
 	uint32_t last_stack;    /* of its last sample of CPU time, or 0 */
 	uint32_t blocked_stack; /* the last that it was found waiting in, or 0 */
-
-	/* The runtime's name for it takes precedence over the kernel's. */
-	bool named_by_runtime;
 	MxRuntimeThread notes[MX_RUNTIMES];
-	int64_t next_lookup, lookup_delay;
 
 	/* Samples passed over while the recorder was behind; the next one carries their weight. */
 	unsigned skipped;
 	int64_t skipped_weight;
-} MxThread;
+};
 
 /** Starts a thread, of which @process holds the reference. */
 MxThread *mx_thread_new(MxProcess *process, pid_t tid, const char *name);
 
 MxThread *mx_thread_ref(MxThread *thread);
 void mx_thread_unref(MxThread *thread);
-
-/** Records the name that the kernel now has for it. */
-void mx_thread_rename(MxThread *thread, const char *name);
 
 /** Walks @snapshot on from the kernel's @frames, and returns the id of the stack. */
 uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames);

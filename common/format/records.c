@@ -131,6 +131,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(ThreadName, name, STRING),
 		FIELD(ThreadName, group, STRING),
 		FIELD(ThreadName, parent, STRING),
+		FIELD(ThreadName, renamed, UINT, .optional = true),
 	} },
 	[MX_RECORD_THREAD_END] = { "thread_end", sizeof(MxThreadEndRecord), .timed = true, .fields = {
 		FIELD(ThreadEnd, time, DELTA),
@@ -144,6 +145,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Usage, minor_faults, UINT),
 		FIELD(Usage, major_faults, UINT),
 		FIELD(Usage, threads, UINT),
+		FIELD(Usage, peak_bytes, UINT, .optional = true),
 	} },
 	[MX_RECORD_GC_PAUSE] = { "gc_pause", sizeof(MxGcPauseRecord), .timed = true, .fields = {
 		FIELD(GcPause, time, DELTA),

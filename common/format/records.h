@@ -214,13 +214,14 @@ typedef struct {
 	uint64_t reuse; /* how many earlier threads of the process had this TID */
 } MxThreadRecord;
 
-/** The last one of a thread holds. */
+/** Without @renamed, it is a better name for the time of the one before. */
 typedef struct {
 	int64_t time;
 	uint64_t thread;
 	const char *name;
 	const char *group;  /* of a Java thread, else "" */
 	const char *parent; /* the group's parent group, or "" */
+	uint64_t renamed;   /* 1 if the name before held until @time */
 } MxThreadNameRecord;
 
 typedef struct {
@@ -237,6 +238,7 @@ typedef struct {
 	uint64_t minor_faults;
 	uint64_t major_faults;
 	uint64_t threads;
+	uint64_t peak_bytes; /* the most that its image has had resident, or 0 */
 } MxUsageRecord;
 
 /** From @time the traced blocks of the heap come to @bytes. The peak is among these records. */

@@ -10,6 +10,18 @@ typedef struct {
 	const MxAnalysis *analysis;
 } Filter;
 
+/* Only the experiment tells that a thread's name depends on the time. */
+static void vary_by_time(Filter *self)
+{
+	for (guint i = 0; i < self->syntax->nodes->len; i++) {
+		MxExpression *node = self->syntax->nodes->pdata[i];
+
+		if (node->varies == MX_VARIES_BY_THREAD)
+			node->varies = MX_VARIES_BY_TIME;
+	}
+	self->condition.by_thread = false;
+}
+
 static bool prepare(MxCondition *condition, MxAnalysis *analysis, GError **error)
 {
 	Filter *self = (Filter *)condition;
@@ -21,9 +33,12 @@ static bool prepare(MxCondition *condition, MxAnalysis *analysis, GError **error
 		if (token && token->prepare && !token->prepare(analysis, error))
 			return false;
 	}
-	for (guint i = 0; i < self->syntax->tests->len; i++)
+	for (guint i = 0; i < self->syntax->tests->len; i++) {
 		if (!mx_name_test_prepare(self->syntax->tests->pdata[i], analysis, error))
 			return false;
+		if (mx_name_test_splits_thread(self->syntax->tests->pdata[i]))
+			vary_by_time(self);
+	}
 	return true;
 }
 

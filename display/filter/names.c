@@ -2,6 +2,7 @@
 
 #include "display/filter/filter.h"
 #include "display/model/frames.h"
+#include "display/model/thread-names.h"
 
 #define FOUND (UINT64_C(1) << MX_MAX_ORDERED_PATTERNS)
 
@@ -9,7 +10,9 @@ struct MxNameTest {
 	const MxToken *subject;
 	MxRelation relation;
 	GArray *names;
-	bool *by_thread;
+	bool *by_thread;  /* for each of its texts, from where @starts says */
+	uint32_t *starts; /* by thread, and one more */
+	bool splits_thread;
 	bool *by_stack;                 /* for what is being compiled, and labels */
 	MxBits *passing[MX_VIEW_MODES]; /* the recorded stacks, as each view shows them */
 	unsigned epochs[MX_VIEW_MODES]; /* of the views, when those were worked out */
@@ -35,12 +38,23 @@ void mx_name_test_free(MxNameTest *test)
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		g_free(test->passing[mode]);
 	g_free(test->by_thread);
+	g_free(test->starts);
 	g_free(test->by_stack);
 	g_array_unref(test->names);
 	g_free(test);
 }
 
-/* @items are the threads or the labels. */
+/* Of the thread @item under its name at @position, or the label @item. */
+static const char *text_of(const MxToken *token, const void *item, uint32_t position)
+{
+	if (token->kind != MX_TOKEN_THREADS)
+		return item;
+	return token->thread_text == offsetof(MxThread, name)
+		       ? mx_thread_name(item, position)
+		       : G_STRUCT_MEMBER(const char *, item, token->thread_text);
+}
+
+/* @items are the labels, or the threads, each once for each of its names. */
 static bool *test_texts(const MxNameTest *test, MxAnalysis *analysis, const GPtrArray *items,
 			GError **failure)
 {
@@ -51,13 +65,11 @@ static bool *test_texts(const MxNameTest *test, MxAnalysis *analysis, const GPtr
 		const MxNames *names = &g_array_index(test->names, MxNames, i);
 		bool any = false;
 
-		for (guint j = 0; j < items->len; j++) {
-			const char *text = of_threads
-						   ? G_STRUCT_MEMBER(const char *, items->pdata[j],
-								     names->token->thread_text)
-						   : items->pdata[j];
-
-			if (mx_pattern_matches(names->pattern, text, failure))
+		for (guint j = 0, position = 0; j < items->len; j++) {
+			position = j && items->pdata[j] == items->pdata[j - 1] ? position + 1 : 0;
+			if (mx_pattern_matches(names->pattern,
+					       text_of(names->token, items->pdata[j], position),
+					       failure))
 				any = answers[j] = true;
 			if (*failure || !mx_may_continue(analysis->interrupt, failure))
 				return NULL;
@@ -67,6 +79,24 @@ static bool *test_texts(const MxNameTest *test, MxAnalysis *analysis, const GPtr
 					 of_threads ? "thread" : "label");
 	}
 	return g_steal_pointer(&answers);
+}
+
+static void prepare_threads(MxNameTest *test, MxAnalysis *analysis, GError **failure)
+{
+	const GPtrArray *threads = analysis->profile->threads;
+	g_autoptr(GPtrArray) items = g_ptr_array_new();
+
+	test->starts = g_renew(uint32_t, test->starts, threads->len + 1);
+	for (guint i = 0; i < threads->len; i++) {
+		test->starts[i] = items->len;
+		for (uint32_t left = mx_thread_count_names(threads->pdata[i]); left; left--)
+			g_ptr_array_add(items, threads->pdata[i]);
+	}
+	test->starts[threads->len] = items->len;
+	test->by_thread = test_texts(test, analysis, items, failure);
+	for (guint i = 1; test->by_thread && i < items->len; i++)
+		test->splits_thread |= items->pdata[i] == items->pdata[i - 1] &&
+				       test->by_thread[i] != test->by_thread[i - 1];
 }
 
 static bool function_matches(MxCatalog *catalog, uint32_t function, const MxPattern *pattern,
@@ -247,16 +277,24 @@ bool mx_name_test_prepare(MxNameTest *test, MxAnalysis *analysis, GError **error
 	else if (!test->subject->is_thread)
 		prepare_stacks(test, analysis, &failure);
 	else if (!test->by_thread)
-		test->by_thread = test_texts(test, analysis, analysis->profile->threads, &failure);
+		prepare_threads(test, analysis, &failure);
 	if (failure)
 		g_propagate_error(error, failure);
 	return !failure;
 }
 
+bool mx_name_test_splits_thread(const MxNameTest *test)
+{
+	return test->splits_thread;
+}
+
 bool mx_name_test_holds(const MxNameTest *test, const MxThread *thread, const MxSample *sample)
 {
 	if (test->by_thread)
-		return test->by_thread[thread->index];
+		return test
+			->by_thread[test->starts[thread->index] +
+				    (test->splits_thread ? mx_thread_find_name(thread, sample->time)
+							 : 0)];
 	if (test->by_stack)
 		return test->by_stack[sample->stack];
 	return mx_bits_have(test->passing[test->mode], sample->stack);

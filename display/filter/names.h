@@ -28,3 +28,6 @@ bool mx_name_test_prepare(MxNameTest *test, MxAnalysis *analysis, GError **error
 bool mx_name_test_holds(const MxNameTest *test, const MxThread *thread, const MxSample *sample);
 
 void mx_name_test_free(MxNameTest *test);
+
+/** Whether the prepared @test holds for only some names of a thread. */
+bool mx_name_test_splits_thread(const MxNameTest *test);

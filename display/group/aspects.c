@@ -6,6 +6,7 @@
 #include "display/compare/align.h"
 #include "display/compare/sides.h"
 #include "display/group/sets.h"
+#include "display/model/thread-names.h"
 #include "display/render/table.h"
 
 const MxAspect *const mx_aspects[] = {
@@ -127,41 +128,91 @@ static bool find_thread_sets(MxLevel *level, GError **error)
 	return (level->sets = mx_sets_of_threads(level->analysis, error));
 }
 
-static char *thread_label(const MxLevel *level, int64_t value)
+/* A thread's value has its index above the position of one of its names, or above this. */
+#define ALL_NAMES UINT32_MAX
+
+static int64_t whole_thread_value(G_GNUC_UNUSED MxLevel *level, const MxThread *thread,
+				  G_GNUC_UNUSED const MxSample *sample,
+				  G_GNUC_UNUSED GError **failure)
 {
-	if (level->sets[value])
-		return g_strdup(level->sets[value]);
-	return mx_sides_are_groups(level->analysis)
-		       ? mx_thread_label(
-				 level->analysis->profile->threads->pdata[align_key(level, value)])
-		       : key_label(level, value);
+	return (int64_t)thread->index << 32 | ALL_NAMES;
 }
 
+static int64_t thread_value(MxLevel *level, const MxThread *thread, const MxSample *sample,
+			    GError **failure)
+{
+	return thread->names && sample
+		       ? (int64_t)thread->index << 32 | mx_thread_find_name(thread, sample->time)
+		       : whole_thread_value(level, thread, sample, failure);
+}
+
+static const MxThread *thread_of(const MxProfile *profile, int64_t value)
+{
+	return profile->threads->pdata[value >> 32];
+}
+
+static const char *name_of(const MxProfile *profile, int64_t value)
+{
+	const MxThread *thread = thread_of(profile, value);
+
+	return (uint32_t)value == ALL_NAMES ? thread->name : mx_thread_name(thread, value);
+}
+
+static const char *set_of(const MxLevel *level, int64_t value)
+{
+	return level->sets[value >> 32];
+}
+
+/* The value that stands for it on all sides. */
+static size_t align_thread(const MxLevel *level, int64_t value)
+{
+	const MxProfile *profile = level->analysis->profile;
+	int64_t other = (int64_t)align_key(level, value >> 32) << 32;
+
+	if (other >> 32 == value >> 32 || (uint32_t)value == ALL_NAMES)
+		return other | (uint32_t)value;
+	for (uint32_t i = 0; i < mx_thread_count_names(thread_of(profile, other)); i++)
+		if (g_str_equal(name_of(profile, other | i), name_of(profile, value)))
+			return other | i;
+	return value;
+}
+
+static char *thread_label(const MxLevel *level, int64_t value)
+{
+	const MxProfile *profile = level->analysis->profile;
+	int64_t shown = (int64_t)align_thread(level, value);
+
+	if (set_of(level, value))
+		return g_strdup(set_of(level, value));
+	return mx_sides_are_groups(level->analysis)
+		       ? mx_thread_label(thread_of(profile, shown), name_of(profile, shown))
+		       : mx_thread_full_label(profile, thread_of(profile, value),
+					      name_of(profile, value));
+}
+
+/* The top bit keeps values apart from addresses. */
 static size_t thread_identity(const MxLevel *level, int64_t value)
 {
-	return GPOINTER_TO_SIZE(level->sets[value]) ?: align_key(level, value);
+	return GPOINTER_TO_SIZE(set_of(level, value))
+		       ?: align_thread(level, value) | ~(SIZE_MAX >> 1);
 }
 
 static void identify_thread(const MxProfile *profile, int64_t value, int64_t *fields)
 {
-	const MxThread *thread = profile->threads->pdata[value];
+	const MxThread *thread = thread_of(profile, value);
 
 	identify_process(profile, thread->process->index, fields);
 	fields[2] = thread->number;
 	fields[3] = thread->tid;
 }
 
-const MxAspect mx_aspect_thread = {
-	.name = "thread",
-	.help = "The thread, or its set",
-	.key = &mx_key_thread,
-	.prepare = find_thread_sets,
-	.value = key_value,
-	.label = thread_label,
-	.identity = thread_identity,
-	.fields = { "expid", "pid", "thrid", "tid" },
-	.identify = identify_thread,
-};
+#define THREAD_ASPECT                                                                              \
+	.name = "thread", .help = "The thread, or its set", .key = &mx_key_thread,                 \
+	.prepare = find_thread_sets, .label = thread_label, .identity = thread_identity,           \
+	.fields = { "expid", "pid", "thrid", "tid" }, .identify = identify_thread
+
+const MxAspect mx_aspect_thread = { THREAD_ASPECT, .value = thread_value };
+const MxAspect mx_aspect_whole_thread = { THREAD_ASPECT, .value = whole_thread_value };
 
 /* A name that starts like "C2 Compiler" or "G1 Refine" says there what the thread is, not which. */
 static char *pool_name(const char *name)
@@ -183,11 +234,11 @@ static char *pool_name(const char *name)
 
 static char *pool_label(const MxLevel *level, int64_t value)
 {
-	const MxThread *thread = level->analysis->profile->threads->pdata[value];
+	const char *name = name_of(level->analysis->profile, value);
 
-	if (level->sets[value])
-		return g_strdup(level->sets[value]);
-	return *thread->name ? pool_name(thread->name) : g_strdup("<Unnamed>");
+	if (set_of(level, value))
+		return g_strdup(set_of(level, value));
+	return *name ? pool_name(name) : g_strdup("<Unnamed>");
 }
 
 const MxAspect mx_aspect_pool = {
@@ -195,7 +246,7 @@ const MxAspect mx_aspect_pool = {
 	.help = "The threads whose names differ only in numbers, or their set",
 	.key = &mx_key_thread,
 	.prepare = find_thread_sets,
-	.value = key_value,
+	.value = thread_value,
 	.label = pool_label,
 	.alphabetical = true,
 };

@@ -8,12 +8,15 @@ extern const MxAspect mx_aspect_experiment;
 extern const MxAspect mx_aspect_rank;
 extern const MxAspect mx_aspect_host;
 extern const MxAspect mx_aspect_process;
-extern const MxAspect mx_aspect_thread;
-extern const MxAspect mx_aspect_pool;
+extern const MxAspect mx_aspect_whole_thread;
 extern const MxAspect mx_aspect_cpu;
 extern const MxAspect mx_aspect_second;
 extern const MxAspect mx_aspect_period;
 extern const MxAspect mx_aspect_gc_pause;
+
+/* These go by the name that the thread had at the time, or without a sample by all its names. */
+extern const MxAspect mx_aspect_thread;
+extern const MxAspect mx_aspect_pool;
 
 /** The value is that of mx_stack_label(). */
 extern const MxAspect mx_aspect_label;

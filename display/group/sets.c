@@ -5,6 +5,7 @@
 #include "common/base/error.h"
 #include "display/filter/pattern.h"
 #include "display/filter/ranges.h"
+#include "display/model/thread-names.h"
 #include "display/model/visibility.h"
 
 /* It keeps the user's words, so that it still holds when other experiments are opened. */
@@ -37,10 +38,19 @@ static guint count_candidates(const MxProfile *profile, MxSetKind kind)
 	return kind == MX_SET_THREADS ? profile->threads->len : profile->catalog->objects->len;
 }
 
-static const char *candidate_name(const MxProfile *profile, MxSetKind kind, guint index)
+static bool is_called(const MxProfile *profile, MxSetKind kind, guint index,
+		      const MxPattern *pattern, GError **failure)
 {
-	return kind == MX_SET_THREADS ? ((MxThread *)profile->threads->pdata[index])->name
-				      : mx_object(profile->catalog, index)->name;
+	if (kind != MX_SET_THREADS)
+		return mx_pattern_matches(pattern, mx_object(profile->catalog, index)->name,
+					  failure);
+
+	const MxThread *thread = profile->threads->pdata[index];
+
+	for (uint32_t i = 0; i < mx_thread_count_names(thread) && !*failure; i++)
+		if (mx_pattern_matches(pattern, mx_thread_name(thread, i), failure))
+			return true;
+	return false;
 }
 
 static bool match_regex(const MxProfile *profile, const Set *set, bool *members, const char **fault,
@@ -51,8 +61,7 @@ static bool match_regex(const MxProfile *profile, const Set *set, bool *members,
 	GError *failure = NULL;
 
 	for (guint i = 0; pattern && !failure && i < count_candidates(profile, set->kind); i++)
-		members[i] = mx_pattern_matches(pattern, candidate_name(profile, set->kind, i),
-						&failure);
+		members[i] = is_called(profile, set->kind, i, pattern, &failure);
 	if (failure)
 		g_propagate_error(error, failure);
 	return pattern && !failure;

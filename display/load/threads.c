@@ -3,12 +3,14 @@
 
 #include "common/format/layout.h"
 #include "display/load/samples.h"
+#include "display/model/thread-names.h"
 
 typedef struct {
 	MxLoader *loader;
 	MxProcess *process;
 	MxIdMap ids;         /* to one more than the index in the profile */
 	GHashTable *streams; /* file name to MxThread */
+	size_t renames;
 } Declarations;
 
 static MxThread *add_thread(MxLoader *loader, const MxProcess *process, int64_t tid, int64_t start)
@@ -46,8 +48,14 @@ static void name_thread(Declarations *self, const MxThreadNameRecord *record)
 		return;
 	}
 	MxThread *thread = self->loader->profile->threads->pdata[found - 1];
+	const char *name = mx_loader_keep(self->loader, record->name);
 
-	thread->name = mx_loader_keep(self->loader, record->name);
+	/* A size limit may have dropped the names before. */
+	if (record->renamed && (*thread->name || thread->names))
+		mx_thread_add_name(thread, record->time, name);
+	else
+		mx_thread_correct_name(thread, name);
+	self->renames += record->renamed != 0;
 	thread->group = mx_loader_keep(self->loader, record->group);
 	thread->parent_group = mx_loader_keep(self->loader, record->parent);
 }
@@ -63,8 +71,14 @@ static void end_thread(Declarations *self, const MxThreadEndRecord *record)
 static void add_usage(Declarations *self, const MxUsageRecord *record)
 {
 	MxProcess *process = self->process;
+	guint count = process->usage->len;
 
 	process->peak_resident_bytes = MAX(process->peak_resident_bytes, record->resident_bytes);
+	/* The first reading's may be from long before an attach. */
+	if (count && record->peak_bytes !=
+			     g_array_index(process->usage, MxUsageRecord, count - 1).peak_bytes)
+		process->peak_resident_bytes =
+			MAX(process->peak_resident_bytes, record->peak_bytes);
 	if (mx_loader_check_range(self->loader, record->time))
 		g_array_append_vals(process->usage, record, 1);
 }
@@ -119,6 +133,8 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 	}
 	return mx_loader_check_limit(MAX(self->process->usage->len, self->process->heap->len),
 				     MX_MAX_ITEMS, "readings in a process", error) &&
+	       mx_loader_check_limit(self->renames, MX_MAX_DEFINITIONS, "renamings of threads",
+				     error) &&
 	       mx_loader_check_limit(self->process->sizes->len, MX_MAX_DEFINITIONS,
 				     "sizes of calls in a process", error);
 }
@@ -156,6 +172,7 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory
 	g_autoptr(GHashTable) declared =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	Declarations self = { .loader = loader, .process = process, .streams = declared };
+	guint first = loader->profile->threads->len;
 	bool loaded =
 		mx_loader_read(loader, directory, MX_PATH_EVENTS, receive_events, &self, error);
 
@@ -165,6 +182,8 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory
 		if (g_ascii_isdigit(*name) && g_str_has_suffix(name, MX_SUFFIX_SAMPLES))
 			add_stream(&self, below, name, streams);
 	}
+	for (guint i = first; i < loader->profile->threads->len; i++)
+		mx_thread_finish_names(loader->profile->threads->pdata[i], loader->profile);
 	mx_id_map_clear(&self.ids);
 	mx_times_sort(process->gc_pauses);
 	mx_times_sort(process->usage);

@@ -90,6 +90,7 @@ const MxCondition *mx_analysis_selected(const MxAnalysis *analysis, const char *
 void mx_analysis_select(MxAnalysis *analysis, const char *owner, MxCondition *condition)
 {
 	g_ptr_array_remove(analysis->selection, (void *)mx_analysis_selected(analysis, owner));
+	analysis->was_scanned = analysis->is_selection_checked = false;
 	if (condition) {
 		condition->owner = owner;
 		g_ptr_array_add(analysis->selection, condition);

@@ -10,7 +10,8 @@ struct MxAnalysis {
 	MxProfile *profile;
 	const MxInterrupt *interrupt; /* or NULL */
 
-	GPtrArray *selection; /* MxCondition */
+	GPtrArray *selection;                   /* MxCondition */
+	bool was_scanned, is_selection_checked; /* since it last changed */
 	MxViewMode mode;
 	GArray *metrics; /* MxMetric */
 	MxMetric sort;

@@ -19,22 +19,28 @@ static uint32_t thread_value(const MxThread *thread, G_GNUC_UNUSED const MxSampl
 	return thread->index;
 }
 
-char *mx_thread_label(const MxThread *thread)
+char *mx_thread_label(const MxThread *thread, const char *name)
 {
 	GString *label = g_string_new(NULL);
 
 	g_string_printf(label, "Process %u, Thread %u", thread->process->number, thread->number);
-	if (*thread->name)
-		g_string_append_printf(label, " (%s)", thread->name);
+	if (*name)
+		g_string_append_printf(label, " (%s)", name);
 	return g_string_free(label, FALSE);
+}
+
+char *mx_thread_full_label(const MxProfile *profile, const MxThread *thread, const char *name)
+{
+	g_autofree char *own = mx_thread_label(thread, name);
+
+	return g_string_free(g_string_append(start_label(profile, thread->process), own), FALSE);
 }
 
 static char *thread_label(const MxProfile *profile, uint32_t value)
 {
 	const MxThread *thread = profile->threads->pdata[value];
-	g_autofree char *own = mx_thread_label(thread);
 
-	return g_string_free(g_string_append(start_label(profile, thread->process), own), FALSE);
+	return mx_thread_full_label(profile, thread, thread->name);
 }
 
 const MxKey mx_key_thread = { "thread", true, thread_value, thread_label };

@@ -22,5 +22,8 @@ extern const MxKey mx_key_cpu;
 extern const MxKey mx_key_second;
 extern const MxKey mx_key_period;
 
-/** The label of @thread without its experiment. Free with g_free(). */
-char *mx_thread_label(const MxThread *thread);
+/** The label of @thread as @name, without its experiment. Free with g_free(). */
+char *mx_thread_label(const MxThread *thread, const char *name);
+
+/** The same with its experiment, if there are several. */
+char *mx_thread_full_label(const MxProfile *profile, const MxThread *thread, const char *name);

@@ -8,6 +8,7 @@ libmxdisplay_a_SOURCES += \
 	display/model/changes.c display/model/changes.h \
 	display/model/compilations.c display/model/compilations.h \
 	display/model/condition.c display/model/condition.h \
+	display/model/empty.c display/model/empty.h \
 	display/model/events.c display/model/events.h \
 	display/model/flat.c display/model/flat.h \
 	display/model/fragment.c display/model/fragment.h \
@@ -30,6 +31,7 @@ libmxdisplay_a_SOURCES += \
 	display/model/suggest.c display/model/suggest.h \
 	display/model/system.c display/model/system.h \
 	display/model/tally.c display/model/tally.h \
+	display/model/thread-names.c display/model/thread-names.h \
 	display/model/times.c display/model/times.h \
 	display/model/tree.c display/model/tree.h \
 	display/model/view.c display/model/view.h \

@@ -31,6 +31,7 @@ static void free_thread(void *thread)
 {
 	g_free(((MxThread *)thread)->samples);
 	g_clear_pointer(&((MxThread *)thread)->switches, g_array_unref);
+	g_clear_pointer(&((MxThread *)thread)->names, g_array_unref);
 	g_free(thread);
 }
 

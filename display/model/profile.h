@@ -78,8 +78,9 @@ typedef struct {
 	const MxProcess *process;
 	int64_t tid;
 	int64_t start;
-	int64_t end; /* INT64_MAX if it was not seen to end */
-	const char *name;
+	int64_t end;      /* INT64_MAX if it was not seen to end */
+	const char *name; /* with @names, a list of the first few */
+	GArray *names;    /* MxThreadName, in order; NULL if it had only one */
 	const char *group;
 	const char *parent_group;
 	MxSample *samples; /* in order of time */

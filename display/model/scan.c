@@ -100,6 +100,7 @@ bool mx_scan_run(const MxScan *scan, MxVisit visit, void *context, GError **erro
 	const GPtrArray *threads = scan->analysis->profile->threads;
 	GError *failure = NULL;
 
+	scan->analysis->was_scanned = true;
 	for (guint i = 0; i < threads->len && !failure; i++)
 		scan_thread(scan, threads->pdata[i], visit, context, &failure);
 	if (failure)

@@ -8,7 +8,7 @@ typedef void (*MxVisit)(const MxThread *thread, const MxSample *samples, size_t 
 			void *context, GError **failure);
 
 typedef struct {
-	const MxAnalysis *analysis;
+	MxAnalysis *analysis;
 	GPtrArray *thread_tests; /* MxCondition */
 	GPtrArray *sample_tests;
 	int64_t first, last;

@@ -7,7 +7,7 @@
 
 static const char *const key_names[] = { "rank", "host", "experiment", "process", "thread", NULL };
 static const MxAspect *const keys[] = { &mx_aspect_rank, &mx_aspect_host, &mx_aspect_experiment,
-					&mx_aspect_process, &mx_aspect_thread };
+					&mx_aspect_process, &mx_aspect_whole_thread };
 
 typedef struct {
 	const MxAnalysis *analysis;
@@ -36,7 +36,7 @@ static const MxAspect *choose_key(MxCall *call, GError **error)
 	}
 	if (profile->experiments->len > 1)
 		return has_ranks(profile) ? &mx_aspect_rank : &mx_aspect_experiment;
-	return profile->processes->len > 1 ? &mx_aspect_process : &mx_aspect_thread;
+	return profile->processes->len > 1 ? &mx_aspect_process : &mx_aspect_whole_thread;
 }
 
 static int64_t work_of(const MxShare *share)

@@ -3,10 +3,16 @@
 #include "display/model/query.h"
 #include "display/report/header.h"
 
+/* The kernel's count of pages is rough. */
+#define PEAK_SLACK (1 << 20)
+/* The peak at the exit may be that of the copy of mx that exec'd the program. */
+#define LAUNCHER_BYTES (4 << 20)
+
 /* What a process used from one reading to the next. */
 typedef struct {
 	int64_t start, end;
 	MxUsageRecord before, after;
+	bool is_last; /* of its process */
 } Step;
 
 typedef struct {
@@ -52,7 +58,7 @@ static void add_steps(GArray *steps, GArray *moments, const MxProcess *process, 
 		g_hash_table_insert(latest, pid, last);
 	}
 	for (guint i = first; i < process->usage->len; i++) {
-		Step step = { MAX(last->time, 0), 0, *last, *reading(process, i) };
+		Step step = { MAX(last->time, 0), 0, *last, *reading(process, i), false };
 
 		step.end = MAX(step.after.time, step.start);
 		g_array_append_vals(moments,
@@ -70,6 +76,11 @@ static void add_growth(int64_t *sum, uint64_t before, uint64_t after)
 	*sum += (int64_t)MIN(after > before ? after - before : 0, (uint64_t)(INT64_MAX - *sum));
 }
 
+static void add_peak(Statistics *sums, uint64_t bytes)
+{
+	sums->peak_kib = MAX(sums->peak_kib, (int64_t)(bytes >> 10));
+}
+
 static void add_step(Statistics *sums, const Step *step)
 {
 	sums->start = MIN(sums->start, step->start);
@@ -78,7 +89,25 @@ static void add_step(Statistics *sums, const Step *step)
 	add_growth(&sums->system, step->before.system_ns, step->after.system_ns);
 	add_growth(&sums->minor_faults, step->before.minor_faults, step->after.minor_faults);
 	add_growth(&sums->major_faults, step->before.major_faults, step->after.major_faults);
-	sums->peak_kib = MAX(sums->peak_kib, (int64_t)(step->after.resident_bytes >> 10));
+	add_peak(sums, step->after.resident_bytes);
+	if (step->after.peak_bytes != step->before.peak_bytes)
+		add_peak(sums, step->after.peak_bytes);
+}
+
+/* A peak that no reading shows came between some process's last one and its exit. */
+static void add_final_peak(Statistics *sums, const MxProfile *profile,
+			   const MxExperiment *experiment)
+{
+	for (guint i = 0; i < profile->processes->len; i++) {
+		const MxProcess *process = profile->processes->pdata[i];
+
+		for (guint j = 0; process->experiment == experiment && j < process->usage->len; j++)
+			if (reading(process, j)->peak_bytes + PEAK_SLACK >=
+			    experiment->end.peak_bytes)
+				return;
+	}
+	if (experiment->end.peak_bytes > LAUNCHER_BYTES)
+		add_peak(sums, experiment->end.peak_bytes);
 }
 
 /* The selected steps of a process, with the time that those before each one cover. */
@@ -123,6 +152,26 @@ static void add_thread_times(Statistics *sums, const MxProfile *profile, const G
 	}
 }
 
+static void mark_ends(GArray *steps, const GArray *moments)
+{
+	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+
+	for (guint i = steps->len; i--;)
+		g_array_index(steps, Step, i).is_last = g_hash_table_add(
+			seen, identify(g_array_index(moments, MxMoment, i).process));
+}
+
+/* Adds @sign to the count of each experiment for each of @moments that is a process's last step. */
+static void count_ends(int64_t *counts, const GArray *steps, const GArray *moments, int sign)
+{
+	for (guint i = 0; i < moments->len; i++) {
+		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
+
+		if (g_array_index(steps, Step, moment->item).is_last)
+			counts[moment->process->experiment->number - 1] += sign;
+	}
+}
+
 static bool gather(Statistics *sums, MxAnalysis *analysis, uint32_t only, GError **error)
 {
 	const MxProfile *profile = analysis->profile;
@@ -130,6 +179,7 @@ static bool gather(Statistics *sums, MxAnalysis *analysis, uint32_t only, GError
 	g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(MxMoment));
 	g_autoptr(GHashTable) latest = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	g_autofree bool *counted = g_new0(bool, profile->experiments->len + 1);
+	g_autofree int64_t *ends_left_out = g_new0(int64_t, profile->experiments->len + 1);
 
 	for (guint i = 0; i < profile->processes->len; i++) {
 		const MxProcess *process = profile->processes->pdata[i];
@@ -137,18 +187,25 @@ static bool gather(Statistics *sums, MxAnalysis *analysis, uint32_t only, GError
 		if (!only || only == process->experiment->number)
 			add_steps(steps, moments, process, latest);
 	}
+	mark_ends(steps, moments);
+	count_ends(ends_left_out, steps, moments, 1);
 	if (!mx_query_moments(analysis, moments, error))
 		return false;
+	count_ends(ends_left_out, steps, moments, -1);
 	for (guint i = 0; i < moments->len; i++) {
 		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
 
 		counted[moment->process->experiment->number - 1] = true;
 		add_step(sums, &g_array_index(steps, Step, moment->item));
 	}
-	for (guint i = 0; i < profile->experiments->len; i++)
+	for (guint i = 0; i < profile->experiments->len; i++) {
+		const MxExperiment *experiment = profile->experiments->pdata[i];
+
 		if (counted[i])
-			g_ptr_array_add(sums->experiments,
-					((MxExperiment *)profile->experiments->pdata[i])->path);
+			g_ptr_array_add(sums->experiments, experiment->path);
+		if (counted[i] && !ends_left_out[i])
+			add_final_peak(sums, profile, experiment);
+	}
 	add_thread_times(sums, profile, steps, moments);
 	return true;
 }

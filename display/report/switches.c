@@ -17,11 +17,13 @@ static void count_switch(const MxThread *thread, const MxStateSpan *span, void *
 	if (!span->start || span->start[-1].state != MX_THREAD_RUNNING)
 		return;
 
-	const MxGroup *group = mx_level_find(self->level, thread, NULL, &failure);
+	const MxGroup *group =
+		mx_level_find(self->level, thread, &(MxSample){ .time = span->from }, &failure);
 
-	g_assert_no_error(failure);
+	/* A level that is full has no row for it. */
+	g_clear_error(&failure);
 	mx_extra_add(span->state == MX_THREAD_BLOCKED ? &self->blocked : &self->preempted,
-		     group->item, self->side, 1);
+		     group ? group->item : UINT32_MAX, self->side, 1);
 }
 
 bool mx_switches_query(MxLevel *level, GArray *extras, GError **error)

@@ -229,8 +229,8 @@ static void add_thread(Synthesis *self, char **words)
 
 	self->tid = number(words[1]);
 	ADD(self, MX_PATH_EVENTS, THREAD, MxThreadRecord, milliseconds(words[2]), id, self->tid, 0);
-	ADD(self, MX_PATH_EVENTS, THREAD_NAME, MxThreadNameRecord, milliseconds(words[2]), id,
-	    words[3], words[4], "");
+	ADD(self, MX_PATH_EVENTS, THREAD_NAME, MxThreadNameRecord, .time = milliseconds(words[2]),
+	    id, words[3], words[4], "");
 }
 
 static void choose_event(Synthesis *self, char **words)

@@ -1,0 +1,27 @@
+/* Records a thread's names. Its runtime's take precedence over the kernel's, which has 15 bytes. */
+#pragma once
+
+#include "collect/walk/runtime.h"
+
+typedef struct MxThread MxThread;
+
+typedef struct {
+	MxThreadIdentity recorded;
+	bool is_inherited; /* the name is still that of its creator or program */
+	bool is_by_runtime;
+	int64_t sampled_ns;
+	int64_t announced; /* when the kernel told of a name that the runtime has yet to confirm, or
+			      0 */
+	int64_t last_read, next_lookup, lookup_delay;
+} MxNaming;
+
+void mx_naming_clear(MxNaming *naming);
+
+/** Records the @name that a new @thread starts with. */
+void mx_thread_inherit_name(MxThread *thread, const char *name);
+
+/** Records the name that the kernel now has for it. */
+void mx_thread_rename(MxThread *thread, const char *name);
+
+/** Asks its runtime, if that is due. @sp is in its stack. */
+void mx_thread_look_up_name(MxThread *thread, uint64_t sp);
