@@ -137,7 +137,7 @@ static bool repeat(Loop *loop, GError **error)
 				    "foreach repeats a report, an export or a script");
 	switch (slicing) {
 	case BY_THREAD:
-		return repeat_by_aspect(loop, &mx_aspect_thread, error);
+		return repeat_by_aspect(loop, &mx_aspect_whole_thread, error);
 	case BY_PROCESS:
 		return repeat_by_aspect(loop, &mx_aspect_process, error);
 	case BY_PHASE:

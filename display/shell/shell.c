@@ -1,6 +1,7 @@
 #include "display/shell/shell.h"
 
 #include "display/compare/sides.h"
+#include "display/model/empty.h"
 #include "display/platform/summary.h"
 #include "display/shell/message.h"
 
@@ -205,6 +206,8 @@ static bool execute(MxShell *shell, MxStatement *statement, GError **error)
 		command->report ? print_report(shell, &call, error) : command->run(&call, error);
 
 	shell->depth--;
+	if (done && shell->analysis && !shell->output.slice)
+		mx_warn_of_empty_selection(shell->analysis);
 	if (!done)
 		mx_statement_blame(statement, call.fault);
 	done = done && flush_output(shell, error) &&

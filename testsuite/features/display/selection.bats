@@ -169,3 +169,14 @@ END
 	refuses 'repeats a report' -foreach second 'limit 1' a.er
 	refuses 'would replace the file' -foreach second 'export folded out' a.er
 }
+
+@test "a selection that leaves nothing draws one warning" {
+	small_experiment
+	run -0 --separate-stderr mx display -time_select 9s- -functions -threads a.er
+	equal "$stderr" "mx display: warning: the selected time starts at 9.000 s, after the recording's end at 3.200 s"
+	run -0 --separate-stderr mx display -time_select 0-1s -thread_select 2 -functions -threads a.er
+	equal "$stderr" 'mx display: warning: the selection leaves no samples'
+	run -0 --separate-stderr mx display -time_select 0-1s -thread_select 2 -time_select all \
+		-foreach 100ms functions a.er
+	equal "$stderr" ''
+}
