@@ -1,6 +1,7 @@
 #include "collect/walk/target.h"
 
 #include "collect/walk/cpython/cpython.h"
+#include "collect/walk/cpython/trampoline.h"
 #include "collect/walk/hotspot/hotspot.h"
 #include "collect/walk/jit/jit.h"
 #include "collect/walk/moved.h"
@@ -93,6 +94,14 @@ static void restore_text(MxTarget *target, uint64_t address)
 	add_mapping(target, text);
 }
 
+static MxStep step_natively(MxTarget *target, MxWalk *walk)
+{
+	MxStep step;
+
+	restore_text(target, mx_walk_address(walk));
+	return mx_py_step_trampoline(target, walk, &step) ? step : mx_native_step(target, walk);
+}
+
 static MxStep walk_frames(MxTarget *target, MxWalk *walk)
 {
 	MxStep step = MX_STEP_CALLER;
@@ -107,9 +116,7 @@ static MxStep walk_frames(MxTarget *target, MxWalk *walk)
 
 		if (i + 1 >= MX_MAX_STACK_DEPTH || target->gave_up)
 			return MX_STEP_LOST;
-		if (!runtime)
-			restore_text(target, place.address);
-		step = runtime ? runtime->type->step(runtime, walk) : mx_native_step(target, walk);
+		step = runtime ? runtime->type->step(runtime, walk) : step_natively(target, walk);
 		if (target->places && walk->frames->depth > depth)
 			g_array_append_val(target->places, place);
 		if (step == MX_STEP_CALLER && !walk->interrupted && mx_walk_sp(walk) < floor)

@@ -164,6 +164,9 @@ typedef enum {
 	MX_CODE_BYTECODE,
 } MxCodeType;
 
+/** The name of Python's bytecode in a process whose interpreter compiles it. */
+#define MX_BYTECODE_WITH_JIT "jit"
+
 /** Code that a runtime generated, as first seen at @time. A JVM's compilations are all recorded. */
 typedef struct {
 	int64_t time;

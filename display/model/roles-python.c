@@ -11,6 +11,7 @@ typedef enum {
 /* Of a recorded stack. */
 typedef struct {
 	bool has_python : 1;
+	bool has_jit : 1;
 	bool has_host : 1;
 	bool is_truncated : 1;
 	bool leads_to_python : 1;
@@ -59,13 +60,9 @@ static MxRole refine(MxRole role, Kind kind, Traits caller, Traits own)
 	return role;
 }
 
-/* Whether the last frame of @stack is the native one that runs a Python frame. */
-static bool is_evaluation(const MxRecorded *recorded, const uint8_t *kinds, uint32_t stack)
+static bool has_jit(const MxRecorded *recorded, const MxFrame *python)
 {
-	const MxStack *own = mx_stack(recorded, stack);
-
-	return kinds[own->frame] == KIND_EVALUATOR &&
-	       kinds[mx_stack(recorded, own->parent)->frame] == KIND_PYTHON;
+	return g_str_equal(mx_code(recorded, python->owner)->name, MX_BYTECODE_WITH_JIT);
 }
 
 void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
@@ -88,11 +85,16 @@ void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
 		Kind kind = kinds[stack->frame];
 
 		traits[i].has_python = caller.has_python || kind == KIND_PYTHON;
+		traits[i].has_jit = caller.has_python || kind != KIND_PYTHON
+					    ? caller.has_jit
+					    : has_jit(recorded, mx_frame(recorded, stack->frame));
 		traits[i].has_host = caller.has_host || kind == KIND_HOST;
 		traits[i].is_truncated = roles[i].truncated;
-		/* Code without a file that the evaluator itself calls is what its JIT has made. */
-		if (mx_frame(recorded, stack->frame)->type == MX_FRAME_UNKNOWN &&
-		    is_evaluation(recorded, kinds, stack->parent))
+		/* Code without a file that the evaluator calls is what its JIT has made, if that is
+		 * on. */
+		if (mx_frame(recorded, stack->frame)->type == MX_FRAME_UNKNOWN && caller.has_jit &&
+		    (roles[stack->parent].role == MX_ROLE_EVALUATOR ||
+		     kinds[mx_stack(recorded, stack->parent)->frame] == KIND_PYTHON))
 			kind = KIND_EVALUATOR;
 		roles[i].role = refine(roles[i].role, kind, caller, traits[i]);
 	}

@@ -1,5 +1,6 @@
 #include "collect/walk/cpython/weave.h"
 
+#include "collect/system/proc.h"
 #include "collect/walk/cpython/code.h"
 
 /* A Python frame's host is the index of its evaluator's native frame. */
@@ -174,13 +175,23 @@ bool mx_py_cut_at_greenlet(MxPython *python, const MxPyThread *thread, MxFrames 
 	return false;
 }
 
+static bool has_jit(const MxPython *python)
+{
+	static const char setting[] = "PYTHON_JIT=1";
+	size_t size = 0;
+	g_autofree char *environment = mx_proc_read(python->target->memory.pid, "environ", &size);
+
+	return size && memmem(environment, size, setting, sizeof(setting));
+}
+
 static MxFrame recorded_frame(MxPython *python, const MxPyFrame *frame)
 {
 	if (!python->code_id)
 		python->code_id = mx_jitmap_add_code(
-			python->target->jitmap, (MxCodeRecord){ .time = python->target->round->time,
-								.type = MX_CODE_BYTECODE,
-								.name = "" });
+			python->target->jitmap,
+			(MxCodeRecord){ .time = python->target->round->time,
+					.type = MX_CODE_BYTECODE,
+					.name = has_jit(python) ? MX_BYTECODE_WITH_JIT : "" });
 	return (MxFrame){ MX_FRAME_GENERATED, python->code_id,
 			  frame->code ? mx_py_code_scope(python, frame) : 0, 0 };
 }

@@ -44,6 +44,18 @@ has_unnamed_code() {
 	holds "$(weight user ';caller;(.*;)?<Unknown>[ ;]') > 0.1 && $(weight user ';caller [0-9]') < 0.05"
 }
 
+has_own_jit() {
+	PYTHON_JIT=1 "$PYTHON" -c 'import sys; sys.exit(not sys._jit.is_enabled())' 2>/dev/null || skip "it has no JIT"
+	PYTHON_JIT=1 mx collect -q -O jit "$PYTHON" "$BATS_TEST_DIRNAME/keyed.py"
+	export_stacks jit.er
+	has_stack user ';main;key [0-9]'
+	has_no_stack user ';key;<Unknown>'
+}
+
+@test "the code of Python's own JIT is that of its function" {
+	on_newest_python has_own_jit
+}
+
 @test "code without a name is not its caller's own time" {
 	on_newest_python has_unnamed_code
 }
