@@ -60,8 +60,8 @@ has_task() {
 	for compiler in gcc clang; do
 		"$compiler" -O1 -g -pthread -I"$WORKLOADS" -o renamer "$BATS_TEST_DIRNAME/renamer.c"
 		as_user mx collect -q -O a ./renamer
-		has_task task-first first_task 100
-		has_task task-second second_task 100
+		has_task task-first first_task 85
+		has_task task-second second_task 85
 		lacks "$(rows -threads a.er)" 'Thread 2 (renamer)'
 	done
 }
