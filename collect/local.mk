@@ -51,6 +51,7 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/kernelmap.c collect/recorder/kernelmap.h \
 	collect/recorder/ledger.c collect/recorder/ledger.h \
 	collect/recorder/log.c collect/recorder/log.h \
+	collect/recorder/naming.c collect/recorder/naming.h \
 	collect/recorder/pace.c collect/recorder/pace.h \
 	collect/recorder/process.c collect/recorder/process.h \
 	collect/recorder/recorder.c collect/recorder/recorder.h \
@@ -93,6 +94,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/hotspot/methods.c collect/walk/hotspot/methods.h \
 	collect/walk/hotspot/pauses.c collect/walk/hotspot/pauses.h \
 	collect/walk/hotspot/scopes.c collect/walk/hotspot/scopes.h \
+	collect/walk/hotspot/smap.c collect/walk/hotspot/smap.h \
 	collect/walk/hotspot/structs.c collect/walk/hotspot/structs.h \
 	collect/walk/hotspot/stubs.c collect/walk/hotspot/stubs.h \
 	collect/walk/hotspot/subjects.c collect/walk/hotspot/subjects.h \
@@ -104,6 +106,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/memory.c collect/walk/memory.h \
 	collect/walk/code.c collect/walk/code.h \
 	collect/walk/inferred.c collect/walk/inferred.h \
+	collect/walk/moved.c collect/walk/moved.h \
 	collect/walk/native.c collect/walk/native.h \
 	collect/walk/object.c collect/walk/object.h \
 	collect/walk/rescue.c collect/walk/rescue.h \

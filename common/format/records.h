@@ -164,6 +164,9 @@ typedef enum {
 	MX_CODE_BYTECODE,
 } MxCodeType;
 
+/** The name of Python's bytecode in a process whose interpreter compiles it. */
+#define MX_BYTECODE_WITH_JIT "jit"
+
 /** Code that a runtime generated, as first seen at @time. A JVM's compilations are all recorded. */
 typedef struct {
 	int64_t time;
@@ -214,13 +217,14 @@ typedef struct {
 	uint64_t reuse; /* how many earlier threads of the process had this TID */
 } MxThreadRecord;
 
-/** The last one of a thread holds. */
+/** Without @renamed, it is a better name for the time of the one before. */
 typedef struct {
 	int64_t time;
 	uint64_t thread;
 	const char *name;
 	const char *group;  /* of a Java thread, else "" */
 	const char *parent; /* the group's parent group, or "" */
+	uint64_t renamed;   /* 1 if the name before held until @time */
 } MxThreadNameRecord;
 
 typedef struct {
@@ -237,6 +241,7 @@ typedef struct {
 	uint64_t minor_faults;
 	uint64_t major_faults;
 	uint64_t threads;
+	uint64_t peak_bytes; /* the most that its image has had resident, or 0 */
 } MxUsageRecord;
 
 /** From @time the traced blocks of the heap come to @bytes. The peak is among these records. */

@@ -4,12 +4,11 @@
 
 workloads=$top/testsuite/workloads
 
-# perf does not say whether a stack is whole, so one counts if it ends in the C library's or the
-# program's start code.
+# perf does not say whether a stack is whole, so one counts if it has main, or what starts a thread.
 perf_whole() {
 	perf record -q -e cpu-clock:u -F 1000 --call-graph dwarf,32768 -o whole.perf -- "$@" >/dev/null 2>&1
 	perf script -i whole.perf --no-inline --max-stack 1000 -F ip,sym 2>/dev/null |
-		awk -v RS= '{ all++ } /(_start|_start_c|start_main|clone3?|start_thread|runtime.(goexit|mstart|mcall|systemstack)[.a-z0-9]*)(\n|$)/ { whole++ }
+		awk -v RS= '{ all++ } / (_start|main|.*start_main.*|start_thread|in_thread|runtime[.](goexit|mstart|mcall|systemstack).*)(\n|$)/ { whole++ }
 			END { print 100 * whole / all }'
 }
 
@@ -45,7 +44,7 @@ has_peer ffmpeg && compare_whole ffmpeg ffmpeg -nostdin -f lavfi -i testsrc2=siz
 musl-gcc -O2 -g -I"$workloads" -o chores "$workloads/chores.c"
 compare_whole musl ./chores 4
 go build -ldflags '-s -w' -o gofmt cmd/gofmt
-compare_whole 'Stripped Go' ./gofmt -l "$(go env GOROOT)/src/cmd/compile/"
+compare_whole 'Stripped Go' ./gofmt -l "$(go env GOROOT)/src/cmd/compile/internal/ssa/"
 javac -d ciphers "$workloads/Ciphers.java"
 compare_whole "JDK's ciphers" java -cp ciphers Ciphers '.*' 0.7
 

@@ -123,6 +123,7 @@ static bool weave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntime
 	MxPyThread *thread = &found->thread;
 
 	take_notes(notes, found);
+	whole |= mx_py_cut_at_greenlet(python, thread, frames);
 	confirm(python, found, !snapshot->gap);
 	if (snapshot->gap && thread->frames->len)
 		mx_frames_add(frames, MX_FRAME_UNSEEN, 0, 0, find_unseen(snapshot, thread));
@@ -170,6 +171,7 @@ static void free_python(MxRuntimeWalker *walker)
 
 	state_losses(python);
 	mx_py_reader_end(python);
+	g_clear_pointer(&python->trampolines, g_hash_table_unref);
 	g_free(python);
 }
 
