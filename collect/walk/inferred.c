@@ -4,6 +4,8 @@
 #include "collect/arch/x86_64/infer.h"
 #include "collect/walk/code.h"
 
+#define MAX_RULES (1 << 16)
+
 /* Code is read from the file, since the process may be gone. */
 typedef struct {
 	MxMemory memory;
@@ -101,7 +103,9 @@ static bool infer_from_entry(MxTarget *target, const MxWalk *walk, const MxCode 
 static MxFrameRule *infer(MxTarget *target, const MxWalk *walk, const MxMapping *mapping)
 {
 	File file;
-	MxCode code = open_code(&file, mapping);
+	MxCode code = mx_mapping_image(mapping)
+			      ? open_code(&file, mapping)
+			      : (MxCode){ &target->memory, mapping->start, mapping->end };
 	MxFrameRule by_exit, by_entry;
 	MxInferred inferred =
 		mx_infer_from_exit(&code, &walk->registers, !walk->interrupted, &by_exit);
@@ -113,18 +117,31 @@ static MxFrameRule *infer(MxTarget *target, const MxWalk *walk, const MxMapping 
 	return NULL;
 }
 
+static const MxFrameRule *find_rule(MxTarget *target, const MxWalk *walk, const MxMapping *mapping)
+{
+	bool has_image = mx_mapping_image(mapping);
+	GHashTable **rules = has_image ? &mapping->object->inferred : &target->inferred;
+	void *key = GSIZE_TO_POINTER(has_image ? mx_mapping_offset(mapping, mx_walk_pc(walk))
+					       : mx_walk_pc(walk));
+	MxFrameRule *rule = NULL;
+	bool is_known = *rules && g_hash_table_lookup_extended(*rules, key, NULL, (void **)&rule);
+
+	/* Generated code may have been replaced since. */
+	if ((is_known &&
+	     (has_image || !rule || target->memory.gone || finds_caller(target, walk, rule))) ||
+	    mx_target_gives_up(target))
+		return rule;
+	if (g_hash_table_size(get_table(rules)) == MAX_RULES)
+		g_hash_table_remove_all(*rules);
+	g_hash_table_insert(*rules, key, rule = infer(target, walk, mapping));
+	return rule;
+}
+
 MxInferredCaller mx_inferred_caller(MxTarget *target, const MxWalk *walk, const MxMapping *mapping,
 				    uint64_t described_sp, MxRegisters *caller)
 {
-	MxObject *object = mapping->object;
-	void *key = GSIZE_TO_POINTER(mx_mapping_offset(mapping, mx_walk_pc(walk)));
-	MxFrameRule *rule = NULL;
+	const MxFrameRule *rule = find_rule(target, walk, mapping);
 
-	if (!(object->inferred &&
-	      g_hash_table_lookup_extended(object->inferred, key, NULL, (void **)&rule)) &&
-	    !mx_target_gives_up(target))
-		g_hash_table_insert(get_table(&object->inferred), key,
-				    rule = infer(target, walk, mapping));
 	if (!rule)
 		return MX_CALLER_UNKNOWN;
 	if (!mx_frame_rule_apply(rule, walk->stack, &walk->registers, caller))

@@ -1,4 +1,4 @@
-/* Rules for an object's code that has no CFI, worked out once for each address. */
+/* Rules for code that has no CFI, worked out once for each address. */
 #pragma once
 
 #include "collect/walk/target.h"
@@ -11,7 +11,7 @@ typedef enum {
 } MxInferredCaller;
 
 /**
- * Finds the @caller of the frame that @walk is at, which is in the image of @mapping. One that is
+ * Finds the @caller of the frame that @walk is at, which is in @mapping. One that is
  * found has made a call that can lead there. @described_sp is its stack pointer by the CFI, or 0.
  */
 MxInferredCaller mx_inferred_caller(MxTarget *target, const MxWalk *walk, const MxMapping *mapping,

@@ -124,21 +124,23 @@ static bool is_thread_start(const MxMapping *mapping, const MxWalk *walk)
 static MxStep step_without_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 {
 	MxRegisters caller;
+	MxInferredCaller inferred = mapping && !mx_jit_links_frames(target->jit)
+					    ? mx_inferred_caller(target, walk, mapping, 0, &caller)
+					    : MX_CALLER_UNKNOWN;
 
-	switch (mx_inferred_caller(target, walk, mapping, 0, &caller)) {
-	case MX_CALLER_FOUND:
+	if (inferred == MX_CALLER_FOUND)
 		return mx_walk_return(walk, &caller, false);
-	case MX_CALLER_UNKNOWN:
-		return is_thread_start(mapping, walk) ? MX_STEP_ROOT : MX_STEP_LOST;
-	default:
-		return MX_STEP_LOST;
-	}
+	if (mx_jit_is_at_work(target->jit) ||
+	    (inferred == MX_CALLER_UNKNOWN && !mx_mapping_image(mapping)))
+		return guess_step(target, walk);
+	return inferred == MX_CALLER_UNKNOWN && is_thread_start(mapping, walk) ? MX_STEP_ROOT
+									       : MX_STEP_LOST;
 }
 
 /* Whoever made the stack of a fiber has put this address there for its first function. */
 static bool is_fiber_start(MxTarget *target, const MxWalk *walk)
 {
-	return !walk->interrupted && !walk->has_guessed &&
+	return !walk->interrupted && !walk->has_guessed && !mx_jit_is_at_work(target->jit) &&
 	       !mx_code_is_return(target, mx_walk_pc(walk));
 }
 
@@ -152,8 +154,8 @@ static MxStep step_undescribed(MxTarget *target, MxWalk *walk, const MxMapping *
 {
 	uint64_t pc = mx_walk_pc(walk), address = mx_walk_address(walk);
 	bool ends_signal = mx_arch_is_signal_return(mx_code_at(mapping, pc));
-	bool has_own_rules = !mx_mapping_image(mapping) || mx_jit_is_at_work(target->jit);
-	bool starts_fiber = !ends_signal && !has_own_rules && is_fiber_start(target, walk);
+	bool starts_fiber =
+		!ends_signal && mx_mapping_image(mapping) && is_fiber_start(target, walk);
 	MxRegisters frame = walk->registers;
 
 	add_frame(walk, mapping, ends_signal || starts_fiber ? pc : address);
@@ -166,7 +168,7 @@ static MxStep step_undescribed(MxTarget *target, MxWalk *walk, const MxMapping *
 		return MX_STEP_ROOT;
 	if (!mx_mapping_image(mapping))
 		mx_jit_notice_frame(target->jit);
-	return has_own_rules ? guess_step(target, walk) : step_without_cfi(target, walk, mapping);
+	return step_without_cfi(target, walk, mapping);
 }
 
 static MxStep try_step(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
@@ -217,5 +219,5 @@ MxStep mx_native_step(MxTarget *target, MxWalk *walk)
 	mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, address);
 	if (mapping && !mx_mapping_image(mapping))
 		mx_jit_notice_frame(target->jit);
-	return guess_step(target, walk);
+	return step_without_cfi(target, walk, mapping);
 }

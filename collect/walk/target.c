@@ -1,7 +1,6 @@
 #include "collect/walk/target.h"
 
 #include "collect/walk/cpython/cpython.h"
-#include "collect/walk/cpython/trampoline.h"
 #include "collect/walk/hotspot/hotspot.h"
 #include "collect/walk/jit/jit.h"
 #include "collect/walk/moved.h"
@@ -26,6 +25,7 @@ void mx_target_clear(MxTarget *target)
 			target->runtimes[id]->type->free(target->runtimes[id]);
 	memset(target->runtimes, 0, sizeof(target->runtimes));
 	g_clear_pointer(&target->places, g_array_unref);
+	g_clear_pointer(&target->inferred, g_hash_table_unref);
 	mx_jit_free(target->jit);
 	mx_jitmap_free(target->jitmap);
 	mx_space_free(target->space);
@@ -97,10 +97,8 @@ static void restore_text(MxTarget *target, uint64_t address)
 
 static MxStep step_natively(MxTarget *target, MxWalk *walk)
 {
-	MxStep step;
-
 	restore_text(target, mx_walk_address(walk));
-	return mx_py_step_trampoline(target, walk, &step) ? step : mx_native_step(target, walk);
+	return mx_native_step(target, walk);
 }
 
 static MxStep walk_frames(MxTarget *target, MxWalk *walk)

@@ -36,7 +36,8 @@ struct MxTarget {
 	MxJitMap *jitmap;
 	MxRuntimeWalker *runtimes[MX_RUNTIMES]; /* NULL for those that it lacks */
 	bool seen[MX_RUNTIMES];
-	GArray *places; /* of the frames of the last walk, if a runtime weaves; else NULL */
+	GArray *places;       /* of the frames of the last walk, if a runtime weaves; else NULL */
+	GHashTable *inferred; /* as an object has, for generated code */
 	MxStack stack;
 	uint64_t
 		needed_stack; /* by the last walk, in bytes; UINT64_MAX if its copy was too short */

@@ -171,7 +171,6 @@ static void free_python(MxRuntimeWalker *walker)
 
 	state_losses(python);
 	mx_py_reader_end(python);
-	g_clear_pointer(&python->trampolines, g_hash_table_unref);
 	g_free(python);
 }
 

@@ -12,6 +12,4 @@ libmxcollect_a_SOURCES += \
 	collect/walk/cpython/reader.c collect/walk/cpython/reader.h \
 	collect/walk/cpython/states.c collect/walk/cpython/states.h \
 	collect/walk/cpython/threading.c collect/walk/cpython/threading.h \
-	collect/walk/cpython/trampoline.c collect/walk/cpython/trampoline.h \
-	collect/arch/x86_64/python_trampoline.h \
 	collect/walk/cpython/weave.c collect/walk/cpython/weave.h

@@ -29,7 +29,6 @@ typedef struct {
 	uint32_t code_id;         /* in the jitmap; 0 until a frame needs it */
 	uint64_t evaluator_frame; /* its size on the C stack */
 	uint64_t pass;            /* counts the checks of stacks' code */
-	GHashTable *trampolines;  /* their addresses, or NULL */
 	uint64_t held, spoiled, unheld;
 } MxPython;
 

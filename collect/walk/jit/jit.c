@@ -165,6 +165,11 @@ void mx_jit_notice_frame(MxJit *jit)
 	wake(jit);
 }
 
+bool mx_jit_links_frames(const MxJit *jit)
+{
+	return jit->runtime && mx_jit_is_at_work(jit);
+}
+
 bool mx_jit_is_at_work(const MxJit *jit)
 {
 	return (jit->runtime || jit->code.entries) && !jit->target->seen[MX_RUNTIME_HOTSPOT];

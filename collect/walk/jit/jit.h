@@ -22,6 +22,9 @@ void mx_jit_notice_frame(MxJit *jit);
 /** Whether the process is known to run such a JIT. */
 bool mx_jit_is_at_work(const MxJit *jit);
 
+/** Whether it is a runtime that is known to keep frame pointers in all of its code. */
+bool mx_jit_links_frames(const MxJit *jit);
+
 /** Reads what is new. Called in every round. */
 void mx_jit_poll(MxJit *jit);
 

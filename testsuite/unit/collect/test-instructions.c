@@ -45,9 +45,9 @@ static MxEmulationEnd run(const char *code, size_t size, size_t goal)
 	mx_registers_set(&walk.registers, MX_REG_PC, start);
 	mx_registers_set(&walk.registers, MX_REG_SP, STACK);
 	mx_registers_set(&walk.registers, MX_REG_FP, STACK + 16);
-	return mx_emulate(&walk,
-			  &(MxCourse){ start, start + size, goal ? start + goal : 0, 8, false },
-			  &emulation);
+	return mx_emulate(
+		&walk, &(MxCourse){ start, start + size, goal ? start + goal : 0, .patience = 8 },
+		&emulation);
 }
 
 #define RUN(code, goal) run(code, sizeof(code) - 1, goal)
