@@ -83,6 +83,31 @@ static bool lacks_frame_pointer(const MxWalk *walk, const MxCfiRule *rule)
 }
 
 /*
+ * OpenSSL's SHA-2 moves its stack pointer as it goes, and keeps the first one just below. Each move
+ * leaves a copy of that behind.
+ */
+static MxStep step_without_red_zone(MxTarget *target, MxWalk *walk, const MxCfiRule *rule)
+{
+	uint64_t sp = mx_walk_sp(walk), word;
+
+	for (uint64_t at = sp;
+	     at - sp < MX_PAGE_BYTES && mx_stack_part_read(&walk->stack->top, at, &word);
+	     at += MX_WORD) {
+		MxStack stack = *walk->stack;
+		MxWalk caller = *walk;
+
+		if (word - at > MAX_UNFORESEEN_BYTES || (word + MX_WORD) % MX_CALL_ALIGNMENT)
+			continue;
+		stack.stand_in = word;
+		caller.stack = &stack;
+		if (mx_cfi_apply(rule, &caller) == MX_STEP_CALLER &&
+		    mx_inferred_can_call(target, walk, &caller.registers))
+			return mx_walk_return(walk, &caller.registers, false);
+	}
+	return MX_STEP_LOST;
+}
+
+/*
  * Assembly often has CFI that describes none of its pushes, and so says that the frame is empty.
  * Some compilers describe no epilogues.
  */
@@ -93,6 +118,9 @@ static MxStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mappi
 	MxStep step = mx_cfi_apply(rule, walk);
 	MxRegisters caller;
 
+	if (step == MX_STEP_LOST && walk->stack->lacks_red_zone && walk->interrupted &&
+	    !mx_target_gives_up(target))
+		return step_without_red_zone(target, walk, rule);
 	if (step != MX_STEP_CALLER || walk->interrupted ||
 	    (mx_walk_sp(walk) != mx_walk_sp(&callee) + MX_WORD &&
 	     (!callee.interrupted || can_be_caller(target, &walk->registers))))

@@ -24,6 +24,8 @@ typedef struct {
 	MxStackPart own;       /* see MxSnapshot */
 	uint64_t reach;        /* the farthest from the stack pointer that a read has got */
 	bool fell_short;       /* a read was for more than the copies have */
+	bool lacks_red_zone;   /* a read was just below the stack pointer, where no copy begins */
+	uint64_t stand_in;     /* what such a read gives, unless it is 0 */
 	MxGoSwitches go;       /* those that the walk has yet to come to */
 	uint64_t curg_address; /* see MxWalkNeeds */
 } MxStack;
@@ -55,6 +57,11 @@ static inline bool mx_stack_read(MxStack *stack, uint64_t address, uint64_t *val
 	    mx_stack_part_read(&stack->own, address, value)) {
 		stack->reach = MAX(stack->reach, address - stack->top.start + sizeof(*value));
 		return true;
+	}
+	if (stack->top.start - address - 1 < MX_RED_ZONE_BYTES) {
+		stack->lacks_red_zone = true;
+		*value = stack->stand_in;
+		return *value;
 	}
 	/* Just below the stack pointer, and around 0, there is no stack that a copy could have. */
 	stack->fell_short |= stack->top.start - address > MX_PAGE_BYTES && address > MX_PAGE_BYTES;

@@ -16,7 +16,8 @@ perf_whole() {
 compare_whole() {
 	local whole
 	mx collect -q -O whole "${@:2}" >/dev/null 2>&1
-	whole=$(mx display -printmode json -summary whole.er | jq '.quality[0] | 100 - 100 * .truncated / (100 - .unsampled)')
+	whole=$(mx display -printmode json -viewmode machine -functions whole.er | jq '[.rows[] | { (.name): .["i.totalcpu"] }] | add |
+		100 - 100 * (.["<Truncated-stack>"] // 0) / (.["<Total>"] - (.["<Unsampled>"] // 0))')
 	if has_peer perf; then
 		row "$1: whole stacks, %" "$whole" 'perf, DWARF' "$(perf_whole "${@:2}")" '>= 99'
 	else

@@ -27,6 +27,7 @@ typedef enum {
 
 #define MX_WORD UINT64_C(8)
 #define MX_CALL_ALIGNMENT 16
+#define MX_RED_ZONE_BYTES 128
 #define MX_PAGE_BYTES 4096
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 typedef void Routine(long count, void *stale);
 
-Routine without_cfi, with_false_cfi, with_saved_pointer, with_computed_jump;
+Routine without_cfi, with_false_cfi, with_saved_pointer, with_red_zone, with_computed_jump;
 
 FUNCTION void *find_stale_address(void)
 {
@@ -29,6 +29,7 @@ FUNCTION void *bystander(void)
 CALLER(without_cfi)
 CALLER(with_false_cfi)
 CALLER(with_saved_pointer)
+CALLER(with_red_zone)
 CALLER(with_computed_jump)
 
 int main(void)
@@ -36,6 +37,7 @@ int main(void)
 	call_without_cfi();
 	call_with_false_cfi();
 	call_with_saved_pointer();
+	call_with_red_zone();
 	call_with_computed_jump();
 	return 0;
 }

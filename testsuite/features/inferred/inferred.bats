@@ -35,7 +35,7 @@ is_whole() {
 	check() {
 		build "$BATS_TEST_DIRNAME"/{assembly.c,routines.S}
 		record
-		for routine in without_cfi with_false_cfi with_saved_pointer with_computed_jump; do
+		for routine in without_cfi with_false_cfi with_saved_pointer with_red_zone with_computed_jump; do
 			is_only_in "$routine" "_start;.*;main;call_$routine;$routine"
 		done
 		is_only_in helper '_start;.*;main;call_with_saved_pointer;with_saved_pointer;helper'

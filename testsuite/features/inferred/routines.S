@@ -60,6 +60,26 @@ BEGIN(helper)
 	ret
 END(helper)
 
+/* Its CFI is true, but needs a word below the stack pointer. */
+BEGIN(with_red_zone)
+	.cfi_startproc
+	mov %rsp, %rax
+	.cfi_def_cfa_register %rax
+	sub $64, %rsp
+	and $-64, %rsp
+	mov %rax, 16(%rsp)
+	mov %rax, -8(%rsp)
+	/* CFA = *(rsp - 8) + 8 */
+	.cfi_escape 0x0f, 5, 0x77, 0x78, 0x06, 0x23, 0x08
+	imul $3000, %rdi
+1:	dec %rdi
+	jnz 1b
+	mov -8(%rsp), %rsp
+	.cfi_def_cfa %rsp, 8
+	ret
+	.cfi_endproc
+END(with_red_zone)
+
 /* It goes round through a register. */
 BEGIN(with_computed_jump)
 	push %r14
