@@ -47,6 +47,17 @@ static MxRuntimeWalker *open_vm(MxTarget *target, const MxMapping *mapping)
 	return &vm->walker;
 }
 
+static void warn_of_missing(const MxVm *vm)
+{
+	g_autofree char *missing = mx_vm_structs_list_missing(&vm->structs, vm->version);
+
+	if (missing)
+		mx_log_warn(
+			vm->target->log, vm->target->process,
+			"Java %u has no %s: stacks may be truncated, and names or lines missing",
+			vm->version, missing);
+}
+
 static void become_ready(MxVm *vm)
 {
 	const MxVmStructs *structs = &vm->structs;
@@ -68,6 +79,7 @@ static void become_ready(MxVm *vm)
 			 sizeof(release));
 	mx_log_note(vm->target->log, vm->target->process, "Java %u, HotSpot %s", vm->version,
 		    release);
+	warn_of_missing(vm);
 	mx_vm_ask_for_debug_info(vm);
 	vm->call_stub_return = mx_vm_read(structs, MX_VM_CALL_STUB_RETURN, 0);
 	vm->heap = mx_vm_heap_shape(vm);

@@ -1,14 +1,15 @@
 #include "collect/walk/hotspot/structs.h"
 
-#define MAX_NAMES 3
+#define MAX_NAMES 4
 #define MAX_ENTRIES 8192
 #define MAX_STRIDE 128
 
+#define NEEDED 0
+#define SINCE(version) (version)
+#define OPTIONAL UINT_MAX
+
 static const struct {
-	enum {
-		OPTIONAL,
-		NEEDED
-	} need;
+	unsigned need;
 	const char *names[MAX_NAMES + 1];
 } wanted[MX_VM_FIELDS] = {
 #define FIELD(id, need, ...) { need, { __VA_ARGS__ } },
@@ -226,6 +227,17 @@ const char *mx_vm_structs_load(MxVmStructs *structs)
 			missing = wanted[id].names[0];
 	}
 	return missing;
+}
+
+char *mx_vm_structs_list_missing(const MxVmStructs *structs, unsigned version)
+{
+	g_autoptr(GPtrArray) names = g_ptr_array_new_with_free_func(g_free);
+
+	for (int id = 0; id < MX_VM_FIELDS; id++)
+		if (wanted[id].need <= version && !mx_vm_has(structs, id))
+			g_ptr_array_add(names, g_strjoinv(" or ", (char **)wanted[id].names));
+	g_ptr_array_add(names, NULL);
+	return names->len > 1 ? g_strjoinv(", nor ", (char **)names->pdata) : NULL;
 }
 
 uint64_t mx_vm_get(const MxVmStructs *structs, MxVmFieldId id, MxCursor copy)

@@ -33,6 +33,9 @@ void mx_vm_structs_clear(MxVmStructs *structs);
  */
 const char *mx_vm_structs_load(MxVmStructs *structs);
 
+/** Names what a JVM of that @version should have and lacks; NULL if nothing. Free with g_free(). */
+char *mx_vm_structs_list_missing(const MxVmStructs *structs, unsigned version);
+
 /** A string that is a constant of libjvm, or NULL. */
 const char *mx_vm_constant_string(const MxVmStructs *structs, uint64_t address);
 

@@ -26,9 +26,12 @@ static void *key_of(uint64_t method, bool top_tier)
 static uint64_t live_subject(const MxVmStructs *structs, uint64_t thread)
 {
 	uint64_t environment = mx_vm_read(structs, MX_VM_COMPILER_ENV, thread);
+	uint64_t task = mx_vm_read(structs, MX_VM_ENV_TASK, environment);
 
-	return mx_vm_read(structs, MX_VM_TASK_METHOD,
-			  mx_vm_read(structs, MX_VM_ENV_TASK, environment));
+	/* Since the tables have stopped telling, it has been the second word. */
+	return mx_vm_has(structs, MX_VM_TASK_METHOD)
+		       ? mx_vm_read(structs, MX_VM_TASK_METHOD, task)
+		       : mx_memory_word(structs->memory, task + MX_WORD);
 }
 
 /*

@@ -157,6 +157,31 @@ load java
 	holds "$(share java.er work -viewmode expert) > 90"
 }
 
+# record_renamed OLD NEW: with a copy of the JVM in whose tables a field has another name.
+record_renamed() {
+	rm -rf jdk
+	cp -rs "$(realpath "$JDK")" jdk
+	cp --remove-destination "$JDK/bin/java" jdk/bin
+	cp --remove-destination "$JDK/lib/libjli.so" jdk/lib
+	rm jdk/lib/server/libjvm.so
+	perl -0777 -pe "s/\\0$1\\0/\\0$2\\0/g" "$JDK/lib/server/libjvm.so" >jdk/lib/server/libjvm.so
+	run -0 mx collect -q -O java jdk/bin/java Shapes recursion 0.2
+}
+
+@test "a JVM that lacks a field draws a warning that names it" {
+	check() {
+		((VERSION >= 23 && VERSION <= 25)) || skip "needs a JDK from 23 to 25"
+		record_renamed _deopt_handler_offset _deopt_handler_OFFSET
+		contains "$output" "has no CompiledMethod::_deopt_handler_begin or nmethod::_deopt_handler_offset"
+		has_stack user Shapes.fibonacci
+		record_renamed _orig_pc_offset _orig_pc_OFFSET
+		contains "$output" "it has no nmethod::_orig_pc_offset"
+		record Shapes recursion 0.1
+		lacks "$output" "has no"
+	}
+	on_newest_jdk check
+}
+
 @test "-j off gives native frames only" {
 	check() {
 		mx collect -q -O java -j off java Shapes recursion 0.2
