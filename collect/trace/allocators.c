@@ -52,6 +52,14 @@ static void give_up(void)
 	mx_note_plain(MX_NOTE_UNSEEN_FREES, MX_UNSEEN_FOR_GOOD);
 }
 
+/* A library that chooses its allocator as it runs may have variables of the same names. */
+static bool defines_function(const Elf64_Sym *symbol)
+{
+	int type = ELF64_ST_TYPE(symbol->st_info);
+
+	return symbol->st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC);
+}
+
 static Exports list_exports(const MxDynamic *dynamic)
 {
 	Exports exports = { 0 };
@@ -64,7 +72,7 @@ static Exports list_exports(const MxDynamic *dynamic)
 
 		if (signature && symbol->st_shndx == SHN_UNDEF)
 			exports.has_supplier |= signature->size;
-		else if (signature && signature->is_basic)
+		else if (signature && signature->is_basic && defines_function(symbol))
 			*(signature->old ? &exports.frees : &exports.allocates) |= 1U << family;
 	}
 	return exports;
@@ -107,7 +115,7 @@ static void divert_symbols(const MxDynamic *dynamic, unsigned families)
 		const MxSignature *signature =
 			mx_signature_find(dynamic->names + symbol->st_name, &family);
 
-		if (signature && families >> family & 1 && symbol->st_shndx != SHN_UNDEF &&
+		if (signature && families >> family & 1 && defines_function(symbol) &&
 		    !divert_symbol(dynamic, symbol, signature))
 			give_up();
 	}

@@ -11,9 +11,14 @@ with_allocator() {
 		-Wl,--no-as-needed -l:"$1" "${@:3}"
 }
 
+# A busy machine may draw a warning about the clock's samples.
+doubts_nothing() {
+	equal "$(grep -v 'sampling interval' <<<"$output")" ""
+}
+
 sees_operators() {
 	run -0 mx collect -q -O traced -H on "$@"
-	equal "$output" ""
+	doubts_nothing
 	has_heap leak_each_form 8 16320 8 16320
 	has_heap free_each_form 12 768 0 0
 	has_heap set_aside 1 70000 0 0
@@ -58,6 +63,21 @@ sees_allocator() {
 	has_heap free_each_form 12 768 0 0
 }
 
+@test "variables that are named like an allocator's functions are left alone" {
+	cc -x c -shared -fPIC -o plugin.so - <<-'END'
+		#include <stdlib.h>
+		void *(*je_malloc)(size_t) = malloc;
+		void (*je_free)(void *) = free;
+		void use(void) { je_free(je_malloc(500)); }
+	END
+	cc -x c -o host - <<-'END'
+		#include <dlfcn.h>
+		int main(void) { ((void (*)(void))dlsym(dlopen("./plugin.so", RTLD_NOW), "use"))(); }
+	END
+	mx collect -q -O traced -H on ./host
+	has_heap use 1 500 0 0
+}
+
 @test "blocks that an allocator may have freed wholesale are no leaks" {
 	with_allocator libmimalloc.so.2 g++ -o operators
 	run -0 mx collect -q -O traced -H on ./operators destroy
@@ -72,7 +92,7 @@ sees_allocator() {
 		"$compiler" -O1 -g -DPLUGIN -shared -fPIC -o plugin.so "$BATS_TEST_DIRNAME/bindings.c"
 		"$compiler" -O1 -g -o bindings "$BATS_TEST_DIRNAME/bindings.c"
 		run -0 as_user mx collect -q -O traced -H on ./bindings
-		equal "$output" ""
+		doubts_nothing
 		has_heap hand_over 4 243000 1 3000
 		has_heap construct 1 40 1 40
 	done
