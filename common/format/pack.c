@@ -10,6 +10,7 @@
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
+#include "common/format/document.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
 
@@ -39,22 +40,34 @@ char *mx_packed_name(const char *directory)
 	return g_strconcat(path, MX_SUFFIX_PACKED, NULL);
 }
 
-/* NULL if the process.json at @path can go as it is. One that is damaged is not made to look sound.
- */
+/* Whether the command in @document, which is the file @name, was typed after mx collect. */
+static bool was_typed(const json_t *document, const char *name)
+{
+	if (g_str_equal(name, MX_PATH_PROCESS))
+		return !g_strcmp0(json_string_value(json_object_get(document, "origin")), "launch");
+	return !json_is_true(json_object_get(json_object_get(document, "settings"), "attached"));
+}
+
+/* NULL if the file at @path can go as it is. One that is damaged is not made to look sound. */
 static zip_source_t *without_arguments(zip_t *zip, const char *path)
 {
-	g_autofree char *directory = g_path_get_dirname(path);
-	g_auto(MxProcessInfo) info = { 0 };
+	static const MxMember members[] = { { "command", NULL, MX_MEMBER_STRINGS, 0 }, { 0 } };
+	g_autofree char *name = g_path_get_basename(path);
+	bool has_command =
+		g_str_equal(name, MX_PATH_PROCESS) || g_str_equal(name, MX_PATH_MANIFEST);
+	json_auto_t *document = has_command ? mx_document_load(path, NULL) : NULL;
+	g_auto(GStrv) command = NULL;
 
-	if (!mx_process_info_read(&info, directory, NULL) || g_str_equal(info.origin, "launch"))
+	if (!document || was_typed(document, name) ||
+	    !mx_document_get(document, members, &command, NULL))
 		return NULL;
 
-	g_auto(GStrv) command = info.command;
+	g_auto(GStrv) bare = mx_text_without_arguments((const char *const *)command);
 	size_t size;
 
-	info.command = mx_text_without_arguments((const char *const *)command);
+	mx_document_set(document, members, &bare);
 
-	void *text = g_bytes_unref_to_data(mx_process_info_to_json(&info), &size);
+	void *text = g_bytes_unref_to_data(mx_document_dump(document), &size);
 
 	return zip_source_buffer(zip, text, size, true);
 }
@@ -71,8 +84,7 @@ static void note_mode(const Packing *packing, int64_t index, mode_t mode)
 static bool add_file(const Packing *packing, const char *path, const char *name, GError **error)
 {
 	zip_t *zip = packing->zip;
-	bool hides =
-		!packing->options.with_arguments && g_str_has_suffix(name, "/" MX_PATH_PROCESS);
+	bool hides = !packing->options.with_arguments;
 	zip_source_t *source =
 		(hides ? without_arguments(zip, path) : NULL) ?: zip_source_file(zip, path, 0, 0);
 	int64_t index = source ? zip_file_add(zip, name, source, 0) : -1;

@@ -125,7 +125,7 @@ int mx_archive_main(int argc, char **argv)
 		{ "zip", 'z', "FILE", OPTION_ARG_OPTIONAL,
 		  "Then pack each experiment into one file; NAME.er.zip by default", 0 },
 		{ "arguments", KEY_ARGUMENTS, NULL, 0,
-		  "Keep the arguments of the program's children in the packed file", 0 },
+		  "Keep the arguments of all processes in the packed file", 0 },
 		{ 0 },
 	};
 	static const struct argp_child children[] = { { .argp = &mx_archive_argp }, { 0 } };

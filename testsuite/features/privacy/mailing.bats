@@ -37,6 +37,20 @@ load privacy
 	contains "$(mx display -header run.er.zip)" 'sh job'
 }
 
+@test "nor those of a process that mx attached to" {
+	needs unzip
+	mkfifo never
+	sh -c ': >ready; read -r _ <>never' sh "--password=$SECRET" 3>&- &
+	started $!
+	eventually test -e ready
+	mx collect -q -t 0.1 -o run -P $!
+	mx archive -q -s no --zip run.er
+	mx archive -q -s no --zip=all.zip --arguments run.er
+	run -1 grep -c "$SECRET" <(unzip -p run.er.zip)
+	contains "$(mx display -header run.er.zip)" 'sh ...'
+	contains "$(mx display -header all.zip)" "$SECRET"
+}
+
 @test "a page, a packed file and a merge say which sources they hold" {
 	make_secret "$PWD/src/private.py"
 	record_claim run "$PWD/src/private.py"
