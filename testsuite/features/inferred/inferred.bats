@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Code without CFI, or with false CFI, has its true callers. Stacks that a program has made are whole.
+# shellcheck disable=SC2317 # with_each_compiler calls each test's check
 
 load ../../helpers
 
@@ -48,7 +49,7 @@ is_whole() {
 		build "$WORKLOADS/bignum.c" -lgmp
 		record 1
 		is_whole
-		holds "$(sampled_share run.er calculate) > 98"
+		is_only_in '__gmp[^;]*' '(_start;.*;main;calculate|<Truncated-stack>)'
 	}
 	with_each_compiler check
 }
@@ -61,7 +62,7 @@ is_whole() {
 		is_whole
 		is_only_in in_handler '_start;.*;main;raise;.*in_handler'
 		for caller in in_thread in_handler; do
-			near "$(share run.er "$caller")" 33 3
+			has_share run.er "$caller" 33.3
 		done
 	done
 }
