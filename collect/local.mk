@@ -74,6 +74,7 @@ libmxcollect_a_SOURCES = \
 	collect/run/values.c collect/run/values.h \
 	collect/run/witness.c collect/run/witness.h \
 	collect/system/clock.h \
+	collect/system/descriptors.c collect/system/descriptors.h \
 	collect/system/host.c collect/system/host.h \
 	collect/system/proc.c collect/system/proc.h \
 	collect/system/scheduling.c collect/system/scheduling.h \

@@ -12,6 +12,7 @@
 #include "collect/platform/post.h"
 #include "collect/run/output.h"
 #include "collect/system/clock.h"
+#include "collect/system/descriptors.h"
 #include "collect/system/host.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
@@ -231,7 +232,7 @@ static void tidy_descriptors(void)
 {
 	for (int fd = 0; fd >= 0 && fd <= STDERR_FILENO;)
 		fd = open("/dev/null", O_RDWR);
-	closefrom(STDERR_FILENO + 1);
+	mx_close_inherited();
 }
 
 pid_t mx_platform_launch(const MxPlatformSettings *settings, char **name, GError **error)

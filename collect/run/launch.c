@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "collect/run/options.h"
+#include "collect/system/descriptors.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
@@ -26,10 +27,9 @@ G_GNUC_NORETURN static void run_program(int gate, char **command)
 }
 
 /* The other end of a pipe should see it close when the program closes it. */
-static void give_up_descriptors(int gate)
+static void give_up_descriptors(void)
 {
-	close_range(STDERR_FILENO + 1, gate - 1, 0);
-	closefrom(gate + 1);
+	mx_close_inherited();
 
 	int null = open("/dev/null", O_RDWR);
 
@@ -57,7 +57,7 @@ bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environme
 	close(ends[1]);
 	launch->gate = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	close(ends[0]);
-	give_up_descriptors(launch->gate);
+	give_up_descriptors();
 	return true;
 }
 

@@ -190,6 +190,12 @@ bool mx_cfi_is_linked(const MxCfiRule *rule)
 	       rule->cfa.offset == 2 * MX_WORD;
 }
 
+bool mx_cfi_raises(const MxCfiRule *rule)
+{
+	return mx_cfi_is_linked(rule) && rule->count > 1 && rule->changed[0].number == MX_REG_RAX &&
+	       rule->changed[1].number == MX_REG_RDX;
+}
+
 /* Goes back through the rows to the one in which only the frame pointer has been pushed. */
 static uint64_t read_frame_depth(MxCfi *cfi, uint64_t address)
 {

@@ -20,7 +20,10 @@ const MxCfiRule *mx_cfi_known(const MxCfi *cfi, uint64_t offset);
 /** Whether @rule finds the caller from the frame pointer. */
 bool mx_cfi_is_linked(const MxCfiRule *rule);
 
-/** For such a rule at @offset: how far below the frame pointer the stack pointer is, at least. */
+/** Whether it is of a function that passes an exception on, and so saves the registers for that. */
+bool mx_cfi_raises(const MxCfiRule *rule);
+
+/** For a linked one at @offset: how far below the frame pointer the stack pointer is, at least. */
 uint64_t mx_cfi_frame_depth(MxCfi *cfi, uint64_t offset);
 
 /** Moves @walk to the caller. */

@@ -110,6 +110,8 @@ static MxFrameRule *infer(MxTarget *target, const MxWalk *walk, const MxMapping 
 	MxInferred inferred =
 		mx_infer_from_exit(&code, &walk->registers, !walk->interrupted, &by_exit);
 
+	if (inferred == MX_INFERRED_VARYING)
+		return NULL;
 	if (inferred == MX_INFERRED_RULE || (inferred && finds_caller(target, walk, &by_exit)))
 		return g_memdup2(&by_exit, sizeof(by_exit));
 	if (infer_from_entry(target, walk, &code, &by_entry))

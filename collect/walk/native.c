@@ -83,6 +83,31 @@ static bool lacks_frame_pointer(const MxWalk *walk, const MxCfiRule *rule)
 }
 
 /*
+ * Before libgcc jumps to a handler, it copies that frame's registers and return address over its
+ * own saved ones. Its variables still have the true address, after the CFA, and point to the copy's
+ * source.
+ */
+static void undo_raising(MxTarget *target, MxWalk *walk, uint64_t sp)
+{
+	uint64_t cfa = mx_walk_sp(walk), pc = mx_walk_pc(walk), original = pc, word, next;
+	const MxStackPart *stack = &walk->stack->top;
+	bool was_copied = false;
+
+	for (uint64_t at = sp; at + MX_WORD < cfa && mx_stack_part_read(stack, at, &word);
+	     at += MX_WORD) {
+		if (word == cfa && mx_stack_part_read(stack, at + MX_WORD, &next) &&
+		    mx_code_is_return(target, next))
+			original = next;
+		was_copied |= word > cfa && mx_stack_part_read(stack, word, &next) && next == pc;
+	}
+	if (!was_copied || original == pc)
+		return;
+	walk->registers = (MxRegisters){ 0 };
+	mx_registers_set(&walk->registers, MX_REG_SP, cfa);
+	mx_registers_set(&walk->registers, MX_REG_PC, original);
+}
+
+/*
  * OpenSSL's SHA-2 moves its stack pointer as it goes, and keeps the first one just below. Each move
  * leaves a copy of that behind.
  */
@@ -118,6 +143,8 @@ static MxStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mappi
 	MxStep step = mx_cfi_apply(rule, walk);
 	MxRegisters caller;
 
+	if (step == MX_STEP_CALLER && mx_cfi_raises(rule))
+		undo_raising(target, walk, mx_walk_sp(&callee));
 	if (step == MX_STEP_LOST && walk->stack->lacks_red_zone && walk->interrupted &&
 	    !mx_target_gives_up(target))
 		return step_without_red_zone(target, walk, rule);
@@ -172,6 +199,15 @@ static bool is_fiber_start(MxTarget *target, const MxWalk *walk)
 	       !mx_code_is_return(target, mx_walk_pc(walk));
 }
 
+/* An interrupted frame may be anywhere in that code, or just past it, in the kernel. */
+static bool is_signal_return(const MxMapping *mapping, const MxWalk *walk)
+{
+	for (int back = 0; back <= (walk->interrupted ? MX_SIGNAL_RETURN_BYTES : 0); back++)
+		if (mx_arch_is_signal_return(mx_code_at(mapping, mx_walk_pc(walk) - back)))
+			return true;
+	return false;
+}
+
 static void add_frame(MxWalk *walk, const MxMapping *mapping, uint64_t address)
 {
 	mx_frames_add(walk->frames, MX_FRAME_NATIVE, mapping->object_id, 0,
@@ -181,7 +217,7 @@ static void add_frame(MxWalk *walk, const MxMapping *mapping, uint64_t address)
 static MxStep step_undescribed(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 {
 	uint64_t pc = mx_walk_pc(walk), address = mx_walk_address(walk);
-	bool ends_signal = mx_arch_is_signal_return(mx_code_at(mapping, pc));
+	bool ends_signal = is_signal_return(mapping, walk);
 	bool starts_fiber =
 		!ends_signal && mx_mapping_image(mapping) && is_fiber_start(target, walk);
 	MxRegisters frame = walk->registers;

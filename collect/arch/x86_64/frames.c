@@ -2,6 +2,8 @@
 
 #include <ucontext.h>
 
+#define USER_CODE_SEGMENT 0x33
+
 /* The size of an `ff /2` instruction, given the two bytes after its opcode; 0 for another. */
 static int indirect_call_size(uint8_t modrm, uint8_t sib)
 {
@@ -68,7 +70,8 @@ bool mx_arch_pop_signal(MxStack *stack, const MxRegisters *frame, MxRegisters *i
 			return false;
 		mx_registers_set(interrupted, name, value);
 	}
-	return true;
+	return mx_stack_read(stack, saved + REG_CSGSFS * MX_WORD, &value) &&
+	       (uint16_t)value == USER_CODE_SEGMENT;
 }
 
 bool mx_arch_pop_return(MxStack *stack, const MxRegisters *callee, MxRegisters *caller)

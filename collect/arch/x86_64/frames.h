@@ -13,6 +13,8 @@ bool mx_arch_ends_in_call(const uint8_t *bytes);
 /** For such bytes: whether the call is direct, and then its @distance from their end. */
 bool mx_arch_is_direct_call(const uint8_t *bytes, int64_t *distance);
 
+#define MX_SIGNAL_RETURN_BYTES 9
+
 /** Whether @code is what a signal handler returns to. */
 bool mx_arch_is_signal_return(MxCursor code);
 

@@ -2,6 +2,7 @@
 
 /* The largest unrolled kernels of linear algebra and hashing are a third of this. */
 #define MAX_EXIT_STEPS 60000
+#define CONFIRMING_STEPS 64
 #define MAX_ENTRY_STEPS 512
 #define MAX_ENTRY_DISTANCE 1024
 #define MAX_REACH_STEPS 4000
@@ -47,7 +48,26 @@ static bool make_exit_rule(MxEmulation *state, MxFrameRule *rule)
 			mx_registers_get(&state->registers, name, &value)
 				? trace_back(state, value, state->registers.value[MX_REG_SP])
 				: (MxOrigin){ 0 };
-	return sp->is_known && sp->base != MX_REG_COUNT && rule->origins[MX_REG_PC].is_known;
+	/* A stack pointer that is not from the frame is of another context, as in longjmp. */
+	return sp->is_known && (!sp->is_loaded || sp->base == MX_REG_SP || sp->base == MX_REG_FP) &&
+	       rule->origins[MX_REG_PC].is_known;
+}
+
+/* Where a function's frame depends on its data, paths that join or return disagree about it. */
+static bool is_confirmed(MxPaths *paths, const MxFrameRule *rule)
+{
+	const MxOrigin *sp = &rule->origins[MX_REG_SP];
+	MxFrameRule other;
+
+	paths->steps_left = MIN(paths->steps_left, CONFIRMING_STEPS);
+	for (MxPathEnd end; (end = mx_paths_next(paths));)
+		if (end == MX_PATH_RETURNS && !paths->path.has_called &&
+		    make_exit_rule(&paths->path.state, &other) &&
+		    other.origins[MX_REG_SP].base == sp->base &&
+		    other.origins[MX_REG_SP].is_loaded == sp->is_loaded &&
+		    other.origins[MX_REG_SP].offset != sp->offset)
+			return false;
+	return !paths->disagree || sp->base != MX_REG_SP || sp->is_loaded;
 }
 
 MxInferred mx_infer_from_exit(const MxCode *code, const MxRegisters *registers, bool is_after_call,
@@ -72,7 +92,7 @@ MxInferred mx_infer_from_exit(const MxCode *code, const MxRegisters *registers, 
 			*rule = found;
 		}
 	}
-	return best;
+	return best == MX_INFERRED_RULE && !is_confirmed(&paths, rule) ? MX_INFERRED_VARYING : best;
 }
 
 /* Says where the register @name of the caller is at the end of a run that began at the entry. */

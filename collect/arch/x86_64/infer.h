@@ -21,6 +21,7 @@ typedef enum {
 	MX_INFERRED_NOTHING,
 	MX_INFERRED_GUESS, /* the path may have run off the function, or ends in a computed jump */
 	MX_INFERRED_RULE,
+	MX_INFERRED_VARYING, /* no one rule holds there */
 } MxInferred;
 
 /**

@@ -77,9 +77,23 @@ static MxPathEnd pass_call(MxPaths *paths)
 	if (!is_near(paths, registers[MX_REG_PC]) ||
 	    mx_path_is_misaligned(path, registers[MX_REG_SP]))
 		return MX_PATH_ABANDONED;
+	path->has_called = true;
 	path->call_sp = path->call_sp ?: registers[MX_REG_SP];
 	g_queue_push_tail(&paths->pending, fork_path(paths, registers[MX_REG_PC]));
 	return MX_PATH_NONE_LEFT;
+}
+
+static bool is_first_visit(MxPaths *paths)
+{
+	const uint64_t *registers = paths->path.state.registers.value;
+	void *pc = GSIZE_TO_POINTER(registers[MX_REG_PC]), *earlier;
+	uint64_t sp = registers[MX_REG_SP];
+
+	if (!g_hash_table_lookup_extended(paths->seen, pc, NULL, &earlier))
+		return g_hash_table_insert(paths->seen, pc, GSIZE_TO_POINTER(sp));
+	paths->disagree |= !paths->path.has_called && GPOINTER_TO_SIZE(earlier) != sp &&
+			   mx_symbol_index(GPOINTER_TO_SIZE(earlier)) == mx_symbol_index(sp);
+	return false;
 }
 
 static MxPathEnd run_path(MxPaths *paths)
@@ -91,7 +105,7 @@ static MxPathEnd run_path(MxPaths *paths)
 	for (; paths->steps_left && holds(paths, *pc); paths->steps_left--) {
 		if (*pc == paths->goal)
 			return MX_PATH_AT_GOAL;
-		if (!g_hash_table_add(paths->seen, GSIZE_TO_POINTER(*pc)) ||
+		if (!is_first_visit(paths) ||
 		    !mx_machine_fetch(state, &paths->window, &instruction))
 			break;
 		paths->lowest = MIN(paths->lowest, *pc - instruction.info.length);

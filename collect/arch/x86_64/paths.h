@@ -11,6 +11,7 @@ typedef struct {
 typedef struct {
 	MxEmulation state;
 	uint64_t call_sp; /* at the first call on the way; 0 if there was none */
+	bool has_called;  /* since its start, and so may have run off its function */
 } MxPath;
 
 typedef enum {
@@ -32,8 +33,9 @@ typedef struct {
 	uint64_t first;
 	uint64_t lowest, highest; /* of the addresses so far */
 	MxPath path;              /* the one that has just ended */
+	bool disagree;            /* two without calls have met with frames of other sizes */
 	GQueue pending;
-	GHashTable *seen;
+	GHashTable *seen; /* addresses, to the stack pointer there */
 	MxCodeWindow window;
 } MxPaths;
 

@@ -123,14 +123,17 @@ static bool weave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntime
 	MxPyThread *thread = &found->thread;
 
 	take_notes(notes, found);
-	whole |= mx_py_cut_at_greenlet(python, thread, frames);
+
+	bool is_switching = mx_py_cut_at_switch(python, frames);
+
+	whole = !is_switching && (mx_py_cut_at_greenlet(python, thread, frames) || whole);
 	confirm(python, found, !snapshot->gap);
 	if (snapshot->gap && thread->frames->len)
 		mx_frames_add(frames, MX_FRAME_UNSEEN, 0, 0, find_unseen(snapshot, thread));
 	mx_py_weave(python, thread, frames, whole);
 	python->held++;
 	python->spoiled += thread->broken || lacks_code(thread);
-	return (whole || snapshot->gap) && !thread->broken;
+	return (whole || is_switching || snapshot->gap) && !thread->broken;
 }
 
 static bool identify(MxRuntimeWalker *walker, G_GNUC_UNUSED uint64_t sp, MxRuntimeThread *thread,

@@ -175,6 +175,21 @@ bool mx_py_cut_at_greenlet(MxPython *python, const MxPyThread *thread, MxFrames 
 	return false;
 }
 
+bool mx_py_cut_at_switch(MxPython *python, MxFrames *frames)
+{
+	GArray *places = python->target->places;
+	guint end = 0;
+
+	while (end < places->len && !is_in_greenlet_module(python, end) &&
+	       !is_evaluator(python, end) && !is_like_evaluator(python, end))
+		end++;
+	if (end == places->len || !is_in_greenlet_module(python, end))
+		return false;
+	frames->depth -= places->len - (end + 1);
+	g_array_set_size(places, end + 1);
+	return true;
+}
+
 static bool has_jit(const MxPython *python)
 {
 	static const char setting[] = "PYTHON_JIT=1";

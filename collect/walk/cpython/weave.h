@@ -20,3 +20,9 @@ bool mx_py_cut_at_greenlet(MxPython *python, const MxPyThread *thread, MxFrames 
  * those that have no evaluator come last. Marks @thread as broken if evaluators are left over.
  */
 void mx_py_weave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool whole);
+
+/**
+ * If greenlet's own code runs, drops the native frames beyond its innermost, since it may be
+ * replacing them with another greenlet's.
+ */
+bool mx_py_cut_at_switch(MxPython *python, MxFrames *frames);

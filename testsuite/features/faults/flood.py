@@ -21,14 +21,14 @@ def zstd_block(kind, size, data, last=False):
     return (size << 3 | kind << 1 | last).to_bytes(3, "little") + data
 
 
-def chunk(number, fields, count, claim):
+def chunk(number, fields, count, claim, time):
     head = varint(number) + varint(count) * (1 + len(fields))
     runs = [zstd_block(RUN, min(ZSTD_BLOCK, count - done), b"\2" if field["name"] == "id" else b"\0")
             for field in fields for done in range(0, count, ZSTD_BLOCK)]
     frame = b"\x28\xb5\x2f\xfd\0\x38" + zstd_block(RAW, len(head), head) + b"".join(runs)
     frame += zstd_block(RAW, 0, b"", last=True)
     header = struct.pack("<4sIIIqqI", b"\x89MXC", len(frame), len(head) + count * len(fields),
-                         claim or count, 0, 0, zlib.crc32(frame))
+                         claim or count, 0, time, zlib.crc32(frame))
     return header + struct.pack("<I", zlib.crc32(header)) + frame
 
 
@@ -37,8 +37,9 @@ def main(experiment, file, name, count, claim=0):
     number = [kind["name"] for kind in kinds].index(name)
     whole, rest = divmod(int(count), PER_CHUNK)
     fields = kinds[number]["fields"]
-    pathlib.Path(experiment, file).write_bytes(
-        chunk(number, fields, PER_CHUNK, int(claim)) * whole + chunk(number, fields, rest, int(claim)))
+    # The times differ, since a chunk that is there twice would be passed over.
+    pathlib.Path(experiment, file).write_bytes(b"".join(
+        chunk(number, fields, size, int(claim), time) for time, size in enumerate([PER_CHUNK] * whole + [rest])))
 
 
 main(*sys.argv[1:])

@@ -3,7 +3,8 @@
 
 typedef void Routine(long count, void *stale);
 
-Routine without_cfi, with_false_cfi, with_saved_pointer, with_red_zone, with_computed_jump;
+Routine without_cfi, with_false_cfi, with_saved_pointer, with_red_zone, with_varying_frame,
+	with_computed_jump;
 
 FUNCTION void *find_stale_address(void)
 {
@@ -12,7 +13,8 @@ FUNCTION void *find_stale_address(void)
 
 FUNCTION void *bystander(void)
 {
-	void *volatile address = find_stale_address();
+	void *(*volatile find)(void) = find_stale_address;
+	void *volatile address = find();
 
 	return address;
 }
@@ -30,6 +32,7 @@ CALLER(without_cfi)
 CALLER(with_false_cfi)
 CALLER(with_saved_pointer)
 CALLER(with_red_zone)
+CALLER(with_varying_frame)
 CALLER(with_computed_jump)
 
 int main(void)
@@ -38,6 +41,7 @@ int main(void)
 	call_with_false_cfi();
 	call_with_saved_pointer();
 	call_with_red_zone();
+	call_with_varying_frame();
 	call_with_computed_jump();
 	return 0;
 }

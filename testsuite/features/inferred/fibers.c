@@ -12,6 +12,8 @@ FUNCTION void work(void){ BURN(0.15) }
 FUNCTION void in_context(void)
 {
 	work();
+	for (;;)
+		swapcontext(&fiber, &scheduler);
 }
 
 FUNCTION void on_bare_stack(void)
@@ -26,7 +28,9 @@ int main(void)
 	fiber.uc_stack = (stack_t){ .ss_sp = stack, .ss_size = sizeof(stack) };
 	fiber.uc_link = &scheduler;
 	makecontext(&fiber, in_context, 0);
-	swapcontext(&scheduler, &fiber);
+	while (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) < 0.4)
+		for (int i = 0; i < 100; i++)
+			swapcontext(&scheduler, &fiber);
 	__asm__ volatile("mov %0, %%rsp; push $0; jmp *%1"
 			 :
 			 : "r"(stack + sizeof(stack)), "r"(on_bare_stack));

@@ -39,6 +39,7 @@ is_whole() {
 		for routine in without_cfi with_false_cfi with_saved_pointer with_red_zone with_computed_jump; do
 			is_only_in "$routine" "_start;.*;main;call_$routine;$routine"
 		done
+		is_only_in with_varying_frame '(<Truncated-stack>|_start;.*;main;call_with_varying_frame);with_varying_frame'
 		is_only_in helper '_start;.*;main;call_with_saved_pointer;with_saved_pointer;helper'
 	}
 	with_each_compiler check
@@ -71,9 +72,21 @@ is_whole() {
 	check() {
 		build "$BATS_TEST_DIRNAME/fibers.c"
 		record
-		is_only_in in_context '[^;]*(start_context|libc)[^;]*;in_context'
+		is_only_in in_context '([^;]*(start_context|libc)|<Truncated-stack>)[^;]*(;[^;]*)?;in_context'
+		holds "$(share run.er '<Truncated-stack>') < 10"
 		is_only_in on_bare_stack on_bare_stack
 		is_only_in work '([^;]*;in_context|on_bare_stack);work'
+	}
+	with_each_compiler check
+}
+
+@test "an exception on its way to a handler gives no impossible stack" {
+	check() {
+		build "$BATS_TEST_DIRNAME/raising.cc" -lstdc++
+		record
+		is_only_in inner '_start;.*;main;outer;middle;inner'
+		run -1 grep -E '(inner|middle|outer);(.*;)?\1[; ]' stacks
+		is_whole
 	}
 	with_each_compiler check
 }

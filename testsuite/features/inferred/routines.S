@@ -80,6 +80,20 @@ BEGIN(with_red_zone)
 	.cfi_endproc
 END(with_red_zone)
 
+/* No one rule holds in its loop, and the nearer return has a return address of long ago. */
+BEGIN(with_varying_frame)
+	sub $16, %rsp
+	mov %rsi, (%rsp)
+	imul $3000, %rdi
+1:	dec %rdi
+	jnz 1b
+	test %rsi, %rsi
+	jnz 2f
+	ret
+2:	add $16, %rsp
+	ret
+END(with_varying_frame)
+
 /* It goes round through a register. */
 BEGIN(with_computed_jump)
 	push %r14

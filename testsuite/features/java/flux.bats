@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Frames that are being built, replaced or thrown out of have their true callers.
+# shellcheck disable=SC2317 # on_each_jdk calls each test's check
 
 load ../../helpers
 load java

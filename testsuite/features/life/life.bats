@@ -98,3 +98,15 @@ record_for_a_while() {
 	contains "$output" "Permission denied"
 	[[ ! -e test.1.er ]]
 }
+
+@test "a library that is preloaded for the program keeps its descriptors in mx" {
+	needs_plain_build "the sanitizer must be the first library"
+	cc -shared -fPIC -o keeper.so -x c - <<-'END'
+		#include <fcntl.h>
+		__attribute__((constructor)) static void keep(void) { open("kept", O_CREAT | O_CLOEXEC, 0600); }
+	END
+	# shellcheck disable=SC2016
+	LD_PRELOAD=$PWD/keeper.so run -0 mx collect -q sh -c 'ls -l /proc/$PPID/fd' 7>inherited
+	contains "$output" /kept
+	lacks "$output" /inherited
+}

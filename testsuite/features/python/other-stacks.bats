@@ -14,6 +14,7 @@ has_greenlets() {
 	mx collect -q -O green "$PYTHON" "$BATS_TEST_DIRNAME/green.py"
 	export_stacks green.er
 	holds "$(weight user '^[^;]*;job;spin[ ;]') > 0.1 && $(weight user '^<module>;spin[ ;]') > 0.1"
+	has_no_stack user 'bootstrap;<module>|<module>;.*bootstrap'
 	has_no_stack user '(descend|Py_RunMain|_switch).*;job;spin'
 	holds "$(weight user '^<Truncated-stack>.*;job;spin') < 0.02"
 }
