@@ -7,6 +7,7 @@
 #include <dlfcn.h>
 #include <malloc.h>
 #include <stdlib.h>
+#include <string.h>
 
 #include "collect/trace/allocators.h"
 #include "collect/trace/next.h"
@@ -126,13 +127,29 @@ static void leave(const bool *is_traced)
 	is_inside &= !*is_traced;
 }
 
+static bool frees_unseen(const MxSignature *signature, const uintptr_t *arguments)
+{
+	const char *name = signature->is_control ? (const char *)arguments[1] : NULL;
+
+	return signature->is_opaque || (name && !strncmp(name, "arena.", strlen("arena.")) &&
+					(strstr(name, ".destroy") || strstr(name, ".reset")));
+}
+
+static size_t size_of(const MxSignature *signature, const uintptr_t *arguments, const char *block)
+{
+	if (signature->makes_string)
+		return block ? strlen(block) + 1 : 1;
+	return total_size(signature->count ? arguments[signature->count] : 1,
+			  arguments[signature->size]);
+}
+
 uintptr_t mx_heap_call(uintptr_t function, const MxSignature *signature, const uintptr_t *arguments)
 {
 	uintptr_t old = arguments[signature->old];
 
-	if (signature->is_opaque && mx_session_wants(MX_WANT_FREES))
+	if (frees_unseen(signature, arguments) && mx_session_wants(MX_WANT_FREES))
 		mx_note_plain(MX_NOTE_UNSEEN_FREES, MX_UNSEEN_SO_FAR);
-	if (!signature->size) {
+	if (!signature->size && !signature->makes_string) {
 		note_free(old);
 		return call(function, arguments);
 	}
@@ -145,9 +162,7 @@ uintptr_t mx_heap_call(uintptr_t function, const MxSignature *signature, const u
 	if (signature->result)
 		block = (int)result ? NULL : *(void **)arguments[signature->result];
 	if (is_traced)
-		end_resize(old, block,
-			   total_size(signature->count ? arguments[signature->count] : 1,
-				      arguments[signature->size]));
+		end_resize(old, block, size_of(signature, arguments, block));
 	return result;
 }
 

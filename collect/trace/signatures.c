@@ -27,6 +27,7 @@ static const MxSignature common[] = {
 	{ "rallocx", .old = 1, .size = 2 },
 	{ "dallocx", .old = 1 },
 	{ "sdallocx", .old = 1 },
+	{ "mallctl", .is_control = true },
 	{ 0 },
 };
 
@@ -42,7 +43,7 @@ static const MxSignature common[] = {
 	{ delete "PvmSt11align_val_t", .old = 1 }, \
 	{ delete "PvSt11align_val_tRKSt9nothrow_t", .old = 1 }
 
-/* A star stands for any ending. The first match counts. */
+/* A star stands for any ending. The first match counts. None may have over five arguments. */
 static const MxSignature *const own[MX_FAMILIES] = {
 	[MX_FAMILY_OPERATORS] = (const MxSignature[]){
 		OPERATORS("nw", "dl"),
@@ -74,6 +75,19 @@ static const MxSignature *const own[MX_FAMILIES] = {
 		{ "free_*", .old = 1 },
 		{ "reallocf", .is_opaque = true },
 		{ "reallocarr", .is_opaque = true },
+		{ "strdup", .makes_string = true },
+		{ "strndup", .makes_string = true },
+		{ "heap_strdup", .makes_string = true },
+		{ "heap_strndup", .makes_string = true },
+		{ "heap_mallocn", .count = 2, .size = 3 },
+		{ "heap_malloc*", .size = 2 },
+		{ "heap_zalloc*", .size = 2 },
+		{ "heap_calloc*", .count = 2, .size = 3 },
+		{ "heap_reallocf", .is_opaque = true },
+		{ "heap_reallocn", .old = 2, .count = 3, .size = 4 },
+		{ "heap_realloc*", .old = 2, .size = 3 },
+		{ "heap_rezalloc*", .old = 2, .size = 3 },
+		{ "heap_recalloc", .old = 2, .count = 3, .size = 4 },
 		{ "heap_destroy", .is_opaque = true },
 		{ 0 },
 	},

@@ -20,9 +20,11 @@ typedef struct {
 	const char *name; /* without its family's prefix */
 	uint8_t old;      /* the block that it frees or resizes */
 	uint8_t size, count;
-	uint8_t result; /* points to where the new block goes; the call then returns 0 */
-	bool is_opaque; /* it frees blocks that its arguments don't tell */
-	bool is_basic;  /* a family that lacks its plain malloc or free is only a namesake */
+	uint8_t result;    /* points to where the new block goes; the call then returns 0 */
+	bool makes_string; /* whose length tells the size */
+	bool is_control;   /* its first argument names what it does */
+	bool is_opaque;    /* it frees blocks that its arguments don't tell */
+	bool is_basic;     /* a family that lacks its plain malloc or free is only a namesake */
 } MxSignature;
 
 /** That of the function with the symbol @name, or NULL. */

@@ -86,6 +86,39 @@ sees_allocator() {
 	has_heap mix_interfaces 3 3300 1 100
 }
 
+@test "nor are those of an arena that jemalloc has destroyed" {
+	[[ $(cc -print-file-name=libjemalloc.so.2) == /* ]] || skip "needs libjemalloc.so.2"
+	cc -x c -w -o arena - -l:libjemalloc.so.2 <<-'END'
+		#include <stdio.h>
+		void *mallocx(size_t size, int flags);
+		int mallctl(const char *name, void *old, size_t *old_size, void *new, size_t size);
+		int main(void) {
+			unsigned arena;
+			char name[64];
+			mallctl("arenas.create", &arena, &(size_t){ sizeof(arena) }, 0, 0);
+			mallocx(1000, (arena + 1) << 20 | 1 << 8);
+			sprintf(name, "arena.%u.destroy", arena);
+			return mallctl(name, 0, 0, 0, 0);
+		}
+	END
+	mx collect -q -O traced -H on ./arena
+	has_heap main 1 1000 0 0
+}
+
+@test "mimalloc's strings and heaps are seen" {
+	[[ $(cc -print-file-name=libmimalloc.so.2) == /* ]] || skip "needs libmimalloc.so.2"
+	cc -x c -o heaps - -l:libmimalloc.so.2 <<-'END'
+		void *mi_heap_new(void), *mi_strdup(const char *), *mi_heap_malloc(void *, long);
+		void *mi_heap_realloc(void *, void *, long);
+		int use(void *heap) {
+			return !mi_strdup("abc") || !mi_heap_realloc(heap, mi_heap_malloc(heap, 100), 5000);
+		}
+		int main(void) { return use(mi_heap_new()); }
+	END
+	mx collect -q -O traced -H on ./heaps
+	has_heap use 3 5104 2 5004
+}
+
 @test "calls that are bound by RTLD_DEEPBIND or dlsym are seen, also by an ordinary user" {
 	become_user
 	for compiler in gcc clang; do
