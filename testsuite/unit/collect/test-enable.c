@@ -1,4 +1,5 @@
 #include <pthread.h>
+#include <stdatomic.h>
 #include <unistd.h>
 
 #include "collect/capture/perf_enable.h"
@@ -33,7 +34,7 @@ static void start_threads_during_job(GThreadPool *pool)
 	_Atomic bool is_done = false;
 
 	g_thread_pool_push(pool, (void *)&is_done, NULL);
-	for (pthread_t thread; !is_done;) {
+	for (pthread_t thread; !atomic_load(&is_done);) {
 		pthread_create(&thread, NULL, do_nothing, NULL);
 		pthread_join(thread, NULL);
 	}
