@@ -192,7 +192,7 @@ bool mx_cfi_is_linked(const MxCfiRule *rule)
 
 bool mx_cfi_raises(const MxCfiRule *rule)
 {
-	return mx_cfi_is_linked(rule) && rule->count > 1 && rule->changed[0].number == MX_REG_RAX &&
+	return rule->count > 1 && rule->changed[0].number == MX_REG_RAX &&
 	       rule->changed[1].number == MX_REG_RDX;
 }
 

@@ -84,21 +84,25 @@ static bool lacks_frame_pointer(const MxWalk *walk, const MxCfiRule *rule)
 
 /*
  * Before libgcc jumps to a handler, it copies that frame's registers and return address over its
- * own saved ones. Its variables still have the true address, after the CFA, and point to the copy's
- * source.
+ * own saved ones. Its variables still have the true address, after the CFA. They also point to the
+ * copy's source, which in the last few instructions has the handler's address.
  */
-static void undo_raising(MxTarget *target, MxWalk *walk, uint64_t sp)
+static void undo_raising(MxTarget *target, MxWalk *walk, const MxWalk *callee)
 {
-	uint64_t cfa = mx_walk_sp(walk), pc = mx_walk_pc(walk), original = pc, word, next;
+	uint64_t cfa = mx_walk_sp(walk), pc = mx_walk_pc(walk), original = pc, word, next, source;
 	const MxStackPart *stack = &walk->stack->top;
 	bool was_copied = false;
 
-	for (uint64_t at = sp; at + MX_WORD < cfa && mx_stack_part_read(stack, at, &word);
+	for (uint64_t at = mx_walk_sp(callee);
+	     at + MX_WORD < cfa && mx_stack_part_read(stack, at, &word) &&
+	     mx_stack_part_read(stack, at + MX_WORD, &next);
 	     at += MX_WORD) {
-		if (word == cfa && mx_stack_part_read(stack, at + MX_WORD, &next) &&
-		    mx_code_is_return(target, next))
+		if (word == cfa && next != mx_walk_pc(callee) && mx_code_is_return(target, next))
 			original = next;
-		was_copied |= word > cfa && mx_stack_part_read(stack, word, &next) && next == pc;
+		if (word > cfa)
+			was_copied |= (mx_stack_part_read(stack, word, &source) && source == pc) ||
+				      (mx_stack_part_read(stack, word - MX_WORD, &source) &&
+				       source == next && mx_space_find(target->space, next));
 	}
 	if (!was_copied || original == pc)
 		return;
@@ -143,8 +147,9 @@ static MxStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mappi
 	MxStep step = mx_cfi_apply(rule, walk);
 	MxRegisters caller;
 
-	if (step == MX_STEP_CALLER && mx_cfi_raises(rule))
-		undo_raising(target, walk, mx_walk_sp(&callee));
+	walk->is_raising |= mx_cfi_raises(rule);
+	if (step == MX_STEP_CALLER && mx_cfi_raises(rule) && mx_cfi_is_linked(rule))
+		undo_raising(target, walk, &callee);
 	if (step == MX_STEP_LOST && walk->stack->lacks_red_zone && walk->interrupted &&
 	    !mx_target_gives_up(target))
 		return step_without_red_zone(target, walk, rule);
@@ -243,7 +248,7 @@ static MxStep try_step(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 			? mx_cfi_known(mapping->object->cfi, mx_mapping_offset(mapping, address))
 			: NULL;
 
-	if (!rule || lacks_frame_pointer(walk, rule)) {
+	if (!rule || lacks_frame_pointer(walk, rule) || walk->is_raising) {
 		mx_target_gives_up(target);
 		return MX_STEP_LOST;
 	}
@@ -261,6 +266,12 @@ static MxStep step_in_object(MxTarget *target, MxWalk *walk, const MxMapping *ma
 		mx_object_mark_sampled(object);
 	if (!rule)
 		return step_undescribed(target, walk, mapping);
+	/* The frame is about to go on in a handler, which may follow code with another rule. */
+	if (walk->is_raising && !walk->interrupted &&
+	    !mx_code_is_return(target, mx_walk_pc(walk))) {
+		walk->interrupted = true;
+		return step_in_object(target, walk, mapping);
+	}
 	add_frame(walk, mapping, address);
 	if (lacks_frame_pointer(walk, rule))
 		find_frame_pointer(target, walk, mx_object_frame_depth(object, offset));

@@ -144,7 +144,7 @@ void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot)
 void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
 		    MxFrames *frames)
 {
-	MxWalk walk = { snapshot->registers, true, false, &target->stack, frames, false };
+	MxWalk walk = { snapshot->registers, true, false, &target->stack, .frames = frames };
 
 	mx_target_begin(target, snapshot);
 	if (target->places)

@@ -24,6 +24,7 @@ typedef struct {
 	bool called_method;    /* its callee was one of the runtime's methods */
 	MxStack *stack;
 	MxFrames *frames;
+	bool is_raising;  /* an inner frame passes an exception on */
 	bool has_guessed; /* a step has had only a frame pointer to go by */
 } MxWalk;
 

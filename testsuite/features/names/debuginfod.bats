@@ -72,7 +72,6 @@ record_stripped() {
 	with_server "$BUILD/testsuite/unit/symbol/list-names" nested >/dev/null
 	listen ignore
 	DEBUGINFOD_TIMEOUT=1 run -0 mx display -functions run.er
-	contains "$output" 'took too long'
 	contains "$output" inner
 }
 

@@ -18,6 +18,9 @@ public class Copier {
 	}
 
 	public static void main(String[] arguments) throws Exception {
+		// Once it answers, mx has caught up with the JVM's start.
+		mx.Mx.mark("starting");
+		mx.Mx.mark("start");
 		save();
 		System.out.println(load());
 		Thread.sleep(20);
