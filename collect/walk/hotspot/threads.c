@@ -112,13 +112,47 @@ static uint64_t thread_object(const MxVm *vm, uint64_t thread)
 	return vm->version >= 16 ? read_wide_pointer(vm, object) : object;
 }
 
+/* They never change, and so are read only until that has worked. */
+static void find_groups(MxVm *vm, uint64_t object, const MxRuntimeThread *thread,
+			MxThreadIdentity *identity)
+{
+	char **known = thread->own;
+
+	if (known) {
+		identity->group = g_strdup(known[0]);
+		identity->parent = g_strdup(known[1]);
+		return;
+	}
+
+	uint64_t holder = mx_vm_has(&vm->structs, MX_VM_JAVA_THREAD_HOLDER)
+				  ? follow(vm, object, MX_VM_JAVA_THREAD_HOLDER)
+				  : object;
+	uint64_t group = follow(vm, holder, MX_VM_JAVA_THREAD_GROUP);
+
+	identity->group = read_string(vm, follow(vm, group, MX_VM_JAVA_GROUP_NAME));
+	identity->parent = read_string(vm, follow(vm, follow(vm, group, MX_VM_JAVA_GROUP_PARENT),
+						  MX_VM_JAVA_GROUP_NAME))
+				   ?: g_strdup("");
+}
+
+static void keep_groups(MxRuntimeThread *thread, const MxThreadIdentity *identity)
+{
+	/* Only the system's group has no parent, unless a collection has hidden it. */
+	if (thread->own || !(*identity->parent || g_str_equal(identity->group, "system")))
+		return;
+	thread->own = g_strdupv((char *[]){ identity->group, identity->parent, NULL });
+	thread->free_own = (GDestroyNotify)g_strfreev;
+}
+
 bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 			   MxThreadIdentity *identity)
 {
 	bool was_known = thread->handle;
 
-	if (!thread->handle || !owns_stack(&vm->structs, thread->handle, sp))
+	if (!thread->handle || !owns_stack(&vm->structs, thread->handle, sp)) {
 		thread->handle = find_thread(&vm->structs, sp);
+		g_strfreev(g_steal_pointer(&thread->own));
+	}
 	thread->user_mode = (MxUserMode){ 0 };
 	if (!thread->handle)
 		return false;
@@ -132,16 +166,9 @@ bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 
 	uint64_t object = thread_object(vm, thread->handle);
 	uint64_t name = follow(vm, object, MX_VM_JAVA_THREAD_NAME);
-	uint64_t holder = mx_vm_has(&vm->structs, MX_VM_JAVA_THREAD_HOLDER)
-				  ? follow(vm, object, MX_VM_JAVA_THREAD_HOLDER)
-				  : object;
-	uint64_t group = follow(vm, holder, MX_VM_JAVA_THREAD_GROUP);
 
 	identity->name = read_string(vm, name);
-	identity->group = read_string(vm, follow(vm, group, MX_VM_JAVA_GROUP_NAME));
-	identity->parent = read_string(vm, follow(vm, follow(vm, group, MX_VM_JAVA_GROUP_PARENT),
-						  MX_VM_JAVA_GROUP_NAME))
-				   ?: g_strdup("");
+	find_groups(vm, object, thread, identity);
 	if (identity->name && strstr(identity->name, " CompilerThread"))
 		thread->role = g_str_has_prefix(identity->name, "C1") ? MX_THREAD_COMPILER
 								      : MX_THREAD_TOP_COMPILER;
@@ -150,7 +177,10 @@ bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 	if (was_known && !g_strcmp0(identity->name, "DestroyJavaVM"))
 		return false;
 	/* A collection may have moved the objects meanwhile. */
-	return identity->name && *identity->name && identity->group &&
-	       object == thread_object(vm, thread->handle) &&
-	       name == follow(vm, object, MX_VM_JAVA_THREAD_NAME);
+	if (!identity->name || !*identity->name || !identity->group ||
+	    object != thread_object(vm, thread->handle) ||
+	    name != follow(vm, object, MX_VM_JAVA_THREAD_NAME))
+		return false;
+	keep_groups(thread, identity);
+	return true;
 }
