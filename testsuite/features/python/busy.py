@@ -11,6 +11,6 @@ def until(samples):
         yield
 
 
-def spin(samples=6):
+def spin(samples=10):
     for _ in until(samples):
         sum(range(5000))

@@ -23,8 +23,8 @@ __attribute__((noinline)) static void run_script(const char *text)
 static void *visitor(void *unused)
 {
 	BURN(0.02);
-	run_script("def visit(): busy.spin()\nvisit()");
-	run_script("def revisit(): busy.spin()\nrevisit()");
+	run_script("def visit(): busy.spin(60)\nvisit()");
+	run_script("def revisit(): busy.spin(60)\nrevisit()");
 	return NULL;
 }
 
@@ -44,6 +44,6 @@ int main(void)
 	PyEval_RestoreThread(saved);
 	Py_Finalize();
 	Py_Initialize();
-	run_script("import busy\ndef restarted(): busy.spin()\nrestarted()");
+	run_script("import busy\ndef restarted(): busy.spin(60)\nrestarted()");
 	return 0;
 }

@@ -33,7 +33,7 @@ def odd(function): function()
 def churn():
     for i in range(100):
         names = {"spin": spin}
-        exec(compile("def made%02d(): spin(2)" % i, "file%02d.py" % i, "exec"), names)
+        exec(compile("def made%02d(): spin(5)" % i, "file%02d.py" % i, "exec"), names)
         (odd if i % 2 else even)(names.pop("made%02d" % i))
 
 
