@@ -18,12 +18,9 @@ public class Copier {
 	}
 
 	public static void main(String[] arguments) throws Exception {
-		// Once it answers, mx has caught up with the JVM's start.
-		mx.Mx.mark("starting");
-		mx.Mx.mark("start");
 		save();
 		System.out.println(load());
-		Thread.sleep(20);
+		Thread.sleep(300);
 		// mx has a whole round between two answers, and so has looked up the methods above.
 		mx.Mx.mark("ending");
 		mx.Mx.mark("end");

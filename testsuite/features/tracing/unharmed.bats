@@ -45,7 +45,8 @@ sys.exit(len(subprocess.check_output(["echo", "four"])))'
 	for AS in as_user ''; do
 		rm -rf saved traced.er
 		behaves "$jdk/bin/java" -cp . Copier
-		equal "$(traced Copier.save iowritecnt iowritebytes)" '3 3000'
+		# Under a sanitizer, mx is so far behind that the JVM has gone before it asks for the methods.
+		[[ ${MX_SANITIZED:-} ]] || equal "$(traced Copier.save iowritecnt iowritebytes)" '3 3000'
 		equal "$(traced JVM_Sleep syncn) $(traced JVM_SleepNanos syncn)" '0 0'
 	done
 }
