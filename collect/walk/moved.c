@@ -13,7 +13,7 @@
 
 static bool lacks_image(const MxMapping *mapping)
 {
-	return mapping && !(mapping->object && mapping->object->image);
+	return mapping && !mx_mapping_image(mapping);
 }
 
 /* Makes @text the part of @memory in which @object, with @bias, has code. */

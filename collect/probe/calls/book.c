@@ -55,7 +55,7 @@ static bool add_frame(MxFrames *frames, const MxThread *thread, uint64_t address
 	if (!mapping || !mapping->object || mapping->generated)
 		return false;
 	mx_frames_add(frames, MX_FRAME_NATIVE, mapping->object_id, 0,
-		      address - mapping->start + mapping->offset);
+		      mx_mapping_offset(mapping, address));
 	if (!mapping->object->sampled)
 		mx_object_mark_sampled(mapping->object);
 	return true;

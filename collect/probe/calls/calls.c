@@ -267,10 +267,9 @@ static void after(MxProbe *probe, const MxEvent *event)
 
 	const MxMapping *mapping = mx_space_find(thread->process->target.space, map->start);
 	unsigned known = calls->sites.count;
-	MxProbedFile *file =
-		mapping && mapping->object && mapping->object->image && *map->path == '/'
-			? add_mapped_file(calls, event, mapping->object)
-			: NULL;
+	MxProbedFile *file = mx_mapping_image(mapping) && *map->path == '/'
+				     ? add_mapped_file(calls, event, mapping->object)
+				     : NULL;
 
 	if (!file)
 		return;
