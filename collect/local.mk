@@ -102,7 +102,6 @@ libmxcollect_a_SOURCES = \
 	collect/walk/hotspot/threads.c collect/walk/hotspot/threads.h \
 	collect/walk/hotspot/unloading.c collect/walk/hotspot/unloading.h \
 	collect/walk/hotspot/vm.h \
-	collect/walk/intern.c collect/walk/intern.h \
 	collect/walk/jitmap.c collect/walk/jitmap.h \
 	collect/walk/memory.c collect/walk/memory.h \
 	collect/walk/code.c collect/walk/code.h \

@@ -5,9 +5,11 @@ libmxcommon_a_SOURCES = \
 	common/base/exhaustion.c common/base/exhaustion.h \
 	common/base/fence.c common/base/fence.h \
 	common/base/file.c common/base/file.h \
+	common/base/intern.c common/base/intern.h \
 	common/base/seal.c common/base/seal.h \
 	common/base/text.c common/base/text.h \
 	common/base/units.c common/base/units.h \
+	common/base/worker_pool.c common/base/worker_pool.h \
 	common/elf/debuglink.c common/elf/debuglink.h \
 	common/elf/dwarf.c common/elf/dwarf.h \
 	common/elf/image.c common/elf/image.h \

@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "display/shell/command.h"
+#include "display/commands/command.h"
 
 static void print_commands(const char *dash)
 {

@@ -4,10 +4,10 @@
 #include <unistd.h>
 
 #include "common/base/exhaustion.h"
-#include "display/code/src.h"
 #include "display/invocation.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
+#include "display/src.h"
 #include "display/web/html.h"
 
 /* Without an experiment now or later, as for `mx display -help`, no settings are read. */

@@ -1,6 +1,6 @@
 #include "collect/recorder/stacks.h"
 
-#include "collect/walk/intern.h"
+#include "common/base/intern.h"
 
 typedef struct {
 	uint32_t caller, frame;

@@ -1,6 +1,6 @@
 #include "collect/walk/jitmap.h"
 
-#include "collect/walk/intern.h"
+#include "common/base/intern.h"
 #include "common/format/layout.h"
 
 #define MAX_COPY_BYTES (4 << 20)

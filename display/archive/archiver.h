@@ -2,7 +2,7 @@
 #pragma once
 
 #include "display/archive/store.h"
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 typedef enum {
 	MX_TAKE_NONE,

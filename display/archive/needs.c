@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "display/code/instruction.h"
-#include "display/code/place.h"
+#include "display/analysis/code/instruction.h"
 #include "display/model/frames.h"
+#include "display/query/place.h"
 #include "display/source/source.h"
 #include "display/symbol/die.h"
 

@@ -1,7 +1,7 @@
 /* Lists the source files that reports on a profile may ask for. */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 /** Arguments for mx_source_find(). */
 typedef struct {

@@ -1,7 +1,7 @@
 /* Selections by expression and by name. docs/filters.md describes the language. */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 #define MX_MAX_FILTER_BYTES 65536
 #define MX_MAX_FILTER_NESTING 1000

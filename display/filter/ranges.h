@@ -1,7 +1,7 @@
 /* Selections by lists of numbers and by time. On failure, *@fault points into @text. */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 /** Things that each experiment numbers. */
 typedef struct {

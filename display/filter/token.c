@@ -1,8 +1,8 @@
 #include "display/filter/token.h"
 
 #include "common/base/units.h"
-#include "display/model/phases.h"
-#include "display/waits/path.h"
+#include "display/analysis/phases.h"
+#include "display/analysis/waits/path.h"
 
 #define VALUE(name, expression)                                                                    \
 	static int64_t name(G_GNUC_UNUSED const MxAnalysis *analysis,                              \

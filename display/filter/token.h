@@ -1,7 +1,7 @@
 /* The names that filters can use. */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 typedef enum {
 	MX_TOKEN_NUMBER,

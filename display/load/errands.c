@@ -1,8 +1,8 @@
 #include "display/load/errands.h"
 
+#include "common/base/worker_pool.h"
 #include "common/format/inventory.h"
 #include "common/format/layout.h"
-#include "display/load/crew.h"
 
 /* Fewer are described sooner than a thread starts. */
 #define MANY_PROCESSES 16
@@ -14,7 +14,7 @@ struct MxErrands {
 	bool *described;
 	bool takes_inventory;
 	uint64_t missing_bytes;
-	MxCrew *crew;
+	MxWorkerPool *pool;
 };
 
 char *mx_process_directory(const MxProcess *process)
@@ -52,9 +52,9 @@ MxErrands *mx_errands_start(MxLoader *loader, guint first)
 	self->processes = self->count ? (MxProcess **)processes->pdata + first : NULL;
 	self->described = g_new0(bool, self->count);
 	self->takes_inventory = !loader->portion || !loader->portion->is_outline;
-	self->crew = mx_crew_new(self->count + 1, run, self);
+	self->pool = mx_worker_pool_new(self->count + 1, run, self);
 	if (self->count >= MANY_PROCESSES)
-		mx_crew_start(self->crew);
+		mx_worker_pool_start(self->pool);
 	return self;
 }
 
@@ -74,7 +74,7 @@ static void try_again(MxLoader *loader, MxProcess *process)
 
 void mx_errands_finish(MxErrands *self)
 {
-	mx_crew_finish(self->crew, NULL);
+	mx_worker_pool_finish(self->pool, NULL);
 	self->loader->missing_bytes = self->missing_bytes;
 	for (guint i = 0; i < self->count; i++) {
 		MxProcess *process = self->processes[i];
@@ -88,7 +88,7 @@ void mx_errands_finish(MxErrands *self)
 
 void mx_errands_free(MxErrands *self)
 {
-	mx_crew_free(self->crew);
+	mx_worker_pool_free(self->pool);
 	g_free(self->described);
 	g_free(self);
 }

@@ -1,5 +1,5 @@
 /* Points samples at the profile's stacks, in place of those that their process numbered. */
-#include "display/load/crew.h"
+#include "common/base/worker_pool.h"
 #include "display/load/samples.h"
 
 /* Fewer are linked sooner than a thread starts. */
@@ -12,7 +12,7 @@ typedef struct {
 	MxTree *tagged;    /* as those of the streams, for the whole process */
 	GArray *copies;    /* uint32_t: the stack for each of its leaves */
 	GPtrArray *leaves; /* for each stream NULL, or the stack for each leaf of its own tree */
-	uint64_t lost[MX_MAX_CREW];
+	uint64_t lost[MX_MAX_WORKERS];
 } Linking;
 
 static uint32_t find_stack(const MxIdMap *stack_ids, uint32_t id)
@@ -81,7 +81,7 @@ bool mx_link_samples(MxLoader *loader, GArray *streams, const MxProcessIds *ids,
 	g_autoptr(GArray) copies = g_array_new(FALSE, TRUE, sizeof(uint32_t));
 	g_autoptr(GPtrArray) leaves = g_ptr_array_new_with_free_func(g_free);
 	Linking self = { loader, streams, ids, tagged, copies, leaves, { 0 } };
-	g_autoptr(MxCrew) crew = mx_crew_new(streams->len, link_stream, &self);
+	g_autoptr(MxWorkerPool) pool = mx_worker_pool_new(streams->len, link_stream, &self);
 	size_t samples = 0;
 
 	for (guint i = 0; i < streams->len; i++) {
@@ -95,9 +95,9 @@ bool mx_link_samples(MxLoader *loader, GArray *streams, const MxProcessIds *ids,
 			return false;
 	}
 	if (samples >= MANY_SAMPLES)
-		mx_crew_start(crew);
-	mx_crew_finish(crew, NULL);
-	for (unsigned worker = 0; worker < MX_MAX_CREW; worker++)
+		mx_worker_pool_start(pool);
+	mx_worker_pool_finish(pool, NULL);
+	for (unsigned worker = 0; worker < MX_MAX_WORKERS; worker++)
 		loader->dangling += self.lost[worker];
 	return true;
 }

@@ -10,7 +10,7 @@
 #include "common/format/waits.h"
 #include "display/load/errands.h"
 #include "display/load/samples.h"
-#include "display/model/events.h"
+#include "display/query/events.h"
 
 static gboolean is_same_event(const void *a, const void *b)
 {

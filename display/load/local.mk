@@ -1,6 +1,5 @@
 libmxdisplay_a_SOURCES += \
 	display/load/clocks.c display/load/clocks.h \
-	display/load/crew.c display/load/crew.h \
 	display/load/errands.c display/load/errands.h \
 	display/load/group.c display/load/group.h \
 	display/load/idmap.c display/load/idmap.h \

@@ -1,7 +1,7 @@
 #include "display/load/plan.h"
 
-#include "display/model/scan.h"
-#include "display/shell/statement.h"
+#include "display/commands/statement.h"
+#include "display/query/scan.h"
 
 static const char *const reports[] = {
 	"functions", "callers-callees", "calltree", "bottomup",  "lines",          "pcs", "threads",

@@ -3,7 +3,7 @@
 #include <stdatomic.h>
 #include <stdlib.h>
 
-#include "display/load/crew.h"
+#include "common/base/worker_pool.h"
 #include "display/model/pages.h"
 
 /* A sample that is late by more places than this is left to a full sort. */
@@ -27,13 +27,13 @@ typedef unsigned __int128 Total;
 struct MxSampleLoad {
 	MxLoader *loader;
 	GArray *streams;
-	MxCrew *crew;
+	MxWorkerPool *pool;
 	atomic_uint_fast64_t samples, switches; /* in the profile, with those read so far */
 	uint64_t earlier_samples;               /* of other experiments */
-	Total totals[MX_MAX_CREW][MX_MAX_EVENTS];
-	MxReader *readers[MX_MAX_CREW];
+	Total totals[MX_MAX_WORKERS][MX_MAX_EVENTS];
+	MxReader *readers[MX_MAX_WORKERS];
 	uint32_t last_stack; /* in the streams of worker 0 */
-	Scratch scratches[MX_MAX_CREW];
+	Scratch scratches[MX_MAX_WORKERS];
 };
 
 typedef struct {
@@ -143,7 +143,7 @@ static bool report(Reading *self, GError **error)
 	self->reported_switches = stream->switch_records;
 	if (!self->worker)
 		load->loader->experiment->sample_count = samples - load->earlier_samples;
-	return mx_crew_may_continue(load->crew, error) &&
+	return mx_worker_pool_may_continue(load->pool, error) &&
 	       mx_loader_check_limit(samples, MX_MAX_SAMPLES, "samples", error) &&
 	       mx_loader_check_limit(switches, MX_MAX_SWITCHES, "context switches", error) &&
 	       mx_loader_check_limit(stream->tagged ? stream->tagged->count : 0, MX_MAX_DEFINITIONS,
@@ -228,23 +228,23 @@ MxSampleLoad *mx_sample_load_start(MxLoader *loader, GArray *streams)
 	load->switches = loader->profile->switch_count;
 	load->earlier_samples = load->samples - loader->experiment->sample_count;
 	load->readers[0] = loader->sample_reader;
-	load->crew = mx_crew_new(streams->len, read_stream, load);
-	mx_crew_start(load->crew);
+	load->pool = mx_worker_pool_new(streams->len, read_stream, load);
+	mx_worker_pool_start(load->pool);
 	return load;
 }
 
 uint32_t mx_sample_load_begin(MxSampleLoad *load)
 {
-	mx_crew_help(load->crew, load->streams->len / FIRST_PART + 1);
+	mx_worker_pool_help(load->pool, load->streams->len / FIRST_PART + 1);
 	return load->last_stack;
 }
 
 void mx_sample_load_abandon(MxSampleLoad *load)
 {
-	mx_crew_free(load->crew);
-	for (unsigned worker = 1; worker < MX_MAX_CREW; worker++)
+	mx_worker_pool_free(load->pool);
+	for (unsigned worker = 1; worker < MX_MAX_WORKERS; worker++)
 		mx_reader_free(load->readers[worker]);
-	for (unsigned worker = 0; worker < MX_MAX_CREW; worker++)
+	for (unsigned worker = 0; worker < MX_MAX_WORKERS; worker++)
 		g_free(load->scratches[worker].samples);
 	g_free(load);
 }
@@ -268,7 +268,7 @@ static bool add_all_weights(const MxSampleLoad *load)
 	int64_t totals[MX_MAX_EVENTS];
 
 	memcpy(totals, profile->totals, sizeof(totals));
-	for (unsigned worker = 0; worker < MX_MAX_CREW; worker++)
+	for (unsigned worker = 0; worker < MX_MAX_WORKERS; worker++)
 		for (unsigned event = 0; event < profile->events->len; event++)
 			if (!add_to_totals(profile, totals, event, load->totals[worker][event]))
 				return false;
@@ -316,7 +316,7 @@ bool mx_sample_load_finish(MxSampleLoad *load, GError **error)
 	G_GNUC_UNUSED g_autoptr(MxSampleLoad) taken = load;
 	MxLoader *loader = load->loader;
 
-	if (!mx_crew_finish(load->crew, error))
+	if (!mx_worker_pool_finish(load->pool, error))
 		return false;
 	loader->profile->sample_count = load->samples;
 	loader->profile->switch_count = load->switches;

@@ -1,7 +1,7 @@
 /* The spans that marks start. Each lasts until the next mark of its experiment. */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 /** An MxSpan for each mark. Fails if there is none. */
 GArray *mx_mark_spans(const MxAnalysis *analysis, GError **error);

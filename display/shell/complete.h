@@ -1,6 +1,6 @@
 #pragma once
 
-#include "display/shell/command.h"
+#include "display/commands/command.h"
 
 /**
  * The words that can replace @line from @start to its end, as an array of owned strings. NULL

@@ -1,12 +1,6 @@
 libmxdisplay_a_SOURCES += \
 	display/shell/carry.c display/shell/carry.h \
-	display/shell/command.c display/shell/command.h \
-	display/shell/commands.c display/shell/commands.def \
 	display/shell/complete.c display/shell/complete.h \
-	display/shell/define.c \
-	display/shell/foreach.c \
-	display/shell/help.c \
-	display/shell/lookup.c display/shell/lookup.h \
 	display/shell/message.c display/shell/message.h \
 	display/shell/open.c display/shell/open.h \
 	display/shell/output.c \
@@ -14,9 +8,6 @@ libmxdisplay_a_SOURCES += \
 	display/shell/progress.c display/shell/progress.h \
 	display/shell/prompt.c \
 	display/shell/script.c \
-	display/shell/select.c \
-	display/shell/settings.c \
 	display/shell/sharing.c display/shell/sharing.h \
 	display/shell/shell.c display/shell/shell.h \
-	display/shell/statement.c display/shell/statement.h \
 	display/shell/terminal.c display/shell/terminal.h

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "common/base/text.h"
-#include "display/render/format.h"
+#include "display/table/format.h"
 
 /* The bytes of a long line that are shown on each side of its fault. */
 #define CONTEXT 120

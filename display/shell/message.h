@@ -1,7 +1,7 @@
 /* Writes to standard error, with users' text made harmless. */
 #pragma once
 
-#include "display/shell/statement.h"
+#include "display/commands/statement.h"
 
 void mx_message(const char *format, ...) G_GNUC_PRINTF(1, 2);
 

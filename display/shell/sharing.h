@@ -1,7 +1,7 @@
 /* What goes into the files that are written for others, and who may read those. */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 /** The first experiment's command line, with its arguments only if those were asked for. */
 char *mx_shared_command_line(MxAnalysis *analysis);

@@ -1,8 +1,8 @@
 #include "display/shell/shell.h"
 
-#include "display/compare/sides.h"
-#include "display/model/empty.h"
-#include "display/platform/summary.h"
+#include "display/commands/platform-summary.h"
+#include "display/query/empty.h"
+#include "display/query/sides.h"
 #include "display/shell/message.h"
 
 #define MAX_DEPTH 32

@@ -1,10 +1,10 @@
 /* Runs commands, and prints their tables, warnings and errors. */
 #pragma once
 
+#include "display/commands/statement.h"
 #include "display/load/clocks.h"
-#include "display/render/render.h"
 #include "display/shell/pager.h"
-#include "display/shell/statement.h"
+#include "display/table/render.h"
 
 struct MxShell {
 	MxAnalysis *analysis; /* NULL if no command will need one; may have no experiments */

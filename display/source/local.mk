@@ -1,6 +1,5 @@
 libmxdisplay_a_SOURCES += \
 	display/source/checksums.c display/source/checksums.h \
-	display/source/commands.c \
 	display/source/cython.c display/source/cython.h \
 	display/source/finder.c display/source/finder.h \
 	display/source/java.c display/source/java.h \

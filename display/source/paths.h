@@ -1,7 +1,7 @@
 /* Where the user has said to look for sources: setpath, addpath and pathmap. */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 /** In the search path, stands for the directories that hold the experiments. */
 #define MX_PATH_OF_EXPERIMENTS "$expts"

@@ -4,8 +4,8 @@
 #include <string.h>
 
 #include "common/base/error.h"
-#include "display/code/place.h"
-#include "display/compare/sides.h"
+#include "display/query/place.h"
+#include "display/query/sides.h"
 #include "display/source/cython.h"
 #include "display/source/finder.h"
 #include "display/source/stored.h"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 /** How a file compares with the one that ran, from best to worst. */
 typedef enum {

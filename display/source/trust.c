@@ -3,7 +3,7 @@
 #include "common/base/fence.h"
 #include "common/format/merged.h"
 #include "common/format/provenance.h"
-#include "display/code/place.h"
+#include "display/query/place.h"
 
 struct MxOwn {
 	GHashTable *directories;

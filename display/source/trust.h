@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "display/model/analysis.h"
+#include "display/query/analysis.h"
 
 /** Whether the single experiment, or part of a merged one, at @path is the reader's own. */
 bool mx_trust_is_own(const char *path);

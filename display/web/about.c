@@ -1,10 +1,10 @@
 /* What the page must know before it draws anything: About in page/types.js. */
 #include "common/base/text.h"
-#include "display/compare/sides.h"
-#include "display/export/json.h"
-#include "display/export/subject.h"
-#include "display/model/events.h"
-#include "display/platform/usage.h"
+#include "display/analysis/platform/usage.h"
+#include "display/query/events.h"
+#include "display/query/sides.h"
+#include "display/table/export/json.h"
+#include "display/table/export/subject.h"
 #include "display/web/session.h"
 
 /* A file name may hold what mx_json_text() would change, and a command needs it as it is. */

@@ -2,7 +2,7 @@
  */
 #include <math.h>
 
-#include "display/platform/figure.h"
+#include "display/analysis/platform/figure.h"
 #include "display/web/column.h"
 #include "display/web/session.h"
 

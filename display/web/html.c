@@ -1,11 +1,11 @@
 #include "display/web/html.h"
 
 #include "common/format/manifest.h"
-#include "display/export/replace.h"
 #include "display/invocation.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
 #include "display/shell/sharing.h"
+#include "display/table/export/replace.h"
 #include "display/web/bake.h"
 #include "display/web/listings.h"
 #include "display/web/page.h"

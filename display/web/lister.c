@@ -1,10 +1,10 @@
 #include "display/web/lister.h"
 
-#include "display/code/subject.h"
-#include "display/code/threshold.h"
-#include "display/code/versions.h"
-#include "display/compare/align.h"
-#include "display/export/json.h"
+#include "display/analysis/code/versions.h"
+#include "display/commands/subject.h"
+#include "display/commands/threshold.h"
+#include "display/query/align.h"
+#include "display/table/export/json.h"
 #include "display/web/stack-sets.h"
 
 /* A single file holds so many source lines around a function's own. */

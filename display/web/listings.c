@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "display/model/query.h"
-#include "display/model/visibility.h"
+#include "display/query/query.h"
+#include "display/query/visibility.h"
 #include "display/web/column.h"
 #include "display/web/lister.h"
 #include "display/web/views.h"

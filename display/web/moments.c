@@ -1,9 +1,9 @@
 /* What the timeline shows beside the samples: Moments in page/types.js. */
-#include "display/export/json.h"
-#include "display/model/compilations.h"
+#include "display/analysis/compilations.h"
+#include "display/analysis/phases.h"
 #include "display/model/frames.h"
 #include "display/model/marks.h"
-#include "display/model/phases.h"
+#include "display/table/export/json.h"
 #include "display/web/session.h"
 
 /* Finer times would be most of a file's events, and the JVM does not tell them. */

@@ -2,12 +2,12 @@
  * The summary, the warm-up and the marks of a comparison. A single file has them for all that it
  * holds, with a "basis" from which the page works out a selection's.
  */
-#include "display/compare/noise.h"
-#include "display/compare/sides.h"
-#include "display/export/json.h"
-#include "display/model/compilations.h"
+#include "display/analysis/compilations.h"
+#include "display/analysis/noise.h"
+#include "display/analysis/steady.h"
 #include "display/model/frames.h"
-#include "display/model/steady.h"
+#include "display/query/sides.h"
+#include "display/table/export/json.h"
 #include "display/web/session.h"
 #include "display/web/stack-sets.h"
 #include "display/web/views.h"

@@ -1,8 +1,8 @@
 /* Gives the page the table of a report. */
 #include <math.h>
 
-#include "display/compare/sides.h"
-#include "display/export/json.h"
+#include "display/query/sides.h"
+#include "display/table/export/json.h"
 #include "display/web/views.h"
 
 static json_t *describe_lines(char **lines)

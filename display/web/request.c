@@ -1,7 +1,7 @@
 /* Answers a request under the selection that it states, by the commands that a user would type. */
 #include <string.h>
 
-#include "display/model/visibility.h"
+#include "display/query/visibility.h"
 #include "display/web/session.h"
 
 const char *mx_request_text(const MxRequest *request, const char *name)

@@ -5,9 +5,9 @@
 #include <math.h>
 
 #include "common/base/units.h"
-#include "display/compare/sides.h"
-#include "display/export/json.h"
-#include "display/platform/survey.h"
+#include "display/analysis/platform/survey.h"
+#include "display/query/sides.h"
+#include "display/table/export/json.h"
 #include "display/web/views.h"
 
 #define MAX_MACHINES 16

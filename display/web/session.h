@@ -1,7 +1,7 @@
 /* What the viewer keeps between requests. It serves web.h and provider.h. */
 #pragma once
 
-#include "display/model/work.h"
+#include "display/analysis/work.h"
 #include "display/web/provider.h"
 
 struct MxWeb {

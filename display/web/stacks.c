@@ -1,7 +1,7 @@
 #include "display/web/stacks.h"
 
-#include "display/compare/sides.h"
-#include "display/model/query.h"
+#include "display/query/query.h"
+#include "display/query/sides.h"
 #include "display/web/column.h"
 
 /* In preorder, so that the shown stacks of neighbours are close too, and compress well. */

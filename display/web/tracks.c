@@ -2,9 +2,9 @@
  * The selected samples, thread by thread. A file holds each with its stack. A server gives those
  * between `from` and `to`, and if they are many, their sums in short spans of time.
  */
-#include "display/compare/sides.h"
-#include "display/model/query.h"
-#include "display/model/scan.h"
+#include "display/query/query.h"
+#include "display/query/scan.h"
+#include "display/query/sides.h"
 #include "display/web/column.h"
 #include "display/web/stacks.h"
 

@@ -4,10 +4,10 @@
  */
 #include <string.h>
 
-#include "display/compare/align.h"
-#include "display/export/json.h"
-#include "display/export/subject.h"
-#include "display/model/compilations.h"
+#include "display/analysis/compilations.h"
+#include "display/query/align.h"
+#include "display/table/export/json.h"
+#include "display/table/export/subject.h"
 #include "display/web/column.h"
 #include "display/web/session.h"
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "display/export/json.h"
-#include "display/model/visibility.h"
+#include "display/query/visibility.h"
+#include "display/table/export/json.h"
 #include "display/web/session.h"
 
 #define OUTDATED "{\"outdated\":true}"

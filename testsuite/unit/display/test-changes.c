@@ -1,4 +1,4 @@
-#include "display/model/changes.h"
+#include "display/analysis/changes.h"
 
 #define PER_BIN 10
 #define MIN_BINS 20

@@ -1,7 +1,7 @@
 /* The marks of comparisons, on simulated runs in which every sample falls at random. */
 #include <math.h>
 
-#include "display/compare/noise.h"
+#include "display/analysis/noise.h"
 
 #define ROWS 200
 #define TRIALS 1000

@@ -1,6 +1,6 @@
+#include "display/commands/statement.h"
 #include "display/shell/complete.h"
 #include "display/shell/progress.h"
-#include "display/shell/statement.h"
 
 static void test_generations(void)
 {

@@ -1,5 +1,5 @@
 /* Compares the tree passes with sums over each stack, on random stacks full of recursion. */
-#include "display/model/calls.h"
+#include "display/query/calls.h"
 
 #define FUNCTIONS 6
 #define EVENTS 2

@@ -1,5 +1,5 @@
 // What `summary` says of a selection, worked out from the samples of a single file by the rules of
-// display/model/activity.c. A server's query layer is asked instead.
+// display/analysis/activity.c. A server's query layer is asked instead.
 "use strict";
 
 const { WORK } = require("../colours.js");

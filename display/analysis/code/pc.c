@@ -1,0 +1,185 @@
+#include "display/analysis/code/pc.h"
+
+typedef struct {
+	MxPc pc;
+	uint32_t index;
+} Entry;
+
+struct MxPcs {
+	MxAnalysis *analysis;
+	GPtrArray *entries;
+	GHashTable *known; /* the same, as a set */
+	MxView *views[MX_VIEW_MODES];
+};
+
+static guint hash_pc(const void *key)
+{
+	const MxPc *pc = key;
+
+	return ((g_direct_hash(pc->body) + pc->place) * 31 + pc->function) * 65599 + pc->offset;
+}
+
+static gboolean is_same_pc(const void *a, const void *b)
+{
+	const MxPc *one = a, *other = b;
+
+	return one->kind == other->kind && one->function == other->function &&
+	       one->body == other->body && one->offset == other->offset &&
+	       one->place == other->place;
+}
+
+static uint32_t intern(MxPcs *pcs, MxPc pc)
+{
+	Entry *entry = g_hash_table_lookup(pcs->known, &pc);
+
+	if (!entry) {
+		entry = g_memdup2(&(Entry){ pc, pcs->entries->len }, sizeof(*entry));
+		g_ptr_array_add(pcs->entries, entry);
+		g_hash_table_add(pcs->known, entry);
+	}
+	return entry->index;
+}
+
+static void *new_pcs(MxAnalysis *analysis)
+{
+	MxPcs *pcs = g_new0(MxPcs, 1);
+
+	pcs->analysis = analysis;
+	pcs->entries = g_ptr_array_new_with_free_func(g_free);
+	pcs->known = g_hash_table_new(hash_pc, is_same_pc);
+	intern(pcs, (MxPc){ .function = MX_FUNCTION_TOTAL });
+	return pcs;
+}
+
+static void free_pcs(void *state)
+{
+	MxPcs *pcs = state;
+
+	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
+		g_clear_pointer(&pcs->views[mode], mx_view_free);
+	g_hash_table_unref(pcs->known);
+	g_ptr_array_unref(pcs->entries);
+	g_free(pcs);
+}
+
+MxPcs *mx_pcs(MxAnalysis *analysis)
+{
+	static const MxAttachment attachment = { .create = new_pcs, .free = free_pcs };
+
+	return mx_analysis_attached(analysis, &attachment);
+}
+
+uint32_t mx_pcs_count(const MxPcs *pcs)
+{
+	return pcs->entries->len;
+}
+
+const MxPc *mx_pc(const MxPcs *pcs, uint32_t pc)
+{
+	return pcs->entries->pdata[pc];
+}
+
+uint32_t mx_pcs_find(const MxPcs *pcs, const MxBody *body, uint64_t offset)
+{
+	MxPc pc = { MX_PC_MACHINE, body->function, body, .offset = offset };
+	const Entry *entry = g_hash_table_lookup(pcs->known, &pc);
+
+	return entry ? entry->index : 0;
+}
+
+static bool is_interpreted(const MxRecorded *recorded, const MxFrame *frame)
+{
+	if (frame->type != MX_FRAME_GENERATED)
+		return false;
+
+	MxCodeType type = mx_code(recorded, frame->owner)->type;
+
+	return !frame->owner || type == MX_CODE_INTERPRETER || type == MX_CODE_BYTECODE;
+}
+
+static void find_bytecodes(MxPcs *pcs, const MxFrame *frame, uint32_t *items, uint32_t count)
+{
+	const MxRecorded *recorded = pcs->analysis->profile->recorded;
+	g_autoptr(GArray) places = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+
+	mx_frame_places(mx_places(pcs->analysis), frame, places);
+	for (uint32_t at = frame->scope; count--; at = mx_scope(recorded, at)->parent)
+		items[count] =
+			intern(pcs, (MxPc){ MX_PC_BYTECODE, items[count],
+					    .offset = MAX(mx_scope(recorded, at)->position, 0),
+					    .place = g_array_index(places, uint32_t, count) });
+}
+
+static MxPc physical_pc(MxAnalysis *analysis, const MxFrame *frame, uint32_t function)
+{
+	const MxRecorded *recorded = analysis->profile->recorded;
+
+	if (frame && frame->type == MX_FRAME_KERNEL && frame->owner) {
+		uint64_t start =
+			g_array_index(recorded->kernel_symbols, MxKernelSymbolRecord, frame->owner)
+				.start;
+
+		return (MxPc){ MX_PC_KERNEL, function, .offset = frame->offset - start };
+	}
+	const MxBody *body = frame && !is_interpreted(recorded, frame)
+				     ? mx_body_of_frame(analysis, frame)
+				     : NULL;
+
+	if (!body)
+		return (MxPc){ MX_PC_NONE, .function = function };
+	return (MxPc){ MX_PC_MACHINE, body->function, body,
+		       mx_body_instruction(body, frame->offset), .scope = frame->scope };
+}
+
+/* The functions of a physical frame all get its instruction, which then counts once. */
+static void find_pcs(const MxFrame *frame, uint32_t *items, uint32_t count, void *context)
+{
+	MxPcs *pcs = context;
+	uint32_t pc = intern(pcs, physical_pc(pcs->analysis, frame, *items));
+
+	while (count--)
+		items[count] = pc;
+}
+
+static void find_pcs_or_bytecodes(const MxFrame *frame, uint32_t *items, uint32_t count,
+				  void *context)
+{
+	MxPcs *pcs = context;
+
+	if (frame && frame->scope && is_interpreted(pcs->analysis->profile->recorded, frame))
+		find_bytecodes(pcs, frame, items, count);
+	else
+		find_pcs(frame, items, count, pcs);
+}
+
+MxView *mx_pcs_view(MxPcs *pcs)
+{
+	MxViewMode mode = pcs->analysis->mode;
+
+	return mx_view_refine(&pcs->views[mode], mx_analysis_view(pcs->analysis, mode),
+			      mode == MX_VIEW_MACHINE ? find_pcs : find_pcs_or_bytecodes, pcs);
+}
+
+uint64_t mx_pc_displacement(const MxPc *pc)
+{
+	const MxExtent *extent = pc->body ? mx_body_extent(pc->body, pc->offset) : NULL;
+
+	return pc->offset - (extent ? extent->offset : 0);
+}
+
+void mx_pc_places(MxAnalysis *analysis, const MxPc *pc, GArray *found)
+{
+	MxPlaces *places = mx_places(analysis);
+
+	g_array_set_size(found, 0);
+	if (pc->body) {
+		MxFrame frame = { (int64_t)pc->offset, pc->body->type, pc->body->owner, pc->scope };
+
+		mx_frame_places(places, &frame, found);
+	} else {
+		uint32_t place =
+			pc->place ?: mx_place_intern(places, (MxPlace){ pc->function, 0, "" });
+
+		g_array_append_val(found, place);
+	}
+}

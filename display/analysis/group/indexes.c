@@ -1,0 +1,136 @@
+#include "display/analysis/group/indexes.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "common/base/error.h"
+#include "display/analysis/group/aspects.h"
+
+static const struct {
+	const char *name, *text;
+	const MxAspect *aspect;
+} predefined[] = {
+	{ "Threads", "THRID", &mx_aspect_thread },
+	{ "CPUs", "CPUID", &mx_aspect_cpu },
+	{ "Samples", "SAMPLE_MAP", &mx_aspect_period },
+	{ "GCEvents", "GCEVENT_MAP", &mx_aspect_gc_pause },
+	{ "Seconds", "TSTAMP/1000000000", &mx_aspect_second },
+	{ "Processes", "PID", &mx_aspect_process },
+	{ "Experiment_IDs", "EXPID", &mx_aspect_experiment },
+};
+
+static void clear_index(void *index)
+{
+	g_free(((MxDefinition *)index)->name);
+	g_free(((MxDefinition *)index)->text);
+}
+
+static void add_index(GArray *indexes, const char *name, const char *text)
+{
+	g_array_append_vals(indexes, &(MxDefinition){ g_strdup(name), g_strdup(text) }, 1);
+}
+
+static void *create_indexes(G_GNUC_UNUSED MxAnalysis *analysis)
+{
+	GArray *indexes = g_array_new(FALSE, FALSE, sizeof(MxDefinition));
+
+	g_array_set_clear_func(indexes, clear_index);
+	for (size_t i = 0; i < G_N_ELEMENTS(predefined); i++)
+		add_index(indexes, predefined[i].name, predefined[i].text);
+	return indexes;
+}
+
+static const MxAttachment attachment = { create_indexes, (GDestroyNotify)g_array_unref, true };
+
+const GArray *mx_indexes(MxAnalysis *analysis)
+{
+	return mx_analysis_attached(analysis, &attachment);
+}
+
+void mx_indexes_offer(MxAnalysis *analysis, MxSuggestions *suggestions)
+{
+	const GArray *indexes = mx_indexes(analysis);
+
+	for (guint i = 0; i < indexes->len; i++)
+		mx_suggestions_offer(suggestions, g_array_index(indexes, MxDefinition, i).name);
+}
+
+static size_t place_of(const GArray *indexes, const MxDefinition *index)
+{
+	return index - (const MxDefinition *)indexes->data;
+}
+
+static bool check_name(const GArray *indexes, const char *name, GError **error)
+{
+	const MxDefinition *old = mx_definition_find(indexes, name);
+
+	if (!g_ascii_isalpha(*name) ||
+	    name[strspn(name, G_CSET_A_2_Z G_CSET_a_2_z G_CSET_DIGITS "_")])
+		return mx_fail(
+			error, MX_ERROR_USAGE,
+			"the name of an index object is a letter, then letters, digits or _");
+	if (old && place_of(indexes, old) < G_N_ELEMENTS(predefined))
+		return mx_fail(error, MX_ERROR_USAGE, "the index object %s is predefined",
+			       old->name);
+	return old || indexes->len < MX_MAX_INDEXES ||
+	       mx_fail(error, MX_ERROR_USAGE, "there can be at most %d index objects",
+		       MX_MAX_INDEXES);
+}
+
+bool mx_index_define(MxAnalysis *analysis, const char *name, const char *text, const char **fault,
+		     GError **error)
+{
+	GArray *indexes = mx_analysis_attached(analysis, &attachment);
+	const MxDefinition *old = mx_definition_find(indexes, name);
+
+	*fault = name;
+	if (!check_name(indexes, name, error))
+		return false;
+
+	g_autoptr(MxCondition) expression = mx_filter_parse(text, fault, error);
+
+	if (!expression)
+		return false;
+	if (old)
+		g_array_remove_index(indexes, place_of(indexes, old));
+	add_index(indexes, name, text);
+	return true;
+}
+
+static int64_t expression_value(MxLevel *level, const MxThread *thread, const MxSample *sample,
+				GError **failure)
+{
+	return mx_filter_value(level->expression, thread, sample, failure);
+}
+
+/* As in gprofng. Tokens such as CPUID are -1 where they have no value. */
+static char *expression_label(const MxLevel *level, int64_t value)
+{
+	return value == -1 ? g_strdup("<Unknown>")
+			   : g_strdup_printf("%s 0x%016" PRIx64 " (%" PRId64 ")", level->name,
+					     (uint64_t)value, value);
+}
+
+static const MxAspect by_expression = {
+	.value = expression_value,
+	.label = expression_label,
+	.fields = { "value" },
+	.identify = mx_identify_by_value,
+};
+
+MxLevel *mx_index_level(MxAnalysis *analysis, const MxDefinition *index, GError **error)
+{
+	size_t place = place_of(mx_indexes(analysis), index);
+
+	if (place < G_N_ELEMENTS(predefined))
+		return mx_level_new(analysis, predefined[place].aspect, error);
+
+	g_autoptr(MxLevel) level = mx_level_new(analysis, &by_expression, error);
+	const char *fault;
+
+	level->name = g_strdup(index->name);
+	level->expression = mx_filter_parse(index->text, &fault, error);
+	return level->expression && level->expression->prepare(level->expression, analysis, error)
+		       ? g_steal_pointer(&level)
+		       : NULL;
+}

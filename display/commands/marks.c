@@ -1,0 +1,28 @@
+#include "display/model/marks.h"
+
+#include "display/commands/history.h"
+
+static MxTable *report_marks(MxCall *call, GError **error)
+{
+	g_autoptr(GArray) spans = mx_mark_spans(call->analysis, error);
+	g_autofree int64_t *times = spans ? mx_query_spans(call->analysis, spans, error) : NULL;
+
+	if (!times)
+		return NULL;
+
+	MxTable *table = mx_history_start_spans(call, "mark", "Mark");
+
+	mx_table_add_columns(table, &(MxColumn){ .key = "name", .heading = "Name" }, 1);
+	for (guint i = 0; i < spans->len && mx_history_wants_row(table, call->analysis); i++) {
+		mx_history_add_span(table, &g_array_index(spans, MxSpan, i), times[i]);
+		mx_table_add_text(table, g_array_index(spans, MxSpan, i).name);
+	}
+	return mx_history_sort(table, call->analysis);
+}
+
+const MxCommand mx_command_marks = {
+	.name = "marks",
+	.help = "List the marks, each with the CPU time until the next",
+	.generation = 1,
+	.report = report_marks,
+};

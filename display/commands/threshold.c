@@ -1,0 +1,60 @@
+#include "display/commands/threshold.h"
+
+#include "display/commands/command.h"
+
+#define DEFAULT_PERCENT 75
+
+static void *new_thresholds(G_GNUC_UNUSED MxAnalysis *analysis)
+{
+	return g_memdup2(&(MxThresholds){ DEFAULT_PERCENT, DEFAULT_PERCENT }, sizeof(MxThresholds));
+}
+
+MxThresholds *mx_thresholds(MxAnalysis *analysis)
+{
+	static const MxAttachment attachment = { new_thresholds, g_free, .is_setting = true };
+
+	return mx_analysis_attached(analysis, &attachment);
+}
+
+static bool read_percent(MxCall *call, unsigned *percent, GError **error)
+{
+	const char *text = call->arguments[0];
+	g_autofree char *digits = g_strndup(text, strlen(text) - g_str_has_suffix(text, "%"));
+	guint64 number;
+
+	if (!g_ascii_string_to_unsigned(digits, 10, 0, 100, &number, NULL))
+		return mx_call_fail(call, text, error,
+				    "'%s' is not a whole percentage from 0 to 100", text);
+	*percent = number;
+	return true;
+}
+
+static bool set_sthresh(MxCall *call, GError **error)
+{
+	return read_percent(call, &mx_thresholds(call->analysis)->source, error);
+}
+
+static bool set_dthresh(MxCall *call, GError **error)
+{
+	return read_percent(call, &mx_thresholds(call->analysis)->disasm, error);
+}
+
+const MxCommand mx_command_sthresh = {
+	.name = "sthresh",
+	.usage = "PERCENT",
+	.help = "Mark the source lines that have this much of the hottest one's value",
+	.required = 1,
+	.flags = MX_COMMAND_SETTING,
+	.generation = 2,
+	.run = set_sthresh,
+};
+
+const MxCommand mx_command_dthresh = {
+	.name = "dthresh",
+	.usage = "PERCENT",
+	.help = "Mark the instructions that have this much of the hottest one's value",
+	.required = 1,
+	.flags = MX_COMMAND_SETTING,
+	.generation = 2,
+	.run = set_dthresh,
+};

@@ -1,0 +1,111 @@
+/* Weights by item, straight from a tree: a tally of millions of stacks is costly to lay out. */
+#include "display/query/flat.h"
+
+#include "display/model/pages.h"
+
+typedef struct {
+	const MxTree *tree;
+	unsigned events;
+	int64_t *own;   /* @events for each node; like @next, set only for those that are needed */
+	uint32_t *next; /* in a walk that visits a subtree before it goes on; 0 at the end */
+	uint32_t item_count;
+	int64_t *passed; /* the weights of the nodes that the walk has visited */
+	uint32_t *open;  /* by item: its outermost node above the walk, or 0 */
+	MxFlat *flat;
+} Walk;
+
+/* Few pages of a sparse array are ever touched, unless they are huge. */
+static void *new_by_node(const Walk *self, size_t size, size_t weight_count)
+{
+	void *array = g_malloc_n(self->tree->count, size);
+
+	return weight_count > self->tree->count / 256 ? mx_pages_make_huge(array) : array;
+}
+
+static void prepare(Walk *self, GArray *weights)
+{
+	const MxNode *nodes = self->tree->nodes;
+	g_autofree MxBits *needed = mx_weights_find_nodes(self->tree, weights);
+	size_t count = weights->len;
+
+	self->own = new_by_node(self, self->events * sizeof(int64_t), count);
+	for (uint32_t node = 0; (node = mx_bits_above(needed, node));)
+		for (unsigned event = 0; event < self->events; event++)
+			self->own[(size_t)node * self->events + event] = 0;
+	for (const MxWeight *each = (MxWeight *)weights->data; count--; each++)
+		self->own[(size_t)each->node * self->events + each->event] += each->weight;
+	count = weights->len;
+	g_array_unref(weights);
+	self->next = new_by_node(self, sizeof(uint32_t), count);
+	self->next[0] = 0;
+	for (uint32_t node = 0; (node = mx_bits_above(needed, node));) {
+		self->next[node] = self->next[nodes[node].parent];
+		self->next[nodes[node].parent] = node;
+		self->item_count = MAX(self->item_count, nodes[node].item + 1);
+	}
+}
+
+/* An item's inclusive weight is what is passed between entering and leaving its outermost nodes. */
+static void enter(Walk *self, uint32_t node, MxBits *seen)
+{
+	uint32_t item = self->tree->nodes[node].item;
+	const int64_t *own = &self->own[(size_t)node * self->events];
+	size_t at = (size_t)item * self->events;
+
+	if (!self->open[item]) {
+		self->open[item] = node;
+		for (unsigned event = 0; event < self->events; event++)
+			self->flat->inclusive[at + event] -= self->passed[event];
+	}
+	mx_bits_add(seen, item);
+	mx_weights_add(self->flat->exclusive + at, own, self->events);
+	mx_weights_add(self->passed, own, self->events);
+}
+
+static uint32_t leave(Walk *self, uint32_t node)
+{
+	const MxNode *left = &self->tree->nodes[node];
+
+	if (self->open[left->item] == node) {
+		self->open[left->item] = 0;
+		mx_weights_add(self->flat->inclusive + (size_t)left->item * self->events,
+			       self->passed, self->events);
+	}
+	return left->parent;
+}
+
+static void walk(Walk *self)
+{
+	g_autofree MxBits *seen = mx_bits_new(self->item_count);
+	uint32_t at = 0;
+
+	for (uint32_t node = self->next[0]; node; node = self->next[node]) {
+		uint32_t later = self->next[node];
+
+		__builtin_prefetch(&self->next[later]);
+		__builtin_prefetch(&self->tree->nodes[later]);
+		__builtin_prefetch(&self->own[(size_t)later * self->events]);
+		while (at != self->tree->nodes[node].parent)
+			at = leave(self, at);
+		enter(self, at = node, seen);
+	}
+	while (at)
+		at = leave(self, at);
+	for (uint32_t item = 0; item < self->item_count; item++)
+		if (mx_bits_have(seen, item))
+			g_array_append_val(self->flat->classes, item);
+}
+
+MxFlat *mx_flat_take(const MxTree *tree, GArray *weights, MxTally *total)
+{
+	Walk self = { .tree = tree, .events = total->events, .passed = total->totals };
+
+	prepare(&self, weights);
+	self.flat = mx_flat_new(self.item_count, self.events);
+	self.open = g_new0(uint32_t, self.item_count);
+	walk(&self);
+	g_free(self.open);
+	g_free(self.next);
+	g_free(self.own);
+	return self.flat;
+}
