@@ -1,4 +1,4 @@
-/* The names in an experiment directory. docs/format.md describes them. */
+/* The names in an experiment directory. docs/internals/format.md describes them. */
 #pragma once
 
 #define MX_FORMAT_NAME "mx-experiment"

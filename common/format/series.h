@@ -1,4 +1,4 @@
-/* The series of a platform recording, and how a chunk holds them. docs/format.md has the bytes. */
+/* The series of a platform recording, in chunks. docs/internals/format.md has the bytes. */
 #pragma once
 
 #include <glib.h>

@@ -1,4 +1,4 @@
-/* Tells a difference between two sides from chance. docs/compare.md explains the tests. */
+/* Tells a difference between two sides from chance. docs/tasks/compare.md explains the tests. */
 #pragma once
 
 #include "display/query/tally.h"

@@ -1,4 +1,4 @@
-/* Selections by expression and by name. docs/filters.md describes the language. */
+/* Selections by expression and by name. docs/reference/filters.md describes the language. */
 #pragma once
 
 #include "display/query/analysis.h"

@@ -1,4 +1,4 @@
-/* Gives each request that is admitted to the part that answers it. docs/serve.md lists them. */
+/* Gives each admitted request to the part that answers it. docs/reference/serve.md lists them. */
 #pragma once
 
 #include "display/serve/access.h"

@@ -1,5 +1,5 @@
 /*
- * Finds and reads the source files of the code that ran. docs/symbols.md says where they are
+ * Finds and reads the sources of the code that ran. docs/reference/symbols.md says where they are
  * sought. Results belong to the analysis, and last until its search paths or experiments change.
  */
 #pragma once

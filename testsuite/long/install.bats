@@ -30,7 +30,7 @@ works_from() {
 	cc -I"$1/include" -I"$WORKLOADS" -pthread -c steps.c
 	as_user env PYTHONPATH="$1/share/mx/python" python3 -B -c 'import mxapi; mxapi.mark("a")'
 	contains "$(man -M "$1/share/man" mx-serve)" --max-upload
-	[[ -s $1/share/bash-completion/completions/mx && -s $1/share/doc/mx/docs/serve.md ]]
+	[[ -s $1/share/bash-completion/completions/mx && -s $1/share/doc/mx/docs/reference/serve.md ]]
 
 	as_user mx collect -q -o mxv.er java MxV 2000 20 60
 	local early late

@@ -12,7 +12,7 @@ load ../helpers
 	export PYSPARK_PYTHON=$spark/bin/python3
 	mkdir -p wrapper/bin home
 	ln -s "$SPARK_HOME"/* home
-	sed -n '/^    #!/,/^    exec/s/^    //p' "$TOP/docs/clusters.md" >wrapper/bin/java
+	sed -n '/^    #!/,/^    exec/s/^    //p' "$TOP/docs/tasks/clusters.md" >wrapper/bin/java
 	chmod +x wrapper/bin/java
 	cat >job.py <<-'END'
 		import time

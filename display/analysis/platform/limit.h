@@ -1,4 +1,4 @@
-/* What held the machine's work back, by rules that docs/platform.md states. */
+/* What held the machine's work back, by rules that docs/reference/platform.md states. */
 #pragma once
 
 #include "display/analysis/platform/usage.h"

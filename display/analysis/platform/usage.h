@@ -21,7 +21,7 @@ typedef enum {
 } MxDeviceKind;
 
 typedef struct {
-	const char *name;     /* "disk.read"; docs/platform.md lists them */
+	const char *name;     /* "disk.read"; docs/reference/platform.md lists them */
 	const char *title;    /* "Disk reads" */
 	const char *resource; /* "cpu", "memory", "disk", "network", "cgroup" or "hardware" */
 	MxDimension dimension;

@@ -71,10 +71,10 @@ END
 
 @test "the manual has every command and token" {
 	for name in $(rows -help | tr '|' ' '); do
-		grep -q "\`${name}[\` ]" "$TOP/docs/commands.md" || fail "$name is not in the manual"
+		grep -q "\`${name}[\` ]" "$TOP/docs/reference/commands.md" || fail "$name is not in the manual"
 	done
 	for name in $(rows -describe | tr '|' ' '); do
-		grep -q "\`${name}[\`(]" "$TOP/docs/filters.md" || fail "$name is not in the manual"
+		grep -q "\`${name}[\`(]" "$TOP/docs/reference/filters.md" || fail "$name is not in the manual"
 	done
 }
 

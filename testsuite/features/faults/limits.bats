@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Input past a limit of docs/limits.md is refused, in little memory and CPU time.
+# Input past a limit of docs/reference/limits.md is refused, in little memory and CPU time.
 # shellcheck disable=SC2154 # bats's run sets stderr
 
 load ../../helpers
