@@ -17,7 +17,7 @@ typedef struct {
 
 /** All is as it was on opening, and read-only, so threads may share it. */
 typedef struct {
-	/** An object as in docs/internals/format.md, but unchecked; empty if the file is damaged. */
+	/** As in docs/internals/format.md, but unchecked; empty if the file is damaged. */
 	json_t *configuration;
 	/** No two have the same name and instance. */
 	const MxSeries *series;
