@@ -1,5 +1,5 @@
 # Loaded by every bats file: `load ../../helpers`. Each test starts in its own empty directory.
-# shellcheck shell=bash
+# shellcheck shell=bash disable=SC2016 # jq and perl expand these
 
 bats_require_minimum_version 1.5.0
 
@@ -31,9 +31,24 @@ lacks() {
 	[[ $1 != *"$2"* ]] || fail "'$2' is in: $1"
 }
 
-# holds EXPRESSION: a condition on numbers, in awk's syntax.
+# calculate EXPRESSION: prints its value. It has numbers, C's operators, ^, sqrt, log and exp. What a
+# failed $(...) leaves in place of a number, be it nothing, is refused, and so is a division by zero.
+calculate() {
+	perl -e '
+		$_ = $ARGV[0];
+		my $operand = qr/(\s*(-?(sqrt|log|exp)?\(|!))*\s*-?\d*\.?\d+(e[-+]?\d+)?(\s*\))*\s*/i;
+		/^$operand(([-+*\/%^?:<>]|[<>=!]=|&&|\|\|)$operand)*$/ or die "a number is missing in: $_\n";
+		s/\^/**/g, s/--/- -/g, s/(?<![\d.])0+(?=\d)//g;
+		my $value = eval;
+		defined $value or die "cannot calculate $ARGV[0]: $@";
+		print $value + 0, "\n"' -- "$1"
+}
+
+# holds EXPRESSION: a condition on numbers, as for calculate.
 holds() {
-	awk "BEGIN { exit !($1) }" || fail "false: $1"
+	local value
+	value=$(calculate "$1") || return
+	[[ $value != 0 ]] || fail "false: $1"
 }
 
 # near VALUE EXPECTED TOLERANCE
@@ -41,13 +56,53 @@ near() {
 	holds "($1) - ($2) <= ($3) && ($2) - ($1) <= ($3)"
 }
 
-# metric EXPERIMENT METRIC FUNCTION [DISPLAY ARGUMENTS...]: prints the value, 0 without a row.
+# within PERCENT VALUE EXPECTED: for what is counted, such as a total. has_time is for what is sampled.
+within() {
+	near "$2" "$3" "($3) * $1 / 100"
+}
+
+# no_number MESSAGE: fails, and prints what no check takes for a number, as $(...) drops the status.
+no_number() {
+	echo "[$*]"
+	fail "$*"
+}
+
+# is_real_name FUNCTION: whether mx or a workload has it.
+is_real_name() {
+	if [[ $1 == '<'*'>' ]]; then
+		grep -qF -- "$1" "$BUILD/mx"
+		return
+	fi
+	local word=${1%%[ (]*}
+	word=${word##*[.:]}
+	grep -rqwF --exclude='*.bats' --exclude='*.bash' -- "$word" "$BATS_TEST_DIRNAME" "$WORKLOADS" ||
+		grep -qF "def $word(" "$BATS_TEST_FILENAME"
+}
+
+# from_functions JQ EXPERIMENT FUNCTION [DISPLAY ARGUMENTS...]: prints what the jq program makes of the
+# list of functions. In it, own(METRIC) is the function's value, of(NAME; METRIC) another's or 0, and
+# `input` the summary, if WITH_SUMMARY is set.
+# Fails if the function has no row, unless under or_zero.
+from_functions() {
+	local reports value
+	reports=$(mx display -printmode json "${@:4}" -functions ${WITH_SUMMARY:+-summary} "$2") ||
+		no_number "mx display ${*:4} failed on $2" || return
+	[[ ! ${MAY_LACK_ROW:-} ]] || is_real_name "$3" || no_number "no workload has $3" || return
+	value=$(jq -nr --arg name "$3" --arg optional "${MAY_LACK_ROW:-}" '
+		def rows($name): [.rows[] | select(.name == $name or (.name | startswith($name + "(")))];
+		def of($name; $metric):
+			if .rows[0] | has($metric) then [rows($name)[][$metric]] | add // 0
+			else error("no metric \($metric)") end;
+		def own($metric):
+			if $optional != "" or any(rows($name)[]; .[$metric]) then of($name; $metric)
+			else error("no \($metric) for \($name)") end;
+		input | '"$1" <<<"$reports" 2>&1) || no_number "$2 ${*:4}: ${value#*): }" || return
+	echo "$value"
+}
+
+# metric EXPERIMENT METRIC FUNCTION [DISPLAY ARGUMENTS...]
 metric() {
-	local rows
-	rows=$(mx display -printmode json "${@:4}" -functions "$1") || return
-	jq --arg metric "$2" --arg name "$3" \
-		'[.rows[] | select(.name == $name or (.name | startswith($name + "(")))[$metric]] | add // 0' \
-		<<<"$rows"
+	from_functions "own(\"$2\")" "$1" "${@:3}"
 }
 
 # total EXPERIMENT [DISPLAY ARGUMENTS...]
@@ -62,28 +117,89 @@ inclusive() {
 
 # share EXPERIMENT FUNCTION [DISPLAY ARGUMENTS...]: its inclusive percentage of the total.
 share() {
-	awk "BEGIN { print 100 * $(inclusive "$@") / $(total "$1" "${@:3}") }"
+	from_functions '100 * own("i.totalcpu") / of("<Total>"; "i.totalcpu")' "$@"
 }
 
-# sampled_share EXPERIMENT FUNCTION [DISPLAY ARGUMENTS...]: the same, of what samples saw.
+# of_sampled COMMAND...: runs one that ends in display arguments on only what samples saw.
+# It hides the warning that they saw everything.
+of_sampled() {
+	local filter='!(LEAF IN FNAME("<Unsampled>|<Kernel>"))' words=()
+	while (($#)); do
+		if [[ $1 == -filters ]]; then
+			filter="($2) && $filter"
+			shift
+		else
+			words+=("$1")
+		fi
+		shift
+	done
+	"${words[@]}" -filters "$filter" 2>/dev/null
+}
+
+# sampled_share EXPERIMENT FUNCTION [DISPLAY ARGUMENTS...]
 sampled_share() {
-	share "$@" -filters '!(LEAF IN FNAME("<Unsampled>|<Kernel>"))' 2>/dev/null
+	of_sampled share "$@"
 }
 
-# quality EXPERIMENT KEY: that figure of the summary.
+# or_zero COMMAND...: in it a function without a row has 0, provided that the name is a real one.
+or_zero() {
+	MAY_LACK_ROW=1 "$@"
+}
+
+# absent EXPERIMENT FUNCTION [DISPLAY ARGUMENTS...]: it has no time.
+absent() {
+	holds "$(or_zero inclusive "$@") == 0" || fail "$2 is not absent from $1"
+}
+
+# quality EXPERIMENT KEY [DISPLAY ARGUMENTS...]: that figure of the summary.
 quality() {
-	mx display -printmode json -summary "$1" 2>/dev/null | jq -r --arg key "$2" '.quality[0][$key]'
+	mx display -printmode json "${@:3}" -summary "$1" 2>/dev/null |
+		jq -er --arg key "$2" '.quality[0][$key] // empty' || no_number "$1 has no $2"
 }
 
-# has_share EXPERIMENT FUNCTION PERCENT [DISPLAY ARGUMENTS...]: of what was sampled, to within five
-# standard errors.
+# The checks below fail by chance once in a million runs. A BOUND is an expression, which may follow
+# >= or <=. It states the truth, with no allowance for chance: that comes from the number of samples.
+# They also fail if the samples are too few to tell, which takes 14 expected ones.
+
+# has_proportion COUNT TRIALS BOUND [UNSEEN]: in percent. The count may lack UNSEEN percent.
+has_proportion() {
+	local count trials low=- high=-
+	count=$(calculate "$1") && trials=$(calculate "$2") || return
+	[[ $3 == '<='* ]] || low=$(calculate "((${3#>=}) - ${4:-0}) / 100") || return
+	[[ $3 == '>='* ]] || high=$(calculate "(${3#<=}) / 100") || return
+	"$TOP/testsuite/tools/binomial" "$count" "$trials" "$low" "$high"
+}
+
+# has_count COUNT BOUND [UNSEEN]: of rare events. Among many trials their number is Poisson's.
+has_count() {
+	local relation=${2%%[^<>=]*}
+	has_proportion "$1" 1e8 "$relation(${2#"$relation"}) / 1e6" "(${3:-0}) / 1e6"
+}
+
+# has_share EXPERIMENT FUNCTION BOUND [DISPLAY ARGUMENTS...]: its inclusive percentage of what was
+# sampled. With <= it needs no row.
 has_share() {
-	near "$(sampled_share "$1" "$2" "${@:4}")" "$3" "5 * sqrt(($3) * (100 - ($3)) / $(quality "$1" samples))"
+	local figures WITH_SUMMARY=1 MAY_LACK_ROW=
+	[[ $3 != '<='* ]] || MAY_LACK_ROW=1
+	figures=$(of_sampled from_functions 'input.quality[0].samples as $samples |
+		"\($samples * own("i.totalcpu") / of("<Total>"; "i.totalcpu")) \($samples)"' \
+		"$1" "$2" "${@:4}") || fail "$figures" || return
+	has_proportion "${figures% *}" "${figures#* }" "$3" ||
+		fail "$2 has ${figures% *} of ${figures#* } samples in $1, and not $3 %"
 }
 
-# within PERCENT VALUE EXPECTED
-within() {
-	near "$2" "$3" "($3) * $1 / 100"
+# has_time EXPERIMENT FUNCTION BOUND [DISPLAY ARGUMENTS...]: its inclusive seconds, of which it may
+# lack what no sample saw. With <= it needs no row.
+has_time() {
+	local figures seconds unseen interval relation=${3%%[^<>=]*} WITH_SUMMARY=1 MAY_LACK_ROW=
+	[[ $3 != '<='* ]] || MAY_LACK_ROW=1
+	figures=$(from_functions 'input.quality[0].samples as $samples |
+		(of("<Unsampled>"; "e.totalcpu") + of("<Kernel>"; "e.totalcpu")) as $unseen |
+		"\(own("i.totalcpu")) \($unseen) \((of("<Total>"; "i.totalcpu") - $unseen) / $samples)"' \
+		"$1" "$2" "${@:4}") || return
+	read -r seconds unseen interval <<<"$figures"
+	has_count "$seconds / $interval" "$relation(${3#"$relation"}) / $interval" "$unseen / $interval" ||
+		fail "$2 has $seconds s in $1, and not $3; a sample is $interval s, and $unseen s were not seen"
 }
 
 # folded EXPERIMENT [DISPLAY ARGUMENTS...]: prints its stacks.
@@ -94,7 +210,8 @@ folded() {
 # printed KEY: the word after KEY in the output of the last `run`.
 printed() {
 	# shellcheck disable=SC2154
-	awk -v key="$1" '$1 == key { print $2; found = 1 } END { exit !found }' <<<"$output"
+	awk -v key="$1" '$1 == key { print $2; found = 1 } END { exit !found }' <<<"$output" ||
+		no_number "no $1 was printed"
 }
 
 # compile SOURCE [FLAGS...]: builds a workload, beside the test or a shared one, in this directory.
@@ -130,6 +247,15 @@ has_used() {
 # has_state PID LETTER
 has_state() {
 	[[ $(sed 's/.*) //' "/proc/$1/stat") == "$2"* ]]
+}
+
+# matrix FIRST OTHER...: prints the first, and with MX_TEST_MATRIX=1 the others too.
+matrix() {
+	printf '%s\n' "$1" ${MX_TEST_MATRIX:+"${@:2}"}
+}
+
+needs_matrix() {
+	[[ ${MX_TEST_MATRIX:-} ]] || skip "runs with MX_TEST_MATRIX=1"
 }
 
 needs_root() {

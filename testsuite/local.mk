@@ -14,7 +14,7 @@ testsuite_tools_large_SOURCES = \
 	testsuite/tools/library.c testsuite/tools/library.h
 
 EXTRA_DIST += testsuite/features testsuite/fixtures testsuite/helpers.bash testsuite/long \
-	testsuite/workloads
+	testsuite/tools/binomial testsuite/workloads
 
 # Makes what `make check` runs, without running it.
 .PHONY: check-programs

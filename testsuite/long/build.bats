@@ -12,8 +12,8 @@ BATS_TEST_TIMEOUT=900
 	lacks "$(<messages)" warning
 	local used
 	used=$(awk '{ print $1 + $2 }' used)
-	echo "# $(total build.er) s of $used s, $(share build.er '<Unsampled>') % unsampled" >&3
+	echo "# $(total build.er) s of $used s, $(or_zero share build.er '<Unsampled>') % unsampled" >&3
 	within 5 "$(total build.er)" "$used"
 	holds "$(grep -l '"name": *"cc1"' -r build.er/processes --include=process.json | wc -l) >= $runs"
-	holds "$(sampled_share build.er '<Truncated-stack>') < 5"
+	holds "$(or_zero sampled_share build.er '<Truncated-stack>') < 5"
 }

@@ -56,5 +56,5 @@ peak() {
 	echo "# ${lines[*]}" >&3
 	holds "$(printed named) >= 0.98 * $classes"
 	holds "$(printed wrong) <= 0.001 * $(printed seen)"
-	holds "$(share run.er '<Truncated-stack>' -filters 'THRID IN TNAME("W[0-9]+")') < 1"
+	holds "$(or_zero share run.er '<Truncated-stack>' -filters 'THRID IN TNAME("W[0-9]+")') < 1"
 }

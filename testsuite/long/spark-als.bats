@@ -60,6 +60,6 @@ solving() {
 	stacks=$(folded local-2.er -time_select "$second")
 	mx display -time_select "$second" -limit 12 -functions local-2.er >&3
 	grep -Eq ';(org\.apache\.spark|java\.lang)\.' <<<"$stacks"
-	holds "$(share local-2.er '<Unknown>' -time_select "$second") < 5"
-	holds "$(share local-2.er '<Truncated-stack>' -time_select "$second") < 10"
+	holds "$(or_zero share local-2.er '<Unknown>' -time_select "$second") < 5"
+	holds "$(or_zero share local-2.er '<Truncated-stack>' -time_select "$second") < 10"
 }

@@ -38,6 +38,6 @@ load ../helpers
 		["Rank 0", "Rank 1"]' <<<"$output"
 	for rank in 0 1; do
 		folded "executor.$rank.er" -name short | grep -q 'TaskRunner.run;.*GeneratedIterator.*MessageDigest'
-		holds "$(share "executor.$rank.er" '<Truncated-stack>') < 3"
+		holds "$(or_zero share "executor.$rank.er" '<Truncated-stack>') < 3"
 	done
 }

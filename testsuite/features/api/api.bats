@@ -15,7 +15,8 @@ setup_file() {
 records_only_seen() {
 	run -0 "${@:2}"
 	equal "$output" '[true, true, true]'
-	holds "$(inclusive a.er "$1") > 0.05 && $(inclusive a.er "${1/seen/unseen}") == 0"
+	holds "$(inclusive a.er "$1") > 0.05"
+	absent a.er "${1/seen/unseen}"
 	equal "$(rows -marks a.er)" café
 }
 
@@ -27,7 +28,8 @@ records_only_seen() {
 			'./steps unseen resume mark=one seen pause unseen resume mark=two seen pause unseen; :'
 		lacks "$output" ' 0'
 		within 20 "$(total "$user.er")" 0.505
-		holds "$(inclusive "$user.er" seen) > 0.25 && $(inclusive "$user.er" unseen) == 0"
+		holds "$(inclusive "$user.er" seen) > 0.25"
+		absent "$user.er" unseen
 		equal "$(rows -marks "$user.er")" 'one|two'
 		holds "$(inclusive "$user.er" seen -mark_select two) < 0.35"
 	done
@@ -77,7 +79,8 @@ records_only_seen() {
 @test "a script pauses its own recording, or another's by pid" {
 	mx collect -q -o a --paused sh -c \
 		"$STEPS unseen; mx resume; $STEPS seen; mx pause; $STEPS unseen; mx resume \$PPID; $STEPS seen"
-	holds "$(inclusive a.er seen) > 0.07 && $(inclusive a.er unseen) == 0"
+	holds "$(inclusive a.er seen) > 0.07"
+	absent a.er unseen
 	run -0 mx pause
 	run -1 mx pause $$
 	contains "$output" "process $$ is no \`mx collect\`"

@@ -26,29 +26,30 @@ run_tests() {
 	env -i PATH="${PATH//"$BATS_LIBEXEC:"/}" MX_TEST_TIMEOUT="${limit:-60}" scripts/run-tests "$@"
 }
 
-@test "passes and skips are counted, and a skip gives its reason" {
-	feature a true 'skip "no moon"'
+@test "passes and skips are counted, and skips also by their reason" {
+	feature a true 'skip "no moon"' 'skip "no sun"' 'skip "no sun"'
 	unit b 'echo ok 1 /case'
 	run -0 run_tests
-	contains "$output" 'no moon'
-	[[ ${lines[-1]} == '2 passed, 0 failed, 1 skipped' ]]
+	[[ ${lines[-3]} == *' 2 skipped: no sun' && ${lines[-2]} == *' 1 skipped: no moon' ]]
+	[[ ${lines[-1]} == '2 passed, 0 failed, 3 skipped' ]]
 }
 
-@test "a failure shows its output, and arguments select files" {
+@test "a failure shows its output, also at the end, and arguments select files" {
 	feature good true
 	feature bad 'echo evidence; false' true
 	run -1 run_tests
-	contains "$output" evidence
-	[[ ${lines[-1]} == '2 passed, 1 failed' ]]
+	contains "${lines[-3]}" evidence
+	contains "${output%%$'\n\n'*}" evidence
+	[[ ${lines[-1]} == '2 passed, 1 failed, 0 skipped' ]]
 	run -0 run_tests good
-	[[ ${lines[-1]} == '1 passed, 0 failed' ]]
+	[[ ${lines[-1]} == '1 passed, 0 failed, 0 skipped' ]]
 }
 
 @test "a test that fails is run once, and fails the run" {
 	feature chancy "echo x >>$PWD/runs; [[ -e $PWD/ran ]] || { touch $PWD/ran; false; }"
 	run -1 run_tests
 	contains "$output" 'FAIL testsuite/features/x/chancy.bats: case 1'
-	[[ ${lines[-1]} == '0 passed, 1 failed' && $(<runs) == x ]]
+	[[ ${lines[-1]} == '0 passed, 1 failed, 0 skipped' && $(<runs) == x ]]
 }
 
 @test "a crash, a hang, silence and a missing program each fail" {
@@ -57,7 +58,7 @@ run_tests() {
 	unit silent true
 	touch testsuite/unit/x/test-unbuilt.c
 	limit=1 run -1 run_tests
-	[[ ${lines[-1]} == *', 4 failed' ]]
+	[[ ${lines[-1]} == *', 4 failed, 0 skipped' ]]
 }
 
 @test "running no test is a failure" {

@@ -29,7 +29,7 @@ is_only_in() {
 }
 
 is_whole() {
-	holds "$(share run.er '<Truncated-stack>' -filters '!(FNAME(".*execve.*") SOME IN STACK)') < 1"
+	holds "$(or_zero share run.er '<Truncated-stack>' -filters '!(FNAME(".*execve.*") SOME IN STACK)') < 1"
 }
 
 @test "hand-written assembly is under its caller, whatever its CFI says" {
@@ -73,7 +73,7 @@ is_whole() {
 		build "$BATS_TEST_DIRNAME/fibers.c"
 		record
 		is_only_in in_context '([^;]*(start_context|libc)|<Truncated-stack>)[^;]*(;[^;]*)?;in_context'
-		holds "$(share run.er '<Truncated-stack>') < 10"
+		holds "$(or_zero share run.er '<Truncated-stack>') < 10"
 		is_only_in on_bare_stack on_bare_stack
 		is_only_in work '([^;]*;in_context|on_bare_stack);work'
 	}

@@ -23,7 +23,7 @@ load java
 		for level in 1 4; do
 			run -0 mx collect -q -p 0.25 -O java java "-XX:TieredStopAtLevel=$level" Throws 0.4
 			has_stack expert 'Throws.main;Throws.catching;(Throws.descend;)+[^;]*([Ee]xception|rethrow)'
-			holds "$(share java.er '<Truncated-stack>' -viewmode expert -filters 'FNAME("Throws.*|.*([Ee]xception|rethrow).*") SOME IN XSTACK') < 0.5"
+			holds "$(or_zero share java.er '<Truncated-stack>' -viewmode expert -filters 'FNAME("Throws.*|.*([Ee]xception|rethrow).*") SOME IN XSTACK') < 0.5"
 		done
 	}
 	on_oldest_and_newest_jdk check

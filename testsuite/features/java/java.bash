@@ -47,7 +47,7 @@ record() {
 are_complete() {
 	local ignored='<Unsampled>|JLI_Launch|Threads::create_vm|Cgroup.*'
 	[[ ! ${2:-} ]] || ignored='<Unsampled>'
-	holds "$(share java.er '<Truncated-stack>' -viewmode machine \
+	holds "$(or_zero share java.er '<Truncated-stack>' -viewmode machine \
 		-filters "!(FNAME(\"$ignored\") SOME IN MSTACK)") <= 100 - $1"
 }
 

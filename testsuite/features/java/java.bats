@@ -16,9 +16,9 @@ load java
 		[[ $(total java.er) == "$(total java.er -viewmode expert)" ]]
 		[[ $(total java.er) == "$(total java.er -viewmode machine)" ]]
 		holds "$(inclusive java.er '<JVM-System>' -time_select 0s-1s) > 0"
-		[[ $(inclusive java.er MxV.allocate -time_select 0s-1s) == 0 ]]
-		[[ $(inclusive java.er MxV.allocate -time_select 1s-2s) != 0 ]]
-		[[ $(inclusive java.er MxV.multiply -time_select 0s-2s) == 0 ]]
+		absent java.er MxV.allocate -time_select 0s-1s
+		holds "$(inclusive java.er MxV.allocate -time_select 1s-2s) > 0"
+		absent java.er MxV.multiply -time_select 0s-2s
 	}
 	on_each_jdk check
 }

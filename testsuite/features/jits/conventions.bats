@@ -37,7 +37,7 @@ after() {
 	for convention in map dump; do
 		record tinyjit "$convention" first=0 run=0 second=0 run=0 other=1 third=0 run=0
 		has_own_time first second third
-		[[ $(inclusive jit.er other) == 0 ]]
+		absent jit.er other
 		folded jit.er -name short | grep -Eq '^_start;.*;main;(obey;)?run;second '
 	done
 	mx display -objects jit.er | grep -Fq '[Dynamic code]'
@@ -79,7 +79,7 @@ after() {
 		exec tinyjit run=0 map fresh=1 run=1'
 	[[ $(sed -n 2p perf.map) == "$(sed -n '3s/fresh/stale/p' perf.map)" ]]
 	has_own_time fresh
-	[[ $(inclusive jit.er stale) == 0 ]]
+	absent jit.er stale
 }
 
 # shellcheck disable=SC2016
@@ -125,7 +125,7 @@ after() {
 		rm -f "/tmp/perf-$pid.map"
 		output=$(<out)
 		has_own_time old new
-		[[ $(inclusive jit.er dead) == 0 ]]
+		absent jit.er dead
 	done
 }
 

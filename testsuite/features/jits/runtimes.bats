@@ -42,8 +42,8 @@ needs_dotnet() {
 is_profiled() {
 	within 15 "$(inclusive hot.er "$1")" "$(printed fibonacci)"
 	within 20 "$(inclusive hot.er "$2")" "$(printed paths)"
-	holds "$(sampled_share hot.er '<Truncated-stack>') < 3"
-	holds "$(metric hot.er e.totalcpu '<Unknown>') < 0.03 * $(total hot.er)"
+	holds "$(or_zero sampled_share hot.er '<Truncated-stack>') < 3"
+	holds "$(or_zero metric hot.er e.totalcpu '<Unknown>') < 0.03 * $(total hot.er)"
 	folded hot.er -name short >stacks
 	grep -Eq "$3" stacks
 	rm stacks
@@ -126,7 +126,7 @@ dotnet_is_profiled() {
 	run -0 mx collect -q -O hot sh -c "node $PROGRAMS/hot.js 0.1; node $PROGRAMS/hot.js 0.1"
 	[[ $(mx display -header hot.er 2>/dev/null | grep -c "start it with NODE_OPTIONS='--perf") == 1 ]]
 	contains "$output" "Node code has no names"
-	holds "$(sampled_share hot.er '<Truncated-stack>') < 5"
+	holds "$(or_zero sampled_share hot.er '<Truncated-stack>') < 5"
 }
 
 @test ".NET shows its methods, in whole stacks, and leaves no files" {

@@ -61,8 +61,8 @@ record_until_stopped() {
 		'cd / && mx mark first && stages 200 a && mx mark "and second" && stages 200 c'
 	equal "$(rows -marks a.er)" 'first|and second'
 	holds "$(share a.er stage_a -mark_select first) > 75"
-	equal "$(inclusive a.er stage_c -mark_select first)" 0
-	equal "$(inclusive a.er stage_a -mark_select 'and second')" 0
+	absent a.er stage_c -mark_select first
+	absent a.er stage_a -mark_select 'and second'
 	holds "$(mx display -printmode json -sample_list a.er | jq '.rows[0].total') >= 3"
 }
 

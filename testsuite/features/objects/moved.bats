@@ -43,5 +43,5 @@ is_named() {
 	build gcc
 	mx collect -q -O a ./mover other
 	holds "$(metric a.er e.totalcpu '<Unknown>') > 0.02"
-	holds "$(inclusive a.er spin) == 0"
+	absent a.er spin
 }

@@ -67,7 +67,7 @@ plugin() {
 		./host -c ./first.so 0.6 | { read -r address; kill -CONT $PPID; }'
 	holds "$(sampled_share late.er run) > 95"
 	holds "$(sampled_share late.er main) > 95"
-	[[ $(inclusive late.er first) == 0 ]]
+	absent late.er first
 }
 
 @test "a program in other mount and pid namespaces keeps its names" {

@@ -21,7 +21,7 @@ stacks_of() {
 	near "$(sampled_share denied.er sixty)" 60 4
 	near "$(sampled_share denied.er thirty)" 30 4
 	near "$(sampled_share denied.er ten)" 10 4
-	holds "$(share denied.er '<Unsampled>') < 10"
+	holds "$(or_zero share denied.er '<Unsampled>') < 10"
 	holds "$(total denied.er -thread_select /worker-1/) > 0.9"
 	run -0 mx display -header denied.er
 	contains "$output" ptrace
@@ -38,7 +38,7 @@ stacks_of() {
 	"$jdk/bin/javac" -d . "$WORKLOADS/MxV.java"
 	run -0 confined mx collect -q -o denied time -f 'cpu %U+%S' "$jdk/bin/java" MxV
 	within 5 "$(total denied.er)" "$(printed cpu)"
-	holds "$(share denied.er '<Truncated-stack>') < 5"
+	holds "$(or_zero share denied.er '<Truncated-stack>') < 5"
 	as_user mx collect -q -o allowed "$jdk/bin/java" MxV
 	[[ $(stacks_of denied.er MxV.oneCell) == MxV.main* ]]
 	[[ $(stacks_of denied.er MxV.oneCell | grep -v Truncated) == "$(stacks_of allowed.er MxV.oneCell | grep -v Truncated)" ]]

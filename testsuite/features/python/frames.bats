@@ -159,7 +159,7 @@ line_of() {
 		contains "$output" "Python ${VERSION%t}"
 		# A sanitized mx may be too slow for this interval, and rightly says so.
 		[[ ${MX_SANITIZED:-} ]] || lacks "$output" Warning
-		[[ $(inclusive tour.er pure -name short -filters 'TIER == 0') == 0 ]]
+		absent tour.er pure -name short -filters 'TIER == 0'
 		run ! mx display -warmup tour.er
 		contains "$output" 'no HotSpot JVM'
 	}

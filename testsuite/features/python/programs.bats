@@ -136,7 +136,7 @@ busy.spin(50)'
 	run -0 as_user mx collect -q -o shy /usr/bin/python3 -c 'import ctypes, threading
 ctypes.CDLL(None).prctl(4, 0)
 threading.Thread(target=sum, args=[range(100_000_000)]).start()'
-	holds "$(share shy.er '<Unsampled>') < 20"
+	holds "$(or_zero share shy.er '<Unsampled>') < 20"
 }
 
 @test "a Python that is not known gives native stacks and a warning" {

@@ -63,6 +63,6 @@ is_whole() {
 		run -0 "$user" bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -p hi -O limited ./ordeals threads'
 		[[ ${lines[1]} == ok ]]
 		within 5 "$(total limited.er)" "$(printed cpu)"
-		[[ $user == confined ]] || holds "$(share limited.er '<Unsampled>') < 90"
+		[[ $user == confined ]] || holds "$(or_zero share limited.er '<Unsampled>') < 90"
 	done
 }

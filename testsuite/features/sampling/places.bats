@@ -35,7 +35,7 @@ splits() {
 		"$prefix" mx collect -q -p 3 -o "$prefix" /usr/bin/python3 -c 'import time
 def ask(): return time.thread_time()
 while ask() < 1.5: sum(range(20000))'
-		holds "$(share "$prefix.er" ask -name short) < 6"
+		holds "$(or_zero share "$prefix.er" ask -name short) < 6"
 	done
 }
 
@@ -44,14 +44,14 @@ while ask() < 1.5: sum(range(20000))'
 	chrt --fifo 1 true || skip "real-time threads are not allowed"
 	mx collect -q -o filled /usr/bin/python3 -c 'import time
 while time.process_time() < 1: pass'
-	holds "$(share filled.er '<Truncated-stack>') < 5"
+	holds "$(or_zero share filled.er '<Truncated-stack>') < 5"
 }
 
 @test "waking does not draw samples" {
 	for prefix in env as_user confined; do
 		"$prefix" mx collect -q -p 2 -o "$prefix" /usr/bin/python3 pulses.py
 		splits "$prefix.er" first second 50
-		holds "$(share "$prefix.er" '<Unsampled>') < 10"
+		holds "$(or_zero share "$prefix.er" '<Unsampled>') < 10"
 	done
 }
 
@@ -72,7 +72,7 @@ while time.process_time() < 1: pass'
 	for part in early:20 late:80; do
 		holds "$(share periodic.er "${part%:*}") < ${part#*:} + $error"
 	done
-	holds "$(share periodic.er '<Unsampled>') < 80 + $error"
+	holds "$(or_zero share periodic.er '<Unsampled>') < 80 + $error"
 }
 
 @test "a thread that starts threads or processes keeps its samples" {

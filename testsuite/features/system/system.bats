@@ -92,7 +92,8 @@ own()"
 		mx collect -q -o b --system --intrusive spin 0.2' "$python"
 	contains "$output" 'native frames only; --intrusive'
 	cmp before after
-	holds "$(inclusive a.er 'own (<string>)') > 0.08 && $(inclusive a.er 'bystander (<string>)') == 0"
+	holds "$(inclusive a.er 'own (<string>)') > 0.08"
+	absent a.er 'bystander (<string>)'
 	holds "$(inclusive b.er 'bystander (<string>)') > 0"
 }
 

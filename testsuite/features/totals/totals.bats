@@ -7,10 +7,10 @@ load ../../helpers
 check_split() {
 	run -0 "${@:3}" mx collect -q -O split -p "$1" ./split 2 1
 	within 2 "$(total split.er)" "$(printed cpu)"
-	holds "$(share split.er '<Unsampled>') < 10"
+	holds "$(or_zero share split.er '<Unsampled>') < 10"
 	# The samples that an ordinary user loses in the kernel could all be of one function.
 	local points
-	points="$2 + $(share split.er '<Kernel>') / 2"
+	points="$2 + $(or_zero share split.er '<Kernel>') / 2"
 	near "$(sampled_share split.er sixty)" 60 "$points"
 	near "$(sampled_share split.er thirty)" 30 "$points"
 	near "$(sampled_share split.er ten)" 10 "$points"
@@ -53,7 +53,7 @@ check_splits() {
 		run -0 "$prefix" mx collect -q -o "$prefix" ./split 8000 0.0005
 		within 5 "$(total "$prefix.er")" "$(printed cpu)"
 		holds "$(total "$prefix.er" -thread_select /worker-/) > 0.9 * 8000 * 0.0005"
-		holds "$(share "$prefix.er" '<Unsampled>') < 25 && $(inclusive "$prefix.er" ten) > 0"
+		holds "$(or_zero share "$prefix.er" '<Unsampled>') < 25 && $(inclusive "$prefix.er" ten) > 0"
 		holds "$(inclusive "$prefix.er" sixty) > $(inclusive "$prefix.er" thirty)"
 	done
 }
