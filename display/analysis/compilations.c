@@ -100,7 +100,7 @@ static size_t code_being_made(G_GNUC_UNUSED const MxThread *thread, const MxSamp
 			      void *context)
 {
 	const Candidates *self = context;
-	uint32_t method = mx_stack_subject(self->recorded, sample->stack);
+	uint32_t method = sample->subject;
 	const GArray *codes =
 		method ? g_hash_table_lookup(self->by_method, GUINT_TO_POINTER(method)) : NULL;
 

@@ -3,6 +3,7 @@
 #include "common/base/units.h"
 #include "display/analysis/changes.h"
 #include "display/analysis/work.h"
+#include "display/query/scan.h"
 
 #define MIN_BIN (10 * MX_MILLISECOND)
 #define MAX_BINS 16384
@@ -19,9 +20,11 @@
 /* The samples whose memory is fetched together. */
 #define BATCH 64
 
-typedef struct {
-	MxAnalysis *analysis;
-	const MxExperiment *experiment;
+typedef struct Division Division;
+typedef void (*CountedVisit)(Division *self, const MxSample *sample, uint32_t node, size_t bin);
+
+struct Division {
+	CountedVisit visit;
 	MxView *view;
 	const uint8_t *tiers;
 	unsigned event;
@@ -31,12 +34,10 @@ typedef struct {
 	uint32_t *classes; /* by node of the view; at first, its number of samples */
 	size_t *starts;    /* by bin, shifted by two while they are counted, by one while filled */
 	MxObservation *observations;
-} Division;
-
-typedef void (*Visit)(Division *self, const MxSample *sample, uint32_t node, size_t bin);
+};
 
 /* What the JVM's own threads do, and what no sample saw, says nothing of the program. */
-static void visit_batch(Division *self, const MxSample *samples, size_t count, Visit visit)
+static void visit_batch(Division *self, const MxSample *samples, size_t count)
 {
 	const MxNode *shown = mx_view_tree(self->view)->nodes;
 	uint32_t nodes[BATCH];
@@ -52,23 +53,15 @@ static void visit_batch(Division *self, const MxSample *samples, size_t count, V
 		    shown[nodes[i]].item != MX_FUNCTION_JVM_SYSTEM &&
 		    shown[nodes[i]].item != MX_FUNCTION_KERNEL &&
 		    shown[nodes[i]].item != MX_FUNCTION_UNSAMPLED)
-			visit(self, &samples[i], nodes[i],
-			      samples[i].time / MX_MICROSECOND / self->width);
+			self->visit(self, &samples[i], nodes[i],
+				    samples[i].time / MX_MICROSECOND / self->width);
 }
 
-static void visit_samples(Division *self, Visit visit)
+static void visit_samples(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
+			  size_t count, void *division, G_GNUC_UNUSED GError **failure)
 {
-	const GPtrArray *threads = self->analysis->profile->threads;
-
-	for (guint i = 0; i < threads->len; i++) {
-		const MxThread *thread = threads->pdata[i];
-
-		if (thread->process->experiment != self->experiment)
-			continue;
-		for (size_t j = 0; j < thread->sample_count; j += BATCH)
-			visit_batch(self, &thread->samples[j], MIN(BATCH, thread->sample_count - j),
-				    visit);
-	}
+	for (size_t i = 0; i < count; i += BATCH)
+		visit_batch(division, &samples[i], MIN(BATCH, count - i));
 }
 
 static void count_sample(Division *self, const MxSample *sample, uint32_t node, size_t bin)
@@ -174,8 +167,7 @@ static GArray *divide(MxAnalysis *analysis, MxView *view, const uint8_t *tiers,
 	g_autofree uint32_t *nodes = g_new0(uint32_t, mx_view_tree(view)->count);
 	g_autofree size_t *starts = g_new0(size_t, bins + 2);
 	Division self = {
-		.analysis = analysis,
-		.experiment = experiment,
+		.visit = count_sample,
 		.view = view,
 		.tiers = tiers,
 		.event = mx_profile_cpu_event(analysis->profile),
@@ -184,7 +176,8 @@ static GArray *divide(MxAnalysis *analysis, MxView *view, const uint8_t *tiers,
 		.starts = starts,
 	};
 
-	visit_samples(&self, count_sample);
+	if (!mx_scan_all(analysis, experiment, visit_samples, &self, error))
+		return NULL;
 	for (size_t i = 2; i < bins + 2; i++) {
 		used += starts[i] > 0;
 		starts[i] += starts[i - 1];
@@ -200,7 +193,9 @@ static GArray *divide(MxAnalysis *analysis, MxView *view, const uint8_t *tiers,
 			    (double)starts[bins + 1] * MIN_PHASE_CPU / (double)MAX(self.cpu, 1) };
 
 	self.observations = observations;
-	visit_samples(&self, observe_sample);
+	self.visit = observe_sample;
+	if (!mx_scan_all(analysis, experiment, visit_samples, &self, error))
+		return NULL;
 
 	g_autoptr(GArray) changes = mx_changes_find(&series, analysis->interrupt, error);
 

@@ -2,6 +2,7 @@
 
 #include "common/base/units.h"
 #include "display/analysis/compilations.h"
+#include "display/query/scan.h"
 
 #define MAX_BINS 65536
 /* A steady state needs this much CPU time, and this part of all. */
@@ -27,6 +28,7 @@ typedef struct {
 	const MxWork *work;
 	MxLateMethod *methods; /* by recorded method */
 	Timeline *timelines;   /* by process */
+	unsigned cpu_event;
 } Study;
 
 /* Tiers 2 and 3 count and profile for C2, so tier 1, which does neither, is faster than both. */
@@ -118,26 +120,26 @@ static bool find_late(MxAnalysis *analysis, Study *study, GArray *late, GError *
 	return times;
 }
 
-/* Returns the number of all bins. */
-static size_t plan_timelines(const MxProfile *profile, Timeline *timelines)
+static void extend_timeline(const MxThread *thread, const MxSample *samples, size_t count,
+			    void *context, G_GNUC_UNUSED GError **failure)
 {
-	unsigned cpu = mx_profile_cpu_event(profile);
+	const Study *study = context;
+	Timeline *line = &study->timelines[thread->process->index];
+
+	for (const MxSample *sample = samples; sample < samples + count; sample++) {
+		if (sample->event != study->cpu_event || !thread->process->is_jvm)
+			continue;
+		line->first = MIN(line->samples ? line->first : INT64_MAX, sample->time);
+		line->last = MAX(line->last, sample->time);
+		line->samples++;
+	}
+}
+
+/* Returns the number of all bins. */
+static size_t divide_timelines(const MxProfile *profile, Timeline *timelines)
+{
 	size_t count = 0;
 
-	for (guint i = 0; i < profile->threads->len; i++) {
-		const MxThread *thread = profile->threads->pdata[i];
-		Timeline *line = &timelines[thread->process->index];
-
-		for (size_t j = 0; thread->process->is_jvm && j < thread->sample_count; j++) {
-			const MxSample *sample = &thread->samples[j];
-
-			if (sample->event != cpu)
-				continue;
-			line->first = MIN(line->samples ? line->first : INT64_MAX, sample->time);
-			line->last = MAX(line->last, sample->time);
-			line->samples++;
-		}
-	}
 	for (Timeline *line = timelines; line < timelines + profile->processes->len; line++) {
 		int64_t most = (int64_t)MIN(16 * line->samples, MAX_BINS);
 
@@ -219,7 +221,7 @@ static MxVerdict judge(const Timeline *line, const int64_t *times)
 static bool find_verdicts(MxAnalysis *analysis, Study *study, GArray *verdicts, GError **error)
 {
 	const MxProfile *profile = analysis->profile;
-	size_t bins = plan_timelines(profile, study->timelines);
+	size_t bins = divide_timelines(profile, study->timelines);
 	g_autofree bool *compiled = g_new0(bool, profile->processes->len);
 	g_autofree int64_t *times =
 		mx_query_cpu(analysis, classify_by_time, study, bins * STATES, error);
@@ -244,11 +246,13 @@ MxWarmup *mx_warmup_find(MxAnalysis *analysis, const MxWork *work, GError **erro
 	g_autofree MxLateMethod *methods = find_final_tiers(profile->recorded);
 	g_autofree Timeline *timelines = g_new0(Timeline, profile->processes->len);
 	g_autoptr(MxWarmup) warmup = g_new(MxWarmup, 1);
-	Study study = { profile->recorded, work, methods, timelines };
+	Study study = { profile->recorded, work, methods, timelines,
+			mx_profile_cpu_event(profile) };
 
 	warmup->verdicts = g_array_new(FALSE, FALSE, sizeof(MxVerdict));
 	warmup->late = g_array_new(FALSE, FALSE, sizeof(MxLateMethod));
-	if (!find_verdicts(analysis, &study, warmup->verdicts, error) ||
+	if (!mx_scan_all(analysis, NULL, extend_timeline, &study, error) ||
+	    !find_verdicts(analysis, &study, warmup->verdicts, error) ||
 	    !find_late(analysis, &study, warmup->late, error))
 		return NULL;
 	return g_steal_pointer(&warmup);

@@ -112,7 +112,7 @@ static MxStackWork extend(const MxAnalysis *analysis, uint32_t stack, MxStackWor
 {
 	if (sign == GC)
 		return (MxStackWork){ .kind = MX_WORK_GC, .has_java = work.has_java };
-	if (sign != PLAIN || mx_stack_subject(analysis->profile->recorded, stack))
+	if (sign != PLAIN)
 		return (MxStackWork){ .kind = MX_WORK_COMPILER,
 				      .in_c1 = work.in_c1 || sign == C1,
 				      .in_c2 = work.in_c2 || sign == C2 };
@@ -169,6 +169,8 @@ MxWorkKind mx_work_of(const MxWork *work, const MxThread *thread, const MxSample
 	const MxStackWork *own = &work->stacks[sample->stack];
 	bool is_vague = !own->has_java && (own->kind == MX_WORK_VM || own->kind == MX_WORK_NATIVE);
 
+	if (sample->subject && own->kind != MX_WORK_GC)
+		return MX_WORK_COMPILER;
 	return is_vague && work->threads[thread->index] != MX_WORK_VM ? work->threads[thread->index]
 								      : own->kind;
 }

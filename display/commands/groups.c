@@ -3,6 +3,7 @@
 #include "display/analysis/group/indexes.h"
 #include "display/commands/gil.h"
 #include "display/commands/switches.h"
+#include "display/query/scan.h"
 
 static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 {
@@ -13,7 +14,8 @@ static MxTable *report_level(const MxCall *call, MxLevel *level, GError **error)
 
 	if (!tally ||
 	    (of_threads && mx_gil_applies(profile) && !mx_gil_query(level, extras, error)) ||
-	    (of_threads && profile->switch_count && !mx_switches_query(level, extras, error)))
+	    (of_threads && mx_scan_has_switches(level->analysis) &&
+	     !mx_switches_query(level, extras, error)))
 		return NULL;
 
 	const char *const *fields = level->aspect->fields;

@@ -58,7 +58,7 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 	if (!(files->events & mx_event_set(sample->event)))
 		return mx_tree_child(paths, 0, 0);
 
-	uint32_t label = mx_stack_label(analysis->profile->recorded, sample->stack);
+	uint32_t label = sample->label;
 	uint32_t path = mx_tree_child(paths, 0, item_of(files, label));
 
 	return files->is_detailed ? mx_tree_child(paths, path,

@@ -161,7 +161,7 @@ static void prefer_states(const MxTimeline *timeline, const MxLane *lane, int64_
 			  MxStateTimes *states)
 {
 	for (guint i = 0; i < lane->members->len; i++)
-		if (!((MxThread *)lane->members->pdata[i])->switches)
+		if (!mx_scan_switches(timeline->analysis, lane->members->pdata[i]))
 			return;
 	for (size_t i = 0; i < timeline->count; i++)
 		times[i] = states[i][MX_THREAD_RUNNING];

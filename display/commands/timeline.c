@@ -160,7 +160,7 @@ static MxTable *report_timeline(MxCall *call, GError **error)
 	g_autoptr(MxLanes) lanes = activity ? plan_lanes(analysis, activity, most, error) : NULL;
 	g_auto(MxScan) scan = { 0 };
 	MxTimeline timeline = { analysis, activity, .lanes = lanes,
-				.scan = analysis->profile->switch_count ? &scan : NULL };
+				.scan = mx_scan_has_switches(analysis) ? &scan : NULL };
 
 	if (!mx_scan_prepare(&scan, analysis, analysis->selection, lanes ? error : NULL) ||
 	    !lanes || !plan_slices(&timeline, call, error))

@@ -52,8 +52,7 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 		mx_tree_child(self->places, 0, mx_align_function(self->analysis, site.function));
 
 	place = mx_tree_child(self->places, place, mx_align_function(self->analysis, site.call));
-	place = mx_tree_child(self->places, place,
-			      mx_stack_label(profile->recorded, sample->stack));
+	place = mx_tree_child(self->places, place, sample->label);
 	return mx_tree_child(paths, path, place);
 }
 

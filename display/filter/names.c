@@ -3,6 +3,7 @@
 #include "display/filter/filter.h"
 #include "display/model/frames.h"
 #include "display/model/thread-names.h"
+#include "display/query/scan.h"
 
 #define FOUND (UINT64_C(1) << MX_MAX_ORDERED_PATTERNS)
 
@@ -13,7 +14,7 @@ struct MxNameTest {
 	bool *by_thread;  /* for each of its texts, from where @starts says */
 	uint32_t *starts; /* by thread, and one more */
 	bool splits_thread;
-	bool *by_stack;                 /* for what is being compiled, and labels */
+	bool *by_subject, *by_label;
 	MxBits *passing[MX_VIEW_MODES]; /* the recorded stacks, as each view shows them */
 	unsigned epochs[MX_VIEW_MODES]; /* of the views, when those were worked out */
 	MxViewMode mode;
@@ -39,7 +40,8 @@ void mx_name_test_free(MxNameTest *test)
 		g_free(test->passing[mode]);
 	g_free(test->by_thread);
 	g_free(test->starts);
-	g_free(test->by_stack);
+	g_free(test->by_subject);
+	g_free(test->by_label);
 	g_array_unref(test->names);
 	g_free(test);
 }
@@ -219,16 +221,22 @@ static void prepare_stacks(MxNameTest *test, MxAnalysis *analysis, GError **fail
 			mx_bits_add(test->passing[test->mode], stack);
 }
 
-static GArray *find_subjects(MxProfile *profile)
+static void note_subjects(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
+			  size_t count, void *methods, G_GNUC_UNUSED GError **failure)
+{
+	for (size_t i = 0; i < count; i++)
+		mx_bits_add(methods, samples[i].subject);
+}
+
+static GArray *functions_of(MxProfile *profile, const MxBits *methods)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 	GArray *functions = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 
-	for (guint i = 0; i < profile->recorded->tags->len; i++) {
-		uint32_t method = mx_stack_subject(profile->recorded, i);
+	for (uint32_t method = 0; (method = mx_bits_above(methods, method));) {
 		uint32_t function = mx_method_function(profile, method);
 
-		if (method && g_hash_table_add(seen, GUINT_TO_POINTER(function)))
+		if (g_hash_table_add(seen, GUINT_TO_POINTER(function)))
 			g_array_append_val(functions, function);
 	}
 	return functions;
@@ -237,32 +245,25 @@ static GArray *find_subjects(MxProfile *profile)
 static bool *test_subjects(const MxNameTest *test, MxAnalysis *analysis, GError **failure)
 {
 	MxProfile *profile = analysis->profile;
-	g_autoptr(GArray) functions = find_subjects(profile);
+	g_autofree MxBits *methods = mx_bits_new(profile->recorded->methods->len);
+
+	if (!mx_scan_all(analysis, NULL, note_subjects, methods, failure))
+		return NULL;
+
+	g_autoptr(GArray) functions = functions_of(profile, methods);
 	g_autofree uint64_t *masks = g_new0(uint64_t, profile->catalog->functions->len);
 	Matches matches = { masks, 0 };
 
 	if (!match_functions(test, analysis, functions, &matches, failure))
 		return NULL;
 
-	bool *answers = g_new0(bool, profile->recorded->stacks->len);
+	bool *answers = g_new0(bool, profile->recorded->methods->len);
 	/* A sample has one subject, so it can't have all or a sequence of several. */
 	bool possible = (test->relation != MX_RELATION_ALL || matches.count == 1) &&
 			(test->relation != MX_RELATION_SEQUENCE || test->names->len == 1);
 
-	for (guint i = 0; possible && i < profile->recorded->tags->len; i++)
-		answers[i] =
-			masks[mx_method_function(profile, mx_stack_subject(profile->recorded, i))];
-	return answers;
-}
-
-static bool *test_labels(const MxNameTest *test, MxAnalysis *analysis, GError **failure)
-{
-	const MxRecorded *recorded = analysis->profile->recorded;
-	g_autofree bool *by_label = test_texts(test, analysis, recorded->labels, failure);
-	bool *answers = by_label ? g_new0(bool, recorded->stacks->len) : NULL;
-
-	for (guint i = 0; answers && i < recorded->stacks->len; i++)
-		answers[i] = by_label[mx_stack_label(recorded, i)];
+	for (uint32_t method = 0; possible && (method = mx_bits_above(methods, method));)
+		answers[method] = masks[mx_method_function(profile, method)];
 	return answers;
 }
 
@@ -271,9 +272,12 @@ bool mx_name_test_prepare(MxNameTest *test, MxAnalysis *analysis, GError **error
 	GError *failure = NULL;
 
 	if (test->subject->is_subject)
-		test->by_stack = test->by_stack ?: test_subjects(test, analysis, &failure);
+		test->by_subject = test->by_subject ?: test_subjects(test, analysis, &failure);
 	else if (test->subject->kind == MX_TOKEN_LABEL)
-		test->by_stack = test->by_stack ?: test_labels(test, analysis, &failure);
+		test->by_label =
+			test->by_label
+				?: test_texts(test, analysis, analysis->profile->recorded->labels,
+					      &failure);
 	else if (!test->subject->is_thread)
 		prepare_stacks(test, analysis, &failure);
 	else if (!test->by_thread)
@@ -295,7 +299,9 @@ bool mx_name_test_holds(const MxNameTest *test, const MxThread *thread, const Mx
 			->by_thread[test->starts[thread->index] +
 				    (test->splits_thread ? mx_thread_find_name(thread, sample->time)
 							 : 0)];
-	if (test->by_stack)
-		return test->by_stack[sample->stack];
+	if (test->by_subject)
+		return test->by_subject[sample->subject];
+	if (test->by_label)
+		return test->by_label[sample->label];
 	return mx_bits_have(test->passing[test->mode], sample->stack);
 }

@@ -223,21 +223,6 @@ static uint32_t intern_stack(MxNamedCode *self, MxStack stack)
 	return index;
 }
 
-/* @stack with the tags of @original. */
-static uint32_t keep_tags(MxNamedCode *self, uint32_t stack, uint32_t original)
-{
-	MxStackTags tags = mx_stack_tags(self->recorded, original);
-	void *key = GSIZE_TO_POINTER((uint64_t)(MX_HAS_TAGS | stack) << 32 | original);
-
-	if (stack == original || (!tags.subject && !tags.label))
-		return stack;
-	if (!g_hash_table_contains(self->made, key))
-		g_hash_table_insert(
-			self->made, key,
-			GUINT_TO_POINTER(mx_recorded_copy_stack(self->recorded, stack, tags)));
-	return GPOINTER_TO_UINT(g_hash_table_lookup(self->made, key));
-}
-
 static bool is_known(const MxNamedCode *self, uint32_t stack, int64_t time, Meaning *meaning)
 {
 	*meaning = stack < self->first_stack ? (Meaning){ stack, INT64_MIN, INT64_MAX }
@@ -283,8 +268,7 @@ bool mx_named_code_apply(MxNamedCode *self, const GPtrArray *threads, guint firs
 		for (size_t j = 0; j < thread->sample_count; j++) {
 			MxSample *sample = &thread->samples[j];
 
-			sample->stack = keep_tags(self, stack_at(self, sample->stack, sample->time),
-						  sample->stack);
+			sample->stack = stack_at(self, sample->stack, sample->time);
 			if (!mx_loader_check_limit(stacks->len, MX_MAX_DEFINITIONS, "stacks",
 						   error))
 				return false;

@@ -67,12 +67,8 @@ void mx_prune_stacks(MxRecorded *recorded, const GArray *streams, uint32_t first
 
 		stack.parent = renumber(kept, first, stack.parent);
 		g_array_index(recorded->stacks, MxStack, first + i) = stack;
-		if (first + i < recorded->tags->len)
-			g_array_index(recorded->tags, MxStackTags, first + i) =
-				mx_stack_tags(recorded, old);
 	}
 	g_array_set_size(recorded->stacks, first + kept->len);
-	g_array_set_size(recorded->tags, MIN(recorded->tags->len, recorded->stacks->len));
 	for (guint i = 0; i < streams->len; i++) {
 		const MxThread *thread = g_array_index(streams, MxThreadStream, i).thread;
 

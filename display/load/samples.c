@@ -52,7 +52,6 @@ static void clear_stream(void *data)
 	MxThreadStream *stream = data;
 
 	g_free(stream->file);
-	mx_tree_free(stream->tagged);
 	g_clear_error(&stream->problem);
 }
 
@@ -76,16 +75,6 @@ static void insert_sample(Reading *self, MxSample sample)
 	samples[at] = sample;
 }
 
-static uint32_t tag_stack(MxThreadStream *stream, const MxSampleRecord *record, uint32_t stack)
-{
-	MxTree *tagged = stream->tagged = stream->tagged ?: mx_tree_new();
-	uint32_t label = MIN(record->label, UINT32_MAX);
-	uint32_t node = mx_tree_child(tagged, 0, MIN(record->subject, UINT32_MAX));
-
-	stream->last_label = MAX(stream->last_label, label);
-	return MX_HAS_TAGS | mx_tree_child(tagged, mx_tree_child(tagged, node, label), stack);
-}
-
 static void add_sample(Reading *self, const MxLoader *loader, const MxSampleRecord *record)
 {
 	MxThreadStream *stream = self->stream;
@@ -98,7 +87,9 @@ static void add_sample(Reading *self, const MxLoader *loader, const MxSampleReco
 	MxSample sample = {
 		.time = MAX(record->time, 0),
 		.weight = (int64_t)record->weight,
-		.stack = MIN(record->stack, MX_HAS_TAGS - 1),
+		.stack = MIN(record->stack, UINT32_MAX),
+		.subject = MIN(record->subject, UINT32_MAX),
+		.label = MIN(record->label, UINT32_MAX),
 		.cpu = (int16_t)(record->cpu >= 0 && record->cpu <= INT16_MAX ? record->cpu : -1),
 		.event = loader->events[record->event],
 		.gil = record->gil,
@@ -109,8 +100,7 @@ static void add_sample(Reading *self, const MxLoader *loader, const MxSampleReco
 	if (sample.time < stream->first || sample.time > stream->last)
 		return;
 	stream->last_stack = MAX(stream->last_stack, sample.stack);
-	if (record->subject || record->label)
-		sample.stack = tag_stack(stream, record, sample.stack);
+	stream->last_label = MAX(stream->last_label, sample.label);
 	self->totals[sample.event] += record->weight;
 	insert_sample(self, sample);
 }
@@ -146,8 +136,6 @@ static bool report(Reading *self, GError **error)
 	return mx_worker_pool_may_continue(load->pool, error) &&
 	       mx_loader_check_limit(samples, MX_MAX_SAMPLES, "samples", error) &&
 	       mx_loader_check_limit(switches, MX_MAX_SWITCHES, "context switches", error) &&
-	       mx_loader_check_limit(stream->tagged ? stream->tagged->count : 0, MX_MAX_DEFINITIONS,
-				     "stacks with labels or of compilers", error) &&
 	       (self->worker || mx_loader_watch(load->loader, error));
 }
 

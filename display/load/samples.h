@@ -3,9 +3,6 @@
 
 #include "display/load/loader.h"
 
-/** Set in the stack of a sample, until it is linked, if the rest is a node of `tagged`. */
-#define MX_HAS_TAGS (UINT32_C(1) << 31)
-
 /** One thread's file. While it is read, it changes nothing but itself and its thread. */
 typedef struct {
 	MxThread *thread;
@@ -13,7 +10,6 @@ typedef struct {
 	bool declared;       /* the process has a record of the thread */
 	int64_t first, last; /* the times whose samples are wanted */
 
-	MxTree *tagged; /* paths of the ids of a method, a label and a stack; or NULL */
 	uint32_t last_stack, last_label; /* the highest ids in the samples */
 	uint64_t sample_records, switch_records, nonsense;
 	int64_t duration;

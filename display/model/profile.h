@@ -15,9 +15,11 @@ typedef struct {
 	int64_t time; /* not negative */
 	int64_t weight;
 	uint32_t stack;
-	int16_t cpu;   /* -1 if not known */
-	uint8_t event; /* an index into the profile's events */
-	bool gil;      /* the thread held Python's global interpreter lock */
+	uint32_t subject; /* the method that a JIT compiler was working on, or 0 */
+	uint32_t label;   /* the lock, file or other object, or 0; equal texts are one label */
+	int16_t cpu;      /* -1 if not known */
+	uint8_t event;    /* an index into the profile's events */
+	bool gil;         /* the thread held Python's global interpreter lock */
 } MxSample;
 
 /** From @time a thread is in @state, which is not the one before. */

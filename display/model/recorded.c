@@ -27,7 +27,6 @@ MxRecorded *mx_recorded_new(void)
 		array_of(&(MxCode){ .name = "", .tier = -1, .copy = -1 }, sizeof(MxCode), 1);
 	recorded->kernel_symbols = array_of(&(MxKernelSymbolRecord){ .name = "", .module = "" },
 					    sizeof(MxKernelSymbolRecord), 1);
-	recorded->tags = g_array_new(FALSE, TRUE, sizeof(MxStackTags));
 	recorded->labels = g_ptr_array_new();
 	recorded->label_indexes = g_hash_table_new(g_str_hash, g_str_equal);
 	mx_recorded_add_label(recorded, "");
@@ -45,14 +44,6 @@ uint32_t mx_recorded_add_label(MxRecorded *recorded, const char *text)
 	return GPOINTER_TO_UINT(g_hash_table_lookup(recorded->label_indexes, text));
 }
 
-uint32_t mx_recorded_copy_stack(MxRecorded *recorded, uint32_t stack, MxStackTags tags)
-{
-	MxStack copy = *mx_stack(recorded, stack);
-
-	g_array_append_val(g_array_set_size(recorded->tags, recorded->stacks->len), tags);
-	return g_array_append_val(recorded->stacks, copy)->len - 1;
-}
-
 void mx_recorded_free(MxRecorded *recorded)
 {
 	g_array_unref(recorded->stacks);
@@ -61,7 +52,6 @@ void mx_recorded_free(MxRecorded *recorded)
 	g_array_unref(recorded->methods);
 	g_array_unref(recorded->codes);
 	g_array_unref(recorded->kernel_symbols);
-	g_array_unref(recorded->tags);
 	g_ptr_array_unref(recorded->labels);
 	g_hash_table_unref(recorded->label_indexes);
 	g_free(recorded);

@@ -68,12 +68,6 @@ typedef struct {
 	int64_t freed;            /* likewise */
 } MxCode;
 
-/** What a sample is about. A stack has a copy for each, so that samples need no room for it. */
-typedef struct {
-	uint32_t subject; /* the method that a JIT compiler was working on, or 0 */
-	uint32_t label;   /* the lock, file or other object, or 0 */
-} MxStackTags;
-
 typedef struct {
 	GArray *stacks;         /* MxStack */
 	GArray *frames;         /* MxFrame */
@@ -81,7 +75,6 @@ typedef struct {
 	GArray *methods;        /* MxMethod */
 	GArray *codes;          /* MxCode */
 	GArray *kernel_symbols; /* MxKernelSymbolRecord; 0 is unknown */
-	GArray *tags;           /* MxStackTags, for the first stacks */
 	GPtrArray *labels;      /* text, each once; 0 is none, and "" */
 	GHashTable *label_indexes;
 } MxRecorded;
@@ -91,9 +84,6 @@ MxRecorded *mx_recorded_new(void);
 
 /** The index of the label @text, which must outlive @recorded. */
 uint32_t mx_recorded_add_label(MxRecorded *recorded, const char *text);
-
-/** Adds a copy of @stack that has @tags, and returns its index. */
-uint32_t mx_recorded_copy_stack(MxRecorded *recorded, uint32_t stack, MxStackTags tags);
 
 void mx_recorded_free(MxRecorded *recorded);
 
@@ -120,23 +110,6 @@ static inline const MxCode *mx_code(const MxRecorded *recorded, uint32_t code)
 static inline const MxMethod *mx_method(const MxRecorded *recorded, uint32_t method)
 {
 	return &g_array_index(recorded->methods, MxMethod, method);
-}
-
-static inline MxStackTags mx_stack_tags(const MxRecorded *recorded, uint32_t stack)
-{
-	return stack < recorded->tags->len ? g_array_index(recorded->tags, MxStackTags, stack)
-					   : (MxStackTags){ 0 };
-}
-
-static inline uint32_t mx_stack_subject(const MxRecorded *recorded, uint32_t stack)
-{
-	return mx_stack_tags(recorded, stack).subject;
-}
-
-/** Equal texts are one label, in all processes and experiments. */
-static inline uint32_t mx_stack_label(const MxRecorded *recorded, uint32_t stack)
-{
-	return mx_stack_tags(recorded, stack).label;
 }
 
 static inline const char *mx_label_text(const MxRecorded *recorded, uint32_t label)

@@ -2,7 +2,7 @@
 
 #define BATCH 1024
 
-size_t mx_samples_count_until(const MxThread *thread, int64_t last)
+static size_t count_until(const MxThread *thread, int64_t last)
 {
 	size_t low = 0, high = thread->sample_count;
 
@@ -58,8 +58,7 @@ static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visi
 			GError **failure)
 {
 	MxReach reach = scan->frame ? (MxReach){ scan->first, scan->last } : scan->reach;
-	size_t at = mx_samples_count_until(thread, reach.first - 1),
-	       end = mx_samples_count_until(thread, reach.last);
+	size_t at = count_until(thread, reach.first - 1), end = count_until(thread, reach.last);
 
 	if (at >= end || !mx_scan_meets(scan->thread_tests, thread, &thread->samples[at], failure))
 		return;
@@ -112,4 +111,62 @@ void mx_scan_clear(MxScan *scan)
 {
 	g_ptr_array_unref(scan->thread_tests);
 	g_ptr_array_unref(scan->sample_tests);
+}
+
+bool mx_scan_selected(MxAnalysis *analysis, int64_t first, int64_t last, MxVisit visit,
+		      void *context, GError **error)
+{
+	g_auto(MxScan) scan = { 0 };
+
+	if (!mx_scan_prepare(&scan, analysis, analysis->selection, error))
+		return false;
+	scan.reach = (MxReach){ MAX(scan.reach.first, first), MIN(scan.reach.last, last) };
+	return mx_scan_run(&scan, visit, context, error);
+}
+
+bool mx_scan_thread(const MxAnalysis *analysis, const MxThread *thread, int64_t first, int64_t last,
+		    MxVisit visit, void *context, GError **error)
+{
+	size_t at = count_until(thread, MAX(first, 0) - 1), end = count_until(thread, last);
+	GError *failure = NULL;
+
+	for (; at < end && !failure && mx_may_continue(analysis->interrupt, &failure); at += BATCH)
+		visit(thread, &thread->samples[at], MIN(end - at, BATCH), context, &failure);
+	if (failure)
+		g_propagate_error(error, failure);
+	return !failure;
+}
+
+bool mx_scan_all(const MxAnalysis *analysis, const MxExperiment *experiment, MxVisit visit,
+		 void *context, GError **error)
+{
+	for (guint i = 0; i < analysis->profile->threads->len; i++) {
+		const MxThread *thread = analysis->profile->threads->pdata[i];
+
+		if ((!experiment || thread->process->experiment == experiment) &&
+		    !mx_scan_thread(analysis, thread, 0, INT64_MAX, visit, context, error))
+			return false;
+	}
+	return true;
+}
+
+bool mx_scan_rest(const MxAnalysis *analysis, GError **error)
+{
+	return mx_may_continue(analysis->interrupt, error);
+}
+
+size_t mx_scan_estimate(const MxThread *thread, int64_t first, int64_t last)
+{
+	return first > last ? 0
+			    : count_until(thread, last) - count_until(thread, MAX(first, 0) - 1);
+}
+
+const GArray *mx_scan_switches(G_GNUC_UNUSED const MxAnalysis *analysis, const MxThread *thread)
+{
+	return thread->switches;
+}
+
+bool mx_scan_has_switches(const MxAnalysis *analysis)
+{
+	return analysis->profile->switch_count;
 }

@@ -157,8 +157,7 @@ static bool read_window(Tracks *self, GError **error)
 		return false;
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];
-		size_t count = mx_samples_count_until(thread, self->to) -
-			       mx_samples_count_until(thread, self->from - 1);
+		size_t count = mx_scan_estimate(thread, self->from, self->to);
 
 		samples += count;
 		threads += count > 0;

@@ -290,10 +290,10 @@ const MxAspect mx_aspect_period = {
 	.identify = mx_identify_by_value,
 };
 
-static int64_t label_value(MxLevel *level, G_GNUC_UNUSED const MxThread *thread,
+static int64_t label_value(G_GNUC_UNUSED MxLevel *level, G_GNUC_UNUSED const MxThread *thread,
 			   const MxSample *sample, G_GNUC_UNUSED GError **failure)
 {
-	return mx_stack_label(level->analysis->profile->recorded, sample->stack);
+	return sample->label;
 }
 
 static char *label_text(const MxLevel *level, int64_t label)

@@ -18,7 +18,7 @@ extern const MxAspect mx_aspect_gc_pause;
 extern const MxAspect mx_aspect_thread;
 extern const MxAspect mx_aspect_pool;
 
-/** The value is that of mx_stack_label(). */
+/** The value is the sample's label. */
 extern const MxAspect mx_aspect_label;
 
 /* Properties of the code that was running, as the current view mode shows it. */

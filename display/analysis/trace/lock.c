@@ -28,7 +28,7 @@ static const struct {
 struct MxLocks {
 	const MxProfile *profile;
 	unsigned sync, count, wait; /* events */
-	uint8_t *kinds;             /* for each stack, one more than its kind; 0 until asked for */
+	GHashTable *kinds;          /* one more than the kind, by a label and a stack */
 	MxTree *known;              /* paths of a process, a label, a kind and a thread */
 	GArray *numbers;            /* uint32_t: the lock of each kind's node */
 	GArray *locks;              /* MxLock */
@@ -65,7 +65,7 @@ MxLocks *mx_locks_new(const MxProfile *profile, GError **error)
 			    .sync = traced.events[MX_TRACE_SYNC_TIME],
 			    .count = traced.events[MX_TRACE_SYNC_COUNT],
 			    .wait = wait,
-			    .kinds = g_new0(uint8_t, profile->recorded->stacks->len),
+			    .kinds = g_hash_table_new(NULL, NULL),
 			    .known = mx_tree_new(),
 			    .numbers = g_array_new(FALSE, TRUE, sizeof(uint32_t)),
 			    .locks = g_array_new(FALSE, FALSE, sizeof(MxLock)),
@@ -81,7 +81,7 @@ void mx_locks_free(MxLocks *locks)
 	g_array_unref(locks->locks);
 	g_array_unref(locks->numbers);
 	mx_tree_free(locks->known);
-	g_free(locks->kinds);
+	g_hash_table_unref(locks->kinds);
 	g_free(locks);
 }
 
@@ -95,15 +95,15 @@ MxEventSet mx_locks_counts(const MxLocks *locks)
 	return mx_event_set(locks->count);
 }
 
-/* The label of @stack, or a finer one. */
-static const char *refine_label(const MxLocks *locks, uint32_t stack)
+/* The label of @sample, or a finer one. */
+static const char *refine_label(const MxLocks *locks, const MxSample *sample)
 {
 	static const char *const python_labels[] = { [MX_PYTHON_NO_WAIT] = "",
 						     [MX_PYTHON_LOCK] = PYTHON_LOCK,
 						     [MX_PYTHON_SIGNAL] = PYTHON_WAIT };
 	const MxProfile *profile = locks->profile;
-	const char *label =
-		mx_label_text(profile->recorded, mx_stack_label(profile->recorded, stack));
+	const char *label = mx_label_text(profile->recorded, sample->label);
+	uint32_t stack = sample->stack;
 
 	if (g_str_equal(label, MX_LABEL_JAVA_PARK) && mx_java_parks_for_lock(profile, stack))
 		return JAVA_LOCK;
@@ -122,6 +122,20 @@ static unsigned find_kind(const char *label)
 		    label[strlen(kinds[i].name)] == (kinds[i].is_native ? ' ' : '\0'))
 			return i;
 	return UNKNOWN_KIND;
+}
+
+static unsigned kind_of(MxLocks *locks, const MxSample *sample)
+{
+	/* GLib hashes only the lower half. */
+	void *key = GSIZE_TO_POINTER((uint64_t)sample->label << 32 |
+				     (sample->stack ^ sample->label << 12));
+	unsigned found = GPOINTER_TO_UINT(g_hash_table_lookup(locks->kinds, key));
+
+	if (!found) {
+		found = find_kind(refine_label(locks, sample)) + 1;
+		g_hash_table_insert(locks->kinds, key, GUINT_TO_POINTER(found));
+	}
+	return found - 1;
 }
 
 static uint32_t intern_lock(MxLocks *locks, const MxThread *thread, uint32_t label, unsigned kind)
@@ -155,18 +169,15 @@ uint32_t mx_locks_classify(const MxThread *thread, const MxSample *sample, void 
 
 	if (!is_sampled && sample->event != locks->sync && sample->event != locks->count)
 		return 0;
-	if (!locks->kinds[sample->stack])
-		locks->kinds[sample->stack] = find_kind(refine_label(locks, sample->stack)) + 1;
 
-	unsigned kind = locks->kinds[sample->stack] - 1;
+	unsigned kind = kind_of(locks, sample);
 
 	if (kind == UNKNOWN_KIND && is_sampled &&
 	    !locks->is_traced[thread->process->experiment->number])
 		locks->untraced += sample->weight;
 	if (kind == UNKNOWN_KIND || kinds[kind].is_native == is_sampled)
 		return 0;
-	return intern_lock(locks, thread, mx_stack_label(locks->profile->recorded, sample->stack),
-			   kind);
+	return intern_lock(locks, thread, sample->label, kind);
 }
 
 int64_t mx_locks_untraced_time(const MxLocks *locks)

@@ -8,27 +8,28 @@
 #define EXIT_TIME (10 * MX_MILLISECOND)
 #define EXIT_PART 100
 
-static bool is_candidate(const MxThread *thread, const MxExperiment *experiment,
-			 const bool *candidates, int64_t end)
+static bool is_candidate(const MxAnalysis *analysis, const MxThread *thread,
+			 const MxExperiment *experiment, const bool *candidates, int64_t end)
 {
-	return thread->process->experiment == experiment && thread->switches &&
-	       thread->start < end && (!candidates || candidates[thread->index]);
+	return thread->process->experiment == experiment && thread->start < end &&
+	       (!candidates || candidates[thread->index]) && mx_scan_switches(analysis, thread);
 }
 
-static const MxThread *find_last(const MxProfile *profile, const MxExperiment *experiment,
+static const MxThread *find_last(const MxAnalysis *analysis, const MxExperiment *experiment,
 				 const bool *candidates, int64_t end)
 {
+	const MxProfile *profile = analysis->profile;
 	int64_t latest = 0;
 
 	for (guint i = 0; i < profile->threads->len; i++)
-		if (is_candidate(profile->threads->pdata[i], experiment, candidates, end))
+		if (is_candidate(analysis, profile->threads->pdata[i], experiment, candidates, end))
 			latest = MAX(latest,
 				     MIN(mx_thread_last_time(profile->threads->pdata[i]), end));
 	latest -= MIN(EXIT_TIME, latest / EXIT_PART);
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];
 
-		if (is_candidate(thread, experiment, candidates, end) &&
+		if (is_candidate(analysis, thread, experiment, candidates, end) &&
 		    mx_thread_last_time(thread) >= latest)
 			return thread;
 	}
@@ -42,13 +43,15 @@ static void extend(MxPathStep *step, MxThreadState state, int64_t from)
 }
 
 /* Extends @step back to @first at most, and returns the thread that the path came from, or NULL. */
-static const MxThread *walk_back(const MxWakers *wakers, MxPathStep *step, int64_t first)
+static const MxThread *walk_back(MxAnalysis *analysis, MxPathStep *step, int64_t first)
 {
+	const MxWakers *wakers = mx_wakers(analysis);
 	const MxThread *thread = step->thread;
-	guint index = thread->switches ? mx_times_count_until(thread->switches, step->to - 1) : 0;
+	const GArray *switches = mx_scan_switches(analysis, thread);
+	guint index = switches ? mx_times_count_until(switches, step->to - 1) : 0;
 
 	while (index-- && step->from > first) {
-		const MxSwitch *at = &g_array_index(thread->switches, MxSwitch, index);
+		const MxSwitch *at = &g_array_index(switches, MxSwitch, index);
 		MxWaker waker = mx_waker_of(wakers, thread, at);
 
 		extend(step, at->state, MAX(at->time, first));
@@ -64,14 +67,13 @@ static const MxThread *walk_back(const MxWakers *wakers, MxPathStep *step, int64
 GArray *mx_path_find(MxAnalysis *analysis, const MxExperiment *experiment, const bool *candidates,
 		     int64_t first, int64_t end)
 {
-	const MxWakers *wakers = mx_wakers(analysis);
-	const MxThread *thread = find_last(analysis->profile, experiment, candidates, end);
+	const MxThread *thread = find_last(analysis, experiment, candidates, end);
 	GArray *steps = g_array_new(FALSE, FALSE, sizeof(MxPathStep));
 
 	for (end = thread ? MIN(end, mx_thread_last_time(thread)) : 0; thread && end > first;) {
 		MxPathStep step = { end, end, .thread = thread };
 
-		thread = walk_back(wakers, &step, first);
+		thread = walk_back(analysis, &step, first);
 		if (step.from < end)
 			g_array_append_val(steps, step);
 		end = step.from;

@@ -31,14 +31,14 @@ bool mx_states_scan_thread(const MxScan *scan, const MxThread *thread, MxSpanVis
 			   void *context, GError **error)
 {
 	GError *failure = NULL;
-	bool selected = thread->switches &&
-			mx_scan_meets(scan->thread_tests, thread, &(MxSample){ 0 }, &failure);
-	guint count = selected ? thread->switches->len : 0;
+	bool selected = mx_scan_meets(scan->thread_tests, thread, &(MxSample){ 0 }, &failure);
+	const GArray *switches = selected ? mx_scan_switches(scan->analysis, thread) : NULL;
+	guint count = switches ? switches->len : 0;
 	int64_t end = MIN(scan->last, mx_thread_last_time(thread) - 1) + 1;
 
 	for (guint i = 0;
 	     i < count && !failure && mx_may_continue(scan->analysis->interrupt, &failure); i++) {
-		const MxSwitch *at = &g_array_index(thread->switches, MxSwitch, i);
+		const MxSwitch *at = &g_array_index(switches, MxSwitch, i);
 		MxStateSpan span = { MAX(at->time, scan->first),
 				     i + 1 < count ? MIN(at[1].time, end) : end, at->state,
 				     i && at->time >= scan->first ? at : NULL };

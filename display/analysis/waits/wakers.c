@@ -16,7 +16,7 @@ typedef struct {
 } Exit;
 
 struct MxWakers {
-	const MxProfile *profile;
+	const MxAnalysis *analysis;
 	GPtrArray *threads; /* by experiment, TID and start */
 	GPtrArray *exits;   /* for each experiment: Exit, in order */
 };
@@ -88,7 +88,7 @@ static void list_exits(MxWakers *self, const MxProfile *profile)
 
 static void *create_wakers(MxAnalysis *analysis)
 {
-	MxWakers wakers = { analysis->profile, g_ptr_array_new(),
+	MxWakers wakers = { analysis, g_ptr_array_new(),
 			    g_ptr_array_new_with_free_func((GDestroyNotify)g_array_unref) };
 
 	g_ptr_array_extend(wakers.threads, analysis->profile->threads, NULL, NULL);
@@ -111,19 +111,32 @@ const MxWakers *mx_wakers(MxAnalysis *analysis)
 	return mx_analysis_attached(analysis, &attachment);
 }
 
-/* The cause of the last sample of a block, or MX_WAIT_CAUSES. */
-static MxWaitCause cause_of_block(const MxProfile *profile, const MxThread *thread, int64_t from,
-				  int64_t to)
+typedef struct {
+	const MxProfile *profile;
+	MxWaitCause cause;
+} LastCause;
+
+static void note_cause(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples, size_t count,
+		       void *context, G_GNUC_UNUSED GError **failure)
 {
-	for (size_t at = mx_samples_count_until(thread, to - 1);
-	     at-- && thread->samples[at].time >= from;) {
-		MxWaitCause cause =
-			mx_event_cause(profile->events->pdata[thread->samples[at].event]);
+	LastCause *last = context;
+
+	for (size_t i = 0; i < count; i++) {
+		MxWaitCause cause = mx_event_cause(last->profile->events->pdata[samples[i].event]);
 
 		if (cause != MX_WAIT_CPU && cause != MX_WAIT_CAUSES)
-			return cause;
+			last->cause = cause;
 	}
-	return MX_WAIT_CAUSES;
+}
+
+/* The cause of the last sample of a block, or MX_WAIT_CAUSES. */
+static MxWaitCause cause_of_block(const MxAnalysis *analysis, const MxThread *thread, int64_t from,
+				  int64_t to)
+{
+	LastCause last = { analysis->profile, MX_WAIT_CAUSES };
+
+	mx_scan_thread(analysis, thread, from, to - 1, note_cause, &last, NULL);
+	return last.cause;
 }
 
 /*
@@ -141,7 +154,7 @@ static MxWaker find_exit(const MxWakers *wakers, const MxThread *thread, const M
 	    last->time < at->time - LONGEST_DELAY)
 		return none;
 
-	MxWaitCause cause = cause_of_block(wakers->profile, thread, at[-1].time, at->time);
+	MxWaitCause cause = cause_of_block(wakers->analysis, thread, at[-1].time, at->time);
 	bool fits = last->thread->process == thread->process ? cause != MX_WAIT_IO
 							     : cause != MX_WAIT_LOCK;
 
@@ -154,8 +167,8 @@ MxWaker mx_waker_of(const MxWakers *wakers, const MxThread *thread, const MxSwit
 		return (MxWaker){ find_thread(wakers, thread->process->experiment, at->waker,
 					      at->time),
 				  at->time };
-	if (at > (MxSwitch *)thread->switches->data && at[-1].state == MX_THREAD_BLOCKED &&
-	    at->state == MX_THREAD_RUNNING)
+	if (at > (MxSwitch *)mx_scan_switches(wakers->analysis, thread)->data &&
+	    at[-1].state == MX_THREAD_BLOCKED && at->state == MX_THREAD_RUNNING)
 		return find_exit(wakers, thread, at);
 	return (MxWaker){ NULL, at->time };
 }
