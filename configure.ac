@@ -32,7 +32,6 @@ MX_NEED_MODULE([liblzma], [liblzma-dev])
 MX_NEED_MODULE([libzip], [libzip-dev])
 MX_NEED_MODULE([libprotobuf-c], [libprotobuf-c-dev])
 MX_NEED_MODULE([readline], [libreadline-dev])
-MX_NEED_MODULE([libevent], [libevent-dev])
 MX_NEED_LIBRARY([iberty], [cplus_demangle], [libiberty/demangle.h], [libiberty-dev])
 MX_NEED_LIBRARY([Zydis], [ZydisDecoderDecodeFull], [Zydis/Zydis.h], [libzydis-dev])
 MX_NEED_LIBRARY([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev])
@@ -40,7 +39,8 @@ MX_NEED_LIBRARY([pfm], [pfm_initialize], [perfmon/pfmlib.h], [libpfm4-dev])
 AS_IF([$PKG_CONFIG --exists libunwind],
 	[AC_SUBST([UNWIND_LIBS], [$($PKG_CONFIG --libs libunwind)])],
 	[mx_missing="$mx_missing libunwind-dev"])
-# libdebuginfod is loaded only when it is wanted.
+# These are loaded only when they are wanted.
+MX_NEED_HEADER([microhttpd.h], [libmicrohttpd-dev])
 MX_NEED_HEADER([elfutils/debuginfod.h], [libdebuginfod-dev])
 AC_SEARCH_LIBS([dlopen], [dl])
 AC_SEARCH_LIBS([log], [m])

@@ -1,6 +1,5 @@
 #include "display/serve/access.h"
 
-#include <event2/bufferevent.h>
 #include <netdb.h>
 #include <string.h>
 #include <sys/random.h>
@@ -57,7 +56,7 @@ static bool is_own_host(const MxAccess *access, MxHttpRequest *request, const ch
 		return false;
 
 	g_autofree char *name = g_ascii_strdown(given, -1);
-	g_autofree char *own = mx_local_address(bufferevent_getfd(mx_http_stream(request)), &port);
+	g_autofree char *own = mx_local_address(mx_http_socket(request), &port);
 
 	for (guint i = 0; i < access->hosts->len; i++)
 		if (!g_ascii_strcasecmp(name, access->hosts->pdata[i]))

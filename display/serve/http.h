@@ -1,33 +1,47 @@
-/* Requests and replies, over libevent's. A connection carries one request. */
+/* An HTTP server over libmicrohttpd, in GLib's main loop. A connection carries one request. */
 #pragma once
 
-#include <event2/http.h>
 #include <glib.h>
 #include <jansson.h>
-
-typedef struct evhttp_request MxHttpRequest;
-
-/* Those that libevent has no name for. */
-enum {
-	MX_HTTP_CREATED = 201,
-	MX_HTTP_FORBIDDEN = 403,
-	MX_HTTP_TIMEOUT = 408,
-	MX_HTTP_LENGTH_REQUIRED = 411,
-	MX_HTTP_UNPROCESSABLE = 422,
-	MX_HTTP_NO_ROOM = 507,
-};
+#include <microhttpd.h>
+#include <stdbool.h>
 
 #define MX_TYPE_JSON "application/json"
+
+typedef struct MxHttpServer MxHttpServer;
+
+/** The server owns it. Whoever is given one may keep it until replying, and must reply. */
+typedef struct MxHttpRequest MxHttpRequest;
+
+/** Is called once the headers of @request have come, and none of its body has been read. */
+typedef void (*MxHttpHandler)(MxHttpRequest *request, const char *method, void *context);
+
+/** Takes the socket @listener. Drops clients that stall for @timeout seconds. */
+MxHttpServer *mx_http_server_new(int listener, unsigned timeout, MxHttpHandler handler,
+				 void *context, GError **error);
+
+/** Runs the main loop until @fd is readable. */
+void mx_http_server_run(MxHttpServer *server, int fd);
+
+/** Every request must have its reply by now, but for those whose body is being received. */
+void mx_http_server_free(MxHttpServer *server);
+
+/** The path and the query, as they were sent. */
+const char *mx_http_uri(const MxHttpRequest *request);
 
 /** The decoded parameters of @uri by name, or NULL if they are malformed. */
 GHashTable *mx_http_parameters(const char *uri);
 
 /** Or NULL. */
-const char *mx_http_header(MxHttpRequest *request, const char *name);
+const char *mx_http_header(const MxHttpRequest *request, const char *name);
 
-struct bufferevent *mx_http_stream(MxHttpRequest *request);
+int mx_http_socket(const MxHttpRequest *request);
 
-/* Each of these ends @request. */
+/** @failure is an errno, or 0 if the whole body has been written. */
+typedef void (*MxHttpReceived)(int failure, void *context);
+
+/** From a handler: copies the body to @fd, which it takes. Calls @done once, later. */
+void mx_http_receive(MxHttpRequest *request, int fd, MxHttpReceived done, void *context);
 
 void mx_reply(MxHttpRequest *request, int status, const char *type, GBytes *body);
 

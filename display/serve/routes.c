@@ -2,16 +2,12 @@
 
 #include <string.h>
 
-#include "display/serve/body.h"
 #include "display/serve/index.h"
-#include "display/serve/viewing.h"
-
-/* The request line carries the filter. */
-#define MAX_HEAD_BYTES (320 << 10)
+#include "display/serve/api.h"
 
 static void reply_page(MxHttpRequest *request, GBytes *page)
 {
-	mx_reply(request, HTTP_OK, "text/html; charset=utf-8", page);
+	mx_reply(request, MHD_HTTP_OK, "text/html; charset=utf-8", page);
 	g_bytes_unref(page);
 }
 
@@ -23,70 +19,63 @@ static void view(MxRoutes *routes, MxHttpRequest *request, const char *path, GHa
 	};
 
 	for (const char **name = names; *name; name++) {
-		if (!mx_shelf_has(routes->options, *name)) {
-			mx_reply_error(request, HTTP_NOTFOUND,
+		if (!mx_directory_serves(routes->options, *name)) {
+			mx_reply_error(request, MHD_HTTP_NOT_FOUND,
 				       "the served directory has no experiment called '%s'", *name);
 			return;
 		}
 	}
 	if (g_str_has_prefix(path, MX_API_PREFIX))
-		mx_opened_ask(routes->opened, names, request);
+		mx_api_workers_ask(routes->api_workers, names, request);
 	else
 		reply_page(request, mx_web_page());
 }
 
-static void route(MxHttpRequest *request, void *context)
+void mx_route(MxHttpRequest *request, const char *method, void *context)
 {
 	MxRoutes *routes = context;
-	const char *uri = evhttp_request_get_uri(request);
+	const char *uri = mx_http_uri(request);
 	g_autofree char *path = g_strndup(uri, strcspn(uri, "?"));
 	g_autoptr(GHashTable) parameters = mx_http_parameters(uri);
 	const char *token = parameters ? g_hash_table_lookup(parameters, "token") : NULL;
 	const char *refusal = mx_access_refusal(&routes->access, request, token);
-	bool has_body = evhttp_request_get_command(request) == MX_METHOD_WITH_BODY;
+	bool is_upload = g_str_equal(path, "/upload");
+	const char *methods[] = { is_upload ? "PUT" : "GET", is_upload ? "POST" : "HEAD", NULL };
 
-	if (has_body)
-		mx_body_linger(request);
 	if (!parameters)
-		mx_reply_error(request, HTTP_BADREQUEST, "the address has a malformed query");
+		mx_reply_error(request, MHD_HTTP_BAD_REQUEST, "the address has a malformed query");
 	else if (refusal)
-		mx_reply_error(request, MX_HTTP_FORBIDDEN, "%s", refusal);
-	else if (has_body != g_str_equal(path, "/upload"))
-		mx_reply_error(request, HTTP_BADMETHOD, "/upload takes PUT, and all else GET");
-	else if (has_body)
+		mx_reply_error(request, MHD_HTTP_FORBIDDEN, "%s", refusal);
+	else if (!g_strv_contains(methods, method))
+		mx_reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "/upload takes PUT, and all else GET");
+	else if (is_upload)
 		mx_uploads_take(&routes->uploads, request, g_hash_table_lookup(parameters, "name"));
 	else if (g_str_equal(path, "/"))
 		reply_page(request, mx_index_page());
 	else if (g_str_equal(path, "/list"))
-		mx_worker_ask(routes->lister, request);
+		mx_worker_ask(routes->list_worker, request);
 	else if (g_str_equal(path, "/view") || g_str_has_prefix(path, MX_API_PREFIX))
 		view(routes, request, path, parameters);
 	else
-		mx_reply_error(request, HTTP_NOTFOUND, "there is no such page");
+		mx_reply_error(request, MHD_HTTP_NOT_FOUND, "there is no such page");
 }
 
-bool mx_routes_init(MxRoutes *routes, struct event_base *base, struct evhttp *http,
+bool mx_routes_init(MxRoutes *routes, 
 		    const MxServeOptions *options, GError **error)
 {
 	*routes = (MxRoutes){
 		.options = options,
-		.listing = { .options = options },
-		.lister = mx_worker_new(base, &mx_listing_worker, &routes->listing),
-		.opened = mx_opened_new(base, options),
+		.list = { .options = options },
+		.list_worker = mx_worker_new(&mx_list_worker, &routes->list),
+		.api_workers = mx_api_workers_new(options),
 		.uploads = { .options = options },
 	};
-	evhttp_set_allowed_methods(http, EVHTTP_REQ_GET | EVHTTP_REQ_HEAD | MX_METHOD_WITH_BODY);
-	evhttp_set_bevcb(http, mx_body_new_stream, NULL);
-	evhttp_set_max_body_size(http, 0);
-	evhttp_set_max_headers_size(http, MAX_HEAD_BYTES);
-	evhttp_set_timeout(http, (int)options->timeout);
-	evhttp_set_gencb(http, route, routes);
 	return mx_access_init(&routes->access, options->hosts, error);
 }
 
 void mx_routes_clear(MxRoutes *routes)
 {
 	mx_uploads_clear(&routes->uploads);
-	g_clear_pointer(&routes->opened, mx_opened_free);
-	g_clear_pointer(&routes->lister, mx_worker_free);
+	g_clear_pointer(&routes->api_workers, mx_api_workers_free);
+	g_clear_pointer(&routes->list_worker, mx_worker_free);
 }

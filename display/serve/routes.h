@@ -2,23 +2,24 @@
 #pragma once
 
 #include "display/serve/access.h"
-#include "display/serve/listing.h"
-#include "display/serve/opened.h"
+#include "display/serve/list.h"
+#include "display/serve/api-workers.h"
 #include "display/serve/upload.h"
 
 typedef struct {
 	const MxServeOptions *options;
 	MxAccess access;
-	MxListing listing;
-	MxWorker *lister;
-	MxOpened *opened;
+	MxExperimentList list;
+	MxWorker *list_worker;
+	MxApiWorkers *api_workers;
 	MxUploads uploads;
 } MxRoutes;
 
-/** Has @http answer by them. @options must outlive @routes. */
-bool mx_routes_init(MxRoutes *routes, struct event_base *base, struct evhttp *http,
-		    const MxServeOptions *options, GError **error);
+/** @options must outlive @routes. */
+bool mx_routes_init(MxRoutes *routes, const MxServeOptions *options, GError **error);
 
-/** Ends all work under way. Call it before the server is freed. */
+/** The MxHttpHandler whose context is an MxRoutes. */
+void mx_route(MxHttpRequest *request, const char *method, void *context);
+
+/** Replies to all that wait for a worker. Call it before the server is freed. */
 void mx_routes_clear(MxRoutes *routes);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxRoutes, mx_routes_clear)

@@ -2,40 +2,23 @@
 #include "display/serve/serve.h"
 
 #include <errno.h>
-#include <event2/listener.h>
 #include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/signalfd.h>
 
 #include "common/base/error.h"
+#include "common/base/file.h"
 #include "common/base/text.h"
 #include "display/serve/routes.h"
-#include "display/serve/shelf.h"
+#include "display/serve/directory.h"
 
-typedef struct event_base Base;
-typedef struct event Event;
-typedef struct evhttp Http;
 typedef struct addrinfo Addresses;
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Base, event_base_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Event, event_free)
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Http, evhttp_free)
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Addresses, freeaddrinfo)
 
-static void accept_again(G_GNUC_UNUSED int fd, G_GNUC_UNUSED short what, void *listener)
-{
-	evconnlistener_enable(listener);
-}
-
-/* Without a descriptor to spare, trying again at once would only spin. */
-static void on_accept_failure(struct evconnlistener *listener, G_GNUC_UNUSED void *http)
-{
-	evconnlistener_disable(listener);
-	event_base_once(evconnlistener_get_base(listener), -1, EV_TIMEOUT, accept_again, listener,
-			&(struct timeval){ 0, 100000 });
-}
-
-static struct evconnlistener *listen_on(Base *base, const MxServeOptions *options, GError **error)
+/* Returns the socket, or -1. */
+static int listen_on(const MxServeOptions *options, GError **error)
 {
 	Addresses hints = { .ai_flags = AI_NUMERICHOST, .ai_socktype = SOCK_STREAM };
 	const char *host =
@@ -45,22 +28,21 @@ static struct evconnlistener *listen_on(Base *base, const MxServeOptions *option
 
 	if (getaddrinfo(host, port, &hints, &found)) {
 		mx_fail(error, MX_ERROR_USAGE, "--address takes an IP address, not '%s'", host);
-		return NULL;
+		return -1;
 	}
 
-	struct evconnlistener *listener = evconnlistener_new_bind(
-		base, NULL, NULL, LEV_OPT_CLOSE_ON_FREE | LEV_OPT_CLOSE_ON_EXEC | LEV_OPT_REUSEABLE,
-		SOMAXCONN, found->ai_addr, (int)found->ai_addrlen);
+	mx_autofd int fd = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
 
-	if (listener)
-		evconnlistener_set_error_cb(listener, on_accept_failure);
-	else if (errno == EADDRINUSE)
+	if (fd >= 0 && setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &(int){ 1 }, sizeof(int)) == 0 &&
+	    bind(fd, found->ai_addr, found->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0)
+		return g_steal_fd(&fd);
+	if (errno == EADDRINUSE)
 		mx_fail(error, MX_ERROR_USAGE,
 			"port %s of %s is in use: choose another with --port, or any with --port 0",
 			port, host);
 	else
 		mx_fail_errno(error, "cannot listen on port %s of %s", port, host);
-	return listener;
+	return -1;
 }
 
 static void announce(const MxServeOptions *options, int socket, const char *token)
@@ -87,21 +69,20 @@ static void announce(const MxServeOptions *options, int socket, const char *toke
 			    "data");
 }
 
-static void on_signal(G_GNUC_UNUSED int number, G_GNUC_UNUSED short what, void *base)
+/* g_unix_signal_add() would start a thread, and workers are forked. Returns a descriptor, or -1. */
+static int watch_signals(void)
 {
-	event_base_loopbreak(base);
-}
+	struct sigaction hangup;
+	sigset_t signals;
 
-static Event *end_on(Base *base, int number)
-{
-	Event *event = evsignal_new(base, number, on_signal, base);
-	struct sigaction action;
-
+	sigemptyset(&signals);
+	sigaddset(&signals, SIGINT);
+	sigaddset(&signals, SIGTERM);
 	/* nohup is heeded. */
-	if (number != SIGHUP ||
-	    (sigaction(number, NULL, &action) == 0 && action.sa_handler != SIG_IGN))
-		event_add(event, NULL);
-	return event;
+	if (sigaction(SIGHUP, NULL, &hangup) == 0 && hangup.sa_handler != SIG_IGN)
+		sigaddset(&signals, SIGHUP);
+	sigprocmask(SIG_BLOCK, &signals, NULL);
+	return signalfd(-1, &signals, SFD_CLOEXEC);
 }
 
 static bool serve(const MxServeOptions *options, GError **error)
@@ -111,26 +92,26 @@ static bool serve(const MxServeOptions *options, GError **error)
 	if (!readable)
 		return mx_fail_errno(error, "cannot serve %s", options->directory);
 
-	g_autoptr(Base) base = event_base_new();
+	mx_autofd int signals = watch_signals();
 
-	if (!base)
-		return mx_fail_errno(error, "cannot wait for requests");
+	if (signals < 0)
+		return mx_fail_errno(error, "cannot wait for signals");
 
-	g_autoptr(Http) http = evhttp_new(base);
-	G_GNUC_UNUSED g_autoptr(Event) interrupt = end_on(base, SIGINT);
-	G_GNUC_UNUSED g_autoptr(Event) termination = end_on(base, SIGTERM);
-	G_GNUC_UNUSED g_autoptr(Event) hangup = end_on(base, SIGHUP);
-	g_auto(MxRoutes) routes = { 0 };
-	struct evconnlistener *listener = mx_routes_init(&routes, base, http, options, error)
-						  ? listen_on(base, options, error)
-						  : NULL;
+	MxRoutes routes;
+	int listener = mx_routes_init(&routes, options, error) ? listen_on(options, error) : -1;
+	MxHttpServer *server =
+		listener < 0 ? NULL
+			     : mx_http_server_new(listener, options->timeout, mx_route, &routes,
+						  error);
 
-	if (!listener)
-		return false;
-	evhttp_bind_listener(http, listener);
-	mx_scratch_sweep(options->directory);
-	announce(options, evconnlistener_get_fd(listener), routes.access.token);
-	return event_base_dispatch(base) == 0 || mx_fail_errno(error, "cannot wait for requests");
+	if (server) {
+		mx_scratch_sweep(options->directory);
+		announce(options, listener, routes.access.token);
+		mx_http_server_run(server, signals);
+	}
+	mx_routes_clear(&routes);
+	g_clear_pointer(&server, mx_http_server_free);
+	return !*error;
 }
 
 int mx_serve_main(int argc, char **argv)

@@ -13,8 +13,7 @@
 #include "common/format/manifest.h"
 #include "common/format/merged.h"
 #include "common/format/packed.h"
-#include "display/serve/body.h"
-#include "display/serve/shelf.h"
+#include "display/serve/directory.h"
 #include "display/serve/worker.h"
 
 #define MAX_ACTIVE 8
@@ -28,7 +27,6 @@ typedef struct {
 	char *name;
 	MxScratch *scratch;
 	char *file; /* called @name, in @scratch */
-	MxBody *body;
 	MxWorker *worker;
 } Upload;
 
@@ -38,7 +36,6 @@ static void free_upload(void *data)
 
 	g_queue_remove(&upload->uploads->active, upload);
 	mx_worker_free(upload->worker);
-	mx_body_free(upload->body);
 	mx_scratch_free(upload->scratch);
 	g_free(upload->name);
 	g_free(upload->file);
@@ -62,7 +59,7 @@ static char *publish(const Upload *upload, const char *unpacked, GError **error)
 	for (unsigned number = 1;; number++) {
 		g_autofree char *name = number > 1 ? g_strdup_printf("%s-%u.er", stem, number)
 						   : g_strconcat(stem, ".er", NULL);
-		g_autofree char *path = mx_shelf_path(upload->uploads->options->directory, name);
+		g_autofree char *path = mx_directory_path(upload->uploads->options->directory, name);
 		bool is_ours = mkdir(path, 0700) == 0;
 
 		if (!is_ours && errno == EEXIST)
@@ -104,7 +101,7 @@ static GBytes *unpack(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *
 	if (mx_unpack(upload->file, unpacked, limits, &error) && check_manifests(unpacked, &error))
 		name = publish(upload, unpacked, &error);
 	if (name) {
-		*status = MX_HTTP_CREATED;
+		*status = MHD_HTTP_CREATED;
 		return mx_http_json(json_pack("{ss}", "name", name));
 	}
 
@@ -113,28 +110,27 @@ static GBytes *unpack(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *
 	g_string_replace(message, unpacked, upload->name, 0);
 	g_string_replace(message, upload->file, upload->name, 0);
 	*status = error->domain == G_FILE_ERROR && error->code == G_FILE_ERROR_NOSPC
-			  ? MX_HTTP_NO_ROOM
-			  : MX_HTTP_UNPROCESSABLE;
+			  ? MHD_HTTP_INSUFFICIENT_STORAGE
+			  : MHD_HTTP_UNPROCESSABLE_CONTENT;
 	return mx_http_error(message->str);
 }
 
-static void on_received(int status, const char *reason, void *context)
+static void on_received(int failure, void *context)
 {
 	static const MxWorkerType type = { unpack, free_upload };
 	Upload *upload = context;
-	struct event_base *base = bufferevent_get_base(mx_http_stream(upload->request));
 
-	if (status) {
-		mx_reply_error(upload->request, status, "cannot receive %s: %s", upload->name,
-			       reason);
+	if (failure) {
+		mx_reply_error(upload->request, MHD_HTTP_INSUFFICIENT_STORAGE,
+			       "cannot receive %s: %s", upload->name, g_strerror(failure));
 		free_upload(upload);
 		return;
 	}
-	upload->worker = mx_worker_new(base, &type, upload);
+	upload->worker = mx_worker_new(&type, upload);
 	mx_worker_ask(upload->worker, upload->request);
 }
 
-static void start(MxUploads *uploads, MxHttpRequest *request, const char *name, uint64_t size)
+static void start(MxUploads *uploads, MxHttpRequest *request, const char *name)
 {
 	g_autoptr(GError) error = NULL;
 	g_autoptr(MxScratch) scratch = mx_scratch_new(uploads->options->directory, &error);
@@ -142,7 +138,7 @@ static void start(MxUploads *uploads, MxHttpRequest *request, const char *name, 
 	int fd = file ? open(file, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
 
 	if (fd < 0) {
-		mx_reply_error(request, MX_HTTP_NO_ROOM, "cannot receive %s: %s", name,
+		mx_reply_error(request, MHD_HTTP_INSUFFICIENT_STORAGE, "cannot receive %s: %s", name,
 			       error ? error->message : g_strerror(errno));
 		return;
 	}
@@ -155,9 +151,8 @@ static void start(MxUploads *uploads, MxHttpRequest *request, const char *name, 
 		.name = g_strdup(name),
 		.scratch = g_steal_pointer(&scratch),
 		.file = g_steal_pointer(&file),
-		.body = mx_body_receive(request, size, fd, uploads->options->timeout, on_received,
-					upload),
 	};
+	mx_http_receive(request, fd, on_received, upload);
 	g_queue_push_tail(&uploads->active, upload);
 }
 
@@ -165,7 +160,7 @@ static bool is_plain_name(const char *name)
 {
 	g_autofree char *printable = mx_text_printable(name);
 
-	return mx_shelf_is_name(name) && strlen(name) <= MAX_NAME_BYTES &&
+	return mx_directory_is_name(name) && strlen(name) <= MAX_NAME_BYTES &&
 	       g_str_equal(name, printable);
 }
 
@@ -177,31 +172,34 @@ void mx_uploads_take(MxUploads *uploads, MxHttpRequest *request, const char *nam
 
 	name = name ?: "upload";
 	if (!most)
-		mx_reply_error(request, MX_HTTP_FORBIDDEN, "this server takes no uploads");
-	else if (!*length || length[strspn(length, G_CSET_DIGITS)] ||
+		mx_reply_error(request, MHD_HTTP_FORBIDDEN, "this server takes no uploads");
+	else if (!*length ||
 		 mx_http_header(request, "Transfer-Encoding"))
-		mx_reply_error(request, MX_HTTP_LENGTH_REQUIRED, "an upload must state its length");
+		mx_reply_error(request, MHD_HTTP_LENGTH_REQUIRED, "an upload must state its length");
 	else if (size > most)
 		mx_reply_error(
-			request, HTTP_ENTITYTOOLARGE,
+			request, MHD_HTTP_CONTENT_TOO_LARGE,
 			"the file is larger than the limit of %s; mx serve --max-upload raises it",
 			limit);
 	else if (!size)
-		mx_reply_error(request, MX_HTTP_UNPROCESSABLE, "the file is empty");
+		mx_reply_error(request, MHD_HTTP_UNPROCESSABLE_CONTENT, "the file is empty");
 	else if (!is_plain_name(name))
-		mx_reply_error(request, HTTP_BADREQUEST,
+		mx_reply_error(request, MHD_HTTP_BAD_REQUEST,
 			       "a name has at most %d bytes, no slash, no control character and no "
 			       "dot at its start",
 			       MAX_NAME_BYTES);
 	else if (uploads->active.length >= MAX_ACTIVE)
-		mx_reply_error(request, HTTP_SERVUNAVAIL, "%d uploads are under way: try again",
+		mx_reply_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "%d uploads are under way: try again",
 			       MAX_ACTIVE);
 	else
-		start(uploads, request, name, size);
+		start(uploads, request, name);
 }
 
 void mx_uploads_clear(MxUploads *uploads)
 {
-	while (uploads->active.length)
-		free_upload(g_queue_peek_head(&uploads->active));
+	for (GList *link = uploads->active.head, *next; link; link = next) {
+		next = link->next;
+		if (((Upload *)link->data)->worker)
+			free_upload(link->data);
+	}
 }

@@ -12,5 +12,5 @@ typedef struct {
 /** Takes @request, whose body is unread, with a file that the client calls @name, or NULL. */
 void mx_uploads_take(MxUploads *uploads, MxHttpRequest *request, const char *name);
 
-/** Ends those under way, and removes what they have written. */
+/** Ends those that are being unpacked. The others end with their connections. */
 void mx_uploads_clear(MxUploads *uploads);

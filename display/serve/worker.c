@@ -1,20 +1,21 @@
 #include "display/serve/worker.h"
 
 #include <errno.h>
-#include <event2/buffer.h>
-#include <event2/bufferevent.h>
+#include <glib-unix.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/prctl.h>
+#include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "common/base/file.h"
 
 /* How often to look whether anyone still waits for a slow answer. */
-#define PATIENCE_SECONDS 10
+#define CLIENT_CHECK_SECONDS 10
+#define PIECE_BYTES (1 << 18)
 #define CHILD_SOCKET 3
 
 /* A request goes to the child as a line with its URI. This and the JSON come back. */
@@ -24,23 +25,29 @@ typedef struct {
 } AnswerHead;
 
 struct MxWorker {
-	struct event_base *base;
 	const MxWorkerType *type;
 	void *context;
 	GQueue waiting;         /* MxHttpRequest */
 	MxHttpRequest *running; /* or NULL */
-	struct event *next;     /* starts the first that waits */
-	struct event *patience;
+	guint next;             /* the source that starts the first that waits, or 0 */
+	guint client_check;     /* the timer of the one that runs, or 0 */
+
+	/* While there is a process. */
 	pid_t pid;
-	struct bufferevent *stream; /* NULL while there is no process */
+	int socket;
+	guint readable;
+	GString *answer; /* as much as has come */
 };
 
 static G_NORETURN void run_child(MxWorker *worker, int socket, pid_t server)
 {
-	/* The handlers are libevent's. Ctrl-C reaches the whole group, and the server cleans up. */
+	sigset_t none;
+
+	/* Ctrl-C reaches the whole group, and the server cleans up. */
 	signal(SIGINT, SIG_IGN);
 	signal(SIGHUP, SIG_IGN);
-	signal(SIGTERM, SIG_DFL);
+	sigemptyset(&none);
+	sigprocmask(SIG_SETMASK, &none, NULL);
 	if (prctl(PR_SET_PDEATHSIG, SIGKILL) < 0 || getppid() != server ||
 	    dup2(socket, CHILD_SOCKET) < 0)
 		_exit(1);
@@ -52,7 +59,7 @@ static G_NORETURN void run_child(MxWorker *worker, int socket, pid_t server)
 	for (size_t room = 0; requests && getline(&uri, &room, requests) > 0;) {
 		g_autoptr(GHashTable) parameters = mx_http_parameters(g_strchomp(uri));
 		g_autofree char *path = g_strndup(uri, strcspn(uri, "?"));
-		int status = HTTP_OK;
+		int status = MHD_HTTP_OK;
 		g_autoptr(GBytes) body =
 			worker->type->answer(path, parameters, &status, worker->context);
 		AnswerHead head = { status, g_bytes_get_size(body) };
@@ -69,50 +76,73 @@ static int stop(MxWorker *worker)
 {
 	int status = 0;
 
-	if (!worker->stream)
+	if (!worker->answer)
 		return 0;
 	kill(worker->pid, SIGKILL);
 	TEMP_FAILURE_RETRY(waitpid(worker->pid, &status, 0));
-	g_clear_pointer(&worker->stream, bufferevent_free);
+	g_source_remove(worker->readable);
+	mx_close(&worker->socket);
+	g_string_free(g_steal_pointer(&worker->answer), TRUE);
 	return status;
+}
+
+static gboolean run_next(void *context);
+
+static void schedule_next(MxWorker *worker)
+{
+	if (!worker->next)
+		worker->next = g_idle_add_full(G_PRIORITY_DEFAULT, run_next, worker, NULL);
 }
 
 /* Returns the request that was running, which the caller replies to. */
 static MxHttpRequest *finish(MxWorker *worker)
 {
-	event_del(worker->patience);
-	event_active(worker->next, 0, 0);
+	g_clear_handle_id(&worker->client_check, g_source_remove);
+	schedule_next(worker);
 	return g_steal_pointer(&worker->running);
 }
 
-static void on_answer(struct bufferevent *stream, void *context)
+static void fail_running(MxWorker *worker)
 {
-	MxWorker *worker = context;
-	struct evbuffer *input = bufferevent_get_input(stream);
-	AnswerHead head;
-
-	if (evbuffer_copyout(input, &head, sizeof(head)) < (ssize_t)sizeof(head) ||
-	    evbuffer_get_length(input) - sizeof(head) < head.size || !worker->running)
-		return;
-
-	g_autoptr(GBytes) body = g_bytes_new_take(g_malloc(head.size), head.size);
-
-	evbuffer_drain(input, sizeof(head));
-	evbuffer_remove(input, (void *)g_bytes_get_data(body, NULL), head.size);
-	mx_reply(finish(worker), (int)head.status, MX_TYPE_JSON, body);
-}
-
-static void on_death(G_GNUC_UNUSED struct bufferevent *stream, G_GNUC_UNUSED short what,
-		     void *context)
-{
-	MxWorker *worker = context;
 	int status = stop(worker);
 
 	if (worker->running)
-		mx_reply_error(finish(worker), HTTP_INTERNAL,
+		mx_reply_error(finish(worker), MHD_HTTP_INTERNAL_SERVER_ERROR,
 			       "the process that read the experiment ended (%s): "
 			       "the experiment is damaged, or too large for the memory",
 			       WIFSIGNALED(status) ? g_strsignal(WTERMSIG(status)) : "Failed");
+}
+
+static void reply_if_whole(MxWorker *worker)
+{
+	AnswerHead head;
+
+	if (worker->answer->len < sizeof(head))
+		return;
+	memcpy(&head, worker->answer->str, sizeof(head));
+	if (worker->answer->len - sizeof(head) < head.size)
+		return;
+
+	g_autoptr(GBytes) all = g_string_free_to_bytes(worker->answer);
+	g_autoptr(GBytes) body = g_bytes_new_from_bytes(all, sizeof(head), head.size);
+
+	worker->answer = g_string_new(NULL);
+	mx_reply(finish(worker), (int)head.status, MX_TYPE_JSON, body);
+}
+
+static gboolean on_readable(int socket, G_GNUC_UNUSED GIOCondition condition, void *context)
+{
+	MxWorker *worker = context;
+	char piece[PIECE_BYTES];
+	ssize_t count = TEMP_FAILURE_RETRY(read(socket, piece, sizeof(piece)));
+
+	if (count > 0 && worker->running) {
+		g_string_append_len(worker->answer, piece, count);
+		reply_if_whole(worker);
+	} else {
+		fail_running(worker);
+	}
+	return G_SOURCE_CONTINUE;
 }
 
 static bool start(MxWorker *worker)
@@ -132,70 +162,69 @@ static bool start(MxWorker *worker)
 		mx_close(&sockets[0]);
 		return false;
 	}
-	evutil_make_socket_nonblocking(sockets[0]);
-	worker->stream = bufferevent_socket_new(worker->base, sockets[0], BEV_OPT_CLOSE_ON_FREE);
-	bufferevent_setcb(worker->stream, on_answer, NULL, on_death, worker);
-	bufferevent_enable(worker->stream, EV_READ);
+	worker->socket = sockets[0];
+	worker->readable = g_unix_fd_add(worker->socket, G_IO_IN, on_readable, worker);
+	worker->answer = g_string_new(NULL);
 	return true;
 }
 
 /* A page gives up its requests when the selection moves on. */
 static bool is_abandoned(MxHttpRequest *request)
 {
-	struct pollfd client = { bufferevent_getfd(mx_http_stream(request)), POLLRDHUP, 0 };
+	struct pollfd client = { mx_http_socket(request), POLLRDHUP, 0 };
 
 	return poll(&client, 1, 0) > 0;
 }
 
-static void on_next(G_GNUC_UNUSED int fd, G_GNUC_UNUSED short what, void *context)
-{
-	MxWorker *worker = context;
-
-	while (!worker->running && worker->waiting.length) {
-		MxHttpRequest *request = g_queue_pop_head(&worker->waiting);
-
-		if (is_abandoned(request)) {
-			mx_reply_error(request, MX_HTTP_TIMEOUT, "the client has left");
-		} else if (!worker->stream && !start(worker)) {
-			mx_reply_error(request, HTTP_SERVUNAVAIL, "cannot start a process: %s",
-				       g_strerror(errno));
-		} else {
-			worker->running = request;
-			event_add(worker->patience, &(struct timeval){ PATIENCE_SECONDS, 0 });
-			evbuffer_add_printf(bufferevent_get_output(worker->stream), "%s\n",
-					    evhttp_request_get_uri(request));
-		}
-	}
-	if (!worker->running && worker->type->idle)
-		worker->type->idle(worker->context);
-}
-
-static void on_impatience(G_GNUC_UNUSED int fd, G_GNUC_UNUSED short what, void *context)
+static gboolean check_client(void *context)
 {
 	MxWorker *worker = context;
 
 	if (is_abandoned(worker->running))
-		on_death(NULL, 0, worker);
+		fail_running(worker);
+	return G_SOURCE_CONTINUE;
 }
 
-MxWorker *mx_worker_new(struct event_base *base, const MxWorkerType *type, void *context)
+/* The process has nothing to do but read this. If it has died, on_readable() finds that. */
+static void send_request(MxWorker *worker, MxHttpRequest *request)
 {
-	MxWorker *worker = g_new(MxWorker, 1);
+	g_autofree char *line = g_strconcat(mx_http_uri(request), "\n", NULL);
 
-	*worker = (MxWorker){
-		.base = base,
-		.type = type,
-		.context = context,
-		.next = event_new(base, -1, 0, on_next, worker),
-		.patience = event_new(base, -1, EV_PERSIST, on_impatience, worker),
-	};
-	return worker;
+	worker->running = request;
+	worker->client_check = g_timeout_add_seconds(CLIENT_CHECK_SECONDS, check_client, worker);
+	mx_write_all(worker->socket, line, strlen(line));
+}
+
+static gboolean run_next(void *context)
+{
+	MxWorker *worker = context;
+
+	worker->next = 0;
+	while (!worker->running && worker->waiting.length) {
+		MxHttpRequest *request = g_queue_pop_head(&worker->waiting);
+
+		if (is_abandoned(request))
+			mx_reply_error(request, MHD_HTTP_REQUEST_TIMEOUT, "the client has left");
+		else if (worker->answer || start(worker))
+			send_request(worker, request);
+		else
+			mx_reply_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
+				       "cannot start a process: %s", g_strerror(errno));
+	}
+	if (!worker->running && worker->type->idle)
+		worker->type->idle(worker->context);
+	return G_SOURCE_REMOVE;
+}
+
+MxWorker *mx_worker_new(const MxWorkerType *type, void *context)
+{
+	return g_memdup2(&(MxWorker){ .type = type, .context = context }, sizeof(MxWorker));
 }
 
 void mx_worker_ask(MxWorker *worker, MxHttpRequest *request)
 {
 	g_queue_push_tail(&worker->waiting, request);
-	event_active(worker->next, 0, 0);
+	schedule_next(worker);
 }
 
 bool mx_worker_is_busy(const MxWorker *worker)
@@ -208,9 +237,10 @@ void mx_worker_free(MxWorker *worker)
 	if (!worker)
 		return;
 	stop(worker);
-	/* Their connections own the requests. */
-	g_queue_clear(&worker->waiting);
-	event_free(worker->next);
-	event_free(worker->patience);
+	if (worker->running)
+		g_queue_push_head(&worker->waiting, finish(worker));
+	for (MxHttpRequest *request; (request = g_queue_pop_head(&worker->waiting));)
+		mx_reply_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "mx serve is ending");
+	g_clear_handle_id(&worker->next, g_source_remove);
 	g_free(worker);
 }

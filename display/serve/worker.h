@@ -4,7 +4,6 @@
  */
 #pragma once
 
-#include <event2/event.h>
 #include <stdbool.h>
 
 #include "display/serve/http.h"
@@ -23,12 +22,12 @@ typedef struct {
 } MxWorkerType;
 
 /** The process is started when it is needed, and again if it has died. */
-MxWorker *mx_worker_new(struct event_base *base, const MxWorkerType *type, void *context);
+MxWorker *mx_worker_new(const MxWorkerType *type, void *context);
 
 /** Takes @request. It is always replied to, but not before this returns. */
 void mx_worker_ask(MxWorker *worker, MxHttpRequest *request);
 
 bool mx_worker_is_busy(const MxWorker *worker);
 
-/** Kills the process, and waits for it. */
+/** Kills the process, and refuses the requests that are left. */
 void mx_worker_free(MxWorker *worker);

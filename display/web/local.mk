@@ -24,7 +24,6 @@ WEB_JS = \
 	display/web/page/format.js \
 	display/web/page/header.js \
 	display/web/page/keys.js \
-	display/web/page/main.js \
 	display/web/page/panes.js \
 	display/web/page/selection.js \
 	display/web/page/served.js \
@@ -55,17 +54,21 @@ WEB_GENERATED = display/web/page.js.inc display/web/page.css.inc
 nodist_libmxdisplay_a_SOURCES += $(WEB_GENERATED)
 BUILT_SOURCES += $(WEB_GENERATED)
 CLEANFILES += $(WEB_GENERATED) display/web/page.js display/web/page.css
-EXTRA_DIST += $(WEB_JS) $(WEB_CSS) display/web/page/loader.js display/web/page/types.js \
-	display/web/page/timeline/types.js
+EXTRA_DIST += $(WEB_JS) $(WEB_CSS) display/web/page/loader.js display/web/page/main.js \
+	display/web/page/types.js display/web/page/timeline/types.js
 
-display/web/page.js: display/web/page/loader.js $(WEB_JS) Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && (cd $(srcdir) && cat display/web/page/loader.js && \
-		for file in $(WEB_JS); do \
-			echo "defineModule('$$file', (require, module) => {" && cat $$file && echo '});' || exit; \
-		done && echo "loadModule('display/web/page/main.js');") >$@
+# Joins the loader, which is the first prerequisite, and the $$modules. The last one starts.
+BUNDLE_JS = $(MKDIR_P) $(@D) && (cat $< && \
+	cd $(srcdir) && for file in $$modules; do \
+		echo "defineModule('$$file', (require, module) => {" && cat $$file && echo '});' || exit; \
+	done && echo "loadModule('$$file');") >$@
+BUNDLE_CSS = $(AM_V_GEN)$(MKDIR_P) $(@D) && cat $^ >$@
 
-display/web/page.css: $(WEB_CSS) Makefile
-	$(AM_V_GEN)$(MKDIR_P) $(@D) && (cd $(srcdir) && cat $(WEB_CSS)) >$@
+display/web/page.js: display/web/page/loader.js $(WEB_JS) display/web/page/main.js
+	$(AM_V_GEN)modules='$(WEB_JS) display/web/page/main.js' && $(BUNDLE_JS)
+
+display/web/page.css: $(WEB_CSS)
+	$(BUNDLE_CSS)
 
 display/web/page.js.inc: display/web/page.js
 	$(EMBED)

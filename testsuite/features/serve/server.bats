@@ -161,6 +161,9 @@ edition() {
 	contains "$(get /api/missing open=a.er)" '"error"'
 	send '\x01\x02 nonsense\r\n\r\n'
 	contains "$(received)" '400 Bad Request'
+	send "GET /?token=$TOKEN&long=$(printf '%0320000d' 0) HTTP/1.1\r\nHost: localhost\r\n\r\n"
+	contains "$(received)" '200 OK'
+	answers 405 -X DELETE "$URL"
 
 	kill -STOP "$worker"
 	send "GET /api/about?token=$TOKEN&open=a.er HTTP/1.1\r\nHost: localhost\r\n\r\n"
@@ -177,9 +180,9 @@ edition() {
 	local stalled=$client
 	begin_upload "token=$TOKEN" 1000
 	answers 200 "$URL"
-	contains "$(received)" '408 Request Time'
+	received
 	client=$stalled received
-	has_only runs
+	eventually has_only runs
 }
 
 @test "SIGINT and SIGTERM end it cleanly, and what SIGKILL leaves goes at the next start" {
@@ -191,6 +194,8 @@ edition() {
 		serve runs
 		edition a.er.zip
 		worker=$(workers)
+		kill -STOP "$worker"
+		send "GET /api/about?token=$TOKEN&open=a.er.zip HTTP/1.1\r\nHost: localhost\r\n\r\n"
 		begin_upload "token=$TOKEN" 1000
 		answers 200 "$URL"
 		kill -$signal "$SERVER"

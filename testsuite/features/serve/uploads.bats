@@ -46,12 +46,12 @@ upload() {
 	serve --max-upload 1M runs
 	begin_upload token=wrong 1048577
 	contains "$(received)" '403 Forbidden'
-	for length in 1048577 99999999999999999999999; do
-		begin_upload "token=$TOKEN" $length
-		contains "$(received)" 'larger than the limit of 1.0'
-	done
+	begin_upload "token=$TOKEN" 1048577
+	contains "$(received)" 'larger than the limit of 1.0'
+	begin_upload "token=$TOKEN" 99999999999999999999999
+	contains "$(received)" 'HTTP/1.1 413'
 	begin_upload "token=$TOKEN" -1
-	contains "$(received)" '411 Length'
+	contains "$(received)" 'HTTP/1.1 400'
 	truncate -s 5M large.zip
 	upload 413 large.zip
 	answers 413 -H Expect: -T large.zip "$ROOT/upload?token=$TOKEN"

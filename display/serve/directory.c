@@ -1,4 +1,4 @@
-#include "display/serve/shelf.h"
+#include "display/serve/directory.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,32 +16,32 @@
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(FTS, fts_close)
 
-bool mx_shelf_is_name(const char *name)
+bool mx_directory_is_name(const char *name)
 {
 	return name && *name && *name != '.' && !strchr(name, '/');
 }
 
-char *mx_shelf_path(const char *directory, const char *name)
+char *mx_directory_path(const char *directory, const char *name)
 {
 	return g_str_equal(directory, ".") && *name != '-'
 		       ? g_strdup(name)
 		       : g_build_filename(directory, name, NULL);
 }
 
-bool mx_shelf_has(const MxServeOptions *options, const char *name)
+bool mx_directory_serves(const MxServeOptions *options, const char *name)
 {
-	bool is_served = options->only ? g_str_equal(name, options->only) : mx_shelf_is_name(name);
-	g_autofree char *path = is_served ? mx_shelf_path(options->directory, name) : NULL;
+	bool is_served = options->only ? g_str_equal(name, options->only) : mx_directory_is_name(name);
+	g_autofree char *path = is_served ? mx_directory_path(options->directory, name) : NULL;
 	struct stat status;
 
 	return path && lstat(path, &status) == 0 &&
 	       (S_ISDIR(status.st_mode) || S_ISREG(status.st_mode));
 }
 
-bool mx_shelf_survey(const char *path, MxSurvey *survey, GError **error)
+bool mx_experiment_stat(const char *path, MxExperimentStat *totals, GError **error)
 {
 	/* Asked first, so that all that a recorder wrote before it left is counted. */
-	*survey = (MxSurvey){ .is_recording = mx_is_being_recorded(path) };
+	*totals = (MxExperimentStat){ .is_recording = mx_is_being_recorded(path) };
 
 	g_autoptr(FTS) tree =
 		fts_open((char *[]){ (char *)path, NULL }, FTS_PHYSICAL | FTS_NOCHDIR, NULL);
@@ -59,9 +59,9 @@ bool mx_shelf_survey(const char *path, MxSurvey *survey, GError **error)
 				entry->fts_path);
 		if (entry->fts_info != FTS_F)
 			continue;
-		survey->files++;
-		survey->bytes += status->st_size;
-		survey->changed_ns = MAX(survey->changed_ns, status->st_ctim.tv_sec * MX_SECOND +
+		totals->files++;
+		totals->bytes += status->st_size;
+		totals->changed_ns = MAX(totals->changed_ns, status->st_ctim.tv_sec * MX_SECOND +
 								     status->st_ctim.tv_nsec);
 	}
 	return true;

@@ -1,4 +1,4 @@
-#include "display/serve/listing.h"
+#include "display/serve/list.h"
 
 #include <sys/stat.h>
 
@@ -11,7 +11,7 @@
 #include "common/format/merged.h"
 #include "common/format/packed.h"
 #include "display/serve/length.h"
-#include "display/serve/shelf.h"
+#include "display/serve/directory.h"
 
 #define MAX_COMMAND_SHOWN 2000
 
@@ -25,12 +25,12 @@ static void set_text(json_t *row, const char *key, const char *text)
 
 static bool describe(json_t *row, const char *path, GError **error)
 {
-	MxSurvey survey;
+	MxExperimentStat totals;
 
-	if (!mx_shelf_survey(path, &survey, error))
+	if (!mx_experiment_stat(path, &totals, error))
 		return false;
-	json_object_set_new(row, "bytes", json_integer(survey.bytes));
-	json_object_set_new(row, "recording", json_boolean(survey.is_recording));
+	json_object_set_new(row, "bytes", json_integer(totals.bytes));
+	json_object_set_new(row, "recording", json_boolean(totals.is_recording));
 
 	g_auto(GStrv) parts = mx_experiment_parts(path, error);
 	g_autoptr(MxManifest) manifest = parts ? mx_manifest_read(parts[0], error) : NULL;
@@ -40,7 +40,7 @@ static bool describe(json_t *row, const char *path, GError **error)
 
 	g_autofree char *command = mx_text_command_line((const char *const *)manifest->command);
 	double start = mx_seconds(manifest->realtime_ns);
-	double seconds = survey.is_recording
+	double seconds = totals.is_recording
 				 ? MAX((double)g_get_real_time() / G_USEC_PER_SEC - start, 0)
 				 : mx_seconds(mx_experiment_length(path, parts, manifest->schema));
 
@@ -89,9 +89,9 @@ static char *make_key(const char *path)
 	return g_string_free(key, FALSE);
 }
 
-static void add_row(const MxListing *listing, const char *name, json_t *rows, json_t *known)
+static void add_row(const MxExperimentList *listing, const char *name, json_t *rows, json_t *known)
 {
-	g_autofree char *path = mx_shelf_path(listing->options->directory, name);
+	g_autofree char *path = mx_directory_path(listing->options->directory, name);
 	g_autofree char *key = make_key(path);
 	json_t *row = json_incref(json_object_get(listing->known, key)) ?: make_row(path, name);
 
@@ -105,14 +105,14 @@ static void add_row(const MxListing *listing, const char *name, json_t *rows, js
 static GBytes *answer(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *parameters,
 		      int *status, void *context)
 {
-	MxListing *listing = context;
+	MxExperimentList *listing = context;
 	const char *directory = listing->options->directory;
 	g_autofree char *real = mx_path_resolve(directory);
 	g_autoptr(GError) error = NULL;
 	g_autoptr(GDir) entries = g_dir_open(directory, 0, &error);
 
 	if (!entries) {
-		*status = HTTP_INTERNAL;
+		*status = MHD_HTTP_INTERNAL_SERVER_ERROR;
 		return mx_http_error(error->message);
 	}
 
@@ -125,7 +125,7 @@ static GBytes *answer(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *
 	/* The logs of packed experiments are read from memory. */
 	mx_fence_add_descriptors();
 	for (const char *name; (name = g_dir_read_name(entries));)
-		if (mx_shelf_has(listing->options, name))
+		if (mx_directory_serves(listing->options, name))
 			add_row(listing, name, rows, known);
 	json_decref(listing->known);
 	listing->known = known;
@@ -133,4 +133,4 @@ static GBytes *answer(G_GNUC_UNUSED const char *path, G_GNUC_UNUSED GHashTable *
 	return mx_http_json(list);
 }
 
-const MxWorkerType mx_listing_worker = { .answer = answer };
+const MxWorkerType mx_list_worker = { .answer = answer };

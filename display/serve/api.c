@@ -1,4 +1,4 @@
-#include "display/serve/viewing.h"
+#include "display/serve/api.h"
 
 #include <fcntl.h>
 #include <string.h>
@@ -14,27 +14,27 @@
 /* Following a long recording takes at most one part in this many of a CPU. */
 #define LOAD_SHARE 4
 
-bool mx_viewing_init(MxViewing *viewing, const MxServeOptions *options, const char *const *names,
+bool mx_api_init(MxApi *api, const MxServeOptions *options, const char *const *names,
 		     GError **error)
 {
-	for (const char *const *name = names; *name && !viewing->scratch; name++) {
-		g_autofree char *path = mx_shelf_path(options->directory, *name);
+	for (const char *const *name = names; *name && !api->scratch; name++) {
+		g_autofree char *path = mx_directory_path(options->directory, *name);
 
 		if (!g_file_test(path, G_FILE_TEST_IS_DIR) &&
-		    !(viewing->scratch = mx_scratch_new(options->directory, error))) {
+		    !(api->scratch = mx_scratch_new(options->directory, error))) {
 			g_prefix_error(error, "%s must be unpacked, and mx ", *name);
 			return false;
 		}
 	}
-	viewing->options = options;
-	viewing->names = g_strdupv((char **)names);
+	api->options = options;
+	api->names = g_strdupv((char **)names);
 	return true;
 }
 
-void mx_viewing_clear(MxViewing *viewing)
+void mx_api_clear(MxApi *api)
 {
-	mx_scratch_free(viewing->scratch);
-	g_strfreev(viewing->names);
+	mx_scratch_free(api->scratch);
+	g_strfreev(api->names);
 }
 
 /* That is where the loader unpacks. */
@@ -53,13 +53,13 @@ static bool open_silently(MxShell *shell, const GPtrArray *paths, GError **error
 
 	dup2(nowhere, STDERR_FILENO);
 
-	bool opened = mx_shell_open(shell, paths, error);
+	bool is_open = mx_shell_open(shell, paths, error);
 
 	dup2(saved, STDERR_FILENO);
-	return opened;
+	return is_open;
 }
 
-static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **error)
+static MxWeb *load(const MxApi *api, const GPtrArray *paths, GError **error)
 {
 	g_autoptr(MxShell) shell = mx_shell_new();
 
@@ -80,7 +80,7 @@ static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **er
 		return NULL;
 	}
 	mx_source_paths_allow(mx_source_paths(shell->analysis),
-			      (const char *const *)viewing->options->allowed->pdata);
+			      (const char *const *)api->options->allowed->pdata);
 	if (paths->len > 1)
 		mx_shell_run_line(shell, NULL, "compare on");
 	return mx_web_new(g_steal_pointer(&shell),
@@ -88,43 +88,43 @@ static MxWeb *load(const MxViewing *viewing, const GPtrArray *paths, GError **er
 			  (const char *const *)paths->pdata);
 }
 
-static bool refresh(MxViewing *viewing, GError **error)
+static bool refresh(MxApi *api, GError **error)
 {
 	g_autoptr(GPtrArray) paths = g_ptr_array_new_null_terminated(0, g_free, TRUE);
-	MxSurvey surveys[MX_MAX_VIEWED] = { 0 };
+	MxExperimentStat stats[MX_MAX_VIEWED] = { 0 };
 	int64_t start = g_get_monotonic_time();
 	bool is_recording = false;
 
-	if (!viewing->web && viewing->scratch)
-		use_scratch(viewing->scratch);
-	for (unsigned i = 0; viewing->names[i]; i++) {
+	if (!api->web && api->scratch)
+		use_scratch(api->scratch);
+	for (unsigned i = 0; api->names[i]; i++) {
 		g_ptr_array_add(paths,
-				mx_shelf_path(viewing->options->directory, viewing->names[i]));
-		if (!mx_shelf_survey(paths->pdata[i], &surveys[i], error))
+				mx_directory_path(api->options->directory, api->names[i]));
+		if (!mx_experiment_stat(paths->pdata[i], &stats[i], error))
 			return false;
-		is_recording |= surveys[i].is_recording;
+		is_recording |= stats[i].is_recording;
 	}
-	if (viewing->web && (!memcmp(surveys, viewing->surveys, sizeof(surveys)) ||
-			     (is_recording && start < viewing->rested)))
+	if (api->web && (!memcmp(stats, api->stats, sizeof(stats)) ||
+			     (is_recording && start < api->next_load)))
 		return true;
-	g_clear_pointer(&viewing->web, mx_web_free);
-	viewing->web = load(viewing, paths, error);
-	memcpy(viewing->surveys, surveys, sizeof(surveys));
-	viewing->rested = start + LOAD_SHARE * (g_get_monotonic_time() - start);
-	return viewing->web;
+	g_clear_pointer(&api->web, mx_web_free);
+	api->web = load(api, paths, error);
+	memcpy(api->stats, stats, sizeof(stats));
+	api->next_load = start + LOAD_SHARE * (g_get_monotonic_time() - start);
+	return api->web;
 }
 
-GBytes *mx_viewing_answer(const char *path, GHashTable *parameters, G_GNUC_UNUSED int *status,
+GBytes *mx_api_answer(const char *path, GHashTable *parameters, G_GNUC_UNUSED int *status,
 			  void *context)
 {
-	MxViewing *viewing = context;
+	MxApi *api = context;
 	const char *name = path + strlen(MX_API_PREFIX);
 	g_autoptr(GError) error = NULL;
 	/* Between two of these, the numbers on a page all come from the same samples. */
-	bool wants_news =
+	bool may_reload =
 		g_str_equal(name, "about") && !g_hash_table_contains(parameters, "loaded");
 
-	if ((!viewing->web || wants_news) && !refresh(viewing, &error))
+	if ((!api->web || may_reload) && !refresh(api, &error))
 		return mx_http_error(error->message);
-	return mx_web_answer(viewing->web, name, parameters);
+	return mx_web_answer(api->web, name, parameters);
 }

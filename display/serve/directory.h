@@ -8,13 +8,13 @@
 #include "display/serve/options.h"
 
 /** Whether @name is that of an entry that is not hidden, and so leads nowhere else. */
-bool mx_shelf_is_name(const char *name);
+bool mx_directory_is_name(const char *name);
 
 /** The path of @name in @directory, as the user would type it. Free with g_free(). */
-char *mx_shelf_path(const char *directory, const char *name);
+char *mx_directory_path(const char *directory, const char *name);
 
 /** Whether @name is a directory or a file that is served, and not a link to one. */
-bool mx_shelf_has(const MxServeOptions *options, const char *name);
+bool mx_directory_serves(const MxServeOptions *options, const char *name);
 
 /** What tells whether an experiment has changed. Two are compared with memcmp(). */
 typedef struct {
@@ -22,12 +22,12 @@ typedef struct {
 	int64_t files;
 	int64_t changed_ns; /* the latest of them all */
 	int64_t is_recording;
-} MxSurvey;
+} MxExperimentStat;
 
 /** Goes through the experiment at @path. Fails if it holds a link or a special file. */
-bool mx_shelf_survey(const char *path, MxSurvey *survey, GError **error);
+bool mx_experiment_stat(const char *path, MxExperimentStat *totals, GError **error);
 
-/** A hidden directory on the shelf, for what is received or unpacked. */
+/** A hidden directory in the served directory, for what is received or unpacked. */
 typedef struct {
 	char *path;
 	int lock;

@@ -7,7 +7,7 @@
 typedef struct {
 	const MxServeOptions *options;
 	json_t *known; /* in the worker: the last answer's rows of finished experiments */
-} MxListing;
+} MxExperimentList;
 
-/** Answers every request with the list. Its context is an MxListing. */
-extern const MxWorkerType mx_listing_worker;
+/** Answers every request with the list. Its context is an MxExperimentList. */
+extern const MxWorkerType mx_list_worker;
