@@ -6,10 +6,10 @@
 #include <string.h>
 
 #include "collect/collect.h"
-#include "collect/doctor/doctor.h"
+#include "collect/doctor.h"
 #include "collect/mark.h"
 #include "collect/pause.h"
-#include "collect/platform/command.h"
+#include "collect/platform.h"
 #include "common/base/text.h"
 #include "completion/display.h"
 #include "display/archive/archive.h"

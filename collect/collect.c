@@ -10,7 +10,7 @@
 
 static int rehearse(const MxOptions *options, GError **error)
 {
-	g_autofree char *name = mx_output_choose(options, options->pid ?: getpid(), error);
+	g_autofree char *name = mx_output_choose(&options->output, options->pid ?: getpid(), error);
 
 	if (!name)
 		return MX_EXIT_FAILURE;

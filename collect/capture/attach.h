@@ -1,8 +1,8 @@
 /* Catches up with processes that ran before the recording. */
 #pragma once
 
-#include "collect/capture/event.h"
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
+#include "collect/event/event.h"
 
 /** How many threads @pid has, with those of its @descendants if that is set. */
 int64_t mx_attach_count_threads(pid_t pid, bool descendants);

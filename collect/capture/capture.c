@@ -5,12 +5,12 @@
 #include <unistd.h>
 
 #include "collect/capture/attach.h"
-#include "collect/capture/census.h"
 #include "collect/capture/interval.h"
-#include "collect/capture/perf.h"
-#include "collect/capture/perf_enable.h"
+#include "collect/capture/perf/enable.h"
+#include "collect/capture/perf/merge.h"
+#include "collect/capture/proc_poll.h"
 #include "collect/capture/readers/stops.h"
-#include "collect/capture/steering.h"
+#include "collect/capture/sampler_choice.h"
 #include "collect/system/clock.h"
 #include "collect/system/host.h"
 #include "collect/system/proc.h"

@@ -1,7 +1,7 @@
 /* Gives each process the capture that suits it, of those that this user is allowed. */
 #pragma once
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 #include "common/base/units.h"
 
 #define MX_DEFAULT_PTRACE_INTERVAL (10 * MX_MILLISECOND)

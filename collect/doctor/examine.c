@@ -9,11 +9,11 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 #include "collect/capture/readers/stops.h"
+#include "collect/memory/memory.h"
 #include "collect/system/host.h"
 #include "collect/system/proc.h"
-#include "collect/walk/memory.h"
 #include "common/base/error.h"
 #include "common/base/units.h"
 

@@ -1,6 +1,7 @@
 #include "collect/limit/limit.h"
 
 #include <fts.h>
+#include <sys/stat.h>
 
 #include "collect/limit/trim.h"
 #include "collect/system/clock.h"
@@ -23,7 +24,7 @@ typedef struct {
 } Cut;
 
 struct MxLimit {
-	MxRecording *recording;
+	MxWriter *writer;
 	char *directory;
 	int64_t room; /* for all but the archive */
 	MxAllowance allowance;
@@ -134,19 +135,23 @@ static bool admit(const char *path, size_t more, void *context, GError **error)
 	return true;
 }
 
-MxLimit *mx_limit_new(MxRecording *recording, const char *directory, int64_t size, bool archives)
+MxLimit *mx_limit_new(MxWriter *writer, const char *directory, int64_t size, bool archives)
 {
 	MxLimit *limit = g_new0(MxLimit, 1);
 
-	limit->recording = recording;
+	limit->writer = writer;
 	limit->directory = g_strdup(directory);
 	limit->allowance.left = archives ? size / ARCHIVE_PART : 0;
 	limit->room = size - limit->allowance.left - size / MARGIN_PART;
 	limit->dropped.limit = size;
 	measure(limit);
-	recording->allowance = &limit->allowance;
-	mx_writer_set_gate(recording->writer, admit, limit);
+	mx_writer_set_gate(writer, admit, limit);
 	return limit;
+}
+
+MxAllowance *mx_limit_allowance(MxLimit *limit)
+{
+	return &limit->allowance;
 }
 
 static void add_cut(void *data)
@@ -160,20 +165,20 @@ static void add_cut(void *data)
 /* While the writer is held up, what piles up for it needs places to be cut at too. */
 bool mx_limit_wants_epoch(const MxLimit *limit)
 {
-	MxWriterProgress progress = mx_writer_progress(limit->recording->writer);
+	MxWriterProgress progress = mx_writer_progress(limit->writer);
 	int64_t waiting = progress.asked - MAX(progress.done, limit->asked_at_epoch);
 
 	return MAX(limit->written - limit->written_at_epoch, waiting) >=
 	       limit->room / EPOCHS_IN_ROOM;
 }
 
-void mx_limit_begin_epoch(MxLimit *limit)
+void mx_limit_begin_epoch(MxLimit *limit, MxEpoch *epoch)
 {
-	Cut cut = { .limit = limit, .epoch = mx_epoch_begin(limit->recording) };
+	Cut cut = { .limit = limit, .epoch = epoch };
 
 	limit->written_at_epoch = limit->written;
-	limit->asked_at_epoch = mx_writer_progress(limit->recording->writer).asked;
-	mx_writer_call(limit->recording->writer, add_cut, g_memdup2(&cut, sizeof(cut)));
+	limit->asked_at_epoch = mx_writer_progress(limit->writer).asked;
+	mx_writer_call(limit->writer, add_cut, g_memdup2(&cut, sizeof(cut)));
 }
 
 void mx_limit_finish(MxLimit *limit, GPtrArray *warnings)

@@ -2,7 +2,7 @@
 
 #include <unistd.h>
 
-#include "collect/limit/needs.h"
+#include "collect/limit/references.h"
 #include "common/base/file.h"
 #include "common/format/hold.h"
 #include "common/format/layout.h"

@@ -1,7 +1,7 @@
 /* Drops from an experiment what came before an epoch. */
 #pragma once
 
-#include "collect/limit/epoch.h"
+#include "collect/limit/cut_point.h"
 
 /**
  * Nothing else may write to @directory meanwhile. A kill at any point leaves an experiment that is

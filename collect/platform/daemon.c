@@ -8,9 +8,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "collect/output/directory.h"
 #include "collect/platform/monitor.h"
-#include "collect/platform/post.h"
-#include "collect/run/output.h"
+#include "collect/platform/socket.h"
 #include "collect/system/clock.h"
 #include "collect/system/descriptors.h"
 #include "collect/system/host.h"
@@ -237,15 +237,13 @@ static void tidy_descriptors(void)
 
 pid_t mx_platform_launch(const MxPlatformSettings *settings, char **name, GError **error)
 {
-	MxOptions options = { .output = settings->output,
-			      .replace = settings->replace,
-			      .share = settings->share };
 	MxOutput output = { .lock = -1 };
 	g_auto(MxPost) post = { -1, -1 };
 	pid_t pid = -1;
 
 	tidy_descriptors();
-	if (mx_post_claim(&post, error) && mx_output_create(&output, &options, getpid(), error)) {
+	if (mx_post_claim(&post, error) &&
+	    mx_output_create(&output, &settings->output, getpid(), error)) {
 		pid = detach(&(Daemon){ .post = &post, .lock = &output.lock }, settings, error);
 		if (pid < 0)
 			mx_output_abandon(&output);

@@ -6,9 +6,10 @@
 #include <stdint.h>
 #include <sys/types.h>
 
+#include "collect/output/directory.h"
+
 typedef struct {
-	const char *output; /* NULL for the first free test.N.er */
-	bool replace, share;
+	MxOutputSettings output;
 	GPtrArray *comments;
 	int64_t interval;
 } MxPlatformSettings;

@@ -2,7 +2,7 @@
 
 #include <stdlib.h>
 
-#include "collect/platform/files.h"
+#include "collect/system/sysfs.h"
 
 /* A @term is like "umask=0x03", and its format like "config:8-15,32-55". */
 static bool set_term(struct perf_event_attr *attributes, const char *directory, char *term)

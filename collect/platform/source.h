@@ -1,8 +1,8 @@
 /* A source reads one part of a machine for the monitor. A new one is a row in monitor.c. */
 #pragma once
 
-#include "collect/platform/files.h"
 #include "collect/platform/monitor.h"
+#include "collect/system/sysfs.h"
 #include "common/format/platform_writer.h"
 
 struct MxMonitor {

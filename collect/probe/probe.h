@@ -6,7 +6,7 @@
 
 #include <argp.h>
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 #include "collect/recorder/recorder.h"
 
 typedef struct MxProbeType MxProbeType;

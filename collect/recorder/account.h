@@ -1,8 +1,8 @@
 /* The ledger's page for one process, through all its execs. */
 #pragma once
 
+#include "collect/recorder/accounting.h"
 #include "collect/recorder/estimates.h"
-#include "collect/recorder/ledger.h"
 
 /** A life is brief while it has had less time than this many gaps between hits. */
 #define MX_BRIEF_GAPS 4

@@ -1,8 +1,8 @@
 /* Copies objects into the experiment, on a thread of its own. */
 #pragma once
 
-#include "collect/limit/allowance.h"
-#include "collect/walk/object.h"
+#include "collect/output/archive_quota.h"
+#include "collect/walk/target/object.h"
 
 typedef struct MxArchive MxArchive;
 

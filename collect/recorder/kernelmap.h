@@ -1,7 +1,7 @@
 /* Writes the names of the kernel functions that were sampled. */
 #pragma once
 
-#include "collect/walk/walk.h"
+#include "collect/walk/unwind/walk.h"
 #include "common/format/stream.h"
 
 typedef struct MxKernelMap MxKernelMap;

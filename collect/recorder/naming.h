@@ -1,7 +1,7 @@
 /* Records a thread's names. Its runtime's take precedence over the kernel's, which has 15 bytes. */
 #pragma once
 
-#include "collect/walk/runtime.h"
+#include "collect/walk/target/runtime.h"
 
 typedef struct MxThread MxThread;
 

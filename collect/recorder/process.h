@@ -3,8 +3,9 @@
 #pragma once
 
 #include "collect/recorder/stacks.h"
-#include "collect/recorder/team.h"
-#include "collect/walk/target.h"
+#include "collect/walk/jit/switch.h"
+#include "collect/walk/parallel_walk.h"
+#include "collect/walk/walker.h"
 #include "common/format/manifest.h"
 
 /** What the processes of a recording share. */

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <malloc.h>
 
+#include "collect/recorder/cut_point.h"
 #include "collect/recorder/state.h"
 #include "collect/system/clock.h"
 #include "common/base/file.h"
@@ -85,9 +86,11 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recording->open_processes = g_hash_table_new(NULL, NULL);
 	recording->team = mx_team_new(settings->team, manifest->usable_cpus);
 	recorder->directory = g_strdup(settings->directory);
-	if (settings->size_limit)
-		recorder->limit = mx_limit_new(recording, settings->directory, settings->size_limit,
+	if (settings->size_limit) {
+		recorder->limit = mx_limit_new(writer, settings->directory, settings->size_limit,
 					       recording->archives_code);
+		recording->allowance = mx_limit_allowance(recorder->limit);
+	}
 	mx_log_init(&recording->log, writer);
 	recorder->ledger = make_ledger(settings);
 	recorder->kernel = mx_kernelmap_new(writer);
@@ -197,7 +200,7 @@ void mx_recorder_end_round(MxRecorder *recorder)
 	if (recorder->in_full || recorder->begins_epoch || is_due(recorder, FLUSH_INTERVAL))
 		flush(recorder);
 	if (recorder->begins_epoch)
-		mx_limit_begin_epoch(recorder->limit);
+		mx_limit_begin_epoch(recorder->limit, mx_epoch_begin(&recorder->recording));
 }
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused)

@@ -1,7 +1,7 @@
 /* Numbers a process's frames and stacks, and writes each to its stacks stream once. */
 #pragma once
 
-#include "collect/walk/walk.h"
+#include "collect/walk/unwind/walk.h"
 #include "common/format/stream.h"
 
 typedef struct MxStacks MxStacks;

@@ -3,8 +3,8 @@
 
 #include "collect/limit/limit.h"
 #include "collect/recorder/archive.h"
+#include "collect/recorder/backpressure.h"
 #include "collect/recorder/kernelmap.h"
-#include "collect/recorder/pace.h"
 #include "collect/recorder/system.h"
 
 struct MxRecorder {

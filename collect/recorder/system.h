@@ -2,8 +2,8 @@
  */
 #pragma once
 
-#include "collect/recorder/bulk.h"
 #include "collect/recorder/kernelmap.h"
+#include "collect/recorder/pseudo_process.h"
 #include "collect/recorder/recorder.h"
 
 /** Starts as zeros, but for its first two members. */

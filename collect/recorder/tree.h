@@ -1,7 +1,7 @@
 /* Follows the threads and processes of a recording through fork, exec and exit. */
 #pragma once
 
-#include "collect/recorder/ledger.h"
+#include "collect/recorder/accounting.h"
 
 typedef struct {
 	bool descendants;

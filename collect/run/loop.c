@@ -5,9 +5,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "collect/run/group_signals.h"
 #include "collect/run/messages.h"
 #include "collect/run/signals.h"
-#include "collect/run/witness.h"
 #include "collect/system/clock.h"
 
 /* A JVM's code and methods are looked up while they are still what the sample saw. */

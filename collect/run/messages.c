@@ -48,7 +48,7 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 		mx_text_say("resources: off");
 	mx_text_say("descendants: %s", options->follow_text);
 	mx_text_say("archive: %s", options->archive_text);
-	if (options->share)
+	if (options->output.share)
 		mx_text_say("shared: as the umask allows");
 	if (options->size_limit)
 		mx_text_say("size limit: %g MiB, keeping the newest data",

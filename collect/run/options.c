@@ -130,7 +130,7 @@ static bool set_flag(MxOptions *options, int key)
 	case OPTION_VERIFY_WALKERS:
 		return options->team.checks = true;
 	case OPTION_SHARE:
-		return options->share = true;
+		return options->output.share = true;
 	case OPTION_PAUSED:
 		return options->starts_paused = true;
 	default:

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "collect/capture/capture.h"
+#include "collect/output/directory.h"
 #include "collect/probe/probes.h"
 
 /** The exit statuses of mx's own failures, as in env(1). */
@@ -22,8 +23,7 @@ typedef struct {
 	char **command; /* NULL when attaching */
 	pid_t pid;
 
-	const char *output; /* NULL for the first free test.N.er */
-	bool replace, share;
+	MxOutputSettings output;
 	GPtrArray *comments;
 
 	MxCaptureMode capture;

@@ -1,9 +1,10 @@
 /* One run of `mx collect`. */
 #pragma once
 
+#include "collect/output/directory.h"
 #include "collect/run/control.h"
 #include "collect/run/launch.h"
-#include "collect/run/output.h"
+#include "collect/run/options.h"
 
 typedef struct {
 	const MxOptions *options;

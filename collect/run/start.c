@@ -5,9 +5,9 @@
 #include <signal.h>
 #include <unistd.h>
 
+#include "collect/run/group_signals.h"
 #include "collect/run/messages.h"
 #include "collect/run/signals.h"
-#include "collect/run/witness.h"
 #include "collect/system/clock.h"
 #include "collect/system/host.h"
 #include "collect/system/proc.h"
@@ -112,7 +112,8 @@ static bool start_recording(MxRun *run, GError **error)
 		run->capture = mx_capture_new(&request, error);
 	if (!run->capture && options->pid)
 		g_prefix_error(error, "cannot attach to %d: ", run->pid);
-	if (!run->capture || !mx_output_create(&run->output, options, run->pid ?: getpid(), error))
+	if (!run->capture ||
+	    !mx_output_create(&run->output, &options->output, run->pid ?: getpid(), error))
 		return false;
 	if (!start_recorder(run, error)) {
 		mx_output_abandon(&run->output);

@@ -218,8 +218,8 @@ bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **err
 	switch (key) {
 	case 'o':
 	case 'O':
-		options->output = text;
-		options->replace = key == 'O';
+		options->output.name = text;
+		options->output.replace = key == 'O';
 		return mx_can_name_experiment(text) ||
 		       mx_fail(error, MX_ERROR_USAGE,
 			       *text ? "expected a name for the experiment, not its directory"

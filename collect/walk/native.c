@@ -1,10 +1,9 @@
 #include "collect/walk/native.h"
 
-#include "collect/arch/x86_64/frames.h"
-#include "collect/arch/x86_64/leaf.h"
-#include "collect/walk/code.h"
-#include "collect/walk/inferred.h"
+#include "collect/arch/arch.h"
 #include "collect/walk/jit/jit.h"
+#include "collect/walk/target/code.h"
+#include "collect/walk/target/inferred.h"
 
 /* The dynamic loader's entry code has no CFI to say that it is the root. */
 #define ENTRY_CODE_BYTES 96
@@ -47,7 +46,7 @@ static MxStep guess_step(MxTarget *target, MxWalk *walk)
 	bool is_linked = mx_jit_is_at_work(target->jit);
 
 	walk->has_guessed = true;
-	if ((walk->interrupted && mx_arch_pop_leaf(walk, &caller) &&
+	if ((walk->interrupted && mx_arch_pop_leaf(walk->stack, &walk->registers, &caller) &&
 	     can_be_caller(target, &caller)) ||
 	    (!is_linked && has_pushed_nothing(target, walk, &caller)) ||
 	    (mx_arch_pop_linked(walk->stack, &walk->registers, &caller) &&
@@ -79,7 +78,7 @@ static void find_frame_pointer(MxTarget *target, MxWalk *walk, uint64_t depth)
 
 static bool lacks_frame_pointer(const MxWalk *walk, const MxCfiRule *rule)
 {
-	return !(walk->registers.known >> MX_REG_FP & 1) && mx_cfi_is_linked(rule);
+	return !mx_registers_have(&walk->registers, MX_REG_FP) && mx_cfi_is_linked(rule);
 }
 
 /*
@@ -120,12 +119,13 @@ static MxStep step_without_red_zone(MxTarget *target, MxWalk *walk, const MxCfiR
 	uint64_t sp = mx_walk_sp(walk), word;
 
 	for (uint64_t at = sp;
-	     at - sp < MX_PAGE_BYTES && mx_stack_part_read(&walk->stack->top, at, &word);
+	     at - sp < MX_MIN_PAGE_BYTES && mx_stack_part_read(&walk->stack->top, at, &word);
 	     at += MX_WORD) {
 		MxStack stack = *walk->stack;
 		MxWalk caller = *walk;
 
-		if (word - at > MAX_UNFORESEEN_BYTES || (word + MX_WORD) % MX_CALL_ALIGNMENT)
+		if (word - at > MAX_UNFORESEEN_BYTES ||
+		    (word + MX_CALL_PUSH_BYTES) % MX_CALL_ALIGNMENT)
 			continue;
 		stack.stand_in = word;
 		caller.stack = &stack;
@@ -154,7 +154,7 @@ static MxStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mappi
 	    !mx_target_gives_up(target))
 		return step_without_red_zone(target, walk, rule);
 	if (step != MX_STEP_CALLER || walk->interrupted ||
-	    (mx_walk_sp(walk) != mx_walk_sp(&callee) + MX_WORD &&
+	    (mx_walk_sp(walk) != mx_walk_sp(&callee) + MX_CALL_PUSH_BYTES &&
 	     (!callee.interrupted || can_be_caller(target, &walk->registers))))
 		return step;
 	switch (mx_inferred_caller(target, &callee, mapping, mx_walk_sp(walk), &caller)) {

@@ -1,7 +1,7 @@
 /* Walks code that a compiler made ahead of time: by CFI, or failing that by its instructions. */
 #pragma once
 
-#include "collect/walk/target.h"
-#include "collect/walk/walk.h"
+#include "collect/walk/target/target.h"
+#include "collect/walk/unwind/walk.h"
 
 MxStep mx_native_step(MxTarget *target, MxWalk *walk);

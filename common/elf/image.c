@@ -32,7 +32,10 @@ MxImage *mx_image_from_bytes(GBytes *bytes)
 	if (elf_kind(image->elf) != ELF_K_ELF || elf_getphdrnum(image->elf, &count) < 0)
 		return NULL;
 
+	GElf_Ehdr file;
 	GElf_Phdr header;
+
+	image->machine = gelf_getehdr(image->elf, &file) ? file.e_machine : EM_NONE;
 	for (size_t i = 0; i < count && gelf_getphdr(image->elf, (int)i, &header); i++)
 		if (header.p_type == PT_LOAD)
 			g_array_append_val(image->segments, header);

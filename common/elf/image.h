@@ -13,6 +13,7 @@ typedef struct {
 	Elf *elf;
 	GBytes *bytes;      /* the whole file */
 	char *build_id;     /* in hexadecimal; "" if it has none */
+	uint16_t machine;   /* as e_machine */
 	struct stat status; /* zeros for an image that came from memory */
 	GArray *segments;   /* GElf_Phdr of each PT_LOAD */
 } MxImage;

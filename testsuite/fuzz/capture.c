@@ -8,7 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/arch/x86_64/stopped.h"
+#include "collect/arch/arch.h"
 #include "collect/capture/attach.h"
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
@@ -35,10 +35,10 @@ static size_t gather_and_note(MxMemory *memory, const struct iovec *ranges, size
 
 	for (const struct iovec *range = ranges; range < ranges + count; range++) {
 		uint64_t start = (uint64_t)range->iov_base;
-		uint64_t skipped = start % MX_PAGE_BYTES;
+		uint64_t skipped = start % MX_MIN_PAGE_BYTES;
 
 		for (uint64_t offset = 0; offset < skipped + range->iov_len;
-		     offset += MX_PAGE_BYTES)
+		     offset += MX_MIN_PAGE_BYTES)
 			g_hash_table_add(touched_pages, GSIZE_TO_POINTER(start - skipped + offset));
 	}
 	return process.gather(&process, ranges, count, out);
@@ -49,7 +49,7 @@ static GVariant *copy_touched_pages(pid_t pid)
 	GVariantBuilder pages = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE("a(tay)"));
 	g_autoptr(GList) addresses = g_hash_table_get_keys(touched_pages);
 	MxMemory memory = mx_memory_of_process(pid);
-	uint8_t page[MX_PAGE_BYTES];
+	uint8_t page[MX_MIN_PAGE_BYTES];
 
 	for (const GList *each = addresses; each; each = each->next)
 		if (mx_memory_read(&memory, (uint64_t)each->data, page, sizeof(page)))
@@ -113,12 +113,7 @@ static bool stop_thread(pid_t tid, MxStopped *stopped)
 		ptrace(PTRACE_INTERRUPT, tid, NULL, NULL);
 	while (waitpid(tid, &status, __WALL) == tid && WIFSTOPPED(status) && !(status >> 16) &&
 	       ptrace(PTRACE_CONT, tid, NULL, GINT_TO_POINTER(WSTOPSIG(status))) == 0);
-	return ptrace(PTRACE_GETREGS, tid, NULL, stopped) == 0;
-}
-
-static bool is_in_call(const MxStopped *stopped)
-{
-	return (long)stopped->orig_rax >= 0;
+	return mx_stopped_read(stopped, tid);
 }
 
 /* Returns those that were at work, and a few of the others in turn. */
@@ -132,10 +127,10 @@ static GVariant *stop_threads(const GArray *tids, unsigned moment)
 		MxStopped stopped;
 
 		if (!stop_thread(tid, &stopped) ||
-		    (is_in_call(&stopped) &&
+		    (mx_stopped_is_in_call(&stopped) &&
 		     (i + moment * IDLE_THREADS) % tids->len >= IDLE_THREADS))
 			continue;
-		mx_stopped_describe(&stopped, &snapshot);
+		snapshot.thread_pointer = mx_stopped_describe(&stopped, &snapshot.registers);
 		g_variant_builder_add(&threads, "(i@ayt)", tid,
 				      g_variant_new_fixed_array(G_VARIANT_TYPE_BYTE,
 								&snapshot.registers,

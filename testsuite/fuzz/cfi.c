@@ -1,5 +1,5 @@
 /* The input is the operations of a CFI expression, and also the stack that they read. */
-#include "collect/walk/expression.h"
+#include "collect/walk/unwind/expression.h"
 #include "testsuite/fuzz/target.h"
 
 #define MAX_OPERATIONS 64
@@ -21,7 +21,7 @@ static void run(G_GNUC_UNUSED void *state, MxCursor input)
 		mx_cursor_varint(&input, &op->number);
 		mx_cursor_varint(&input, &op->number2);
 	}
-	stack = mx_stack_of(&snapshot, &memory);
+	stack = mx_snapshot_stack(&snapshot, &memory);
 	mx_expression_evaluate(ops, count,
 			       &(MxWalk){ .registers = snapshot.registers, .stack = &stack }, 0,
 			       &result);

@@ -2,7 +2,7 @@
  * The input changes the sections of a program, or of its .dwp package, in which mx looks for more
  * than plain DWARF. Some of its code is then named and walked.
  */
-#include "collect/walk/cfi.h"
+#include "collect/walk/unwind/cfi.h"
 #include "display/symbol/module.h"
 #include "testsuite/fuzz/damage.h"
 
@@ -102,9 +102,9 @@ static void step(MxCfi *cfi, uint64_t offset, MxCursor input)
 
 	memory.gone = true;
 	for (MxRegister number = 0; number < MX_REG_COUNT; number++)
-		mx_registers_set(&snapshot.registers, number, MX_PAGE_BYTES);
+		mx_registers_set(&snapshot.registers, number, MX_MIN_PAGE_BYTES);
 
-	MxStack stack = mx_stack_of(&snapshot, &memory);
+	MxStack stack = mx_snapshot_stack(&snapshot, &memory);
 
 	if (rule)
 		mx_cfi_apply(rule, &(MxWalk){ .registers = snapshot.registers, .stack = &stack });

@@ -1,7 +1,8 @@
 /* Walks the saved moments of a process, as the recorder would walk the process. */
 #pragma once
 
-#include "collect/walk/target.h"
+#include "collect/walk/jit/switch.h"
+#include "collect/walk/walker.h"
 
 /* A snapshot: its tid, its MxRegisters and its thread pointer. */
 #define MX_THREAD_TYPE "(iayt)"

@@ -42,8 +42,8 @@ static size_t read_saved(Read read, uint8_t *out)
 	size_t done = 0;
 
 	while (done < read.size) {
-		uint64_t offset = (read.address + done) % MX_PAGE_BYTES;
-		size_t size = MIN(read.size - done, MX_PAGE_BYTES - offset);
+		uint64_t offset = (read.address + done) % MX_MIN_PAGE_BYTES;
+		size_t size = MIN(read.size - done, MX_MIN_PAGE_BYTES - offset);
 		const uint8_t *page =
 			g_hash_table_lookup(pages, GSIZE_TO_POINTER(read.address + done - offset));
 

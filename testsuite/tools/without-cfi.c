@@ -8,10 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/arch/x86_64/stopped.h"
+#include "collect/arch/arch.h"
 #include "collect/capture/attach.h"
 #include "collect/system/proc.h"
-#include "collect/walk/target.h"
+#include "collect/walk/walker.h"
 
 #define MAPS_EVERY 64
 
@@ -133,8 +133,8 @@ static bool take_sample(pid_t pid)
 	ptrace(PTRACE_INTERRUPT, pid, NULL, NULL);
 	if (waitpid(pid, &status, 0) < 0 || !WIFSTOPPED(status))
 		return false;
-	ptrace(PTRACE_GETREGS, pid, NULL, &stopped);
-	mx_stopped_describe(&stopped, &snapshot);
+	mx_stopped_read(&stopped, pid);
+	snapshot.thread_pointer = mx_stopped_describe(&stopped, &snapshot.registers);
 	snapshot.stack_size = mx_memory_read_some(
 		&with.target.memory, snapshot.registers.value[MX_REG_SP], copy, sizeof(copy));
 	if (current_round.number++ % MAPS_EVERY == 0) {

@@ -1,4 +1,5 @@
-#include "collect/arch/x86_64/calls.h"
+/* What system calls wait for. */
+#include "collect/arch/arch.h"
 
 #include <sys/syscall.h>
 

@@ -1,4 +1,5 @@
-#include "collect/arch/x86_64/emulate.h"
+/* Follows one path through generated code, with a sample's values. */
+#include "collect/arch/x86_64/machine.h"
 
 #define MAX_STEPS 512
 
@@ -42,19 +43,20 @@ static bool follow_jump(MxEmulation *emulation, const MxCourse *course, const Mx
 	return mx_instruction_is_direct(jump) && course->start <= target && target < course->end;
 }
 
-MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulation *result)
+MxEmulationEnd mx_emulate(MxStack *stack, const MxRegisters *start, const MxCourse *course,
+			  MxEmulation *result)
 {
-	MxCodeWindow window = { .memory = walk->stack->memory };
+	MxCodeWindow window = { .memory = stack->memory };
 	Branches seen = { .count = 0 };
 	MxInstruction instruction;
 	const uint64_t *registers = result->registers.value;
 	uint64_t sp;
 
-	result->registers = walk->registers;
-	result->stack = walk->stack;
+	result->registers = *start;
+	result->stack = stack;
 	result->symbols = NULL;
 	result->store_count = 0;
-	result->highest_sp = mx_walk_sp(walk);
+	result->highest_sp = start->value[MX_REG_SP];
 	result->passed_call = false;
 	for (unsigned i = 0, idle = 0; i < MAX_STEPS && idle++ < course->patience &&
 				       mx_registers_get(&result->registers, MX_REG_SP, &sp);
@@ -68,7 +70,7 @@ MxEmulationEnd mx_emulate(const MxWalk *walk, const MxCourse *course, MxEmulatio
 			return MX_EMULATION_AT_RETURN;
 		if (!jumps(&instruction, &seen, registers[MX_REG_PC],
 			   course->expects_no_exception &&
-				   (result->passed_call || !walk->interrupted)))
+				   (result->passed_call || course->is_after_call)))
 			mx_machine_execute(result, &instruction);
 		else if (!follow_jump(result, course, &instruction))
 			return MX_EMULATION_JUMPED;

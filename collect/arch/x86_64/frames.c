@@ -1,4 +1,5 @@
-#include "collect/arch/x86_64/frames.h"
+/* The calling convention, for code that has no CFI. */
+#include "collect/arch/x86_64/registers.h"
 
 #include <ucontext.h>
 

@@ -1,6 +1,6 @@
-#include "collect/arch/x86_64/go_switch.h"
+/* Follows the stack pointer through Go's assembly. */
+#include "collect/arch/x86_64/machine.h"
 
-#include <Zydis/Zydis.h>
 #include <glib.h>
 
 #define MAX_CODE_BYTES (64 << 10)
@@ -13,34 +13,11 @@ typedef struct {
 	MxGoSwitch state;
 } Path;
 
-typedef struct {
-	ZydisDecodedInstruction is;
-	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-} Instruction;
-
-/* MX_REG_COUNT for an operand that is no general register. */
-static MxRegister register_of(const ZydisDecodedOperand *operand)
+static void run(const MxInstruction *instruction, Path *path)
 {
-	static const MxRegister first[] = { MX_REG_RAX, MX_REG_RCX, MX_REG_RDX, MX_REG_RBX,
-					    MX_REG_SP,  MX_REG_FP,  MX_REG_RSI, MX_REG_RDI };
-
-	if (operand->type != ZYDIS_OPERAND_TYPE_REGISTER)
-		return MX_REG_COUNT;
-
-	unsigned number =
-		ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64, operand->reg.value) -
-		ZYDIS_REGISTER_RAX;
-
-	return number < G_N_ELEMENTS(first) ? first[number]
-	       : number <= MX_REG_R15       ? (MxRegister)number
-					    : MX_REG_COUNT;
-}
-
-static void run(const Instruction *instruction, Path *path)
-{
-	MxRegister to = register_of(&instruction->operands[0]);
-	MxRegister from = register_of(&instruction->operands[1]);
-	bool is_move = instruction->is.mnemonic == ZYDIS_MNEMONIC_MOV;
+	MxRegister to = mx_operand_register(&instruction->operands[0]);
+	MxRegister from = mx_operand_register(&instruction->operands[1]);
+	bool is_move = instruction->info.mnemonic == ZYDIS_MNEMONIC_MOV;
 	MxGoSwitch *state = &path->state;
 
 	if (is_move && to == MX_REG_SP && from == state->copy && from != MX_REG_COUNT) {
@@ -49,7 +26,7 @@ static void run(const Instruction *instruction, Path *path)
 		state->is_switched = state->is_aligned = false;
 	} else if (to == MX_REG_SP) {
 		state->is_switched |= is_move;
-		state->is_aligned |= instruction->is.mnemonic == ZYDIS_MNEMONIC_AND;
+		state->is_aligned |= instruction->info.mnemonic == ZYDIS_MNEMONIC_AND;
 	} else if (is_move && from == MX_REG_SP && to != MX_REG_FP && to != MX_REG_COUNT &&
 		   !state->is_switched && !state->is_aligned) {
 		state->copy = to;
@@ -60,12 +37,12 @@ static void run(const Instruction *instruction, Path *path)
 	}
 }
 
-static void add_successors(const Instruction *instruction, Path path, GArray *paths)
+static void add_successors(const MxInstruction *instruction, Path path, GArray *paths)
 {
-	ZydisInstructionCategory category = instruction->is.meta.category;
+	ZydisInstructionCategory category = instruction->info.meta.category;
 
 	run(instruction, &path);
-	path.offset += instruction->is.length;
+	path.offset += instruction->info.length;
 	if ((category == ZYDIS_CATEGORY_COND_BR || category == ZYDIS_CATEGORY_UNCOND_BR) &&
 	    instruction->operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
 		g_array_append_vals(
@@ -87,20 +64,20 @@ bool mx_arch_go_switch_at(MxCursor code, size_t offset, MxGoSwitch *state)
 	g_array_append_vals(paths, &(Path){ .state.copy = MX_REG_COUNT }, 1);
 	while (paths->len) {
 		Path path = g_array_index(paths, Path, paths->len - 1);
-		Instruction instruction = { 0 };
+		MxInstruction instruction = { 0 };
 
 		g_array_set_size(paths, paths->len - 1);
 		if (path.offset >= size || seen[path.offset] ||
 		    !ZYAN_SUCCESS(ZydisDecoderDecodeFull(&decoder, code.at + path.offset,
-							 size - path.offset, &instruction.is,
+							 size - path.offset, &instruction.info,
 							 instruction.operands)))
 			continue;
 		seen[path.offset] = true;
 		/* A frame is at its call for as long as the callee runs. */
-		if (instruction.is.mnemonic == ZYDIS_MNEMONIC_CALL &&
+		if (instruction.info.mnemonic == ZYDIS_MNEMONIC_CALL &&
 		    !(C_PRESERVES >> path.state.copy & 1))
 			path.state.copy = MX_REG_COUNT;
-		if (offset - path.offset < instruction.is.length) {
+		if (offset - path.offset < instruction.info.length) {
 			*state = path.state;
 			return true;
 		}

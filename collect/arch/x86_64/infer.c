@@ -1,4 +1,5 @@
-#include "collect/arch/x86_64/infer.h"
+/* Frame rules, from the paths through a function. */
+#include "collect/arch/x86_64/paths.h"
 
 /* The largest unrolled kernels of linear algebra and hashing are a third of this. */
 #define MAX_EXIT_STEPS 60000

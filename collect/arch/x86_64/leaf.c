@@ -1,6 +1,5 @@
-#include "collect/arch/x86_64/leaf.h"
-
-#include "collect/arch/x86_64/emulate.h"
+/* Finds the caller of generated code that was stopped anywhere. */
+#include "collect/arch/arch.h"
 
 #define PATIENCE 48
 
@@ -13,12 +12,12 @@ static bool return_from(MxEmulation *emulation, uint64_t slot, uint64_t fp, MxRe
 	return mx_emulation_return(emulation, caller);
 }
 
-bool mx_arch_pop_leaf(const MxWalk *walk, MxRegisters *caller)
+bool mx_arch_pop_leaf(MxStack *stack, const MxRegisters *callee, MxRegisters *caller)
 {
 	MxEmulation emulation;
 	MxEmulationEnd end = mx_emulate(
-		walk, &(MxCourse){ .end = UINT64_MAX, .patience = PATIENCE }, &emulation);
-	uint64_t old_fp = walk->registers.value[MX_REG_FP], fp, sp, saved;
+		stack, callee, &(MxCourse){ .end = UINT64_MAX, .patience = PATIENCE }, &emulation);
+	uint64_t old_fp = callee->value[MX_REG_FP], fp, sp, saved;
 
 	if (!mx_registers_get(&emulation.registers, MX_REG_FP, &fp) ||
 	    !mx_registers_get(&emulation.registers, MX_REG_SP, &sp))

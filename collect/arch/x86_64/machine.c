@@ -20,6 +20,14 @@ static MxRegister own_register(ZydisRegister name)
 		       : MX_REG_COUNT;
 }
 
+MxRegister mx_operand_register(const ZydisDecodedOperand *operand)
+{
+	return operand->type == ZYDIS_OPERAND_TYPE_REGISTER
+		       ? own_register(ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64,
+								       operand->reg.value))
+		       : MX_REG_COUNT;
+}
+
 static Value get(const MxEmulation *emulation, MxRegister name)
 {
 	Value value = { 0, false };
@@ -127,10 +135,7 @@ static void write_operand(MxEmulation *emulation, const ZydisDecodedOperand *ope
 {
 	value.known &= operand->size == 64;
 	if (operand->type == ZYDIS_OPERAND_TYPE_REGISTER)
-		set(emulation,
-		    own_register(ZydisRegisterGetLargestEnclosing(ZYDIS_MACHINE_MODE_LONG_64,
-								  operand->reg.value)),
-		    value);
+		set(emulation, mx_operand_register(operand), value);
 	else if (operand->type == ZYDIS_OPERAND_TYPE_MEMORY &&
 		 operand->mem.base == ZYDIS_REGISTER_RSP)
 		store(emulation, address_of(emulation, operand), value);

@@ -6,26 +6,10 @@
 
 #include <Zydis/Zydis.h>
 
-#include "collect/walk/stack.h"
+#include "collect/arch/x86_64/registers.h"
 
-#define MX_EMULATED_STORES 48
 #define MX_MAX_SYMBOLS (1 << 13)
 #define MX_SYMBOL_SHIFT 49
-
-typedef struct {
-	uint64_t address, value;
-	bool known;
-} MxStore;
-
-typedef struct {
-	MxRegisters registers;
-	uint64_t highest_sp;
-	bool passed_call;
-	MxStack *stack;  /* without symbols */
-	GArray *symbols; /* uint64_t: the address that each was loaded from, or 0 */
-	MxStore stores[MX_EMULATED_STORES];
-	size_t store_count;
-} MxEmulation;
 
 typedef struct {
 	MxMemory *memory;
@@ -56,6 +40,9 @@ static inline bool mx_instruction_is_direct(const MxInstruction *jump)
 	return jump->operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
 }
 
+/** The general register that @operand is or is part of, or MX_REG_COUNT. */
+MxRegister mx_operand_register(const ZydisDecodedOperand *operand);
+
 /** Decodes the instruction at the pc, and moves that past it. False if no run gets past it. */
 bool mx_machine_fetch(MxEmulation *emulation, MxCodeWindow *window, MxInstruction *instruction);
 
@@ -67,6 +54,3 @@ void mx_machine_return(MxEmulation *emulation);
 
 /** Where the @jump that has been fetched leads, if that is known. */
 bool mx_machine_target(const MxEmulation *emulation, const MxInstruction *jump, uint64_t *target);
-
-/** Reads the stack as the run has left it. */
-bool mx_emulation_read(const MxEmulation *emulation, uint64_t address, uint64_t *value);

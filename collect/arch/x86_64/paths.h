@@ -4,11 +4,6 @@
 #include "collect/arch/x86_64/machine.h"
 
 typedef struct {
-	MxMemory *memory;
-	uint64_t start, end;
-} MxCode;
-
-typedef struct {
 	MxEmulation state;
 	uint64_t call_sp; /* at the first call on the way; 0 if there was none */
 	bool has_called;  /* since its start, and so may have run off its function */

@@ -1,8 +1,7 @@
-#include "collect/arch/x86_64/prologue.h"
+/* Measures a frame by its prologue, where the frame pointer can't tell. */
+#include "collect/arch/arch.h"
 
 #include <Zydis/Zydis.h>
-
-#include "collect/arch/x86_64/registers.h"
 
 uint64_t mx_arch_prologue_depth(MxCursor code)
 {

@@ -1,4 +1,4 @@
-#include "collect/arch/x86_64/switch_stack.h"
+#include "collect/arch/arch.h"
 
 __asm__(".text\n"
 	".globl mx_call_on_stack\n"

@@ -1,4 +1,4 @@
-#include "collect/arch/x86_64/thunks.h"
+#include "collect/arch/arch.h"
 
 #define TEXT(number) #number
 #define NUMBER(macro) TEXT(macro)

@@ -5,7 +5,7 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
-#include "collect/capture/perf_record.h"
+#include "collect/capture/perf/record.h"
 #include "common/base/file.h"
 #include "common/base/units.h"
 

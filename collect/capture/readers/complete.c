@@ -45,7 +45,7 @@ MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject 
 	if (drops)
 		weight = (int64_t)((double)weight / (1 - completer->late_part));
 
-	MxHit *hit = sample->snapshot->registers.known >> MX_REG_SP & 1
+	MxHit *hit = mx_registers_have(&sample->snapshot->registers, MX_REG_SP)
 			     ? join(completer, held, subject, sample, weight, &is_late)
 			     : NULL;
 

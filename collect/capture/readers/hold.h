@@ -4,8 +4,8 @@
  */
 #pragma once
 
-#include "collect/capture/copy.h"
 #include "collect/capture/readers/reader.h"
+#include "collect/capture/stack/copy.h"
 #include "collect/system/proc.h"
 
 /** What a reader keeps of a thread between its samples. */

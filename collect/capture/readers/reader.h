@@ -4,12 +4,12 @@
 #include <poll.h>
 #include <stdatomic.h>
 
-#include "collect/capture/readers/beats.h"
-#include "collect/capture/readers/hits.h"
+#include "collect/capture/readers/active_threads.h"
+#include "collect/capture/readers/aliasing.h"
 #include "collect/capture/readers/latency.h"
-#include "collect/capture/readers/runners.h"
-#include "collect/capture/readers/subjects.h"
+#include "collect/capture/readers/sample_queue.h"
 #include "collect/capture/readers/switches.h"
+#include "collect/capture/readers/watch_list.h"
 #include "collect/system/proc.h"
 
 /** What all readers have in common. */

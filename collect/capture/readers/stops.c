@@ -5,8 +5,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "collect/memory/memory.h"
 #include "collect/system/proc.h"
-#include "collect/walk/memory.h"
 #include "common/base/error.h"
 
 #define OWN_TRACEES (__WALL | __WNOTHREAD)
@@ -64,7 +64,7 @@ bool mx_stop_begin(MxStop *stop, pid_t pid, pid_t tid)
 	while (await_stop(pid, &info)) {
 		stop->tid = info.si_pid;
 		stop->signal = info.si_status >> 8 ? 0 : info.si_status;
-		if (trace(PTRACE_GETREGS, stop->tid, (uintptr_t)&stop->registers) == 0)
+		if (mx_stopped_read(&stop->registers, stop->tid))
 			return true;
 	}
 	return false;
@@ -74,8 +74,7 @@ void mx_stop_end(MxStop *stop, pid_t pid)
 {
 	siginfo_t info = { 0 };
 
-	if (mx_stopped_undo_interruption(&stop->registers))
-		trace(PTRACE_SETREGS, stop->tid, (uintptr_t)&stop->registers);
+	mx_stopped_undo_interruption(&stop->registers, stop->tid);
 	while (trace(PTRACE_DETACH, stop->tid, stop->signal) < 0 && await_stop(pid, &info))
 		stop->tid = info.si_pid;
 }

@@ -7,7 +7,7 @@
 
 #include <glib.h>
 
-#include "collect/arch/x86_64/stopped.h"
+#include "collect/arch/arch.h"
 
 typedef struct {
 	pid_t tid;

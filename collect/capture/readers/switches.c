@@ -1,6 +1,6 @@
 #include "collect/capture/readers/switches.h"
 
-#include "collect/capture/perf_record.h"
+#include "collect/capture/perf/record.h"
 
 /* The reader's own switch, and where all of a CPU's are recorded, the other side of each. */
 #define PREVIOUS_WITHIN 3

@@ -1,8 +1,8 @@
 /* What the latest context switches say. Each CPU has a ring of them, newest first. */
 #pragma once
 
-#include "collect/capture/event.h"
-#include "collect/capture/ring.h"
+#include "collect/capture/perf/ring.h"
+#include "collect/event/event.h"
 
 /** The thread that had a CPU before its reader. */
 typedef struct {

@@ -2,9 +2,9 @@
 #include <inttypes.h>
 
 #include "collect/capture/attach.h"
-#include "collect/probe/calls/book.h"
 #include "collect/probe/calls/needed.h"
 #include "collect/probe/calls/watch.h"
+#include "collect/probe/calls/writer.h"
 #include "collect/probe/probe.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"

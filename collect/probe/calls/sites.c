@@ -2,7 +2,7 @@
 
 #include <libiberty/demangle.h>
 
-#include "collect/probe/calls/entry.h"
+#include "collect/arch/arch.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/elf/debuglink.h"
@@ -82,7 +82,7 @@ static void consider(const char *name, const GElf_Sym *symbol, void *context)
 
 	uint64_t offset = code.at - (const uint8_t *)g_bytes_get_data(search->image->bytes, NULL);
 
-	if (type == STT_FUNC && mx_entry_can_be_probed(code))
+	if (type == STT_FUNC && mx_arch_can_bear_uprobe(code))
 		g_array_append_val(search->offsets, offset);
 	else if (search->refusals++ < MAX_NAMED)
 		g_string_append_printf(search->refused, "%s%.200s (%s)",

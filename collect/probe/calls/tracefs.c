@@ -7,7 +7,7 @@
 #include <sys/mount.h>
 #include <unistd.h>
 
-#include "collect/probe/namespace.h"
+#include "collect/system/namespace.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 
@@ -110,7 +110,7 @@ bool mx_tracefs_add(MxTracefs *tracefs, int fd, uint64_t offset, unsigned site, 
 {
 	return order(tracefs,
 		     "p:%s/calls_%u /proc/self/fd/%d:0x%" PRIx64 " "
-		     "back=$stack0:u64 " MX_SITE_FIELD "=\\%u:u32\n",
+		     "back=" MX_UPROBE_RETURN_ADDRESS ":u64 " MX_SITE_FIELD "=\\%u:u32\n",
 		     tracefs->group, tracefs->tracepoints, fd, offset, site) ||
 	       mx_fail_errno(error, "cannot define a uprobe");
 }

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "collect/capture/perf_record.h"
+#include "collect/capture/perf/record.h"
 
 /** In a tracepoint's filter, the number of the site that was hit. */
 #define MX_SITE_FIELD "site"

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 #include "collect/probe/calls/sites.h"
 #include "collect/probe/calls/tracefs.h"
 

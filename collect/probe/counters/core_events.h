@@ -1,7 +1,7 @@
 /* A kind of perf event that is encoded, and read, for each kind of core apart. */
 #pragma once
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 #include "collect/probe/counters/cores.h"
 #include "collect/probe/counters/meter.h"
 

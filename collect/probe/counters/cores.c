@@ -1,6 +1,6 @@
 #include "collect/probe/counters/cores.h"
 
-#include "collect/platform/files.h"
+#include "collect/system/sysfs.h"
 
 MxCores mx_cores_read(const char *sys)
 {

@@ -2,7 +2,7 @@
 
 #include <errno.h>
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 #include "common/base/error.h"
 
 /* Periods are prime, so that they don't keep step with a loop. */

@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 
 /** Called before any thread is watched. They shrink again if the user may not lock that much. */
 static inline void mx_rings_widen(MxPerfEvents *events)

@@ -1,6 +1,6 @@
 #include "collect/probe/trace/callers.h"
 
-#include "collect/trace/pool.h"
+#include "collect/preload/buffer.h"
 #include "collect/walk/native.h"
 
 bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t depth)

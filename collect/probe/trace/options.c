@@ -1,6 +1,6 @@
 #include "collect/probe/trace/options.h"
 
-#include "collect/trace/pool.h"
+#include "collect/preload/buffer.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
 

@@ -6,13 +6,14 @@
 #include <sys/xattr.h>
 #include <unistd.h>
 
+#include "collect/arch/arch.h"
 #include "common/base/error.h"
 #include "common/elf/image.h"
 
 #define MAX_INTERPRETERS 4
 
 __asm__(".pushsection .rodata\n"
-	"library_start: .incbin \"collect/trace/libmxtrace.so\"\n"
+	"library_start: .incbin \"collect/preload/libmxtrace.so\"\n"
 	"library_end: .popsection");
 extern const char library_start[] __attribute__((visibility("hidden")));
 extern const char library_end[] __attribute__((visibility("hidden")));
@@ -64,6 +65,8 @@ static const char *find_obstacle(const char *path, const MxImage *image)
 
 	if (gelf_getclass(image->elf) != ELFCLASS64)
 		return "it is a 32-bit program";
+	if (image->machine != MX_ELF_MACHINE)
+		return "it is built for another architecture";
 	if (!mx_image_program_header(image, PT_INTERP, &interpreter) &&
 	    !has_soname(image, "ld-linux", DT_SONAME))
 		return "it is statically linked";

@@ -7,7 +7,7 @@
 #include <sys/shm.h>
 #include <unistd.h>
 
-#include "collect/probe/namespace.h"
+#include "collect/system/namespace.h"
 #include "common/base/error.h"
 
 typedef struct {

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "collect/trace/pool.h"
+#include "collect/preload/buffer.h"
 
 typedef struct MxPoolReader MxPoolReader;
 

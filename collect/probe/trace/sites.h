@@ -1,8 +1,8 @@
 /* Adds up equal calls over a span, and writes the sums as samples. */
 #pragma once
 
+#include "collect/preload/buffer.h"
 #include "collect/recorder/thread.h"
-#include "collect/trace/pool.h"
 #include "common/format/traces.h"
 
 /** What makes calls equal. */

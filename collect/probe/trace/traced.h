@@ -1,7 +1,7 @@
 /* Turns the notes of one process image into samples. */
 #pragma once
 
-#include "collect/probe/trace/glossary.h"
+#include "collect/probe/trace/definitions.h"
 
 typedef struct MxTraced MxTraced;
 

@@ -1,6 +1,6 @@
 #include "collect/probe/waits/cause.h"
 
-#include "collect/arch/x86_64/calls.h"
+#include "collect/arch/arch.h"
 
 /* A JVM waits for everything on a futex. */
 static const struct {

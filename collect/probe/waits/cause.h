@@ -1,7 +1,7 @@
 /* Tells why a thread is blocked, from its system call and from what its runtime was doing. */
 #pragma once
 
-#include "collect/capture/blocked.h"
+#include "collect/capture/stack/blocked.h"
 #include "collect/recorder/thread.h"
 #include "common/format/waits.h"
 

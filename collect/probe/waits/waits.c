@@ -1,5 +1,5 @@
 /* Records where threads wait: `-w on`. */
-#include "collect/arch/x86_64/calls.h"
+#include "collect/arch/arch.h"
 #include "collect/probe/probe.h"
 #include "collect/probe/waits/waiter.h"
 #include "collect/probe/waits/wakeups.h"

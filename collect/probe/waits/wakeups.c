@@ -1,6 +1,6 @@
 #include "collect/probe/waits/wakeups.h"
 
-#include "collect/probe/namespace.h"
+#include "collect/system/namespace.h"
 
 #define FIRST_PID_NAMESPACE 0xeffffffc
 #define FORMAT "/sys/kernel/tracing/events/sched/sched_waking/format"

@@ -1,7 +1,7 @@
 /* The kernel's tracepoint for one thread waking another, which takes privileges and tracefs. */
 #pragma once
 
-#include "collect/capture/perf_events.h"
+#include "collect/capture/perf/events.h"
 
 typedef struct {
 	uint64_t id;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/walk/cpython/layout.h"
-#include "collect/walk/object.h"
+#include "collect/walk/target/object.h"
 
 /** The most bytes of a thread state, a frame or a code object that are read. */
 #define MX_PY_MAX_STRUCT 512

@@ -144,14 +144,14 @@ static const uint8_t *read_frame(Reader *reader, uint64_t frame)
 {
 	MxPython *python = reader->python;
 	size_t lead = mx_py_at(python, MX_PY_FRAME_RESUMER), size = lead + python->build.frame_size;
-	uint64_t address = frame - lead, offset = address % MX_PAGE_BYTES;
+	uint64_t address = frame - lead, offset = address % MX_MIN_PAGE_BYTES;
 
 	if (python->sieve)
 		add_to_sieve(python->sieve, address);
 	if (python->sieve && reader->snapshot->stack_size &&
 	    reader->thread->frames->len < MENTIONED_FRAMES)
 		return mx_copies_get(python->copies, address, size);
-	if (python->sieve || offset + size > MX_PAGE_BYTES ||
+	if (python->sieve || offset + size > MX_MIN_PAGE_BYTES ||
 	    in_snapshot(reader->snapshot, address, size) ||
 	    (offset && mx_copies_has(python->copies, address))) {
 		const uint8_t *piece = read_piece(reader, address, size);
@@ -159,12 +159,12 @@ static const uint8_t *read_frame(Reader *reader, uint64_t frame)
 		return piece ? piece + lead : NULL;
 	}
 
-	const uint8_t *page = mx_copies_get(python->copies, address - offset, MX_PAGE_BYTES);
+	const uint8_t *page = mx_copies_get(python->copies, address - offset, MX_MIN_PAGE_BYTES);
 
 	if (!page)
 		return NULL;
 	if (frame_byte(python, page + offset + lead, MX_PY_FRAME_OWNER) == OWNED_BY_THREAD)
-		expect(reader, address - offset, MX_PAGE_BYTES, PAGE_PATIENCE);
+		expect(reader, address - offset, MX_MIN_PAGE_BYTES, PAGE_PATIENCE);
 	else
 		expect(reader, address, size, FRAME_PATIENCE);
 	return page + offset + lead;

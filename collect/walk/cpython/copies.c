@@ -2,7 +2,7 @@
 
 #include <limits.h>
 
-#include "collect/arch/x86_64/registers.h"
+#include "collect/arch/arch.h"
 #include "collect/system/clock.h"
 
 /* A range costs the kernel about as much as copying this many bytes more. */
@@ -67,7 +67,7 @@ static guint add_piece(MxCopies *copies, uint64_t address, size_t size)
 
 static bool can_be_mapped(uint64_t address)
 {
-	return address >= MX_PAGE_BYTES && address <= INT64_MAX;
+	return address >= MX_MIN_PAGE_BYTES && address <= INT64_MAX;
 }
 
 void mx_copies_want(MxCopies *copies, uint64_t address, size_t size)

@@ -3,7 +3,7 @@
 
 #include <glib.h>
 
-#include "collect/walk/memory.h"
+#include "collect/memory/memory.h"
 
 typedef struct MxCopies MxCopies;
 

@@ -3,9 +3,9 @@
 #include <inttypes.h>
 
 #include "collect/walk/cpython/code.h"
+#include "collect/walk/cpython/interleave.h"
 #include "collect/walk/cpython/reader.h"
 #include "collect/walk/cpython/threading.h"
-#include "collect/walk/cpython/weave.h"
 
 /* A few samples come before a process is known to be Python, or find a frame half made. */
 #define TOLERATED_SAMPLES 30

@@ -6,7 +6,7 @@
 
 #include "collect/walk/cpython/build.h"
 #include "collect/walk/cpython/copies.h"
-#include "collect/walk/target.h"
+#include "collect/walk/target/target.h"
 
 typedef struct MxPyCode MxPyCode;
 typedef struct MxPySieve MxPySieve;

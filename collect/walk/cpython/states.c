@@ -1,6 +1,6 @@
 #include "collect/walk/cpython/states.h"
 
-#include "collect/arch/x86_64/thread_block.h"
+#include "collect/arch/arch.h"
 #include "collect/system/proc.h"
 
 #define MAX_INTERPRETERS 1024
@@ -95,9 +95,10 @@ static State find_in_main(MxPython *python, MxPyThread *thread)
 
 static bool is_block_of(MxPython *python, uint64_t pointer, pid_t own_tid)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(mx_thread_block_tids); i++)
-		if ((pid_t)mx_copies_word(python->copies, pointer + mx_thread_block_tids[i]) ==
-		    own_tid)
+	static const size_t offsets[] = { MX_THREAD_ID_OFFSETS };
+
+	for (size_t i = 0; i < G_N_ELEMENTS(offsets); i++)
+		if ((pid_t)mx_copies_word(python->copies, pointer + offsets[i]) == own_tid)
 			return true;
 	return false;
 }

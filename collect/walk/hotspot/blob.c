@@ -1,8 +1,8 @@
 #include "collect/walk/hotspot/blob.h"
 
 #include "collect/walk/hotspot/compilations.h"
+#include "collect/walk/hotspot/compile_tasks.h"
 #include "collect/walk/hotspot/methods.h"
-#include "collect/walk/hotspot/subjects.h"
 
 #define MAX_BLOB_BYTES (256 << 20)
 #define NORMAL_ENTRY_BCI (-1)

@@ -1,8 +1,8 @@
 #include "collect/walk/hotspot/codecache.h"
 
-#include "collect/walk/code.h"
 #include "collect/walk/hotspot/scopes.h"
 #include "collect/walk/hotspot/stubs.h"
+#include "collect/walk/target/code.h"
 #include "common/base/units.h"
 
 #define FREE_SEGMENT 0xff

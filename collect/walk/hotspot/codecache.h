@@ -1,7 +1,7 @@
 /* Finds what is at an address in the JVM's code cache, and remembers it while it stays there. */
 #pragma once
 
-#include "collect/arch/x86_64/infer.h"
+#include "collect/arch/arch.h"
 #include "collect/walk/hotspot/blob.h"
 
 /** One address in generated code. */

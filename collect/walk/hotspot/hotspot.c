@@ -1,14 +1,14 @@
 #include "collect/walk/hotspot/hotspot.h"
 
-#include "collect/arch/x86_64/hotspot_frames.h"
-#include "collect/arch/x86_64/hotspot_interpreter.h"
 #include "collect/walk/hotspot/codecache.h"
 #include "collect/walk/hotspot/compilations.h"
+#include "collect/walk/hotspot/compile_tasks.h"
 #include "collect/walk/hotspot/flags.h"
+#include "collect/walk/hotspot/frames.h"
+#include "collect/walk/hotspot/interpreter.h"
 #include "collect/walk/hotspot/methods.h"
 #include "collect/walk/hotspot/pauses.h"
 #include "collect/walk/hotspot/stubs.h"
-#include "collect/walk/hotspot/subjects.h"
 #include "collect/walk/hotspot/threads.h"
 #include "common/base/units.h"
 

@@ -77,7 +77,7 @@ static void keep(Receipt *receipt, uint64_t address, const void *bytes, size_t s
 /* The next page may not be mapped, which would end the whole read. */
 static struct iovec start_of_symbol(const MxVmStructs *structs, uint64_t symbol)
 {
-	size_t rest = MX_PAGE_BYTES - symbol % MX_PAGE_BYTES;
+	size_t rest = MX_MIN_PAGE_BYTES - symbol % MX_MIN_PAGE_BYTES;
 
 	return mx_memory_range(
 		symbol, MIN(MAX(rest, mx_vm_where(structs, MX_VM_SYMBOL_BODY)), SYMBOL_BYTES));

@@ -1,7 +1,7 @@
 /* Where a JVM keeps things, by its own account. */
 #pragma once
 
-#include "collect/walk/object.h"
+#include "collect/walk/target/object.h"
 
 typedef enum {
 #define FIELD(id, ...) MX_VM_##id,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/walk/hotspot/structs.h"
-#include "collect/walk/target.h"
+#include "collect/walk/target/target.h"
 
 typedef struct MxCodeCache MxCodeCache;
 typedef struct MxStubs MxStubs;

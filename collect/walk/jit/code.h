@@ -2,7 +2,7 @@
 #pragma once
 
 #include "collect/walk/jit/entry.h"
-#include "collect/walk/target.h"
+#include "collect/walk/target/target.h"
 
 #define MX_JIT_MAX_ENTRIES (1 << 21)
 #define MX_JIT_MAX_TEXT (128 << 20)

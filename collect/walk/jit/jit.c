@@ -6,10 +6,11 @@
 
 #include "collect/system/clock.h"
 #include "collect/walk/jit/code.h"
-#include "collect/walk/jit/feed.h"
-#include "collect/walk/jit/home.h"
+#include "collect/walk/jit/filesystem.h"
 #include "collect/walk/jit/jitdump.h"
 #include "collect/walk/jit/perfmap.h"
+#include "collect/walk/jit/switch.h"
+#include "collect/walk/jit/tail.h"
 #include "common/base/file.h"
 
 #define MAX_FILES 64

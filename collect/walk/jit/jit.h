@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "collect/walk/target.h"
+#include "collect/walk/target/target.h"
 
 /** Costs nothing until the process shows a sign of generated code. Free with mx_jit_free(). */
 MxJit *mx_jit_new(MxTarget *target);

@@ -20,7 +20,7 @@ typedef struct {
 } MxJitRuntime;
 
 /** What was done for one recording. Starts zeroed, which means nothing. */
-typedef struct {
+typedef struct MxJitSwitch {
 	const MxJitRuntime *runtime;
 	char *setting;        /* `VARIABLE=VALUE` for the program's environment, or NULL */
 	const char *helper;   /* another such, or NULL */

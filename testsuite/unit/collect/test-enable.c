@@ -2,7 +2,7 @@
 #include <stdatomic.h>
 #include <unistd.h>
 
-#include "collect/capture/perf_enable.h"
+#include "collect/capture/perf/enable.h"
 #include "collect/system/clock.h"
 
 static void *do_nothing(void *result)

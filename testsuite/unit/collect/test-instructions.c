@@ -1,8 +1,7 @@
 /* Reading x86-64 code: calls, and the emulator. */
 #include <unistd.h>
 
-#include "collect/arch/x86_64/emulate.h"
-#include "collect/arch/x86_64/frames.h"
+#include "collect/arch/arch.h"
 
 #define STACK 0x7000
 
@@ -38,15 +37,16 @@ static MxEmulationEnd run(const char *code, size_t size, size_t goal)
 	static MxMemory memory;
 	static MxStack stack;
 	uint64_t start = (uintptr_t)code;
-	MxWalk walk = { .interrupted = true, .stack = &stack };
+	MxRegisters registers = { 0 };
 
 	memory = mx_memory_of_process(getpid());
 	stack = (MxStack){ &memory, .top = { STACK, (const uint8_t *)words, sizeof(words) } };
-	mx_registers_set(&walk.registers, MX_REG_PC, start);
-	mx_registers_set(&walk.registers, MX_REG_SP, STACK);
-	mx_registers_set(&walk.registers, MX_REG_FP, STACK + 16);
+	mx_registers_set(&registers, MX_REG_PC, start);
+	mx_registers_set(&registers, MX_REG_SP, STACK);
+	mx_registers_set(&registers, MX_REG_FP, STACK + 16);
 	return mx_emulate(
-		&walk, &(MxCourse){ start, start + size, goal ? start + goal : 0, .patience = 8 },
+		&stack, &registers,
+		&(MxCourse){ start, start + size, goal ? start + goal : 0, .patience = 8 },
 		&emulation);
 }
 

@@ -10,8 +10,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "collect/memory/memory.h"
 #include "collect/system/proc.h"
-#include "collect/walk/memory.h"
 
 #define PAGE 4096
 #define NOBODY 65534

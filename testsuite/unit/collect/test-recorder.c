@@ -1,6 +1,6 @@
 /* The recorder's pace and a process's mappings. */
-#include "collect/recorder/pace.h"
-#include "collect/walk/space.h"
+#include "collect/recorder/backpressure.h"
+#include "collect/walk/target/space.h"
 #include "common/base/units.h"
 
 static int64_t play(MxPace *pace, int64_t time, int rounds, int64_t length)

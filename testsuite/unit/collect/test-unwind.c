@@ -5,8 +5,9 @@
 #include <ucontext.h>
 #include <unistd.h>
 
+#include "collect/arch/x86_64/registers.h"
 #include "collect/capture/attach.h"
-#include "collect/walk/target.h"
+#include "collect/walk/walker.h"
 
 #define KEPT __attribute__((noinline))
 #define MAX_FRAMES 1024

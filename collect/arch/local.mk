@@ -1,0 +1,2 @@
+libmxcollect_a_SOURCES += \
+	collect/arch/arch.h

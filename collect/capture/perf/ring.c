@@ -1,0 +1,143 @@
+#include "collect/capture/perf/ring.h"
+
+#include <glib.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+struct MxRingFeed {
+	MxRing source;
+	GMutex lock;
+};
+
+static MxRing ring_in(void *memory, size_t size, int fd)
+{
+	return (MxRing){
+		.control = memory, .data = (uint8_t *)memory + getpagesize(), .size = size, .fd = fd
+	};
+}
+
+static MxRing *map_ring(int fd, size_t size, int access)
+{
+	void *memory = mmap(NULL, getpagesize() + size, access, MAP_SHARED, fd, 0);
+	MxRing ring = ring_in(memory, size, fd);
+
+	return memory == MAP_FAILED ? NULL : g_memdup2(&ring, sizeof(ring));
+}
+
+MxRing *mx_ring_new(int fd, size_t size)
+{
+	return map_ring(fd, size, PROT_READ | PROT_WRITE);
+}
+
+MxRing *mx_ring_new_backward(int fd, size_t size)
+{
+	return map_ring(fd, size, PROT_READ);
+}
+
+static void unmap(const MxRing *ring)
+{
+	munmap(ring->control, getpagesize() + ring->size);
+}
+
+void mx_ring_free(MxRing *ring)
+{
+	unmap(ring);
+	if (ring->feed)
+		unmap(&ring->feed->source);
+	g_free(ring->feed);
+	g_free(ring);
+}
+
+void mx_ring_extend(MxRing *ring, size_t size)
+{
+	void *memory = mmap(NULL, getpagesize() + size, PROT_READ | PROT_WRITE,
+			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	MxRingFeed feed = { .source = *ring };
+
+	if (memory == MAP_FAILED)
+		return;
+	*ring = ring_in(memory, size, ring->fd);
+	ring->feed = g_memdup2(&feed, sizeof(feed));
+}
+
+static uint64_t load_head(const MxRing *ring)
+{
+	return __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+}
+
+void mx_ring_pump(const MxRing *ring)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ring->feed->lock);
+	MxRing *source = &ring->feed->source;
+	uint64_t head = load_head(ring);
+	uint64_t end = __atomic_load_n(&ring->control->data_tail, __ATOMIC_ACQUIRE) + ring->size;
+	uint32_t type;
+
+	source->head = load_head(source);
+	for (size_t size; (size = mx_ring_peek(source, &type)) && head + size <= end;) {
+		for (size_t done = 0, part; done < size; done += part) {
+			size_t from = (source->tail + done) & (source->size - 1);
+			size_t to = (head + done) & (ring->size - 1);
+
+			part = MIN(size - done, MIN(source->size - from, ring->size - to));
+			memcpy((uint8_t *)ring->data + to, source->data + from, part);
+		}
+		head += size;
+		mx_ring_pop(source, size);
+	}
+	__atomic_store_n(&ring->control->data_head, head, __ATOMIC_RELEASE);
+}
+
+void mx_ring_refresh(MxRing *ring)
+{
+	if (ring->feed)
+		mx_ring_pump(ring);
+	ring->head = load_head(ring);
+}
+
+void mx_ring_start_at_newest(MxRing *ring)
+{
+	ring->tail = load_head(ring);
+	ring->head = ring->tail + ring->size;
+}
+
+uint64_t mx_ring_word(const MxRing *ring, size_t offset)
+{
+	return *(const uint64_t *)(ring->data + ((ring->tail + offset) & (ring->size - 1)));
+}
+
+size_t mx_ring_peek_in_place(const MxRing *ring, uint32_t *type)
+{
+	uint64_t unread = ring->head - ring->tail, word = unread ? mx_ring_word(ring, 0) : 0;
+	struct perf_event_header header;
+
+	memcpy(&header, &word, sizeof(header));
+	*type = header.type;
+	return header.size % 8 || header.size > MIN(unread, ring->size) ? 0 : header.size;
+}
+
+size_t mx_ring_peek(MxRing *ring, uint32_t *type)
+{
+	size_t size = mx_ring_peek_in_place(ring, type);
+
+	if (!size && ring->head != ring->tail)
+		mx_ring_pop(ring, ring->head - ring->tail);
+	return size;
+}
+
+const void *mx_ring_record(const MxRing *ring, size_t size, void *spare)
+{
+	size_t start = ring->tail & (ring->size - 1), room = ring->size - start;
+
+	if (size <= room)
+		return ring->data + start;
+	memcpy(mempcpy(spare, ring->data + start, room), ring->data, size - room);
+	return spare;
+}
+
+void mx_ring_pop(MxRing *ring, size_t size)
+{
+	ring->tail += size;
+	__atomic_store_n(&ring->control->data_tail, ring->tail, __ATOMIC_RELEASE);
+}

@@ -1,0 +1,366 @@
+#include "collect/capture/readers/with_perf.h"
+
+#include "collect/capture/perf/record.h"
+#include "collect/capture/readers/clock.h"
+#include "collect/capture/readers/complete.h"
+#include "collect/system/clock.h"
+#include "collect/system/host.h"
+
+#define MAX_THREADS 32
+#define DESCRIPTORS_PER_THREAD 4
+#define SHORTEST_DELAY (25 * MX_MICROSECOND)
+/* A thread's clock starts only once the reader has gone to sleep. */
+#define SLACK (100 * MX_MICROSECOND)
+#define MAX_WAKINGS 3
+
+/*
+ * Its pace runs for a whole gap of its CPU time, through its sleeps. Its probe runs for a moment
+ * after a look has found it. Where perf drops the samples that fall in the kernel, only a reader
+ * that knows when one is due can be there for its heap frames. So for a thread that has those, the
+ * time in the kernel is that of the looks, and for others that of the pace.
+ */
+typedef struct {
+	pid_t pid, tid;
+	bool has_heap;
+	MxThreadClock pace, probe;
+	int64_t seen_count; /* of the pace, at the last look */
+	int64_t probe_weight;
+	bool probes_kernel_only;
+	int64_t last_used;
+	MxHeld held;
+} Thread;
+
+typedef struct {
+	MxReader *reader;
+	Thread threads[MAX_THREADS];
+	size_t thread_count;
+	MxCompleter completer;
+	MxLatency overshoot; /* from when a clock is due until its sample */
+	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
+} Sampler;
+
+#define FOR_EACH(thread, sampler)                                                                  \
+	for (Thread * (thread) = (sampler)->threads;                                               \
+	     (thread) < (sampler)->threads + (sampler)->thread_count; (thread)++)
+
+#define NO_THREAD                                                                                  \
+	((Thread){ .pace = MX_THREAD_CLOCK_INIT,                                                   \
+		   .probe = MX_THREAD_CLOCK_INIT,                                                  \
+		   .held = MX_HELD_INIT })
+
+static void forget(Thread *thread)
+{
+	mx_thread_clock_close(&thread->pace);
+	mx_thread_clock_close(&thread->probe);
+	mx_held_clear(&thread->held);
+	*thread = NO_THREAD;
+}
+
+static Thread *find_thread(Sampler *sampler, pid_t tid)
+{
+	FOR_EACH(thread, sampler)
+		if (thread->tid == tid)
+			return thread;
+	return NULL;
+}
+
+static Thread *add_thread(Sampler *sampler, const MxSubject *subject)
+{
+	Thread *oldest = sampler->threads;
+
+	FOR_EACH(thread, sampler)
+		if (thread->last_used < oldest->last_used)
+			oldest = thread;
+	forget(oldest);
+	oldest->pid = subject->pid;
+	oldest->tid = subject->tid;
+	return oldest;
+}
+
+static bool find_subject(const Sampler *sampler, Thread *thread, MxSubject *subject)
+{
+	if (!mx_subjects_find(sampler->reader->shared->subjects, thread->pid, thread->tid,
+			      subject)) {
+		forget(thread);
+		return false;
+	}
+	thread->has_heap = subject->heap;
+	thread->last_used = sampler->reader->woken;
+	return true;
+}
+
+static void start_pace(Sampler *sampler, Thread *thread)
+{
+	if (mx_thread_clock_open(&thread->pace, sampler->reader, thread->tid))
+		mx_thread_clock_set(&thread->pace,
+				    mx_reader_draw_delay(sampler->reader, thread->has_heap));
+	thread->seen_count = -1;
+}
+
+/* With a @subject, the thread stands where the sample would have been. */
+static void report_kernel_time(Sampler *sampler, Thread *thread, const MxSubject *subject,
+			       int64_t weight)
+{
+	MxReader *reader = sampler->reader;
+	MxHit *hit =
+		subject ? mx_hold_read_heap(&thread->held, subject, reader, MX_GAP_KERNEL, weight)
+			: NULL;
+
+	hit = hit ?: mx_hit_new(thread->pid, thread->tid, reader->woken, weight);
+	hit->snapshot.gap = MX_GAP_KERNEL;
+	mx_reader_report(reader, hit);
+}
+
+/* How many the kernel dropped before a sample at @count. Steal delays one too, but off the beat. */
+static int64_t count_dropped(const Sampler *sampler, int64_t count, int64_t delay)
+{
+	bool is_on_beat = count % delay < delay / 4 ||
+			  mx_latency_is_usual(&sampler->overshoot, count % delay);
+
+	return is_on_beat && !sampler->reader->shared->kernel_frames ? MAX(count / delay - 1, 0)
+								     : 0;
+}
+
+static void take_sample(Sampler *sampler, Thread *thread, bool is_pace, int64_t count,
+			const MxEvent *sample)
+{
+	int64_t delay = is_pace ? thread->pace.delay : thread->probe.delay;
+	int64_t dropped = count_dropped(sampler, count, delay);
+	g_auto(MxSubject) subject = { 0 };
+
+	if (!find_subject(sampler, thread, &subject))
+		return;
+	if (!dropped)
+		mx_latency_add(&sampler->overshoot, count - delay);
+
+	MxHit *hit = is_pace || (!dropped && !thread->probes_kernel_only)
+			     ? mx_complete_sample(&sampler->completer, &thread->held, &subject,
+						  sample, is_pace ? delay : thread->probe_weight)
+			     : NULL;
+
+	if (hit)
+		mx_reader_report(sampler->reader, hit);
+	if (dropped && !(is_pace && subject.heap))
+		report_kernel_time(sampler, thread, NULL,
+				   is_pace ? dropped * delay : thread->probe_weight);
+	if (!thread->pace.is_set)
+		start_pace(sampler, thread);
+}
+
+static void take_record(Sampler *sampler, MxPerfRecord *record)
+{
+	Thread *thread = find_thread(sampler, record->event.tid);
+	int64_t count;
+
+	if (record->header->type == PERF_RECORD_LOST)
+		FOR_EACH(each, sampler)
+			forget(each);
+	if (record->header->type != PERF_RECORD_SAMPLE || !thread || !thread->tid ||
+	    !mx_cursor_copy(&record->body, &count, sizeof(count)) || !mx_perf_decode(record))
+		return;
+
+	MxThreadClock *clock = record->source == thread->pace.id ? &thread->pace : &thread->probe;
+	bool was_set = clock->is_set;
+
+	if (record->source != clock->id)
+		return;
+	clock->is_set = clock->has_shot = false;
+	if (was_set)
+		take_sample(sampler, thread, clock == &thread->pace, count, &record->event);
+}
+
+static void take_records(Sampler *sampler)
+{
+	MxRing *ring = sampler->reader->samples;
+	MxPerfRecord record;
+	uint32_t type;
+
+	mx_ring_refresh(ring);
+	for (size_t size; (size = mx_ring_peek(ring, &type)); mx_ring_pop(ring, size))
+		if (mx_perf_identify(mx_ring_record(ring, size, sampler->spare), &record))
+			take_record(sampler, &record);
+}
+
+static int64_t find_slack(const Sampler *sampler)
+{
+	return SLACK + 2 * sampler->completer.waking.usual;
+}
+
+/*
+ * Sleeps up to @time, taking the samples of all clocks. If @clock is due then, the interrupt of
+ * that ends the sleep, whether or not it makes a sample. Returns whether it has made one.
+ */
+static bool await(Sampler *sampler, const MxThreadClock *clock, int64_t time)
+{
+	MxReader *reader = sampler->reader;
+	int64_t slack = clock ? find_slack(sampler) : 0;
+	uint64_t settings = clock ? clock->settings : 0;
+
+	for (MxWoken cause = MX_WOKEN_BY_SAMPLE; cause == MX_WOKEN_BY_SAMPLE;) {
+		cause = mx_reader_sleep(reader, time, slack);
+		take_records(sampler);
+		if (clock && (!clock->is_set || clock->settings != settings))
+			return true;
+	}
+	return false;
+}
+
+/*
+ * For a clock that was expected at @time and is @overdue without a sample. Unless the thread has
+ * run all along, the reader's own timer may have come first, and have put the thread in the kernel.
+ */
+static bool take_dropped(Sampler *sampler, Thread *thread, int64_t time, int64_t overdue,
+			 int64_t weight)
+{
+	g_auto(MxSubject) subject = { 0 };
+
+	if (sampler->reader->shared->kernel_frames ||
+	    sampler->reader->woken - time - overdue > find_slack(sampler) * 3 / 4 ||
+	    !find_subject(sampler, thread, &subject))
+		return false;
+	report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &subject : NULL, weight);
+	return true;
+}
+
+static bool has_just_preempted(MxReader *reader, const Thread *thread)
+{
+	const MxPrevious *previous = mx_reader_previous(reader);
+
+	return previous && previous->tid == thread->tid && previous->is_ready;
+}
+
+static int64_t find_probe_delay(const Sampler *sampler, bool must_hold)
+{
+	const MxReader *reader = sampler->reader;
+	int64_t delay = MAX(SHORTEST_DELAY, 3 * sampler->overshoot.usual);
+
+	/* A clock whose sample is dropped fires again, and must leave the thread most of its time.
+	 */
+	if (!reader->shared->kernel_frames)
+		delay = MAX(delay, 2 * reader->looking.usual);
+	/* The scheduler lets the reader in again only once the thread has had as long as it did. */
+	if (must_hold && !reader->is_real_time)
+		delay = MAX(delay, MIN(mx_clock_now() - reader->woken, reader->cost) + delay / 2);
+	return delay;
+}
+
+/* One that outlasts the thread's turn fires in its next, so the start of a turn has its share. */
+static void probe(Sampler *sampler, Thread *thread, int64_t weight, bool must_hold)
+{
+	MxThreadClock *clock = &thread->probe;
+	int64_t left = 0;
+
+	if (!mx_thread_clock_open(clock, sampler->reader, thread->tid))
+		return;
+	if (clock->is_set && mx_thread_clock_read(clock) >= 2 * clock->delay)
+		report_kernel_time(sampler, thread, NULL, thread->probe_weight);
+	else if (clock->is_set)
+		weight += thread->probe_weight;
+	thread->probe_weight = weight;
+	thread->probes_kernel_only = thread->pace.is_set;
+	for (int i = 0; i < MAX_WAKINGS && thread->tid; i++) {
+		if (left <= 0)
+			mx_thread_clock_set(clock, left = find_probe_delay(sampler, must_hold));
+
+		int64_t time = mx_clock_now() + left;
+
+		if (await(sampler, clock, time))
+			return;
+		left = clock->delay - mx_thread_clock_read(clock);
+		if (left <= 0 && take_dropped(sampler, thread, time, -left, weight)) {
+			mx_thread_clock_stop(clock);
+			if (!thread->pace.is_set)
+				start_pace(sampler, thread);
+			return;
+		}
+		if (!has_just_preempted(sampler->reader, thread))
+			return;
+	}
+}
+
+/* Returns the thread that had the CPU at @time, if it is sampled. */
+static Thread *look(Sampler *sampler, int64_t time, int64_t weight)
+{
+	MxReader *reader = sampler->reader;
+	g_auto(MxSubject) subject = { 0 };
+
+	if (!mx_reader_look(reader, time, &subject, &weight))
+		return NULL;
+
+	Thread *thread = find_thread(sampler, subject.tid);
+
+	if (thread && thread->pace.is_set) {
+		int64_t count = mx_thread_clock_read(&thread->pace);
+
+		/* The clock is that of an earlier thread with this id. */
+		if (count == thread->seen_count)
+			forget(g_steal_pointer(&thread));
+		else
+			thread->seen_count = count;
+	}
+	thread = thread ?: add_thread(sampler, &subject);
+	thread->has_heap = subject.heap;
+	thread->last_used = reader->woken;
+	if (!thread->pace.is_set || (subject.heap && !reader->shared->kernel_frames))
+		probe(sampler, thread, weight, subject.heap || subject.may_be_deep);
+	return thread;
+}
+
+/* Sleeps until the pace of @thread is due, if it runs on. Returns whether it did. */
+static bool follow(Sampler *sampler, Thread *thread, int64_t *time, int64_t *gap)
+{
+	MxThreadClock *pace = &thread->pace;
+	int64_t count = thread->seen_count < 0 ? 0 : mx_thread_clock_read(pace);
+	int64_t due = (count / pace->delay + 1) * pace->delay;
+
+	*gap = due - count;
+	*time = mx_clock_now() + *gap;
+	if (await(sampler, pace, *time))
+		return thread->tid;
+	count = mx_thread_clock_read(pace);
+	if (count < due)
+		return false;
+
+	bool was_dropped =
+		take_dropped(sampler, thread, *time, count - due, thread->has_heap ? *gap : due);
+
+	if (thread->tid)
+		start_pace(sampler, thread);
+	return was_dropped;
+}
+
+static void take_samples(Sampler *sampler)
+{
+	MxReader *reader = sampler->reader;
+	Thread *thread = NULL;
+
+	while (!reader->shared->resting) {
+		int64_t gap = mx_reader_draw_gap(reader), time = mx_clock_now() + gap;
+		bool runs_on = false;
+
+		if (thread && thread->pace.is_set && has_just_preempted(reader, thread))
+			runs_on = follow(sampler, thread, &time, &gap);
+		else
+			await(sampler, NULL, time);
+		if (!runs_on)
+			thread = look(sampler, time, gap);
+		mx_reader_count_cost(reader, thread, thread && thread->has_heap,
+				     sampler->overshoot.usual + sampler->completer.waking.usual);
+	}
+}
+
+void mx_oneshot_run(MxReader *reader)
+{
+	g_autofree Sampler *sampler = g_new0(Sampler, 1);
+	int64_t room = mx_host_descriptor_limit() / 4 / reader->shared->cpu_count;
+
+	sampler->reader = sampler->completer.reader = reader;
+	sampler->thread_count = CLAMP(room / DESCRIPTORS_PER_THREAD, 1, MAX_THREADS);
+	FOR_EACH(thread, sampler)
+		*thread = NO_THREAD;
+	take_samples(sampler);
+	FOR_EACH(thread, sampler)
+		forget(thread);
+	take_records(sampler);
+	mx_stack_copy_clear(&sampler->completer.stack);
+}

@@ -1,0 +1,29 @@
+/*
+ * Shares the threads out between perf's inherited clock, which costs least, and the readers. They
+ * get those that must stand still. They get all, and the clock stops, while those use much of the
+ * time, or while so many threads end that the clock would miss much: each takes with it the part
+ * of an interval that it has used, and may take its parent's.
+ */
+#pragma once
+
+#include "collect/capture/perf/events.h"
+#include "collect/capture/readers/readers.h"
+
+typedef struct {
+	MxReaders *readers;
+	MxPerfEvents *families; /* NULL if there are none */
+	bool may_take_all;
+
+	int64_t lead;  /* of the time of the threads that must stand still, over the others' */
+	int64_t waste; /* what the clock would have missed, beyond a tolerable part */
+	bool for_lead, for_waste, takes_all;
+} MxSteering;
+
+/** Whether @sample, of the clock, is of a thread that the readers sample. */
+bool mx_steering_passes_over(const MxSteering *steering, const MxEvent *sample);
+
+/** Learns from an @event that the sink has handled, and from what its process now @needs. */
+void mx_steering_follow(MxSteering *steering, const MxEvent *event, const MxWalkNeeds *needs);
+
+/** Acts on that. Called after every round. */
+void mx_steering_update(MxSteering *steering, int64_t now, bool paused);

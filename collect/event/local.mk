@@ -1,0 +1,2 @@
+libmxcollect_a_SOURCES += \
+	collect/event/event.h

@@ -1,0 +1,36 @@
+/* Names and makes the experiment's directory. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+#include <sys/types.h>
+
+typedef struct {
+	const char *name; /* NULL for the first free test.N.er */
+	bool replace, share;
+} MxOutputSettings;
+
+typedef struct {
+	char *path;
+	char *replaced; /* where the experiment that had this name waits, or NULL */
+	int lock;
+	GThread *remover;
+} MxOutput;
+
+/** The name that the experiment of @pid would get, or NULL if it can't have it. */
+char *mx_output_choose(const MxOutputSettings *settings, pid_t pid, GError **error);
+
+/** Makes the directory. An experiment that it replaces is kept until the output is committed. */
+bool mx_output_create(MxOutput *output, const MxOutputSettings *settings, pid_t pid,
+		      GError **error);
+
+/** The recording has begun: what it replaces can go. */
+void mx_output_commit(MxOutput *output);
+
+/** Removes the directory and puts back what it replaced. */
+void mx_output_abandon(MxOutput *output);
+
+void mx_output_clear(MxOutput *output);
+
+/** Runs `mx archive -s @which` on the finished experiment. If that fails, adds to @warnings. */
+void mx_output_archive_sources(MxOutput *output, const char *which, GPtrArray *warnings);

@@ -1,0 +1,48 @@
+#include "collect/output/log.h"
+
+#include "common/format/layout.h"
+
+/* The log keeps them all. */
+#define MAX_SHOWN_WARNINGS 10
+
+void mx_log_init(MxLog *log, MxWriter *writer)
+{
+	*log = (MxLog){ mx_stream_new(writer, "", MX_PATH_LOG),
+			g_ptr_array_new_with_free_func(g_free), 0 };
+}
+
+void mx_log_clear(MxLog *log)
+{
+	mx_stream_close(log->stream);
+	g_ptr_array_unref(log->warnings);
+}
+
+G_GNUC_PRINTF(4, 0)
+static void add(MxLog *log, bool warning, unsigned process, const char *format, va_list arguments)
+{
+	g_autofree char *text = g_strdup_vprintf(format, arguments);
+
+	mx_stream_append(log->stream, MX_RECORD_NOTE,
+			 &(MxNoteRecord){ log->time, warning, process, text });
+	if (warning && log->warnings->len < MAX_SHOWN_WARNINGS &&
+	    !g_ptr_array_find_with_equal_func(log->warnings, text, g_str_equal, NULL))
+		g_ptr_array_add(log->warnings, g_steal_pointer(&text));
+}
+
+void mx_log_note(MxLog *log, unsigned process, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	add(log, false, process, format, arguments);
+	va_end(arguments);
+}
+
+void mx_log_warn(MxLog *log, unsigned process, const char *format, ...)
+{
+	va_list arguments;
+
+	va_start(arguments, format);
+	add(log, true, process, format, arguments);
+	va_end(arguments);
+}

@@ -1,0 +1,145 @@
+#include "collect/preload/files.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <limits.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "collect/preload/messages.h"
+#include "collect/preload/now.h"
+
+#define DESCRIPTORS "/proc/thread-self/fd/"
+
+typedef struct {
+	int directory;
+	const char *path;
+} Path;
+
+/* The printf family is not for signal handlers. */
+static char *put_number(char *text, unsigned number)
+{
+	if (number >= 10)
+		text = put_number(text, number / 10);
+	*text++ = (char)('0' + number % 10);
+	*text = '\0';
+	return text;
+}
+
+static size_t write_descriptor(char *text, const void *context)
+{
+	char link[sizeof(DESCRIPTORS) + 16] = DESCRIPTORS;
+	int fd = *(const int *)context;
+
+	put_number(link + strlen(DESCRIPTORS), fd);
+
+	ssize_t length = readlink(fd == AT_FDCWD ? "/proc/thread-self/cwd" : link, text, PATH_MAX);
+
+	return length > 0 ? length : put_number(stpcpy(text, "descriptor "), fd) - text;
+}
+
+static size_t write_path(char *text, const void *context)
+{
+	const Path *where = context;
+	const char *path = where->path;
+	size_t length = *path == '/' ? 0 : write_descriptor(text, &where->directory);
+
+	if (length && length < PATH_MAX && text[length - 1] != '/')
+		text[length++] = '/';
+	while (path[0] == '.' && path[1] == '/')
+		path += 2;
+
+	size_t rest = strnlen(path, PATH_MAX - length);
+
+	memcpy(text + length, path, rest);
+	return length + rest;
+}
+
+static _Atomic uint32_t *changes_of(int fd)
+{
+	return &mx_session.image->changes[(unsigned)fd % MX_DESCRIPTOR_SLOTS];
+}
+
+/*
+ * The inode tells of changes that the library does not see, as by close_range() or a vfork child,
+ * and the count tells apart files that have had the same inode.
+ */
+static uint64_t name_descriptor(int fd)
+{
+	int saved = errno;
+	struct stat status;
+	bool is_open = fd >= 0 && !fstat(fd, &status);
+
+	errno = saved;
+	if (!is_open)
+		return 0;
+
+	uint64_t hash = mx_hash_add(mx_hash_add(mx_hash_add(1, status.st_dev), status.st_ino),
+				    (uint64_t)*changes_of(fd) << 32 | (unsigned)fd);
+
+	return mx_note_is_told(hash) ? hash : mx_note_name(hash, write_descriptor, &fd);
+}
+
+MxNote mx_file_begin(int fd)
+{
+	if (!mx_session_wants(MX_WANT_IO))
+		return (MxNote){ 0 };
+
+	MxNote call = { .object = name_descriptor(fd), .stack = mx_note_whole_stack() };
+
+	call.time = mx_now();
+	return call;
+}
+
+static bool stop_clock(MxNote *call)
+{
+	if (!call->time || !mx_session_wants(MX_WANT_IO))
+		return false;
+	call->duration = mx_now() - call->time;
+	return true;
+}
+
+static void note(MxNote call, MxNoteKind kind, ssize_t result)
+{
+	call.kind = result < 0 ? MX_NOTE_ERROR : kind;
+	call.amount = call.kind == MX_NOTE_READ || call.kind == MX_NOTE_WRITE ? result : 0;
+	mx_note_call(call);
+}
+
+void mx_file_end(MxNote call, MxNoteKind kind, ssize_t result)
+{
+	if (stop_clock(&call))
+		note(call, kind, result);
+}
+
+void mx_file_end_at(MxNote call, int directory, const char *path, int result, bool opens)
+{
+	bool has_opened = opens && result >= 0;
+
+	if (has_opened)
+		mx_file_forget(result);
+	if (!stop_clock(&call))
+		return;
+	if (has_opened)
+		call.object = name_descriptor(result);
+	else if (path && (result >= 0 || errno != EFAULT))
+		call.object = mx_note_name(0, write_path, &(Path){ directory, path });
+	note(call, MX_NOTE_OTHER, result);
+}
+
+void mx_file_end_copy(MxNote call, int source, ssize_t result)
+{
+	if (!stop_clock(&call))
+		return;
+	note(call, MX_NOTE_WRITE, result);
+	if (result >= 0)
+		note((MxNote){ .object = name_descriptor(source), .stack = call.stack },
+		     MX_NOTE_READ, result);
+}
+
+void mx_file_forget(int fd)
+{
+	if (mx_session.pool)
+		++*changes_of(fd);
+}

@@ -1,0 +1,42 @@
+/*
+ * The library's tie to the recorder. It has no caller to keep state for it, so unlike the rest of
+ * mx it has variables of its own.
+ */
+#pragma once
+
+#include "collect/preload/buffer.h"
+
+#define MX_TOLD_SETS 8192
+#define MX_TOLD_WAYS 8
+#define MX_DESCRIPTOR_SLOTS 1024
+
+/** The kernel zeroes this in a child, however it was forked. */
+typedef struct {
+	_Atomic int64_t start;
+	int32_t pid;
+	bool is_stranger;
+	_Alignas(64) _Atomic uint64_t
+		told[MX_TOLD_SETS][MX_TOLD_WAYS];      /* hashes that the recorder knows */
+	_Atomic uint32_t changes[MX_DESCRIPTOR_SLOTS]; /* of what descriptors refer to */
+} MxImageState;
+
+typedef struct {
+	MxPool *pool; /* NULL if there is no recorder */
+	MxImageState *image;
+	atomic_bool has_begun;
+} MxSession;
+
+extern MxSession mx_session;
+
+/** Other libraries may call before this one's constructor has run. */
+void mx_session_begin(void);
+
+/** Makes the image's state that of this process. False if the recorder can't follow it. */
+bool mx_session_claim_image(void);
+
+static inline bool mx_session_wants(MxWant want)
+{
+	if (!mx_session.has_begun)
+		mx_session_begin();
+	return mx_session.pool && (mx_session.pool->wanted & want);
+}

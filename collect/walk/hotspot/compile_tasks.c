@@ -1,0 +1,117 @@
+#include "collect/walk/hotspot/compile_tasks.h"
+
+#include "collect/walk/hotspot/methods.h"
+#include "common/base/units.h"
+
+#define OUTER_WORDS 2048
+#define AGREEMENTS 3
+/* Samples that end longer than this before a method's code appears were of an earlier task. */
+#define MAX_SILENCE (50 * MX_MILLISECOND)
+
+typedef struct {
+	int64_t first, last;
+} Work;
+
+GHashTable *mx_vm_subjects_new(void)
+{
+	return g_hash_table_new_full(NULL, NULL, NULL, g_free);
+}
+
+/* Both compilers can be at one method at once. */
+static void *key_of(uint64_t method, bool top_tier)
+{
+	return GSIZE_TO_POINTER(method | top_tier);
+}
+
+static uint64_t live_subject(const MxVmStructs *structs, uint64_t thread)
+{
+	uint64_t environment = mx_vm_read(structs, MX_VM_COMPILER_ENV, thread);
+	uint64_t task = mx_vm_read(structs, MX_VM_ENV_TASK, environment);
+
+	/* Since the tables have stopped telling, it has been the second word. */
+	return mx_vm_has(structs, MX_VM_TASK_METHOD)
+		       ? mx_vm_read(structs, MX_VM_TASK_METHOD, task)
+		       : mx_memory_word(structs->memory, task + MX_WORD);
+}
+
+/*
+ * The JVM's record of a task is reused before mx could read it for a sample. But the compiler's
+ * outer frames hold the method too, and they are in the sample's copy of the stack. This finds the
+ * slot: the outermost that has held the method of several tasks running.
+ */
+static void look_for_slot(MxVm *vm, MxRuntimeThread *thread, uint64_t sp)
+{
+	const MxVmStructs *structs = &vm->structs;
+	uint64_t words[OUTER_WORDS],
+		top = mx_vm_read(structs, MX_VM_THREAD_STACK_BASE, thread->handle);
+	size_t count = MIN((top - sp) / MX_WORD, OUTER_WORDS);
+	uint64_t start = top - count * MX_WORD, method = live_subject(structs, thread->handle);
+
+	if (!method || method == thread->probed_subject ||
+	    !mx_memory_read(structs->memory, start, words, count * MX_WORD) ||
+	    method != live_subject(structs, thread->handle))
+		return;
+	while (count && words[count - 1] != method)
+		count--;
+
+	uint64_t slot = count ? start + (count - 1) * MX_WORD : 0;
+
+	thread->agreements = slot && slot == thread->subject_slot ? thread->agreements + 1 : 0;
+	thread->subject_slot = slot;
+	thread->probed_subject = method;
+}
+
+static void note_work(MxVm *vm, MxRuntimeThread *thread, uint64_t method)
+{
+	void *key = key_of(method, thread->role == MX_THREAD_TOP_COMPILER);
+	Work *work = g_hash_table_lookup(vm->subjects, key);
+	int64_t now = vm->target->round->time;
+
+	if (!work || thread->last_subject != method) {
+		work = g_new(Work, 1);
+		work->first = now;
+		g_hash_table_insert(vm->subjects, key, work);
+	}
+	work->last = now;
+	thread->last_subject = method;
+}
+
+uint32_t mx_vm_subject(MxVm *vm, MxRuntimeThread *thread)
+{
+	MxStack *stack = &vm->target->stack;
+	uint64_t address;
+
+	if (thread->agreements < AGREEMENTS && thread->probed_round != vm->target->round->number)
+		look_for_slot(vm, thread, stack->top.start);
+	thread->probed_round = vm->target->round->number;
+	if (thread->subject_slot < stack->top.start ||
+	    !mx_stack_read(stack, thread->subject_slot, &address))
+		return 0;
+
+	const MxJavaMethod *method = mx_vm_method(vm, address);
+
+	if (!method)
+		return 0;
+	note_work(vm, thread, address);
+	return mx_java_method_id(method);
+}
+
+int64_t mx_vm_compile_duration(MxVm *vm, const MxBlob *blob)
+{
+	g_autofree Work *work = NULL;
+	int64_t now = vm->target->round->time;
+
+	g_hash_table_steal_extended(vm->subjects, key_of(blob->method, blob->tier == MX_TOP_TIER),
+				    NULL, (void **)&work);
+	return work && now - work->last < MAX_SILENCE ? MAX(now - work->first, 0) : 0;
+}
+
+static gboolean is_over(G_GNUC_UNUSED void *key, void *work, void *vm)
+{
+	return ((Work *)work)->last < ((MxVm *)vm)->swept_at;
+}
+
+void mx_vm_sweep_subjects(MxVm *vm)
+{
+	g_hash_table_foreach_remove(vm->subjects, is_over, vm);
+}

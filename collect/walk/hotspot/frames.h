@@ -1,0 +1,11 @@
+/* The frames of HotSpot's generated code. */
+#pragma once
+
+#include "collect/arch/arch.h"
+#include "collect/walk/hotspot/vm.h"
+
+/** As MxRuntimeType's step. */
+MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk);
+
+/** Whether a Java method can return to @caller. */
+bool mx_hotspot_calls_java(MxVm *vm, const MxRegisters *caller);

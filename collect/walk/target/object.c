@@ -1,0 +1,289 @@
+#include "collect/walk/target/object.h"
+
+#include <inttypes.h>
+
+#include "collect/walk/target/memory_image.h"
+
+#define DELETED " (deleted)"
+#define DOTNET_CODE_HEAP "/memfd:doublemapper"
+#define IDLE_SWEEPS 20
+
+struct MxObjects {
+	GHashTable *by_key;
+	MxObjectFunc notice;
+	void *context;
+};
+
+static void free_object(void *data)
+{
+	MxObject *object = data;
+
+	mx_cfi_free(object->cfi);
+	mx_image_free(object->image);
+	g_clear_pointer(&object->inferred, g_hash_table_unref);
+	g_clear_pointer(&object->reaches, g_hash_table_unref);
+	g_free(object->path);
+	g_free(object->source);
+	g_free(object->identity);
+	g_free(object);
+}
+
+MxObjects *mx_objects_new(MxObjectFunc notice, void *context)
+{
+	MxObjects objects = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_object),
+			      notice, context };
+
+	return g_memdup2(&objects, sizeof(objects));
+}
+
+void mx_objects_free(MxObjects *objects)
+{
+	g_hash_table_unref(objects->by_key);
+	g_free(objects);
+}
+
+static gboolean is_idle(G_GNUC_UNUSED void *key, void *value, G_GNUC_UNUSED void *context)
+{
+	MxObject *object = value;
+
+	return !object->users && ++object->idle_sweeps > IDLE_SWEEPS;
+}
+
+void mx_objects_sweep(MxObjects *objects)
+{
+	g_hash_table_foreach_remove(objects->by_key, is_idle, NULL);
+}
+
+static bool is_mapped_file(const MxImage *image, const MxMapEvent *map)
+{
+	/* Device numbers are left out: stat and the maps disagree on them for btrfs and overlays.
+	 */
+	return map->build_id ? g_str_has_prefix(image->build_id, map->build_id)
+			     : image->status.st_ino == map->inode;
+}
+
+static MxImage *open_mapped_file(const char *path, const MxMapEvent *map)
+{
+	g_autoptr(MxImage) image = mx_image_open(path, NULL);
+
+	return image && is_mapped_file(image, map) ? g_steal_pointer(&image) : NULL;
+}
+
+static char *without_deleted(const char *path)
+{
+	return g_strndup(path,
+			 strlen(path) - (g_str_has_suffix(path, DELETED) ? strlen(DELETED) : 0));
+}
+
+/* Tries the highest descriptor first, since a program may keep many memfds of one name. */
+static MxImage *open_by_descriptor(const char *path, pid_t thread, const MxMapEvent *map)
+{
+	g_autofree char *directory = g_strdup_printf("/proc/%d/fd", thread);
+	g_autoptr(GDir) listing = g_dir_open(directory, 0, NULL);
+	g_autoptr(GPtrArray) links = g_ptr_array_new_with_free_func(g_free);
+	MxImage *image = NULL;
+
+	for (const char *name; listing && (name = g_dir_read_name(listing));)
+		g_ptr_array_add(links, g_build_filename(directory, name, NULL));
+	for (guint i = links->len; !image && i-- > 0;) {
+		g_autofree char *target = g_file_read_link(links->pdata[i], NULL);
+		g_autofree char *file = without_deleted(target ?: "");
+
+		/* The process may have another root. */
+		if (g_str_has_suffix(file, path))
+			image = open_mapped_file(links->pdata[i], map);
+	}
+	return image;
+}
+
+/*
+ * A map is reported while the loader is still at work, and until its last segment is in place the
+ * process has the wrong bytes there. But the loader has the file open all that time. So the file is
+ * either among the descriptors, or whole in memory once those have been searched.
+ */
+static MxImage *recover_image(const char *path, MxMemory *memory, const MxMapEvent *map)
+{
+	/* A JIT's memory is mapped often, and is not worth a search. */
+	if (!map->build_id && !mx_rescue_finds_header(memory, map))
+		return NULL;
+	return open_by_descriptor(path, memory->thread, map) ?: mx_rescue_image(memory, map);
+}
+
+/* The path may by now name another file or none, or mean something else in mx's mount namespace. */
+static void find_image(MxObject *object, MxMemory *memory, const MxMapEvent *map)
+{
+	if (*object->path != '/') {
+		object->image = mx_rescue_vdso(map);
+		return;
+	}
+
+	char *candidates[] = {
+		g_strdup(object->path),
+		g_strdup_printf("/proc/%d/root%s", memory->thread, object->path),
+		g_strdup_printf("/proc/%d/exe", memory->thread),
+		g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, memory->thread,
+				map->start, map->start + map->size),
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
+		g_autofree char *path = candidates[i];
+
+		if (!object->image && (object->image = open_mapped_file(path, map)))
+			object->source = g_steal_pointer(&path);
+	}
+	/* A .NET assembly is no ELF file, and the header of its neighbour must not pass for its
+	 * own. */
+	if (!object->image && !g_str_has_suffix(object->path, ".dll"))
+		object->image = recover_image(object->path, memory, map);
+}
+
+static char *identify(const MxImage *image, const char *path)
+{
+	if (!image || *image->build_id)
+		return g_strdup(image ? image->build_id : "");
+
+	g_autofree char *facts =
+		g_strdup_printf("%ju %" PRId64 " %zu %s", (uintmax_t)image->status.st_ino,
+				mx_image_mtime(image), g_bytes_get_size(image->bytes), path);
+	g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, facts, -1);
+
+	return g_strconcat("file-", digest, NULL);
+}
+
+static MxObject *load(MxObjects *objects, MxMemory *memory, const MxMapEvent *map, const char *path)
+{
+	MxObject *object = g_new0(MxObject, 1);
+
+	object->all = objects;
+	object->path = g_strdup(path);
+	find_image(object, memory, map);
+	object->identity = identify(object->image, path);
+
+	char *key = g_strconcat(object->identity, path, NULL);
+	MxObject *known = g_hash_table_lookup(objects->by_key, key);
+
+	if (known) {
+		g_free(key);
+		free_object(object);
+		return known;
+	}
+	g_hash_table_insert(objects->by_key, key, object);
+	if (object->image)
+		objects->notice(object, objects->context);
+	return object;
+}
+
+static bool names_object(const char *path)
+{
+	return !strcmp(path, "[vdso]") ||
+	       (*path == '/' && !g_str_has_prefix(path, "//") &&
+		!g_str_has_prefix(path, "/dev/zero") && !g_str_has_prefix(path, "/anon_hugepage") &&
+		!g_str_has_prefix(path, DOTNET_CODE_HEAP));
+}
+
+bool mx_map_may_be_generated(const MxMapEvent *map)
+{
+	return names_object(map->path) ? g_str_has_prefix(map->path, "/memfd:")
+				       : !g_str_has_prefix(map->path, "[v");
+}
+
+MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent *map)
+{
+	if (!names_object(map->path))
+		return NULL;
+
+	g_autofree char *path = without_deleted(map->path);
+	g_autofree char *key = map->build_id ? g_strconcat(map->build_id, path, NULL) : NULL;
+	MxObject *object = key ? g_hash_table_lookup(objects->by_key, key) : NULL;
+
+	if (!object)
+		object = load(objects, memory, map, path);
+	object->users++;
+	object->idle_sweeps = 0;
+	return object;
+}
+
+void mx_object_mark_sampled(MxObject *object)
+{
+	object->sampled = true;
+	if (object->image)
+		object->all->notice(object, object->all->context);
+}
+
+const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset)
+{
+	if (!object->image)
+		return NULL;
+	if (!object->cfi)
+		object->cfi = mx_cfi_new(object->image, object->source ?: object->path);
+	return mx_cfi_find(object->cfi, offset);
+}
+
+uint64_t mx_object_frame_depth(MxObject *object, uint64_t offset)
+{
+	return mx_cfi_frame_depth(object->cfi, offset);
+}
+
+void mx_object_visit_symbols(const MxObject *object, MxSymbolFunc visit, void *context)
+{
+	Elf *elf = object->image ? object->image->elf : NULL;
+	GElf_Shdr header;
+	GElf_Sym symbol;
+
+	for (Elf_Scn *section = NULL; (section = elf_nextscn(elf, section));) {
+		if (!gelf_getshdr(section, &header) ||
+		    (header.sh_type != SHT_SYMTAB && header.sh_type != SHT_DYNSYM))
+			continue;
+
+		Elf_Data *data = elf_getdata(section, NULL);
+
+		for (int i = 0; gelf_getsym(data, i, &symbol); i++)
+			if (symbol.st_shndx != SHN_UNDEF)
+				visit(elf_strptr(elf, header.sh_link, symbol.st_name) ?: "",
+				      &symbol, context);
+	}
+}
+
+typedef struct {
+	GHashTable *wanted;
+	uint64_t bias;
+} Variables;
+
+static void match_variable(const char *name, const GElf_Sym *symbol, void *context)
+{
+	const Variables *variables = context;
+	void *key;
+
+	if (GELF_ST_TYPE(symbol->st_info) == STT_OBJECT &&
+	    g_hash_table_lookup_extended(variables->wanted, name, &key, NULL))
+		g_hash_table_insert(variables->wanted, key,
+				    GSIZE_TO_POINTER(symbol->st_value + variables->bias));
+}
+
+void mx_object_find_variables(const MxObject *object, GHashTable *wanted, uint64_t bias)
+{
+	mx_object_visit_symbols(object, match_variable, &(Variables){ wanted, bias });
+}
+
+typedef struct {
+	const char *name; /* NULL once it is found */
+	GElf_Sym *symbol;
+} Search;
+
+static void match_name(const char *name, const GElf_Sym *symbol, void *context)
+{
+	Search *search = context;
+
+	if (search->name && g_str_equal(name, search->name)) {
+		*search->symbol = *symbol;
+		search->name = NULL;
+	}
+}
+
+bool mx_object_find_symbol(const MxObject *object, const char *name, GElf_Sym *symbol)
+{
+	Search search = { name, symbol };
+
+	mx_object_visit_symbols(object, match_name, &search);
+	return !search.name;
+}
