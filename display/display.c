@@ -4,11 +4,11 @@
 #include <unistd.h>
 
 #include "common/base/exhaustion.h"
+#include "display/html.h"
 #include "display/invocation.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
 #include "display/src.h"
-#include "display/web/html.h"
 
 /* Without an experiment now or later, as for `mx display -help`, no settings are read. */
 static bool needs_analysis(const GArray *statements, const GPtrArray *paths)

@@ -1,5 +1,6 @@
 libmxdisplay_a_SOURCES = \
 	display/display.c display/display.h \
+	display/html.c display/html.h \
 	display/invocation.c display/invocation.h \
 	display/src.c display/src.h
 nodist_libmxdisplay_a_SOURCES =

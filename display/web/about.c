@@ -5,7 +5,7 @@
 #include "display/query/sides.h"
 #include "display/table/export/json.h"
 #include "display/table/export/subject.h"
-#include "display/web/session.h"
+#include "display/web/state.h"
 
 /* A file name may hold what mx_json_text() would change, and a command needs it as it is. */
 static json_t *list_words(char *const *words)
@@ -90,7 +90,7 @@ static void add_experiments(json_t *about, const MxRequest *request)
 		const MxExperiment *experiment = experiments->pdata[i];
 		const GPtrArray *lists[] = { experiment->damage, experiment->warnings };
 
-		live |= !request->ahead && !experiment->finished;
+		live |= !request->for_file && !experiment->finished;
 		recording |= live && mx_is_being_recorded(experiment->directory);
 		cpus = MAX(cpus, experiment->manifest->usable_cpus ?: experiment->cpu_count);
 		for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
@@ -163,9 +163,10 @@ static json_t *answer_about(const MxRequest *request, G_GNUC_UNUSED GError **err
 	return about;
 }
 
-static bool bake_about(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request, GError **error)
+static bool embed_about(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
+			GError **error)
 {
-	return mx_bake_or_fail(baker, "about", NULL, error);
+	return mx_embed_or_fail(embedder, "about", NULL, error);
 }
 
-const MxProvider mx_provider_about = { "about", answer_about, bake_about };
+const MxProvider mx_provider_about = { "about", answer_about, embed_about };

@@ -4,7 +4,7 @@
 
 #include "display/analysis/platform/figure.h"
 #include "display/web/column.h"
-#include "display/web/session.h"
+#include "display/web/state.h"
 
 #define SERVED_POINTS 600
 #define FILE_POINTS 2000
@@ -62,7 +62,7 @@ static bool add_experiment(json_t *list, const MxRequest *request, const MxExper
 			g_ptr_array_add(curves, usage->curves->pdata[i]);
 
 	/* Points finer than the readings keep the edges of those where they are. */
-	int64_t points = MIN(request->ahead ? FILE_POINTS : SERVED_POINTS, to - from);
+	int64_t points = MIN(request->for_file ? FILE_POINTS : SERVED_POINTS, to - from);
 	g_autofree MxChart *chart = mx_usage_chart(usage, curves, from, to, points, error);
 
 	for (guint i = 0; chart && i < curves->len; i++)
@@ -85,10 +85,10 @@ static json_t *answer_charts(const MxRequest *request, GError **error)
 	return json_pack("{sO}", "curves", list);
 }
 
-static bool bake_charts(MxBaker *baker, const MxRequest *request, GError **error)
+static bool embed_charts(MxEmbedder *embedder, const MxRequest *request, GError **error)
 {
 	return !mx_usage_is_recorded(request->analysis->profile) ||
-	       mx_bake_or_fail(baker, "charts", NULL, error);
+	       mx_embed_or_fail(embedder, "charts", NULL, error);
 }
 
-const MxProvider mx_provider_charts = { "charts", answer_charts, bake_charts };
+const MxProvider mx_provider_charts = { "charts", answer_charts, embed_charts };

@@ -5,8 +5,8 @@
 #include "display/query/query.h"
 #include "display/query/visibility.h"
 #include "display/web/column.h"
-#include "display/web/lister.h"
-#include "display/web/views.h"
+#include "display/web/listing.h"
+#include "display/web/state.h"
 
 /* With more stacks, a file has listings only for the view mode that it starts in. */
 #define MAX_STACKS_FOR_ALL_VIEWS 50000
@@ -27,15 +27,15 @@ static const struct {
 
 static void *new_store(G_GNUC_UNUSED MxAnalysis *analysis)
 {
-	MxListingStore store = { mx_pool_start(), mx_pool_start() };
+	MxListingStore store = { mx_json_set_new(), mx_json_set_new() };
 
 	return g_memdup2(&store, sizeof(store));
 }
 
 static void free_store(void *store)
 {
-	mx_pool_clear(&((MxListingStore *)store)->rows);
-	mx_pool_clear(&((MxListingStore *)store)->sets);
+	mx_json_set_clear(&((MxListingStore *)store)->rows);
+	mx_json_set_clear(&((MxListingStore *)store)->sets);
 	g_free(store);
 }
 
@@ -77,14 +77,15 @@ static json_t *answer_listing(const MxRequest *request, GError **error)
 			       error))
 		return NULL;
 
-	g_autoptr(MxLister) lister = mx_lister_new(request, of_instructions, store, error);
+	g_autoptr(MxListingBuilder) builder =
+		mx_listing_builder_new(request, of_instructions, store, error);
 
-	if (!lister)
+	if (!builder)
 		return NULL;
 
-	json_t *listing = mx_lister_list(lister, function);
+	json_t *listing = mx_listing_build(builder, function);
 
-	mx_lister_finish(lister);
+	mx_listing_builder_finish(builder);
 	return json_pack("{soso}", "listing", listing, "store", describe_store(store));
 }
 
@@ -132,17 +133,17 @@ static GArray *rank_functions(MxAnalysis *analysis, GError **error)
 }
 
 /* The listing of @function, unless it needs more than *@budget, from which it is then taken. */
-static json_t *list_within(MxLister *lister, MxListingStore *store, uint32_t function,
+static json_t *list_within(MxListingBuilder *builder, MxListingStore *store, uint32_t function,
 			   size_t *budget)
 {
 	guint rows = store->rows.texts->len, sets = store->sets.texts->len;
-	json_auto_t *listing = mx_lister_list(lister, function);
+	json_auto_t *listing = mx_listing_build(builder, function);
 	char *steps = json_dumps(json_object_get(listing, "steps"), JSON_COMPACT);
 	g_autoptr(GString) added = g_string_new(steps);
 
 	free(steps);
-	mx_pool_spell(&store->rows, rows, added);
-	mx_pool_spell(&store->sets, sets, added);
+	mx_json_set_print(&store->rows, rows, added);
+	mx_json_set_print(&store->sets, sets, added);
 
 	json_auto_t *packed = mx_column_pack(added, false);
 
@@ -150,37 +151,38 @@ static json_t *list_within(MxLister *lister, MxListingStore *store, uint32_t fun
 		*budget -= json_string_length(packed);
 		return json_incref(listing);
 	}
-	mx_pool_cut(&store->rows, rows);
-	mx_pool_cut(&store->sets, sets);
+	mx_json_set_truncate(&store->rows, rows);
+	mx_json_set_truncate(&store->sets, sets);
 	return NULL;
 }
 
 static json_t *list_hottest(const MxRequest *request, const GArray *ranked, size_t kind,
 			    size_t budget, GError **error)
 {
-	g_autoptr(MxLister) lister = mx_lister_new(request, kind, file_store(request), error);
-	json_t *listings = lister ? json_object() : NULL;
+	g_autoptr(MxListingBuilder) builder =
+		mx_listing_builder_new(request, kind, file_store(request), error);
+	json_t *listings = builder ? json_object() : NULL;
 
-	for (guint i = 0; lister && i < MIN(ranked->len, kinds[kind].functions) &&
-			  mx_lister_effort(lister) < MAX_EFFORT;
+	for (guint i = 0; builder && i < MIN(ranked->len, kinds[kind].functions) &&
+			  mx_listing_builder_effort(builder) < MAX_EFFORT;
 	     i++) {
 		uint32_t function = g_array_index(ranked, Candidate, i).function;
-		json_t *listing = list_within(lister, file_store(request), function, &budget);
+		json_t *listing = list_within(builder, file_store(request), function, &budget);
 		g_autofree char *key = g_strdup_printf("%u", function);
 
 		if (!listing)
 			continue;
 		json_object_set_new(listings, key, listing);
-		mx_lister_add_sources(lister, mx_listed_sources(request->analysis));
+		mx_listing_builder_add_sources(builder, mx_listed_sources(request->analysis));
 	}
-	if (lister)
-		mx_lister_finish(lister);
+	if (builder)
+		mx_listing_builder_finish(builder);
 	return listings;
 }
 
 static json_t *answer_listings(const MxRequest *request, GError **error)
 {
-	if (!request->ahead) {
+	if (!request->for_file) {
 		mx_fail(error, MX_ERROR_USAGE, "only a single file has 'listings'");
 		return NULL;
 	}
@@ -206,7 +208,8 @@ static json_t *answer_store(const MxRequest *request, G_GNUC_UNUSED GError **err
 }
 
 /* The view that the page starts in comes first. */
-static bool bake_listings(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSED GError **error)
+static bool embed_listings(MxEmbedder *embedder, const MxRequest *request,
+			   G_GNUC_UNUSED GError **error)
 {
 	MxViewMode mode = request->analysis->mode;
 	bool mine = mx_visibility_is_only_mine(request->analysis);
@@ -214,13 +217,13 @@ static bool bake_listings(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSE
 		mx_request_stacks(request)->len > MAX_STACKS_FOR_ALL_VIEWS ? 1 : 2 * MX_VIEW_MODES;
 
 	for (int i = 0; i < views; i++)
-		mx_bake(baker, "listings",
-			(const char *[]){ "mode", mx_view_mode_names[(mode + i) % MX_VIEW_MODES],
-					  "mine", mine == (i < MX_VIEW_MODES) ? "1" : "0", NULL });
-	mx_bake(baker, "listing-store", NULL);
+		mx_embed(embedder, "listings",
+			 (const char *[]){ "mode", mx_view_mode_names[(mode + i) % MX_VIEW_MODES],
+					   "mine", mine == (i < MX_VIEW_MODES) ? "1" : "0", NULL });
+	mx_embed(embedder, "listing-store", NULL);
 	return true;
 }
 
 const MxProvider mx_provider_listing = { .name = "listing", .answer = answer_listing };
-const MxProvider mx_provider_listings = { "listings", answer_listings, bake_listings };
+const MxProvider mx_provider_listings = { "listings", answer_listings, embed_listings };
 const MxProvider mx_provider_listing_store = { .name = "listing-store", .answer = answer_store };

@@ -8,9 +8,9 @@
 #include "display/model/frames.h"
 #include "display/query/sides.h"
 #include "display/table/export/json.h"
-#include "display/web/session.h"
+#include "display/web/report.h"
 #include "display/web/stack-sets.h"
-#include "display/web/views.h"
+#include "display/web/state.h"
 
 #define LATE_METHODS 200
 #define DEOPTIMIZATIONS 1000
@@ -42,7 +42,7 @@ static json_t *answer_summary(const MxRequest *request, GError **error)
 	const GPtrArray *all = request->analysis->profile->experiments;
 	json_t *answer = mx_request_report(request, "summary", NULL, 1, error);
 
-	if (!answer || !request->ahead)
+	if (!answer || !request->for_file)
 		return answer;
 
 	g_autoptr(GPtrArray) sets = mx_stack_sets_divide(request, is_truncated, request->analysis);
@@ -152,20 +152,20 @@ static json_t *answer_warmup(const MxRequest *request, GError **error)
 {
 	json_auto_t *answer =
 		mx_request_report(request, "warmup", mx_request_text(request, "slice"),
-				  request->ahead ? 1 : LATE_METHODS, error);
+				  request->for_file ? 1 : LATE_METHODS, error);
 	json_auto_t *traps =
 		answer ? mx_request_report(request, "deoptimizations", NULL, DEOPTIMIZATIONS, error)
 		       : NULL;
 
-	if (!traps || (request->ahead &&
+	if (!traps || (request->for_file &&
 		       json_object_set_new(answer, "basis", find_warmup_basis(request, error))))
 		return NULL;
 	json_object_set(answer, "traps", json_object_get(traps, "rows"));
 	return json_incref(answer);
 }
 
-static json_t *list_marked(const MxTally *tally, const MxFlat *flat, const int64_t *weights,
-			   unsigned event)
+static json_t *list_significant(const MxTally *tally, const MxFlat *flat, const int64_t *weights,
+				unsigned event)
 {
 	unsigned side = tally->sides.count - 1;
 	json_t *functions = json_array();
@@ -183,7 +183,7 @@ static json_t *list_marked(const MxTally *tally, const MxFlat *flat, const int64
 }
 
 /* For each metric, the functions whose difference from the baseline is more than chance. */
-static json_t *answer_marks(const MxRequest *request, GError **error)
+static json_t *answer_significance(const MxRequest *request, GError **error)
 {
 	const MxProfile *profile = request->analysis->profile;
 	g_autoptr(MxTally) tally = mx_query_stacks(request->analysis, error);
@@ -197,30 +197,34 @@ static json_t *answer_marks(const MxRequest *request, GError **error)
 	for (unsigned event = 0; event < profile->events->len; event++)
 		json_array_append_new(
 			metrics,
-			json_pack("{soso}", "own", list_marked(tally, flat, flat->exclusive, event),
-				  "total", list_marked(tally, flat, flat->inclusive, event)));
+			json_pack("{soso}", "own",
+				  list_significant(tally, flat, flat->exclusive, event), "total",
+				  list_significant(tally, flat, flat->inclusive, event)));
 	return json_pack("{so}", "metrics", metrics);
 }
 
-static bool bake_summary(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request,
+static bool embed_summary(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
+			  G_GNUC_UNUSED GError **error)
+{
+	mx_embed(embedder, "summary", NULL);
+	return true;
+}
+
+static bool embed_warmup(MxEmbedder *embedder, const MxRequest *request,
 			 G_GNUC_UNUSED GError **error)
 {
-	mx_bake(baker, "summary", NULL);
-	return true;
-}
-
-static bool bake_warmup(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSED GError **error)
-{
 	if (mx_require_jvm(request->analysis->profile, NULL))
-		mx_bake(baker, "warmup", NULL);
+		mx_embed(embedder, "warmup", NULL);
 	return true;
 }
 
-static bool bake_marks(MxBaker *baker, const MxRequest *request, GError **error)
+static bool embed_significance(MxEmbedder *embedder, const MxRequest *request, GError **error)
 {
-	return mx_side_count(request->analysis) == 1 || mx_bake_views(baker, "marks", error);
+	return mx_side_count(request->analysis) == 1 ||
+	       mx_embed_views(embedder, "significance", error);
 }
 
-const MxProvider mx_provider_summary = { "summary", answer_summary, bake_summary };
-const MxProvider mx_provider_warmup = { "warmup", answer_warmup, bake_warmup };
-const MxProvider mx_provider_marks = { "marks", answer_marks, bake_marks };
+const MxProvider mx_provider_summary = { "summary", answer_summary, embed_summary };
+const MxProvider mx_provider_warmup = { "warmup", answer_warmup, embed_warmup };
+const MxProvider mx_provider_significance = { "significance", answer_significance,
+					      embed_significance };

@@ -12,20 +12,17 @@ typedef struct {
 	MxAnalysis *analysis;
 	GHashTable *parameters;
 	unsigned event; /* the page's metric, which is also the one that @analysis sorts by */
-	bool ahead;     /* the answer goes into a single file */
+	bool for_file;  /* the answer goes into a single file */
 } MxRequest;
 
-typedef struct MxBaker MxBaker;
+typedef struct MxEmbedder MxEmbedder;
 
 typedef struct {
 	const char *name;
 	json_t *(*answer)(const MxRequest *request, GError **error);
-	/** Calls mx_bake() for each answer that a single file should hold. May be NULL. */
-	bool (*bake)(MxBaker *baker, const MxRequest *request, GError **error);
+	/** Calls mx_embed() for each answer that a single file should hold. May be NULL. */
+	bool (*embed)(MxEmbedder *embedder, const MxRequest *request, GError **error);
 } MxProvider;
-
-/** Those of the views under the timeline. Ends in NULL. */
-extern const MxProvider *const mx_view_providers[];
 
 /** The parameter @name, or NULL. */
 const char *mx_request_text(const MxRequest *request, const char *name);
@@ -46,4 +43,4 @@ const GArray *mx_request_stacks(const MxRequest *request);
  * names and values in turn and end in NULL. They may include `mode`, `mine` and `metric`. The page
  * gets it by asking with exactly these. Returns the bytes by which the file has grown.
  */
-size_t mx_bake(MxBaker *baker, const char *name, const char *const *parameters);
+size_t mx_embed(MxEmbedder *embedder, const char *name, const char *const *parameters);

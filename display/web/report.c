@@ -1,9 +1,9 @@
-/* Gives the page the table of a report. */
+#include "display/web/report.h"
+
 #include <math.h>
 
 #include "display/query/sides.h"
 #include "display/table/export/json.h"
-#include "display/web/views.h"
 
 static json_t *describe_lines(char **lines)
 {

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "display/query/visibility.h"
-#include "display/web/session.h"
+#include "display/web/state.h"
 
 const char *mx_request_text(const MxRequest *request, const char *name)
 {
@@ -34,8 +34,8 @@ void mx_web_range(const MxWeb *web, int64_t *from, int64_t *to)
 bool mx_request_window(const MxRequest *request, int64_t *from, int64_t *to, GError **error)
 {
 	mx_web_range(request->web, from, to);
-	return request->ahead || (mx_request_number(request, "to", INT64_MAX, to, error) &&
-				  mx_request_number(request, "from", *to - 1, from, error));
+	return request->for_file || (mx_request_number(request, "to", INT64_MAX, to, error) &&
+				     mx_request_number(request, "from", *to - 1, from, error));
 }
 
 void mx_web_set_view(MxWeb *web, MxViewMode mode, bool only_mine)
@@ -84,9 +84,9 @@ static bool apply_settings(MxRequest *request, GError **error)
 		(MxMetric){ .kind = MX_METRIC_EVENT, .event = request->event, .value = true };
 	/* A request that says nothing of it should not cost the next one its views. */
 	mx_web_set_view(web, mode,
-			mine             ? g_str_equal(mine, "1")
-			: request->ahead ? web->only_mine
-					 : mx_visibility_is_only_mine(request->analysis));
+			mine                ? g_str_equal(mine, "1")
+			: request->for_file ? web->only_mine
+					    : mx_visibility_is_only_mine(request->analysis));
 	return true;
 }
 
@@ -115,11 +115,9 @@ static bool apply_selection(const MxRequest *request, long *fault, GError **erro
 
 static const MxProvider *find_provider(const char *name, GError **error)
 {
-	g_autoptr(GPtrArray) providers = mx_web_providers();
-
-	for (guint i = 0; i < providers->len; i++)
-		if (g_str_equal(((const MxProvider *)providers->pdata[i])->name, name))
-			return providers->pdata[i];
+	for (const MxProvider *const *provider = mx_providers; *provider; provider++)
+		if (g_str_equal((*provider)->name, name))
+			return *provider;
 	mx_fail(error, MX_ERROR_USAGE, "there is no request called '%.80s'", name);
 	return NULL;
 }
@@ -129,11 +127,11 @@ static void *share(const void *condition, G_GNUC_UNUSED void *context)
 	return mx_condition_share((MxCondition *)condition);
 }
 
-json_t *mx_web_run(MxWeb *web, const char *name, GHashTable *parameters, bool ahead, long *fault,
+json_t *mx_web_run(MxWeb *web, const char *name, GHashTable *parameters, bool for_file, long *fault,
 		   GError **error)
 {
 	MxAnalysis *analysis = mx_web_analysis(web);
-	MxRequest request = { web, web->shell, analysis, parameters, .ahead = ahead };
+	MxRequest request = { web, web->shell, analysis, parameters, .for_file = for_file };
 	const MxProvider *provider = find_provider(name, error);
 	GPtrArray *selection = analysis->selection;
 	MxMetric sort = analysis->sort;

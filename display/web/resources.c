@@ -8,7 +8,8 @@
 #include "display/analysis/platform/survey.h"
 #include "display/query/sides.h"
 #include "display/table/export/json.h"
-#include "display/web/views.h"
+#include "display/web/report.h"
+#include "display/web/state.h"
 
 #define MAX_MACHINES 16
 #define SERVED_BINS 120
@@ -152,10 +153,10 @@ static json_t *describe_machines(const MxRequest *request, GError **error)
 	json_auto_t *machines = scenes ? json_array() : NULL;
 
 	for (guint i = 0; i < count; i++)
-		if (json_array_append_new(machines,
-					  describe_machine(&g_array_index(scenes, MxScene, i),
-							   request->ahead ? FILE_VALUES / count : 0,
-							   error)))
+		if (json_array_append_new(
+			    machines,
+			    describe_machine(&g_array_index(scenes, MxScene, i),
+					     request->for_file ? FILE_VALUES / count : 0, error)))
 			return NULL;
 	return json_incref(machines);
 }
@@ -175,11 +176,12 @@ static json_t *answer_resources(const MxRequest *request, GError **error)
 			: NULL;
 }
 
-static bool bake_resources(MxBaker *baker, const MxRequest *request, G_GNUC_UNUSED GError **error)
+static bool embed_resources(MxEmbedder *embedder, const MxRequest *request,
+			    G_GNUC_UNUSED GError **error)
 {
 	if (mx_usage_is_recorded(request->analysis->profile))
-		mx_bake(baker, "resources", NULL);
+		mx_embed(embedder, "resources", NULL);
 	return true;
 }
 
-const MxProvider mx_provider_resources = { "resources", answer_resources, bake_resources };
+const MxProvider mx_provider_resources = { "resources", answer_resources, embed_resources };

@@ -1,7 +1,7 @@
 /* Numbers the recorded stacks that samples have. */
 #pragma once
 
-#include "display/web/session.h"
+#include "display/web/state.h"
 
 /**
  * Keeps from mx_request_stacks() those that the shell's selection leaves out in every view, so

@@ -174,11 +174,11 @@ static json_t *answer_tracks(const MxRequest *request, GError **error)
 {
 	static const char *const names[COLUMNS] = { "gaps", "weights", "classes", "stacks" };
 	MxWeb *web = request->web;
-	g_autofree uint32_t *indexes = request->ahead ? mx_stacks_indexes(request) : NULL;
+	g_autofree uint32_t *indexes = request->for_file ? mx_stacks_indexes(request) : NULL;
 	json_auto_t *tracks = json_array();
 	Tracks self = { request, .to = INT64_MAX, .indexes = indexes, .tracks = tracks };
 
-	if (!request->ahead && !read_window(&self, error))
+	if (!request->for_file && !read_window(&self, error))
 		return NULL;
 	if (!web->work && mx_require_jvm(request->analysis->profile, NULL) &&
 	    !(web->work = mx_work_find(request->analysis, error)))
@@ -193,17 +193,17 @@ static json_t *answer_tracks(const MxRequest *request, GError **error)
 	for (int i = 0; i < COLUMNS; i++) {
 		if (answer)
 			json_object_set_new(answer, names[i],
-					    mx_column_pack(self.columns[i], request->ahead));
+					    mx_column_pack(self.columns[i], request->for_file));
 		g_string_free(self.columns[i], TRUE);
 	}
 	return answer;
 }
 
-static bool bake_tracks(MxBaker *baker, const MxRequest *request, GError **error)
+static bool embed_tracks(MxEmbedder *embedder, const MxRequest *request, GError **error)
 {
 	return mx_web_selection_varies(request->web)
-		       ? mx_bake_views(baker, "tracks", error)
-		       : mx_bake_or_fail(baker, "tracks", NULL, error);
+		       ? mx_embed_views(embedder, "tracks", error)
+		       : mx_embed_or_fail(embedder, "tracks", NULL, error);
 }
 
-const MxProvider mx_provider_tracks = { "tracks", answer_tracks, bake_tracks };
+const MxProvider mx_provider_tracks = { "tracks", answer_tracks, embed_tracks };

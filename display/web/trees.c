@@ -9,7 +9,7 @@
 #include "display/table/export/json.h"
 #include "display/table/export/subject.h"
 #include "display/web/column.h"
-#include "display/web/session.h"
+#include "display/web/state.h"
 
 #define MAX_FILE_NODES 4000000
 #define TIER_BITS 3
@@ -55,16 +55,16 @@ static MxView *tiered_view(const MxRequest *request)
 }
 
 /* The item that the page is given for @item. */
-static uint32_t tell(const MxRequest *request, uint32_t item)
+static uint32_t send_item(const MxRequest *request, uint32_t item)
 {
 	MxWeb *web = request->web;
 	uint32_t function = mx_align_function(request->analysis, item >> TIER_BITS);
 
-	if (function >= web->is_told->len)
-		g_array_set_size(web->is_told, function + 1);
-	if (!g_array_index(web->is_told, bool, function))
-		g_array_append_val(web->told, function);
-	g_array_index(web->is_told, bool, function) = true;
+	if (function >= web->is_sent->len)
+		g_array_set_size(web->is_sent, function + 1);
+	if (!g_array_index(web->is_sent, bool, function))
+		g_array_append_val(web->sent, function);
+	g_array_index(web->is_sent, bool, function) = true;
 	return function << TIER_BITS | (item & ((1 << TIER_BITS) - 1));
 }
 
@@ -82,7 +82,7 @@ static json_t *pack_nodes(const MxRequest *request, const MxTally *tally)
 	/* For a caller in @calls, the count of its callees; for a callee, its rank. */
 	g_autofree uint32_t *numbers = g_new0(uint32_t, 2 * (size_t)tally->count);
 
-	tell(request, 0);
+	send_item(request, 0);
 	for (uint32_t i = 1; i < tally->count; i++) {
 		const MxTallyNode *node = &tally->nodes[i];
 		uint32_t caller = mx_tree_child(calls, 0, tally->nodes[node->parent].item);
@@ -94,22 +94,22 @@ static json_t *pack_nodes(const MxRequest *request, const MxTally *tally)
 			continue;
 		numbers[callee] = ++numbers[caller];
 		mx_column_add(items, node->item);
-		mx_column_add(items, tell(request, node->item) ^ node->item);
+		mx_column_add(items, send_item(request, node->item) ^ node->item);
 	}
-	return json_pack("{sososo}", "rises", mx_column_pack(rises, request->ahead), "ranks",
-			 mx_column_pack(ranks, request->ahead), "items",
-			 mx_column_pack(items, request->ahead));
+	return json_pack("{sososo}", "rises", mx_column_pack(rises, request->for_file), "ranks",
+			 mx_column_pack(ranks, request->for_file), "items",
+			 mx_column_pack(items, request->for_file));
 }
 
 /* The functions of all trees so far. */
 static json_t *answer_names(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
-	const GArray *told = request->web->told;
+	const GArray *sent = request->web->sent;
 	MxCatalog *catalog = request->analysis->profile->catalog;
 	json_t *rows = json_array();
 
-	for (guint i = 0; i < told->len; i++) {
-		uint32_t function = g_array_index(told, uint32_t, i);
+	for (guint i = 0; i < sent->len; i++) {
+		uint32_t function = g_array_index(sent, uint32_t, i);
 		g_autofree char *name = mx_export_function_name(request->analysis, function);
 		const char *brief = mx_function_name(catalog, function, MX_NAME_SHORT);
 		uint32_t object = mx_function(catalog, function)->object;
@@ -153,7 +153,7 @@ static json_t *answer_tree(const MxRequest *request, GError **error)
 		if (!nodes[i])
 			return NULL;
 	}
-	if (request->ahead && mx_view_tree(view)->count > MAX_FILE_NODES) {
+	if (request->for_file && mx_view_tree(view)->count > MAX_FILE_NODES) {
 		mx_fail(error, MX_ERROR_USAGE,
 			"a page holds call trees of at most %d nodes; select less, or use 'mx "
 			"serve'",
@@ -174,16 +174,18 @@ static json_t *answer_tree(const MxRequest *request, GError **error)
 		mx_column_add(steps, place < last ? 2 * (last - place) - 1 : 2 * (place - last));
 		last = place;
 	}
-	json_object_set_new(answer, "steps", mx_column_pack(steps, request->ahead));
-	if (!request->ahead)
+	json_object_set_new(answer, "steps", mx_column_pack(steps, request->for_file));
+	if (!request->for_file)
 		json_object_set_new(answer, "names", answer_names(request, NULL));
 	return answer;
 }
 
-static bool bake_trees(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request, GError **error)
+static bool embed_trees(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
+			GError **error)
 {
-	return mx_bake_views(baker, "tree", error) && mx_bake_or_fail(baker, "names", NULL, error);
+	return mx_embed_views(embedder, "tree", error) &&
+	       mx_embed_or_fail(embedder, "names", NULL, error);
 }
 
 const MxProvider mx_provider_names = { .name = "names", .answer = answer_names };
-const MxProvider mx_provider_tree = { "tree", answer_tree, bake_trees };
+const MxProvider mx_provider_tree = { "tree", answer_tree, embed_trees };

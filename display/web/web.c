@@ -4,7 +4,7 @@
 
 #include "display/query/visibility.h"
 #include "display/table/export/json.h"
-#include "display/web/session.h"
+#include "display/web/state.h"
 
 #define OUTDATED "{\"outdated\":true}"
 
@@ -21,8 +21,8 @@ MxWeb *mx_web_new(MxShell *shell, const char *const *words, const char *const *p
 		.mode = analysis->mode,
 		.only_mine = mx_visibility_is_only_mine(analysis),
 		.event = analysis->sort.event,
-		.told = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
-		.is_told = g_array_new(FALSE, TRUE, sizeof(bool)),
+		.sent = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
+		.is_sent = g_array_new(FALSE, TRUE, sizeof(bool)),
 	};
 	return web;
 }
@@ -34,8 +34,8 @@ void mx_web_free(MxWeb *web)
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		g_clear_pointer(&web->tiered[mode], mx_view_free);
 	g_clear_pointer(&web->stacks, g_array_unref);
-	g_array_unref(web->told);
-	g_array_unref(web->is_told);
+	g_array_unref(web->sent);
+	g_array_unref(web->is_sent);
 	mx_work_free(web->work);
 	mx_shell_free(web->shell);
 	g_strfreev(web->words);
@@ -49,20 +49,13 @@ MxAnalysis *mx_web_analysis(const MxWeb *web)
 	return web->shell->analysis;
 }
 
-GPtrArray *mx_web_providers(void)
-{
-	static const MxProvider *const own[] = { &mx_provider_about,   &mx_provider_tracks,
-						 &mx_provider_tree,    &mx_provider_names,
-						 &mx_provider_weights, &mx_provider_moments,
-						 &mx_provider_charts };
-	GPtrArray *providers = g_ptr_array_new();
-
-	for (size_t i = 0; i < G_N_ELEMENTS(own); i++)
-		g_ptr_array_add(providers, (void *)own[i]);
-	for (const MxProvider *const *each = mx_view_providers; *each; each++)
-		g_ptr_array_add(providers, (void *)*each);
-	return providers;
-}
+const MxProvider *const mx_providers[] = {
+	&mx_provider_about,         &mx_provider_tracks,    &mx_provider_tree,
+	&mx_provider_names,         &mx_provider_weights,   &mx_provider_markers,
+	&mx_provider_charts,        &mx_provider_listing,   &mx_provider_listings,
+	&mx_provider_listing_store, &mx_provider_summary,   &mx_provider_warmup,
+	&mx_provider_significance,  &mx_provider_resources, NULL,
+};
 
 json_t *mx_web_failure(const GError *error, long fault)
 {

@@ -12,7 +12,7 @@ const { readNames, readShape, weighTree } = require("./trees.js");
 /** @typedef {Awaited<ReturnType<typeof readTracks>>} Samples */
 
 /**
- * As in display/web/bake.c.
+ * As in display/web/embed.c.
  * @param {string} name @param {Record<string, string>} parameters
  */
 function keyOf(name, parameters) {
@@ -63,7 +63,7 @@ function sumSelected(samples, selection, about, count) {
 	return sums;
 }
 
-/** @param {string} text of mx_web_bake() @returns {Promise<{about: About, source: Source}>} */
+/** @param {string} text of mx_web_embed() @returns {Promise<{about: About, source: Source}>} */
 async function openEmbedded(text) {
 	const packed = JSON.parse(text);
 	const indexes = new Map(Object.entries(await unpackJson(packed.pop())));

@@ -105,14 +105,14 @@
 
 /**
  * A compilation, a mark or the like: its start, its length, its experiment, the indexes of its name
- * and of a detail in Moments.texts, and its tier.
- * @typedef {[number, number, number, number, number, number]} Moment
+ * and of a detail in Markers.texts, and its tier.
+ * @typedef {[number, number, number, number, number, number]} Marker
  */
 
 /**
- * The answer to `moments`.
- * @typedef {{texts: string[], compilations: Moment[], deoptimizations: Moment[], pauses: Moment[],
- *   phases: Moment[], marks: Moment[]}} Moments
+ * The answer to `markers`.
+ * @typedef {{texts: string[], compilations: Marker[], deoptimizations: Marker[], pauses: Marker[],
+ *   phases: Marker[], marks: Marker[]}} Markers
  */
 
 /**
@@ -126,7 +126,7 @@
  *   those in the range, of all threads; the time and threads of the selection don't count
  * @property {(name: string, parameters?: Record<string, string>, selection?: Selection) =>
  *   Promise<any>} ask gets a provider's answer. A file ignores the selection, and has only the
- *   answers that mx_bake() was called for.
+ *   answers that mx_embed() was called for.
  * @property {(name: string, parameters?: Record<string, string>) => boolean} has whether to ask
  */
 

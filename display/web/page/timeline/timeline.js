@@ -6,7 +6,7 @@ const { element, swatch } = require("../dom.js");
 const { drawAxis } = require("./axis.js");
 const { watchGestures, zoomFor } = require("./gestures.js");
 const { createLanes } = require("./lanes.js");
-const { createScenery } = require("./scenery.js");
+const { createRowSource } = require("./rows.js");
 
 /** @typedef {import("../types.js").Page} Page */
 /** @typedef {import("./types.js").Scale} Scale */
@@ -117,7 +117,7 @@ function createTimeline(page) {
 		element("div", { className: "stage" }, head, lanes.root, veil),
 		legend.root,
 	);
-	const scenery = createScenery(page);
+	const rowsOf = createRowSource(page);
 	const scaleNow = () => scaleOf(page, lanes.plot.clientWidth);
 	const isHeld = watchGestures(page, [axis, lanes.plot], scaleNow, lanes);
 
@@ -140,7 +140,7 @@ function createTimeline(page) {
 
 	async function update() {
 		const scale = scaleNow();
-		const { rows, kinds } = await scenery(page.state, scale).catch((error) => {
+		const { rows, kinds } = await rowsOf(page.state, scale).catch((error) => {
 			if (error instanceof TypeError) console.error(error);
 			return { rows: [failureRow(error, scale)], kinds: [] };
 		});

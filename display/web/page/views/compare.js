@@ -38,7 +38,7 @@ To compare two runs:  mx display html -compare on -o FILE OLD.er NEW.er`;
 async function askMarks({ about, source, state }) {
 	const { mode, mine } = parametersOf(state, about);
 	if (about.sides.length === 1 || (!source.served && (state.time || state.threads))) return null;
-	const { metrics } = await source.ask("marks", { mode, mine }, state);
+	const { metrics } = await source.ask("significance", { mode, mine }, state);
 	return metrics[about.metrics.findIndex(({ name }) => name === state.metric)];
 }
 

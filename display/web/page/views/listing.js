@@ -1,4 +1,4 @@
-// Gets the source or the instructions of a function from display/web/lister.c, and weighs them.
+// Gets the source or the instructions of a function from display/web/listing.c, and weighs them.
 "use strict";
 
 /** @typedef {import("../types.js").Page} Page */

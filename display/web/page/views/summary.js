@@ -5,7 +5,7 @@ const { CATEGORIES } = require("../colours.js");
 const { element } = require("../dom.js");
 const { formatAmount, formatDuration, formatShare } = require("../format.js");
 const { card, meter, plainTable, tile, remark, refill } = require("./cards.js");
-const { summarize } = require("./census.js");
+const { summarize } = require("./summary-data.js");
 const { lengthOf, splitName, withUnit } = require("./columns.js");
 const { requireSamples, perSelection } = require("./controls.js");
 const { openCode } = require("./focus.js");
@@ -201,9 +201,9 @@ async function askSummary(page) {
 	const { source, state } = page;
 	const summary = await source.ask("summary", {}, state);
 	const { start } = page.about;
-	const isAsBaked =
+	const isAsEmbedded =
 		!state.time && !state.threads && state.mode === start.mode && state.mine === start.mine;
-	return source.served || isAsBaked ? summary : summarize(page, state, summary);
+	return source.served || isAsEmbedded ? summary : summarize(page, state, summary);
 }
 
 /** @param {import("../types.js").About} about */

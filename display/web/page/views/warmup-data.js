@@ -2,7 +2,7 @@
 "use strict";
 
 const { formatSeconds } = require("../format.js");
-const { cpuSamplesOf, roundUp } = require("./census.js");
+const { cpuSamplesOf, roundUp } = require("./summary-data.js");
 const { compare } = require("./measure.js");
 const { weighersOf } = require("./stack-sets.js");
 

@@ -1,10 +1,10 @@
-/* What the timeline shows beside the samples: Moments in page/types.js. */
+/* What the timeline shows beside the samples: Markers in page/types.js. */
 #include "display/analysis/compilations.h"
 #include "display/analysis/phases.h"
 #include "display/model/frames.h"
 #include "display/model/marks.h"
 #include "display/table/export/json.h"
-#include "display/web/session.h"
+#include "display/web/state.h"
 
 /* Finer times would be most of a file's events, and the JVM does not tell them. */
 #define TICK 1000
@@ -13,9 +13,9 @@ typedef struct {
 	MxAnalysis *analysis;
 	json_t *texts;
 	json_t *indexes; /* in @texts, by text */
-} Moments;
+} Markers;
 
-static json_t *intern(Moments *self, const char *text)
+static json_t *intern(Markers *self, const char *text)
 {
 	json_auto_t *printable = mx_json_text(text);
 	const char *key = json_string_value(printable);
@@ -29,7 +29,7 @@ static json_t *intern(Moments *self, const char *text)
 }
 
 /* A row is the start, the length, the experiment, the name, a detail and the tier. */
-static void add_row(Moments *self, json_t *rows, const MxSpan *span, const char *detail, int tier)
+static void add_row(Markers *self, json_t *rows, const MxSpan *span, const char *detail, int tier)
 {
 	int64_t start = MAX(span->first, 0);
 
@@ -38,7 +38,7 @@ static void add_row(Moments *self, json_t *rows, const MxSpan *span, const char 
 					      intern(self, detail), tier));
 }
 
-static json_t *list_codes(Moments *self, GArray *moments, bool are_traps)
+static json_t *list_codes(Markers *self, GArray *moments, bool are_traps)
 {
 	MxProfile *profile = self->analysis->profile;
 	g_autoptr(GArray) owned = moments;
@@ -66,7 +66,7 @@ static json_t *list_codes(Moments *self, GArray *moments, bool are_traps)
 	return rows;
 }
 
-static json_t *list_pauses(Moments *self)
+static json_t *list_pauses(Markers *self)
 {
 	const GPtrArray *processes = self->analysis->profile->processes;
 	json_t *rows = json_array();
@@ -87,7 +87,7 @@ static json_t *list_pauses(Moments *self)
 	return rows;
 }
 
-static json_t *list_spans(Moments *self, GArray *spans)
+static json_t *list_spans(Markers *self, GArray *spans)
 {
 	g_autoptr(GArray) owned = spans;
 	json_t *rows = json_array();
@@ -104,11 +104,11 @@ static json_t *list_spans(Moments *self, GArray *spans)
 }
 
 /* Each kind is left empty where the experiments have none. */
-static json_t *answer_moments(const MxRequest *request, G_GNUC_UNUSED GError **error)
+static json_t *answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
 	MxAnalysis *analysis = request->analysis;
 	json_auto_t *indexes = json_object();
-	Moments self = { analysis, json_array(), indexes };
+	Markers self = { analysis, json_array(), indexes };
 	json_t *answer = json_pack("{so}", "texts", self.texts);
 
 	json_object_set_new(answer, "compilations",
@@ -121,9 +121,10 @@ static json_t *answer_moments(const MxRequest *request, G_GNUC_UNUSED GError **e
 	return answer;
 }
 
-static bool bake_moments(MxBaker *baker, G_GNUC_UNUSED const MxRequest *request, GError **error)
+static bool embed_markers(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
+			  GError **error)
 {
-	return mx_bake_or_fail(baker, "moments", NULL, error);
+	return mx_embed_or_fail(embedder, "markers", NULL, error);
 }
 
-const MxProvider mx_provider_moments = { "moments", answer_moments, bake_moments };
+const MxProvider mx_provider_markers = { "markers", answer_markers, embed_markers };

@@ -1,11 +1,7 @@
-/* What the views under the timeline ask for, beside the tree. */
+/* Gives the page the table of a report. */
 #pragma once
 
 #include "display/web/provider.h"
-
-extern const MxProvider mx_provider_listing, mx_provider_listings, mx_provider_listing_store;
-extern const MxProvider mx_provider_summary, mx_provider_warmup, mx_provider_marks;
-extern const MxProvider mx_provider_resources;
 
 /** Whether @experiment is summed, or else is a part of the last of the groups that are compared. */
 bool mx_is_on_last_side(const MxAnalysis *analysis, const MxExperiment *experiment);

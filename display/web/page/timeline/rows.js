@@ -4,7 +4,7 @@
 const { metricOf } = require("../selection.js");
 const { chartRows, groupThreads, threadRows } = require("./activity.js");
 const { chooseLayers, findClasses } = require("./layers.js");
-const { momentRows } = require("./moments.js");
+const { markerRows } = require("./markers.js");
 const { platformRows, readCharts } = require("./platform.js");
 
 /** @typedef {import("./types.js").Scale} Scale */
@@ -22,8 +22,8 @@ function cell() {
 }
 
 /** @param {import("../types.js").Page} page */
-function createScenery({ about, source }) {
-	const [whole, part, groups, moments, charts, rows] = Array.from({ length: 6 }, cell);
+function createRowSource({ about, source }) {
+	const [whole, part, groups, markers, charts, rows] = Array.from({ length: 6 }, cell);
 
 	/** @param {import("../types.js").State} state @param {Scale} scale */
 	async function fetchTracks(state, { range }) {
@@ -55,7 +55,7 @@ function createScenery({ about, source }) {
 	return async (state, scale) => {
 		const { key, all, shown } = await fetchTracks(state, scale);
 		const [happened, curves] = await Promise.all([
-			moments([], () => source.ask("moments")),
+			markers([], () => source.ask("markers")),
 			fetchCharts(scale),
 		]);
 		const look = [scale.range, scale.width, state.log, document.documentElement.dataset.theme];
@@ -66,7 +66,7 @@ function createScenery({ about, source }) {
 			const grouped = groups([key, metric], () =>
 				groupThreads({ about, metric, tracks: all.tracks }),
 			);
-			const { spans, events } = momentRows(happened, scale);
+			const { spans, events } = markerRows(happened, scale);
 			return {
 				kinds: [...layers.cpu.kinds, ...layers.threads.kinds],
 				rows: [
@@ -82,4 +82,4 @@ function createScenery({ about, source }) {
 	};
 }
 
-module.exports = { createScenery };
+module.exports = { createRowSource };

@@ -4,32 +4,32 @@
  */
 #pragma once
 
-#include "display/web/pool.h"
+#include "display/web/json-set.h"
 #include "display/web/provider.h"
 
 /** What listings share. Those of one file, and of one function in several views, overlap much. */
 typedef struct {
-	MxPool rows;
-	MxPool sets;
+	MxJsonSet rows;
+	MxJsonSet sets;
 } MxListingStore;
 
-typedef struct MxLister MxLister;
+typedef struct MxListingBuilder MxListingBuilder;
 
 /** Measures lines, or else instructions, in the view of @request. That and @store outlive it. */
-MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListingStore *store,
-			GError **error);
+MxListingBuilder *mx_listing_builder_new(const MxRequest *request, bool of_instructions,
+					 MxListingStore *store, GError **error);
 
 /** The listing of @function, or {"error": TEXT}. Its rows are added to the store. */
-json_t *mx_lister_list(MxLister *self, uint32_t function);
+json_t *mx_listing_build(MxListingBuilder *self, uint32_t function);
 
 /** Gives the warnings about all its listings, which take a look at every sampled line. */
-void mx_lister_finish(const MxLister *lister);
+void mx_listing_builder_finish(const MxListingBuilder *builder);
 
 /** How many rows it has made so far, with those that it left out. */
-size_t mx_lister_effort(const MxLister *lister);
+size_t mx_listing_builder_effort(const MxListingBuilder *builder);
 
 /** Adds to the set @paths, which frees them, those of the sources in the latest listing. */
-void mx_lister_add_sources(const MxLister *lister, GHashTable *paths);
+void mx_listing_builder_add_sources(const MxListingBuilder *builder, GHashTable *paths);
 
-void mx_lister_free(MxLister *lister);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxLister, mx_lister_free)
+void mx_listing_builder_free(MxListingBuilder *builder);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxListingBuilder, mx_listing_builder_free)

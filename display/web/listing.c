@@ -1,4 +1,4 @@
-#include "display/web/lister.h"
+#include "display/web/listing.h"
 
 #include "display/analysis/code/versions.h"
 #include "display/commands/subject.h"
@@ -18,7 +18,7 @@ typedef struct {
 	MxStackSets *exclusive, *inclusive;
 } Sets;
 
-struct MxLister {
+struct MxListingBuilder {
 	const MxRequest *request;
 	MxListingStore *store;
 	bool of_instructions;
@@ -32,9 +32,9 @@ struct MxLister {
 	size_t effort;
 };
 
-static uint32_t set_of(uint32_t item, void *lister)
+static uint32_t set_of(uint32_t item, void *builder)
 {
-	const MxLister *self = lister;
+	const MxListingBuilder *self = builder;
 	MxAnalysis *analysis = self->request->analysis;
 	uint32_t aligned = mx_align_item(analysis, self->view, item);
 
@@ -43,7 +43,8 @@ static uint32_t set_of(uint32_t item, void *lister)
 		       : mx_line_class(mx_places(analysis), mx_place(mx_places(analysis), aligned));
 }
 
-static bool find_sets(MxLister *self, Sets *sets, MxView *view, const MxFlat *flat, GError **error)
+static bool find_sets(MxListingBuilder *self, Sets *sets, MxView *view, const MxFlat *flat,
+		      GError **error)
 {
 	*sets = (Sets){ flat, mx_stack_sets_new(), mx_stack_sets_new() };
 	self->view = view;
@@ -51,7 +52,7 @@ static bool find_sets(MxLister *self, Sets *sets, MxView *view, const MxFlat *fl
 					      sets->inclusive, error);
 }
 
-static bool measure(MxLister *self, GError **error)
+static bool measure(MxListingBuilder *self, GError **error)
 {
 	MxAnalysis *analysis = self->request->analysis;
 
@@ -63,20 +64,20 @@ static bool measure(MxLister *self, GError **error)
 	       find_sets(self, &self->sets[1], self->origins.view, self->origins.flat, error);
 }
 
-MxLister *mx_lister_new(const MxRequest *request, bool of_instructions, MxListingStore *store,
-			GError **error)
+MxListingBuilder *mx_listing_builder_new(const MxRequest *request, bool of_instructions,
+					 MxListingStore *store, GError **error)
 {
-	g_autoptr(MxLister) self = g_new(MxLister, 1);
+	g_autoptr(MxListingBuilder) self = g_new(MxListingBuilder, 1);
 
-	*self = (MxLister){ request, store, .of_instructions = of_instructions };
+	*self = (MxListingBuilder){ request, store, .of_instructions = of_instructions };
 	self->files = g_hash_table_new(NULL, NULL);
 	self->sources = g_hash_table_new(NULL, NULL);
 	return measure(self, error) ? g_steal_pointer(&self) : NULL;
 }
 
-static const MxSource *find_source(MxPlace place, void *lister)
+static const MxSource *find_source(MxPlace place, void *builder)
 {
-	MxLister *self = lister;
+	MxListingBuilder *self = builder;
 	g_autoptr(GError) error = NULL;
 	const MxSource *source =
 		mx_source_find(self->request->analysis, place.function, place.file, &error);
@@ -93,29 +94,30 @@ static const MxSource *find_source(MxPlace place, void *lister)
 }
 
 /* Its number in the store; or -1 if the row has no metrics. */
-static json_int_t store_set(MxLister *self, const MxCodeRow *row, bool inclusive)
+static json_int_t store_set(MxListingBuilder *self, const MxCodeRow *row, bool inclusive)
 {
 	const Sets *sets = &self->sets[row->flat != self->sets[0].flat];
 
 	if (!row->flat)
 		return -1;
-	return mx_pool_add(
+	return mx_json_set_add(
 		&self->store->sets,
 		mx_stack_set_json(inclusive ? sets->inclusive : sets->exclusive, row->item));
 }
 
-static guint store_row(MxLister *self, const MxCodeRow *row)
+static guint store_row(MxListingBuilder *self, const MxCodeRow *row)
 {
 	const char *text = row->kind == MX_ROW_NOTE ? row->shown : row->text;
 
-	return mx_pool_add(&self->store->rows,
-			   json_pack("[iisooIIi]", row->kind, row->place.line, row->address ?: "",
-				     mx_json_text(text ?: ""), mx_json_text(row->remark ?: ""),
-				     store_set(self, row, false), store_set(self, row, true),
-				     row->is_subject));
+	return mx_json_set_add(&self->store->rows,
+			       json_pack("[iisooIIi]", row->kind, row->place.line,
+					 row->address ?: "", mx_json_text(text ?: ""),
+					 mx_json_text(row->remark ?: ""),
+					 store_set(self, row, false), store_set(self, row, true),
+					 row->is_subject));
 }
 
-static bool is_wanted(const MxLister *self, const GArray *rows, guint index)
+static bool is_wanted(const MxListingBuilder *self, const GArray *rows, guint index)
 {
 	MxCodeRowKind kind = g_array_index(rows, MxCodeRow, index).kind;
 	bool wanted = !self->of_instructions || kind == MX_ROW_NOTE || kind == MX_ROW_FUNCTION;
@@ -127,7 +129,7 @@ static bool is_wanted(const MxLister *self, const GArray *rows, guint index)
 }
 
 /* Each is the step from the last one's number in the store, which is mostly 1. */
-static json_t *store_rows(MxLister *self, const GArray *rows)
+static json_t *store_rows(MxListingBuilder *self, const GArray *rows)
 {
 	static const MxCodeRow gap = { MX_ROW_NOTE, .shown = "..." };
 	json_t *steps = json_array();
@@ -149,7 +151,7 @@ static json_t *store_rows(MxLister *self, const GArray *rows)
 	return steps;
 }
 
-json_t *mx_lister_list(MxLister *self, uint32_t function)
+json_t *mx_listing_build(MxListingBuilder *self, uint32_t function)
 {
 	MxAnalysis *analysis = self->request->analysis;
 	const MxThresholds *thresholds = mx_thresholds(analysis);
@@ -159,7 +161,7 @@ json_t *mx_lister_list(MxLister *self, uint32_t function)
 	json_auto_t *problems = json_object();
 
 	mx_subject_add(subject, function);
-	subject->margin = self->request->ahead ? FILE_MARGIN : 0;
+	subject->margin = self->request->for_file ? FILE_MARGIN : 0;
 	g_hash_table_remove_all(self->sources);
 	self->problems = problems;
 	table->find = find_source;
@@ -176,39 +178,39 @@ json_t *mx_lister_list(MxLister *self, uint32_t function)
 			 store_rows(self, table->rows));
 }
 
-void mx_lister_add_sources(const MxLister *lister, GHashTable *paths)
+void mx_listing_builder_add_sources(const MxListingBuilder *builder, GHashTable *paths)
 {
 	GHashTableIter each;
 	void *source;
 
-	for (g_hash_table_iter_init(&each, lister->sources);
+	for (g_hash_table_iter_init(&each, builder->sources);
 	     g_hash_table_iter_next(&each, &source, NULL);)
 		g_hash_table_add(paths, g_strdup(((const MxSource *)source)->path));
 }
 
-void mx_lister_finish(const MxLister *lister)
+void mx_listing_builder_finish(const MxListingBuilder *builder)
 {
-	if (g_hash_table_size(lister->files))
-		mx_warn_of_other_versions(lister->request->analysis, lister->files);
+	if (g_hash_table_size(builder->files))
+		mx_warn_of_other_versions(builder->request->analysis, builder->files);
 }
 
-size_t mx_lister_effort(const MxLister *lister)
+size_t mx_listing_builder_effort(const MxListingBuilder *builder)
 {
-	return lister->effort;
+	return builder->effort;
 }
 
-void mx_lister_free(MxLister *lister)
+void mx_listing_builder_free(MxListingBuilder *builder)
 {
-	if (!lister)
+	if (!builder)
 		return;
-	for (size_t i = 0; i < G_N_ELEMENTS(lister->sets); i++) {
-		g_clear_pointer(&lister->sets[i].exclusive, g_ptr_array_unref);
-		g_clear_pointer(&lister->sets[i].inclusive, g_ptr_array_unref);
+	for (size_t i = 0; i < G_N_ELEMENTS(builder->sets); i++) {
+		g_clear_pointer(&builder->sets[i].exclusive, g_ptr_array_unref);
+		g_clear_pointer(&builder->sets[i].inclusive, g_ptr_array_unref);
 	}
-	mx_line_measure_clear(&lister->compiled);
-	mx_line_measure_clear(&lister->origins);
-	mx_pc_measure_clear(&lister->pcs);
-	g_hash_table_unref(lister->files);
-	g_hash_table_unref(lister->sources);
-	g_free(lister);
+	mx_line_measure_clear(&builder->compiled);
+	mx_line_measure_clear(&builder->origins);
+	mx_pc_measure_clear(&builder->pcs);
+	g_hash_table_unref(builder->files);
+	g_hash_table_unref(builder->sources);
+	g_free(builder);
 }

@@ -4,4 +4,4 @@
 #include "display/web/web.h"
 
 /** The answers, as page/embedded.js reads them. They hold no markup. Free with free(). */
-char *mx_web_bake(MxWeb *web, GError **error);
+char *mx_web_embed(MxWeb *web, GError **error);

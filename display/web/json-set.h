@@ -8,17 +8,17 @@ typedef struct {
 	json_t *values;
 	GPtrArray *texts;    /* of each value */
 	GHashTable *indexes; /* by text */
-} MxPool;
+} MxJsonSet;
 
-MxPool mx_pool_start(void);
+MxJsonSet mx_json_set_new(void);
 
 /** The index of @value, which it takes. */
-guint mx_pool_add(MxPool *pool, json_t *value);
+guint mx_json_set_add(MxJsonSet *set, json_t *value);
 
 /** Appends the JSON of the values from @first on to @text. */
-void mx_pool_spell(const MxPool *pool, guint first, GString *text);
+void mx_json_set_print(const MxJsonSet *set, guint first, GString *text);
 
 /** Keeps the first @count values. */
-void mx_pool_cut(MxPool *pool, guint count);
+void mx_json_set_truncate(MxJsonSet *set, guint count);
 
-void mx_pool_clear(MxPool *pool);
+void mx_json_set_clear(MxJsonSet *set);

@@ -5,10 +5,10 @@ const { formatDuration } = require("../format.js");
 const { formatPointed } = require("./axis.js");
 const { heading, line } = require("./tips.js");
 
-/** @typedef {import("../types.js").Moment} Moment */
+/** @typedef {import("../types.js").Marker} Marker */
 /** @typedef {import("./types.js").Row} Row */
 /** @typedef {import("./types.js").Scale} Scale */
-/** @typedef {{moments: Moment[], texts: string[], scale: Scale, label: string}} Lane */
+/** @typedef {{markers: Marker[], texts: string[], scale: Scale, label: string}} Lane */
 
 const HEIGHT = 17;
 const REACH_PIXELS = 3;
@@ -20,24 +20,24 @@ const MOST_LISTED = 6;
  * @param {number} time
  * @param {boolean} lasting or else only their starts count
  */
-function momentsAt({ moments, scale }, time, lasting) {
+function markersAt({ markers, scale }, time, lasting) {
 	const reach = ((scale.range[1] - scale.range[0]) * REACH_PIXELS) / scale.width;
-	const within = moments.filter(
+	const within = markers.filter(
 		([start, length]) => lasting && start <= time && time < start + length,
 	);
-	return within.length ? within : moments.filter(([start]) => Math.abs(start - time) <= reach);
+	return within.length ? within : markers.filter(([start]) => Math.abs(start - time) <= reach);
 }
 
 /**
- * @param {Lane} lane @param {boolean} lasting @param {(moment: Moment) => string | null} colourOf
+ * @param {Lane} lane @param {boolean} lasting @param {(marker: Marker) => string | null} colourOf
  */
 function rowOf(lane, lasting, colourOf) {
-	const { texts, label, scale, moments } = lane;
-	/** @param {Moment} moment */
-	const tell = (moment) => {
-		const [, length, , name, detail] = moment;
+	const { texts, label, scale, markers } = lane;
+	/** @param {Marker} marker */
+	const tell = (marker) => {
+		const [, length, , name, detail] = marker;
 		return line(
-			colourOf(moment),
+			colourOf(marker),
 			texts[name],
 			[texts[detail], length ? formatDuration(length) : ""].filter(Boolean).join(", "),
 		);
@@ -45,11 +45,11 @@ function rowOf(lane, lasting, colourOf) {
 	return {
 		key: label,
 		label,
-		note: String(moments.length),
+		note: String(markers.length),
 		height: HEIGHT,
 		/** @param {number} time */
 		describe(time) {
-			const found = momentsAt(lane, time, lasting).sort((a, b) => b[1] - a[1]);
+			const found = markersAt(lane, time, lasting).sort((a, b) => b[1] - a[1]);
 			const rest =
 				found.length > MOST_LISTED
 					? [line(null, `and ${found.length - MOST_LISTED} more`, "")]
@@ -62,7 +62,7 @@ function rowOf(lane, lasting, colourOf) {
 		},
 		/** @param {number} time @returns {import("./types.js").Span | null} */
 		spanAt(time) {
-			const [found] = lasting ? momentsAt(lane, time, true) : [];
+			const [found] = lasting ? markersAt(lane, time, true) : [];
 			return found?.[1] ? [found[0], found[0] + found[1]] : null;
 		},
 	};
@@ -73,10 +73,10 @@ function rowOf(lane, lasting, colourOf) {
  * @param {Lane} lane @returns {Row}
  */
 function spanRow(lane) {
-	const { moments, texts, scale } = lane;
+	const { markers, texts, scale } = lane;
 	/** @param {CanvasRenderingContext2D} context */
 	function draw(context) {
-		for (const [start, length, , name] of moments) {
+		for (const [start, length, , name] of markers) {
 			const left = Math.round(Math.max(scale.x(start), -2));
 			const width = Math.round(Math.min(scale.x(start + length), scale.width)) - left;
 			if (width < 0) continue;
@@ -97,11 +97,11 @@ function spanRow(lane) {
 
 /** @param {Lane} lane @returns {Row} */
 function pauseRow(lane) {
-	const { moments, scale } = lane;
+	const { markers, scale } = lane;
 	/** @param {CanvasRenderingContext2D} context */
 	function draw(context) {
 		context.fillStyle = scale.paint("--gc");
-		for (const [start, length] of moments)
+		for (const [start, length] of markers)
 			context.fillRect(
 				scale.x(start),
 				3,
@@ -116,19 +116,19 @@ function pauseRow(lane) {
  * Bars of how many start in each column.
  * @param {Lane} lane
  * @param {string[]} variables from the bottom
- * @param {(moment: Moment) => number} kindOf
+ * @param {(marker: Marker) => number} kindOf
  * @returns {Row}
  */
 function countRow(lane, variables, kindOf) {
-	const { moments, scale } = lane;
+	const { markers, scale } = lane;
 	/** @param {CanvasRenderingContext2D} context */
 	function draw(context) {
 		const columns = Array.from({ length: Math.ceil(scale.width / REACH_PIXELS) }, () =>
 			variables.map(() => 0),
 		);
-		for (const moment of moments) {
-			const column = columns[Math.floor(scale.x(moment[0]) / REACH_PIXELS)];
-			if (column) column[kindOf(moment)]++;
+		for (const marker of markers) {
+			const column = columns[Math.floor(scale.x(marker[0]) / REACH_PIXELS)];
+			if (column) column[kindOf(marker)]++;
 		}
 		const totals = columns.map((counts) => counts.reduce((a, b) => a + b));
 		const top = Math.max(...totals);
@@ -147,31 +147,31 @@ function countRow(lane, variables, kindOf) {
 			});
 		});
 	}
-	return { ...rowOf(lane, false, (moment) => variables[kindOf(moment)]), draw };
+	return { ...rowOf(lane, false, (marker) => variables[kindOf(marker)]), draw };
 }
 
-/** @param {import("../types.js").Moments} all @param {Scale} scale */
-function momentRows(all, scale) {
+/** @param {import("../types.js").Markers} all @param {Scale} scale */
+function markerRows(all, scale) {
 	/**
 	 * One for each experiment that has enough.
-	 * @param {string} title @param {Moment[]} moments @param {(lane: Lane) => Row} make
+	 * @param {string} title @param {Marker[]} markers @param {(lane: Lane) => Row} make
 	 */
-	const rows = (title, moments, make, least = 1) => {
-		const experiments = [...new Set(moments.map((moment) => moment[2]))].sort((a, b) => a - b);
+	const rows = (title, markers, make, least = 1) => {
+		const experiments = [...new Set(markers.map((marker) => marker[2]))].sort((a, b) => a - b);
 		return experiments.flatMap((experiment) => {
-			const own = moments.filter((moment) => moment[2] === experiment);
+			const own = markers.filter((marker) => marker[2] === experiment);
 			const label =
 				experiments.length > 1 || experiment > 1 ? `${experiment}: ${title}` : title;
 			return own.length < least
 				? []
-				: [make({ moments: own, texts: all.texts, scale, label })];
+				: [make({ markers: own, texts: all.texts, scale, label })];
 		});
 	};
 	return {
 		spans: [...rows("Phases", all.phases, spanRow, 2), ...rows("Marks", all.marks, spanRow)],
 		events: [
 			...rows("Compilations", all.compilations, (lane) =>
-				countRow(lane, ["--c1", "--c2"], (moment) => Number(moment[5] >= 4)),
+				countRow(lane, ["--c1", "--c2"], (marker) => Number(marker[5] >= 4)),
 			),
 			...rows("Deoptimisations", all.deoptimizations, (lane) =>
 				countRow(lane, ["--error"], () => 0),
@@ -181,4 +181,4 @@ function momentRows(all, scale) {
 	};
 }
 
-module.exports = { momentRows };
+module.exports = { markerRows };

@@ -1,4 +1,4 @@
-#include "display/web/html.h"
+#include "display/html.h"
 
 #include "common/format/manifest.h"
 #include "display/invocation.h"
@@ -6,7 +6,7 @@
 #include "display/shell/open.h"
 #include "display/shell/sharing.h"
 #include "display/table/export/replace.h"
-#include "display/web/bake.h"
+#include "display/web/embed.h"
 #include "display/web/listings.h"
 #include "display/web/page.h"
 
@@ -45,7 +45,7 @@ static bool write_page(MxWeb *web, const char *path, bool is_shared, GError **er
 	g_auto(MxReplacement) replacement = { .is_shared = is_shared };
 	bool to_stdout = g_str_equal(path, "-");
 	/* Before there is a temporary file, which Ctrl-C would leave behind. */
-	char *answers = mx_web_bake(web, error);
+	char *answers = mx_web_embed(web, error);
 
 	if (!answers)
 		return false;
