@@ -100,5 +100,5 @@ void mx_subject_report(const MxSubject *subject, MxCursor choices)
 		mx_web_new(g_steal_pointer(&shell), NULL, (const char *[]){ subject->path, NULL });
 	g_autoptr(GError) error = NULL;
 
-	free(mx_web_bake(web, &error));
+	free(mx_web_embed(web, &error));
 }
