@@ -112,17 +112,22 @@ static void add_unsampled(MxTable *table, const MxActivity *activity, const Gaps
 	add_flaw(table, activity, activity->unsampled, (const char *const *)lines->pdata);
 }
 
+bool mx_function_is_unnamed(MxCatalog *catalog, uint32_t function)
+{
+	const char *name = mx_function_name(catalog, function, MX_NAME_LONG);
+
+	return function == MX_FUNCTION_UNKNOWN || g_str_has_prefix(name, "<static>@") ||
+	       (mx_function(catalog, function)->symbol && strstr(name, "+0x"));
+}
+
 static int64_t sum_unnamed(MxCatalog *catalog, const GArray *hotspots)
 {
 	int64_t sum = 0;
 
 	for (guint i = 0; i < hotspots->len; i++) {
 		const MxHotspot *hotspot = &g_array_index(hotspots, MxHotspot, i);
-		const char *name = mx_function_name(catalog, hotspot->function, MX_NAME_LONG);
 
-		if (hotspot->function == MX_FUNCTION_UNKNOWN ||
-		    g_str_has_prefix(name, "<static>@") ||
-		    (mx_function(catalog, hotspot->function)->symbol && strstr(name, "+0x")))
+		if (mx_function_is_unnamed(catalog, hotspot->function))
 			sum += hotspot->cpu;
 	}
 	return sum;

@@ -6,6 +6,8 @@
 
 /** With fewer, a function's share is off by up to 18 points. */
 #define MX_FEWEST_SAMPLES 30
+/** With fewer, the use of CPUs is not rated. */
+#define MX_FEWEST_SLICES 10
 
 /** The exclusive CPU time of a function. */
 typedef struct {
@@ -30,6 +32,9 @@ void mx_summary_add_histogram(MxTable *summary, const MxActivity *activity);
 
 /** "idle", "poor", "ok" or "ideal" */
 const char *mx_rate_cpus(double in_use, int32_t usable);
+
+/** Whether @function stands for code without symbols. */
+bool mx_function_is_unnamed(MxCatalog *catalog, uint32_t function);
 
 void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 			    const MxActivity *activity, const GArray *times,

@@ -2,7 +2,6 @@
 #include "display/commands/summary-sections.h"
 #include "display/table/format.h"
 
-#define FEWEST_SLICES 10
 #define BAR_WIDTH 40
 /* More CPUs than this share rows. */
 #define MAX_RANGES 8
@@ -32,7 +31,7 @@ const char *mx_rate_cpus(double in_use, int32_t usable)
 
 bool mx_has_enough_slices(const MxActivity *activity)
 {
-	return (activity->elapsed - activity->paused) / activity->slice >= FEWEST_SLICES;
+	return (activity->elapsed - activity->paused) / activity->slice >= MX_FEWEST_SLICES;
 }
 
 /* A row has one rating. */

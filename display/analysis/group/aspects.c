@@ -215,7 +215,7 @@ const MxAspect mx_aspect_thread = { THREAD_ASPECT, .value = thread_value };
 const MxAspect mx_aspect_whole_thread = { THREAD_ASPECT, .value = whole_thread_value };
 
 /* A name that starts like "C2 Compiler" or "G1 Refine" says there what the thread is, not which. */
-static char *pool_name(const char *name)
+char *mx_thread_pool_name(const char *name)
 {
 	GString *pool = g_string_new(NULL);
 
@@ -238,7 +238,7 @@ static char *pool_label(const MxLevel *level, int64_t value)
 
 	if (set_of(level, value))
 		return g_strdup(set_of(level, value));
-	return *name ? pool_name(name) : g_strdup("<Unnamed>");
+	return *name ? mx_thread_pool_name(name) : g_strdup("<Unnamed>");
 }
 
 const MxAspect mx_aspect_pool = {

@@ -34,3 +34,6 @@ extern const MxAspect *const mx_aspects[];
 
 /** For an aspect whose one field is its value. */
 void mx_identify_by_value(const MxProfile *profile, int64_t value, int64_t *fields);
+
+/** What the threads of a pool have in common with the one called @name. Free with g_free(). */
+char *mx_thread_pool_name(const char *name);
