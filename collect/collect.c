@@ -8,7 +8,7 @@
 #include "common/base/file.h"
 #include "common/base/text.h"
 
-static int rehearse(const MxOptions *options, GError **error)
+static int show_settings(const MxOptions *options, GError **error)
 {
 	g_autofree char *name = mx_output_choose(&options->output, options->pid ?: getpid(), error);
 
@@ -26,7 +26,7 @@ static int record(const MxOptions *options, GError **error)
 	if (!status)
 		mx_run_loop(&run);
 	mx_capture_free(run.capture);
-	mx_close(&run.witness);
+	mx_close(&run.group_listener);
 	mx_output_clear(&run.output);
 	mx_jit_switch_clear(&run.jit_switch);
 	if (run.launch.pid > 0)
@@ -35,7 +35,7 @@ static int record(const MxOptions *options, GError **error)
 		return status;
 	if (!run.outcome.signal)
 		return run.outcome.exit_status;
-	mx_signal_suffer(run.outcome.signal);
+	mx_signal_take_default(run.outcome.signal);
 	/* The first process of a pid namespace can't be killed that way. */
 	return 128 + run.outcome.signal;
 }
@@ -47,7 +47,7 @@ int mx_collect_main(int argc, char **argv)
 
 	mx_options_parse(&options, argc, argv);
 
-	int status = options.dry_run ? rehearse(&options, &error) : record(&options, &error);
+	int status = options.dry_run ? show_settings(&options, &error) : record(&options, &error);
 
 	if (error)
 		mx_text_say("%s", error->message);

@@ -20,7 +20,7 @@
 typedef struct {
 	const char *experiment;
 	const char *text;
-} Request;
+} MarkRequest;
 
 /* The paths of the entries of @directory that are, or link to, running recordings. */
 static GPtrArray *find_recordings(const char *directory)
@@ -87,7 +87,7 @@ static char *complete_name(const char *name)
 	return g_strdup(!mx_is_experiment(name) && mx_is_experiment(longer) ? longer : name);
 }
 
-static bool add_mark(const Request *request, int64_t now, GError **error)
+static bool add_mark(const MarkRequest *request, int64_t now, GError **error)
 {
 	g_autofree char *path =
 		request->experiment ? complete_name(request->experiment) : choose_recording(error);
@@ -115,7 +115,7 @@ static bool add_mark(const Request *request, int64_t now, GError **error)
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-	Request *request = state->input;
+	MarkRequest *request = state->input;
 
 	if (key == 'e')
 		request->experiment = text;
@@ -147,7 +147,7 @@ int mx_mark_main(int argc, char **argv)
 	};
 	int64_t now = mx_clock_now();
 	g_autoptr(GError) error = NULL;
-	Request request = { 0 };
+	MarkRequest request = { 0 };
 
 	argv[0] = "mx mark";
 	argp_err_exit_status = 2;

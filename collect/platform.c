@@ -13,15 +13,15 @@
 #include "common/format/manifest.h"
 #include "common/format/packed.h"
 
-typedef struct Request Request;
+typedef struct PlatformRequest PlatformRequest;
 
 typedef struct {
 	const char *name;
 	const char *keys; /* of the options that it takes */
-	bool (*run)(const Request *request, GError **error);
+	bool (*run)(const PlatformRequest *request, GError **error);
 } Action;
 
-struct Request {
+struct PlatformRequest {
 	const Action *action;
 	GString *keys; /* of the options that were given */
 	MxPlatformSettings settings;
@@ -29,12 +29,12 @@ struct Request {
 	const char *packed_name; /* or NULL for the usual one */
 };
 
-static bool was_given(const Request *request, char key)
+static bool was_given(const PlatformRequest *request, char key)
 {
 	return strchr(request->keys->str, key);
 }
 
-static bool start(const Request *request, GError **error)
+static bool start(const PlatformRequest *request, GError **error)
 {
 	g_autofree char *name = NULL;
 	pid_t pid = mx_platform_launch(&request->settings, &name, error);
@@ -46,16 +46,16 @@ static bool start(const Request *request, GError **error)
 	return pid > 0;
 }
 
-static bool mark(const Request *request, GError **error)
+static bool mark(const PlatformRequest *request, GError **error)
 {
-	g_autofree char *experiment = mx_post_ask(MX_REQUEST_MARK, request->mark, error);
+	g_autofree char *experiment = mx_daemon_socket_ask(MX_REQUEST_MARK, request->mark, error);
 
 	return experiment;
 }
 
-static bool stop(const Request *request, GError **error)
+static bool stop(const PlatformRequest *request, GError **error)
 {
-	g_autofree char *experiment = mx_post_ask(MX_REQUEST_STOP, "", error);
+	g_autofree char *experiment = mx_daemon_socket_ask(MX_REQUEST_STOP, "", error);
 	g_autofree char *packed = NULL;
 
 	if (!experiment)
@@ -84,7 +84,7 @@ static const Action actions[] = {
 	{ "stop", "zsq", stop },
 };
 
-static void take_argument(Request *request, char *text, struct argp_state *state)
+static void take_argument(PlatformRequest *request, char *text, struct argp_state *state)
 {
 	for (size_t i = 0; !state->arg_num && i < G_N_ELEMENTS(actions); i++)
 		if (g_str_equal(text, actions[i].name))
@@ -101,7 +101,7 @@ static void take_argument(Request *request, char *text, struct argp_state *state
 		request->mark = text;
 }
 
-static void check_request(const Request *request, struct argp_state *state)
+static void check_request(const PlatformRequest *request, struct argp_state *state)
 {
 	const char *keys = request->keys->str, *text = request->mark ?: "";
 
@@ -116,7 +116,7 @@ static void check_request(const Request *request, struct argp_state *state)
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-	Request *request = state->input;
+	PlatformRequest *request = state->input;
 	g_autoptr(GError) error = NULL;
 
 	if ((key == 'o' || key == 'O' || key == 'z') && text && !*text)
@@ -187,7 +187,7 @@ int mx_platform_main(int argc, char **argv)
 	};
 	g_autoptr(GPtrArray) comments = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 	g_autoptr(GString) keys = g_string_new(NULL);
-	Request request = {
+	PlatformRequest request = {
 		.keys = keys, .settings = { .comments = comments, .interval = MX_PLATFORM_INTERVAL }
 	};
 	g_autoptr(GError) error = NULL;

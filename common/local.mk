@@ -6,7 +6,7 @@ libmxcommon_a_SOURCES = \
 	common/base/fence.c common/base/fence.h \
 	common/base/file.c common/base/file.h \
 	common/base/intern.c common/base/intern.h \
-	common/base/seal.c common/base/seal.h \
+	common/base/checksum_file.c common/base/checksum_file.h \
 	common/base/text.c common/base/text.h \
 	common/base/units.c common/base/units.h \
 	common/base/worker_pool.c common/base/worker_pool.h \

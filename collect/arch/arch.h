@@ -124,23 +124,23 @@ bool mx_arch_is_signal_return(MxCursor code);
 bool mx_arch_starts_thread(MxCursor code);
 
 /** Makes @interrupted the registers that the kernel has saved at the stack pointer of @frame. */
-bool mx_arch_pop_signal(MxStack *stack, const MxRegisters *frame, MxRegisters *interrupted);
+bool mx_arch_pop_signal(MxStackView *stack, const MxRegisters *frame, MxRegisters *interrupted);
 
 /** Makes @caller the caller of a frame that holds only its return address. */
-bool mx_arch_pop_return(MxStack *stack, const MxRegisters *callee, MxRegisters *caller);
+bool mx_arch_pop_return(MxStackView *stack, const MxRegisters *callee, MxRegisters *caller);
 
 /** Makes @caller the caller of a frame that ends at @end in a saved fp and a return address. */
-bool mx_arch_pop_frame(MxStack *stack, uint64_t end, MxRegisters *caller);
+bool mx_arch_pop_frame(MxStackView *stack, uint64_t end, MxRegisters *caller);
 
 /** Makes @caller the caller of a frame that its frame pointer links. */
-bool mx_arch_pop_linked(MxStack *stack, const MxRegisters *callee, MxRegisters *caller);
+bool mx_arch_pop_linked(MxStackView *stack, const MxRegisters *callee, MxRegisters *caller);
 
 /**
  * The same for code that was stopped anywhere. In a prologue, an epilogue or a stub the frame
  * pointer is the caller's, and following it would skip a frame. False if the next instructions
  * don't tell, as in the body of a function with a frame.
  */
-bool mx_arch_pop_leaf(MxStack *stack, const MxRegisters *callee, MxRegisters *caller);
+bool mx_arch_pop_leaf(MxStackView *stack, const MxRegisters *callee, MxRegisters *caller);
 
 /** How far @code lowers the stack pointer before its first jump or call, at least. */
 uint64_t mx_arch_prologue_depth(MxCursor code);
@@ -158,15 +158,15 @@ bool mx_arch_can_bear_uprobe(MxCursor code);
 typedef struct {
 	uint64_t address, value;
 	bool known;
-} MxStore;
+} MxEmulatedStore;
 
 typedef struct {
 	MxRegisters registers;
 	uint64_t highest_sp;
 	bool passed_call;
-	MxStack *stack;  /* without symbols */
-	GArray *symbols; /* uint64_t: the address that each was loaded from, or 0 */
-	MxStore stores[MX_EMULATED_STORES];
+	MxStackView *stack; /* without symbols */
+	GArray *symbols;    /* uint64_t: the address that each was loaded from, or 0 */
+	MxEmulatedStore stores[MX_EMULATED_STORES];
 	size_t store_count;
 } MxEmulation;
 
@@ -178,7 +178,7 @@ typedef struct {
 	bool stops_at_leave;
 	bool expects_no_exception; /* so after a call, the test for one gives zero */
 	bool is_after_call;        /* the pc is a return address */
-} MxCourse;
+} MxEmulationBounds;
 
 typedef enum {
 	MX_EMULATION_STUCK,
@@ -188,8 +188,8 @@ typedef enum {
 } MxEmulationEnd;
 
 /** Runs from @start. Conditions are not evaluated: every path treats the stack alike. */
-MxEmulationEnd mx_emulate(MxStack *stack, const MxRegisters *start, const MxCourse *course,
-			  MxEmulation *result);
+MxEmulationEnd mx_emulate(MxStackView *stack, const MxRegisters *start,
+			  const MxEmulationBounds *bounds, MxEmulation *result);
 
 /** Makes @caller of the return address that is on top of the stack where @emulation ended. */
 bool mx_emulation_return(const MxEmulation *emulation, MxRegisters *caller);
@@ -205,7 +205,7 @@ bool mx_emulation_read(const MxEmulation *emulation, uint64_t address, uint64_t 
 typedef struct {
 	MxMemory *memory;
 	uint64_t start, end;
-} MxCode;
+} MxCodeRange;
 
 /** One of the caller's registers: a register of the callee, or the word near one, plus a number. */
 typedef struct {
@@ -229,19 +229,19 @@ typedef enum {
  * Finds the @rule at the pc of @registers, by the way out of its function. The other registers only
  * suggest where a computed jump leads.
  */
-MxInferred mx_infer_from_exit(const MxCode *code, const MxRegisters *registers, bool is_after_call,
-			      MxFrameRule *rule);
+MxInferred mx_infer_from_exit(const MxCodeRange *code, const MxRegisters *registers,
+			      bool is_after_call, MxFrameRule *rule);
 
 /** The addresses shortly before @pc at which a function can begin, in order. */
-GArray *mx_infer_entries(const MxCode *code, uint64_t pc);
+GArray *mx_infer_entries(const MxCodeRange *code, uint64_t pc);
 
 /** Finds the @rule at @pc by the way there, if its function begins at @entry. */
-bool mx_infer_from_entry(const MxCode *code, uint64_t entry, uint64_t pc, MxFrameRule *rule);
+bool mx_infer_from_entry(const MxCodeRange *code, uint64_t entry, uint64_t pc, MxFrameRule *rule);
 
 /** Narrows @code to what a call of @entry can run. False if that can't be told. */
-bool mx_infer_reach(MxCode *code, uint64_t entry);
+bool mx_infer_reach(MxCodeRange *code, uint64_t entry);
 
-bool mx_frame_rule_apply(const MxFrameRule *rule, MxStack *stack, const MxRegisters *callee,
+bool mx_frame_rule_apply(const MxFrameRule *rule, MxStackView *stack, const MxRegisters *callee,
 			 MxRegisters *caller);
 
 /* What the assembly of Go's runtime does to the stack pointer, beyond what its tables say */

@@ -17,44 +17,44 @@
 #include "common/base/error.h"
 
 /* More events than this take long to open, and slow every thread that the program starts. */
-#define MAX_FAMILY_DESCRIPTORS 16384
+#define MAX_EVENT_SET_DESCRIPTORS 16384
 #define SPARE_DESCRIPTORS 24
 /* Reading all of /proc again takes at most this part of the time, lest it cause the next loss. */
 #define CATCH_UP_SHARE 10
 
 struct MxCapture {
 	MxCaptureRequest request;
-	MxCaptureTerms terms;
-	char *setback;
+	MxCaptureMethod method;
+	char *fallback_reason;
 	MxSink sink, own_sink;
 	int64_t paused_at; /* INT64_MAX while it is not */
 	bool must_catch_up;
 	int64_t next_catch_up;
 
 	MxPerfEvents *events; /* NULL where perf can't be used at all */
-	/* Perf or else the census tells of threads and mappings. */
+	/* Perf or else polling /proc tells of threads and mappings. */
 	MxPerf *perf;
-	MxCensus *census;
+	MxProcPoll *poller;
 	GArray *attached; /* the processes that perf found running */
 
-	MxSteering steering; /* its readers are NULL if no samples are taken */
+	MxSamplerChoice choice; /* its readers are NULL if no samples are taken */
 };
 
-static bool families_fit(const MxCapture *capture)
+static bool event_sets_fit(const MxCapture *capture)
 {
 	const MxCaptureRequest *request = &capture->request;
 	const MxPerfEvents *events = capture->events;
 	int64_t threads = request->launching
 				  ? 1
 				  : mx_attach_count_threads(request->pid, request->descendants);
-	int64_t needed = threads * mx_perf_events_family_size(events);
+	int64_t needed = threads * mx_perf_events_event_set_size(events);
 
-	return needed <= MAX_FAMILY_DESCRIPTORS &&
+	return needed <= MAX_EVENT_SET_DESCRIPTORS &&
 	       needed + 2 * (int64_t)events->cpus->len + SPARE_DESCRIPTORS <=
 		       mx_host_descriptor_limit() * 3 / 4;
 }
 
-static bool open_families(MxCapture *capture, GError **error)
+static bool open_event_sets(MxCapture *capture, GError **error)
 {
 	const MxCaptureRequest *request = &capture->request;
 	MxPerfEvents *events = capture->events;
@@ -74,8 +74,8 @@ static bool open_perf(MxCapture *capture, GError **error)
 	g_autoptr(GError) problem = NULL;
 
 	if (capture->request.system || mx_perf_events_serve_probes(events))
-		return open_families(capture, error);
-	if (families_fit(capture) && !open_families(capture, &problem) && errno != ENOMEM &&
+		return open_event_sets(capture, error);
+	if (event_sets_fit(capture) && !open_event_sets(capture, &problem) && errno != ENOMEM &&
 	    errno != EMFILE) {
 		g_propagate_error(error, g_steal_pointer(&problem));
 		return false;
@@ -86,21 +86,21 @@ static bool open_perf(MxCapture *capture, GError **error)
 	if (capture->request.mode != MX_CAPTURE_PTRACE &&
 	    mx_perf_events_open_for_readers(events, &problem))
 		return mx_attach_may_watch(capture->request.pid, error);
-	capture->setback = problem ? g_strdup(problem->message) : NULL;
+	capture->fallback_reason = problem ? g_strdup(problem->message) : NULL;
 	g_clear_pointer(&capture->events, mx_perf_events_free);
 	return true;
 }
 
 static bool may_use_ptrace(const MxCapture *capture, GError **error)
 {
-	const char *setback = capture->setback;
+	const char *fallback_reason = capture->fallback_reason;
 	g_autoptr(GError) denial = NULL;
 
 	if (capture->request.mode != MX_CAPTURE_PERF &&
 	    mx_stops_are_allowed(capture->request.pid, &denial))
 		return true;
 	return mx_fail(error, MX_ERROR_UNSUPPORTED, "%s%s%s; `mx doctor` says how to allow more",
-		       setback ?: "", setback && denial ? ", and " : "",
+		       fallback_reason ?: "", fallback_reason && denial ? ", and " : "",
 		       denial ? denial->message : "");
 }
 
@@ -117,28 +117,28 @@ static bool may_watch_system(GError **error)
 					   "`unshare --mount-proc` gives");
 }
 
-static MxCaptureTerms find_terms(const MxCapture *capture)
+static MxCaptureMethod find_method(const MxCapture *capture)
 {
 	const MxCaptureRequest *request = &capture->request;
 	const MxPerfEvents *events = capture->events;
-	MxCaptureTerms terms = { .mode = MX_CAPTURE_PERF,
-				 .interval = request->interval,
-				 .stack_bytes = MX_SAMPLE_STACK_BYTES,
-				 .sees_every_process = capture->perf,
-				 .capacity = MX_SECOND,
-				 .setback = capture->setback };
+	MxCaptureMethod method = { .mode = MX_CAPTURE_PERF,
+				   .interval = request->interval,
+				   .stack_bytes = MX_SAMPLE_STACK_BYTES,
+				   .sees_every_process = capture->perf,
+				   .capacity = MX_SECOND,
+				   .fallback_reason = capture->fallback_reason };
 
 	if (!events || request->mode == MX_CAPTURE_PTRACE) {
-		terms.mode = MX_CAPTURE_PTRACE;
+		method.mode = MX_CAPTURE_PTRACE;
 		if (request->has_default_interval)
-			terms.interval = MX_DEFAULT_PTRACE_INTERVAL;
-		return terms;
+			method.interval = MX_DEFAULT_PTRACE_INTERVAL;
+		return method;
 	}
-	terms.kernel_frames = events->kernel_frames;
-	terms.stack_bytes = events->stack_bytes;
+	method.kernel_frames = events->kernel_frames;
+	method.stack_bytes = events->stack_bytes;
 	if (capture->perf && (events->samples || mx_perf_events_serve_probes(events)))
-		terms.capacity = mx_perf_events_capacity(events);
-	return terms;
+		method.capacity = mx_perf_events_capacity(events);
+	return method;
 }
 
 MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
@@ -148,9 +148,10 @@ MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 
 	g_autoptr(MxCapture) capture = g_new0(MxCapture, 1);
 	g_autoptr(GError) denial = NULL;
-	MxPerfRequest wanted = { .interval = request->mode == MX_CAPTURE_PTRACE
-						     ? 0
-						     : mx_interval_off_beat(request->interval),
+	MxPerfRequest wanted = { .interval =
+					 request->mode == MX_CAPTURE_PTRACE
+						 ? 0
+						 : mx_interval_avoid_aliasing(request->interval),
 				 .for_readers = request->interval,
 				 .launching = request->launching && !request->system,
 				 .system = request->system,
@@ -161,19 +162,19 @@ MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 	capture->paused_at = request->paused ? 0 : INT64_MAX;
 	capture->events = mx_perf_events_new(&wanted, &denial);
 	if (denial && request->mode != MX_CAPTURE_PTRACE)
-		capture->setback = g_strdup(denial->message);
+		capture->fallback_reason = g_strdup(denial->message);
 	if (!request->subscribe(capture->events, request->context, error) ||
 	    (capture->events && !open_perf(capture, error)))
 		return NULL;
-	capture->terms = find_terms(capture);
-	return (capture->terms.mode == MX_CAPTURE_PERF || may_use_ptrace(capture, error))
+	capture->method = find_method(capture);
+	return (capture->method.mode == MX_CAPTURE_PERF || may_use_ptrace(capture, error))
 		       ? g_steal_pointer(&capture)
 		       : NULL;
 }
 
-const MxCaptureTerms *mx_capture_terms(const MxCapture *capture)
+const MxCaptureMethod *mx_capture_method(const MxCapture *capture)
 {
-	return &capture->terms;
+	return &capture->method;
 }
 
 static void pass_on(const MxEvent *event, void *context);
@@ -197,20 +198,20 @@ static void describe_system(MxCapture *capture, pid_t known, int64_t time)
 		if (g_array_index(pids, pid_t, i) == self || g_array_index(pids, pid_t, i) == known)
 			g_array_remove_index(pids, i);
 	mx_attach_describe(pids, true, time, pass_on, capture);
-	capture->next_catch_up = mx_clock_ration(start, CATCH_UP_SHARE);
+	capture->next_catch_up = mx_clock_next_due(start, CATCH_UP_SHARE);
 }
 
 static bool is_passed_over(MxCapture *capture, const MxEvent *event)
 {
 	if (event->kind == MX_EVENT_SAMPLE)
-		return capture->steering.readers &&
-		       mx_steering_passes_over(&capture->steering, event);
-	if (event->kind != MX_EVENT_HIT)
+		return capture->choice.readers &&
+		       mx_sampler_choice_passes_over(&capture->choice, event);
+	if (event->kind != MX_EVENT_READER_SAMPLE)
 		return false;
 	return event->time > capture->paused_at ||
-	       (capture->census && event->snapshot->registers.known &&
-		!mx_census_explain(capture->census, event->pid,
-				   event->snapshot->registers.value[MX_REG_PC]));
+	       (capture->poller && event->snapshot->registers.known &&
+		!mx_proc_poll_cover_pc(capture->poller, event->pid,
+				       event->snapshot->registers.value[MX_REG_PC]));
 }
 
 static void pass_on(const MxEvent *event, void *context)
@@ -223,16 +224,17 @@ static void pass_on(const MxEvent *event, void *context)
 	}
 	if (is_passed_over(capture, event))
 		return;
-	if (event->kind == MX_EVENT_HIT && capture->census)
-		mx_census_note_thread(capture->census, event);
+	if (event->kind == MX_EVENT_READER_SAMPLE && capture->poller)
+		mx_proc_poll_note_thread(capture->poller, event);
 	capture->must_catch_up |= event->lost_others > 0;
 	capture->sink.handle(event, capture->sink.context);
-	if (!capture->steering.readers)
+	if (!capture->choice.readers)
 		return;
 
-	MxWalkNeeds needs = capture->sink.needs(event->pid, event->tid, capture->sink.context);
+	MxWalkRequirements requirements =
+		capture->sink.requirements(event->pid, event->tid, capture->sink.context);
 
-	mx_steering_follow(&capture->steering, event, &needs);
+	mx_sampler_choice_follow(&capture->choice, event, &requirements);
 }
 
 static bool has_waits(const MxPerfEvents *events)
@@ -249,31 +251,31 @@ static bool has_waits(const MxPerfEvents *events)
 static MxReaders *make_readers(const MxCapture *capture)
 {
 	const MxPerfEvents *events = capture->events;
-	bool by_perf = events && capture->terms.mode == MX_CAPTURE_PERF;
+	bool by_perf = events && capture->method.mode == MX_CAPTURE_PERF;
 	g_autoptr(GArray) cpus = events ? g_array_ref(events->cpus) : mx_host_cpus();
 
 	return mx_readers_new(&(MxReaderSettings){
 		.cpus = cpus,
 		.samples = by_perf ? events->reader_rings->rings : NULL,
 		.switches = events && capture->perf ? events->switches->rings : NULL,
-		.interval = capture->terms.interval,
+		.interval = capture->method.interval,
 		.has_default_interval = capture->request.has_default_interval,
 		.stack_bytes = by_perf ? mx_perf_events_reader_stack_bytes(events) : 0,
-		.kernel_frames = capture->terms.kernel_frames,
+		.kernel_frames = capture->method.kernel_frames,
 		.reports_preemptions = events && capture->perf && has_waits(events) });
 }
 
-static void steer(MxCapture *capture)
+static void choose_sampler(MxCapture *capture)
 {
-	MxSteering *steering = &capture->steering;
-	bool took_all = steering->takes_all;
+	MxSamplerChoice *choice = &capture->choice;
+	bool took_all = choice->takes_all;
 
-	if (steering->readers)
-		mx_steering_update(steering, mx_clock_now(), capture->paused_at != INT64_MAX);
-	if (steering->takes_all != took_all)
-		capture->sink.handle(&(MxEvent){ .kind = MX_EVENT_ALL_HITS,
+	if (choice->readers)
+		mx_sampler_choice_update(choice, mx_clock_now(), capture->paused_at != INT64_MAX);
+	if (choice->takes_all != took_all)
+		capture->sink.handle(&(MxEvent){ .kind = MX_EVENT_ONLY_READERS,
 						 .time = mx_clock_now(),
-						 .weight = steering->takes_all },
+						 .weight = choice->takes_all },
 				     capture->sink.context);
 }
 
@@ -284,17 +286,18 @@ void mx_capture_start(MxCapture *capture, MxSink sink, int64_t origin)
 	capture->sink = sink;
 	capture->own_sink = (MxSink){ .handle = pass_on, .context = capture };
 	if (request->interval)
-		capture->steering =
-			(MxSteering){ make_readers(capture), capture->perf ? capture->events : NULL,
-				      .may_take_all = !request->system };
+		capture->choice = (MxSamplerChoice){ make_readers(capture),
+						     capture->perf ? capture->events : NULL,
+						     .may_take_all = !request->system };
 	if (request->system)
 		describe_system(capture, request->pid, origin);
 	if (capture->attached)
 		mx_attach_describe(capture->attached, false, origin, pass_on, capture);
 	if (!capture->perf)
-		capture->census = mx_census_new(request->pid, request->launching,
-						request->descendants, &capture->own_sink, origin);
-	steer(capture);
+		capture->poller =
+			mx_proc_poll_new(request->pid, request->launching, request->descendants,
+					 &capture->own_sink, origin);
+	choose_sampler(capture);
 }
 
 void mx_capture_pause(MxCapture *capture, bool paused)
@@ -302,7 +305,7 @@ void mx_capture_pause(MxCapture *capture, bool paused)
 	capture->paused_at = paused ? MIN(capture->paused_at, mx_clock_now()) : INT64_MAX;
 	if (capture->perf)
 		mx_perf_events_pause(capture->events, paused);
-	steer(capture);
+	choose_sampler(capture);
 }
 
 void mx_capture_wait(MxCapture *capture, int fd, int64_t timeout)
@@ -331,58 +334,58 @@ static void catch_up(MxCapture *capture, int64_t time)
 	mx_attach_describe(pids, false, time, pass_on, capture);
 }
 
-static MxHits *hits_of(const MxCapture *capture)
+static MxSampleQueue *queue_of(const MxCapture *capture)
 {
-	return mx_readers_shared(capture->steering.readers)->hits;
+	return mx_readers_shared(capture->choice.readers)->queue;
 }
 
 void mx_capture_peek(MxCapture *capture, int64_t horizon, MxEventFunc handle, void *context)
 {
 	if (capture->perf)
 		mx_perf_peek(capture->perf, horizon, handle, context);
-	if (!capture->steering.readers)
+	if (!capture->choice.readers)
 		return;
-	mx_hits_refresh(hits_of(capture));
-	mx_hits_peek(hits_of(capture), horizon, handle, context);
+	mx_sample_queue_refresh(queue_of(capture));
+	mx_sample_queue_peek(queue_of(capture), horizon, handle, context);
 }
 
-static void report_hits(int64_t horizon, void *context)
+static void report_queued(int64_t horizon, void *context)
 {
 	MxCapture *capture = context;
 
-	if (capture->steering.readers)
-		mx_hits_report(hits_of(capture), horizon, pass_on, capture);
+	if (capture->choice.readers)
+		mx_sample_queue_report(queue_of(capture), horizon, pass_on, capture);
 }
 
 void mx_capture_drain(MxCapture *capture, int64_t horizon, bool in_full)
 {
-	if (capture->steering.readers)
-		mx_hits_refresh(hits_of(capture));
+	if (capture->choice.readers)
+		mx_sample_queue_refresh(queue_of(capture));
 	if (capture->perf)
 		mx_perf_drain(capture->perf, horizon,
-			      &(MxPerfHandlers){ report_hits, pass_on, capture });
-	report_hits(horizon, capture);
-	if (capture->census)
-		mx_census_take(capture->census, horizon, in_full);
+			      &(MxPerfHandlers){ report_queued, pass_on, capture });
+	report_queued(horizon, capture);
+	if (capture->poller)
+		mx_proc_poll_run(capture->poller, horizon, in_full);
 	else if (capture->must_catch_up && horizon >= capture->next_catch_up)
 		catch_up(capture, horizon);
 	if (capture->perf)
 		mx_perf_events_repeat_switches(capture->events, mx_clock_now());
-	steer(capture);
+	choose_sampler(capture);
 }
 
 void mx_capture_let_go(MxCapture *capture, bool lets_go)
 {
-	if (capture->steering.readers)
-		mx_readers_allow_stops(capture->steering.readers, !lets_go);
+	if (capture->choice.readers)
+		mx_readers_allow_stops(capture->choice.readers, !lets_go);
 }
 
 void mx_capture_end(MxCapture *capture)
 {
-	g_clear_pointer(&capture->steering.readers, mx_readers_free);
+	g_clear_pointer(&capture->choice.readers, mx_readers_free);
 	g_clear_pointer(&capture->perf, mx_perf_free);
 	g_clear_pointer(&capture->events, mx_perf_events_free);
-	g_clear_pointer(&capture->census, mx_census_free);
+	g_clear_pointer(&capture->poller, mx_proc_poll_free);
 }
 
 void mx_capture_free(MxCapture *capture)
@@ -391,6 +394,6 @@ void mx_capture_free(MxCapture *capture)
 		return;
 	mx_capture_end(capture);
 	g_clear_pointer(&capture->attached, g_array_unref);
-	g_free(capture->setback);
+	g_free(capture->fallback_reason);
 	g_free(capture);
 }

@@ -35,16 +35,16 @@ typedef struct {
 	size_t stack_bytes;
 	bool kernel_frames;
 	bool sees_every_process;
-	int64_t capacity;    /* how long it can wait for a round */
-	const char *setback; /* why perf is not used though it was preferred, or NULL */
-} MxCaptureTerms;
+	int64_t capacity;            /* how long it can wait for a round */
+	const char *fallback_reason; /* why perf is not used though it was preferred, or NULL */
+} MxCaptureMethod;
 
 typedef struct MxCapture MxCapture;
 
 /** Gets hold of the process. Free with mx_capture_free(). */
 MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error);
 
-const MxCaptureTerms *mx_capture_terms(const MxCapture *capture);
+const MxCaptureMethod *mx_capture_method(const MxCapture *capture);
 
 /** Reports to @sink from now on, beginning with what was there at @origin. */
 void mx_capture_start(MxCapture *capture, MxSink sink, int64_t origin);

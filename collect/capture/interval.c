@@ -10,7 +10,7 @@
 #define MAX_DENOMINATOR 12
 
 /* Samples keep to a few phases of a period if few of them make nearly a whole number of periods. */
-static double distance_from_beat(double interval, double period)
+static double distance_from_period(double interval, double period)
 {
 	double least = 1;
 
@@ -23,27 +23,27 @@ static double distance_from_beat(double interval, double period)
 	return least;
 }
 
-static double distance_from_beats(double interval, double wanted)
+static double distance_from_periods(double interval, double wanted)
 {
 	/* Of timers, and of frames at 60, 30 and 120 a second. */
 	static const double digits[] = { 1, 2, 2.5, 4, 5, 10 / 6.0, 10 / 3.0, 25 / 3.0 };
-	double least = distance_from_beat(interval, wanted);
+	double least = distance_from_period(interval, wanted);
 
 	for (int64_t scale = 10 * MX_MICROSECOND; scale <= MX_SECOND; scale *= 10)
 		for (size_t i = 0; i < G_N_ELEMENTS(digits); i++)
 			if (digits[i] * (double)scale * 20 >= wanted)
-				least = MIN(least, distance_from_beat(interval,
-								      digits[i] * (double)scale));
+				least = MIN(least, distance_from_period(interval,
+									digits[i] * (double)scale));
 	return least;
 }
 
-int64_t mx_interval_off_beat(int64_t wanted)
+int64_t mx_interval_avoid_aliasing(int64_t wanted)
 {
 	double best = (double)wanted, farthest = 0;
 
 	for (int i = 1; wanted && i <= CANDIDATES; i++) {
 		double interval = (double)wanted * (1 + MOST_LENGTHENING * i / CANDIDATES);
-		double distance = distance_from_beats(interval, (double)wanted);
+		double distance = distance_from_periods(interval, (double)wanted);
 
 		if (distance > farthest) {
 			farthest = distance;

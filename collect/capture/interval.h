@@ -4,4 +4,4 @@
 #include <stdint.h>
 
 /** At most 5 % more than @wanted, and far from the simple fractions of round periods. */
-int64_t mx_interval_off_beat(int64_t wanted);
+int64_t mx_interval_avoid_aliasing(int64_t wanted);

@@ -17,67 +17,69 @@
 #define MAX_WASTE 16
 #define TOLERATED_WASTE_PART 25
 
-static MxSubjects *subjects_of(const MxSteering *steering)
+static MxWatchList *watch_list_of(const MxSamplerChoice *choice)
 {
-	return mx_readers_shared(steering->readers)->subjects;
+	return mx_readers_shared(choice->readers)->watch_list;
 }
 
-static int64_t clock_interval(const MxSteering *steering)
+static int64_t clock_interval(const MxSamplerChoice *choice)
 {
-	return steering->families ? steering->families->request.interval : 0;
+	return choice->event_sets ? choice->event_sets->request.interval : 0;
 }
 
-bool mx_steering_passes_over(const MxSteering *steering, const MxEvent *sample)
+bool mx_sampler_choice_passes_over(const MxSamplerChoice *choice, const MxEvent *sample)
 {
-	if (!mx_readers_cover(steering->readers, sample->cpu) ||
-	    !mx_subjects_need_holding(subjects_of(steering), sample->pid, sample->tid))
+	if (!mx_readers_cover(choice->readers, sample->cpu) ||
+	    !mx_watch_list_needs_holding(watch_list_of(choice), sample->pid, sample->tid))
 		return false;
 	if (!mx_scheduling_is_real_time(sample->tid))
 		return true;
-	mx_subjects_exclude(subjects_of(steering), sample->tid);
+	mx_watch_list_exclude(watch_list_of(choice), sample->tid);
 	return false;
 }
 
-static void follow_sample(MxSteering *steering, const MxEvent *sample, const MxWalkNeeds *needs)
+static void follow_sample(MxSamplerChoice *choice, const MxEvent *sample,
+			  const MxWalkRequirements *requirements)
 {
-	MxSubjects *subjects = subjects_of(steering);
+	MxWatchList *watch_list = watch_list_of(choice);
 
 	/* The program has a CPU that mx may not use. */
-	if (sample->kind == MX_EVENT_SAMPLE && mx_readers_have_started(steering->readers) &&
-	    !mx_readers_cover(steering->readers, sample->cpu))
-		steering->may_take_all = false;
-	if (needs->may_hold &&
-	    needs->stack_bytes >
-		    (steering->families ? steering->families->stack_bytes : MX_SAMPLE_STACK_BYTES))
-		mx_subjects_note_deep(subjects, sample->tid, sample->time, sample->weight,
-				      needs->is_in_jvm ? JVM_DEEP_TIME : 0);
-	if (needs->curg_address)
-		mx_subjects_set_curg(subjects, sample->tid, needs->curg_address);
-	if (mx_readers_shared(steering->readers)->beats)
-		mx_subjects_set_user_mode(subjects, sample->tid, needs->user_mode);
-	steering->lead += mx_subjects_need_holding(subjects, sample->pid, sample->tid)
-				  ? HELD_FACTOR * sample->weight
-				  : -sample->weight;
-	steering->lead = CLAMP(steering->lead, -MAX_LEAD, MAX_LEAD);
-	steering->waste = MAX(steering->waste - sample->weight / TOLERATED_WASTE_PART, 0);
+	if (sample->kind == MX_EVENT_SAMPLE && mx_readers_have_started(choice->readers) &&
+	    !mx_readers_cover(choice->readers, sample->cpu))
+		choice->may_take_all = false;
+	if (requirements->may_hold &&
+	    requirements->stack_bytes >
+		    (choice->event_sets ? choice->event_sets->stack_bytes : MX_SAMPLE_STACK_BYTES))
+		mx_watch_list_note_deep(watch_list, sample->tid, sample->time, sample->weight,
+					requirements->is_in_jvm ? JVM_DEEP_TIME : 0);
+	if (requirements->curg_address)
+		mx_watch_list_set_curg(watch_list, sample->tid, requirements->curg_address);
+	if (mx_readers_shared(choice->readers)->aliasing)
+		mx_watch_list_set_user_mode(watch_list, sample->tid, requirements->user_mode);
+	choice->lead += mx_watch_list_needs_holding(watch_list, sample->pid, sample->tid)
+				? HELD_FACTOR * sample->weight
+				: -sample->weight;
+	choice->lead = CLAMP(choice->lead, -MAX_LEAD, MAX_LEAD);
+	choice->waste = MAX(choice->waste - sample->weight / TOLERATED_WASTE_PART, 0);
 }
 
-void mx_steering_follow(MxSteering *steering, const MxEvent *event, const MxWalkNeeds *needs)
+void mx_sampler_choice_follow(MxSamplerChoice *choice, const MxEvent *event,
+			      const MxWalkRequirements *requirements)
 {
-	MxReaderShared *shared = mx_readers_shared(steering->readers);
-	int64_t interval = clock_interval(steering);
+	MxReaderShared *shared = mx_readers_shared(choice->readers);
+	int64_t interval = clock_interval(choice);
 
 	switch (event->kind) {
 	case MX_EVENT_SAMPLE:
-	case MX_EVENT_HIT:
-		follow_sample(steering, event, needs);
+	case MX_EVENT_READER_SAMPLE:
+		follow_sample(choice, event, requirements);
 		return;
 	case MX_EVENT_EXIT:
-		mx_subjects_note_exit(shared->subjects, event->tid);
-		steering->waste = MIN(steering->waste + interval, MAX_WASTE * interval);
+		mx_watch_list_note_exit(shared->watch_list, event->tid);
+		choice->waste = MIN(choice->waste + interval, MAX_WASTE * interval);
 		break;
 	case MX_EVENT_EXEC:
-		mx_subjects_note_exec(shared->subjects, event->tid);
+		mx_watch_list_note_exec(shared->watch_list, event->tid);
 		break;
 	case MX_EVENT_FORK:
 	case MX_EVENT_FOUND:
@@ -86,43 +88,43 @@ void mx_steering_follow(MxSteering *steering, const MxEvent *event, const MxWalk
 	default:
 		return;
 	}
-	mx_subjects_set_heap(shared->subjects, event->pid, needs->may_hold ? needs->heap : NULL);
-	if (shared->beats)
-		mx_beats_follow(shared->beats, event);
-	if (shared->runners)
-		mx_runners_follow(shared->runners, event, needs->is_recorded);
+	mx_watch_list_set_heap(shared->watch_list, event->pid,
+			       requirements->may_hold ? requirements->heap : NULL);
+	if (shared->aliasing)
+		mx_aliasing_follow(shared->aliasing, event);
+	if (shared->active)
+		mx_active_threads_follow(shared->active, event, requirements->is_recorded);
 }
 
-static bool wants_all(MxSteering *steering)
+static bool wants_all(MxSamplerChoice *choice)
 {
-	steering->for_lead = steering->lead > (steering->for_lead ? LEAD_TO_END : LEAD_TO_START);
-	steering->for_waste =
-		steering->waste >
-		(steering->for_waste ? 0 : (WASTE_TO_START - 1) * clock_interval(steering));
-	return (steering->for_lead || steering->for_waste) && steering->may_take_all &&
-	       mx_readers_have_started(steering->readers) &&
-	       mx_readers_are_complete(steering->readers) &&
-	       !mx_subjects_exclude_any(subjects_of(steering));
+	choice->for_lead = choice->lead > (choice->for_lead ? LEAD_TO_END : LEAD_TO_START);
+	choice->for_waste = choice->waste >
+			    (choice->for_waste ? 0 : (WASTE_TO_START - 1) * clock_interval(choice));
+	return (choice->for_lead || choice->for_waste) && choice->may_take_all &&
+	       mx_readers_have_started(choice->readers) &&
+	       mx_readers_are_complete(choice->readers) &&
+	       !mx_watch_list_excludes_any(watch_list_of(choice));
 }
 
-void mx_steering_update(MxSteering *steering, int64_t now, bool paused)
+void mx_sampler_choice_update(MxSamplerChoice *choice, int64_t now, bool paused)
 {
-	MxReaderShared *shared = mx_readers_shared(steering->readers);
-	MxPerfEvents *families = steering->families;
-	bool all = !families || !families->samples || wants_all(steering);
+	MxReaderShared *shared = mx_readers_shared(choice->readers);
+	MxPerfEvents *event_sets = choice->event_sets;
+	bool all = !event_sets || !event_sets->samples || wants_all(choice);
 
-	if (all != steering->takes_all)
-		mx_subjects_set_all(shared->subjects, steering->takes_all = all);
-	mx_subjects_expire(shared->subjects, now);
-	if (shared->runners)
-		mx_runners_update(shared->runners);
+	if (all != choice->takes_all)
+		mx_watch_list_set_all(shared->watch_list, choice->takes_all = all);
+	mx_watch_list_expire(shared->watch_list, now);
+	if (shared->active)
+		mx_active_threads_update(shared->active);
 
-	bool has_work = !mx_subjects_are_none(shared->subjects) ||
-			(steering->for_waste && !mx_readers_have_started(steering->readers));
+	bool has_work = !mx_watch_list_is_empty(shared->watch_list) ||
+			(choice->for_waste && !mx_readers_have_started(choice->readers));
 
-	if (families)
-		mx_perf_events_switch(families, families->switches, has_work);
-	mx_readers_set_working(steering->readers, has_work && !paused);
-	if (families)
-		mx_perf_events_switch(families, families->samples, !all);
+	if (event_sets)
+		mx_perf_events_switch(event_sets, event_sets->switches, has_work);
+	mx_readers_set_working(choice->readers, has_work && !paused);
+	if (event_sets)
+		mx_perf_events_switch(event_sets, event_sets->samples, !all);
 }

@@ -11,19 +11,20 @@
 
 typedef struct {
 	MxReaders *readers;
-	MxPerfEvents *families; /* NULL if there are none */
+	MxPerfEvents *event_sets; /* NULL if there are none */
 	bool may_take_all;
 
 	int64_t lead;  /* of the time of the threads that must stand still, over the others' */
 	int64_t waste; /* what the clock would have missed, beyond a tolerable part */
 	bool for_lead, for_waste, takes_all;
-} MxSteering;
+} MxSamplerChoice;
 
 /** Whether @sample, of the clock, is of a thread that the readers sample. */
-bool mx_steering_passes_over(const MxSteering *steering, const MxEvent *sample);
+bool mx_sampler_choice_passes_over(const MxSamplerChoice *choice, const MxEvent *sample);
 
-/** Learns from an @event that the sink has handled, and from what its process now @needs. */
-void mx_steering_follow(MxSteering *steering, const MxEvent *event, const MxWalkNeeds *needs);
+/** Learns from an @event that the sink has handled, and from what its process now @requirements. */
+void mx_sampler_choice_follow(MxSamplerChoice *choice, const MxEvent *event,
+			      const MxWalkRequirements *requirements);
 
 /** Acts on that. Called after every round. */
-void mx_steering_update(MxSteering *steering, int64_t now, bool paused);
+void mx_sampler_choice_update(MxSamplerChoice *choice, int64_t now, bool paused);

@@ -57,9 +57,9 @@ static inline void mx_snapshot_drop_heap(MxSnapshot *snapshot)
 	snapshot->heap = NULL;
 }
 
-static inline MxStack mx_snapshot_stack(const MxSnapshot *snapshot, MxMemory *memory)
+static inline MxStackView mx_snapshot_stack(const MxSnapshot *snapshot, MxMemory *memory)
 {
-	return (MxStack){
+	return (MxStackView){
 		.memory = memory,
 		.top = { snapshot->registers.value[MX_REG_SP], snapshot->stack,
 			 snapshot->stack_size },
@@ -80,11 +80,11 @@ typedef struct {
 } MxMapEvent;
 
 typedef enum {
-	MX_EVENT_SAMPLE,    /* after a fixed stretch of the thread's CPU time */
-	MX_EVENT_HIT,       /* a sample at a random instant, whose weight is only an estimate */
-	MX_EVENT_PREEMPTED, /* mx is about to take the thread's CPU, for @weight */
-	MX_EVENT_OWN,       /* a sample of mx itself, without a snapshot */
-	MX_EVENT_OUTSIDE,   /* the same of a process that is not in its pid namespace */
+	MX_EVENT_SAMPLE,        /* after a fixed stretch of the thread's CPU time */
+	MX_EVENT_READER_SAMPLE, /* at a random instant, so its weight is only an estimate */
+	MX_EVENT_PREEMPTED,     /* mx is about to take the thread's CPU, for @weight */
+	MX_EVENT_OWN,           /* a sample of mx itself, without a snapshot */
+	MX_EVENT_OUTSIDE,       /* the same of a process that is not in its pid namespace */
 	MX_EVENT_MAP,
 	MX_EVENT_FOUND, /* a thread that ran before the recording */
 	MX_EVENT_FORK,  /* a new thread, or a new process if pid == tid */
@@ -93,9 +93,9 @@ typedef enum {
 	MX_EVENT_EXIT,
 	MX_EVENT_CPU_TIME, /* part of what a thread that has exited used while recorded */
 	MX_EVENT_LOST,
-	MX_EVENT_ALL_HITS,  /* from now on all samples are hits, if @weight is not 0 */
-	MX_EVENT_THROTTLED, /* the kernel holds samples back, as too many */
-	MX_EVENT_REFUSED,   /* a process may not be sampled */
+	MX_EVENT_ONLY_READERS, /* from now on the readers take all samples, if @weight is not 0 */
+	MX_EVENT_THROTTLED,    /* the kernel holds samples back, as too many */
+	MX_EVENT_REFUSED,      /* a process may not be sampled */
 } MxEventKind;
 
 /** Pointers in an event last until its handler returns. */
@@ -105,9 +105,9 @@ typedef struct {
 	pid_t pid, tid;
 	pid_t parent_pid, parent_tid; /* FORK, FOUND */
 	const char *name;             /* EXEC, NAME, FOUND */
-	int64_t weight;               /* SAMPLE, HIT, PREEMPTED, CPU_TIME: nanoseconds */
-	int64_t thread_time;          /* HIT: all that the thread has used, or 0 */
-	int cpu;                      /* SAMPLE, HIT */
+	int64_t weight;               /* samples, PREEMPTED, CPU_TIME: nanoseconds */
+	int64_t thread_time;          /* READER_SAMPLE: all that the thread has used, or 0 */
+	int cpu;                      /* of a sample */
 	uint64_t lost_samples, lost_others;
 	const MxSnapshot *snapshot;
 	const MxMapEvent *map;
@@ -131,12 +131,12 @@ typedef struct {
 	uint64_t curg_address; /* it lacked one of Go's stacks, and its thread keeps the g here */
 	MxUserMode user_mode;
 	MxHeapReader *heap; /* borrowed, or NULL */
-} MxWalkNeeds;
+} MxWalkRequirements;
 
 /** Where a capture reports to. */
 typedef struct {
 	MxEventFunc handle;
-	MxWalkNeeds (*needs)(pid_t pid, pid_t tid, void *context);
+	MxWalkRequirements (*requirements)(pid_t pid, pid_t tid, void *context);
 	GArray *(*running)(void *context); /* the pids that it knows to be running */
 	void *context;
 } MxSink;

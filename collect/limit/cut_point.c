@@ -2,23 +2,23 @@
 
 static void free_process(void *data)
 {
-	MxEpochProcess *noted = data;
+	MxCutProcess *noted = data;
 
 	g_list_free(noted->stacks);
 	g_hash_table_unref(noted->threads);
 	g_free(noted);
 }
 
-MxEpoch *mx_epoch_new(int64_t time, unsigned process_count)
+MxCutPoint *mx_cut_point_new(int64_t time, unsigned process_count)
 {
-	MxEpoch epoch = { time, process_count,
-			  g_hash_table_new_full(NULL, NULL, NULL, free_process) };
+	MxCutPoint cut_point = { time, process_count,
+				 g_hash_table_new_full(NULL, NULL, NULL, free_process) };
 
-	return g_memdup2(&epoch, sizeof(epoch));
+	return g_memdup2(&cut_point, sizeof(cut_point));
 }
 
-void mx_epoch_free(MxEpoch *epoch)
+void mx_cut_point_free(MxCutPoint *cut_point)
 {
-	g_hash_table_unref(epoch->processes);
-	g_free(epoch);
+	g_hash_table_unref(cut_point->processes);
+	g_free(cut_point);
 }

@@ -12,15 +12,15 @@ typedef struct {
 	uint32_t last_ids[MX_RECORD_KINDS]; /* of stacks, frames, methods, scopes, code, threads */
 	GList *stacks;                      /* the ids of those that may be used again */
 	GHashTable *threads;                /* the ids of those that may get more records */
-} MxEpochProcess;
+} MxCutProcess;
 
 typedef struct {
 	int64_t time;
 	unsigned process_count;
-	GHashTable *processes; /* by number: an MxEpochProcess for each that may get more records */
-} MxEpoch;
+	GHashTable *processes; /* by number: an MxCutProcess for each that may get more records */
+} MxCutPoint;
 
-/** Has no process yet. Free with mx_epoch_free(). */
-MxEpoch *mx_epoch_new(int64_t time, unsigned process_count);
-void mx_epoch_free(MxEpoch *epoch);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxEpoch, mx_epoch_free)
+/** Has no process yet. Free with mx_cut_point_free(). */
+MxCutPoint *mx_cut_point_new(int64_t time, unsigned process_count);
+void mx_cut_point_free(MxCutPoint *cut_point);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxCutPoint, mx_cut_point_free)

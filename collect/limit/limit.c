@@ -12,24 +12,24 @@
 /* Of the limit, the archive has this part, and what others write unseen that one. */
 #define ARCHIVE_PART 3
 #define MARGIN_PART 32
-#define EPOCHS_IN_ROOM 8
+#define CUT_POINTS_IN_ROOM 8
 /* To see those writes, it is measured this often, but for at most this part of the time. */
 #define MEASURE_INTERVAL (10 * MX_SECOND)
 #define MEASURE_SHARE 100
 
 typedef struct {
-	MxLimit *limit;
-	MxEpoch *epoch;
+	MxSizeLimit *limit;
+	MxCutPoint *cut_point;
 	int64_t written; /* before it */
 } Cut;
 
-struct MxLimit {
+struct MxSizeLimit {
 	MxWriter *writer;
 	char *directory;
 	int64_t room; /* for all but the archive */
-	MxAllowance allowance;
+	MxArchiveQuota quota;
 	_Atomic int64_t written;
-	int64_t written_at_epoch, asked_at_epoch;
+	int64_t written_at_cut_point, asked_at_cut_point;
 
 	/* The writer's thread has these to itself. */
 	int64_t used, largest_file;
@@ -41,11 +41,11 @@ struct MxLimit {
 
 static void free_cut(void *cut)
 {
-	mx_epoch_free(((Cut *)cut)->epoch);
+	mx_cut_point_free(((Cut *)cut)->cut_point);
 	g_free(cut);
 }
 
-static void measure(MxLimit *limit)
+static void measure(MxSizeLimit *limit)
 {
 	FTS *tree = fts_open((char *[]){ limit->directory, NULL },
 			     FTS_PHYSICAL | FTS_COMFOLLOW | FTS_NOCHDIR, NULL);
@@ -69,17 +69,17 @@ static void measure(MxLimit *limit)
 	}
 	if (tree)
 		fts_close(tree);
-	limit->next_measure = MAX(start + MEASURE_INTERVAL, mx_clock_ration(used, MEASURE_SHARE));
+	limit->next_measure = MAX(start + MEASURE_INTERVAL, mx_clock_next_due(used, MEASURE_SHARE));
 }
 
 /* A file is trimmed by way of a draft. */
-static bool fits(const MxLimit *limit, int64_t more)
+static bool fits(const MxSizeLimit *limit, int64_t more)
 {
 	return limit->used + limit->largest_file + 2 * more <= limit->room;
 }
 
 /* Dropping half at a time copies each byte about once. */
-static bool drop_oldest(MxLimit *limit, GError **error)
+static bool drop_oldest(MxSizeLimit *limit, GError **error)
 {
 	Cut *cut = g_queue_pop_head(&limit->cuts);
 
@@ -89,15 +89,15 @@ static bool drop_oldest(MxLimit *limit, GError **error)
 	}
 
 	int64_t code = limit->archived_code;
-	bool trimmed = mx_trim(limit->directory, cut->epoch, &limit->dropped, error);
+	bool trimmed = mx_trim(limit->directory, cut->cut_point, &limit->dropped, error);
 
 	free_cut(cut);
 	measure(limit);
-	limit->allowance.left += code - limit->archived_code;
+	limit->quota.left += code - limit->archived_code;
 	return trimmed;
 }
 
-static bool make_room(MxLimit *limit, int64_t more, GError **error)
+static bool make_room(MxSizeLimit *limit, int64_t more, GError **error)
 {
 	if (fits(limit, more) && mx_clock_now() < limit->next_measure)
 		return true;
@@ -115,7 +115,7 @@ static bool make_room(MxLimit *limit, int64_t more, GError **error)
 
 static bool admit(const char *path, size_t more, void *context, GError **error)
 {
-	MxLimit *limit = context;
+	MxSizeLimit *limit = context;
 	g_autofree char *whole = g_build_filename(limit->directory, path, NULL);
 	struct stat status;
 
@@ -135,23 +135,23 @@ static bool admit(const char *path, size_t more, void *context, GError **error)
 	return true;
 }
 
-MxLimit *mx_limit_new(MxWriter *writer, const char *directory, int64_t size, bool archives)
+MxSizeLimit *mx_size_limit_new(MxWriter *writer, const char *directory, int64_t size, bool archives)
 {
-	MxLimit *limit = g_new0(MxLimit, 1);
+	MxSizeLimit *limit = g_new0(MxSizeLimit, 1);
 
 	limit->writer = writer;
 	limit->directory = g_strdup(directory);
-	limit->allowance.left = archives ? size / ARCHIVE_PART : 0;
-	limit->room = size - limit->allowance.left - size / MARGIN_PART;
+	limit->quota.left = archives ? size / ARCHIVE_PART : 0;
+	limit->room = size - limit->quota.left - size / MARGIN_PART;
 	limit->dropped.limit = size;
 	measure(limit);
 	mx_writer_set_gate(writer, admit, limit);
 	return limit;
 }
 
-MxAllowance *mx_limit_allowance(MxLimit *limit)
+MxArchiveQuota *mx_size_limit_quota(MxSizeLimit *limit)
 {
-	return &limit->allowance;
+	return &limit->quota;
 }
 
 static void add_cut(void *data)
@@ -163,25 +163,25 @@ static void add_cut(void *data)
 }
 
 /* While the writer is held up, what piles up for it needs places to be cut at too. */
-bool mx_limit_wants_epoch(const MxLimit *limit)
+bool mx_size_limit_wants_cut_point(const MxSizeLimit *limit)
 {
 	MxWriterProgress progress = mx_writer_progress(limit->writer);
-	int64_t waiting = progress.asked - MAX(progress.done, limit->asked_at_epoch);
+	int64_t waiting = progress.asked - MAX(progress.done, limit->asked_at_cut_point);
 
-	return MAX(limit->written - limit->written_at_epoch, waiting) >=
-	       limit->room / EPOCHS_IN_ROOM;
+	return MAX(limit->written - limit->written_at_cut_point, waiting) >=
+	       limit->room / CUT_POINTS_IN_ROOM;
 }
 
-void mx_limit_begin_epoch(MxLimit *limit, MxEpoch *epoch)
+void mx_size_limit_add_cut_point(MxSizeLimit *limit, MxCutPoint *cut_point)
 {
-	Cut cut = { .limit = limit, .epoch = epoch };
+	Cut cut = { .limit = limit, .cut_point = cut_point };
 
-	limit->written_at_epoch = limit->written;
-	limit->asked_at_epoch = mx_writer_progress(limit->writer).asked;
+	limit->written_at_cut_point = limit->written;
+	limit->asked_at_cut_point = mx_writer_progress(limit->writer).asked;
 	mx_writer_call(limit->writer, add_cut, g_memdup2(&cut, sizeof(cut)));
 }
 
-void mx_limit_finish(MxLimit *limit, GPtrArray *warnings)
+void mx_size_limit_finish(MxSizeLimit *limit, GPtrArray *warnings)
 {
 	if (limit->dropped.time)
 		g_ptr_array_add(

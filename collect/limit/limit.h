@@ -1,5 +1,5 @@
 /*
- * Keeps an experiment below a size, by dropping its oldest epochs before a write that would pass
+ * Keeps an experiment below a size, by dropping its oldest data before a write that would pass
  * it. Sizes are counted in whole blocks, with the directories and the drafts of trimmed files.
  */
 #pragma once
@@ -10,18 +10,19 @@
 
 #define MX_MIN_SIZE_LIMIT (1 << 20)
 
-typedef struct MxLimit MxLimit;
+typedef struct MxSizeLimit MxSizeLimit;
 
-/** Watches what @writer writes to @directory. End with mx_limit_finish(). */
-MxLimit *mx_limit_new(MxWriter *writer, const char *directory, int64_t size, bool archives);
+/** Watches what @writer writes to @directory. End with mx_size_limit_finish(). */
+MxSizeLimit *mx_size_limit_new(MxWriter *writer, const char *directory, int64_t size,
+			       bool archives);
 
-MxAllowance *mx_limit_allowance(MxLimit *limit);
+MxArchiveQuota *mx_size_limit_quota(MxSizeLimit *limit);
 
-/** Whether enough has been written for a new epoch. */
-bool mx_limit_wants_epoch(const MxLimit *limit);
+/** Whether enough has been written for a new cut point. */
+bool mx_size_limit_wants_cut_point(const MxSizeLimit *limit);
 
-/** Takes over @epoch. */
-void mx_limit_begin_epoch(MxLimit *limit, MxEpoch *epoch);
+/** Takes over @cut_point. */
+void mx_size_limit_add_cut_point(MxSizeLimit *limit, MxCutPoint *cut_point);
 
 /** Frees @limit once the writer has finished. If it has dropped anything, says so in @warnings. */
-void mx_limit_finish(MxLimit *limit, GPtrArray *warnings);
+void mx_size_limit_finish(MxSizeLimit *limit, GPtrArray *warnings);

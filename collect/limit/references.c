@@ -11,7 +11,7 @@ typedef struct {
 	uint32_t id, parent;
 } Branch;
 
-struct MxNeeds {
+struct MxReferences {
 	const uint32_t *last_ids;
 	int64_t time;
 	GHashTable *needed[MX_RECORD_KINDS]; /* ids up to the last ones */
@@ -21,63 +21,64 @@ struct MxNeeds {
 };
 
 /* True if this is news. */
-static bool need(MxNeeds *needs, MxRecordKind kind, uint64_t id)
+static bool need(MxReferences *references, MxRecordKind kind, uint64_t id)
 {
-	return id && id <= needs->last_ids[kind] &&
-	       g_hash_table_add(needs->needed[kind], GSIZE_TO_POINTER(id));
+	return id && id <= references->last_ids[kind] &&
+	       g_hash_table_add(references->needed[kind], GSIZE_TO_POINTER(id));
 }
 
-static bool is_needed(const MxNeeds *needs, MxRecordKind kind, uint64_t id)
+static bool is_needed(const MxReferences *references, MxRecordKind kind, uint64_t id)
 {
-	return id > needs->last_ids[kind] ||
-	       g_hash_table_contains(needs->needed[kind], GSIZE_TO_POINTER(id)) ||
+	return id > references->last_ids[kind] ||
+	       g_hash_table_contains(references->needed[kind], GSIZE_TO_POINTER(id)) ||
 	       (kind == MX_RECORD_CODE &&
-		!g_hash_table_contains(needs->ended, GSIZE_TO_POINTER(id)));
+		!g_hash_table_contains(references->ended, GSIZE_TO_POINTER(id)));
 }
 
-MxNeeds *mx_needs_new(const MxEpochProcess *process, int64_t time)
+MxReferences *mx_references_new(const MxCutProcess *process, int64_t time)
 {
-	MxNeeds *needs = g_new0(MxNeeds, 1);
+	MxReferences *references = g_new0(MxReferences, 1);
 
-	needs->last_ids = process->last_ids;
-	needs->time = time;
+	references->last_ids = process->last_ids;
+	references->time = time;
 	for (int kind = 0; kind < MX_RECORD_KINDS; kind++)
-		needs->needed[kind] = g_hash_table_new(NULL, NULL);
-	needs->ended = g_hash_table_new(NULL, NULL);
-	needs->branches = g_array_new(FALSE, FALSE, sizeof(Branch));
+		references->needed[kind] = g_hash_table_new(NULL, NULL);
+	references->ended = g_hash_table_new(NULL, NULL);
+	references->branches = g_array_new(FALSE, FALSE, sizeof(Branch));
 	for (const GList *stack = process->stacks; stack; stack = stack->next)
-		need(needs, MX_RECORD_STACK, GPOINTER_TO_SIZE(stack->data));
-	return needs;
+		need(references, MX_RECORD_STACK, GPOINTER_TO_SIZE(stack->data));
+	return references;
 }
 
-void mx_needs_free(MxNeeds *needs)
+void mx_references_free(MxReferences *references)
 {
 	for (int kind = 0; kind < MX_RECORD_KINDS; kind++)
-		g_hash_table_unref(needs->needed[kind]);
-	g_hash_table_unref(needs->ended);
-	g_array_unref(needs->branches);
-	g_free(needs);
+		g_hash_table_unref(references->needed[kind]);
+	g_hash_table_unref(references->ended);
+	g_array_unref(references->branches);
+	g_free(references);
 }
 
-void mx_needs_add_sample(MxNeeds *needs, const MxSampleRecord *sample)
+void mx_references_add_sample(MxReferences *references, const MxSampleRecord *sample)
 {
-	need(needs, MX_RECORD_STACK, sample->stack);
-	need(needs, MX_RECORD_METHOD, sample->subject);
+	need(references, MX_RECORD_STACK, sample->stack);
+	need(references, MX_RECORD_METHOD, sample->subject);
 }
 
-static void note_links(G_GNUC_UNUSED MxSieve *sieve, MxRecordKind kind, const void *record,
+static void note_links(G_GNUC_UNUSED MxRewriter *rewriter, MxRecordKind kind, const void *record,
 		       void *context)
 {
 	G_STATIC_ASSERT(offsetof(MxStackRecord, back) == offsetof(MxScopeRecord, back));
-	MxNeeds *needs = context;
+	MxReferences *references = context;
 	const MxCodeEndRecord *end = record;
 	const MxStackRecord *link = record;
 
-	if (kind == MX_RECORD_CODE_END && end->time < needs->time - AFTERMATH)
-		g_hash_table_add(needs->ended, GSIZE_TO_POINTER(end->code));
-	else if (kind == needs->kind && link->back != 1 && link->id <= needs->last_ids[kind])
-		g_array_append_vals(needs->branches, &(Branch){ link->id, link->id - link->back },
-				    1);
+	if (kind == MX_RECORD_CODE_END && end->time < references->time - AFTERMATH)
+		g_hash_table_add(references->ended, GSIZE_TO_POINTER(end->code));
+	else if (kind == references->kind && link->back != 1 &&
+		 link->id <= references->last_ids[kind])
+		g_array_append_vals(references->branches,
+				    &(Branch){ link->id, link->id - link->back }, 1);
 }
 
 static int compare_branches(const void *left, const void *right)
@@ -87,95 +88,98 @@ static int compare_branches(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static uint32_t parent_of(const MxNeeds *needs, uint32_t id)
+static uint32_t parent_of(const MxReferences *references, uint32_t id)
 {
 	guint index;
 
-	return g_array_binary_search(needs->branches, &(Branch){ .id = id }, compare_branches,
+	return g_array_binary_search(references->branches, &(Branch){ .id = id }, compare_branches,
 				     &index)
-		       ? g_array_index(needs->branches, Branch, index).parent
+		       ? g_array_index(references->branches, Branch, index).parent
 		       : id - 1;
 }
 
-static void need_parents(MxNeeds *needs, MxSieve *sieve, const char *path, MxRecordKind kind)
+static void need_parents(MxReferences *references, MxRewriter *rewriter, const char *path,
+			 MxRecordKind kind)
 {
-	g_autoptr(GList) ids = g_hash_table_get_keys(needs->needed[kind]);
+	g_autoptr(GList) ids = g_hash_table_get_keys(references->needed[kind]);
 
-	needs->kind = kind;
-	g_array_set_size(needs->branches, 0);
-	mx_sieve_read(sieve, path, note_links, needs);
+	references->kind = kind;
+	g_array_set_size(references->branches, 0);
+	mx_rewriter_read(rewriter, path, note_links, references);
 	for (const GList *first = ids; first; first = first->next)
-		for (uint32_t id = parent_of(needs, GPOINTER_TO_UINT(first->data));
-		     need(needs, kind, id);)
-			id = parent_of(needs, id);
+		for (uint32_t id = parent_of(references, GPOINTER_TO_UINT(first->data));
+		     need(references, kind, id);)
+			id = parent_of(references, id);
 }
 
-static bool stays(const MxNeeds *needs, MxRecordKind kind, const void *record)
+static bool stays(const MxReferences *references, MxRecordKind kind, const void *record)
 {
 	switch (kind) {
 	case MX_RECORD_STACK:
 	case MX_RECORD_FRAME:
 	case MX_RECORD_SCOPE:
 	case MX_RECORD_METHOD:
-		return is_needed(needs, kind, *(const uint64_t *)record);
+		return is_needed(references, kind, *(const uint64_t *)record);
 	case MX_RECORD_CODE:
-		return is_needed(needs, kind, ((const MxCodeRecord *)record)->id);
+		return is_needed(references, kind, ((const MxCodeRecord *)record)->id);
 	case MX_RECORD_INVALIDATION:
-		return is_needed(needs, MX_RECORD_CODE,
+		return is_needed(references, MX_RECORD_CODE,
 				 ((const MxInvalidationRecord *)record)->code);
 	case MX_RECORD_CODE_COPY:
-		return is_needed(needs, MX_RECORD_CODE, ((const MxCodeCopyRecord *)record)->code);
+		return is_needed(references, MX_RECORD_CODE,
+				 ((const MxCodeCopyRecord *)record)->code);
 	case MX_RECORD_CODE_END:
-		return is_needed(needs, MX_RECORD_CODE, ((const MxCodeEndRecord *)record)->code);
+		return is_needed(references, MX_RECORD_CODE,
+				 ((const MxCodeEndRecord *)record)->code);
 	case MX_RECORD_MAP:
 	case MX_RECORD_UNMAP:
-		return *(const int64_t *)record >= needs->time;
+		return *(const int64_t *)record >= references->time;
 	default:
 		return true;
 	}
 }
 
-static void note_uses(G_GNUC_UNUSED MxSieve *sieve, MxRecordKind kind, const void *record,
+static void note_uses(G_GNUC_UNUSED MxRewriter *rewriter, MxRecordKind kind, const void *record,
 		      void *context)
 {
-	MxNeeds *needs = context;
+	MxReferences *references = context;
 	const MxFrameRecord *frame = record;
 
-	if ((kind == MX_RECORD_FRAME) != (needs->kind == MX_RECORD_FRAME) ||
-	    !stays(needs, kind, record))
+	if ((kind == MX_RECORD_FRAME) != (references->kind == MX_RECORD_FRAME) ||
+	    !stays(references, kind, record))
 		return;
 	if (kind == MX_RECORD_STACK) {
-		need(needs, MX_RECORD_FRAME, ((const MxStackRecord *)record)->frame);
+		need(references, MX_RECORD_FRAME, ((const MxStackRecord *)record)->frame);
 	} else if (kind == MX_RECORD_SCOPE) {
-		need(needs, MX_RECORD_METHOD, ((const MxScopeRecord *)record)->method);
+		need(references, MX_RECORD_METHOD, ((const MxScopeRecord *)record)->method);
 	} else if (kind == MX_RECORD_CODE) {
-		need(needs, MX_RECORD_METHOD, ((const MxCodeRecord *)record)->method);
+		need(references, MX_RECORD_METHOD, ((const MxCodeRecord *)record)->method);
 	} else if (kind == MX_RECORD_FRAME && frame->type == MX_FRAME_GENERATED) {
-		need(needs, MX_RECORD_CODE, frame->owner);
-		need(needs, MX_RECORD_SCOPE, frame->scope);
+		need(references, MX_RECORD_CODE, frame->owner);
+		need(references, MX_RECORD_SCOPE, frame->scope);
 	}
 }
 
-static void filter(MxSieve *sieve, MxRecordKind kind, const void *record, void *needs)
+static void filter(MxRewriter *rewriter, MxRecordKind kind, const void *record, void *references)
 {
-	if (stays(needs, kind, record))
-		mx_sieve_keep(sieve, kind, record);
+	if (stays(references, kind, record))
+		mx_rewriter_keep(rewriter, kind, record);
 }
 
-void mx_needs_trim(MxNeeds *needs, MxSieve *sieve, const char *directory)
+void mx_references_trim(MxReferences *references, MxRewriter *rewriter, const char *directory)
 {
 	g_autofree char *stacks = g_build_filename(directory, MX_PATH_STACKS, NULL);
 	g_autofree char *jitmap = g_build_filename(directory, MX_PATH_JITMAP, NULL);
 	g_autofree char *loadmap = g_build_filename(directory, MX_PATH_LOADMAP, NULL);
 
-	need_parents(needs, sieve, stacks, MX_RECORD_STACK);
-	mx_sieve_read(sieve, stacks, note_uses, needs);
-	needs->kind = MX_RECORD_FRAME;
-	mx_sieve_read(sieve, stacks, note_uses, needs);
-	mx_sieve_filter(sieve, stacks, filter, needs);
+	need_parents(references, rewriter, stacks, MX_RECORD_STACK);
+	mx_rewriter_read(rewriter, stacks, note_uses, references);
+	references->kind = MX_RECORD_FRAME;
+	mx_rewriter_read(rewriter, stacks, note_uses, references);
+	mx_rewriter_filter(rewriter, stacks, filter, references);
 
-	need_parents(needs, sieve, jitmap, MX_RECORD_SCOPE);
-	mx_sieve_read(sieve, jitmap, note_uses, needs);
-	mx_sieve_filter(sieve, jitmap, filter, needs);
-	mx_sieve_filter(sieve, loadmap, filter, needs);
+	need_parents(references, rewriter, jitmap, MX_RECORD_SCOPE);
+	mx_rewriter_read(rewriter, jitmap, note_uses, references);
+	mx_rewriter_filter(rewriter, jitmap, filter, references);
+	mx_rewriter_filter(rewriter, loadmap, filter, references);
 }

@@ -9,14 +9,14 @@
 
 typedef struct {
 	const char *directory;
-	const MxEpoch *epoch;
+	const MxCutPoint *cut_point;
 	MxDroppedRecord *dropped;
-	MxSieve *sieve;
+	MxRewriter *rewriter;
 	bool has_begun_log;
 
 	/* Of the process at hand: */
-	const MxEpochProcess *process;
-	MxNeeds *needs;
+	const MxCutProcess *process;
+	MxReferences *references;
 	GHashTable *closed_streams; /* the names of those of threads that get no more records */
 	bool is_closed;             /* the thread at hand is one of those */
 } Trim;
@@ -33,47 +33,49 @@ static GPtrArray *list(const Trim *trim, const char *path)
 }
 
 /* The first process stays, since it stands for the program. */
-static bool is_dropped_process(const MxEpoch *epoch, uint64_t number)
+static bool is_dropped_process(const MxCutPoint *cut_point, uint64_t number)
 {
-	return number > 1 && number <= epoch->process_count &&
-	       !g_hash_table_contains(epoch->processes, GSIZE_TO_POINTER(number));
+	return number > 1 && number <= cut_point->process_count &&
+	       !g_hash_table_contains(cut_point->processes, GSIZE_TO_POINTER(number));
 }
 
 /* The time that is gone reads as a pause. */
-static void filter_log(MxSieve *sieve, MxRecordKind kind, const void *record, void *context)
+static void filter_log(MxRewriter *rewriter, MxRecordKind kind, const void *record, void *context)
 {
 	Trim *trim = context;
-	int64_t time = trim->epoch->time;
+	int64_t time = trim->cut_point->time;
 
 	if (!trim->has_begun_log) {
-		mx_sieve_keep(sieve, MX_RECORD_DROPPED, trim->dropped);
-		mx_sieve_keep(sieve, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+		mx_rewriter_keep(rewriter, MX_RECORD_DROPPED, trim->dropped);
+		mx_rewriter_keep(rewriter, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
 		trim->has_begun_log = true;
 	}
 	if (kind == MX_RECORD_STATE && !((const MxStateRecord *)record)->time)
-		mx_sieve_keep(
-			sieve, kind,
+		mx_rewriter_keep(
+			rewriter, kind,
 			&(MxStateRecord){ 0, true, ((const MxStateRecord *)record)->interval });
 	if (kind == MX_RECORD_STATE || kind == MX_RECORD_MARK)
-		mx_sieve_keep_state(sieve, kind, record, 0, time);
+		mx_rewriter_keep_state(rewriter, kind, record, 0, time);
 	else if (kind == MX_RECORD_NOTE
-			 ? !is_dropped_process(trim->epoch, ((const MxNoteRecord *)record)->process)
+			 ? !is_dropped_process(trim->cut_point,
+					       ((const MxNoteRecord *)record)->process)
 			 : kind != MX_RECORD_DROPPED && *(const int64_t *)record > time)
-		mx_sieve_keep(sieve, kind, record);
+		mx_rewriter_keep(rewriter, kind, record);
 }
 
-static void filter_samples(MxSieve *sieve, MxRecordKind kind, const void *record, void *context)
+static void filter_samples(MxRewriter *rewriter, MxRecordKind kind, const void *record,
+			   void *context)
 {
 	Trim *trim = context;
 
 	if (trim->is_closed ||
-	    (kind == MX_RECORD_SAMPLE && *(const int64_t *)record < trim->epoch->time)) {
+	    (kind == MX_RECORD_SAMPLE && *(const int64_t *)record < trim->cut_point->time)) {
 		trim->dropped->samples += kind == MX_RECORD_SAMPLE;
 	} else if (kind == MX_RECORD_SAMPLE) {
-		mx_needs_add_sample(trim->needs, record);
-		mx_sieve_keep(sieve, kind, record);
+		mx_references_add_sample(trim->references, record);
+		mx_rewriter_keep(rewriter, kind, record);
 	} else {
-		mx_sieve_keep_state(sieve, kind, record, 0, trim->epoch->time);
+		mx_rewriter_keep_state(rewriter, kind, record, 0, trim->cut_point->time);
 	}
 }
 
@@ -83,7 +85,7 @@ static bool is_open_thread(const Trim *trim, uint64_t id)
 	       g_hash_table_contains(trim->process->threads, GSIZE_TO_POINTER(id));
 }
 
-static void note_closed(G_GNUC_UNUSED MxSieve *sieve, MxRecordKind kind, const void *record,
+static void note_closed(G_GNUC_UNUSED MxRewriter *rewriter, MxRecordKind kind, const void *record,
 			void *context)
 {
 	Trim *trim = context;
@@ -92,7 +94,8 @@ static void note_closed(G_GNUC_UNUSED MxSieve *sieve, MxRecordKind kind, const v
 		g_hash_table_add(trim->closed_streams, mx_thread_stream_name(record));
 }
 
-static void filter_events(MxSieve *sieve, MxRecordKind kind, const void *record, void *context)
+static void filter_events(MxRewriter *rewriter, MxRecordKind kind, const void *record,
+			  void *context)
 {
 	const Trim *trim = context;
 	const uint64_t *thread = (const uint64_t *)record + 1;
@@ -102,11 +105,12 @@ static void filter_events(MxSieve *sieve, MxRecordKind kind, const void *record,
 	    !is_open_thread(trim, *thread))
 		return;
 	if (kind == MX_RECORD_THREAD_NAME || kind == MX_RECORD_USAGE)
-		mx_sieve_keep_state(sieve, kind, record, kind == MX_RECORD_USAGE ? 0 : *thread,
-				    trim->epoch->time);
+		mx_rewriter_keep_state(rewriter, kind, record,
+				       kind == MX_RECORD_USAGE ? 0 : *thread,
+				       trim->cut_point->time);
 	else if (is_of_life || kind == MX_RECORD_PROCESS_END ||
-		 *(const int64_t *)record >= trim->epoch->time)
-		mx_sieve_keep(sieve, kind, record);
+		 *(const int64_t *)record >= trim->cut_point->time)
+		mx_rewriter_keep(rewriter, kind, record);
 }
 
 static void trim_samples(Trim *trim, const char *directory)
@@ -119,7 +123,7 @@ static void trim_samples(Trim *trim, const char *directory)
 
 		trim->is_closed = !trim->process ||
 				  g_hash_table_contains(trim->closed_streams, names->pdata[i]);
-		mx_sieve_filter(trim->sieve, path, filter_samples, trim);
+		mx_rewriter_filter(trim->rewriter, path, filter_samples, trim);
 	}
 }
 
@@ -127,14 +131,15 @@ static void trim_samples(Trim *trim, const char *directory)
 static void trim_process(Trim *trim, const char *directory)
 {
 	g_autofree char *events = g_build_filename(directory, MX_PATH_EVENTS, NULL);
-	g_autoptr(MxNeeds) needs = trim->needs = mx_needs_new(trim->process, trim->epoch->time);
+	g_autoptr(MxReferences) references = trim->references =
+		mx_references_new(trim->process, trim->cut_point->time);
 
 	trim->closed_streams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	mx_sieve_read(trim->sieve, events, note_closed, trim);
+	mx_rewriter_read(trim->rewriter, events, note_closed, trim);
 	trim_samples(trim, directory);
 	g_clear_pointer(&trim->closed_streams, g_hash_table_unref);
-	mx_sieve_filter(trim->sieve, events, filter_events, trim);
-	mx_needs_trim(needs, trim->sieve, directory);
+	mx_rewriter_filter(trim->rewriter, events, filter_events, trim);
+	mx_references_trim(references, trim->rewriter, directory);
 }
 
 /* Under a name that readers pass over, half a process does no harm. */
@@ -146,44 +151,46 @@ static void drop_process(Trim *trim, const char *directory, const char *number)
 		g_strconcat(trim->directory, "/" MX_PATH_ARCHIVE "/" MX_PREFIX_CODE, number, NULL);
 
 	trim_samples(trim, directory);
-	if (mx_sieve_has_failed(trim->sieve) || rename(whole, aside) < 0)
+	if (mx_rewriter_has_failed(trim->rewriter) || rename(whole, aside) < 0)
 		return;
 	mx_remove_tree(aside);
 	unlink(code);
 	trim->dropped->processes++;
 }
 
-static void update_counts(MxSieve *sieve, MxRecordKind kind, const void *record, void *dropped)
+static void update_counts(MxRewriter *rewriter, MxRecordKind kind, const void *record,
+			  void *dropped)
 {
-	mx_sieve_keep(sieve, kind, kind == MX_RECORD_DROPPED ? dropped : record);
+	mx_rewriter_keep(rewriter, kind, kind == MX_RECORD_DROPPED ? dropped : record);
 }
 
-bool mx_trim(const char *directory, const MxEpoch *epoch, MxDroppedRecord *dropped, GError **error)
+bool mx_trim(const char *directory, const MxCutPoint *cut_point, MxDroppedRecord *dropped,
+	     GError **error)
 {
 	G_GNUC_UNUSED mx_autofd int hold = mx_experiment_hold_alone(directory);
 	Trim trim = { .directory = directory,
-		      .epoch = epoch,
+		      .cut_point = cut_point,
 		      .dropped = dropped,
-		      .sieve = mx_sieve_new(directory) };
+		      .rewriter = mx_rewriter_new(directory) };
 	g_autoptr(GPtrArray) names = list(&trim, MX_PATH_PROCESSES);
 	g_autoptr(GHashTable) none = g_hash_table_new(NULL, NULL);
-	MxEpochProcess ended = { .threads = none };
+	MxCutProcess ended = { .threads = none };
 
 	memset(ended.last_ids, 0xff, sizeof(ended.last_ids));
-	dropped->time = epoch->time;
-	mx_sieve_filter(trim.sieve, MX_PATH_LOG, filter_log, &trim);
+	dropped->time = cut_point->time;
+	mx_rewriter_filter(trim.rewriter, MX_PATH_LOG, filter_log, &trim);
 	for (guint i = 0; i < names->len; i++) {
 		g_autofree char *path = g_build_filename(MX_PATH_PROCESSES, names->pdata[i], NULL);
 		uint64_t number = g_ascii_strtoull(names->pdata[i], NULL, 10);
 
-		trim.process = g_hash_table_lookup(epoch->processes, GSIZE_TO_POINTER(number));
+		trim.process = g_hash_table_lookup(cut_point->processes, GSIZE_TO_POINTER(number));
 		if (number == 1 && !trim.process)
 			trim.process = &ended;
 		if (trim.process)
 			trim_process(&trim, path);
-		else if (is_dropped_process(epoch, number))
+		else if (is_dropped_process(cut_point, number))
 			drop_process(&trim, path, names->pdata[i]);
 	}
-	mx_sieve_filter(trim.sieve, MX_PATH_LOG, update_counts, dropped);
-	return mx_sieve_finish(trim.sieve, error);
+	mx_rewriter_filter(trim.rewriter, MX_PATH_LOG, update_counts, dropped);
+	return mx_rewriter_finish(trim.rewriter, error);
 }

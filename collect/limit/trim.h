@@ -1,10 +1,11 @@
-/* Drops from an experiment what came before an epoch. */
+/* Drops from an experiment what came before a cut point. */
 #pragma once
 
 #include "collect/limit/cut_point.h"
 
 /**
  * Nothing else may write to @directory meanwhile. A kill at any point leaves an experiment that is
- * true from the epoch on. Adds to the counts of @dropped, and sets its time.
+ * true from the cut point on. Adds to the counts of @dropped, and sets its time.
  */
-bool mx_trim(const char *directory, const MxEpoch *epoch, MxDroppedRecord *dropped, GError **error);
+bool mx_trim(const char *directory, const MxCutPoint *cut_point, MxDroppedRecord *dropped,
+	     GError **error);

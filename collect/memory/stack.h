@@ -33,8 +33,8 @@ typedef struct {
 	bool lacks_red_zone;   /* a read was just below the stack pointer, where no copy begins */
 	uint64_t stand_in;     /* what such a read gives, unless it is 0 */
 	MxGoSwitches go;       /* those that the walk has yet to come to */
-	uint64_t curg_address; /* see MxWalkNeeds */
-} MxStack;
+	uint64_t curg_address; /* see MxWalkRequirements */
+} MxStackView;
 
 static inline bool mx_stack_part_read(const MxStackPart *part, uint64_t address, uint64_t *value)
 {
@@ -46,7 +46,7 @@ static inline bool mx_stack_part_read(const MxStackPart *part, uint64_t address,
 	return true;
 }
 
-static inline bool mx_stack_read(MxStack *stack, uint64_t address, uint64_t *value)
+static inline bool mx_stack_read(MxStackView *stack, uint64_t address, uint64_t *value)
 {
 	if (mx_stack_part_read(&stack->top, address, value) ||
 	    mx_stack_part_read(&stack->own, address, value)) {

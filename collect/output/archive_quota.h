@@ -11,21 +11,21 @@
 typedef struct {
 	_Atomic int64_t left;
 	atomic_bool has_refused;
-} MxAllowance;
+} MxArchiveQuota;
 
 static inline int64_t mx_in_blocks(int64_t size)
 {
 	return (size + MX_BLOCK_BYTES - 1) / MX_BLOCK_BYTES * MX_BLOCK_BYTES;
 }
 
-/** Whether a file of @size may get @more bytes. With a NULL @allowance it may. */
-static inline bool mx_allowance_take(MxAllowance *allowance, int64_t size, int64_t more)
+/** Whether a file of @size may get @more bytes. With a NULL @quota it may. */
+static inline bool mx_archive_quota_take(MxArchiveQuota *quota, int64_t size, int64_t more)
 {
 	int64_t cost = mx_in_blocks(size + more) - mx_in_blocks(size);
 
-	if (!allowance || atomic_fetch_sub(&allowance->left, cost) >= cost)
+	if (!quota || atomic_fetch_sub(&quota->left, cost) >= cost)
 		return true;
-	allowance->left += cost;
-	allowance->has_refused = true;
+	quota->left += cost;
+	quota->has_refused = true;
 	return false;
 }

@@ -91,7 +91,7 @@ char *mx_output_choose(const MxOutputSettings *settings, pid_t pid, GError **err
 		       : NULL;
 }
 
-static bool set_aside(MxOutput *output, GError **error)
+static bool set_aside(MxOutputDirectory *output, GError **error)
 {
 	g_autofree char *aside = g_strdup_printf("%s.replaced-%08x", output->path, g_random_int());
 
@@ -101,9 +101,10 @@ static bool set_aside(MxOutput *output, GError **error)
 	return true;
 }
 
-bool mx_output_create(MxOutput *output, const MxOutputSettings *settings, pid_t pid, GError **error)
+bool mx_output_create(MxOutputDirectory *output, const MxOutputSettings *settings, pid_t pid,
+		      GError **error)
 {
-	*output = (MxOutput){ .lock = -1 };
+	*output = (MxOutputDirectory){ .lock = -1 };
 	/* Another mx may take a default name first. */
 	do {
 		g_free(output->path);
@@ -128,21 +129,21 @@ static void *remove_tree(void *path)
 	return NULL;
 }
 
-void mx_output_commit(MxOutput *output)
+void mx_output_commit(MxOutputDirectory *output)
 {
 	/* A large experiment takes longer to remove than the rings last. */
 	if (output->replaced)
 		output->remover = g_thread_new("remove", remove_tree, output->replaced);
 }
 
-void mx_output_abandon(MxOutput *output)
+void mx_output_abandon(MxOutputDirectory *output)
 {
 	mx_remove_tree(output->path);
 	if (output->replaced)
 		rename(output->replaced, output->path);
 }
 
-void mx_output_clear(MxOutput *output)
+void mx_output_clear(MxOutputDirectory *output)
 {
 	if (output->remover)
 		g_thread_join(output->remover);
@@ -152,7 +153,7 @@ void mx_output_clear(MxOutput *output)
 }
 
 /* Which sources were used is in the debug information, which only the analyzer reads. */
-void mx_output_archive_sources(MxOutput *output, const char *which, GPtrArray *warnings)
+void mx_output_archive_sources(MxOutputDirectory *output, const char *which, GPtrArray *warnings)
 {
 	const char *command[] = { "/proc/self/exe", "archive", "-q", "-s", which, "--",
 				  output->path,     NULL };

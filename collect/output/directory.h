@@ -15,22 +15,22 @@ typedef struct {
 	char *replaced; /* where the experiment that had this name waits, or NULL */
 	int lock;
 	GThread *remover;
-} MxOutput;
+} MxOutputDirectory;
 
 /** The name that the experiment of @pid would get, or NULL if it can't have it. */
 char *mx_output_choose(const MxOutputSettings *settings, pid_t pid, GError **error);
 
 /** Makes the directory. An experiment that it replaces is kept until the output is committed. */
-bool mx_output_create(MxOutput *output, const MxOutputSettings *settings, pid_t pid,
+bool mx_output_create(MxOutputDirectory *output, const MxOutputSettings *settings, pid_t pid,
 		      GError **error);
 
 /** The recording has begun: what it replaces can go. */
-void mx_output_commit(MxOutput *output);
+void mx_output_commit(MxOutputDirectory *output);
 
 /** Removes the directory and puts back what it replaced. */
-void mx_output_abandon(MxOutput *output);
+void mx_output_abandon(MxOutputDirectory *output);
 
-void mx_output_clear(MxOutput *output);
+void mx_output_clear(MxOutputDirectory *output);
 
 /** Runs `mx archive -s @which` on the finished experiment. If that fails, adds to @warnings. */
-void mx_output_archive_sources(MxOutput *output, const char *which, GPtrArray *warnings);
+void mx_output_archive_sources(MxOutputDirectory *output, const char *which, GPtrArray *warnings);

@@ -12,7 +12,7 @@ typedef struct {
 	int version; /* 0 if nowhere */
 	char *mount;
 	char *path; /* below that */
-} Place;
+} CgroupPlace;
 
 typedef struct {
 	bool cpu_is_old, memory_is_old;
@@ -22,13 +22,13 @@ typedef struct {
 /** The limit that a cgroup's own files set, or INFINITY. */
 typedef double (*LimitFunc)(const char *directory, int version);
 
-static void clear_place(Place *place)
+static void clear_place(CgroupPlace *place)
 {
 	g_free(place->mount);
 	g_free(place->path);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Place, clear_place)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CgroupPlace, clear_place)
 
 static bool lists(const char *list, const char *word)
 {
@@ -38,8 +38,8 @@ static bool lists(const char *list, const char *word)
 }
 
 /* A line is "ID PARENT DEVICE ROOT MOUNT ... - TYPE SOURCE OPTIONS". */
-static Place find_mount(const MxMonitor *monitor, const char *controller, int version,
-			const char *path)
+static CgroupPlace find_mount(const MxMonitor *monitor, const char *controller, int version,
+			      const char *path)
 {
 	g_autofree char *mounts = mx_sys_text(monitor->proc, "self/mountinfo");
 
@@ -59,15 +59,15 @@ static Place find_mount(const MxMonitor *monitor, const char *controller, int ve
 
 		if (!strncmp(path, root, length) && (!path[length] || path[length] == '/') &&
 		    !g_str_has_prefix(path, "/.."))
-			return (Place){ version,
-					g_build_filename(monitor->machine->root, mount, NULL),
-					g_strdup(path + length) };
+			return (CgroupPlace){ version,
+					      g_build_filename(monitor->machine->root, mount, NULL),
+					      g_strdup(path + length) };
 	}
-	return (Place){ 0 };
+	return (CgroupPlace){ 0 };
 }
 
 /* A line is "ID:CONTROLLERS:PATH". Version 2 lists none, and has those that no other line has. */
-static Place find_place(const MxMonitor *monitor, const char *controller)
+static CgroupPlace find_place(const MxMonitor *monitor, const char *controller)
 {
 	g_autofree char *text = mx_sys_text(monitor->proc, "self/cgroup");
 	g_autofree char *unified = NULL;
@@ -80,7 +80,7 @@ static Place find_place(const MxMonitor *monitor, const char *controller)
 		if (g_strv_length(parts) == 3 && !*parts[1] && !unified)
 			unified = g_strdup(parts[2]);
 	}
-	return unified ? find_mount(monitor, controller, 2, unified) : (Place){ 0 };
+	return unified ? find_mount(monitor, controller, 2, unified) : (CgroupPlace){ 0 };
 }
 
 static double read_limit(const char *directory, const char *name)
@@ -127,7 +127,7 @@ static double pids_limit(const char *directory, G_GNUC_UNUSED int version)
 }
 
 /* Moves @place to the ancestor with the tightest limit, if any has one, and returns that. */
-static double find_tightest(Place *place, LimitFunc read)
+static double find_tightest(CgroupPlace *place, LimitFunc read)
 {
 	if (!place->path)
 		return INFINITY;
@@ -152,7 +152,7 @@ static double find_tightest(Place *place, LimitFunc read)
 static void describe_limit(json_t *object, const char *key, const MxMonitor *monitor,
 			   const char *controller, LimitFunc read)
 {
-	g_auto(Place) place = find_place(monitor, controller);
+	g_auto(CgroupPlace) place = find_place(monitor, controller);
 	double limit = find_tightest(&place, read);
 
 	if (isfinite(limit))
@@ -168,7 +168,7 @@ static void describe_io_limits(json_t *object, const MxMonitor *monitor)
 		{ "blkio.throttle.read_iops_device", " riops" },
 		{ "blkio.throttle.write_iops_device", " wiops" },
 	};
-	g_auto(Place) place = find_place(monitor, "blkio");
+	g_auto(CgroupPlace) place = find_place(monitor, "blkio");
 	g_autofree char *directory = g_strconcat(place.mount, place.path, NULL);
 	g_autoptr(GString) limits = g_string_new(NULL);
 
@@ -185,7 +185,7 @@ static void describe_io_limits(json_t *object, const MxMonitor *monitor)
 	mx_describe_text(object, "io_limits", limits->str);
 }
 
-static int open_in(const Place *place, const char *path, const char *name)
+static int open_in(const CgroupPlace *place, const char *path, const char *name)
 {
 	g_autofree char *directory = g_strconcat(place->mount, path, NULL);
 
@@ -194,9 +194,9 @@ static int open_in(const Place *place, const char *path, const char *name)
 
 static void open_cgroup(void *state, MxMonitor *monitor)
 {
-	g_auto(Place) cpu = find_place(monitor, "cpu");
-	g_auto(Place) account = find_place(monitor, "cpuacct");
-	g_auto(Place) memory = find_place(monitor, "memory");
+	g_auto(CgroupPlace) cpu = find_place(monitor, "cpu");
+	g_auto(CgroupPlace) account = find_place(monitor, "cpuacct");
+	g_auto(CgroupPlace) memory = find_place(monitor, "memory");
 	Cgroup *self = state;
 	json_auto_t *object = json_object();
 
@@ -279,4 +279,4 @@ static void close_cgroup(void *state)
 	mx_close(&self->memory_stat);
 }
 
-const MxSource mx_source_cgroup = { sizeof(Cgroup), open_cgroup, read_cgroup, close_cgroup };
+const MxMonitorSource mx_source_cgroup = { sizeof(Cgroup), open_cgroup, read_cgroup, close_cgroup };

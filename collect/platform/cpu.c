@@ -195,4 +195,4 @@ static void close_cpus(void *state)
 	g_array_unref(self->cpus);
 }
 
-const MxSource mx_source_cpu = { sizeof(Cpus), open_cpus, read_cpus, close_cpus };
+const MxMonitorSource mx_source_cpu = { sizeof(Cpus), open_cpus, read_cpus, close_cpus };

@@ -22,7 +22,7 @@
 #include "common/format/stream.h"
 
 typedef struct {
-	MxPost *post;
+	MxDaemonSocket *endpoint;
 	int *lock; /* of the experiment's directory */
 	int signals;
 	int64_t origin;
@@ -109,14 +109,14 @@ static void finish(Daemon *self)
 	if (!self->failure && write_log(self, time, NULL, &self->failure))
 		mx_inventory_take(experiment);
 	mx_close(self->lock);
-	mx_post_clear(self->post);
+	mx_daemon_socket_clear(self->endpoint);
 }
 
 /* False once the recording is finished. */
 static bool serve(Daemon *self)
 {
 	g_autofree char *request = NULL;
-	mx_autofd int connection = mx_post_accept(self->post, &request);
+	mx_autofd int connection = mx_daemon_socket_accept(self->endpoint, &request);
 	g_autofree char *experiment = find_experiment(self);
 	g_autoptr(GError) error = NULL;
 
@@ -126,13 +126,13 @@ static bool serve(Daemon *self)
 		finish(self);
 	else if (*request == MX_REQUEST_MARK && !self->failure)
 		write_log(self, take_reading(self), request + 1, &error);
-	mx_post_answer(connection, experiment, self->failure ?: error);
+	mx_daemon_socket_answer(connection, experiment, self->failure ?: error);
 	return *request != MX_REQUEST_STOP;
 }
 
 static void record(Daemon *self)
 {
-	struct pollfd waits[] = { { self->post->listener, POLLIN, 0 },
+	struct pollfd waits[] = { { self->endpoint->listener, POLLIN, 0 },
 				  { self->signals, POLLIN, 0 } };
 
 	for (int64_t due = mx_monitor_next_time(self->monitor, 0);;) {
@@ -177,7 +177,7 @@ static bool begin(Daemon *self, const MxPlatformSettings *settings, GError **err
 	for (int fd = STDIN_FILENO; fd <= STDERR_FILENO; fd++)
 		dup2(null, fd);
 	mx_host_raise_limits();
-	mx_post_sign(self->post, experiment);
+	mx_daemon_socket_set_owner(self->endpoint, experiment);
 	self->monitor = mx_monitor_new(&mx_this_machine, experiment, settings->interval, error);
 	self->origin = mx_clock_now();
 	if (!self->monitor || !mx_monitor_read(self->monitor, 0, error) ||
@@ -237,14 +237,15 @@ static void tidy_descriptors(void)
 
 pid_t mx_platform_launch(const MxPlatformSettings *settings, char **name, GError **error)
 {
-	MxOutput output = { .lock = -1 };
-	g_auto(MxPost) post = { -1, -1 };
+	MxOutputDirectory output = { .lock = -1 };
+	g_auto(MxDaemonSocket) endpoint = { -1, -1 };
 	pid_t pid = -1;
 
 	tidy_descriptors();
-	if (mx_post_claim(&post, error) &&
+	if (mx_daemon_socket_claim(&endpoint, error) &&
 	    mx_output_create(&output, &settings->output, getpid(), error)) {
-		pid = detach(&(Daemon){ .post = &post, .lock = &output.lock }, settings, error);
+		pid = detach(&(Daemon){ .endpoint = &endpoint, .lock = &output.lock }, settings,
+			     error);
 		if (pid < 0)
 			mx_output_abandon(&output);
 		else

@@ -26,10 +26,10 @@ typedef struct {
 	char *(*take_name)(char **line);
 	Interest (*judge)(const char *directory);
 	void (*describe)(json_t *object, const char *directory);
-} Kind;
+} DeviceKind;
 
 typedef struct {
-	const Kind *kind;
+	const DeviceKind *kind;
 	int table;
 	GHashTable *known; /* Device by name */
 } Devices;
@@ -132,7 +132,7 @@ static void describe_interface(json_t *object, const char *directory)
 	json_object_set_new(object, "virtual", json_boolean(is_virtual));
 }
 
-static const Kind disks = {
+static const DeviceKind disks = {
 	"diskstats",
 	"class/block",
 	"disks",
@@ -144,7 +144,7 @@ static const Kind disks = {
 	describe_disk,
 };
 
-static const Kind interfaces = {
+static const DeviceKind interfaces = {
 	"net/dev",
 	"class/net",
 	"interfaces",
@@ -156,7 +156,7 @@ static const Kind interfaces = {
 	describe_interface,
 };
 
-static void open_devices(Devices *self, MxMonitor *monitor, const Kind *kind)
+static void open_devices(Devices *self, MxMonitor *monitor, const DeviceKind *kind)
 {
 	self->kind = kind;
 	self->known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
@@ -199,7 +199,7 @@ static Device *find_device(const Devices *self, const MxMonitor *monitor, const 
 
 static void read_device(const Devices *self, MxMonitor *monitor, const char *name, char *line)
 {
-	const Kind *kind = self->kind;
+	const DeviceKind *kind = self->kind;
 	Device *device = find_device(self, monitor, name);
 	uint64_t numbers[MAX_COLUMNS];
 
@@ -242,6 +242,7 @@ static void close_devices(void *state)
 	g_hash_table_unref(self->known);
 }
 
-const MxSource mx_source_disks = { sizeof(Devices), open_disks, read_devices, close_devices };
-const MxSource mx_source_network = { sizeof(Devices), open_interfaces, read_devices,
-				     close_devices };
+const MxMonitorSource mx_source_disks = { sizeof(Devices), open_disks, read_devices,
+					  close_devices };
+const MxMonitorSource mx_source_network = { sizeof(Devices), open_interfaces, read_devices,
+					    close_devices };

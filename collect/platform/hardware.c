@@ -20,21 +20,21 @@ typedef struct {
 	MxQuantity quantity;
 	double total;            /* in raw units */
 	bool counted, is_broken; /* in this reading */
-} Sum;
+} CounterSum;
 
 /* What a group of perf events reads as. */
 typedef struct {
 	uint64_t count, enabled, running, values[MAX_GROUP];
-} Reading;
+} GroupReading;
 
 /* Events that count together, or else one file of the powercap tree. */
 typedef struct {
 	bool is_file, has_last;
 	unsigned count;
 	int fds[MAX_GROUP];
-	Sum *sums[MAX_GROUP];
+	CounterSum *sums[MAX_GROUP];
 	double scale;
-	Reading last;
+	GroupReading last;
 } Group;
 
 typedef struct {
@@ -59,12 +59,12 @@ static void open_hardware(void *state, G_GNUC_UNUSED MxMonitor *monitor)
 	self->sums = g_ptr_array_new_with_free_func(g_free);
 }
 
-static Sum *find_sum(Hardware *self, MxMonitor *monitor, int socket, MxQuantity quantity)
+static CounterSum *find_sum(Hardware *self, MxMonitor *monitor, int socket, MxQuantity quantity)
 {
-	Sum wanted = { mx_monitor_numbered(monitor, socket), .quantity = quantity };
+	CounterSum wanted = { mx_monitor_numbered(monitor, socket), .quantity = quantity };
 
 	for (guint i = 0; i < self->sums->len; i++) {
-		Sum *sum = self->sums->pdata[i];
+		CounterSum *sum = self->sums->pdata[i];
 
 		if (sum->socket == wanted.socket && sum->quantity == quantity)
 			return sum;
@@ -221,9 +221,9 @@ static void open_groups(Hardware *self, MxMonitor *monitor)
 		open_zones(self, monitor, "dram", MX_QUANTITY_DRAM_ENERGY);
 }
 
-static bool fetch(const Group *group, MxMonitor *monitor, Reading *now)
+static bool fetch(const Group *group, MxMonitor *monitor, GroupReading *now)
 {
-	size_t size = offsetof(Reading, values) + group->count * sizeof(uint64_t);
+	size_t size = offsetof(GroupReading, values) + group->count * sizeof(uint64_t);
 
 	if (!group->is_file)
 		return read(group->fds[0], now, size) == (ssize_t)size;
@@ -234,14 +234,14 @@ static bool fetch(const Group *group, MxMonitor *monitor, Reading *now)
 
 static void read_group(Group *group, MxMonitor *monitor)
 {
-	Reading now = { 0 };
-	const Reading *last = &group->last;
+	GroupReading now = { 0 };
+	const GroupReading *last = &group->last;
 	bool fetched = fetch(group, monitor, &now);
 	bool has_run = fetched && group->has_last && now.running > last->running &&
 		       now.enabled > last->enabled;
 
 	for (unsigned i = 0; i < group->count; i++) {
-		Sum *sum = group->sums[i];
+		CounterSum *sum = group->sums[i];
 
 		sum->counted = true;
 		if (!has_run || now.values[i] < last->values[i]) {
@@ -267,7 +267,7 @@ static void read_hardware(void *state, MxMonitor *monitor)
 	for (guint i = 0; i < self->groups->len; i++)
 		read_group(&g_array_index(self->groups, Group, i), monitor);
 	for (guint i = 0; i < self->sums->len; i++) {
-		Sum *sum = self->sums->pdata[i];
+		CounterSum *sum = self->sums->pdata[i];
 
 		if (sum->is_broken || sum->total > MAX_TOTAL) {
 			sum->total = 0;
@@ -287,5 +287,5 @@ static void close_hardware(void *state)
 	g_ptr_array_unref(self->sums);
 }
 
-const MxSource mx_source_hardware = { sizeof(Hardware), open_hardware, read_hardware,
-				      close_hardware };
+const MxMonitorSource mx_source_hardware = { sizeof(Hardware), open_hardware, read_hardware,
+					     close_hardware };

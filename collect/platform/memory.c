@@ -5,7 +5,7 @@
 typedef struct {
 	MxInstance *instance;
 	int meminfo;
-} Node;
+} NumaNode;
 
 typedef struct {
 	int meminfo, vmstat;
@@ -20,12 +20,12 @@ static uint64_t less(uint64_t whole, uint64_t part)
 
 static void close_node(void *node)
 {
-	mx_close(&((Node *)node)->meminfo);
+	mx_close(&((NumaNode *)node)->meminfo);
 }
 
 static void add_node(Memory *self, MxMonitor *monitor, const char *directory, uint64_t number)
 {
-	Node node = { mx_monitor_numbered(monitor, number), mx_sys_open(directory, "meminfo") };
+	NumaNode node = { mx_monitor_numbered(monitor, number), mx_sys_open(directory, "meminfo") };
 	json_t *object = mx_monitor_describe(monitor, "nodes");
 	uint64_t total;
 
@@ -47,7 +47,7 @@ static void open_memory(void *state, MxMonitor *monitor)
 					MX_QUANTITY_MEMORY_DIRTY);
 	self->vmstat =
 		mx_monitor_open(monitor, "vmstat", MX_QUANTITY_FAULTS, MX_QUANTITY_OOM_KILLS);
-	self->nodes = g_array_new(FALSE, FALSE, sizeof(Node));
+	self->nodes = g_array_new(FALSE, FALSE, sizeof(NumaNode));
 	g_array_set_clear_func(self->nodes, close_node);
 	mx_monitor_lack(monitor, MX_QUANTITY_NODE_TOTAL, MX_QUANTITY_NODE_SWAP_CACHED,
 			"the kernel does not report it by NUMA node");
@@ -129,7 +129,7 @@ static void read_paging(const Memory *self, MxMonitor *monitor, MxInstance *mach
 			       found[BY_KSWAPD] + found[DIRECTLY]);
 }
 
-static void read_node(const Node *node, MxMonitor *monitor)
+static void read_node(const NumaNode *node, MxMonitor *monitor)
 {
 	enum {
 		TOTAL,
@@ -160,7 +160,7 @@ static void read_memory(void *state, MxMonitor *monitor)
 	read_levels(self, monitor, machine);
 	read_paging(self, monitor, machine);
 	for (guint i = 0; i < self->nodes->len; i++)
-		read_node(&g_array_index(self->nodes, Node, i), monitor);
+		read_node(&g_array_index(self->nodes, NumaNode, i), monitor);
 }
 
 static void close_memory(void *state)
@@ -172,4 +172,4 @@ static void close_memory(void *state)
 	g_array_unref(self->nodes);
 }
 
-const MxSource mx_source_memory = { sizeof(Memory), open_memory, read_memory, close_memory };
+const MxMonitorSource mx_source_memory = { sizeof(Memory), open_memory, read_memory, close_memory };

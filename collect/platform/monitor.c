@@ -17,7 +17,7 @@ struct MxInstance {
 };
 
 /* The CPUs come first: the others follow their changes. */
-static const MxSource *const sources[] = {
+static const MxMonitorSource *const sources[] = {
 	&mx_source_cpu,     &mx_source_pressure, &mx_source_memory,   &mx_source_disks,
 	&mx_source_network, &mx_source_cgroup,   &mx_source_hardware,
 };

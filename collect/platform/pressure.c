@@ -44,5 +44,5 @@ static void close_pressure(void *state)
 		mx_close(&((Pressure *)state)->files[i]);
 }
 
-const MxSource mx_source_pressure = { sizeof(Pressure), open_pressure, read_pressure,
-				      close_pressure };
+const MxMonitorSource mx_source_pressure = { sizeof(Pressure), open_pressure, read_pressure,
+					     close_pressure };

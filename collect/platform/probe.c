@@ -16,11 +16,11 @@ typedef struct {
 	MxMonitor *monitor;
 	GError *failure;
 	bool paused, ending;
-} Platform;
+} PlatformProbe;
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-	Platform *self = state->input;
+	PlatformProbe *self = state->input;
 	g_autoptr(GError) error = NULL;
 
 	if (key != OPTION_PLATFORM)
@@ -35,15 +35,15 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 static char *describe(const MxProbe *probe)
 {
 	return g_strdup_printf("Platform: every %g s",
-			       mx_seconds(((const Platform *)probe)->interval));
+			       mx_seconds(((const PlatformProbe *)probe)->interval));
 }
 
 static void declare(MxProbe *probe, MxManifest *manifest)
 {
-	((Platform *)probe)->origin = manifest->monotonic_ns;
+	((PlatformProbe *)probe)->origin = manifest->monotonic_ns;
 }
 
-static void take_reading(Platform *self)
+static void take_reading(PlatformProbe *self)
 {
 	if (!self->paused && !self->failure)
 		mx_monitor_read(self->monitor, mx_clock_now() - self->origin, &self->failure);
@@ -51,7 +51,7 @@ static void take_reading(Platform *self)
 
 static void *keep_reading(void *context)
 {
-	Platform *self = context;
+	PlatformProbe *self = context;
 
 	g_mutex_lock(&self->lock);
 	while (!self->ending) {
@@ -67,7 +67,7 @@ static void *keep_reading(void *context)
 
 static void start(MxProbe *probe, bool paused)
 {
-	Platform *self = (Platform *)probe;
+	PlatformProbe *self = (PlatformProbe *)probe;
 
 	self->paused = paused;
 	self->monitor = mx_monitor_new(&mx_this_machine, mx_recorder_directory(probe->recorder),
@@ -79,7 +79,7 @@ static void start(MxProbe *probe, bool paused)
 
 static void pause_readings(MxProbe *probe, bool paused)
 {
-	Platform *self = (Platform *)probe;
+	PlatformProbe *self = (PlatformProbe *)probe;
 
 	g_mutex_lock(&self->lock);
 	if (self->thread && paused != self->paused) {
@@ -93,7 +93,7 @@ static void pause_readings(MxProbe *probe, bool paused)
 
 static void finish(MxProbe *probe)
 {
-	Platform *self = (Platform *)probe;
+	PlatformProbe *self = (PlatformProbe *)probe;
 
 	g_mutex_lock(&self->lock);
 	self->ending = true;
@@ -117,7 +117,7 @@ static const struct argp_option options[] = {
 };
 
 const MxProbeType mx_probe_platform = {
-	.size = sizeof(Platform),
+	.size = sizeof(PlatformProbe),
 	.options = &(const struct argp){ .options = options, .parser = parse_option },
 	.describe = describe,
 	.declare = declare,

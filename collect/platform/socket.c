@@ -84,32 +84,33 @@ static bool refuse_second(int lock, GError **error)
 		       signature->str);
 }
 
-bool mx_post_claim(MxPost *post, GError **error)
+bool mx_daemon_socket_claim(MxDaemonSocket *endpoint, GError **error)
 {
 	mx_autofd int directory = open_directory(true, error);
 	struct sockaddr_un address = find_address(directory);
 
-	*post = (MxPost){ -1, -1 };
+	*endpoint = (MxDaemonSocket){ -1, -1 };
 	if (directory < 0)
 		return false;
-	post->lock = openat(directory, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-	if (post->lock < 0 || flock(post->lock, LOCK_EX | LOCK_NB) < 0 ||
-	    ftruncate(post->lock, 0) < 0)
+	endpoint->lock =
+		openat(directory, LOCK_NAME, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
+	if (endpoint->lock < 0 || flock(endpoint->lock, LOCK_EX | LOCK_NB) < 0 ||
+	    ftruncate(endpoint->lock, 0) < 0)
 		return errno == EWOULDBLOCK
-			       ? refuse_second(post->lock, error)
+			       ? refuse_second(endpoint->lock, error)
 			       : mx_fail_errno(error, "cannot lock the recorder's state");
 	unlinkat(directory, SOCKET_NAME, 0);
-	post->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
-	if (post->listener < 0 ||
-	    bind(post->listener, (struct sockaddr *)&address, sizeof(address)) < 0 ||
-	    listen(post->listener, SOMAXCONN) < 0)
+	endpoint->listener = socket(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
+	if (endpoint->listener < 0 ||
+	    bind(endpoint->listener, (struct sockaddr *)&address, sizeof(address)) < 0 ||
+	    listen(endpoint->listener, SOMAXCONN) < 0)
 		return mx_fail_errno(error, "cannot make the recorder's socket");
 	return true;
 }
 
-void mx_post_sign(const MxPost *post, const char *experiment)
+void mx_daemon_socket_set_owner(const MxDaemonSocket *endpoint, const char *experiment)
 {
-	dprintf(post->lock, " as process %d, into %s", getpid(), experiment);
+	dprintf(endpoint->lock, " as process %d, into %s", getpid(), experiment);
 }
 
 /* False unless the other end is this user's. */
@@ -141,9 +142,9 @@ static char *receive_message(int connection)
 	return size > 0 && *message ? g_strndup(message, size) : NULL;
 }
 
-int mx_post_accept(const MxPost *post, char **request)
+int mx_daemon_socket_accept(const MxDaemonSocket *endpoint, char **request)
 {
-	mx_autofd int connection = accept4(post->listener, NULL, NULL, SOCK_CLOEXEC);
+	mx_autofd int connection = accept4(endpoint->listener, NULL, NULL, SOCK_CLOEXEC);
 
 	if (connection < 0 || !prepare_connection(connection, RECORDER_PATIENCE_SECONDS))
 		return -1;
@@ -151,15 +152,15 @@ int mx_post_accept(const MxPost *post, char **request)
 	return *request ? g_steal_fd(&connection) : -1;
 }
 
-void mx_post_answer(int connection, const char *text, const GError *failure)
+void mx_daemon_socket_answer(int connection, const char *text, const GError *failure)
 {
 	send_message(connection, failure ? '-' : '+', failure ? failure->message : text);
 }
 
-void mx_post_clear(MxPost *post)
+void mx_daemon_socket_clear(MxDaemonSocket *endpoint)
 {
-	mx_close(&post->listener);
-	mx_close(&post->lock);
+	mx_close(&endpoint->listener);
+	mx_close(&endpoint->lock);
 }
 
 static char *fail_to_reach(GError **error)
@@ -175,7 +176,7 @@ static char *fail_to_reach(GError **error)
 	return NULL;
 }
 
-char *mx_post_ask(char kind, const char *text, GError **error)
+char *mx_daemon_socket_ask(char kind, const char *text, GError **error)
 {
 	g_autoptr(GError) problem = NULL;
 	mx_autofd int directory = open_directory(false, &problem);

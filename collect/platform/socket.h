@@ -13,22 +13,22 @@
 
 typedef struct {
 	int lock, listener;
-} MxPost;
+} MxDaemonSocket;
 
-/** Takes the post, unless a recorder has it. */
-bool mx_post_claim(MxPost *post, GError **error);
+/** Takes the socket, unless a recorder has it. */
+bool mx_daemon_socket_claim(MxDaemonSocket *endpoint, GError **error);
 
-/** Says who has the post, for the error that the next to claim it gets. */
-void mx_post_sign(const MxPost *post, const char *experiment);
+/** Says who has the socket, for the error that the next to claim it gets. */
+void mx_daemon_socket_set_owner(const MxDaemonSocket *endpoint, const char *experiment);
 
 /** Returns the connection of a waiting client of this user's, and its @request; or else -1. */
-int mx_post_accept(const MxPost *post, char **request);
+int mx_daemon_socket_accept(const MxDaemonSocket *endpoint, char **request);
 
 /** Answers with the message of @failure, if there is one, or else with @text. */
-void mx_post_answer(int connection, const char *text, const GError *failure);
+void mx_daemon_socket_answer(int connection, const char *text, const GError *failure);
 
-void mx_post_clear(MxPost *post);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxPost, mx_post_clear)
+void mx_daemon_socket_clear(MxDaemonSocket *endpoint);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxDaemonSocket, mx_daemon_socket_clear)
 
 /** Sends a request to the recorder and returns its answer. Free with g_free(). */
-char *mx_post_ask(char kind, const char *text, GError **error);
+char *mx_daemon_socket_ask(char kind, const char *text, GError **error);

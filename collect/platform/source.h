@@ -32,9 +32,9 @@ typedef struct {
 	void (*open)(void *state, MxMonitor *monitor);
 	void (*read)(void *state, MxMonitor *monitor);
 	void (*close)(void *state);
-} MxSource;
+} MxMonitorSource;
 
-extern const MxSource mx_source_cpu, mx_source_pressure, mx_source_memory, mx_source_disks,
+extern const MxMonitorSource mx_source_cpu, mx_source_pressure, mx_source_memory, mx_source_disks,
 	mx_source_network, mx_source_cgroup, mx_source_hardware;
 
 /** The series of one CPU, disk or the like. It lasts as long as the monitor. */

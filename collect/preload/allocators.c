@@ -49,7 +49,7 @@ static uintptr_t make_thunk(uintptr_t function, const MxSignature *signature)
 
 static void give_up(void)
 {
-	mx_note_plain(MX_NOTE_UNSEEN_FREES, MX_UNSEEN_FOR_GOOD);
+	mx_message_send_plain(MX_MESSAGE_UNSEEN_FREES, MX_UNSEEN_FOR_GOOD);
 }
 
 /* A library that chooses its allocator as it runs may have variables of the same names. */
@@ -60,7 +60,7 @@ static bool defines_function(const Elf64_Sym *symbol)
 	return symbol->st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC);
 }
 
-static Exports list_exports(const MxDynamic *dynamic)
+static Exports list_exports(const MxLinkTables *dynamic)
 {
 	Exports exports = { 0 };
 	MxFamily family;
@@ -79,7 +79,7 @@ static Exports list_exports(const MxDynamic *dynamic)
 }
 
 /* Operators that get their memory from another object are traced there. */
-static unsigned find_families(const MxDynamic *dynamic)
+static unsigned find_families(const MxLinkTables *dynamic)
 {
 	Exports exports = list_exports(dynamic);
 	unsigned families = exports.allocates & exports.frees;
@@ -87,7 +87,8 @@ static unsigned find_families(const MxDynamic *dynamic)
 	return families == 1U << MX_FAMILY_OPERATORS && exports.has_supplier ? 0 : families;
 }
 
-static bool divert_symbol(const MxDynamic *dynamic, Elf64_Sym *symbol, const MxSignature *signature)
+static bool divert_symbol(const MxLinkTables *dynamic, Elf64_Sym *symbol,
+			  const MxSignature *signature)
 {
 	uintptr_t base = dynamic->object->dlpi_addr, function = base + symbol->st_value;
 	unsigned char info = ELF64_ST_INFO(ELF64_ST_BIND(symbol->st_info), STT_FUNC);
@@ -101,12 +102,12 @@ static bool divert_symbol(const MxDynamic *dynamic, Elf64_Sym *symbol, const MxS
 
 	return thunk &&
 	       (symbol->st_info == info ||
-		mx_dynamic_write(dynamic, &symbol->st_info, &info, sizeof(info))) &&
-	       mx_dynamic_write(dynamic, &symbol->st_value, &(uint64_t){ thunk - base },
-				sizeof(symbol->st_value));
+		mx_link_tables_write(dynamic, &symbol->st_info, &info, sizeof(info))) &&
+	       mx_link_tables_write(dynamic, &symbol->st_value, &(uint64_t){ thunk - base },
+				    sizeof(symbol->st_value));
 }
 
-static void divert_symbols(const MxDynamic *dynamic, unsigned families)
+static void divert_symbols(const MxLinkTables *dynamic, unsigned families)
 {
 	MxFamily family;
 
@@ -138,20 +139,20 @@ static int examine(struct dl_phdr_info *object, size_t size, void *context)
 	if ((*old_objects)-- > 0 || is_own(object))
 		return 0;
 
-	MxDynamic dynamic = mx_dynamic_read(object);
+	MxLinkTables dynamic = mx_link_tables_read(object);
 	unsigned families = find_families(&dynamic);
 
 	if (*object->dlpi_name)
 		divert_symbols(&dynamic, families);
 	else if (families & ~(1U << MX_FAMILY_STANDARD))
-		mx_session.pool->own_allocators++;
+		mx_session.buffer->own_allocators++;
 	return 0;
 }
 
 /* What is bound already does not look at the symbols again. */
 static int rebind(struct dl_phdr_info *object, size_t size, void *context)
 {
-	MxDynamic dynamic = mx_dynamic_read(object);
+	MxLinkTables dynamic = mx_link_tables_read(object);
 	const unsigned *first = context;
 
 	(void)size;
@@ -163,7 +164,7 @@ static int rebind(struct dl_phdr_info *object, size_t size, void *context)
 				ELF64_R_SYM(entry->r_info) && entry->r_offset % sizeof(*slot) == 0;
 			uintptr_t thunk = is_pointer ? find_thunk(*slot, *first) : 0;
 
-			if (thunk && !mx_dynamic_write(&dynamic, slot, &thunk, sizeof(thunk)))
+			if (thunk && !mx_link_tables_write(&dynamic, slot, &thunk, sizeof(thunk)))
 				give_up();
 		}
 	}

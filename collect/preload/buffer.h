@@ -1,7 +1,7 @@
 /*
  * The shared memory through which traced programs hand their calls to the recorder. A thread takes
- * a page, appends notes to it, and seals it when it is full. The recorder reads pages as they grow,
- * so it has every note that a killed process had completed.
+ * a page, appends messages to it, and closes it when it is full. The recorder reads pages as they
+ * grow, so it has every message that a killed process had completed.
  */
 #pragma once
 
@@ -10,11 +10,11 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Holds the System V id of the pool and its cookie, with a colon between them. */
-#define MX_POOL_VARIABLE "MX_TRACE"
+/* Holds the System V id of the buffer and its cookie, with a colon between them. */
+#define MX_BUFFER_VARIABLE "MX_TRACE"
 
-#define MX_POOL_PAGES 8192
-#define MX_POOL_PAGE_BYTES (32 << 10)
+#define MX_BUFFER_PAGES 8192
+#define MX_BUFFER_PAGE_BYTES (32 << 10)
 
 typedef enum {
 	MX_WANT_SYNC = 1,
@@ -25,45 +25,45 @@ typedef enum {
 } MxWant;
 
 typedef enum {
-	MX_NOTE_START, /* the library is at work in this image */
+	MX_MESSAGE_START, /* the library is at work in this image */
 	/* These two give @object, which is a hash, a meaning: the @amount bytes that follow. */
-	MX_NOTE_STACK, /* return addresses, innermost first */
-	MX_NOTE_NAME,
-	MX_NOTE_COPY,         /* an MxCopiedStack of @amount bytes follows */
-	MX_NOTE_UNSEEN_FREES, /* @object is an MxUnseenFrees */
+	MX_MESSAGE_STACK, /* return addresses, innermost first */
+	MX_MESSAGE_NAME,
+	MX_MESSAGE_COPY,         /* an MxCopiedStack of @amount bytes follows */
+	MX_MESSAGE_UNSEEN_FREES, /* @object is an MxUnseenFrees */
 	/* The block at @object. */
-	MX_NOTE_FREE,
-	MX_NOTE_RESIZE, /* as FREE, but KEEP may take it back */
-	MX_NOTE_KEEP,
-	MX_NOTE_ALLOCATE,
+	MX_MESSAGE_FREE,
+	MX_MESSAGE_RESIZE, /* as FREE, but KEEP may take it back */
+	MX_MESSAGE_KEEP,
+	MX_MESSAGE_ALLOCATE,
 	/* A wait for the lock at @object. */
-	MX_NOTE_MUTEX,
-	MX_NOTE_RWLOCK,
-	MX_NOTE_CONDITION,
-	MX_NOTE_SEMAPHORE,
+	MX_MESSAGE_MUTEX,
+	MX_MESSAGE_RWLOCK,
+	MX_MESSAGE_CONDITION,
+	MX_MESSAGE_SEMAPHORE,
 	/* A call on the file whose name has the hash @object, or on none if that is 0. */
-	MX_NOTE_READ,
-	MX_NOTE_WRITE,
-	MX_NOTE_OTHER,
-	MX_NOTE_ERROR,
-	MX_NOTE_KINDS,
-} MxNoteKind;
+	MX_MESSAGE_READ,
+	MX_MESSAGE_WRITE,
+	MX_MESSAGE_OTHER,
+	MX_MESSAGE_ERROR,
+	MX_MESSAGE_KINDS,
+} MxMessageKind;
 
-/** Which blocks may be freed without a note. */
+/** Which blocks may be freed without a message. */
 typedef enum {
 	MX_UNSEEN_SO_FAR,
 	MX_UNSEEN_FOR_GOOD,
 } MxUnseenFrees;
 
-/** A note ends before the first member that its kind has no use for. */
+/** A message ends before the first member that its kind has no use for. */
 typedef struct {
-	int64_t time; /* by CLOCK_MONOTONIC; a thread's notes never share one */
+	int64_t time; /* by CLOCK_MONOTONIC; a thread's messages never share one */
 	uint64_t kind : 8;
 	uint64_t amount : 56;
 	uint64_t object;
 	uint64_t stack; /* its hash, or MX_COPIED_STACK */
 	int64_t duration;
-} MxNote;
+} MxMessage;
 
 /** Only the recorder can walk Java frames. */
 typedef struct {
@@ -74,30 +74,30 @@ typedef struct {
 /** Stands for the thread's last copy. */
 #define MX_COPIED_STACK UINT64_MAX
 
-#define MX_NOTE_HEAD offsetof(MxNote, stack)
+#define MX_MESSAGE_HEAD offsetof(MxMessage, stack)
 
-static inline size_t mx_note_size(MxNoteKind kind, uint64_t amount)
+static inline size_t mx_message_size(MxMessageKind kind, uint64_t amount)
 {
-	if (kind == MX_NOTE_STACK || kind == MX_NOTE_NAME || kind == MX_NOTE_COPY)
-		return MX_NOTE_HEAD + (amount + 7) / 8 * 8;
-	if (kind == MX_NOTE_ALLOCATE)
-		return offsetof(MxNote, duration);
-	return kind < MX_NOTE_ALLOCATE ? MX_NOTE_HEAD : sizeof(MxNote);
+	if (kind == MX_MESSAGE_STACK || kind == MX_MESSAGE_NAME || kind == MX_MESSAGE_COPY)
+		return MX_MESSAGE_HEAD + (amount + 7) / 8 * 8;
+	if (kind == MX_MESSAGE_ALLOCATE)
+		return offsetof(MxMessage, duration);
+	return kind < MX_MESSAGE_ALLOCATE ? MX_MESSAGE_HEAD : sizeof(MxMessage);
 }
 
 typedef enum {
 	MX_PAGE_UNUSED,
 	MX_PAGE_OPEN,
-	MX_PAGE_SEALED,
+	MX_PAGE_FULL,
 } MxPageState;
 
 typedef struct {
 	int32_t pid, tid;
 	int64_t image; /* when the library began in this process image */
-} MxAuthor;
+} MxSender;
 
 typedef struct {
-	_Alignas(64) MxAuthor author;
+	_Alignas(64) MxSender sender;
 	_Atomic uint32_t state; /* MxPageState */
 	_Atomic uint32_t used;
 } MxPage;
@@ -112,10 +112,10 @@ typedef struct {
 
 	_Alignas(64) _Atomic uint64_t dropped; /* calls that found no room */
 	_Atomic int64_t lost_free;             /* when a free was last lost, or 0 */
-	_Atomic uint64_t strangers;            /* process images in other pid namespaces */
+	_Atomic uint64_t foreigners;           /* process images in other pid namespaces */
 	_Atomic uint64_t jumps;                /* out of the library, by signal handlers */
 	_Atomic uint64_t own_allocators; /* process images whose malloc is not the library's */
-	_Atomic uint64_t taken[MX_POOL_PAGES / 64];
-	MxPage pages[MX_POOL_PAGES];
-	_Alignas(4096) uint8_t bytes[MX_POOL_PAGES][MX_POOL_PAGE_BYTES];
-} MxPool;
+	_Atomic uint64_t taken[MX_BUFFER_PAGES / 64];
+	MxPage pages[MX_BUFFER_PAGES];
+	_Alignas(4096) uint8_t bytes[MX_BUFFER_PAGES][MX_BUFFER_PAGE_BYTES];
+} MxTraceBuffer;

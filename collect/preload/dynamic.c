@@ -48,12 +48,12 @@ static size_t count_by_gnu_hash(const uint32_t *table)
 	return last + 1;
 }
 
-MxDynamic mx_dynamic_read(const struct dl_phdr_info *object)
+MxLinkTables mx_link_tables_read(const struct dl_phdr_info *object)
 {
 	const Elf64_Dyn *entries = find_entries(object);
 	const uint32_t *hash = table_of(object, entries, DT_HASH);
 	const uint32_t *gnu_hash = table_of(object, entries, DT_GNU_HASH);
-	MxDynamic dynamic = {
+	MxLinkTables dynamic = {
 		.object = object,
 		.symbols = table_of(object, entries, DT_SYMTAB),
 		.names = table_of(object, entries, DT_STRTAB),
@@ -86,7 +86,7 @@ static int protection_at(const struct dl_phdr_info *object, uintptr_t address, u
 	return protection;
 }
 
-bool mx_dynamic_write(const MxDynamic *dynamic, void *to, const void *from, size_t size)
+bool mx_link_tables_write(const MxLinkTables *dynamic, void *to, const void *from, size_t size)
 {
 	uintptr_t page = (uintptr_t)getpagesize();
 	void *start = (void *)((uintptr_t)to & -page);

@@ -14,10 +14,10 @@ typedef struct {
 		const Elf64_Rela *entries;
 		size_t count;
 	} relocations[2];
-} MxDynamic;
+} MxLinkTables;
 
 /** Empty if @object, which must outlive the result, has none or is still being loaded. */
-MxDynamic mx_dynamic_read(const struct dl_phdr_info *object);
+MxLinkTables mx_link_tables_read(const struct dl_phdr_info *object);
 
 /** Copies @size bytes, which lie in one page, into the object, even where it is read-only. */
-bool mx_dynamic_write(const MxDynamic *dynamic, void *to, const void *from, size_t size);
+bool mx_link_tables_write(const MxLinkTables *dynamic, void *to, const void *from, size_t size);

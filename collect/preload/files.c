@@ -15,7 +15,7 @@
 typedef struct {
 	int directory;
 	const char *path;
-} Path;
+} FilePath;
 
 /* The printf family is not for signal handlers. */
 static char *put_number(char *text, unsigned number)
@@ -41,7 +41,7 @@ static size_t write_descriptor(char *text, const void *context)
 
 static size_t write_path(char *text, const void *context)
 {
-	const Path *where = context;
+	const FilePath *where = context;
 	const char *path = where->path;
 	size_t length = *path == '/' ? 0 : write_descriptor(text, &where->directory);
 
@@ -78,21 +78,21 @@ static uint64_t name_descriptor(int fd)
 	uint64_t hash = mx_hash_add(mx_hash_add(mx_hash_add(1, status.st_dev), status.st_ino),
 				    (uint64_t)*changes_of(fd) << 32 | (unsigned)fd);
 
-	return mx_note_is_told(hash) ? hash : mx_note_name(hash, write_descriptor, &fd);
+	return mx_message_was_sent(hash) ? hash : mx_message_send_name(hash, write_descriptor, &fd);
 }
 
-MxNote mx_file_begin(int fd)
+MxMessage mx_file_begin(int fd)
 {
 	if (!mx_session_wants(MX_WANT_IO))
-		return (MxNote){ 0 };
+		return (MxMessage){ 0 };
 
-	MxNote call = { .object = name_descriptor(fd), .stack = mx_note_whole_stack() };
+	MxMessage call = { .object = name_descriptor(fd), .stack = mx_message_send_whole_stack() };
 
 	call.time = mx_now();
 	return call;
 }
 
-static bool stop_clock(MxNote *call)
+static bool stop_clock(MxMessage *call)
 {
 	if (!call->time || !mx_session_wants(MX_WANT_IO))
 		return false;
@@ -100,20 +100,20 @@ static bool stop_clock(MxNote *call)
 	return true;
 }
 
-static void note(MxNote call, MxNoteKind kind, ssize_t result)
+static void message(MxMessage call, MxMessageKind kind, ssize_t result)
 {
-	call.kind = result < 0 ? MX_NOTE_ERROR : kind;
-	call.amount = call.kind == MX_NOTE_READ || call.kind == MX_NOTE_WRITE ? result : 0;
-	mx_note_call(call);
+	call.kind = result < 0 ? MX_MESSAGE_ERROR : kind;
+	call.amount = call.kind == MX_MESSAGE_READ || call.kind == MX_MESSAGE_WRITE ? result : 0;
+	mx_message_send(call);
 }
 
-void mx_file_end(MxNote call, MxNoteKind kind, ssize_t result)
+void mx_file_end(MxMessage call, MxMessageKind kind, ssize_t result)
 {
 	if (stop_clock(&call))
-		note(call, kind, result);
+		message(call, kind, result);
 }
 
-void mx_file_end_at(MxNote call, int directory, const char *path, int result, bool opens)
+void mx_file_end_at(MxMessage call, int directory, const char *path, int result, bool opens)
 {
 	bool has_opened = opens && result >= 0;
 
@@ -124,22 +124,22 @@ void mx_file_end_at(MxNote call, int directory, const char *path, int result, bo
 	if (has_opened)
 		call.object = name_descriptor(result);
 	else if (path && (result >= 0 || errno != EFAULT))
-		call.object = mx_note_name(0, write_path, &(Path){ directory, path });
-	note(call, MX_NOTE_OTHER, result);
+		call.object = mx_message_send_name(0, write_path, &(FilePath){ directory, path });
+	message(call, MX_MESSAGE_OTHER, result);
 }
 
-void mx_file_end_copy(MxNote call, int source, ssize_t result)
+void mx_file_end_copy(MxMessage call, int source, ssize_t result)
 {
 	if (!stop_clock(&call))
 		return;
-	note(call, MX_NOTE_WRITE, result);
+	message(call, MX_MESSAGE_WRITE, result);
 	if (result >= 0)
-		note((MxNote){ .object = name_descriptor(source), .stack = call.stack },
-		     MX_NOTE_READ, result);
+		message((MxMessage){ .object = name_descriptor(source), .stack = call.stack },
+			MX_MESSAGE_READ, result);
 }
 
 void mx_file_forget(int fd)
 {
-	if (mx_session.pool)
+	if (mx_session.buffer)
 		++*changes_of(fd);
 }

@@ -9,16 +9,16 @@
 #define MX_NO_DESCRIPTOR (-1)
 
 /** Begins a call on @fd, which is named now since it may be closed meanwhile. */
-MxNote mx_file_begin(int fd);
+MxMessage mx_file_begin(int fd);
 
 /** Ends a call of @kind. A negative @result is an error, and another the bytes moved. */
-void mx_file_end(MxNote call, MxNoteKind kind, ssize_t result);
+void mx_file_end(MxMessage call, MxMessageKind kind, ssize_t result);
 
 /** Ends a call on @path in @directory, which has opened the descriptor @result if it @opens. */
-void mx_file_end_at(MxNote call, int directory, const char *path, int result, bool opens);
+void mx_file_end_at(MxMessage call, int directory, const char *path, int result, bool opens);
 
 /** Ends a call that has moved @result bytes from @source to the file that it began with. */
-void mx_file_end_copy(MxNote call, int source, ssize_t result);
+void mx_file_end_copy(MxMessage call, int source, ssize_t result);
 
 /** Tells that @fd may refer to another file from now on. */
 void mx_file_forget(int fd);

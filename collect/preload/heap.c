@@ -1,6 +1,6 @@
 /*
- * malloc's family. A block is noted after it is allocated and before it is freed, so the notes on
- * one address are in order whichever threads make them.
+ * malloc's family. A block is reported after it is allocated and before it is freed, so the
+ * messages on one address are in order whichever threads make them.
  */
 #include "collect/preload/heap.h"
 
@@ -29,10 +29,10 @@ static void *end(void *block, size_t size)
 {
 	is_inside = false;
 	if (block && mx_session_wants(MX_WANT_ALLOCATIONS))
-		mx_note_call((MxNote){ .kind = MX_NOTE_ALLOCATE,
-				       .amount = size,
-				       .object = (uintptr_t)block,
-				       .stack = mx_note_stack() });
+		mx_message_send((MxMessage){ .kind = MX_MESSAGE_ALLOCATE,
+					     .amount = size,
+					     .object = (uintptr_t)block,
+					     .stack = mx_message_send_stack() });
 	return block;
 }
 
@@ -62,11 +62,11 @@ MX_EXPORT int posix_memalign(void **block, size_t alignment, size_t size)
 	return failure;
 }
 
-/* Even inside another call, since a new_handler may free. A second note on a block does nothing. */
+/* Even inside another call, since a new_handler may free. To report it twice does no harm. */
 static void note_free(uintptr_t block)
 {
 	if (block && mx_session_wants(MX_WANT_FREES))
-		mx_note_plain(MX_NOTE_FREE, block);
+		mx_message_send_plain(MX_MESSAGE_FREE, block);
 }
 
 static size_t total_size(size_t count, size_t size)
@@ -81,14 +81,14 @@ static bool begin_resize(uintptr_t old)
 		return false;
 	}
 	if (old)
-		mx_note_plain(MX_NOTE_RESIZE, old);
+		mx_message_send_plain(MX_MESSAGE_RESIZE, old);
 	return true;
 }
 
 static void *end_resize(uintptr_t old, void *block, size_t size)
 {
 	if (old && !block && size)
-		mx_note_plain(MX_NOTE_KEEP, old);
+		mx_message_send_plain(MX_MESSAGE_KEEP, old);
 	return end(block, size);
 }
 
@@ -148,7 +148,7 @@ uintptr_t mx_heap_call(uintptr_t function, const MxSignature *signature, const u
 	uintptr_t old = arguments[signature->old];
 
 	if (frees_unseen(signature, arguments) && mx_session_wants(MX_WANT_FREES))
-		mx_note_plain(MX_NOTE_UNSEEN_FREES, MX_UNSEEN_SO_FAR);
+		mx_message_send_plain(MX_MESSAGE_UNSEEN_FREES, MX_UNSEEN_SO_FAR);
 	if (!signature->size && !signature->makes_string) {
 		note_free(old);
 		return call(function, arguments);
@@ -179,6 +179,6 @@ __attribute__((constructor)) static void check_allocator(void)
 
 	was_called = false;
 	release(allocate(1));
-	mx_session.pool->own_allocators += !was_called;
+	mx_session.buffer->own_allocators += !was_called;
 	is_inside = false;
 }

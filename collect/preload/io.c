@@ -21,7 +21,7 @@
 	MX_EXPORT type name parameters;                                                            \
 	type name parameters                                                                       \
 	{                                                                                          \
-		MxNote call = mx_file_begin(descriptor);                                           \
+		MxMessage call = mx_file_begin(descriptor);                                        \
 		type result = NEXT(name) arguments;                                                \
                                                                                                    \
 		ending;                                                                            \
@@ -29,18 +29,19 @@
 	}
 
 #define ON_FD(type, kind, name, parameters, arguments)                                             \
-	TRACE(type, name, parameters, arguments, fd, mx_file_end(call, MX_NOTE_##kind, result))
+	TRACE(type, name, parameters, arguments, fd, mx_file_end(call, MX_MESSAGE_##kind, result))
 #define READS(...) ON_FD(ssize_t, READ, __VA_ARGS__)
 #define RECEIVES(...)                                                                              \
 	TRACE(ssize_t, __VA_ARGS__, fd,                                                            \
-	      mx_file_end(call, MX_NOTE_READ, flags &MSG_PEEK &&result > 0 ? 0 : result))
+	      mx_file_end(call, MX_MESSAGE_READ, flags &MSG_PEEK &&result > 0 ? 0 : result))
 #define WRITES(...) ON_FD(ssize_t, WRITE, __VA_ARGS__)
 #define OTHER(type, ...) ON_FD(type, OTHER, __VA_ARGS__)
 #define COPIES(...) TRACE(ssize_t, __VA_ARGS__, out, mx_file_end_copy(call, in, result))
 #define REPLACES(old, ...)                                                                         \
-	TRACE(int, __VA_ARGS__, fd, mx_file_end(call, MX_NOTE_OTHER, result); mx_file_forget(old))
+	TRACE(int, __VA_ARGS__, fd, mx_file_end(call, MX_MESSAGE_OTHER, result);                   \
+	      mx_file_forget(old))
 #define BATCH(kind, ...)                                                                           \
-	TRACE(int, __VA_ARGS__, fd, mx_file_end(call, MX_NOTE_##kind, sum(messages, result)))
+	TRACE(int, __VA_ARGS__, fd, mx_file_end(call, MX_MESSAGE_##kind, sum(messages, result)))
 #define ON_PATH(directory, opens, ...)                                                             \
 	TRACE(int, __VA_ARGS__, MX_NO_DESCRIPTOR,                                                  \
 	      mx_file_end_at(call, directory, path, result, opens))
@@ -60,7 +61,7 @@
                                                                                                    \
 		va_end(rest);                                                                      \
                                                                                                    \
-		MxNote call = mx_file_begin(MX_NO_DESCRIPTOR);                                     \
+		MxMessage call = mx_file_begin(MX_NO_DESCRIPTOR);                                  \
 		int result = NEXT(name) arguments;                                                 \
                                                                                                    \
 		mx_file_end_at(call, directory, path, result, true);                               \
@@ -81,7 +82,7 @@ static ssize_t sum(const struct mmsghdr *messages, int count)
 	return bytes;
 }
 
-typedef const struct iovec *Parts;
+typedef const struct iovec *IoParts;
 
 /* clang-format off */
 READS(read, (int fd, void *to, size_t n), (fd, to, n))
@@ -90,11 +91,11 @@ READS(pread, (int fd, void *to, size_t n, off_t at), (fd, to, n, at))
 READS(pread64, (int fd, void *to, size_t n, off_t at), (fd, to, n, at))
 READS(__pread_chk, (int fd, void *to, size_t n, off_t at, size_t room), (fd, to, n, at, room))
 READS(__pread64_chk, (int fd, void *to, size_t n, off_t at, size_t room), (fd, to, n, at, room))
-READS(readv, (int fd, Parts to, int n), (fd, to, n))
-READS(preadv, (int fd, Parts to, int n, off_t at), (fd, to, n, at))
-READS(preadv64, (int fd, Parts to, int n, off_t at), (fd, to, n, at))
-READS(preadv2, (int fd, Parts to, int n, off_t at, int flags), (fd, to, n, at, flags))
-READS(preadv64v2, (int fd, Parts to, int n, off_t at, int flags), (fd, to, n, at, flags))
+READS(readv, (int fd, IoParts to, int n), (fd, to, n))
+READS(preadv, (int fd, IoParts to, int n, off_t at), (fd, to, n, at))
+READS(preadv64, (int fd, IoParts to, int n, off_t at), (fd, to, n, at))
+READS(preadv2, (int fd, IoParts to, int n, off_t at, int flags), (fd, to, n, at, flags))
+READS(preadv64v2, (int fd, IoParts to, int n, off_t at, int flags), (fd, to, n, at, flags))
 RECEIVES(recv, (int fd, void *to, size_t n, int flags), (fd, to, n, flags))
 RECEIVES(__recv_chk, (int fd, void *to, size_t n, size_t room, int flags), (fd, to, n, room, flags))
 RECEIVES(recvfrom, (int fd, void *to, size_t n, int flags, __SOCKADDR_ARG peer, socklen_t *size),
@@ -109,11 +110,11 @@ BATCH(READ, recvmmsg, (int fd, struct mmsghdr *messages, unsigned n, int flags, 
 WRITES(write, (int fd, const void *from, size_t n), (fd, from, n))
 WRITES(pwrite, (int fd, const void *from, size_t n, off_t at), (fd, from, n, at))
 WRITES(pwrite64, (int fd, const void *from, size_t n, off_t at), (fd, from, n, at))
-WRITES(writev, (int fd, Parts from, int n), (fd, from, n))
-WRITES(pwritev, (int fd, Parts from, int n, off_t at), (fd, from, n, at))
-WRITES(pwritev64, (int fd, Parts from, int n, off_t at), (fd, from, n, at))
-WRITES(pwritev2, (int fd, Parts from, int n, off_t at, int flags), (fd, from, n, at, flags))
-WRITES(pwritev64v2, (int fd, Parts from, int n, off_t at, int flags), (fd, from, n, at, flags))
+WRITES(writev, (int fd, IoParts from, int n), (fd, from, n))
+WRITES(pwritev, (int fd, IoParts from, int n, off_t at), (fd, from, n, at))
+WRITES(pwritev64, (int fd, IoParts from, int n, off_t at), (fd, from, n, at))
+WRITES(pwritev2, (int fd, IoParts from, int n, off_t at, int flags), (fd, from, n, at, flags))
+WRITES(pwritev64v2, (int fd, IoParts from, int n, off_t at, int flags), (fd, from, n, at, flags))
 WRITES(send, (int fd, const void *from, size_t n, int flags), (fd, from, n, flags))
 WRITES(sendto, (int fd, const void *from, size_t n, int flags, __CONST_SOCKADDR_ARG peer, socklen_t size),
        (fd, from, n, flags, peer, size))

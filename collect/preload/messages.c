@@ -25,21 +25,21 @@ typedef struct {
 	int64_t last_time;
 	int saved_errno;
 	uintptr_t busy_frame; /* of the call that is using it, or 0 */
-} Writer;
+} PageWriter;
 
-/* The later ones are for signal handlers that cut into a note. */
-static __thread Writer writers[3];
+/* The later ones are for signal handlers that cut into a message. */
+static __thread PageWriter writers[3];
 
-static Writer *enter(void)
+static PageWriter *enter(void)
 {
-	for (Writer *writer = writers; writer < writers + sizeof(writers) / sizeof(*writers);
+	for (PageWriter *writer = writers; writer < writers + sizeof(writers) / sizeof(*writers);
 	     writer++) {
 		if (writer->busy_frame && !mx_frame_was_left(writer->busy_frame))
 			continue;
 		/* Its page may be half turned, so it takes a new one. */
 		if (writer->busy_frame) {
 			writer->image = 0;
-			mx_session.pool->jumps++;
+			mx_session.buffer->jumps++;
 		}
 		writer->busy_frame = (uintptr_t)__builtin_frame_address(0);
 		atomic_signal_fence(memory_order_seq_cst);
@@ -49,7 +49,7 @@ static Writer *enter(void)
 	return NULL;
 }
 
-static void leave(Writer *writer)
+static void leave(PageWriter *writer)
 {
 	errno = writer->saved_errno;
 	atomic_signal_fence(memory_order_seq_cst);
@@ -65,14 +65,14 @@ static pid_t own_tid(void)
 	return ~(clock >> 3);
 }
 
-/* The lowest, so that a recorder that keeps up leaves most of the pool untouched. */
-static int claim_page(MxPool *pool)
+/* The lowest, so that a recorder that keeps up leaves most of the buffer untouched. */
+static int claim_page(MxTraceBuffer *buffer)
 {
-	for (int word = 0; word < MX_POOL_PAGES / 64; word++) {
-		for (uint64_t taken = pool->taken[word]; ~taken;) {
+	for (int word = 0; word < MX_BUFFER_PAGES / 64; word++) {
+		for (uint64_t taken = buffer->taken[word]; ~taken;) {
 			int bit = __builtin_ctzll(~taken);
 
-			taken = atomic_fetch_or(&pool->taken[word], UINT64_C(1) << bit);
+			taken = atomic_fetch_or(&buffer->taken[word], UINT64_C(1) << bit);
 			if (!(taken >> bit & 1))
 				return word * 64 + bit;
 		}
@@ -80,28 +80,28 @@ static int claim_page(MxPool *pool)
 	return -1;
 }
 
-static bool turn_page(Writer *writer)
+static bool turn_page(PageWriter *writer)
 {
-	MxPool *pool = mx_session.pool;
-	int index = claim_page(pool);
+	MxTraceBuffer *buffer = mx_session.buffer;
+	int index = claim_page(buffer);
 
 	if (index < 0)
 		return false;
-	if (index >= LONG_BACKLOG && kill(pool->recorder, 0) < 0 && errno == ESRCH)
-		pool->wanted = 0;
+	if (index >= LONG_BACKLOG && kill(buffer->recorder, 0) < 0 && errno == ESRCH)
+		buffer->wanted = 0;
 	if (writer->page)
-		writer->page->state = MX_PAGE_SEALED;
-	writer->page = &pool->pages[index];
-	writer->bytes = pool->bytes[index];
+		writer->page->state = MX_PAGE_FULL;
+	writer->page = &buffer->pages[index];
+	writer->bytes = buffer->bytes[index];
 	writer->used = 0;
-	writer->page->author = (MxAuthor){ mx_session.image->pid, own_tid(), writer->image };
+	writer->page->sender = (MxSender){ mx_session.image->pid, own_tid(), writer->image };
 	writer->page->used = 0;
 	writer->page->state = MX_PAGE_OPEN;
 	return true;
 }
 
-/* Where a note of @size can be written, or NULL. */
-static MxNote *make_room(Writer *writer, size_t size)
+/* Where a message of @size can be written, or NULL. */
+static MxMessage *make_room(PageWriter *writer, size_t size)
 {
 	if (!writer->image || writer->image != mx_session.image->start) {
 		if (!mx_session_claim_image())
@@ -109,61 +109,61 @@ static MxNote *make_room(Writer *writer, size_t size)
 		writer->image = mx_session.image->start;
 		writer->page = NULL;
 	}
-	if ((!writer->page || writer->used + size > MX_POOL_PAGE_BYTES) && !turn_page(writer))
+	if ((!writer->page || writer->used + size > MX_BUFFER_PAGE_BYTES) && !turn_page(writer))
 		return NULL;
-	return (MxNote *)(writer->bytes + writer->used);
+	return (MxMessage *)(writer->bytes + writer->used);
 }
 
-static void publish(Writer *writer, MxNote *note)
+static void publish(PageWriter *writer, MxMessage *message)
 {
 	int64_t now = mx_now();
 
-	note->time = writer->last_time = now > writer->last_time ? now : writer->last_time + 1;
-	writer->used += mx_note_size(note->kind, note->amount);
+	message->time = writer->last_time = now > writer->last_time ? now : writer->last_time + 1;
+	writer->used += mx_message_size(message->kind, message->amount);
 	atomic_store_explicit(&writer->page->used, writer->used, memory_order_release);
 }
 
-static void drop(const MxNote *note)
+static void drop(const MxMessage *message)
 {
-	mx_session.pool->dropped++;
-	if (note->kind >= MX_NOTE_UNSEEN_FREES && note->kind <= MX_NOTE_RESIZE)
-		mx_session.pool->lost_free = mx_now();
+	mx_session.buffer->dropped++;
+	if (message->kind >= MX_MESSAGE_UNSEEN_FREES && message->kind <= MX_MESSAGE_RESIZE)
+		mx_session.buffer->lost_free = mx_now();
 }
 
-void mx_note_call(MxNote note)
+void mx_message_send(MxMessage message)
 {
-	Writer *writer = enter();
+	PageWriter *writer = enter();
 
 	if (!writer) {
-		drop(&note);
+		drop(&message);
 		return;
 	}
 
-	MxNote *room = make_room(writer, sizeof(note));
+	MxMessage *room = make_room(writer, sizeof(message));
 
 	if (room) {
-		*room = note;
+		*room = message;
 		publish(writer, room);
-	} else if (!mx_session.image->is_stranger) {
-		drop(&note);
+	} else if (!mx_session.image->is_foreign) {
+		drop(&message);
 	}
 	leave(writer);
 }
 
-void mx_note_plain(MxNoteKind kind, uint64_t object)
+void mx_message_send_plain(MxMessageKind kind, uint64_t object)
 {
-	mx_note_call((MxNote){ .kind = kind, .object = object });
+	mx_message_send((MxMessage){ .kind = kind, .object = object });
 }
 
 /* A hash may be in any slot of its set, which shares a cache line. */
 static _Atomic uint64_t *set_of(uint64_t hash)
 {
-	return mx_session.image->told[hash % MX_TOLD_SETS];
+	return mx_session.image->sent[hash % MX_SENT_SETS];
 }
 
-bool mx_note_is_told(uint64_t hash)
+bool mx_message_was_sent(uint64_t hash)
 {
-	for (int way = 0; way < MX_TOLD_WAYS; way++)
+	for (int way = 0; way < MX_SENT_WAYS; way++)
 		if (set_of(hash)[way] == hash)
 			return true;
 	return false;
@@ -174,140 +174,141 @@ static void remember(uint64_t hash, int64_t time)
 	_Atomic uint64_t *set = set_of(hash);
 	int way = 0;
 
-	while (way < MX_TOLD_WAYS && set[way])
+	while (way < MX_SENT_WAYS && set[way])
 		way++;
-	set[way < MX_TOLD_WAYS ? way : time % MX_TOLD_WAYS] = hash;
+	set[way < MX_SENT_WAYS ? way : time % MX_SENT_WAYS] = hash;
 }
 
-/* The @size bytes after the head of @note are written already. */
-static uint64_t tell(Writer *writer, MxNote *note, MxNoteKind kind, uint64_t hash, size_t size)
+/* The @size bytes after the head of @message are written already. */
+static uint64_t send_once(PageWriter *writer, MxMessage *message, MxMessageKind kind, uint64_t hash,
+			  size_t size)
 {
-	if (!mx_note_is_told(hash)) {
-		note->kind = kind;
-		note->amount = size;
-		note->object = hash;
-		publish(writer, note);
+	if (!mx_message_was_sent(hash)) {
+		message->kind = kind;
+		message->amount = size;
+		message->object = hash;
+		publish(writer, message);
 		remember(hash, writer->last_time);
 	}
 	return hash;
 }
 
 /* Its caller's frames stay as they are while it runs. */
-__attribute__((noinline)) static uint64_t tell_copy(Writer *writer)
+__attribute__((noinline)) static uint64_t send_copy(PageWriter *writer)
 {
 	const char *sp = __builtin_dwarf_cfa();
-	size_t most = MX_POOL_PAGE_BYTES - MX_NOTE_HEAD - sizeof(MxCopiedStack);
+	size_t most = MX_BUFFER_PAGE_BYTES - MX_MESSAGE_HEAD - sizeof(MxCopiedStack);
 	size_t whole = mx_readable_stack((uintptr_t)sp), size = whole < most ? whole : most;
-	MxNote *note = make_room(writer, MX_NOTE_HEAD + sizeof(MxCopiedStack) + size);
+	MxMessage *message = make_room(writer, MX_MESSAGE_HEAD + sizeof(MxCopiedStack) + size);
 
-	if (!note)
+	if (!message)
 		return 0;
 
-	MxCopiedStack *copy = (MxCopiedStack *)((char *)note + MX_NOTE_HEAD);
+	MxCopiedStack *copy = (MxCopiedStack *)((char *)message + MX_MESSAGE_HEAD);
 
 	*copy = (MxCopiedStack){ (uintptr_t)__builtin_return_address(0), (uintptr_t)sp,
 				 *(uintptr_t *)__builtin_frame_address(0) };
 	memcpy(copy->bytes, sp, size);
-	note->kind = MX_NOTE_COPY;
-	note->amount = sizeof(*copy) + size;
-	publish(writer, note);
+	message->kind = MX_MESSAGE_COPY;
+	message->amount = sizeof(*copy) + size;
+	publish(writer, message);
 	return MX_COPIED_STACK;
 }
 
 /* It is unwound into the page, since the program's own stack may have little room. */
-static uint64_t tell_stack(Writer *writer, size_t least_bytes, bool may_copy)
+static uint64_t send_stack(PageWriter *writer, size_t least_bytes, bool may_copy)
 {
-	MxNote *note = make_room(writer, least_bytes);
+	MxMessage *message = make_room(writer, least_bytes);
 
-	if (!note)
+	if (!message)
 		return 0;
 
-	uint64_t *callers = (uint64_t *)((char *)note + MX_NOTE_HEAD), hash = ~0U;
-	size_t room = (MX_POOL_PAGE_BYTES - writer->used - MX_NOTE_HEAD) / sizeof(*callers);
+	uint64_t *callers = (uint64_t *)((char *)message + MX_MESSAGE_HEAD), hash = ~0U;
+	size_t room = (MX_BUFFER_PAGE_BYTES - writer->used - MX_MESSAGE_HEAD) / sizeof(*callers);
 	bool is_cut;
 	size_t depth = mx_unwind(callers, room, &is_cut);
 
 	if (is_cut && writer->used)
-		return tell_stack(writer, MX_POOL_PAGE_BYTES, may_copy);
-	if (may_copy && writer->page - mx_session.pool->pages < LONG_BACKLOG &&
+		return send_stack(writer, MX_BUFFER_PAGE_BYTES, may_copy);
+	if (may_copy && writer->page - mx_session.buffer->pages < LONG_BACKLOG &&
 	    mx_unwind_meets_java(callers, depth))
-		return tell_copy(writer);
+		return send_copy(writer);
 	for (size_t i = 0; i < depth; i++)
 		hash = mx_hash_add(hash, callers[i]);
-	return tell(writer, note, MX_NOTE_STACK, hash, depth * sizeof(*callers));
+	return send_once(writer, message, MX_MESSAGE_STACK, hash, depth * sizeof(*callers));
 }
 
 typedef struct {
-	Writer *writer;
+	PageWriter *writer;
 	uint64_t hash;
-} Telling;
+} StackSending;
 
-static void tell_stack_there(void *context)
+static void send_stack_there(void *context)
 {
-	Telling *telling = context;
+	StackSending *sending = context;
 
-	telling->hash = tell_stack(telling->writer, USUAL_STACK_BYTES, false);
+	sending->hash = send_stack(sending->writer, USUAL_STACK_BYTES, false);
 }
 
 /*
  * The stack of a coroutine or a signal handler may have no room for libunwind, so a page of the
- * pool stands in. A signal meanwhile would take the handler's stack for unused.
+ * buffer stands in. A signal meanwhile would take the handler's stack for unused.
  */
-static uint64_t tell_foreign_stack(Writer *writer)
+static uint64_t send_foreign_stack(PageWriter *writer)
 {
-	MxPool *pool = mx_session.pool;
-	Telling telling = { writer, 0 };
-	int index = claim_page(pool);
+	MxTraceBuffer *buffer = mx_session.buffer;
+	StackSending sending = { writer, 0 };
+	int index = claim_page(buffer);
 	uint64_t all = UINT64_MAX, old;
 
 	if (index < 0)
 		return 0;
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &all, &old, sizeof(all));
-	mx_call_on_stack(&telling, tell_stack_there, pool->bytes[index] + MX_POOL_PAGE_BYTES);
-	pool->taken[index / 64] &= ~(UINT64_C(1) << index % 64);
+	mx_call_on_stack(&sending, send_stack_there, buffer->bytes[index] + MX_BUFFER_PAGE_BYTES);
+	buffer->taken[index / 64] &= ~(UINT64_C(1) << index % 64);
 	syscall(SYS_rt_sigprocmask, SIG_SETMASK, &old, NULL, sizeof(old));
-	return telling.hash;
+	return sending.hash;
 }
 
-static uint64_t note_stack(bool may_copy)
+static uint64_t send_any_stack(bool may_copy)
 {
-	Writer *writer = mx_unwind_is_running() ? NULL : enter();
+	PageWriter *writer = mx_unwind_is_running() ? NULL : enter();
 	uint64_t hash = 0;
 
 	if (!writer)
 		return 0;
 	if (mx_unwind_is_usable())
 		hash = mx_readable_stack((uintptr_t)&hash)
-			       ? tell_stack(writer, USUAL_STACK_BYTES, may_copy)
-			       : tell_foreign_stack(writer);
+			       ? send_stack(writer, USUAL_STACK_BYTES, may_copy)
+			       : send_foreign_stack(writer);
 	leave(writer);
 	return hash;
 }
 
-uint64_t mx_note_stack(void)
+uint64_t mx_message_send_stack(void)
 {
-	return note_stack(false);
+	return send_any_stack(false);
 }
 
-uint64_t mx_note_whole_stack(void)
+uint64_t mx_message_send_whole_stack(void)
 {
-	return note_stack(true);
+	return send_any_stack(true);
 }
 
-uint64_t mx_note_name(uint64_t hash, MxNameFunc write_name, const void *context)
+uint64_t mx_message_send_name(uint64_t hash, MxNameFunc write_name, const void *context)
 {
-	Writer *writer = enter();
+	PageWriter *writer = enter();
 
 	if (!writer)
 		return 0;
 
-	MxNote *note = make_room(writer, MX_NOTE_HEAD + PATH_MAX);
-	char *text = note ? (char *)note + MX_NOTE_HEAD : NULL;
+	MxMessage *message = make_room(writer, MX_MESSAGE_HEAD + PATH_MAX);
+	char *text = message ? (char *)message + MX_MESSAGE_HEAD : NULL;
 	size_t length = text ? write_name(text, context) : 0;
 
 	for (size_t i = 0, of_text = !hash; of_text && i < length; i++)
 		hash = mx_hash_add(hash, (unsigned char)text[i]);
-	hash = length ? tell(writer, note, MX_NOTE_NAME, hash, length) : 0;
+	hash = length ? send_once(writer, message, MX_MESSAGE_NAME, hash, length) : 0;
 	leave(writer);
 	return hash;
 }

@@ -16,28 +16,29 @@
 
 MxSession mx_session;
 
-static MxPool *attach(const char *setting)
+static MxTraceBuffer *attach(const char *setting)
 {
 	char *end;
 	int id = (int)strtol(setting, &end, 10);
 	struct shmid_ds status;
 	struct rlimit limit;
 
-	/* The pool would take too much of what the program may have. */
-	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < 8 * sizeof(MxPool))
+	/* The buffer would take too much of what the program may have. */
+	if (getrlimit(RLIMIT_AS, &limit) == 0 && limit.rlim_cur < 8 * sizeof(MxTraceBuffer))
 		return NULL;
-	if (*end != ':' || shmctl(id, IPC_STAT, &status) < 0 || status.shm_segsz != sizeof(MxPool))
+	if (*end != ':' || shmctl(id, IPC_STAT, &status) < 0 ||
+	    status.shm_segsz != sizeof(MxTraceBuffer))
 		return NULL;
 
-	MxPool *pool = shmat(id, NULL, 0);
+	MxTraceBuffer *buffer = shmat(id, NULL, 0);
 
-	if (pool == MAP_FAILED)
+	if (buffer == MAP_FAILED)
 		return NULL;
-	if (pool->cookie == strtoull(end + 1, NULL, 10) && pool->wanted) {
-		madvise(pool, sizeof(*pool), MADV_DONTDUMP);
-		return pool;
+	if (buffer->cookie == strtoull(end + 1, NULL, 10) && buffer->wanted) {
+		madvise(buffer, sizeof(*buffer), MADV_DONTDUMP);
+		return buffer;
 	}
-	shmdt(pool);
+	shmdt(buffer);
 	return NULL;
 }
 
@@ -55,7 +56,7 @@ static bool is_in_other_namespace(void)
 {
 	uint64_t own = mx_pid_namespace();
 
-	return own ? own != mx_session.pool->pid_namespace : getppid() == 0;
+	return own ? own != mx_session.buffer->pid_namespace : getppid() == 0;
 }
 
 bool mx_session_claim_image(void)
@@ -65,11 +66,11 @@ bool mx_session_claim_image(void)
 
 	if (!image->start) {
 		image->pid = getpid();
-		image->is_stranger = is_in_other_namespace();
+		image->is_foreign = is_in_other_namespace();
 		if (atomic_compare_exchange_strong(&image->start, &none, mx_now()))
-			mx_session.pool->strangers += image->is_stranger;
+			mx_session.buffer->foreigners += image->is_foreign;
 	}
-	return !image->is_stranger;
+	return !image->is_foreign;
 }
 
 /* At once, since the child's first call may be that of a vfork child of its own. */
@@ -89,13 +90,13 @@ void mx_session_begin(void)
 		return;
 
 	int saved = errno;
-	const char *setting = secure_getenv(MX_POOL_VARIABLE);
-	MxPool *pool = setting ? attach(setting) : NULL;
+	const char *setting = secure_getenv(MX_BUFFER_VARIABLE);
+	MxTraceBuffer *buffer = setting ? attach(setting) : NULL;
 
-	if (pool && (mx_session.image = make_image_state())) {
+	if (buffer && (mx_session.image = make_image_state())) {
 		mx_unwind_init();
-		mx_session.pool = pool;
-		mx_note_plain(MX_NOTE_START, 0);
+		mx_session.buffer = buffer;
+		mx_message_send_plain(MX_MESSAGE_START, 0);
 	}
 	errno = saved;
 }
@@ -107,7 +108,7 @@ __attribute__((constructor)) static void begin(void)
 
 	if (mx_session_wants(MX_WANT_STARTS)) {
 		pthread_atfork(NULL, NULL, enter_child);
-		if (mx_session.pool->traced & MX_WANT_IO)
+		if (mx_session.buffer->traced & MX_WANT_IO)
 			mx_streams_divert();
 	}
 	errno = saved;

@@ -6,22 +6,22 @@
 
 #include "collect/preload/buffer.h"
 
-#define MX_TOLD_SETS 8192
-#define MX_TOLD_WAYS 8
+#define MX_SENT_SETS 8192
+#define MX_SENT_WAYS 8
 #define MX_DESCRIPTOR_SLOTS 1024
 
 /** The kernel zeroes this in a child, however it was forked. */
 typedef struct {
 	_Atomic int64_t start;
 	int32_t pid;
-	bool is_stranger;
+	bool is_foreign;
 	_Alignas(64) _Atomic uint64_t
-		told[MX_TOLD_SETS][MX_TOLD_WAYS];      /* hashes that the recorder knows */
+		sent[MX_SENT_SETS][MX_SENT_WAYS];      /* hashes that the recorder knows */
 	_Atomic uint32_t changes[MX_DESCRIPTOR_SLOTS]; /* of what descriptors refer to */
 } MxImageState;
 
 typedef struct {
-	MxPool *pool; /* NULL if there is no recorder */
+	MxTraceBuffer *buffer; /* NULL if there is no recorder */
 	MxImageState *image;
 	atomic_bool has_begun;
 } MxSession;
@@ -38,5 +38,5 @@ static inline bool mx_session_wants(MxWant want)
 {
 	if (!mx_session.has_begun)
 		mx_session_begin();
-	return mx_session.pool && (mx_session.pool->wanted & want);
+	return mx_session.buffer && (mx_session.buffer->wanted & want);
 }

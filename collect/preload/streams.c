@@ -14,37 +14,37 @@ int real_close(FILE *stream) __asm__("_IO_file_close");
 
 static ssize_t read_stream(FILE *stream, void *to, ssize_t size)
 {
-	MxNote call = mx_file_begin(stream->_fileno);
+	MxMessage call = mx_file_begin(stream->_fileno);
 	ssize_t result = real_read(stream, to, size);
 
-	mx_file_end(call, MX_NOTE_READ, result);
+	mx_file_end(call, MX_MESSAGE_READ, result);
 	return result;
 }
 
 static ssize_t write_stream(FILE *stream, const void *from, ssize_t size)
 {
-	MxNote call = mx_file_begin(stream->_fileno);
+	MxMessage call = mx_file_begin(stream->_fileno);
 	ssize_t result = real_write(stream, from, size);
 
-	mx_file_end(call, MX_NOTE_WRITE, size && !result ? -1 : result);
+	mx_file_end(call, MX_MESSAGE_WRITE, size && !result ? -1 : result);
 	return result;
 }
 
 static off_t seek_stream(FILE *stream, off_t to, int whence)
 {
-	MxNote call = mx_file_begin(stream->_fileno);
+	MxMessage call = mx_file_begin(stream->_fileno);
 	off_t result = real_seek(stream, to, whence);
 
-	mx_file_end(call, MX_NOTE_OTHER, result);
+	mx_file_end(call, MX_MESSAGE_OTHER, result);
 	return result;
 }
 
 static int close_stream(FILE *stream)
 {
-	MxNote call = mx_file_begin(stream->_fileno);
+	MxMessage call = mx_file_begin(stream->_fileno);
 	int result = real_close(stream);
 
-	mx_file_end(call, MX_NOTE_OTHER, result);
+	mx_file_end(call, MX_MESSAGE_OTHER, result);
 	mx_file_forget(stream->_fileno);
 	return result;
 }

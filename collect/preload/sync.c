@@ -16,19 +16,21 @@ static bool is_traced(void)
 	return !mx_unwind_is_running() && mx_session_wants(MX_WANT_SYNC);
 }
 
-static MxNote begin_wait(MxNoteKind kind, const void *lock)
+static MxMessage begin_wait(MxMessageKind kind, const void *lock)
 {
-	MxNote note = { .kind = kind, .object = (uintptr_t)lock, .stack = mx_note_stack() };
+	MxMessage message = { .kind = kind,
+			      .object = (uintptr_t)lock,
+			      .stack = mx_message_send_stack() };
 
-	note.time = mx_now();
-	return note;
+	message.time = mx_now();
+	return message;
 }
 
-static int end_wait(MxNote note, int result)
+static int end_wait(MxMessage message, int result)
 {
-	note.duration = mx_now() - note.time;
-	if (note.duration >= mx_session.pool->threshold && is_traced())
-		mx_note_call(note);
+	message.duration = mx_now() - message.time;
+	if (message.duration >= mx_session.buffer->threshold && is_traced())
+		mx_message_send(message);
 	return result;
 }
 
@@ -72,17 +74,17 @@ static int try_semaphore(sem_t *semaphore)
 	{                                                                                          \
 		__auto_type wait = function;                                                       \
                                                                                                    \
-		if (((kind) == MX_NOTE_MUTEX && is_passed_over((void *)lock)) || !is_traced())     \
+		if (((kind) == MX_MESSAGE_MUTEX && is_passed_over((void *)lock)) || !is_traced())  \
 			return wait arguments;                                                     \
                                                                                                    \
-		int result = mx_session.pool->threshold ? try(lock) : EBUSY;                       \
+		int result = mx_session.buffer->threshold ? try(lock) : EBUSY;                     \
                                                                                                    \
 		if (result != EBUSY)                                                               \
 			return result;                                                             \
                                                                                                    \
-		MxNote note = begin_wait(kind, lock);                                              \
+		MxMessage message = begin_wait(kind, lock);                                        \
                                                                                                    \
-		return end_wait(note, wait arguments);                                             \
+		return end_wait(message, wait arguments);                                          \
 	}
 
 /* The three ways to wait for a lock of @type: for ever, until a time, and until one by a clock. */
@@ -94,25 +96,25 @@ static int try_semaphore(sem_t *semaphore)
 			WAIT_BODY(NEXT(clocked), kind, try, (lock, clock, end))
 
 /* clang-format off */
-WAITS(pthread_mutex_t *, MX_NOTE_MUTEX, try_mutex,
+WAITS(pthread_mutex_t *, MX_MESSAGE_MUTEX, try_mutex,
       pthread_mutex_lock, pthread_mutex_timedlock, pthread_mutex_clocklock)
-WAITS(pthread_rwlock_t *, MX_NOTE_RWLOCK, pthread_rwlock_tryrdlock,
+WAITS(pthread_rwlock_t *, MX_MESSAGE_RWLOCK, pthread_rwlock_tryrdlock,
       pthread_rwlock_rdlock, pthread_rwlock_timedrdlock, pthread_rwlock_clockrdlock)
-WAITS(pthread_rwlock_t *, MX_NOTE_RWLOCK, pthread_rwlock_trywrlock,
+WAITS(pthread_rwlock_t *, MX_MESSAGE_RWLOCK, pthread_rwlock_trywrlock,
       pthread_rwlock_wrlock, pthread_rwlock_timedwrlock, pthread_rwlock_clockwrlock)
-WAITS(sem_t *, MX_NOTE_SEMAPHORE, try_semaphore, sem_wait, sem_timedwait, sem_clockwait)
+WAITS(sem_t *, MX_MESSAGE_SEMAPHORE, try_semaphore, sem_wait, sem_timedwait, sem_clockwait)
 
 MX_EXPORT int pthread_cond_wait(pthread_cond_t *lock, pthread_mutex_t *mutex)
 	WAIT_BODY(NEXT_VERSION(pthread_cond_wait, CONDITION_VERSION),
-		  MX_NOTE_CONDITION, try_condition, (lock, mutex))
+		  MX_MESSAGE_CONDITION, try_condition, (lock, mutex))
 
 MX_EXPORT int pthread_cond_timedwait(pthread_cond_t *lock, pthread_mutex_t *mutex,
 				     const struct timespec *end)
 	WAIT_BODY(NEXT_VERSION(pthread_cond_timedwait, CONDITION_VERSION),
-		  MX_NOTE_CONDITION, try_condition, (lock, mutex, end))
+		  MX_MESSAGE_CONDITION, try_condition, (lock, mutex, end))
 
 MX_EXPORT int pthread_cond_clockwait(pthread_cond_t *lock, pthread_mutex_t *mutex, clockid_t clock,
 				     const struct timespec *end)
 	WAIT_BODY(NEXT(pthread_cond_clockwait),
-		  MX_NOTE_CONDITION, try_condition, (lock, mutex, clock, end))
+		  MX_MESSAGE_CONDITION, try_condition, (lock, mutex, clock, end))
 	/* clang-format on */

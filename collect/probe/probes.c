@@ -96,11 +96,11 @@ static void handle_event(const MxEvent *event, void *context)
 		probe->type->after(probe, event);
 }
 
-static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
+static MxWalkRequirements find_requirements(pid_t pid, pid_t tid, void *context)
 {
 	const MxSink *inner = &((MxProbes *)context)->inner;
 
-	return inner->needs(pid, tid, inner->context);
+	return inner->requirements(pid, tid, inner->context);
 }
 
 static GArray *list_running(void *context)
@@ -117,7 +117,7 @@ MxSink mx_probes_start(MxProbes *probes, MxRecorder *recorder, bool paused)
 		((MxProbe *)probes->all->pdata[i])->recorder = recorder;
 	FOR_EACH(probe, probes, start)
 		probe->type->start(probe, paused);
-	return (MxSink){ handle_event, find_needs, list_running, probes };
+	return (MxSink){ handle_event, find_requirements, list_running, probes };
 }
 
 void mx_probes_end_round(MxProbes *probes, int64_t horizon, bool in_full)

@@ -6,10 +6,10 @@
 
 /* With more threads than this, the idle ones are asked only once a second. */
 #define FEW_THREADS 64
-/* By chance, a thread may run for so many gaps without a hit. */
+/* By chance, a thread may run for so many gaps without a reader's sample. */
 #define SLACK_GAPS 8
 
-static void set_thread(MxTask *task, MxThread *thread)
+static void set_thread(MxTask *task, MxLiveThread *thread)
 {
 	if (task->thread)
 		mx_thread_unref(task->thread);
@@ -25,8 +25,8 @@ static void unlist_task(MxTask *task)
 static void free_task(MxTask *task)
 {
 	unlist_task(task);
-	mx_estimates_pay(&task->hits, 0);
-	mx_estimates_pay(&task->samples, 0);
+	mx_estimates_pay(&task->reader_samples, 0);
+	mx_estimates_pay(&task->clock_samples, 0);
 	mx_close(&task->clock);
 	set_thread(task, NULL);
 	g_free(task);
@@ -51,7 +51,7 @@ void mx_account_free(MxAccount *account)
 	g_free(account);
 }
 
-void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_t time)
+void mx_account_add_task(MxAccount *account, pid_t tid, MxLiveThread *thread, int64_t time)
 {
 	MxTask *task = g_new(MxTask, 1);
 
@@ -67,19 +67,19 @@ void mx_account_add_task(MxAccount *account, pid_t tid, MxThread *thread, int64_
 	account->running++;
 }
 
-void mx_account_exec(MxAccount *account, MxThread *thread, const MxSettlement *settlement,
+void mx_account_exec(MxAccount *account, MxLiveThread *thread, const MxSettlement *settlement,
 		     int64_t time)
 {
-	account->gets_hits = account->refuses = false;
+	account->uses_readers = account->refuses = false;
 	for (guint i = 0; i < account->tasks->len; i++) {
 		MxTask *task = task_at(account, i);
 
 		if (task->ended)
 			continue;
 		unlist_task(task);
-		/* The census can't tell which thread it was, so this may be another's clock now. */
+		/* /proc can't tell which thread it was, so this may be another's clock now. */
 		if (account->tasks->len > 1 && !settlement->settings.sees_every_process)
-			task->meter.reading = MAX(task->meter.reading,
+			task->times.reading = MAX(task->times.reading,
 						  mx_proc_thread_time(account->pid, account->pid));
 		task->tid = account->pid;
 		mx_close(&task->clock);
@@ -96,30 +96,30 @@ void mx_task_end(MxTask *task, const MxSettlement *settlement, int64_t time)
 		return;
 	task->ended = true;
 	task->last_active = time;
-	task->most = task->meter.used + MAX(time - task->last_read, 0) + settlement->lag;
+	task->most = task->times.used + MAX(time - task->last_read, 0) + settlement->lag;
 	task->account->running--;
 	task->account->changed = true;
 }
 
 void mx_task_use(MxTask *task, int64_t used)
 {
-	if (used <= task->meter.used)
+	if (used <= task->times.used)
 		return;
-	task->account->tasks_used += used - task->meter.used;
-	task->meter.used = used;
+	task->account->tasks_used += used - task->times.used;
+	task->times.used = used;
 }
 
-void mx_task_book(MxTask *task, int64_t weight)
+void mx_task_add_time(MxTask *task, int64_t weight)
 {
-	task->meter.booked += weight;
-	task->account->meter.booked += weight;
+	task->times.accounted += weight;
+	task->account->times.accounted += weight;
 }
 
 static void charge(MxTask *task, int64_t amount, MxUnsampledCause cause)
 {
 	if (amount <= 0)
 		return;
-	mx_task_book(task, amount);
+	mx_task_add_time(task, amount);
 	if (task->thread)
 		mx_thread_charge(task->thread, task->last_active, amount, cause);
 }
@@ -143,7 +143,7 @@ void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSett
 {
 	MxTask *task = task_at(account, 0);
 
-	/* It is not the account's own time, so it is not booked against that. */
+	/* It is not the account's own time, so that does not count it. */
 	if (task->thread)
 		mx_thread_charge(task->thread, (settlement->previous + settlement->time) / 2,
 				 amount, MX_UNSAMPLED_BRIEF);
@@ -152,26 +152,26 @@ void mx_account_charge_children(MxAccount *account, int64_t amount, const MxSett
 bool mx_account_read(MxAccount *account, bool paused)
 {
 	int64_t reading = mx_proc_time(account->pid);
-	int64_t step = reading - account->meter.reading;
+	int64_t step = reading - account->times.reading;
 
 	account->was_read = true;
 	if (step < 0)
 		return false;
-	account->meter.reading = reading;
-	account->meter.used += paused ? 0 : step;
+	account->times.reading = reading;
+	account->times.used += paused ? 0 : step;
 	account->changed |= step > 0;
 	return true;
 }
 
 bool mx_task_read(MxTask *task, int64_t reading, bool paused)
 {
-	int64_t step = reading - task->meter.reading;
+	int64_t step = reading - task->times.reading;
 
 	if (step <= 0)
 		return false;
-	task->meter.reading = reading;
+	task->times.reading = reading;
 	if (!paused)
-		mx_task_use(task, task->meter.used + step);
+		mx_task_use(task, task->times.used + step);
 	return true;
 }
 
@@ -196,11 +196,12 @@ int64_t mx_account_unconfirmed(const MxAccount *account)
 	for (guint i = 0; i < account->tasks->len; i++) {
 		const MxTask *task = task_at(account, i);
 
-		if (task->samples.entries)
-			used += MAX(task->meter.booked + task->samples.weight - task->meter.used,
+		if (task->clock_samples.entries)
+			used += MAX(task->times.accounted + task->clock_samples.weight -
+					    task->times.used,
 				    0);
 	}
-	return account->gone ? MAX(used - account->meter.used, 0) : 0;
+	return account->gone ? MAX(used - account->times.used, 0) : 0;
 }
 
 /* The part of its tasks' waiting samples that a process has @room for, if they have all ended. */
@@ -214,7 +215,7 @@ static double find_sample_share(const MxAccount *account, const MxSettlement *se
 
 		if (!task->ended || task->last_active > settlement->time)
 			return 1;
-		sum += task->samples.weight;
+		sum += task->clock_samples.weight;
 	}
 	room = MAX(room, 0) + (account->gone || settlement->in_full ? 0 : settlement->lag);
 	/* That room is an estimate, in which the steal of a whole life may have been taken off. */
@@ -226,59 +227,60 @@ static double find_sample_share(const MxAccount *account, const MxSettlement *se
 /* perf's clock runs on while a hypervisor has the CPU, but a thread's own does not. */
 static void pay_samples(MxTask *task, const MxSettlement *settlement, double share)
 {
-	int64_t amount = (int64_t)((double)task->samples.weight * share);
+	int64_t amount = (int64_t)((double)task->clock_samples.weight * share);
 
 	if (!task->ended && task->last_read == settlement->time)
-		amount = CLAMP(task->meter.used + settlement->lag - task->meter.booked, 0, amount);
-	mx_estimates_pay(&task->samples, amount);
-	mx_task_book(task, amount);
+		amount = CLAMP(task->times.used + settlement->lag - task->times.accounted, 0,
+			       amount);
+	mx_estimates_pay(&task->clock_samples, amount);
+	mx_task_add_time(task, amount);
 }
 
-static bool gets_hits(const MxTask *task, const MxSettlement *settlement)
+static bool uses_readers(const MxTask *task, const MxSettlement *settlement)
 {
-	return task->gets_hits || task->account->gets_hits || settlement->all_get_hits;
+	return task->uses_readers || task->account->uses_readers || settlement->all_use_readers;
 }
 
 /* Without perf, a thread that has ended leaves no count of its own. */
 static bool is_pooled(const MxTask *task, const MxSettlement *settlement)
 {
-	return task->thread && gets_hits(task, settlement) && !task->account->unwatched &&
+	return task->thread && uses_readers(task, settlement) && !task->account->unwatched &&
 	       !task->account->refuses &&
-	       (task->meter.used < MX_BRIEF_GAPS * settlement->gap ||
+	       (task->times.used < MX_BRIEF_GAPS * settlement->gap ||
 		(task->ended && !settlement->settings.sees_every_process));
 }
 
-static bool pays_hits(const MxTask *task, const MxSettlement *settlement)
+static bool pays_reader_samples(const MxTask *task, const MxSettlement *settlement)
 {
 	return task->ended || task->account->gone || settlement->pays_all ||
-	       !gets_hits(task, settlement) || is_pooled(task, settlement) ||
-	       mx_estimates_are_due(&task->hits, settlement->time);
+	       !uses_readers(task, settlement) || is_pooled(task, settlement) ||
+	       mx_estimates_are_due(&task->reader_samples, settlement->time);
 }
 
 /* How much of what @task is owed its next samples may still cover. */
 static int64_t find_slack(const MxTask *task, const MxSettlement *settlement)
 {
-	if (task->hits.entries)
-		return pays_hits(task, settlement) ? 0 : INT64_MAX;
+	if (task->reader_samples.entries)
+		return pays_reader_samples(task, settlement) ? 0 : INT64_MAX;
 	if (task->ended || settlement->in_full || is_pooled(task, settlement))
 		return 0;
-	return gets_hits(task, settlement) ? SLACK_GAPS * settlement->gap
-					   : settlement->settings.slack;
+	return uses_readers(task, settlement) ? SLACK_GAPS * settlement->gap
+					      : settlement->settings.slack;
 }
 
 static int64_t find_owed(const MxTask *task, const MxSettlement *settlement)
 {
-	int64_t owed = MAX(task->meter.used - task->meter.booked, 0);
+	int64_t owed = MAX(task->times.used - task->times.accounted, 0);
 
 	if (!task->ended || task->counted)
 		return owed;
 	if (!settlement->settings.sees_every_process)
-		return MAX(owed, task->hits.weight);
+		return MAX(owed, task->reader_samples.weight);
 
 	/* perf tells no count of a thread that was there before it, but does tell when it ended. */
 	int64_t unread = MAX(task->last_active - settlement->previous, 0);
 
-	return MAX(owed, MIN(owed + unread, 2 * task->hits.weight));
+	return MAX(owed, MIN(owed + unread, 2 * task->reader_samples.weight));
 }
 
 /* Sets the tasks' claims and returns their sum. Takes what they may keep from @budget. */
@@ -316,7 +318,7 @@ static void share_rest(MxAccount *account, const MxSettlement *settlement, int64
 static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settlement,
 				   int64_t amount)
 {
-	const MxLedgerSettings *settings = &settlement->settings;
+	const MxAccountingSettings *settings = &settlement->settings;
 	bool is_end = task->ended || settlement->in_full;
 
 	if (!settings->interval)
@@ -324,14 +326,14 @@ static MxUnsampledCause find_cause(const MxTask *task, const MxSettlement *settl
 	if (task->account->unwatched || task->account->refuses)
 		return MX_UNSAMPLED_PROTECTED;
 	if (is_end &&
-	    amount <= (gets_hits(task, settlement) ? 2 * settlement->gap : settings->slack))
+	    amount <= (uses_readers(task, settlement) ? 2 * settlement->gap : settings->slack))
 		return MX_UNSAMPLED_BRIEF;
 	if (settlement->loss)
 		return settlement->loss;
 	if (settings->by_ptrace)
 		return MX_UNSAMPLED_UNSAFE;
-	return settings->sees_kernel || gets_hits(task, settlement) ? MX_UNSAMPLED_BRIEF
-								    : MX_UNSAMPLED_KERNEL;
+	return settings->sees_kernel || uses_readers(task, settlement) ? MX_UNSAMPLED_BRIEF
+								       : MX_UNSAMPLED_KERNEL;
 }
 
 static MxUnsampledCause find_cause_of_rest(const MxTask *task, const MxSettlement *settlement)
@@ -342,33 +344,35 @@ static MxUnsampledCause find_cause_of_rest(const MxTask *task, const MxSettlemen
 	MxUnsampledCause cause = cause_after_end(task);
 
 	/* Without a count, its last calls can't be told from its exit. Both are in the kernel. */
-	if (cause == MX_UNSAMPLED_EXIT && !task->counted && !gets_hits(task, settlement) &&
+	if (cause == MX_UNSAMPLED_EXIT && !task->counted && !uses_readers(task, settlement) &&
 	    find_cause(task, settlement, task->rest) == MX_UNSAMPLED_KERNEL)
 		return MX_UNSAMPLED_KERNEL;
 	return cause;
 }
 
-static void add_to_pool(MxTask *task, const MxSettlement *settlement, MxEstimates *hits,
+static void add_to_pool(MxTask *task, const MxSettlement *settlement, MxEstimates *reader_samples,
 			int64_t amount)
 {
-	mx_task_book(task, amount);
-	if (amount || hits->entries)
-		mx_pools_add(settlement->pools, task->thread, hits, amount, task->last_active);
+	mx_task_add_time(task, amount);
+	if (amount || reader_samples->entries)
+		mx_pools_add(settlement->pools, task->thread, reader_samples, amount,
+			     task->last_active);
 }
 
 static void pay(MxTask *task, const MxSettlement *settlement, int64_t amount)
 {
 	if (is_pooled(task, settlement)) {
-		add_to_pool(task, settlement, &task->hits, amount);
+		add_to_pool(task, settlement, &task->reader_samples, amount);
 	} else {
 		/* What it has used since it went back to the clock is not theirs. */
-		int64_t theirs =
-			gets_hits(task, settlement) ? amount : MIN(amount, task->hits.weight);
+		int64_t theirs = uses_readers(task, settlement)
+					 ? amount
+					 : MIN(amount, task->reader_samples.weight);
 		int64_t unpaid = amount;
 
-		if (pays_hits(task, settlement))
-			unpaid -= theirs - mx_estimates_pay(&task->hits, theirs);
-		mx_task_book(task, amount - unpaid);
+		if (pays_reader_samples(task, settlement))
+			unpaid -= theirs - mx_estimates_pay(&task->reader_samples, theirs);
+		mx_task_add_time(task, amount - unpaid);
 		charge(task, unpaid, find_cause(task, settlement, unpaid));
 	}
 	/* Without perf, the rest is mostly of threads that were never seen, or not to their end. */
@@ -424,9 +428,10 @@ void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
 
 	bool asks_all = settlement->in_full || account->running <= FEW_THREADS ||
 			settlement->time / MX_SECOND != account->last_full_scan / MX_SECOND;
-	int64_t used = account->meter.used + (int64_t)((double)mx_account_unconfirmed(account) *
+	int64_t used = account->times.used + (int64_t)((double)mx_account_unconfirmed(account) *
 						       (1 - settlement->stolen));
-	double sample_share = find_sample_share(account, settlement, used - account->meter.booked);
+	double sample_share =
+		find_sample_share(account, settlement, used - account->times.accounted);
 
 	for (guint i = 0; i < account->tasks->len; i++) {
 		MxTask *task = task_at(account, i);
@@ -436,7 +441,7 @@ void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
 		pay_samples(task, settlement, sample_share);
 	}
 
-	int64_t budget = used - account->meter.booked;
+	int64_t budget = used - account->times.accounted;
 	int64_t claims = gather_claims(account, settlement, &budget);
 	double share = claims > budget ? (double)MAX(budget, 0) / (double)MAX(claims, 1) : 1;
 
@@ -447,7 +452,7 @@ void mx_account_settle(MxAccount *account, const MxSettlement *settlement)
 		MxTask *task = task_at(account, i);
 
 		pay(task, settlement, (int64_t)((double)task->claim * share));
-		account->changed |= task->hits.entries != NULL;
+		account->changed |= task->reader_samples.entries != NULL;
 	}
 	if (account->running)
 		drop_ended_tasks(account);

@@ -3,15 +3,15 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include "common/base/checksum_file.h"
 #include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
-#include "common/base/seal.h"
 #include "common/elf/debuglink.h"
 
 struct MxArchive {
 	char *directory;
-	MxAllowance *allowance;
+	MxArchiveQuota *quota;
 	GHashTable *added;
 	GThreadPool *thread;
 	GError *failure;
@@ -23,10 +23,10 @@ typedef struct {
 	char *source;
 	GBytes *bytes;
 	struct stat status;
-} Job;
+} ArchiveJob;
 
 /* A file that is overwritten in place changes under its mapping. */
-static bool was_overwritten(const Job *job, const MxImage *image)
+static bool was_overwritten(const ArchiveJob *job, const MxImage *image)
 {
 	struct stat now;
 
@@ -36,19 +36,19 @@ static bool was_overwritten(const Job *job, const MxImage *image)
 	       memcmp(&now.st_mtim, &job->status.st_mtim, sizeof(now.st_mtim)) != 0;
 }
 
-/* What the size limit has no room for is left out. A seal takes a block too. */
+/* What the size limit has no room for is left out. A checksum file takes a block too. */
 static bool store(const MxArchive *archive, const char *path, GBytes *bytes, GError **error)
 {
-	if (!mx_allowance_take(archive->allowance, 0,
-			       (int64_t)g_bytes_get_size(bytes) + MX_BLOCK_BYTES))
+	if (!mx_archive_quota_take(archive->quota, 0,
+				   (int64_t)g_bytes_get_size(bytes) + MX_BLOCK_BYTES))
 		return true;
 	if (!mx_write_file(path, bytes, error))
 		return false;
-	mx_seal(path);
+	mx_checksum_file_write(path);
 	return true;
 }
 
-static bool copy(const MxArchive *archive, const Job *job, GError **error)
+static bool copy(const MxArchive *archive, const ArchiveJob *job, GError **error)
 {
 	/* libelf's handles can't be shared between threads. */
 	g_autoptr(MxImage) image = mx_image_from_bytes(g_bytes_ref(job->bytes));
@@ -69,7 +69,7 @@ static bool copy(const MxArchive *archive, const Job *job, GError **error)
 
 static void run_job(void *data, void *context)
 {
-	g_autofree Job *job = data;
+	g_autofree ArchiveJob *job = data;
 	MxArchive *archive = context;
 	g_autoptr(GError) error = NULL;
 
@@ -82,24 +82,25 @@ static void run_job(void *data, void *context)
 	g_free(job->source);
 }
 
-MxArchive *mx_archive_new(const char *experiment, MxAllowance *allowance)
+MxArchive *mx_archive_new(const char *experiment, MxArchiveQuota *quota)
 {
 	MxArchive *archive = g_new0(MxArchive, 1);
 
 	archive->directory = g_build_filename(experiment, MX_PATH_ARCHIVE, NULL);
-	archive->allowance = allowance;
+	archive->quota = quota;
 	archive->added = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	archive->thread = g_thread_pool_new(run_job, archive, 1, TRUE, NULL);
 	return archive;
 }
 
-void mx_archive_add(MxArchive *archive, const MxObject *object)
+void mx_archive_add(MxArchive *archive, const MxMappedObject *object)
 {
 	if (!g_hash_table_add(archive->added, g_strdup(object->identity)))
 		return;
 
-	Job job = { g_strdup(object->identity), g_strdup(object->path), g_strdup(object->source),
-		    g_bytes_ref(object->image->bytes), object->image->status };
+	ArchiveJob job = { g_strdup(object->identity), g_strdup(object->path),
+			   g_strdup(object->source), g_bytes_ref(object->image->bytes),
+			   object->image->status };
 
 	g_thread_pool_push(archive->thread, g_memdup2(&job, sizeof(job)), NULL);
 }

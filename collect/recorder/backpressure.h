@@ -10,7 +10,7 @@ typedef struct {
 	unsigned stride;  /* from 1 */
 	unsigned slow_rounds;
 	int64_t quick_since;
-} MxPace;
+} MxBackpressure;
 
 /** Takes the start and the end of a round. True if the stride has changed. */
-bool mx_pace_update(MxPace *pace, int64_t start, int64_t end);
+bool mx_backpressure_update(MxBackpressure *backpressure, int64_t start, int64_t end);

@@ -3,5 +3,5 @@
 #include "collect/limit/cut_point.h"
 #include "collect/recorder/process.h"
 
-/** Starts an epoch, after all that came before has been flushed. Free with mx_epoch_free(). */
-MxEpoch *mx_epoch_begin(MxRecording *recording);
+/** Makes a cut point, once all that came before is flushed. Free with mx_cut_point_free(). */
+MxCutPoint *mx_recording_cut_point(MxRecording *recording);

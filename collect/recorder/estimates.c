@@ -5,39 +5,39 @@
 /* With fewer, how many there are would say too much about where they are. */
 #define ENOUGH 16
 #define LONGEST_WAIT (300 * MX_MILLISECOND)
-/* More than chance explains was used where no hit could fall. */
+/* More than chance explains was used where no sample could fall. */
 #define MAX_FACTOR 6
 
 typedef struct {
-	MxThread *thread;      /* a reference */
+	MxLiveThread *thread;  /* a reference */
 	MxSampleRecord sample; /* without a stack, it is time that a brief life had */
 	bool is_unseen;
-} Entry;
+} Estimate;
 
 typedef struct {
-	MxEstimates hits, debts;
-} Pool;
+	MxEstimates samples, debts;
+} ProgramPool;
 
 struct MxPools {
 	GHashTable *by_program;
-	Pool rare;
+	ProgramPool rare;
 };
 
-static void append(MxEstimates *estimates, const Entry *entries, guint count, int64_t weight,
+static void append(MxEstimates *estimates, const Estimate *entries, guint count, int64_t weight,
 		   int64_t time)
 {
 	if (!estimates->entries) {
-		estimates->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+		estimates->entries = g_array_new(FALSE, FALSE, sizeof(Estimate));
 		estimates->since = time;
 	}
 	g_array_append_vals(estimates->entries, entries, count);
 	estimates->weight += weight;
 }
 
-void mx_estimates_add(MxEstimates *estimates, MxThread *thread, const MxSampleRecord *sample,
+void mx_estimates_add(MxEstimates *estimates, MxLiveThread *thread, const MxSampleRecord *sample,
 		      bool is_unseen)
 {
-	append(estimates, &(Entry){ mx_thread_ref(thread), *sample, is_unseen }, 1,
+	append(estimates, &(Estimate){ mx_thread_ref(thread), *sample, is_unseen }, 1,
 	       (int64_t)sample->weight, sample->time);
 }
 
@@ -50,7 +50,7 @@ static void empty(MxEstimates *estimates)
 static void move(MxEstimates *to, MxEstimates *from, int64_t time)
 {
 	if (from->entries)
-		append(to, (Entry *)from->entries->data, from->entries->len, from->weight, time);
+		append(to, (Estimate *)from->entries->data, from->entries->len, from->weight, time);
 	empty(from);
 }
 
@@ -69,7 +69,7 @@ int64_t mx_estimates_pay(MxEstimates *estimates, int64_t amount)
 	int64_t left = CLAMP(amount, 0, MAX_FACTOR * estimates->weight), rest = amount - left;
 
 	for (guint i = 0; estimates->entries && i < estimates->entries->len; i++) {
-		Entry *entry = &g_array_index(estimates->entries, Entry, i);
+		Estimate *entry = &g_array_index(estimates->entries, Estimate, i);
 		int64_t weight = (int64_t)entry->sample.weight;
 		int64_t part = (int64_t)((__int128)left * weight / MAX(estimates->weight, 1));
 
@@ -102,33 +102,35 @@ void mx_pools_free(MxPools *pools)
 	g_free(pools);
 }
 
-void mx_pools_add(MxPools *pools, MxThread *thread, MxEstimates *hits, int64_t amount, int64_t time)
+void mx_pools_add(MxPools *pools, MxLiveThread *thread, MxEstimates *samples, int64_t amount,
+		  int64_t time)
 {
 	const char *program = thread->process->info.name;
-	Pool *pool = g_hash_table_lookup(pools->by_program, program);
+	ProgramPool *pool = g_hash_table_lookup(pools->by_program, program);
 
 	if (!pool)
-		g_hash_table_insert(pools->by_program, g_strdup(program), pool = g_new0(Pool, 1));
-	move(&pool->hits, hits, hits->since);
+		g_hash_table_insert(pools->by_program, g_strdup(program),
+				    pool = g_new0(ProgramPool, 1));
+	move(&pool->samples, samples, samples->since);
 	if (amount > 0)
 		mx_estimates_add(&pool->debts, thread,
 				 &(MxSampleRecord){ .time = time, .weight = amount }, true);
 }
 
-static bool is_due(const Pool *pool, int64_t time)
+static bool is_due(const ProgramPool *pool, int64_t time)
 {
-	return mx_estimates_are_due(&pool->hits, time) || is_old(&pool->debts, time);
+	return mx_estimates_are_due(&pool->samples, time) || is_old(&pool->debts, time);
 }
 
-static void pay(Pool *pool)
+static void pay(ProgramPool *pool)
 {
-	mx_estimates_pay(&pool->debts, mx_estimates_pay(&pool->hits, pool->debts.weight));
+	mx_estimates_pay(&pool->debts, mx_estimates_pay(&pool->samples, pool->debts.weight));
 }
 
 void mx_pools_settle(MxPools *pools, int64_t time, int64_t least, bool in_full)
 {
 	GHashTableIter iterator;
-	Pool *pool;
+	ProgramPool *pool;
 
 	g_hash_table_iter_init(&iterator, pools->by_program);
 	while (g_hash_table_iter_next(&iterator, NULL, (void **)&pool)) {
@@ -136,7 +138,7 @@ void mx_pools_settle(MxPools *pools, int64_t time, int64_t least, bool in_full)
 			continue;
 		if (pool->debts.weight >= least)
 			pay(pool);
-		move(&pools->rare.hits, &pool->hits, time);
+		move(&pools->rare.samples, &pool->samples, time);
 		move(&pools->rare.debts, &pool->debts, time);
 		g_hash_table_iter_remove(&iterator);
 	}

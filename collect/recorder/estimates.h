@@ -1,7 +1,8 @@
 /*
- * A hit says where a thread was at a random instant, but not how long it has run. So hits wait
- * until the ledger knows, and then share the true time. A thread or a process that has lived for
- * only a few intervals has too few for that, and those of one program share their time in a pool.
+ * A reader's sample says where a thread was at a random instant, but not how long it has run. So
+ * readers' samples wait until the accounting knows, and then share the true time. A thread or a
+ * process that has lived for only a few intervals has too few for that, and those of one program
+ * share their time in a pool.
  */
 #pragma once
 
@@ -15,7 +16,7 @@ typedef struct {
 } MxEstimates;
 
 /** With @is_unseen, its stack only says why there is none. */
-void mx_estimates_add(MxEstimates *estimates, MxThread *thread, const MxSampleRecord *sample,
+void mx_estimates_add(MxEstimates *estimates, MxLiveThread *thread, const MxSampleRecord *sample,
 		      bool is_unseen);
 
 /** Whether there are enough of them, or they have waited long enough at @time. */
@@ -30,8 +31,8 @@ MxPools *mx_pools_new(void);
 
 void mx_pools_free(MxPools *pools);
 
-/** Takes the @hits of @thread, and the @amount of time that it used up to @time. */
-void mx_pools_add(MxPools *pools, MxThread *thread, MxEstimates *hits, int64_t amount,
+/** Takes the @samples of @thread, and the @amount of time that it used up to @time. */
+void mx_pools_add(MxPools *pools, MxLiveThread *thread, MxEstimates *samples, int64_t amount,
 		  int64_t time);
 
 /** Pays those that are due at @time, or all. A pool with less than @least joins the others. */

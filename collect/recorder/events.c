@@ -4,17 +4,17 @@
 #include "common/base/units.h"
 
 /* While the recorder is behind, a sample may only pass its weight on. Returns what it has. */
-static int64_t take_weight(MxRecorder *recorder, MxThread *thread, const MxEvent *event)
+static int64_t take_weight(MxRecorder *recorder, MxLiveThread *thread, const MxEvent *event)
 {
-	/* A thread with a hit may have no next. */
-	if (event->kind == MX_EVENT_HIT)
-		return ++recorder->hit_count % recorder->pace.stride
+	/* A thread with a reader's sample may have no next. */
+	if (event->kind == MX_EVENT_READER_SAMPLE)
+		return ++recorder->reader_sample_count % recorder->backpressure.stride
 			       ? 0
-			       : event->weight * recorder->pace.stride;
+			       : event->weight * recorder->backpressure.stride;
 
 	int64_t weight = thread->skipped_weight += event->weight;
 
-	if (++thread->skipped < recorder->pace.stride)
+	if (++thread->skipped < recorder->backpressure.stride)
 		return 0;
 	thread->skipped = 0;
 	thread->skipped_weight = 0;
@@ -23,13 +23,13 @@ static int64_t take_weight(MxRecorder *recorder, MxThread *thread, const MxEvent
 
 static void on_sample(MxRecorder *recorder, const MxEvent *event)
 {
-	MxThread *thread = mx_tree_thread(&recorder->tree, event);
+	MxLiveThread *thread = mx_tree_thread(&recorder->tree, event);
 	int64_t time = recorder->recording.round.time;
 	/* One that its reader was slow to hand in may be of the image before an exec. */
-	int64_t weight =
-		thread && (event->kind != MX_EVENT_HIT || time >= thread->process->info.start_ns)
-			? take_weight(recorder, thread, event)
-			: 0;
+	int64_t weight = thread && (event->kind != MX_EVENT_READER_SAMPLE ||
+				    time >= thread->process->info.start_ns)
+				 ? take_weight(recorder, thread, event)
+				 : 0;
 
 	if (!weight)
 		return;
@@ -38,11 +38,11 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 		thread, event, weight, mx_recorder_walk(recorder, thread, event->snapshot, false));
 
 	if (event->kind == MX_EVENT_SAMPLE) {
-		mx_ledger_add_sample(recorder->ledger, event->tid, thread, &sample);
+		mx_accounting_add_sample(recorder->accounting, event->tid, thread, &sample);
 		return;
 	}
-	mx_ledger_add_hit(recorder->ledger, event, &sample,
-			  recorder->frames.frames[0].type == MX_FRAME_UNSAMPLED);
+	mx_accounting_add_reader_sample(recorder->accounting, event, &sample,
+					recorder->frames.frames[0].type == MX_FRAME_UNSAMPLED);
 	if (event->name && !recorder->sees_every_process &&
 	    strcmp(event->name, thread->kernel_name) != 0)
 		mx_thread_rename(thread, event->name);
@@ -50,9 +50,9 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 
 static void on_refusal(MxRecorder *recorder, const MxEvent *event)
 {
-	const MxProcess *process = mx_tree_process(&recorder->tree, event->pid);
+	const MxLiveProcess *process = mx_tree_process(&recorder->tree, event->pid);
 
-	mx_ledger_note_refusal(recorder->ledger, event->pid);
+	mx_accounting_note_refusal(recorder->accounting, event->pid);
 	if (process && !mx_target_heap_reader(&process->target))
 		mx_log_warn(&recorder->recording.log, process->target.process,
 			    "mx could not trace %s, which has a debugger or is protected from this "
@@ -62,7 +62,7 @@ static void on_refusal(MxRecorder *recorder, const MxEvent *event)
 
 static void on_throttling(MxRecorder *recorder)
 {
-	mx_ledger_note_loss(recorder->ledger, MX_UNSAMPLED_THROTTLED);
+	mx_accounting_note_loss(recorder->accounting, MX_UNSAMPLED_THROTTLED);
 	if (recorder->was_throttled)
 		return;
 	recorder->was_throttled = true;
@@ -78,7 +78,7 @@ static void on_lost(MxRecorder *recorder, const MxEvent *event)
 			       &(MxLostRecord){ recorder->recording.round.time, event->lost_samples,
 						event->lost_others });
 	if (event->lost_samples)
-		mx_ledger_note_loss(recorder->ledger, MX_UNSAMPLED_LOST);
+		mx_accounting_note_loss(recorder->accounting, MX_UNSAMPLED_LOST);
 	recorder->lost_samples += event->lost_samples;
 	recorder->lost_others += event->lost_others;
 }
@@ -88,33 +88,33 @@ static void handle_event(const MxEvent *event, void *context)
 	MxRecorder *recorder = context;
 
 	mx_recorder_set_time(recorder, event->time - recorder->recording.round.origin);
-	if (event->kind == MX_EVENT_HIT ||
+	if (event->kind == MX_EVENT_READER_SAMPLE ||
 	    (event->kind == MX_EVENT_SAMPLE && !recorder->tree.follow.system))
 		on_sample(recorder, event);
 	else if (event->kind == MX_EVENT_SAMPLE || event->kind == MX_EVENT_OWN ||
 		 event->kind == MX_EVENT_OUTSIDE)
-		mx_system_sample(&recorder->system, event, recorder->pace.stride);
-	else if (event->kind == MX_EVENT_ALL_HITS)
-		mx_ledger_expect_hits(recorder->ledger, event->weight);
+		mx_system_sample(&recorder->system, event, recorder->backpressure.stride);
+	else if (event->kind == MX_EVENT_ONLY_READERS)
+		mx_accounting_set_only_readers(recorder->accounting, event->weight);
 	else if (event->kind == MX_EVENT_THROTTLED)
 		on_throttling(recorder);
 	else if (event->kind == MX_EVENT_REFUSED)
 		on_refusal(recorder, event);
 	else if (event->kind == MX_EVENT_CPU_TIME)
-		mx_ledger_count(recorder->ledger, event->tid, event->weight);
+		mx_accounting_count(recorder->accounting, event->tid, event->weight);
 	else if (event->kind == MX_EVENT_LOST)
 		on_lost(recorder, event);
 	else
 		mx_tree_handle(&recorder->tree, event);
 }
 
-MxThread *mx_recorder_thread(MxRecorder *recorder, const MxEvent *event)
+MxLiveThread *mx_recorder_thread(MxRecorder *recorder, const MxEvent *event)
 {
 	mx_recorder_set_time(recorder, event->time - recorder->recording.round.origin);
 	return mx_tree_thread(&recorder->tree, event);
 }
 
-uint32_t mx_recorder_walk(MxRecorder *recorder, MxThread *thread, const MxSnapshot *snapshot,
+uint32_t mx_recorder_walk(MxRecorder *recorder, MxLiveThread *thread, const MxSnapshot *snapshot,
 			  bool is_new)
 {
 	recorder->recording.round.number += is_new;
@@ -131,22 +131,23 @@ uint32_t mx_recorder_walk(MxRecorder *recorder, MxThread *thread, const MxSnapsh
 static void offer(const MxEvent *event, void *context)
 {
 	MxRecorder *recorder = context;
-	MxProcess *process = mx_tree_process(&recorder->tree, event->pid);
+	MxLiveProcess *process = mx_tree_process(&recorder->tree, event->pid);
 
 	if (process)
-		mx_team_offer(recorder->recording.team, &process->target, event->snapshot,
-			      event->time - recorder->recording.round.origin);
+		mx_parallel_walk_offer(recorder->recording.parallel, &process->target,
+				       event->snapshot,
+				       event->time - recorder->recording.round.origin);
 }
 
 void mx_recorder_look_ahead(MxRecorder *recorder, MxCapture *capture, int64_t horizon)
 {
-	MxTeam *team = recorder->recording.team;
+	MxParallelWalk *parallel = recorder->recording.parallel;
 
-	/* The team can't tell which samples will be skipped, so it walks them all. */
-	if (!team || !mx_team_is_faster(team, recorder->pace.stride))
+	/* The parallel walk can't tell which samples will be skipped, so it walks them all. */
+	if (!parallel || !mx_parallel_walk_is_faster(parallel, recorder->backpressure.stride))
 		return;
 	mx_capture_peek(capture, horizon, offer, recorder);
-	mx_team_work(team);
+	mx_parallel_walk_run(parallel);
 }
 
 MxFrames *mx_recorder_frames(MxRecorder *recorder)
@@ -154,7 +155,7 @@ MxFrames *mx_recorder_frames(MxRecorder *recorder)
 	return &recorder->frames;
 }
 
-MxTree *mx_recorder_tree(MxRecorder *recorder)
+MxProcessTree *mx_recorder_tree(MxRecorder *recorder)
 {
 	return &recorder->tree;
 }
@@ -167,26 +168,28 @@ static bool has_generated_code(const MxFrames *frames)
 	return false;
 }
 
-static MxWalkNeeds find_needs(pid_t pid, pid_t tid, void *context)
+static MxWalkRequirements find_requirements(pid_t pid, pid_t tid, void *context)
 {
-	const MxTree *tree = &((MxRecorder *)context)->tree;
-	const MxProcess *process = mx_tree_process(tree, pid);
+	const MxProcessTree *tree = &((MxRecorder *)context)->tree;
+	const MxLiveProcess *process = mx_tree_process(tree, pid);
 
 	if (!process)
-		return (MxWalkNeeds){ 0 };
+		return (MxWalkRequirements){ 0 };
 
-	const MxThread *thread = g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid));
+	const MxLiveThread *thread = g_hash_table_lookup(process->threads, GINT_TO_POINTER(tid));
 
-	return (MxWalkNeeds){ .is_recorded = true,
-			      .is_in_jvm = process->target.needed_stack == UINT64_MAX &&
-					   process->target.seen[MX_RUNTIME_HOTSPOT] &&
-					   !has_generated_code(&((MxRecorder *)context)->frames),
-			      .user_mode = thread ? thread->notes[MX_RUNTIME_HOTSPOT].user_mode
-						  : (MxUserMode){ 0 },
-			      .may_hold = mx_tree_may_disturb(tree, pid),
-			      .stack_bytes = process->target.needed_stack,
-			      .curg_address = process->target.stack.curg_address,
-			      .heap = mx_target_heap_reader(&process->target) };
+	return (MxWalkRequirements){
+		.is_recorded = true,
+		.is_in_jvm = process->target.needed_stack == UINT64_MAX &&
+			     process->target.seen[MX_RUNTIME_HOTSPOT] &&
+			     !has_generated_code(&((MxRecorder *)context)->frames),
+		.user_mode = thread ? thread->runtime_states[MX_RUNTIME_HOTSPOT].user_mode
+				    : (MxUserMode){ 0 },
+		.may_hold = mx_tree_may_disturb(tree, pid),
+		.stack_bytes = process->target.needed_stack,
+		.curg_address = process->target.stack.curg_address,
+		.heap = mx_target_heap_reader(&process->target)
+	};
 }
 
 static GArray *list_running(void *context)
@@ -196,5 +199,5 @@ static GArray *list_running(void *context)
 
 MxSink mx_recorder_sink(MxRecorder *recorder)
 {
-	return (MxSink){ handle_event, find_needs, list_running, recorder };
+	return (MxSink){ handle_event, find_requirements, list_running, recorder };
 }

@@ -24,12 +24,12 @@ void mx_naming_clear(MxNaming *naming)
 	clear_identity(&naming->recorded);
 }
 
-static int64_t event_time(const MxThread *thread)
+static int64_t event_time(const MxLiveThread *thread)
 {
 	return thread->process->recording->round.time;
 }
 
-static void write_name(const MxThread *thread, int64_t time, bool is_renamed)
+static void write_name(const MxLiveThread *thread, int64_t time, bool is_renamed)
 {
 	const MxThreadIdentity *identity = &thread->naming.recorded;
 
@@ -38,7 +38,7 @@ static void write_name(const MxThread *thread, int64_t time, bool is_renamed)
 						identity->group, identity->parent, is_renamed });
 }
 
-void mx_thread_inherit_name(MxThread *thread, const char *name)
+void mx_thread_inherit_name(MxLiveThread *thread, const char *name)
 {
 	g_strlcpy(thread->kernel_name, name, sizeof(thread->kernel_name));
 	thread->naming = (MxNaming){ .recorded.name = g_strdup(name),
@@ -48,7 +48,7 @@ void mx_thread_inherit_name(MxThread *thread, const char *name)
 }
 
 /* A JVM may put ".." in the place of what does not fit. */
-static bool is_kernel_name_of(const MxThread *thread, const char *name)
+static bool is_kernel_name_of(const MxLiveThread *thread, const char *name)
 {
 	const char *own = thread->kernel_name, *gap = strstr(own, "..");
 
@@ -58,7 +58,7 @@ static bool is_kernel_name_of(const MxThread *thread, const char *name)
 	       (gap && !strncmp(own, name, gap - own) && g_str_has_suffix(name, gap + 2));
 }
 
-void mx_thread_rename(MxThread *thread, const char *name)
+void mx_thread_rename(MxLiveThread *thread, const char *name)
 {
 	MxNaming *naming = &thread->naming;
 	bool is_first = naming->is_inherited && naming->sampled_ns < START_NS;
@@ -77,7 +77,7 @@ void mx_thread_rename(MxThread *thread, const char *name)
 }
 
 /* Takes over the strings of @identity if they are new, and leaves it the old ones. */
-static void take_identity(MxThread *thread, MxThreadIdentity *identity)
+static void take_identity(MxLiveThread *thread, MxThreadIdentity *identity)
 {
 	MxNaming *naming = &thread->naming;
 	MxThreadIdentity old = naming->recorded;
@@ -104,11 +104,11 @@ static void take_identity(MxThread *thread, MxThreadIdentity *identity)
 	naming->last_read = now;
 }
 
-static bool ask_runtime(MxThread *thread, MxRuntimeWalker *runtime, MxRuntimeThread *notes,
-			uint64_t sp)
+static bool ask_runtime(MxLiveThread *thread, MxRuntimeWalker *runtime,
+			MxRuntimeThread *runtime_states, uint64_t sp)
 {
 	MxThreadIdentity identity = { 0 };
-	bool is_known = runtime->type->identify(runtime, sp, notes, &identity);
+	bool is_known = runtime->type->identify(runtime, sp, runtime_states, &identity);
 
 	if (is_known)
 		take_identity(thread, &identity);
@@ -117,7 +117,7 @@ static bool ask_runtime(MxThread *thread, MxRuntimeWalker *runtime, MxRuntimeThr
 }
 
 /* Of two runtimes that know the thread, the first names it. */
-void mx_thread_look_up_name(MxThread *thread, uint64_t sp)
+void mx_thread_look_up_name(MxLiveThread *thread, uint64_t sp)
 {
 	MxNaming *naming = &thread->naming;
 	bool asked = false, is_known = false;
@@ -129,7 +129,7 @@ void mx_thread_look_up_name(MxThread *thread, uint64_t sp)
 
 		if (runtime && (runtime->code_end || !runtime->type->step)) {
 			asked = true;
-			is_known = ask_runtime(thread, runtime, &thread->notes[id], sp);
+			is_known = ask_runtime(thread, runtime, &thread->runtime_states[id], sp);
 		}
 	}
 	if (!asked)

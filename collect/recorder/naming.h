@@ -3,7 +3,7 @@
 
 #include "collect/walk/target/runtime.h"
 
-typedef struct MxThread MxThread;
+typedef struct MxLiveThread MxLiveThread;
 
 typedef struct {
 	MxThreadIdentity recorded;
@@ -18,10 +18,10 @@ typedef struct {
 void mx_naming_clear(MxNaming *naming);
 
 /** Records the @name that a new @thread starts with. */
-void mx_thread_inherit_name(MxThread *thread, const char *name);
+void mx_thread_inherit_name(MxLiveThread *thread, const char *name);
 
 /** Records the name that the kernel now has for it. */
-void mx_thread_rename(MxThread *thread, const char *name);
+void mx_thread_rename(MxLiveThread *thread, const char *name);
 
 /** Asks its runtime, if that is due. @sp is in its stack. */
-void mx_thread_look_up_name(MxThread *thread, uint64_t sp);
+void mx_thread_look_up_name(MxLiveThread *thread, uint64_t sp);

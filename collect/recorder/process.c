@@ -18,10 +18,10 @@ static int64_t birth_time(const MxRound *round, pid_t pid, const char *origin)
 	return round->origin + round->time;
 }
 
-MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin, const char *name,
-			  const MxProcess *parent)
+MxLiveProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
+			      const char *name, const MxLiveProcess *parent)
 {
-	MxProcess *process = g_rc_box_new0(MxProcess);
+	MxLiveProcess *process = g_rc_box_new0(MxLiveProcess);
 	unsigned number = ++recording->process_count;
 
 	process->recording = recording;
@@ -49,8 +49,8 @@ MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
 								       : MX_RUNTIME_HOTSPOT };
 	mx_target_init(&process->target, process->loadmap, process->jitmap);
 	if (recording->archives_code)
-		mx_jitmap_archive_to(process->target.jitmap, recording->writer,
-				     recording->allowance, number);
+		mx_jitmap_archive_to(process->target.jitmap, recording->writer, recording->quota,
+				     number);
 	process->threads = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_thread_unref);
 	process->labels = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	process->tid_uses = g_hash_table_new(NULL, NULL);
@@ -59,14 +59,14 @@ MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
 	return process;
 }
 
-MxProcess *mx_process_ref(MxProcess *process)
+MxLiveProcess *mx_process_ref(MxLiveProcess *process)
 {
 	return g_rc_box_acquire(process);
 }
 
 static void clear_process(void *data)
 {
-	MxProcess *process = data;
+	MxLiveProcess *process = data;
 
 	mx_process_flush(process);
 	mx_stacks_free(process->stacks);
@@ -83,12 +83,12 @@ static void clear_process(void *data)
 	g_free(process->directory);
 }
 
-void mx_process_unref(MxProcess *process)
+void mx_process_unref(MxLiveProcess *process)
 {
 	g_rc_box_release_full(process, clear_process);
 }
 
-void mx_process_inherit(MxProcess *process, const MxProcess *parent)
+void mx_process_inherit(MxLiveProcess *process, const MxLiveProcess *parent)
 {
 	mx_target_inherit(&process->target, &parent->target, process->info.start_ns);
 	process->info.executable = g_strdup(parent->info.executable);
@@ -96,7 +96,7 @@ void mx_process_inherit(MxProcess *process, const MxProcess *parent)
 }
 
 /* mx is a little behind the process, which may have exec'd again. */
-static void read_command(MxProcess *process)
+static void read_command(MxLiveProcess *process)
 {
 	pid_t pid = (pid_t)process->info.pid;
 	g_autofree char *link = g_strdup_printf("/proc/%d/exe", pid);
@@ -107,7 +107,7 @@ static void read_command(MxProcess *process)
 		process->info.command = g_steal_pointer(&command);
 }
 
-void mx_process_map(MxProcess *process, const MxMapEvent *map)
+void mx_process_map(MxLiveProcess *process, const MxMapEvent *map)
 {
 	if (!process->info.executable && *map->path == '/')
 		process->info.executable = g_strdup(map->path);
@@ -116,7 +116,7 @@ void mx_process_map(MxProcess *process, const MxMapEvent *map)
 	mx_target_map(&process->target, process->recording->objects, map);
 }
 
-void mx_process_poll(MxProcess *process)
+void mx_process_poll(MxLiveProcess *process)
 {
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
 		MxRuntimeWalker *runtime = process->target.runtimes[id];
@@ -127,7 +127,7 @@ void mx_process_poll(MxProcess *process)
 	mx_jit_poll(process->target.jit);
 }
 
-uint32_t mx_process_label(MxProcess *process, const char *text)
+uint32_t mx_process_label(MxLiveProcess *process, const char *text)
 {
 	uint32_t id = text ? GPOINTER_TO_UINT(g_hash_table_lookup(process->labels, text)) : 0;
 
@@ -147,7 +147,7 @@ static uint64_t read_peak(pid_t pid)
 	return line ? g_ascii_strtoull(strchr(line, ':') + 1, NULL, 10) << 10 : 0;
 }
 
-void mx_process_record_usage(MxProcess *process)
+void mx_process_record_usage(MxLiveProcess *process)
 {
 	MxProcStat stat;
 
@@ -158,14 +158,14 @@ void mx_process_record_usage(MxProcess *process)
 	mx_stream_append(process->events, MX_RECORD_USAGE, &stat.usage);
 }
 
-void mx_process_forget(MxProcess *process)
+void mx_process_forget(MxLiveProcess *process)
 {
 	mx_stacks_forget(process->stacks);
 	if (process->running)
 		mx_jitmap_forget(process->target.jitmap);
 }
 
-void mx_process_bound_memory(MxProcess *process)
+void mx_process_bound_memory(MxLiveProcess *process)
 {
 	if (mx_stacks_bytes(process->stacks) + mx_jitmap_bytes(process->target.jitmap) >
 	    MAX_TABLE_BYTES)
@@ -178,7 +178,7 @@ void mx_process_bound_memory(MxProcess *process)
 		    process->info.name);
 }
 
-void mx_process_flush(MxProcess *process)
+void mx_process_flush(MxLiveProcess *process)
 {
 	if (!process->info_written) {
 		g_autofree char *path = g_build_filename(process->directory, MX_PATH_PROCESS, NULL);
@@ -198,7 +198,7 @@ void mx_process_flush(MxProcess *process)
 	mx_stream_flush(process->events);
 }
 
-void mx_process_stop(MxProcess *process, bool exited)
+void mx_process_stop(MxLiveProcess *process, bool exited)
 {
 	g_autoptr(GList) threads = g_hash_table_get_values(process->threads);
 

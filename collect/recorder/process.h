@@ -1,5 +1,4 @@
-/* One process image and its directory. It is counted, since its time may be booked after its end.
- */
+/* One process image and its directory. It is counted, since it may get time after its end. */
 #pragma once
 
 #include "collect/recorder/stacks.h"
@@ -13,10 +12,10 @@ typedef struct {
 	MxWriter *writer;
 	MxLog log;
 	MxRound round;
-	MxObjects *objects;
+	MxMappedObjects *objects;
 	MxJitSwitch *jit_switch;
-	MxTeam *team;               /* or NULL */
-	MxAllowance *allowance;     /* or NULL */
+	MxParallelWalk *parallel;   /* or NULL */
+	MxArchiveQuota *quota;      /* or NULL */
 	GHashTable *open_processes; /* all that are still referred to */
 	bool records_usage, archives_code, walks_java;
 	bool is_out_of_ids; /* so the recording must end */
@@ -40,36 +39,36 @@ typedef struct {
 	GHashTable *tid_uses; /* how many threads have had each TID, since the table was emptied */
 	unsigned least_reuse, most_reuse; /* of the threads since then */
 	unsigned thread_count;            /* of all that it has had */
-} MxProcess;
+} MxLiveProcess;
 
 /** Starts an image that came about by @origin from @parent, which may be NULL. */
-MxProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin, const char *name,
-			  const MxProcess *parent);
+MxLiveProcess *mx_process_new(MxRecording *recording, pid_t pid, const char *origin,
+			      const char *name, const MxLiveProcess *parent);
 
-MxProcess *mx_process_ref(MxProcess *process);
-void mx_process_unref(MxProcess *process);
+MxLiveProcess *mx_process_ref(MxLiveProcess *process);
+void mx_process_unref(MxLiveProcess *process);
 
 /** Takes over the memory and the command of the process that forked it. */
-void mx_process_inherit(MxProcess *process, const MxProcess *parent);
+void mx_process_inherit(MxLiveProcess *process, const MxLiveProcess *parent);
 
-void mx_process_map(MxProcess *process, const MxMapEvent *map);
+void mx_process_map(MxLiveProcess *process, const MxMapEvent *map);
 
 /** Lets its runtime, if it has one, catch up. Called in every round. */
-void mx_process_poll(MxProcess *process);
+void mx_process_poll(MxLiveProcess *process);
 
 /** The id of the label @text, which is 0 for NULL. */
-uint32_t mx_process_label(MxProcess *process, const char *text);
+uint32_t mx_process_label(MxLiveProcess *process, const char *text);
 
-void mx_process_record_usage(MxProcess *process);
+void mx_process_record_usage(MxLiveProcess *process);
 
 /** Frees the memory by which its stacks and methods are written only once. */
-void mx_process_forget(MxProcess *process);
+void mx_process_forget(MxLiveProcess *process);
 
 /** Does that if it has grown large, and notices if the ids are about to run out. */
-void mx_process_bound_memory(MxProcess *process);
+void mx_process_bound_memory(MxLiveProcess *process);
 
 /** Writes all that is gathered but its threads' samples. */
-void mx_process_flush(MxProcess *process);
+void mx_process_flush(MxLiveProcess *process);
 
 /** Stops walking it and lets go of its threads. With @exited, records that it and they ended. */
-void mx_process_stop(MxProcess *process, bool exited);
+void mx_process_stop(MxLiveProcess *process, bool exited);

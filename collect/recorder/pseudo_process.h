@@ -5,13 +5,13 @@
 
 /** Starts as zeros. */
 typedef struct {
-	MxThread *thread; /* of a process that stands in, from the first sample on */
+	MxLiveThread *thread; /* of a process that stands in, from the first sample on */
 	uint32_t stack;
-} MxBulk;
+} MxPseudoProcess;
 
 /** Adds a sample of @event to the process and function called @name. */
-void mx_bulk_add(MxBulk *bulk, MxRecording *recording, const char *name, const MxEvent *event,
-		 int64_t weight);
+void mx_pseudo_process_add(MxPseudoProcess *pseudo, MxRecording *recording, const char *name,
+			   const MxEvent *event, int64_t weight);
 
-void mx_bulk_flush(MxBulk *bulk);
-void mx_bulk_clear(MxBulk *bulk);
+void mx_pseudo_process_flush(MxPseudoProcess *pseudo);
+void mx_pseudo_process_clear(MxPseudoProcess *pseudo);

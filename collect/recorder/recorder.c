@@ -16,7 +16,7 @@
 /* Each CPU counts a thread's interval by itself, but few threads keep moving between many. */
 #define SLACK_CPUS 4
 
-static void notice_object(const MxObject *object, void *context)
+static void notice_object(const MxMappedObject *object, void *context)
 {
 	MxRecorder *recorder = context;
 
@@ -26,9 +26,10 @@ static void notice_object(const MxObject *object, void *context)
 
 static void record_state(MxRecorder *recorder)
 {
-	mx_recorder_append_log(recorder, MX_RECORD_STATE,
-			       &(MxStateRecord){ recorder->horizon, recorder->paused,
-						 recorder->interval * recorder->pace.stride });
+	mx_recorder_append_log(
+		recorder, MX_RECORD_STATE,
+		&(MxStateRecord){ recorder->horizon, recorder->paused,
+				  recorder->interval * recorder->backpressure.stride });
 }
 
 /* At once, so that a full disk is known before the program starts. */
@@ -43,11 +44,11 @@ static bool write_manifest(const MxRecorderSettings *settings, GError **error)
 	return true;
 }
 
-static MxLedger *make_ledger(const MxRecorderSettings *settings)
+static MxAccounting *make_accounting(const MxRecorderSettings *settings)
 {
 	const MxManifest *manifest = settings->manifest;
 
-	return mx_ledger_new(&(MxLedgerSettings){
+	return mx_accounting_new(&(MxAccountingSettings){
 		.interval = manifest->interval_ns,
 		.slack = manifest->interval_ns * MIN(manifest->cpus, SLACK_CPUS),
 		.sees_kernel = manifest->kernel_frames,
@@ -84,25 +85,25 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recording->walks_java = settings->walks_java;
 	recording->round.origin = manifest->monotonic_ns;
 	recording->open_processes = g_hash_table_new(NULL, NULL);
-	recording->team = mx_team_new(settings->team, manifest->usable_cpus);
+	recording->parallel = mx_parallel_walk_new(settings->parallel, manifest->usable_cpus);
 	recorder->directory = g_strdup(settings->directory);
 	if (settings->size_limit) {
-		recorder->limit = mx_limit_new(writer, settings->directory, settings->size_limit,
-					       recording->archives_code);
-		recording->allowance = mx_limit_allowance(recorder->limit);
+		recorder->limit = mx_size_limit_new(writer, settings->directory,
+						    settings->size_limit, recording->archives_code);
+		recording->quota = mx_size_limit_quota(recorder->limit);
 	}
 	mx_log_init(&recording->log, writer);
-	recorder->ledger = make_ledger(settings);
+	recorder->accounting = make_accounting(settings);
 	recorder->kernel = mx_kernelmap_new(writer);
-	recorder->archive = mx_archive_new(settings->directory, recording->allowance);
+	recorder->archive = mx_archive_new(settings->directory, recording->quota);
 	recorder->system = (MxSystem){ .recorder = recorder, .kernel = recorder->kernel };
 	recorder->archive_mode = settings->archive;
-	recorder->pace = (MxPace){ .capacity = settings->capacity, .stride = 1 };
+	recorder->backpressure = (MxBackpressure){ .capacity = settings->capacity, .stride = 1 };
 
 	recorder->interval = manifest->interval_ns;
 	recorder->sees_every_process = settings->sees_every_process;
 	recorder->period = manifest->period_ns;
-	mx_tree_init(&recorder->tree, recording, recorder->ledger, settings->follow,
+	mx_tree_init(&recorder->tree, recording, recorder->accounting, settings->follow,
 		     settings->root);
 	if (!manifest->attached)
 		mx_tree_launch(&recorder->tree, manifest->command);
@@ -117,30 +118,31 @@ static bool is_due(const MxRecorder *recorder, int64_t interval)
 
 static bool settles(const MxRecorder *recorder)
 {
-	return recorder->in_full || recorder->begins_epoch || is_due(recorder, SETTLE_INTERVAL);
+	return recorder->in_full || recorder->adds_cut_point || is_due(recorder, SETTLE_INTERVAL);
 }
 
 int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome)
 {
 	recorder->recording.round.number++;
 	recorder->in_full = in_full;
-	/* That takes a settlement, since no sample may wait with a stack of the last epoch. */
-	recorder->begins_epoch = recorder->limit && mx_limit_wants_epoch(recorder->limit);
+	/* That takes a settlement, since no sample may wait with a stack of the last cut point. */
+	recorder->adds_cut_point =
+		recorder->limit && mx_size_limit_wants_cut_point(recorder->limit);
 	recorder->last_horizon = recorder->horizon;
 	recorder->horizon = mx_clock_now() - recorder->recording.round.origin;
 	/* The kernel tells of a loss only with its next record. */
-	if (recorder->horizon - recorder->last_horizon > recorder->pace.capacity)
-		mx_ledger_note_loss(recorder->ledger, MX_UNSAMPLED_LOST);
+	if (recorder->horizon - recorder->last_horizon > recorder->backpressure.capacity)
+		mx_accounting_note_loss(recorder->accounting, MX_UNSAMPLED_LOST);
 	if (settles(recorder)) {
-		mx_ledger_read(recorder->ledger);
+		mx_accounting_read(recorder->accounting);
 		if (outcome && outcome->tree_time)
-			mx_ledger_read_exact(recorder->ledger, outcome->tree_time);
+			mx_accounting_read_exact(recorder->accounting, outcome->tree_time);
 		return mx_clock_now();
 	}
 	return recorder->recording.round.origin + recorder->horizon;
 }
 
-static void for_each_process(MxRecorder *recorder, void (*visit)(MxProcess *process))
+static void for_each_process(MxRecorder *recorder, void (*visit)(MxLiveProcess *process))
 {
 	GHashTableIter iterator;
 	void *process;
@@ -150,7 +152,7 @@ static void for_each_process(MxRecorder *recorder, void (*visit)(MxProcess *proc
 		visit(process);
 }
 
-static void flush_threads(MxProcess *process)
+static void flush_threads(MxLiveProcess *process)
 {
 	g_autoptr(GList) threads = g_hash_table_get_values(process->threads);
 
@@ -178,35 +180,38 @@ static void flush(MxRecorder *recorder)
 
 void mx_recorder_end_round(MxRecorder *recorder)
 {
-	if (recorder->recording.team)
-		mx_team_end_round(recorder->recording.team);
+	if (recorder->recording.parallel)
+		mx_parallel_walk_end_round(recorder->recording.parallel);
 	mx_recorder_set_time(recorder, recorder->horizon);
-	if (mx_pace_update(&recorder->pace, recorder->horizon,
-			   mx_clock_now() - recorder->recording.round.origin)) {
-		recorder->longest_stride = MAX(recorder->longest_stride, recorder->pace.stride);
+	if (mx_backpressure_update(&recorder->backpressure, recorder->horizon,
+				   mx_clock_now() - recorder->recording.round.origin)) {
+		recorder->longest_stride =
+			MAX(recorder->longest_stride, recorder->backpressure.stride);
 		record_state(recorder);
 	}
 	for_each_process(recorder, mx_process_poll);
 	/* Under a limit, ended processes must not pile up and then be written all at once. */
 	if (settles(recorder)) {
-		mx_ledger_settle(recorder->ledger, recorder->horizon, recorder->in_full,
-				 recorder->limit);
-		recorder->begins_epoch |= recorder->limit && mx_limit_wants_epoch(recorder->limit);
+		mx_accounting_settle(recorder->accounting, recorder->horizon, recorder->in_full,
+				     recorder->limit);
+		recorder->adds_cut_point |=
+			recorder->limit && mx_size_limit_wants_cut_point(recorder->limit);
 	}
 	if (is_due(recorder, recorder->period))
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
 	else if (recorder->in_full && recorder->period)
 		for_each_process(recorder, mx_process_record_usage);
-	if (recorder->in_full || recorder->begins_epoch || is_due(recorder, FLUSH_INTERVAL))
+	if (recorder->in_full || recorder->adds_cut_point || is_due(recorder, FLUSH_INTERVAL))
 		flush(recorder);
-	if (recorder->begins_epoch)
-		mx_limit_begin_epoch(recorder->limit, mx_epoch_begin(&recorder->recording));
+	if (recorder->adds_cut_point)
+		mx_size_limit_add_cut_point(recorder->limit,
+					    mx_recording_cut_point(&recorder->recording));
 }
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
 {
 	recorder->paused = paused;
-	mx_ledger_set_paused(recorder->ledger, paused);
+	mx_accounting_set_paused(recorder->accounting, paused);
 	record_state(recorder);
 }
 
@@ -240,7 +245,7 @@ bool mx_recorder_has_failed(MxRecorder *recorder)
 
 GArray *mx_recorder_running(const MxRecorder *recorder)
 {
-	GArray *pids = mx_ledger_running(recorder->ledger);
+	GArray *pids = mx_accounting_running(recorder->accounting);
 	guint kept = 0;
 
 	for (guint i = 0; i < pids->len; i++)
@@ -259,13 +264,13 @@ static void finish_helpers(MxRecorder *recorder)
 			    "kernel functions have no names, since /proc/kallsyms hides them");
 	if (!mx_archive_finish(recorder->archive, &error))
 		mx_log_warn(log, 0, "%s", error->message);
-	if (recorder->limit && recorder->recording.allowance->has_refused)
+	if (recorder->limit && recorder->recording.quota->has_refused)
 		mx_log_warn(
 			log, 0,
 			"some objects or generated code are not archived, since the archive has "
 			"only a third of the size limit");
-	if (recorder->recording.team)
-		mx_team_finish(recorder->recording.team, log);
+	if (recorder->recording.parallel)
+		mx_parallel_walk_finish(recorder->recording.parallel, log);
 	if (recorder->longest_stride > 1)
 		mx_log_warn(log, 0,
 			    "to keep up, mx made the sampling interval up to %u times as long",
@@ -279,7 +284,7 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 
 	mx_system_clear(&recorder->system);
 	mx_tree_clear(&recorder->tree);
-	mx_ledger_free(recorder->ledger);
+	mx_accounting_free(recorder->accounting);
 	finish_helpers(recorder);
 	mx_objects_free(recording->objects);
 	mx_recorder_append_log(
@@ -307,7 +312,7 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 	else
 		mx_inventory_take(recorder->directory);
 	if (recorder->limit)
-		mx_limit_finish(recorder->limit, summary->warnings);
+		mx_size_limit_finish(recorder->limit, summary->warnings);
 	g_hash_table_unref(recording->open_processes);
 	g_free(recorder->directory);
 	g_free(recorder);

@@ -21,7 +21,7 @@ typedef struct {
 	MxJitSwitch *jit_switch; /* must outlive the recorder */
 	MxArchiveMode archive;
 	int64_t size_limit; /* in bytes, or 0 */
-	MxTeamSettings team;
+	MxParallelWalkSettings parallel;
 	bool walks_java;
 	int64_t capacity; /* how long the capture can wait for a round */
 	bool by_ptrace;
@@ -52,8 +52,8 @@ typedef struct MxRecorder MxRecorder;
 MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error);
 
 /**
- * Returns the horizon. A round that is @in_full books all CPU time up to there, as the last before
- * a pause, a resumption or the end must. @outcome is NULL while the program runs.
+ * Returns the horizon. A round that is @in_full accounts for all CPU time up to there, as the last
+ * before a pause, a resumption or the end must. @outcome is NULL while the program runs.
  */
 int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutcome *outcome);
 
@@ -64,16 +64,16 @@ void mx_recorder_look_ahead(MxRecorder *recorder, MxCapture *capture, int64_t ho
 MxSink mx_recorder_sink(MxRecorder *recorder);
 
 /** Moves the recorder's time to that of @event, and returns its thread if that is recorded. */
-MxThread *mx_recorder_thread(MxRecorder *recorder, const MxEvent *event);
+MxLiveThread *mx_recorder_thread(MxRecorder *recorder, const MxEvent *event);
 
 /** The id of the stack of @snapshot. With @is_new, it was taken after the round began. */
-uint32_t mx_recorder_walk(MxRecorder *recorder, MxThread *thread, const MxSnapshot *snapshot,
+uint32_t mx_recorder_walk(MxRecorder *recorder, MxLiveThread *thread, const MxSnapshot *snapshot,
 			  bool is_new);
 
 /** Room for the frames of one stack, which holds those of the last walk. */
 MxFrames *mx_recorder_frames(MxRecorder *recorder);
 
-MxTree *mx_recorder_tree(MxRecorder *recorder);
+MxProcessTree *mx_recorder_tree(MxRecorder *recorder);
 
 void mx_recorder_end_round(MxRecorder *recorder);
 

@@ -4,7 +4,7 @@
 
 typedef struct {
 	uint32_t caller, frame;
-} Node;
+} StackNode;
 
 /*
  * A new stack mostly brings a run of new nodes, each called by the one before. So a node's first
@@ -21,14 +21,14 @@ struct MxStacks {
 };
 
 typedef struct {
-	MxFrame frame;
+	MxRawFrame frame;
 	uint32_t stack;
-} Step;
+} PathStep;
 
 MxStacks *mx_stacks_new(MxStream *stream)
 {
 	MxStacks stacks = { .stream = stream,
-			    .nodes = g_array_new(FALSE, FALSE, sizeof(Node)),
+			    .nodes = g_array_new(FALSE, FALSE, sizeof(StackNode)),
 			    .branch_ids = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 			    .pinned = g_hash_table_new(NULL, NULL) };
 
@@ -44,12 +44,12 @@ void mx_stacks_free(MxStacks *stacks)
 	g_free(stacks);
 }
 
-MxTrail *mx_trail_new(void)
+MxStackPath *mx_stack_path_new(void)
 {
-	return g_array_new(FALSE, FALSE, sizeof(Step));
+	return g_array_new(FALSE, FALSE, sizeof(PathStep));
 }
 
-static uint32_t intern_frame(MxStacks *stacks, const MxFrame *frame)
+static uint32_t intern_frame(MxStacks *stacks, const MxRawFrame *frame)
 {
 	bool is_new;
 	MxPair pair;
@@ -66,15 +66,16 @@ static uint32_t intern_frame(MxStacks *stacks, const MxFrame *frame)
 	return id;
 }
 
-static bool is_first_callee(const MxStacks *stacks, uint32_t caller, const MxFrame *frame)
+static bool is_first_callee(const MxStacks *stacks, uint32_t caller, const MxRawFrame *frame)
 {
-	const Node *next = &g_array_index(stacks->nodes, Node, caller - stacks->forgotten);
+	const StackNode *next =
+		&g_array_index(stacks->nodes, StackNode, caller - stacks->forgotten);
 
 	return next->caller == caller &&
 	       !memcmp(mx_interner_pair(&stacks->frames, next->frame), frame, sizeof(*frame));
 }
 
-static uint32_t intern_call(MxStacks *stacks, uint32_t caller, const MxFrame *frame)
+static uint32_t intern_call(MxStacks *stacks, uint32_t caller, const MxRawFrame *frame)
 {
 	uint32_t id = mx_stacks_count(stacks) + 1;
 	bool is_branch = !caller || caller + 1 != id, is_new = true;
@@ -82,7 +83,7 @@ static uint32_t intern_call(MxStacks *stacks, uint32_t caller, const MxFrame *fr
 	if (caller && is_branch && is_first_callee(stacks, caller, frame))
 		return caller + 1;
 
-	Node node = { caller, intern_frame(stacks, frame) };
+	StackNode node = { caller, intern_frame(stacks, frame) };
 	uint32_t branch =
 		is_branch ? mx_intern(&stacks->branches, (MxPair){ caller, node.frame }, &is_new)
 			  : 0;
@@ -97,30 +98,30 @@ static uint32_t intern_call(MxStacks *stacks, uint32_t caller, const MxFrame *fr
 	return id;
 }
 
-uint32_t mx_stacks_add(MxStacks *stacks, const MxFrames *frames, MxTrail *trail)
+uint32_t mx_stacks_add(MxStacks *stacks, const MxFrames *frames, MxStackPath *last_path)
 {
-	size_t shared = MIN(trail->len, frames->depth);
+	size_t shared = MIN(last_path->len, frames->depth);
 	uint32_t id = 0;
 
-	if (shared && g_array_index(trail, Step, 0).stack <= stacks->forgotten)
+	if (shared && g_array_index(last_path, PathStep, 0).stack <= stacks->forgotten)
 		shared = 0;
-	g_array_set_size(trail, frames->depth);
+	g_array_set_size(last_path, frames->depth);
 	for (size_t i = 0; i < frames->depth; i++) {
-		const MxFrame *frame = &frames->frames[frames->depth - 1 - i];
-		Step *step = &g_array_index(trail, Step, i);
+		const MxRawFrame *frame = &frames->frames[frames->depth - 1 - i];
+		PathStep *step = &g_array_index(last_path, PathStep, i);
 
 		if (i >= shared || memcmp(&step->frame, frame, sizeof(*frame)) != 0) {
 			shared = 0;
-			*step = (Step){ *frame, intern_call(stacks, id, frame) };
+			*step = (PathStep){ *frame, intern_call(stacks, id, frame) };
 		}
 		id = step->stack;
 	}
 	return id;
 }
 
-uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *trail)
+uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxStackPath *last_path)
 {
-	uint32_t id = mx_stacks_add(stacks, frames, trail);
+	uint32_t id = mx_stacks_add(stacks, frames, last_path);
 
 	g_hash_table_add(stacks->pinned, GUINT_TO_POINTER(id));
 	return id;
@@ -128,7 +129,7 @@ uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *tra
 
 uint32_t mx_stacks_unsampled_for(MxStacks *stacks, MxUnsampledCause cause)
 {
-	return intern_call(stacks, 0, &(MxFrame){ .type = MX_FRAME_UNSAMPLED, .offset = cause });
+	return intern_call(stacks, 0, &(MxRawFrame){ .type = MX_FRAME_UNSAMPLED, .offset = cause });
 }
 
 uint32_t mx_stacks_count(const MxStacks *stacks)
@@ -144,7 +145,7 @@ GList *mx_stacks_pinned(const MxStacks *stacks)
 size_t mx_stacks_bytes(const MxStacks *stacks)
 {
 	return mx_interner_bytes(&stacks->frames) + mx_interner_bytes(&stacks->branches) +
-	       stacks->nodes->len * sizeof(Node) + stacks->branch_ids->len * sizeof(uint32_t);
+	       stacks->nodes->len * sizeof(StackNode) + stacks->branch_ids->len * sizeof(uint32_t);
 }
 
 void mx_stacks_forget(MxStacks *stacks)

@@ -7,20 +7,20 @@
 typedef struct MxStacks MxStacks;
 
 /** A thread's last stack, from the root. Its next one mostly starts the same way. */
-typedef GArray MxTrail;
+typedef GArray MxStackPath;
 
 /** Writes to @stream, which must outlive it. */
 MxStacks *mx_stacks_new(MxStream *stream);
 void mx_stacks_free(MxStacks *stacks);
 
 /** Free with g_array_unref(). */
-MxTrail *mx_trail_new(void);
+MxStackPath *mx_stack_path_new(void);
 
-/** The id of the stack of @frames, which become the new @trail. It is for a sample at hand. */
-uint32_t mx_stacks_add(MxStacks *stacks, const MxFrames *frames, MxTrail *trail);
+/** The id of the stack of @frames, which become the new @last_path. It is for a sample at hand. */
+uint32_t mx_stacks_add(MxStacks *stacks, const MxFrames *frames, MxStackPath *last_path);
 
 /** The same for an id that may be used at any later time. A size limit never drops its stack. */
-uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxTrail *trail);
+uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxStackPath *last_path);
 
 /** The id of the stack of CPU time that no sample saw. */
 uint32_t mx_stacks_unsampled_for(MxStacks *stacks, MxUnsampledCause cause);

@@ -1,4 +1,4 @@
-/* What the recorder's rounds and its intake of events share. */
+/* What the recorder's rounds and its handling of events share. */
 #pragma once
 
 #include "collect/limit/limit.h"
@@ -9,20 +9,20 @@
 
 struct MxRecorder {
 	MxRecording recording;
-	MxTree tree;
-	MxLedger *ledger;
+	MxProcessTree tree;
+	MxAccounting *accounting;
 	MxKernelMap *kernel;
 	MxArchive *archive;
 	MxArchiveMode archive_mode;
-	MxPace pace;
-	MxLimit *limit; /* or NULL */
+	MxBackpressure backpressure;
+	MxSizeLimit *limit; /* or NULL */
 	char *directory;
 
 	int64_t interval, period;
 	int64_t horizon, last_horizon;
-	bool in_full, begins_epoch, paused;
+	bool in_full, adds_cut_point, paused;
 	bool sees_every_process, was_throttled;
-	uint64_t hit_count;
+	uint64_t reader_sample_count;
 	uint64_t lost_samples, lost_others;
 	unsigned longest_stride;
 	MxFrames frames;

@@ -1,7 +1,7 @@
 #include "collect/recorder/system.h"
 
 /* A kernel thread has no other stack, and a thread that exits has lost it. */
-static void add_kernel_sample(MxSystem *system, MxThread *thread, const MxEvent *event,
+static void add_kernel_sample(MxSystem *system, MxLiveThread *thread, const MxEvent *event,
 			      int64_t weight)
 {
 	MxRecording *recording = thread->process->recording;
@@ -12,11 +12,12 @@ static void add_kernel_sample(MxSystem *system, MxThread *thread, const MxEvent 
 
 	frames->depth = 0;
 	mx_kernelmap_walk(system->kernel, event->snapshot, frames);
-	sample.stack = mx_stacks_add(thread->process->stacks, frames, thread->trail);
+	sample.stack = mx_stacks_add(thread->process->stacks, frames, thread->last_path);
 	mx_thread_add_time(thread, &sample, false);
 }
 
-static void tell_of_python(MxSystem *system, const MxTree *tree, const MxProcess *process)
+static void tell_of_python(MxSystem *system, const MxProcessTree *tree,
+			   const MxLiveProcess *process)
 {
 	if (system->told_of_python || !mx_target_heap_reader(&process->target) ||
 	    mx_tree_may_disturb(tree, (pid_t)process->info.pid))
@@ -27,12 +28,12 @@ static void tell_of_python(MxSystem *system, const MxTree *tree, const MxProcess
 		    "holds them briefly for their Python frames");
 }
 
-static void add_sample(MxSystem *system, MxTree *tree, const MxEvent *event, int64_t weight)
+static void add_sample(MxSystem *system, MxProcessTree *tree, const MxEvent *event, int64_t weight)
 {
-	MxThread *thread = mx_tree_thread(tree, event);
+	MxLiveThread *thread = mx_tree_thread(tree, event);
 
-	/* A CPU's beat can meet a process more often than is its due. */
-	if (mx_ledger_cancel(tree->ledger, event->tid, weight))
+	/* A CPU's clock can meet a process more often than is its due. */
+	if (mx_accounting_cancel(tree->accounting, event->tid, weight))
 		return;
 	if (thread && event->snapshot->registers.known) {
 		MxSampleRecord sample = mx_thread_describe(
@@ -42,12 +43,12 @@ static void add_sample(MxSystem *system, MxTree *tree, const MxEvent *event, int
 		mx_thread_add_time(thread, &sample, false);
 		tell_of_python(system, tree, thread->process);
 	} else if (event->snapshot->kernel_depth &&
-		   (thread = mx_ledger_thread(tree->ledger, event->tid))) {
+		   (thread = mx_accounting_thread(tree->accounting, event->tid))) {
 		add_kernel_sample(system, thread, event, weight);
 	} else {
 		return;
 	}
-	mx_ledger_book(tree->ledger, event->tid, weight, tree->recording->round.time);
+	mx_accounting_add_time(tree->accounting, event->tid, weight, tree->recording->round.time);
 }
 
 /* A short process may end before its next sample, so any later one carries a skipped weight. */
@@ -56,27 +57,27 @@ void mx_system_sample(MxSystem *system, const MxEvent *event, unsigned stride)
 	if (++system->skipped < stride)
 		return;
 
-	MxTree *tree = mx_recorder_tree(system->recorder);
+	MxProcessTree *tree = mx_recorder_tree(system->recorder);
 	int64_t weight = event->weight * system->skipped;
 
 	system->skipped = 0;
 	if (event->kind == MX_EVENT_SAMPLE)
 		add_sample(system, tree, event, weight);
 	else if (event->kind == MX_EVENT_OWN && !tree->follow.only)
-		mx_bulk_add(&system->own, tree->recording, "<mx>", event, weight);
+		mx_pseudo_process_add(&system->own, tree->recording, "<mx>", event, weight);
 	else if (!tree->follow.only)
-		mx_bulk_add(&system->outside, tree->recording, "<Outside-namespace>", event,
-			    weight);
+		mx_pseudo_process_add(&system->outside, tree->recording, "<Outside-namespace>",
+				      event, weight);
 }
 
 void mx_system_flush(MxSystem *system)
 {
-	mx_bulk_flush(&system->own);
-	mx_bulk_flush(&system->outside);
+	mx_pseudo_process_flush(&system->own);
+	mx_pseudo_process_flush(&system->outside);
 }
 
 void mx_system_clear(MxSystem *system)
 {
-	mx_bulk_clear(&system->own);
-	mx_bulk_clear(&system->outside);
+	mx_pseudo_process_clear(&system->own);
+	mx_pseudo_process_clear(&system->outside);
 }

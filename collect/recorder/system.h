@@ -10,7 +10,7 @@
 typedef struct {
 	MxRecorder *recorder;
 	MxKernelMap *kernel;
-	MxBulk own, outside;
+	MxPseudoProcess own, outside;
 	unsigned skipped;
 	bool told_of_python;
 } MxSystem;

@@ -3,7 +3,7 @@
 #define MAX_REMEMBERED_TIDS 65536
 
 /* Counts high once TIDs have been forgotten, since it only has to keep their streams apart. */
-static unsigned count_reuse(MxProcess *process, void *tid)
+static unsigned count_reuse(MxLiveProcess *process, void *tid)
 {
 	if (g_hash_table_size(process->tid_uses) == MAX_REMEMBERED_TIDS) {
 		g_hash_table_remove_all(process->tid_uses);
@@ -17,16 +17,16 @@ static unsigned count_reuse(MxProcess *process, void *tid)
 	return reuse;
 }
 
-MxThread *mx_thread_new(MxProcess *process, pid_t tid, const char *name)
+MxLiveThread *mx_thread_new(MxLiveProcess *process, pid_t tid, const char *name)
 {
-	MxThread *thread = g_rc_box_new0(MxThread);
+	MxLiveThread *thread = g_rc_box_new0(MxLiveThread);
 	void *key = GINT_TO_POINTER(tid);
 	unsigned reuse = count_reuse(process, key);
 
 	thread->process = mx_process_ref(process);
 	thread->record = (MxThreadRecord){ process->recording->round.time, ++process->thread_count,
 					   tid, reuse };
-	thread->trail = mx_trail_new();
+	thread->last_path = mx_stack_path_new();
 	g_hash_table_add(process->open_threads, thread);
 	g_hash_table_insert(process->threads, key, thread);
 	mx_stream_append(process->events, MX_RECORD_THREAD, &thread->record);
@@ -34,34 +34,34 @@ MxThread *mx_thread_new(MxProcess *process, pid_t tid, const char *name)
 	return thread;
 }
 
-MxThread *mx_thread_ref(MxThread *thread)
+MxLiveThread *mx_thread_ref(MxLiveThread *thread)
 {
 	return g_rc_box_acquire(thread);
 }
 
 static void clear_thread(void *data)
 {
-	MxThread *thread = data;
+	MxLiveThread *thread = data;
 
 	mx_thread_flush(thread);
 	mx_stream_close(thread->samples);
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (thread->notes[id].own)
-			thread->notes[id].free_own(thread->notes[id].own);
-	g_array_unref(thread->trail);
+		if (thread->runtime_states[id].own)
+			thread->runtime_states[id].free_own(thread->runtime_states[id].own);
+	g_array_unref(thread->last_path);
 	mx_naming_clear(&thread->naming);
 	g_hash_table_remove(thread->process->open_threads, thread);
 	mx_process_unref(thread->process);
 }
 
-void mx_thread_unref(MxThread *thread)
+void mx_thread_unref(MxLiveThread *thread)
 {
 	g_rc_box_release_full(thread, clear_thread);
 }
 
-void mx_thread_append(MxThread *thread, MxRecordKind kind, const void *record)
+void mx_thread_append(MxLiveThread *thread, MxRecordKind kind, const void *record)
 {
-	MxProcess *process = thread->process;
+	MxLiveProcess *process = thread->process;
 
 	if (!thread->samples) {
 		g_autofree char *directory =
@@ -74,21 +74,21 @@ void mx_thread_append(MxThread *thread, MxRecordKind kind, const void *record)
 	process->recording->sample_records += kind == MX_RECORD_SAMPLE;
 }
 
-uint32_t mx_thread_walk(MxThread *thread, const MxSnapshot *snapshot, MxFrames *frames)
+uint32_t mx_thread_walk(MxLiveThread *thread, const MxSnapshot *snapshot, MxFrames *frames)
 {
-	mx_team_walk(thread->process->recording->team, &thread->process->target, snapshot,
-		     thread->notes, frames);
+	mx_parallel_walk_frames(thread->process->recording->parallel, &thread->process->target,
+				snapshot, thread->runtime_states, frames);
 	/* A thread's own storage is at the top of its stack. */
 	if (snapshot->registers.known || snapshot->thread_pointer)
 		mx_thread_look_up_name(thread, snapshot->registers.value[MX_REG_SP]
 						       ?: snapshot->thread_pointer);
-	return mx_stacks_add(thread->process->stacks, frames, thread->trail);
+	return mx_stacks_add(thread->process->stacks, frames, thread->last_path);
 }
 
-MxSampleRecord mx_thread_describe(MxThread *thread, const MxEvent *event, int64_t weight,
+MxSampleRecord mx_thread_describe(MxLiveThread *thread, const MxEvent *event, int64_t weight,
 				  uint32_t stack)
 {
-	MxProcess *process = thread->process;
+	MxLiveProcess *process = thread->process;
 	MxSampleRecord sample = { .time = process->recording->round.time,
 				  .stack = stack,
 				  .weight = weight,
@@ -99,14 +99,15 @@ MxSampleRecord mx_thread_describe(MxThread *thread, const MxEvent *event, int64_
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
 		MxRuntimeWalker *runtime = process->target.runtimes[id];
 
-		if (thread->notes[id].role && !event->snapshot->gap)
-			sample.subject = runtime->type->subject(runtime, &thread->notes[id]);
-		sample.gil |= thread->notes[id].has_gil;
+		if (thread->runtime_states[id].role && !event->snapshot->gap)
+			sample.subject = runtime->type->compiled_method(
+				runtime, &thread->runtime_states[id]);
+		sample.gil |= thread->runtime_states[id].has_gil;
 	}
 	return sample;
 }
 
-void mx_thread_add_time(MxThread *thread, const MxSampleRecord *sample, bool is_unseen)
+void mx_thread_add_time(MxLiveThread *thread, const MxSampleRecord *sample, bool is_unseen)
 {
 	MxRecording *recording = thread->process->recording;
 
@@ -114,7 +115,7 @@ void mx_thread_add_time(MxThread *thread, const MxSampleRecord *sample, bool is_
 	*(is_unseen ? &recording->unsampled_ns : &recording->sampled_ns) += (int64_t)sample->weight;
 }
 
-void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight, MxUnsampledCause cause)
+void mx_thread_charge(MxLiveThread *thread, int64_t time, int64_t weight, MxUnsampledCause cause)
 {
 	mx_thread_add_time(
 		thread,
@@ -125,16 +126,16 @@ void mx_thread_charge(MxThread *thread, int64_t time, int64_t weight, MxUnsample
 		true);
 }
 
-void mx_thread_flush(MxThread *thread)
+void mx_thread_flush(MxLiveThread *thread)
 {
 	mx_process_flush(thread->process);
 	if (thread->samples)
 		mx_stream_flush(thread->samples);
 }
 
-void mx_thread_end(MxThread *thread)
+void mx_thread_end(MxLiveThread *thread)
 {
-	MxProcess *process = thread->process;
+	MxLiveProcess *process = thread->process;
 
 	mx_stream_append(process->events, MX_RECORD_THREAD_END,
 			 &(MxThreadEndRecord){ process->recording->round.time, thread->record.id });

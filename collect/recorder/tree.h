@@ -12,38 +12,38 @@ typedef struct {
 
 typedef struct {
 	MxRecording *recording;
-	MxLedger *ledger;
+	MxAccounting *accounting;
 	MxFollow follow;
 	pid_t root;
 	bool awaits_exec;      /* the root is still mx's own fork */
 	GHashTable *processes; /* by pid: those that run and are recorded */
 	GHashTable *undecided; /* pids that have exec'd and whose program is not known yet */
 	GHashTable *family;    /* of the whole system, the pids that descend from the root */
-} MxTree;
+} MxProcessTree;
 
-void mx_tree_init(MxTree *tree, MxRecording *recording, MxLedger *ledger, MxFollow follow,
-		  pid_t root);
+void mx_tree_init(MxProcessTree *tree, MxRecording *recording, MxAccounting *accounting,
+		  MxFollow follow, pid_t root);
 
 /** Stops following the processes that still run. */
-void mx_tree_clear(MxTree *tree);
+void mx_tree_clear(MxProcessTree *tree);
 
 /** Enters the root as a process that is about to exec @command. */
-void mx_tree_launch(MxTree *tree, char **command);
+void mx_tree_launch(MxProcessTree *tree, char **command);
 
 /** Takes an event about threads or mappings. */
-void mx_tree_handle(MxTree *tree, const MxEvent *event);
+void mx_tree_handle(MxProcessTree *tree, const MxEvent *event);
 
 /** The thread that @event is about, or NULL if it is not recorded. */
-MxThread *mx_tree_thread(MxTree *tree, const MxEvent *event);
+MxLiveThread *mx_tree_thread(MxProcessTree *tree, const MxEvent *event);
 
 /** Whether @pid is the root or descends from it. */
-bool mx_tree_is_family(const MxTree *tree, pid_t pid);
+bool mx_tree_is_family(const MxProcessTree *tree, pid_t pid);
 
 /** Whether mx may stop or change @pid. */
-bool mx_tree_may_disturb(const MxTree *tree, pid_t pid);
+bool mx_tree_may_disturb(const MxProcessTree *tree, pid_t pid);
 
-/** Ends the processes that the ledger has found gone, whose exits were lost. */
-void mx_tree_sweep(MxTree *tree);
+/** Ends the processes that the accounting has found gone, whose exits were lost. */
+void mx_tree_sweep(MxProcessTree *tree);
 
 /** The image that @pid runs, or NULL if it is not recorded. */
-MxProcess *mx_tree_process(const MxTree *tree, pid_t pid);
+MxLiveProcess *mx_tree_process(const MxProcessTree *tree, pid_t pid);

@@ -11,7 +11,7 @@
 
 #define PATIENCE_MICROSECONDS 200000
 
-G_GNUC_NORETURN static void testify(int socket, size_t command_size)
+G_GNUC_NORETURN static void answer_questions(int socket, size_t command_size)
 {
 	sigset_t set;
 	int signal;
@@ -31,7 +31,7 @@ G_GNUC_NORETURN static void testify(int socket, size_t command_size)
 	_exit(0);
 }
 
-int mx_witness_start(void)
+int mx_group_listener_start(void)
 {
 	size_t command_size = 0;
 	int ends[2];
@@ -45,7 +45,7 @@ int mx_witness_start(void)
 	/* As a grandchild, it leaves the program the only child of mx. */
 	if (middle == 0) {
 		if (fork() == 0)
-			testify(ends[1], command_size);
+			answer_questions(ends[1], command_size);
 		_exit(0);
 	}
 	if (middle > 0)
@@ -56,16 +56,16 @@ int mx_witness_start(void)
 	return ends[0];
 }
 
-/* The kernel signals a group's newest members first, so the witness has it before mx does. */
-bool mx_witness_saw(int witness, int signal)
+/* The kernel signals a group's newest members first, so the listener has it before mx does. */
+bool mx_group_listener_saw(int group_listener, int signal)
 {
 	int answer = 0;
 
-	if (send(witness, &signal, sizeof(signal), MSG_NOSIGNAL | MSG_DONTWAIT) < 0)
+	if (send(group_listener, &signal, sizeof(signal), MSG_NOSIGNAL | MSG_DONTWAIT) < 0)
 		return false;
 	/* Answers that came too late for earlier questions are passed over. */
 	while (abs(answer) != signal)
-		if (recv(witness, &answer, sizeof(answer), 0) != sizeof(answer))
+		if (recv(group_listener, &answer, sizeof(answer), 0) != sizeof(answer))
 			return false;
 	return answer > 0;
 }

@@ -1,13 +1,13 @@
 /*
  * A signal does not say whether it was sent to mx or to its whole process group, in which case the
- * program has it already. The witness is an idle process in the group, which can be asked.
+ * program has it already. The listener is an idle process in the group, which can be asked.
  */
 #pragma once
 
 #include <stdbool.h>
 
 /** Starts it, with the caller's blocked signals. It ends when the returned socket is closed. */
-int mx_witness_start(void);
+int mx_group_listener_start(void);
 
-/** Whether the witness has had @signal too, since it was last asked about that one. */
-bool mx_witness_saw(int witness, int signal);
+/** Whether the listener has had @signal too, since it was last asked about that one. */
+bool mx_group_listener_saw(int group_listener, int signal);

@@ -18,7 +18,7 @@ static int64_t elapsed(const MxRun *run)
 	return mx_clock_now() - run->origin;
 }
 
-static void play_round(MxRun *run, bool in_full)
+static void run_round(MxRun *run, bool in_full)
 {
 	int64_t horizon =
 		mx_recorder_begin_round(run->recorder, in_full, run->ended ? &run->outcome : NULL);
@@ -40,7 +40,7 @@ void mx_run_update_pause(MxRun *run)
 	run->paused = paused;
 	if (paused)
 		mx_capture_pause(run->capture, true);
-	play_round(run, true);
+	run_round(run, true);
 	mx_recorder_set_paused(run->recorder, paused);
 	mx_probes_pause(run->options->probes, paused);
 	if (!paused)
@@ -51,7 +51,7 @@ static void drop_mark(MxRun *run)
 {
 	g_autofree char *name = g_strdup_printf("mark-%u", ++run->marks);
 
-	play_round(run, false);
+	run_round(run, false);
 	mx_recorder_mark(run->recorder, name);
 }
 
@@ -86,9 +86,9 @@ static void stop_self(MxRun *run, int signal)
 {
 	mx_capture_let_go(run->capture, true);
 	if (run->recorder)
-		play_round(run, true);
+		run_round(run, true);
 	run->asked_to_stop = false;
-	mx_signal_suffer(signal);
+	mx_signal_take_default(signal);
 	mx_capture_let_go(run->capture, false);
 }
 
@@ -110,7 +110,7 @@ static void take_signal(MxRun *run, const struct signalfd_siginfo *info)
 	}
 	if (mx_signal_stops(signal) || signal == SIGCONT)
 		run->asked_to_stop = signal != SIGCONT;
-	if (signal != SIGCHLD && !mx_witness_saw(run->witness, signal) &&
+	if (signal != SIGCHLD && !mx_group_listener_saw(run->group_listener, signal) &&
 	    mx_signal_needs_passing_on(info, run->pid))
 		kill(run->pid, signal);
 }
@@ -153,7 +153,7 @@ static void finish(MxRun *run, const MxControlHandler *handler)
 
 	mx_control_close(&run->control, handler);
 	mx_capture_pause(run->capture, true);
-	play_round(run, true);
+	run_round(run, true);
 	if (run->options->starts_paused && !run->options->pause_signal && !run->has_resumed)
 		mx_log_warn(mx_recorder_log(run->recorder), 0,
 			    "the recording started paused and was never resumed");
@@ -181,7 +181,7 @@ static bool is_over(MxRun *run)
 
 void mx_run_loop(MxRun *run)
 {
-	int64_t interval = MIN(ROUND_INTERVAL, mx_capture_terms(run->capture)->capacity / 8);
+	int64_t interval = MIN(ROUND_INTERVAL, mx_capture_method(run->capture)->capacity / 8);
 	MxControlHandler handler = { take_pause, take_mark, run };
 
 	while (!is_over(run)) {
@@ -189,7 +189,7 @@ void mx_run_loop(MxRun *run)
 		mx_capture_wait(run->capture, run->signals, interval - elapsed(run) % interval);
 		take_signals(run);
 		mx_control_serve(&run->control, &handler);
-		play_round(run, false);
+		run_round(run, false);
 	}
 	finish(run, &handler);
 	while (run->options->command && !run->ended) {

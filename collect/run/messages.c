@@ -53,8 +53,8 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 	if (options->size_limit)
 		mx_text_say("size limit: %g MiB, keeping the newest data",
 			    (double)options->size_limit / (1 << 20));
-	if (options->team.walkers)
-		mx_text_say("walkers: %u", options->team.walkers);
+	if (options->parallel.walkers)
+		mx_text_say("walkers: %u", options->parallel.walkers);
 	if (options->start)
 		mx_text_say("starts after: %g s", mx_seconds(options->start));
 	if (options->stop)
@@ -86,7 +86,7 @@ static void add_control(GString *line, int signal, const char *effect)
 				       getpid(), effect);
 }
 
-void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const char *experiment,
+void mx_say_start(const MxOptions *options, const MxCaptureMethod *method, const char *experiment,
 		  pid_t pid)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
@@ -107,9 +107,9 @@ void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const c
 	if (options->quiet)
 		return;
 	mx_text_say("%s", line->str);
-	if (terms->setback)
+	if (method->fallback_reason)
 		mx_text_say("%s, so mx samples by ptrace; `mx doctor` says how to allow more",
-			    terms->setback);
+			    method->fallback_reason);
 }
 
 static void say_running(const GArray *pids)

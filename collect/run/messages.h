@@ -4,7 +4,7 @@
 #include "collect/run/options.h"
 
 void mx_say_settings(const MxOptions *options, const char *experiment);
-void mx_say_start(const MxOptions *options, const MxCaptureTerms *terms, const char *experiment,
+void mx_say_start(const MxOptions *options, const MxCaptureMethod *method, const char *experiment,
 		  pid_t pid);
 
 /** @running are the pids of the processes that are no longer recorded. */

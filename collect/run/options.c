@@ -128,7 +128,7 @@ static bool set_flag(MxOptions *options, int key)
 	case OPTION_INTRUSIVE:
 		return options->follow.intrusive = true;
 	case OPTION_VERIFY_WALKERS:
-		return options->team.checks = true;
+		return options->parallel.checks = true;
 	case OPTION_SHARE:
 		return options->output.share = true;
 	case OPTION_PAUSED:

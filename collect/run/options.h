@@ -38,7 +38,7 @@ typedef struct {
 	const char *archive_text;
 	const char *archived_sources; /* as `mx archive -s` takes it, or NULL */
 	int64_t size_limit;           /* in bytes, or 0 */
-	MxTeamSettings team;
+	MxParallelWalkSettings parallel;
 
 	bool walks_java;
 	const char *java;        /* runs a .jar or .class */

@@ -11,10 +11,10 @@ typedef struct {
 	pid_t pid;       /* 0 for the whole system without a command */
 	MxLaunch launch; /* if there is a command */
 	MxJitSwitch jit_switch;
-	MxOutput output;
+	MxOutputDirectory output;
 	MxControl control;
 	int signals;
-	int witness; /* if there is a command */
+	int group_listener; /* if there is a command */
 
 	MxCapture *capture;
 	MxRecorder *recorder; /* NULL once the recording is over */

@@ -74,7 +74,7 @@ bool mx_signal_leads_foreground_job(void)
 	return tcgetpgrp(terminal) == getpid() && getsid(0) != getpid();
 }
 
-void mx_signal_suffer(int number)
+void mx_signal_take_default(int number)
 {
 	sigset_t set;
 
@@ -96,7 +96,7 @@ static void map_zeros(int number, siginfo_t *info, G_GNUC_UNUSED void *context)
 	if (info->si_code != BUS_ADRERR ||
 	    mmap(start, page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS | MAP_FIXED, -1,
 		 0) == MAP_FAILED)
-		mx_signal_suffer(number);
+		mx_signal_take_default(number);
 }
 
 void mx_signals_survive_truncation(void)

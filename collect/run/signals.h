@@ -20,7 +20,7 @@ bool mx_signal_needs_passing_on(const struct signalfd_siginfo *info, pid_t progr
 bool mx_signal_leads_foreground_job(void);
 
 /** Lets @number take its default action on mx: stop until continued, or die without a core. */
-void mx_signal_suffer(int number);
+void mx_signal_take_default(int number);
 
 /** Makes a mapped file that is cut short, as by `cp` over a library, read as zeros. */
 void mx_signals_survive_truncation(void);

@@ -13,7 +13,7 @@
 #include "collect/system/proc.h"
 #include "common/base/error.h"
 
-static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
+static MxManifest *make_manifest(const MxRun *run, const MxCaptureMethod *method)
 {
 	const MxOptions *options = run->options;
 	MxManifest *manifest = mx_manifest_new();
@@ -28,11 +28,11 @@ static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 				    : g_strdupv(options->command ?: (char *[]){ "--system", NULL });
 	manifest->directory = g_file_read_link(directory, NULL);
 	manifest->comments = g_strdupv((char **)options->comments->pdata);
-	manifest->capture = g_strdup(terms->mode == MX_CAPTURE_PTRACE ? "ptrace" : "perf");
-	manifest->interval_ns = terms->interval;
-	manifest->stack_bytes = (int64_t)terms->stack_bytes;
+	manifest->capture = g_strdup(method->mode == MX_CAPTURE_PTRACE ? "ptrace" : "perf");
+	manifest->interval_ns = method->interval;
+	manifest->stack_bytes = (int64_t)method->stack_bytes;
 	manifest->period_ns = options->period;
-	manifest->kernel_frames = terms->kernel_frames;
+	manifest->kernel_frames = method->kernel_frames;
 	manifest->attached = !options->command;
 	manifest->follow = g_strdup(options->follow_text);
 	manifest->archive = g_strdup(options->archive_text);
@@ -45,8 +45,8 @@ static MxManifest *make_manifest(const MxRun *run, const MxCaptureTerms *terms)
 
 static bool start_recorder(MxRun *run, GError **error)
 {
-	const MxCaptureTerms *terms = mx_capture_terms(run->capture);
-	g_autoptr(MxManifest) manifest = make_manifest(run, terms);
+	const MxCaptureMethod *method = mx_capture_method(run->capture);
+	g_autoptr(MxManifest) manifest = make_manifest(run, method);
 	MxRecorderSettings settings = { .directory = run->output.path,
 					.manifest = manifest,
 					.root = run->pid,
@@ -54,11 +54,11 @@ static bool start_recorder(MxRun *run, GError **error)
 					.follow = run->options->follow,
 					.archive = run->options->archive,
 					.size_limit = run->options->size_limit,
-					.team = run->options->team,
+					.parallel = run->options->parallel,
 					.walks_java = run->options->walks_java,
-					.capacity = terms->capacity,
-					.by_ptrace = terms->mode == MX_CAPTURE_PTRACE,
-					.sees_every_process = terms->sees_every_process };
+					.capacity = method->capacity,
+					.by_ptrace = method->mode == MX_CAPTURE_PTRACE,
+					.sees_every_process = method->sees_every_process };
 
 	run->origin = manifest->monotonic_ns;
 	run->recorder = mx_recorder_new(&settings, error);
@@ -75,9 +75,9 @@ static bool start_recorder(MxRun *run, GError **error)
 	if (run->options->follow.system)
 		mx_log_note(mx_recorder_log(run->recorder), 0, "the whole system was recorded%s",
 			    run->options->follow.intrusive ? ", with --intrusive" : "");
-	if (terms->setback)
+	if (method->fallback_reason)
 		mx_log_note(mx_recorder_log(run->recorder), 0, "%s, so mx sampled by ptrace",
-			    terms->setback);
+			    method->fallback_reason);
 	return true;
 }
 
@@ -167,7 +167,7 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 		.options = options,
 		.pid = options->pid,
 		.output.lock = -1,
-		.witness = -1,
+		.group_listener = -1,
 		/* An attach starts paused, so that resuming takes the clocks' first readings. */
 		.paused = options->starts_paused || options->start || !options->command ||
 			  options->follow.system,
@@ -187,7 +187,7 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 	if (run->signals < 0)
 		mx_fail_errno(error, "cannot wait for signals");
 	else if (options->command)
-		run->witness = mx_witness_start();
+		run->group_listener = mx_group_listener_start();
 	if (run->signals < 0 || !start_recording(run, error))
 		return MX_EXIT_FAILURE;
 	if (no_api)
@@ -196,7 +196,7 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 			    no_api->message);
 	if (options->follow.system)
 		mx_run_update_pause(run);
-	mx_say_start(options, mx_capture_terms(run->capture), run->output.path, run->pid);
+	mx_say_start(options, mx_capture_method(run->capture), run->output.path, run->pid);
 
 	int status = options->command ? release_program(run, error) : 0;
 

@@ -15,9 +15,9 @@
 typedef struct {
 	const char *word; /* NULL ends a table */
 	int64_t value;
-} Choice;
+} Keyword;
 
-static bool choose(const char *text, const Choice *choices, int64_t *value)
+static bool choose(const char *text, const Keyword *choices, int64_t *value)
 {
 	for (; choices->word; choices++) {
 		if (!g_ascii_strcasecmp(text, choices->word)) {
@@ -30,7 +30,7 @@ static bool choose(const char *text, const Choice *choices, int64_t *value)
 
 static bool parse_interval(const char *text, int64_t *interval, GError **error)
 {
-	static const Choice choices[] = {
+	static const Keyword choices[] = {
 		{ "off", 0 },
 		{ "lo", 100 * MX_MILLISECOND },
 		{ "low", 100 * MX_MILLISECOND },
@@ -60,7 +60,7 @@ static bool parse_interval(const char *text, int64_t *interval, GError **error)
 
 static bool parse_period(const char *text, int64_t *period, GError **error)
 {
-	static const Choice choices[] = { { "off", 0 }, { "on", MX_SECOND }, { 0 } };
+	static const Keyword choices[] = { { "off", 0 }, { "on", MX_SECOND }, { 0 } };
 
 	return choose(text, choices, period) ||
 	       (mx_parse_quantity(text, mx_time_units, period) && *period >= MIN_PERIOD) ||
@@ -84,7 +84,7 @@ static bool parse_window(const char *text, MxOptions *options, GError **error)
 
 static bool parse_follow(const char *text, MxOptions *options, GError **error)
 {
-	static const Choice choices[] = {
+	static const Keyword choices[] = {
 		{ "off", false }, { "on", true }, { "all", true }, { 0 }
 	};
 	int64_t descendants = true;
@@ -100,7 +100,7 @@ static bool parse_follow(const char *text, MxOptions *options, GError **error)
 
 static bool parse_archive(const char *text, MxOptions *options, GError **error)
 {
-	static const Choice choices[] = {
+	static const Keyword choices[] = {
 		{ "off", MX_ARCHIVE_NONE },
 		{ "on", MX_ARCHIVE_SAMPLED },
 		{ "usedldobjects", MX_ARCHIVE_SAMPLED },
@@ -124,7 +124,7 @@ static bool parse_archive(const char *text, MxOptions *options, GError **error)
 
 static bool parse_size(const char *text, int64_t *size, GError **error)
 {
-	static const Choice choices[] = { { "none", 0 }, { "unlimited", 0 }, { "off", 0 }, { 0 } };
+	static const Keyword choices[] = { { "none", 0 }, { "unlimited", 0 }, { "off", 0 }, { 0 } };
 	static const MxUnit units[] = {
 		{ "", 1 << 20 },
 		{ "k", 1 << 10 },
@@ -157,7 +157,7 @@ static bool parse_walkers(const char *text, unsigned *walkers, GError **error)
 
 static bool parse_capture(const char *text, MxOptions *options, GError **error)
 {
-	static const Choice choices[] = {
+	static const Keyword choices[] = {
 		{ "auto", MX_CAPTURE_AUTO },
 		{ "perf", MX_CAPTURE_PERF },
 		{ "ptrace", MX_CAPTURE_PTRACE },
@@ -173,7 +173,7 @@ static bool parse_capture(const char *text, MxOptions *options, GError **error)
 
 static bool parse_api(const char *text, MxOptions *options, GError **error)
 {
-	static const Choice choices[] = {
+	static const Keyword choices[] = {
 		{ "on", MX_API_ON }, { "off", MX_API_OFF }, { "export", MX_API_EXPORT }, { 0 }
 	};
 	int64_t mode;
@@ -247,7 +247,7 @@ bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **err
 	case 'L':
 		return parse_size(text, &options->size_limit, error);
 	case OPTION_WALKERS:
-		return parse_walkers(text, &options->team.walkers, error);
+		return parse_walkers(text, &options->parallel.walkers, error);
 	case 'S':
 		return parse_period(text, &options->period, error);
 	case 'j':

@@ -38,7 +38,7 @@ static inline int64_t mx_clock_used(void)
 }
 
 /** When to repeat a job that began at mx_clock_used() @start, for it to take 1/@share of a CPU. */
-static inline int64_t mx_clock_ration(int64_t start, int share)
+static inline int64_t mx_clock_next_due(int64_t start, int share)
 {
 	return mx_clock_now() + (mx_clock_used() - start) * (share - 1);
 }

@@ -39,7 +39,7 @@ static bool has_pushed_nothing(MxTarget *target, MxWalk *walk, MxRegisters *call
 	       can_be_caller(target, caller);
 }
 
-static MxStep guess_step(MxTarget *target, MxWalk *walk)
+static MxWalkStep guess_step(MxTarget *target, MxWalk *walk)
 {
 	MxRegisters caller;
 	/* A JIT always links its frames, whose unwritten top may hold an old return address. */
@@ -114,14 +114,14 @@ static void undo_raising(MxTarget *target, MxWalk *walk, const MxWalk *callee)
  * OpenSSL's SHA-2 moves its stack pointer as it goes, and keeps the first one just below. Each move
  * leaves a copy of that behind.
  */
-static MxStep step_without_red_zone(MxTarget *target, MxWalk *walk, const MxCfiRule *rule)
+static MxWalkStep step_without_red_zone(MxTarget *target, MxWalk *walk, const MxCfiRule *rule)
 {
 	uint64_t sp = mx_walk_sp(walk), word;
 
 	for (uint64_t at = sp;
 	     at - sp < MX_MIN_PAGE_BYTES && mx_stack_part_read(&walk->stack->top, at, &word);
 	     at += MX_WORD) {
-		MxStack stack = *walk->stack;
+		MxStackView stack = *walk->stack;
 		MxWalk caller = *walk;
 
 		if (word - at > MAX_UNFORESEEN_BYTES ||
@@ -140,11 +140,11 @@ static MxStep step_without_red_zone(MxTarget *target, MxWalk *walk, const MxCfiR
  * Assembly often has CFI that describes none of its pushes, and so says that the frame is empty.
  * Some compilers describe no epilogues.
  */
-static MxStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mapping,
-			  const MxCfiRule *rule)
+static MxWalkStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mapping,
+			      const MxCfiRule *rule)
 {
 	MxWalk callee = *walk;
-	MxStep step = mx_cfi_apply(rule, walk);
+	MxWalkStep step = mx_cfi_apply(rule, walk);
 	MxRegisters caller;
 
 	walk->is_raising |= mx_cfi_raises(rule);
@@ -181,7 +181,7 @@ static bool is_thread_start(const MxMapping *mapping, const MxWalk *walk)
 	       mx_arch_starts_thread(before);
 }
 
-static MxStep step_without_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+static MxWalkStep step_without_cfi(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 {
 	MxRegisters caller;
 	MxInferredCaller inferred = mapping && !mx_jit_links_frames(target->jit)
@@ -219,7 +219,7 @@ static void add_frame(MxWalk *walk, const MxMapping *mapping, uint64_t address)
 		      mx_mapping_offset(mapping, address));
 }
 
-static MxStep step_undescribed(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+static MxWalkStep step_undescribed(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 {
 	uint64_t pc = mx_walk_pc(walk), address = mx_walk_address(walk);
 	bool ends_signal = is_signal_return(mapping, walk);
@@ -240,7 +240,7 @@ static MxStep step_undescribed(MxTarget *target, MxWalk *walk, const MxMapping *
 	return step_without_cfi(target, walk, mapping);
 }
 
-static MxStep try_step(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+static MxWalkStep try_step(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 {
 	uint64_t address = mx_walk_address(walk);
 	const MxCfiRule *rule =
@@ -256,9 +256,9 @@ static MxStep try_step(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 	return step_by_cfi(target, walk, mapping, rule);
 }
 
-static MxStep step_in_object(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
+static MxWalkStep step_in_object(MxTarget *target, MxWalk *walk, const MxMapping *mapping)
 {
-	MxObject *object = mapping->object;
+	MxMappedObject *object = mapping->object;
 	uint64_t address = mx_walk_address(walk), offset = mx_mapping_offset(mapping, address);
 	const MxCfiRule *rule = mx_object_rule(object, offset);
 
@@ -278,13 +278,13 @@ static MxStep step_in_object(MxTarget *target, MxWalk *walk, const MxMapping *ma
 	return step_by_cfi(target, walk, mapping, rule);
 }
 
-MxStep mx_native_step(MxTarget *target, MxWalk *walk)
+MxWalkStep mx_native_step(MxTarget *target, MxWalk *walk)
 {
 	uint64_t address = mx_walk_address(walk);
 	const MxMapping *mapping = mx_space_find(target->space, address);
 	bool has_object = mapping && !mapping->generated && mapping->object;
 
-	if (target->is_trial)
+	if (target->is_read_only)
 		return try_step(target, walk, has_object ? mapping : NULL);
 	if (has_object)
 		return step_in_object(target, walk, mapping);

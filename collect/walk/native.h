@@ -4,4 +4,4 @@
 #include "collect/walk/target/target.h"
 #include "collect/walk/unwind/walk.h"
 
-MxStep mx_native_step(MxTarget *target, MxWalk *walk);
+MxWalkStep mx_native_step(MxTarget *target, MxWalk *walk);

@@ -20,15 +20,15 @@ typedef struct {
 	const GArray *frames; /* NULL unless it was walked */
 	guint first, depth;
 	uint64_t needed_stack;
-} Job;
+} WalkJob;
 
 typedef struct {
 	MxFrames *scratch;
 	GArray *frames;
 } Walker;
 
-struct MxTeam {
-	MxTeamSettings settings;
+struct MxParallelWalk {
+	MxParallelWalkSettings settings;
 	GArray *walkers;
 	GThreadPool *threads;
 	GAsyncQueue *finished;
@@ -38,20 +38,21 @@ struct MxTeam {
 	uint64_t offered, taken, differences;
 };
 
-static void walk_jobs(MxTeam *team, Walker *walker)
+static void walk_jobs(MxParallelWalk *parallel, Walker *walker)
 {
-	g_autoptr(GHashTable) trials =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_trial_free);
+	g_autoptr(GHashTable) copies =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_read_only_free);
 
 	for (guint next; walker->frames->len < MAX_FRAMES_PER_WALKER &&
-			 (next = atomic_fetch_add(&team->next_job, 1)) < team->jobs->len;) {
-		Job *job = &g_array_index(team->jobs, Job, next);
-		MxTrial *trial = g_hash_table_lookup(trials, job->target);
+			 (next = atomic_fetch_add(&parallel->next_job, 1)) < parallel->jobs->len;) {
+		WalkJob *job = &g_array_index(parallel->jobs, WalkJob, next);
+		MxReadOnlyTarget *copy = g_hash_table_lookup(copies, job->target);
 
-		if (!trial)
-			g_hash_table_insert(trials, job->target, trial = mx_trial_new(job->target));
-		if (!mx_trial_walk(trial, &job->snapshot, job->time, walker->scratch,
-				   &job->needed_stack))
+		if (!copy)
+			g_hash_table_insert(copies, job->target,
+					    copy = mx_read_only_new(job->target));
+		if (!mx_read_only_walk(copy, &job->snapshot, job->time, walker->scratch,
+				       &job->needed_stack))
 			continue;
 		job->frames = walker->frames;
 		job->first = walker->frames->len;
@@ -62,10 +63,10 @@ static void walk_jobs(MxTeam *team, Walker *walker)
 
 static void run_walker(void *walker, void *context)
 {
-	MxTeam *team = context;
+	MxParallelWalk *parallel = context;
 
-	walk_jobs(team, walker);
-	g_async_queue_push(team->finished, walker);
+	walk_jobs(parallel, walker);
+	g_async_queue_push(parallel->finished, walker);
 }
 
 static void clear_walker(void *data)
@@ -76,70 +77,75 @@ static void clear_walker(void *data)
 	g_array_unref(walker->frames);
 }
 
-MxTeam *mx_team_new(MxTeamSettings settings, unsigned cpus)
+MxParallelWalk *mx_parallel_walk_new(MxParallelWalkSettings settings, unsigned cpus)
 {
 	unsigned count = settings.walkers ?: MIN(cpus / CPUS_PER_WALKER, MAX_CHOSEN_WALKERS);
 
 	if (count < 2)
 		return NULL;
 
-	MxTeam *team = g_new0(MxTeam, 1);
+	MxParallelWalk *parallel = g_new0(MxParallelWalk, 1);
 
-	team->settings = settings;
-	team->walkers = g_array_new(FALSE, FALSE, sizeof(Walker));
-	g_array_set_clear_func(team->walkers, clear_walker);
-	team->threads = g_thread_pool_new(run_walker, team, (int)count - 1, TRUE, NULL);
+	parallel->settings = settings;
+	parallel->walkers = g_array_new(FALSE, FALSE, sizeof(Walker));
+	g_array_set_clear_func(parallel->walkers, clear_walker);
+	parallel->threads = g_thread_pool_new(run_walker, parallel, (int)count - 1, TRUE, NULL);
 	/* A limit on processes may have allowed fewer. */
-	for (guint i = 0; i <= g_thread_pool_get_num_threads(team->threads); i++) {
-		Walker walker = { g_new(MxFrames, 1), g_array_new(FALSE, FALSE, sizeof(MxFrame)) };
+	for (guint i = 0; i <= g_thread_pool_get_num_threads(parallel->threads); i++) {
+		Walker walker = { g_new(MxFrames, 1),
+				  g_array_new(FALSE, FALSE, sizeof(MxRawFrame)) };
 
-		g_array_append_val(team->walkers, walker);
+		g_array_append_val(parallel->walkers, walker);
 	}
-	team->finished = g_async_queue_new();
-	team->jobs = g_array_new(FALSE, FALSE, sizeof(Job));
-	team->by_stack = g_hash_table_new(NULL, NULL);
-	return team;
+	parallel->finished = g_async_queue_new();
+	parallel->jobs = g_array_new(FALSE, FALSE, sizeof(WalkJob));
+	parallel->by_stack = g_hash_table_new(NULL, NULL);
+	return parallel;
 }
 
-bool mx_team_is_faster(const MxTeam *team, unsigned stride)
+bool mx_parallel_walk_is_faster(const MxParallelWalk *parallel, unsigned stride)
 {
-	return team->walkers->len > stride;
+	return parallel->walkers->len > stride;
 }
 
-void mx_team_offer(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot, int64_t time)
+void mx_parallel_walk_offer(MxParallelWalk *parallel, MxTarget *target, const MxSnapshot *snapshot,
+			    int64_t time)
 {
-	Job job = { target, target->process, target->map_changes, *snapshot, .time = time };
+	WalkJob job = { target, target->process, target->map_changes, *snapshot, .time = time };
 
-	team->offered++;
-	if (snapshot->registers.known && snapshot->stack && mx_trial_prepare(target))
-		g_array_append_val(team->jobs, job);
+	parallel->offered++;
+	if (snapshot->registers.known && snapshot->stack && mx_read_only_prepare(target))
+		g_array_append_val(parallel->jobs, job);
 }
 
-void mx_team_work(MxTeam *team)
+void mx_parallel_walk_run(MxParallelWalk *parallel)
 {
-	guint count = MIN(team->walkers->len,
-			  team->jobs->len / (team->settings.walkers ? 1 : SAMPLES_PER_WALKER));
+	guint count =
+		MIN(parallel->walkers->len,
+		    parallel->jobs->len / (parallel->settings.walkers ? 1 : SAMPLES_PER_WALKER));
 
-	if (count < (team->settings.walkers ? 1 : 2))
+	if (count < (parallel->settings.walkers ? 1 : 2))
 		return;
-	team->next_job = 0;
+	parallel->next_job = 0;
 	for (guint i = 1; i < count; i++)
-		g_thread_pool_push(team->threads, &g_array_index(team->walkers, Walker, i), NULL);
-	walk_jobs(team, &g_array_index(team->walkers, Walker, 0));
+		g_thread_pool_push(parallel->threads, &g_array_index(parallel->walkers, Walker, i),
+				   NULL);
+	walk_jobs(parallel, &g_array_index(parallel->walkers, Walker, 0));
 	while (--count)
-		g_async_queue_pop(team->finished);
-	for (guint i = 0; i < team->jobs->len; i++) {
-		Job *job = &g_array_index(team->jobs, Job, i);
+		g_async_queue_pop(parallel->finished);
+	for (guint i = 0; i < parallel->jobs->len; i++) {
+		WalkJob *job = &g_array_index(parallel->jobs, WalkJob, i);
 
 		if (job->frames)
-			g_hash_table_insert(team->by_stack, (void *)job->snapshot.stack, job);
+			g_hash_table_insert(parallel->by_stack, (void *)job->snapshot.stack, job);
 	}
 }
 
-void mx_team_walk(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot,
-		  MxRuntimeThread *notes, MxFrames *frames)
+void mx_parallel_walk_frames(MxParallelWalk *parallel, MxTarget *target, const MxSnapshot *snapshot,
+			     MxRuntimeThread *runtime_states, MxFrames *frames)
 {
-	const Job *job = team ? g_hash_table_lookup(team->by_stack, snapshot->stack) : NULL;
+	const WalkJob *job =
+		parallel ? g_hash_table_lookup(parallel->by_stack, snapshot->stack) : NULL;
 	size_t start = frames->depth;
 
 	/* The process may have exec'd or mapped something since, and the stack's memory be reused.
@@ -149,17 +155,17 @@ void mx_team_walk(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot,
 		   sizeof(snapshot->registers.value)) != 0 ||
 	    job->process != target->process || job->map_changes != target->map_changes ||
 	    start + job->depth >= MX_MAX_STACK_DEPTH) {
-		mx_target_walk(target, snapshot, notes, frames);
+		mx_target_walk(target, snapshot, runtime_states, frames);
 		return;
 	}
-	const MxFrame *found = &g_array_index(job->frames, MxFrame, job->first);
-	size_t size = job->depth * sizeof(MxFrame);
+	const MxRawFrame *found = &g_array_index(job->frames, MxRawFrame, job->first);
+	size_t size = job->depth * sizeof(MxRawFrame);
 
-	team->taken++;
-	if (team->settings.checks) {
-		mx_target_walk(target, snapshot, notes, frames);
-		team->differences += frames->depth != start + job->depth ||
-				     memcmp(frames->frames + start, found, size) != 0;
+	parallel->taken++;
+	if (parallel->settings.checks) {
+		mx_target_walk(target, snapshot, runtime_states, frames);
+		parallel->differences += frames->depth != start + job->depth ||
+					 memcmp(frames->frames + start, found, size) != 0;
 		return;
 	}
 	mx_target_begin(target, snapshot);
@@ -168,27 +174,27 @@ void mx_team_walk(MxTeam *team, MxTarget *target, const MxSnapshot *snapshot,
 	frames->depth += job->depth;
 }
 
-void mx_team_end_round(MxTeam *team)
+void mx_parallel_walk_end_round(MxParallelWalk *parallel)
 {
-	g_hash_table_remove_all(team->by_stack);
-	g_array_set_size(team->jobs, 0);
-	for (guint i = 0; i < team->walkers->len; i++)
-		g_array_set_size(g_array_index(team->walkers, Walker, i).frames, 0);
+	g_hash_table_remove_all(parallel->by_stack);
+	g_array_set_size(parallel->jobs, 0);
+	for (guint i = 0; i < parallel->walkers->len; i++)
+		g_array_set_size(g_array_index(parallel->walkers, Walker, i).frames, 0);
 }
 
-void mx_team_finish(MxTeam *team, MxLog *log)
+void mx_parallel_walk_finish(MxParallelWalk *parallel, MxLog *log)
 {
-	if (team->taken)
+	if (parallel->taken)
 		mx_log_note(log, 0,
 			    "%u threads shared the walking of %" PRIu64 " of %" PRIu64 " samples",
-			    team->walkers->len, team->taken, team->offered);
-	if (team->settings.checks)
+			    parallel->walkers->len, parallel->taken, parallel->offered);
+	if (parallel->settings.checks)
 		mx_log_note(log, 0, "one thread found other frames for %" PRIu64 " of those",
-			    team->differences);
-	g_thread_pool_free(team->threads, FALSE, TRUE);
-	g_async_queue_unref(team->finished);
-	g_array_unref(team->walkers);
-	g_array_unref(team->jobs);
-	g_hash_table_unref(team->by_stack);
-	g_free(team);
+			    parallel->differences);
+	g_thread_pool_free(parallel->threads, FALSE, TRUE);
+	g_async_queue_unref(parallel->finished);
+	g_array_unref(parallel->walkers);
+	g_array_unref(parallel->jobs);
+	g_hash_table_unref(parallel->by_stack);
+	g_free(parallel);
 }

@@ -1,51 +1,51 @@
 #include "collect/walk/read_only.h"
 
-struct MxTrial {
+struct MxReadOnlyTarget {
 	MxTarget target;
 	MxRound round;
 };
 
-bool mx_trial_prepare(MxTarget *target)
+bool mx_read_only_prepare(MxTarget *target)
 {
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (target->runtimes[id] && !target->runtimes[id]->type->copy_for_trial)
+		if (target->runtimes[id] && !target->runtimes[id]->type->copy_read_only)
 			return false;
 	mx_target_prepare(target);
 	return mx_space_is_described(target->space);
 }
 
-MxTrial *mx_trial_new(const MxTarget *target)
+MxReadOnlyTarget *mx_read_only_new(const MxTarget *target)
 {
-	MxTrial *trial = g_new(MxTrial, 1);
-	MxTarget *copy = &trial->target;
+	MxReadOnlyTarget *copy = g_new(MxReadOnlyTarget, 1);
+	MxTarget *own = &copy->target;
 
-	*trial = (MxTrial){ *target, *target->round };
-	copy->round = &trial->round;
-	copy->is_trial = true;
-	copy->space = mx_space_view(target->space);
+	*copy = (MxReadOnlyTarget){ *target, *target->round };
+	own->round = &copy->round;
+	own->is_read_only = true;
+	own->space = mx_space_view(target->space);
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (target->runtimes[id])
-			copy->runtimes[id] = target->runtimes[id]->type->copy_for_trial(
-				target->runtimes[id], copy);
-	return trial;
+			own->runtimes[id] = target->runtimes[id]->type->copy_read_only(
+				target->runtimes[id], own);
+	return copy;
 }
 
-void mx_trial_free(MxTrial *trial)
+void mx_read_only_free(MxReadOnlyTarget *copy)
 {
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		g_free(trial->target.runtimes[id]);
-	g_free(trial->target.space);
-	g_free(trial);
+		g_free(copy->target.runtimes[id]);
+	g_free(copy->target.space);
+	g_free(copy);
 }
 
-bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames,
-		   uint64_t *needed_stack)
+bool mx_read_only_walk(MxReadOnlyTarget *copy, const MxSnapshot *snapshot, int64_t time,
+		       MxFrames *frames, uint64_t *needed_stack)
 {
-	trial->round.time = time;
-	trial->target.gave_up = false;
+	copy->round.time = time;
+	copy->target.gave_up = false;
 	frames->depth = 0;
-	mx_target_walk(&trial->target, snapshot, NULL, frames);
-	*needed_stack = trial->target.needed_stack;
-	return !trial->target.gave_up &&
+	mx_target_walk(&copy->target, snapshot, NULL, frames);
+	*needed_stack = copy->target.needed_stack;
+	return !copy->target.gave_up &&
 	       frames->frames[frames->depth - 1].type != MX_FRAME_TRUNCATED;
 }

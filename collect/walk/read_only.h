@@ -6,15 +6,15 @@
 
 #include "collect/walk/walker.h"
 
-typedef struct MxTrial MxTrial;
+typedef struct MxReadOnlyTarget MxReadOnlyTarget;
 
-/** Readies @target for trials in this round. False if its runtime allows none. */
-bool mx_trial_prepare(MxTarget *target);
+/** Readies @target for copies in this round. False if its runtime allows none. */
+bool mx_read_only_prepare(MxTarget *target);
 
-/** It lasts until @target is next used. Free with mx_trial_free(). */
-MxTrial *mx_trial_new(const MxTarget *target);
-void mx_trial_free(MxTrial *trial);
+/** It lasts until @target is next used. Free with mx_read_only_free(). */
+MxReadOnlyTarget *mx_read_only_new(const MxTarget *target);
+void mx_read_only_free(MxReadOnlyTarget *copy);
 
 /** Whether it could fill @frames as mx_target_walk() would for a @snapshot taken at @time. */
-bool mx_trial_walk(MxTrial *trial, const MxSnapshot *snapshot, int64_t time, MxFrames *frames,
-		   uint64_t *needed_stack);
+bool mx_read_only_walk(MxReadOnlyTarget *copy, const MxSnapshot *snapshot, int64_t time,
+		       MxFrames *frames, uint64_t *needed_stack);

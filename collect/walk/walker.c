@@ -35,8 +35,8 @@ static void adopt(MxTarget *target, MxRuntime id, MxRuntimeWalker *runtime)
 {
 	target->seen[id] = true;
 	target->runtimes[id] = runtime;
-	if (runtime && runtime->type->weave && !target->places)
-		target->places = g_array_new(FALSE, FALSE, sizeof(MxPlace));
+	if (runtime && runtime->type->interleave && !target->places)
+		target->places = g_array_new(FALSE, FALSE, sizeof(MxFramePlace));
 }
 
 void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time)
@@ -50,7 +50,7 @@ void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time)
 			      parent->runtimes[id]->type->inherit(target, parent->runtimes[id]));
 }
 
-static MxRuntime runtime_in(MxObject *object)
+static MxRuntime runtime_in(MxMappedObject *object)
 {
 	for (MxRuntime id = 0; !object->examined && id < MX_RUNTIMES; id++)
 		if (types[id] && !object->runtime && types[id]->is_in(object))
@@ -69,14 +69,14 @@ static void add_mapping(MxTarget *target, MxMapping mapping)
 		adopt(target, id, types[id]->open(target, &mapping));
 }
 
-void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map)
+void mx_target_map(MxTarget *target, MxMappedObjects *objects, const MxMapEvent *map)
 {
 	target->map_changes++;
 	target->objects = objects;
 	if (mx_jit_notice_map(target->jit, map))
 		return;
 
-	MxObject *object = mx_objects_open(objects, &target->memory, map);
+	MxMappedObject *object = mx_objects_open(objects, &target->memory, map);
 
 	add_mapping(target, (MxMapping){ .start = map->start,
 					 .end = map->start + map->size,
@@ -89,28 +89,28 @@ static void restore_text(MxTarget *target, uint64_t address)
 {
 	MxMapping text;
 
-	if (target->is_trial || !mx_moved_text_find(target, address, &text))
+	if (target->is_read_only || !mx_moved_text_find(target, address, &text))
 		return;
 	target->map_changes++;
 	add_mapping(target, text);
 }
 
-static MxStep step_natively(MxTarget *target, MxWalk *walk)
+static MxWalkStep step_natively(MxTarget *target, MxWalk *walk)
 {
 	restore_text(target, mx_walk_address(walk));
 	return mx_native_step(target, walk);
 }
 
-static MxStep walk_frames(MxTarget *target, MxWalk *walk)
+static MxWalkStep walk_frames(MxTarget *target, MxWalk *walk)
 {
-	MxStep step = MX_STEP_CALLER;
+	MxWalkStep step = MX_STEP_CALLER;
 
 	/* Counting steps, not frames, also bounds those that add none. */
 	for (size_t i = walk->frames->depth; step == MX_STEP_CALLER; i++) {
 		MxRuntimeWalker *runtime = mx_target_runtime_at(target, mx_walk_pc(walk));
 		/* Only an interrupted frame can be empty, and only a signal can change stacks. */
 		uint64_t floor = mx_walk_sp(walk) + !walk->interrupted;
-		MxPlace place = { mx_walk_address(walk), mx_walk_sp(walk) };
+		MxFramePlace place = { mx_walk_address(walk), mx_walk_sp(walk) };
 		size_t depth = walk->frames->depth;
 
 		if (i + 1 >= MX_MAX_STACK_DEPTH || target->gave_up)
@@ -141,7 +141,7 @@ void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot)
 	target->needed_stack = 0;
 }
 
-void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
+void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *runtime_states,
 		    MxFrames *frames)
 {
 	MxWalk walk = { snapshot->registers, true, false, &target->stack, .frames = frames };
@@ -155,9 +155,9 @@ void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThrea
 	target->needed_stack =
 		!whole && target->stack.fell_short ? UINT64_MAX : target->stack.reach;
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (target->runtimes[id] && target->runtimes[id]->type->weave)
-			whole = target->runtimes[id]->type->weave(target->runtimes[id], snapshot,
-								  &notes[id], frames, whole);
+		if (target->runtimes[id] && target->runtimes[id]->type->interleave)
+			whole = target->runtimes[id]->type->interleave(
+				target->runtimes[id], snapshot, &runtime_states[id], frames, whole);
 	if (snapshot->gap && !frames->depth)
 		mx_frames_add(frames, MX_FRAME_UNSAMPLED, 0, 0,
 			      snapshot->gap == MX_GAP_KERNEL ? MX_UNSAMPLED_KERNEL

@@ -10,7 +10,7 @@ void mx_target_clear(MxTarget *target);
 /** Gives the new @target the mappings and runtimes of the process that forked it at @time. */
 void mx_target_inherit(MxTarget *target, const MxTarget *parent, int64_t time);
 
-void mx_target_map(MxTarget *target, MxObjects *objects, const MxMapEvent *map);
+void mx_target_map(MxTarget *target, MxMappedObjects *objects, const MxMapEvent *map);
 
 /** Does what must come before the first walk of a round, unless it is done. */
 void mx_target_prepare(MxTarget *target);
@@ -20,9 +20,9 @@ void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot);
 
 /**
  * Adds the user-mode frames of @snapshot, ending in a truncation marker if the root is not found.
- * @notes are those of each runtime on the thread.
+ * @runtime_states are those of each runtime on the thread.
  */
-void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *notes,
+void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *runtime_states,
 		    MxFrames *frames);
 
 /** What reads the frames that its runtime keeps in the heap, or NULL. */

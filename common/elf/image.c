@@ -2,9 +2,9 @@
 
 #include <elfutils/libdwelf.h>
 
+#include "common/base/checksum_file.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
-#include "common/base/seal.h"
 #include "common/base/units.h"
 
 /* Linkers write 8 to 32 bytes; the id becomes a file name. */
@@ -58,7 +58,7 @@ MxImage *mx_image_open(const char *path, GError **error)
 	g_autoptr(GMappedFile) file = g_mapped_file_new_from_fd(fd, TRUE, error);
 	g_autoptr(GBytes) bytes = file ? g_mapped_file_get_bytes(file) : NULL;
 
-	if (!bytes || !mx_seal_check(path, bytes, error))
+	if (!bytes || !mx_checksum_file_verify(path, bytes, error))
 		return NULL;
 	MxImage *image = mx_image_from_bytes(g_steal_pointer(&bytes));
 

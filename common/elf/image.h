@@ -18,7 +18,7 @@ typedef struct {
 	GArray *segments;   /* GElf_Phdr of each PT_LOAD */
 } MxImage;
 
-/** Maps the ELF file at @path, unless its seal is broken. Free with mx_image_free(). */
+/** Maps the ELF file at @path, unless its checksum is wrong. Free with mx_image_free(). */
 MxImage *mx_image_open(const char *path, GError **error);
 
 /** Makes an image of @bytes, which must be writable, and takes them. NULL if they are not ELF. */

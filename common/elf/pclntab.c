@@ -27,7 +27,7 @@ typedef struct {
 
 typedef struct {
 	uint32_t id, name, site, start_line;
-} Call;
+} InlinedCall;
 
 static MxCursor after(MxCursor bytes, uint64_t offset)
 {
@@ -183,7 +183,7 @@ const char *mx_go_file(const MxGoTable *table, const MxGoFunction *function, int
 		       : "";
 }
 
-static bool read_call(const MxGoTable *table, MxCursor calls, int32_t number, Call *call)
+static bool read_call(const MxGoTable *table, MxCursor calls, int32_t number, InlinedCall *call)
 {
 	OldCall old;
 
@@ -191,7 +191,7 @@ static bool read_call(const MxGoTable *table, MxCursor calls, int32_t number, Ca
 		return element(calls, number, call, sizeof(*call));
 	if (!element(calls, number, &old, sizeof(old)))
 		return false;
-	*call = (Call){ .name = old.name, .site = old.site };
+	*call = (InlinedCall){ .name = old.name, .site = old.site };
 	return true;
 }
 
@@ -200,7 +200,7 @@ bool mx_go_call_at(const MxGoTable *table, const MxGoFunction *function, uint64_
 {
 	int32_t number = mx_go_value(table, function, MX_GO_CALL, address);
 	MxCursor calls;
-	Call found;
+	InlinedCall found;
 
 	if (number < 0 || !mx_image_bytes_at(table->image, table->data + function->calls, &calls) ||
 	    !read_call(table, calls, number, &found))

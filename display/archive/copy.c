@@ -3,10 +3,10 @@
 #include <fcntl.h>
 #include <signal.h>
 
+#include "common/base/checksum_file.h"
 #include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
-#include "common/base/seal.h"
 #include "common/format/layout.h"
 #include "display/archive/store.h"
 
@@ -80,7 +80,7 @@ static bool copy_entry(const Copy *copy, const char *directory, const char *name
 
 	g_autoptr(GBytes) bytes = mx_map_regular(from, error);
 
-	if (!bytes || !mx_seal_check(from, bytes, error))
+	if (!bytes || !mx_checksum_file_verify(from, bytes, error))
 		return false;
 	if (!g_str_equal(directory, MX_PATH_ARCHIVE))
 		return mx_write_file(to, bytes, error);

@@ -6,11 +6,11 @@
 #include <sys/file.h>
 #include <unistd.h>
 
+#include "common/base/checksum_file.h"
 #include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/fence.h"
 #include "common/base/file.h"
-#include "common/base/seal.h"
 #include "common/format/layout.h"
 
 /* One name for all, so that the next run removes what an interrupted one left. */
@@ -103,7 +103,7 @@ bool mx_store_put(MxStore *store, const char *name, GBytes *bytes, unsigned *wri
 		unlinkat(store->directory, PARTIAL, 0);
 		return false;
 	}
-	mx_seal(path);
+	mx_checksum_file_write(path);
 	g_hash_table_insert(store->twins, g_steal_pointer(&key), g_steal_pointer(&path));
 	if (written)
 		++*written;

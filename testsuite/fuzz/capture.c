@@ -22,7 +22,7 @@
 
 typedef struct {
 	MxReplay *replay;
-	MxObjects *objects;
+	MxMappedObjects *objects;
 	GVariantBuilder maps;
 } Mapper;
 
@@ -84,7 +84,7 @@ static void add_map(const MxEvent *event, void *context)
 {
 	Mapper *mapper = context;
 	const MxMapEvent *map = event->map;
-	const MxObject *object =
+	const MxMappedObject *object =
 		mx_objects_open(mapper->objects, &mapper->replay->target.memory, map);
 
 	g_variant_builder_add(&mapper->maps, MX_MAP_TYPE, map->start, map->size, map->offset,
@@ -92,7 +92,7 @@ static void add_map(const MxEvent *event, void *context)
 			      object && object->image ? object->image->build_id : "");
 }
 
-static GVariant *read_maps(MxReplay *replay, MxObjects *objects, pid_t pid)
+static GVariant *read_maps(MxReplay *replay, MxMappedObjects *objects, pid_t pid)
 {
 	Mapper mapper = { replay, objects, G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_ARRAY) };
 	g_autofree char *text = mx_proc_read(pid, "maps", NULL);
@@ -163,7 +163,7 @@ int main(int argc, char **argv)
 	int64_t origin = mx_clock_now();
 	pid_t pid = launch(argv + 2);
 	MxMemory memory = mx_memory_of_process(pid);
-	MxObjects *objects = mx_replay_objects_new();
+	MxMappedObjects *objects = mx_replay_objects_new();
 	GVariantBuilder moments = G_VARIANT_BUILDER_INIT(G_VARIANT_TYPE_ARRAY);
 
 	touched_pages = g_hash_table_new(NULL, NULL);

@@ -10,7 +10,7 @@ static void run(G_GNUC_UNUSED void *state, MxCursor input)
 	MxMemory memory = mx_memory_of_process(0);
 	Dwarf_Op ops[MAX_OPERATIONS] = { 0 };
 	size_t count = 0;
-	MxStack stack;
+	MxStackView stack;
 	uint64_t result;
 
 	memory.gone = true;

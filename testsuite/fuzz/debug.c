@@ -104,7 +104,7 @@ static void step(MxCfi *cfi, uint64_t offset, MxCursor input)
 	for (MxRegister number = 0; number < MX_REG_COUNT; number++)
 		mx_registers_set(&snapshot.registers, number, MX_MIN_PAGE_BYTES);
 
-	MxStack stack = mx_snapshot_stack(&snapshot, &memory);
+	MxStackView stack = mx_snapshot_stack(&snapshot, &memory);
 
 	if (rule)
 		mx_cfi_apply(rule, &(MxWalk){ .registers = snapshot.registers, .stack = &stack });

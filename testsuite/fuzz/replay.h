@@ -20,18 +20,18 @@ typedef struct {
 	MxJitSwitch jit_switch;
 	MxWriter *writer;
 	MxStream *stream;
-	GHashTable *notes; /* of the runtimes, by tid */
+	GHashTable *runtime_states; /* of the runtimes, by tid */
 	MxFrames frames;
 	size_t runtime_frames, named_threads; /* how many the runtimes have found so far */
 } MxReplay;
 
-MxObjects *mx_replay_objects_new(void);
+MxMappedObjects *mx_replay_objects_new(void);
 
 /** The walkers read through @memory, and what they record is thrown away. */
 MxReplay *mx_replay_new(MxMemory memory, int64_t origin);
 
 /** Gives the target the @maps, an array of MX_MAP_TYPE. */
-void mx_replay_map(MxReplay *replay, MxObjects *objects, GVariant *maps);
+void mx_replay_map(MxReplay *replay, MxMappedObjects *objects, GVariant *maps);
 
 /** A round at @time with a sample of each of @threads, an array of MX_THREAD_TYPE. */
 void mx_replay_round(MxReplay *replay, int64_t time, GVariant *threads);

@@ -24,7 +24,7 @@ typedef struct {
 	int64_t origin;
 	GVariant *maps;
 	GArray *moments;
-	MxObjects *objects;
+	MxMappedObjects *objects;
 	/* GArrays of the reads of a sound walk. Those of one size tend to be of one structure. */
 	GPtrArray *reads;
 	bool learning;

@@ -17,7 +17,7 @@
 
 typedef struct {
 	MxTarget target;
-	MxObjects *objects;
+	MxMappedObjects *objects;
 	MxImage *cfi_source; /* for all objects, or NULL for their own */
 	GHashTable *maps;
 	MxFrames frames;
@@ -28,7 +28,7 @@ static Walker with, without;
 static uint8_t copy[1 << 18];
 static long samples, whole, wrong;
 
-static void ignore_object(G_GNUC_UNUSED const MxObject *object, G_GNUC_UNUSED void *context)
+static void ignore_object(G_GNUC_UNUSED const MxMappedObject *object, G_GNUC_UNUSED void *context)
 {
 }
 
@@ -38,7 +38,7 @@ static void take_map(const MxEvent *event, void *context)
 
 	mx_target_map(&walker->target, walker->objects, event->map);
 
-	MxObject *object = mx_space_find(walker->target.space, event->map->start)->object;
+	MxMappedObject *object = mx_space_find(walker->target.space, event->map->start)->object;
 
 	if (walker->cfi_source && object && object->image && !object->cfi)
 		object->cfi = mx_cfi_new(walker->cfi_source, "");
@@ -85,7 +85,7 @@ static bool walk(Walker *walker, const MxSnapshot *snapshot)
 
 static void print_frame(const char *label, size_t index)
 {
-	const MxFrame *frame = &without.frames.frames[index];
+	const MxRawFrame *frame = &without.frames.frames[index];
 	const MxMapping *mapping = mx_space_find_below(without.target.space, UINT64_MAX);
 
 	while (mapping && mapping->object_id != frame->owner)
@@ -95,7 +95,7 @@ static void print_frame(const char *label, size_t index)
 }
 
 /* CFI describes what a signal handler returns to from one byte earlier. */
-static bool is_same(const MxFrame *described, const MxFrame *inferred)
+static bool is_same(const MxRawFrame *described, const MxRawFrame *inferred)
 {
 	return (uint64_t)(inferred->offset - described->offset) <= 1;
 }

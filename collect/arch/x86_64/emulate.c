@@ -22,7 +22,7 @@ static bool takes_branch(Branches *seen, uint64_t pc)
 	return false;
 }
 
-static bool jumps(const MxInstruction *instruction, Branches *seen, uint64_t pc, bool is_zero)
+static bool jumps(const MxX86Instruction *instruction, Branches *seen, uint64_t pc, bool is_zero)
 {
 	if (is_zero && instruction->info.mnemonic == ZYDIS_MNEMONIC_JZ)
 		return true;
@@ -31,8 +31,9 @@ static bool jumps(const MxInstruction *instruction, Branches *seen, uint64_t pc,
 		takes_branch(seen, pc));
 }
 
-/* Returns whether it stays on @course. */
-static bool follow_jump(MxEmulation *emulation, const MxCourse *course, const MxInstruction *jump)
+/* Returns whether it stays on @bounds. */
+static bool follow_jump(MxEmulation *emulation, const MxEmulationBounds *bounds,
+			const MxX86Instruction *jump)
 {
 	uint64_t target;
 
@@ -40,15 +41,15 @@ static bool follow_jump(MxEmulation *emulation, const MxCourse *course, const Mx
 		mx_registers_set(&emulation->registers, MX_REG_PC, target);
 	else
 		mx_registers_forget(&emulation->registers, MX_REG_PC);
-	return mx_instruction_is_direct(jump) && course->start <= target && target < course->end;
+	return mx_instruction_is_direct(jump) && bounds->start <= target && target < bounds->end;
 }
 
-MxEmulationEnd mx_emulate(MxStack *stack, const MxRegisters *start, const MxCourse *course,
-			  MxEmulation *result)
+MxEmulationEnd mx_emulate(MxStackView *stack, const MxRegisters *start,
+			  const MxEmulationBounds *bounds, MxEmulation *result)
 {
 	MxCodeWindow window = { .memory = stack->memory };
 	Branches seen = { .count = 0 };
-	MxInstruction instruction;
+	MxX86Instruction instruction;
 	const uint64_t *registers = result->registers.value;
 	uint64_t sp;
 
@@ -58,21 +59,21 @@ MxEmulationEnd mx_emulate(MxStack *stack, const MxRegisters *start, const MxCour
 	result->store_count = 0;
 	result->highest_sp = start->value[MX_REG_SP];
 	result->passed_call = false;
-	for (unsigned i = 0, idle = 0; i < MAX_STEPS && idle++ < course->patience &&
+	for (unsigned i = 0, idle = 0; i < MAX_STEPS && idle++ < bounds->patience &&
 				       mx_registers_get(&result->registers, MX_REG_SP, &sp);
 	     i++) {
-		if (registers[MX_REG_PC] == course->goal)
+		if (registers[MX_REG_PC] == bounds->goal)
 			return MX_EMULATION_AT_GOAL;
 		if (!mx_machine_fetch(result, &window, &instruction) ||
-		    (course->stops_at_leave && instruction.info.mnemonic == ZYDIS_MNEMONIC_LEAVE))
+		    (bounds->stops_at_leave && instruction.info.mnemonic == ZYDIS_MNEMONIC_LEAVE))
 			break;
 		if (instruction.info.mnemonic == ZYDIS_MNEMONIC_RET)
 			return MX_EMULATION_AT_RETURN;
 		if (!jumps(&instruction, &seen, registers[MX_REG_PC],
-			   course->expects_no_exception &&
-				   (result->passed_call || course->is_after_call)))
+			   bounds->expects_no_exception &&
+				   (result->passed_call || bounds->is_after_call)))
 			mx_machine_execute(result, &instruction);
-		else if (!follow_jump(result, course, &instruction))
+		else if (!follow_jump(result, bounds, &instruction))
 			return MX_EMULATION_JUMPED;
 		if (registers[MX_REG_SP] != sp)
 			idle = 0;

@@ -57,7 +57,7 @@ bool mx_arch_starts_thread(MxCursor code)
 	return code.at && memmem(code.at, mx_cursor_left(&code), "\x31\xed", 2);
 }
 
-bool mx_arch_pop_signal(MxStack *stack, const MxRegisters *frame, MxRegisters *interrupted)
+bool mx_arch_pop_signal(MxStackView *stack, const MxRegisters *frame, MxRegisters *interrupted)
 {
 	static const int slots[MX_REG_COUNT] = { REG_RAX, REG_RDX, REG_RCX, REG_RBX, REG_RSI,
 						 REG_RDI, REG_RBP, REG_RSP, REG_R8,  REG_R9,
@@ -75,7 +75,7 @@ bool mx_arch_pop_signal(MxStack *stack, const MxRegisters *frame, MxRegisters *i
 	       (uint16_t)value == USER_CODE_SEGMENT;
 }
 
-bool mx_arch_pop_return(MxStack *stack, const MxRegisters *callee, MxRegisters *caller)
+bool mx_arch_pop_return(MxStackView *stack, const MxRegisters *callee, MxRegisters *caller)
 {
 	uint64_t sp = callee->value[MX_REG_SP];
 
@@ -84,7 +84,7 @@ bool mx_arch_pop_return(MxStack *stack, const MxRegisters *callee, MxRegisters *
 	return mx_stack_read(stack, sp, &caller->value[MX_REG_PC]);
 }
 
-bool mx_arch_pop_frame(MxStack *stack, uint64_t end, MxRegisters *caller)
+bool mx_arch_pop_frame(MxStackView *stack, uint64_t end, MxRegisters *caller)
 {
 	*caller = (MxRegisters){ .known = 1U << MX_REG_PC | 1U << MX_REG_FP };
 	mx_registers_set(caller, MX_REG_SP, end);
@@ -92,7 +92,7 @@ bool mx_arch_pop_frame(MxStack *stack, uint64_t end, MxRegisters *caller)
 	       mx_stack_read(stack, end - MX_WORD, &caller->value[MX_REG_PC]);
 }
 
-bool mx_arch_pop_linked(MxStack *stack, const MxRegisters *callee, MxRegisters *caller)
+bool mx_arch_pop_linked(MxStackView *stack, const MxRegisters *callee, MxRegisters *caller)
 {
 	uint64_t fp;
 

@@ -11,9 +11,9 @@
 typedef struct {
 	size_t offset;
 	MxGoSwitch state;
-} Path;
+} GoPath;
 
-static void run(const MxInstruction *instruction, Path *path)
+static void run(const MxX86Instruction *instruction, GoPath *path)
 {
 	MxRegister to = mx_operand_register(&instruction->operands[0]);
 	MxRegister from = mx_operand_register(&instruction->operands[1]);
@@ -37,7 +37,7 @@ static void run(const MxInstruction *instruction, Path *path)
 	}
 }
 
-static void add_successors(const MxInstruction *instruction, Path path, GArray *paths)
+static void add_successors(const MxX86Instruction *instruction, GoPath path, GArray *paths)
 {
 	ZydisInstructionCategory category = instruction->info.meta.category;
 
@@ -47,7 +47,7 @@ static void add_successors(const MxInstruction *instruction, Path path, GArray *
 	    instruction->operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE)
 		g_array_append_vals(
 			paths,
-			&(Path){ path.offset + instruction->operands[0].imm.value.s, path.state },
+			&(GoPath){ path.offset + instruction->operands[0].imm.value.s, path.state },
 			1);
 	if (category != ZYDIS_CATEGORY_UNCOND_BR && category != ZYDIS_CATEGORY_RET)
 		g_array_append_val(paths, path);
@@ -56,15 +56,15 @@ static void add_successors(const MxInstruction *instruction, Path path, GArray *
 bool mx_arch_go_switch_at(MxCursor code, size_t offset, MxGoSwitch *state)
 {
 	size_t size = MIN(mx_cursor_left(&code), MAX_CODE_BYTES);
-	g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(Path));
+	g_autoptr(GArray) paths = g_array_new(FALSE, FALSE, sizeof(GoPath));
 	g_autofree bool *seen = g_new0(bool, size);
 	ZydisDecoder decoder;
 
 	ZydisDecoderInit(&decoder, ZYDIS_MACHINE_MODE_LONG_64, ZYDIS_STACK_WIDTH_64);
-	g_array_append_vals(paths, &(Path){ .state.copy = MX_REG_COUNT }, 1);
+	g_array_append_vals(paths, &(GoPath){ .state.copy = MX_REG_COUNT }, 1);
 	while (paths->len) {
-		Path path = g_array_index(paths, Path, paths->len - 1);
-		MxInstruction instruction = { 0 };
+		GoPath path = g_array_index(paths, GoPath, paths->len - 1);
+		MxX86Instruction instruction = { 0 };
 
 		g_array_set_size(paths, paths->len - 1);
 		if (path.offset >= size || seen[path.offset] ||

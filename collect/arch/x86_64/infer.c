@@ -71,8 +71,8 @@ static bool is_confirmed(MxPaths *paths, const MxFrameRule *rule)
 	return !paths->disagree || sp->base != MX_REG_SP || sp->is_loaded;
 }
 
-MxInferred mx_infer_from_exit(const MxCode *code, const MxRegisters *registers, bool is_after_call,
-			      MxFrameRule *rule)
+MxInferred mx_infer_from_exit(const MxCodeRange *code, const MxRegisters *registers,
+			      bool is_after_call, MxFrameRule *rule)
 {
 	g_auto(MxPaths) paths = { *code, 0, registers, .steps_left = MAX_EXIT_STEPS };
 	MxInferred best = MX_INFERRED_NOTHING;
@@ -104,8 +104,8 @@ static MxOrigin trace_forward(const MxEmulation *state, MxRegister name)
 
 	if (state->registers.value[name] == mx_symbol(name))
 		return (MxOrigin){ .is_known = true, .base = name };
-	for (const MxStore *store = state->stores; store < state->stores + state->store_count;
-	     store++)
+	for (const MxEmulatedStore *store = state->stores;
+	     store < state->stores + state->store_count; store++)
 		if (store->known && store->value == mx_symbol(name) &&
 		    is_near(store->address, cfa, &origin.slot))
 			return origin;
@@ -128,7 +128,7 @@ static bool make_entry_rule(const MxEmulation *state, MxFrameRule *rule)
 	       sp->offset > (int32_t)MX_WORD;
 }
 
-bool mx_infer_from_entry(const MxCode *code, uint64_t entry, uint64_t pc, MxFrameRule *rule)
+bool mx_infer_from_entry(const MxCodeRange *code, uint64_t entry, uint64_t pc, MxFrameRule *rule)
 {
 	g_auto(MxPaths) paths = { *code, pc, .steps_left = MAX_ENTRY_STEPS };
 
@@ -150,7 +150,7 @@ static bool ends_block(const ZydisDecodedInstruction *instruction)
 }
 
 /* From any byte, decoding falls in step with the instructions after a few. */
-GArray *mx_infer_entries(const MxCode *code, uint64_t pc)
+GArray *mx_infer_entries(const MxCodeRange *code, uint64_t pc)
 {
 	GArray *entries = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 	uint64_t start = pc - MIN(pc - code->start, MAX_ENTRY_DISTANCE);
@@ -171,7 +171,7 @@ GArray *mx_infer_entries(const MxCode *code, uint64_t pc)
 	return entries;
 }
 
-bool mx_infer_reach(MxCode *code, uint64_t entry)
+bool mx_infer_reach(MxCodeRange *code, uint64_t entry)
 {
 	g_auto(MxPaths) paths = { *code, .steps_left = MAX_REACH_STEPS };
 
@@ -179,12 +179,12 @@ bool mx_infer_reach(MxCode *code, uint64_t entry)
 	for (MxPathEnd end; (end = mx_paths_next(&paths));)
 		if (end != MX_PATH_RETURNS && end != MX_PATH_JUMPS_FAR)
 			return false;
-	*code = (MxCode){ code->memory, paths.lowest, paths.highest };
+	*code = (MxCodeRange){ code->memory, paths.lowest, paths.highest };
 	return paths.steps_left;
 }
 
-static bool recover(const MxOrigin *origin, MxStack *stack, const MxRegisters *callee, uint64_t cfa,
-		    uint64_t *value)
+static bool recover(const MxOrigin *origin, MxStackView *stack, const MxRegisters *callee,
+		    uint64_t cfa, uint64_t *value)
 {
 	*value = cfa;
 	if (!origin->is_known ||
@@ -195,11 +195,11 @@ static bool recover(const MxOrigin *origin, MxStack *stack, const MxRegisters *c
 	return true;
 }
 
-bool mx_frame_rule_apply(const MxFrameRule *rule, MxStack *stack, const MxRegisters *callee,
+bool mx_frame_rule_apply(const MxFrameRule *rule, MxStackView *stack, const MxRegisters *callee,
 			 MxRegisters *caller)
 {
 	/* The others may have been loaded from anywhere, which is no sign of a deep stack. */
-	MxStack other = *stack;
+	MxStackView other = *stack;
 	uint64_t cfa, value;
 
 	*caller = (MxRegisters){ 0 };

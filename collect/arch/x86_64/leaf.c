@@ -12,11 +12,12 @@ static bool return_from(MxEmulation *emulation, uint64_t slot, uint64_t fp, MxRe
 	return mx_emulation_return(emulation, caller);
 }
 
-bool mx_arch_pop_leaf(MxStack *stack, const MxRegisters *callee, MxRegisters *caller)
+bool mx_arch_pop_leaf(MxStackView *stack, const MxRegisters *callee, MxRegisters *caller)
 {
 	MxEmulation emulation;
 	MxEmulationEnd end = mx_emulate(
-		stack, callee, &(MxCourse){ .end = UINT64_MAX, .patience = PATIENCE }, &emulation);
+		stack, callee, &(MxEmulationBounds){ .end = UINT64_MAX, .patience = PATIENCE },
+		&emulation);
 	uint64_t old_fp = callee->value[MX_REG_FP], fp, sp, saved;
 
 	if (!mx_registers_get(&emulation.registers, MX_REG_FP, &fp) ||

@@ -104,7 +104,7 @@ static void store(MxEmulation *emulation, Value address, Value value)
 	if (!address.known || i == MX_EMULATED_STORES ||
 	    (i == emulation->store_count && emulation->symbols && !value.known))
 		return;
-	emulation->stores[i] = (MxStore){ address.number, value.number, value.known };
+	emulation->stores[i] = (MxEmulatedStore){ address.number, value.number, value.known };
 	emulation->store_count = MAX(emulation->store_count, i + 1);
 }
 
@@ -155,7 +155,7 @@ static Value pop(MxEmulation *emulation)
 	return value;
 }
 
-static void calculate(MxEmulation *emulation, const MxInstruction *instruction)
+static void calculate(MxEmulation *emulation, const MxX86Instruction *instruction)
 {
 	Value left = read_operand(emulation, &instruction->operands[0]);
 	Value right = read_operand(emulation, &instruction->operands[1]);
@@ -181,7 +181,7 @@ static void exchange(MxEmulation *emulation, const ZydisDecodedOperand *operands
 	write_operand(emulation, &operands[1], first);
 }
 
-void mx_machine_execute(MxEmulation *emulation, const MxInstruction *instruction)
+void mx_machine_execute(MxEmulation *emulation, const MxX86Instruction *instruction)
 {
 	const ZydisDecodedOperand *operands = instruction->operands;
 
@@ -224,7 +224,7 @@ void mx_machine_execute(MxEmulation *emulation, const MxInstruction *instruction
 	}
 }
 
-bool mx_machine_fetch(MxEmulation *emulation, MxCodeWindow *window, MxInstruction *instruction)
+bool mx_machine_fetch(MxEmulation *emulation, MxCodeWindow *window, MxX86Instruction *instruction)
 {
 	uint64_t pc = emulation->registers.value[MX_REG_PC];
 	ZydisDecoder decoder;
@@ -253,7 +253,7 @@ void mx_machine_return(MxEmulation *emulation)
 	set(emulation, MX_REG_PC, pop(emulation));
 }
 
-bool mx_machine_target(const MxEmulation *emulation, const MxInstruction *jump, uint64_t *target)
+bool mx_machine_target(const MxEmulation *emulation, const MxX86Instruction *jump, uint64_t *target)
 {
 	Value value = read_operand(emulation, &jump->operands[0]);
 

@@ -1,5 +1,5 @@
 /*
- * What instructions do to the registers and the stack, on paper. Values are a sample's numbers, or
+ * What instructions do to the registers and the stack. Values are a sample's numbers, or
  * else symbols, which give a result that holds for every sample.
  */
 #pragma once
@@ -21,7 +21,7 @@ typedef struct {
 typedef struct {
 	ZydisDecodedInstruction info;
 	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-} MxInstruction;
+} MxX86Instruction;
 
 /** A symbol is a number far from all addresses, so that adding to it needs no other arithmetic. */
 static inline uint64_t mx_symbol(unsigned index)
@@ -35,7 +35,7 @@ static inline int mx_symbol_index(uint64_t value)
 	return (int)((int64_t)(value + mx_symbol(0) / 2) >> MX_SYMBOL_SHIFT) - 1;
 }
 
-static inline bool mx_instruction_is_direct(const MxInstruction *jump)
+static inline bool mx_instruction_is_direct(const MxX86Instruction *jump)
 {
 	return jump->operands[0].type == ZYDIS_OPERAND_TYPE_IMMEDIATE;
 }
@@ -44,13 +44,14 @@ static inline bool mx_instruction_is_direct(const MxInstruction *jump)
 MxRegister mx_operand_register(const ZydisDecodedOperand *operand);
 
 /** Decodes the instruction at the pc, and moves that past it. False if no run gets past it. */
-bool mx_machine_fetch(MxEmulation *emulation, MxCodeWindow *window, MxInstruction *instruction);
+bool mx_machine_fetch(MxEmulation *emulation, MxCodeWindow *window, MxX86Instruction *instruction);
 
 /** Runs one that has been fetched, and is no jump or return. A call changes no register. */
-void mx_machine_execute(MxEmulation *emulation, const MxInstruction *instruction);
+void mx_machine_execute(MxEmulation *emulation, const MxX86Instruction *instruction);
 
 /** Pops the pc. */
 void mx_machine_return(MxEmulation *emulation);
 
 /** Where the @jump that has been fetched leads, if that is known. */
-bool mx_machine_target(const MxEmulation *emulation, const MxInstruction *jump, uint64_t *target);
+bool mx_machine_target(const MxEmulation *emulation, const MxX86Instruction *jump,
+		       uint64_t *target);

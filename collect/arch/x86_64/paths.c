@@ -38,7 +38,7 @@ static MxPath *fork_path(const MxPaths *paths, uint64_t pc)
 	return path;
 }
 
-static bool find_target(const MxPaths *paths, const MxInstruction *jump, uint64_t *target)
+static bool find_target(const MxPaths *paths, const MxX86Instruction *jump, uint64_t *target)
 {
 	if (!mx_machine_target(&paths->path.state, jump, target))
 		return false;
@@ -51,7 +51,7 @@ static bool find_target(const MxPaths *paths, const MxInstruction *jump, uint64_
 	return holds(paths, *target);
 }
 
-static bool is_through_linkage_table(const MxInstruction *jump)
+static bool is_through_linkage_table(const MxX86Instruction *jump)
 {
 	return jump->operands[0].type == ZYDIS_OPERAND_TYPE_MEMORY &&
 	       jump->operands[0].mem.base == ZYDIS_REGISTER_RIP;
@@ -100,7 +100,7 @@ static MxPathEnd run_path(MxPaths *paths)
 {
 	MxEmulation *state = &paths->path.state;
 	uint64_t *pc = &state->registers.value[MX_REG_PC], target;
-	MxInstruction instruction;
+	MxX86Instruction instruction;
 
 	for (; paths->steps_left && holds(paths, *pc); paths->steps_left--) {
 		if (*pc == paths->goal)

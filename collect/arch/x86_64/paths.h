@@ -20,7 +20,7 @@ typedef enum {
 } MxPathEnd;
 
 typedef struct {
-	MxCode code;
+	MxCodeRange code;
 	uint64_t goal;            /* or 0 */
 	const MxRegisters *hints; /* a sample's, for where a computed jump leads; or NULL */
 	unsigned steps_left;

@@ -16,7 +16,7 @@
 #define ALL_RINGS_BYTES (1024 * KIB * KIB)
 /* A sample ring should last this long. */
 #define WANTED_CAPACITY (250 * MX_MILLISECOND)
-/* If it would not last this long, the copies of stacks are shorter, and then it is pumped. */
+/* If it would not last this long, the copies of stacks are shorter, and then it is copied out. */
 #define LEAST_CAPACITY (60 * MX_MILLISECOND)
 #define SHORT_STACK_BYTES (30 * KIB)
 /* With less than this for the samples' rings, the readers take all samples. */
@@ -240,7 +240,7 @@ MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error)
 	events->cpus = mx_host_cpus();
 	events->kinds = g_ptr_array_new_with_free_func(free_kind);
 	events->paused = request->paused;
-	events->families = g_hash_table_new(NULL, NULL);
+	events->event_sets = g_hash_table_new(NULL, NULL);
 
 	size_t records = MAX(WANTED_CAPACITY / (request->interval ?: MX_SECOND), 32);
 	size_t most = MIN(MAX_RING_BYTES, ALL_RINGS_BYTES / 2 / events->cpus->len);
@@ -257,8 +257,8 @@ static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 	struct perf_event_attr attr = complete_event(events, kind);
 	uint64_t id;
 
-	/* What wakes the pump. */
-	if (attr.sample_type & PERF_SAMPLE_STACK_USER && mx_perf_events_need_pump(events)) {
+	/* What wakes the ring copier. */
+	if (attr.sample_type & PERF_SAMPLE_STACK_USER && mx_perf_events_need_copier(events)) {
 		attr.watermark = 1;
 		attr.wakeup_watermark = ring_bytes(events, kind) / 3;
 	}
@@ -271,8 +271,8 @@ static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 		return -1;
 	g_array_append_val(kind->fds, fd);
 	if (ioctl(fd, PERF_EVENT_IOC_ID, &id) == 0)
-		g_hash_table_insert(events->families, GSIZE_TO_POINTER(id),
-				    GUINT_TO_POINTER(events->family_count));
+		g_hash_table_insert(events->event_sets, GSIZE_TO_POINTER(id),
+				    GUINT_TO_POINTER(events->event_set_count));
 	return fd;
 }
 
@@ -346,15 +346,15 @@ bool mx_perf_events_serve_probes(const MxPerfEvents *events)
 	return false;
 }
 
-int64_t mx_perf_events_family_size(const MxPerfEvents *events)
+int64_t mx_perf_events_event_set_size(const MxPerfEvents *events)
 {
 	return events->kinds->len * events->cpus->len + has_counters(events);
 }
 
 /* Returns the kind that could not be opened, or NULL. A child gets them in this order too. */
-static const MxPerfKind *open_family(MxPerfEvents *events, pid_t tid)
+static const MxPerfKind *open_event_set(MxPerfEvents *events, pid_t tid)
 {
-	events->family_count++;
+	events->event_set_count++;
 	if (!open_reader_rings(events))
 		return events->reader_rings;
 	for (guint cpu = 0; cpu < events->cpus->len; cpu++)
@@ -379,7 +379,7 @@ static void close_all(MxPerfEvents *events)
 	g_ptr_array_foreach(events->kinds, close_kind, NULL);
 	if (events->reader_rings)
 		close_kind(events->reader_rings, NULL);
-	events->family_count = 0;
+	events->event_set_count = 0;
 }
 
 bool mx_perf_events_open_for_readers(MxPerfEvents *events, GError **error)
@@ -399,8 +399,8 @@ bool mx_perf_events_open_for_readers(MxPerfEvents *events, GError **error)
 
 bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 {
-	for (const MxPerfKind *failed; (failed = open_family(events, tid));) {
-		if (errno == ENOMEM && events->family_count == 1 && shrink_rings(events)) {
+	for (const MxPerfKind *failed; (failed = open_event_set(events, tid));) {
+		if (errno == ENOMEM && events->event_set_count == 1 && shrink_rings(events)) {
 			close_all(events);
 		} else if (errno == ENOMEM) {
 			return mx_fail_errno(error,
@@ -409,7 +409,7 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 			return mx_fail_errno(error,
 					     "each thread takes %" G_GINT64_FORMAT
 					     " descriptors (raise `ulimit -n`)",
-					     mx_perf_events_family_size(events));
+					     mx_perf_events_event_set_size(events));
 		} else if (events->request.system) {
 			return mx_fail_errno(error, "cannot watch %s on every CPU",
 					     failed->name ?: "processes");
@@ -421,16 +421,16 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 	return true;
 }
 
-bool mx_perf_events_need_pump(const MxPerfEvents *events)
+bool mx_perf_events_need_copier(const MxPerfEvents *events)
 {
-	return events->sample_ring_bytes < MX_PUMPED_RING_BYTES &&
+	return events->sample_ring_bytes < MX_EXTENDED_RING_BYTES &&
 	       capacity_of(events, events->sample_ring_bytes) < LEAST_CAPACITY;
 }
 
 int64_t mx_perf_events_capacity(const MxPerfEvents *events)
 {
-	return capacity_of(events, mx_perf_events_need_pump(events) ? MX_PUMPED_RING_BYTES
-								    : events->sample_ring_bytes);
+	return capacity_of(events, mx_perf_events_need_copier(events) ? MX_EXTENDED_RING_BYTES
+								      : events->sample_ring_bytes);
 }
 
 void mx_perf_events_free(MxPerfEvents *events)
@@ -440,6 +440,6 @@ void mx_perf_events_free(MxPerfEvents *events)
 	g_ptr_array_unref(events->kinds);
 	g_clear_pointer(&events->reader_rings, free_kind);
 	g_array_unref(events->cpus);
-	g_hash_table_unref(events->families);
+	g_hash_table_unref(events->event_sets);
 	g_free(events);
 }

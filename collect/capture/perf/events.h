@@ -1,6 +1,6 @@
 /*
  * Opens the perf events that watch threads, and the rings they write to. A thread is watched by a
- * family of events, which the threads and processes that it starts inherit.
+ * set of events, which the threads and processes that it starts inherit.
  */
 #pragma once
 
@@ -17,10 +17,10 @@ typedef struct {
 	bool launching;   /* the thread is about to exec, and nothing before that counts */
 	bool paused;
 	bool descendants; /* processes, beside threads */
-	bool system;      /* the only family is of all that runs, and is watched as thread -1 */
+	bool system;      /* the only event set is of all that runs, and is watched as thread -1 */
 } MxPerfRequest;
 
-/** A kind of event that each family has on each CPU, with a ring for each CPU. */
+/** A kind of event that each event set has on each CPU, with a ring for each CPU. */
 typedef struct {
 	/* Inheritance, the clock, what identifies a record and the size of stack copies are added.
 	 */
@@ -57,8 +57,8 @@ typedef struct {
 	MxPerfKind
 		*reader_rings; /* not among the kinds: mx's own events, for their rings; or NULL */
 	bool paused;
-	GHashTable *families; /* an event's id to its family, counted from 1 in order of opening */
-	unsigned family_count;
+	GHashTable *event_sets; /* by an event's id, counted from 1 in order of opening */
+	unsigned event_set_count;
 } MxPerfEvents;
 
 /** Finds out what is allowed; fails if perf is not. Free with mx_perf_events_free(). */
@@ -75,25 +75,25 @@ bool mx_perf_allows_system(void);
 /** Adds a copy of @kind. Called before any thread is watched. */
 MxPerfKind *mx_perf_events_add(MxPerfEvents *events, const MxPerfKind *kind);
 
-/** Opens a family on @tid. On failure errno is ESRCH if the thread is gone. */
+/** Opens an event set on @tid. On failure errno is ESRCH if the thread is gone. */
 bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error);
 
-/** Whether a probe has added a kind, and so needs the families. */
+/** Whether a probe has added a kind, and so needs the event sets. */
 bool mx_perf_events_serve_probes(const MxPerfEvents *events);
 
-/** How many descriptors a family takes. */
-int64_t mx_perf_events_family_size(const MxPerfEvents *events);
+/** How many descriptors an event set takes. */
+int64_t mx_perf_events_event_set_size(const MxPerfEvents *events);
 
-/** Closes the families, and opens no more than the readers' rings. */
+/** Closes the event sets, and opens no more than the readers' rings. */
 bool mx_perf_events_open_for_readers(MxPerfEvents *events, GError **error);
 
 /** How much of a stack perf can copy into a reader's ring. */
 size_t mx_perf_events_reader_stack_bytes(const MxPerfEvents *events);
 
 /** What the rings of samples are extended to, where less may be locked. */
-#define MX_PUMPED_RING_BYTES ((size_t)4 << 20)
+#define MX_EXTENDED_RING_BYTES ((size_t)4 << 20)
 
-bool mx_perf_events_need_pump(const MxPerfEvents *events);
+bool mx_perf_events_need_copier(const MxPerfEvents *events);
 
 /** How long one busy CPU takes to fill its sample ring. */
 int64_t mx_perf_events_capacity(const MxPerfEvents *events);

@@ -20,16 +20,16 @@ typedef struct {
 
 struct MxPerf {
 	MxPerfEvents *events;
-	MxPump *pump; /* or NULL */
+	MxRingCopier *copier; /* or NULL */
 	GArray *fronts;
-	GArray *polled;              /* struct pollfd: the caller's, then the task rings' */
-	GHashTable *thread_families; /* TID to the family that speaks for it */
+	GArray *polled;                /* struct pollfd: the caller's, then the task rings' */
+	GHashTable *thread_event_sets; /* TID to the event set that speaks for it */
 	int64_t woken;
 	pid_t self;
 	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
 };
 
-static MxPump *start_pump(const MxPerfEvents *events)
+static MxRingCopier *start_copier(const MxPerfEvents *events)
 {
 	g_autoptr(GPtrArray) rings = g_ptr_array_new();
 
@@ -39,7 +39,7 @@ static MxPump *start_pump(const MxPerfEvents *events)
 		if (kind->attr.sample_type & PERF_SAMPLE_STACK_USER)
 			g_ptr_array_extend(rings, kind->rings, NULL, NULL);
 	}
-	return rings->len ? mx_pump_new(rings, MX_PUMPED_RING_BYTES) : NULL;
+	return rings->len ? mx_ring_copier_new(rings, MX_EXTENDED_RING_BYTES) : NULL;
 }
 
 MxPerf *mx_perf_new(MxPerfEvents *events)
@@ -48,10 +48,10 @@ MxPerf *mx_perf_new(MxPerfEvents *events)
 
 	perf->events = events;
 	perf->self = getpid();
-	perf->pump = mx_perf_events_need_pump(events) ? start_pump(events) : NULL;
+	perf->copier = mx_perf_events_need_copier(events) ? start_copier(events) : NULL;
 	perf->fronts = g_array_new(FALSE, FALSE, sizeof(Front));
 	perf->polled = g_array_new(FALSE, TRUE, sizeof(struct pollfd));
-	perf->thread_families = g_hash_table_new(NULL, NULL);
+	perf->thread_event_sets = g_hash_table_new(NULL, NULL);
 	g_array_set_size(perf->polled, 1);
 	for (guint i = 0; i < events->tasks->rings->len; i++) {
 		struct pollfd entry = { ((MxRing *)events->tasks->rings->pdata[i])->fd, POLLIN, 0 };
@@ -100,29 +100,29 @@ static void add_fronts(MxPerf *perf, const MxPerfKind *kind, int64_t horizon)
 }
 
 /*
- * A thread that started during an attach has the family that it inherited and perhaps one of its
+ * A thread that started during an attach has the event set that it inherited and perhaps one of its
  * own. The later one is complete, so it alone speaks for the thread.
  */
 static bool is_repeat(MxPerf *perf, const MxPerfRecord *record)
 {
 	uint32_t type = record->header->type;
 
-	if (perf->events->family_count == 1 || type == PERF_RECORD_LOST)
+	if (perf->events->event_set_count == 1 || type == PERF_RECORD_LOST)
 		return false;
 
 	void *tid = GINT_TO_POINTER(record->source_tid);
-	void *family =
-		g_hash_table_lookup(perf->events->families, GSIZE_TO_POINTER(record->source));
+	void *event_set =
+		g_hash_table_lookup(perf->events->event_sets, GSIZE_TO_POINTER(record->source));
 
-	if (!family)
+	if (!event_set)
 		return false;
-	if (GPOINTER_TO_UINT(family) <
-	    GPOINTER_TO_UINT(g_hash_table_lookup(perf->thread_families, tid)))
+	if (GPOINTER_TO_UINT(event_set) <
+	    GPOINTER_TO_UINT(g_hash_table_lookup(perf->thread_event_sets, tid)))
 		return true;
 	if (type == PERF_RECORD_EXIT || type == PERF_RECORD_READ)
-		g_hash_table_remove(perf->thread_families, tid);
+		g_hash_table_remove(perf->thread_event_sets, tid);
 	else
-		g_hash_table_insert(perf->thread_families, tid, family);
+		g_hash_table_insert(perf->thread_event_sets, tid, event_set);
 	return false;
 }
 
@@ -216,9 +216,9 @@ void mx_perf_free(MxPerf *perf)
 {
 	if (!perf)
 		return;
-	g_clear_pointer(&perf->pump, mx_pump_free);
+	g_clear_pointer(&perf->copier, mx_ring_copier_free);
 	g_array_unref(perf->fronts);
 	g_array_unref(perf->polled);
-	g_hash_table_unref(perf->thread_families);
+	g_hash_table_unref(perf->thread_event_sets);
 	g_free(perf);
 }

@@ -6,10 +6,10 @@
 
 typedef struct {
 	uint32_t pid, tid;
-} Task;
+} TaskIds;
 
 typedef struct {
-	Task task;
+	TaskIds task;
 	uint64_t time;
 	uint32_t cpu, reserved;
 } Identity;
@@ -65,7 +65,7 @@ static bool decode_snapshot(MxCursor body, MxSnapshot *snapshot)
 static bool decode_map(MxCursor body, uint16_t misc, MxPerfRecord *record)
 {
 	struct {
-		Task task;
+		TaskIds task;
 		uint64_t start, size, offset;
 		union {
 			struct {
@@ -108,7 +108,7 @@ static bool decode_task(MxCursor body, MxEvent *event)
 }
 
 /* The thread that a record is about need not be the one that wrote it. */
-static bool decode_subject(MxCursor *body, MxEvent *event)
+static bool decode_ids(MxCursor *body, MxEvent *event)
 {
 	return mx_cursor_copy(body, &event->pid, sizeof(event->pid)) &&
 	       mx_cursor_copy(body, &event->tid, sizeof(event->tid));
@@ -135,10 +135,10 @@ bool mx_perf_decode(MxPerfRecord *record)
 	case PERF_RECORD_COMM:
 		event->kind =
 			header->misc & PERF_RECORD_MISC_COMM_EXEC ? MX_EVENT_EXEC : MX_EVENT_NAME;
-		return decode_subject(&body, event) && mx_cursor_string(&body, &event->name);
+		return decode_ids(&body, event) && mx_cursor_string(&body, &event->name);
 	case PERF_RECORD_READ:
 		event->kind = MX_EVENT_CPU_TIME;
-		return decode_subject(&body, event) &&
+		return decode_ids(&body, event) &&
 		       mx_cursor_copy(&body, &event->weight, sizeof(event->weight));
 	case PERF_RECORD_LOST:
 		event->kind = MX_EVENT_LOST;

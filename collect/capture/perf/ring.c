@@ -5,7 +5,7 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-struct MxRingFeed {
+struct MxKernelRing {
 	MxRing source;
 	GMutex lock;
 };
@@ -43,9 +43,9 @@ static void unmap(const MxRing *ring)
 void mx_ring_free(MxRing *ring)
 {
 	unmap(ring);
-	if (ring->feed)
-		unmap(&ring->feed->source);
-	g_free(ring->feed);
+	if (ring->source)
+		unmap(&ring->source->source);
+	g_free(ring->source);
 	g_free(ring);
 }
 
@@ -53,12 +53,12 @@ void mx_ring_extend(MxRing *ring, size_t size)
 {
 	void *memory = mmap(NULL, getpagesize() + size, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	MxRingFeed feed = { .source = *ring };
+	MxKernelRing source = { .source = *ring };
 
 	if (memory == MAP_FAILED)
 		return;
 	*ring = ring_in(memory, size, ring->fd);
-	ring->feed = g_memdup2(&feed, sizeof(feed));
+	ring->source = g_memdup2(&source, sizeof(source));
 }
 
 static uint64_t load_head(const MxRing *ring)
@@ -66,10 +66,10 @@ static uint64_t load_head(const MxRing *ring)
 	return __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
 }
 
-void mx_ring_pump(const MxRing *ring)
+void mx_ring_copy_out(const MxRing *ring)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ring->feed->lock);
-	MxRing *source = &ring->feed->source;
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ring->source->lock);
+	MxRing *source = &ring->source->source;
 	uint64_t head = load_head(ring);
 	uint64_t end = __atomic_load_n(&ring->control->data_tail, __ATOMIC_ACQUIRE) + ring->size;
 	uint32_t type;
@@ -91,8 +91,8 @@ void mx_ring_pump(const MxRing *ring)
 
 void mx_ring_refresh(MxRing *ring)
 {
-	if (ring->feed)
-		mx_ring_pump(ring);
+	if (ring->source)
+		mx_ring_copy_out(ring);
 	ring->head = load_head(ring);
 }
 

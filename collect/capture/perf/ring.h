@@ -8,15 +8,15 @@
 /** A record's size has 16 bits. */
 #define MX_RING_RECORD_BYTES 65536
 
-typedef struct MxRingFeed MxRingFeed;
+typedef struct MxKernelRing MxKernelRing;
 
 typedef struct {
 	struct perf_event_mmap_page *control;
 	const uint8_t *data;
 	size_t size;
 	uint64_t head, tail;
-	int fd;           /* not owned */
-	MxRingFeed *feed; /* the kernel's ring, if this is a larger one in mx's own memory */
+	int fd;               /* not owned */
+	MxKernelRing *source; /* the kernel's ring, if this is a larger one in mx's own memory */
 } MxRing;
 
 /** Maps @size bytes, a power of two, of the event @fd. NULL with errno set if it can't. */
@@ -27,11 +27,11 @@ MxRing *mx_ring_new_backward(int fd, size_t size);
 
 void mx_ring_free(MxRing *ring);
 
-/** Makes @ring hold @size bytes, in memory that is not locked, as long as it is pumped in time. */
+/** Makes @ring hold @size bytes, in unlocked memory, as long as they are copied out in time. */
 void mx_ring_extend(MxRing *ring, size_t size);
 
 /** Moves what fits from the kernel's ring to the extended @ring. Any thread may call it. */
-void mx_ring_pump(const MxRing *ring);
+void mx_ring_copy_out(const MxRing *ring);
 
 /** Makes the newest record of a backward ring the one at hand. The older ones follow it. */
 void mx_ring_start_at_newest(MxRing *ring);

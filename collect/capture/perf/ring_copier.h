@@ -6,8 +6,8 @@
 
 #include <glib.h>
 
-typedef struct MxPump MxPump;
+typedef struct MxRingCopier MxRingCopier;
 
-/** Extends each of @rings to @size bytes. They must outlive it. Free with mx_pump_free(). */
-MxPump *mx_pump_new(GPtrArray *rings, size_t size);
-void mx_pump_free(MxPump *pump);
+/** Extends each of @rings to @size bytes. They must outlive it. Free with mx_ring_copier_free(). */
+MxRingCopier *mx_ring_copier_new(GPtrArray *rings, size_t size);
+void mx_ring_copier_free(MxRingCopier *copier);

@@ -21,31 +21,31 @@
 /* An atomic GRcBox. */
 typedef struct {
 	pid_t pid, tid;
-	int file;       /* its schedstat, or -1; it does not change while readers have the runner */
+	int file;       /* its schedstat, or -1; it does not change while readers have the thread */
 	atomic_int cpu; /* where it was last seen */
 
 	int64_t time, last_change;
 	bool is_idle;
-} Runner;
+} ActiveThread;
 
 typedef struct {
-	GHashTable *threads; /* Runner by tid */
-	int64_t explained;   /* of its CPU time, by its runners' */
-} Process;
+	GHashTable *threads; /* Thread by tid */
+	int64_t explained;   /* of its CPU time, by its threads' */
+} ActiveProcess;
 
-struct MxRunners {
+struct MxActiveThreads {
 	GHashTable *processes; /* by pid */
 	unsigned thread_count;
 	bool has_changed;
 	int64_t next_update;
 
 	GMutex lock;
-	GPtrArray *lively; /* never changed, but replaced */
+	GPtrArray *recent; /* never changed, but replaced */
 	GHashTable *pids;  /* the same */
 };
 
-struct MxRunnerSearch {
-	MxRunners *runners;
+struct MxThreadSearch {
+	MxActiveThreads *active;
 	int cpu;
 	int own_file;
 	int64_t switched;  /* when the reader got the CPU, by the scheduler's clock */
@@ -55,187 +55,187 @@ struct MxRunnerSearch {
 	guint next;
 };
 
-static void clear_runner(void *runner)
+static void clear_thread(void *thread)
 {
-	mx_close(&((Runner *)runner)->file);
+	mx_close(&((ActiveThread *)thread)->file);
 }
 
-static void release_runner(void *runner)
+static void release_thread(void *thread)
 {
-	g_atomic_rc_box_release_full(runner, clear_runner);
+	g_atomic_rc_box_release_full(thread, clear_thread);
 }
 
 static void free_process(void *process)
 {
-	g_hash_table_unref(((Process *)process)->threads);
+	g_hash_table_unref(((ActiveProcess *)process)->threads);
 	g_free(process);
 }
 
-MxRunners *mx_runners_new(void)
+MxActiveThreads *mx_active_threads_new(void)
 {
-	MxRunners *runners = g_new0(MxRunners, 1);
+	MxActiveThreads *active = g_new0(MxActiveThreads, 1);
 
-	runners->processes = g_hash_table_new_full(NULL, NULL, NULL, free_process);
-	runners->lively = g_ptr_array_new();
-	runners->pids = g_hash_table_new(NULL, NULL);
-	return runners;
+	active->processes = g_hash_table_new_full(NULL, NULL, NULL, free_process);
+	active->recent = g_ptr_array_new();
+	active->pids = g_hash_table_new(NULL, NULL);
+	return active;
 }
 
-void mx_runners_free(MxRunners *runners)
+void mx_active_threads_free(MxActiveThreads *active)
 {
-	g_ptr_array_unref(runners->lively);
-	g_hash_table_unref(runners->pids);
-	g_hash_table_unref(runners->processes);
-	g_free(runners);
+	g_ptr_array_unref(active->recent);
+	g_hash_table_unref(active->pids);
+	g_hash_table_unref(active->processes);
+	g_free(active);
 }
 
-static void add_runner(MxRunners *runners, pid_t pid, pid_t tid)
+static void add_thread(MxActiveThreads *active, pid_t pid, pid_t tid)
 {
-	Process *process = g_hash_table_lookup(runners->processes, GINT_TO_POINTER(pid));
-	Runner *runner = g_atomic_rc_box_new0(Runner);
+	ActiveProcess *process = g_hash_table_lookup(active->processes, GINT_TO_POINTER(pid));
+	ActiveThread *thread = g_atomic_rc_box_new0(ActiveThread);
 	MxProcSchedule schedule;
 
 	if (!process) {
-		process = g_new0(Process, 1);
-		process->threads = g_hash_table_new_full(NULL, NULL, NULL, release_runner);
-		g_hash_table_insert(runners->processes, GINT_TO_POINTER(pid), process);
+		process = g_new0(ActiveProcess, 1);
+		process->threads = g_hash_table_new_full(NULL, NULL, NULL, release_thread);
+		g_hash_table_insert(active->processes, GINT_TO_POINTER(pid), process);
 	}
-	*runner = (Runner){ pid, tid, .file = -1, .cpu = -1 };
-	mx_proc_schedule(pid, tid, &runner->file, &schedule);
-	g_hash_table_insert(process->threads, GINT_TO_POINTER(tid), runner);
+	*thread = (ActiveThread){ pid, tid, .file = -1, .cpu = -1 };
+	mx_proc_schedule(pid, tid, &thread->file, &schedule);
+	g_hash_table_insert(process->threads, GINT_TO_POINTER(tid), thread);
 }
 
-void mx_runners_follow(MxRunners *runners, const MxEvent *event, bool is_recorded)
+void mx_active_threads_follow(MxActiveThreads *active, const MxEvent *event, bool is_recorded)
 {
 	void *pid = GINT_TO_POINTER(event->pid);
-	Process *process = g_hash_table_lookup(runners->processes, pid);
+	ActiveProcess *process = g_hash_table_lookup(active->processes, pid);
 
 	if (!is_recorded || event->kind == MX_EVENT_EXEC)
-		runners->has_changed |= g_hash_table_remove(runners->processes, pid);
+		active->has_changed |= g_hash_table_remove(active->processes, pid);
 	if (!is_recorded || (event->kind == MX_EVENT_MAP && process))
 		return;
 	if (event->kind != MX_EVENT_EXIT)
-		add_runner(runners, event->pid, event->tid);
+		add_thread(active, event->pid, event->tid);
 	else if (process)
 		g_hash_table_remove(process->threads, GINT_TO_POINTER(event->tid));
-	runners->has_changed = true;
+	active->has_changed = true;
 }
 
-static int64_t read_time(const Runner *runner)
+static int64_t read_time(const ActiveThread *thread)
 {
 	MxProcSchedule schedule;
-	int file = runner->file;
+	int file = thread->file;
 
 	if (file < 0)
-		return mx_proc_thread_time(runner->pid, runner->tid);
-	return mx_proc_schedule(runner->pid, runner->tid, &file, &schedule) ? schedule.time : -1;
+		return mx_proc_thread_time(thread->pid, thread->tid);
+	return mx_proc_schedule(thread->pid, thread->tid, &file, &schedule) ? schedule.time : -1;
 }
 
-static void update_runner(MxRunners *runners, Process *process, Runner *runner)
+static void update_thread(MxActiveThreads *active, ActiveProcess *process, ActiveThread *thread)
 {
-	int64_t time = read_time(runner), now = mx_clock_now();
+	int64_t time = read_time(thread), now = mx_clock_now();
 	MxProcStat stat;
 
-	if (time > runner->time || !runner->last_change)
-		runner->last_change = now;
+	if (time > thread->time || !thread->last_change)
+		thread->last_change = now;
 
-	bool is_idle = now - runner->last_change > IDLE_TIME;
+	bool is_idle = now - thread->last_change > IDLE_TIME;
 
-	runners->has_changed |= is_idle != runner->is_idle;
-	runner->is_idle = is_idle;
-	if (time <= runner->time)
+	active->has_changed |= is_idle != thread->is_idle;
+	thread->is_idle = is_idle;
+	if (time <= thread->time)
 		return;
-	process->explained += time - runner->time;
-	runner->time = time;
-	if (mx_proc_stat(runner->pid, runner->tid, &stat))
-		runner->cpu = stat.cpu;
+	process->explained += time - thread->time;
+	thread->time = time;
+	if (mx_proc_stat(thread->pid, thread->tid, &stat))
+		thread->cpu = stat.cpu;
 }
 
-static void update_threads(MxRunners *runners, Process *process, bool idle_ones)
+static void update_threads(MxActiveThreads *active, ActiveProcess *process, bool idle_ones)
 {
 	GHashTableIter iterator;
-	Runner *runner;
+	ActiveThread *thread;
 
 	g_hash_table_iter_init(&iterator, process->threads);
-	while (g_hash_table_iter_next(&iterator, NULL, (void **)&runner))
-		if (runner->is_idle == idle_ones)
-			update_runner(runners, process, runner);
+	while (g_hash_table_iter_next(&iterator, NULL, (void **)&thread))
+		if (thread->is_idle == idle_ones)
+			update_thread(active, process, thread);
 }
 
 /* The process's clock is read before its threads', so time that they explain is never missed. */
-static void update_process(void *pid, void *data, void *runners)
+static void update_process(void *pid, void *data, void *active)
 {
-	Process *process = data;
+	ActiveProcess *process = data;
 	int64_t time = mx_proc_time(GPOINTER_TO_INT(pid));
 
-	update_threads(runners, process, false);
+	update_threads(active, process, false);
 	if (time - process->explained <= UNEXPLAINED_TIME)
 		return;
-	update_threads(runners, process, true);
+	update_threads(active, process, true);
 	/* The rest was used by threads that are gone. */
 	process->explained = MAX(process->explained, time);
 }
 
-static void publish(MxRunners *runners)
+static void publish(MxActiveThreads *active)
 {
-	g_autoptr(GPtrArray) lively = g_ptr_array_new_with_free_func(release_runner);
+	g_autoptr(GPtrArray) recent = g_ptr_array_new_with_free_func(release_thread);
 	g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
-	bool are_few = runners->thread_count <= FEW_THREADS;
+	bool are_few = active->thread_count <= FEW_THREADS;
 	GHashTableIter processes, threads;
-	Process *process;
-	Runner *runner;
+	ActiveProcess *process;
+	ActiveThread *thread;
 	void *pid;
 
-	g_hash_table_iter_init(&processes, runners->processes);
+	g_hash_table_iter_init(&processes, active->processes);
 	while (g_hash_table_iter_next(&processes, &pid, (void **)&process)) {
 		g_hash_table_add(pids, pid);
 		g_hash_table_iter_init(&threads, process->threads);
-		while (g_hash_table_iter_next(&threads, NULL, (void **)&runner))
-			if (are_few || !runner->is_idle)
-				g_ptr_array_add(lively, g_atomic_rc_box_acquire(runner));
+		while (g_hash_table_iter_next(&threads, NULL, (void **)&thread))
+			if (are_few || !thread->is_idle)
+				g_ptr_array_add(recent, g_atomic_rc_box_acquire(thread));
 	}
 
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&runners->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&active->lock);
 
-	g_ptr_array_unref(runners->lively);
-	g_hash_table_unref(runners->pids);
-	runners->lively = g_steal_pointer(&lively);
-	runners->pids = g_steal_pointer(&pids);
+	g_ptr_array_unref(active->recent);
+	g_hash_table_unref(active->pids);
+	active->recent = g_steal_pointer(&recent);
+	active->pids = g_steal_pointer(&pids);
 }
 
 static void count_threads(G_GNUC_UNUSED void *pid, void *process, void *count)
 {
-	*(unsigned *)count += g_hash_table_size(((Process *)process)->threads);
+	*(unsigned *)count += g_hash_table_size(((ActiveProcess *)process)->threads);
 }
 
-void mx_runners_update(MxRunners *runners)
+void mx_active_threads_update(MxActiveThreads *active)
 {
 	int64_t start = mx_clock_now();
 
-	if (runners->has_changed) {
-		runners->thread_count = 0;
-		g_hash_table_foreach(runners->processes, count_threads, &runners->thread_count);
+	if (active->has_changed) {
+		active->thread_count = 0;
+		g_hash_table_foreach(active->processes, count_threads, &active->thread_count);
 	}
-	if (runners->thread_count > FEW_THREADS && start >= runners->next_update) {
+	if (active->thread_count > FEW_THREADS && start >= active->next_update) {
 		int64_t used = mx_clock_used();
 
-		g_hash_table_foreach(runners->processes, update_process, runners);
-		runners->next_update =
-			MAX(mx_clock_ration(used, UPDATE_SHARE), start + UPDATE_INTERVAL);
+		g_hash_table_foreach(active->processes, update_process, active);
+		active->next_update =
+			MAX(mx_clock_next_due(used, UPDATE_SHARE), start + UPDATE_INTERVAL);
 	}
-	if (runners->has_changed)
-		publish(runners);
-	runners->has_changed = false;
+	if (active->has_changed)
+		publish(active);
+	active->has_changed = false;
 }
 
-MxRunnerSearch *mx_runner_search_new(MxRunners *runners, int cpu)
+MxThreadSearch *mx_thread_search_new(MxActiveThreads *active, int cpu)
 {
-	MxRunnerSearch search = { runners, cpu, -1, .times = g_hash_table_new(NULL, NULL) };
+	MxThreadSearch search = { active, cpu, -1, .times = g_hash_table_new(NULL, NULL) };
 
 	return g_memdup2(&search, sizeof(search));
 }
 
-void mx_runner_search_free(MxRunnerSearch *search)
+void mx_thread_search_free(MxThreadSearch *search)
 {
 	mx_close(&search->own_file);
 	g_hash_table_unref(search->times);
@@ -243,7 +243,7 @@ void mx_runner_search_free(MxRunnerSearch *search)
 }
 
 /* Of the threads that wait for a CPU, the one that has just lost it was last accounted for then. */
-static bool was_just_preempted(MxRunnerSearch *search, pid_t pid, pid_t tid)
+static bool was_just_preempted(MxThreadSearch *search, pid_t pid, pid_t tid)
 {
 	mx_autofd int file = -1;
 	MxProcStat stat;
@@ -256,38 +256,38 @@ static bool was_just_preempted(MxRunnerSearch *search, pid_t pid, pid_t tid)
 	       search->switched - mx_proc_last_run(pid, tid, &file) <= SWITCH_TOLERANCE;
 }
 
-static bool is_the_one(MxRunnerSearch *search, const Runner *runner)
+static bool is_the_one(MxThreadSearch *search, const ActiveThread *thread)
 {
-	void *tid = GINT_TO_POINTER(runner->tid), *time = GSIZE_TO_POINTER(read_time(runner));
+	void *tid = GINT_TO_POINTER(thread->tid), *time = GSIZE_TO_POINTER(read_time(thread));
 
 	if (g_hash_table_lookup(search->times, tid) == time)
 		return false;
 	g_hash_table_insert(search->times, tid, time);
-	return was_just_preempted(search, runner->pid, runner->tid);
+	return was_just_preempted(search, thread->pid, thread->tid);
 }
 
-static const Runner *search_lively(MxRunnerSearch *search, const GPtrArray *lively)
+static const ActiveThread *search_recent(MxThreadSearch *search, const GPtrArray *recent)
 {
 	for (int pass = 0; pass < 2; pass++)
-		for (guint i = 0; i < lively->len; i++) {
-			const Runner *runner = lively->pdata[i];
+		for (guint i = 0; i < recent->len; i++) {
+			const ActiveThread *thread = recent->pdata[i];
 
-			if ((pass ? runner->cpu == search->cpu
-				  : runner->tid == search->last_found) &&
-			    is_the_one(search, runner))
-				return runner;
+			if ((pass ? thread->cpu == search->cpu
+				  : thread->tid == search->last_found) &&
+			    is_the_one(search, thread))
+				return thread;
 		}
-	for (guint i = 0; i < MIN(lively->len, FEW_THREADS); i++) {
-		const Runner *runner = lively->pdata[search->next++ % lively->len];
+	for (guint i = 0; i < MIN(recent->len, FEW_THREADS); i++) {
+		const ActiveThread *thread = recent->pdata[search->next++ % recent->len];
 
-		if (is_the_one(search, runner))
-			return runner;
+		if (is_the_one(search, thread))
+			return thread;
 	}
 	return NULL;
 }
 
 /* A thread can come and go between two rounds, and meanwhile has one of the latest ids. */
-static void search_newest(MxRunnerSearch *search, GHashTable *pids, pid_t *pid, pid_t *tid)
+static void search_newest(MxThreadSearch *search, GHashTable *pids, pid_t *pid, pid_t *tid)
 {
 	pid_t newest = mx_proc_newest_id();
 
@@ -307,24 +307,24 @@ static void search_newest(MxRunnerSearch *search, GHashTable *pids, pid_t *pid, 
 	}
 }
 
-void mx_runner_search_find(MxRunnerSearch *search, MxPrevious *previous)
+void mx_thread_search_find(MxThreadSearch *search, MxPrevious *previous)
 {
 	/* First of all, since whatever accounts for the reader's own time moves this on. */
 	search->switched = mx_proc_last_run(getpid(), gettid(), &search->own_file);
-	g_mutex_lock(&search->runners->lock);
+	g_mutex_lock(&search->active->lock);
 
-	g_autoptr(GPtrArray) lively = g_ptr_array_ref(search->runners->lively);
-	g_autoptr(GHashTable) pids = g_hash_table_ref(search->runners->pids);
+	g_autoptr(GPtrArray) recent = g_ptr_array_ref(search->active->recent);
+	g_autoptr(GHashTable) pids = g_hash_table_ref(search->active->pids);
 
-	g_mutex_unlock(&search->runners->lock);
+	g_mutex_unlock(&search->active->lock);
 	if (g_hash_table_size(search->times) > MAX_REMEMBERED)
 		g_hash_table_remove_all(search->times);
 
-	const Runner *runner = search_lively(search, lively);
+	const ActiveThread *thread = search_recent(search, recent);
 
-	if (runner) {
-		previous->pid = runner->pid;
-		previous->tid = search->last_found = runner->tid;
+	if (thread) {
+		previous->pid = thread->pid;
+		previous->tid = search->last_found = thread->tid;
 	} else {
 		search_newest(search, pids, &previous->pid, &previous->tid);
 	}

@@ -6,23 +6,23 @@
 
 #include "collect/capture/readers/switches.h"
 
-typedef struct MxRunners MxRunners;
+typedef struct MxActiveThreads MxActiveThreads;
 
-MxRunners *mx_runners_new(void);
-void mx_runners_free(MxRunners *runners);
+MxActiveThreads *mx_active_threads_new(void);
+void mx_active_threads_free(MxActiveThreads *active);
 
 /** Learns of threads from @event, about a process that @is_recorded or not. */
-void mx_runners_follow(MxRunners *runners, const MxEvent *event, bool is_recorded);
+void mx_active_threads_follow(MxActiveThreads *active, const MxEvent *event, bool is_recorded);
 
 /** Brings the list up to date. Called in every round. */
-void mx_runners_update(MxRunners *runners);
+void mx_active_threads_update(MxActiveThreads *active);
 
 /** What the reader of one CPU remembers. */
-typedef struct MxRunnerSearch MxRunnerSearch;
+typedef struct MxThreadSearch MxThreadSearch;
 
 /** Called on the reader's thread. */
-MxRunnerSearch *mx_runner_search_new(MxRunners *runners, int cpu);
-void mx_runner_search_free(MxRunnerSearch *search);
+MxThreadSearch *mx_thread_search_new(MxActiveThreads *active, int cpu);
+void mx_thread_search_free(MxThreadSearch *search);
 
 /** Says who it is in @previous, if the reader has just taken the CPU from a recorded thread. */
-void mx_runner_search_find(MxRunnerSearch *search, MxPrevious *previous);
+void mx_thread_search_find(MxThreadSearch *search, MxPrevious *previous);

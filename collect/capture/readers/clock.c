@@ -9,7 +9,7 @@
 #include "common/base/file.h"
 #include "common/base/units.h"
 
-bool mx_thread_clock_open(MxThreadClock *clock, const MxReader *reader, pid_t tid)
+bool mx_thread_clock_open(MxThreadClock *clock, const MxCpuReader *reader, pid_t tid)
 {
 	struct perf_event_attr attr = {
 		.size = sizeof(attr),
@@ -39,7 +39,7 @@ bool mx_thread_clock_open(MxThreadClock *clock, const MxReader *reader, pid_t ti
 		mx_thread_clock_close(clock);
 	/* The inherited clock runs on in a process that has since made itself private. */
 	if (clock->fd < 0 && errno != ESRCH && reader->switches)
-		mx_subjects_exclude(reader->shared->subjects, tid);
+		mx_watch_list_exclude(reader->shared->watch_list, tid);
 	return clock->fd >= 0;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 #define MX_THREAD_CLOCK_INIT ((MxThreadClock){ .fd = -1 })
 
 /** Opens it unless it is open. Its samples go to the ring of @reader, and start with its count. */
-bool mx_thread_clock_open(MxThreadClock *clock, const MxReader *reader, pid_t tid);
+bool mx_thread_clock_open(MxThreadClock *clock, const MxCpuReader *reader, pid_t tid);
 void mx_thread_clock_close(MxThreadClock *clock);
 
 void mx_thread_clock_set(MxThreadClock *clock, int64_t delay);

@@ -8,16 +8,17 @@
 #define MX_KERNEL_PATIENCE MX_MILLISECOND
 
 typedef struct {
-	MxReader *reader;
+	MxCpuReader *reader;
 	MxLatency waking; /* from a sample until the reader runs */
 	double late_part; /* of the recent samples */
 	MxStackCopy stack;
 } MxCompleter;
 
 /**
- * The hit for @sample, which has woken the reader. It joins nothing that is of another instant.
+ * The sample for @event, which has woken the reader. It joins nothing that is of another instant.
  * Whether the reader comes late does not depend on where the thread is, so while that is rare, such
  * a sample is dropped, and this is NULL.
  */
-MxHit *mx_complete_sample(MxCompleter *completer, MxHeld *held, const MxSubject *subject,
-			  const MxEvent *sample, int64_t weight);
+MxReaderSample *mx_complete_sample(MxCompleter *completer, MxHeld *held,
+				   const MxWatchedThread *watched, const MxEvent *event,
+				   int64_t weight);

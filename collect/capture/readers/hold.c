@@ -14,43 +14,44 @@ void mx_held_clear(MxHeld *held)
 	*held = MX_HELD_INIT;
 }
 
-bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subject, int64_t time)
+bool mx_hold_begin(MxHeld *held, const MxCpuReader *reader, const MxWatchedThread *watched,
+		   int64_t time)
 {
-	if (held->tid != subject->tid)
+	if (held->tid != watched->tid)
 		mx_held_clear(held);
-	if (held->execs != subject->execs)
+	if (held->execs != watched->execs)
 		held->bounds.known = false;
-	held->tid = subject->tid;
-	held->execs = subject->execs;
+	held->tid = watched->tid;
+	held->execs = watched->execs;
 	held->since = time;
 	if (reader->switches ||
-	    mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &held->schedule))
+	    mx_proc_schedule(watched->pid, watched->tid, &held->schedule_file, &held->schedule))
 		return true;
 	mx_held_clear(held);
 	return false;
 }
 
-static bool has_had_no_turn(MxHeld *held, const MxReader *reader, const MxSubject *subject,
+static bool has_had_no_turn(MxHeld *held, const MxCpuReader *reader, const MxWatchedThread *watched,
 			    int64_t until)
 {
 	MxProcSchedule schedule;
 
 	if (reader->switches)
-		return mx_switches_show_no_turn(reader->shared->switches, subject->tid, held->since,
+		return mx_switches_show_no_turn(reader->shared->switches, watched->tid, held->since,
 						until);
-	return mx_proc_schedule(subject->pid, subject->tid, &held->schedule_file, &schedule) &&
+	return mx_proc_schedule(watched->pid, watched->tid, &held->schedule_file, &schedule) &&
 	       schedule.turns == held->schedule.turns && schedule.time == held->schedule.time;
 }
 
 /* The reader is most likely to lose its CPU as it comes back from the very call that asks. */
-bool mx_hold_still_stands(MxHeld *held, const MxReader *reader, const MxSubject *subject)
+bool mx_hold_still_stands(MxHeld *held, const MxCpuReader *reader, const MxWatchedThread *watched)
 {
 	int64_t usual = QUICK_ASKING;
 
 	for (int i = 0; i < MAX_ASKINGS; i++) {
 		int64_t start = mx_clock_now();
 
-		if (!has_had_no_turn(held, reader, subject, INT64_MAX))
+		if (!has_had_no_turn(held, reader, watched, INT64_MAX))
 			return false;
 
 		int64_t length = mx_clock_now() - start;
@@ -62,53 +63,57 @@ bool mx_hold_still_stands(MxHeld *held, const MxReader *reader, const MxSubject 
 	return false;
 }
 
-bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject, MxHit *hit)
+bool mx_hold_is_unbroken(MxHeld *held, const MxCpuReader *reader, const MxWatchedThread *watched,
+			 MxReaderSample *sample)
 {
 	MxProcStat stat;
 
 	if (!reader->switches) {
-		if (!mx_proc_stat_through(subject->pid, subject->tid, &held->stat_file, &stat) ||
+		if (!mx_proc_stat_through(watched->pid, watched->tid, &held->stat_file, &stat) ||
 		    stat.cpu != reader->cpu || stat.exiting)
 			return false;
-		hit->event.thread_time = held->schedule.time;
-		g_strlcpy(hit->name, stat.name, sizeof(hit->name));
-		hit->event.name = hit->name;
+		sample->event.thread_time = held->schedule.time;
+		g_strlcpy(sample->name, stat.name, sizeof(sample->name));
+		sample->event.name = sample->name;
 	}
-	return has_had_no_turn(held, reader, subject,
-			       hit->snapshot.heap ? hit->snapshot.heap->read_until : INT64_MAX);
+	return has_had_no_turn(held, reader, watched,
+			       sample->snapshot.heap ? sample->snapshot.heap->read_until
+						     : INT64_MAX);
 }
 
-void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit)
+void mx_hold_read(MxHeld *held, const MxWatchedThread *watched, MxStackCopy *copy,
+		  MxReaderSample *sample)
 {
-	MxSnapshot *snapshot = &hit->snapshot;
+	MxSnapshot *snapshot = &sample->snapshot;
 
-	mx_stack_bounds_find(&held->bounds, subject->pid, subject->tid);
+	mx_stack_bounds_find(&held->bounds, watched->pid, watched->tid);
 	snapshot->thread_pointer = snapshot->thread_pointer ?: held->bounds.thread_pointer;
-	if (!mx_copy_go_stacks(snapshot, subject->tid, subject->curg_address, subject->may_be_deep,
+	if (!mx_copy_go_stacks(snapshot, watched->tid, watched->curg_address, watched->may_be_deep,
 			       copy))
-		mx_copy_stack(snapshot, subject->pid, subject->tid, held->bounds.stack_start,
-			      subject->may_be_deep, copy);
-	if (subject->heap)
-		snapshot->heap = subject->heap->read(subject->heap, subject->tid, snapshot);
+		mx_copy_stack(snapshot, watched->pid, watched->tid, held->bounds.stack_start,
+			      watched->may_be_deep, copy);
+	if (watched->heap)
+		snapshot->heap = watched->heap->read(watched->heap, watched->tid, snapshot);
 }
 
-MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, MxReader *reader, MxGap gap,
-			 int64_t weight)
+MxReaderSample *mx_hold_read_heap(MxHeld *held, const MxWatchedThread *watched, MxCpuReader *reader,
+				  MxGap gap, int64_t weight)
 {
-	const MxPrevious *previous = subject->heap ? mx_reader_previous(reader) : NULL;
+	const MxPrevious *previous = watched->heap ? mx_reader_previous(reader) : NULL;
 
 	/* One that has blocked is not where its time went, unless that was in the same call. */
-	if (!previous || previous->tid != subject->tid ||
+	if (!previous || previous->tid != watched->tid ||
 	    !(previous->is_ready || gap == MX_GAP_KERNEL) ||
-	    !mx_hold_begin(held, reader, subject, previous->left))
+	    !mx_hold_begin(held, reader, watched, previous->left))
 		return NULL;
 
-	g_autoptr(MxHit) hit = mx_hit_new(subject->pid, subject->tid, reader->woken, weight);
+	g_autoptr(MxReaderSample) sample =
+		mx_reader_sample_new(watched->pid, watched->tid, reader->woken, weight);
 
-	hit->snapshot.gap = gap;
-	mx_hold_read(held, subject, NULL, hit);
-	return hit->snapshot.heap && hit->snapshot.heap->place &&
-			       mx_hold_is_unbroken(held, reader, subject, hit)
-		       ? g_steal_pointer(&hit)
+	sample->snapshot.gap = gap;
+	mx_hold_read(held, watched, NULL, sample);
+	return sample->snapshot.heap && sample->snapshot.heap->place &&
+			       mx_hold_is_unbroken(held, reader, watched, sample)
+		       ? g_steal_pointer(&sample)
 		       : NULL;
 }

@@ -23,25 +23,27 @@ typedef struct {
 void mx_held_clear(MxHeld *held);
 
 /**
- * Makes @held that of @subject, which at @time was on the CPU of @reader for the last time before
+ * Makes @held that of @watched, which at @time was on the CPU of @reader for the last time before
  * that was woken. False if the thread is gone.
  */
-bool mx_hold_begin(MxHeld *held, const MxReader *reader, const MxSubject *subject, int64_t time);
+bool mx_hold_begin(MxHeld *held, const MxCpuReader *reader, const MxWatchedThread *watched,
+		   int64_t time);
 
-/** Whether the thread has not run since, or at least until @hit was read. May give @hit the
+/** Whether the thread has not run since, or at least until @sample was read. May give @sample the
  * thread's time and name. */
-bool mx_hold_is_unbroken(MxHeld *held, const MxReader *reader, const MxSubject *subject,
-			 MxHit *hit);
+bool mx_hold_is_unbroken(MxHeld *held, const MxCpuReader *reader, const MxWatchedThread *watched,
+			 MxReaderSample *sample);
 
 /** Whether the thread has not run up to the moment that this returns. */
-bool mx_hold_still_stands(MxHeld *held, const MxReader *reader, const MxSubject *subject);
+bool mx_hold_still_stands(MxHeld *held, const MxCpuReader *reader, const MxWatchedThread *watched);
 
-/** Gives @hit its heap frames and, if it has registers, its whole stack, which is in @copy. */
-void mx_hold_read(MxHeld *held, const MxSubject *subject, MxStackCopy *copy, MxHit *hit);
+/** Gives @sample its heap frames and, if it has registers, its whole stack, which is in @copy. */
+void mx_hold_read(MxHeld *held, const MxWatchedThread *watched, MxStackCopy *copy,
+		  MxReaderSample *sample);
 
 /**
- * A hit with no more than the heap frames of @subject as it stands now, or NULL if it has none or
- * is not the one that has just left the CPU, or did not stand still.
+ * A reader's sample with no more than the heap frames of @watched as it stands now, or NULL if it
+ * has none or is not the one that has just left the CPU, or did not stand still.
  */
-MxHit *mx_hold_read_heap(MxHeld *held, const MxSubject *subject, MxReader *reader, MxGap gap,
-			 int64_t weight);
+MxReaderSample *mx_hold_read_heap(MxHeld *held, const MxWatchedThread *watched, MxCpuReader *reader,
+				  MxGap gap, int64_t weight);

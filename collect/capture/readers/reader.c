@@ -17,19 +17,19 @@
 #define FIRST_COST (50 * MX_MICROSECOND)
 /* Whatever is asked for, the program keeps most of its CPU. */
 #define LEAST_COST_FACTOR 4
-/* On a CPU that the program does not use, looks are fewer and each weighs more. */
-#define IDLE_LOOKS 64
+/* On a CPU that the program does not use, spot checks are fewer and each weighs more. */
+#define IDLE_CHECKS 64
 #define MAX_IDLE_FACTOR 8
 #define YIELD_MEMORY 32
 #define LEAST_YIELD 0.25
-#define FIRST_LOOKS 8
+#define FIRST_CHECKS 8
 #define RARE 0.08
 /* Less than that of other threads, which the reader could otherwise not preempt. */
 #define LONGEST_SLICE (1200 * MX_MICROSECOND)
 /* A reader that is this late was kept from its CPU. */
 #define KEPT_WAITING (100 * MX_MICROSECOND)
 
-void mx_reader_begin(MxReader *reader)
+void mx_reader_begin(MxCpuReader *reader)
 {
 	/* A real-time thread has no timer slack, which only a reader that sees the kernel can
 	 * spare. */
@@ -41,39 +41,39 @@ void mx_reader_begin(MxReader *reader)
 	reader->yield = 1;
 	reader->own_file = -1;
 	if (!reader->switches)
-		reader->search = mx_runner_search_new(reader->shared->runners, reader->cpu);
+		reader->search = mx_thread_search_new(reader->shared->active, reader->cpu);
 }
 
-void mx_reader_end(MxReader *reader)
+void mx_reader_end(MxCpuReader *reader)
 {
 	g_rand_free(reader->random);
 	mx_close(&reader->own_file);
-	g_clear_pointer(&reader->search, mx_runner_search_free);
+	g_clear_pointer(&reader->search, mx_thread_search_free);
 }
 
-int64_t mx_reader_draw_delay(MxReader *reader, bool has_heap)
+int64_t mx_reader_draw_delay(MxCpuReader *reader, bool has_heap)
 {
 	int64_t usual = reader->cost * (has_heap ? HEAP_COST_FACTOR : PLAIN_COST_FACTOR);
 	int64_t interval =
 		MAX(reader->shared->interval,
 		    reader->shared->has_default_interval ? MIN(usual, LONGEST_DEFAULT) : 0);
 
-	/* An even beat could fall in step with the program's. */
+	/* An even rhythm could fall in step with the program's. */
 	return (int64_t)((double)MAX(interval, reader->cost * LEAST_COST_FACTOR) *
 			 g_rand_double_range(reader->random, 0.5, 1.5));
 }
 
-int64_t mx_reader_draw_gap(MxReader *reader)
+int64_t mx_reader_draw_gap(MxCpuReader *reader)
 {
 	int64_t gap = mx_reader_draw_delay(reader, reader->serves_heap);
 
-	if (reader->empty_looks < IDLE_LOOKS || gap > LONGEST_DEFAULT / MAX_IDLE_FACTOR)
+	if (reader->empty_checks < IDLE_CHECKS || gap > LONGEST_DEFAULT / MAX_IDLE_FACTOR)
 		return gap;
 	return gap * CLAMP(reader->shared->cpu_count / 4, 1, MAX_IDLE_FACTOR);
 }
 
 /* A mean, in which a sample during which the reader itself was held up counts for little. */
-void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t interrupt)
+void mx_reader_count_cost(MxCpuReader *reader, bool found, bool has_heap, int64_t interrupt)
 {
 	int64_t used = mx_clock_used();
 	int64_t cost = used - reader->used + reader->wakings * interrupt;
@@ -84,10 +84,10 @@ void mx_reader_count_cost(MxReader *reader, bool found, bool has_heap, int64_t i
 		return;
 	reader->cost += (MIN(cost, 3 * reader->cost) - reader->cost) / 16;
 	reader->serves_heap = has_heap;
-	reader->empty_looks = 0;
+	reader->empty_checks = 0;
 }
 
-static void report_preemption(MxReader *reader)
+static void report_preemption(MxCpuReader *reader)
 {
 	const MxPrevious *previous = mx_reader_previous(reader);
 	int64_t now = mx_clock_now();
@@ -95,22 +95,23 @@ static void report_preemption(MxReader *reader)
 	if (!previous || !previous->is_ready || reader->woken - previous->left > KEPT_WAITING)
 		return;
 
-	MxHit *hit = mx_hit_new(previous->pid, previous->tid, now, now - previous->left);
+	MxReaderSample *sample =
+		mx_reader_sample_new(previous->pid, previous->tid, now, now - previous->left);
 
-	hit->event.kind = MX_EVENT_PREEMPTED;
-	hit->event.snapshot = NULL;
-	mx_reader_report(reader, hit);
+	sample->event.kind = MX_EVENT_PREEMPTED;
+	sample->event.snapshot = NULL;
+	mx_reader_report(reader, sample);
 }
 
 /*
  * When its slice ends, the scheduler gives the CPU back to the thread that is being read. But the
  * longer it is, the more often the reader is let in late.
  */
-static void fit_slice(MxReader *reader, MxSleep sleep)
+static void fit_slice(MxCpuReader *reader, MxSleep sleep)
 {
 	int64_t *work = &reader->work[reader->sleep];
 
-	if (reader->has_subject)
+	if (reader->has_watched)
 		*work += (MIN(mx_clock_now() - reader->woken, 2 * *work + FIRST_COST) - *work) / 8;
 
 	int64_t slice = CLAMP(reader->work[sleep] * (sleep == MX_SLEEP_INTERRUPT ? 10 : 5) / 4,
@@ -121,7 +122,7 @@ static void fit_slice(MxReader *reader, MxSleep sleep)
 	reader->sleep = sleep;
 }
 
-static MxProcSchedule read_own_schedule(MxReader *reader)
+static MxProcSchedule read_own_schedule(MxCpuReader *reader)
 {
 	MxProcSchedule schedule = { 0 };
 
@@ -130,17 +131,17 @@ static MxProcSchedule read_own_schedule(MxReader *reader)
 }
 
 /* That takes two calls for each waking, which are spared where perf tells all. */
-static bool knows_own_schedule(const MxReader *reader)
+static bool knows_own_schedule(const MxCpuReader *reader)
 {
 	return !reader->samples || !reader->switches;
 }
 
-bool mx_reader_has_kept_cpu(MxReader *reader)
+bool mx_reader_has_kept_cpu(MxCpuReader *reader)
 {
 	return read_own_schedule(reader).turns == reader->own.turns;
 }
 
-static void prepare_sleep(MxReader *reader, MxSleep sleep, int64_t slack)
+static void prepare_sleep(MxCpuReader *reader, MxSleep sleep, int64_t slack)
 {
 	fit_slice(reader, sleep);
 	if (knows_own_schedule(reader))
@@ -152,7 +153,7 @@ static void prepare_sleep(MxReader *reader, MxSleep sleep, int64_t slack)
 		prctl(PR_SET_TIMERSLACK, reader->slack = MAX(slack, 1));
 }
 
-static void note_waking(MxReader *reader, int64_t latest)
+static void note_waking(MxCpuReader *reader, int64_t latest)
 {
 	int64_t delay = reader->own.delay;
 
@@ -162,12 +163,12 @@ static void note_waking(MxReader *reader, int64_t latest)
 		reader->own = read_own_schedule(reader);
 		reader->queued = reader->own.delay - delay;
 	}
-	reader->has_subject = false;
+	reader->has_watched = false;
 	reader->knows_previous = false;
 	reader->wakings++;
 }
 
-MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
+MxWoken mx_reader_sleep(MxCpuReader *reader, int64_t time, int64_t slack)
 {
 	struct pollfd polled[] = { { reader->shared->quit, POLLIN, 0 },
 				   { reader->samples ? reader->samples->fd : -1, POLLIN, 0 } };
@@ -188,7 +189,7 @@ MxWoken mx_reader_sleep(MxReader *reader, int64_t time, int64_t slack)
  * An interrupt runs the timers of each clock in the order of their latest times, and stops at one
  * that is not due. On this clock there is hardly ever another.
  */
-bool mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
+bool mx_reader_await_interrupt(MxCpuReader *reader, int64_t time, int64_t slack)
 {
 	prepare_sleep(reader, MX_SLEEP_INTERRUPT, slack);
 
@@ -204,7 +205,7 @@ bool mx_reader_await_interrupt(MxReader *reader, int64_t time, int64_t slack)
 	return true;
 }
 
-const MxPrevious *mx_reader_previous(MxReader *reader)
+const MxPrevious *mx_reader_previous(MxCpuReader *reader)
 {
 	MxPrevious *previous = &reader->previous;
 
@@ -212,62 +213,63 @@ const MxPrevious *mx_reader_previous(MxReader *reader)
 		*previous = mx_switches_find_previous(reader->switches, reader->shared->self);
 	} else if (!reader->knows_previous) {
 		*previous = (MxPrevious){ .left = reader->woken, .is_ready = true };
-		mx_runner_search_find(reader->search, previous);
+		mx_thread_search_find(reader->search, previous);
 	}
 	reader->knows_previous = true;
 	return previous->tid ? previous : NULL;
 }
 
-bool mx_reader_find_subject(MxReader *reader, int64_t time, MxSubject *subject)
+bool mx_reader_find_watched(MxCpuReader *reader, int64_t time, MxWatchedThread *watched)
 {
 	const MxPrevious *previous = mx_reader_previous(reader);
 
-	return reader->has_subject = previous && previous->left >= time &&
-				     mx_subjects_find(reader->shared->subjects, previous->pid,
-						      previous->tid, subject);
+	return reader->has_watched = previous && previous->left >= time &&
+				     mx_watch_list_find(reader->shared->watch_list, previous->pid,
+							previous->tid, watched);
 }
 
 /* Unless preemption is lazy, a reader that gets its CPU at once has been queued for no time. */
-static bool is_preemption_lazy(const MxReader *reader)
+static bool is_preemption_lazy(const MxCpuReader *reader)
 {
-	return reader->looks >= FIRST_LOOKS && reader->queued_part > 1 - RARE;
+	return reader->checks >= FIRST_CHECKS && reader->queued_part > 1 - RARE;
 }
 
-bool mx_reader_is_often_declined(const MxReader *reader)
+bool mx_reader_is_often_declined(const MxCpuReader *reader)
 {
 	return reader->queued_part > RARE && !is_preemption_lazy(reader);
 }
 
-static bool has_come_at_once(MxReader *reader)
+static bool has_come_at_once(MxCpuReader *reader)
 {
 	if (reader->lateness > 0)
-		mx_latency_add(&reader->looking, reader->lateness);
-	reader->looks += reader->looks < YIELD_MEMORY;
-	reader->queued_part += ((reader->queued > 0) - reader->queued_part) / reader->looks;
+		mx_latency_add(&reader->check_latency, reader->lateness);
+	reader->checks += reader->checks < YIELD_MEMORY;
+	reader->queued_part += ((reader->queued > 0) - reader->queued_part) / reader->checks;
 	if (!knows_own_schedule(reader) || is_preemption_lazy(reader))
-		return mx_latency_is_prompt(&reader->looking, reader->lateness);
+		return mx_latency_is_prompt(&reader->check_latency, reader->lateness);
 	return !reader->queued;
 }
 
-bool mx_reader_look(MxReader *reader, int64_t time, MxSubject *subject, int64_t *weight)
+bool mx_reader_spot_check(MxCpuReader *reader, int64_t time, MxWatchedThread *watched,
+			  int64_t *weight)
 {
-	reader->empty_looks++;
-	if (!mx_reader_find_subject(reader, time, subject))
+	reader->empty_checks++;
+	if (!mx_reader_find_watched(reader, time, watched))
 		return false;
 
 	bool is_prompt = has_come_at_once(reader);
 
 	*weight = (int64_t)((double)*weight / MAX(reader->yield, LEAST_YIELD));
 	reader->yield += (is_prompt - reader->yield) / YIELD_MEMORY;
-	reader->empty_looks = 0;
-	if (!is_prompt && mx_scheduling_is_real_time(subject->tid))
-		mx_subjects_exclude(reader->shared->subjects, subject->tid);
+	reader->empty_checks = 0;
+	if (!is_prompt && mx_scheduling_is_real_time(watched->tid))
+		mx_watch_list_exclude(reader->shared->watch_list, watched->tid);
 	return is_prompt;
 }
 
-void mx_reader_report(MxReader *reader, MxHit *hit)
+void mx_reader_report(MxCpuReader *reader, MxReaderSample *sample)
 {
-	reader->has_subject = true;
-	hit->event.cpu = reader->cpu;
-	mx_hits_add(reader->shared->hits, hit);
+	reader->has_watched = true;
+	sample->event.cpu = reader->cpu;
+	mx_sample_queue_add(reader->shared->queue, sample);
 }

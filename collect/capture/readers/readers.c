@@ -13,14 +13,14 @@
 
 typedef struct {
 	MxReaders *all;
-	MxReader reader; /* as each of its threads starts */
+	MxCpuReader reader; /* as each of its threads starts */
 	pthread_t thread, predecessor;
 	bool runs;
-} Member;
+} ReaderThread;
 
 struct MxReaders {
 	MxReaderShared shared;
-	Member *members;
+	ReaderThread *threads;
 	GHashTable *covered; /* the CPUs of those that run */
 	bool started, lacks_threads;
 
@@ -34,12 +34,12 @@ MxReaders *mx_readers_new(const MxReaderSettings *settings)
 	MxReaders *readers = g_new0(MxReaders, 1);
 	MxReaderShared *shared = &readers->shared;
 
-	*shared = (MxReaderShared){ .subjects = mx_subjects_new(),
-				    .hits = mx_hits_new(),
+	*shared = (MxReaderShared){ .watch_list = mx_watch_list_new(),
+				    .queue = mx_sample_queue_new(),
 				    .switches = settings->switches,
 				    .self = getpid(),
-				    .runners = settings->switches ? NULL : mx_runners_new(),
-				    .beats = settings->samples ? NULL : mx_beats_new(),
+				    .active = settings->switches ? NULL : mx_active_threads_new(),
+				    .aliasing = settings->samples ? NULL : mx_aliasing_new(),
 				    .interval = settings->interval,
 				    .has_default_interval = settings->has_default_interval,
 				    .cpu_count = (int)settings->cpus->len,
@@ -52,9 +52,9 @@ MxReaders *mx_readers_new(const MxReaderSettings *settings)
 				    .unsafe_delay = MX_LONGEST_LATENCY };
 	g_rw_lock_init(&shared->stops);
 	readers->covered = g_hash_table_new(NULL, NULL);
-	readers->members = g_new0(Member, shared->cpu_count);
+	readers->threads = g_new0(ReaderThread, shared->cpu_count);
 	for (int i = 0; i < shared->cpu_count; i++)
-		readers->members[i] = (Member){
+		readers->threads[i] = (ReaderThread){
 			readers,
 			.reader = { shared, g_array_index(settings->cpus, int, i),
 				    settings->samples ? settings->samples->pdata[i] : NULL,
@@ -78,37 +78,37 @@ static bool await_work(MxReaders *readers)
 	return !readers->quits;
 }
 
-static int create_thread(Member *member);
+static int create_thread(ReaderThread *own);
 
-static void hand_over(Member *member)
+static void hand_over(ReaderThread *own)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&member->all->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&own->all->lock);
 
-	member->predecessor = member->thread;
-	if (!member->all->quits && create_thread(member))
-		member->thread = member->predecessor;
+	own->predecessor = own->thread;
+	if (!own->all->quits && create_thread(own))
+		own->thread = own->predecessor;
 }
 
 static void *run_reader(void *data)
 {
-	Member *member = data;
-	MxReader reader = member->reader;
+	ReaderThread *own = data;
+	MxCpuReader reader = own->reader;
 
-	if (member->predecessor)
-		pthread_join(member->predecessor, NULL);
+	if (own->predecessor)
+		pthread_join(own->predecessor, NULL);
 	mx_reader_begin(&reader);
-	while (!reader.must_exit && await_work(member->all))
-		(reader.samples ? mx_oneshot_run : mx_ptrace_run)(&reader);
+	while (!reader.must_exit && await_work(own->all))
+		(reader.samples ? mx_sample_with_perf : mx_sample_without_perf)(&reader);
 	mx_reader_end(&reader);
 	if (reader.must_exit)
-		hand_over(member);
+		hand_over(own);
 	return NULL;
 }
 
 /* Returns 0 or the error. */
-static int create_thread(Member *member)
+static int create_thread(ReaderThread *own)
 {
-	int cpu = member->reader.cpu;
+	int cpu = own->reader.cpu;
 	cpu_set_t *set = CPU_ALLOC(cpu + 1);
 	pthread_attr_t attributes;
 
@@ -118,23 +118,23 @@ static int create_thread(Member *member)
 	pthread_attr_setstacksize(&attributes, THREAD_STACK_BYTES);
 	pthread_attr_setaffinity_np(&attributes, CPU_ALLOC_SIZE(cpu + 1), set);
 
-	int failure = pthread_create(&member->thread, &attributes, run_reader, member);
+	int failure = pthread_create(&own->thread, &attributes, run_reader, own);
 
 	pthread_attr_destroy(&attributes);
 	CPU_FREE(set);
 	return failure;
 }
 
-static void start_thread(Member *member)
+static void start_thread(ReaderThread *own)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&member->all->lock);
-	int failure = create_thread(member);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&own->all->lock);
+	int failure = create_thread(own);
 
-	member->runs = !failure;
-	if (member->runs)
-		g_hash_table_add(member->all->covered, GINT_TO_POINTER(member->reader.cpu));
+	own->runs = !failure;
+	if (own->runs)
+		g_hash_table_add(own->all->covered, GINT_TO_POINTER(own->reader.cpu));
 	/* A CPU outside mx's cpuset is mostly outside the program's too. */
-	member->all->lacks_threads |= failure && failure != EINVAL;
+	own->all->lacks_threads |= failure && failure != EINVAL;
 }
 
 void mx_readers_set_working(MxReaders *readers, bool working)
@@ -146,7 +146,7 @@ void mx_readers_set_working(MxReaders *readers, bool working)
 	g_cond_broadcast(&readers->has_work);
 	g_mutex_unlock(&readers->lock);
 	for (int i = 0; working && !readers->started && i < readers->shared.cpu_count; i++)
-		start_thread(&readers->members[i]);
+		start_thread(&readers->threads[i]);
 	readers->started |= working;
 }
 
@@ -183,15 +183,15 @@ void mx_readers_free(MxReaders *readers)
 	g_mutex_unlock(&readers->lock);
 	eventfd_write(shared->quit, 1);
 	for (int i = 0; i < shared->cpu_count; i++)
-		if (readers->members[i].runs)
-			pthread_join(readers->members[i].thread, NULL);
+		if (readers->threads[i].runs)
+			pthread_join(readers->threads[i].thread, NULL);
 	mx_close(&shared->quit);
-	mx_hits_free(shared->hits);
-	mx_subjects_free(shared->subjects);
-	g_clear_pointer(&shared->runners, mx_runners_free);
-	g_clear_pointer(&shared->beats, mx_beats_free);
+	mx_sample_queue_free(shared->queue);
+	mx_watch_list_free(shared->watch_list);
+	g_clear_pointer(&shared->active, mx_active_threads_free);
+	g_clear_pointer(&shared->aliasing, mx_aliasing_free);
 	g_rw_lock_clear(&shared->stops);
 	g_hash_table_unref(readers->covered);
-	g_free(readers->members);
+	g_free(readers->threads);
 	g_free(readers);
 }

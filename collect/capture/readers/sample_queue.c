@@ -2,7 +2,7 @@
 
 #define MAX_WAITING_BYTES (128 << 20)
 
-struct MxHits {
+struct MxSampleQueue {
 	GMutex lock;
 	GPtrArray *added;
 	size_t bytes; /* of those */
@@ -11,116 +11,121 @@ struct MxHits {
 	GQueue ready; /* oldest first */
 };
 
-MxHit *mx_hit_new(pid_t pid, pid_t tid, int64_t time, int64_t weight)
+MxReaderSample *mx_reader_sample_new(pid_t pid, pid_t tid, int64_t time, int64_t weight)
 {
-	MxHit *hit = g_new0(MxHit, 1);
+	MxReaderSample *sample = g_new0(MxReaderSample, 1);
 
-	hit->event = (MxEvent){ .kind = MX_EVENT_HIT,
-				.time = time,
-				.pid = pid,
-				.tid = tid,
-				.weight = weight,
-				.snapshot = &hit->snapshot };
-	return hit;
+	sample->event = (MxEvent){ .kind = MX_EVENT_READER_SAMPLE,
+				   .time = time,
+				   .pid = pid,
+				   .tid = tid,
+				   .weight = weight,
+				   .snapshot = &sample->snapshot };
+	return sample;
 }
 
-void mx_hit_own_stacks(MxHit *hit)
+void mx_reader_sample_own_stacks(MxReaderSample *sample)
 {
-	MxSnapshot *snapshot = &hit->snapshot;
+	MxSnapshot *snapshot = &sample->snapshot;
 
 	snapshot->stack = g_memdup2(snapshot->stack, snapshot->stack_size);
 	snapshot->own_stack = g_memdup2(snapshot->own_stack, snapshot->own_stack_size);
 	snapshot->kernel = g_memdup2(snapshot->kernel, snapshot->kernel_depth * sizeof(uint64_t));
-	hit->owns_stacks = true;
+	sample->owns_stacks = true;
 }
 
-void mx_hit_free(MxHit *hit)
+void mx_reader_sample_free(MxReaderSample *sample)
 {
-	if (hit->owns_stacks) {
-		g_free((void *)hit->snapshot.stack);
-		g_free((void *)hit->snapshot.own_stack);
-		g_free((void *)hit->snapshot.kernel);
+	if (sample->owns_stacks) {
+		g_free((void *)sample->snapshot.stack);
+		g_free((void *)sample->snapshot.own_stack);
+		g_free((void *)sample->snapshot.kernel);
 	}
-	mx_snapshot_drop_heap(&hit->snapshot);
-	g_free(hit);
+	mx_snapshot_drop_heap(&sample->snapshot);
+	g_free(sample);
 }
 
-MxHits *mx_hits_new(void)
+MxSampleQueue *mx_sample_queue_new(void)
 {
-	MxHits *hits = g_new0(MxHits, 1);
+	MxSampleQueue *queue = g_new0(MxSampleQueue, 1);
 
-	hits->added = g_ptr_array_new();
-	return hits;
+	queue->added = g_ptr_array_new();
+	return queue;
 }
 
-void mx_hits_free(MxHits *hits)
+void mx_sample_queue_free(MxSampleQueue *queue)
 {
-	mx_hits_refresh(hits);
-	g_queue_clear_full(&hits->ready, (GDestroyNotify)mx_hit_free);
-	g_ptr_array_unref(hits->added);
-	g_free(hits);
+	mx_sample_queue_refresh(queue);
+	g_queue_clear_full(&queue->ready, (GDestroyNotify)mx_reader_sample_free);
+	g_ptr_array_unref(queue->added);
+	g_free(queue);
 }
 
-void mx_hits_add(MxHits *hits, MxHit *hit)
+void mx_sample_queue_add(MxSampleQueue *queue, MxReaderSample *sample)
 {
-	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&hits->lock);
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&queue->lock);
 
-	if (hits->bytes > MAX_WAITING_BYTES) {
-		hits->lost += hit->event.kind == MX_EVENT_HIT;
-		mx_hit_free(hit);
+	if (queue->bytes > MAX_WAITING_BYTES) {
+		queue->lost += sample->event.kind == MX_EVENT_READER_SAMPLE;
+		mx_reader_sample_free(sample);
 		return;
 	}
-	hits->bytes += sizeof(*hit) + hit->snapshot.stack_size + hit->snapshot.own_stack_size;
-	g_ptr_array_add(hits->added, hit);
+	queue->bytes +=
+		sizeof(*sample) + sample->snapshot.stack_size + sample->snapshot.own_stack_size;
+	g_ptr_array_add(queue->added, sample);
 }
 
-static void make_ready(MxHits *hits, MxHit *hit)
+static void make_ready(MxSampleQueue *queue, MxReaderSample *sample)
 {
-	GList *earlier = hits->ready.tail;
+	GList *earlier = queue->ready.tail;
 
-	while (earlier && ((MxHit *)earlier->data)->event.time > hit->event.time)
+	while (earlier && ((MxReaderSample *)earlier->data)->event.time > sample->event.time)
 		earlier = earlier->prev;
-	g_queue_insert_after(&hits->ready, earlier, hit);
+	g_queue_insert_after(&queue->ready, earlier, sample);
 }
 
-void mx_hits_refresh(MxHits *hits)
+void mx_sample_queue_refresh(MxSampleQueue *queue)
 {
 	size_t count;
 
-	g_mutex_lock(&hits->lock);
+	g_mutex_lock(&queue->lock);
 
-	g_autofree MxHit **added = (MxHit **)g_ptr_array_steal(hits->added, &count);
-	uint64_t lost = hits->lost;
+	g_autofree MxReaderSample **added =
+		(MxReaderSample **)g_ptr_array_steal(queue->added, &count);
+	uint64_t lost = queue->lost;
 
-	hits->bytes = hits->lost = 0;
-	g_mutex_unlock(&hits->lock);
+	queue->bytes = queue->lost = 0;
+	g_mutex_unlock(&queue->lock);
 	for (size_t i = 0; i < count; i++)
-		make_ready(hits, added[i]);
+		make_ready(queue, added[i]);
 	if (lost && count) {
-		MxHit *loss = mx_hit_new(0, 0, 0, 0);
+		MxReaderSample *loss = mx_reader_sample_new(0, 0, 0, 0);
 
 		loss->event = (MxEvent){ .kind = MX_EVENT_LOST,
 					 .time = added[count - 1]->event.time,
 					 .lost_samples = lost };
-		make_ready(hits, loss);
+		make_ready(queue, loss);
 	}
 }
 
-void mx_hits_peek(const MxHits *hits, int64_t horizon, MxEventFunc handle, void *context)
+void mx_sample_queue_peek(const MxSampleQueue *queue, int64_t horizon, MxEventFunc handle,
+			  void *context)
 {
-	for (const GList *link = hits->ready.head; link; link = link->next) {
-		const MxEvent *event = &((const MxHit *)link->data)->event;
+	for (const GList *link = queue->ready.head; link; link = link->next) {
+		const MxEvent *event = &((const MxReaderSample *)link->data)->event;
 
-		if (event->kind == MX_EVENT_HIT && event->time <= horizon)
+		if (event->kind == MX_EVENT_READER_SAMPLE && event->time <= horizon)
 			handle(event, context);
 	}
 }
 
-void mx_hits_report(MxHits *hits, int64_t horizon, MxEventFunc handle, void *context)
+void mx_sample_queue_report(MxSampleQueue *queue, int64_t horizon, MxEventFunc handle,
+			    void *context)
 {
-	while (hits->ready.head && ((MxHit *)hits->ready.head->data)->event.time <= horizon) {
-		g_autoptr(MxHit) hit = g_queue_pop_head(&hits->ready);
+	while (queue->ready.head &&
+	       ((MxReaderSample *)queue->ready.head->data)->event.time <= horizon) {
+		g_autoptr(MxReaderSample) sample = g_queue_pop_head(&queue->ready);
 
-		handle(&hit->event, context);
+		handle(&sample->event, context);
 	}
 }

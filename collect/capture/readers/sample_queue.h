@@ -9,30 +9,32 @@ typedef struct {
 	MxSnapshot snapshot;
 	char name[16];
 	bool owns_stacks;
-} MxHit;
+} MxReaderSample;
 
 /** A sample of @tid at @time, of which nothing is known yet. */
-MxHit *mx_hit_new(pid_t pid, pid_t tid, int64_t time, int64_t weight);
+MxReaderSample *mx_reader_sample_new(pid_t pid, pid_t tid, int64_t time, int64_t weight);
 
 /** Replaces the stacks of its snapshot, which are borrowed until then, with copies. */
-void mx_hit_own_stacks(MxHit *hit);
+void mx_reader_sample_own_stacks(MxReaderSample *sample);
 
-void mx_hit_free(MxHit *hit);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxHit, mx_hit_free)
+void mx_reader_sample_free(MxReaderSample *sample);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxReaderSample, mx_reader_sample_free)
 
-typedef struct MxHits MxHits;
+typedef struct MxSampleQueue MxSampleQueue;
 
-MxHits *mx_hits_new(void);
-void mx_hits_free(MxHits *hits);
+MxSampleQueue *mx_sample_queue_new(void);
+void mx_sample_queue_free(MxSampleQueue *queue);
 
-/** Takes @hit, on any thread. It is dropped, and counted as lost, if the recorder is far behind. */
-void mx_hits_add(MxHits *hits, MxHit *hit);
+/** Takes @sample, on any thread. It is counted as lost if the recorder is far behind. */
+void mx_sample_queue_add(MxSampleQueue *queue, MxReaderSample *sample);
 
-/** Makes all that were added available to mx_hits_report(). */
-void mx_hits_refresh(MxHits *hits);
+/** Makes all that were added available to mx_sample_queue_report(). */
+void mx_sample_queue_refresh(MxSampleQueue *queue);
 
 /** Shows @handle those up to @horizon. Their stacks stay in place until they are reported. */
-void mx_hits_peek(const MxHits *hits, int64_t horizon, MxEventFunc handle, void *context);
+void mx_sample_queue_peek(const MxSampleQueue *queue, int64_t horizon, MxEventFunc handle,
+			  void *context);
 
 /** Reports those up to @horizon, in the order of time. */
-void mx_hits_report(MxHits *hits, int64_t horizon, MxEventFunc handle, void *context);
+void mx_sample_queue_report(MxSampleQueue *queue, int64_t horizon, MxEventFunc handle,
+			    void *context);

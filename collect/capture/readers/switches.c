@@ -9,15 +9,15 @@ typedef struct {
 	MxRing ring;
 	MxPerfRecord record;
 	uint64_t spare[16];
-} Cursor;
+} SwitchCursor;
 
-static void start(Cursor *cursor, const MxRing *ring)
+static void start(SwitchCursor *cursor, const MxRing *ring)
 {
 	cursor->ring = *ring;
 	mx_ring_start_at_newest(&cursor->ring);
 }
 
-static bool step_back(Cursor *cursor)
+static bool step_back(SwitchCursor *cursor)
 {
 	uint32_t type;
 	size_t size = mx_ring_peek_in_place(&cursor->ring, &type);
@@ -29,14 +29,14 @@ static bool step_back(Cursor *cursor)
 	return is_record;
 }
 
-static bool is_out(const Cursor *cursor)
+static bool is_out(const SwitchCursor *cursor)
 {
 	return cursor->record.header->misc & PERF_RECORD_MISC_SWITCH_OUT;
 }
 
 MxPrevious mx_switches_find_previous(const MxRing *ring, pid_t self)
 {
-	Cursor cursor;
+	SwitchCursor cursor;
 	const MxEvent *event = &cursor.record.event;
 
 	start(&cursor, ring);
@@ -54,7 +54,7 @@ MxPrevious mx_switches_find_previous(const MxRing *ring, pid_t self)
 
 static bool shows_no_turn(const MxRing *ring, pid_t tid, int64_t from, int64_t to)
 {
-	Cursor cursor;
+	SwitchCursor cursor;
 
 	for (start(&cursor, ring); step_back(&cursor);) {
 		if (cursor.record.event.time < from)

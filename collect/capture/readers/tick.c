@@ -23,10 +23,10 @@
 typedef struct {
 	pid_t pid;
 	MxTickTimes before;
-} Process;
+} TickedProcess;
 
 struct MxTick {
-	MxReader *reader;
+	MxCpuReader *reader;
 	int64_t period;
 	int64_t phase;   /* about the soonest that one wakes the reader, after a multiple of that */
 	unsigned misses; /* in a row; with too many, that is sought anew */
@@ -36,7 +36,7 @@ struct MxTick {
 	int64_t least_delay; /* from its waking until the reader runs, if there is any */
 	double delayed_part;
 
-	Process processes[MAX_PROCESSES];
+	TickedProcess processes[MAX_PROCESSES];
 	unsigned next_process;
 	unsigned contested;
 	bool is_skewed; /* each CPU ticks at a time of its own */
@@ -44,7 +44,7 @@ struct MxTick {
 	MxTickTimes cpu_before;
 };
 
-MxTick *mx_tick_new(MxReader *reader)
+MxTick *mx_tick_new(MxCpuReader *reader)
 {
 	MxTick *tick = g_new(MxTick, 1);
 	g_autofree char *options = NULL;
@@ -73,7 +73,7 @@ int64_t mx_tick_period(const MxTick *tick)
 	return tick->period;
 }
 
-static Process *find_process(MxTick *tick, pid_t pid)
+static TickedProcess *find_process(MxTick *tick, pid_t pid)
 {
 	for (size_t i = 0; i < MAX_PROCESSES; i++)
 		if (tick->processes[i].pid == pid)
@@ -85,14 +85,15 @@ void mx_tick_watch(MxTick *tick, pid_t pid)
 {
 	if (!find_process(tick, pid))
 		tick->processes[tick->next_process++ % MAX_PROCESSES] =
-			(Process){ pid, { -1, -1 } };
+			(TickedProcess){ pid, { -1, -1 } };
 }
 
 static bool read_clocks(MxTick *tick)
 {
 	bool any = false;
 
-	for (Process *each = tick->processes; each < tick->processes + MAX_PROCESSES; each++) {
+	for (TickedProcess *each = tick->processes; each < tick->processes + MAX_PROCESSES;
+	     each++) {
 		if (each->pid && !mx_proc_tick_times(each->pid, &each->before))
 			each->pid = 0;
 		any |= each->pid != 0;
@@ -112,27 +113,26 @@ static MxMode mode_of(MxTickTimes before, MxTickTimes after)
 }
 
 /* False if no tick has met the process since its clocks were read. */
-static bool find_mode(MxTick *tick, const Process *process, MxTickMeeting *meeting)
+static bool find_mode(MxTick *tick, const TickedProcess *process, MxTickMode *found)
 {
 	MxTickTimes after;
 
 	if (!mx_proc_tick_times(process->pid, &after) ||
 	    !memcmp(&after, &process->before, sizeof(after)))
 		return false;
-	*meeting = (MxTickMeeting){ tick->is_skewed ? MX_MODE_UNKNOWN
-						    : mode_of(process->before, after),
-				    1 };
+	*found = (MxTickMode){ tick->is_skewed ? MX_MODE_UNKNOWN : mode_of(process->before, after),
+			       1 };
 	tick->contested -= tick->contested > 0;
-	if (meeting->mode != MX_MODE_UNKNOWN)
+	if (found->mode != MX_MODE_UNKNOWN)
 		return true;
 
 	/* Its other threads were elsewhere. The CPU's times tell, when a tick makes one turn over.
 	 */
 	tick->contested = CONTESTED_TICKS;
-	meeting->odds =
+	found->odds =
 		MAX((double)MX_SECOND / (double)sysconf(_SC_CLK_TCK) / (double)tick->period, 1);
 	if (tick->has_cpu_times && mx_proc_cpu_times(tick->reader->cpu, &after))
-		meeting->mode = mode_of(tick->cpu_before, after);
+		found->mode = mode_of(tick->cpu_before, after);
 	return true;
 }
 
@@ -155,7 +155,7 @@ static bool has_come_at_once(MxTick *tick, int64_t delay)
 	tick->least_delay = MIN(delay, tick->least_delay + tick->least_delay / 256 + 1);
 	return tick->delayed_part > FEW_DELAYED && !mx_reader_is_often_declined(tick->reader) &&
 	       delay < tick->reader->shared->unsafe_delay &&
-	       delay < tick->reader->looking.usual * 2 / 3 + MX_MICROSECOND &&
+	       delay < tick->reader->check_latency.usual * 2 / 3 + MX_MICROSECOND &&
 	       delay < tick->least_delay * 3 / 2;
 }
 
@@ -166,7 +166,7 @@ void mx_tick_note_error(MxTick *tick)
 	shared->unsafe_delay = MIN(shared->unsafe_delay, tick->reader->queued * 3 / 4);
 }
 
-static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTickMeeting *meeting)
+static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTickMode *found)
 {
 	if (!mx_reader_await_interrupt(tick->reader, from, to - from))
 		return MX_TICK_MISSED;
@@ -180,14 +180,13 @@ static MxTickResult sleep_for_tick(MxTick *tick, int64_t from, int64_t to, MxTic
 	if (!previous || previous->left < from)
 		return delay < JITTER ? MX_TICK_EMPTY : MX_TICK_MISSED;
 
-	const Process *process = find_process(tick, previous->pid);
+	const TickedProcess *process = find_process(tick, previous->pid);
 
 	mx_tick_watch(tick, previous->pid);
 	if (!has_come_at_once(tick, delay) || !process || previous->is_guess)
 		return delay < tick->period / 8 ? MX_TICK_UNPROVEN : MX_TICK_MISSED;
 	tick->misses++;
-	return tick->reader->woken < to && find_mode(tick, process, meeting) &&
-			       !has_met_reader(tick)
+	return tick->reader->woken < to && find_mode(tick, process, found) && !has_met_reader(tick)
 		       ? MX_TICK_MET
 		       : MX_TICK_UNPROVEN;
 }
@@ -200,21 +199,21 @@ static bool prepare(MxTick *tick)
 
 static void seek_phase(MxTick *tick, int64_t deadline)
 {
-	MxTickMeeting meeting;
+	MxTickMode found;
 	MxTickResult result = MX_TICK_MISSED;
 
 	while (result != MX_TICK_MET && result != MX_TICK_EMPTY && prepare(tick) &&
 	       mx_clock_now() + LEAD < deadline)
-		result = sleep_for_tick(tick, mx_clock_now() + LEAD, deadline, &meeting);
+		result = sleep_for_tick(tick, mx_clock_now() + LEAD, deadline, &found);
 	if (result == MX_TICK_MET) {
 		tick->phase = tick->woken_at % tick->period;
 		tick->misses = 0;
 	}
 }
 
-MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meeting)
+MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMode *found)
 {
-	int64_t tolerance = MIN(JITTER + 2 * tick->reader->looking.usual, tick->period / 4);
+	int64_t tolerance = MIN(JITTER + 2 * tick->reader->check_latency.usual, tick->period / 4);
 
 	if (tick->misses > MAX_MISSES) {
 		seek_phase(tick, deadline);
@@ -228,7 +227,7 @@ MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meetin
 	    due - mx_clock_now() < LEAD)
 		return MX_TICK_MISSED;
 
-	MxTickResult result = sleep_for_tick(tick, due, due + ENTRY_TIME + tolerance, meeting);
+	MxTickResult result = sleep_for_tick(tick, due, due + ENTRY_TIME + tolerance, found);
 
 	if (result == MX_TICK_MET) {
 		int64_t error = tick->woken_at - due - MIN(tick->phase, ENTRY_TIME);
@@ -236,7 +235,7 @@ MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meetin
 		tick->phase = MAX(tick->phase + (error < 0 ? error / 2 : error / 256), 0);
 		tick->misses = 0;
 		/* There was time for its thread to meet a tick on another CPU, and to come here. */
-		if (error > 2 * tick->reader->looking.usual)
+		if (error > 2 * tick->reader->check_latency.usual)
 			return MX_TICK_UNPROVEN;
 	}
 	return result;

@@ -15,7 +15,7 @@ typedef enum {
 	MX_MODE_KERNEL,
 } MxMode;
 
-MxTick *mx_tick_new(MxReader *reader);
+MxTick *mx_tick_new(MxCpuReader *reader);
 void mx_tick_free(MxTick *tick);
 
 int64_t mx_tick_period(const MxTick *tick);
@@ -36,10 +36,10 @@ typedef enum {
 typedef struct {
 	MxMode mode; /* of the thread that the reader has preempted */
 	double odds; /* how many ticks this one stands for, as some can be told only now and then */
-} MxTickMeeting;
+} MxTickMode;
 
-/** Sleeps until the next tick, unless that is after @deadline. Fills @meeting if it was met. */
-MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMeeting *meeting);
+/** Sleeps until the next tick, unless that is after @deadline. Fills @found if it was met. */
+MxTickResult mx_tick_await(MxTick *tick, int64_t deadline, MxTickMode *found);
 
 /** The last tick was taken for one in user mode, and yet its thread had begun a system call. */
 void mx_tick_note_error(MxTick *tick);

@@ -2,12 +2,12 @@
 
 #include "common/base/units.h"
 
-/* Each deep sample keeps its thread a subject for between so many intervals longer. */
+/* Each deep sample keeps its thread watched for between so many intervals longer. */
 #define LEAST_DEEP_INTERVALS 16
 #define MOST_DEEP_INTERVALS 100
 #define LONGEST_DEEP MX_SECOND
 
-struct MxSubjects {
+struct MxWatchList {
 	GRWLock lock;
 	bool all;
 	unsigned execs;
@@ -19,37 +19,37 @@ struct MxSubjects {
 	GHashTable *excluded;   /* a set of tids */
 };
 
-#define READING(subjects)                                                                          \
+#define READING(list)                                                                              \
 	G_GNUC_UNUSED g_autoptr(GRWLockReaderLocker) locker =                                      \
-		g_rw_lock_reader_locker_new(&(subjects)->lock)
-#define WRITING(subjects)                                                                          \
+		g_rw_lock_reader_locker_new(&(list)->lock)
+#define WRITING(list)                                                                              \
 	G_GNUC_UNUSED g_autoptr(GRWLockWriterLocker) locker =                                      \
-		g_rw_lock_writer_locker_new(&(subjects)->lock)
+		g_rw_lock_writer_locker_new(&(list)->lock)
 
-MxSubjects *mx_subjects_new(void)
+MxWatchList *mx_watch_list_new(void)
 {
-	MxSubjects *subjects = g_new0(MxSubjects, 1);
+	MxWatchList *list = g_new0(MxWatchList, 1);
 
-	g_rw_lock_init(&subjects->lock);
-	subjects->heaps = g_hash_table_new_full(NULL, NULL, NULL, g_atomic_rc_box_release);
-	subjects->deep = g_hash_table_new(NULL, NULL);
-	subjects->deep_time = g_hash_table_new(NULL, NULL);
-	subjects->user_modes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
-	subjects->curgs = g_hash_table_new(NULL, NULL);
-	subjects->excluded = g_hash_table_new(NULL, NULL);
-	return subjects;
+	g_rw_lock_init(&list->lock);
+	list->heaps = g_hash_table_new_full(NULL, NULL, NULL, g_atomic_rc_box_release);
+	list->deep = g_hash_table_new(NULL, NULL);
+	list->deep_time = g_hash_table_new(NULL, NULL);
+	list->user_modes = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	list->curgs = g_hash_table_new(NULL, NULL);
+	list->excluded = g_hash_table_new(NULL, NULL);
+	return list;
 }
 
-void mx_subjects_free(MxSubjects *subjects)
+void mx_watch_list_free(MxWatchList *list)
 {
-	g_hash_table_unref(subjects->heaps);
-	g_hash_table_unref(subjects->deep);
-	g_hash_table_unref(subjects->deep_time);
-	g_hash_table_unref(subjects->user_modes);
-	g_hash_table_unref(subjects->curgs);
-	g_hash_table_unref(subjects->excluded);
-	g_rw_lock_clear(&subjects->lock);
-	g_free(subjects);
+	g_hash_table_unref(list->heaps);
+	g_hash_table_unref(list->deep);
+	g_hash_table_unref(list->deep_time);
+	g_hash_table_unref(list->user_modes);
+	g_hash_table_unref(list->curgs);
+	g_hash_table_unref(list->excluded);
+	g_rw_lock_clear(&list->lock);
+	g_free(list);
 }
 
 static bool has(GHashTable *table, pid_t id)
@@ -57,67 +57,64 @@ static bool has(GHashTable *table, pid_t id)
 	return g_hash_table_contains(table, GINT_TO_POINTER(id));
 }
 
-bool mx_subjects_find(MxSubjects *subjects, pid_t pid, pid_t tid, MxSubject *subject)
+bool mx_watch_list_find(MxWatchList *list, pid_t pid, pid_t tid, MxWatchedThread *watched)
 {
-	READING(subjects);
-	MxHeapReader *heap = g_hash_table_lookup(subjects->heaps, GINT_TO_POINTER(pid));
-	const MxUserMode *user_mode =
-		g_hash_table_lookup(subjects->user_modes, GINT_TO_POINTER(tid));
+	READING(list);
+	MxHeapReader *heap = g_hash_table_lookup(list->heaps, GINT_TO_POINTER(pid));
+	const MxUserMode *user_mode = g_hash_table_lookup(list->user_modes, GINT_TO_POINTER(tid));
 
-	if (!(subjects->all || heap || has(subjects->deep, tid)) || has(subjects->excluded, tid))
+	if (!(list->all || heap || has(list->deep, tid)) || has(list->excluded, tid))
 		return false;
-	*subject = (MxSubject){ .pid = pid,
-				.tid = tid,
-				.heap = heap ? g_atomic_rc_box_acquire(heap) : NULL,
-				.may_be_deep = g_hash_table_size(subjects->deep),
-				.user_mode = user_mode ? *user_mode : (MxUserMode){ 0 },
-				.curg_address = GPOINTER_TO_SIZE(
-					g_hash_table_lookup(subjects->curgs, GINT_TO_POINTER(tid))),
-				.execs = subjects->execs };
+	*watched = (MxWatchedThread){ .pid = pid,
+				      .tid = tid,
+				      .heap = heap ? g_atomic_rc_box_acquire(heap) : NULL,
+				      .may_be_deep = g_hash_table_size(list->deep),
+				      .user_mode = user_mode ? *user_mode : (MxUserMode){ 0 },
+				      .curg_address = GPOINTER_TO_SIZE(g_hash_table_lookup(
+					      list->curgs, GINT_TO_POINTER(tid))),
+				      .execs = list->execs };
 	return true;
 }
 
-void mx_subject_clear(MxSubject *subject)
+void mx_watched_thread_clear(MxWatchedThread *watched)
 {
-	g_clear_pointer(&subject->heap, g_atomic_rc_box_release);
+	g_clear_pointer(&watched->heap, g_atomic_rc_box_release);
 }
 
-bool mx_subjects_need_holding(MxSubjects *subjects, pid_t pid, pid_t tid)
+bool mx_watch_list_needs_holding(MxWatchList *list, pid_t pid, pid_t tid)
 {
-	READING(subjects);
+	READING(list);
 
-	return (has(subjects->heaps, pid) || has(subjects->deep, tid)) &&
-	       !has(subjects->excluded, tid);
+	return (has(list->heaps, pid) || has(list->deep, tid)) && !has(list->excluded, tid);
 }
 
-bool mx_subjects_are_none(MxSubjects *subjects)
+bool mx_watch_list_is_empty(MxWatchList *list)
 {
-	READING(subjects);
+	READING(list);
 
-	return !subjects->all && !g_hash_table_size(subjects->heaps) &&
-	       !g_hash_table_size(subjects->deep);
+	return !list->all && !g_hash_table_size(list->heaps) && !g_hash_table_size(list->deep);
 }
 
-void mx_subjects_set_all(MxSubjects *subjects, bool all)
+void mx_watch_list_set_all(MxWatchList *list, bool all)
 {
-	WRITING(subjects);
+	WRITING(list);
 
-	subjects->all = all;
+	list->all = all;
 }
 
-void mx_subjects_set_heap(MxSubjects *subjects, pid_t pid, MxHeapReader *heap)
+void mx_watch_list_set_heap(MxWatchList *list, pid_t pid, MxHeapReader *heap)
 {
 	/* Only this thread changes the table, so it may look without the lock. */
-	if (g_hash_table_lookup(subjects->heaps, GINT_TO_POINTER(pid)) == heap)
+	if (g_hash_table_lookup(list->heaps, GINT_TO_POINTER(pid)) == heap)
 		return;
 
-	WRITING(subjects);
+	WRITING(list);
 
 	if (heap)
-		g_hash_table_insert(subjects->heaps, GINT_TO_POINTER(pid),
+		g_hash_table_insert(list->heaps, GINT_TO_POINTER(pid),
 				    g_atomic_rc_box_acquire(heap));
 	else
-		g_hash_table_remove(subjects->heaps, GINT_TO_POINTER(pid));
+		g_hash_table_remove(list->heaps, GINT_TO_POINTER(pid));
 }
 
 static int64_t find_time(GHashTable *table, pid_t tid)
@@ -125,17 +122,17 @@ static int64_t find_time(GHashTable *table, pid_t tid)
 	return (int64_t)GPOINTER_TO_SIZE(g_hash_table_lookup(table, GINT_TO_POINTER(tid)));
 }
 
-void mx_subjects_note_deep(MxSubjects *subjects, pid_t tid, int64_t time, int64_t weight,
-			   int64_t passing)
+void mx_watch_list_note_deep(MxWatchList *list, pid_t tid, int64_t time, int64_t weight,
+			     int64_t passing)
 {
-	WRITING(subjects);
-	int64_t sum = find_time(subjects->deep_time, tid) + weight;
-	int64_t end = MAX(find_time(subjects->deep, tid), time) +
+	WRITING(list);
+	int64_t sum = find_time(list->deep_time, tid) + weight;
+	int64_t end = MAX(find_time(list->deep, tid), time) +
 		      CLAMP(2 * sum, LEAST_DEEP_INTERVALS * weight, MOST_DEEP_INTERVALS * weight);
 
-	g_hash_table_insert(subjects->deep_time, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(sum));
+	g_hash_table_insert(list->deep_time, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(sum));
 	if (sum > passing)
-		g_hash_table_insert(subjects->deep, GINT_TO_POINTER(tid),
+		g_hash_table_insert(list->deep, GINT_TO_POINTER(tid),
 				    GSIZE_TO_POINTER(MIN(end, time + LONGEST_DEEP)));
 }
 
@@ -144,65 +141,65 @@ static gboolean is_over(G_GNUC_UNUSED void *tid, void *time, void *now)
 	return GPOINTER_TO_SIZE(time) < GPOINTER_TO_SIZE(now);
 }
 
-void mx_subjects_expire(MxSubjects *subjects, int64_t now)
+void mx_watch_list_expire(MxWatchList *list, int64_t now)
 {
-	if (!g_hash_table_find(subjects->deep, is_over, GSIZE_TO_POINTER(now)))
+	if (!g_hash_table_find(list->deep, is_over, GSIZE_TO_POINTER(now)))
 		return;
 
-	WRITING(subjects);
+	WRITING(list);
 
-	g_hash_table_foreach_remove(subjects->deep, is_over, GSIZE_TO_POINTER(now));
+	g_hash_table_foreach_remove(list->deep, is_over, GSIZE_TO_POINTER(now));
 }
 
-void mx_subjects_set_user_mode(MxSubjects *subjects, pid_t tid, MxUserMode user_mode)
+void mx_watch_list_set_user_mode(MxWatchList *list, pid_t tid, MxUserMode user_mode)
 {
-	const MxUserMode *known = g_hash_table_lookup(subjects->user_modes, GINT_TO_POINTER(tid));
+	const MxUserMode *known = g_hash_table_lookup(list->user_modes, GINT_TO_POINTER(tid));
 
 	if ((known ? known->address : 0) == user_mode.address)
 		return;
 
-	WRITING(subjects);
+	WRITING(list);
 
-	g_hash_table_insert(subjects->user_modes, GINT_TO_POINTER(tid),
+	g_hash_table_insert(list->user_modes, GINT_TO_POINTER(tid),
 			    g_memdup2(&user_mode, sizeof(user_mode)));
 }
 
-void mx_subjects_set_curg(MxSubjects *subjects, pid_t tid, uint64_t address)
+void mx_watch_list_set_curg(MxWatchList *list, pid_t tid, uint64_t address)
 {
-	WRITING(subjects);
+	WRITING(list);
 
-	g_hash_table_insert(subjects->curgs, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(address));
+	g_hash_table_insert(list->curgs, GINT_TO_POINTER(tid), GSIZE_TO_POINTER(address));
 }
 
-void mx_subjects_exclude(MxSubjects *subjects, pid_t tid)
+void mx_watch_list_exclude(MxWatchList *list, pid_t tid)
 {
-	WRITING(subjects);
+	WRITING(list);
 
-	g_hash_table_add(subjects->excluded, GINT_TO_POINTER(tid));
+	g_hash_table_add(list->excluded, GINT_TO_POINTER(tid));
 }
 
-bool mx_subjects_exclude_any(MxSubjects *subjects)
+bool mx_watch_list_excludes_any(MxWatchList *list)
 {
-	READING(subjects);
+	READING(list);
 
-	return g_hash_table_size(subjects->excluded);
+	return g_hash_table_size(list->excluded);
 }
 
-void mx_subjects_note_exec(MxSubjects *subjects, pid_t tid)
+void mx_watch_list_note_exec(MxWatchList *list, pid_t tid)
 {
-	WRITING(subjects);
+	WRITING(list);
 
-	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
-	subjects->execs++;
+	g_hash_table_remove(list->excluded, GINT_TO_POINTER(tid));
+	list->execs++;
 }
 
-void mx_subjects_note_exit(MxSubjects *subjects, pid_t tid)
+void mx_watch_list_note_exit(MxWatchList *list, pid_t tid)
 {
-	WRITING(subjects);
+	WRITING(list);
 
-	g_hash_table_remove(subjects->deep, GINT_TO_POINTER(tid));
-	g_hash_table_remove(subjects->deep_time, GINT_TO_POINTER(tid));
-	g_hash_table_remove(subjects->user_modes, GINT_TO_POINTER(tid));
-	g_hash_table_remove(subjects->curgs, GINT_TO_POINTER(tid));
-	g_hash_table_remove(subjects->excluded, GINT_TO_POINTER(tid));
+	g_hash_table_remove(list->deep, GINT_TO_POINTER(tid));
+	g_hash_table_remove(list->deep_time, GINT_TO_POINTER(tid));
+	g_hash_table_remove(list->user_modes, GINT_TO_POINTER(tid));
+	g_hash_table_remove(list->curgs, GINT_TO_POINTER(tid));
+	g_hash_table_remove(list->excluded, GINT_TO_POINTER(tid));
 }

@@ -14,49 +14,50 @@
 #define MAX_WAKINGS 3
 
 /*
- * Its pace runs for a whole gap of its CPU time, through its sleeps. Its probe runs for a moment
- * after a look has found it. Where perf drops the samples that fall in the kernel, only a reader
- * that knows when one is due can be there for its heap frames. So for a thread that has those, the
- * time in the kernel is that of the looks, and for others that of the pace.
+ * Its long clock runs for a whole gap of its CPU time, through its sleeps. Its short clock runs for
+ * a moment after a spot check has found it. Where perf drops the samples that fall in the kernel,
+ * only a reader that knows when one is due can be there for its heap frames. So for a thread that
+ * has those, the time in the kernel is that of the spot checks, and for others that of the long
+ * clock.
  */
 typedef struct {
 	pid_t pid, tid;
 	bool has_heap;
-	MxThreadClock pace, probe;
-	int64_t seen_count; /* of the pace, at the last look */
-	int64_t probe_weight;
-	bool probes_kernel_only;
+	MxThreadClock long_clock, short_clock;
+	int64_t seen_count; /* of the long clock, at the last spot check */
+	int64_t short_weight;
+	bool is_short_for_kernel;
 	int64_t last_used;
 	MxHeld held;
-} Thread;
+} ClockedThread;
 
 typedef struct {
-	MxReader *reader;
-	Thread threads[MAX_THREADS];
+	MxCpuReader *reader;
+	ClockedThread threads[MAX_THREADS];
 	size_t thread_count;
 	MxCompleter completer;
 	MxLatency overshoot; /* from when a clock is due until its sample */
 	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
-} Sampler;
+} PerfSampler;
 
 #define FOR_EACH(thread, sampler)                                                                  \
-	for (Thread * (thread) = (sampler)->threads;                                               \
+	for (ClockedThread * (thread) = (sampler)->threads;                                        \
 	     (thread) < (sampler)->threads + (sampler)->thread_count; (thread)++)
 
 #define NO_THREAD                                                                                  \
-	((Thread){ .pace = MX_THREAD_CLOCK_INIT,                                                   \
-		   .probe = MX_THREAD_CLOCK_INIT,                                                  \
-		   .held = MX_HELD_INIT })
+	((ClockedThread){ .long_clock = MX_THREAD_CLOCK_INIT,                                      \
+			  .short_clock = MX_THREAD_CLOCK_INIT,                                     \
+			  .held = MX_HELD_INIT })
 
-static void forget(Thread *thread)
+static void forget(ClockedThread *thread)
 {
-	mx_thread_clock_close(&thread->pace);
-	mx_thread_clock_close(&thread->probe);
+	mx_thread_clock_close(&thread->long_clock);
+	mx_thread_clock_close(&thread->short_clock);
 	mx_held_clear(&thread->held);
 	*thread = NO_THREAD;
 }
 
-static Thread *find_thread(Sampler *sampler, pid_t tid)
+static ClockedThread *find_thread(PerfSampler *sampler, pid_t tid)
 {
 	FOR_EACH(thread, sampler)
 		if (thread->tid == tid)
@@ -64,92 +65,94 @@ static Thread *find_thread(Sampler *sampler, pid_t tid)
 	return NULL;
 }
 
-static Thread *add_thread(Sampler *sampler, const MxSubject *subject)
+static ClockedThread *add_thread(PerfSampler *sampler, const MxWatchedThread *watched)
 {
-	Thread *oldest = sampler->threads;
+	ClockedThread *oldest = sampler->threads;
 
 	FOR_EACH(thread, sampler)
 		if (thread->last_used < oldest->last_used)
 			oldest = thread;
 	forget(oldest);
-	oldest->pid = subject->pid;
-	oldest->tid = subject->tid;
+	oldest->pid = watched->pid;
+	oldest->tid = watched->tid;
 	return oldest;
 }
 
-static bool find_subject(const Sampler *sampler, Thread *thread, MxSubject *subject)
+static bool find_watched(const PerfSampler *sampler, ClockedThread *thread,
+			 MxWatchedThread *watched)
 {
-	if (!mx_subjects_find(sampler->reader->shared->subjects, thread->pid, thread->tid,
-			      subject)) {
+	if (!mx_watch_list_find(sampler->reader->shared->watch_list, thread->pid, thread->tid,
+				watched)) {
 		forget(thread);
 		return false;
 	}
-	thread->has_heap = subject->heap;
+	thread->has_heap = watched->heap;
 	thread->last_used = sampler->reader->woken;
 	return true;
 }
 
-static void start_pace(Sampler *sampler, Thread *thread)
+static void start_long_clock(PerfSampler *sampler, ClockedThread *thread)
 {
-	if (mx_thread_clock_open(&thread->pace, sampler->reader, thread->tid))
-		mx_thread_clock_set(&thread->pace,
+	if (mx_thread_clock_open(&thread->long_clock, sampler->reader, thread->tid))
+		mx_thread_clock_set(&thread->long_clock,
 				    mx_reader_draw_delay(sampler->reader, thread->has_heap));
 	thread->seen_count = -1;
 }
 
-/* With a @subject, the thread stands where the sample would have been. */
-static void report_kernel_time(Sampler *sampler, Thread *thread, const MxSubject *subject,
-			       int64_t weight)
+/* With @watched, the thread stands where the sample would have been. */
+static void report_kernel_time(PerfSampler *sampler, ClockedThread *thread,
+			       const MxWatchedThread *watched, int64_t weight)
 {
-	MxReader *reader = sampler->reader;
-	MxHit *hit =
-		subject ? mx_hold_read_heap(&thread->held, subject, reader, MX_GAP_KERNEL, weight)
+	MxCpuReader *reader = sampler->reader;
+	MxReaderSample *sample =
+		watched ? mx_hold_read_heap(&thread->held, watched, reader, MX_GAP_KERNEL, weight)
 			: NULL;
 
-	hit = hit ?: mx_hit_new(thread->pid, thread->tid, reader->woken, weight);
-	hit->snapshot.gap = MX_GAP_KERNEL;
-	mx_reader_report(reader, hit);
+	sample = sample ?: mx_reader_sample_new(thread->pid, thread->tid, reader->woken, weight);
+	sample->snapshot.gap = MX_GAP_KERNEL;
+	mx_reader_report(reader, sample);
 }
 
-/* How many the kernel dropped before a sample at @count. Steal delays one too, but off the beat. */
-static int64_t count_dropped(const Sampler *sampler, int64_t count, int64_t delay)
+/* How many the kernel dropped before a sample at @count. Steal delays one too, but out of step. */
+static int64_t count_dropped(const PerfSampler *sampler, int64_t count, int64_t delay)
 {
-	bool is_on_beat = count % delay < delay / 4 ||
+	bool is_on_time = count % delay < delay / 4 ||
 			  mx_latency_is_usual(&sampler->overshoot, count % delay);
 
-	return is_on_beat && !sampler->reader->shared->kernel_frames ? MAX(count / delay - 1, 0)
+	return is_on_time && !sampler->reader->shared->kernel_frames ? MAX(count / delay - 1, 0)
 								     : 0;
 }
 
-static void take_sample(Sampler *sampler, Thread *thread, bool is_pace, int64_t count,
-			const MxEvent *sample)
+static void take_sample(PerfSampler *sampler, ClockedThread *thread, bool is_long, int64_t count,
+			const MxEvent *event)
 {
-	int64_t delay = is_pace ? thread->pace.delay : thread->probe.delay;
+	int64_t delay = is_long ? thread->long_clock.delay : thread->short_clock.delay;
 	int64_t dropped = count_dropped(sampler, count, delay);
-	g_auto(MxSubject) subject = { 0 };
+	g_auto(MxWatchedThread) watched = { 0 };
 
-	if (!find_subject(sampler, thread, &subject))
+	if (!find_watched(sampler, thread, &watched))
 		return;
 	if (!dropped)
 		mx_latency_add(&sampler->overshoot, count - delay);
 
-	MxHit *hit = is_pace || (!dropped && !thread->probes_kernel_only)
-			     ? mx_complete_sample(&sampler->completer, &thread->held, &subject,
-						  sample, is_pace ? delay : thread->probe_weight)
-			     : NULL;
+	MxReaderSample *sample =
+		is_long || (!dropped && !thread->is_short_for_kernel)
+			? mx_complete_sample(&sampler->completer, &thread->held, &watched, event,
+					     is_long ? delay : thread->short_weight)
+			: NULL;
 
-	if (hit)
-		mx_reader_report(sampler->reader, hit);
-	if (dropped && !(is_pace && subject.heap))
+	if (sample)
+		mx_reader_report(sampler->reader, sample);
+	if (dropped && !(is_long && watched.heap))
 		report_kernel_time(sampler, thread, NULL,
-				   is_pace ? dropped * delay : thread->probe_weight);
-	if (!thread->pace.is_set)
-		start_pace(sampler, thread);
+				   is_long ? dropped * delay : thread->short_weight);
+	if (!thread->long_clock.is_set)
+		start_long_clock(sampler, thread);
 }
 
-static void take_record(Sampler *sampler, MxPerfRecord *record)
+static void take_record(PerfSampler *sampler, MxPerfRecord *record)
 {
-	Thread *thread = find_thread(sampler, record->event.tid);
+	ClockedThread *thread = find_thread(sampler, record->event.tid);
 	int64_t count;
 
 	if (record->header->type == PERF_RECORD_LOST)
@@ -159,17 +162,18 @@ static void take_record(Sampler *sampler, MxPerfRecord *record)
 	    !mx_cursor_copy(&record->body, &count, sizeof(count)) || !mx_perf_decode(record))
 		return;
 
-	MxThreadClock *clock = record->source == thread->pace.id ? &thread->pace : &thread->probe;
+	MxThreadClock *clock = record->source == thread->long_clock.id ? &thread->long_clock
+								       : &thread->short_clock;
 	bool was_set = clock->is_set;
 
 	if (record->source != clock->id)
 		return;
 	clock->is_set = clock->has_shot = false;
 	if (was_set)
-		take_sample(sampler, thread, clock == &thread->pace, count, &record->event);
+		take_sample(sampler, thread, clock == &thread->long_clock, count, &record->event);
 }
 
-static void take_records(Sampler *sampler)
+static void take_records(PerfSampler *sampler)
 {
 	MxRing *ring = sampler->reader->samples;
 	MxPerfRecord record;
@@ -181,7 +185,7 @@ static void take_records(Sampler *sampler)
 			take_record(sampler, &record);
 }
 
-static int64_t find_slack(const Sampler *sampler)
+static int64_t find_slack(const PerfSampler *sampler)
 {
 	return SLACK + 2 * sampler->completer.waking.usual;
 }
@@ -190,9 +194,9 @@ static int64_t find_slack(const Sampler *sampler)
  * Sleeps up to @time, taking the samples of all clocks. If @clock is due then, the interrupt of
  * that ends the sleep, whether or not it makes a sample. Returns whether it has made one.
  */
-static bool await(Sampler *sampler, const MxThreadClock *clock, int64_t time)
+static bool await(PerfSampler *sampler, const MxThreadClock *clock, int64_t time)
 {
-	MxReader *reader = sampler->reader;
+	MxCpuReader *reader = sampler->reader;
 	int64_t slack = clock ? find_slack(sampler) : 0;
 	uint64_t settings = clock ? clock->settings : 0;
 
@@ -209,35 +213,35 @@ static bool await(Sampler *sampler, const MxThreadClock *clock, int64_t time)
  * For a clock that was expected at @time and is @overdue without a sample. Unless the thread has
  * run all along, the reader's own timer may have come first, and have put the thread in the kernel.
  */
-static bool take_dropped(Sampler *sampler, Thread *thread, int64_t time, int64_t overdue,
+static bool take_dropped(PerfSampler *sampler, ClockedThread *thread, int64_t time, int64_t overdue,
 			 int64_t weight)
 {
-	g_auto(MxSubject) subject = { 0 };
+	g_auto(MxWatchedThread) watched = { 0 };
 
 	if (sampler->reader->shared->kernel_frames ||
 	    sampler->reader->woken - time - overdue > find_slack(sampler) * 3 / 4 ||
-	    !find_subject(sampler, thread, &subject))
+	    !find_watched(sampler, thread, &watched))
 		return false;
-	report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &subject : NULL, weight);
+	report_kernel_time(sampler, thread, overdue < MX_KERNEL_PATIENCE ? &watched : NULL, weight);
 	return true;
 }
 
-static bool has_just_preempted(MxReader *reader, const Thread *thread)
+static bool has_just_preempted(MxCpuReader *reader, const ClockedThread *thread)
 {
 	const MxPrevious *previous = mx_reader_previous(reader);
 
 	return previous && previous->tid == thread->tid && previous->is_ready;
 }
 
-static int64_t find_probe_delay(const Sampler *sampler, bool must_hold)
+static int64_t find_short_delay(const PerfSampler *sampler, bool must_hold)
 {
-	const MxReader *reader = sampler->reader;
+	const MxCpuReader *reader = sampler->reader;
 	int64_t delay = MAX(SHORTEST_DELAY, 3 * sampler->overshoot.usual);
 
 	/* A clock whose sample is dropped fires again, and must leave the thread most of its time.
 	 */
 	if (!reader->shared->kernel_frames)
-		delay = MAX(delay, 2 * reader->looking.usual);
+		delay = MAX(delay, 2 * reader->check_latency.usual);
 	/* The scheduler lets the reader in again only once the thread has had as long as it did. */
 	if (must_hold && !reader->is_real_time)
 		delay = MAX(delay, MIN(mx_clock_now() - reader->woken, reader->cost) + delay / 2);
@@ -245,22 +249,23 @@ static int64_t find_probe_delay(const Sampler *sampler, bool must_hold)
 }
 
 /* One that outlasts the thread's turn fires in its next, so the start of a turn has its share. */
-static void probe(Sampler *sampler, Thread *thread, int64_t weight, bool must_hold)
+static void run_short_clock(PerfSampler *sampler, ClockedThread *thread, int64_t weight,
+			    bool must_hold)
 {
-	MxThreadClock *clock = &thread->probe;
+	MxThreadClock *clock = &thread->short_clock;
 	int64_t left = 0;
 
 	if (!mx_thread_clock_open(clock, sampler->reader, thread->tid))
 		return;
 	if (clock->is_set && mx_thread_clock_read(clock) >= 2 * clock->delay)
-		report_kernel_time(sampler, thread, NULL, thread->probe_weight);
+		report_kernel_time(sampler, thread, NULL, thread->short_weight);
 	else if (clock->is_set)
-		weight += thread->probe_weight;
-	thread->probe_weight = weight;
-	thread->probes_kernel_only = thread->pace.is_set;
+		weight += thread->short_weight;
+	thread->short_weight = weight;
+	thread->is_short_for_kernel = thread->long_clock.is_set;
 	for (int i = 0; i < MAX_WAKINGS && thread->tid; i++) {
 		if (left <= 0)
-			mx_thread_clock_set(clock, left = find_probe_delay(sampler, must_hold));
+			mx_thread_clock_set(clock, left = find_short_delay(sampler, must_hold));
 
 		int64_t time = mx_clock_now() + left;
 
@@ -269,8 +274,8 @@ static void probe(Sampler *sampler, Thread *thread, int64_t weight, bool must_ho
 		left = clock->delay - mx_thread_clock_read(clock);
 		if (left <= 0 && take_dropped(sampler, thread, time, -left, weight)) {
 			mx_thread_clock_stop(clock);
-			if (!thread->pace.is_set)
-				start_pace(sampler, thread);
+			if (!thread->long_clock.is_set)
+				start_long_clock(sampler, thread);
 			return;
 		}
 		if (!has_just_preempted(sampler->reader, thread))
@@ -279,18 +284,18 @@ static void probe(Sampler *sampler, Thread *thread, int64_t weight, bool must_ho
 }
 
 /* Returns the thread that had the CPU at @time, if it is sampled. */
-static Thread *look(Sampler *sampler, int64_t time, int64_t weight)
+static ClockedThread *spot_check(PerfSampler *sampler, int64_t time, int64_t weight)
 {
-	MxReader *reader = sampler->reader;
-	g_auto(MxSubject) subject = { 0 };
+	MxCpuReader *reader = sampler->reader;
+	g_auto(MxWatchedThread) watched = { 0 };
 
-	if (!mx_reader_look(reader, time, &subject, &weight))
+	if (!mx_reader_spot_check(reader, time, &watched, &weight))
 		return NULL;
 
-	Thread *thread = find_thread(sampler, subject.tid);
+	ClockedThread *thread = find_thread(sampler, watched.tid);
 
-	if (thread && thread->pace.is_set) {
-		int64_t count = mx_thread_clock_read(&thread->pace);
+	if (thread && thread->long_clock.is_set) {
+		int64_t count = mx_thread_clock_read(&thread->long_clock);
 
 		/* The clock is that of an earlier thread with this id. */
 		if (count == thread->seen_count)
@@ -298,26 +303,26 @@ static Thread *look(Sampler *sampler, int64_t time, int64_t weight)
 		else
 			thread->seen_count = count;
 	}
-	thread = thread ?: add_thread(sampler, &subject);
-	thread->has_heap = subject.heap;
+	thread = thread ?: add_thread(sampler, &watched);
+	thread->has_heap = watched.heap;
 	thread->last_used = reader->woken;
-	if (!thread->pace.is_set || (subject.heap && !reader->shared->kernel_frames))
-		probe(sampler, thread, weight, subject.heap || subject.may_be_deep);
+	if (!thread->long_clock.is_set || (watched.heap && !reader->shared->kernel_frames))
+		run_short_clock(sampler, thread, weight, watched.heap || watched.may_be_deep);
 	return thread;
 }
 
-/* Sleeps until the pace of @thread is due, if it runs on. Returns whether it did. */
-static bool follow(Sampler *sampler, Thread *thread, int64_t *time, int64_t *gap)
+/* Sleeps until the long clock of @thread is due, if it runs on. Returns whether it did. */
+static bool follow(PerfSampler *sampler, ClockedThread *thread, int64_t *time, int64_t *gap)
 {
-	MxThreadClock *pace = &thread->pace;
-	int64_t count = thread->seen_count < 0 ? 0 : mx_thread_clock_read(pace);
-	int64_t due = (count / pace->delay + 1) * pace->delay;
+	MxThreadClock *long_clock = &thread->long_clock;
+	int64_t count = thread->seen_count < 0 ? 0 : mx_thread_clock_read(long_clock);
+	int64_t due = (count / long_clock->delay + 1) * long_clock->delay;
 
 	*gap = due - count;
 	*time = mx_clock_now() + *gap;
-	if (await(sampler, pace, *time))
+	if (await(sampler, long_clock, *time))
 		return thread->tid;
-	count = mx_thread_clock_read(pace);
+	count = mx_thread_clock_read(long_clock);
 	if (count < due)
 		return false;
 
@@ -325,33 +330,33 @@ static bool follow(Sampler *sampler, Thread *thread, int64_t *time, int64_t *gap
 		take_dropped(sampler, thread, *time, count - due, thread->has_heap ? *gap : due);
 
 	if (thread->tid)
-		start_pace(sampler, thread);
+		start_long_clock(sampler, thread);
 	return was_dropped;
 }
 
-static void take_samples(Sampler *sampler)
+static void take_samples(PerfSampler *sampler)
 {
-	MxReader *reader = sampler->reader;
-	Thread *thread = NULL;
+	MxCpuReader *reader = sampler->reader;
+	ClockedThread *thread = NULL;
 
 	while (!reader->shared->resting) {
 		int64_t gap = mx_reader_draw_gap(reader), time = mx_clock_now() + gap;
 		bool runs_on = false;
 
-		if (thread && thread->pace.is_set && has_just_preempted(reader, thread))
+		if (thread && thread->long_clock.is_set && has_just_preempted(reader, thread))
 			runs_on = follow(sampler, thread, &time, &gap);
 		else
 			await(sampler, NULL, time);
 		if (!runs_on)
-			thread = look(sampler, time, gap);
+			thread = spot_check(sampler, time, gap);
 		mx_reader_count_cost(reader, thread, thread && thread->has_heap,
 				     sampler->overshoot.usual + sampler->completer.waking.usual);
 	}
 }
 
-void mx_oneshot_run(MxReader *reader)
+void mx_sample_with_perf(MxCpuReader *reader)
 {
-	g_autofree Sampler *sampler = g_new0(Sampler, 1);
+	g_autofree PerfSampler *sampler = g_new0(PerfSampler, 1);
 	int64_t room = mx_host_descriptor_limit() / 4 / reader->shared->cpu_count;
 
 	sampler->reader = sampler->completer.reader = reader;

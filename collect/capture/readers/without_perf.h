@@ -7,4 +7,4 @@
 #include "collect/capture/readers/reader.h"
 
 /** Takes samples until the readers are to rest. */
-void mx_ptrace_run(MxReader *reader);
+void mx_sample_without_perf(MxCpuReader *reader);

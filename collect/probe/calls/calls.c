@@ -17,11 +17,11 @@
 
 typedef struct {
 	MxProbe probe;
-	MxSites sites;
+	MxCallSites sites;
 	GPtrArray *known; /* the paths of the files that can be probed at the start */
 	MxTracefs *tracefs;
 	MxCallWatch watch;
-	MxCallBook book;
+	MxCallWriter writer;
 	unsigned event;
 	int64_t origin, next_flush;
 	bool paused, has_clones;
@@ -33,7 +33,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	g_autoptr(GError) error = NULL;
 
 	if (key == ARGP_KEY_INIT)
-		mx_sites_init(&calls->sites);
+		mx_call_sites_init(&calls->sites);
 	if (key != OPTION_COUNT)
 		return ARGP_ERR_UNKNOWN;
 
@@ -99,15 +99,15 @@ static void take_hit(MxPerfRecord *record, void *context)
 
 	if (record->header->type == PERF_RECORD_SAMPLE &&
 	    mx_tracefs_decode(record, &point, &site) && site < calls->sites.count)
-		mx_call_book_hit(&calls->book, &calls->sites.sites[site],
-				 mx_recorder_thread(calls->probe.recorder, &record->event), point,
-				 sample_of(calls, &record->event));
+		mx_call_writer_hit(&calls->writer, &calls->sites.sites[site],
+				   mx_recorder_thread(calls->probe.recorder, &record->event), point,
+				   sample_of(calls, &record->event));
 }
 
 static void take_stack(MxPerfRecord *record, void *context)
 {
 	Calls *calls = context;
-	MxThread *thread;
+	MxLiveThread *thread;
 
 	if (record->header->type != PERF_RECORD_SAMPLE || !mx_perf_decode(record) ||
 	    !(thread = mx_recorder_thread(calls->probe.recorder, &record->event)))
@@ -119,7 +119,7 @@ static void take_stack(MxPerfRecord *record, void *context)
 
 	sample.stack = mx_recorder_walk(calls->probe.recorder, thread, &record->snapshot, false);
 	mx_cursor_copy(&top, &point.return_address, sizeof(point.return_address));
-	mx_call_book_stack(&calls->book, thread, point, sample);
+	mx_call_writer_stack(&calls->writer, thread, point, sample);
 }
 
 static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
@@ -138,7 +138,7 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 	for (guint i = 0; i < calls->known->len; i++) {
 		g_autofree char *real = realpath(calls->known->pdata[i], NULL);
 
-		if (real && !mx_sites_add_file(&calls->sites, real, real, error))
+		if (real && !mx_call_sites_add_file(&calls->sites, real, real, error))
 			return false;
 	}
 	mx_call_watch_init(&calls->watch, events, take_stack, take_hit, calls);
@@ -155,7 +155,7 @@ static void declare(MxProbe *probe, MxManifest *manifest)
 
 static GArray *list_threads(const Calls *calls)
 {
-	const MxTree *tree = mx_recorder_tree(calls->probe.recorder);
+	const MxProcessTree *tree = mx_recorder_tree(calls->probe.recorder);
 	g_autoptr(GArray) pids = g_array_new(FALSE, FALSE, sizeof(pid_t));
 	g_autoptr(GList) recorded = g_hash_table_get_keys(tree->processes);
 	GArray *tids = g_array_new(FALSE, FALSE, sizeof(pid_t));
@@ -225,13 +225,14 @@ static void start(MxProbe *probe, bool paused)
 	Calls *calls = (Calls *)probe;
 
 	calls->paused = paused;
-	mx_call_book_init(&calls->book, probe->recorder, calls->event);
+	mx_call_writer_init(&calls->writer, probe->recorder, calls->event);
 	if (calls->watch.events->request.launching)
 		probe_new_files(calls, true);
 }
 
 /* Its path may mean another file to mx, or none, and its process may be gone. */
-static MxProbedFile *add_mapped_file(Calls *calls, const MxEvent *event, const MxObject *object)
+static MxProbedFile *add_mapped_file(Calls *calls, const MxEvent *event,
+				     const MxMappedObject *object)
 {
 	const MxMapEvent *map = event->map;
 	g_autofree char *link = g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
@@ -241,10 +242,10 @@ static MxProbedFile *add_mapped_file(Calls *calls, const MxEvent *event, const M
 	MxProbedFile *file = NULL;
 
 	if (linked && g_str_has_prefix(linked, object->path))
-		file = mx_sites_add_file(&calls->sites, link, object->path, &error);
+		file = mx_call_sites_add_file(&calls->sites, link, object->path, &error);
 	if (!file && object->source && (!error || error->domain == G_FILE_ERROR)) {
 		g_clear_error(&error);
-		file = mx_sites_add_file(&calls->sites, object->source, object->path, &error);
+		file = mx_call_sites_add_file(&calls->sites, object->source, object->path, &error);
 	}
 	if (!file)
 		mx_log_warn(mx_recorder_log(calls->probe.recorder), 0,
@@ -257,7 +258,7 @@ static void after(MxProbe *probe, const MxEvent *event)
 {
 	Calls *calls = (Calls *)probe;
 	const MxMapEvent *map = event->map;
-	MxThread *thread;
+	MxLiveThread *thread;
 
 	/* The capture sees to it that the root's own children are not swapped with it. */
 	calls->has_clones |= event->kind == MX_EVENT_FORK &&
@@ -275,11 +276,11 @@ static void after(MxProbe *probe, const MxEvent *event)
 		return;
 	file->is_late |= calls->sites.count > known && !calls->paused;
 	for (unsigned i = 0; i < file->count; i++) {
-		MxSite *site = &calls->sites.sites[file->first + i];
+		MxCallSite *site = &calls->sites.sites[file->first + i];
 
 		if (!site->thread && site->offset - map->offset < map->size)
-			mx_call_book_place(&calls->book, site, thread,
-					   map->start + site->offset - map->offset);
+			mx_call_writer_place(&calls->writer, site, thread,
+					     map->start + site->offset - map->offset);
 	}
 }
 
@@ -295,9 +296,10 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 	if (!in_full && horizon < calls->next_flush)
 		return;
 	calls->next_flush = horizon + FLUSH_INTERVAL;
-	mx_call_book_flush(&calls->book, in_full);
+	mx_call_writer_flush(&calls->writer, in_full);
 	for (unsigned i = 0; in_full && calls->watch.events->paused && i < calls->sites.count; i++)
-		mx_call_book_settle(&calls->book, &calls->sites.sites[i], horizon - calls->origin);
+		mx_call_writer_settle(&calls->writer, &calls->sites.sites[i],
+				      horizon - calls->origin);
 }
 
 static void pause_calls(MxProbe *probe, bool paused)
@@ -320,20 +322,20 @@ static void finish(MxProbe *probe)
 				"name that has a symbol",
 				pattern->text);
 	}
-	if (calls->book.without_stack)
+	if (calls->writer.without_stack)
 		mx_log_note(log, 0,
 			    "%" PRIu64 " calls came so fast that their stacks end at the caller",
-			    calls->book.without_stack);
-	if (calls->book.without_hit)
+			    calls->writer.without_stack);
+	if (calls->writer.without_hit)
 		mx_log_warn(log, 0,
 			    "%" PRIu64 " calls came too fast to record their callers, threads "
 			    "and times; each function's count includes them",
-			    calls->book.without_hit);
+			    calls->writer.without_hit);
 	if (calls->has_clones && calls->sites.count && !calls->watch.is_steady)
 		mx_log_warn(log, 0,
 			    "before Linux 6.12, a thread that exits may take the probes of its "
 			    "relatives with it, so calls may be missing");
-	mx_call_book_clear(&calls->book, &calls->sites);
+	mx_call_writer_clear(&calls->writer, &calls->sites);
 }
 
 static void clear(MxProbe *probe)
@@ -342,7 +344,7 @@ static void clear(MxProbe *probe)
 
 	g_clear_pointer(&calls->tracefs, mx_tracefs_close);
 	g_clear_pointer(&calls->known, g_ptr_array_unref);
-	mx_sites_clear(&calls->sites);
+	mx_call_sites_clear(&calls->sites);
 }
 
 const MxProbeType mx_probe_calls = {

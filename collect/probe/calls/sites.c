@@ -17,7 +17,7 @@ typedef struct {
 	GArray *offsets;
 	GString *refused;
 	unsigned refusals;
-} Search;
+} SiteSearch;
 
 static void free_file(void *data)
 {
@@ -28,7 +28,7 @@ static void free_file(void *data)
 	g_free(file);
 }
 
-void mx_sites_init(MxSites *sites)
+void mx_call_sites_init(MxCallSites *sites)
 {
 	sites->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)mx_call_pattern_free);
 	sites->files = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_file);
@@ -36,7 +36,7 @@ void mx_sites_init(MxSites *sites)
 	sites->remarks = g_ptr_array_new_with_free_func(g_free);
 }
 
-void mx_sites_clear(MxSites *sites)
+void mx_call_sites_clear(MxCallSites *sites)
 {
 	for (unsigned i = 0; i < sites->count; i++)
 		g_array_unref(sites->sites[i].fds);
@@ -47,7 +47,7 @@ void mx_sites_clear(MxSites *sites)
 }
 
 /* A compiler's copy, such as f.isra.0, is called in place of f. Its pieces are only jumped to. */
-static bool matches(const Search *search, const char *symbol)
+static bool matches(const SiteSearch *search, const char *symbol)
 {
 	bool is_mangled = *symbol == '_' && (symbol[1] == 'Z' || symbol[1] == 'R');
 	g_autofree char *plain = g_strndup(symbol, strcspn(symbol, "@"));
@@ -71,7 +71,7 @@ static bool matches(const Search *search, const char *symbol)
 
 static void consider(const char *name, const GElf_Sym *symbol, void *context)
 {
-	Search *search = context;
+	SiteSearch *search = context;
 	int type = GELF_ST_TYPE(symbol->st_info);
 	MxCursor code;
 
@@ -91,7 +91,7 @@ static void consider(const char *name, const GElf_Sym *symbol, void *context)
 							: "it stands for one of several versions");
 }
 
-static void search_file(Search *search, const MxProbedFile *file, const char *source)
+static void search_file(SiteSearch *search, const MxProbedFile *file, const char *source)
 {
 	g_autoptr(MxImage) image = mx_image_open(source, NULL);
 
@@ -102,18 +102,18 @@ static void search_file(Search *search, const MxProbedFile *file, const char *so
 					   ?: mx_debug_file_under(image, file->path, DEBUG_ROOT);
 
 	search->image = image;
-	mx_object_visit_symbols(&(MxObject){ .image = image }, consider, search);
+	mx_object_visit_symbols(&(MxMappedObject){ .image = image }, consider, search);
 	if (debug)
-		mx_object_visit_symbols(&(MxObject){ .image = debug }, consider, search);
+		mx_object_visit_symbols(&(MxMappedObject){ .image = debug }, consider, search);
 }
 
-static bool find_sites(MxSites *sites, MxProbedFile *file, const char *source, GError **error)
+static bool find_sites(MxCallSites *sites, MxProbedFile *file, const char *source, GError **error)
 {
 	g_autoptr(GPtrArray) patterns = g_ptr_array_new();
 	g_autoptr(GHashTable) addresses = g_hash_table_new(NULL, NULL);
 	g_autoptr(GArray) offsets = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 	g_autoptr(GString) refused = g_string_new(NULL);
-	Search search = { NULL, patterns, addresses, offsets, refused, 0 };
+	SiteSearch search = { NULL, patterns, addresses, offsets, refused, 0 };
 
 	for (guint i = 0; i < sites->patterns->len; i++)
 		if (mx_call_pattern_covers(sites->patterns->pdata[i], file->path, file->fd))
@@ -135,14 +135,14 @@ static bool find_sites(MxSites *sites, MxProbedFile *file, const char *source, G
 	file->count = offsets->len;
 	for (guint i = 0; i < offsets->len; i++, sites->count++)
 		sites->sites[sites->count] =
-			(MxSite){ .number = sites->count,
-				  .offset = g_array_index(offsets, uint64_t, i),
-				  .fds = g_array_new(FALSE, FALSE, sizeof(int)) };
+			(MxCallSite){ .number = sites->count,
+				      .offset = g_array_index(offsets, uint64_t, i),
+				      .fds = g_array_new(FALSE, FALSE, sizeof(int)) };
 	return true;
 }
 
-MxProbedFile *mx_sites_add_file(MxSites *sites, const char *source, const char *path,
-				GError **error)
+MxProbedFile *mx_call_sites_add_file(MxCallSites *sites, const char *source, const char *path,
+				     GError **error)
 {
 	struct stat status;
 	mx_autofd int fd = mx_open_regular(source, &status, error);

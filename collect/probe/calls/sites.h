@@ -13,11 +13,11 @@ typedef struct {
 	uint64_t offset; /* in its file */
 	GArray *fds;     /* int: the events that count it, which are not its to close */
 
-	/* For the book. */
+	/* For the writer. */
 	uint64_t seen;
-	MxThread *thread; /* a reference: its last caller, or else one that could call it */
-	uint32_t stack;   /* in that thread's process: it, without callers */
-} MxSite;
+	MxLiveThread *thread; /* a reference: its last caller, or else one that could call it */
+	uint32_t stack;       /* in that thread's process: it, without callers */
+} MxCallSite;
 
 typedef struct {
 	char *path;
@@ -29,18 +29,18 @@ typedef struct {
 typedef struct {
 	GPtrArray *patterns; /* MxCallPattern */
 	GHashTable *files;   /* by device and inode */
-	MxSite sites[MX_MAX_SITES];
+	MxCallSite sites[MX_MAX_SITES];
 	unsigned count;
 	GPtrArray *unprobed; /* MxProbedFile: those with sites and no probes yet */
 	GPtrArray *remarks;  /* on what matches and is not counted; whoever shows one removes it */
-} MxSites;
+} MxCallSites;
 
-void mx_sites_init(MxSites *sites);
-void mx_sites_clear(MxSites *sites);
+void mx_call_sites_init(MxCallSites *sites);
+void mx_call_sites_clear(MxCallSites *sites);
 
 /**
  * The file that can be opened as @source, and that the program knows as @path. NULL if it can't be
  * read, or the first time that it has too many matches.
  */
-MxProbedFile *mx_sites_add_file(MxSites *sites, const char *source, const char *path,
-				GError **error);
+MxProbedFile *mx_call_sites_add_file(MxCallSites *sites, const char *source, const char *path,
+				     GError **error);

@@ -17,7 +17,7 @@ typedef struct {
 	uint64_t tracepoint;
 	pid_t tid;
 	bool from_exec;
-} Job;
+} ProbeJob;
 
 /*
  * When a CPU passes between relatives, the kernel swaps their events to save time, and a uprobe
@@ -57,7 +57,7 @@ void mx_call_watch_init(MxCallWatch *watch, MxPerfEvents *events, MxPerfHandler 
 }
 
 /* It is off until it is complete. */
-static int open_event(const Job *job, MxPerfKind *owner, uint64_t sample_type, int cpu)
+static int open_event(const ProbeJob *job, MxPerfKind *owner, uint64_t sample_type, int cpu)
 {
 	const MxPerfEvents *events = job->watch->events;
 	struct perf_event_attr attr = {
@@ -89,13 +89,13 @@ static int open_event(const Job *job, MxPerfKind *owner, uint64_t sample_type, i
 	return fd;
 }
 
-static bool enable(const Job *job, int fd)
+static bool enable(const ProbeJob *job, int fd)
 {
 	return job->from_exec || job->watch->events->paused ||
 	       ioctl(fd, PERF_EVENT_IOC_ENABLE, 0) == 0;
 }
 
-static bool open_samplers(const Job *job, MxPerfKind *kind, uint64_t sample_type)
+static bool open_samplers(const ProbeJob *job, MxPerfKind *kind, uint64_t sample_type)
 {
 	const GArray *cpus = job->watch->events->cpus;
 
@@ -111,7 +111,7 @@ static bool open_samplers(const Job *job, MxPerfKind *kind, uint64_t sample_type
 	return true;
 }
 
-static bool open_counter(const Job *job, MxSite *site)
+static bool open_counter(const ProbeJob *job, MxCallSite *site)
 {
 	g_autofree char *filter = g_strdup_printf(MX_SITE_FIELD " == %u", site->number);
 	int fd = open_event(job, job->watch->hits, 0, -1);
@@ -122,7 +122,7 @@ static bool open_counter(const Job *job, MxSite *site)
 	return enable(job, fd);
 }
 
-static bool open_all(const Job *job, MxSites *sites, unsigned first)
+static bool open_all(const ProbeJob *job, MxCallSites *sites, unsigned first)
 {
 	for (unsigned i = first; i < sites->count; i++)
 		if (!open_counter(job, &sites->sites[i]))
@@ -131,7 +131,7 @@ static bool open_all(const Job *job, MxSites *sites, unsigned first)
 	       open_samplers(job, job->watch->stacks, MX_PERF_SNAPSHOT);
 }
 
-static bool define(MxTracefs *tracefs, const MxSites *sites, uint64_t *id, GError **error)
+static bool define(MxTracefs *tracefs, const MxCallSites *sites, uint64_t *id, GError **error)
 {
 	mx_tracefs_begin(tracefs);
 	for (guint i = 0; i < sites->unprobed->len; i++) {
@@ -145,11 +145,11 @@ static bool define(MxTracefs *tracefs, const MxSites *sites, uint64_t *id, GErro
 	return mx_tracefs_end(tracefs, id, error);
 }
 
-bool mx_call_watch_probe(MxCallWatch *watch, MxTracefs *tracefs, MxSites *sites, const GArray *tids,
-			 bool from_exec, GError **error)
+bool mx_call_watch_probe(MxCallWatch *watch, MxTracefs *tracefs, MxCallSites *sites,
+			 const GArray *tids, bool from_exec, GError **error)
 {
 	unsigned first = ((MxProbedFile *)sites->unprobed->pdata[0])->first;
-	Job job = { .watch = watch, .from_exec = from_exec };
+	ProbeJob job = { .watch = watch, .from_exec = from_exec };
 
 	if (!define(tracefs, sites, &job.tracepoint, error))
 		return false;

@@ -24,5 +24,5 @@ void mx_call_watch_init(MxCallWatch *watch, MxPerfEvents *events, MxPerfHandler 
  * Probes the unprobed files of @sites in the threads @tids, and in all that those start. With
  * @from_exec, the threads have yet to exec the program. The capture pauses and closes the events.
  */
-bool mx_call_watch_probe(MxCallWatch *watch, MxTracefs *tracefs, MxSites *sites, const GArray *tids,
-			 bool from_exec, GError **error);
+bool mx_call_watch_probe(MxCallWatch *watch, MxTracefs *tracefs, MxCallSites *sites,
+			 const GArray *tids, bool from_exec, GError **error);

@@ -4,18 +4,18 @@
 
 /* The calls of one thread from one place to another. */
 typedef struct {
-	MxThread *thread; /* a reference */
+	MxLiveThread *thread; /* a reference */
 	MxCallPoint point;
 	uint32_t lone_stack, short_stack; /* the function, and that with its caller */
 	uint32_t early_stack;             /* that came before its hit, or 0 */
 	MxSampleRecord
 		hits; /* the last of those that have no stack yet; the weight is their number */
 	bool is_active;
-} Tally;
+} CallTally;
 
 static guint hash_tally(const void *key)
 {
-	const Tally *tally = key;
+	const CallTally *tally = key;
 
 	return g_direct_hash(tally->thread) * 31 +
 	       (guint)(tally->point.pc * 7 + tally->point.return_address);
@@ -23,32 +23,33 @@ static guint hash_tally(const void *key)
 
 static gboolean are_equal(const void *a, const void *b)
 {
-	return ((const Tally *)a)->thread == ((const Tally *)b)->thread &&
-	       !memcmp(&((const Tally *)a)->point, &((const Tally *)b)->point, sizeof(MxCallPoint));
+	return ((const CallTally *)a)->thread == ((const CallTally *)b)->thread &&
+	       !memcmp(&((const CallTally *)a)->point, &((const CallTally *)b)->point,
+		       sizeof(MxCallPoint));
 }
 
 static void free_tally(void *data)
 {
-	mx_thread_unref(((Tally *)data)->thread);
+	mx_thread_unref(((CallTally *)data)->thread);
 	g_free(data);
 }
 
-void mx_call_book_init(MxCallBook *book, MxRecorder *recorder, unsigned event)
+void mx_call_writer_init(MxCallWriter *writer, MxRecorder *recorder, unsigned event)
 {
-	*book = (MxCallBook){ .recorder = recorder,
-			      .event = event,
-			      .tallies = g_hash_table_new_full(hash_tally, are_equal, free_tally,
-							       NULL) };
+	*writer = (MxCallWriter){ .recorder = recorder,
+				  .event = event,
+				  .tallies = g_hash_table_new_full(hash_tally, are_equal,
+								   free_tally, NULL) };
 }
 
-void mx_call_book_clear(MxCallBook *book, MxSites *sites)
+void mx_call_writer_clear(MxCallWriter *writer, MxCallSites *sites)
 {
-	g_hash_table_unref(book->tallies);
+	g_hash_table_unref(writer->tallies);
 	for (unsigned i = 0; i < sites->count; i++)
 		g_clear_pointer(&sites->sites[i].thread, mx_thread_unref);
 }
 
-static bool add_frame(MxFrames *frames, const MxThread *thread, uint64_t address)
+static bool add_frame(MxFrames *frames, const MxLiveThread *thread, uint64_t address)
 {
 	const MxMapping *mapping = mx_space_find(thread->process->target.space, address);
 
@@ -62,10 +63,10 @@ static bool add_frame(MxFrames *frames, const MxThread *thread, uint64_t address
 }
 
 /* A @return_address of 0 is left out. */
-static uint32_t make_stack(const MxCallBook *book, MxThread *thread, uint64_t pc,
+static uint32_t make_stack(const MxCallWriter *writer, MxLiveThread *thread, uint64_t pc,
 			   uint64_t return_address)
 {
-	MxFrames *frames = mx_recorder_frames(book->recorder);
+	MxFrames *frames = mx_recorder_frames(writer->recorder);
 
 	frames->depth = 0;
 	if (!add_frame(frames, thread, pc))
@@ -73,10 +74,10 @@ static uint32_t make_stack(const MxCallBook *book, MxThread *thread, uint64_t pc
 	if (return_address)
 		add_frame(frames, thread, return_address - 1);
 	mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
-	return mx_stacks_intern(thread->process->stacks, frames, thread->trail);
+	return mx_stacks_intern(thread->process->stacks, frames, thread->last_path);
 }
 
-static void place(MxSite *site, MxThread *thread, uint32_t stack)
+static void place(MxCallSite *site, MxLiveThread *thread, uint32_t stack)
 {
 	if (site->thread != thread) {
 		g_clear_pointer(&site->thread, mx_thread_unref);
@@ -85,47 +86,47 @@ static void place(MxSite *site, MxThread *thread, uint32_t stack)
 	site->stack = stack;
 }
 
-void mx_call_book_place(MxCallBook *book, MxSite *site, MxThread *thread, uint64_t pc)
+void mx_call_writer_place(MxCallWriter *writer, MxCallSite *site, MxLiveThread *thread, uint64_t pc)
 {
-	place(site, thread, make_stack(book, thread, pc, 0));
+	place(site, thread, make_stack(writer, thread, pc, 0));
 }
 
-static Tally *find_tally(MxCallBook *book, MxThread *thread, MxCallPoint point)
+static CallTally *find_tally(MxCallWriter *writer, MxLiveThread *thread, MxCallPoint point)
 {
-	Tally key = { .thread = thread, .point = point };
-	Tally *tally = g_hash_table_lookup(book->tallies, &key);
+	CallTally key = { .thread = thread, .point = point };
+	CallTally *tally = g_hash_table_lookup(writer->tallies, &key);
 
 	if (!tally) {
 		mx_thread_ref(thread);
-		key.lone_stack = make_stack(book, thread, point.pc, 0);
-		key.short_stack = make_stack(book, thread, point.pc, point.return_address);
-		g_hash_table_add(book->tallies, tally = g_memdup2(&key, sizeof(key)));
+		key.lone_stack = make_stack(writer, thread, point.pc, 0);
+		key.short_stack = make_stack(writer, thread, point.pc, point.return_address);
+		g_hash_table_add(writer->tallies, tally = g_memdup2(&key, sizeof(key)));
 	}
 	tally->is_active = true;
 	return tally;
 }
 
-static void append(const MxCallBook *book, MxThread *thread, MxSampleRecord sample, uint32_t stack,
-		   int64_t calls)
+static void append(const MxCallWriter *writer, MxLiveThread *thread, MxSampleRecord sample,
+		   uint32_t stack, int64_t calls)
 {
-	sample.event = book->event;
+	sample.event = writer->event;
 	sample.stack = stack;
 	sample.weight = calls;
 	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
 }
 
-void mx_call_book_hit(MxCallBook *book, MxSite *site, MxThread *thread, MxCallPoint point,
-		      MxSampleRecord sample)
+void mx_call_writer_hit(MxCallWriter *writer, MxCallSite *site, MxLiveThread *thread,
+			MxCallPoint point, MxSampleRecord sample)
 {
 	site->seen++;
 	if (!thread)
 		return;
 
-	Tally *tally = find_tally(book, thread, point);
+	CallTally *tally = find_tally(writer, thread, point);
 
 	place(site, thread, tally->lone_stack);
 	if (tally->early_stack) {
-		append(book, thread, sample, tally->early_stack, 1);
+		append(writer, thread, sample, tally->early_stack, 1);
 		tally->early_stack = 0;
 	} else {
 		sample.weight = tally->hits.weight + 1;
@@ -133,34 +134,34 @@ void mx_call_book_hit(MxCallBook *book, MxSite *site, MxThread *thread, MxCallPo
 	}
 }
 
-void mx_call_book_stack(MxCallBook *book, MxThread *thread, MxCallPoint point,
-			MxSampleRecord sample)
+void mx_call_writer_stack(MxCallWriter *writer, MxLiveThread *thread, MxCallPoint point,
+			  MxSampleRecord sample)
 {
-	Tally *tally = find_tally(book, thread, point);
+	CallTally *tally = find_tally(writer, thread, point);
 
 	if (tally->hits.weight) {
-		append(book, thread, sample, sample.stack, 1);
+		append(writer, thread, sample, sample.stack, 1);
 		tally->hits.weight--;
 	} else {
 		tally->early_stack = sample.stack;
 	}
 }
 
-void mx_call_book_flush(MxCallBook *book, bool in_full)
+void mx_call_writer_flush(MxCallWriter *writer, bool in_full)
 {
 	GHashTableIter iterator;
-	Tally *tally;
+	CallTally *tally;
 
-	g_hash_table_iter_init(&iterator, book->tallies);
+	g_hash_table_iter_init(&iterator, writer->tallies);
 	while (g_hash_table_iter_next(&iterator, (void **)&tally, NULL)) {
 		bool stays = tally->is_active && !in_full;
 		/* The stack of the last may be just past the round's horizon. */
 		int64_t calls = tally->hits.weight - stays;
 
 		if (calls > 0) {
-			append(book, tally->thread, tally->hits, tally->short_stack, calls);
+			append(writer, tally->thread, tally->hits, tally->short_stack, calls);
 			tally->hits.weight -= calls;
-			book->without_stack += calls;
+			writer->without_stack += calls;
 		}
 		tally->is_active = false;
 		if (!stays)
@@ -168,13 +169,14 @@ void mx_call_book_flush(MxCallBook *book, bool in_full)
 	}
 }
 
-void mx_call_book_settle(MxCallBook *book, MxSite *site, int64_t time)
+void mx_call_writer_settle(MxCallWriter *writer, MxCallSite *site, int64_t time)
 {
 	int64_t calls = (int64_t)(mx_reading_take(site->fds).count - site->seen);
 
 	if (calls <= 0 || !site->thread)
 		return;
-	append(book, site->thread, (MxSampleRecord){ .time = time, .cpu = -1 }, site->stack, calls);
+	append(writer, site->thread, (MxSampleRecord){ .time = time, .cpu = -1 }, site->stack,
+	       calls);
 	site->seen += calls;
-	book->without_hit += calls;
+	writer->without_hit += calls;
 }

@@ -37,7 +37,7 @@ struct Counters {
 	const MxPerfEvents *events;
 	MxCores cores;
 	MxCoreEvents clock; /* when threads ran; only beside hardware events that follow threads */
-	MxThread *first_thread; /* a reference */
+	MxLiveThread *first_thread; /* a reference */
 	int64_t origin, next_reading, tick;
 };
 
@@ -92,14 +92,14 @@ static char *describe(const MxProbe *probe)
 	return g_string_free(text, FALSE);
 }
 
-static void append(const Channel *channel, MxThread *thread, MxSampleRecord sample)
+static void append(const Channel *channel, MxLiveThread *thread, MxSampleRecord sample)
 {
 	sample.event = channel->event;
 	sample.weight *= channel->counter->factor;
 	mx_thread_append(thread, MX_RECORD_SAMPLE, &sample);
 }
 
-static void append_unsampled(const Channel *channel, MxThread *thread, int64_t time, int cpu,
+static void append_unsampled(const Channel *channel, MxLiveThread *thread, int64_t time, int cpu,
 			     int64_t weight)
 {
 	if (weight)
@@ -127,7 +127,7 @@ static MxThrottle *throttle_of(const Channel *channel, int cpu)
 static void take_sample(Channel *channel, const MxEvent *event)
 {
 	MxRecorder *recorder = channel->all->probe.recorder;
-	MxThread *thread = mx_recorder_thread(recorder, event);
+	MxLiveThread *thread = mx_recorder_thread(recorder, event);
 
 	mx_throttle_sample(throttle_of(channel, event->cpu), event->time);
 	if (thread)
@@ -147,9 +147,9 @@ static void end_throttle(Channel *channel, const MxEvent *event)
 	double missed =
 		(double)channel->counter->period *
 		mx_throttle_end(throttle_of(channel, event->cpu), event->time, counters->tick);
-	MxThread *thread = missed && mx_counter_is_hardware(channel->counter)
-				   ? mx_recorder_thread(counters->probe.recorder, event)
-				   : NULL;
+	MxLiveThread *thread = missed && mx_counter_is_hardware(channel->counter)
+				       ? mx_recorder_thread(counters->probe.recorder, event)
+				       : NULL;
 
 	if (thread)
 		append_unsampled(channel, thread, event->time - counters->origin, event->cpu,
@@ -306,7 +306,7 @@ static void start(MxProbe *probe, G_GNUC_UNUSED bool paused)
 static void after(MxProbe *probe, const MxEvent *event)
 {
 	Counters *counters = (Counters *)probe;
-	MxThread *thread;
+	MxLiveThread *thread;
 
 	if (!counters->first_thread && event->kind == MX_EVENT_MAP &&
 	    (thread = mx_recorder_thread(probe->recorder, event)))
@@ -314,9 +314,9 @@ static void after(MxProbe *probe, const MxEvent *event)
 }
 
 /* The kernel's sum does not say whose the rest is, nor whether it is of a recorded process. */
-static void book_rest(Channel *channel, int64_t time)
+static void write_rest(Channel *channel, int64_t time)
 {
-	MxThread *thread = channel->all->first_thread;
+	MxLiveThread *thread = channel->all->first_thread;
 
 	if (!thread || channel->all->events->request.system ||
 	    mx_recorder_tree(channel->all->probe.recorder)->follow.only)
@@ -363,7 +363,7 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 			for (unsigned i = 0; i < counters->cores.count; i++)
 				read_meter(channel, i);
 		if (is_at_rest)
-			book_rest(channel, time);
+			write_rest(channel, time);
 	}
 }
 

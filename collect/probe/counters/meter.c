@@ -26,28 +26,28 @@ void mx_meter_update(MxMeter *meter, MxReading reading, uint64_t wanted)
 	meter->scale = reading.running ? (double)wanted / (double)reading.running : 1;
 }
 
-static int64_t book(MxMeter *meter, double events)
+static int64_t give_out(MxMeter *meter, double events)
 {
 	double whole = MAX(round(events), 0);
 
-	meter->booked += whole;
+	meter->given_out += whole;
 	return (int64_t)whole;
 }
 
 int64_t mx_meter_sample(MxMeter *meter, int64_t period)
 {
-	return book(meter, (double)period * MAX(meter->scale, 1));
+	return give_out(meter, (double)period * MAX(meter->scale, 1));
 }
 
 int64_t mx_meter_miss(MxMeter *meter, double events)
 {
 	meter->missed += events;
-	return book(meter, events * MAX(meter->scale, 1));
+	return give_out(meter, events * MAX(meter->scale, 1));
 }
 
 int64_t mx_meter_rest(MxMeter *meter)
 {
 	double events = (double)meter->reading.count + meter->missed;
 
-	return book(meter, events * MAX(meter->scale, 1) - meter->booked);
+	return give_out(meter, events * MAX(meter->scale, 1) - meter->given_out);
 }

@@ -18,8 +18,8 @@ typedef struct {
 	MxReading reading;
 	uint64_t wanted;
 	double scale;
-	double missed; /* events that the readings lack, since the counter was throttled */
-	double booked; /* events that have been given out */
+	double missed;    /* events that the readings lack, since the counter was throttled */
+	double given_out; /* events that have been given out */
 } MxMeter;
 
 /** Adds up the events @fds (int), whose read_format is nothing or both times. */

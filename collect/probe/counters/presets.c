@@ -9,10 +9,10 @@
 typedef struct {
 	const char *metric, *event;
 	int64_t factor;
-} Part;
+} PresetPart;
 
 /* The first whose events this CPU has is its own. */
-static const Part cores[][MAX_PARTS + 1] = {
+static const PresetPart cores[][MAX_PARTS + 1] = {
 	/* Intel from Ice Lake. Its PERF_METRICS events can't be sampled on. */
 	{ { "slots", "TOPDOWN:SLOTS_P", 1 },
 	  { "slots_frontend", "IDQ_UOPS_NOT_DELIVERED:CORE", 1 },
@@ -31,11 +31,11 @@ static const Part cores[][MAX_PARTS + 1] = {
 	  { "slots_retired", "RETIRED_OPS", 1 } },
 };
 
-static bool add_parts(GPtrArray *counters, const Part *parts)
+static bool add_parts(GPtrArray *counters, const PresetPart *parts)
 {
 	guint before = counters->len;
 
-	for (const Part *part = parts; part->metric; part++) {
+	for (const PresetPart *part = parts; part->metric; part++) {
 		MxCounter *counter = mx_counter_new(part->event, NULL);
 
 		if (!counter) {

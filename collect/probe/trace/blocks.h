@@ -1,4 +1,4 @@
-/* The live blocks of a heap, by address. Every note on the heap looks here, so they lie inline. */
+/* The live blocks of a heap, by address. Every traced call looks here, so they lie inline. */
 #pragma once
 
 #include "collect/probe/trace/sites.h"

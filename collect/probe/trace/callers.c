@@ -3,7 +3,7 @@
 #include "collect/preload/buffer.h"
 #include "collect/walk/native.h"
 
-bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t depth)
+bool mx_callers_are_mapped(MxLiveProcess *process, const uint64_t *callers, size_t depth)
 {
 	for (size_t i = 0; i < depth; i++)
 		if (!mx_space_find(process->target.space, callers[i] - 1))
@@ -12,20 +12,20 @@ bool mx_callers_are_mapped(MxProcess *process, const uint64_t *callers, size_t d
 }
 
 /* On an empty stack, a step only adds the frame and tells whether it is the root. */
-static MxStep add_caller(MxTarget *target, uint64_t caller, MxFrames *frames)
+static MxWalkStep add_caller(MxTarget *target, uint64_t caller, MxFrames *frames)
 {
-	MxWalk walk = { .stack = &(MxStack){ 0 }, .frames = frames };
+	MxWalk walk = { .stack = &(MxStackView){ 0 }, .frames = frames };
 
 	mx_registers_set(&walk.registers, MX_REG_PC, caller);
 	mx_registers_set(&walk.registers, MX_REG_FP, 0);
 	return mx_native_step(target, &walk);
 }
 
-void mx_callers_to_frames(MxProcess *process, const uint64_t *callers, size_t depth,
+void mx_callers_to_frames(MxLiveProcess *process, const uint64_t *callers, size_t depth,
 			  MxFrames *frames)
 {
 	MxTarget *target = &process->target;
-	MxStep step = MX_STEP_LOST;
+	MxWalkStep step = MX_STEP_LOST;
 
 	frames->depth = 0;
 	for (size_t i = 0; i < depth && step != MX_STEP_ROOT; i++) {
@@ -42,7 +42,7 @@ void mx_callers_to_frames(MxProcess *process, const uint64_t *callers, size_t de
 		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
 }
 
-uint32_t mx_callers_walk_copy(MxThread *thread, const void *copy, size_t size, MxFrames *frames)
+uint32_t mx_callers_walk_copy(MxLiveThread *thread, const void *copy, size_t size, MxFrames *frames)
 {
 	const MxCopiedStack *stack = copy;
 	MxSnapshot snapshot = { 0 };
@@ -62,6 +62,6 @@ uint32_t mx_callers_walk_copy(MxThread *thread, const void *copy, size_t size, M
 	       frames->frames[own].owner == frames->frames[0].owner)
 		own++;
 	frames->depth -= own;
-	memmove(frames->frames, frames->frames + own, frames->depth * sizeof(MxFrame));
-	return mx_stacks_intern(thread->process->stacks, frames, thread->trail);
+	memmove(frames->frames, frames->frames + own, frames->depth * sizeof(MxRawFrame));
+	return mx_stacks_intern(thread->process->stacks, frames, thread->last_path);
 }

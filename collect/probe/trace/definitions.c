@@ -12,70 +12,70 @@ typedef struct {
 	uint64_t hash;
 	uint32_t id; /* of a stack or a label */
 	bool is_runtime_lock;
-} Meaning;
+} Definition;
 
-struct MxGlossary {
-	const MxTraceTerms *terms;
-	MxProcess *process;
-	GHashTable *meanings; /* by hash */
-	GHashTable *copied;   /* by tid: the id of its last copied stack */
-	MxLandmarks *landmarks;
+struct MxTraceDefinitions {
+	const MxTraceShared *shared;
+	MxLiveProcess *process;
+	GHashTable *by_hash; /* by hash */
+	GHashTable *copied;  /* by tid: the id of its last copied stack */
+	MxWaitSymbols *symbols;
 	MxVariables *variables;
 	GHashTable *mappings; /* that it has looked up itself, or NULL */
 	uint64_t mapped_round;
 };
 
 static const char *const lock_names[] = {
-	[MX_NOTE_MUTEX] = MX_LABEL_MUTEX,
-	[MX_NOTE_RWLOCK] = MX_LABEL_RWLOCK,
-	[MX_NOTE_CONDITION] = MX_LABEL_CONDITION,
-	[MX_NOTE_SEMAPHORE] = MX_LABEL_SEMAPHORE,
+	[MX_MESSAGE_MUTEX] = MX_LABEL_MUTEX,
+	[MX_MESSAGE_RWLOCK] = MX_LABEL_RWLOCK,
+	[MX_MESSAGE_CONDITION] = MX_LABEL_CONDITION,
+	[MX_MESSAGE_SEMAPHORE] = MX_LABEL_SEMAPHORE,
 };
 
-MxGlossary *mx_glossary_new(const MxTraceTerms *terms, MxProcess *process)
+MxTraceDefinitions *mx_trace_definitions_new(const MxTraceShared *shared, MxLiveProcess *process)
 {
-	MxGlossary *glossary = g_new0(MxGlossary, 1);
+	MxTraceDefinitions *definitions = g_new0(MxTraceDefinitions, 1);
 
-	glossary->terms = terms;
-	glossary->process = process;
-	glossary->meanings = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
-	glossary->landmarks = mx_landmarks_new();
-	glossary->variables = mx_variables_new();
-	glossary->copied = g_hash_table_new(NULL, NULL);
-	return glossary;
+	definitions->shared = shared;
+	definitions->process = process;
+	definitions->by_hash = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
+	definitions->symbols = mx_wait_symbols_new();
+	definitions->variables = mx_variables_new();
+	definitions->copied = g_hash_table_new(NULL, NULL);
+	return definitions;
 }
 
-void mx_glossary_free(MxGlossary *glossary)
+void mx_trace_definitions_free(MxTraceDefinitions *definitions)
 {
-	g_hash_table_unref(glossary->meanings);
-	g_clear_pointer(&glossary->mappings, g_hash_table_unref);
-	mx_landmarks_free(glossary->landmarks);
-	mx_variables_free(glossary->variables);
-	g_hash_table_unref(glossary->copied);
-	g_free(glossary);
+	g_hash_table_unref(definitions->by_hash);
+	g_clear_pointer(&definitions->mappings, g_hash_table_unref);
+	mx_wait_symbols_free(definitions->symbols);
+	mx_variables_free(definitions->variables);
+	g_hash_table_unref(definitions->copied);
+	g_free(definitions);
 }
 
 static void add_mapping(const MxEvent *event, void *context)
 {
-	MxProcess *process = context;
+	MxLiveProcess *process = context;
 
 	if (!mx_space_find(process->target.space, event->map->start))
 		mx_process_map(process, event->map);
 }
 
-static void look_up_mappings(MxGlossary *glossary)
+static void look_up_mappings(MxTraceDefinitions *definitions)
 {
-	MxProcess *process = glossary->process;
+	MxLiveProcess *process = definitions->process;
 
-	if (glossary->mapped_round == process->recording->round.number)
+	if (definitions->mapped_round == process->recording->round.number)
 		return;
-	glossary->mapped_round = process->recording->round.number;
+	definitions->mapped_round = process->recording->round.number;
 
 	g_autofree char *maps = mx_proc_read((pid_t)process->info.pid, "maps", NULL);
 
 	if (maps)
-		mx_attach_describe_mappings((MxEvent){ 0 }, maps, &glossary->mappings, add_mapping,
-					    process);
+		mx_attach_describe_mappings((MxEvent){ 0 }, maps, &definitions->mappings,
+					    add_mapping, process);
 }
 
 static bool is_runtimes(MxWaitReason reason)
@@ -84,107 +84,115 @@ static bool is_runtimes(MxWaitReason reason)
 }
 
 /* By the frames of the last stack, or by the lock's @address. */
-static bool is_runtime_lock(MxGlossary *glossary, uint64_t address)
+static bool is_runtime_lock(MxTraceDefinitions *definitions, uint64_t address)
 {
-	return glossary->terms->leaves_runtime_locks &&
-	       is_runtimes(mx_wait_reason_of_lock(glossary->landmarks, glossary->process, address,
-						  glossary->terms->frames));
+	return definitions->shared->leaves_runtime_locks &&
+	       is_runtimes(mx_wait_reason_of_lock(definitions->symbols, definitions->process,
+						  address, definitions->shared->frames));
 }
 
-static const Meaning *learn(MxGlossary *glossary, Meaning meaning)
+static const Definition *learn(MxTraceDefinitions *definitions, Definition definition)
 {
-	Meaning *copy = g_memdup2(&meaning, sizeof(meaning));
+	Definition *copy = g_memdup2(&definition, sizeof(definition));
 
-	g_hash_table_add(glossary->meanings, copy);
+	g_hash_table_add(definitions->by_hash, copy);
 	return copy;
 }
 
-static const Meaning *learn_stack(MxGlossary *glossary, MxThread *thread, uint64_t hash,
-				  const uint64_t *callers, size_t depth)
+static const Definition *learn_stack(MxTraceDefinitions *definitions, MxLiveThread *thread,
+				     uint64_t hash, const uint64_t *callers, size_t depth)
 {
-	MxProcess *process = glossary->process;
-	MxFrames *frames = glossary->terms->frames;
+	MxLiveProcess *process = definitions->process;
+	MxFrames *frames = definitions->shared->frames;
 
-	if (glossary->terms->lags_on_mappings && !mx_callers_are_mapped(process, callers, depth))
-		look_up_mappings(glossary);
+	if (definitions->shared->lags_on_mappings &&
+	    !mx_callers_are_mapped(process, callers, depth))
+		look_up_mappings(definitions);
 	mx_callers_to_frames(process, callers, depth, frames);
-	return learn(glossary,
-		     (Meaning){ hash, mx_stacks_intern(process->stacks, frames, thread->trail),
-				is_runtime_lock(glossary, 0) });
+	return learn(definitions,
+		     (Definition){ hash,
+				   mx_stacks_intern(process->stacks, frames, thread->last_path),
+				   is_runtime_lock(definitions, 0) });
 }
 
 /* Its id stands in for a hash. */
-static void learn_copy(MxGlossary *glossary, MxThread *thread, const void *copy, size_t size)
+static void learn_copy(MxTraceDefinitions *definitions, MxLiveThread *thread, const void *copy,
+		       size_t size)
 {
-	uint32_t id = mx_callers_walk_copy(thread, copy, size, glossary->terms->frames);
+	uint32_t id = mx_callers_walk_copy(thread, copy, size, definitions->shared->frames);
 
-	learn(glossary, (Meaning){ id, id, false });
-	g_hash_table_insert(glossary->copied, GSIZE_TO_POINTER(thread->record.tid),
+	learn(definitions, (Definition){ id, id, false });
+	g_hash_table_insert(definitions->copied, GSIZE_TO_POINTER(thread->record.tid),
 			    GUINT_TO_POINTER(id));
 }
 
-uint64_t mx_glossary_stack(const MxGlossary *glossary, const MxThread *thread, const MxNote *note)
+uint64_t mx_trace_definitions_stack(const MxTraceDefinitions *definitions,
+				    const MxLiveThread *thread, const MxMessage *message)
 {
-	if (note->stack != MX_COPIED_STACK)
-		return note->stack;
+	if (message->stack != MX_COPIED_STACK)
+		return message->stack;
 	return GPOINTER_TO_UINT(
-		g_hash_table_lookup(glossary->copied, GSIZE_TO_POINTER(thread->record.tid)));
+		g_hash_table_lookup(definitions->copied, GSIZE_TO_POINTER(thread->record.tid)));
 }
 
-static void learn_name(MxGlossary *glossary, const MxNote *note, const char *text)
+static void learn_name(MxTraceDefinitions *definitions, const MxMessage *message, const char *text)
 {
-	g_autofree char *name = g_strndup(text, note->amount);
+	g_autofree char *name = g_strndup(text, message->amount);
 
-	learn(glossary,
-	      (Meaning){ note->object, mx_process_label(glossary->process, name), false });
+	learn(definitions,
+	      (Definition){ message->object, mx_process_label(definitions->process, name), false });
 }
 
-static const Meaning *find_lock(MxGlossary *glossary, const MxTraceSiteKey *key)
+static const Definition *find_lock(MxTraceDefinitions *definitions, const MxTraceSiteKey *key)
 {
 	uint64_t hash = key->object ^ (uint64_t)key->kind << 56;
-	const Meaning *lock = g_hash_table_lookup(glossary->meanings, &hash);
+	const Definition *lock = g_hash_table_lookup(definitions->by_hash, &hash);
 
 	if (lock)
 		return lock;
 
-	g_autofree char *variable = mx_variables_name(glossary->variables,
-						      glossary->process->target.space, key->object);
+	g_autofree char *variable = mx_variables_name(
+		definitions->variables, definitions->process->target.space, key->object);
 	g_autofree char *name = g_strdup_printf("%s 0x%" PRIx64 "%s%s", lock_names[key->kind],
 						key->object, variable ? " " : "", variable ?: "");
 
-	glossary->terms->frames->depth = 0;
-	return learn(glossary, (Meaning){ hash, mx_process_label(glossary->process, name),
-					  is_runtime_lock(glossary, key->object) });
+	definitions->shared->frames->depth = 0;
+	return learn(definitions, (Definition){ hash, mx_process_label(definitions->process, name),
+						is_runtime_lock(definitions, key->object) });
 }
 
-void mx_glossary_describe(MxGlossary *glossary, MxTraceSite *site)
+void mx_trace_definitions_describe(MxTraceDefinitions *definitions, MxTraceSite *site)
 {
 	const MxTraceSiteKey *key = &site->key;
-	const Meaning *stack = g_hash_table_lookup(glossary->meanings, &key->stack)
-				       ?: learn_stack(glossary, key->thread, key->stack, NULL, 0);
-	const Meaning *object;
+	const Definition *stack =
+		g_hash_table_lookup(definitions->by_hash, &key->stack)
+			?: learn_stack(definitions, key->thread, key->stack, NULL, 0);
+	const Definition *object;
 
 	site->stack = stack->id;
-	if (key->kind == MX_NOTE_ALLOCATE) {
-		site->label =
-			mx_process_label(glossary->process, mx_size_classes[key->size_class].label);
-	} else if (key->kind <= MX_NOTE_SEMAPHORE) {
-		object = stack->is_runtime_lock ? stack : find_lock(glossary, key);
+	if (key->kind == MX_MESSAGE_ALLOCATE) {
+		site->label = mx_process_label(definitions->process,
+					       mx_size_classes[key->size_class].label);
+	} else if (key->kind <= MX_MESSAGE_SEMAPHORE) {
+		object = stack->is_runtime_lock ? stack : find_lock(definitions, key);
 		site->label = object->id;
 		site->is_left_out = object->is_runtime_lock;
 	} else {
-		object = key->object ? g_hash_table_lookup(glossary->meanings, &key->object) : NULL;
-		site->label =
-			object ? object->id : mx_process_label(glossary->process, MX_LABEL_NO_FILE);
+		object = key->object ? g_hash_table_lookup(definitions->by_hash, &key->object)
+				     : NULL;
+		site->label = object ? object->id
+				     : mx_process_label(definitions->process, MX_LABEL_NO_FILE);
 	}
 }
 
-void mx_glossary_take(MxGlossary *glossary, MxThread *thread, const MxNote *note, const void *more)
+void mx_trace_definitions_take(MxTraceDefinitions *definitions, MxLiveThread *thread,
+			       const MxMessage *message, const void *more)
 {
-	if (note->kind == MX_NOTE_COPY)
-		learn_copy(glossary, thread, more, note->amount);
-	else if (note->kind == MX_NOTE_NAME)
-		learn_name(glossary, note, more);
-	else if (!g_hash_table_contains(glossary->meanings, &note->object))
-		learn_stack(glossary, thread, note->object, more, note->amount / sizeof(uint64_t));
+	if (message->kind == MX_MESSAGE_COPY)
+		learn_copy(definitions, thread, more, message->amount);
+	else if (message->kind == MX_MESSAGE_NAME)
+		learn_name(definitions, message, more);
+	else if (!g_hash_table_contains(definitions->by_hash, &message->object))
+		learn_stack(definitions, thread, message->object, more,
+			    message->amount / sizeof(uint64_t));
 }

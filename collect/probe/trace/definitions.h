@@ -1,4 +1,4 @@
-/* The stacks and labels that the hashes and addresses in one process image's notes stand for. */
+/* The stacks and labels that the hashes and addresses in one process image's messages stand for. */
 #pragma once
 
 #include "collect/probe/trace/sites.h"
@@ -7,23 +7,25 @@
 typedef struct {
 	int events[MX_TRACE_EVENTS]; /* the manifest's number of each, or -1 */
 	int64_t origin;
-	int64_t lost_free; /* by CLOCK_MONOTONIC, when the note of a free was last lost */
+	int64_t lost_free; /* by CLOCK_MONOTONIC, when the message of a free was last lost */
 	MxFrames *frames;
 	bool leaves_runtime_locks; /* to the waits probe */
 	bool lags_on_mappings;     /* the capture looks for them only now and then */
-} MxTraceTerms;
+} MxTraceShared;
 
-typedef struct MxGlossary MxGlossary;
+typedef struct MxTraceDefinitions MxTraceDefinitions;
 
-/** @terms and @process must outlive it. */
-MxGlossary *mx_glossary_new(const MxTraceTerms *terms, MxProcess *process);
-void mx_glossary_free(MxGlossary *glossary);
+/** @shared and @process must outlive it. */
+MxTraceDefinitions *mx_trace_definitions_new(const MxTraceShared *shared, MxLiveProcess *process);
+void mx_trace_definitions_free(MxTraceDefinitions *definitions);
 
-/** Learns from a note of the kinds that have @more. */
-void mx_glossary_take(MxGlossary *glossary, MxThread *thread, const MxNote *note, const void *more);
+/** Learns from a message of the kinds that have @more. */
+void mx_trace_definitions_take(MxTraceDefinitions *definitions, MxLiveThread *thread,
+			       const MxMessage *message, const void *more);
 
-/** The hash by which it knows the stack of the call in @note. */
-uint64_t mx_glossary_stack(const MxGlossary *glossary, const MxThread *thread, const MxNote *note);
+/** The hash by which it knows the stack of the call in @message. */
+uint64_t mx_trace_definitions_stack(const MxTraceDefinitions *definitions,
+				    const MxLiveThread *thread, const MxMessage *message);
 
 /** Gives a new @site its stack and label, and says whether it is left out. */
-void mx_glossary_describe(MxGlossary *glossary, MxTraceSite *site);
+void mx_trace_definitions_describe(MxTraceDefinitions *definitions, MxTraceSite *site);

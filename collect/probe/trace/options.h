@@ -7,7 +7,7 @@
 typedef struct {
 	MxProbe probe;
 	unsigned traced;   /* MxWant: of SYNC, ALLOCATIONS and IO */
-	int64_t threshold; /* as in MxPool */
+	int64_t threshold; /* as in MxTraceBuffer */
 } MxTraceOptions;
 
 extern const struct argp mx_trace_argp;

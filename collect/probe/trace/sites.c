@@ -8,18 +8,18 @@ typedef struct {
 
 static const Events leak_events = { MX_TRACE_LEAK_COUNT, MX_TRACE_LEAK_BYTES, NONE };
 
-static Events events_of(MxNoteKind kind)
+static Events events_of(MxMessageKind kind)
 {
 	switch (kind) {
-	case MX_NOTE_ALLOCATE:
+	case MX_MESSAGE_ALLOCATE:
 		return (Events){ MX_TRACE_ALLOC_COUNT, MX_TRACE_ALLOC_BYTES, NONE };
-	case MX_NOTE_READ:
+	case MX_MESSAGE_READ:
 		return (Events){ MX_TRACE_READ_COUNT, MX_TRACE_READ_BYTES, MX_TRACE_READ_TIME };
-	case MX_NOTE_WRITE:
+	case MX_MESSAGE_WRITE:
 		return (Events){ MX_TRACE_WRITE_COUNT, MX_TRACE_WRITE_BYTES, MX_TRACE_WRITE_TIME };
-	case MX_NOTE_OTHER:
+	case MX_MESSAGE_OTHER:
 		return (Events){ MX_TRACE_OTHER_COUNT, NONE, MX_TRACE_OTHER_TIME };
-	case MX_NOTE_ERROR:
+	case MX_MESSAGE_ERROR:
 		return (Events){ MX_TRACE_ERROR_COUNT, NONE, MX_TRACE_ERROR_TIME };
 	default:
 		return (Events){ MX_TRACE_SYNC_COUNT, NONE, MX_TRACE_SYNC_TIME };
@@ -129,7 +129,7 @@ void mx_trace_sites_write(const MxTraceSites *sites, const MxTraceSite *site, Mx
 static void write_sums(const MxTraceSites *sites, const MxTraceSite *site, Events events,
 		       const MxSums *sums)
 {
-	const MxThread *thread = site->key.thread;
+	const MxLiveThread *thread = site->key.thread;
 
 	mx_trace_sites_write(sites, site, events.count, sums->time, sums->count);
 	mx_trace_sites_write(sites, site, events.bytes, sums->time, sums->bytes);

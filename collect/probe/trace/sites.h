@@ -7,10 +7,10 @@
 
 /** What makes calls equal. */
 typedef struct {
-	MxThread *thread;
+	MxLiveThread *thread;
 	uint64_t stack;  /* its hash */
 	uint64_t object; /* a lock or the hash of a file's name */
-	uint32_t kind;   /* MxNoteKind */
+	uint32_t kind;   /* MxMessageKind */
 	uint32_t size_class;
 } MxTraceSiteKey;
 

@@ -14,19 +14,19 @@
 
 typedef struct {
 	MxTraceOptions options;
-	MxPoolReader *reader; /* NULL if only the locks of runtimes are wanted */
-	MxTraceTerms terms;
-	GHashTable *images; /* MxTraced, by MxProcess */
+	MxBufferReader *reader; /* NULL if only the locks of runtimes are wanted */
+	MxTraceShared shared;
+	GHashTable *images; /* MxTraced, by MxLiveProcess */
 	int64_t horizon, next_sweep;
 	uint64_t unplaced; /* calls of threads that the capture has missed */
 
-	/* Those of the last note, while nothing but notes has come since. */
+	/* Those of the last message, while nothing but messages has come since. */
 	pid_t tid;
-	MxThread *thread;
+	MxLiveThread *thread;
 	MxTraced *traced;
 } Trace;
 
-static MxTree *tree_of(const Trace *trace)
+static MxProcessTree *tree_of(const Trace *trace)
 {
 	return mx_recorder_tree(trace->options.probe.recorder);
 }
@@ -38,39 +38,40 @@ static void turn_to(Trace *trace, MxTraced *traced)
 	trace->traced = traced;
 }
 
-static void find_author(Trace *trace, const MxAuthor *author, int64_t time)
+static void find_sender(Trace *trace, const MxSender *sender, int64_t time)
 {
-	MxEvent event = { .time = time, .pid = author->pid, .tid = author->tid };
+	MxEvent event = { .time = time, .pid = sender->pid, .tid = sender->tid };
 
-	trace->tid = author->tid;
+	trace->tid = sender->tid;
 	trace->thread = mx_recorder_thread(trace->options.probe.recorder, &event);
 	if (!trace->thread)
 		return;
 
-	MxProcess *process = trace->thread->process;
+	MxLiveProcess *process = trace->thread->process;
 	MxTraced *traced = g_hash_table_lookup(trace->images, process);
 
 	if (!traced)
 		g_hash_table_insert(trace->images, process,
-				    traced = mx_traced_new(&trace->terms, process));
+				    traced = mx_traced_new(&trace->shared, process));
 	turn_to(trace, traced);
 }
 
-static void take_note(const MxAuthor *author, const MxNote *note, const void *more, void *context)
+static void take_message(const MxSender *sender, const MxMessage *message, const void *more,
+			 void *context)
 {
 	Trace *trace = context;
 
-	if (author->tid != trace->tid)
-		find_author(trace, author, MAX(note->time, trace->terms.origin));
+	if (sender->tid != trace->tid)
+		find_sender(trace, sender, MAX(message->time, trace->shared.origin));
 	if (trace->thread) {
-		mx_traced_take(trace->traced, trace->thread, note, more);
-	} else if (note->kind >= MX_NOTE_FREE) {
-		bool is_recorded = mx_tree_process(tree_of(trace), author->pid);
+		mx_traced_take(trace->traced, trace->thread, message, more);
+	} else if (message->kind >= MX_MESSAGE_FREE) {
+		bool is_recorded = mx_tree_process(tree_of(trace), sender->pid);
 
 		trace->unplaced += is_recorded || (tree_of(trace)->follow.descendants &&
 						   !tree_of(trace)->follow.only);
-		if (is_recorded && note->kind <= MX_NOTE_RESIZE)
-			trace->terms.lost_free = MAX(trace->terms.lost_free, note->time);
+		if (is_recorded && message->kind <= MX_MESSAGE_RESIZE)
+			trace->shared.lost_free = MAX(trace->shared.lost_free, message->time);
 	}
 }
 
@@ -78,12 +79,12 @@ static void drain(Trace *trace, int64_t horizon)
 {
 	trace->tid = 0;
 	trace->thread = NULL;
-	mx_pool_reader_drain(trace->reader, horizon);
+	mx_buffer_reader_drain(trace->reader, horizon);
 	turn_to(trace, NULL);
-	trace->terms.lost_free = MAX(trace->terms.lost_free,
-				     mx_pool_reader_saw_damage(trace->reader)
-					     ? horizon
-					     : mx_pool_reader_pool(trace->reader)->lost_free);
+	trace->shared.lost_free = MAX(trace->shared.lost_free,
+				      mx_buffer_reader_saw_damage(trace->reader)
+					      ? horizon
+					      : mx_buffer_reader_buffer(trace->reader)->lost_free);
 }
 
 static bool prepare(MxProbe *probe, char **command, GPtrArray *environment, GError **error)
@@ -102,14 +103,15 @@ static bool prepare(MxProbe *probe, char **command, GPtrArray *environment, GErr
 
 	if (setting)
 		g_ptr_array_add(environment, setting);
-	if (!setting || !(trace->reader = mx_pool_reader_new(take_note, trace, error)))
+	if (!setting || !(trace->reader = mx_buffer_reader_new(take_message, trace, error)))
 		return false;
-	g_ptr_array_add(environment, mx_pool_reader_setting(trace->reader));
+	g_ptr_array_add(environment, mx_buffer_reader_setting(trace->reader));
 
-	MxPool *pool = mx_pool_reader_pool(trace->reader);
+	MxTraceBuffer *buffer = mx_buffer_reader_buffer(trace->reader);
 
-	pool->threshold = trace->options.threshold;
-	pool->traced = traced | MX_WANT_STARTS | (traced & MX_WANT_ALLOCATIONS ? MX_WANT_FREES : 0);
+	buffer->threshold = trace->options.threshold;
+	buffer->traced =
+		traced | MX_WANT_STARTS | (traced & MX_WANT_ALLOCATIONS ? MX_WANT_FREES : 0);
 	return true;
 }
 
@@ -117,8 +119,8 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 {
 	Trace *trace = (Trace *)probe;
 
-	trace->terms.lags_on_mappings = !events;
-	trace->terms.leaves_runtime_locks = events && trace->options.traced & MX_WANT_SYNC;
+	trace->shared.lags_on_mappings = !events;
+	trace->shared.leaves_runtime_locks = events && trace->options.traced & MX_WANT_SYNC;
 	return events || trace->reader ||
 	       mx_fail(error, MX_ERROR_UNSUPPORTED,
 		       "the locks of Java and Python need perf_event_open, which is denied; `mx "
@@ -136,9 +138,9 @@ static void declare(MxProbe *probe, MxManifest *manifest)
 {
 	Trace *trace = (Trace *)probe;
 
-	trace->terms.origin = manifest->monotonic_ns;
+	trace->shared.origin = manifest->monotonic_ns;
 	for (int event = 0; event < MX_TRACE_EVENTS; event++)
-		trace->terms.events[event] =
+		trace->shared.events[event] =
 			trace->options.traced & source_of(event)
 				? (int)mx_manifest_add_event(manifest, mx_trace_events[event].name,
 							     mx_trace_events[event].title,
@@ -149,10 +151,10 @@ static void declare(MxProbe *probe, MxManifest *manifest)
 static void pause_trace(MxProbe *probe, bool paused)
 {
 	Trace *trace = (Trace *)probe;
-	MxPool *pool = trace->reader ? mx_pool_reader_pool(trace->reader) : NULL;
+	MxTraceBuffer *buffer = trace->reader ? mx_buffer_reader_buffer(trace->reader) : NULL;
 
-	if (pool)
-		pool->wanted = pool->traced & (paused ? MX_WANT_STARTS | MX_WANT_FREES : ~0U);
+	if (buffer)
+		buffer->wanted = buffer->traced & (paused ? MX_WANT_STARTS | MX_WANT_FREES : ~0U);
 }
 
 static void start(MxProbe *probe, bool paused)
@@ -160,16 +162,16 @@ static void start(MxProbe *probe, bool paused)
 	Trace *trace = (Trace *)probe;
 	g_autofree char *description = mx_trace_describe(probe);
 
-	trace->terms.frames = mx_recorder_frames(probe->recorder);
+	trace->shared.frames = mx_recorder_frames(probe->recorder);
 	trace->images = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_traced_finish);
 	mx_log_note(mx_recorder_log(probe->recorder), 0, "%s", description);
 	pause_trace(probe, paused);
 }
 
-static void end_image(Trace *trace, MxProcess *process)
+static void end_image(Trace *trace, MxLiveProcess *process)
 {
 	if (!g_hash_table_remove(trace->images, process) &&
-	    !g_str_equal(process->info.origin, "fork") && !trace->terms.lags_on_mappings)
+	    !g_str_equal(process->info.origin, "fork") && !trace->shared.lags_on_mappings)
 		mx_log_warn(mx_recorder_log(trace->options.probe.recorder), process->target.process,
 			    "%s was not traced: it is static or set-user-ID, runs as another user, "
 			    "in another namespace or under a low `ulimit -v`, or was started "
@@ -185,14 +187,13 @@ static void before(MxProbe *probe, const MxEvent *event)
 	if (!trace->reader || (!execs && event->kind != MX_EVENT_EXIT))
 		return;
 
-	MxTree *tree = tree_of(trace);
-	MxProcess *process = mx_tree_process(tree, event->pid);
+	MxProcessTree *tree = tree_of(trace);
+	MxLiveProcess *process = mx_tree_process(tree, event->pid);
 
 	if (!process || (execs && tree->awaits_exec))
 		return;
-	/* Without perf an exec is seen late, and most of the notes before it are the new image's.
-	 */
-	if (!execs || !trace->terms.lags_on_mappings)
+	/* Without perf an exec is seen late, and most earlier messages are the new image's. */
+	if (!execs || !trace->shared.lags_on_mappings)
 		drain(trace, event->time);
 	if (execs || (g_hash_table_size(process->threads) == 1 &&
 		      g_hash_table_contains(process->threads, GINT_TO_POINTER(event->tid))))
@@ -207,9 +208,9 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 
 	if (!trace->reader)
 		return;
-	trace->horizon = horizon - trace->terms.origin;
+	trace->horizon = horizon - trace->shared.origin;
 	if (horizon >= trace->next_sweep) {
-		mx_pool_reader_sweep(trace->reader);
+		mx_buffer_reader_sweep(trace->reader);
 		trace->next_sweep = horizon + SWEEP_INTERVAL;
 	}
 	drain(trace, horizon);
@@ -230,21 +231,21 @@ static void warn_of_loss(const Trace *trace, uint64_t count, const char *cause)
 
 static void warn_of_losses(const Trace *trace)
 {
-	const MxPool *pool = mx_pool_reader_pool(trace->reader);
+	const MxTraceBuffer *buffer = mx_buffer_reader_buffer(trace->reader);
 	MxLog *log = mx_recorder_log(trace->options.probe.recorder);
 
-	warn_of_loss(trace, pool->dropped, "mx could not keep up");
+	warn_of_loss(trace, buffer->dropped, "mx could not keep up");
 	warn_of_loss(trace, trace->unplaced, "their threads ended before mx saw them");
-	if (pool->jumps)
+	if (buffer->jumps)
 		mx_log_warn(log, 0,
 			    "signal handlers jumped out of traced calls, so those are missing, and "
 			    "later ones may lack stacks");
-	if (pool->own_allocators)
+	if (buffer->own_allocators)
 		mx_log_warn(log, 0,
 			    "a program has a malloc of its own, whose allocations are missing");
-	if (pool->strangers)
+	if (buffer->foreigners)
 		mx_log_warn(log, 0, "processes in other pid namespaces were not traced");
-	if (mx_pool_reader_saw_damage(trace->reader))
+	if (mx_buffer_reader_saw_damage(trace->reader))
 		mx_log_warn(log, 0, "a program overwrote mx's memory, so traced calls are missing");
 }
 
@@ -254,17 +255,17 @@ static void finish(MxProbe *probe)
 	g_autoptr(GList) processes = g_hash_table_get_values(tree_of(trace)->processes);
 
 	for (GList *item = processes; trace->reader && item; item = item->next)
-		if (((MxProcess *)item->data)->info.start_ns + LONGEST_START < trace->horizon)
+		if (((MxLiveProcess *)item->data)->info.start_ns + LONGEST_START < trace->horizon)
 			end_image(trace, item->data);
 	g_hash_table_unref(trace->images);
 	if (trace->reader)
 		warn_of_losses(trace);
-	g_clear_pointer(&trace->reader, mx_pool_reader_free);
+	g_clear_pointer(&trace->reader, mx_buffer_reader_free);
 }
 
 static void clear(MxProbe *probe)
 {
-	g_clear_pointer(&((Trace *)probe)->reader, mx_pool_reader_free);
+	g_clear_pointer(&((Trace *)probe)->reader, mx_buffer_reader_free);
 }
 
 const MxProbeType mx_probe_trace = {

@@ -7,53 +7,55 @@
 #define BATCH 48
 
 typedef struct {
-	MxThread *thread;
-	MxNote note;
-} Pending;
+	MxLiveThread *thread;
+	MxMessage message;
+} PendingMessage;
 
 struct MxTraced {
-	const MxTraceTerms *terms;
-	MxProcess *process;
-	MxGlossary *glossary;
+	const MxTraceShared *shared;
+	MxLiveProcess *process;
+	MxTraceDefinitions *definitions;
 	int64_t span_end, sums_end;
 	MxTraceSites sites;
 	MxHeap heap;
-	Pending batch[BATCH]; /* notes on the heap */
+	PendingMessage batch[BATCH]; /* messages on the heap */
 	size_t batch_size;
 };
 
-MxTraced *mx_traced_new(const MxTraceTerms *terms, MxProcess *process)
+MxTraced *mx_traced_new(const MxTraceShared *shared, MxLiveProcess *process)
 {
 	MxTraced *traced = g_new0(MxTraced, 1);
 
-	traced->terms = terms;
+	traced->shared = shared;
 	traced->process = mx_process_ref(process);
-	traced->glossary = mx_glossary_new(terms, process);
-	mx_trace_sites_init(&traced->sites, terms->events);
+	traced->definitions = mx_trace_definitions_new(shared, process);
+	mx_trace_sites_init(&traced->sites, shared->events);
 	mx_heap_init(&traced->heap, &traced->sites, process->events);
 	return traced;
 }
 
-static MxTraceSiteKey key_of(const MxTraced *traced, MxThread *thread, const MxNote *note)
+static MxTraceSiteKey key_of(const MxTraced *traced, MxLiveThread *thread, const MxMessage *message)
 {
-	return (MxTraceSiteKey){ thread, mx_glossary_stack(traced->glossary, thread, note),
-				 note->kind == MX_NOTE_ALLOCATE ? 0 : note->object, note->kind,
-				 mx_size_class(note->amount) };
+	return (MxTraceSiteKey){ thread,
+				 mx_trace_definitions_stack(traced->definitions, thread, message),
+				 message->kind == MX_MESSAGE_ALLOCATE ? 0 : message->object,
+				 message->kind, mx_size_class(message->amount) };
 }
 
-static void take_call(MxTraced *traced, MxThread *thread, const MxNote *note, int64_t time)
+static void take_call(MxTraced *traced, MxLiveThread *thread, const MxMessage *message,
+		      int64_t time)
 {
 	bool is_new;
-	MxTraceSiteKey key = key_of(traced, thread, note);
+	MxTraceSiteKey key = key_of(traced, thread, message);
 	MxTraceSite *site = mx_trace_sites_find(&traced->sites, &key, &is_new);
 
 	if (is_new)
-		mx_glossary_describe(traced->glossary, site);
-	mx_sums_add(&site->sums, time, note->amount, CLAMP(note->duration, 0, time));
+		mx_trace_definitions_describe(traced->definitions, site);
+	mx_sums_add(&site->sums, time, message->amount, CLAMP(message->duration, 0, time));
 	mx_trace_sites_list(&traced->sites, site);
-	if (note->kind == MX_NOTE_ALLOCATE)
-		mx_heap_add(&traced->heap, &(MxBlock){ note->object, note->amount, time, site },
-			    time);
+	if (message->kind == MX_MESSAGE_ALLOCATE)
+		mx_heap_add(&traced->heap,
+			    &(MxBlock){ message->object, message->amount, time, site }, time);
 }
 
 static void doubt(MxTraced *traced, int64_t until)
@@ -61,33 +63,34 @@ static void doubt(MxTraced *traced, int64_t until)
 	traced->heap.doubted_until = MAX(traced->heap.doubted_until, until);
 }
 
-static void take_note(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more)
+static void take_message(MxTraced *traced, MxLiveThread *thread, const MxMessage *message,
+			 const void *more)
 {
-	int64_t time = MAX(note->time, traced->terms->origin) - traced->terms->origin;
+	int64_t time = MAX(message->time, traced->shared->origin) - traced->shared->origin;
 
 	mx_traced_flush(traced, time, false);
-	switch (note->kind) {
-	case MX_NOTE_START:
+	switch (message->kind) {
+	case MX_MESSAGE_START:
 		break;
-	case MX_NOTE_STACK:
-	case MX_NOTE_COPY:
-	case MX_NOTE_NAME:
-		mx_glossary_take(traced->glossary, thread, note, more);
+	case MX_MESSAGE_STACK:
+	case MX_MESSAGE_COPY:
+	case MX_MESSAGE_NAME:
+		mx_trace_definitions_take(traced->definitions, thread, message, more);
 		break;
-	case MX_NOTE_UNSEEN_FREES:
-		doubt(traced, note->object == MX_UNSEEN_FOR_GOOD ? INT64_MAX : time);
+	case MX_MESSAGE_UNSEEN_FREES:
+		doubt(traced, message->object == MX_UNSEEN_FOR_GOOD ? INT64_MAX : time);
 		break;
-	case MX_NOTE_FREE:
-		mx_heap_free(&traced->heap, note->object, time);
+	case MX_MESSAGE_FREE:
+		mx_heap_free(&traced->heap, message->object, time);
 		break;
-	case MX_NOTE_RESIZE:
-		mx_heap_resize(&traced->heap, (pid_t)thread->record.tid, note->object, time);
+	case MX_MESSAGE_RESIZE:
+		mx_heap_resize(&traced->heap, (pid_t)thread->record.tid, message->object, time);
 		break;
-	case MX_NOTE_KEEP:
-		mx_heap_keep(&traced->heap, (pid_t)thread->record.tid, note->object, time);
+	case MX_MESSAGE_KEEP:
+		mx_heap_keep(&traced->heap, (pid_t)thread->record.tid, message->object, time);
 		break;
 	default:
-		take_call(traced, thread, note, time);
+		take_call(traced, thread, message, time);
 	}
 }
 
@@ -104,13 +107,13 @@ void mx_traced_catch_up(MxTraced *traced)
 	size_t size = traced->batch_size;
 
 	for (size_t i = 0; i < size; i++) {
-		const MxNote *note = &traced->batch[i].note;
-		const MxBlock *block = mx_blocks_hint(&traced->heap.blocks, note->object);
+		const MxMessage *message = &traced->batch[i].message;
+		const MxBlock *block = mx_blocks_hint(&traced->heap.blocks, message->object);
 
 		fetch(block, sizeof(*block));
 		hints[i] = block ? &block->site : NULL;
-		if (note->kind == MX_NOTE_ALLOCATE) {
-			MxTraceSiteKey key = key_of(traced, traced->batch[i].thread, note);
+		if (message->kind == MX_MESSAGE_ALLOCATE) {
+			MxTraceSiteKey key = key_of(traced, traced->batch[i].thread, message);
 
 			__builtin_prefetch(hints[i] = mx_trace_sites_hint(&traced->sites, &key));
 		}
@@ -118,20 +121,21 @@ void mx_traced_catch_up(MxTraced *traced)
 	for (size_t i = 0; i < size; i++)
 		fetch(hints[i] ? *hints[i] : NULL, sizeof(MxTraceSite));
 	for (size_t i = 0; i < size; i++)
-		take_note(traced, traced->batch[i].thread, &traced->batch[i].note, NULL);
+		take_message(traced, traced->batch[i].thread, &traced->batch[i].message, NULL);
 	traced->batch_size = 0;
 }
 
-void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more)
+void mx_traced_take(MxTraced *traced, MxLiveThread *thread, const MxMessage *message,
+		    const void *more)
 {
-	bool can_wait = note->kind >= MX_NOTE_FREE && note->kind <= MX_NOTE_ALLOCATE;
+	bool can_wait = message->kind >= MX_MESSAGE_FREE && message->kind <= MX_MESSAGE_ALLOCATE;
 
 	if (!can_wait || traced->batch_size == BATCH)
 		mx_traced_catch_up(traced);
 	if (can_wait)
-		traced->batch[traced->batch_size++] = (Pending){ thread, *note };
+		traced->batch[traced->batch_size++] = (PendingMessage){ thread, *message };
 	else
-		take_note(traced, thread, note, more);
+		take_message(traced, thread, message, more);
 }
 
 void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full)
@@ -152,9 +156,9 @@ void mx_traced_flush(MxTraced *traced, int64_t time, bool in_full)
 
 static void finish_heap(MxTraced *traced)
 {
-	MxProcess *process = traced->process;
+	MxLiveProcess *process = traced->process;
 
-	doubt(traced, traced->terms->lost_free - traced->terms->origin);
+	doubt(traced, traced->shared->lost_free - traced->shared->origin);
 
 	size_t doubted = mx_heap_finish(&traced->heap);
 
@@ -171,7 +175,7 @@ void mx_traced_finish(MxTraced *traced)
 	mx_traced_flush(traced, 0, true);
 	finish_heap(traced);
 	mx_trace_sites_clear(&traced->sites);
-	mx_glossary_free(traced->glossary);
+	mx_trace_definitions_free(traced->definitions);
 	mx_process_unref(traced->process);
 	g_free(traced);
 }

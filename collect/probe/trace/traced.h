@@ -1,17 +1,18 @@
-/* Turns the notes of one process image into samples. */
+/* Turns the messages of one process image into samples. */
 #pragma once
 
 #include "collect/probe/trace/definitions.h"
 
 typedef struct MxTraced MxTraced;
 
-/** @terms must outlive it. */
-MxTraced *mx_traced_new(const MxTraceTerms *terms, MxProcess *process);
+/** @shared must outlive it. */
+MxTraced *mx_traced_new(const MxTraceShared *shared, MxLiveProcess *process);
 
-/** Takes a note of @thread, while the process is still recorded. */
-void mx_traced_take(MxTraced *traced, MxThread *thread, const MxNote *note, const void *more);
+/** Takes a message of @thread, while the process is still recorded. */
+void mx_traced_take(MxTraced *traced, MxLiveThread *thread, const MxMessage *message,
+		    const void *more);
 
-/** Deals with the notes that it has put off. Due before any of their threads ends. */
+/** Deals with the messages that it has put off. Due before any of their threads ends. */
 void mx_traced_catch_up(MxTraced *traced);
 
 /** Writes the sums of the span, if that has ended by @time or if it is wanted @in_full. */

@@ -20,24 +20,24 @@ static const struct {
 typedef struct {
 	uint64_t start, size;
 	const MxWaitReason *reason;
-} Landmark;
+} WaitSymbol;
 
-struct MxLandmarks {
-	GArray *functions; /* Landmark, by offset in the JVM's file; NULL until it is mapped */
+struct MxWaitSymbols {
+	GArray *functions; /* WaitSymbol, by offset in the JVM's file; NULL until it is mapped */
 	uint32_t jvm;      /* its object id */
-	Landmark python;   /* _PyRuntime, in which the GIL is the only thing to wait for */
+	WaitSymbol python; /* _PyRuntime, in which the GIL is the only thing to wait for */
 	bool python_sought;
 };
 
-MxLandmarks *mx_landmarks_new(void)
+MxWaitSymbols *mx_wait_symbols_new(void)
 {
-	return g_new0(MxLandmarks, 1);
+	return g_new0(MxWaitSymbols, 1);
 }
 
-void mx_landmarks_free(MxLandmarks *landmarks)
+void mx_wait_symbols_free(MxWaitSymbols *symbols)
 {
-	g_clear_pointer(&landmarks->functions, g_array_unref);
-	g_free(landmarks);
+	g_clear_pointer(&symbols->functions, g_array_unref);
+	g_free(symbols);
 }
 
 static void add_function(const char *name, const GElf_Sym *symbol, void *context)
@@ -45,47 +45,47 @@ static void add_function(const char *name, const GElf_Sym *symbol, void *context
 	for (size_t i = 0; i < G_N_ELEMENTS(functions); i++)
 		if (g_str_has_prefix(name, functions[i].prefix))
 			g_array_append_vals(context,
-					    &(Landmark){ symbol->st_value, symbol->st_size,
-							 &functions[i].reason },
+					    &(WaitSymbol){ symbol->st_value, symbol->st_size,
+							   &functions[i].reason },
 					    1);
 }
 
-static void find_jvm(MxLandmarks *landmarks, const MxMapping *mapping)
+static void find_jvm(MxWaitSymbols *symbols, const MxMapping *mapping)
 {
 	uint64_t bias;
 
 	if (!mapping || !mx_mapping_bias(mapping, &bias))
 		return;
-	landmarks->jvm = mapping->object_id;
-	landmarks->functions = g_array_new(FALSE, FALSE, sizeof(Landmark));
-	mx_object_visit_symbols(mapping->object, add_function, landmarks->functions);
-	for (guint i = 0; i < landmarks->functions->len; i++)
-		g_array_index(landmarks->functions, Landmark, i).start +=
+	symbols->jvm = mapping->object_id;
+	symbols->functions = g_array_new(FALSE, FALSE, sizeof(WaitSymbol));
+	mx_object_visit_symbols(mapping->object, add_function, symbols->functions);
+	for (guint i = 0; i < symbols->functions->len; i++)
+		g_array_index(symbols->functions, WaitSymbol, i).start +=
 			bias - mapping->start + mapping->offset;
 }
 
-static void find_python(MxLandmarks *landmarks, const MxMapping *mapping)
+static void find_python(MxWaitSymbols *symbols, const MxMapping *mapping)
 {
 	GElf_Sym symbol;
 	uint64_t bias;
 
-	landmarks->python_sought = true;
+	symbols->python_sought = true;
 	if (mapping && mx_mapping_bias(mapping, &bias) &&
 	    mx_object_find_symbol(mapping->object, "_PyRuntime", &symbol))
-		landmarks->python = (Landmark){ symbol.st_value + bias, symbol.st_size, NULL };
+		symbols->python = (WaitSymbol){ symbol.st_value + bias, symbol.st_size, NULL };
 }
 
 /* The outermost of the JVM's innermost frames decides: Object.wait() enters its monitor too. */
-static const MxWaitReason *ask_jvm(const MxLandmarks *landmarks, const MxFrames *frames)
+static const MxWaitReason *ask_jvm(const MxWaitSymbols *symbols, const MxFrames *frames)
 {
 	const MxWaitReason *reason = NULL;
 
-	for (const MxFrame *frame = frames->frames;
+	for (const MxRawFrame *frame = frames->frames;
 	     frame < frames->frames + frames->depth && frame->type == MX_FRAME_NATIVE; frame++) {
-		for (guint i = 0; frame->owner == landmarks->jvm && i < landmarks->functions->len;
+		for (guint i = 0; frame->owner == symbols->jvm && i < symbols->functions->len;
 		     i++) {
-			const Landmark *function =
-				&g_array_index(landmarks->functions, Landmark, i);
+			const WaitSymbol *function =
+				&g_array_index(symbols->functions, WaitSymbol, i);
 
 			if (frame->offset - function->start < function->size)
 				reason = function->reason;
@@ -94,25 +94,25 @@ static const MxWaitReason *ask_jvm(const MxLandmarks *landmarks, const MxFrames 
 	return reason;
 }
 
-MxWaitReason mx_wait_reason_of_lock(MxLandmarks *landmarks, MxProcess *process, uint64_t address,
-				    const MxFrames *frames)
+MxWaitReason mx_wait_reason_of_lock(MxWaitSymbols *symbols, MxLiveProcess *process,
+				    uint64_t address, const MxFrames *frames)
 {
 	MxTarget *target = &process->target;
 
-	if (target->seen[MX_RUNTIME_CPYTHON] && !landmarks->python_sought)
-		find_python(landmarks, mx_space_find_runtime(target->space, MX_RUNTIME_CPYTHON));
-	if (address - landmarks->python.start < landmarks->python.size)
+	if (target->seen[MX_RUNTIME_CPYTHON] && !symbols->python_sought)
+		find_python(symbols, mx_space_find_runtime(target->space, MX_RUNTIME_CPYTHON));
+	if (address - symbols->python.start < symbols->python.size)
 		return (MxWaitReason){ MX_WAIT_LOCK, MX_LABEL_GIL };
-	if (target->seen[MX_RUNTIME_HOTSPOT] && !landmarks->functions)
-		find_jvm(landmarks, mx_space_find_runtime(target->space, MX_RUNTIME_HOTSPOT));
+	if (target->seen[MX_RUNTIME_HOTSPOT] && !symbols->functions)
+		find_jvm(symbols, mx_space_find_runtime(target->space, MX_RUNTIME_HOTSPOT));
 
-	const MxWaitReason *reason = landmarks->functions ? ask_jvm(landmarks, frames) : NULL;
+	const MxWaitReason *reason = symbols->functions ? ask_jvm(symbols, frames) : NULL;
 
 	return reason ? *reason : (MxWaitReason){ MX_WAIT_LOCK, NULL };
 }
 
-MxWaitReason mx_wait_reason(MxLandmarks *landmarks, MxProcess *process, const MxBlocked *blocked,
-			    const MxFrames *frames)
+MxWaitReason mx_wait_reason(MxWaitSymbols *symbols, MxLiveProcess *process,
+			    const MxBlocked *blocked, const MxFrames *frames)
 {
 	MxWaitCause cause = blocked->is_stopped
 				    ? MX_WAIT_OTHER
@@ -120,5 +120,5 @@ MxWaitReason mx_wait_reason(MxLandmarks *landmarks, MxProcess *process, const Mx
 
 	if (cause != MX_WAIT_LOCK)
 		return (MxWaitReason){ cause, NULL };
-	return mx_wait_reason_of_lock(landmarks, process, blocked->arguments[0], frames);
+	return mx_wait_reason_of_lock(symbols, process, blocked->arguments[0], frames);
 }

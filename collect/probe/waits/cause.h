@@ -10,16 +10,16 @@ typedef struct {
 	const char *label; /* the kind of a runtime's lock, or NULL */
 } MxWaitReason;
 
-typedef struct MxLandmarks MxLandmarks;
+typedef struct MxWaitSymbols MxWaitSymbols;
 
 /** What is known of the runtimes in one process image. */
-MxLandmarks *mx_landmarks_new(void);
-void mx_landmarks_free(MxLandmarks *landmarks);
+MxWaitSymbols *mx_wait_symbols_new(void);
+void mx_wait_symbols_free(MxWaitSymbols *symbols);
 
 /** @frames are those of @blocked, in @process. */
-MxWaitReason mx_wait_reason(MxLandmarks *landmarks, MxProcess *process, const MxBlocked *blocked,
-			    const MxFrames *frames);
+MxWaitReason mx_wait_reason(MxWaitSymbols *symbols, MxLiveProcess *process,
+			    const MxBlocked *blocked, const MxFrames *frames);
 
 /** The same for a wait in @frames for the lock at @address. */
-MxWaitReason mx_wait_reason_of_lock(MxLandmarks *landmarks, MxProcess *process, uint64_t address,
-				    const MxFrames *frames);
+MxWaitReason mx_wait_reason_of_lock(MxWaitSymbols *symbols, MxLiveProcess *process,
+				    uint64_t address, const MxFrames *frames);

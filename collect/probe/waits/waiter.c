@@ -21,7 +21,7 @@ typedef struct {
 	int64_t weight;
 	int64_t claim; /* on the pool */
 	double wakes;
-} Tally;
+} WaitTally;
 
 static pid_t pid_of(const MxWaiter *waiter)
 {
@@ -42,13 +42,13 @@ static int64_t time_since(const MxWaiter *waiter, int64_t time)
 	return mx_clock_now() - waiter->thread->process->recording->round.origin - time;
 }
 
-MxWaiter *mx_waiter_new(MxThread *thread, unsigned first_event, int64_t time)
+MxWaiter *mx_waiter_new(MxLiveThread *thread, unsigned first_event, int64_t time)
 {
 	MxWaiter *waiter = g_new(MxWaiter, 1);
 
 	*waiter = (MxWaiter){ .thread = mx_thread_ref(thread),
 			      .first_event = first_event,
-			      .tallies = g_array_new(FALSE, FALSE, sizeof(Tally)) };
+			      .tallies = g_array_new(FALSE, FALSE, sizeof(WaitTally)) };
 	mx_waiter_restart(waiter, time);
 	return waiter;
 }
@@ -63,7 +63,7 @@ void mx_waiter_free(MxWaiter *waiter)
 static void enter(MxWaiter *waiter, MxThreadState state, int64_t time)
 {
 	waiter->state = state;
-	waiter->since = waiter->booked_until = time;
+	waiter->since = waiter->accounted_until = time;
 	waiter->caught = waiter->is_guess = false;
 	waiter->preempted_at = 0;
 }
@@ -79,17 +79,17 @@ void mx_waiter_restart(MxWaiter *waiter, int64_t time)
 	waiter->clock = schedule.time - time_since(waiter, time);
 }
 
-static Tally *tally_at(const MxWaiter *waiter, guint index)
+static WaitTally *tally_at(const MxWaiter *waiter, guint index)
 {
-	return &g_array_index(waiter->tallies, Tally, index);
+	return &g_array_index(waiter->tallies, WaitTally, index);
 }
 
-static Tally *find_tally(MxWaiter *waiter, MxWaitPlace place, int64_t time)
+static WaitTally *find_tally(MxWaiter *waiter, MxWaitPlace place, int64_t time)
 {
 	for (guint i = waiter->tallies->len; i-- > 0;)
 		if (!memcmp(&tally_at(waiter, i)->place, &place, sizeof(place)))
 			return tally_at(waiter, i);
-	g_array_append_vals(waiter->tallies, &(Tally){ place, .first = time, .last = time }, 1);
+	g_array_append_vals(waiter->tallies, &(WaitTally){ place, .first = time, .last = time }, 1);
 	return tally_at(waiter, waiter->tallies->len - 1);
 }
 
@@ -114,24 +114,24 @@ static MxWaitPlace place_of(const MxWaiter *waiter)
 						  : preempted_place(waiter);
 }
 
-static Tally *book(MxWaiter *waiter, int64_t time)
+static WaitTally *add_wait(MxWaiter *waiter, int64_t time)
 {
-	Tally *tally = find_tally(waiter, place_of(waiter), waiter->booked_until);
-	int64_t length = MAX(time - waiter->booked_until, 0);
+	WaitTally *tally = find_tally(waiter, place_of(waiter), waiter->accounted_until);
+	int64_t length = MAX(time - waiter->accounted_until, 0);
 
 	tally->weight += length;
-	tally->last = waiter->booked_until += length;
+	tally->last = waiter->accounted_until += length;
 	if (waiter->state == MX_THREAD_RUNNABLE)
 		waiter->delay += length;
 	return tally;
 }
 
-static void book_running(MxWaiter *waiter, int64_t time)
+static void add_running(MxWaiter *waiter, int64_t time)
 {
-	if (waiter->state != MX_THREAD_RUNNING || time <= waiter->booked_until)
+	if (waiter->state != MX_THREAD_RUNNING || time <= waiter->accounted_until)
 		return;
-	waiter->clock += time - waiter->booked_until;
-	waiter->booked_until = time;
+	waiter->clock += time - waiter->accounted_until;
+	waiter->accounted_until = time;
 	waiter->has_run = true;
 }
 
@@ -144,12 +144,12 @@ static void end_block(MxWaiter *waiter, int64_t time)
 		mx_waiter_catch(waiter, (MxWaitPlace[]){ preempted_place(waiter) }, time, 0);
 	if (!waiter->caught && length < LONGEST_POOLED) {
 		waiter->pool_since = waiter->pool ? waiter->pool_since : time;
-		waiter->pool += MAX(time - waiter->booked_until, 0);
+		waiter->pool += MAX(time - waiter->accounted_until, 0);
 		waiter->pool_wakes++;
 		return;
 	}
 
-	Tally *tally = book(waiter, time);
+	WaitTally *tally = add_wait(waiter, time);
 
 	tally->wakes++;
 	if (waiter->caught && length < waiter->gap)
@@ -181,9 +181,9 @@ void mx_waiter_switch(MxWaiter *waiter, MxThreadState state, int64_t time, int c
 		waiter->state = MX_THREAD_RUNNING;
 	if (time > waiter->since)
 		confirm_guess(waiter);
-	book_running(waiter, time);
+	add_running(waiter, time);
 	if (waiter->state == MX_THREAD_RUNNABLE)
-		book(waiter, time);
+		add_wait(waiter, time);
 	else if (waiter->state == MX_THREAD_BLOCKED && time > waiter->since)
 		end_block(waiter, time);
 	enter(waiter, state, time);
@@ -222,7 +222,7 @@ void mx_waiter_take_switch(MxWaiter *waiter, MxThreadState state, int64_t time, 
 	}
 }
 
-/* Its wait for a CPU is booked from the kernel's count, as where no wakeups are told. */
+/* Its wait for a CPU is accounted for from the kernel's count, as where no wakeups are told. */
 void mx_waiter_wake(MxWaiter *waiter, pid_t waker, int64_t time)
 {
 	if (waiter->state != MX_THREAD_BLOCKED)
@@ -248,7 +248,7 @@ static double count_wakes(const MxWaiter *waiter)
 	return wakes;
 }
 
-static void take_from_pool(MxWaiter *waiter, Tally *tally, int64_t amount)
+static void take_from_pool(MxWaiter *waiter, WaitTally *tally, int64_t amount)
 {
 	double wakes = waiter->pool_wakes * (double)amount / (double)MAX(waiter->pool, 1);
 
@@ -293,7 +293,7 @@ static void split_off_delays(MxWaiter *waiter)
 		      (wakes + waiter->pool_wakes);
 
 	for (guint i = 0; i < count && each > 0; i++) {
-		Tally tally = *tally_at(waiter, i);
+		WaitTally tally = *tally_at(waiter, i);
 		int64_t delay = MIN(tally.weight, (int64_t)(each * tally.wakes));
 
 		tally_at(waiter, i)->weight -= delay;
@@ -313,7 +313,7 @@ static void take_back(MxWaiter *waiter, int64_t overlap)
 	waiter->pool -= part;
 	waiter->clock += part;
 	for (guint i = 0; i < waiter->tallies->len; i++) {
-		Tally *tally = tally_at(waiter, i);
+		WaitTally *tally = tally_at(waiter, i);
 
 		part = MIN(tally->weight, (int64_t)(each * tally->wakes));
 		tally->weight -= part;
@@ -324,7 +324,7 @@ static void take_back(MxWaiter *waiter, int64_t overlap)
 /* Makes waits and CPU time add up to the thread's life. What is missing the hypervisor has had. */
 static void fit_to_clock(MxWaiter *waiter, int64_t time)
 {
-	book_running(waiter, waiter->preempted_at ?: time);
+	add_running(waiter, waiter->preempted_at ?: time);
 
 	int64_t used = waiter->has_run ? read_schedule(waiter).time : 0;
 	int64_t stolen = waiter->clock - used - mx_steal_clock_lag();
@@ -332,7 +332,8 @@ static void fit_to_clock(MxWaiter *waiter, int64_t time)
 
 	waiter->has_run = false;
 	if (used && stolen > 0) {
-		find_tally(waiter, preempted_place(waiter), waiter->booked_until)->weight += stolen;
+		find_tally(waiter, preempted_place(waiter), waiter->accounted_until)->weight +=
+			stolen;
 		waiter->clock -= stolen;
 	} else if (used && overlap > 0) {
 		take_back(waiter, overlap);
@@ -347,13 +348,13 @@ void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
 	    (waiter->state == MX_THREAD_BLOCKED &&
 	     (waiter->caught || in_full || time - waiter->since > PATIENCE))) {
 		confirm_guess(waiter);
-		book(waiter, time);
+		add_wait(waiter, time);
 	}
 	fit_to_clock(waiter, time);
 	share_pool(waiter, time, in_full);
 	split_off_delays(waiter);
 	for (guint i = 0; i < waiter->tallies->len; i++) {
-		const Tally *tally = tally_at(waiter, i);
+		const WaitTally *tally = tally_at(waiter, i);
 
 		if (tally->weight > 0)
 			mx_thread_append(waiter->thread, MX_RECORD_SAMPLE,

@@ -9,10 +9,10 @@
 #include "common/base/text.h"
 
 #define FLUSH_INTERVAL (100 * MX_MILLISECOND)
-#define LOOK_INTERVAL (4 * MX_MILLISECOND)
-/* Looks take at most this part of the time, after a first burst for all that are waiting. */
-#define LOOK_SHARE 100
-#define LOOK_BURST (50 * MX_MILLISECOND)
+#define POLL_INTERVAL (4 * MX_MILLISECOND)
+/* Polls take at most this part of the time, after a first burst for all that are waiting. */
+#define POLL_SHARE 100
+#define POLL_BURST (50 * MX_MILLISECOND)
 /* A first walk has files to read, which is no reason to go blind. */
 #define LONGEST_GAP (40 * MX_MILLISECOND)
 
@@ -22,9 +22,9 @@ typedef struct {
 	MxWakeups wakeups;
 	bool has_wakeups, paused;
 	int64_t origin, horizon;
-	GHashTable *waiters;   /* by tid */
-	GHashTable *landmarks; /* by pid */
-	int64_t last_look, allowance;
+	GHashTable *waiters; /* by tid */
+	GHashTable *symbols; /* by pid */
+	int64_t last_poll, budget;
 	MxBlocked blocked;
 } Waits;
 
@@ -139,10 +139,10 @@ static void start(MxProbe *probe, bool paused)
 	Waits *waits = (Waits *)probe;
 
 	waits->paused = paused;
-	waits->allowance = LOOK_BURST;
+	waits->budget = POLL_BURST;
 	waits->waiters = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_waiter_free);
-	waits->landmarks =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_landmarks_free);
+	waits->symbols =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_wait_symbols_free);
 	if (!waits->has_wakeups)
 		mx_log_note(mx_recorder_log(probe->recorder), 0,
 			    "%s: that takes root outside a container, and tracefs at "
@@ -157,7 +157,7 @@ static void drop_waiter(Waits *waits, pid_t tid, int64_t time)
 	if (waiter) {
 		/* It runs, to exit or to exec, whatever was guessed. */
 		if (waiter->state != MX_THREAD_RUNNING)
-			waiter->booked_until = time;
+			waiter->accounted_until = time;
 		waiter->state = MX_THREAD_RUNNING;
 		mx_waiter_flush(waiter, time, true);
 	}
@@ -167,7 +167,8 @@ static void drop_waiter(Waits *waits, pid_t tid, int64_t time)
 static void before(MxProbe *probe, const MxEvent *event)
 {
 	Waits *waits = (Waits *)probe;
-	const MxProcess *process = mx_tree_process(mx_recorder_tree(probe->recorder), event->pid);
+	const MxLiveProcess *process =
+		mx_tree_process(mx_recorder_tree(probe->recorder), event->pid);
 
 	if (event->kind == MX_EVENT_EXIT)
 		drop_waiter(waits, event->tid, event->time - waits->origin);
@@ -179,7 +180,7 @@ static void before(MxProbe *probe, const MxEvent *event)
 
 	for (GList *tid = tids; tid; tid = tid->next)
 		drop_waiter(waits, GPOINTER_TO_INT(tid->data), event->time - waits->origin);
-	g_hash_table_remove(waits->landmarks, GINT_TO_POINTER(event->pid));
+	g_hash_table_remove(waits->symbols, GINT_TO_POINTER(event->pid));
 }
 
 static void after(MxProbe *probe, const MxEvent *event)
@@ -188,9 +189,9 @@ static void after(MxProbe *probe, const MxEvent *event)
 	void *tid = GINT_TO_POINTER(event->tid);
 	MxWaiter *waiter = g_hash_table_lookup(waits->waiters, tid);
 	int64_t time = MAX(event->time - waits->origin, 0);
-	MxThread *thread;
+	MxLiveThread *thread;
 
-	if (waiter && event->kind == MX_EVENT_HIT && event->snapshot->registers.known)
+	if (waiter && event->kind == MX_EVENT_READER_SAMPLE && event->snapshot->registers.known)
 		waiter->held_at = time;
 	if (waiter && event->kind == MX_EVENT_PREEMPTED)
 		waiter->excused += event->weight;
@@ -208,20 +209,20 @@ static void after(MxProbe *probe, const MxEvent *event)
 		mx_waiter_switch(waiter, MX_THREAD_RUNNING, time, event->cpu);
 }
 
-static MxLandmarks *landmarks_of(Waits *waits, pid_t pid)
+static MxWaitSymbols *symbols_of(Waits *waits, pid_t pid)
 {
-	MxLandmarks *landmarks = g_hash_table_lookup(waits->landmarks, GINT_TO_POINTER(pid));
+	MxWaitSymbols *symbols = g_hash_table_lookup(waits->symbols, GINT_TO_POINTER(pid));
 
-	if (!landmarks)
-		g_hash_table_insert(waits->landmarks, GINT_TO_POINTER(pid),
-				    landmarks = mx_landmarks_new());
-	return landmarks;
+	if (!symbols)
+		g_hash_table_insert(waits->symbols, GINT_TO_POINTER(pid),
+				    symbols = mx_wait_symbols_new());
+	return symbols;
 }
 
-static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
+static void inspect(Waits *waits, MxWaiter *waiter, int64_t gap)
 {
-	MxThread *thread = waiter->thread;
-	MxProcess *process = thread->process;
+	MxLiveThread *thread = waiter->thread;
+	MxLiveProcess *process = thread->process;
 	MxRecorder *recorder = waits->probe.recorder;
 	pid_t pid = (pid_t)process->info.pid, tid = (pid_t)thread->record.tid;
 	MxHeapReader *heap = mx_target_heap_reader(&process->target);
@@ -241,13 +242,13 @@ static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
 	uint32_t stack = mx_recorder_walk(recorder, thread, &blocked->snapshot, true);
 
 	mx_snapshot_drop_heap(&blocked->snapshot);
-	/* The next look copies more. */
+	/* The next poll copies more. */
 	if (process->target.needed_stack == UINT64_MAX && !waiter->is_deep) {
 		waiter->is_deep = true;
 		return;
 	}
 
-	MxWaitReason reason = mx_wait_reason(landmarks_of(waits, pid), process, blocked,
+	MxWaitReason reason = mx_wait_reason(symbols_of(waits, pid), process, blocked,
 					     mx_recorder_frames(recorder));
 	MxWaitPlace place = { stack, mx_process_label(process, reason.label), reason.cause };
 
@@ -259,13 +260,13 @@ static void look_at(Waits *waits, MxWaiter *waiter, int64_t gap)
 	mx_waiter_catch(waiter, &place, time, gap);
 }
 
-static void look(Waits *waits, bool in_full)
+static void poll_blocked(Waits *waits, bool in_full)
 {
-	int64_t gap = waits->horizon - waits->last_look;
+	int64_t gap = waits->horizon - waits->last_poll;
 	GHashTableIter iterator;
 	MxWaiter *waiter;
 
-	if (!in_full && (gap < LOOK_INTERVAL || waits->allowance + gap / LOOK_SHARE <= 0))
+	if (!in_full && (gap < POLL_INTERVAL || waits->budget + gap / POLL_SHARE <= 0))
 		return;
 
 	int64_t start = mx_clock_used();
@@ -274,10 +275,10 @@ static void look(Waits *waits, bool in_full)
 	while (g_hash_table_iter_next(&iterator, NULL, (void **)&waiter))
 		if (waiter->state == MX_THREAD_BLOCKED && !waiter->caught &&
 		    waiter->thread->process->running)
-			look_at(waits, waiter, gap);
-	waits->last_look = waits->horizon;
-	waits->allowance += gap / LOOK_SHARE - (mx_clock_used() - start);
-	waits->allowance = CLAMP(waits->allowance, -LONGEST_GAP / LOOK_SHARE, LOOK_BURST);
+			inspect(waits, waiter, gap);
+	waits->last_poll = waits->horizon;
+	waits->budget += gap / POLL_SHARE - (mx_clock_used() - start);
+	waits->budget = CLAMP(waits->budget, -LONGEST_GAP / POLL_SHARE, POLL_BURST);
 }
 
 static void flush(Waits *waits, int64_t time, bool in_full)
@@ -300,7 +301,7 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 		return;
 	if (!in_full && waits->horizon / FLUSH_INTERVAL != last / FLUSH_INTERVAL)
 		flush(waits, waits->horizon / FLUSH_INTERVAL * FLUSH_INTERVAL, false);
-	look(waits, in_full);
+	poll_blocked(waits, in_full);
 	if (in_full)
 		flush(waits, waits->horizon, true);
 }
@@ -311,7 +312,7 @@ static void pause_waits(MxProbe *probe, bool paused)
 	g_autoptr(GList) waiters = g_hash_table_get_values(waits->waiters);
 
 	waits->paused = paused;
-	waits->last_look = waits->horizon;
+	waits->last_poll = waits->horizon;
 	for (GList *waiter = waiters; paused && waiter; waiter = waiter->next)
 		mx_waiter_switch(waiter->data, MX_THREAD_UNWATCHED, waits->horizon, -1);
 	if (!paused)
@@ -324,7 +325,7 @@ static void finish(MxProbe *probe)
 
 	mx_stack_copy_clear(&waits->blocked.stack);
 	g_hash_table_unref(waits->waiters);
-	g_hash_table_unref(waits->landmarks);
+	g_hash_table_unref(waits->symbols);
 }
 
 const MxProbeType mx_probe_waits = {

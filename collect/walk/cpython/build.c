@@ -7,7 +7,7 @@
 #define PUBLISHED_VERSION 1
 #define PUBLISHED_FREE_THREADED 2
 
-bool mx_py_is_interpreter(const MxObject *object)
+bool mx_py_is_interpreter(const MxMappedObject *object)
 {
 	GElf_Sym symbol;
 
@@ -16,7 +16,7 @@ bool mx_py_is_interpreter(const MxObject *object)
 }
 
 /* The initial value of the word at @offset in a variable, or 0. */
-static uint64_t initial_word(const MxObject *object, const char *name, size_t offset)
+static uint64_t initial_word(const MxMappedObject *object, const char *name, size_t offset)
 {
 	GElf_Sym symbol;
 	MxCursor bytes;
@@ -28,7 +28,7 @@ static uint64_t initial_word(const MxObject *object, const char *name, size_t of
 	return word;
 }
 
-static uint64_t published_word(const MxObject *object, size_t index)
+static uint64_t published_word(const MxMappedObject *object, size_t index)
 {
 	return initial_word(object, "_PyRuntime", index * MX_WORD);
 }
@@ -38,7 +38,7 @@ static bool publishes(const MxPyLayout *layout)
 	return layout->published[MX_PY_INTERPRETERS];
 }
 
-static bool describes(const MxPyLayout *layout, const MxObject *object, uint64_t version)
+static bool describes(const MxPyLayout *layout, const MxMappedObject *object, uint64_t version)
 {
 	GElf_Sym symbol;
 
@@ -50,7 +50,7 @@ static bool describes(const MxPyLayout *layout, const MxObject *object, uint64_t
 		 published_word(object, PUBLISHED_FREE_THREADED) == layout->free_threaded));
 }
 
-static bool take_published(MxPyLayout *layout, const MxObject *object)
+static bool take_published(MxPyLayout *layout, const MxMappedObject *object)
 {
 	for (MxPyField field = 0; field < MX_PY_FIELDS; field++) {
 		if (!layout->published[field])
@@ -76,7 +76,7 @@ static size_t extent(const MxPyLayout *layout, MxPyField first, MxPyField last)
 }
 
 /* A build that traces references has longer objects, and a fork of CPython may have any. */
-static bool verify(MxPyBuild *build, const MxObject *object)
+static bool verify(MxPyBuild *build, const MxMappedObject *object)
 {
 	const MxPyLayout *layout = &build->layout;
 	size_t code_size = layout->at[MX_PY_CODE_SIZE];
@@ -101,7 +101,7 @@ static void name_version(MxPyBuild *build, const MxPyLayout *layout, uint32_t ve
 			   layout->minor ?: layout[-1].minor);
 }
 
-const char *mx_py_build_find(MxPyBuild *build, const MxObject *object, uint64_t bias)
+const char *mx_py_build_find(MxPyBuild *build, const MxMappedObject *object, uint64_t bias)
 {
 	uint32_t version = initial_word(object, "Py_Version", 0);
 	const MxPyLayout *layout = mx_py_layouts;

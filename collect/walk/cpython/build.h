@@ -15,7 +15,7 @@ typedef struct {
 	size_t state_size, frame_size; /* up to the last field that a stop reads */
 } MxPyBuild;
 
-bool mx_py_is_interpreter(const MxObject *object);
+bool mx_py_is_interpreter(const MxMappedObject *object);
 
 /** Fills @build for @object, which is loaded at @bias. Returns NULL, or why it is not known. */
-const char *mx_py_build_find(MxPyBuild *build, const MxObject *object, uint64_t bias);
+const char *mx_py_build_find(MxPyBuild *build, const MxMappedObject *object, uint64_t bias);

@@ -2,7 +2,7 @@
 
 /* Leaves as much room for native frames. */
 #define MAX_FRAMES (MX_MAX_STACK_DEPTH / 2)
-#define SIEVE_BITS 14
+#define SEEN_BITS 14
 /* The evaluators of more frames than this may be beyond the copy of the stack. */
 #define MENTIONED_FRAMES 200
 /* For how many samples memory is read after it last had a frame. */
@@ -19,9 +19,9 @@ enum {
 };
 
 /* Addresses at which frames have been. The bits spare most words a miss in the cache. */
-struct MxPySieve {
-	uint8_t used[(1 << SIEVE_BITS) / CHAR_BIT];
-	uint64_t addresses[1 << SIEVE_BITS];
+struct MxPySeenFrames {
+	uint8_t used[(1 << SEEN_BITS) / CHAR_BIT];
+	uint64_t addresses[1 << SEEN_BITS];
 };
 
 typedef struct {
@@ -33,34 +33,34 @@ typedef struct {
 	MxPython *python;
 	MxPyThread *thread;
 	const MxSnapshot *snapshot;
-} Reader;
+} ChainReader;
 
-static size_t sieve_hash(uint64_t address)
+static size_t seen_hash(uint64_t address)
 {
-	return address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SIEVE_BITS);
+	return address * UINT64_C(0x9e3779b97f4a7c15) >> (64 - SEEN_BITS);
 }
 
-static void add_to_sieve(MxPySieve *sieve, uint64_t address)
+static void add_to_seen(MxPySeenFrames *seen, uint64_t address)
 {
-	size_t hash = sieve_hash(address);
+	size_t hash = seen_hash(address);
 
-	sieve->used[hash / CHAR_BIT] |= 1 << hash % CHAR_BIT;
-	sieve->addresses[hash] = address;
+	seen->used[hash / CHAR_BIT] |= 1 << hash % CHAR_BIT;
+	seen->addresses[hash] = address;
 }
 
 static void want_known(MxPython *python, const void *words, size_t size)
 {
-	const MxPySieve *sieve = python->sieve;
+	const MxPySeenFrames *seen = python->seen;
 
 	for (size_t at = 0; at + MX_WORD <= size; at += MX_WORD) {
 		uint64_t word;
 
 		memcpy(&word, (const char *)words + at, sizeof(word));
 
-		size_t hash = sieve_hash(word);
+		size_t hash = seen_hash(word);
 
-		if (sieve->used[hash / CHAR_BIT] >> hash % CHAR_BIT & 1 &&
-		    sieve->addresses[hash] == word)
+		if (seen->used[hash / CHAR_BIT] >> hash % CHAR_BIT & 1 &&
+		    seen->addresses[hash] == word)
 			mx_copies_want(python->copies, word, python->build.frame_size);
 	}
 }
@@ -68,8 +68,8 @@ static void want_known(MxPython *python, const void *words, size_t size)
 /* Frames in the heap are used again and again, and each one's evaluator points to it. */
 static void want_mentioned(MxPython *python, const MxSnapshot *snapshot)
 {
-	if (!python->sieve)
-		python->sieve = g_new0(MxPySieve, 1);
+	if (!python->seen)
+		python->seen = g_new0(MxPySeenFrames, 1);
 	want_known(python, snapshot->registers.value, sizeof(snapshot->registers.value));
 	want_known(python, snapshot->stack, snapshot->stack_size);
 }
@@ -91,7 +91,7 @@ void mx_py_chain_want(MxPython *python, MxPyThread *thread, const MxSnapshot *sn
 		want_mentioned(python, snapshot);
 }
 
-static void expect(Reader *reader, uint64_t address, size_t size, int patience)
+static void expect(ChainReader *reader, uint64_t address, size_t size, int patience)
 {
 	GHashTable *all = reader->thread->expected;
 	Expectation *known = g_hash_table_lookup(all, GSIZE_TO_POINTER(address));
@@ -112,7 +112,7 @@ static const uint8_t *in_snapshot(const MxSnapshot *snapshot, uint64_t address, 
 		       : NULL;
 }
 
-static const uint8_t *read_piece(Reader *reader, uint64_t address, size_t size)
+static const uint8_t *read_piece(ChainReader *reader, uint64_t address, size_t size)
 {
 	const uint8_t *bytes = in_snapshot(reader->snapshot, address, size);
 
@@ -124,7 +124,7 @@ static const uint8_t *read_piece(Reader *reader, uint64_t address, size_t size)
 	return bytes;
 }
 
-static uint64_t read_cframe(Reader *reader, uint64_t cframe, MxPyField field)
+static uint64_t read_cframe(ChainReader *reader, uint64_t cframe, MxPyField field)
 {
 	const uint8_t *bytes = read_piece(reader, cframe, 3 * MX_WORD);
 
@@ -140,18 +140,18 @@ static uint8_t frame_byte(const MxPython *python, const uint8_t *frame, MxPyFiel
  * Most frames lie on a stack of their own, where a page holds dozens of callers. The bytes start
  * at MX_PY_FRAME_RESUMER before the result.
  */
-static const uint8_t *read_frame(Reader *reader, uint64_t frame)
+static const uint8_t *read_frame(ChainReader *reader, uint64_t frame)
 {
 	MxPython *python = reader->python;
 	size_t lead = mx_py_at(python, MX_PY_FRAME_RESUMER), size = lead + python->build.frame_size;
 	uint64_t address = frame - lead, offset = address % MX_MIN_PAGE_BYTES;
 
-	if (python->sieve)
-		add_to_sieve(python->sieve, address);
-	if (python->sieve && reader->snapshot->stack_size &&
+	if (python->seen)
+		add_to_seen(python->seen, address);
+	if (python->seen && reader->snapshot->stack_size &&
 	    reader->thread->frames->len < MENTIONED_FRAMES)
 		return mx_copies_get(python->copies, address, size);
-	if (python->sieve || offset + size > MX_MIN_PAGE_BYTES ||
+	if (python->seen || offset + size > MX_MIN_PAGE_BYTES ||
 	    in_snapshot(reader->snapshot, address, size) ||
 	    (offset && mx_copies_has(python->copies, address))) {
 		const uint8_t *piece = read_piece(reader, address, size);
@@ -202,12 +202,12 @@ static MxPyFrame parse_frame(const MxPython *python, uint64_t address, const uin
 	};
 }
 
-static bool follow(Reader *reader, uint64_t top)
+static bool follow(ChainReader *reader, uint64_t top)
 {
 	MxPython *python = reader->python;
 	MxPyThread *thread = reader->thread;
 	GArray *frames = thread->frames;
-	uint64_t cframe = top, landmark = 0;
+	uint64_t cframe = top, checkpoint = 0;
 	uint64_t address = mx_py_at(python, MX_PY_STATE_CFRAME)
 				   ? read_cframe(reader, cframe, MX_PY_CFRAME_FRAME)
 				   : top;
@@ -216,11 +216,11 @@ static bool follow(Reader *reader, uint64_t top)
 	for (size_t steps = 1; address; steps++) {
 		const uint8_t *bytes = read_frame(reader, address);
 
-		if (!bytes || address == landmark || frames->len >= MAX_FRAMES)
+		if (!bytes || address == checkpoint || frames->len >= MAX_FRAMES)
 			return false;
 		/* A loop comes back to where it was at the last power of two. */
 		if (!(steps & (steps - 1)))
-			landmark = address;
+			checkpoint = address;
 
 		uint64_t caller = mx_py_word(python, bytes, MX_PY_FRAME_CALLER), anchor = 0;
 		bool is_entry = frame_byte(python, bytes, MX_PY_FRAME_IS_ENTRY);
@@ -253,7 +253,7 @@ static bool follow(Reader *reader, uint64_t top)
 bool mx_py_chain_read(MxPython *python, MxPyThread *thread, const MxSnapshot *snapshot,
 		      uint64_t top)
 {
-	Reader reader = { python, thread, snapshot };
+	ChainReader reader = { python, thread, snapshot };
 	guint had = thread->frames->len;
 	bool whole = follow(&reader, top);
 	bool in_evaluator = !snapshot->registers.known ||

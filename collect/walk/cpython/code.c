@@ -28,11 +28,11 @@ typedef struct {
 	uint64_t serial; /* no other code has it, unless it is 0 */
 	uint64_t first_line;
 	uint64_t parts[PARTS];
-} Header;
+} CodeHeader;
 
 struct MxPyCode {
 	uint64_t address;
-	Header header;
+	CodeHeader header;
 	MxPyData data[PARTS];
 	uint8_t *contents[PARTS];
 	char *name, *file;
@@ -65,14 +65,14 @@ void mx_py_code_unref(MxPyCode *code)
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPyCode, mx_py_code_unref)
 
-static bool read_header(MxPython *python, uint64_t address, Header *header)
+static bool read_header(MxPython *python, uint64_t address, CodeHeader *header)
 {
 	const uint8_t *bytes =
 		mx_copies_get(python->copies, address, mx_py_at(python, MX_PY_CODE_SIZE));
 
 	if (!bytes)
 		return false;
-	*header = (Header){
+	*header = (CodeHeader){
 		.type = mx_py_word(python, bytes + MX_PY_OBJECT_TYPE, MX_PY_HEAD),
 		.size = 2 * mx_py_word(python, bytes + MX_PY_OBJECT_LENGTH, MX_PY_HEAD),
 		.serial = mx_py_at(python, MX_PY_CODE_SERIAL)
@@ -153,7 +153,7 @@ static void want_code(MxPython *python, uint64_t address, const MxPyCode *code)
 
 static bool is_in_place(MxPython *python, MxPyCode *code)
 {
-	Header header;
+	CodeHeader header;
 
 	if (code->checked == python->pass)
 		return true;

@@ -108,8 +108,8 @@ static MxUnseenFrames find_unseen(const MxSnapshot *snapshot, const MxPyThread *
 	return thread->has_gil ? MX_UNSEEN_INTERPRETER : MX_UNSEEN_NATIVE;
 }
 
-static bool weave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *notes,
-		  MxFrames *frames, bool whole)
+static bool interleave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *notes,
+		       MxFrames *frames, bool whole)
 {
 	MxPython *python = (MxPython *)walker;
 	MxPyFrames *found = (MxPyFrames *)snapshot->heap;
@@ -130,7 +130,7 @@ static bool weave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntime
 	confirm(python, found, !snapshot->gap);
 	if (snapshot->gap && thread->frames->len)
 		mx_frames_add(frames, MX_FRAME_UNSEEN, 0, 0, find_unseen(snapshot, thread));
-	mx_py_weave(python, thread, frames, whole);
+	mx_py_interleave(python, thread, frames, whole);
 	python->held++;
 	python->spoiled += thread->broken || lacks_code(thread);
 	return (whole || is_switching || snapshot->gap) && !thread->broken;
@@ -181,7 +181,7 @@ const MxRuntimeType mx_runtime_cpython = {
 	.is_in = mx_py_is_interpreter,
 	.open = open_python,
 	.inherit = inherit,
-	.weave = weave,
+	.interleave = interleave,
 	.identify = identify,
 	.free = free_python,
 };

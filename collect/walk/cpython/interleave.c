@@ -6,9 +6,9 @@
 /* A Python frame's host is the index of its evaluator's native frame. */
 #define NO_HOST UINT32_MAX
 
-static const MxPlace *place_at(const MxPython *python, size_t index)
+static const MxFramePlace *place_at(const MxPython *python, size_t index)
 {
-	return &g_array_index(python->target->places, MxPlace, index);
+	return &g_array_index(python->target->places, MxFramePlace, index);
 }
 
 static bool is_evaluator(const MxPython *python, size_t index)
@@ -199,7 +199,7 @@ static bool has_jit(const MxPython *python)
 	return size && memmem(environment, size, setting, sizeof(setting));
 }
 
-static MxFrame recorded_frame(MxPython *python, const MxPyFrame *frame)
+static MxRawFrame recorded_frame(MxPython *python, const MxPyFrame *frame)
 {
 	if (!python->code_id)
 		python->code_id = mx_jitmap_add_code(
@@ -207,11 +207,11 @@ static MxFrame recorded_frame(MxPython *python, const MxPyFrame *frame)
 			(MxCodeRecord){ .time = python->target->round->time,
 					.type = MX_CODE_BYTECODE,
 					.name = has_jit(python) ? MX_BYTECODE_WITH_JIT : "" });
-	return (MxFrame){ MX_FRAME_GENERATED, python->code_id,
-			  frame->code ? mx_py_code_scope(python, frame) : 0, 0 };
+	return (MxRawFrame){ MX_FRAME_GENERATED, python->code_id,
+			     frame->code ? mx_py_code_scope(python, frame) : 0, 0 };
 }
 
-void mx_py_weave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool whole)
+void mx_py_interleave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool whole)
 {
 	guint count = python->target->places->len, next = 0;
 	size_t room = MX_MAX_STACK_DEPTH - 1 - frames->depth;
@@ -224,8 +224,8 @@ void mx_py_weave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool wh
 	place_passed(python, thread, hosts);
 	frames->depth -= count;
 
-	g_autofree MxFrame *native =
-		g_memdup2(frames->frames + frames->depth, count * sizeof(MxFrame));
+	g_autofree MxRawFrame *native =
+		g_memdup2(frames->frames + frames->depth, count * sizeof(MxRawFrame));
 
 	for (guint i = 0; i <= count; i++) {
 		if (i < count)

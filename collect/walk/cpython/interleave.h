@@ -19,7 +19,7 @@ bool mx_py_cut_at_greenlet(MxPython *python, const MxPyThread *thread, MxFrames 
  * Adds the frames of @thread to @frames, which end in those of that walk. Unless it was @whole,
  * those that have no evaluator come last. Marks @thread as broken if evaluators are left over.
  */
-void mx_py_weave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool whole);
+void mx_py_interleave(MxPython *python, MxPyThread *thread, MxFrames *frames, bool whole);
 
 /**
  * If greenlet's own code runs, drops the native frames beyond its innermost, since it may be

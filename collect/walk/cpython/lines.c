@@ -3,28 +3,28 @@
 /* The instructions from the end of the span before up to @end are on @line. */
 typedef struct {
 	uint32_t end, line;
-} Span;
+} LineSpan;
 
 typedef struct {
 	uint8_t length;
 	int8_t step;
-} Pair;
+} LinePair;
 
 static void add_span(GArray *lines, uint32_t end, uint32_t line)
 {
-	Span *last = lines->len ? &g_array_index(lines, Span, lines->len - 1) : NULL;
+	LineSpan *last = lines->len ? &g_array_index(lines, LineSpan, lines->len - 1) : NULL;
 
 	if (last && last->line == line)
 		last->end = end;
 	else
-		g_array_append_vals(lines, &(Span){ end, line }, 1);
+		g_array_append_vals(lines, &(LineSpan){ end, line }, 1);
 }
 
 static void decode_steps(GArray *lines, MxCursor table, uint32_t line)
 {
 	uint32_t end = 0;
 
-	for (Pair pair; mx_cursor_copy(&table, &pair, sizeof(pair)); line += pair.step)
+	for (LinePair pair; mx_cursor_copy(&table, &pair, sizeof(pair)); line += pair.step)
 		add_span(lines, end += pair.length, line);
 	add_span(lines, UINT32_MAX, line);
 }
@@ -33,7 +33,7 @@ static void decode_ranges(GArray *lines, MxCursor table, uint32_t line)
 {
 	uint32_t end = 0;
 
-	for (Pair pair; mx_cursor_copy(&table, &pair, sizeof(pair));)
+	for (LinePair pair; mx_cursor_copy(&table, &pair, sizeof(pair));)
 		add_span(lines, end += pair.length,
 			 pair.step == INT8_MIN ? 0 : (line += pair.step));
 }
@@ -81,7 +81,7 @@ GArray *mx_py_lines_decode(MxPyLines format, MxCursor table, uint32_t first_line
 		[MX_PY_LINES_RANGES] = decode_ranges,
 		[MX_PY_LINES_LOCATIONS] = decode_locations,
 	};
-	GArray *lines = g_array_new(FALSE, FALSE, sizeof(Span));
+	GArray *lines = g_array_new(FALSE, FALSE, sizeof(LineSpan));
 
 	decoders[format](lines, table, first_line);
 	return lines;
@@ -94,10 +94,10 @@ uint32_t mx_py_lines_find(const GArray *lines, uint32_t position)
 	for (guint high = lines->len; low < high;) {
 		guint middle = low + (high - low) / 2;
 
-		if (g_array_index(lines, Span, middle).end <= position)
+		if (g_array_index(lines, LineSpan, middle).end <= position)
 			low = middle + 1;
 		else
 			high = middle;
 	}
-	return low < lines->len ? g_array_index(lines, Span, low).line : 0;
+	return low < lines->len ? g_array_index(lines, LineSpan, low).line : 0;
 }

@@ -9,7 +9,7 @@
 #include "collect/walk/target/target.h"
 
 typedef struct MxPyCode MxPyCode;
-typedef struct MxPySieve MxPySieve;
+typedef struct MxPySeenFrames MxPySeenFrames;
 
 typedef struct {
 	MxRuntimeWalker walker;
@@ -23,7 +23,7 @@ typedef struct {
 	GHashTable *states;   /* the thread state last seen with each thread pointer */
 	GHashTable *codes;    /* MxPyCode by address */
 	uint64_t code_type;
-	MxPySieve *sieve;      /* for frames in the heap, or NULL */
+	MxPySeenFrames *seen;  /* for frames in the heap, or NULL */
 	uint64_t thread_table; /* threading._active */
 
 	uint32_t code_id;         /* in the jitmap; 0 until a frame needs it */

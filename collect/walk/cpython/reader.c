@@ -14,11 +14,11 @@ typedef struct {
 	MxHeapReader base;
 	GMutex lock;
 	MxPython *python;
-} Reader;
+} FrameReader;
 
 MxPython *mx_py_reader_lock(MxHeapReader *base)
 {
-	Reader *reader = (Reader *)base;
+	FrameReader *reader = (FrameReader *)base;
 
 	for (int64_t end = 0; !g_mutex_trylock(&reader->lock);) {
 		end = end ?: mx_clock_now() + SPIN_PATIENCE;
@@ -32,7 +32,7 @@ MxPython *mx_py_reader_lock(MxHeapReader *base)
 
 void mx_py_reader_unlock(MxHeapReader *base)
 {
-	Reader *reader = (Reader *)base;
+	FrameReader *reader = (FrameReader *)base;
 
 	if (reader->python)
 		mx_copies_reset(reader->python->copies);
@@ -134,7 +134,7 @@ static MxHeapFrames *read_frames(MxHeapReader *reader, pid_t tid, const MxSnapsh
 
 void mx_py_reader_start(MxPython *python)
 {
-	Reader *reader = g_atomic_rc_box_new0(Reader);
+	FrameReader *reader = g_atomic_rc_box_new0(FrameReader);
 
 	reader->base.read = read_frames;
 	reader->python = python;
@@ -148,7 +148,7 @@ void mx_py_reader_start(MxPython *python)
 
 void mx_py_reader_end(MxPython *python)
 {
-	Reader *reader = (Reader *)python->walker.heap;
+	FrameReader *reader = (FrameReader *)python->walker.heap;
 
 	mx_py_reader_lock(&reader->base);
 	reader->python = NULL;
@@ -160,5 +160,5 @@ void mx_py_reader_end(MxPython *python)
 	g_hash_table_unref(python->threads);
 	g_hash_table_unref(python->states);
 	g_hash_table_unref(python->codes);
-	g_free(python->sieve);
+	g_free(python->seen);
 }

@@ -12,9 +12,9 @@ typedef struct {
 	uint64_t address, next, interpreter, thread, serial;
 	uint64_t top; /* 0 if it runs no Python code */
 	bool has_gil;
-} State;
+} ThreadState;
 
-static State read_state(MxPython *python, uint64_t address)
+static ThreadState read_state(MxPython *python, uint64_t address)
 {
 	bool has_holder = mx_py_at(python, MX_PY_GIL_HOLDER);
 	uint64_t holder =
@@ -22,12 +22,12 @@ static State read_state(MxPython *python, uint64_t address)
 	const uint8_t *bytes = mx_copies_get(python->copies, address, python->build.state_size);
 
 	if (!bytes)
-		return (State){ 0 };
+		return (ThreadState){ 0 };
 
 	uint64_t bottom = mx_py_at(python, MX_PY_STATE_BOTTOM)
 				  ? mx_py_word(python, bytes, MX_PY_STATE_BOTTOM)
 				  : address + mx_py_at(python, MX_PY_STATE_ROOT_CFRAME);
-	State state = {
+	ThreadState state = {
 		.address = address,
 		.next = mx_py_word(python, bytes, MX_PY_STATE_NEXT),
 		.interpreter = mx_py_word(python, bytes, MX_PY_STATE_INTERPRETER),
@@ -47,15 +47,15 @@ static State read_state(MxPython *python, uint64_t address)
 }
 
 /* The list starts with the newest. A state that is made for a new thread is first its maker's. */
-static State search(MxPython *python, const MxPyThread *thread, uint64_t interpreter,
-		    uint64_t *searched)
+static ThreadState search(MxPython *python, const MxPyThread *thread, uint64_t interpreter,
+			  uint64_t *searched)
 {
 	uint64_t address = mx_py_read(python, interpreter, MX_PY_INTERPRETER_STATES);
 	uint64_t newest = *searched, newer = UINT64_MAX;
-	State idle = { 0 };
+	ThreadState idle = { 0 };
 
 	for (int i = 0; address && i < MAX_THREADS; i++) {
-		State state = read_state(python, address);
+		ThreadState state = read_state(python, address);
 
 		if (state.serial <= *searched || state.serial >= newer ||
 		    state.interpreter != interpreter)
@@ -75,16 +75,16 @@ static State search(MxPython *python, const MxPyThread *thread, uint64_t interpr
 	return idle;
 }
 
-static State find_in_main(MxPython *python, MxPyThread *thread)
+static ThreadState find_in_main(MxPython *python, MxPyThread *thread)
 {
 	uint64_t hint = GPOINTER_TO_SIZE(
 		g_hash_table_lookup(python->states, GSIZE_TO_POINTER(thread->pointer)));
-	State state = read_state(python, thread->state ?: hint);
+	ThreadState state = read_state(python, thread->state ?: hint);
 
 	if (state.thread != thread->pointer || state.interpreter != python->interpreter)
-		state = (State){ 0 };
+		state = (ThreadState){ 0 };
 	if (!state.top) {
-		State found = search(python, thread, python->interpreter, &thread->searched);
+		ThreadState found = search(python, thread, python->interpreter, &thread->searched);
 
 		if (found.top || !state.address)
 			state = found;
@@ -112,7 +112,7 @@ uint64_t mx_py_states_find_pointer(MxPython *python, pid_t tid)
 	pid_t own_tid = address ? mx_proc_status_id(tid, "NSpid") : 0;
 
 	for (int i = 0; own_tid && address && i < MAX_THREADS; i++) {
-		State state = read_state(python, address);
+		ThreadState state = read_state(python, address);
 
 		if (state.thread && is_block_of(python, state.thread, own_tid))
 			return state.thread;
@@ -146,9 +146,9 @@ size_t mx_py_states_find(MxPython *python, MxPyThread *thread, uint64_t *tops)
 		if (!next && (!i || !python->interpreter))
 			python->interpreter = interpreter;
 
-		State state = interpreter == python->interpreter
-				      ? find_in_main(python, thread)
-				      : search(python, thread, interpreter, &(uint64_t){ 0 });
+		ThreadState state = interpreter == python->interpreter
+					    ? find_in_main(python, thread)
+					    : search(python, thread, interpreter, &(uint64_t){ 0 });
 
 		thread->has_gil |= state.has_gil;
 		if (state.top)

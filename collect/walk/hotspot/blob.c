@@ -6,12 +6,12 @@
 
 #define MAX_BLOB_BYTES (256 << 20)
 #define NORMAL_ENTRY_BCI (-1)
-#define GLANCES_AT_ONCE 32
+#define STATUSES_AT_ONCE 32
 
 typedef struct {
 	uint8_t bytes[MX_MAX_BLOB_HEADER];
 	MxCursor blob;
-} Header;
+} BlobHeader;
 
 static size_t header_size(const MxVmStructs *structs)
 {
@@ -29,7 +29,7 @@ static bool enter_block(const MxVmStructs *structs, MxCursor *block)
 	       mx_vm_get(structs, MX_VM_BLOCK_USED, start);
 }
 
-static bool read_header(MxVm *vm, uint64_t block, Header *header)
+static bool read_header(MxVm *vm, uint64_t block, BlobHeader *header)
 {
 	const MxVmStructs *structs = &vm->structs;
 
@@ -44,37 +44,37 @@ static bool names_method(const char *name)
 	return name && g_str_has_suffix(name, "nmethod");
 }
 
-static MxGlance glance_at(const MxVm *vm, MxCursor header)
+static MxBlobStatus status_at(const MxVm *vm, MxCursor header)
 {
 	const MxVmStructs *structs = &vm->structs;
 
 	if (!enter_block(structs, &header))
-		return (MxGlance){ 0, MX_BLOB_FREE };
+		return (MxBlobStatus){ 0, MX_BLOB_FREE };
 	if (!names_method(
 		    mx_vm_constant_string(structs, mx_vm_get(structs, MX_VM_BLOB_NAME, header))))
-		return (MxGlance){ 0, MX_BLOB_OTHER };
+		return (MxBlobStatus){ 0, MX_BLOB_OTHER };
 
-	MxGlance glance = { mx_vm_get(structs, MX_VM_NMETHOD_ID, header), MX_BLOB_DEAD };
+	MxBlobStatus status = { mx_vm_get(structs, MX_VM_NMETHOD_ID, header), MX_BLOB_DEAD };
 	int8_t state = (int8_t)mx_vm_get(structs, MX_VM_NMETHOD_STATE, header);
 
 	/* After the states of code that is merely not entered come those of zombies and unloaded
 	 * code. */
 	if (state <= 0)
-		glance.state = state < 0 ? MX_BLOB_INSTALLING : MX_BLOB_IN_USE;
+		status.state = state < 0 ? MX_BLOB_INSTALLING : MX_BLOB_IN_USE;
 	else if (state <= (vm->version == 8 ? 1 : 2))
-		glance.state = MX_BLOB_NOT_ENTRANT;
-	return glance;
+		status.state = MX_BLOB_NOT_ENTRANT;
+	return status;
 }
 
-size_t mx_blobs_glance(MxVm *vm, const uint64_t *blocks, size_t count, MxGlance *glances)
+size_t mx_blobs_read_status(MxVm *vm, const uint64_t *blocks, size_t count, MxBlobStatus *statuses)
 {
 	MxMemory *memory = vm->structs.memory;
 	size_t size = header_size(&vm->structs), done = 0;
-	struct iovec ranges[GLANCES_AT_ONCE];
-	uint8_t bytes[GLANCES_AT_ONCE * MX_MAX_BLOB_HEADER];
+	struct iovec ranges[STATUSES_AT_ONCE];
+	uint8_t bytes[STATUSES_AT_ONCE * MX_MAX_BLOB_HEADER];
 
 	while (done < count) {
-		size_t batch = MIN(count - done, GLANCES_AT_ONCE);
+		size_t batch = MIN(count - done, STATUSES_AT_ONCE);
 
 		for (size_t i = 0; i < batch; i++)
 			ranges[i] = mx_memory_range(blocks[done + i], size);
@@ -86,7 +86,7 @@ size_t mx_blobs_glance(MxVm *vm, const uint64_t *blocks, size_t count, MxGlance 
 		/* A small block at the end of the heap may be cut short. Those after it go again.
 		 */
 		for (size_t i = 0; i < batch && i * size <= got; i++)
-			glances[done++] = glance_at(
+			statuses[done++] = status_at(
 				vm, mx_cursor(bytes + i * size, MIN(size, got - i * size)));
 	}
 	return done;
@@ -104,21 +104,22 @@ static void locate_debug_info(const MxVmStructs *structs, MxCursor header, MxBlo
 	uint64_t movable = mx_vm_get(structs, MX_VM_BLOB_MUTABLE_DATA, header);
 
 	if (!is_apart) {
-		blob->pcs = (MxSpan){ pcs, base + mx_vm_get(structs, MX_VM_NMETHOD_DEPENDENCIES,
-							    header) };
-		blob->scopes = (MxSpan){ scopes, pcs };
-		blob->metadata = (MxSpan){ base + metadata, scopes };
+		blob->pcs = (MxCodeSpan){ pcs, base + mx_vm_get(structs, MX_VM_NMETHOD_DEPENDENCIES,
+								header) };
+		blob->scopes = (MxCodeSpan){ scopes, pcs };
+		blob->metadata = (MxCodeSpan){ base + metadata, scopes };
 		return;
 	}
-	blob->pcs = (MxSpan){ pcs, scopes };
-	blob->scopes =
-		(MxSpan){ scopes, base + mx_vm_get(structs, MX_VM_NMETHOD_IMMUTABLE_SIZE, header) };
+	blob->pcs = (MxCodeSpan){ pcs, scopes };
+	blob->scopes = (MxCodeSpan){ scopes, base + mx_vm_get(structs, MX_VM_NMETHOD_IMMUTABLE_SIZE,
+							      header) };
 	if (mx_vm_has(structs, MX_VM_BLOB_MUTABLE_DATA))
-		blob->metadata =
-			(MxSpan){ movable + mx_vm_get(structs, MX_VM_BLOB_RELOCATION_SIZE, header),
-				  movable + mx_vm_get(structs, MX_VM_BLOB_MUTABLE_SIZE, header) };
+		blob->metadata = (MxCodeSpan){
+			movable + mx_vm_get(structs, MX_VM_BLOB_RELOCATION_SIZE, header),
+			movable + mx_vm_get(structs, MX_VM_BLOB_MUTABLE_SIZE, header)
+		};
 	else
-		blob->metadata = (MxSpan){ blob->code.end + metadata, blob->end };
+		blob->metadata = (MxCodeSpan){ blob->code.end + metadata, blob->end };
 }
 
 static void read_method_part(const MxVmStructs *structs, MxCursor header, MxBlob *blob)
@@ -155,7 +156,7 @@ MxBlob *mx_blob_read(MxVm *vm, uint64_t block)
 {
 	const MxVmStructs *structs = &vm->structs;
 	MxBlob blob = { .address = block + mx_vm_where(structs, MX_VM_BLOCK_SIZE) };
-	Header header;
+	BlobHeader header;
 
 	if (!read_header(vm, block, &header))
 		return NULL;
@@ -165,10 +166,10 @@ MxBlob *mx_blob_read(MxVm *vm, uint64_t block)
 	int32_t complete = (int32_t)mx_vm_get(structs, MX_VM_BLOB_FRAME_COMPLETE, header.blob);
 
 	blob.end = blob.address + size;
-	blob.code =
-		(MxSpan){ mx_vm_get_address(structs, MX_VM_BLOB_CODE, header.blob, blob.address),
-			  mx_vm_get_address(structs, MX_VM_BLOB_CODE_END, header.blob,
-					    blob.address) };
+	blob.code = (MxCodeSpan){
+		mx_vm_get_address(structs, MX_VM_BLOB_CODE, header.blob, blob.address),
+		mx_vm_get_address(structs, MX_VM_BLOB_CODE_END, header.blob, blob.address)
+	};
 	if (size > MAX_BLOB_BYTES || blob.code.start <= blob.address ||
 	    blob.code.start > blob.code.end || blob.code.end > blob.end)
 		return NULL;
@@ -188,7 +189,7 @@ MxBlob *mx_blob_read(MxVm *vm, uint64_t block)
 bool mx_blob_is_current(MxVm *vm, const MxBlob *blob)
 {
 	const MxVmStructs *structs = &vm->structs;
-	Header header;
+	BlobHeader header;
 
 	if (!read_header(vm, mx_blob_block(vm, blob), &header))
 		return structs->memory->gone;

@@ -7,12 +7,12 @@
 
 typedef struct {
 	uint64_t start, end;
-} MxSpan;
+} MxCodeSpan;
 
 typedef struct {
 	uint64_t address; /* of its header */
 	uint64_t end;
-	MxSpan code;
+	MxCodeSpan code;
 	char name[64];
 	uint64_t name_address;
 	uint64_t frame_size; /* in bytes, with the return address; 0 if it has none or it varies */
@@ -27,7 +27,7 @@ typedef struct {
 	uint64_t stubs; /* from here on are its calls to the interpreter, and then its handlers */
 	uint64_t deopt_handlers[2];
 	uint64_t original_pc; /* the offset in a deoptimised frame at which its pc is kept */
-	MxSpan pcs, scopes, metadata;
+	MxCodeSpan pcs, scopes, metadata;
 	uint8_t *debug_info; /* those three spans end to end, once read */
 
 	bool sampled;
@@ -47,10 +47,10 @@ typedef struct {
 		MX_BLOB_IN_USE,
 		MX_BLOB_NOT_ENTRANT
 	} state;
-} MxGlance;
+} MxBlobStatus;
 
-/** Fills @glances for the @count @blocks, and returns for how many it could. */
-size_t mx_blobs_glance(MxVm *vm, const uint64_t *blocks, size_t count, MxGlance *glances);
+/** Fills @statuses for the @count @blocks, and returns for how many it could. */
+size_t mx_blobs_read_status(MxVm *vm, const uint64_t *blocks, size_t count, MxBlobStatus *statuses);
 
 static inline uint64_t mx_blob_block(const MxVm *vm, const MxBlob *blob)
 {

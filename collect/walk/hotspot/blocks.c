@@ -19,16 +19,16 @@ typedef struct {
 typedef struct {
 	Summary summary;
 	GByteArray *map;
-} Copy;
+} SegmentMapCopy;
 
-struct MxBlocks {
-	Copy copies[MX_MAX_CODE_HEAPS];
+struct MxCodeBlocks {
+	SegmentMapCopy copies[MX_MAX_CODE_HEAPS];
 	GByteArray *spare;
 };
 
-MxBlocks *mx_blocks_new(void)
+MxCodeBlocks *mx_code_blocks_new(void)
 {
-	MxBlocks *blocks = g_new0(MxBlocks, 1);
+	MxCodeBlocks *blocks = g_new0(MxCodeBlocks, 1);
 
 	for (size_t i = 0; i < MX_MAX_CODE_HEAPS; i++)
 		blocks->copies[i].map = g_byte_array_new();
@@ -36,7 +36,7 @@ MxBlocks *mx_blocks_new(void)
 	return blocks;
 }
 
-void mx_blocks_free(MxBlocks *blocks)
+void mx_code_blocks_free(MxCodeBlocks *blocks)
 {
 	for (size_t i = 0; i < MX_MAX_CODE_HEAPS; i++)
 		g_byte_array_unref(blocks->copies[i].map);
@@ -71,8 +71,8 @@ static uint64_t free_room(const Summary *summary)
 	return room;
 }
 
-static MxBlockChanges scan_heap(MxVm *vm, const MxCodeHeap *heap, const Summary *new, Copy *copy,
-				GByteArray *part, MxBlockFunc notice)
+static MxBlockChanges scan_heap(MxVm *vm, const MxCodeHeap *heap, const Summary *new,
+				SegmentMapCopy *copy, GByteArray *part, MxBlockFunc notice)
 {
 	const Summary *old = &copy->summary;
 	MxBlockChanges changes = { memcmp(old->free_list, new->free_list, sizeof(new->free_list)) !=
@@ -91,7 +91,7 @@ static MxBlockChanges scan_heap(MxVm *vm, const MxCodeHeap *heap, const Summary 
 	return changes;
 }
 
-MxBlockChanges mx_blocks_scan(MxVm *vm, MxBlocks *blocks, MxBlockFunc notice)
+MxBlockChanges mx_code_blocks_scan(MxVm *vm, MxCodeBlocks *blocks, MxBlockFunc notice)
 {
 	const MxVmStructs *structs = &vm->structs;
 	uint64_t offset = mx_vm_where(structs, MX_VM_HEAP_SEGMENT_SHIFT);

@@ -3,13 +3,13 @@
 
 #include "collect/walk/hotspot/vm.h"
 
-typedef struct MxBlocks MxBlocks;
+typedef struct MxCodeBlocks MxCodeBlocks;
 
 /** Told of a @block that starts near a change or, without @exists, no longer starts. */
 typedef void (*MxBlockFunc)(MxVm *vm, uint64_t block, bool exists);
 
-MxBlocks *mx_blocks_new(void);
-void mx_blocks_free(MxBlocks *blocks);
+MxCodeBlocks *mx_code_blocks_new(void);
+void mx_code_blocks_free(MxCodeBlocks *blocks);
 
 typedef struct {
 	bool reused; /* a list of free blocks for methods has changed */
@@ -17,4 +17,4 @@ typedef struct {
 } MxBlockChanges;
 
 /** Returns the changes since the last call. */
-MxBlockChanges mx_blocks_scan(MxVm *vm, MxBlocks *blocks, MxBlockFunc notice);
+MxBlockChanges mx_code_blocks_scan(MxVm *vm, MxCodeBlocks *blocks, MxBlockFunc notice);

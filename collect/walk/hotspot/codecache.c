@@ -20,7 +20,7 @@ static int compare_addresses(const void *left, const void *right, G_GNUC_UNUSED 
 	return (left > right) - (left < right);
 }
 
-static void free_site(MxSite *site)
+static void free_site(MxCodeSite *site)
 {
 	g_free(site->rule);
 	g_free(site);
@@ -114,7 +114,7 @@ static void forget(MxVm *vm, MxBlob *blob)
 }
 
 /* The first known blob that overlaps @span. */
-static MxBlob *known_blob(const MxCodeCache *cache, MxSpan span)
+static MxBlob *known_blob(const MxCodeCache *cache, MxCodeSpan span)
 {
 	GTreeNode *node = g_tree_upper_bound(cache->blobs, GSIZE_TO_POINTER(span.start));
 	MxBlob *blob = node ? g_tree_node_value(node) : NULL;
@@ -137,7 +137,7 @@ static MxBlob *learn_blob(MxVm *vm, uint64_t pc)
 		g_clear_pointer(&blob, mx_blob_free);
 	if (!blob)
 		return NULL;
-	for (MxBlob *old; (old = known_blob(cache, (MxSpan){ blob->address, blob->end }));) {
+	for (MxBlob *old; (old = known_blob(cache, (MxCodeSpan){ blob->address, blob->end }));) {
 		/* This round has seen the old one in place, and may be holding on to it. */
 		if (old->checked_round == blob->checked_round) {
 			mx_blob_free(blob);
@@ -169,7 +169,7 @@ const MxCodeHeap *mx_code_cache_heap(const MxCodeCache *cache, size_t index)
 
 static MxBlob *current_blob(MxVm *vm, uint64_t address)
 {
-	MxBlob *blob = known_blob(vm->code_cache, (MxSpan){ address, address + 1 });
+	MxBlob *blob = known_blob(vm->code_cache, (MxCodeSpan){ address, address + 1 });
 
 	return blob && keeps(vm, blob) ? blob : NULL;
 }
@@ -191,19 +191,19 @@ static bool is_trusted(const MxVm *vm, const MxBlob *blob)
 	       (vm->version >= 17 || vm->target->round->time - blob->used_at < MX_SECOND / 2);
 }
 
-static MxSite *use_site(MxVm *vm, MxSite *site)
+static MxCodeSite *use_site(MxVm *vm, MxCodeSite *site)
 {
 	site->blob->checked_round = vm->target->round->number;
 	site->blob->used_at = vm->target->round->time;
 	return site;
 }
 
-MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
+MxCodeSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
 {
 	MxCodeCache *cache = vm->code_cache;
-	MxSite *site = g_hash_table_lookup(cache->sites, GSIZE_TO_POINTER(pc));
+	MxCodeSite *site = g_hash_table_lookup(cache->sites, GSIZE_TO_POINTER(pc));
 
-	if (vm->target->is_trial && site &&
+	if (vm->target->is_read_only && site &&
 	    (is_trusted(vm, site->blob) || site->blob->checked_round == vm->target->round->number))
 		return site;
 	if (mx_target_gives_up(vm->target))
@@ -214,14 +214,14 @@ MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
 	MxBlob *blob = mx_code_cache_blob(vm, pc);
 	if (!blob || pc < blob->code.start || pc > blob->code.end)
 		return NULL;
-	site = g_new0(MxSite, 1);
+	site = g_new0(MxCodeSite, 1);
 	site->blob = blob;
 	g_array_append_val(blob->sites, pc);
 	g_hash_table_insert(cache->sites, GSIZE_TO_POINTER(pc), site);
 	return use_site(vm, site);
 }
 
-bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc)
+bool mx_site_is_return(MxVm *vm, MxCodeSite *site, uint64_t pc)
 {
 	MxBlob *blob = site->blob;
 
@@ -235,7 +235,7 @@ bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc)
 	return site->as_return == MX_RETURN_POSSIBLE;
 }
 
-static void describe_site(MxVm *vm, MxSite *site, uint64_t pc)
+static void describe_site(MxVm *vm, MxCodeSite *site, uint64_t pc)
 {
 	MxBlob *blob = site->blob;
 
@@ -250,7 +250,7 @@ static void describe_site(MxVm *vm, MxSite *site, uint64_t pc)
 	site->scope = mx_blob_scope(vm, blob, pc);
 }
 
-void mx_site_add_frame(MxVm *vm, MxSite *site, MxWalk *walk)
+void mx_site_add_frame(MxVm *vm, MxCodeSite *site, MxWalk *walk)
 {
 	if ((!site->code_id || !mx_jitmap_knows_scope(vm->target->jitmap, site->scope)) &&
 	    !mx_target_gives_up(vm->target))

@@ -18,13 +18,13 @@ typedef struct {
 	uint32_t frame_size; /* in bytes, with what is pushed at this point; 0 until it is known */
 	bool has_sought_rule;
 	MxFrameRule *rule; /* of a stub, if its instructions give one */
-} MxSite;
+} MxCodeSite;
 
 #define MX_MAX_CODE_HEAPS 8
 
 typedef struct {
 	uint64_t address; /* of the CodeHeap */
-	MxSpan memory;
+	MxCodeSpan memory;
 	uint64_t segmap; /* a byte for each segment */
 	unsigned shift;  /* from segments to bytes */
 } MxCodeHeap;
@@ -43,10 +43,10 @@ MxBlob *mx_code_cache_blob(MxVm *vm, uint64_t address);
 void mx_code_cache_check(MxVm *vm, uint64_t block);
 
 /** The site at @pc, or NULL. It lasts for the round. */
-MxSite *mx_code_cache_find(MxVm *vm, uint64_t pc);
+MxCodeSite *mx_code_cache_find(MxVm *vm, uint64_t pc);
 
 /** Whether a call can return to @pc, which is at @site. */
-bool mx_site_is_return(MxVm *vm, MxSite *site, uint64_t pc);
+bool mx_site_is_return(MxVm *vm, MxCodeSite *site, uint64_t pc);
 
 /** Adds the frame that @walk is at, which is at @site. */
-void mx_site_add_frame(MxVm *vm, MxSite *site, MxWalk *walk);
+void mx_site_add_frame(MxVm *vm, MxCodeSite *site, MxWalk *walk);

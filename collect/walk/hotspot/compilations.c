@@ -38,45 +38,45 @@ typedef struct {
 	PoolId pool;
 	guint index;               /* in its pool */
 	MxCompilation compilation; /* its id is 0 if it holds none */
-} Watch;
+} WatchedBlock;
 
 typedef struct {
 	GPtrArray *watches;
 	guint next;
 	guint due; /* how many are to be looked at soon */
-} Pool;
+} BlockPool;
 
 struct MxCompilations {
-	MxBlocks *blocks;
+	MxCodeBlocks *blocks;
 	MxInvalidations *invalidations;
 	GHashTable *watches; /* by block */
-	Pool pools[POOLS];
+	BlockPool pools[POOLS];
 	GQueue urgent; /* blocks */
 	bool is_first_scan;
 	unsigned polls;
 };
 
-static Watch *find_watch(const MxCompilations *all, uint64_t block)
+static WatchedBlock *find_watch(const MxCompilations *all, uint64_t block)
 {
 	return g_hash_table_lookup(all->watches, GSIZE_TO_POINTER(block));
 }
 
-static void join_pool(MxCompilations *all, Watch *watch, PoolId pool)
+static void join_pool(MxCompilations *all, WatchedBlock *watch, PoolId pool)
 {
 	watch->pool = pool;
 	watch->index = all->pools[pool].watches->len;
 	g_ptr_array_add(all->pools[pool].watches, watch);
 }
 
-static void leave_pool(MxCompilations *all, const Watch *watch)
+static void leave_pool(MxCompilations *all, const WatchedBlock *watch)
 {
 	GPtrArray *watches = all->pools[watch->pool].watches;
 
-	((Watch *)watches->pdata[watches->len - 1])->index = watch->index;
+	((WatchedBlock *)watches->pdata[watches->len - 1])->index = watch->index;
 	g_ptr_array_remove_index_fast(watches, watch->index);
 }
 
-static void move_to_pool(MxCompilations *all, Watch *watch, PoolId pool)
+static void move_to_pool(MxCompilations *all, WatchedBlock *watch, PoolId pool)
 {
 	if (watch->pool == pool)
 		return;
@@ -86,7 +86,7 @@ static void move_to_pool(MxCompilations *all, Watch *watch, PoolId pool)
 
 static void hurry(MxVm *vm, uint64_t block)
 {
-	Watch *watch = find_watch(vm->compilations, block);
+	WatchedBlock *watch = find_watch(vm->compilations, block);
 
 	if (watch && !watch->looks)
 		g_queue_push_tail(&vm->compilations->urgent, GSIZE_TO_POINTER(block));
@@ -94,7 +94,7 @@ static void hurry(MxVm *vm, uint64_t block)
 		watch->looks = LOOKS;
 }
 
-static void end_compilation(MxVm *vm, Watch *watch)
+static void end_compilation(MxVm *vm, WatchedBlock *watch)
 {
 	mx_code_cache_check(vm, watch->block);
 	if (watch->compilation.id)
@@ -105,11 +105,12 @@ static void end_compilation(MxVm *vm, Watch *watch)
 static void notice_block(MxVm *vm, uint64_t block, bool exists)
 {
 	MxCompilations *all = vm->compilations;
-	Watch *watch = find_watch(all, block);
+	WatchedBlock *watch = find_watch(all, block);
 
 	if (exists && !watch) {
-		watch = g_new(Watch, 1);
-		*watch = (Watch){ .block = block, .found = all->is_first_scan && vm->was_running };
+		watch = g_new(WatchedBlock, 1);
+		*watch = (WatchedBlock){ .block = block,
+					 .found = all->is_first_scan && vm->was_running };
 		g_hash_table_insert(all->watches, GSIZE_TO_POINTER(block), watch);
 		join_pool(all, watch, FREE);
 	}
@@ -126,13 +127,13 @@ void mx_compilations_start(MxVm *vm)
 {
 	MxCompilations *all = vm->compilations = g_new0(MxCompilations, 1);
 
-	all->blocks = mx_blocks_new();
+	all->blocks = mx_code_blocks_new();
 	all->invalidations = mx_invalidations_new(vm, hurry);
 	all->watches = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	for (int pool = 0; pool < POOLS; pool++)
 		all->pools[pool].watches = g_ptr_array_new();
 	all->is_first_scan = true;
-	mx_blocks_scan(vm, all->blocks, notice_block);
+	mx_code_blocks_scan(vm, all->blocks, notice_block);
 	all->is_first_scan = false;
 }
 
@@ -143,7 +144,7 @@ void mx_compilations_free(MxVm *vm)
 	if (!all)
 		return;
 	mx_invalidations_free(all->invalidations);
-	mx_blocks_free(all->blocks);
+	mx_code_blocks_free(all->blocks);
 	for (int pool = 0; pool < POOLS; pool++)
 		g_ptr_array_unref(all->pools[pool].watches);
 	g_hash_table_unref(all->watches);
@@ -152,18 +153,18 @@ void mx_compilations_free(MxVm *vm)
 
 bool mx_compilations_found(const MxVm *vm, const MxBlob *blob)
 {
-	const Watch *watch = find_watch(vm->compilations, mx_blob_block(vm, blob));
+	const WatchedBlock *watch = find_watch(vm->compilations, mx_blob_block(vm, blob));
 
 	return watch && watch->found;
 }
 
-static void learn(MxVm *vm, Watch *watch, MxGlance glance)
+static void learn(MxVm *vm, WatchedBlock *watch, MxBlobStatus status)
 {
 	MxCompilations *all = vm->compilations;
 	MxBlob *blob =
 		mx_code_cache_blob(vm, watch->block + mx_vm_where(&vm->structs, MX_VM_BLOCK_SIZE));
 
-	if (!blob || blob->compile_id != glance.compile_id)
+	if (!blob || blob->compile_id != status.compile_id)
 		return;
 	watch->compilation = (MxCompilation){ watch->block, blob->method, blob->compile_id,
 					      mx_blob_code_id(vm, blob), blob->tier };
@@ -171,29 +172,29 @@ static void learn(MxVm *vm, Watch *watch, MxGlance glance)
 	move_to_pool(all, watch, IN_USE);
 }
 
-static void look_at(MxVm *vm, Watch *watch, MxGlance glance)
+static void look_at(MxVm *vm, WatchedBlock *watch, MxBlobStatus status)
 {
 	MxCompilations *all = vm->compilations;
 
-	if (watch->compilation.id && watch->compilation.id != glance.compile_id) {
+	if (watch->compilation.id && watch->compilation.id != status.compile_id) {
 		end_compilation(vm, watch);
 		move_to_pool(all, watch, FREE);
 	}
 	/* What went out of use before an attach is no part of the recording. */
-	if (watch->found && glance.state == MX_BLOB_NOT_ENTRANT)
-		watch->ignored_id = glance.compile_id;
-	if (glance.state == MX_BLOB_INSTALLING)
+	if (watch->found && status.state == MX_BLOB_NOT_ENTRANT)
+		watch->ignored_id = status.compile_id;
+	if (status.state == MX_BLOB_INSTALLING)
 		hurry(vm, watch->block);
-	else if (glance.compile_id && !watch->compilation.id && glance.state != MX_BLOB_DEAD &&
-		 glance.compile_id != watch->ignored_id)
-		learn(vm, watch, glance);
-	if (watch->pool == IN_USE && glance.state == MX_BLOB_NOT_ENTRANT)
+	else if (status.compile_id && !watch->compilation.id && status.state != MX_BLOB_DEAD &&
+		 status.compile_id != watch->ignored_id)
+		learn(vm, watch, status);
+	if (watch->pool == IN_USE && status.state == MX_BLOB_NOT_ENTRANT)
 		mx_invalidations_add(all->invalidations, &watch->compilation);
-	if (glance.state == MX_BLOB_NOT_ENTRANT || glance.state == MX_BLOB_DEAD)
+	if (status.state == MX_BLOB_NOT_ENTRANT || status.state == MX_BLOB_DEAD)
 		move_to_pool(all, watch, RETIRED);
-	else if (!glance.compile_id)
+	else if (!status.compile_id)
 		move_to_pool(all, watch,
-			     glance.state == MX_BLOB_OTHER && !watch->looks ? OTHER : FREE);
+			     status.state == MX_BLOB_OTHER && !watch->looks ? OTHER : FREE);
 	watch->found = false;
 }
 
@@ -201,7 +202,7 @@ static void choose_urgent(MxCompilations *all, GArray *blocks)
 {
 	for (guint left = MIN(all->urgent.length, MAX_URGENT); left; left--) {
 		uint64_t block = GPOINTER_TO_SIZE(g_queue_pop_head(&all->urgent));
-		Watch *watch = find_watch(all, block);
+		WatchedBlock *watch = find_watch(all, block);
 
 		if (!watch || !watch->looks)
 			continue;
@@ -213,14 +214,15 @@ static void choose_urgent(MxCompilations *all, GArray *blocks)
 
 static void choose_in_turn(MxCompilations *all, PoolId id, GArray *blocks)
 {
-	Pool *pool = &all->pools[id];
+	BlockPool *pool = &all->pools[id];
 	guint least = all->polls % QUIET_ROUNDS ? 0 : paces[id].quiet;
 	guint count = MIN(CLAMP(pool->due, least, paces[id].due), pool->watches->len);
 
 	pool->due -= MIN(pool->due, count);
 	while (count--) {
 		pool->next = (pool->next + 1) % pool->watches->len;
-		g_array_append_val(blocks, ((Watch *)pool->watches->pdata[pool->next])->block);
+		g_array_append_val(blocks,
+				   ((WatchedBlock *)pool->watches->pdata[pool->next])->block);
 	}
 }
 
@@ -229,7 +231,7 @@ void mx_compilations_poll(MxVm *vm, bool look_at_all)
 	MxCompilations *all = vm->compilations;
 	g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 
-	MxBlockChanges changes = mx_blocks_scan(vm, all->blocks, notice_block);
+	MxBlockChanges changes = mx_code_blocks_scan(vm, all->blocks, notice_block);
 	bool is_sweeping =
 		changes.reused && vm->target->round->time - vm->last_operation < SWEEP_TIME;
 	bool missed_traps = !mx_invalidations_poll(all->invalidations);
@@ -248,9 +250,10 @@ void mx_compilations_poll(MxVm *vm, bool look_at_all)
 	for (int pool = 0; pool < POOLS; pool++)
 		choose_in_turn(all, pool, blocks);
 
-	g_autofree MxGlance *glances = g_new(MxGlance, blocks->len + 1);
-	size_t count = mx_blobs_glance(vm, (const uint64_t *)blocks->data, blocks->len, glances);
+	g_autofree MxBlobStatus *statuses = g_new(MxBlobStatus, blocks->len + 1);
+	size_t count =
+		mx_blobs_read_status(vm, (const uint64_t *)blocks->data, blocks->len, statuses);
 
 	for (size_t i = 0; i < count; i++)
-		look_at(vm, find_watch(all, g_array_index(blocks, uint64_t, i)), glances[i]);
+		look_at(vm, find_watch(all, g_array_index(blocks, uint64_t, i)), statuses[i]);
 }

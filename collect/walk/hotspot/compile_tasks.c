@@ -12,7 +12,7 @@ typedef struct {
 	int64_t first, last;
 } Work;
 
-GHashTable *mx_vm_subjects_new(void)
+GHashTable *mx_vm_compile_tasks_new(void)
 {
 	return g_hash_table_new_full(NULL, NULL, NULL, g_free);
 }
@@ -23,7 +23,7 @@ static void *key_of(uint64_t method, bool top_tier)
 	return GSIZE_TO_POINTER(method | top_tier);
 }
 
-static uint64_t live_subject(const MxVmStructs *structs, uint64_t thread)
+static uint64_t live_method(const MxVmStructs *structs, uint64_t thread)
 {
 	uint64_t environment = mx_vm_read(structs, MX_VM_COMPILER_ENV, thread);
 	uint64_t task = mx_vm_read(structs, MX_VM_ENV_TASK, environment);
@@ -45,47 +45,47 @@ static void look_for_slot(MxVm *vm, MxRuntimeThread *thread, uint64_t sp)
 	uint64_t words[OUTER_WORDS],
 		top = mx_vm_read(structs, MX_VM_THREAD_STACK_BASE, thread->handle);
 	size_t count = MIN((top - sp) / MX_WORD, OUTER_WORDS);
-	uint64_t start = top - count * MX_WORD, method = live_subject(structs, thread->handle);
+	uint64_t start = top - count * MX_WORD, method = live_method(structs, thread->handle);
 
-	if (!method || method == thread->probed_subject ||
+	if (!method || method == thread->probed_method ||
 	    !mx_memory_read(structs->memory, start, words, count * MX_WORD) ||
-	    method != live_subject(structs, thread->handle))
+	    method != live_method(structs, thread->handle))
 		return;
 	while (count && words[count - 1] != method)
 		count--;
 
 	uint64_t slot = count ? start + (count - 1) * MX_WORD : 0;
 
-	thread->agreements = slot && slot == thread->subject_slot ? thread->agreements + 1 : 0;
-	thread->subject_slot = slot;
-	thread->probed_subject = method;
+	thread->agreements = slot && slot == thread->method_slot ? thread->agreements + 1 : 0;
+	thread->method_slot = slot;
+	thread->probed_method = method;
 }
 
 static void note_work(MxVm *vm, MxRuntimeThread *thread, uint64_t method)
 {
 	void *key = key_of(method, thread->role == MX_THREAD_TOP_COMPILER);
-	Work *work = g_hash_table_lookup(vm->subjects, key);
+	Work *work = g_hash_table_lookup(vm->compile_tasks, key);
 	int64_t now = vm->target->round->time;
 
-	if (!work || thread->last_subject != method) {
+	if (!work || thread->last_method != method) {
 		work = g_new(Work, 1);
 		work->first = now;
-		g_hash_table_insert(vm->subjects, key, work);
+		g_hash_table_insert(vm->compile_tasks, key, work);
 	}
 	work->last = now;
-	thread->last_subject = method;
+	thread->last_method = method;
 }
 
-uint32_t mx_vm_subject(MxVm *vm, MxRuntimeThread *thread)
+uint32_t mx_vm_compiled_method(MxVm *vm, MxRuntimeThread *thread)
 {
-	MxStack *stack = &vm->target->stack;
+	MxStackView *stack = &vm->target->stack;
 	uint64_t address;
 
 	if (thread->agreements < AGREEMENTS && thread->probed_round != vm->target->round->number)
 		look_for_slot(vm, thread, stack->top.start);
 	thread->probed_round = vm->target->round->number;
-	if (thread->subject_slot < stack->top.start ||
-	    !mx_stack_read(stack, thread->subject_slot, &address))
+	if (thread->method_slot < stack->top.start ||
+	    !mx_stack_read(stack, thread->method_slot, &address))
 		return 0;
 
 	const MxJavaMethod *method = mx_vm_method(vm, address);
@@ -101,8 +101,9 @@ int64_t mx_vm_compile_duration(MxVm *vm, const MxBlob *blob)
 	g_autofree Work *work = NULL;
 	int64_t now = vm->target->round->time;
 
-	g_hash_table_steal_extended(vm->subjects, key_of(blob->method, blob->tier == MX_TOP_TIER),
-				    NULL, (void **)&work);
+	g_hash_table_steal_extended(vm->compile_tasks,
+				    key_of(blob->method, blob->tier == MX_TOP_TIER), NULL,
+				    (void **)&work);
 	return work && now - work->last < MAX_SILENCE ? MAX(now - work->first, 0) : 0;
 }
 
@@ -111,7 +112,7 @@ static gboolean is_over(G_GNUC_UNUSED void *key, void *work, void *vm)
 	return ((Work *)work)->last < ((MxVm *)vm)->swept_at;
 }
 
-void mx_vm_sweep_subjects(MxVm *vm)
+void mx_vm_sweep_compile_tasks(MxVm *vm)
 {
-	g_hash_table_foreach_remove(vm->subjects, is_over, vm);
+	g_hash_table_foreach_remove(vm->compile_tasks, is_over, vm);
 }

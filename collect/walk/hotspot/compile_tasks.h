@@ -3,13 +3,13 @@
 
 #include "collect/walk/hotspot/blob.h"
 
-GHashTable *mx_vm_subjects_new(void);
+GHashTable *mx_vm_compile_tasks_new(void);
 
-/** As MxRuntimeType's subject. */
-uint32_t mx_vm_subject(MxVm *vm, MxRuntimeThread *thread);
+/** As MxRuntimeType's compiled_method. */
+uint32_t mx_vm_compiled_method(MxVm *vm, MxRuntimeThread *thread);
 
 /** How long ago the first sample saw the new @blob being compiled; 0 if none did. */
 int64_t mx_vm_compile_duration(MxVm *vm, const MxBlob *blob);
 
 /** Forgets the work that has led to no code since the last sweep. */
-void mx_vm_sweep_subjects(MxVm *vm);
+void mx_vm_sweep_compile_tasks(MxVm *vm);

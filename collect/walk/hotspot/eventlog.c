@@ -6,7 +6,7 @@
 #define MAX_ENTRIES 1024
 #define MAX_LOGS 32
 /* The heap's log has a longer text, and a flag. */
-#define HEAP_ENTRY_BYTES (offsetof(Entry, text) + 1024 + MX_WORD)
+#define HEAP_ENTRY_BYTES (offsetof(LogEntry, text) + 1024 + MX_WORD)
 /* A message is stamped before it is printed. */
 #define PRINTING_TIME (200 * MX_MICROSECOND)
 
@@ -15,7 +15,7 @@ typedef struct {
 	uint64_t thread;
 	uint64_t text_address; /* of the next member, by which the ring is recognised */
 	char text[256];
-} Entry;
+} LogEntry;
 
 /* The last members of the log. What comes before them differs by version. */
 typedef struct {
@@ -28,7 +28,7 @@ struct MxEventLog {
 	size_t length, stride;
 	double last_read; /* the newest stamp seen */
 	int64_t clock_start;
-	Entry copy[];
+	LogEntry copy[];
 };
 
 static bool is_tail(MxMemory *memory, const Tail *tail, size_t stride)
@@ -37,8 +37,8 @@ static bool is_tail(MxMemory *memory, const Tail *tail, size_t stride)
 
 	return tail->length && tail->length <= MAX_ENTRIES && tail->next < tail->length &&
 	       tail->count <= tail->length &&
-	       mx_memory_word(memory, last + offsetof(Entry, text_address)) ==
-		       last + offsetof(Entry, text);
+	       mx_memory_word(memory, last + offsetof(LogEntry, text_address)) ==
+		       last + offsetof(LogEntry, text);
 }
 
 static MxEventLog *open_at(MxVm *vm, uint64_t address, size_t stride)
@@ -63,7 +63,7 @@ static MxEventLog *open_at(MxVm *vm, uint64_t address, size_t stride)
 
 MxEventLog *mx_event_log_open(MxVm *vm, MxVmFieldId id)
 {
-	return open_at(vm, mx_vm_read(&vm->structs, id, 0), sizeof(Entry));
+	return open_at(vm, mx_vm_read(&vm->structs, id, 0), sizeof(LogEntry));
 }
 
 /* The logs are a list, linked after their vtable pointers. */
@@ -80,12 +80,12 @@ MxEventLog *mx_event_log_open_heap(MxVm *vm)
 
 static int compare_entries(const void *left, const void *right)
 {
-	double a = ((const Entry *)left)->seconds, b = ((const Entry *)right)->seconds;
+	double a = ((const LogEntry *)left)->seconds, b = ((const LogEntry *)right)->seconds;
 
 	return (a > b) - (a < b);
 }
 
-bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxMessageFunc receive, void *context)
+bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxEventLogFunc receive, void *context)
 {
 	int64_t settled = mx_clock_now() - vm->target->round->origin - PRINTING_TIME;
 	double newest = ((double)settled - (double)log->clock_start) / MX_SECOND;
@@ -94,15 +94,16 @@ bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxMessageFunc receive, void *c
 	if (!mx_memory_read(vm->structs.memory, log->entries, log->copy, log->length * log->stride))
 		return true;
 	for (size_t i = 0; i < log->length; i++) {
-		const Entry *entry = (const Entry *)((const char *)log->copy + i * log->stride);
+		const LogEntry *entry =
+			(const LogEntry *)((const char *)log->copy + i * log->stride);
 
 		if (entry->seconds <= log->last_read)
 			old++;
 		else if (entry->seconds <= newest)
 			memmove(&log->copy[fresh++], entry, sizeof(*entry));
 	}
-	qsort(log->copy, fresh, sizeof(Entry), compare_entries);
-	for (Entry *entry = log->copy; entry < log->copy + fresh; entry++) {
+	qsort(log->copy, fresh, sizeof(LogEntry), compare_entries);
+	for (LogEntry *entry = log->copy; entry < log->copy + fresh; entry++) {
 		entry->text[sizeof(entry->text) - 1] = '\0';
 		log->last_read = entry->seconds;
 		receive(context,

@@ -9,7 +9,7 @@
 typedef struct MxEventLog MxEventLog;
 
 /** @time is the experiment's, and negative if before it. */
-typedef void (*MxMessageFunc)(void *context, int64_t time, const char *text);
+typedef void (*MxEventLogFunc)(void *context, int64_t time, const char *text);
 
 /** The log that the variable @id points to; NULL if the JVM keeps none. Free with g_free(). */
 MxEventLog *mx_event_log_open(MxVm *vm, MxVmFieldId id);
@@ -18,4 +18,4 @@ MxEventLog *mx_event_log_open(MxVm *vm, MxVmFieldId id);
 MxEventLog *mx_event_log_open_heap(MxVm *vm);
 
 /** Gives @receive the new messages, in order. False if some may have been overwritten unread. */
-bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxMessageFunc receive, void *context);
+bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxEventLogFunc receive, void *context);

@@ -16,21 +16,21 @@ static bool has_linked_frame(MxVm *vm, uint64_t pc)
 	return pc == vm->call_stub_return || mx_interpreter_holds(vm, pc);
 }
 
-static MxSite *find_site(MxVm *vm, uint64_t pc)
+static MxCodeSite *find_site(MxVm *vm, uint64_t pc)
 {
 	return mx_target_runtime_at(vm->target, pc) ? mx_code_cache_find(vm, pc) : NULL;
 }
 
 static bool is_in_method(MxVm *vm, uint64_t pc)
 {
-	const MxSite *site = find_site(vm, pc);
+	const MxCodeSite *site = find_site(vm, pc);
 
 	return site && site->blob->is_method;
 }
 
-static MxSite *return_site(MxVm *vm, uint64_t pc)
+static MxCodeSite *return_site(MxVm *vm, uint64_t pc)
 {
-	MxSite *site = find_site(vm, pc);
+	MxCodeSite *site = find_site(vm, pc);
 
 	return site && mx_site_is_return(vm, site, pc) ? site : NULL;
 }
@@ -61,8 +61,9 @@ static MxEmulationEnd emulate(const MxWalk *walk, const MxBlob *blob, uint64_t g
 			      unsigned patience, MxEmulation *emulation)
 {
 	return mx_emulate(walk->stack, &walk->registers,
-			  &(MxCourse){ blob->code.start, blob->code.end, goal, patience, false,
-				       !blob->is_method && blob->frame_size, !walk->interrupted },
+			  &(MxEmulationBounds){ blob->code.start, blob->code.end, goal, patience,
+						false, !blob->is_method && blob->frame_size,
+						!walk->interrupted },
 			  emulation);
 }
 
@@ -71,7 +72,7 @@ static bool pop_prologue(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxReg
 	MxEmulation emulation;
 	MxEmulationEnd end = emulate(walk, blob, blob->frame_complete, STUB_PATIENCE, &emulation);
 
-	/* Part of the frame exists only on paper. */
+	/* Part of the frame exists only in the emulation. */
 	if (end == MX_EMULATION_AT_GOAL) {
 		uint64_t *registers = emulation.registers.value;
 
@@ -87,7 +88,7 @@ static bool pop_prologue(MxVm *vm, const MxWalk *walk, const MxBlob *blob, MxReg
  * Compiled code pushes registers around some calls, and pops them soon after. This sets the site's
  * frame size to include them, or returns true if an epilogue has already begun.
  */
-static bool measure_frame(const MxWalk *walk, MxSite *site, MxEmulation *emulation)
+static bool measure_frame(const MxWalk *walk, MxCodeSite *site, MxEmulation *emulation)
 {
 	const MxBlob *blob = site->blob;
 	bool left = emulate(walk, blob, 0, METHOD_PATIENCE, emulation) != MX_EMULATION_STUCK;
@@ -124,7 +125,7 @@ static bool pop_partial_frame(MxVm *vm, MxWalk *walk, uint64_t depth, MxRegister
 	       mx_hotspot_calls_java(vm, caller);
 }
 
-static bool find_method_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters *caller)
+static bool find_method_caller(MxVm *vm, MxWalk *walk, MxCodeSite *site, MxRegisters *caller)
 {
 	const MxBlob *blob = site->blob;
 	/* At a call to Java nothing is pushed. Only the entry of a continuation has more below it.
@@ -221,7 +222,7 @@ static bool pop_linked_stub(MxVm *vm, MxWalk *walk, MxRegisters *caller)
 
 /* Ciphers are too long to run for each sample, and C1's stubs also leave with their frames
  * standing. */
-static const MxFrameRule *find_stub_rule(MxVm *vm, const MxWalk *walk, MxSite *site)
+static const MxFrameRule *find_stub_rule(MxVm *vm, const MxWalk *walk, MxCodeSite *site)
 {
 	const MxBlob *blob = site->blob;
 	MxFrameRule rule;
@@ -231,13 +232,14 @@ static const MxFrameRule *find_stub_rule(MxVm *vm, const MxWalk *walk, MxSite *s
 	    mx_target_gives_up(vm->target))
 		return site->rule;
 	site->has_sought_rule = true;
-	if (mx_infer_from_exit(&(MxCode){ vm->structs.memory, blob->code.start, blob->code.end },
-			       &walk->registers, !walk->interrupted, &rule) == MX_INFERRED_RULE)
+	if (mx_infer_from_exit(
+		    &(MxCodeRange){ vm->structs.memory, blob->code.start, blob->code.end },
+		    &walk->registers, !walk->interrupted, &rule) == MX_INFERRED_RULE)
 		site->rule = g_memdup2(&rule, sizeof(rule));
 	return site->rule;
 }
 
-static bool find_stub_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters *caller)
+static bool find_stub_caller(MxVm *vm, MxWalk *walk, MxCodeSite *site, MxRegisters *caller)
 {
 	const MxBlob *blob = site->blob;
 
@@ -259,7 +261,7 @@ static bool find_stub_caller(MxVm *vm, MxWalk *walk, MxSite *site, MxRegisters *
 }
 
 /* A frame that has been deoptimised returns to a handler, and keeps its true pc in a slot. */
-static MxSite *undo_deoptimisation(MxVm *vm, MxWalk *walk, MxSite *site)
+static MxCodeSite *undo_deoptimisation(MxVm *vm, MxWalk *walk, MxCodeSite *site)
 {
 	const MxBlob *blob = site->blob;
 	uint64_t pc = mx_walk_pc(walk);
@@ -281,10 +283,10 @@ static bool is_calling_interpreter(const MxWalk *walk, const MxBlob *blob)
 }
 
 /* Where the frozen frames would be is the frame by which the carrier entered the continuation. */
-static MxStep step_over_frozen(MxVm *vm, MxWalk *walk)
+static MxWalkStep step_over_frozen(MxVm *vm, MxWalk *walk)
 {
 	uint64_t pc = mx_vm_read(&vm->structs, MX_VM_CONTINUATION_RETURN, 0);
-	MxSite *site = find_site(vm, pc);
+	MxCodeSite *site = find_site(vm, pc);
 	MxRegisters caller;
 
 	mx_frames_add(walk->frames, MX_FRAME_FROZEN, 0, 0, 0);
@@ -294,14 +296,14 @@ static MxStep step_over_frozen(MxVm *vm, MxWalk *walk)
 		       : MX_STEP_LOST;
 }
 
-MxStep mx_hotspot_step(MxVm *vm, MxWalk *walk)
+MxWalkStep mx_hotspot_step(MxVm *vm, MxWalk *walk)
 {
 	if (!walk->interrupted && mx_walk_pc(walk) == vm->return_barrier)
 		return step_over_frozen(vm, walk);
 	if (mx_interpreter_holds(vm, mx_walk_pc(walk)))
 		return mx_interpreter_step(vm, walk);
 
-	MxSite *site = mx_code_cache_find(vm, mx_walk_pc(walk));
+	MxCodeSite *site = mx_code_cache_find(vm, mx_walk_pc(walk));
 	MxRegisters caller;
 
 	if (!site || !(site = undo_deoptimisation(vm, walk, site))) {

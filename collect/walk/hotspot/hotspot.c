@@ -16,7 +16,7 @@
 #define EAGER_ATTEMPTS 64
 #define SWEEP_INTERVAL (20 * MX_SECOND)
 
-static bool is_libjvm(const MxObject *object)
+static bool is_libjvm(const MxMappedObject *object)
 {
 	return g_str_has_suffix(object->path, "/libjvm.so");
 }
@@ -86,7 +86,7 @@ static void become_ready(MxVm *vm)
 	vm->stubs = mx_stubs_new();
 	vm->interpreter = mx_interpreter_new(vm);
 	vm->methods = mx_vm_methods_new();
-	vm->subjects = mx_vm_subjects_new();
+	vm->compile_tasks = mx_vm_compile_tasks_new();
 	vm->pauses = mx_pauses_new(vm);
 
 	mx_compilations_start(vm);
@@ -128,20 +128,20 @@ static void poll_vm(MxRuntimeWalker *walker)
 	if (vm->target->round->time - vm->swept_at < SWEEP_INTERVAL)
 		return;
 	mx_vm_sweep_methods(vm);
-	mx_vm_sweep_subjects(vm);
+	mx_vm_sweep_compile_tasks(vm);
 	vm->swept_at = vm->target->round->time;
 }
 
-static MxRuntimeWalker *copy_for_trial(const MxRuntimeWalker *walker, MxTarget *trial)
+static MxRuntimeWalker *copy_read_only(const MxRuntimeWalker *walker, MxTarget *copy)
 {
 	MxVm *vm = g_memdup2(walker, sizeof(MxVm));
 
-	vm->target = trial;
-	vm->structs.memory = &trial->memory;
+	vm->target = copy;
+	vm->structs.memory = &copy->memory;
 	return &vm->walker;
 }
 
-static MxStep step(MxRuntimeWalker *walker, MxWalk *walk)
+static MxWalkStep step(MxRuntimeWalker *walker, MxWalk *walk)
 {
 	return mx_hotspot_step((MxVm *)walker, walk);
 }
@@ -154,9 +154,9 @@ static bool identify(MxRuntimeWalker *walker, uint64_t sp, MxRuntimeThread *thre
 	return vm->state == MX_VM_READY && mx_vm_identify_thread(vm, sp, thread, identity);
 }
 
-static uint32_t subject(MxRuntimeWalker *walker, MxRuntimeThread *thread)
+static uint32_t compiled_method(MxRuntimeWalker *walker, MxRuntimeThread *thread)
 {
-	return mx_vm_subject((MxVm *)walker, thread);
+	return mx_vm_compiled_method((MxVm *)walker, thread);
 }
 
 static void free_vm(MxRuntimeWalker *walker)
@@ -170,7 +170,7 @@ static void free_vm(MxRuntimeWalker *walker)
 	mx_stubs_free(vm->stubs);
 	mx_interpreter_free(vm->interpreter);
 	g_clear_pointer(&vm->methods, g_hash_table_unref);
-	g_clear_pointer(&vm->subjects, g_hash_table_unref);
+	g_clear_pointer(&vm->compile_tasks, g_hash_table_unref);
 	mx_vm_structs_clear(&vm->structs);
 	g_free(vm);
 }
@@ -181,8 +181,8 @@ const MxRuntimeType mx_runtime_hotspot = {
 	.prepare = prepare,
 	.poll = poll_vm,
 	.step = step,
-	.copy_for_trial = copy_for_trial,
+	.copy_read_only = copy_read_only,
 	.identify = identify,
-	.subject = subject,
+	.compiled_method = compiled_method,
 	.free = free_vm,
 };

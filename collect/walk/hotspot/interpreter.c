@@ -7,11 +7,11 @@
 #define MAX_INTERPRETER_BYTES (16 << 20)
 #define RETURN_STEPS 12
 
-/* The code that starts a kind of method. An intrinsic has neither of the two landmarks. */
+/* The code that starts a kind of method. An intrinsic has neither of the two patterns. */
 typedef struct {
 	uint64_t start, end;
 	uint64_t takes_return, links_frame;
-} Entry;
+} MethodEntry;
 
 struct MxInterpreter {
 	uint64_t queue;
@@ -41,7 +41,7 @@ void mx_interpreter_free(MxInterpreter *interpreter)
 	g_free(interpreter);
 }
 
-static uint64_t find_landmark(MxCursor codelet, uint64_t start, const char *code)
+static uint64_t find_pattern(MxCursor codelet, uint64_t start, const char *code)
 {
 	const uint8_t *at = memmem(codelet.at, mx_cursor_left(&codelet), code, strlen(code));
 
@@ -62,15 +62,15 @@ static void read_code(MxVm *vm)
 	/* Once the code is generated, the room left over goes to other code. */
 	if (size)
 		interpreter->end = interpreter->start + size;
-	interpreter->entries = g_array_new(FALSE, FALSE, sizeof(Entry));
+	interpreter->entries = g_array_new(FALSE, FALSE, sizeof(MethodEntry));
 	while ((size = mx_vm_get(structs, MX_VM_CODELET_SIZE, rest)) &&
 	       mx_cursor_take(&rest, size, &codelet)) {
 		const char *role = mx_vm_constant_string(
 			structs, mx_vm_get(structs, MX_VM_CODELET_DESCRIPTION, codelet));
 		uint64_t start = interpreter->start + (codelet.at - bytes);
-		Entry entry = { start, start + size,
-				find_landmark(codelet, start, mx_hotspot_abi.takes_return),
-				find_landmark(codelet, start, mx_hotspot_abi.links_frame) };
+		MethodEntry entry = { start, start + size,
+				      find_pattern(codelet, start, mx_hotspot_abi.takes_return),
+				      find_pattern(codelet, start, mx_hotspot_abi.links_frame) };
 
 		if (role && g_str_has_prefix(role, "method entry point"))
 			g_array_append_val(interpreter->entries, entry);
@@ -97,10 +97,10 @@ bool mx_interpreter_holds(MxVm *vm, uint64_t pc)
 	return interpreter->entries && interpreter->start <= pc && pc < interpreter->end;
 }
 
-static const Entry *find_entry(const MxInterpreter *interpreter, uint64_t pc)
+static const MethodEntry *find_entry(const MxInterpreter *interpreter, uint64_t pc)
 {
 	for (guint i = 0; i < interpreter->entries->len; i++) {
-		const Entry *entry = &g_array_index(interpreter->entries, Entry, i);
+		const MethodEntry *entry = &g_array_index(interpreter->entries, MethodEntry, i);
 
 		if (entry->start <= pc && pc < entry->end)
 			return entry;
@@ -115,7 +115,7 @@ static void add_frame(MxVm *vm, MxWalk *walk, const MxJavaMethod *method, int32_
 }
 
 /* The frame pointer is still the caller's. */
-static MxStep step_entering(MxVm *vm, MxWalk *walk, const Entry *entry)
+static MxWalkStep step_entering(MxVm *vm, MxWalk *walk, const MethodEntry *entry)
 {
 	const uint64_t *registers = walk->registers.value;
 	uint64_t pc = mx_walk_pc(walk), sp = mx_walk_sp(walk);
@@ -136,12 +136,12 @@ static MxStep step_entering(MxVm *vm, MxWalk *walk, const Entry *entry)
  */
 static bool is_leaving(MxVm *vm, MxWalk *walk, MxRegisters *caller)
 {
-	MxCourse course = { .start = vm->interpreter->start,
-			    .end = vm->interpreter->end,
-			    .patience = RETURN_STEPS,
-			    .stops_at_leave = true };
+	MxEmulationBounds bounds = { .start = vm->interpreter->start,
+				     .end = vm->interpreter->end,
+				     .patience = RETURN_STEPS,
+				     .stops_at_leave = true };
 	MxEmulation emulation;
-	MxEmulationEnd end = mx_emulate(walk->stack, &walk->registers, &course, &emulation);
+	MxEmulationEnd end = mx_emulate(walk->stack, &walk->registers, &bounds, &emulation);
 
 	*caller = emulation.registers;
 	if (end == MX_EMULATION_AT_RETURN ? !mx_emulation_return(&emulation, caller)
@@ -162,7 +162,7 @@ static uint64_t read_slot(MxWalk *walk, uint64_t slot, MxRegister source)
 	return value;
 }
 
-static MxStep step_linked(MxVm *vm, MxWalk *walk)
+static MxWalkStep step_linked(MxVm *vm, MxWalk *walk)
 {
 	MxRegisters caller;
 
@@ -191,7 +191,7 @@ static MxStep step_linked(MxVm *vm, MxWalk *walk)
 }
 
 /* Deoptimisation first links empty frames, which may hold what is left of other methods' frames. */
-static MxStep step_over_skeleton(MxVm *vm, MxWalk *walk)
+static MxWalkStep step_over_skeleton(MxVm *vm, MxWalk *walk)
 {
 	MxRegisters caller;
 
@@ -203,7 +203,7 @@ static MxStep step_over_skeleton(MxVm *vm, MxWalk *walk)
 	return mx_walk_return(walk, &caller, true);
 }
 
-MxStep mx_interpreter_step(MxVm *vm, MxWalk *walk)
+MxWalkStep mx_interpreter_step(MxVm *vm, MxWalk *walk)
 {
 	MxRegisters caller;
 
@@ -213,7 +213,7 @@ MxStep mx_interpreter_step(MxVm *vm, MxWalk *walk)
 			       ? step_over_skeleton(vm, walk)
 			       : step_linked(vm, walk);
 
-	const Entry *entry = find_entry(vm->interpreter, mx_walk_pc(walk));
+	const MethodEntry *entry = find_entry(vm->interpreter, mx_walk_pc(walk));
 
 	if (entry && (!entry->links_frame ||
 		      mx_walk_pc(walk) < entry->links_frame + strlen(mx_hotspot_abi.links_frame)))

@@ -8,4 +8,4 @@ void mx_interpreter_free(MxInterpreter *interpreter);
 
 bool mx_interpreter_holds(MxVm *vm, uint64_t pc);
 
-MxStep mx_interpreter_step(MxVm *vm, MxWalk *walk);
+MxWalkStep mx_interpreter_step(MxVm *vm, MxWalk *walk);

@@ -9,7 +9,7 @@
 #define MAX_POOL_BYTES 256
 #define SYMBOL_BYTES 128
 #define MAX_LINE_TABLE_BYTES (256 << 10)
-#define MAX_RECEIPT_RANGES 12
+#define MAX_SOURCE_BYTES_RANGES 12
 #define FEW_METHODS 8192
 #define TAG_UTF8 1
 #define CONSTANTS_AT_ONCE 64
@@ -34,10 +34,10 @@ typedef struct {
  * to a method's name are kept, to be repeated in one system call.
  */
 typedef struct {
-	struct iovec ranges[MAX_RECEIPT_RANGES];
+	struct iovec ranges[MAX_SOURCE_BYTES_RANGES];
 	size_t count;
 	GByteArray *bytes;
-} Receipt;
+} SourceBytes;
 
 struct MxJavaMethod {
 	uint32_t id;
@@ -47,7 +47,7 @@ struct MxJavaMethod {
 	uint64_t checked_round;
 	int64_t ran_at, asked_at;
 	char *names[SYMBOLS];
-	Receipt receipt;
+	SourceBytes source_bytes;
 };
 
 static void free_method(MxJavaMethod *method)
@@ -55,7 +55,7 @@ static void free_method(MxJavaMethod *method)
 	for (int i = 0; i < SYMBOLS; i++)
 		g_free(method->names[i]);
 	g_array_unref(method->lines);
-	g_byte_array_unref(method->receipt.bytes);
+	g_byte_array_unref(method->source_bytes.bytes);
 	g_free(method);
 }
 
@@ -66,12 +66,12 @@ GHashTable *mx_vm_methods_new(void)
 	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_method);
 }
 
-static void keep(Receipt *receipt, uint64_t address, const void *bytes, size_t size)
+static void keep(SourceBytes *source_bytes, uint64_t address, const void *bytes, size_t size)
 {
-	if (receipt->count == MAX_RECEIPT_RANGES)
+	if (source_bytes->count == MAX_SOURCE_BYTES_RANGES)
 		return;
-	receipt->ranges[receipt->count++] = mx_memory_range(address, size);
-	g_byte_array_append(receipt->bytes, bytes, size);
+	source_bytes->ranges[source_bytes->count++] = mx_memory_range(address, size);
+	g_byte_array_append(source_bytes->bytes, bytes, size);
 }
 
 /* The next page may not be mapped, which would end the whole read. */
@@ -101,7 +101,7 @@ static char *symbol_text(const MxVmStructs *structs, uint64_t symbol, MxCursor s
 
 /* Reads the Symbols that the words at the @count @slots point to, in two system calls. */
 static void read_symbols(const MxVmStructs *structs, const uint64_t *slots, size_t count,
-			 char **texts, Receipt *receipt)
+			 char **texts, SourceBytes *source_bytes)
 {
 	MxMemory *memory = structs->memory;
 	struct iovec ranges[SYMBOLS];
@@ -124,10 +124,10 @@ static void read_symbols(const MxVmStructs *structs, const uint64_t *slots, size
 
 		uint16_t length = strlen(texts[i]);
 
-		keep(receipt, slots[i], &symbols[i], MX_WORD);
-		keep(receipt, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length,
+		keep(source_bytes, slots[i], &symbols[i], MX_WORD);
+		keep(source_bytes, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length,
 		     sizeof(length));
-		keep(receipt, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_BODY), texts[i],
+		keep(source_bytes, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_BODY), texts[i],
 		     length);
 	}
 }
@@ -254,8 +254,9 @@ static bool read_names(MxVm *vm, MxJavaMethod *method, MxCursor header)
 	};
 	char **names = method->names;
 
-	keep(&method->receipt, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), &klass, MX_WORD);
-	read_symbols(structs, slots, source ? SYMBOLS : FILE_NAME, names, &method->receipt);
+	keep(&method->source_bytes, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), &klass,
+	     MX_WORD);
+	read_symbols(structs, slots, source ? SYMBOLS : FILE_NAME, names, &method->source_bytes);
 	/* A word that only looked like a Method won't lead to a signature. */
 	return names[HOLDER] && names[NAME] && names[SIGNATURE] && *names[SIGNATURE] == '(';
 }
@@ -269,16 +270,16 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 		mx_cursor(bytes, MIN(mx_vm_where(structs, MX_VM_CONST_SIZE), sizeof(bytes)));
 
 	method->lines = g_array_new(FALSE, FALSE, sizeof(Line));
-	method->receipt.bytes = g_byte_array_new();
+	method->source_bytes.bytes = g_byte_array_new();
 
 	uint64_t slot = address + mx_vm_where(structs, MX_VM_METHOD_CONST);
 	uint64_t constant = mx_memory_word(structs->memory, slot);
 
-	keep(&method->receipt, slot, &constant, MX_WORD);
+	keep(&method->source_bytes, slot, &constant, MX_WORD);
 	if (!mx_memory_read(structs->memory, constant, bytes, mx_cursor_left(&header)) ||
 	    !read_names(vm, method, header))
 		return NULL;
-	keep(&method->receipt, constant, bytes, mx_cursor_left(&header));
+	keep(&method->source_bytes, constant, bytes, mx_cursor_left(&header));
 	method->code = constant + mx_cursor_left(&header);
 	method->code_size = mx_vm_get(structs, MX_VM_CONST_CODE_SIZE, header);
 	if (mx_vm_get(structs, MX_VM_CONST_FLAGS, header) & HAS_LINE_TABLE)
@@ -289,13 +290,13 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 	return g_steal_pointer(&method);
 }
 
-static bool still_holds(MxMemory *memory, const Receipt *receipt)
+static bool still_holds(MxMemory *memory, const SourceBytes *source_bytes)
 {
-	g_autofree uint8_t *now = g_malloc(receipt->bytes->len);
-	size_t size = memory->gather(memory, receipt->ranges, receipt->count, now);
+	g_autofree uint8_t *now = g_malloc(source_bytes->bytes->len);
+	size_t size = memory->gather(memory, source_bytes->ranges, source_bytes->count, now);
 
 	return memory->gone ||
-	       (size == receipt->bytes->len && !memcmp(now, receipt->bytes->data, size));
+	       (size == source_bytes->bytes->len && !memcmp(now, source_bytes->bytes->data, size));
 }
 
 static bool is_trusted(const MxVm *vm, const MxJavaMethod *method)
@@ -321,7 +322,7 @@ static MxJavaMethod *find_method(MxVm *vm, uint64_t address)
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 
 	if (!method || (!is_trusted(vm, method) && method->ran_at <= mx_vm_last_unloading(vm) &&
-			!still_holds(vm->structs.memory, &method->receipt))) {
+			!still_holds(vm->structs.memory, &method->source_bytes))) {
 		method = address % MX_WORD ? NULL : read_method(vm, address);
 		if (!method)
 			return NULL;
@@ -350,7 +351,7 @@ static const MxJavaMethod *try_method(MxVm *vm, uint64_t address)
 
 const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address)
 {
-	if (vm->target->is_trial)
+	if (vm->target->is_read_only)
 		return try_method(vm, address);
 
 	MxJavaMethod *method = find_method(vm, address);
@@ -391,7 +392,7 @@ uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int3
 	for (guint i = 0; i < method->lines->len; i++)
 		if (lines[i].bci <= MAX(bci, 0) && (!best.line || lines[i].bci > best.bci))
 			best = lines[i];
-	if (!vm->target->is_trial)
+	if (!vm->target->is_read_only)
 		return mx_jitmap_scope(vm->target->jitmap, parent, method->id, bci, best.line);
 
 	uint32_t id = mx_jitmap_known_scope(vm->target->jitmap, parent, method->id, bci, best.line);

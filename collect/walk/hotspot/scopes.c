@@ -8,7 +8,7 @@ typedef struct {
 	MxCursor pcs, scopes, metadata;
 } DebugInfo;
 
-static size_t size_of(MxSpan span)
+static size_t size_of(MxCodeSpan span)
 {
 	return span.end - span.start <= MAX_SPAN_BYTES ? span.end - span.start : 0;
 }
@@ -69,10 +69,10 @@ bool mx_blob_describes(MxVm *vm, MxBlob *blob, uint64_t pc)
 typedef struct {
 	uint64_t method;
 	int32_t bci;
-} Place;
+} ScopePlace;
 
 /* Reads the scope at @offset, and leaves its caller's offset there. */
-static bool read_place(const MxVm *vm, DebugInfo info, uint32_t *offset, Place *place)
+static bool read_place(const MxVm *vm, DebugInfo info, uint32_t *offset, ScopePlace *place)
 {
 	MxCursor before;
 	uint32_t index, bci;
@@ -87,7 +87,7 @@ static bool read_place(const MxVm *vm, DebugInfo info, uint32_t *offset, Place *
 }
 
 /* Fills @places, innermost first, and returns how many there are. */
-static size_t read_places(const MxVm *vm, DebugInfo info, MxCursor desc, Place *places)
+static size_t read_places(const MxVm *vm, DebugInfo info, MxCursor desc, ScopePlace *places)
 {
 	size_t depth = 0;
 
@@ -98,7 +98,7 @@ static size_t read_places(const MxVm *vm, DebugInfo info, MxCursor desc, Place *
 }
 
 /* What follows the last description, as an epilogue may, is the method's own code at that place. */
-static size_t find_places(MxVm *vm, MxBlob *blob, uint64_t pc, Place *places)
+static size_t find_places(MxVm *vm, MxBlob *blob, uint64_t pc, ScopePlace *places)
 {
 	size_t stride = MAX(mx_vm_where(&vm->structs, MX_VM_PCDESC_SIZE), 1), depth = 0;
 	DebugInfo info;
@@ -116,13 +116,13 @@ static size_t find_places(MxVm *vm, MxBlob *blob, uint64_t pc, Place *places)
 
 uint32_t mx_blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
 {
-	Place places[MX_MAX_INLINE_DEPTH];
+	ScopePlace places[MX_MAX_INLINE_DEPTH];
 	/* The next description after a prologue is of whatever was inlined first. */
 	size_t depth = pc >= blob->frame_complete ? find_places(vm, blob, pc, places) : 0;
 	uint32_t scope = 0;
 
 	if (!depth && blob->is_method && !blob->is_wrapper)
-		places[depth++] = (Place){ blob->method, -1 };
+		places[depth++] = (ScopePlace){ blob->method, -1 };
 	while (depth--) {
 		const MxJavaMethod *method = mx_vm_running_method(vm, places[depth].method);
 

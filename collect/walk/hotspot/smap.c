@@ -5,7 +5,7 @@
 typedef struct {
 	uint32_t input, repeat;
 	uint32_t output, increment;
-} Range;
+} LineRange;
 
 static bool accept(MxCursor *text, const char *word)
 {
@@ -32,9 +32,9 @@ static bool read_number(MxCursor *text, uint32_t *number)
 }
 
 /* INPUT[#FILE][,REPEAT]:OUTPUT[,INCREMENT], where the file is that of the line before. */
-static bool read_range(MxCursor *text, uint32_t *file, Range *range)
+static bool read_range(MxCursor *text, uint32_t *file, LineRange *range)
 {
-	*range = (Range){ .repeat = 1, .increment = 1 };
+	*range = (LineRange){ .repeat = 1, .increment = 1 };
 	return read_number(text, &range->input) &&
 	       (!accept(text, "#") || read_number(text, file)) &&
 	       (!accept(text, ",") || read_number(text, &range->repeat)) && accept(text, ":") &&
@@ -45,10 +45,10 @@ static bool read_range(MxCursor *text, uint32_t *file, Range *range)
 /* The stratum with the calls comes last, and so its ranges prevail. */
 GArray *mx_smap_parse(MxCursor text)
 {
-	GArray *ranges = g_array_new(FALSE, FALSE, sizeof(Range));
+	GArray *ranges = g_array_new(FALSE, FALSE, sizeof(LineRange));
 	bool is_in_lines = false;
 	uint32_t file = 0;
-	Range range;
+	LineRange range;
 
 	while (mx_cursor_left(&text)) {
 		if (accept(&text, "*"))
@@ -64,7 +64,7 @@ GArray *mx_smap_parse(MxCursor text)
 uint16_t mx_smap_own_line(const GArray *ranges, uint16_t line)
 {
 	for (guint i = ranges->len; i--;) {
-		const Range *range = &g_array_index(ranges, Range, i);
+		const LineRange *range = &g_array_index(ranges, LineRange, i);
 		uint32_t step = (line - range->output) / range->increment;
 
 		if (line >= range->output && step < range->repeat)

@@ -62,7 +62,7 @@ typedef struct {
 	uint64_t parts[TABLE_PARTS];
 	uint8_t *bytes;
 	size_t size;
-} Table;
+} VmTable;
 
 static void want_symbols(GHashTable *symbols, const char *const *names, const char *prefix)
 {
@@ -71,7 +71,7 @@ static void want_symbols(GHashTable *symbols, const char *const *names, const ch
 			g_hash_table_insert(symbols, (char *)*names, NULL);
 }
 
-bool mx_vm_structs_init(MxVmStructs *structs, MxMemory *memory, const MxObject *object,
+bool mx_vm_structs_init(MxVmStructs *structs, MxMemory *memory, const MxMappedObject *object,
 			uint64_t bias)
 {
 	*structs = (MxVmStructs){
@@ -118,9 +118,9 @@ static uint64_t extract(MxCursor copy, MxVmField field)
 	return field.is_signed ? (uint64_t)((int64_t)(value << unused_bits) >> unused_bits) : value;
 }
 
-static void read_table(Table *table, const MxVmStructs *structs, const char *const *names)
+static void read_table(VmTable *table, const MxVmStructs *structs, const char *const *names)
 {
-	*table = (Table){ .structs = structs };
+	*table = (VmTable){ .structs = structs };
 	for (int part = 0; names[part]; part++)
 		table->parts[part] =
 			mx_memory_word(structs->memory, symbol_address(structs, names[part]));
@@ -131,7 +131,7 @@ static void read_table(Table *table, const MxVmStructs *structs, const char *con
 	table->size = mx_memory_read_some(structs->memory, table->parts[TABLE], table->bytes, most);
 }
 
-static uint64_t cell(const Table *table, size_t row, int column, uint8_t width)
+static uint64_t cell(const VmTable *table, size_t row, int column, uint8_t width)
 {
 	return extract(
 		mx_cursor(table->bytes, table->size),
@@ -139,7 +139,7 @@ static uint64_t cell(const Table *table, size_t row, int column, uint8_t width)
 }
 
 /* A row without a name ends its table. */
-static const char *text_cell(const Table *table, size_t row, int column)
+static const char *text_cell(const VmTable *table, size_t row, int column)
 {
 	return mx_vm_constant_string(table->structs, cell(table, row, column, MX_WORD));
 }
@@ -151,7 +151,7 @@ static void add(GHashTable *found, char *name, MxVmField field)
 
 static void add_types(GHashTable *found, const MxVmStructs *structs)
 {
-	Table table;
+	VmTable table;
 	const char *name;
 
 	read_table(&table, structs, type_table);
@@ -182,7 +182,7 @@ static MxVmField field_of_type(GHashTable *found, const char *type, uint64_t whe
 
 static void add_fields(GHashTable *found, const MxVmStructs *structs)
 {
-	Table table;
+	VmTable table;
 	const char *type;
 
 	read_table(&table, structs, field_table);

@@ -18,14 +18,14 @@ typedef struct {
 
 typedef struct {
 	MxMemory *memory;
-	const MxObject *object; /* libjvm */
+	const MxMappedObject *object; /* libjvm */
 	uint64_t bias;
 	GHashTable *symbols; /* names to addresses in the process */
 	MxVmField fields[MX_VM_FIELDS];
 } MxVmStructs;
 
 /** False if @object exports no tables. Either way, clear @structs afterwards. */
-bool mx_vm_structs_init(MxVmStructs *structs, MxMemory *memory, const MxObject *object,
+bool mx_vm_structs_init(MxVmStructs *structs, MxMemory *memory, const MxMappedObject *object,
 			uint64_t bias);
 void mx_vm_structs_clear(MxVmStructs *structs);
 

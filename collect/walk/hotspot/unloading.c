@@ -10,7 +10,7 @@ typedef struct {
 	uint32_t size, name_offset, vector_length;
 	uint8_t type, flags, units, variability;
 	uint32_t data_offset;
-} Entry;
+} PerfDataEntry;
 
 /* 0 under -XX:-UsePerfData. */
 static uint64_t find_counter(const MxVmStructs *structs)
@@ -19,7 +19,7 @@ static uint64_t find_counter(const MxVmStructs *structs)
 	g_autofree char *data = g_malloc(MAX_PERF_DATA_BYTES);
 	size_t size = mx_memory_read_some(structs->memory, start, data, MAX_PERF_DATA_BYTES);
 	const char *name = memmem(data, size, COUNTER, sizeof(COUNTER));
-	Entry entry;
+	PerfDataEntry entry;
 
 	if (!name || (size_t)(name - data) < sizeof(entry))
 		return 0;

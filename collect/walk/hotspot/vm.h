@@ -62,7 +62,7 @@ typedef struct {
 	MxCompilations *compilations;
 	MxPauses *pauses;
 	GHashTable *methods;
-	GHashTable *subjects;
+	GHashTable *compile_tasks;
 } MxVm;
 
 /** Reads one of the JVM's compressed numbers. */

@@ -29,38 +29,38 @@ static long last_number(const char *status, const char *key, long own)
 	return tab ? strtol(tab, NULL, 10) : own;
 }
 
-void mx_jit_home_init(MxJitHome *home, pid_t pid)
+void mx_jit_filesystem_init(MxJitFilesystem *files, pid_t pid)
 {
 	g_autofree char *status = mx_proc_read(pid, "status", NULL);
 
-	home->pid = (pid_t)last_number(status, "\nNSpid:", pid);
-	home->user = last_number(status, "\nUid:", geteuid());
-	home->root = open_link(pid, "root", "/");
-	home->cwd = open_link(pid, "cwd", ".");
-	home->tmp = mx_jit_home_directory(home, "/tmp");
+	files->pid = (pid_t)last_number(status, "\nNSpid:", pid);
+	files->user = last_number(status, "\nUid:", geteuid());
+	files->root = open_link(pid, "root", "/");
+	files->cwd = open_link(pid, "cwd", ".");
+	files->tmp = mx_jit_filesystem_directory(files, "/tmp");
 }
 
-void mx_jit_home_clear(MxJitHome *home)
+void mx_jit_filesystem_clear(MxJitFilesystem *files)
 {
-	mx_close(&home->root);
-	mx_close(&home->tmp);
-	mx_close(&home->cwd);
+	mx_close(&files->root);
+	mx_close(&files->tmp);
+	mx_close(&files->cwd);
 }
 
-int mx_jit_home_directory(const MxJitHome *home, const char *path)
+int mx_jit_filesystem_directory(const MxJitFilesystem *files, const char *path)
 {
 	struct open_how how = { .flags = DIRECTORY_FLAGS, .resolve = RESOLVE_IN_ROOT };
 
-	return (int)syscall(SYS_openat2, home->root, path, &how, sizeof(how));
+	return (int)syscall(SYS_openat2, files->root, path, &how, sizeof(how));
 }
 
-bool mx_jit_home_owns(const MxJitHome *home, const struct stat *status)
+bool mx_jit_filesystem_owns(const MxJitFilesystem *files, const struct stat *status)
 {
 	return S_ISREG(status->st_mode) && status->st_nlink == 1 &&
-	       (status->st_uid == home->user || status->st_uid == 0);
+	       (status->st_uid == files->user || status->st_uid == 0);
 }
 
-int mx_jit_home_open(int directory, const char *name, const struct stat *status)
+int mx_jit_filesystem_open(int directory, const char *name, const struct stat *status)
 {
 	int fd = openat(directory, name, O_RDONLY | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK | O_NOCTTY);
 	struct stat opened;
@@ -77,7 +77,8 @@ int64_t mx_jit_file_time(const struct stat *status)
 	       status->st_mtim.tv_nsec;
 }
 
-void mx_jit_home_remove(const MxJitHome *home, int directory, const char *pattern, int64_t since)
+void mx_jit_filesystem_remove(const MxJitFilesystem *files, int directory, const char *pattern,
+			      int64_t since)
 {
 	int fd = openat(directory, ".", O_RDONLY | O_DIRECTORY | O_CLOEXEC);
 	DIR *entries = fd < 0 ? NULL : fdopendir(fd);
@@ -88,7 +89,7 @@ void mx_jit_home_remove(const MxJitHome *home, int directory, const char *patter
 	for (const struct dirent *entry; (entry = readdir(entries));)
 		if (g_pattern_match_simple(pattern, entry->d_name) &&
 		    fstatat(fd, entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
-		    mx_jit_home_owns(home, &status) && status.st_uid == home->user &&
+		    mx_jit_filesystem_owns(files, &status) && status.st_uid == files->user &&
 		    mx_jit_file_time(&status) >= since)
 			unlinkat(fd, entry->d_name, 0);
 	closedir(entries);

@@ -10,24 +10,25 @@ typedef struct {
 	int root, tmp, cwd;
 	pid_t pid; /* in its own namespace */
 	uid_t user;
-} MxJitHome;
+} MxJitFilesystem;
 
 /** A process that is gone already is taken to have had mx's own view and user. */
-void mx_jit_home_init(MxJitHome *home, pid_t pid);
-void mx_jit_home_clear(MxJitHome *home);
+void mx_jit_filesystem_init(MxJitFilesystem *files, pid_t pid);
+void mx_jit_filesystem_clear(MxJitFilesystem *files);
 
 /** Opens the directory at the absolute @path, whose links can't lead out of the root; or -1. */
-int mx_jit_home_directory(const MxJitHome *home, const char *path);
+int mx_jit_filesystem_directory(const MxJitFilesystem *files, const char *path);
 
 /** Whether @status is that of a regular file, with one name, of the process's user or of root. */
-bool mx_jit_home_owns(const MxJitHome *home, const struct stat *status);
+bool mx_jit_filesystem_owns(const MxJitFilesystem *files, const struct stat *status);
 
 /** Opens @name in @directory if it is the file that @status describes; else returns -1. */
-int mx_jit_home_open(int directory, const char *name, const struct stat *status);
+int mx_jit_filesystem_open(int directory, const char *name, const struct stat *status);
 
 /** Removes the process's own files in @directory that match the glob @pattern and are no older
  * than @since, by CLOCK_REALTIME. */
-void mx_jit_home_remove(const MxJitHome *home, int directory, const char *pattern, int64_t since);
+void mx_jit_filesystem_remove(const MxJitFilesystem *files, int directory, const char *pattern,
+			      int64_t since);
 
 /** When the file was last written, by CLOCK_REALTIME. */
 int64_t mx_jit_file_time(const struct stat *status);

@@ -27,11 +27,11 @@ struct MxJit {
 	/* The rest is set once it is awake. */
 	bool awake;
 	bool caused; /* its files are there only because mx set the switch */
-	MxJitHome home;
+	MxJitFilesystem files;
 	int64_t born; /* by CLOCK_REALTIME; older files are another process's */
 	char map_name[32];
 	ino_t refused;
-	GPtrArray *feeds;
+	GPtrArray *tails;
 	MxJitCode code;
 };
 
@@ -48,19 +48,19 @@ static void wake(MxJit *jit)
 		return;
 	jit->awake = true;
 	jit->caused = mx_jit_switch_drives(target->jit_switch, jit->runtime, target->memory.pid);
-	mx_jit_home_init(&jit->home, target->memory.pid);
+	mx_jit_filesystem_init(&jit->files, target->memory.pid);
 	jit->born = target->born + mx_clock_read(CLOCK_REALTIME) - mx_clock_now() - CLOCK_SLACK;
-	g_snprintf(jit->map_name, sizeof(jit->map_name), "perf-%d.map", jit->home.pid);
-	jit->feeds = g_ptr_array_new_with_free_func((GDestroyNotify)mx_jit_feed_free);
+	g_snprintf(jit->map_name, sizeof(jit->map_name), "perf-%d.map", jit->files.pid);
+	jit->tails = g_ptr_array_new_with_free_func((GDestroyNotify)mx_jit_tail_free);
 	mx_jit_code_init(&jit->code, target);
 }
 
 static bool is_followed(const MxJit *jit, const struct stat *status)
 {
-	for (guint i = 0; i < jit->feeds->len; i++) {
-		const MxJitFeed *feed = jit->feeds->pdata[i];
+	for (guint i = 0; i < jit->tails->len; i++) {
+		const MxJitTail *tail = jit->tails->pdata[i];
 
-		if (feed->status.st_ino == status->st_ino && feed->status.st_dev == status->st_dev)
+		if (tail->status.st_ino == status->st_ino && tail->status.st_dev == status->st_dev)
 			return true;
 	}
 	return false;
@@ -72,11 +72,11 @@ static void follow(MxJit *jit, int directory, const char *name, MxJitParseFunc p
 	struct stat status;
 
 	if (fstatat(directory, name, &status, AT_SYMLINK_NOFOLLOW) < 0 ||
-	    is_followed(jit, &status) || jit->feeds->len == MAX_FILES)
+	    is_followed(jit, &status) || jit->tails->len == MAX_FILES)
 		return;
 
-	bool owned = mx_jit_home_owns(&jit->home, &status);
-	int fd = owned ? mx_jit_home_open(directory, name, &status) : -1;
+	bool owned = mx_jit_filesystem_owns(&jit->files, &status);
+	int fd = owned ? mx_jit_filesystem_open(directory, name, &status) : -1;
 
 	if (fd < 0) {
 		if (jit->refused != status.st_ino)
@@ -87,11 +87,11 @@ static void follow(MxJit *jit, int directory, const char *name, MxJitParseFunc p
 		jit->refused = status.st_ino;
 		return;
 	}
-	MxJitFeed *feed = mx_jit_feed_new(fd, parse, mx_jit_code_add, &jit->code);
+	MxJitTail *tail = mx_jit_tail_new(fd, parse, mx_jit_code_add, &jit->code);
 
-	g_ptr_array_add(jit->feeds, feed);
-	if (mx_jit_file_time(&feed->status) < jit->born)
-		mx_jit_feed_skip(feed);
+	g_ptr_array_add(jit->tails, tail);
+	if (mx_jit_file_time(&tail->status) < jit->born)
+		mx_jit_tail_skip(tail);
 }
 
 static void remove_file(MxJit *jit, int directory, const char *pattern)
@@ -100,16 +100,16 @@ static void remove_file(MxJit *jit, int directory, const char *pattern)
 		return;
 
 	g_autoptr(GString) name = g_string_new(pattern);
-	g_autofree char *pid = g_strdup_printf("%d", jit->home.pid);
+	g_autofree char *pid = g_strdup_printf("%d", jit->files.pid);
 
 	g_string_replace(name, "PID", pid, 1);
-	mx_jit_home_remove(&jit->home, directory, name->str, jit->born);
+	mx_jit_filesystem_remove(&jit->files, directory, name->str, jit->born);
 }
 
-static void remove_litter(MxJit *jit)
+static void remove_leftovers(MxJit *jit)
 {
-	remove_file(jit, jit->home.tmp, jit->runtime->tmp_litter);
-	remove_file(jit, jit->home.cwd, jit->runtime->cwd_litter);
+	remove_file(jit, jit->files.tmp, jit->runtime->tmp_leftovers);
+	remove_file(jit, jit->files.cwd, jit->runtime->cwd_leftovers);
 }
 
 static bool is_jitdump(const char *path)
@@ -123,7 +123,7 @@ static void follow_jitdump(MxJit *jit, const MxMapEvent *map)
 {
 	g_autofree char *parent = g_path_get_dirname(map->path);
 	g_autofree char *name = g_path_get_basename(map->path);
-	mx_autofd int directory = mx_jit_home_directory(&jit->home, parent);
+	mx_autofd int directory = mx_jit_filesystem_directory(&jit->files, parent);
 
 	follow(jit, directory, name, mx_jitdump_parse);
 	/* At once, so that it goes with the process, however that or mx ends. */
@@ -133,12 +133,12 @@ static void follow_jitdump(MxJit *jit, const MxMapEvent *map)
 
 static void follow_perf_map(MxJit *jit)
 {
-	size_t before = jit->feeds->len;
+	size_t before = jit->tails->len;
 
-	follow(jit, jit->home.tmp, jit->map_name, mx_perfmap_parse);
-	if (jit->caused && jit->feeds->len > before) {
-		remove_file(jit, jit->home.tmp, jit->map_name);
-		remove_litter(jit);
+	follow(jit, jit->files.tmp, jit->map_name, mx_perfmap_parse);
+	if (jit->caused && jit->tails->len > before) {
+		remove_file(jit, jit->files.tmp, jit->map_name);
+		remove_leftovers(jit);
 	}
 }
 
@@ -182,8 +182,8 @@ static void read_files(MxJit *jit, int64_t budget)
 	bool is_all = true;
 
 	follow_perf_map(jit);
-	for (guint i = 0; i < jit->feeds->len && !jit->code.full; i++)
-		is_all &= mx_jit_feed_read(jit->feeds->pdata[i], budget);
+	for (guint i = 0; i < jit->tails->len && !jit->code.full; i++)
+		is_all &= mx_jit_tail_read(jit->tails->pdata[i], budget);
 	/* New code runs at once, while what it replaces is long dead: so err on the early side. */
 	if (is_all)
 		jit->code.untimed_at = now;
@@ -201,11 +201,11 @@ static void warn_of_losses(const MxJit *jit)
 	uint64_t damaged = 0;
 	bool cut = jit->code.full;
 
-	for (guint i = 0; i < jit->feeds->len; i++) {
-		const MxJitFeed *feed = jit->feeds->pdata[i];
+	for (guint i = 0; i < jit->tails->len; i++) {
+		const MxJitTail *tail = jit->tails->pdata[i];
 
-		damaged += feed->parser.damaged;
-		cut |= feed->parser.broken;
+		damaged += tail->parser.damaged;
+		cut |= tail->parser.broken;
 	}
 	if (damaged)
 		mx_log_warn(target->log, target->process,
@@ -234,12 +234,12 @@ void mx_jit_free(MxJit *jit)
 			warn_of_losses(jit);
 		}
 		if (jit->caused) {
-			remove_file(jit, jit->home.tmp, jit->map_name);
-			remove_litter(jit);
+			remove_file(jit, jit->files.tmp, jit->map_name);
+			remove_leftovers(jit);
 		}
 		mx_jit_code_clear(&jit->code);
-		g_ptr_array_unref(jit->feeds);
-		mx_jit_home_clear(&jit->home);
+		g_ptr_array_unref(jit->tails);
+		mx_jit_filesystem_clear(&jit->files);
 	}
 	g_free(jit);
 }

@@ -24,14 +24,14 @@ typedef struct {
 typedef struct {
 	uint32_t pid, tid;
 	uint64_t address, start, size, index;
-} Load;
+} CodeLoad;
 
 typedef struct {
 	uint32_t pid, tid;
 	uint64_t address, old_start, start, size, index;
-} Move;
+} CodeMove;
 
-G_STATIC_ASSERT(sizeof(RecordHeader) + sizeof(Load) + MX_JIT_MAX_NAME <= MX_JIT_MAX_REST);
+G_STATIC_ASSERT(sizeof(RecordHeader) + sizeof(CodeLoad) + MX_JIT_MAX_NAME <= MX_JIT_MAX_REST);
 
 static bool parse_header(MxJitParser *parser, MxCursor bytes)
 {
@@ -59,7 +59,7 @@ static bool report(MxJitParser *parser, const RecordHeader *header, MxJitEntry e
 
 static bool parse_load(MxJitParser *parser, const RecordHeader *header, MxCursor body)
 {
-	Load load;
+	CodeLoad load;
 
 	if (!mx_cursor_copy(&body, &load, sizeof(load)))
 		return false;
@@ -73,7 +73,7 @@ static bool parse_load(MxJitParser *parser, const RecordHeader *header, MxCursor
 
 static bool parse_move(MxJitParser *parser, const RecordHeader *header, MxCursor body)
 {
-	Move move;
+	CodeMove move;
 
 	return mx_cursor_copy(&body, &move, sizeof(move)) &&
 	       report(parser, header,
@@ -91,7 +91,7 @@ static bool parse_record(MxJitParser *parser, MxCursor bytes)
 	parser->broken = header.size < sizeof(header);
 	if (parser->broken ||
 	    !mx_cursor_take(&bytes,
-			    MIN(header.size - sizeof(header), sizeof(Load) + MX_JIT_MAX_NAME),
+			    MIN(header.size - sizeof(header), sizeof(CodeLoad) + MX_JIT_MAX_NAME),
 			    &body))
 		return false;
 	if (header.kind == RECORD_LOAD)

@@ -39,7 +39,7 @@ static const MxJitRuntime runtimes[] = {
 		.programs = { "node", "nodejs" },
 		.library = "libnode.so",
 		.is_chosen = is_node_chosen,
-		.cwd_litter = "isolate-0x*-PID-v8.log",
+		.cwd_leftovers = "isolate-0x*-PID-v8.log",
 	},
 	{
 		.name = ".NET",
@@ -54,7 +54,7 @@ static const MxJitRuntime runtimes[] = {
 		.library = "libcoreclr.so",
 		.companion = ".runtimeconfig.json",
 		.is_chosen = is_dotnet_chosen,
-		.tmp_litter = "perfinfo-PID.map",
+		.tmp_leftovers = "perfinfo-PID.map",
 	},
 };
 
@@ -145,7 +145,7 @@ void mx_jit_switch_init(MxJitSwitch *self, char **command)
 	if (!runtime || runtime->is_chosen(command) || runtime->is_chosen(interpreter))
 		return;
 	/* A V8 that can't make its log file writes the log to the standard output. */
-	if (runtime->cwd_litter && !can_make_file_here())
+	if (runtime->cwd_leftovers && !can_make_file_here())
 		return;
 
 	const char *old = getenv(runtime->variable) ?: "";

@@ -16,7 +16,7 @@ typedef struct {
 	/** Whether the user has set the switch, one way or the other, given a @command. */
 	bool (*is_chosen)(char **command);
 	/* Globs for the other files that the switch makes. PID stands for the pid. */
-	const char *tmp_litter, *cwd_litter;
+	const char *tmp_leftovers, *cwd_leftovers;
 } MxJitRuntime;
 
 /** What was done for one recording. Starts zeroed, which means nothing. */

@@ -6,80 +6,80 @@
 
 G_STATIC_ASSERT(PIECE_BYTES > MX_JIT_MAX_REST);
 
-MxJitFeed *mx_jit_feed_new(int fd, MxJitParseFunc parse, MxJitEntryFunc handle, void *context)
+MxJitTail *mx_jit_tail_new(int fd, MxJitParseFunc parse, MxJitEntryFunc handle, void *context)
 {
-	MxJitFeed feed = { .fd = fd,
+	MxJitTail tail = { .fd = fd,
 			   .parse = parse,
 			   .parser = { .handle = handle, .context = context } };
 
-	fstat(fd, &feed.status);
-	return g_memdup2(&feed, sizeof(feed));
+	fstat(fd, &tail.status);
+	return g_memdup2(&tail, sizeof(tail));
 }
 
-void mx_jit_feed_free(MxJitFeed *feed)
+void mx_jit_tail_free(MxJitTail *tail)
 {
-	close(feed->fd);
-	g_free(feed);
+	close(tail->fd);
+	g_free(tail);
 }
 
-static size_t read_last(const MxJitFeed *feed, uint8_t *bytes)
+static size_t read_last(const MxJitTail *tail, uint8_t *bytes)
 {
-	int64_t size = MIN(feed->seen, (int64_t)sizeof(feed->last));
-	ssize_t got = pread(feed->fd, bytes, size, feed->seen - size);
+	int64_t size = MIN(tail->seen, (int64_t)sizeof(tail->last));
+	ssize_t got = pread(tail->fd, bytes, size, tail->seen - size);
 
 	return MAX(got, 0);
 }
 
-void mx_jit_feed_skip(MxJitFeed *feed)
+void mx_jit_tail_skip(MxJitTail *tail)
 {
-	feed->offset = feed->seen = feed->status.st_size;
-	feed->last_size = read_last(feed, feed->last);
+	tail->offset = tail->seen = tail->status.st_size;
+	tail->last_size = read_last(tail, tail->last);
 }
 
-static bool has_changed(MxJitFeed *feed)
+static bool has_changed(MxJitTail *tail)
 {
-	struct stat old = feed->status, *now = &feed->status;
+	struct stat old = tail->status, *now = &tail->status;
 
-	return fstat(feed->fd, now) == 0 &&
-	       (now->st_size != feed->seen || now->st_mtim.tv_sec != old.st_mtim.tv_sec ||
+	return fstat(tail->fd, now) == 0 &&
+	       (now->st_size != tail->seen || now->st_mtim.tv_sec != old.st_mtim.tv_sec ||
 		now->st_mtim.tv_nsec != old.st_mtim.tv_nsec);
 }
 
-static void restart_if_rewritten(MxJitFeed *feed)
+static void restart_if_rewritten(MxJitTail *tail)
 {
-	uint8_t last[sizeof(feed->last)];
+	uint8_t last[sizeof(tail->last)];
 
-	if (read_last(feed, last) == feed->last_size && !memcmp(last, feed->last, feed->last_size))
+	if (read_last(tail, last) == tail->last_size && !memcmp(last, tail->last, tail->last_size))
 		return;
-	feed->offset = feed->seen = 0;
-	feed->last_size = 0;
-	feed->parser = (MxJitParser){ feed->parser.handle, feed->parser.context,
-				      .damaged = feed->parser.damaged };
+	tail->offset = tail->seen = 0;
+	tail->last_size = 0;
+	tail->parser = (MxJitParser){ tail->parser.handle, tail->parser.context,
+				      .damaged = tail->parser.damaged };
 }
 
-bool mx_jit_feed_read(MxJitFeed *feed, int64_t budget)
+bool mx_jit_tail_read(MxJitTail *tail, int64_t budget)
 {
 	uint8_t piece[PIECE_BYTES];
 
-	if (!has_changed(feed))
+	if (!has_changed(tail))
 		return true;
-	restart_if_rewritten(feed);
+	restart_if_rewritten(tail);
 	for (; budget > 0; budget -= PIECE_BYTES) {
-		feed->parser.broken |= feed->offset >= MX_JIT_MAX_FILE_BYTES;
-		if (feed->parser.broken)
+		tail->parser.broken |= tail->offset >= MX_JIT_MAX_FILE_BYTES;
+		if (tail->parser.broken)
 			return true;
 
-		ssize_t size = pread(feed->fd, piece, sizeof(piece), feed->offset);
+		ssize_t size = pread(tail->fd, piece, sizeof(piece), tail->offset);
 
 		if (size <= 0)
 			return true;
 
 		MxCursor bytes = mx_cursor(piece, size);
 
-		feed->parse(&feed->parser, &bytes);
-		feed->seen = feed->offset + size;
-		feed->offset += bytes.at - piece;
-		feed->last_size = read_last(feed, feed->last);
+		tail->parse(&tail->parser, &bytes);
+		tail->seen = tail->offset + size;
+		tail->offset += bytes.at - piece;
+		tail->last_size = read_last(tail, tail->last);
 		if (size < PIECE_BYTES)
 			return true;
 	}

@@ -17,14 +17,14 @@ typedef struct {
 	int64_t seen;     /* of the first that is not read */
 	uint8_t last[64]; /* the bytes before @seen, which tell if the file has been started anew */
 	size_t last_size;
-} MxJitFeed;
+} MxJitTail;
 
-/** Takes over @fd. Free with mx_jit_feed_free(). */
-MxJitFeed *mx_jit_feed_new(int fd, MxJitParseFunc parse, MxJitEntryFunc handle, void *context);
-void mx_jit_feed_free(MxJitFeed *feed);
+/** Takes over @fd. Free with mx_jit_tail_free(). */
+MxJitTail *mx_jit_tail_new(int fd, MxJitParseFunc parse, MxJitEntryFunc handle, void *context);
+void mx_jit_tail_free(MxJitTail *tail);
 
 /** Passes over what the file holds now. */
-void mx_jit_feed_skip(MxJitFeed *feed);
+void mx_jit_tail_skip(MxJitTail *tail);
 
 /** Parses about @budget new bytes at most. Returns whether that was all there is. */
-bool mx_jit_feed_read(MxJitFeed *feed, int64_t budget);
+bool mx_jit_tail_read(MxJitTail *tail, int64_t budget);

@@ -9,7 +9,7 @@
 typedef struct {
 	MxMemory memory;
 	MxMapping mapping;
-} File;
+} FileMemory;
 
 /* What a call can run, in bytes from its return address. */
 typedef struct {
@@ -19,17 +19,17 @@ typedef struct {
 static size_t read_file(MxMemory *memory, const struct iovec *ranges, G_GNUC_UNUSED size_t count,
 			void *out)
 {
-	MxCursor bytes = mx_code_at(&((File *)memory)->mapping, (uint64_t)ranges->iov_base);
+	MxCursor bytes = mx_code_at(&((FileMemory *)memory)->mapping, (uint64_t)ranges->iov_base);
 	size_t size = MIN(mx_cursor_left(&bytes), ranges->iov_len);
 
 	memcpy(out, bytes.at, size);
 	return size;
 }
 
-static MxCode open_code(File *file, const MxMapping *mapping)
+static MxCodeRange open_code(FileMemory *file, const MxMapping *mapping)
 {
-	*file = (File){ { .gather = read_file }, *mapping };
-	return (MxCode){ &file->memory, mapping->start, mapping->end };
+	*file = (FileMemory){ { .gather = read_file }, *mapping };
+	return (MxCodeRange){ &file->memory, mapping->start, mapping->end };
 }
 
 static GHashTable *get_table(GHashTable **table)
@@ -41,8 +41,8 @@ static GHashTable *get_table(GHashTable **table)
 static Reach *find_reach(const MxMapping *mapping, uint64_t address)
 {
 	MxCursor call = mx_code_at(mapping, address - MX_CALL_BYTES);
-	File file;
-	MxCode code = open_code(&file, mapping);
+	FileMemory file;
+	MxCodeRange code = open_code(&file, mapping);
 	int64_t distance;
 
 	if (mx_cursor_left(&call) < MX_CALL_BYTES || !mx_arch_is_direct_call(call.at, &distance) ||
@@ -76,7 +76,7 @@ bool mx_inferred_can_call(MxTarget *target, const MxWalk *walk, const MxRegister
 
 static bool finds_caller(MxTarget *target, const MxWalk *walk, const MxFrameRule *rule)
 {
-	MxStack stack = *walk->stack;
+	MxStackView stack = *walk->stack;
 	MxRegisters caller;
 
 	return mx_frame_rule_apply(rule, &stack, &walk->registers, &caller) &&
@@ -86,7 +86,7 @@ static bool finds_caller(MxTarget *target, const MxWalk *walk, const MxFrameRule
 
 /* For a function that never returns. A block in the middle of one gives a frame that is misaligned.
  */
-static bool infer_from_entry(MxTarget *target, const MxWalk *walk, const MxCode *code,
+static bool infer_from_entry(MxTarget *target, const MxWalk *walk, const MxCodeRange *code,
 			     MxFrameRule *rule)
 {
 	g_autoptr(GArray) entries = mx_infer_entries(code, mx_walk_pc(walk));
@@ -101,10 +101,10 @@ static bool infer_from_entry(MxTarget *target, const MxWalk *walk, const MxCode 
 
 static MxFrameRule *infer(MxTarget *target, const MxWalk *walk, const MxMapping *mapping)
 {
-	File file;
-	MxCode code = mx_mapping_image(mapping)
-			      ? open_code(&file, mapping)
-			      : (MxCode){ &target->memory, mapping->start, mapping->end };
+	FileMemory file;
+	MxCodeRange code = mx_mapping_image(mapping)
+				   ? open_code(&file, mapping)
+				   : (MxCodeRange){ &target->memory, mapping->start, mapping->end };
 	MxFrameRule by_exit, by_entry;
 	MxInferred inferred =
 		mx_infer_from_exit(&code, &walk->registers, !walk->interrupted, &by_exit);

@@ -14,7 +14,7 @@ struct MxJitMap {
 	MxInterner scopes;
 	uint32_t code_count;
 	MxWriter *writer;
-	MxAllowance *allowance;
+	MxArchiveQuota *quota;
 	char *archive; /* a path, or NULL */
 	uint64_t archive_size;
 	GByteArray *copies; /* the end of the archive, which is not written yet */
@@ -97,9 +97,9 @@ void mx_jitmap_invalidate(MxJitMap *map, const MxInvalidationRecord *invalidatio
 	mx_stream_append(map->stream, MX_RECORD_INVALIDATION, invalidation);
 }
 
-void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, MxAllowance *allowance, unsigned process)
+void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, MxArchiveQuota *quota, unsigned process)
 {
-	map->allowance = allowance;
+	map->quota = quota;
 	map->writer = writer;
 	map->archive = g_strdup_printf(MX_PATH_ARCHIVE "/" MX_PREFIX_CODE "%u", process);
 }
@@ -113,7 +113,7 @@ void mx_jitmap_copy_code(MxJitMap *map, uint32_t code, MxMemory *memory, uint64_
 		return;
 	g_byte_array_set_size(map->copies, held + size);
 	if (!mx_memory_read(memory, start, map->copies->data + held, size) ||
-	    !mx_allowance_take(map->allowance, (int64_t)map->archive_size, (int64_t)size)) {
+	    !mx_archive_quota_take(map->quota, (int64_t)map->archive_size, (int64_t)size)) {
 		g_byte_array_set_size(map->copies, held);
 		return;
 	}

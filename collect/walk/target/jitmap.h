@@ -28,8 +28,7 @@ void mx_jitmap_end_code(MxJitMap *map, uint32_t code, int64_t time);
 void mx_jitmap_invalidate(MxJitMap *map, const MxInvalidationRecord *invalidation);
 
 /** From now on copies of code go to the archive, as those of this @process. */
-void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, MxAllowance *allowance,
-			  unsigned process);
+void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, MxArchiveQuota *quota, unsigned process);
 
 /** Archives the instructions of @code, if code is archived and they can be read. */
 void mx_jitmap_copy_code(MxJitMap *map, uint32_t code, MxMemory *memory, uint64_t start,

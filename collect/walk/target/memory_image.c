@@ -8,7 +8,7 @@
 /* How many pages a linker may put between an object's header and its code, beyond the file's. */
 #define MAX_GAP_PAGES 16
 
-MxImage *mx_rescue_vdso(const MxMapEvent *map)
+MxImage *mx_memory_image_of_vdso(const MxMapEvent *map)
 {
 	const Elf64_Ehdr *header = mx_memory_range(getauxval(AT_SYSINFO_EHDR), 0).iov_base;
 
@@ -30,7 +30,7 @@ static bool find_header(MxMemory *memory, const MxMapEvent *map, Elf64_Ehdr *hea
 	return false;
 }
 
-bool mx_rescue_finds_header(MxMemory *memory, const MxMapEvent *map)
+bool mx_memory_image_has_header(MxMemory *memory, const MxMapEvent *map)
 {
 	Elf64_Ehdr header;
 	uint64_t base;
@@ -44,7 +44,7 @@ static bool is_kept(const Elf64_Phdr *segment)
 	       (segment->p_type == PT_LOAD && !(segment->p_flags & PF_W));
 }
 
-MxImage *mx_rescue_image(MxMemory *memory, const MxMapEvent *map)
+MxImage *mx_memory_image_rebuild(MxMemory *memory, const MxMapEvent *map)
 {
 	Elf64_Ehdr header;
 	Elf64_Phdr segments[MAX_SEGMENTS];

@@ -6,14 +6,14 @@
 #include "common/elf/image.h"
 
 /** The kernel's vDSO, or NULL if @map is of another one than mx's own. */
-MxImage *mx_rescue_vdso(const MxMapEvent *map);
+MxImage *mx_memory_image_of_vdso(const MxMapEvent *map);
 
 /** Whether the process has an ELF header where that of @map's file would be. */
-bool mx_rescue_finds_header(MxMemory *memory, const MxMapEvent *map);
+bool mx_memory_image_has_header(MxMemory *memory, const MxMapEvent *map);
 
 /**
  * Rebuilds a deleted file from the process that maps it, or returns NULL. The image has code, CFI
  * and exported names. Writable data, which may hold secrets, is left out. The loader must have
  * mapped all segments.
  */
-MxImage *mx_rescue_image(MxMemory *memory, const MxMapEvent *map);
+MxImage *mx_memory_image_rebuild(MxMemory *memory, const MxMapEvent *map);

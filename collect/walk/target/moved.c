@@ -17,7 +17,8 @@ static bool lacks_image(const MxMapping *mapping)
 }
 
 /* Makes @text the part of @memory in which @object, with @bias, has code. */
-static bool overlap_text(const MxMapping *memory, MxObject *object, uint64_t bias, MxMapping *text)
+static bool overlap_text(const MxMapping *memory, MxMappedObject *object, uint64_t bias,
+			 MxMapping *text)
 {
 	for (guint i = 0; i < object->image->segments->len; i++) {
 		const GElf_Phdr *segment = &g_array_index(object->image->segments, GElf_Phdr, i);
@@ -71,7 +72,7 @@ static bool parse_line(const char *line, MxMapEvent *map, char *access)
 
 /* Two segments can share a page of the file, so @file may be of either. */
 static void try_segments(MxTarget *target, uint64_t address, const MxMapEvent *file,
-			 MxObject *object)
+			 MxMappedObject *object)
 {
 	for (guint i = 0; i < object->image->segments->len; i++) {
 		const GElf_Phdr *segment = &g_array_index(object->image->segments, GElf_Phdr, i);
@@ -91,7 +92,7 @@ static void try_neighbour(MxTarget *target, uint64_t address, const MxMapEvent *
 	if (!lacks_image(memory) || memory->former || !file->inode)
 		return;
 
-	MxObject *object = mx_objects_open(target->objects, &target->memory, file);
+	MxMappedObject *object = mx_objects_open(target->objects, &target->memory, file);
 
 	if (object && object->image)
 		try_segments(target, address, file, object);

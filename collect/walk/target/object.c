@@ -8,7 +8,7 @@
 #define DOTNET_CODE_HEAP "/memfd:doublemapper"
 #define IDLE_SWEEPS 20
 
-struct MxObjects {
+struct MxMappedObjects {
 	GHashTable *by_key;
 	MxObjectFunc notice;
 	void *context;
@@ -16,7 +16,7 @@ struct MxObjects {
 
 static void free_object(void *data)
 {
-	MxObject *object = data;
+	MxMappedObject *object = data;
 
 	mx_cfi_free(object->cfi);
 	mx_image_free(object->image);
@@ -28,15 +28,16 @@ static void free_object(void *data)
 	g_free(object);
 }
 
-MxObjects *mx_objects_new(MxObjectFunc notice, void *context)
+MxMappedObjects *mx_objects_new(MxObjectFunc notice, void *context)
 {
-	MxObjects objects = { g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_object),
-			      notice, context };
+	MxMappedObjects objects = {
+		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_object), notice, context
+	};
 
 	return g_memdup2(&objects, sizeof(objects));
 }
 
-void mx_objects_free(MxObjects *objects)
+void mx_objects_free(MxMappedObjects *objects)
 {
 	g_hash_table_unref(objects->by_key);
 	g_free(objects);
@@ -44,12 +45,12 @@ void mx_objects_free(MxObjects *objects)
 
 static gboolean is_idle(G_GNUC_UNUSED void *key, void *value, G_GNUC_UNUSED void *context)
 {
-	MxObject *object = value;
+	MxMappedObject *object = value;
 
 	return !object->users && ++object->idle_sweeps > IDLE_SWEEPS;
 }
 
-void mx_objects_sweep(MxObjects *objects)
+void mx_objects_sweep(MxMappedObjects *objects)
 {
 	g_hash_table_foreach_remove(objects->by_key, is_idle, NULL);
 }
@@ -104,16 +105,17 @@ static MxImage *open_by_descriptor(const char *path, pid_t thread, const MxMapEv
 static MxImage *recover_image(const char *path, MxMemory *memory, const MxMapEvent *map)
 {
 	/* A JIT's memory is mapped often, and is not worth a search. */
-	if (!map->build_id && !mx_rescue_finds_header(memory, map))
+	if (!map->build_id && !mx_memory_image_has_header(memory, map))
 		return NULL;
-	return open_by_descriptor(path, memory->thread, map) ?: mx_rescue_image(memory, map);
+	return open_by_descriptor(path, memory->thread, map)
+		       ?: mx_memory_image_rebuild(memory, map);
 }
 
 /* The path may by now name another file or none, or mean something else in mx's mount namespace. */
-static void find_image(MxObject *object, MxMemory *memory, const MxMapEvent *map)
+static void find_image(MxMappedObject *object, MxMemory *memory, const MxMapEvent *map)
 {
 	if (*object->path != '/') {
-		object->image = mx_rescue_vdso(map);
+		object->image = mx_memory_image_of_vdso(map);
 		return;
 	}
 
@@ -150,9 +152,10 @@ static char *identify(const MxImage *image, const char *path)
 	return g_strconcat("file-", digest, NULL);
 }
 
-static MxObject *load(MxObjects *objects, MxMemory *memory, const MxMapEvent *map, const char *path)
+static MxMappedObject *load(MxMappedObjects *objects, MxMemory *memory, const MxMapEvent *map,
+			    const char *path)
 {
-	MxObject *object = g_new0(MxObject, 1);
+	MxMappedObject *object = g_new0(MxMappedObject, 1);
 
 	object->all = objects;
 	object->path = g_strdup(path);
@@ -160,7 +163,7 @@ static MxObject *load(MxObjects *objects, MxMemory *memory, const MxMapEvent *ma
 	object->identity = identify(object->image, path);
 
 	char *key = g_strconcat(object->identity, path, NULL);
-	MxObject *known = g_hash_table_lookup(objects->by_key, key);
+	MxMappedObject *known = g_hash_table_lookup(objects->by_key, key);
 
 	if (known) {
 		g_free(key);
@@ -187,14 +190,14 @@ bool mx_map_may_be_generated(const MxMapEvent *map)
 				       : !g_str_has_prefix(map->path, "[v");
 }
 
-MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent *map)
+MxMappedObject *mx_objects_open(MxMappedObjects *objects, MxMemory *memory, const MxMapEvent *map)
 {
 	if (!names_object(map->path))
 		return NULL;
 
 	g_autofree char *path = without_deleted(map->path);
 	g_autofree char *key = map->build_id ? g_strconcat(map->build_id, path, NULL) : NULL;
-	MxObject *object = key ? g_hash_table_lookup(objects->by_key, key) : NULL;
+	MxMappedObject *object = key ? g_hash_table_lookup(objects->by_key, key) : NULL;
 
 	if (!object)
 		object = load(objects, memory, map, path);
@@ -203,14 +206,14 @@ MxObject *mx_objects_open(MxObjects *objects, MxMemory *memory, const MxMapEvent
 	return object;
 }
 
-void mx_object_mark_sampled(MxObject *object)
+void mx_object_mark_sampled(MxMappedObject *object)
 {
 	object->sampled = true;
 	if (object->image)
 		object->all->notice(object, object->all->context);
 }
 
-const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset)
+const MxCfiRule *mx_object_rule(MxMappedObject *object, uint64_t offset)
 {
 	if (!object->image)
 		return NULL;
@@ -219,12 +222,12 @@ const MxCfiRule *mx_object_rule(MxObject *object, uint64_t offset)
 	return mx_cfi_find(object->cfi, offset);
 }
 
-uint64_t mx_object_frame_depth(MxObject *object, uint64_t offset)
+uint64_t mx_object_frame_depth(MxMappedObject *object, uint64_t offset)
 {
 	return mx_cfi_frame_depth(object->cfi, offset);
 }
 
-void mx_object_visit_symbols(const MxObject *object, MxSymbolFunc visit, void *context)
+void mx_object_visit_symbols(const MxMappedObject *object, MxSymbolFunc visit, void *context)
 {
 	Elf *elf = object->image ? object->image->elf : NULL;
 	GElf_Shdr header;
@@ -260,7 +263,7 @@ static void match_variable(const char *name, const GElf_Sym *symbol, void *conte
 				    GSIZE_TO_POINTER(symbol->st_value + variables->bias));
 }
 
-void mx_object_find_variables(const MxObject *object, GHashTable *wanted, uint64_t bias)
+void mx_object_find_variables(const MxMappedObject *object, GHashTable *wanted, uint64_t bias)
 {
 	mx_object_visit_symbols(object, match_variable, &(Variables){ wanted, bias });
 }
@@ -268,11 +271,11 @@ void mx_object_find_variables(const MxObject *object, GHashTable *wanted, uint64
 typedef struct {
 	const char *name; /* NULL once it is found */
 	GElf_Sym *symbol;
-} Search;
+} SymbolSearch;
 
 static void match_name(const char *name, const GElf_Sym *symbol, void *context)
 {
-	Search *search = context;
+	SymbolSearch *search = context;
 
 	if (search->name && g_str_equal(name, search->name)) {
 		*search->symbol = *symbol;
@@ -280,9 +283,9 @@ static void match_name(const char *name, const GElf_Sym *symbol, void *context)
 	}
 }
 
-bool mx_object_find_symbol(const MxObject *object, const char *name, GElf_Sym *symbol)
+bool mx_object_find_symbol(const MxMappedObject *object, const char *name, GElf_Sym *symbol)
 {
-	Search search = { name, symbol };
+	SymbolSearch search = { name, symbol };
 
 	mx_object_visit_symbols(object, match_name, &search);
 	return !search.name;

@@ -11,10 +11,10 @@ typedef struct {
 	const MxRuntimeType *type;
 	/* The frames with a pc in this range are the runtime's to walk. Empty until it is ready. */
 	uint64_t code_start, code_end;
-	MxHeapReader *heap; /* if it keeps frames there, which @weave then finds in the snapshot */
+	MxHeapReader *heap; /* if it keeps frames there, which the snapshot then has */
 } MxRuntimeWalker;
 
-/** A runtime's notes on a thread, which start as zeros. */
+/** A runtime's state for a thread, which starts as zeros. */
 typedef struct {
 	uint64_t handle;
 	enum {
@@ -23,8 +23,8 @@ typedef struct {
 		MX_THREAD_TOP_COMPILER
 	} role;
 	/* For a compiler: where in its stack the method is, and how that was found. */
-	uint64_t subject_slot, last_subject;
-	uint64_t probed_subject, probed_round, agreements;
+	uint64_t method_slot, last_method;
+	uint64_t probed_method, probed_round, agreements;
 	MxUserMode user_mode;
 	bool has_gil; /* in the sample just walked */
 	void *own;    /* more, which @free_own frees */
@@ -39,7 +39,7 @@ typedef struct {
 /** Hooks that a runtime has no use for are NULL, but for @is_in, @open, @identify and @free. */
 struct MxRuntimeType {
 	/** Whether @object is this runtime's virtual machine. */
-	bool (*is_in)(const MxObject *object);
+	bool (*is_in)(const MxMappedObject *object);
 	/** Starts on the machine that is being loaded at @mapping. NULL, with a note, if it can't.
 	 */
 	MxRuntimeWalker *(*open)(MxTarget *target, const MxMapping *mapping);
@@ -49,20 +49,20 @@ struct MxRuntimeType {
 	void (*prepare)(MxRuntimeWalker *walker);
 	/** Called at the end of every round, sampled or not. */
 	void (*poll)(MxRuntimeWalker *walker);
-	MxStep (*step)(MxRuntimeWalker *walker, MxWalk *walk);
-	/** A copy that shares the tables, and steps for @trial. Free with g_free(). */
-	MxRuntimeWalker *(*copy_for_trial)(const MxRuntimeWalker *walker, MxTarget *trial);
+	MxWalkStep (*step)(MxRuntimeWalker *walker, MxWalk *walk);
+	/** A copy that shares the tables, and steps for @copy. Free with g_free(). */
+	MxRuntimeWalker *(*copy_read_only)(const MxRuntimeWalker *walker, MxTarget *copy);
 	/**
 	 * Adds frames that are not physical to those of the walk that has just ended, whose places
 	 * the target has. Returns whether the stack is whole, given whether the walk was.
 	 */
-	bool (*weave)(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *thread,
-		      MxFrames *frames, bool whole);
+	bool (*interleave)(MxRuntimeWalker *walker, const MxSnapshot *snapshot,
+			   MxRuntimeThread *thread, MxFrames *frames, bool whole);
 	/** Fills the NULL strings of @identity for the thread whose stack holds @sp. */
 	bool (*identify)(MxRuntimeWalker *walker, uint64_t sp, MxRuntimeThread *thread,
 			 MxThreadIdentity *identity);
 	/** The method that a compiler's @thread was working on in the sample just walked, or 0. */
-	uint32_t (*subject)(MxRuntimeWalker *walker, MxRuntimeThread *thread);
+	uint32_t (*compiled_method)(MxRuntimeWalker *walker, MxRuntimeThread *thread);
 	/** Also undoes what was changed in a process that runs on. */
 	void (*free)(MxRuntimeWalker *walker);
 };

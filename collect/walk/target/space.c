@@ -25,7 +25,7 @@ bool mx_mapping_bias(const MxMapping *mapping, uint64_t *bias)
 
 static void release_object(void *object)
 {
-	((MxObject *)object)->users--;
+	((MxMappedObject *)object)->users--;
 }
 
 MxSpace *mx_space_new(MxStream *loadmap)
@@ -52,13 +52,13 @@ static MxMapping *mapping_at(const MxSpace *space, guint index)
 }
 
 /* For an object that the table has already, inserting releases the new use again. */
-static void hold_object(MxSpace *space, MxObject *object, uint32_t id)
+static void hold_object(MxSpace *space, MxMappedObject *object, uint32_t id)
 {
 	object->users++;
 	g_hash_table_insert(space->object_ids, object, GUINT_TO_POINTER(id));
 }
 
-static uint32_t describe_object(MxSpace *space, MxObject *object, MxRuntime runtime)
+static uint32_t describe_object(MxSpace *space, MxMappedObject *object, MxRuntime runtime)
 {
 	uint32_t id = GPOINTER_TO_UINT(g_hash_table_lookup(space->object_ids, object));
 	const MxImage *image = object->image;
@@ -219,7 +219,7 @@ const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime)
 	return NULL;
 }
 
-void mx_space_set_former(MxSpace *space, uint64_t address, MxObject *former, uint64_t bias)
+void mx_space_set_former(MxSpace *space, uint64_t address, MxMappedObject *former, uint64_t bias)
 {
 	if (!mx_space_find(space, address))
 		return;

@@ -6,14 +6,14 @@
 
 typedef struct {
 	uint64_t start, end;
-	uint64_t offset;  /* of @start in the file */
-	MxObject *object; /* NULL for anonymous memory */
+	uint64_t offset;        /* of @start in the file */
+	MxMappedObject *object; /* NULL for anonymous memory */
 	uint32_t object_id;
 	MxRuntime runtime;
 	bool generated; /* its file is not an ELF object, and a JIT has named code in it */
 
 	/* For one without an image: the object whose text may have been copied here, or NULL. */
-	MxObject *former;
+	MxMappedObject *former;
 	uint64_t former_bias;
 } MxMapping;
 
@@ -53,7 +53,7 @@ const MxMapping *mx_space_find_below(MxSpace *space, uint64_t address);
 const MxMapping *mx_space_find_runtime(MxSpace *space, MxRuntime runtime);
 
 /** Sets the former object of the mapping at @address. The space keeps a use of it. */
-void mx_space_set_former(MxSpace *space, uint64_t address, MxObject *former, uint64_t bias);
+void mx_space_set_former(MxSpace *space, uint64_t address, MxMappedObject *former, uint64_t bias);
 
 /** Tells that a JIT has named code at @address. */
 void mx_space_mark_generated(MxSpace *space, uint64_t address);

@@ -16,7 +16,7 @@ typedef struct {
 typedef struct {
 	uint64_t address; /* in its current instruction */
 	uint64_t sp;
-} MxPlace;
+} MxFramePlace;
 
 typedef struct MxJit MxJit;
 
@@ -35,18 +35,18 @@ struct MxTarget {
 	MxJitMap *jitmap;
 	MxRuntimeWalker *runtimes[MX_RUNTIMES]; /* NULL for those that it lacks */
 	bool seen[MX_RUNTIMES];
-	GArray *places;       /* of the frames of the last walk, if a runtime weaves; else NULL */
+	GArray *places;       /* of the last walk's frames, if a runtime interleaves; else NULL */
 	GHashTable *inferred; /* as an object has, for generated code */
-	MxStack stack;
+	MxStackView stack;
 	uint64_t
 		needed_stack; /* by the last walk, in bytes; UINT64_MAX if its copy was too short */
 	uint64_t walked_round;
 	uint64_t map_changes;
-	MxObjects *objects;      /* NULL until something is mapped */
-	bool knows_former_files; /* see moved.h */
+	MxMappedObjects *objects; /* NULL until something is mapped */
+	bool knows_former_files;  /* see moved.h */
 
-	/* A trial is a copy that walks on another thread, and so must change nothing shared. */
-	bool is_trial, gave_up;
+	/* A read-only copy walks on another thread, and so must change nothing shared. */
+	bool is_read_only, gave_up;
 };
 
 static inline MxRuntimeWalker *mx_target_runtime_at(const MxTarget *target, uint64_t pc)
@@ -60,9 +60,9 @@ static inline MxRuntimeWalker *mx_target_runtime_at(const MxTarget *target, uint
 	return NULL;
 }
 
-/** Whether @target is a trial. If so, it gives up its walk. */
+/** Whether @target is a read-only copy. If so, it gives up its walk. */
 static inline bool mx_target_gives_up(MxTarget *target)
 {
-	target->gave_up = target->is_trial;
-	return target->is_trial;
+	target->gave_up = target->is_read_only;
+	return target->is_read_only;
 }

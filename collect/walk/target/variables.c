@@ -49,7 +49,7 @@ static int compare_extent(const void *key, const void *element)
 	return address < variable->address ? -1 : address - variable->address >= variable->size;
 }
 
-static const GArray *variables_of(MxVariables *variables, MxObject *object)
+static const GArray *variables_of(MxVariables *variables, MxMappedObject *object)
 {
 	GArray *found = g_hash_table_lookup(variables->by_object, object);
 

@@ -258,7 +258,7 @@ static bool recover(const Location *location, const MxWalk *walk, uint64_t cfa, 
 	return mx_stack_read(walk->stack, *value, value);
 }
 
-MxStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk)
+MxWalkStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk)
 {
 	MxRegisters caller = walk->registers;
 	uint64_t cfa, value;

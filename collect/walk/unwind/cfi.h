@@ -27,4 +27,4 @@ bool mx_cfi_raises(const MxCfiRule *rule);
 uint64_t mx_cfi_frame_depth(MxCfi *cfi, uint64_t offset);
 
 /** Moves @walk to the caller. */
-MxStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk);
+MxWalkStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk);

@@ -155,7 +155,7 @@ static uint64_t find_base(const MxGoRule *rule, MxWalk *walk)
 	return mx_registers_get(&walk->registers, rule->base, &base) ? base : 0;
 }
 
-static MxStep return_from_vfork(MxWalk *walk)
+static MxWalkStep return_from_vfork(MxWalk *walk)
 {
 	MxRegisters caller = walk->registers;
 	uint64_t pc;
@@ -166,7 +166,7 @@ static MxStep return_from_vfork(MxWalk *walk)
 	return mx_walk_return(walk, &caller, false);
 }
 
-static MxStep return_by_stack(const MxGoRule *rule, MxWalk *walk)
+static MxWalkStep return_by_stack(const MxGoRule *rule, MxWalk *walk)
 {
 	bool changes_stack = may_change_stack(rule);
 	uint64_t base = find_base(rule, walk), slot = base + rule->depth, pc, g;
@@ -188,7 +188,7 @@ static MxStep return_by_stack(const MxGoRule *rule, MxWalk *walk)
 	return MX_STEP_CALLER;
 }
 
-MxStep mx_go_rule_apply(const MxGoRule *rule, MxWalk *walk)
+MxWalkStep mx_go_rule_apply(const MxGoRule *rule, MxWalk *walk)
 {
 	switch (rule->kind) {
 	case MX_GO_ROOT:

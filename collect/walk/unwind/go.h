@@ -24,4 +24,4 @@ typedef struct {
 bool mx_go_rule_at(const MxGoTable *table, uint64_t address, MxGoRule *rule);
 
 /** Moves @walk to the caller. */
-MxStep mx_go_rule_apply(const MxGoRule *rule, MxWalk *walk);
+MxWalkStep mx_go_rule_apply(const MxGoRule *rule, MxWalk *walk);

@@ -11,10 +11,10 @@ typedef struct {
 	uint32_t owner : 29;
 	uint32_t scope;
 	int64_t offset;
-} MxFrame;
+} MxRawFrame;
 
 typedef struct {
-	MxFrame frames[MX_MAX_STACK_DEPTH]; /* innermost first */
+	MxRawFrame frames[MX_MAX_STACK_DEPTH]; /* innermost first */
 	size_t depth;
 } MxFrames;
 
@@ -22,7 +22,7 @@ typedef struct {
 	MxRegisters registers; /* of the frame to walk next */
 	bool interrupted;      /* its pc is where it stopped, not a return address */
 	bool called_method;    /* its callee was one of the runtime's methods */
-	MxStack *stack;
+	MxStackView *stack;
 	MxFrames *frames;
 	bool is_raising;  /* an inner frame passes an exception on */
 	bool has_guessed; /* a step has had only a frame pointer to go by */
@@ -33,7 +33,7 @@ typedef enum {
 	MX_STEP_CALLER,
 	MX_STEP_ROOT,
 	MX_STEP_LOST,
-} MxStep;
+} MxWalkStep;
 
 static inline uint64_t mx_walk_pc(const MxWalk *walk)
 {
@@ -54,10 +54,10 @@ static inline uint64_t mx_walk_address(const MxWalk *walk)
 static inline void mx_frames_add(MxFrames *frames, MxFrameType type, uint32_t owner, uint32_t scope,
 				 uint64_t offset)
 {
-	frames->frames[frames->depth++] = (MxFrame){ type, owner, scope, (int64_t)offset };
+	frames->frames[frames->depth++] = (MxRawFrame){ type, owner, scope, (int64_t)offset };
 }
 
-static inline MxStep mx_walk_return(MxWalk *walk, const MxRegisters *caller, bool from_method)
+static inline MxWalkStep mx_walk_return(MxWalk *walk, const MxRegisters *caller, bool from_method)
 {
 	walk->registers = *caller;
 	walk->interrupted = false;

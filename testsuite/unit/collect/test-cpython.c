@@ -65,7 +65,7 @@ static void process_free(Process *process)
 	g_hash_table_unref(process->thread.expected);
 	g_hash_table_unref(process->python.codes);
 	g_hash_table_unref(process->python.states);
-	g_free(process->python.sieve);
+	g_free(process->python.seen);
 	mx_copies_free(process->python.copies);
 	g_free(process);
 }

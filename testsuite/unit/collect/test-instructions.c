@@ -35,18 +35,18 @@ static MxEmulation emulation;
 static MxEmulationEnd run(const char *code, size_t size, size_t goal)
 {
 	static MxMemory memory;
-	static MxStack stack;
+	static MxStackView stack;
 	uint64_t start = (uintptr_t)code;
 	MxRegisters registers = { 0 };
 
 	memory = mx_memory_of_process(getpid());
-	stack = (MxStack){ &memory, .top = { STACK, (const uint8_t *)words, sizeof(words) } };
+	stack = (MxStackView){ &memory, .top = { STACK, (const uint8_t *)words, sizeof(words) } };
 	mx_registers_set(&registers, MX_REG_PC, start);
 	mx_registers_set(&registers, MX_REG_SP, STACK);
 	mx_registers_set(&registers, MX_REG_FP, STACK + 16);
 	return mx_emulate(
 		&stack, &registers,
-		&(MxCourse){ start, start + size, goal ? start + goal : 0, .patience = 8 },
+		&(MxEmulationBounds){ start, start + size, goal ? start + goal : 0, .patience = 8 },
 		&emulation);
 }
 

@@ -10,7 +10,7 @@
 
 typedef struct {
 	int fd;
-	MxJitFeed *feed;
+	MxJitTail *tail;
 	GString *seen;
 } File;
 
@@ -26,13 +26,13 @@ static File open_file(MxJitParseFunc parse)
 	File file = { g_file_open_tmp(NULL, &path, NULL), NULL, g_string_new("") };
 
 	unlink(path);
-	file.feed = mx_jit_feed_new(file.fd, parse, describe, file.seen);
+	file.tail = mx_jit_tail_new(file.fd, parse, describe, file.seen);
 	return file;
 }
 
 static void close_file(File *file)
 {
-	mx_jit_feed_free(file->feed);
+	mx_jit_tail_free(file->tail);
 	g_string_free(file->seen, TRUE);
 }
 
@@ -43,7 +43,7 @@ static void grow(File *file, const char *bytes, size_t size, size_t step)
 {
 	for (size_t done = 0; done < size; done += step) {
 		g_assert_true(mx_write_all(file->fd, bytes + done, MIN(step, size - done)));
-		g_assert_true(mx_jit_feed_read(file->feed, INT64_MAX));
+		g_assert_true(mx_jit_tail_read(file->tail, INT64_MAX));
 	}
 }
 
@@ -63,7 +63,7 @@ static void test_perfmap(void)
 
 		grow(&file, text, sizeof(text) - 1, step);
 		g_assert_cmpstr(file.seen->str, ==, "10+2@0 one|20+1f@0 two words|50+5@0 last|");
-		g_assert_cmpuint(file.feed->parser.damaged, ==, 5);
+		g_assert_cmpuint(file.tail->parser.damaged, ==, 5);
 	}
 }
 
@@ -79,7 +79,7 @@ static void test_long_line(void)
 
 		grow(&file, text, strlen(text), step);
 		g_assert_cmpstr(file.seen->str, ==, expected);
-		g_assert_cmpuint(file.feed->parser.damaged, ==, 0);
+		g_assert_cmpuint(file.tail->parser.damaged, ==, 0);
 	}
 }
 
@@ -128,10 +128,10 @@ static void test_jitdump(void)
 
 		grow(&file, dump->str, dump->len, step);
 		g_assert_cmpstr(file.seen->str, ==, "10+8@7 one|20+8@9 moved|");
-		g_assert_cmpuint(file.feed->parser.damaged, ==, 1);
-		g_assert_false(file.feed->parser.broken);
+		g_assert_cmpuint(file.tail->parser.damaged, ==, 1);
+		g_assert_false(file.tail->parser.broken);
 		grow(&file, (char[16]){ 0 }, 16, 16);
-		g_assert_true(file.feed->parser.broken);
+		g_assert_true(file.tail->parser.broken);
 	}
 }
 

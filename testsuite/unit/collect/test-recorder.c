@@ -3,29 +3,29 @@
 #include "collect/walk/target/space.h"
 #include "common/base/units.h"
 
-static int64_t play(MxPace *pace, int64_t time, int rounds, int64_t length)
+static int64_t play(MxBackpressure *backpressure, int64_t time, int rounds, int64_t length)
 {
 	for (int i = 0; i < rounds; i++, time += MAX(length, 5 * MX_MILLISECOND))
-		mx_pace_update(pace, time, time + length);
+		mx_backpressure_update(backpressure, time, time + length);
 	return time;
 }
 
-static void test_pace(void)
+static void test_backpressure(void)
 {
-	MxPace pace = { .capacity = 200 * MX_MILLISECOND, .stride = 1 };
-	int64_t time = play(&pace, 0, 1, 150 * MX_MILLISECOND);
+	MxBackpressure backpressure = { .capacity = 200 * MX_MILLISECOND, .stride = 1 };
+	int64_t time = play(&backpressure, 0, 1, 150 * MX_MILLISECOND);
 
-	time = play(&pace, time, 10, MX_MILLISECOND);
-	g_assert_cmpuint(pace.stride, ==, 1);
-	time = play(&pace, time, 6, 60 * MX_MILLISECOND);
-	g_assert_cmpuint(pace.stride, ==, 4);
-	time = play(&pace, time, 100, 20 * MX_MILLISECOND);
-	g_assert_cmpuint(pace.stride, ==, 4);
-	play(&pace, time, 200, MX_MILLISECOND);
-	g_assert_cmpuint(pace.stride, ==, 1);
+	time = play(&backpressure, time, 10, MX_MILLISECOND);
+	g_assert_cmpuint(backpressure.stride, ==, 1);
+	time = play(&backpressure, time, 6, 60 * MX_MILLISECOND);
+	g_assert_cmpuint(backpressure.stride, ==, 4);
+	time = play(&backpressure, time, 100, 20 * MX_MILLISECOND);
+	g_assert_cmpuint(backpressure.stride, ==, 4);
+	play(&backpressure, time, 200, MX_MILLISECOND);
+	g_assert_cmpuint(backpressure.stride, ==, 1);
 }
 
-static void map(MxSpace *space, uint64_t start, uint64_t end, MxObject *object)
+static void map(MxSpace *space, uint64_t start, uint64_t end, MxMappedObject *object)
 {
 	object->users++;
 	mx_space_map(space, (MxMapping){ .start = start, .end = end, .object = object }, 0);
@@ -34,7 +34,7 @@ static void map(MxSpace *space, uint64_t start, uint64_t end, MxObject *object)
 static void test_overlapping_mappings(void)
 {
 	static MxStream *loadmap;
-	MxObject old = { .path = "old" }, new = { .path = "new" };
+	MxMappedObject old = { .path = "old" }, new = { .path = "new" };
 	MxSpace *parent = mx_space_new(loadmap = mx_stream_new(NULL, "", "loadmap")),
 		*child = mx_space_new(loadmap);
 
@@ -56,7 +56,7 @@ static void test_overlapping_mappings(void)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_func("/recorder/pace", test_pace);
+	g_test_add_func("/recorder/pace", test_backpressure);
 	g_test_add_func("/recorder/overlapping-mappings", test_overlapping_mappings);
 	return g_test_run();
 }

@@ -13,10 +13,10 @@
 #define MAX_FRAMES 1024
 
 static MxTarget target;
-static MxObjects *objects;
+static MxMappedObjects *objects;
 static MxFrames frames;
 
-static void ignore_object(G_GNUC_UNUSED const MxObject *object, G_GNUC_UNUSED void *context)
+static void ignore_object(G_GNUC_UNUSED const MxMappedObject *object, G_GNUC_UNUSED void *context)
 {
 }
 
