@@ -60,8 +60,8 @@ int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 		done = mx_invocation_run(&invocation, shell);
 	else if (done)
 		done = mx_shell_run_stream(shell, stdin, "stdin", &error);
-	done = done && mx_shell_redirect(shell, stdout, NULL, &error);
+	done = done && mx_shell_close_output(shell, &error);
 	if (error)
 		mx_message("%s", error->message);
-	return done && (interactive || !shell->saw_damage) ? 0 : MX_STATUS_FAILED;
+	return done && (interactive || !shell->frontend.saw_damage) ? 0 : MX_STATUS_FAILED;
 }

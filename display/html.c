@@ -5,6 +5,7 @@
 #include "display/shell/message.h"
 #include "display/shell/open.h"
 #include "display/shell/sharing.h"
+#include "display/table/export/arguments.h"
 #include "display/table/export/replace.h"
 #include "display/web/embed.h"
 #include "display/web/listings.h"
@@ -73,7 +74,7 @@ static bool run(const MxInvocation *invocation, GError **error)
 		return false;
 	mx_forget_arguments(shell->analysis);
 
-	bool saw_damage = shell->saw_damage, is_shared = shell->shares;
+	bool saw_damage = shell->frontend.saw_damage, is_shared = shell->frontend.shares;
 	g_autoptr(MxWeb) web =
 		mx_web_new(g_steal_pointer(&shell), (const char *const *)invocation->words->pdata,
 			   (const char *const *)invocation->paths->pdata);

@@ -41,7 +41,7 @@ bool mx_invocation_read(MxInvocation *self, char **words)
 static bool run_statement(MxShell *shell, MxStatement *statement)
 {
 	g_autoptr(GError) error = NULL;
-	bool done = shell->quitting || mx_shell_execute(shell, statement, &error);
+	bool done = shell->frontend.quitting || mx_shell_execute(shell, statement, &error);
 
 	mx_message_failure(NULL, statement, error);
 	return done;

@@ -9,6 +9,8 @@ include display/analysis/local.mk
 include display/analysis/code/local.mk
 include display/analysis/group/local.mk
 include display/analysis/platform/local.mk
+include display/analysis/select/local.mk
+include display/analysis/timeline/local.mk
 include display/analysis/trace/local.mk
 include display/analysis/waits/local.mk
 include display/archive/local.mk
@@ -22,5 +24,9 @@ include display/shell/local.mk
 include display/source/local.mk
 include display/symbol/local.mk
 include display/table/local.mk
+include display/table/code/local.mk
 include display/table/export/local.mk
+include display/table/platform/local.mk
+include display/table/summary/local.mk
+include display/table/traces/local.mk
 include display/web/local.mk

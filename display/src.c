@@ -5,11 +5,8 @@
 
 #include "common/base/error.h"
 #include "common/elf/image.h"
-#include "display/commands/object.h"
+#include "display/invocation.h"
 #include "display/shell/message.h"
-#include "display/shell/shell.h"
-
-#define STATUS_USAGE 2
 
 static const char usage[] =
 	"Usage: mx display src [OPTION]... OBJECT\n"
@@ -20,24 +17,17 @@ static const char usage[] =
 	"N chooses among functions of one name; -1 is all of them. -outfile, -appendfile,\n"
 	"-share, -printmode, -name, -setpath, -addpath and -pathmap work as in mx display.\n";
 
-static const char *const settings[] = {
-	"outfile", "appendfile", "printmode", "name", "setpath",
-	"addpath", "pathmap",    "share",     NULL,
-};
-
 static bool take_option(char ***words, MxStatement *statement, GError **error)
 {
 	if (!mx_statement_take(statement, words, error))
 		return false;
-	if (g_strv_contains(settings, statement->command->name))
-		return true;
 
-	const char *name = statement->command->name;
+	const MxCommand *command = statement->command;
 
-	statement->command = mx_object_command(statement->command);
-	*words += !g_strcmp0(**words, "-1");
-	return statement->command ||
-	       mx_fail(error, MX_ERROR_USAGE, "'%s' is no option of mx display src", name);
+	statement->command = command->in_src;
+	*words += command->report && !g_strcmp0(**words, "-1");
+	return command->in_src ||
+	       mx_fail(error, MX_ERROR_USAGE, "'%s' is no option of mx display src", command->name);
 }
 
 static bool read_options(char **words, GArray *statements)
@@ -117,7 +107,7 @@ static bool show_object(const char *path, const GArray *statements, GError **err
 		return false;
 	g_array_set_size(shell->analysis->metrics, 0);
 	return run_those(shell, statements, true) && run_those(shell, statements, false) &&
-	       mx_shell_redirect(shell, stdout, NULL, error);
+	       mx_shell_close_output(shell, error);
 }
 
 int mx_display_src_main(char **words)
@@ -129,7 +119,7 @@ int mx_display_src_main(char **words)
 		return fputs(usage, stdout) < 0;
 	if (*path == '-') {
 		mx_message("name a program or a library last, as in 'mx display src -func ./app'");
-		return STATUS_USAGE;
+		return MX_STATUS_USAGE;
 	}
 	g_autofree char **options = g_memdup2(words, count * sizeof(*words));
 	g_autoptr(GArray) statements = g_array_new(FALSE, FALSE, sizeof(MxStatement));
@@ -138,7 +128,7 @@ int mx_display_src_main(char **words)
 	options[count - 1] = NULL;
 	g_array_set_clear_func(statements, (GDestroyNotify)mx_statement_clear);
 	if (!read_options(options, statements))
-		return STATUS_USAGE;
+		return MX_STATUS_USAGE;
 
 	bool done = show_object(path, statements, &error);
 

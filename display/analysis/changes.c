@@ -21,7 +21,7 @@
 typedef struct {
 	uint32_t class;
 	uint32_t count;
-} Count;
+} ClassCount;
 
 typedef struct Segment Segment;
 
@@ -38,7 +38,7 @@ struct Segment {
 };
 
 typedef struct {
-	const MxSeries *series;
+	const MxObservationSeries *series;
 	GSequence *queue; /* Segment, by loss */
 	double *sums[2];  /* by class: room for the counts of two segments */
 } Merger;
@@ -50,17 +50,18 @@ static int compare_classes(const void *a, const void *b)
 
 static void count_bin(Segment *segment, MxObservation *observations, size_t count)
 {
-	Count *last = NULL;
+	ClassCount *last = NULL;
 
 	qsort(observations, count, sizeof(*observations), compare_classes);
-	segment->counts = g_array_new(FALSE, FALSE, sizeof(Count));
+	segment->counts = g_array_new(FALSE, FALSE, sizeof(ClassCount));
 	segment->used_bins = 1;
 	segment->total = (double)count;
 	for (size_t i = 0; i < count; i++) {
 		if (!last || last->class != observations[i].class) {
-			g_array_append_vals(segment->counts, &(Count){ observations[i].class, 0 },
-					    1);
-			last = &g_array_index(segment->counts, Count, segment->counts->len - 1);
+			g_array_append_vals(segment->counts,
+					    &(ClassCount){ observations[i].class, 0 }, 1);
+			last = &g_array_index(segment->counts, ClassCount,
+					      segment->counts->len - 1);
 		}
 		last->count++;
 		segment->tiers[observations[i].tier]++;
@@ -75,7 +76,8 @@ static double entropy_of_split(double a, double b)
 /* The log-likelihood that two segments lose if they must share one distribution. */
 static double merging_loss(const Segment *a, const Segment *b)
 {
-	const Count *left = (Count *)a->counts->data, *right = (Count *)b->counts->data;
+	const ClassCount *left = (ClassCount *)a->counts->data,
+			 *right = (ClassCount *)b->counts->data;
 	double loss = entropy_of_split(a->total, b->total);
 
 	for (guint i = 0, j = 0; i < a->counts->len && j < b->counts->len;) {
@@ -91,13 +93,13 @@ static double merging_loss(const Segment *a, const Segment *b)
 
 static GArray *add_counts(const GArray *a, const GArray *b)
 {
-	GArray *sum = g_array_sized_new(FALSE, FALSE, sizeof(Count), MAX(a->len, b->len));
-	const Count end = { UINT32_MAX, 0 };
+	GArray *sum = g_array_sized_new(FALSE, FALSE, sizeof(ClassCount), MAX(a->len, b->len));
+	const ClassCount end = { UINT32_MAX, 0 };
 
 	for (guint i = 0, j = 0; i < a->len || j < b->len;) {
-		Count left = i < a->len ? g_array_index(a, Count, i) : end;
-		Count right = j < b->len ? g_array_index(b, Count, j) : end;
-		Count next = left.class <= right.class ? left : right;
+		ClassCount left = i < a->len ? g_array_index(a, ClassCount, i) : end;
+		ClassCount right = j < b->len ? g_array_index(b, ClassCount, j) : end;
+		ClassCount next = left.class <= right.class ? left : right;
 
 		if (left.class == right.class)
 			next.count += right.count;
@@ -116,7 +118,7 @@ static void spread(const Merger *self, const Segment *first)
 	for (int side = 0; side < 2; side++, segment = first->next) {
 		memset(self->sums[side], 0, self->series->classes->count * sizeof(double));
 		for (guint i = 0; i < segment->counts->len; i++) {
-			Count count = g_array_index(segment->counts, Count, i);
+			ClassCount count = g_array_index(segment->counts, ClassCount, i);
 
 			self->sums[side][count.class] = count.count / segment->total;
 		}
@@ -146,7 +148,8 @@ static bool is_compiled(const Segment *segment)
 	       segment->total / 2;
 }
 
-static bool is_short(const MxSeries *series, const Segment *segment, const Segment *neighbour)
+static bool is_short(const MxObservationSeries *series, const Segment *segment,
+		     const Segment *neighbour)
 {
 	int factor = is_compiled(neighbour) && !is_compiled(segment) ? COLD_FACTOR : 1;
 
@@ -229,7 +232,7 @@ static int compare_offsets(const void *a, const void *b)
 static size_t refine(const Merger *self, const Segment *segment, const Segment *around,
 		     size_t count)
 {
-	const MxSeries *series = self->series;
+	const MxObservationSeries *series = self->series;
 	/* A class that a side never had is taken to be this rare there, the same on both. */
 	double rare = 0.5 / MIN(segment->total, segment->next->total);
 	double evidence = 0, most = 0;
@@ -259,7 +262,7 @@ static size_t refine(const Merger *self, const Segment *segment, const Segment *
 /* One segment for each bin that has observations. Returns their number. */
 static size_t start_segments(Merger *self, Segment *segments)
 {
-	const MxSeries *series = self->series;
+	const MxObservationSeries *series = self->series;
 	size_t count = 0;
 
 	for (size_t bin = 0; bin < series->bins; bin++) {
@@ -279,7 +282,8 @@ static size_t start_segments(Merger *self, Segment *segments)
 	return count;
 }
 
-GArray *mx_changes_find(const MxSeries *series, const MxInterrupt *interrupt, GError **error)
+GArray *mx_changes_find(const MxObservationSeries *series, const MxInterrupt *interrupt,
+			GError **error)
 {
 	g_autofree double *sums = g_new(double, 2 * (size_t)series->classes->count);
 	g_autofree Segment *segments = g_new0(Segment, series->bins + 1);

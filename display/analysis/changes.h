@@ -29,10 +29,11 @@ typedef struct {
 	size_t bins;
 	size_t min_bins;         /* with observations, in a segment */
 	double min_observations; /* likewise */
-} MxSeries;
+} MxObservationSeries;
 
 /**
  * The first observation of each segment but the first, as indexes (size_t) in order. Reorders the
  * observations within a bin. Fails only if it is interrupted.
  */
-GArray *mx_changes_find(const MxSeries *series, const MxInterrupt *interrupt, GError **error);
+GArray *mx_changes_find(const MxObservationSeries *series, const MxInterrupt *interrupt,
+			GError **error);

@@ -1,9 +1,11 @@
 libmxdisplay_a_SOURCES += \
 	display/analysis/activity.c display/analysis/activity.h \
 	display/analysis/changes.c display/analysis/changes.h \
-	display/analysis/claim.c display/analysis/claim.h \
 	display/analysis/compilations.c display/analysis/compilations.h \
+	display/analysis/hotspots.c display/analysis/hotspots.h \
 	display/analysis/noise.c display/analysis/noise.h \
+	display/analysis/number.h \
 	display/analysis/phases.c display/analysis/phases.h \
+	display/analysis/row.c display/analysis/row.h \
 	display/analysis/steady.c display/analysis/steady.h \
 	display/analysis/work.c display/analysis/work.h

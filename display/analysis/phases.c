@@ -185,12 +185,14 @@ static GArray *divide(MxAnalysis *analysis, MxView *view, const uint8_t *tiers,
 	g_autoptr(MxTree) classes = classify_nodes(mx_view_tree(view), nodes);
 	g_autofree MxObservation *observations = g_new(MxObservation, starts[bins + 1]);
 	size_t shortest = MAX((size_t)(MIN_PHASE / MX_MICROSECOND / width), used / MIN_PHASE_PART);
-	MxSeries series = { classes,
-			    observations,
-			    starts,
-			    bins,
-			    MAX(shortest, 2),
-			    (double)starts[bins + 1] * MIN_PHASE_CPU / (double)MAX(self.cpu, 1) };
+	MxObservationSeries series = {
+		classes,
+		observations,
+		starts,
+		bins,
+		MAX(shortest, 2),
+		(double)starts[bins + 1] * MIN_PHASE_CPU / (double)MAX(self.cpu, 1)
+	};
 
 	self.observations = observations;
 	self.visit = observe_sample;

@@ -18,9 +18,9 @@ typedef struct {
 	MxArchiveRequest inputs;
 	bool packs, with_arguments;
 	const char *packed_name; /* or NULL for the usual one */
-} Request;
+} ArchiveCommand;
 
-static void check_packing(const Request *request, struct argp_state *state)
+static void check_packing(const ArchiveCommand *request, struct argp_state *state)
 {
 	const GPtrArray *names = request->inputs.names;
 
@@ -36,7 +36,7 @@ static void check_packing(const Request *request, struct argp_state *state)
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-	Request *request = state->input;
+	ArchiveCommand *request = state->input;
 
 	if (key == ARGP_KEY_INIT) {
 		state->child_inputs[0] = &request->inputs;
@@ -54,7 +54,7 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 }
 
 /* Returns the number of failures. */
-static unsigned pack_each(const Request *request)
+static unsigned pack_each(const ArchiveCommand *request)
 {
 	MxPackOptions options = { request->inputs.share, request->with_arguments,
 				  mx_copy_check_signals };
@@ -137,7 +137,7 @@ int mx_archive_main(int argc, char **argv)
 		       "reports need.",
 		.children = children,
 	};
-	Request whole = { 0 };
+	ArchiveCommand whole = { 0 };
 	unsigned failures = 0;
 
 	mx_archive_parse(&parser, "mx archive", argc, argv, &whole);

@@ -15,7 +15,7 @@ MxArchiver *mx_archiver_new(void)
 		.sources = MX_TAKE_USED,
 		.search_path = g_ptr_array_new_with_free_func(g_free),
 		.path_maps = g_ptr_array_new_with_free_func(g_free),
-		.twins = mx_store_twins_new(),
+		.known_files = mx_known_files_new(),
 		.refusals = g_ptr_array_new_with_free_func(g_free),
 		.remarks = g_ptr_array_new_with_free_func(g_free),
 		.unfound = g_ptr_array_new_with_free_func(g_free),
@@ -29,7 +29,7 @@ void mx_archiver_free(MxArchiver *archiver)
 	g_clear_pointer(&archiver->pattern, g_regex_unref);
 	g_ptr_array_unref(archiver->search_path);
 	g_ptr_array_unref(archiver->path_maps);
-	g_hash_table_unref(archiver->twins);
+	g_hash_table_unref(archiver->known_files);
 	g_ptr_array_unref(archiver->refusals);
 	g_ptr_array_unref(archiver->remarks);
 	g_ptr_array_unref(archiver->unfound);
@@ -86,7 +86,7 @@ static bool archive(MxArchiver *archiver, const char *path, const char *name, GE
 	    !set_paths(archiver, shell, error))
 		return false;
 
-	g_autoptr(MxStore) store = mx_store_open(path, archiver->twins, error);
+	g_autoptr(MxArchiveStore) store = mx_store_open(path, archiver->known_files, error);
 
 	if (!store || !mx_archive_objects(archiver, profile, store, error) ||
 	    !mx_archive_sources(archiver, shell->analysis, store, error))

@@ -18,7 +18,7 @@ typedef struct {
 	GPtrArray *search_path;
 	GPtrArray *path_maps; /* pairs of an old and a new path */
 
-	GHashTable *twins;
+	GHashTable *known_files;
 	unsigned objects_added, debug_files_added, sources_added;
 	uint64_t bytes_added;
 	GPtrArray *refusals;    /* text: files that are gone or are not what ran */
@@ -45,6 +45,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxArchiver, mx_archiver_free)
 /** Whether the file at @path is among those that were asked for. */
 bool mx_archiver_wants(const MxArchiver *archiver, const char *path);
 
-bool mx_archive_objects(MxArchiver *archiver, MxProfile *profile, MxStore *store, GError **error);
+bool mx_archive_objects(MxArchiver *archiver, MxProfile *profile, MxArchiveStore *store,
+			GError **error);
 
-bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxStore *store, GError **error);
+bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxArchiveStore *store,
+			GError **error);

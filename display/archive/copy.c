@@ -52,13 +52,14 @@ bool mx_copy_check_signals(GError **error)
 
 typedef struct {
 	const char *from, *to;
-	MxStore *store;
-} Copy;
+	MxArchiveStore *store;
+} ExperimentCopy;
 
-static bool copy_directory(const Copy *copy, const char *inside, unsigned depth, GError **error);
+static bool copy_directory(const ExperimentCopy *copy, const char *inside, unsigned depth,
+			   GError **error);
 
-static bool copy_entry(const Copy *copy, const char *directory, const char *name, unsigned depth,
-		       GError **error)
+static bool copy_entry(const ExperimentCopy *copy, const char *directory, const char *name,
+		       unsigned depth, GError **error)
 {
 	g_autofree char *inside = g_build_filename(directory, name, NULL);
 	g_autofree char *from = g_build_filename(copy->from, inside, NULL);
@@ -87,7 +88,8 @@ static bool copy_entry(const Copy *copy, const char *directory, const char *name
 	return !mx_store_allows(name) || mx_store_put(copy->store, name, bytes, NULL, error);
 }
 
-static bool copy_directory(const Copy *copy, const char *inside, unsigned depth, GError **error)
+static bool copy_directory(const ExperimentCopy *copy, const char *inside, unsigned depth,
+			   GError **error)
 {
 	g_autofree char *path = g_build_filename(copy->from, inside, NULL);
 	g_autoptr(GDir) entries = g_dir_open(path, 0, error);
@@ -98,12 +100,12 @@ static bool copy_directory(const Copy *copy, const char *inside, unsigned depth,
 	return entries;
 }
 
-bool mx_copy_experiment(const char *from, const char *to, GHashTable *twins, GError **error)
+bool mx_copy_experiment(const char *from, const char *to, GHashTable *known_files, GError **error)
 {
 	if (!mx_create_inner_directories(AT_FDCWD, to))
 		return mx_fail_errno(error, "cannot create %s", to);
 
-	g_autoptr(MxStore) store = mx_store_open(to, twins, error);
+	g_autoptr(MxArchiveStore) store = mx_store_open(to, known_files, error);
 
-	return store && copy_directory(&(Copy){ from, to, store }, "", 0, error);
+	return store && copy_directory(&(ExperimentCopy){ from, to, store }, "", 0, error);
 }

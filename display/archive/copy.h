@@ -5,10 +5,10 @@
 #include <stdbool.h>
 
 /**
- * Makes the directory @to. Refuses links and special files, which no recorder writes. @twins is as
- * for mx_store_open(). Stops when mx_copy_check_signals() fails.
+ * Makes the directory @to. Refuses links and special files, which no recorder writes. @known_files
+ * is as for mx_store_open(). Stops when mx_copy_check_signals() fails.
  */
-bool mx_copy_experiment(const char *from, const char *to, GHashTable *twins, GError **error);
+bool mx_copy_experiment(const char *from, const char *to, GHashTable *known_files, GError **error);
 
 /** Holds back the signals that ask a program to end, so that it can clean up first. */
 void mx_copy_hold_signals(void);

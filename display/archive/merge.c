@@ -26,16 +26,16 @@
 typedef struct {
 	MxArchiveRequest inputs;
 	const char *output; /* or NULL */
-} Request;
+} MergeRequest;
 
 typedef struct {
 	const char *partial; /* where it is built */
 	const char *output;
-} Place;
+} MergePlace;
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
-	Request *request = state->input;
+	MergeRequest *request = state->input;
 
 	if (key == ARGP_KEY_INIT)
 		state->child_inputs[0] = &request->inputs;
@@ -110,20 +110,20 @@ static bool check_inputs(const MxArchiveRequest *inputs, const char *output, GEr
 }
 
 /* *@last is the packed input before, whose place the next one shares. */
-static bool copy_input(const char *path, const char *part, GHashTable *twins, MxUnpacked **last,
-		       GError **error)
+static bool copy_input(const char *path, const char *part, GHashTable *known_files,
+		       MxUnpacked **last, GError **error)
 {
 	if (!mx_is_packed(path))
-		return mx_copy_experiment(path, part, twins, error);
+		return mx_copy_experiment(path, part, known_files, error);
 
 	g_autoptr(MxUnpacked) before = *last;
 
 	*last = mx_unpacked_next(before, path, error);
-	return *last && mx_copy_experiment((*last)->directory, part, twins, error);
+	return *last && mx_copy_experiment((*last)->directory, part, known_files, error);
 }
 
 /* A part is the reader's own only if its input is. */
-static bool add_part(const MxArchiveRequest *inputs, guint index, const Place *place,
+static bool add_part(const MxArchiveRequest *inputs, guint index, const MergePlace *place,
 		     MxUnpacked **last, GError **error)
 {
 	const char *path = inputs->experiments->pdata[index];
@@ -131,14 +131,14 @@ static bool add_part(const MxArchiveRequest *inputs, guint index, const Place *p
 	g_autofree char *home = mx_part_path(place->output, index + 1);
 	bool is_own = mx_trust_is_own(path);
 
-	if (!copy_input(path, part, inputs->archiver->twins, last, error))
+	if (!copy_input(path, part, inputs->archiver->known_files, last, error))
 		return false;
 	if (is_own)
 		mx_provenance_claim(part, home);
 	return mx_archiver_run(inputs->archiver, part, path, error);
 }
 
-static bool fill(const MxArchiveRequest *inputs, const Place *place, GError **error)
+static bool fill(const MxArchiveRequest *inputs, const MergePlace *place, GError **error)
 {
 	g_autoptr(GStrvBuilder) builder = g_strv_builder_new();
 	g_autoptr(MxUnpacked) last = NULL;
@@ -186,7 +186,7 @@ static bool merge(const MxArchiveRequest *inputs, const char *output, GError **e
 
 	bool is_made = mx_create_temporary_directory(partial, inputs->share) ||
 		       mx_fail_errno(error, "cannot create %s", output);
-	bool is_done = is_made && fill(inputs, &(Place){ partial, output }, error) &&
+	bool is_done = is_made && fill(inputs, &(MergePlace){ partial, output }, error) &&
 		       publish(partial, output, error);
 
 	if (is_made && !is_done)
@@ -209,7 +209,7 @@ int mx_merge_main(int argc, char **argv)
 		.doc = "Make one self-contained experiment whose reports are those of the sum.",
 		.children = children,
 	};
-	Request request = { 0 };
+	MergeRequest request = { 0 };
 	g_autoptr(GError) error = NULL;
 
 	mx_archive_parse(&parser, "mx merge", argc, argv, &request);

@@ -7,11 +7,11 @@
 
 typedef struct {
 	MxArchiver *archiver;
-	MxStore *store;
+	MxArchiveStore *store;
 	const char *experiment;
-} Job;
+} ObjectArchiving;
 
-static bool put_debug_file(const Job *job, const char *name, const char *suffix,
+static bool put_debug_file(const ObjectArchiving *job, const char *name, const char *suffix,
 			   const MxImage *image, GError **error)
 {
 	g_autofree char *suffixed = g_strconcat(name, suffix, NULL);
@@ -20,8 +20,8 @@ static bool put_debug_file(const Job *job, const char *name, const char *suffix,
 			    error);
 }
 
-static bool put_debug_files(const Job *job, const MxObjectRecord *object, const MxImage *image,
-			    GError **error)
+static bool put_debug_files(const ObjectArchiving *job, const MxObjectRecord *object,
+			    const MxImage *image, GError **error)
 {
 	GElf_Shdr header;
 	g_autoptr(MxImage) debug = mx_image_section(image, ".debug_info", &header)
@@ -34,7 +34,7 @@ static bool put_debug_files(const Job *job, const MxObjectRecord *object, const 
 }
 
 /* The original mends a damaged copy. But if it has been stripped since, the copy says more. */
-static MxImage *open_best(const Job *job, const MxObjectRecord *object, GError **error)
+static MxImage *open_best(const ObjectArchiving *job, const MxObjectRecord *object, GError **error)
 {
 	g_autoptr(MxImage) original = mx_locate_original(object, NULL);
 
@@ -59,7 +59,7 @@ static bool has_split_dwarf(MxModule *module)
 	return false;
 }
 
-static bool put_object(const Job *job, MxModule *module, bool is_used, GError **error)
+static bool put_object(const ObjectArchiving *job, MxModule *module, bool is_used, GError **error)
 {
 	const MxObjectRecord *object = mx_module_object(module);
 	MxArchiver *archiver = job->archiver;
@@ -96,10 +96,11 @@ static bool put_object(const Job *job, MxModule *module, bool is_used, GError **
 		put_debug_file(job, object->archive, MX_SUFFIX_PACKAGE, package, error));
 }
 
-bool mx_archive_objects(MxArchiver *archiver, MxProfile *profile, MxStore *store, GError **error)
+bool mx_archive_objects(MxArchiver *archiver, MxProfile *profile, MxArchiveStore *store,
+			GError **error)
 {
 	const MxExperiment *experiment = profile->experiments->pdata[0];
-	const Job job = { archiver, store, experiment->path };
+	const ObjectArchiving job = { archiver, store, experiment->path };
 	g_autofree bool *is_used = g_new0(bool, profile->catalog->objects->len);
 
 	for (guint i = 0; i < profile->recorded->frames->len; i++)

@@ -1,11 +1,11 @@
 /* Archives source files. */
 #include "common/format/layout.h"
 #include "display/archive/archiver.h"
-#include "display/archive/needs.h"
+#include "display/archive/source-list.h"
 #include "display/source/stored.h"
 
-static bool put_source(MxArchiver *archiver, MxStore *store, const char *name, MxSource source,
-		       GError **error)
+static bool put_source(MxArchiver *archiver, MxArchiveStore *store, const char *name,
+		       MxSource source, GError **error)
 {
 	if (archiver->trust_newer)
 		source.warning = NULL;
@@ -29,28 +29,29 @@ static void refuse(MxArchiver *archiver, const MxSource *source)
 				    NULL));
 }
 
-bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxStore *store, GError **error)
+bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxArchiveStore *store,
+			GError **error)
 {
 	if (archiver->sources == MX_TAKE_NONE)
 		return true;
 
-	g_autoptr(GArray) needs = mx_source_needs(analysis, archiver->sources == MX_TAKE_ALL);
+	g_autoptr(GArray) wanted = mx_sources_wanted(analysis, archiver->sources == MX_TAKE_ALL);
 	MxSourceMatch worst = archiver->trust_newer ? MX_SOURCE_NEWER : MX_SOURCE_TOUCHED;
 
-	for (guint i = 0; i < needs->len; i++) {
-		const MxNeed *need = &g_array_index(needs, MxNeed, i);
+	for (guint i = 0; i < wanted->len; i++) {
+		const MxWantedSource *each = &g_array_index(wanted, MxWantedSource, i);
 
-		if (!mx_archiver_wants(archiver, need->file))
+		if (!mx_archiver_wants(archiver, each->file))
 			continue;
 
 		g_autoptr(GError) problem = NULL;
 		const MxSource *source =
-			mx_source_find(analysis, need->function, need->file, &problem);
+			mx_source_find(analysis, each->function, each->file, &problem);
 		g_autofree char *name = mx_stored_source_name(analysis->profile->catalog,
-							      need->function, need->file);
+							      each->function, each->file);
 
 		if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT))
-			g_ptr_array_add(archiver->unfound, g_strdup(need->file));
+			g_ptr_array_add(archiver->unfound, g_strdup(each->file));
 		else if (!source)
 			g_ptr_array_add(archiver->refusals, g_strdup(problem->message));
 		else if (source->match > worst)

@@ -16,12 +16,12 @@
 /* One name for all, so that the next run removes what an interrupted one left. */
 #define PARTIAL ".partial"
 
-MxStore *mx_store_open(const char *experiment, GHashTable *twins, GError **error)
+MxArchiveStore *mx_store_open(const char *experiment, GHashTable *known_files, GError **error)
 {
-	g_autoptr(MxStore) store = g_new0(MxStore, 1);
+	g_autoptr(MxArchiveStore) store = g_new0(MxArchiveStore, 1);
 
 	store->path = g_build_filename(experiment, MX_PATH_ARCHIVE, NULL);
-	store->twins = twins;
+	store->known_files = known_files;
 	store->directory = -1;
 	if (g_file_test(store->path, G_FILE_TEST_IS_SYMLINK)) {
 		mx_fail(error, MX_ERROR_CORRUPT,
@@ -40,7 +40,7 @@ MxStore *mx_store_open(const char *experiment, GHashTable *twins, GError **error
 	return g_steal_pointer(&store);
 }
 
-GHashTable *mx_store_twins_new(void)
+GHashTable *mx_known_files_new(void)
 {
 	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, g_free);
 }
@@ -60,20 +60,20 @@ static bool holds(const char *path, GBytes *bytes)
 }
 
 /* Links share an owner and a mode, so their directories must too. */
-static bool link_twin(const MxStore *store, GBytes *bytes, const char *twin)
+static bool link_twin(const MxArchiveStore *store, GBytes *bytes, const char *same)
 {
-	g_autofree char *directory = g_path_get_dirname(twin);
+	g_autofree char *directory = g_path_get_dirname(same);
 	struct stat here, there;
 
-	mx_fence_add(twin);
+	mx_fence_add(same);
 	return fstat(store->directory, &here) == 0 && stat(directory, &there) == 0 &&
-	       here.st_uid == there.st_uid && here.st_mode == there.st_mode && holds(twin, bytes) &&
-	       linkat(AT_FDCWD, twin, store->directory, PARTIAL, 0) == 0;
+	       here.st_uid == there.st_uid && here.st_mode == there.st_mode && holds(same, bytes) &&
+	       linkat(AT_FDCWD, same, store->directory, PARTIAL, 0) == 0;
 }
 
-static bool write_partial(MxStore *store, GBytes *bytes, const char *twin)
+static bool write_partial(MxArchiveStore *store, GBytes *bytes, const char *same)
 {
-	if (twin && link_twin(store, bytes, twin))
+	if (same && link_twin(store, bytes, same))
 		return true;
 
 	mx_autofd int fd = mx_create_inner_file(store->directory, PARTIAL, 0);
@@ -84,7 +84,7 @@ static bool write_partial(MxStore *store, GBytes *bytes, const char *twin)
 	       close(g_steal_fd(&fd)) == 0;
 }
 
-bool mx_store_put(MxStore *store, const char *name, GBytes *bytes, unsigned *written,
+bool mx_store_put(MxArchiveStore *store, const char *name, GBytes *bytes, unsigned *written,
 		  GError **error)
 {
 	g_autofree char *path = g_build_filename(store->path, name, NULL);
@@ -97,20 +97,20 @@ bool mx_store_put(MxStore *store, const char *name, GBytes *bytes, unsigned *wri
 
 	g_autofree char *key = g_strdup_printf("%x %s", g_bytes_hash(bytes), name);
 
-	if (!write_partial(store, bytes, g_hash_table_lookup(store->twins, key)) ||
+	if (!write_partial(store, bytes, g_hash_table_lookup(store->known_files, key)) ||
 	    renameat(store->directory, PARTIAL, store->directory, name) < 0) {
 		mx_fail_errno(error, "cannot write %s", path);
 		unlinkat(store->directory, PARTIAL, 0);
 		return false;
 	}
 	mx_checksum_file_write(path);
-	g_hash_table_insert(store->twins, g_steal_pointer(&key), g_steal_pointer(&path));
+	g_hash_table_insert(store->known_files, g_steal_pointer(&key), g_steal_pointer(&path));
 	if (written)
 		++*written;
 	return true;
 }
 
-void mx_store_free(MxStore *store)
+void mx_store_free(MxArchiveStore *store)
 {
 	if (!store)
 		return;

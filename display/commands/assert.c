@@ -3,15 +3,15 @@
 #include <string.h>
 
 #include "common/base/units.h"
-#include "display/analysis/claim.h"
 #include "display/analysis/noise.h"
+#include "display/commands/assertion.h"
+#include "display/commands/command.h"
 #include "display/commands/lookup.h"
 #include "display/filter/pattern.h"
 #include "display/query/sides.h"
-#include "display/shell/shell.h"
 #include "display/table/listing.h"
 
-/* In the order of the cells that judge() adds. */
+/* In the order of the cells that check_side() adds. */
 static const MxColumn columns[] = {
 	{ .key = "result", .heading = "" },
 	{ .key = "name" },
@@ -36,12 +36,12 @@ static const char *const measures[] = {
 
 typedef struct {
 	MxAnalysis *analysis;
-	const MxClaim *claim;
+	const MxAssertion *assertion;
 	const MxTally *tally;
 	MxTable *table;
 	char *failure; /* the first */
 	unsigned failures;
-} Trial;
+} AssertionCheck;
 
 /** Of one function on one side. Times are in seconds. */
 typedef struct {
@@ -49,28 +49,28 @@ typedef struct {
 	bool significant;
 } Finding;
 
-static Finding find(const Trial *trial, const MxEntry *entry, unsigned side)
+static Finding find(const AssertionCheck *check, const MxEntry *entry, unsigned side)
 {
-	const MxClaim *claim = trial->claim;
-	const MxMetric *metric = &claim->metric;
-	const int64_t *totals = mx_tally_total(trial->tally, 0);
-	MxRow row = { entry->exclusive, entry->inclusive, totals, trial->tally->sides.events };
-	double unit = claim->is_time ? MX_SECOND : 1;
+	const MxAssertion *assertion = check->assertion;
+	const MxMetric *metric = &assertion->metric;
+	const int64_t *totals = mx_tally_total(check->tally, 0);
+	MxRow row = { entry->exclusive, entry->inclusive, totals, check->tally->sides.events };
+	double unit = assertion->is_time ? MX_SECOND : 1;
 	double value = (double)mx_row_value(&row, metric, side);
 	double base = side ? (double)mx_row_value(&row, metric, 0) : NAN;
 	Finding finding = { value / unit, base / unit, value / unit, false };
 
-	if (claim->measure == MX_MEASURE_SHARE)
+	if (assertion->measure == MX_MEASURE_SHARE)
 		finding.measured =
 			100 * value /
-			(double)totals[mx_tally_index(trial->tally, side, metric->event)];
-	else if (claim->measure == MX_MEASURE_GROWTH)
+			(double)totals[mx_tally_index(check->tally, side, metric->event)];
+	else if (assertion->measure == MX_MEASURE_GROWTH)
 		finding.measured = value == base ? 0 : 100 * (value - base) / fabs(base);
-	else if (claim->measure == MX_MEASURE_DIFFERENCE)
+	else if (assertion->measure == MX_MEASURE_DIFFERENCE)
 		finding.measured = (value - base) / unit;
 	if (metric->kind == MX_METRIC_EVENT)
 		finding.significant = mx_difference_is_significant(
-			trial->tally, mx_row_weights(&row, metric), side, metric->event);
+			check->tally, mx_row_weights(&row, metric), side, metric->event);
 	return finding;
 }
 
@@ -83,18 +83,19 @@ static void append_amount(GString *text, double amount, const char *unit)
 	g_string_append(g_string_append(text, digits), unit);
 }
 
-static void append_finding(GString *text, const MxClaim *claim, const Finding *finding)
+static void append_finding(GString *text, const MxAssertion *assertion, const Finding *finding)
 {
-	const char *own_unit = claim->is_time ? "s" : "";
-	const char *unit = claim->measure == MX_MEASURE_SHARE || claim->measure == MX_MEASURE_GROWTH
-				   ? "%"
-				   : own_unit;
+	const char *own_unit = assertion->is_time ? "s" : "";
+	const char *unit =
+		assertion->measure == MX_MEASURE_SHARE || assertion->measure == MX_MEASURE_GROWTH
+			? "%"
+			: own_unit;
 
 	if (isnan(finding->measured)) {
 		g_string_append(text, "has no value");
 	} else if (isinf(finding->measured)) {
 		append_amount(g_string_append(text, "went from 0 to "), finding->value, own_unit);
-	} else if (mx_claim_has_baseline(claim)) {
+	} else if (mx_assertion_has_baseline(assertion)) {
 		append_amount(g_string_append(text, "grew by "), finding->measured, unit);
 		append_amount(g_string_append(text, ", from "), finding->baseline, own_unit);
 		append_amount(g_string_append(text, " to "), finding->value, own_unit);
@@ -102,57 +103,59 @@ static void append_finding(GString *text, const MxClaim *claim, const Finding *f
 		append_amount(g_string_append(text, "is "), finding->measured, unit);
 	}
 	g_string_append_printf(text, "; it must %s %s ",
-			       mx_claim_has_baseline(claim) ? "grow by" : "be", claim->relation);
-	append_amount(text, claim->bound, unit);
+			       mx_assertion_has_baseline(assertion) ? "grow by" : "be",
+			       assertion->relation);
+	append_amount(text, assertion->bound, unit);
 }
 
-static void judge_side(Trial *trial, const char *name, const MxEntry *entry, unsigned side)
+static void check_side(AssertionCheck *check, const char *name, const MxEntry *entry, unsigned side)
 {
-	const MxClaim *claim = trial->claim;
-	MxTable *table = trial->table;
-	Finding finding = find(trial, entry, side);
-	bool within = mx_claim_admits(claim, finding.measured);
-	bool may_be_noise = mx_claim_has_baseline(claim) && !finding.significant &&
-			    claim->metric.kind == MX_METRIC_EVENT;
-	bool passed = within || (claim->excuses_noise && may_be_noise);
-	g_autofree char *key = mx_metric_key(trial->analysis->profile, &claim->metric);
-	g_autofree char *where = side ? mx_side_name(trial->analysis, side) : NULL;
+	const MxAssertion *assertion = check->assertion;
+	MxTable *table = check->table;
+	Finding finding = find(check, entry, side);
+	bool within = mx_assertion_admits(assertion, finding.measured);
+	bool may_be_noise = mx_assertion_has_baseline(assertion) && !finding.significant &&
+			    assertion->metric.kind == MX_METRIC_EVENT;
+	bool passed = within || (assertion->excuses_noise && may_be_noise);
+	g_autofree char *key = mx_metric_key(check->analysis->profile, &assertion->metric);
+	g_autofree char *where = side ? mx_side_name(check->analysis, side) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
 
 	g_string_printf(text, "%s of %s%s%s ", key, name, where ? " in " : "", where ?: "");
-	append_finding(text, claim, &finding);
+	append_finding(text, assertion, &finding);
 	if (!within && may_be_noise)
 		g_string_append(text, " (the difference may be noise)");
-	if (!passed && !trial->failures++)
-		trial->failure = g_strdup(text->str);
+	if (!passed && !check->failures++)
+		check->failure = g_strdup(text->str);
 	mx_table_add_row(table, NULL);
 	mx_table_add_printf(table, "%s: %s", passed ? "passed" : "FAILED", text->str);
 	mx_table_add_text(table, name);
 	mx_table_add_text(table, key);
 	mx_table_add_text(table, where);
-	mx_table_add_text(table, measures[claim->measure]);
+	mx_table_add_text(table, measures[assertion->measure]);
 	mx_table_add_real(table, finding.measured);
-	mx_table_add_text(table, claim->relation);
-	mx_table_add_real(table, claim->bound);
+	mx_table_add_text(table, assertion->relation);
+	mx_table_add_real(table, assertion->bound);
 	mx_table_add_real(table, finding.value);
 	mx_table_add_real(table, finding.baseline);
 	mx_table_add_number(table, finding.significant);
 	mx_table_add_number(table, passed);
 }
 
-/* The baseline is not on trial. */
-static void judge(Trial *trial, const char *name, const MxEntry *entry)
+/* The baseline is not checked. */
+static void check_sides(AssertionCheck *check, const char *name, const MxEntry *entry)
 {
-	unsigned sides = trial->tally->sides.count;
+	unsigned sides = check->tally->sides.count;
 
 	for (unsigned side = sides > 1; side < sides; side++)
-		judge_side(trial, name, entry, side);
+		check_side(check, name, entry, side);
 }
 
 /* Overloads, and the like in several load objects, count together and each sample once. */
-static bool judge_named(Trial *trial, MxCall *call, GError **error)
+static bool check_named(AssertionCheck *check, MxCall *call, GError **error)
 {
-	g_autoptr(GArray) found = mx_call_find_functions(call, trial->claim->function, NULL, error);
+	g_autoptr(GArray) found =
+		mx_call_find_functions(call, check->assertion->function, NULL, error);
 
 	if (!found)
 		return false;
@@ -163,21 +166,21 @@ static bool judge_named(Trial *trial, MxCall *call, GError **error)
 	for (guint i = 0; i < found->len; i++)
 		classes[g_array_index(found, uint32_t, i)] = 1;
 
-	g_autoptr(MxFlat) flat = mx_tally_flatten(trial->tally, classes, 2);
-	MxEntry entry = classes[MX_FUNCTION_TOTAL] ? mx_entry_of_node(trial->tally, 0)
+	g_autoptr(MxFlat) flat = mx_tally_flatten(check->tally, classes, 2);
+	MxEntry entry = classes[MX_FUNCTION_TOTAL] ? mx_entry_of_node(check->tally, 0)
 						   : mx_entry_of_class(flat, 1);
 
-	judge(trial, trial->claim->function, &entry);
+	check_sides(check, check->assertion->function, &entry);
 	return true;
 }
 
-static bool judge_matching(Trial *trial, const MxPattern *pattern, GError **error)
+static bool check_matching(AssertionCheck *check, const MxPattern *pattern, GError **error)
 {
-	MxAnalysis *analysis = trial->analysis;
+	MxAnalysis *analysis = check->analysis;
 	g_autoptr(MxFlat) flat =
-		mx_tally_flatten(trial->tally, NULL, analysis->profile->catalog->functions->len);
+		mx_tally_flatten(check->tally, NULL, analysis->profile->catalog->functions->len);
 	g_autoptr(GArray) entries = mx_listing_sorted_classes(
-		&(MxListing){ analysis, MX_LISTING_FUNCTIONS, .tally = trial->tally }, flat);
+		&(MxListing){ analysis, MX_LISTING_FUNCTIONS, .tally = check->tally }, flat);
 	GError *failure = NULL;
 
 	for (guint i = 0; i < entries->len && !failure; i++) {
@@ -185,40 +188,40 @@ static bool judge_matching(Trial *trial, const MxPattern *pattern, GError **erro
 		g_autofree char *name = mx_analysis_function_name(analysis, entry->item);
 
 		if (mx_pattern_matches(pattern, name, &failure))
-			judge(trial, name, entry);
+			check_sides(check, name, entry);
 	}
-	if (!failure && !trial->table->rows->len)
+	if (!failure && !check->table->rows->len)
 		mx_fail(&failure, MX_ERROR_USAGE, "no selected function matches %.80s",
-			trial->claim->function);
+			check->assertion->function);
 	if (failure)
 		g_propagate_error(error, failure);
 	return !failure;
 }
 
-static bool judge_all(Trial *trial, MxCall *call, GError **error)
+static bool check_all(AssertionCheck *check, MxCall *call, GError **error)
 {
-	const char *subject = trial->claim->function;
+	const char *subject = check->assertion->function;
 
 	if (*subject != '/' || !g_str_has_suffix(subject + 1, "/"))
-		return judge_named(trial, call, error);
+		return check_named(check, call, error);
 
 	g_autofree char *regex = g_strndup(subject + 1, strlen(subject) - 2);
 	MxPattern *pattern = mx_pattern_new(regex, false, error);
-	bool done = pattern && judge_matching(trial, pattern, error);
+	bool done = pattern && check_matching(check, pattern, error);
 
 	g_clear_pointer(&pattern, mx_pattern_free);
 	return done;
 }
 
-/* With nothing recorded or selected, nearly any claim would hold. */
-static bool check_evidence(const Trial *trial, GError **error)
+/* With nothing recorded or selected, nearly any assertion would hold. */
+static bool check_evidence(const AssertionCheck *check, GError **error)
 {
-	const MxTally *tally = trial->tally;
+	const MxTally *tally = check->tally;
 
 	for (unsigned side = 0; side < tally->sides.count; side++) {
-		unsigned at = mx_tally_index(tally, side, trial->claim->metric.event);
+		unsigned at = mx_tally_index(tally, side, check->assertion->metric.event);
 		g_autofree char *name =
-			tally->sides.count > 1 ? mx_side_name(trial->analysis, side) : NULL;
+			tally->sides.count > 1 ? mx_side_name(check->analysis, side) : NULL;
 
 		if (!mx_tally_total(tally, 0)[at])
 			return mx_fail(error, MX_ERROR_USAGE, "no samples are selected%s%s",
@@ -229,30 +232,30 @@ static bool check_evidence(const Trial *trial, GError **error)
 
 static bool run_assert(MxCall *call, GError **error)
 {
-	g_auto(MxClaim) claim = { 0 };
+	g_auto(MxAssertion) assertion = { 0 };
 
-	if (!mx_claim_parse(&claim, call, error))
+	if (!mx_assertion_parse(&assertion, call, error))
 		return false;
 	call->fault = NULL;
 
 	g_autoptr(MxTally) tally = mx_query_stacks(call->analysis, error);
-	g_autoptr(MxTable) table = mx_table_new(call->command->name, MX_LAYOUT_LINES);
-	Trial trial = { call->analysis, &claim, tally, table, NULL, 0 };
+	g_autoptr(MxTable) table = mx_table_new(MX_LAYOUT_LINES);
+	AssertionCheck check = { call->analysis, &assertion, tally, table, NULL, 0 };
 
-	if (!tally || !check_evidence(&trial, error))
+	if (!tally || !check_evidence(&check, error))
 		return false;
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 
-	bool judged = judge_all(&trial, call, error);
-	g_autofree char *failure = trial.failure;
+	bool judged = check_all(&check, call, error);
+	g_autofree char *failure = check.failure;
 
-	call->fault = judged ? NULL : claim.function_at;
+	call->fault = judged ? NULL : assertion.function_at;
 	if (!judged)
 		return false;
-	mx_shell_print(call->shell, table);
-	if (trial.failures > 1)
+	call->frontend->print(call->frontend, call->command->name, table);
+	if (check.failures > 1)
 		return mx_fail(error, MX_ERROR_USAGE, "%u assertions failed; the first: %s",
-			       trial.failures, failure);
+			       check.failures, failure);
 	return !failure || mx_fail(error, MX_ERROR_USAGE, "assertion failed: %s", failure);
 }
 
@@ -260,9 +263,9 @@ const MxCommand mx_command_assert = {
 	.name = "assert",
 	.usage = "CLAIM",
 	.help = "Fail unless a claim holds, such as parse < 2s, < 30% or grows < 10%",
+	.topic = MX_TOPIC_SCRIPTS,
 	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_JUDGES,
 	.completion = MX_COMPLETE_FUNCTION,
-	.generation = 2,
 	.run = run_assert,
 };

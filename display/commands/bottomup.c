@@ -1,5 +1,6 @@
+#include "display/commands/command.h"
 #include "display/query/invert.h"
-#include "display/table/branches.h"
+#include "display/table/call-tree.h"
 
 static MxTable *report_bottomup(MxCall *call, GError **error)
 {
@@ -25,14 +26,14 @@ static MxTable *report_bottomup(MxCall *call, GError **error)
 		mx_analysis_warn(
 			analysis,
 			"the tree is too large to show below depth %u; select fewer stacks", depth);
-	return mx_report_branches(call, "Functions Bottom-up Tree. Metric", inverted);
+	return mx_table_of_tree(call->analysis, "Functions Bottom-up Tree. Metric", inverted);
 }
 
 const MxCommand mx_command_bottomup = {
 	.name = "bottomup",
 	.usage = "[DEPTH]",
 	.help = "Show where time is spent, and under each function the tree of its callers",
+	.topic = MX_TOPIC_FUNCTIONS,
 	.optional = 1,
-	.generation = 2,
 	.report = report_bottomup,
 };

@@ -1,3 +1,4 @@
+#include "display/commands/command.h"
 #include "display/query/calls.h"
 #include "display/table/listing.h"
 
@@ -66,7 +67,7 @@ static MxTable *report_callers_callees(MxCall *call, GError **error)
 		&(MxListing){ .analysis = analysis, .kind = MX_LISTING_FUNCTIONS, .tally = tally },
 		flat);
 	Blocks blocks = {
-		.listing = mx_listing_start(call, MX_LISTING_CALLS,
+		.listing = mx_listing_start(call->analysis, MX_LISTING_CALLS,
 					    "Callers and callees sorted by metric", tally),
 		.graph = graph,
 	};
@@ -83,5 +84,6 @@ const MxCommand mx_command_callers_callees = {
 	.name = "callers-callees",
 	.alias = "gprof",
 	.help = "Show each function between its callers and its callees",
+	.topic = MX_TOPIC_FUNCTIONS,
 	.report = report_callers_callees,
 };

@@ -29,29 +29,25 @@ static void fail_unknown(const MxCommand *const *commands, const char *word, GEr
 
 const MxCommand *mx_command_find(const MxCommand *const *commands, const char *word, GError **error)
 {
-	g_autoptr(GString) rivals = g_string_new(NULL);
+	g_autoptr(GString) candidates = g_string_new(NULL);
 	const MxCommand *found = NULL;
+	unsigned count = 0;
 
 	for (const MxCommand *const *at = commands; *at; at++) {
 		const MxCommand *command = *at;
 
 		if (is_named(command->name, word) || is_named(command->alias, word))
 			return command;
-		if (!begins_with(command->name, word) && !begins_with(command->alias, word))
-			continue;
-		if (!found || command->generation < found->generation) {
+		if (begins_with(command->name, word) || begins_with(command->alias, word)) {
+			g_string_append_printf(candidates, count++ ? ", %s" : "%s", command->name);
 			found = command;
-			g_string_truncate(rivals, 0);
-		} else if (command->generation == found->generation) {
-			g_string_append_printf(rivals, ", %s", command->name);
 		}
 	}
-	if (!found)
+	if (!count)
 		fail_unknown(commands, word, error);
-	else if (rivals->len)
-		mx_fail(error, MX_ERROR_USAGE, "'%s' could mean %s%s", word, found->name,
-			rivals->str);
-	return rivals->len ? NULL : found;
+	else if (count > 1)
+		mx_fail(error, MX_ERROR_USAGE, "'%s' could mean %s", word, candidates->str);
+	return count == 1 ? found : NULL;
 }
 
 int mx_choice_find(const char *const *choices, const char *word, GError **error)
@@ -88,4 +84,9 @@ bool mx_call_fail(MxCall *call, const char *where, GError **error, const char *f
 	g_propagate_error(error, g_error_new_valist(MX_ERROR, MX_ERROR_USAGE, format, arguments));
 	va_end(arguments);
 	return false;
+}
+
+bool mx_call_is_for_any_experiment(const MxCall *call)
+{
+	return call->frontend->settings_only || !call->analysis->profile->experiments->len;
 }

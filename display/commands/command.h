@@ -1,33 +1,56 @@
-/* One descriptor for each command drives parsing, help and completion. */
+/* One descriptor drives parsing, help, completion and what the shell does around a command. */
 #pragma once
 
+#include "display/commands/frontend.h"
 #include "display/query/analysis.h"
-#include "display/table/table.h"
 
 #define MX_MAX_ARGUMENTS 4
 
-typedef struct MxShell MxShell;
 typedef struct MxCommand MxCommand;
 
 /** One use of a command. */
 typedef struct {
 	const MxCommand *command;
-	MxShell *shell;
+	MxFrontend *frontend;
 	MxAnalysis *analysis;                    /* may be NULL for a standalone command */
 	const char *arguments[MX_MAX_ARGUMENTS]; /* NULL if left out */
 	const char *fault; /* a command that fails may point this into an argument */
 } MxCall;
 
 typedef enum {
-	MX_COMMAND_SETTING = 1 << 0,    /* allowed in .mxrc, and before an experiment is open */
-	MX_COMMAND_STANDALONE = 1 << 1, /* needs no experiment */
-	MX_COMMAND_FROM_START = 1 << 2, /* on the command line, also holds for what comes before */
-	MX_COMMAND_REST = 1 << 3,       /* the last required argument is the rest of the line */
-	MX_COMMAND_REPEATABLE = 1 << 4, /* allowed under foreach, as every report is */
-	MX_COMMAND_HOISTED = 1 << 5,    /* on the command line, runs before all that are not */
-	MX_COMMAND_OPENS = 1 << 6,      /* may open an experiment */
-	MX_COMMAND_JUDGES = 1 << 7,     /* its status matters even if nobody reads its output */
+	MX_COMMAND_SETTING = 1 << 0,     /* allowed in .mxrc, and before an experiment is open */
+	MX_COMMAND_STANDALONE = 1 << 1,  /* needs no experiment */
+	MX_COMMAND_FROM_START = 1 << 2,  /* on the command line, also holds for what comes before */
+	MX_COMMAND_REST = 1 << 3,        /* the last required argument is the rest of the line */
+	MX_COMMAND_REPEATABLE = 1 << 4,  /* allowed under foreach, as every report is */
+	MX_COMMAND_HOISTED = 1 << 5,     /* on the command line, runs before all that are not */
+	MX_COMMAND_OPENS = 1 << 6,       /* may open an experiment */
+	MX_COMMAND_JUDGES = 1 << 7,      /* its status matters even if nobody reads its output */
+	MX_COMMAND_PER_SIDE = 1 << 8,    /* while sides are compared, it is run for each alone */
+	MX_COMMAND_SELECTS = 1 << 9,     /* it sets a condition, which bears its name */
+	MX_COMMAND_OF_TIME = 1 << 10,    /* that condition chooses times and nothing else */
+	MX_COMMAND_NUMBERED = 1 << 11,   /* it takes a list of numbers that each experiment gives */
+	MX_COMMAND_NO_SAMPLES = 1 << 12, /* its metrics are not those of samples */
 } MxCommandFlags;
+
+/** The headings of the reference. */
+typedef enum {
+	MX_TOPIC_NONE,
+	MX_TOPIC_FUNCTIONS,
+	MX_TOPIC_CODE,
+	MX_TOPIC_GROUPS,
+	MX_TOPIC_JAVA,
+	MX_TOPIC_WAITS,
+	MX_TOPIC_TRACES,
+	MX_TOPIC_MACHINE,
+	MX_TOPIC_LISTS,
+	MX_TOPIC_SELECTIONS,
+	MX_TOPIC_SCRIPTS,
+	MX_TOPIC_SETTINGS,
+	MX_TOPIC_OUTPUT,
+	MX_TOPIC_EXPERIMENTS,
+	MX_TOPIC_HELP,
+} MxTopic;
 
 typedef enum {
 	MX_COMPLETE_NOTHING,
@@ -42,15 +65,19 @@ struct MxCommand {
 	const char *alias; /* or NULL */
 	const char *usage; /* of the arguments, or NULL */
 	const char *help;
+	MxTopic topic;
 	unsigned required, optional; /* arguments */
 	unsigned flags;              /* MxCommandFlags */
 	const char *const *choices;  /* for the first argument; ends in NULL */
 	MxCompletion completion;     /* for the arguments that have no choices */
-	/** A prefix means the command of the lowest generation, so newer ones break no script. */
-	unsigned generation;
+	/** NULL, or whether this call shows all sides in one table in spite of MX_COMMAND_PER_SIDE.
+	 */
+	bool (*shows_all_sides)(const MxCall *call);
+	/** What runs for it in `mx display src`, or NULL if that does not have it. */
+	const MxCommand *in_src;
 	const void *data; /* for functions that serve several commands */
 
-	/* It has one of these. A report's table is printed for it. */
+	/* It has one of these. A report's table is named after it and printed for it. */
 	MxTable *(*report)(MxCall *call, GError **error);
 	bool (*run)(MxCall *call, GError **error);
 };
@@ -68,3 +95,7 @@ int mx_choice_find(const char *const *choices, const char *word, GError **error)
 /** Sets @error for a fault at @where in an argument, and returns false. */
 bool mx_call_fail(MxCall *call, const char *where, GError **error, const char *format, ...)
 	G_GNUC_PRINTF(4, 5);
+
+/** Whether a setting is made for experiments yet unknown, as in an .mxrc, and so can't be checked.
+ */
+bool mx_call_is_for_any_experiment(const MxCall *call);

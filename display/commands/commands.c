@@ -1,3 +1,4 @@
+/* Make writes commands.def from the files that local.mk lists. */
 #include "display/commands/command.h"
 
 #define COMMAND(name) extern const MxCommand mx_command_##name;

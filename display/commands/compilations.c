@@ -1,5 +1,6 @@
 /* The reports that list compilations. */
-#include "display/commands/history.h"
+#include "display/commands/command.h"
+#include "display/table/history.h"
 
 typedef struct {
 	GArray *(*select)(MxAnalysis *analysis, GError **error);
@@ -16,7 +17,7 @@ static MxTable *report_compilations(MxCall *call, GError **error)
 	if (!times)
 		return NULL;
 
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "%s: %u",
 			   mx_history_is_sorted(analysis) ? log->sorted_title : log->title,
@@ -26,13 +27,14 @@ static MxTable *report_compilations(MxCall *call, GError **error)
 	for (guint i = 0; i < moments->len && mx_history_wants_row(table, analysis); i++)
 		mx_history_add_code(table, analysis, g_array_index(moments, MxMoment, i).item,
 				    times);
-	return mx_history_sort(table, analysis);
+	return mx_history_sort(table, analysis, call->command->name);
 }
 
 const MxCommand mx_command_compilations = {
 	.name = "compilations",
 	.help = "List what the JVM compiled, and what became of it",
-	.generation = 1,
+	.topic = MX_TOPIC_JAVA,
+	.flags = MX_COMMAND_PER_SIDE,
 	.data = &(const Log){ mx_compilations_select, "Compilations, in order of start",
 			      "Compilations" },
 	.report = report_compilations,
@@ -42,7 +44,8 @@ const MxCommand mx_command_deoptimizations = {
 	.name = "deoptimizations",
 	.alias = "deopts",
 	.help = "List the compilations that the JVM gave up, in the order in which it did",
-	.generation = 1,
+	.topic = MX_TOPIC_JAVA,
+	.flags = MX_COMMAND_PER_SIDE,
 	.data = &(const Log){ mx_deoptimizations_select,
 			      "Deoptimized compilations, in order of end",
 			      "Deoptimized compilations" },

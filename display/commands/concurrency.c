@@ -51,9 +51,9 @@ static void sweep(GArray *edges, GArray *degrees)
 	}
 }
 
-static MxTable *list_degrees(const MxCall *call, const GArray *degrees)
+static MxTable *list_degrees(const GArray *degrees)
 {
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_METRICS);
+	MxTable *table = mx_table_new(MX_LAYOUT_METRICS);
 	const Degree *all = (Degree *)degrees->data;
 	Degree total = { 0 };
 	double running = 0;
@@ -98,18 +98,18 @@ static MxTable *report_concurrency(MxCall *call, GError **error)
 
 	while (edges->len < analysis->profile->experiments->len)
 		g_ptr_array_add(edges, g_array_new(FALSE, FALSE, sizeof(Edge)));
-	mx_analysis_take_sides_in_turn(analysis);
 	if (!mx_require_waits(analysis->profile, error) ||
 	    !mx_states_scan(analysis, analysis->selection, add_edges, edges, error))
 		return NULL;
 	for (guint i = 0; i < edges->len; i++)
 		sweep(edges->pdata[i], degrees);
-	return list_degrees(call, degrees);
+	return list_degrees(degrees);
 }
 
 const MxCommand mx_command_concurrency = {
 	.name = "concurrency",
 	.help = "Show for how long each number of threads ran at once",
-	.generation = 2,
+	.topic = MX_TOPIC_WAITS,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_concurrency,
 };

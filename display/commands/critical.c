@@ -111,7 +111,6 @@ static MxTable *report_critical_path(MxCall *call, GError **error)
 	g_autofree int64_t *ends = g_new0(int64_t, profile->experiments->len);
 	int64_t first = 0, last = INT64_MAX;
 
-	mx_analysis_take_sides_in_turn(analysis);
 	mx_analysis_clip(analysis, &first, &last);
 	if (!mx_require_wakeups(analysis, error) ||
 	    !mx_states_scan(analysis, analysis->selection, extend, &(Extent){ selected, ends },
@@ -119,7 +118,7 @@ static MxTable *report_critical_path(MxCall *call, GError **error)
 		return NULL;
 
 	g_autoptr(GArray) shares = g_array_new(FALSE, TRUE, sizeof(Share));
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_METRICS);
+	MxTable *table = mx_table_new(MX_LAYOUT_METRICS);
 
 	g_array_set_size(shares, profile->threads->len + 1);
 	mx_table_set_title(table, "Critical path, by thread");
@@ -139,6 +138,7 @@ static MxTable *report_critical_path(MxCall *call, GError **error)
 const MxCommand mx_command_critical_path = {
 	.name = "critical_path",
 	.help = "Show the threads whose work and waits the end of the run had to wait for",
-	.generation = 2,
+	.topic = MX_TOPIC_WAITS,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_critical_path,
 };

@@ -1,8 +1,8 @@
 /* The callers and callees of a stack fragment, and the commands that edit it. */
+#include "display/commands/command.h"
 #include "display/commands/lookup.h"
 #include "display/query/align.h"
 #include "display/query/fragment.h"
-#include "display/shell/shell.h"
 #include "display/table/listing.h"
 
 typedef enum {
@@ -37,7 +37,7 @@ static void free_fragment(void *data)
 
 static bool check_started(MxCall *call, const Fragment *fragment, GError **error)
 {
-	const char *slice = call->shell->output.slice;
+	const char *slice = call->frontend->output.slice;
 
 	if (!fragment->functions->len)
 		return mx_call_fail(call, NULL, error,
@@ -55,7 +55,7 @@ static void apply_edit(MxCall *call, Fragment *fragment, Edit edit, uint32_t fun
 	if (edit == START) {
 		g_array_set_size(functions, 0);
 		g_free(fragment->slice);
-		fragment->slice = g_strdup(call->shell->output.slice);
+		fragment->slice = g_strdup(call->frontend->output.slice);
 	}
 	if (call->arguments[0])
 		g_array_insert_val(functions, edit == PREPEND ? 0 : functions->len, function);
@@ -110,7 +110,7 @@ static MxTable *tabulate(MxCall *call, const MxTally *tally, const Fragment *fra
 
 	g_autoptr(MxNeighbours) around = mx_neighbours_find(
 		tally, call->analysis->profile->catalog->functions->len, items, functions->len);
-	MxListing listing = mx_listing_start(call, MX_LISTING_CALLS,
+	MxListing listing = mx_listing_start(call->analysis, MX_LISTING_CALLS,
 					     "Callers and callees sorted by metric", tally);
 
 	mx_table_add_columns(listing.table, &(MxColumn){ .key = "role" }, 1);
@@ -141,7 +141,8 @@ static MxTable *report_fragment(MxCall *call, GError **error)
 	return tabulate(call, tally, fragment);
 }
 
-#define EDITS(edit) .data = &(const Edit){ edit }, .generation = 2, .report = report_fragment
+#define EDITS(edit)                                                                                \
+	.topic = MX_TOPIC_FUNCTIONS, .data = &(const Edit){ edit }, .report = report_fragment
 #define TAKES_FUNCTION                                                                             \
 	.usage = "FUNCTION [N]", .required = 1, .optional = 1, .flags = MX_COMMAND_REST,           \
 	.completion = MX_COMPLETE_FUNCTION

@@ -1,7 +1,7 @@
 /* The commands that name sets of threads or modules, and index objects. */
 #include "display/analysis/group/indexes.h"
 #include "display/analysis/group/sets.h"
-#include "display/shell/shell.h"
+#include "display/commands/command.h"
 
 static const char *const kinds[MX_SET_KINDS + 1] = {
 	[MX_SET_THREADS] = "threads",
@@ -25,8 +25,7 @@ static bool run_combine(MxCall *call, GError **error)
 
 	int64_t count = mx_set_define(call->analysis, kind, name, members, &call->fault, error);
 
-	/* An .mxrc is also read for other programs than the one that its sets are for. */
-	if (!count && !call->shell->settings_only && call->analysis->profile->experiments->len)
+	if (!count && !mx_call_is_for_any_experiment(call))
 		mx_analysis_warn(call->analysis, "'%s' matches no %s", members, kinds[kind]);
 	return count >= 0;
 }
@@ -35,10 +34,10 @@ const MxCommand mx_command_combine = {
 	.name = "combine",
 	.usage = "threads|modules NAME LIST|/REGEX/|off",
 	.help = "Take several threads or load objects as one, called NAME",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 3,
 	.flags = MX_COMMAND_SETTING | MX_COMMAND_REST,
 	.choices = kinds,
-	.generation = 2,
 	.run = run_combine,
 };
 
@@ -52,9 +51,9 @@ const MxCommand mx_command_indxobj_define = {
 	.name = "indxobj_define",
 	.usage = "NAME EXPRESSION",
 	.help = "Define an index object, which groups samples by an expression's value",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 2,
 	.flags = MX_COMMAND_SETTING | MX_COMMAND_REST,
 	.completion = MX_COMPLETE_EXPRESSION,
-	.generation = 2,
 	.run = run_indxobj_define,
 };

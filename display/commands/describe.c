@@ -1,8 +1,8 @@
 /* Lists what filters and `group` can name. */
-#include "display/analysis/group/aspects.h"
-#include "display/analysis/group/indexes.h"
+#include "display/analysis/group/keys.h"
+#include "display/analysis/select/tokens.h"
 #include "display/commands/command.h"
-#include "display/filter/token.h"
+#include "display/table/groups.h"
 
 static const struct {
 	const char *name, *meaning;
@@ -15,13 +15,12 @@ static const struct {
 	{ "== != < <= > >= ? :", "As in C. A time can have a unit: TSTAMP < 1.5s" },
 };
 
-static MxTable *add_columns(MxTable *table, const char *what, const char *key, const char *heading)
+static void add_columns(MxTable *table, const char *what)
 {
 	MxColumn columns[] = { { .key = "name", .heading = what },
-			       { .key = key, .heading = heading } };
+			       { .key = "meaning", .heading = "Meaning" } };
 
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	return table;
 }
 
 static void add_row(MxTable *table, const char *name, const char *meaning)
@@ -29,17 +28,6 @@ static void add_row(MxTable *table, const char *name, const char *meaning)
 	mx_table_add_row(table, NULL);
 	mx_table_add_text(table, name);
 	mx_table_add_text(table, meaning);
-}
-
-static MxTable *list_indexes(MxTable *table, MxAnalysis *analysis)
-{
-	const GArray *indexes = mx_indexes(analysis);
-
-	add_columns(table, "Index object", "expression", "Expression");
-	for (guint i = 0; i < indexes->len; i++)
-		add_row(table, g_array_index(indexes, MxDefinition, i).name,
-			g_array_index(indexes, MxDefinition, i).text);
-	return table;
 }
 
 static void list_experiments(MxTable *table, const GPtrArray *experiments)
@@ -69,22 +57,22 @@ static void list_experiments(MxTable *table, const GPtrArray *experiments)
 
 static MxTable *report_describe(MxCall *call, G_GNUC_UNUSED GError **error)
 {
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 	MxTable *forms = mx_table_add_section(table, "operators", MX_LAYOUT_LIST);
 	MxTable *keys = mx_table_add_section(table, "keys", MX_LAYOUT_LIST);
 
-	add_columns(table, "Token", "meaning", "Meaning");
-	for (const MxToken *token = mx_tokens; token->name; token++)
-		add_row(table, token->name, token->help);
-	add_columns(forms, "Operators", "meaning", "Meaning");
+	add_columns(table, "Token");
+	for (const MxSampleToken *each = mx_tokens; each->token.name; each++)
+		add_row(table, each->token.name, each->help);
+	add_columns(forms, "Operators");
 	for (size_t i = 0; i < G_N_ELEMENTS(operators); i++)
 		add_row(forms, operators[i].name, operators[i].meaning);
-	add_columns(keys, "Key of group", "meaning", "Meaning");
-	for (const MxAspect *const *aspect = mx_aspects; *aspect; aspect++)
-		add_row(keys, (*aspect)->name, (*aspect)->help);
+	add_columns(keys, "Key of group");
+	for (const MxGroupKey *const *key = mx_group_keys; *key; key++)
+		add_row(keys, (*key)->name, (*key)->help);
 	if (call->analysis) {
-		list_indexes(mx_table_add_section(table, "indexes", MX_LAYOUT_LIST),
-			     call->analysis);
+		mx_table_list_indexes(mx_table_add_section(table, "indexes", MX_LAYOUT_LIST),
+				      call->analysis);
 		list_experiments(mx_table_add_section(table, "experiments", MX_LAYOUT_LIST),
 				 call->analysis->profile->experiments);
 	}
@@ -94,21 +82,7 @@ static MxTable *report_describe(MxCall *call, G_GNUC_UNUSED GError **error)
 const MxCommand mx_command_describe = {
 	.name = "describe",
 	.help = "List the tokens and operators of filters, the keys of 'group' and index objects",
+	.topic = MX_TOPIC_LISTS,
 	.flags = MX_COMMAND_STANDALONE,
 	.report = report_describe,
-};
-
-static MxTable *report_indxobj_list(MxCall *call, G_GNUC_UNUSED GError **error)
-{
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
-
-	mx_table_set_title(table, "Index Object Types Available:");
-	return list_indexes(table, call->analysis);
-}
-
-const MxCommand mx_command_indxobj_list = {
-	.name = "indxobj_list",
-	.help = "List the index objects",
-	.generation = 2,
-	.report = report_indxobj_list,
 };

@@ -1,8 +1,8 @@
 /* The `export` command. */
 #include <unistd.h>
 
+#include "display/commands/command.h"
 #include "display/query/sides.h"
-#include "display/shell/shell.h"
 #include "display/table/export/export.h"
 #include "display/table/export/replace.h"
 
@@ -19,11 +19,11 @@ static bool check_use(MxCall *call, int format, GError **error)
 	const char *word = call->arguments[0], *path = call->arguments[1];
 	unsigned sides = mx_side_count(call->analysis);
 
-	if (call->shell->output.slice && !exporter->has_slices)
+	if (call->frontend->output.slice && !exporter->has_slices)
 		return mx_call_fail(call, word, error,
 				    "a %s file holds one selection; under foreach, export folded",
 				    formats[format]);
-	if (call->shell->output.slice && !g_str_equal(path, "-"))
+	if (call->frontend->output.slice && !g_str_equal(path, "-"))
 		return mx_call_fail(
 			call, path, error,
 			"each slice would replace the file; under foreach, export to -");
@@ -40,7 +40,7 @@ static bool check_use(MxCall *call, int format, GError **error)
 
 static bool write_export(MxCall *call, int format, FILE *file, GError **error)
 {
-	MxOutput output = call->shell->output;
+	MxOutput output = call->frontend->output;
 	/* The stream to a pager has no descriptor. */
 	int fd = g_str_equal(call->arguments[1], "-") ? STDOUT_FILENO : fileno(file);
 
@@ -56,7 +56,7 @@ static bool write_export(MxCall *call, int format, FILE *file, GError **error)
 
 static bool export_to_stdout(MxCall *call, int format, GError **error)
 {
-	FILE *file = mx_shell_stdout(call->shell);
+	FILE *file = call->frontend->standard_output(call->frontend);
 	bool written = write_export(call, format, file, error);
 	bool failed = fflush(file) != 0 || ferror(file);
 
@@ -66,7 +66,7 @@ static bool export_to_stdout(MxCall *call, int format, GError **error)
 
 static bool export_to_file(MxCall *call, int format, GError **error)
 {
-	g_auto(MxReplacement) replacement = { .is_shared = call->shell->shares };
+	g_auto(MxReplacement) replacement = { .is_shared = call->frontend->shares };
 	const char *path = call->arguments[1];
 
 	if (mx_replacement_open(&replacement, path)) {
@@ -81,9 +81,7 @@ static bool export_to_file(MxCall *call, int format, GError **error)
 
 static bool run_export(MxCall *call, GError **error)
 {
-	/* As with commands, a prefix keeps the meaning that it had before newer formats came. */
-	bool is_first = g_ascii_strcasecmp(call->arguments[0], "f") == 0;
-	int format = is_first ? 0 : mx_choice_find(formats, call->arguments[0], error);
+	int format = mx_choice_find(formats, call->arguments[0], error);
 
 	if (format < 0 || !check_use(call, format, error))
 		return false;
@@ -95,6 +93,7 @@ const MxCommand mx_command_export = {
 	.name = "export",
 	.usage = "FORMAT FILE",
 	.help = "Write the selection as folded, flamegraph, pprof, speedscope or firefox",
+	.topic = MX_TOPIC_OUTPUT,
 	.required = 2,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
 	.choices = formats,

@@ -1,10 +1,11 @@
 /* Repeats a command for each part of the selection. */
 #include "common/base/units.h"
-#include "display/analysis/group/aspects.h"
+#include "display/analysis/group/keys.h"
 #include "display/analysis/phases.h"
+#include "display/commands/command.h"
+#include "display/commands/statement.h"
 #include "display/model/marks.h"
 #include "display/query/query.h"
-#include "display/shell/shell.h"
 #include "display/table/format.h"
 
 #define MAX_TIME_SLICES 1000000
@@ -34,18 +35,19 @@ static void blame_body(Loop *loop)
 /* Runs the body with @slice, which it takes, added to the selection. */
 static bool run_slice(Loop *loop, MxCondition *slice, GError **error)
 {
-	MxShell *shell = loop->call->shell;
-	const char *outer = shell->output.slice;
+	MxFrontend *frontend = loop->call->frontend;
+	GPtrArray *selection = loop->call->analysis->selection;
+	const char *outer = frontend->output.slice;
 	g_autofree char *label =
 		outer ? g_strjoin(" / ", outer, slice->text, NULL) : g_strdup(slice->text);
 
-	g_ptr_array_add(shell->analysis->selection, slice);
-	shell->output.slice = label;
+	g_ptr_array_add(selection, slice);
+	frontend->output.slice = label;
 
-	bool done = shell->quitting || mx_shell_execute(shell, &loop->body, error);
+	bool done = frontend->quitting || frontend->execute(frontend, &loop->body, error);
 
-	shell->output.slice = outer;
-	g_ptr_array_remove(shell->analysis->selection, slice);
+	frontend->output.slice = outer;
+	g_ptr_array_remove(selection, slice);
 	if (!done)
 		blame_body(loop);
 	return done;
@@ -73,15 +75,17 @@ static bool repeat_by_time(Loop *loop, int64_t step, GError **error)
 	return true;
 }
 
-static bool repeat_by_aspect(Loop *loop, const MxAspect *aspect, GError **error)
+static bool repeat_by_key(Loop *loop, const MxGroupKey *key, GError **error)
 {
-	g_autoptr(MxLevel) level = mx_level_new(loop->call->analysis, aspect, error);
-	g_autoptr(MxTally) tally = level ? mx_levels_query(&level, 1, error) : NULL;
+	g_autoptr(MxGrouping) grouping = mx_grouping_new(loop->call->analysis, key, error);
+	g_autoptr(MxTally) tally = grouping ? mx_groupings_query(&grouping, 1, error) : NULL;
 	/* The conditions add the groups of threads that are not selected. */
-	guint count = tally ? level->groups->len : 0;
+	guint count = tally ? grouping->groups->len : 0;
 
 	for (guint i = 0; i < count; i++)
-		if (!run_slice(loop, mx_level_condition(level, mx_level_group(level, i)), error))
+		if (!run_slice(loop,
+			       mx_grouping_condition(grouping, mx_grouping_group(grouping, i)),
+			       error))
 			return false;
 	return tally;
 }
@@ -116,10 +120,7 @@ static bool repeat_by_span(Loop *loop, GArray *all, GError **error)
 static bool repeat(Loop *loop, GError **error)
 {
 	MxCall *call = loop->call;
-	/* As with commands, a prefix keeps the meaning that it had before there were phases. */
-	int slicing = g_ascii_strcasecmp(call->arguments[0], "p")
-			      ? mx_choice_find(slicings, call->arguments[0], NULL)
-			      : BY_PROCESS;
+	int slicing = mx_choice_find(slicings, call->arguments[0], NULL);
 	int64_t step = MX_SECOND;
 
 	if (slicing < 0 && (!mx_parse_quantity(call->arguments[0], mx_time_units, &step) || !step))
@@ -137,9 +138,9 @@ static bool repeat(Loop *loop, GError **error)
 				    "foreach repeats a report, an export or a script");
 	switch (slicing) {
 	case BY_THREAD:
-		return repeat_by_aspect(loop, &mx_aspect_whole_thread, error);
+		return repeat_by_key(loop, &mx_group_by_whole_thread, error);
 	case BY_PROCESS:
-		return repeat_by_aspect(loop, &mx_aspect_process, error);
+		return repeat_by_key(loop, &mx_group_by_process, error);
 	case BY_PHASE:
 		return repeat_by_span(loop, mx_phase_spans(call->analysis, error), error);
 	case BY_MARK:
@@ -155,8 +156,6 @@ static bool run_foreach(MxCall *call, GError **error)
 	bool done = repeat(&loop, error);
 
 	mx_statement_clear(&loop.body);
-	if (!call->shell->output.slice)
-		g_clear_pointer(&call->shell->last_keys, g_free);
 	return done;
 }
 
@@ -164,6 +163,7 @@ const MxCommand mx_command_foreach = {
 	.name = "foreach",
 	.usage = "SLICE COMMAND",
 	.help = "Repeat a command for each second, DURATION, thread, process, phase or mark",
+	.topic = MX_TOPIC_SCRIPTS,
 	.required = 2,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
 	.choices = slicings,

@@ -28,7 +28,7 @@ static MxTable *tabulate(const MxCall *call, const MxTally *tally, const GArray 
 		{ .key = "mangled", .heading = "Mangled Name" },
 	};
 	g_autoptr(GArray) metrics = mx_analysis_metrics(call->analysis);
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
+	MxTable *table = mx_table_new(MX_LAYOUT_RECORDS);
 
 	mx_table_add_columns(table, &(MxColumn){ .key = "name", .heading = "" }, 1);
 
@@ -74,8 +74,8 @@ static MxTable *report_fsummary(MxCall *call, GError **error)
 
 	g_autoptr(MxFlat) flat =
 		mx_tally_flatten(tally, NULL, analysis->profile->catalog->functions->len);
-	MxListing listing =
-		mx_listing_start(call, MX_LISTING_FUNCTIONS, "Functions sorted by metric", tally);
+	MxListing listing = mx_listing_start(call->analysis, MX_LISTING_FUNCTIONS,
+					     "Functions sorted by metric", tally);
 	g_autoptr(GArray) entries = mx_listing_sorted_classes(&listing, flat);
 	g_autoptr(MxTable) titled = mx_listing_finish(&listing);
 	MxEntry total = mx_entry_of_node(tally, 0);
@@ -89,20 +89,21 @@ static MxTable *report_fsummary(MxCall *call, GError **error)
 	return table;
 }
 
-const MxCommand mx_command_fsummary = {
-	.name = "fsummary",
-	.help = "Show all that is known of each function, by the sort metric",
-	.generation = 2,
-	.report = report_fsummary,
-};
-
 const MxCommand mx_command_fsingle = {
 	.name = "fsingle",
 	.usage = "FUNCTION [N]",
 	.help = "Show all that is known of the functions with a name, or of the Nth",
+	.topic = MX_TOPIC_FUNCTIONS,
 	.required = 1,
 	.optional = 1,
 	.flags = MX_COMMAND_REST,
 	.completion = MX_COMPLETE_FUNCTION,
 	.report = report_fsingle,
+};
+
+const MxCommand mx_command_fsummary = {
+	.name = "fsummary",
+	.help = "Show all that is known of each function, by the sort metric",
+	.topic = MX_TOPIC_FUNCTIONS,
+	.report = report_fsummary,
 };

@@ -1,3 +1,4 @@
+#include "display/commands/object.h"
 #include "display/table/listing.h"
 
 static MxTable *report_functions(MxCall *call, GError **error)
@@ -9,8 +10,8 @@ static MxTable *report_functions(MxCall *call, GError **error)
 	if (!flat)
 		return NULL;
 
-	MxListing listing =
-		mx_listing_start(call, MX_LISTING_FUNCTIONS, "Functions sorted by metric", tally);
+	MxListing listing = mx_listing_start(call->analysis, MX_LISTING_FUNCTIONS,
+					     "Functions sorted by metric", tally);
 	g_autoptr(GArray) entries = mx_listing_sorted_classes(&listing, flat);
 	MxEntry total = mx_entry_of_node(tally, 0);
 
@@ -23,5 +24,7 @@ static MxTable *report_functions(MxCall *call, GError **error)
 const MxCommand mx_command_functions = {
 	.name = "functions",
 	.help = "Show functions by the sort metric",
+	.topic = MX_TOPIC_FUNCTIONS,
+	.in_src = &mx_src_functions,
 	.report = report_functions,
 };

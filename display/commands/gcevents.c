@@ -1,4 +1,5 @@
-#include "display/commands/history.h"
+#include "display/commands/command.h"
+#include "display/table/history.h"
 
 /* @context has the index, among all pauses, of each process's first. */
 static size_t pause_of(const MxThread *thread, const MxSample *sample, void *context)
@@ -51,7 +52,7 @@ static MxTable *report_gcevents(MxCall *call, GError **error)
 	if (!times || !mx_query_moments(analysis, moments, error))
 		return NULL;
 
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "Pauses for garbage collection: %u", moments->len);
 	mx_history_add_process_columns(table, analysis->profile);
@@ -67,12 +68,13 @@ static MxTable *report_gcevents(MxCall *call, GError **error)
 		mx_table_add_number(table, times[firsts[moment->process->index] + moment->item]);
 		mx_table_add_text(table, pause_at(moment)->name);
 	}
-	return mx_history_sort(table, analysis);
+	return mx_history_sort(table, analysis, call->command->name);
 }
 
 const MxCommand mx_command_gcevents = {
 	.name = "gcevents",
 	.help = "List the JVM's pauses for garbage collection",
-	.generation = 1,
+	.topic = MX_TOPIC_JAVA,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_gcevents,
 };

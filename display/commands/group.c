@@ -1,8 +1,10 @@
 /* Groups samples by a chain of keys, as a tree. */
 #include <string.h>
 
-#include "display/analysis/group/aspects.h"
 #include "display/analysis/group/indexes.h"
+#include "display/analysis/group/keys.h"
+#include "display/commands/command.h"
+#include "display/query/sides.h"
 #include "display/table/listing.h"
 
 #define MAX_KEYS 16
@@ -10,31 +12,31 @@
 typedef struct {
 	MxListing listing;
 	const MxTally *tally;
-	const GPtrArray *levels;
+	const GPtrArray *groupings;
 	const char *path[MAX_KEYS]; /* the names of the groups that lead to the current row */
 } Tree;
 
-static const MxAspect *find_aspect(const char *name)
+static const MxGroupKey *find_key(const char *name)
 {
-	for (const MxAspect *const *aspect = mx_aspects; *aspect; aspect++)
-		if (!g_ascii_strcasecmp((*aspect)->name, name))
-			return *aspect;
+	for (const MxGroupKey *const *key = mx_group_keys; *key; key++)
+		if (!g_ascii_strcasecmp((*key)->name, name))
+			return *key;
 	return NULL;
 }
 
-static MxLevel *find_level(MxAnalysis *analysis, const char *name, GError **error)
+static MxGrouping *find_grouping(MxAnalysis *analysis, const char *name, GError **error)
 {
 	const MxDefinition *index = mx_definition_find(mx_indexes(analysis), name);
 	MxSuggestions suggestions = { .word = name };
 	g_autoptr(GString) known = g_string_new(NULL);
 
-	if (find_aspect(name))
-		return mx_level_new(analysis, find_aspect(name), error);
+	if (find_key(name))
+		return mx_grouping_new(analysis, find_key(name), error);
 	if (index)
-		return mx_index_level(analysis, index, error);
-	for (const MxAspect *const *aspect = mx_aspects; *aspect; aspect++) {
-		mx_suggestions_offer(&suggestions, (*aspect)->name);
-		g_string_append_printf(known, "%s, ", (*aspect)->name);
+		return mx_index_grouping(analysis, index, error);
+	for (const MxGroupKey *const *key = mx_group_keys; *key; key++) {
+		mx_suggestions_offer(&suggestions, (*key)->name);
+		g_string_append_printf(known, "%s, ", (*key)->name);
 	}
 	mx_indexes_offer(analysis, &suggestions);
 	mx_fail(error, MX_ERROR_USAGE, "'%.80s' is not one of: %sor an index object", name,
@@ -45,28 +47,29 @@ static MxLevel *find_level(MxAnalysis *analysis, const char *name, GError **erro
 
 static gboolean have_one_name(const void *a, const void *b)
 {
-	return g_str_equal(((const MxLevel *)a)->name, ((const MxLevel *)b)->name);
+	return g_str_equal(((const MxGrouping *)a)->name, ((const MxGrouping *)b)->name);
 }
 
-static bool parse_levels(MxCall *call, GPtrArray *levels, GError **error)
+static bool parse_groupings(MxCall *call, GPtrArray *groupings, GError **error)
 {
 	for (const char *at = call->arguments[0];; at++) {
 		g_autofree char *word = g_strndup(at, strcspn(at, "/"));
 		size_t length = strlen(word);
 
-		if (levels->len == MAX_KEYS)
+		if (groupings->len == MAX_KEYS)
 			return mx_call_fail(call, at, error, "a chain has at most %d keys",
 					    MAX_KEYS);
 		call->fault = at;
 
-		g_autoptr(MxLevel) level = find_level(call->analysis, g_strstrip(word), error);
+		g_autoptr(MxGrouping) grouping =
+			find_grouping(call->analysis, g_strstrip(word), error);
 
-		if (!level)
+		if (!grouping)
 			return false;
-		if (g_ptr_array_find_with_equal_func(levels, level, have_one_name, NULL))
+		if (g_ptr_array_find_with_equal_func(groupings, grouping, have_one_name, NULL))
 			return mx_fail(error, MX_ERROR_USAGE, "'%s' is in the chain already",
-				       level->name);
-		g_ptr_array_add(levels, g_steal_pointer(&level));
+				       grouping->name);
+		g_ptr_array_add(groupings, g_steal_pointer(&grouping));
 		at += length;
 		if (!*at)
 			return true;
@@ -84,32 +87,32 @@ static void add_subtree(Tree *tree, const MxEntry *entry, bool has_sibling_below
 
 	if (depth)
 		tree->path[depth - 1] =
-			mx_level_group(tree->levels->pdata[depth - 1], entry->item)->name;
+			mx_grouping_group(tree->groupings->pdata[depth - 1], entry->item)->name;
 	mx_listing_add(&tree->listing, entry, depth ? tree->path[depth - 1] : "<Total>",
 		       &(MxRowStyle){ .level = depth + 1, .has_sibling_below = has_sibling_below });
 	mx_table_add_number(tree->listing.table, depth);
-	for (guint i = 0; i < tree->levels->len; i++)
+	for (guint i = 0; i < tree->groupings->len; i++)
 		mx_table_add_text(tree->listing.table, i < depth ? tree->path[i] : NULL);
 	for (guint i = 0; i < shown && mx_may_continue(analysis->interrupt, NULL); i++)
 		add_subtree(tree, &g_array_index(children, MxEntry, i), i + 1 < shown);
 }
 
-static MxListing start_listing(const MxCall *call, const GPtrArray *levels, const MxTally *tally)
+static MxListing start_listing(const MxCall *call, const GPtrArray *groupings, const MxTally *tally)
 {
 	g_autoptr(GString) title = g_string_new("Groups by ");
 
-	for (guint i = 0; i < levels->len; i++)
+	for (guint i = 0; i < groupings->len; i++)
 		g_string_append_printf(title, i ? "/%s" : "%s",
-				       ((MxLevel *)levels->pdata[i])->name);
+				       ((MxGrouping *)groupings->pdata[i])->name);
 	g_string_append(title, ", sorted by metric");
 
-	MxListing listing = mx_listing_start(call, MX_LISTING_GROUPS, title->str, tally);
+	MxListing listing = mx_listing_start(call->analysis, MX_LISTING_GROUPS, title->str, tally);
 
 	mx_table_add_columns(listing.table,
 			     &(MxColumn){ .key = "depth", .type = MX_COLUMN_INTEGER }, 1);
-	for (guint i = 0; i < levels->len; i++) {
+	for (guint i = 0; i < groupings->len; i++) {
 		g_autofree char *key =
-			g_strconcat("by.", ((MxLevel *)levels->pdata[i])->name, NULL);
+			g_strconcat("by.", ((MxGrouping *)groupings->pdata[i])->name, NULL);
 
 		mx_table_add_columns(listing.table, &(MxColumn){ .key = key }, 1);
 	}
@@ -118,30 +121,44 @@ static MxListing start_listing(const MxCall *call, const GPtrArray *levels, cons
 
 static MxTable *report_group(MxCall *call, GError **error)
 {
-	g_autoptr(GPtrArray) levels = g_ptr_array_new_with_free_func((GDestroyNotify)mx_level_free);
+	g_autoptr(GPtrArray) groupings =
+		g_ptr_array_new_with_free_func((GDestroyNotify)mx_grouping_free);
 
-	if (!parse_levels(call, levels, error))
+	if (!parse_groupings(call, groupings, error))
 		return NULL;
 	call->fault = call->arguments[0];
 
-	g_autoptr(MxTally) tally = mx_levels_query((MxLevel **)levels->pdata, levels->len, error);
+	g_autoptr(MxTally) tally =
+		mx_groupings_query((MxGrouping **)groupings->pdata, groupings->len, error);
 
 	if (!tally)
 		return NULL;
 
-	Tree tree = { start_listing(call, levels, tally), tally, .levels = levels };
+	Tree tree = { start_listing(call, groupings, tally), tally, .groupings = groupings };
 	MxEntry total = mx_entry_of_node(tally, 0);
 
 	add_subtree(&tree, &total, false);
 	return mx_listing_finish(&tree.listing);
 }
 
+/* An experiment has none in another group. */
+static bool has_counterparts(const MxCall *call)
+{
+	g_auto(GStrv) names = g_strsplit(call->arguments[0], "/", -1);
+
+	for (char **name = names; *name; name++)
+		if (find_key(g_strstrip(*name)) == &mx_group_by_experiment)
+			return !mx_sides_are_groups(call->analysis);
+	return true;
+}
+
 const MxCommand mx_command_group = {
 	.name = "group",
 	.usage = "KEY/KEY...",
 	.help = "Group by a chain of keys, such as pool/module/function; 'describe' lists them",
+	.topic = MX_TOPIC_GROUPS,
 	.required = 1,
-	.flags = MX_COMMAND_REST,
-	.generation = 2,
+	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_REST,
+	.shows_all_sides = has_counterparts,
 	.report = report_group,
 };

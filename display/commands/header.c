@@ -1,37 +1,14 @@
 /* The reports that say what was recorded, and how. */
-#include "display/commands/header.h"
-
 #include <inttypes.h>
 
 #include "common/base/text.h"
 #include "common/base/units.h"
 #include "display/analysis/platform/usage.h"
-#include "display/commands/platform-summary.h"
+#include "display/commands/lookup.h"
+#include "display/query/query.h"
 #include "display/query/sides.h"
+#include "display/table/cells.h"
 #include "display/table/format.h"
-#include "display/table/listing.h"
-
-void mx_header_add_command(MxTable *table, const MxExperiment *experiment)
-{
-	g_autofree char *command =
-		mx_text_command_line((const char *const *)experiment->manifest->command);
-
-	mx_table_add_text(table, command);
-}
-
-bool mx_header_read_id(const MxCall *call, uint32_t *number, GError **error)
-{
-	guint count = call->analysis->profile->experiments->len;
-	const char *text = call->arguments[0];
-	guint64 parsed = 0;
-
-	if (text && g_ascii_strcasecmp(text, "all") &&
-	    !g_ascii_string_to_unsigned(text, 10, 1, MAX(count, 1), &parsed, NULL))
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected all, or an experiment's number from 1 to %u", count);
-	*number = parsed;
-	return true;
-}
 
 static void add_host(MxTable *table, const MxManifest *manifest)
 {
@@ -122,7 +99,7 @@ static void add_header(MxTable *table, const MxProfile *profile, const MxExperim
 
 	mx_table_add_row(table, NULL);
 	mx_table_add_text(table, experiment->path);
-	mx_header_add_command(table, experiment);
+	mx_table_add_command(table, experiment);
 	mx_table_add_number(table, experiment->founder ? experiment->founder->info.pid : 0);
 	mx_table_add_text(table, manifest->directory);
 	mx_table_add_printf(table, "%s; experiment version %" PRId64, manifest->recorder,
@@ -188,13 +165,13 @@ static MxTable *report_header(MxCall *call, GError **error)
 	const MxProfile *profile = call->analysis->profile;
 	uint32_t only = 0;
 
-	if (!mx_header_read_id(call, &only, error))
+	if (!mx_call_find_experiment(call, &only, error))
 		return NULL;
 	/* A load object's problem shows only once its names are asked for. */
 	if (!mx_analysis_complete_view(call->analysis, call->analysis->mode, error))
 		return NULL;
 
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
+	MxTable *table = mx_table_new(MX_LAYOUT_RECORDS);
 
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	if (mx_has_only_platform(profile))
@@ -209,6 +186,7 @@ const MxCommand mx_command_header = {
 	.name = "header",
 	.usage = "[EXPID|all]",
 	.help = "Show how each experiment was recorded, and what it lacks",
+	.topic = MX_TOPIC_EXPERIMENTS,
 	.optional = 1,
 	.report = report_header,
 };
@@ -224,19 +202,6 @@ static void add_usage(MxTable *table, const MxProfile *profile, const MxExperime
 			peak = MAX(peak, process->peak_resident_bytes);
 	}
 	mx_table_add_number(table, (int64_t)(peak >> 10));
-}
-
-void mx_header_add_selection(MxTable *table, const MxAnalysis *analysis)
-{
-	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-
-	for (guint i = 0; i < analysis->selection->len; i++) {
-		const MxCondition *condition = analysis->selection->pdata[i];
-
-		g_ptr_array_add(lines,
-				g_strjoin(" ", condition->owner ?: "slice", condition->text, NULL));
-	}
-	mx_table_add_lines(table, lines);
 }
 
 static uint32_t path_of_experiment(const MxThread *thread, G_GNUC_UNUSED const MxSample *sample,
@@ -278,10 +243,8 @@ static MxTable *report_overview(MxCall *call, GError **error)
 
 	if (!tally)
 		return NULL;
-	if (!mx_sides_are_groups(call->analysis))
-		mx_analysis_take_sides_in_turn(call->analysis);
 
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
+	MxTable *table = mx_table_new(MX_LAYOUT_RECORDS);
 
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	for (guint i = 0; i < profile->events->len; i++) {
@@ -299,19 +262,28 @@ static MxTable *report_overview(MxCall *call, GError **error)
 
 		mx_table_add_row(table, NULL);
 		mx_table_add_text(table, experiment->path);
-		mx_header_add_command(table, experiment);
+		mx_table_add_command(table, experiment);
 		add_host(table, experiment->manifest);
 		add_start(table, experiment->manifest);
 		mx_table_add_number(table, experiment->duration);
 		add_usage(table, profile, experiment);
-		mx_header_add_selection(table, call->analysis);
+		mx_table_add_selection(table, call->analysis);
 		add_totals(table, tally, experiment);
 	}
 	return table;
 }
 
+/* Each experiment has a row, and belongs to one group. */
+static bool sides_are_groups(const MxCall *call)
+{
+	return mx_sides_are_groups(call->analysis);
+}
+
 const MxCommand mx_command_overview = {
 	.name = "overview",
 	.help = "Show each experiment's duration, the selection and its totals",
+	.topic = MX_TOPIC_EXPERIMENTS,
+	.flags = MX_COMMAND_PER_SIDE,
+	.shows_all_sides = sides_are_groups,
 	.report = report_overview,
 };

@@ -1,17 +1,16 @@
 /* The commands that choose how much of each load object is shown. */
 #include <string.h>
 
+#include "display/commands/command.h"
 #include "display/model/suggest.h"
 #include "display/query/visibility.h"
-#include "display/shell/shell.h"
 
 static bool check_object(MxCall *call, const char *word, const char *where, GError **error)
 {
 	const MxCatalog *catalog = call->analysis->profile->catalog;
 	MxSuggestions suggestions = { .word = word };
 
-	/* An .mxrc serves every experiment. */
-	if (call->shell->settings_only || !call->analysis->profile->experiments->len)
+	if (mx_call_is_for_any_experiment(call))
 		return true;
 	for (guint i = MX_OBJECT_NONE + 1; i < catalog->objects->len; i++) {
 		if (mx_object_is_called(mx_object(catalog, i), word))
@@ -49,24 +48,34 @@ static bool set_visibility(MxCall *call, GError **error)
 	return true;
 }
 
-#define VISIBILITY_COMMAND(word, visibility, text)                                                 \
-	const MxCommand mx_command_##word = {                                                      \
-		.name = #word,                                                                     \
-		.usage = "all|OBJECT,...",                                                         \
-		.help = (text),                                                                    \
-		.required = 1,                                                                     \
-		.flags = MX_COMMAND_REST | MX_COMMAND_SETTING,                                     \
-		.generation = 2,                                                                   \
-		.data = GUINT_TO_POINTER(visibility),                                              \
-		.run = set_visibility,                                                             \
-	}
+#define SETS(visibility)                                                                           \
+	.usage = "all|OBJECT,...", .topic = MX_TOPIC_SETTINGS, .required = 1,                      \
+	.flags = MX_COMMAND_REST | MX_COMMAND_SETTING, .data = GUINT_TO_POINTER(visibility),       \
+	.run = set_visibility
 
-VISIBILITY_COMMAND(object_show, MX_VISIBILITY_SHOW, "Show all functions of these load objects");
-VISIBILITY_COMMAND(object_hide, MX_VISIBILITY_HIDE,
-		   "Show each of these load objects as one function");
-VISIBILITY_COMMAND(object_api, MX_VISIBILITY_API,
-		   "Show only the functions by which these load objects are entered");
-VISIBILITY_COMMAND(object_fold, MX_VISIBILITY_FOLD, "Charge these load objects to their callers");
+const MxCommand mx_command_object_show = {
+	.name = "object_show",
+	.help = "Show all functions of these load objects",
+	SETS(MX_VISIBILITY_SHOW),
+};
+
+const MxCommand mx_command_object_hide = {
+	.name = "object_hide",
+	.help = "Show each of these load objects as one function",
+	SETS(MX_VISIBILITY_HIDE),
+};
+
+const MxCommand mx_command_object_api = {
+	.name = "object_api",
+	.help = "Show only the functions by which these load objects are entered",
+	SETS(MX_VISIBILITY_API),
+};
+
+const MxCommand mx_command_object_fold = {
+	.name = "object_fold",
+	.help = "Charge these load objects to their callers",
+	SETS(MX_VISIBILITY_FOLD),
+};
 
 static const char *const switches[] = { "off", "on", NULL };
 
@@ -83,9 +92,9 @@ const MxCommand mx_command_only_my_code = {
 	.name = "only_my_code",
 	.usage = "on|off",
 	.help = "Charge system libraries and runtimes' own code to their callers",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.choices = switches,
-	.generation = 2,
 	.run = set_only_my_code,
 };

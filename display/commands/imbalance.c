@@ -1,21 +1,22 @@
 /* How unevenly ranks, hosts or threads share the work, and in which functions. */
 #include <math.h>
 
-#include "display/analysis/group/aspects.h"
-#include "display/analysis/group/spread.h"
+#include "display/analysis/group/imbalance.h"
+#include "display/analysis/group/keys.h"
 #include "display/commands/command.h"
 
 static const char *const key_names[] = { "rank", "host", "experiment", "process", "thread", NULL };
-static const MxAspect *const keys[] = { &mx_aspect_rank, &mx_aspect_host, &mx_aspect_experiment,
-					&mx_aspect_process, &mx_aspect_whole_thread };
+static const MxGroupKey *const keys[] = { &mx_group_by_rank, &mx_group_by_host,
+					  &mx_group_by_experiment, &mx_group_by_process,
+					  &mx_group_by_whole_thread };
 
 typedef struct {
 	const MxAnalysis *analysis;
-	const MxSpread *spread;
+	const MxImbalance *imbalance;
 	const char *key;
 	char *metric;
 	MxColumnType type;
-} Report;
+} ImbalanceReport;
 
 static bool has_ranks(const MxProfile *profile)
 {
@@ -25,7 +26,7 @@ static bool has_ranks(const MxProfile *profile)
 	return false;
 }
 
-static const MxAspect *choose_key(MxCall *call, GError **error)
+static const MxGroupKey *choose_key(MxCall *call, GError **error)
 {
 	const MxProfile *profile = call->analysis->profile;
 
@@ -35,11 +36,11 @@ static const MxAspect *choose_key(MxCall *call, GError **error)
 		return key < 0 ? NULL : keys[key];
 	}
 	if (profile->experiments->len > 1)
-		return has_ranks(profile) ? &mx_aspect_rank : &mx_aspect_experiment;
-	return profile->processes->len > 1 ? &mx_aspect_process : &mx_aspect_whole_thread;
+		return has_ranks(profile) ? &mx_group_by_rank : &mx_group_by_experiment;
+	return profile->processes->len > 1 ? &mx_group_by_process : &mx_group_by_whole_thread;
 }
 
-static int64_t work_of(const MxShare *share)
+static int64_t work_of(const MxGroupWork *share)
 {
 	return share->total - share->in_mpi;
 }
@@ -49,11 +50,12 @@ static int compare_shares(const void *a, const void *b)
 	return (work_of(a) < work_of(b)) - (work_of(a) > work_of(b));
 }
 
-static void add_verdict(MxTable *table, const Report *report, const MxShare *most, double mean)
+static void add_verdict(MxTable *table, const ImbalanceReport *report, const MxGroupWork *most,
+			double mean)
 {
 	double ratio = (double)work_of(most) / mean;
 
-	if (report->spread->shares->len < 2)
+	if (report->imbalance->shares->len < 2)
 		mx_table_add_preamble(table, "There is only one %s.", report->key);
 	else if (mean > 0)
 		mx_table_add_preamble(table,
@@ -62,17 +64,17 @@ static void add_verdict(MxTable *table, const Report *report, const MxShare *mos
 				      most->group->name, ratio, 100 * (1 - 1 / ratio));
 }
 
-static MxTable *list_shares(const Report *report)
+static MxTable *list_shares(const ImbalanceReport *report)
 {
-	g_autoptr(GArray) shares = g_array_copy(report->spread->shares);
-	MxTable *table = mx_table_new("imbalance", MX_LAYOUT_METRICS);
+	g_autoptr(GArray) shares = g_array_copy(report->imbalance->shares);
+	MxTable *table = mx_table_new(MX_LAYOUT_METRICS);
 	bool has_mpi = false;
 	double mean = 0;
 
 	g_array_sort(shares, compare_shares);
 	for (guint i = 0; i < shares->len; i++) {
-		mean += (double)work_of(&g_array_index(shares, MxShare, i)) / shares->len;
-		has_mpi |= g_array_index(shares, MxShare, i).in_mpi > 0;
+		mean += (double)work_of(&g_array_index(shares, MxGroupWork, i)) / shares->len;
+		has_mpi |= g_array_index(shares, MxGroupWork, i).in_mpi > 0;
 	}
 
 	const MxColumn columns[] = {
@@ -86,9 +88,9 @@ static MxTable *list_shares(const Report *report)
 	mx_table_set_title(table, "Imbalance by %s: %s", report->key, report->metric);
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	if (shares->len)
-		add_verdict(table, report, &g_array_index(shares, MxShare, 0), mean);
+		add_verdict(table, report, &g_array_index(shares, MxGroupWork, 0), mean);
 	for (guint i = 0; i < MIN(shares->len, report->analysis->limit ?: G_MAXUINT); i++) {
-		const MxShare *share = &g_array_index(shares, MxShare, i);
+		const MxGroupWork *share = &g_array_index(shares, MxGroupWork, i);
 
 		mx_table_add_row(table, NULL);
 		mx_table_add_number(table, share->total);
@@ -100,9 +102,9 @@ static MxTable *list_shares(const Report *report)
 	return table;
 }
 
-static void list_functions(MxTable *table, const Report *report)
+static void list_functions(MxTable *table, const ImbalanceReport *report)
 {
-	const GArray *functions = report->spread->functions;
+	const GArray *functions = report->imbalance->functions;
 	const MxColumn columns[] = {
 		{ .key = "excess", .heading = "Most over mean", .type = report->type },
 		{ .key = "least", .heading = "Least", .type = report->type },
@@ -115,7 +117,8 @@ static void list_functions(MxTable *table, const Report *report)
 	mx_table_set_title(table, "Functions outside MPI, the least even first");
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	for (guint i = 0; i < MIN(functions->len, report->analysis->limit ?: G_MAXUINT); i++) {
-		const MxRange *range = &g_array_index(functions, MxRange, i);
+		const MxFunctionImbalance *range =
+			&g_array_index(functions, MxFunctionImbalance, i);
 		g_autofree char *name =
 			mx_analysis_function_name(report->analysis, range->function);
 
@@ -132,25 +135,25 @@ static void list_functions(MxTable *table, const Report *report)
 static MxTable *report_imbalance(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
-	const MxAspect *key = choose_key(call, error);
-	g_autoptr(MxLevel) level = key ? mx_level_new(analysis, key, error) : NULL;
+	const MxGroupKey *key = choose_key(call, error);
+	g_autoptr(MxGrouping) grouping = key ? mx_grouping_new(analysis, key, error) : NULL;
 	MxMetric metric = { .kind = MX_METRIC_EVENT };
 
 	if (mx_metric_is_measured(&analysis->sort)) {
 		metric.event = analysis->sort.event;
 		metric.flavour = analysis->sort.flavour;
 	}
-	mx_analysis_take_sides_in_turn(analysis);
 
-	g_autoptr(MxSpread) spread = level ? mx_spread_query(level, &metric, error) : NULL;
+	g_autoptr(MxImbalance) imbalance =
+		grouping ? mx_imbalance_query(grouping, &metric, error) : NULL;
 
-	if (!spread)
+	if (!imbalance)
 		return NULL;
 
 	g_autofree char *title = mx_metric_title(analysis->profile, &metric);
 	bool is_time = mx_event_is_time(analysis->profile->events->pdata[metric.event]);
-	Report report = { analysis, spread, key->name, title,
-			  is_time ? MX_COLUMN_SECONDS : MX_COLUMN_INTEGER };
+	ImbalanceReport report = { analysis, imbalance, key->name, title,
+				   is_time ? MX_COLUMN_SECONDS : MX_COLUMN_INTEGER };
 	MxTable *table = list_shares(&report);
 
 	list_functions(mx_table_add_section(table, "functions", MX_LAYOUT_METRICS), &report);
@@ -161,8 +164,9 @@ const MxCommand mx_command_imbalance = {
 	.name = "imbalance",
 	.usage = "[rank|host|experiment|process|thread]",
 	.help = "Show how unevenly the work is shared, and in which functions",
+	.topic = MX_TOPIC_GROUPS,
 	.optional = 1,
 	.choices = key_names,
-	.generation = 3,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_imbalance,
 };

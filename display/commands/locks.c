@@ -3,8 +3,10 @@
 
 #include "display/analysis/trace/chains.h"
 #include "display/analysis/trace/lock.h"
+#include "display/commands/command.h"
 #include "display/table/format.h"
-#include "display/table/prose.h"
+#include "display/table/listing.h"
+#include "display/table/traces/captions.h"
 
 typedef struct {
 	const MxAnalysis *analysis;
@@ -12,7 +14,7 @@ typedef struct {
 	const MxChains *chains;
 	MxEventSet times, counts;
 	bool has_processes; /* more than one has such a lock */
-} Report;
+} LockReport;
 
 static const MxColumn columns[] = {
 	{ .key = "time", .heading = "Wait Time", .type = MX_COLUMN_SECONDS, .percent = true },
@@ -32,7 +34,7 @@ static const MxColumn stack_columns[] = {
 	{ .key = "stack", .heading = "Stack", .type = MX_COLUMN_LINES },
 };
 
-static char *name_lock(const Report *report, const MxLock *lock)
+static char *name_lock(const LockReport *report, const MxLock *lock)
 {
 	g_autofree char *address = mx_lock_address(lock);
 	g_autofree char *variable = mx_lock_variable(lock);
@@ -46,30 +48,30 @@ static char *name_lock(const Report *report, const MxLock *lock)
 	return g_string_free(name, FALSE);
 }
 
-static int64_t time_of(const Report *report, const MxEntry *entry)
+static int64_t time_of(const LockReport *report, const MxEntry *entry)
 {
 	return mx_trace_sum(report->chains->tally, entry->exclusive, 0, report->times);
 }
 
 /* The waits of a runtime are sampled, and so not counted. */
-static int64_t count_of(const Report *report, const MxEntry *entry)
+static int64_t count_of(const LockReport *report, const MxEntry *entry)
 {
 	return mx_trace_sum(report->chains->tally, entry->exclusive, 0, report->counts)
 		       ?: MX_NO_NUMBER;
 }
 
-static bool has_room(const Report *report, const MxTable *table)
+static bool has_room(const LockReport *report, const MxTable *table)
 {
 	return !report->analysis->limit || table->rows->len < report->analysis->limit;
 }
 
-static void sort(const Report *report, GArray *entries)
+static void sort(const LockReport *report, GArray *entries)
 {
 	mx_trace_sort(report->analysis, report->chains->tally, entries, report->counts,
 		      report->times);
 }
 
-static void add_lock(const Report *report, MxTable *table, const MxEntry *entry)
+static void add_lock(const LockReport *report, MxTable *table, const MxEntry *entry)
 {
 	const MxLock *lock = mx_lock(report->locks, entry->item);
 	g_autofree char *name = name_lock(report, lock);
@@ -87,7 +89,7 @@ static void add_lock(const Report *report, MxTable *table, const MxEntry *entry)
 	mx_table_add_number(table, lock->process->info.pid);
 }
 
-static void add_total(const Report *report, MxTable *table, const GArray *entries)
+static void add_total(const LockReport *report, MxTable *table, const GArray *entries)
 {
 	const MxTally *tally = report->chains->tally;
 	g_autofree int64_t *weights = g_new0(int64_t, tally->events);
@@ -107,11 +109,11 @@ static void add_total(const Report *report, MxTable *table, const GArray *entrie
 	mx_table_add_number(table, MX_NO_NUMBER);
 }
 
-static void add_stack(const Report *report, MxTable *table, const MxEntry *entry)
+static void add_stack(const LockReport *report, MxTable *table, const MxEntry *entry)
 {
 	g_autoptr(GPtrArray) frames = mx_chains_frames(report->chains, entry->node);
 	g_autofree char *name = name_lock(report, mx_lock(report->locks, entry->item));
-	g_autofree char *seconds = mx_prose_seconds(time_of(report, entry));
+	g_autofree char *seconds = mx_captions_seconds(time_of(report, entry));
 	g_autoptr(GString) prose = g_string_new(NULL);
 	int64_t count = count_of(report, entry);
 
@@ -121,17 +123,18 @@ static void add_stack(const Report *report, MxTable *table, const MxEntry *entry
 	mx_table_add_text(table, name);
 	mx_table_add_lines(table, frames);
 	if (count == MX_NO_NUMBER)
-		mx_prose_add(prose, "%s: Wait Time=%s (secs.)", name, seconds);
+		mx_captions_add(prose, "%s: Wait Time=%s (secs.)", name, seconds);
 	else
-		mx_prose_add(prose, "%s: Wait Time=%s (secs.)  Wait Count=%" PRId64, name, seconds,
-			     count);
+		mx_captions_add(prose, "%s: Wait Time=%s (secs.)  Wait Count=%" PRId64, name,
+				seconds, count);
 	for (guint i = 0; i < frames->len; i++)
-		mx_prose_add(prose, "  %s", (char *)frames->pdata[i]);
-	mx_prose_attach(table, prose);
+		mx_captions_add(prose, "  %s", (char *)frames->pdata[i]);
+	mx_captions_attach(table, prose);
 }
 
 /* The item of an entry is its lock, among the stacks too. */
-static void add_class(const Report *report, bool is_exclusive, MxTable *table, MxTable *stack_table)
+static void add_class(const LockReport *report, bool is_exclusive, MxTable *table,
+		      MxTable *stack_table)
 {
 	const MxTally *tally = report->chains->tally;
 	g_autoptr(GArray) entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));
@@ -186,25 +189,24 @@ static MxTable *report_locks(MxCall *call, GError **error)
 
 	if (!locks)
 		return NULL;
-	mx_analysis_take_sides_in_turn(analysis);
 	if (!mx_chains_query(&chains, analysis, mx_locks_classify, locks, error))
 		return NULL;
 
-	Report report = { analysis,
-			  locks,
-			  &chains,
-			  mx_locks_times(locks),
-			  mx_locks_counts(locks),
-			  has_processes(locks, chains.tally) };
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_METRICS);
-	MxTable *stacks = mx_table_add_section(table, "stacks", MX_LAYOUT_PROSE);
+	LockReport report = { analysis,
+			      locks,
+			      &chains,
+			      mx_locks_times(locks),
+			      mx_locks_counts(locks),
+			      has_processes(locks, chains.tally) };
+	MxTable *table = mx_table_new(MX_LAYOUT_METRICS);
+	MxTable *stacks = mx_table_add_section(table, "stacks", MX_LAYOUT_CAPTIONS);
 	MxTable *signals = mx_table_add_section(table, "signals", MX_LAYOUT_METRICS);
 
 	mx_table_set_title(table, "Contention: waits for a lock that another thread held");
 	add_class(&report, true, table, stacks);
 	mx_table_set_title(signals, "Waits for a signal from another thread, as when one is idle");
 	add_class(&report, false, signals,
-		  mx_table_add_section(table, "signal_stacks", MX_LAYOUT_PROSE));
+		  mx_table_add_section(table, "signal_stacks", MX_LAYOUT_CAPTIONS));
 	if (mx_locks_untraced_time(locks))
 		mx_table_add_preamble(
 			table,
@@ -216,6 +218,7 @@ static MxTable *report_locks(MxCall *call, GError **error)
 const MxCommand mx_command_locks = {
 	.name = "locks",
 	.help = "Show the locks that threads waited for, and the stacks that did",
-	.generation = 2,
+	.topic = MX_TOPIC_WAITS,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_locks,
 };

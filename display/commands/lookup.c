@@ -119,3 +119,17 @@ bool mx_call_find_function(MxCall *call, const char *name, const char *choice, u
 	return mx_call_fail(call, name, error, "%u functions are called '%s'; add %s%s", found->len,
 			    name, list->str, found->len > MAX_LISTED ? ", ..." : "");
 }
+
+bool mx_call_find_experiment(const MxCall *call, uint32_t *number, GError **error)
+{
+	guint count = call->analysis->profile->experiments->len;
+	const char *text = call->arguments[0];
+	guint64 parsed = 0;
+
+	if (text && g_ascii_strcasecmp(text, "all") &&
+	    !g_ascii_string_to_unsigned(text, 10, 1, MAX(count, 1), &parsed, NULL))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "expected all, or an experiment's number from 1 to %u", count);
+	*number = parsed;
+	return true;
+}

@@ -1,4 +1,4 @@
-/* Finds the functions that an argument names. */
+/* Finds the functions or the experiment that an argument names. */
 #pragma once
 
 #include "display/commands/command.h"
@@ -14,3 +14,6 @@ GArray *mx_call_find_functions(MxCall *call, const char *name, const char *choic
 /** The same for a command that needs exactly one. If there are several, the error lists them. */
 bool mx_call_find_function(MxCall *call, const char *name, const char *choice, uint32_t *function,
 			   GError **error);
+
+/** Reads the optional argument of @call: an experiment's number, or all, which gives 0. */
+bool mx_call_find_experiment(const MxCall *call, uint32_t *number, GError **error);

@@ -1,6 +1,7 @@
 #include "display/model/marks.h"
 
-#include "display/commands/history.h"
+#include "display/commands/command.h"
+#include "display/table/history.h"
 
 static MxTable *report_marks(MxCall *call, GError **error)
 {
@@ -10,19 +11,20 @@ static MxTable *report_marks(MxCall *call, GError **error)
 	if (!times)
 		return NULL;
 
-	MxTable *table = mx_history_start_spans(call, "mark", "Mark");
+	MxTable *table = mx_history_start_spans(call->analysis->profile, "mark", "Mark");
 
 	mx_table_add_columns(table, &(MxColumn){ .key = "name", .heading = "Name" }, 1);
 	for (guint i = 0; i < spans->len && mx_history_wants_row(table, call->analysis); i++) {
 		mx_history_add_span(table, &g_array_index(spans, MxSpan, i), times[i]);
 		mx_table_add_text(table, g_array_index(spans, MxSpan, i).name);
 	}
-	return mx_history_sort(table, call->analysis);
+	return mx_history_sort(table, call->analysis, call->command->name);
 }
 
 const MxCommand mx_command_marks = {
 	.name = "marks",
 	.help = "List the marks, each with the CPU time until the next",
-	.generation = 1,
+	.topic = MX_TOPIC_GROUPS,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_marks,
 };

@@ -3,8 +3,9 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "display/commands/subject.h"
+#include "display/analysis/code/outline.h"
 #include "display/model/suggest.h"
+#include "display/table/code/code.h"
 
 /* The object is the profile's last. */
 static uint32_t the_object(const MxCall *call)
@@ -46,7 +47,7 @@ static MxTable *report_functions(MxCall *call, G_GNUC_UNUSED GError **error)
 	};
 	MxCatalog *catalog = call->analysis->profile->catalog;
 	g_autoptr(GArray) functions = all_functions(call);
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "Functions sorted in lexicographic order");
 	mx_table_add_preamble(table, "%s", "");
@@ -67,78 +68,77 @@ static MxTable *report_functions(MxCall *call, G_GNUC_UNUSED GError **error)
 	return table;
 }
 
-static bool choose(MxCall *call, MxSubject **subject, GError **error)
+static bool choose(MxCall *call, MxCodeChoice **choice, GError **error)
 {
-	const char *choice = call->arguments[1];
-	guint count = (*subject)->functions->len;
+	const char *number_text = call->arguments[1];
+	guint count = (*choice)->functions->len;
 	guint64 number;
 
-	if (!choice || (*subject)->file)
+	if (!number_text || (*choice)->file)
 		return true;
-	if (!g_ascii_string_to_unsigned(choice, 10, 1, count, &number, NULL))
-		return mx_call_fail(call, choice, error, "expected -1, or a number from 1 to %u",
-				    count);
+	if (!g_ascii_string_to_unsigned(number_text, 10, 1, count, &number, NULL))
+		return mx_call_fail(call, number_text, error,
+				    "expected -1, or a number from 1 to %u", count);
 
-	g_autoptr(MxSubject) all = *subject;
+	g_autoptr(MxCodeChoice) all = *choice;
 
-	*subject = mx_subject_new();
-	mx_subject_add(*subject, g_array_index(all->functions, uint32_t, number - 1));
+	*choice = mx_code_choice_new();
+	mx_code_choice_add(*choice, g_array_index(all->functions, uint32_t, number - 1));
 	return true;
 }
 
-static MxSubject *find_subject(MxCall *call, GError **error)
+static MxCodeChoice *find_choice(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
 	const char *name = call->arguments[0];
 	g_autoptr(GArray) functions = all_functions(call);
-	g_autoptr(MxSubject) subject = mx_subject_new();
+	g_autoptr(MxCodeChoice) choice = mx_code_choice_new();
 	MxSuggestions suggestions = { .word = name };
 
 	for (guint i = 0; i < functions->len; i++) {
 		uint32_t function = g_array_index(functions, uint32_t, i);
 
 		if (g_str_equal(name, "all") || mx_analysis_is_called(analysis, function, name))
-			mx_subject_add(subject, function);
+			mx_code_choice_add(choice, function);
 		mx_suggestions_offer(&suggestions, mx_function_name(analysis->profile->catalog,
 								    function, MX_NAME_SHORT));
 	}
-	subject->file = subject->functions->len ? NULL : name;
-	for (guint i = 0; subject->file && i < functions->len; i++) {
+	choice->file = choice->functions->len ? NULL : name;
+	for (guint i = 0; choice->file && i < functions->len; i++) {
 		MxPlace place =
 			mx_declaration_place(analysis, g_array_index(functions, uint32_t, i));
 
-		if (mx_subject_has_place(subject, &place))
-			mx_subject_add(subject, place.function);
+		if (mx_code_choice_has_place(choice, &place))
+			mx_code_choice_add(choice, place.function);
 	}
-	if (subject->functions->len)
-		return choose(call, &subject, error) ? g_steal_pointer(&subject) : NULL;
+	if (choice->functions->len)
+		return choose(call, &choice, error) ? g_steal_pointer(&choice) : NULL;
 	mx_call_fail(call, name, error, "the object has no function or source file called '%s'",
 		     name);
 	mx_suggestions_append(&suggestions, error);
 	return NULL;
 }
 
-static MxTable *report_code(MxCall *call, GError **error)
+static MxTable *report_source(MxCall *call, GError **error)
 {
-	g_autoptr(MxSubject) subject = find_subject(call, error);
+	g_autoptr(MxCodeChoice) choice = find_choice(call, error);
 
-	if (!subject)
-		return NULL;
-	return g_str_equal(call->command->name, "source")
-		       ? mx_annotate_source(call, subject, error)
-		       : mx_annotate_instructions(call, subject, error);
+	return choice ? mx_annotate_source(call->analysis, choice, error) : NULL;
 }
 
-static const MxCommand commands[] = {
-	{ .name = "functions", .flags = MX_COMMAND_STANDALONE, .report = report_functions },
-	{ .name = "source", .flags = MX_COMMAND_STANDALONE, .report = report_code },
-	{ .name = "disasm", .flags = MX_COMMAND_STANDALONE, .report = report_code },
-};
-
-const MxCommand *mx_object_command(const MxCommand *command)
+static MxTable *report_disasm(MxCall *call, GError **error)
 {
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++)
-		if (g_str_equal(commands[i].name, command->name))
-			return &commands[i];
-	return NULL;
+	g_autoptr(MxCodeChoice) choice = find_choice(call, error);
+
+	return choice ? mx_annotate_instructions(call->analysis, choice, error) : NULL;
 }
+
+const MxCommand mx_src_functions = { .name = "functions",
+				     .flags = MX_COMMAND_STANDALONE,
+				     .report = report_functions };
+const MxCommand mx_src_source = { .name = "source",
+				  .flags = MX_COMMAND_STANDALONE,
+				  .report = report_source };
+const MxCommand mx_src_disasm = { .name = "disasm",
+				  .flags = MX_COMMAND_STANDALONE,
+				  .report = report_disasm };

@@ -1,7 +1,7 @@
-/* Reports on the one load object of a profile without samples. */
+/* The reports of `mx display src`, on the one load object of a profile without samples. */
 #pragma once
 
 #include "display/commands/command.h"
 
-/** What takes the place of @command there, with the same arguments; or NULL. */
-const MxCommand *mx_object_command(const MxCommand *command);
+/* They take the arguments of the commands that they stand for. */
+extern const MxCommand mx_src_functions, mx_src_source, mx_src_disasm;

@@ -1,4 +1,5 @@
 #include "display/analysis/group/sets.h"
+#include "display/commands/command.h"
 #include "display/query/align.h"
 #include "display/table/listing.h"
 
@@ -32,8 +33,8 @@ static MxTable *report_objects(MxCall *call, GError **error)
 	const MxCatalog *catalog = call->analysis->profile->catalog;
 	g_autofree uint32_t *owners = find_owners(call->analysis, sets);
 	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, owners, catalog->objects->len);
-	MxListing listing =
-		mx_listing_start(call, MX_LISTING_OBJECTS, "Load objects sorted by metric", tally);
+	MxListing listing = mx_listing_start(call->analysis, MX_LISTING_OBJECTS,
+					     "Load objects sorted by metric", tally);
 	g_autoptr(GArray) entries = mx_listing_sorted_classes(&listing, flat);
 	MxEntry total = mx_entry_of_node(tally, 0);
 
@@ -53,5 +54,6 @@ static MxTable *report_objects(MxCall *call, GError **error)
 const MxCommand mx_command_objects = {
 	.name = "objects",
 	.help = "Show load objects by the sort metric",
+	.topic = MX_TOPIC_FUNCTIONS,
 	.report = report_objects,
 };

@@ -1,6 +1,7 @@
 #include "display/analysis/phases.h"
 
-#include "display/commands/history.h"
+#include "display/commands/command.h"
+#include "display/table/history.h"
 
 #define TOP_FUNCTIONS 3
 
@@ -115,7 +116,8 @@ static MxTable *report_phases(MxCall *call, GError **error)
 	MxAnalysis *analysis = call->analysis;
 	g_autoptr(GArray) spans = mx_phase_spans(analysis, error);
 	g_autofree int64_t *times = spans ? mx_query_spans(analysis, spans, error) : NULL;
-	g_autoptr(MxTable) table = mx_history_start_spans(call, "phase", "Phase");
+	g_autoptr(MxTable) table =
+		mx_history_start_spans(call->analysis->profile, "phase", "Phase");
 	g_auto(Mix) all = { 0 };
 
 	if (!times || !measure(&all, analysis, NULL, error))
@@ -130,12 +132,13 @@ static MxTable *report_phases(MxCall *call, GError **error)
 			return NULL;
 		add_functions(table, analysis, &phase, &all);
 	}
-	return mx_history_sort(g_steal_pointer(&table), analysis);
+	return mx_history_sort(g_steal_pointer(&table), analysis, call->command->name);
 }
 
 const MxCommand mx_command_phases = {
 	.name = "phases",
 	.help = "Divide the run where the program turns to other work",
-	.generation = 1,
+	.topic = MX_TOPIC_GROUPS,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_phases,
 };

@@ -1,13 +1,14 @@
 /* The `platform` command. */
-#include "display/commands/platform-report.h"
+#include "common/base/units.h"
+#include "display/commands/command.h"
 #include "display/query/sides.h"
-#include "display/shell/shell.h"
+#include "display/table/platform/report.h"
 
 typedef struct {
 	MxTable *(*make)(const MxPlatformReport *report, GError **error);
 	MxCurveChoice choice;
 	bool has_side_columns;
-} Part;
+} PlatformPart;
 
 static const char *const names[] = { "topology",  "resources", "cpu",    "memory",
 				     "disks",     "network",   "cgroup", "hardware",
@@ -19,7 +20,7 @@ static const char *const names[] = { "topology",  "resources", "cpu",    "memory
 	}
 
 /* In the order of the names. */
-static const Part parts[] = {
+static const PlatformPart parts[] = {
 	{ .make = mx_platform_topology },
 	{ mx_platform_resources, .has_side_columns = true },
 	DETAIL("cpu"),
@@ -38,51 +39,73 @@ G_STATIC_ASSERT(G_N_ELEMENTS(names) == G_N_ELEMENTS(parts));
 
 static void warn_of_selections(MxAnalysis *analysis)
 {
-	static const char *const owners[] = { "filters", "stack_select", "thread_select",
-					      "lwp_select", "cpu_select" };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(owners); i++)
-		if (mx_analysis_selected(analysis, owners[i]))
+	for (const MxCommand *const *each = mx_commands; *each; each++)
+		if (!((*each)->flags & MX_COMMAND_OF_TIME) &&
+		    mx_analysis_selected(analysis, (*each)->name))
 			mx_analysis_warn(
 				analysis,
 				"platform data is of the whole machine: '%s' can choose its "
 				"times and experiments, but no threads, stacks or CPUs",
-				owners[i]);
+				(*each)->name);
 }
 
-static MxTable *make(MxCall *call, const Part *part, GError **error)
+static bool read_series(MxCall *call, MxPlatformReport *report, GError **error)
+{
+	const char *step = call->arguments[2];
+
+	report->names = call->arguments[1];
+	report->fault = &call->fault;
+	if (report->names && !step && g_ascii_isdigit(*report->names))
+		step = g_steal_pointer(&report->names);
+	return !step || (mx_parse_quantity(step, mx_time_units, &report->step) && report->step) ||
+	       mx_call_fail(call, step, error, "expected a duration such as 10s");
+}
+
+static MxTable *make(MxCall *call, const PlatformPart *part, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
-	MxPlatformReport report = { call, analysis, NULL, mx_shell_is_for_people(call->shell),
+	MxPlatformReport report = { analysis,
+				    .for_people = mx_frontend_is_for_people(call->frontend),
 				    part->choice };
 
 	warn_of_selections(analysis);
-	if (mx_side_count(analysis) > 1 && part->has_side_columns)
+	if (mx_side_count(analysis) > 1)
 		return mx_platform_compare(&report, error);
-	if (mx_side_count(analysis) > 1) {
-		mx_analysis_take_sides_in_turn(analysis);
-		return NULL;
-	}
-	g_autoptr(GArray) scenes = report.scenes =
-		mx_scenes_find(analysis, analysis->selection, error);
 
-	return scenes ? part->make(&report, error) : NULL;
+	g_autoptr(GArray) machines = report.machines =
+		mx_machines_select(analysis, analysis->selection, error);
+
+	return machines && read_series(call, &report, error) ? part->make(&report, error) : NULL;
 }
 
-static MxTable *report_platform(MxCall *call, GError **error)
+static const PlatformPart *find_part(const MxCall *call, GError **error)
 {
 	int index = call->arguments[0] ? mx_choice_find(names, call->arguments[0], error)
 				       : (int)G_N_ELEMENTS(parts) - 1;
 
-	if (index < 0)
+	return index < 0 ? NULL : &parts[index];
+}
+
+static bool has_side_columns(const MxCall *call)
+{
+	const PlatformPart *part = find_part(call, NULL);
+
+	return part && part->has_side_columns;
+}
+
+static MxTable *report_platform(MxCall *call, GError **error)
+{
+	const PlatformPart *part = find_part(call, error);
+
+	if (!part)
 		return NULL;
-	if (call->arguments[1] && parts[index].make != mx_platform_series) {
+	if (call->arguments[1] && part->make != mx_platform_series) {
 		mx_call_fail(call, call->arguments[1], error, "only 'series' takes more arguments");
 		return NULL;
 	}
-	MxTable *table = make(call, &parts[index], error);
+	MxTable *table = make(call, part, error);
 
-	call->shell->saw_damage |= mx_usage_saw_damage(call->analysis);
+	call->frontend->saw_damage |= mx_usage_saw_damage(call->analysis);
 	return table;
 }
 
@@ -90,8 +113,10 @@ const MxCommand mx_command_platform = {
 	.name = "platform",
 	.usage = "[PART|series [NAMES] [STEP]]",
 	.help = "Show how the machine's CPUs, memory, disks and network were used, and the limit",
+	.topic = MX_TOPIC_MACHINE,
 	.optional = 3,
 	.choices = names,
-	.generation = 3,
+	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_NO_SAMPLES,
+	.shows_all_sides = has_side_columns,
 	.report = report_platform,
 };

@@ -1,5 +1,6 @@
 /* The reports that rank lines and instructions. */
 #include "display/analysis/code/pcname.h"
+#include "display/commands/command.h"
 #include "display/table/listing.h"
 
 /** Says what a report ranks. */
@@ -143,7 +144,8 @@ static MxTable *report_ranking(MxCall *call, GError **error)
 
 	uint32_t count = ranking->count(analysis);
 	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, count);
-	MxListing listing = mx_listing_start(call, MX_LISTING_FUNCTIONS, ranking->title, tally);
+	MxListing listing =
+		mx_listing_start(call->analysis, MX_LISTING_FUNCTIONS, ranking->title, tally);
 	g_autoptr(GArray) entries = rank(call, &listing, flat);
 	g_autofree uint32_t *functions = g_new(uint32_t, count);
 	MxEntry total = mx_entry_of_node(tally, 0);
@@ -163,7 +165,7 @@ static MxTable *report_ranking(MxCall *call, GError **error)
 const MxCommand mx_command_lines = {
 	.name = "lines",
 	.help = "Show source lines by the sort metric",
-	.generation = 2,
+	.topic = MX_TOPIC_CODE,
 	.data = &(const Ranking){ "Lines sorted by metric", view_lines, count_lines,
 				  function_of_line, position_of_line, add_line,
 				  G_N_ELEMENTS(columns) - 1 },
@@ -173,7 +175,7 @@ const MxCommand mx_command_lines = {
 const MxCommand mx_command_pcs = {
 	.name = "pcs",
 	.help = "Show instructions by the sort metric",
-	.generation = 2,
+	.topic = MX_TOPIC_CODE,
 	.data = &(const Ranking){ "PCs sorted by metric", view_pcs, count_pcs, function_of_pc,
 				  position_of_pc, add_pc, G_N_ELEMENTS(columns) },
 	.report = report_ranking,

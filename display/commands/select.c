@@ -1,9 +1,9 @@
 /* The commands that choose samples. Each replaces only its own earlier choice. */
 #include "display/analysis/group/indexes.h"
 #include "display/analysis/phases.h"
+#include "display/analysis/select/ranges.h"
 #include "display/commands/command.h"
 #include "display/filter/pattern.h"
-#include "display/filter/ranges.h"
 #include "display/model/marks.h"
 
 typedef struct {
@@ -31,13 +31,15 @@ static bool run_select(MxCall *call, GError **error)
 		condition = mx_condition_new(sizeof(*condition), "(failed)");
 		condition->prepare = refuse;
 	}
+	if (condition)
+		condition->chooses_times = call->command->flags & MX_COMMAND_OF_TIME;
 	mx_analysis_select(call->analysis, call->command->name, condition);
 	return done;
 }
 
 static MxCondition *parse_filter(MxCall *call, const char *text, GError **error)
 {
-	return mx_filter_parse_with(mx_indexes(call->analysis), text, &call->fault, error);
+	return mx_filter_parse(mx_indexes(call->analysis), text, &call->fault, error);
 }
 
 static MxCondition *parse_times(MxCall *call, const char *text, GError **error)
@@ -93,7 +95,9 @@ static MxCondition *parse_mark(MxCall *call, const char *text, GError **error)
 	return mx_mark_condition(call->analysis, text, error);
 }
 
-#define SELECTION .required = 1, .flags = MX_COMMAND_REST, .run = run_select
+#define SELECTION(traits)                                                                          \
+	.topic = MX_TOPIC_SELECTIONS, .required = 1,                                               \
+	.flags = MX_COMMAND_REST | MX_COMMAND_SELECTS | (traits), .run = run_select
 
 const MxCommand mx_command_filters = {
 	.name = "filters",
@@ -101,7 +105,7 @@ const MxCommand mx_command_filters = {
 	.help = "Select the samples for which an expression is true",
 	.completion = MX_COMPLETE_EXPRESSION,
 	.data = &(const Selector){ .parse = parse_filter },
-	SELECTION,
+	SELECTION(0),
 };
 
 const MxCommand mx_command_time_select = {
@@ -109,7 +113,7 @@ const MxCommand mx_command_time_select = {
 	.usage = "FROM-TO|all",
 	.help = "Select a span of time, such as 2s-3.5s or 2s-",
 	.data = &(const Selector){ .parse = parse_times },
-	SELECTION,
+	SELECTION(MX_COMMAND_OF_TIME),
 };
 
 const MxCommand mx_command_stack_select = {
@@ -118,7 +122,7 @@ const MxCommand mx_command_stack_select = {
 	.help = "Select the stacks with a match in some function's name",
 	.completion = MX_COMPLETE_FUNCTION,
 	.data = &(const Selector){ .parse = parse_stacks },
-	SELECTION,
+	SELECTION(0),
 };
 
 const MxCommand mx_command_thread_select = {
@@ -126,7 +130,7 @@ const MxCommand mx_command_thread_select = {
 	.usage = "LIST|/REGEX/",
 	.help = "Select threads by number, as in all, 2-3, 1,4 or 1:1+2:1, or by name",
 	.data = &(const Selector){ parse_threads, &mx_selectable_threads },
-	SELECTION,
+	SELECTION(MX_COMMAND_NUMBERED),
 };
 
 const MxCommand mx_command_lwp_select = {
@@ -134,7 +138,7 @@ const MxCommand mx_command_lwp_select = {
 	.usage = "LIST",
 	.help = "Select kernel threads, which have the numbers of their threads",
 	.data = &(const Selector){ parse_numbers, &mx_selectable_lwps },
-	SELECTION,
+	SELECTION(MX_COMMAND_NUMBERED),
 };
 
 const MxCommand mx_command_cpu_select = {
@@ -142,7 +146,7 @@ const MxCommand mx_command_cpu_select = {
 	.usage = "LIST",
 	.help = "Select CPUs",
 	.data = &(const Selector){ parse_cpus, &mx_selectable_cpus },
-	SELECTION,
+	SELECTION(MX_COMMAND_NUMBERED),
 };
 
 const MxCommand mx_command_sample_select = {
@@ -150,23 +154,21 @@ const MxCommand mx_command_sample_select = {
 	.usage = "LIST",
 	.help = "Select the periods that 'samples' shows",
 	.data = &(const Selector){ parse_numbers, &mx_selectable_periods },
-	SELECTION,
+	SELECTION(MX_COMMAND_NUMBERED | MX_COMMAND_OF_TIME),
 };
 
 const MxCommand mx_command_phase_select = {
 	.name = "phase_select",
 	.usage = "LIST",
 	.help = "Select the phases that 'phases' shows",
-	.generation = 1,
 	.data = &(const Selector){ parse_phases, &mx_selectable_phases },
-	SELECTION,
+	SELECTION(MX_COMMAND_NUMBERED | MX_COMMAND_OF_TIME),
 };
 
 const MxCommand mx_command_mark_select = {
 	.name = "mark_select",
 	.usage = "NAME|all",
 	.help = "Select the time from each mark with a name to the next mark",
-	.generation = 1,
 	.data = &(const Selector){ .parse = parse_mark },
-	SELECTION,
+	SELECTION(MX_COMMAND_OF_TIME),
 };

@@ -1,62 +1,7 @@
 /* The commands that say what reports show. */
 #include <string.h>
 
-#include "display/shell/shell.h"
-
-static bool set_metrics(MxCall *call, GError **error)
-{
-	return mx_analysis_choose_metrics(call->analysis, call->arguments[0], &call->fault, error);
-}
-
-const MxCommand mx_command_metrics = {
-	.name = "metrics",
-	.usage = "LIST|default",
-	.help = "Choose the columns, as in e.%totalcpu:i.%totalcpu:name",
-	.required = 1,
-	.flags = MX_COMMAND_SETTING,
-	.run = set_metrics,
-};
-
-static bool set_default_metrics(MxCall *call, GError **error)
-{
-	MxAnalysis *analysis = call->analysis;
-	g_autoptr(GError) lack = NULL;
-	g_autoptr(GArray) all =
-		mx_analysis_parse_metrics(analysis, call->arguments[0], &call->fault, &lack);
-
-	/* An .mxrc serves experiments of every kind. */
-	if (!all && !call->shell->settings_only && analysis->profile->experiments->len)
-		mx_analysis_warn(analysis, "%s", lack->message);
-	g_free(analysis->default_metrics);
-	analysis->default_metrics = g_strdup(call->arguments[0]);
-	if (!mx_analysis_choose_metrics(analysis, "default", &call->fault, error))
-		return false;
-	return mx_analysis_choose_sort(analysis, "default", &call->fault, error);
-}
-
-const MxCommand mx_command_dmetrics = {
-	.name = "dmetrics",
-	.usage = "LIST",
-	.help = "Choose the default columns, of which those that were recorded are shown",
-	.required = 1,
-	.flags = MX_COMMAND_SETTING,
-	.generation = 2,
-	.run = set_default_metrics,
-};
-
-static bool set_sort(MxCall *call, GError **error)
-{
-	return mx_analysis_choose_sort(call->analysis, call->arguments[0], &call->fault, error);
-}
-
-const MxCommand mx_command_sort = {
-	.name = "sort",
-	.usage = "[-]METRIC|delta|ratio",
-	.help = "Sort rows by a metric; a minus reverses the order",
-	.required = 1,
-	.flags = MX_COMMAND_SETTING,
-	.run = set_sort,
-};
+#include "display/commands/command.h"
 
 static bool set_limit(MxCall *call, GError **error)
 {
@@ -74,6 +19,7 @@ const MxCommand mx_command_limit = {
 	.name = "limit",
 	.usage = "N",
 	.help = "Show only the first N rows, <Total> included; 0 shows all",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_limit,
@@ -110,9 +56,11 @@ const MxCommand mx_command_name = {
 	.name = "name",
 	.usage = "long|short|mangled[:soname]",
 	.help = "Choose how functions are named",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.choices = name_forms,
+	.in_src = &mx_command_name,
 	.run = set_name,
 };
 
@@ -129,6 +77,7 @@ const MxCommand mx_command_viewmode = {
 	.name = "viewmode",
 	.usage = "user|expert|machine",
 	.help = "Show the program's frames, the runtime's too, or physical frames",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.choices = mx_view_mode_names,

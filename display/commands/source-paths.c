@@ -11,17 +11,6 @@ static bool add_path(MxCall *call, G_GNUC_UNUSED GError **error)
 	return true;
 }
 
-const MxCommand mx_command_addpath = {
-	.name = "addpath",
-	.usage = "DIRECTORY[:DIRECTORY]...",
-	.help = "Also look for sources in these directories, zip files or jars",
-	.required = 1,
-	.flags = PATH_FLAGS,
-	.completion = MX_COMPLETE_FILE,
-	.generation = 2,
-	.run = add_path,
-};
-
 static bool set_path(MxCall *call, GError **error)
 {
 	MxSourcePaths *paths = mx_source_paths(call->analysis);
@@ -35,11 +24,24 @@ const MxCommand mx_command_setpath = {
 	.name = "setpath",
 	.usage = "DIRECTORY[:DIRECTORY]...",
 	.help = "Replace the search path for sources, which starts as " MX_PATH_OF_EXPERIMENTS ":.",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = PATH_FLAGS,
 	.completion = MX_COMPLETE_FILE,
-	.generation = 2,
+	.in_src = &mx_command_setpath,
 	.run = set_path,
+};
+
+const MxCommand mx_command_addpath = {
+	.name = "addpath",
+	.usage = "DIRECTORY[:DIRECTORY]...",
+	.help = "Also look for sources in these directories, zip files or jars",
+	.topic = MX_TOPIC_SETTINGS,
+	.required = 1,
+	.flags = PATH_FLAGS,
+	.completion = MX_COMPLETE_FILE,
+	.in_src = &mx_command_addpath,
+	.run = add_path,
 };
 
 static bool map_path(MxCall *call, GError **error)
@@ -55,9 +57,10 @@ const MxCommand mx_command_pathmap = {
 	.name = "pathmap",
 	.usage = "OLD NEW",
 	.help = "Look under NEW for sources that were recorded under OLD",
+	.topic = MX_TOPIC_SETTINGS,
 	.required = 2,
 	.flags = PATH_FLAGS,
 	.completion = MX_COMPLETE_FILE,
-	.generation = 2,
+	.in_src = &mx_command_pathmap,
 	.run = map_path,
 };

@@ -1,282 +1,70 @@
-/* The report `source`. */
-#include "display/analysis/code/body.h"
-#include "display/analysis/code/measure.h"
-#include "display/analysis/code/outline.h"
-#include "display/analysis/code/versions.h"
-#include "display/commands/annotated.h"
-#include "display/commands/subject.h"
-#include "display/query/sides.h"
+/* The reports `source` and `disasm`. */
+#include <string.h>
 
-typedef struct {
-	MxAnalysis *analysis;
-	MxPlaces *places;
-	const MxSubject *subject;
-	GArray *declarations; /* MxPlace, of the subject's functions */
-	const MxLineMeasure *compiled;
-	const MxLineMeasure *origins; /* for Cython's sources, if there are any */
-	MxAnnotated *table;
-	GHashTable *files; /* that have been listed */
-} Listing;
+#include "display/commands/lookup.h"
+#include "display/commands/object.h"
+#include "display/table/code/code.h"
 
-/* Something to show at a line. The order of kinds is that of their rows. */
-typedef struct {
-	uint32_t line;
-	enum {
-		START_OF_FUNCTION,
-		SAMPLED,
-		HAS_CODE
-	} kind;
-	uint32_t item; /* the function, or the class of the line */
-	bool is_subject;
-} Mark;
-
-static MxPlace place_at(const Listing *self, const MxLineMeasure *measure, guint index)
+/* The functions or else the files that the arguments name, whatever is selected. */
+static MxCodeChoice *find_choice(MxCall *call, GError **error)
 {
-	return mx_place(self->places, g_array_index(measure->places, uint32_t, index));
-}
+	const char *name = call->arguments[0];
+	g_autoptr(MxCodeChoice) choice = mx_code_choice_new();
+	g_autoptr(GError) unknown = NULL;
+	g_autoptr(GArray) functions =
+		mx_call_find_functions(call, name, call->arguments[1], &unknown);
 
-static void add_mark(GArray *marks, Mark mark)
-{
-	g_array_append_val(marks, mark);
-}
-
-static int compare_marks(const void *a, const void *b)
-{
-	const Mark *first = a, *second = b;
-
-	if (first->line != second->line)
-		return first->line < second->line ? -1 : 1;
-	return (int)first->kind - (int)second->kind;
-}
-
-/* Class 0 has no weights, as the total is in no class. */
-static void mark_code(Listing *self, MxPlace place, GArray *marks)
-{
-	const MxBody *body = mx_body_of_function(self->analysis, place.function);
-	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(uint32_t));
-
-	if (body && body->extents->len)
-		mx_module_lines_with_code(
-			mx_object(self->analysis->profile->catalog, body->owner)->module,
-			g_array_index(body->extents, MxExtent, 0).offset, place.file, lines);
-	for (guint i = 0; i < lines->len; i++)
-		add_mark(marks, (Mark){ g_array_index(lines, uint32_t, i), .kind = HAS_CODE });
-}
-
-static void note_first_line(GTree *firsts, MxPlace place)
-{
-	void *function = GUINT_TO_POINTER(place.function);
-	uint32_t known = GPOINTER_TO_UINT(g_tree_lookup(firsts, function));
-
-	if (!known || place.line < known)
-		g_tree_insert(firsts, function, GUINT_TO_POINTER(place.line));
-}
-
-static int compare_functions(const void *a, const void *b)
-{
-	return (a > b) - (a < b);
-}
-
-static bool is_near(const Listing *self, uint64_t line, uint64_t first, uint64_t last)
-{
-	return line + self->subject->margin >= first && line <= last + self->subject->margin;
-}
-
-/* The marks of the file of @start. Widens [*@first, *@last] to the subject's lines. */
-static GArray *find_marks(Listing *self, const MxLineMeasure *measure, MxPlace start,
-			  const MxSource *source, uint32_t *first, uint32_t *last)
-{
-	GArray *marks = g_array_new(FALSE, FALSE, sizeof(Mark));
-	g_autoptr(GTree) firsts = g_tree_new(compare_functions);
-	const GArray *functions = self->subject->functions;
-
-	for (guint i = 0; i < functions->len + measure->places->len; i++) {
-		bool is_sampled = i >= functions->len;
-		MxPlace place = is_sampled ? place_at(self, measure, i - functions->len)
-					   : g_array_index(self->declarations, MxPlace, i);
-
-		if (place.file != start.file)
-			continue;
-		note_first_line(firsts, place);
-		if (is_sampled)
-			add_mark(marks,
-				 (Mark){ place.line, SAMPLED, mx_line_class(self->places, place),
-					 mx_subject_has_place(self->subject, &place) });
-		if (mx_subject_has_place(self->subject, &place)) {
-			*first = MIN(*first, place.line);
-			*last = MAX(*last, place.line);
-		}
-	}
-	for (GTreeNode *at = g_tree_node_first(firsts); at; at = g_tree_node_next(at)) {
-		MxPlace place = { GPOINTER_TO_UINT(g_tree_node_key(at)),
-				  GPOINTER_TO_UINT(g_tree_node_value(at)), start.file };
-		bool is_subject = mx_subject_has_place(self->subject, &place);
-
-		/* Seeking a declaration in the text is slow. */
-		if (self->subject->margin && !is_subject &&
-		    !is_near(self, place.line, *first, *last))
-			continue;
-		place.line = mx_first_line(self->analysis, place, source);
-		if (self->subject->margin && is_subject)
-			*first = MIN(*first, place.line);
-		add_mark(marks, (Mark){ place.line, START_OF_FUNCTION, .item = place.function });
-	}
-	if (source)
-		mark_code(self, start, marks);
-	g_array_sort(marks, compare_marks);
-	return marks;
-}
-
-/* Adds the rows of @place's line, and returns the first mark that is after it. */
-static const Mark *add_line(Listing *self, const MxLineMeasure *measure, const MxSource *source,
-			    MxPlace place, const Mark *mark, const Mark *end)
-{
-	MxCodeRow row = { .place = place };
-
-	for (; mark < end && mark->line <= place.line; mark++) {
-		if (mark->line < place.line)
-			continue;
-		row.is_subject |= mark->is_subject;
-		if (mark->kind == START_OF_FUNCTION) {
-			g_autofree char *name =
-				mx_analysis_function_name(self->analysis, mark->item);
-
-			mx_annotated_add_remark(self->table, MX_ROW_FUNCTION, name);
-		} else if (!row.flat) {
-			row.flat = measure->flat;
-			row.item = mark->item;
-		}
-	}
-	mx_annotated_add_source(self->table, row, source, false);
-	return mark;
-}
-
-/* Where the file has no text, only lines with marks are shown. */
-static void add_file(Listing *self, const MxLineMeasure *measure, MxPlace start, bool whole)
-{
-	if (!start.line || !g_hash_table_add(self->files, (void *)start.file))
-		return;
-
-	const MxSource *source = mx_annotated_find_source(self->table, start);
-	uint32_t margin = whole && !self->subject->margin ? UINT32_MAX : self->subject->margin;
-	uint32_t first = UINT32_MAX, last = 0;
-	g_autoptr(GArray) marks = find_marks(self, measure, start, source, &first, &last);
-	const Mark *mark = (const Mark *)marks->data, *end = mark + marks->len;
-	uint32_t count = source ? source->line_count : 0;
-
-	first = first > margin ? first - margin : 1;
-	last += MIN(margin, UINT32_MAX - last);
-	mx_annotated_start_part(self->table, start.function, start.file, source);
-	for (start.line = first; start.line <= MIN(last, count); start.line++)
-		mark = add_line(self, measure, source, start, mark, end);
-	while (mark < end && mark->line <= last) {
-		start.line = mark->line;
-		mark = mark->line < first || mark->kind == HAS_CODE
-			       ? mark + 1
-			       : add_line(self, measure, source, start, mark, end);
-	}
-}
-
-static void add_sampled_files(Listing *self, const MxLineMeasure *measure)
-{
-	for (guint i = 0; i < measure->places->len; i++) {
-		MxPlace place = place_at(self, measure, i);
-
-		if (mx_subject_has_place(self->subject, &place))
-			add_file(self, measure, place,
-				 self->subject->file || !g_hash_table_size(self->files));
-	}
-}
-
-/* With these, the rows of a function add up to its time. */
-static void add_lineless(Listing *self)
-{
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-
-	for (guint i = 0; i < self->compiled->places->len; i++) {
-		uint32_t index = g_array_index(self->compiled->places, uint32_t, i);
-		MxPlace place = mx_place(self->places, index);
-
-		if (place.line ||
-		    !g_hash_table_contains(self->subject->set, GUINT_TO_POINTER(place.function)) ||
-		    !g_hash_table_add(seen, GUINT_TO_POINTER(index)))
-			continue;
-
-		g_autofree char *name = mx_place_name(self->places, index);
-
-		mx_annotated_add(self->table,
-				 &(MxCodeRow){ MX_ROW_SOURCE, self->compiled->flat, index,
-					       .text = name, .is_subject = true },
-				 "%6s. %s", "?", name);
-	}
-}
-
-static void add_files(Listing *self)
-{
-	if (self->origins->places)
-		add_sampled_files(self, self->origins);
-
-	bool has_origins = g_hash_table_size(self->files);
-
-	for (guint i = 0; i < self->declarations->len; i++) {
-		MxPlace place = g_array_index(self->declarations, MxPlace, i);
-
-		if (mx_subject_has_place(self->subject, &place))
-			add_file(self, self->compiled, place, self->subject->file || !has_origins);
-	}
-	add_sampled_files(self, self->compiled);
-	add_lineless(self);
-}
-
-bool mx_list_source(MxAnnotated *table, const MxSubject *subject, const MxLineMeasure *compiled,
-		    const MxLineMeasure *origins, GHashTable *shown, GError **error)
-{
-	MxAnalysis *analysis = table->analysis;
-	MxCatalog *catalog = analysis->profile->catalog;
-	g_autoptr(GArray) declarations = g_array_new(FALSE, FALSE, sizeof(MxPlace));
-	g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
-	Listing self = { analysis, mx_places(analysis),
-			 subject,  declarations,
-			 compiled, origins,
-			 table,    files };
-	uint32_t first = g_array_index(subject->functions, uint32_t, 0);
-	GHashTableIter each;
-
-	for (guint i = 0; i < subject->functions->len; i++) {
-		MxPlace place = mx_declaration_place(
-			analysis, g_array_index(subject->functions, uint32_t, i));
-
-		/* Under compare, Cython's sources are all that is measured. */
-		if (analysis->mode == MX_VIEW_USER && mx_sides_are_groups(analysis))
-			place = mx_place(
-				self.places,
-				mx_place_origin(self.places, mx_place_intern(self.places, place)));
-		g_array_append_val(declarations, place);
-	}
-	add_files(&self);
-	g_hash_table_iter_init(&each, files);
-	for (void *file; g_hash_table_iter_next(&each, &file, NULL);)
-		g_hash_table_add(shown, file);
-	return g_hash_table_size(files) ||
-	       mx_fail(error, MX_ERROR_USAGE, "no source lines are known for %s%s",
-		       mx_function_name(catalog, first, MX_NAME_LONG),
-		       mx_function(catalog, first)->symbol
-			       ? ": compile it with -g, or install its debug package"
-			       : "");
-}
-
-MxTable *mx_annotate_source(MxCall *call, const MxSubject *subject, GError **error)
-{
-	g_auto(MxLineMeasure) compiled = { 0 }, origins = { 0 };
-	g_autoptr(MxAnnotated) table = mx_annotated_new(call->analysis);
-	g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
-
-	if (!mx_measure_lines(call->analysis, &compiled, &origins, error))
+	for (guint i = 0; functions && i < functions->len; i++)
+		mx_code_choice_add(choice, g_array_index(functions, uint32_t, i));
+	if (functions)
+		return g_steal_pointer(&choice);
+	if (call->fault == name && !mx_code_choice_add_file(choice, call->analysis, name, error))
 		return NULL;
-	if (!mx_list_source(table, subject, &compiled, &origins, shown, error)) {
-		call->fault = call->arguments[0];
+	if (!choice->functions->len) {
+		if (call->fault == name && strchr(name, '.'))
+			g_prefix_error(&unknown,
+				       "no samples are in a source file of that name, and ");
+		g_propagate_error(error, g_steal_pointer(&unknown));
 		return NULL;
 	}
-	mx_warn_of_other_versions(call->analysis, shown);
-	return mx_annotated_table(table, call, compiled.tally, MX_ROW_SOURCE);
+	return g_steal_pointer(&choice);
 }
+
+static MxTable *report_source(MxCall *call, GError **error)
+{
+	g_autoptr(MxCodeChoice) choice = find_choice(call, error);
+
+	return choice ? mx_annotate_source(call->analysis, choice, error) : NULL;
+}
+
+static MxTable *report_disasm(MxCall *call, GError **error)
+{
+	g_autoptr(MxCodeChoice) choice = find_choice(call, error);
+
+	return choice ? mx_annotate_instructions(call->analysis, choice, error) : NULL;
+}
+
+const MxCommand mx_command_source = {
+	.name = "source",
+	.alias = "src",
+	.usage = "FUNCTION|FILE [N]",
+	.help = "Show the source with the metrics of each line",
+	.topic = MX_TOPIC_CODE,
+	.required = 1,
+	.optional = 1,
+	.completion = MX_COMPLETE_FUNCTION,
+	.in_src = &mx_src_source,
+	.report = report_source,
+};
+
+const MxCommand mx_command_disasm = {
+	.name = "disasm",
+	.usage = "FUNCTION|FILE [N]",
+	.help = "Show the instructions with their metrics, between their source lines",
+	.topic = MX_TOPIC_CODE,
+	.required = 1,
+	.optional = 1,
+	.completion = MX_COMPLETE_FUNCTION,
+	.in_src = &mx_src_disasm,
+	.report = report_disasm,
+};

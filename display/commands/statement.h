@@ -3,14 +3,14 @@
 
 #include "display/commands/command.h"
 
-typedef struct {
+struct MxStatement {
 	const MxCommand *command; /* NULL for a blank line or a comment */
 	char *text;               /* as it was typed */
 	char *arguments[MX_MAX_ARGUMENTS];
 	/* For each byte of an argument, and its end, where that is in @text. */
 	size_t *offsets[MX_MAX_ARGUMENTS];
 	size_t fault; /* after a failure, where in @text it is; SIZE_MAX if nowhere */
-} MxStatement;
+};
 
 /** Where @line ends without its comment and the spaces before that. */
 const char *mx_line_content_end(const char *line);

@@ -1,6 +1,6 @@
 /* What the kernel counted for the selected processes, between the readings that the recorder took.
  */
-#include "display/commands/header.h"
+#include "display/commands/lookup.h"
 #include "display/query/query.h"
 
 /* The kernel's count of pages is rough. */
@@ -13,7 +13,7 @@ typedef struct {
 	int64_t start, end;
 	MxUsageRecord before, after;
 	bool is_last; /* of its process */
-} Step;
+} ReadingStep;
 
 typedef struct {
 	int64_t start, end;
@@ -58,7 +58,7 @@ static void add_steps(GArray *steps, GArray *moments, const MxProcess *process, 
 		g_hash_table_insert(latest, pid, last);
 	}
 	for (guint i = first; i < process->usage->len; i++) {
-		Step step = { MAX(last->time, 0), 0, *last, *reading(process, i), false };
+		ReadingStep step = { MAX(last->time, 0), 0, *last, *reading(process, i), false };
 
 		step.end = MAX(step.after.time, step.start);
 		g_array_append_vals(moments,
@@ -81,7 +81,7 @@ static void add_peak(Statistics *sums, uint64_t bytes)
 	sums->peak_kib = MAX(sums->peak_kib, (int64_t)(bytes >> 10));
 }
 
-static void add_step(Statistics *sums, const Step *step)
+static void add_step(Statistics *sums, const ReadingStep *step)
 {
 	sums->start = MIN(sums->start, step->start);
 	sums->end = MAX(sums->end, step->end);
@@ -132,7 +132,7 @@ static void add_thread_times(Statistics *sums, const MxProfile *profile, const G
 
 	for (guint i = 0; i < moments->len; i++) {
 		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
-		const Step *step = &g_array_index(steps, Step, moment->item);
+		const ReadingStep *step = &g_array_index(steps, ReadingStep, moment->item);
 		GArray *own = g_hash_table_lookup(by_process, identify(moment->process));
 
 		if (!own)
@@ -157,7 +157,7 @@ static void mark_ends(GArray *steps, const GArray *moments)
 	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
 
 	for (guint i = steps->len; i--;)
-		g_array_index(steps, Step, i).is_last = g_hash_table_add(
+		g_array_index(steps, ReadingStep, i).is_last = g_hash_table_add(
 			seen, identify(g_array_index(moments, MxMoment, i).process));
 }
 
@@ -167,7 +167,7 @@ static void count_ends(int64_t *counts, const GArray *steps, const GArray *momen
 	for (guint i = 0; i < moments->len; i++) {
 		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
 
-		if (g_array_index(steps, Step, moment->item).is_last)
+		if (g_array_index(steps, ReadingStep, moment->item).is_last)
 			counts[moment->process->experiment->number - 1] += sign;
 	}
 }
@@ -175,7 +175,7 @@ static void count_ends(int64_t *counts, const GArray *steps, const GArray *momen
 static bool gather(Statistics *sums, MxAnalysis *analysis, uint32_t only, GError **error)
 {
 	const MxProfile *profile = analysis->profile;
-	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(Step));
+	g_autoptr(GArray) steps = g_array_new(FALSE, FALSE, sizeof(ReadingStep));
 	g_autoptr(GArray) moments = g_array_new(FALSE, FALSE, sizeof(MxMoment));
 	g_autoptr(GHashTable) latest = g_hash_table_new_full(NULL, NULL, NULL, g_free);
 	g_autofree bool *counted = g_new0(bool, profile->experiments->len + 1);
@@ -196,7 +196,7 @@ static bool gather(Statistics *sums, MxAnalysis *analysis, uint32_t only, GError
 		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
 
 		counted[moment->process->experiment->number - 1] = true;
-		add_step(sums, &g_array_index(steps, Step, moment->item));
+		add_step(sums, &g_array_index(steps, ReadingStep, moment->item));
 	}
 	for (guint i = 0; i < profile->experiments->len; i++) {
 		const MxExperiment *experiment = profile->experiments->pdata[i];
@@ -235,7 +235,8 @@ static MxTable *report_statistics(MxCall *call, GError **error)
 	Statistics sums = { .start = INT64_MAX, .experiments = experiments };
 	uint32_t only = 0;
 
-	if (!mx_header_read_id(call, &only, error) || !gather(&sums, call->analysis, only, error))
+	if (!mx_call_find_experiment(call, &only, error) ||
+	    !gather(&sums, call->analysis, only, error))
 		return NULL;
 
 	/* The kernel counts CPU time in ticks, which can add up to a little more than there was. */
@@ -258,7 +259,7 @@ static MxTable *report_statistics(MxCall *call, GError **error)
 		{ "major_faults", "Major Page Faults", .type = MX_COLUMN_INTEGER },
 		{ "peak_resident_kib", "Largest Process (KiB)", .type = MX_COLUMN_INTEGER },
 	};
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
+	MxTable *table = mx_table_new(MX_LAYOUT_RECORDS);
 
 	mx_table_set_title(table, "Aggregated statistics for selected samples");
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
@@ -275,7 +276,8 @@ const MxCommand mx_command_statistics = {
 	.name = "statistics",
 	.usage = "[EXPID|all]",
 	.help = "Show the user and system time, page faults and memory of the processes",
+	.topic = MX_TOPIC_MACHINE,
 	.optional = 1,
-	.generation = 2,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_statistics,
 };

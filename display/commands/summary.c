@@ -2,12 +2,13 @@
 #include <math.h>
 
 #include "common/base/units.h"
+#include "display/analysis/platform/usage.h"
 #include "display/commands/command.h"
-#include "display/commands/header.h"
-#include "display/commands/platform-summary.h"
-#include "display/commands/summary-sections.h"
 #include "display/query/events.h"
 #include "display/query/query.h"
+#include "display/table/cells.h"
+#include "display/table/platform/summary.h"
+#include "display/table/summary/sections.h"
 
 static void add_subject(MxTable *table, const GPtrArray *experiments)
 {
@@ -19,7 +20,7 @@ static void add_subject(MxTable *table, const GPtrArray *experiments)
 	else
 		mx_table_add_text(table, first ? first->path : "none is selected");
 	if (first)
-		mx_header_add_command(table, first);
+		mx_table_add_command(table, first);
 	else
 		mx_table_add_text(table, NULL);
 }
@@ -110,12 +111,12 @@ static MxTable *start_summary(const MxCall *call, const MxActivity *activity)
 		{ .key = "too_short", .type = MX_COLUMN_FLAG },
 		{ "notes", "Note", .type = MX_COLUMN_LINES },
 	};
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_RECORDS);
+	MxTable *table = mx_table_new(MX_LAYOUT_RECORDS);
 
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	mx_table_add_row(table, NULL);
 	add_subject(table, activity->experiments);
-	mx_header_add_selection(table, call->analysis);
+	mx_table_add_selection(table, call->analysis);
 	add_times(table, activity);
 	add_counts(table, call->analysis->profile, activity);
 	add_notes(table, activity, mx_profile_wait_event(call->analysis->profile) < MX_MAX_EVENTS);
@@ -127,7 +128,7 @@ static MxTable *report_summary(MxCall *call, GError **error)
 	MxAnalysis *analysis = call->analysis;
 
 	if (mx_has_only_platform(analysis->profile))
-		return mx_platform_summary(call, error);
+		return mx_platform_summary(analysis, error);
 
 	g_autoptr(MxActivity) activity = mx_activity_measure(analysis, error);
 	g_autoptr(GArray) times = activity ? mx_query_cpu_of_stacks(analysis, error) : NULL;
@@ -139,12 +140,13 @@ static MxTable *report_summary(MxCall *call, GError **error)
 		return NULL;
 	mx_summary_add_histogram(table, activity);
 	mx_summary_add_quality(table, analysis, activity, times, hotspots);
-	return mx_platform_add_summary(table, call, error) ? g_steal_pointer(&table) : NULL;
+	return mx_platform_add_summary(table, analysis, error) ? g_steal_pointer(&table) : NULL;
 }
 
 const MxCommand mx_command_summary = {
 	.name = "summary",
 	.help = "Show elapsed and CPU time, the top hotspots, CPUs in use and the data's quality",
-	.generation = 2,
+	.topic = MX_TOPIC_FUNCTIONS,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_summary,
 };

@@ -1,6 +1,7 @@
 /* The history of one Java method. */
-#include "display/commands/history.h"
+#include "display/commands/command.h"
 #include "display/model/frames.h"
+#include "display/table/history.h"
 
 typedef struct {
 	MxAnalysis *analysis;
@@ -144,22 +145,22 @@ static MxTable *report_tiers(MxCall *call, GError **error)
 	if (!versions)
 		return NULL;
 
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "Versions of %s", call->arguments[0]);
 	mx_history_add_code_columns(table, analysis->profile, false);
 	add_interpreted(&self, table);
 	add_versions(&self, versions, table);
-	return mx_history_sort(table, analysis);
+	return mx_history_sort(table, analysis, call->command->name);
 }
 
 const MxCommand mx_command_tiers = {
 	.name = "tiers",
 	.usage = "METHOD",
 	.help = "Show a Java method's way through the JIT's tiers, and where it was inlined",
+	.topic = MX_TOPIC_JAVA,
 	.required = 1,
-	.flags = MX_COMMAND_REST,
+	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_REST,
 	.completion = MX_COMPLETE_FUNCTION,
-	.generation = 1,
 	.report = report_tiers,
 };

@@ -1,12 +1,12 @@
 /* The report of where and why threads wait. Each pool stands alone, so idle ones hide nothing. */
 #include <math.h>
 
-#include "display/analysis/group/aspects.h"
+#include "display/analysis/group/keys.h"
 #include "display/analysis/waits/sites.h"
 #include "display/analysis/waits/states.h"
+#include "display/commands/command.h"
 #include "display/query/align.h"
 #include "display/query/events.h"
-#include "display/shell/shell.h"
 #include "display/table/listing.h"
 
 #define DEFAULT_SITES 8
@@ -14,7 +14,7 @@
 
 typedef struct {
 	MxAnalysis *analysis;
-	MxLevel *pools;
+	MxGrouping *pools;
 	MxWaitSites *sites;
 	MxTree *places;  /* paths of a function, its call and a label */
 	GArray *members; /* int64_t, by pool: how many threads */
@@ -23,16 +23,16 @@ typedef struct {
 	const MxTally *tally; /* by pool and place; a pool's own is its CPU time */
 	MxListing listing;
 	bool is_brief;
-} Study;
+} WaitReport;
 
 static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *paths,
 			void *context, GError **failure)
 {
-	Study *self = context;
+	WaitReport *self = context;
 	const MxProfile *profile = self->analysis->profile;
 	bool waits = mx_event_includes(profile, self->wait, sample);
 	const MxGroup *pool = waits || sample->event == self->cpu
-				      ? mx_level_find(self->pools, thread, sample, failure)
+				      ? mx_grouping_find(self->pools, thread, sample, failure)
 				      : NULL;
 
 	if (!pool)
@@ -56,7 +56,7 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 	return mx_tree_child(paths, path, place);
 }
 
-static int64_t weigh(const Study *self, const int64_t *weights, unsigned event)
+static int64_t weigh(const WaitReport *self, const int64_t *weights, unsigned event)
 {
 	return event < MX_MAX_EVENTS ? mx_tally_largest(self->tally, weights, event) : 0;
 }
@@ -64,7 +64,7 @@ static int64_t weigh(const Study *self, const int64_t *weights, unsigned event)
 /* Pools that did more work come first. Places go by the sort metric if that is a cause. */
 static int compare_entries(const void *a, const void *b, void *context)
 {
-	const Study *self = context;
+	const WaitReport *self = context;
 	const MxEntry *first = a, *second = b;
 	const MxMetric *sort = &self->analysis->sort;
 	bool by_cause = sort->kind == MX_METRIC_EVENT &&
@@ -77,7 +77,7 @@ static int compare_entries(const void *a, const void *b, void *context)
 	return (lead < 0) - (lead > 0);
 }
 
-static GArray *sorted_children(const Study *self, uint32_t node)
+static GArray *sorted_children(const WaitReport *self, uint32_t node)
 {
 	GArray *entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));
 	const MxTallyNode *nodes = self->tally->nodes;
@@ -94,7 +94,7 @@ static GArray *sorted_children(const Study *self, uint32_t node)
 }
 
 /* @fields are the pool, the function, its call and the label. */
-static void add_row(Study *self, const MxEntry *entry, const MxEntry *pool, const char *name,
+static void add_row(WaitReport *self, const MxEntry *entry, const MxEntry *pool, const char *name,
 		    const char *const fields[4], MxRowStyle style)
 {
 	MxTable *table = self->listing.table;
@@ -116,7 +116,7 @@ static void add_row(Study *self, const MxEntry *entry, const MxEntry *pool, cons
 		mx_table_add_text(table, fields[i]);
 }
 
-static void add_place(Study *self, const MxEntry *entry, const MxEntry *pool, bool has_sibling)
+static void add_place(WaitReport *self, const MxEntry *entry, const MxEntry *pool, bool has_sibling)
 {
 	const MxNode *nodes = self->places->nodes, *call = &nodes[nodes[entry->item].parent];
 	const char *label =
@@ -133,13 +133,13 @@ static void add_place(Study *self, const MxEntry *entry, const MxEntry *pool, bo
 	if (*label)
 		g_string_append_printf(name, " [%s]", label);
 	add_row(self, entry, pool, name->str,
-		(const char *[]){ mx_level_group(self->pools, pool->item)->name, function, callee,
-				  *label ? label : NULL },
+		(const char *[]){ mx_grouping_group(self->pools, pool->item)->name, function,
+				  callee, *label ? label : NULL },
 		(MxRowStyle){ .level = 3, .has_sibling_below = has_sibling });
 }
 
 /* Spares people the crumbs, and the places of a pool if none of them is a real function. */
-static uint32_t abridge(const Study *self, GArray *places, int64_t total)
+static uint32_t abridge(const WaitReport *self, GArray *places, int64_t total)
 {
 	const MxNode *nodes = self->places->nodes;
 	uint32_t shown = 0;
@@ -159,9 +159,9 @@ static uint32_t abridge(const Study *self, GArray *places, int64_t total)
 	return shown;
 }
 
-static void add_pool(Study *self, const MxEntry *pool, bool has_sibling)
+static void add_pool(WaitReport *self, const MxEntry *pool, bool has_sibling)
 {
-	const char *fields[4] = { mx_level_group(self->pools, pool->item)->name };
+	const char *fields[4] = { mx_grouping_group(self->pools, pool->item)->name };
 	int64_t members = self->tally->sides.count == 1
 				  ? g_array_index(self->members, int64_t, pool->item)
 				  : 1;
@@ -186,7 +186,7 @@ static void add_pool(Study *self, const MxEntry *pool, bool has_sibling)
 			(MxRowStyle){ .level = 3 });
 }
 
-static void start_listing(Study *self, const MxCall *call)
+static void start_listing(WaitReport *self)
 {
 	static const MxColumn columns[] = {
 		{ "percent_of_wall", "% of Their Time", .type = MX_COLUMN_REAL },
@@ -199,7 +199,7 @@ static void start_listing(Study *self, const MxCall *call)
 		{ .key = "label" },
 	};
 	g_autoptr(GArray) metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_METRICS);
+	MxTable *table = mx_table_new(MX_LAYOUT_METRICS);
 	size_t skipped = self->tally->sides.count > 1;
 
 	g_array_append_vals(metrics, &(MxMetric){ .event = self->wait, .value = true }, 1);
@@ -223,13 +223,13 @@ static void start_listing(Study *self, const MxCall *call)
 	mx_table_add_columns(table, columns + skipped, G_N_ELEMENTS(columns) - skipped);
 }
 
-static MxTable *list_pools(Study *self, const MxCall *call)
+static MxTable *list_pools(WaitReport *self)
 {
 	g_autoptr(GArray) pools = sorted_children(self, 0);
 	MxEntry total = mx_entry_of_node(self->tally, 0);
 	guint shown = MIN(pools->len, self->analysis->limit ?: UINT32_MAX);
 
-	start_listing(self, call);
+	start_listing(self);
 	add_row(self, &total, &total, "<Total>", (const char *[4]){ 0 },
 		(MxRowStyle){ .level = 1 });
 	for (guint i = 0; i < shown; i++)
@@ -241,9 +241,9 @@ static MxTable *report_waits(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
 	const MxProfile *profile = analysis->profile;
-	g_autoptr(MxLevel) pools = mx_require_waits(profile, error)
-					   ? mx_level_new(analysis, &mx_aspect_pool, error)
-					   : NULL;
+	g_autoptr(MxGrouping) pools = mx_require_waits(profile, error)
+					      ? mx_grouping_new(analysis, &mx_group_by_pool, error)
+					      : NULL;
 
 	if (!pools)
 		return NULL;
@@ -252,24 +252,24 @@ static MxTable *report_waits(MxCall *call, GError **error)
 	g_autoptr(MxTree) places = mx_tree_new();
 	g_autoptr(GArray) members = g_array_new(FALSE, TRUE, sizeof(int64_t));
 	g_autofree bool *counted = g_new0(bool, profile->threads->len + 1);
-	Study self = { analysis,
-		       pools,
-		       sites,
-		       places,
-		       members,
-		       counted,
-		       mx_profile_cpu_event(profile),
-		       .wait = mx_profile_wait_event(profile) };
+	WaitReport self = { analysis,
+			    pools,
+			    sites,
+			    places,
+			    members,
+			    counted,
+			    mx_profile_cpu_event(profile),
+			    .wait = mx_profile_wait_event(profile) };
 	g_autoptr(MxTally) tally = mx_query_paths(analysis, path_of, &self, error);
 
 	self.tally = tally;
-	self.is_brief = !analysis->limit && call->shell->render == mx_render_text;
-	return tally ? list_pools(&self, call) : NULL;
+	self.is_brief = !analysis->limit && call->frontend->render == mx_render_text;
+	return tally ? list_pools(&self) : NULL;
 }
 
 const MxCommand mx_command_waits = {
 	.name = "waits",
 	.help = "Show where each pool of threads waits, and for what",
-	.generation = 2,
+	.topic = MX_TOPIC_WAITS,
 	.report = report_waits,
 };

@@ -1,5 +1,5 @@
 /* The report of which thread woke which. */
-#include "display/analysis/group/aspects.h"
+#include "display/analysis/group/keys.h"
 #include "display/analysis/waits/states.h"
 #include "display/analysis/waits/wakers.h"
 #include "display/commands/command.h"
@@ -7,21 +7,22 @@
 typedef struct {
 	const MxGroup *woken, *waker; /* the waker is NULL if it is outside */
 	int64_t count, waited;
-} Pair;
+} WakeupPair;
 
 typedef struct {
 	const MxWakers *wakers;
-	MxLevel *level;
+	MxGrouping *grouping;
 	MxTree *keys;  /* paths of the woken's item, and one more than the waker's */
 	GArray *pairs; /* Pair, by key; the first is the total */
 	int64_t first;
-} Count;
+} WakeupCount;
 
-/* The aspect does not look at the sample, and a level has room for all threads. */
-static const MxGroup *group_of(const Count *self, const MxThread *thread)
+/* The key does not look at the sample, and a grouping has room for all threads. */
+static const MxGroup *group_of(const WakeupCount *self, const MxThread *thread)
 {
 	GError *failure = NULL;
-	const MxGroup *group = thread ? mx_level_find(self->level, thread, NULL, &failure) : NULL;
+	const MxGroup *group =
+		thread ? mx_grouping_find(self->grouping, thread, NULL, &failure) : NULL;
 
 	g_assert_no_error(failure);
 	return group;
@@ -29,7 +30,7 @@ static const MxGroup *group_of(const Count *self, const MxThread *thread)
 
 static void count_wakeup(const MxThread *thread, const MxStateSpan *span, void *context)
 {
-	const Count *self = context;
+	const WakeupCount *self = context;
 	const MxSwitch *at = span->start;
 
 	if (!at || at[-1].state != MX_THREAD_BLOCKED || !thread->process->experiment->has_wakeups)
@@ -40,10 +41,10 @@ static void count_wakeup(const MxThread *thread, const MxStateSpan *span, void *
 	const MxGroup *waker = group_of(self, cause.thread);
 	uint32_t key = mx_tree_child(self->keys, mx_tree_child(self->keys, 0, woken->item),
 				     waker ? waker->item + 1 : 0);
-	Pair *total = (Pair *)g_array_set_size(self->pairs, self->keys->count)->data;
+	WakeupPair *total = (WakeupPair *)g_array_set_size(self->pairs, self->keys->count)->data;
 	int64_t waited = MAX(cause.time - MAX(at[-1].time, self->first), 0);
 
-	total[key] = (Pair){ woken, waker, total[key].count + 1, total[key].waited };
+	total[key] = (WakeupPair){ woken, waker, total[key].count + 1, total[key].waited };
 	mx_time_add(&total[key].waited, waited);
 	total->count++;
 	mx_time_add(&total->waited, waited);
@@ -51,7 +52,7 @@ static void count_wakeup(const MxThread *thread, const MxStateSpan *span, void *
 
 static int compare_pairs(const void *a, const void *b)
 {
-	const Pair *first = a, *second = b;
+	const WakeupPair *first = a, *second = b;
 
 	return (first->count < second->count) - (first->count > second->count)
 		       ?: (first->waited < second->waited) - (first->waited > second->waited);
@@ -59,21 +60,21 @@ static int compare_pairs(const void *a, const void *b)
 
 static MxTable *list_pairs(const MxCall *call, const GArray *pairs)
 {
-	const Pair *total = (Pair *)pairs->data;
-	const Pair *end = total + MIN(pairs->len, call->analysis->limit ?: UINT32_MAX);
+	const WakeupPair *total = (WakeupPair *)pairs->data;
+	const WakeupPair *end = total + MIN(pairs->len, call->analysis->limit ?: UINT32_MAX);
 	const MxColumn columns[] = {
 		{ "wakeups", "Wakeups", .type = MX_COLUMN_INTEGER },
 		{ "waited", "Waited sec.", .type = MX_COLUMN_SECONDS },
 		{ .key = "name", .heading = "Woken" },
 		{ .key = "waker", .heading = "By" },
 	};
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "Which thread woke which");
 	table->legend =
 		"<Outside> is a timer, a device, a process that was not recorded, or not known.";
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	for (const Pair *pair = total; pair < end && (pair == total || pair->count); pair++) {
+	for (const WakeupPair *pair = total; pair < end && (pair == total || pair->count); pair++) {
 		mx_table_add_row(table, NULL);
 		mx_table_add_number(table, pair->count);
 		mx_table_add_number(table, pair->waited);
@@ -88,16 +89,17 @@ static MxTable *list_pairs(const MxCall *call, const GArray *pairs)
 static MxTable *report_wakeups(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
-	g_autoptr(MxLevel) level = mx_require_wakeups(analysis, error)
-					   ? mx_level_new(analysis, &mx_aspect_thread, error)
-					   : NULL;
+	g_autoptr(MxGrouping) grouping =
+		mx_require_wakeups(analysis, error)
+			? mx_grouping_new(analysis, &mx_group_by_thread, error)
+			: NULL;
 	g_autoptr(MxTree) keys = mx_tree_new();
-	g_autoptr(GArray) pairs = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(Pair)), 1);
-	Count count = { mx_wakers(analysis), level, keys, pairs, 0 };
+	g_autoptr(GArray) pairs = g_array_set_size(g_array_new(FALSE, TRUE, sizeof(WakeupPair)), 1);
+	WakeupCount count = { mx_wakers(analysis), grouping, keys, pairs, 0 };
 
-	mx_analysis_take_sides_in_turn(analysis);
 	mx_analysis_clip(analysis, &count.first, &(int64_t){ INT64_MAX });
-	if (!level || !mx_states_scan(analysis, analysis->selection, count_wakeup, &count, error))
+	if (!grouping ||
+	    !mx_states_scan(analysis, analysis->selection, count_wakeup, &count, error))
 		return NULL;
 	g_array_sort(pairs, compare_pairs);
 	return list_pairs(call, pairs);
@@ -106,6 +108,7 @@ static MxTable *report_wakeups(MxCall *call, GError **error)
 const MxCommand mx_command_wakeups = {
 	.name = "wakeups",
 	.help = "Show which thread woke which, and how long that had waited",
-	.generation = 2,
+	.topic = MX_TOPIC_WAITS,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_wakeups,
 };

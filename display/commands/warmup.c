@@ -1,7 +1,8 @@
 /* Shows, slice by slice, what kind of code the JVMs spent their CPU time in. */
 #include "common/base/units.h"
-#include "display/commands/history.h"
-#include "display/commands/verdict.h"
+#include "display/commands/command.h"
+#include "display/table/history.h"
+#include "display/table/warmup-verdict.h"
 
 #define MAX_DEFAULT_SLICES 30
 #define MAX_SLICES 100000
@@ -30,7 +31,7 @@ typedef struct {
 	int64_t first; /* the number of the first slice from the start of the experiment */
 	size_t count;
 	int64_t *times; /* MX_WORK_KINDS for each slice */
-} Slices;
+} WarmupSlices;
 
 /* The shortest of 10, 20, 50, 100... ms that gives few enough slices. */
 static int64_t choose_width(int64_t length)
@@ -43,7 +44,7 @@ static int64_t choose_width(int64_t length)
 				return scale * steps[i];
 }
 
-static bool plan_slices(Slices *slices, MxCall *call, GError **error)
+static bool plan_slices(WarmupSlices *slices, MxCall *call, GError **error)
 {
 	const char *text = call->arguments[0];
 	int64_t first = 0, last = mx_profile_duration(call->analysis->profile);
@@ -58,14 +59,14 @@ static bool plan_slices(Slices *slices, MxCall *call, GError **error)
 	       mx_fail(error, MX_ERROR_USAGE, "that is more than %d slices", MAX_SLICES);
 }
 
-static size_t slice_at(const Slices *slices, int64_t time)
+static size_t slice_at(const WarmupSlices *slices, int64_t time)
 {
 	return MAX(time, 0) / slices->width - slices->first;
 }
 
 static size_t classify(const MxThread *thread, const MxSample *sample, void *context)
 {
-	const Slices *slices = context;
+	const WarmupSlices *slices = context;
 
 	if (!thread->process->is_jvm)
 		return SIZE_MAX;
@@ -74,7 +75,7 @@ static size_t classify(const MxThread *thread, const MxSample *sample, void *con
 }
 
 /* Takes @all, which is NULL after a failure. */
-static int64_t *count_moments(const Slices *slices, GArray *all)
+static int64_t *count_moments(const WarmupSlices *slices, GArray *all)
 {
 	g_autoptr(GArray) moments = all;
 	int64_t *counts = moments ? g_new0(int64_t, slices->count + 1) : NULL;
@@ -135,7 +136,7 @@ static void add_columns(MxTable *table)
 	mx_table_add_columns(table, after, G_N_ELEMENTS(after));
 }
 
-static void add_rows(MxTable *table, const Slices *slices, const int64_t *compilations,
+static void add_rows(MxTable *table, const WarmupSlices *slices, const int64_t *compilations,
 		     const int64_t *deoptimizations)
 {
 	int64_t busiest = 0;
@@ -162,7 +163,7 @@ static MxTable *report_warmup(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
 	g_autoptr(MxWork) work = mx_work_find(analysis, error);
-	Slices slices = { .work = work };
+	WarmupSlices slices = { .work = work };
 
 	if (!work || !plan_slices(&slices, call, error))
 		return NULL;
@@ -179,7 +180,7 @@ static MxTable *report_warmup(MxCall *call, GError **error)
 	if (!warmup)
 		return NULL;
 
-	MxTable *table = mx_table_new(call->command->name, MX_LAYOUT_LIST);
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	slices.times = times;
 	mx_table_set_title(table, "CPU seconds of the JVM in slices of %g s",
@@ -187,7 +188,7 @@ static MxTable *report_warmup(MxCall *call, GError **error)
 	table->legend = legend;
 	add_columns(table);
 	add_rows(table, &slices, compilations, deoptimizations);
-	mx_verdict_add(table, analysis, warmup);
+	mx_warmup_add_verdict(table, analysis, warmup);
 	return table;
 }
 
@@ -195,7 +196,8 @@ const MxCommand mx_command_warmup = {
 	.name = "warmup",
 	.usage = "[SLICE]",
 	.help = "Show over time what the JVM interpreted, compiled and ran, and when it was warm",
+	.topic = MX_TOPIC_JAVA,
 	.optional = 1,
-	.generation = 1,
+	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_warmup,
 };

@@ -135,10 +135,8 @@ static int64_t evaluate_anew(const MxExpression *node, MxEvaluation *evaluation)
 
 	switch (node->op) {
 	case MX_OP_TOKEN:
-		return node->token->value(evaluation->analysis, evaluation->thread,
-					  evaluation->sample);
 	case MX_OP_NAME_TEST:
-		return mx_name_test_holds(node->test, evaluation->thread, evaluation->sample);
+		return evaluation->read(evaluation, node);
 	case MX_OP_IN:
 	case MX_OP_SOME_IN:
 	case MX_OP_ORDERED_IN:

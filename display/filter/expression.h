@@ -1,7 +1,41 @@
-/* The tree of a filter, and how the parser builds it. */
+/* The tree of a filter: how the parser builds it, and how it is evaluated. */
 #pragma once
 
-#include "display/filter/names.h"
+#include "display/filter/pattern.h"
+#include "display/filter/token.h"
+
+#define MX_MAX_FILTER_BYTES 65536
+#define MX_MAX_FILTER_NESTING 1000
+#define MX_MAX_FILTER_PATTERNS 256 /* FNAMEs and the like */
+#define MX_MAX_ORDERED_PATTERNS 63 /* in one list before ORDERED IN */
+
+/** A name for an expression, such as an index object. */
+typedef struct {
+	char *name;
+	char *text;
+} MxDefinition;
+
+/** The one of @definitions (MxDefinition) that has @name in any letter case, or NULL. */
+const MxDefinition *mx_definition_find(const GArray *definitions, const char *name);
+
+typedef enum {
+	MX_RELATION_ANY,      /* some frame matches */
+	MX_RELATION_ONLY,     /* every frame matches */
+	MX_RELATION_ALL,      /* every function that matches is there */
+	MX_RELATION_SEQUENCE, /* neighbouring frames match the patterns in turn */
+} MxRelation;
+
+typedef struct {
+	const MxToken *token; /* FNAME, TNAME or the like */
+	MxPattern *pattern;
+} MxNamePattern;
+
+/** A test of a sample's leaf, stack, label or thread against patterns. */
+typedef struct {
+	const MxToken *subject;
+	MxRelation relation;
+	GArray *names; /* MxNamePattern */
+} MxNameTest;
 
 typedef enum {
 	MX_OP_NUMBER,
@@ -58,16 +92,17 @@ struct MxExpression {
 	int64_t number; /* a literal, or the value for @cached_for */
 	bool has_unit;
 	const MxToken *token;
-	MxNameTest *test;
-	GArray *items; /* MxNames, or for a list MxExpression * */
-	const MxThread *cached_for;
+	guint test;    /* an index into the syntax's */
+	GArray *items; /* MxNamePattern, or for a list MxExpression * */
+	const void *cached_for;
 };
 
 /** Owns the parts of a tree. Building fails by returning NULL with the first error kept here. */
 typedef struct {
 	GPtrArray *nodes;
 	GPtrArray *patterns;
-	GPtrArray *tests;
+	GArray *tests; /* MxNameTest */
+	MxTokenFunc find_token;
 	MxExpression *root;
 
 	const GArray *definitions; /* MxDefinition, or NULL */
@@ -78,7 +113,7 @@ typedef struct {
 	size_t fault;
 } MxSyntax;
 
-MxSyntax *mx_syntax_new(void);
+MxSyntax *mx_syntax_new(MxTokenFunc find_token);
 void mx_syntax_free(MxSyntax *syntax);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxSyntax, mx_syntax_free)
 
@@ -111,21 +146,17 @@ MxExpression *mx_syntax_choose(MxSyntax *syntax, size_t offset, MxExpression *co
 /** Returns @expression if it is a number, and not a list, a stack or names. */
 MxExpression *mx_syntax_require_number(MxSyntax *syntax, MxExpression *expression);
 
-/** The times outside which the filter is false, as far as its form tells. */
-MxReach mx_syntax_reach(const MxSyntax *syntax);
+typedef struct MxEvaluation MxEvaluation;
 
-/** As in MxCondition. */
-bool mx_syntax_depends_on_others(const MxSyntax *syntax);
-
-typedef struct {
-	const MxAnalysis *analysis;
-	const MxThread *thread;
-	const MxSample *sample;
+/** For a constant, a zeroed one will do. */
+struct MxEvaluation {
+	/** The value of a token or a name test in the sample at hand. */
+	int64_t (*read)(const MxEvaluation *self, const MxExpression *node);
+	const void *thread;  /* of that sample: what varies only by thread is kept for it */
 	const char *problem; /* the first, after which the value means nothing */
 	size_t fault;
-} MxEvaluation;
+};
 
-/** The name tests must be prepared. A constant needs no analysis, thread or sample. */
 int64_t mx_evaluate(MxExpression *expression, MxEvaluation *evaluation);
 
 /** Whether @expression can be as true as @truth in some sample at the thread and time given. */

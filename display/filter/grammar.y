@@ -20,8 +20,6 @@ YY_DECL;
 }
 
 %code {
-#include "display/filter/filter.h"
-
 #define YYLLOC_DEFAULT(result, parts, count) ((result) = YYRHSLOC(parts, (count) ? 1 : 0))
 /* The builder has kept the reason if it gives no node. */
 #define BUILD(result, node) do { if (!((result) = (node))) YYABORT; } while (0)

@@ -9,7 +9,6 @@
 %option noyyget_out noyyset_out noyyget_debug noyyset_debug
 
 %{
-#include "display/filter/filter.h"
 #include "display/filter/grammar.h"
 
 #define YYSTYPE MX_FILTER_YYSTYPE

@@ -1,14 +1,10 @@
 libmxdisplay_a_SOURCES += \
 	display/filter/evaluate.c \
 	display/filter/expression.h \
-	display/filter/filter.c display/filter/filter.h \
-	display/filter/names.c display/filter/names.h \
 	display/filter/operators.c \
 	display/filter/pattern.c display/filter/pattern.h \
-	display/filter/ranges.c display/filter/ranges.h \
-	display/filter/reach.c \
 	display/filter/syntax.c \
-	display/filter/token.c display/filter/token.h
+	display/filter/token.h
 
 FILTER_GENERATED = display/filter/grammar.c display/filter/grammar.h display/filter/lexer.c
 nodist_libmxdisplay_a_SOURCES += $(FILTER_GENERATED)

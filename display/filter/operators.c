@@ -1,6 +1,5 @@
 /* Joins the parts of a filter's tree, and checks that they fit. */
 #include "display/filter/expression.h"
-#include "display/filter/filter.h"
 
 static bool is_token(const MxExpression *node, MxTokenKind kind)
 {
@@ -149,8 +148,10 @@ static MxExpression *relate_names(MxSyntax *syntax, size_t offset, MxOperator op
 	MxExpression *node = mx_syntax_node(syntax, offset, MX_OP_NAME_TEST);
 
 	node->varies = subject->varies;
-	node->test = mx_name_test_new(subject->token, relation, names->items);
-	g_ptr_array_add(syntax->tests, node->test);
+	node->test = syntax->tests->len;
+	g_array_append_vals(syntax->tests,
+			    &(MxNameTest){ subject->token, relation, g_array_copy(names->items) },
+			    1);
 	return node;
 }
 

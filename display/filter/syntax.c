@@ -1,9 +1,9 @@
 /* Makes the leaves of a filter's tree. */
 #include <string.h>
 
+#include "common/base/error.h"
 #include "common/base/units.h"
 #include "display/filter/expression.h"
-#include "display/filter/filter.h"
 
 static void free_node(void *data)
 {
@@ -13,13 +13,20 @@ static void free_node(void *data)
 	g_free(node);
 }
 
-MxSyntax *mx_syntax_new(void)
+static void clear_test(void *test)
+{
+	g_array_unref(((MxNameTest *)test)->names);
+}
+
+MxSyntax *mx_syntax_new(MxTokenFunc find_token)
 {
 	MxSyntax *syntax = g_new0(MxSyntax, 1);
 
 	syntax->nodes = g_ptr_array_new_with_free_func(free_node);
 	syntax->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)mx_pattern_free);
-	syntax->tests = g_ptr_array_new_with_free_func((GDestroyNotify)mx_name_test_free);
+	syntax->tests = g_array_new(FALSE, FALSE, sizeof(MxNameTest));
+	g_array_set_clear_func(syntax->tests, clear_test);
+	syntax->find_token = find_token;
 	return syntax;
 }
 
@@ -28,7 +35,7 @@ void mx_syntax_free(MxSyntax *syntax)
 	if (!syntax)
 		return;
 	g_ptr_array_unref(syntax->nodes);
-	g_ptr_array_unref(syntax->tests);
+	g_array_unref(syntax->tests);
 	g_ptr_array_unref(syntax->patterns);
 	g_clear_error(&syntax->error);
 	g_free(syntax);
@@ -113,7 +120,7 @@ static MxExpression *expand(MxSyntax *syntax, size_t offset, const MxDefinition 
 
 MxExpression *mx_syntax_token(MxSyntax *syntax, size_t offset, const char *name)
 {
-	const MxToken *token = mx_token_find(name);
+	const MxToken *token = syntax->find_token(name);
 	const MxDefinition *definition = mx_definition_find(syntax->definitions, name);
 
 	if (!token && definition)
@@ -149,7 +156,7 @@ MxExpression *mx_syntax_names(MxSyntax *syntax, size_t offset, const MxExpressio
 		return mx_syntax_fail(syntax, offset, "a filter has at most %d regular expressions",
 				      MX_MAX_FILTER_PATTERNS);
 
-	MxNames names = { token->token, mx_pattern_new(regex, whole, &error) };
+	MxNamePattern names = { token->token, mx_pattern_new(regex, whole, &error) };
 
 	if (!names.pattern)
 		return mx_syntax_fail(syntax, offset, "%s", error->message);
@@ -158,7 +165,7 @@ MxExpression *mx_syntax_names(MxSyntax *syntax, size_t offset, const MxExpressio
 
 	g_ptr_array_add(syntax->patterns, names.pattern);
 	node->token = token->token;
-	node->items = g_array_new(FALSE, FALSE, sizeof(MxNames));
+	node->items = g_array_new(FALSE, FALSE, sizeof(MxNamePattern));
 	g_array_append_val(node->items, names);
 	return node;
 }

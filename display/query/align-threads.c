@@ -103,8 +103,6 @@ uint32_t mx_align_value(MxAnalysis *analysis, const MxKey *key, uint32_t value)
 	static const MxAttachment attachment = { .create = new_counterparts,
 						 .free = free_counterparts };
 
-	if (key == &mx_key_experiment && mx_sides_are_groups(analysis))
-		mx_analysis_take_sides_in_turn(analysis);
 	if ((key != &mx_key_thread && key != &mx_key_process) || !mx_sides_are_groups(analysis))
 		return value;
 

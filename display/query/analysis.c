@@ -107,11 +107,6 @@ void mx_analysis_clip(const MxAnalysis *analysis, int64_t *first, int64_t *last)
 	}
 }
 
-void mx_analysis_take_sides_in_turn(MxAnalysis *analysis)
-{
-	analysis->sides_in_turn = true;
-}
-
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode)
 {
 	if (!analysis->views[mode])

@@ -28,7 +28,6 @@ struct MxAnalysis {
 	MxCompareMode compare;
 	GPtrArray *baseline; /* MxCondition: what the baseline selects in place of @selection's */
 	double noise;        /* the fraction by which the machine's speed varies between runs */
-	bool sides_in_turn;  /* see mx_analysis_take_sides_in_turn() */
 
 	GPtrArray *warnings; /* text for the user, which whoever shows it removes */
 
@@ -81,12 +80,6 @@ const MxCondition *mx_analysis_selected(const MxAnalysis *analysis, const char *
 
 /** Narrows [*@first, *@last] to the times that the selection allows. */
 void mx_analysis_clip(const MxAnalysis *analysis, int64_t *first, int64_t *last);
-
-/**
- * Says that the running report has no columns for sides. If sides are being compared, the shell
- * discards what the report returns, and runs it again for each side alone, under the side's name.
- */
-void mx_analysis_take_sides_in_turn(MxAnalysis *analysis);
 
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode);
 

@@ -25,6 +25,7 @@ struct MxCondition {
 	void (*clear)(MxCondition *condition);
 
 	bool by_thread;      /* all samples of a thread get the same answer */
+	bool chooses_times;  /* so a baseline's replaces the selection's, whoever set them */
 	int64_t first, last; /* no sample outside these times meets it */
 	MxReach reach;       /* nor outside these, though reports over time are not cut to them */
 	bool depends_on_others; /* what it answers or warns of follows from all samples */

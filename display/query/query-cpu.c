@@ -4,12 +4,6 @@
 #include "display/query/scan.h"
 #include "display/query/times.h"
 
-static bool prepare_one_side(MxScan *scan, MxAnalysis *analysis, GError **error)
-{
-	mx_analysis_take_sides_in_turn(analysis);
-	return mx_scan_prepare(scan, analysis, analysis->selection, error);
-}
-
 typedef struct {
 	MxClassifier classify;
 	void *context;
@@ -42,7 +36,7 @@ int64_t *mx_query_cpu(MxAnalysis *analysis, MxClassifier classify, void *context
 			   sums };
 	g_auto(MxScan) scan = { 0 };
 
-	if (!prepare_one_side(&scan, analysis, error) ||
+	if (!mx_scan_prepare(&scan, analysis, analysis->selection, error) ||
 	    !mx_scan_run(&scan, sum_by_class, &self, error))
 		return NULL;
 	return g_steal_pointer(&sums);
@@ -108,7 +102,7 @@ bool mx_query_moments(MxAnalysis *analysis, GArray *moments, GError **error)
 	GError *failure = NULL;
 	guint kept = 0;
 
-	if (!prepare_one_side(&scan, analysis, error))
+	if (!mx_scan_prepare(&scan, analysis, analysis->selection, error))
 		return false;
 	for (guint i = 0; i < threads->len && !failure; i++) {
 		const MxThread *thread = threads->pdata[i];

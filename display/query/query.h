@@ -1,7 +1,7 @@
 /*
  * Measures the selected samples. Every report and export gets its numbers here. While sides are
  * compared, a tally has weights for each, with functions, lines, threads and processes lined up.
- * The other queries call mx_analysis_take_sides_in_turn().
+ * The other queries measure only the selection, so their reports are run once for each side.
  */
 #pragma once
 

@@ -14,11 +14,8 @@ bool mx_sides_are_groups(const MxAnalysis *analysis)
 
 static bool chooses_times(const MxCondition *condition)
 {
-	static const char *const owners[] = { "time_select", "sample_select", "phase_select",
-					      "mark_select", NULL };
-
 	/* The slices of foreach have no owner. */
-	return condition->owner ? g_strv_contains(owners, condition->owner)
+	return condition->owner ? condition->chooses_times
 				: condition->first > 0 || condition->last < INT64_MAX;
 }
 

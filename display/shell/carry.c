@@ -26,7 +26,7 @@ static gboolean move_setting(void *attachment, void *state, void *context)
 static bool select_again(MxShell *shell, const MxCondition *condition, GError **error)
 {
 	MxCall call = { .command = mx_command_find(mx_commands, condition->owner, NULL),
-			.shell = shell,
+			.frontend = &shell->frontend,
 			.analysis = shell->analysis,
 			.arguments = { condition->text } };
 
@@ -45,7 +45,7 @@ static bool has_stale_numbers(const MxCondition *condition, MxChange change)
 						    "|" RUN_TOKENS
 									 : EXPERIMENT_TOKENS,
 					    text, G_REGEX_CASELESS | G_REGEX_RAW, 0);
-	return g_str_has_prefix(command->usage, "LIST") && *text != '/' &&
+	return command->flags & MX_COMMAND_NUMBERED && *text != '/' &&
 	       (change == MX_CHANGE_REPLACED || strchr(text, ':'));
 }
 

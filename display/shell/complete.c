@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/base/text.h"
-#include "display/filter/token.h"
+#include "display/analysis/select/tokens.h"
 
 typedef struct {
 	MxAnalysis *analysis;
@@ -59,8 +59,8 @@ static void offer_in_expression(Completion *self, const char *expression)
 	}
 	if (open)
 		offer_functions(self, open + 1);
-	for (const MxToken *token = mx_tokens; !open && token->name; token++)
-		offer(self, token->name, typed, true);
+	for (const MxSampleToken *each = mx_tokens; !open && each->token.name; each++)
+		offer(self, each->token.name, typed, true);
 }
 
 static const char *next_word(const char *at)

@@ -131,8 +131,8 @@ static MxPortion *find_portion(const MxShell *shell, const GArray *plan)
 		if (mx_is_packed(g_array_index(plan, Member, i).path))
 			return NULL;
 
-	MxProfile *outline =
-		load(plan, &(MxPortion){ .is_outline = true }, shell->output.interrupt, NULL);
+	MxProfile *outline = load(plan, &(MxPortion){ .is_outline = true },
+				  shell->frontend.output.interrupt, NULL);
 
 	return outline ? mx_plan_portion(shell->statements, outline) : NULL;
 }
@@ -146,7 +146,7 @@ static void state_losses(MxShell *shell, const MxExperiment *experiment, const M
 	for (guint i = 0; !(known && known->damage->len) && i < experiment->damage->len; i++)
 		mx_message("%s is damaged: %s", experiment->path,
 			   (char *)experiment->damage->pdata[i]);
-	shell->saw_damage |= experiment->damage->len > 0;
+	shell->frontend.saw_damage |= experiment->damage->len > 0;
 }
 
 static MxProfile *load_plan(const MxShell *shell, const GArray *plan, GError **error)
@@ -166,12 +166,12 @@ static MxProfile *load_plan(const MxShell *shell, const GArray *plan, GError **e
 
 	g_autoptr(MxPortion) portion = find_portion(shell, plan);
 
-	return load(plan, portion, shell->output.interrupt, error);
+	return load(plan, portion, shell->frontend.output.interrupt, error);
 }
 
 static bool follow_plan(MxShell *shell, const GArray *plan, MxChange change, GError **error)
 {
-	if (shell->output.slice)
+	if (shell->frontend.output.slice)
 		return mx_fail(error, MX_ERROR_USAGE, "the experiments can't change under foreach");
 
 	MxProfile *profile = load_plan(shell, plan, error);
@@ -203,20 +203,22 @@ bool mx_shell_open(MxShell *shell, const GPtrArray *names, GError **error)
 	return follow_plan(shell, plan, MX_CHANGE_REPLACED, error);
 }
 
-static bool open_experiment(MxCall *call, GError **error)
+bool mx_shell_open_instead(MxFrontend *frontend, const char *name, GError **error)
 {
+	MxShell *shell = mx_shell_of(frontend);
 	g_autoptr(GArray) plan = new_plan();
 
-	return plan_group(call->shell, plan, call->arguments[0], error) &&
-	       follow_plan(call->shell, plan, MX_CHANGE_REPLACED, error);
+	return plan_group(shell, plan, name, error) &&
+	       follow_plan(shell, plan, MX_CHANGE_REPLACED, error);
 }
 
-static bool add_experiment(MxCall *call, GError **error)
+bool mx_shell_add(MxFrontend *frontend, const char *name, GError **error)
 {
-	g_autoptr(GArray) plan = plan_without(call->analysis->profile, 0, 0);
+	MxShell *shell = mx_shell_of(frontend);
+	g_autoptr(GArray) plan = plan_without(shell->analysis->profile, 0, 0);
 
-	return plan_group(call->shell, plan, call->arguments[0], error) &&
-	       follow_plan(call->shell, plan, MX_CHANGE_ADDED, error);
+	return plan_group(shell, plan, name, error) &&
+	       follow_plan(shell, plan, MX_CHANGE_ADDED, error);
 }
 
 static bool is_same_path(const char *first, const char *second)
@@ -263,79 +265,34 @@ static bool find_open(const MxProfile *profile, const char *name, uint32_t *firs
 	return false;
 }
 
-static bool drop_experiment(MxCall *call, GError **error)
+bool mx_shell_drop(MxFrontend *frontend, const char *name, GError **error)
 {
-	const MxProfile *profile = call->analysis->profile;
+	MxShell *shell = mx_shell_of(frontend);
+	const MxProfile *profile = shell->analysis->profile;
 	uint32_t first = 0, last = 0;
 
-	if (!find_open(profile, call->arguments[0], &first, &last, error))
+	if (!find_open(profile, name, &first, &last, error))
 		return false;
 
 	g_autoptr(GArray) plan = plan_without(profile, first, last);
 
-	return follow_plan(call->shell, plan, plan->len ? MX_CHANGE_RENUMBERED : MX_CHANGE_REPLACED,
+	return follow_plan(shell, plan, plan->len ? MX_CHANGE_RENUMBERED : MX_CHANGE_REPLACED,
 			   error);
 }
 
-/* In the order of MxAlignment. */
-static const char *const alignments[] = { "auto", "on", "off", NULL };
-
-static bool align_experiments(MxCall *call, GError **error)
+bool mx_shell_align(MxFrontend *frontend, MxAlignment alignment, GError **error)
 {
-	MxShell *shell = call->shell;
+	MxShell *shell = mx_shell_of(frontend);
 	MxAlignment before = shell->alignment;
-	int choice = mx_choice_find(alignments, call->arguments[0], error);
 
-	if (choice < 0)
-		return false;
-	shell->alignment = choice;
-	if (shell->alignment == before || call->analysis->profile->experiments->len < 2)
+	shell->alignment = alignment;
+	if (shell->alignment == before || shell->analysis->profile->experiments->len < 2)
 		return true;
 
-	g_autoptr(GArray) plan = plan_without(call->analysis->profile, 0, 0);
+	g_autoptr(GArray) plan = plan_without(shell->analysis->profile, 0, 0);
 
 	if (follow_plan(shell, plan, MX_CHANGE_ADDED, error))
 		return true;
 	shell->alignment = before;
 	return false;
 }
-
-const MxCommand mx_command_align = {
-	.name = "align",
-	.usage = "auto|on|off",
-	.help = "Put experiments on one time axis by the wall clock; auto does for the ranks of a "
-		"job",
-	.required = 1,
-	.choices = alignments,
-	.generation = 3,
-	.run = align_experiments,
-};
-
-#define CHANGE .required = 1, .completion = MX_COMPLETE_FILE, .generation = 2
-
-const MxCommand mx_command_open_exp = {
-	.name = "open_exp",
-	.usage = "EXPERIMENT",
-	.help = "Open an experiment or a group in place of those that are open",
-	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
-	.run = open_experiment,
-	CHANGE,
-};
-
-const MxCommand mx_command_add_exp = {
-	.name = "add_exp",
-	.usage = "EXPERIMENT",
-	.help = "Open a further experiment or group",
-	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
-	.run = add_experiment,
-	CHANGE,
-};
-
-const MxCommand mx_command_drop_exp = {
-	.name = "drop_exp",
-	.usage = "EXPERIMENT|N",
-	.help = "Close an experiment or a group",
-	.flags = MX_COMMAND_REST,
-	.run = drop_experiment,
-	CHANGE,
-};

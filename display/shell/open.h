@@ -8,3 +8,9 @@
  * Says what is missing from them. If it fails, the shell is as it was.
  */
 bool mx_shell_open(MxShell *shell, const GPtrArray *names, GError **error);
+
+/* The functions of MxFrontend that change the experiments. */
+bool mx_shell_open_instead(MxFrontend *frontend, const char *name, GError **error);
+bool mx_shell_add(MxFrontend *frontend, const char *name, GError **error);
+bool mx_shell_drop(MxFrontend *frontend, const char *name, GError **error);
+bool mx_shell_align(MxFrontend *frontend, MxAlignment alignment, GError **error);

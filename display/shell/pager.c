@@ -7,7 +7,7 @@
 
 #include "common/base/file.h"
 #include "display/shell/message.h"
-#include "display/shell/terminal.h"
+#include "display/table/terminal.h"
 
 /* The shell must outlast a Ctrl-C that the pager survives, and less must let colours through. */
 #define PRELUDE "trap : INT; export LESS=\"${LESS--X} -R\"; "

@@ -4,7 +4,7 @@
 #include <unistd.h>
 
 #include "common/base/text.h"
-#include "display/shell/terminal.h"
+#include "display/table/terminal.h"
 
 #define FIRST_DELAY (500 * G_TIME_SPAN_MILLISECOND)
 #define REDRAW_DELAY (100 * G_TIME_SPAN_MILLISECOND)

@@ -84,7 +84,7 @@ void mx_shell_prompt(MxShell *shell)
 	struct sigaction action = { .sa_handler = note_interrupt, .sa_flags = SA_RESTART };
 
 	sigaction(SIGINT, &action, NULL);
-	shell->analysis->interrupt = shell->output.interrupt = &interrupted;
+	shell->analysis->interrupt = shell->frontend.output.interrupt = &interrupted;
 	prompt_shell = shell;
 	rl_readline_name = "mx";
 	/* Standard output may be a file or a pipe that is meant for reports only. */
@@ -96,7 +96,7 @@ void mx_shell_prompt(MxShell *shell)
 	using_history();
 	history_truncate_file(history, HISTORY_LINES);
 	read_history(history);
-	while (!shell->quitting) {
+	while (!shell->frontend.quitting) {
 		g_autofree char *line = read_line();
 
 		if (!line) {
@@ -109,7 +109,7 @@ void mx_shell_prompt(MxShell *shell)
 		/* A paste arrives as one text of several lines. */
 		g_auto(GStrv) pasted = g_strsplit_set(line, "\r\n", -1);
 
-		for (char **each = pasted; *each && !shell->quitting; each++)
+		for (char **each = pasted; *each && !shell->frontend.quitting; each++)
 			if (!mx_shell_run_line(shell, NULL, *each))
 				break;
 	}

@@ -35,7 +35,7 @@ bool mx_shell_run_stream(MxShell *shell, FILE *file, const char *name, GError **
 	MxLines script = { .file = file, .name = name };
 	g_autoptr(GString) line = g_string_new(NULL);
 
-	while (!script.ended && !shell->quitting) {
+	while (!script.ended && !shell->frontend.quitting) {
 		g_autofree char *origin = g_strdup_printf("%s:%u", name, script.number + 1);
 		size_t start;
 
@@ -51,8 +51,13 @@ bool mx_shell_run_stream(MxShell *shell, FILE *file, const char *name, GError **
 	return true;
 }
 
-bool mx_shell_run_script(MxShell *shell, const char *path, GError **error)
+bool mx_shell_run_script(MxFrontend *frontend, const char *path, GError **error)
 {
+	MxShell *shell = mx_shell_of(frontend);
+
+	if (g_str_equal(path, "-"))
+		return mx_shell_run_stream(shell, stdin, "stdin", error);
+
 	FILE *file = fopen(path, "re");
 
 	if (!file)
@@ -78,7 +83,7 @@ static bool read_settings_file(MxShell *shell, const char *path, bool in_home, G
 	if (lstat(path, &link) < 0 || stat(path, &status) < 0 || !S_ISREG(status.st_mode))
 		return true;
 	if (is_trusted(&link, in_home) && is_trusted(&status, in_home))
-		return mx_shell_run_script(shell, path, error);
+		return mx_shell_run_script(&shell->frontend, path, error);
 	mx_message("warning: %s is another user's, and is not read", path);
 	return true;
 }
@@ -90,40 +95,9 @@ bool mx_shell_read_settings(MxShell *shell, GError **error)
 	size_t count = mx_is_same_file(own, RC_FILE) ? 1 : G_N_ELEMENTS(paths);
 	bool done = true;
 
-	shell->settings_only = true;
+	shell->frontend.settings_only = true;
 	for (size_t i = 0; done && i < count; i++)
 		done = read_settings_file(shell, paths[i], paths[i] == own, error);
-	shell->settings_only = false;
+	shell->frontend.settings_only = false;
 	return done;
 }
-
-static bool run_script(MxCall *call, GError **error)
-{
-	if (g_str_equal(call->arguments[0], "-"))
-		return mx_shell_run_stream(call->shell, stdin, "stdin", error);
-	return mx_shell_run_script(call->shell, call->arguments[0], error);
-}
-
-const MxCommand mx_command_script = {
-	.name = "script",
-	.usage = "FILE",
-	.help = "Run the commands in a file",
-	.required = 1,
-	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
-	.completion = MX_COMPLETE_FILE,
-	.run = run_script,
-};
-
-static bool quit(MxCall *call, G_GNUC_UNUSED GError **error)
-{
-	call->shell->quitting = true;
-	return true;
-}
-
-const MxCommand mx_command_quit = {
-	.name = "quit",
-	.alias = "exit",
-	.help = "Stop reading commands",
-	.flags = MX_COMMAND_STANDALONE,
-	.run = quit,
-};

@@ -1,45 +1,10 @@
 #include "display/shell/sharing.h"
 
+#include <stdbool.h>
 #include <stdlib.h>
 #include <string.h>
 
 #include "common/base/text.h"
-#include "display/shell/shell.h"
-
-static void *create_flag(G_GNUC_UNUSED MxAnalysis *analysis)
-{
-	return g_new0(bool, 1);
-}
-
-static bool *keeps_arguments(MxAnalysis *analysis)
-{
-	static const MxAttachment attachment = { create_flag, g_free, .is_setting = true };
-
-	return mx_analysis_attached(analysis, &attachment);
-}
-
-/* Those of `sh -c` or `env` are the children's, so the program's own are left out too. */
-char *mx_shared_command_line(MxAnalysis *analysis)
-{
-	const MxExperiment *first = analysis->profile->experiments->pdata[0];
-	const char *const *command = (const char *const *)first->manifest->command;
-	g_auto(GStrv) bare = mx_text_without_arguments(command);
-
-	return mx_text_command_line(*keeps_arguments(analysis) ? command
-							       : (const char *const *)bare);
-}
-
-void mx_forget_arguments(MxAnalysis *analysis)
-{
-	const GPtrArray *experiments = analysis->profile->experiments;
-
-	for (guint i = 0; !*keeps_arguments(analysis) && i < experiments->len; i++) {
-		MxManifest *manifest = ((MxExperiment *)experiments->pdata[i])->manifest;
-		g_auto(GStrv) command = manifest->command;
-
-		manifest->command = mx_text_without_arguments((const char *const *)command);
-	}
-}
 
 /* What follows the zip file or jar that @path leads into, or NULL. */
 static const char *entry_of(const char *path)
@@ -100,29 +65,3 @@ void mx_say_sources_held(const char *name, GHashTable *paths)
 		say_directory(sorted + first, end - first);
 	}
 }
-
-static bool share(MxCall *call, G_GNUC_UNUSED GError **error)
-{
-	return call->shell->shares = true;
-}
-
-const MxCommand mx_command_share = {
-	.name = "share",
-	.help = "Let others read the files that are written, as the umask allows",
-	.flags = MX_COMMAND_STANDALONE | MX_COMMAND_FROM_START,
-	.generation = 4,
-	.run = share,
-};
-
-static bool keep_arguments(MxCall *call, G_GNUC_UNUSED GError **error)
-{
-	return *keeps_arguments(call->analysis) = true;
-}
-
-const MxCommand mx_command_arguments = {
-	.name = "arguments",
-	.help = "Put the program's arguments in pages and exports",
-	.flags = MX_COMMAND_SETTING | MX_COMMAND_FROM_START,
-	.generation = 4,
-	.run = keep_arguments,
-};

@@ -1,54 +1,36 @@
 #include "display/shell/shell.h"
 
-#include "display/commands/platform-summary.h"
+#include "display/analysis/platform/usage.h"
 #include "display/query/empty.h"
 #include "display/query/sides.h"
 #include "display/shell/message.h"
+#include "display/shell/open.h"
 
 #define MAX_DEPTH 32
 
-MxShell *mx_shell_new(void)
+static FILE *standard_output(const MxFrontend *frontend)
 {
-	MxShell *shell = g_new(MxShell, 1);
+	const MxShell *shell = (const MxShell *)frontend;
 
-	*shell = (MxShell){
-		.render = mx_render_text,
-		.output = { .file = stdout },
-		.warned = g_hash_table_new(NULL, NULL),
-	};
-	return shell;
-}
-
-void mx_shell_free(MxShell *shell)
-{
-	if (!shell)
-		return;
-	mx_shell_redirect(shell, stdout, NULL, NULL);
-	g_hash_table_unref(shell->warned);
-	mx_analysis_free(shell->analysis);
-	g_free(shell);
-}
-
-bool mx_shell_is_for_people(const MxShell *shell)
-{
-	return shell->render == mx_render_text || shell->render == mx_render_html;
-}
-
-FILE *mx_shell_stdout(const MxShell *shell)
-{
 	return shell->pager ? mx_pager_file(shell->pager) : stdout;
 }
 
-bool mx_shell_redirect(MxShell *shell, FILE *file, const char *path, GError **error)
+static bool redirect(MxFrontend *frontend, FILE *file, const char *path, GError **error)
 {
-	g_autofree char *old_path = shell->output_path;
-	FILE *old = shell->output.file;
+	MxShell *shell = mx_shell_of(frontend);
+	g_autofree char *old_path = frontend->output_path;
+	FILE *old = frontend->output.file;
 
-	shell->output.file = file == stdout ? mx_shell_stdout(shell) : file;
-	shell->output.begun = false;
-	shell->output_path = g_strdup(path);
+	frontend->output.file = file == stdout ? standard_output(frontend) : file;
+	frontend->output.begun = false;
+	frontend->output_path = g_strdup(path);
 	g_clear_pointer(&shell->last_keys, g_free);
 	return !old_path || fclose(old) == 0 || mx_fail_errno(error, "cannot write %s", old_path);
+}
+
+bool mx_shell_close_output(MxShell *shell, GError **error)
+{
+	return redirect(&shell->frontend, stdout, NULL, error);
 }
 
 static void print_warnings(MxShell *shell)
@@ -80,23 +62,25 @@ static char *join_keys(const MxTable *table)
 	return g_string_free(keys, FALSE);
 }
 
-void mx_shell_print(MxShell *shell, const MxTable *table)
+static void print(MxFrontend *frontend, const char *report, MxTable *table)
 {
+	MxShell *shell = mx_shell_of(frontend);
 	g_autofree char *previous = shell->last_keys;
 
+	table->report = report;
 	print_warnings(shell);
-	shell->last_keys = shell->output.slice && !table->next ? join_keys(table) : NULL;
-	shell->output.continued = previous && !g_strcmp0(previous, shell->last_keys);
-	shell->output.paged = shell->pager && shell->output.file == mx_shell_stdout(shell);
-	shell->render(table, &shell->output);
-	shell->output.begun |= shell->render == mx_render_html;
+	shell->last_keys = frontend->output.slice && !table->next ? join_keys(table) : NULL;
+	frontend->output.continued = previous && !g_strcmp0(previous, shell->last_keys);
+	frontend->output.paged = shell->pager && frontend->output.file == standard_output(frontend);
+	frontend->render(table, &frontend->output);
+	frontend->output.begun |= frontend->render == mx_render_html;
 }
 
 static bool print_side(G_GNUC_UNUSED MxAnalysis *analysis, const char *name, void *context,
 		       GError **error)
 {
 	MxCall *call = context;
-	MxOutput *output = &call->shell->output;
+	MxOutput *output = &call->frontend->output;
 	const char *outer = output->slice;
 	g_autofree char *label = outer ? g_strjoin(" / ", outer, name, NULL) : g_strdup(name);
 	g_autoptr(MxTable) table = call->command->report(call, error);
@@ -104,27 +88,18 @@ static bool print_side(G_GNUC_UNUSED MxAnalysis *analysis, const char *name, voi
 	if (!table)
 		return false;
 	output->slice = label;
-	mx_shell_print(call->shell, table);
+	print(call->frontend, call->command->name, table);
 	output->slice = outer;
 	return true;
 }
 
-static bool print_sides_in_turn(MxShell *shell, MxCall *call, GError **error)
-{
-	bool done = mx_sides_visit(call->analysis, print_side, call, error);
-
-	if (!shell->output.slice)
-		g_clear_pointer(&shell->last_keys, g_free);
-	return done;
-}
-
 /* Its table of zeros would look like an idle machine. */
-static void warn_of_no_samples(MxShell *shell, const MxTable *table)
+static void warn_of_no_samples(MxShell *shell, const MxCommand *command, const MxTable *table)
 {
 	MxProfile *profile = shell->analysis ? shell->analysis->profile : NULL;
 
 	if (profile && table->layout == MX_LAYOUT_METRICS &&
-	    !g_str_equal(table->report, "platform") &&
+	    !(command->flags & MX_COMMAND_NO_SAMPLES) &&
 	    !g_hash_table_contains(shell->warned, profile) && mx_has_only_platform(profile)) {
 		g_hash_table_add(shell->warned, profile);
 		mx_analysis_warn(
@@ -134,45 +109,46 @@ static void warn_of_no_samples(MxShell *shell, const MxTable *table)
 	}
 }
 
+static bool runs_per_side(const MxCall *call)
+{
+	const MxCommand *command = call->command;
+
+	return command->flags & MX_COMMAND_PER_SIDE && mx_side_count(call->analysis) > 1 &&
+	       !(command->shows_all_sides && command->shows_all_sides(call));
+}
+
 static bool print_report(MxShell *shell, MxCall *call, GError **error)
 {
-	MxAnalysis *analysis = call->analysis;
-	guint warnings = analysis ? analysis->warnings->len : 0;
-
-	if (analysis)
-		analysis->sides_in_turn = false;
+	if (runs_per_side(call))
+		return mx_sides_visit(call->analysis, print_side, call, error);
 
 	g_autoptr(MxTable) table = call->command->report(call, error);
 
-	if (analysis && analysis->sides_in_turn && mx_side_count(analysis) > 1) {
-		g_clear_error(error);
-		g_ptr_array_set_size(analysis->warnings, (int)warnings);
-		return print_sides_in_turn(shell, call, error);
-	}
 	if (!table)
 		return false;
-	warn_of_no_samples(shell, table);
-	mx_shell_print(shell, table);
+	warn_of_no_samples(shell, call->command, table);
+	print(call->frontend, call->command->name, table);
 	return true;
 }
 
 static bool flush_output(MxShell *shell, GError **error)
 {
-	FILE *file = shell->output.file;
+	FILE *file = shell->frontend.output.file;
 
 	if (fflush(file) == 0 && !ferror(file))
 		return true;
 	clearerr(file);
 	/* What the user did not want to read need not be worked out, but files must be written. */
-	if (shell->pager && file == mx_shell_stdout(shell) && mx_pager_was_quit(shell->pager))
+	if (shell->pager && file == standard_output(&shell->frontend) &&
+	    mx_pager_was_quit(shell->pager))
 		return !shell->only_shows ||
 		       mx_fail(error, MX_ERROR_INTERRUPTED, "the pager was quit");
-	return mx_fail_errno(error, "cannot write %s", shell->output_path ?: "the output");
+	return mx_fail_errno(error, "cannot write %s", shell->frontend.output_path ?: "the output");
 }
 
 static bool check_allowed(const MxShell *shell, const MxCommand *command, GError **error)
 {
-	if (shell->settings_only && !(command->flags & MX_COMMAND_SETTING))
+	if (shell->frontend.settings_only && !(command->flags & MX_COMMAND_SETTING))
 		return mx_fail(error, MX_ERROR_USAGE,
 			       "'%s' is not a setting, and an .mxrc holds only settings",
 			       command->name);
@@ -191,7 +167,9 @@ static bool check_allowed(const MxShell *shell, const MxCommand *command, GError
 static bool execute(MxShell *shell, MxStatement *statement, GError **error)
 {
 	const MxCommand *command = statement->command;
-	MxCall call = { .command = command, .shell = shell, .analysis = shell->analysis };
+	MxCall call = { .command = command,
+			.frontend = &shell->frontend,
+			.analysis = shell->analysis };
 
 	for (unsigned i = 0; i < MX_MAX_ARGUMENTS; i++)
 		call.arguments[i] = statement->arguments[i];
@@ -206,12 +184,14 @@ static bool execute(MxShell *shell, MxStatement *statement, GError **error)
 		command->report ? print_report(shell, &call, error) : command->run(&call, error);
 
 	shell->depth--;
-	if (done && shell->analysis && !shell->output.slice)
+	if (!shell->frontend.output.slice)
+		g_clear_pointer(&shell->last_keys, g_free);
+	if (done && shell->analysis && !shell->frontend.output.slice)
 		mx_warn_of_empty_selection(shell->analysis);
 	if (!done)
 		mx_statement_blame(statement, call.fault);
 	done = done && flush_output(shell, error) &&
-	       mx_may_continue(shell->output.interrupt, error);
+	       mx_may_continue(shell->frontend.output.interrupt, error);
 	print_warnings(shell);
 	return done;
 }
@@ -219,7 +199,7 @@ static bool execute(MxShell *shell, MxStatement *statement, GError **error)
 /* A script is not paged as a whole, since its errors are printed as they happen. */
 static bool may_be_paged(const MxShell *shell, const MxCommand *command)
 {
-	return !shell->pager && shell->output.file == stdout &&
+	return !shell->pager && shell->frontend.output.file == stdout &&
 	       !(command->flags & MX_COMMAND_OPENS) &&
 	       (command->report || command->flags & MX_COMMAND_REPEATABLE);
 }
@@ -228,7 +208,7 @@ static bool execute_paged(MxShell *shell, MxStatement *statement, GError **error
 {
 	GError *failure = NULL;
 
-	shell->output.file = mx_shell_stdout(shell);
+	shell->frontend.output.file = standard_output(&shell->frontend);
 	shell->only_shows = true;
 
 	bool done = execute(shell, statement, &failure);
@@ -240,8 +220,8 @@ static bool execute_paged(MxShell *shell, MxStatement *statement, GError **error
 	}
 	if (failure)
 		g_propagate_error(error, failure);
-	if (shell->output.file == mx_shell_stdout(shell))
-		shell->output.file = stdout;
+	if (shell->frontend.output.file == standard_output(&shell->frontend))
+		shell->frontend.output.file = stdout;
 	g_clear_pointer(&shell->pager, mx_pager_free);
 	return done;
 }
@@ -263,7 +243,43 @@ bool mx_shell_run_line(MxShell *shell, const char *origin, const char *line)
 	if (mx_statement_parse(&statement, line, &error) &&
 	    mx_shell_execute(shell, &statement, &error))
 		return true;
-	fflush(shell->output.file);
+	fflush(shell->frontend.output.file);
 	mx_message_failure(origin, &statement, error);
 	return false;
+}
+
+static bool execute_nested(MxFrontend *frontend, MxStatement *statement, GError **error)
+{
+	return mx_shell_execute(mx_shell_of(frontend), statement, error);
+}
+
+MxShell *mx_shell_new(void)
+{
+	MxShell *shell = g_new0(MxShell, 1);
+
+	shell->frontend = (MxFrontend){
+		.render = mx_render_text,
+		.output = { .file = stdout },
+		.execute = execute_nested,
+		.run_script = mx_shell_run_script,
+		.print = print,
+		.redirect = redirect,
+		.standard_output = standard_output,
+		.open = mx_shell_open_instead,
+		.add = mx_shell_add,
+		.drop = mx_shell_drop,
+		.align = mx_shell_align,
+	};
+	shell->warned = g_hash_table_new(NULL, NULL);
+	return shell;
+}
+
+void mx_shell_free(MxShell *shell)
+{
+	if (!shell)
+		return;
+	mx_shell_close_output(shell, NULL);
+	g_hash_table_unref(shell->warned);
+	mx_analysis_free(shell->analysis);
+	g_free(shell);
 }

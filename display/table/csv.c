@@ -9,9 +9,9 @@ typedef struct {
 	char separator;
 	bool always_quote;
 	bool inside_row;
-} Writer;
+} CsvWriter;
 
-static void put_field(Writer *writer, const char *prefix, const char *text)
+static void put_field(CsvWriter *writer, const char *prefix, const char *text)
 {
 	bool quoted = writer->always_quote || strpbrk(text, "\",;");
 
@@ -28,7 +28,7 @@ static void put_field(Writer *writer, const char *prefix, const char *text)
 	fputs(quoted ? "\"" : "", writer->file);
 }
 
-static void put_text(Writer *writer, const char *text)
+static void put_text(CsvWriter *writer, const char *text)
 {
 	g_autofree char *printable = mx_text_printable(text);
 	char first = printable[strspn(printable, " ")];
@@ -37,13 +37,13 @@ static void put_text(Writer *writer, const char *text)
 	put_field(writer, first && strchr("=+-@", first) ? "'" : "", printable);
 }
 
-static void end_row(Writer *writer)
+static void end_row(CsvWriter *writer)
 {
 	fputc('\n', writer->file);
 	writer->inside_row = false;
 }
 
-static void put_keys(Writer *writer, const MxTable *table)
+static void put_keys(CsvWriter *writer, const MxTable *table)
 {
 	for (size_t i = 0; i < table->columns->len; i++) {
 		const MxColumn *column = mx_table_column(table, i);
@@ -58,7 +58,7 @@ static void put_keys(Writer *writer, const MxTable *table)
 	end_row(writer);
 }
 
-static void put_cell(Writer *writer, const MxTable *table, size_t row, size_t index)
+static void put_cell(CsvWriter *writer, const MxTable *table, size_t row, size_t index)
 {
 	const MxColumn *column = mx_table_column(table, index);
 	MxCell cell = mx_table_cell(table, row, index);
@@ -79,7 +79,7 @@ static void put_cell(Writer *writer, const MxTable *table, size_t row, size_t in
 	}
 }
 
-static void put_table(Writer *writer, const MxTable *table, const MxOutput *output)
+static void put_table(CsvWriter *writer, const MxTable *table, const MxOutput *output)
 {
 	if (!output->continued) {
 		if (output->slice)
@@ -99,14 +99,14 @@ static void put_table(Writer *writer, const MxTable *table, const MxOutput *outp
 
 void mx_render_csv(const MxTable *table, const MxOutput *output)
 {
-	put_table(&(Writer){ .file = output->file, .separator = ',' }, table, output);
+	put_table(&(CsvWriter){ .file = output->file, .separator = ',' }, table, output);
 }
 
 void mx_render_delimited(const MxTable *table, const MxOutput *output)
 {
-	Writer writer = { .file = output->file,
-			  .separator = output->separator,
-			  .always_quote = true };
+	CsvWriter writer = { .file = output->file,
+			     .separator = output->separator,
+			     .always_quote = true };
 
 	put_table(&writer, table, output);
 }

@@ -1,5 +1,4 @@
-#include "display/table/dimension.h"
-
+/* Spells real numbers with their units. */
 #include <math.h>
 
 #include "display/table/format.h"

@@ -19,6 +19,9 @@ MxNumeral mx_format_cell(const MxColumn *column, MxCell cell);
 /** What people are shown for a cell of a number: its value, "+0.250" or "x 1.200". */
 MxNumeral mx_format_shown(const MxTable *table, size_t row, size_t index);
 
+/** The base unit: "%", "", "/s", "B", "B/s", "bit/s", "s", "Hz" or "W". */
+const char *mx_dimension_unit(MxDimension dimension);
+
 /** @value to three digits with a unit that fits, or "n/a" if it is not finite. */
 MxNumeral mx_format_amount(MxDimension dimension, double value);
 

@@ -156,7 +156,8 @@ static void put_rows(const MxTable *table, const MxOutput *output)
 		const MxRowStyle *style = mx_table_style(table, row);
 
 		fputs(row && style->starts_block ? "</tbody>\n<tbody>\n" : "", file);
-		put_captions(file, table->layout == MX_LAYOUT_PROSE ? NULL : style->captions_above,
+		put_captions(file,
+			     table->layout == MX_LAYOUT_CAPTIONS ? NULL : style->captions_above,
 			     span);
 		fputs(style->hot       ? "<tr class=\"hot\">"
 		      : style->starred ? "<tr class=\"self\">"

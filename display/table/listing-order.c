@@ -16,9 +16,9 @@ typedef struct {
 typedef struct {
 	const MxListing *listing;
 	MxMetric metric;
-} Order;
+} ListingOrder;
 
-static void rank_by_value(const Order *order, Ranked *ranked)
+static void rank_by_value(const ListingOrder *order, Ranked *ranked)
 {
 	const MxAnalysis *analysis = order->listing->analysis;
 	unsigned sides = order->listing->tally->sides.count;
@@ -40,7 +40,7 @@ static void rank_by_value(const Order *order, Ranked *ranked)
 	}
 }
 
-static void rank(const Order *order, Ranked *ranked)
+static void rank(const ListingOrder *order, Ranked *ranked)
 {
 	const MxListing *listing = order->listing;
 	uint32_t item = ranked->entry.item;
@@ -73,7 +73,7 @@ static int compare_names(const MxListing *listing, uint32_t a, uint32_t b)
 
 static int compare_ranks(const void *a, const void *b, void *context)
 {
-	const Order *order = context;
+	const ListingOrder *order = context;
 	const Ranked *first = a, *second = b;
 	int direction = order->listing->analysis->sort_reversed ? -1 : 1;
 	int result = COMPARE(!!isnan(first->rank), !!isnan(second->rank))
@@ -91,7 +91,7 @@ void mx_listing_sort(const MxListing *listing, GArray *entries)
 	if (entries->len < 2)
 		return;
 
-	Order order = { listing, mx_listing_adapt(listing, listing->analysis->sort) };
+	ListingOrder order = { listing, mx_listing_adapt(listing, listing->analysis->sort) };
 	g_autofree Ranked *ranked = g_new0(Ranked, entries->len);
 
 	for (guint i = 0; i < entries->len; i++) {

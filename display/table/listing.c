@@ -132,12 +132,11 @@ static char *describe_order(const MxListing *listing)
 	return g_string_free(text, FALSE);
 }
 
-MxListing mx_listing_start(const MxCall *call, MxListingKind kind, const char *title,
+MxListing mx_listing_start(const MxAnalysis *analysis, MxListingKind kind, const char *title,
 			   const MxTally *tally)
 {
-	MxListing listing = mx_listing_adopt(call->analysis, kind,
-					     mx_table_new(call->command->name, MX_LAYOUT_METRICS),
-					     call->analysis->metrics, tally);
+	MxListing listing = mx_listing_adopt(analysis, kind, mx_table_new(MX_LAYOUT_METRICS),
+					     analysis->metrics, tally);
 	g_autofree char *order = describe_order(&listing);
 
 	mx_table_set_title(listing.table, "%s: %s", title, order);
@@ -163,20 +162,6 @@ MxTable *mx_listing_finish(MxListing *listing)
 	return g_steal_pointer(&listing->table);
 }
 
-MxEntry mx_entry_of_node(const MxTally *tally, uint32_t node)
-{
-	const int64_t *total = mx_tally_total(tally, node);
-
-	return (MxEntry){ tally->nodes[node].item, node, total, total };
-}
-
-MxEntry mx_entry_of_class(const MxFlat *flat, uint32_t item)
-{
-	size_t at = (size_t)item * flat->events;
-
-	return (MxEntry){ item, 0, flat->exclusive + at, flat->inclusive + at };
-}
-
 MxRow mx_listing_row(const MxListing *listing, const MxEntry *entry)
 {
 	return (MxRow){ entry->exclusive, entry->inclusive, mx_tally_total(listing->tally, 0),
@@ -194,7 +179,7 @@ const MxSymbol *mx_listing_symbol(const MxListing *listing, uint32_t item)
 
 bool mx_listing_has_room(const MxListing *listing)
 {
-	return !listing->analysis->limit || listing->table->rows->len < listing->analysis->limit;
+	return mx_table_has_room(listing->table, listing->analysis->limit);
 }
 
 static void add_value(MxTable *table, const MxMetric *metric, long double value)

@@ -4,9 +4,9 @@
  */
 #pragma once
 
-#include "display/commands/command.h"
+#include "display/analysis/row.h"
 #include "display/query/query.h"
-#include "display/table/value.h"
+#include "display/table/table.h"
 
 typedef enum {
 	MX_LISTING_FUNCTIONS,
@@ -14,14 +14,6 @@ typedef enum {
 	MX_LISTING_OBJECTS, /* exclusive and inclusive values, without sizes and addresses */
 	MX_LISTING_GROUPS,  /* one exclusive value for each event */
 } MxListingKind;
-
-/** What a row is about. Both weights are the same where a listing has only one. */
-typedef struct {
-	uint32_t item; /* a function, a load object or the value of a key */
-	uint32_t node; /* for the report's own use */
-	const int64_t *exclusive;
-	const int64_t *inclusive;
-} MxEntry;
 
 typedef struct {
 	const MxAnalysis *analysis;
@@ -33,7 +25,7 @@ typedef struct {
 } MxListing;
 
 /** Starts a table whose title is @title and the sort metric's. Shares are of @tally's total. */
-MxListing mx_listing_start(const MxCall *call, MxListingKind kind, const char *title,
+MxListing mx_listing_start(const MxAnalysis *analysis, MxListingKind kind, const char *title,
 			   const MxTally *tally);
 
 /** Adds to @table, which it takes, the columns of @metrics (MxMetric) other than the name. */
@@ -59,9 +51,6 @@ static inline uint32_t mx_listing_function(const MxListing *listing, uint32_t it
 
 /** An empty one if that function has none. */
 const MxSymbol *mx_listing_symbol(const MxListing *listing, uint32_t item);
-
-MxEntry mx_entry_of_node(const MxTally *tally, uint32_t node);
-MxEntry mx_entry_of_class(const MxFlat *flat, uint32_t item);
 
 /** An MxEntry for each class of @flat, in the user's order. */
 GArray *mx_listing_sorted_classes(const MxListing *listing, const MxFlat *flat);

@@ -18,11 +18,11 @@ typedef struct {
 	bool has_marks;     /* which take a further character */
 	size_t start;
 	GPtrArray *headings; /* its lines */
-} Field;
+} PlacedColumn;
 
 static void clear_field(void *field)
 {
-	g_ptr_array_unref(((Field *)field)->headings);
+	g_ptr_array_unref(((PlacedColumn *)field)->headings);
 }
 
 static size_t measure_values(const MxTable *table, size_t index)
@@ -54,7 +54,7 @@ static char *shorten_side(const char *side)
 }
 
 /* Breaks the heading into lines of @width, or of its longest word, and returns their width. */
-static size_t wrap_heading(Field *field, size_t width)
+static size_t wrap_heading(PlacedColumn *field, size_t width)
 {
 	g_autofree char *printable = mx_text_printable(field->column->heading);
 	g_auto(GStrv) words = g_strsplit(printable, " ", -1);
@@ -77,12 +77,14 @@ static size_t wrap_heading(Field *field, size_t width)
 
 static GArray *place_fields(const MxTable *table)
 {
-	GArray *fields = g_array_new(FALSE, FALSE, sizeof(Field));
+	GArray *fields = g_array_new(FALSE, FALSE, sizeof(PlacedColumn));
 	size_t start = table->has_gutter ? strlen(GUTTER) : 0;
 
 	g_array_set_clear_func(fields, clear_field);
 	for (size_t i = 0; i < table->columns->len; i++) {
-		Field field = { .index = i, .column = mx_table_column(table, i), .start = start };
+		PlacedColumn field = { .index = i,
+				       .column = mx_table_column(table, i),
+				       .start = start };
 
 		if (!field.column->heading)
 			continue;
@@ -109,8 +111,8 @@ static GArray *place_fields(const MxTable *table)
 }
 
 /* A mark follows the value, or the percentage if that is all there is. */
-static void append_pair(GString *line, const Field *field, const char *value, const char *percent,
-			bool marked)
+static void append_pair(GString *line, const PlacedColumn *field, const char *value,
+			const char *percent, bool marked)
 {
 	const char *mark = marked ? "*" : field->has_marks ? " " : "";
 
@@ -127,12 +129,12 @@ static void append_pair(GString *line, const Field *field, const char *value, co
 
 static void put_headings(const GArray *fields, const MxOutput *output)
 {
-	const Field *first = (Field *)fields->data, *end = first + fields->len;
+	const PlacedColumn *first = (PlacedColumn *)fields->data, *end = first + fields->len;
 	g_autoptr(GString) line = g_string_new(NULL);
 	g_autoptr(GString) units = g_string_new(NULL);
 	guint height = 0;
 
-	for (const Field *field = first; field < end; field++) {
+	for (const PlacedColumn *field = first; field < end; field++) {
 		const char *unit = mx_format_unit(field->column);
 
 		height = MAX(height, field->headings->len);
@@ -140,7 +142,7 @@ static void put_headings(const GArray *fields, const MxOutput *output)
 			append_pair(units, field, unit, "%", false);
 	}
 	for (guint i = 0; i < height; i++) {
-		for (const Field *field = first; field < end; field++) {
+		for (const PlacedColumn *field = first; field < end; field++) {
 			mx_pad_to(line, field->start);
 			if (i < field->headings->len)
 				g_string_append(line, field->headings->pdata[i]);
@@ -164,7 +166,7 @@ static void append_branch(GString *line, const MxRowStyle *style, GString *branc
 	g_string_append(branches, style->has_sibling_below ? "| " : "  ");
 }
 
-static void append_value(GString *line, const Field *field, const MxTable *table, size_t row,
+static void append_value(GString *line, const PlacedColumn *field, const MxTable *table, size_t row,
 			 bool colour)
 {
 	size_t index = field->index;
@@ -186,7 +188,7 @@ static void append_value(GString *line, const Field *field, const MxTable *table
 		mx_paint(line, start, mx_paint_of_cell(table, row, index));
 }
 
-static void put_captions(const char *captions, bool follows_headings, const Field *name,
+static void put_captions(const char *captions, bool follows_headings, const PlacedColumn *name,
 			 const MxOutput *output)
 {
 	if (!captions)
@@ -210,7 +212,7 @@ void mx_layout_metrics(const MxTable *table, const MxOutput *output)
 	g_autoptr(GArray) fields = place_fields(table);
 	g_autoptr(GString) line = g_string_new(NULL);
 	g_autoptr(GString) branches = g_string_new(NULL);
-	const Field *name = &g_array_index(fields, Field, fields->len - 1);
+	const PlacedColumn *name = &g_array_index(fields, PlacedColumn, fields->len - 1);
 	bool colour = mx_output_has_colour(output);
 
 	put_headings(fields, output);
@@ -223,7 +225,8 @@ void mx_layout_metrics(const MxTable *table, const MxOutput *output)
 		}
 		put_captions(style->captions_above, !row || style->starts_block, name, output);
 		g_string_append(line, table->has_gutter && style->hot ? GUTTER : "");
-		for (const Field *field = (Field *)fields->data; field < name; field++)
+		for (const PlacedColumn *field = (PlacedColumn *)fields->data; field < name;
+		     field++)
 			append_value(line, field, table, row, colour);
 		mx_pad_to(line, name->start - 1);
 		g_string_append_c(line, style->starred ? '*' : ' ');

@@ -1,11 +1,10 @@
 #include "display/table/table.h"
 
-MxTable *mx_table_new(const char *report, MxLayout layout)
+MxTable *mx_table_new(MxLayout layout)
 {
 	MxTable *table = g_new(MxTable, 1);
 
 	*table = (MxTable){
-		.report = report,
 		.layout = layout,
 		.preamble = g_ptr_array_new(),
 		.sides = g_ptr_array_new_with_free_func(g_free),
@@ -22,7 +21,9 @@ MxTable *mx_table_add_section(MxTable *table, const char *name, MxLayout layout)
 {
 	while (table->next)
 		table = table->next;
-	return table->next = mx_table_new(name, layout);
+	table->next = mx_table_new(layout);
+	table->next->report = name;
+	return table->next;
 }
 
 void mx_table_free(MxTable *table)

@@ -5,7 +5,7 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-#include "display/table/dimension.h"
+#include "display/analysis/number.h"
 
 typedef enum {
 	MX_COLUMN_TEXT,
@@ -39,9 +39,7 @@ typedef struct {
 	MxDimension dimension; /* of a real; then people are shown "n/a" for no value */
 } MxColumn;
 
-/** A cell without a value, as is a NULL text. */
-#define MX_NO_NUMBER INT64_MIN
-
+/** MX_NO_NUMBER, NAN and a NULL text are no value. */
 typedef union {
 	int64_t number;
 	double real;
@@ -62,17 +60,17 @@ typedef struct {
 } MxRowStyle;
 
 typedef enum {
-	MX_LAYOUT_METRICS, /* numbers, and last the name */
-	MX_LAYOUT_LIST,    /* underlined headings */
-	MX_LAYOUT_RECORDS, /* a line for each cell; one with the heading "" stands alone */
-	MX_LAYOUT_LINES,   /* a line for each row, and nothing around them */
-	MX_LAYOUT_PROSE,   /* text shows only the captions above each row */
+	MX_LAYOUT_METRICS,  /* numbers, and last the name */
+	MX_LAYOUT_LIST,     /* underlined headings */
+	MX_LAYOUT_RECORDS,  /* a line for each cell; one with the heading "" stands alone */
+	MX_LAYOUT_LINES,    /* a line for each row, and nothing around them */
+	MX_LAYOUT_CAPTIONS, /* text shows only the captions above each row */
 } MxLayout;
 
 typedef struct MxTable MxTable;
 
 struct MxTable {
-	const char *report;
+	const char *report; /* the name for programs, which whoever prints it sets; not copied */
 	const char *title;  /* or NULL */
 	const char *legend; /* for people, below the rows; or NULL. It is not copied. */
 	MxLayout layout;
@@ -87,8 +85,8 @@ struct MxTable {
 	MxTable *next; /* a further section of the same report, or NULL */
 };
 
-/* A table copies the strings that it is given, apart from @report. */
-MxTable *mx_table_new(const char *report, MxLayout layout);
+/* A table copies the strings that it is given. */
+MxTable *mx_table_new(MxLayout layout);
 
 /** Adds a section, which belongs to @table. Programs know it as @name, which is not copied. */
 MxTable *mx_table_add_section(MxTable *table, const char *name, MxLayout layout);
@@ -124,6 +122,12 @@ static inline bool mx_column_is_number(const MxColumn *column)
 {
 	return column->type == MX_COLUMN_INTEGER || column->type == MX_COLUMN_SECONDS ||
 	       column->type == MX_COLUMN_REAL;
+}
+
+/** Whether @limit, which is 0 for none, allows another row. */
+static inline bool mx_table_has_room(const MxTable *table, uint32_t limit)
+{
+	return !limit || table->rows->len < limit;
 }
 
 /** The column with the key "name", or the first. */

@@ -225,7 +225,7 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 	static const MxRenderer layouts[] = {
 		[MX_LAYOUT_METRICS] = mx_layout_metrics, [MX_LAYOUT_LIST] = layout_list,
 		[MX_LAYOUT_RECORDS] = layout_records,    [MX_LAYOUT_LINES] = layout_lines,
-		[MX_LAYOUT_PROSE] = layout_prose,
+		[MX_LAYOUT_CAPTIONS] = layout_prose,
 	};
 	g_autoptr(GString) line = g_string_new(NULL);
 
@@ -238,7 +238,7 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 			continue;
 		put_introduction(section, output);
 		layouts[section->layout](section, output);
-		if (section->layout != MX_LAYOUT_LINES && section->layout != MX_LAYOUT_PROSE)
+		if (section->layout != MX_LAYOUT_LINES && section->layout != MX_LAYOUT_CAPTIONS)
 			mx_layout_end_line(line, output);
 		put_paragraph(section->legend, output);
 		put_paragraph(mx_table_explain_marks(section), output);

@@ -3,8 +3,8 @@
 #include "display/analysis/platform/usage.h"
 #include "display/query/events.h"
 #include "display/query/sides.h"
-#include "display/table/export/json.h"
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
+#include "display/table/json.h"
 #include "display/web/state.h"
 
 /* A file name may hold what mx_json_text() would change, and a command needs it as it is. */

@@ -2,7 +2,8 @@
  */
 #include <math.h>
 
-#include "display/analysis/platform/figure.h"
+#include "display/analysis/platform/stats.h"
+#include "display/table/format.h"
 #include "display/web/column.h"
 #include "display/web/state.h"
 
@@ -11,8 +12,8 @@
 /* A value is sent as this many parts of the curve's highest, plus one. 0 is a gap. */
 #define STEPS 1e6
 
-static json_t *pack_values(const MxChart *chart, size_t curve, double (*value_of)(const MxFigure *),
-			   double highest)
+static json_t *pack_values(const MxChart *chart, size_t curve,
+			   double (*value_of)(const MxCurveStats *), double highest)
 {
 	g_autoptr(GString) column = g_string_new(NULL);
 
@@ -32,21 +33,21 @@ static void add_curve(json_t *list, const MxChart *chart, size_t index, const Mx
 	double highest = 0;
 
 	for (size_t i = 0; i < chart->points; i++) {
-		const MxFigure *figure = mx_chart_at(chart, index, i);
-		double value = fmax(mx_figure_mean(figure), mx_figure_peak(figure));
+		const MxCurveStats *figure = mx_chart_at(chart, index, i);
+		double value = fmax(mx_curve_stats_mean(figure), mx_curve_stats_peak(figure));
 
 		if (isfinite(value))
 			highest = fmax(highest, value);
 	}
 	json_array_append_new(
-		list,
-		json_pack("{ss ss ss si sf sb sf sI sI so so}", "title", curve->title, "resource",
-			  curve->resource, "unit", mx_dimension_unit(curve->dimension),
-			  "experiment", experiment, "ceiling",
-			  isfinite(curve->ceiling) ? curve->ceiling : 0, "headline",
-			  curve->is_headline, "highest", highest, "from", chart->start, "to",
-			  chart->end, "means", pack_values(chart, index, mx_figure_mean, highest),
-			  "peaks", pack_values(chart, index, mx_figure_peak, highest)));
+		list, json_pack("{ss ss ss si sf sb sf sI sI so so}", "title", curve->title,
+				"resource", curve->resource, "unit",
+				mx_dimension_unit(curve->dimension), "experiment", experiment,
+				"ceiling", isfinite(curve->ceiling) ? curve->ceiling : 0,
+				"headline", curve->is_headline, "highest", highest, "from",
+				chart->start, "to", chart->end, "means",
+				pack_values(chart, index, mx_curve_stats_mean, highest), "peaks",
+				pack_values(chart, index, mx_curve_stats_peak, highest)));
 }
 
 static bool add_experiment(json_t *list, const MxRequest *request, const MxExperiment *experiment,

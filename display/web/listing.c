@@ -1,10 +1,9 @@
 #include "display/web/listing.h"
 
 #include "display/analysis/code/versions.h"
-#include "display/commands/subject.h"
-#include "display/commands/threshold.h"
 #include "display/query/align.h"
-#include "display/table/export/json.h"
+#include "display/table/code/code.h"
+#include "display/table/json.h"
 #include "display/web/stack-sets.h"
 
 /* A single file holds so many source lines around a function's own. */
@@ -109,12 +108,11 @@ static guint store_row(MxListingBuilder *self, const MxCodeRow *row)
 {
 	const char *text = row->kind == MX_ROW_NOTE ? row->shown : row->text;
 
-	return mx_json_set_add(&self->store->rows,
-			       json_pack("[iisooIIi]", row->kind, row->place.line,
-					 row->address ?: "", mx_json_text(text ?: ""),
-					 mx_json_text(row->remark ?: ""),
-					 store_set(self, row, false), store_set(self, row, true),
-					 row->is_subject));
+	return mx_json_set_add(
+		&self->store->rows,
+		json_pack("[iisooIIi]", row->kind, row->place.line, row->address ?: "",
+			  mx_json_text(text ?: ""), mx_json_text(row->remark ?: ""),
+			  store_set(self, row, false), store_set(self, row, true), row->is_chosen));
 }
 
 static bool is_wanted(const MxListingBuilder *self, const GArray *rows, guint index)
@@ -124,7 +122,7 @@ static bool is_wanted(const MxListingBuilder *self, const GArray *rows, guint in
 
 	for (guint i = index - MIN(index, INLINED_MARGIN);
 	     !wanted && i < MIN(index + INLINED_MARGIN + 1, rows->len); i++)
-		wanted = g_array_index(rows, MxCodeRow, i).is_subject;
+		wanted = g_array_index(rows, MxCodeRow, i).is_chosen;
 	return wanted;
 }
 
@@ -155,12 +153,12 @@ json_t *mx_listing_build(MxListingBuilder *self, uint32_t function)
 {
 	MxAnalysis *analysis = self->request->analysis;
 	const MxThresholds *thresholds = mx_thresholds(analysis);
-	g_autoptr(MxSubject) subject = mx_subject_new();
+	g_autoptr(MxCodeChoice) subject = mx_code_choice_new();
 	g_autoptr(MxAnnotated) table = mx_annotated_new(analysis);
 	g_autoptr(GError) error = NULL;
 	json_auto_t *problems = json_object();
 
-	mx_subject_add(subject, function);
+	mx_code_choice_add(subject, function);
 	subject->margin = self->request->for_file ? FILE_MARGIN : 0;
 	g_hash_table_remove_all(self->sources);
 	self->problems = problems;

@@ -3,7 +3,7 @@
 #include "display/analysis/phases.h"
 #include "display/model/frames.h"
 #include "display/model/marks.h"
-#include "display/table/export/json.h"
+#include "display/table/json.h"
 #include "display/web/state.h"
 
 /* Finer times would be most of a file's events, and the JVM does not tell them. */

@@ -7,7 +7,7 @@
 #include "display/analysis/steady.h"
 #include "display/model/frames.h"
 #include "display/query/sides.h"
-#include "display/table/export/json.h"
+#include "display/table/json.h"
 #include "display/web/report.h"
 #include "display/web/stack-sets.h"
 #include "display/web/state.h"

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "display/query/sides.h"
-#include "display/table/export/json.h"
+#include "display/table/json.h"
 
 static json_t *describe_lines(char **lines)
 {
@@ -61,16 +61,16 @@ static MxTable *run_on_last_side(MxCall *call, uint32_t limit, GError **error)
 	MxAnalysis *analysis = call->analysis;
 	g_autoptr(GPtrArray) own = mx_side_selection(analysis, mx_side_count(analysis) - 1);
 	MxAnalysis before = *analysis;
-	MxRenderer render = call->shell->render;
+	MxRenderer render = call->frontend->render;
 
-	call->shell->render = mx_render_json;
+	call->frontend->render = mx_render_json;
 	analysis->selection = own;
 	analysis->compare = MX_COMPARE_OFF;
 	analysis->limit = limit;
 
 	MxTable *table = call->command->report(call, error);
 
-	call->shell->render = render;
+	call->frontend->render = render;
 	analysis->selection = before.selection;
 	analysis->compare = before.compare;
 	analysis->limit = before.limit;
@@ -80,7 +80,7 @@ static MxTable *run_on_last_side(MxCall *call, uint32_t limit, GError **error)
 json_t *mx_request_report(const MxRequest *request, const char *command, const char *argument,
 			  uint32_t limit, GError **error)
 {
-	MxCall call = { mx_command_find(mx_commands, command, NULL), request->shell,
+	MxCall call = { mx_command_find(mx_commands, command, NULL), &request->shell->frontend,
 			request->analysis, .arguments = { argument } };
 	g_autoptr(MxTable) table = run_on_last_side(&call, limit, error);
 	json_t *answer = table ? json_object() : NULL;

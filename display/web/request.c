@@ -99,7 +99,7 @@ static bool apply_selection(const MxRequest *request, long *fault, GError **erro
 	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
 		const char *text = mx_request_text(request, commands[i][0]);
 		MxCall call = { .command = mx_command_find(mx_commands, commands[i][1], NULL),
-				.shell = request->shell,
+				.frontend = &request->shell->frontend,
 				.analysis = request->analysis,
 				.arguments = { text } };
 

@@ -5,9 +5,10 @@
 #include <math.h>
 
 #include "common/base/units.h"
-#include "display/analysis/platform/survey.h"
+#include "display/analysis/platform/summary.h"
 #include "display/query/sides.h"
-#include "display/table/export/json.h"
+#include "display/table/format.h"
+#include "display/table/json.h"
 #include "display/web/report.h"
 #include "display/web/state.h"
 
@@ -29,7 +30,7 @@ typedef struct {
 	size_t curves;
 	int64_t width;   /* after which a reading starts a new bin */
 	GArray *spans;   /* MxSpan, of each bin */
-	GArray *figures; /* MxFigure, bin after bin */
+	GArray *figures; /* MxCurveStats, bin after bin */
 } Bins;
 
 static void add_step(const MxUsageStep *step, void *bins)
@@ -44,8 +45,8 @@ static void add_step(const MxUsageStep *step, void *bins)
 	}
 	g_array_index(self->spans, MxSpan, count - 1).last = step->end - 1;
 	for (size_t i = 0; i < self->curves; i++)
-		mx_figure_add(
-			&g_array_index(self->figures, MxFigure, (count - 1) * self->curves + i),
+		mx_curve_stats_add(
+			&g_array_index(self->figures, MxCurveStats, (count - 1) * self->curves + i),
 			step, i, 1);
 }
 
@@ -67,13 +68,13 @@ static json_t *describe_values(const Bins *bins, size_t curve)
 	g_autoptr(GString) peaks = g_string_new(NULL);
 
 	for (guint i = 0; i < bins->spans->len; i++) {
-		const MxFigure *figure =
-			&g_array_index(bins->figures, MxFigure, i * bins->curves + curve);
+		const MxCurveStats *figure =
+			&g_array_index(bins->figures, MxCurveStats, i * bins->curves + curve);
 		const MxSpan *span = &g_array_index(bins->spans, MxSpan, i);
 		double seconds = mx_seconds(span->last + 1 - span->first);
 		bool is_plain = !figure->steps || fabs(figure->weight - seconds) < 1e-9 * seconds;
 
-		append_real(means, mx_figure_mean(figure));
+		append_real(means, mx_curve_stats_mean(figure));
 		append_real(weights, is_plain ? NAN : figure->weight);
 		append_real(peaks, figure->peak_is_brief ? -1
 				   : figure->steps > 1   ? figure->peak
@@ -109,7 +110,7 @@ static GPtrArray *choose_curves(const MxUsage *usage)
 	return curves;
 }
 
-static int64_t choose_width(const MxScene *scene, int64_t bins)
+static int64_t choose_width(const MxMachineSelection *scene, int64_t bins)
 {
 	const MxSpan *spans = (MxSpan *)scene->spans->data;
 	guint count = scene->spans->len;
@@ -119,11 +120,11 @@ static int64_t choose_width(const MxScene *scene, int64_t bins)
 }
 
 /* @values are those that a single file may spend on it, or 0 for a server. */
-static json_t *describe_machine(const MxScene *scene, size_t values, GError **error)
+static json_t *describe_machine(const MxMachineSelection *scene, size_t values, GError **error)
 {
 	g_autoptr(GPtrArray) curves = choose_curves(scene->usage);
 	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
-	g_autoptr(GArray) figures = g_array_new(FALSE, TRUE, sizeof(MxFigure));
+	g_autoptr(GArray) figures = g_array_new(FALSE, TRUE, sizeof(MxCurveStats));
 	int64_t most = values ? (int64_t)MAX(values / curves->len, FEWEST_BINS) : SERVED_BINS;
 	Bins bins = { curves->len, choose_width(scene, most), spans, figures };
 
@@ -148,14 +149,14 @@ static json_t *describe_machines(const MxRequest *request, GError **error)
 {
 	MxAnalysis *analysis = request->analysis;
 	g_autoptr(GPtrArray) selection = mx_side_selection(analysis, mx_side_count(analysis) - 1);
-	g_autoptr(GArray) scenes = mx_scenes_find(analysis, selection, error);
+	g_autoptr(GArray) scenes = mx_machines_select(analysis, selection, error);
 	guint count = scenes ? MIN(scenes->len, MAX_MACHINES) : 0;
 	json_auto_t *machines = scenes ? json_array() : NULL;
 
 	for (guint i = 0; i < count; i++)
 		if (json_array_append_new(
 			    machines,
-			    describe_machine(&g_array_index(scenes, MxScene, i),
+			    describe_machine(&g_array_index(scenes, MxMachineSelection, i),
 					     request->for_file ? FILE_VALUES / count : 0, error)))
 			return NULL;
 	return json_incref(machines);

@@ -6,8 +6,8 @@
 
 #include "display/analysis/compilations.h"
 #include "display/query/align.h"
-#include "display/table/export/json.h"
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
+#include "display/table/json.h"
 #include "display/web/column.h"
 #include "display/web/state.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "display/query/visibility.h"
-#include "display/table/export/json.h"
+#include "display/table/json.h"
 #include "display/web/state.h"
 
 #define OUTDATED "{\"outdated\":true}"

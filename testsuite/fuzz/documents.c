@@ -4,7 +4,7 @@
 #include "testsuite/fuzz/session.h"
 
 typedef struct {
-	MxSubject subject;
+	MxCodeChoice subject;
 	GPtrArray *files;
 } State;
 
@@ -12,8 +12,8 @@ static void *start(const char *material)
 {
 	State *state = g_new(State, 1);
 
-	mx_subject_init(&state->subject, material);
-	state->files = mx_subject_files(&state->subject, "{");
+	mx_code_choice_init(&state->subject, material);
+	state->files = mx_code_choice_files(&state->subject, "{");
 	return state;
 }
 
@@ -65,7 +65,7 @@ static void run(void *context, MxCursor input)
 	/* The manifest is first, and has most that can be wrong. */
 	uint8_t choice = mx_fuzz_byte(&choices);
 	const char *file = state->files->pdata[choice % 4 ? 0 : choice / 4 % state->files->len];
-	g_autoptr(GBytes) sound = mx_subject_read(&state->subject, file);
+	g_autoptr(GBytes) sound = mx_code_choice_read(&state->subject, file);
 	json_auto_t *document = json_loads(g_bytes_get_data(sound, NULL), 0, NULL);
 
 	while (json_object_size(document) && mx_damage_next(&input, &damage))
@@ -75,9 +75,9 @@ static void run(void *context, MxCursor input)
 
 	g_autoptr(GBytes) damaged = mx_document_dump(document);
 
-	mx_subject_write(&state->subject, file, damaged);
-	mx_subject_report(&state->subject, choices);
-	mx_subject_write(&state->subject, file, sound);
+	mx_code_choice_write(&state->subject, file, damaged);
+	mx_code_choice_report(&state->subject, choices);
+	mx_code_choice_write(&state->subject, file, sound);
 }
 
 const MxFuzzTarget mx_fuzz_documents = { "documents", start, run };

@@ -8,7 +8,7 @@ typedef struct {
 } Part;
 
 typedef struct {
-	MxSubject subject;
+	MxCodeChoice subject;
 	GPtrArray *files;
 	GBytes *sound;
 	GArray *parts;
@@ -23,9 +23,9 @@ static void *start(const char *material)
 {
 	State *state = g_new(State, 1);
 
-	mx_subject_init(&state->subject, material);
-	state->files = mx_subject_files(&state->subject, ELFMAG);
-	state->sound = mx_subject_read(&state->subject, state->files->pdata[0]);
+	mx_code_choice_init(&state->subject, material);
+	state->files = mx_code_choice_files(&state->subject, ELFMAG);
+	state->sound = mx_code_choice_read(&state->subject, state->files->pdata[0]);
 	state->parts = g_array_new(FALSE, FALSE, sizeof(Part));
 
 	g_autoptr(MxImage) image = mx_image_from_bytes(g_bytes_ref(state->sound));
@@ -56,7 +56,7 @@ static void run(void *context, MxCursor input)
 
 		mx_damage_bytes(&damage, bytes + part.offset, part.size);
 	}
-	mx_subject_write(&state->subject, state->files->pdata[0], damaged);
+	mx_code_choice_write(&state->subject, state->files->pdata[0], damaged);
 
 	g_autoptr(MxShell) shell = mx_session_open(state->subject.path);
 

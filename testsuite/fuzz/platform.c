@@ -12,9 +12,9 @@ static const char *const files[] = {
 
 static void *start(const char *material)
 {
-	MxSubject *subject = g_new(MxSubject, 1);
+	MxCodeChoice *subject = g_new(MxCodeChoice, 1);
 
-	mx_subject_init(subject, material);
+	mx_code_choice_init(subject, material);
 	return subject;
 }
 
@@ -42,12 +42,12 @@ static void run(void *subject, MxCursor input)
 		return;
 
 	const char *file = files[mx_fuzz_byte(&choices) % G_N_ELEMENTS(files)];
-	g_autoptr(GBytes) sound = mx_subject_read(subject, file);
+	g_autoptr(GBytes) sound = mx_code_choice_read(subject, file);
 	g_autoptr(GBytes) damaged = change_first_chunk(sound, input);
 
-	mx_subject_write(subject, file, damaged);
-	mx_subject_report(subject, choices);
-	mx_subject_write(subject, file, sound);
+	mx_code_choice_write(subject, file, damaged);
+	mx_code_choice_report(subject, choices);
+	mx_code_choice_write(subject, file, sound);
 }
 
 const MxFuzzTarget mx_fuzz_platform = { "platform", start, run };

@@ -16,7 +16,7 @@ typedef struct {
 } Record;
 
 typedef struct {
-	MxSubject subject;
+	MxCodeChoice subject;
 	GPtrArray *files, *contents;
 	GArray *records;
 	GPtrArray *kinds; /* for each that is there, a GArray of indexes of @records */
@@ -61,13 +61,13 @@ static void *start(const char *material)
 {
 	State *state = g_new(State, 1);
 
-	mx_subject_init(&state->subject, material);
+	mx_code_choice_init(&state->subject, material);
 
 	g_autoptr(MxManifest) manifest = mx_manifest_read(state->subject.path, NULL);
 	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
 	MxStreamHealth health;
 
-	state->files = mx_subject_files(&state->subject, MX_CHUNK_MAGIC);
+	state->files = mx_code_choice_files(&state->subject, MX_CHUNK_MAGIC);
 	state->contents = g_ptr_array_new();
 	state->records = g_array_new(FALSE, FALSE, sizeof(Record));
 	for (guint i = 0; i < state->files->len; i++) {
@@ -75,7 +75,7 @@ static void *start(const char *material)
 		g_autofree char *path = g_build_filename(state->subject.path, file, NULL);
 
 		g_assert_true(mx_reader_read(reader, path, keep, state, &health, NULL));
-		g_ptr_array_add(state->contents, mx_subject_read(&state->subject, file));
+		g_ptr_array_add(state->contents, mx_code_choice_read(&state->subject, file));
 	}
 	index_kinds(state);
 	return state;
@@ -116,7 +116,7 @@ static void rewrite(const State *state, const Record *records, const bool *chang
 
 		MxStream *stream = mx_stream_new(writer, "", state->files->pdata[file]);
 
-		mx_subject_write(&state->subject, state->files->pdata[file], nothing);
+		mx_code_choice_write(&state->subject, state->files->pdata[file], nothing);
 		for (const Record *each = records; each < records + state->records->len; each++)
 			for (unsigned i = 0; each->file == file && i < each->copies; i++)
 				mx_stream_append(stream, each->kind, each->fields);
@@ -139,11 +139,11 @@ static void run(void *context, MxCursor input)
 	while (mx_damage_next(&input, &damage))
 		changed[change(state, (Record *)records->data, &damage, texts)->file] = true;
 	rewrite(state, (Record *)records->data, changed);
-	mx_subject_report(&state->subject, choices);
+	mx_code_choice_report(&state->subject, choices);
 	for (guint i = 0; i < state->files->len; i++)
 		if (changed[i])
-			mx_subject_write(&state->subject, state->files->pdata[i],
-					 state->contents->pdata[i]);
+			mx_code_choice_write(&state->subject, state->files->pdata[i],
+					     state->contents->pdata[i]);
 }
 
 const MxFuzzTarget mx_fuzz_records = { "records", start, run };

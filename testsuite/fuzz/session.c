@@ -17,7 +17,7 @@ MxShell *mx_session_open(const char *path)
 	return NULL;
 }
 
-void mx_subject_init(MxSubject *subject, const char *material)
+void mx_code_choice_init(MxCodeChoice *subject, const char *material)
 {
 	g_autofree char *path = g_build_filename(material, "commands.script", NULL);
 	g_autofree char *script = NULL;
@@ -42,7 +42,7 @@ static int compare_paths(const void *a, const void *b)
 	return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
-GPtrArray *mx_subject_files(const MxSubject *subject, const char *magic)
+GPtrArray *mx_code_choice_files(const MxCodeChoice *subject, const char *magic)
 {
 	g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(g_free);
 	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
@@ -52,7 +52,7 @@ GPtrArray *mx_subject_files(const MxSubject *subject, const char *magic)
 		const char *file = found->pdata[i];
 		g_autofree char *path = g_build_filename(subject->path, file, NULL);
 		g_autoptr(GDir) entries = g_dir_open(path, 0, NULL);
-		g_autoptr(GBytes) contents = entries ? NULL : mx_subject_read(subject, file);
+		g_autoptr(GBytes) contents = entries ? NULL : mx_code_choice_read(subject, file);
 
 		if (contents &&
 		    g_str_has_prefix((const char *)g_bytes_get_data(contents, NULL), magic))
@@ -65,7 +65,7 @@ GPtrArray *mx_subject_files(const MxSubject *subject, const char *magic)
 	return files;
 }
 
-GBytes *mx_subject_read(const MxSubject *subject, const char *file)
+GBytes *mx_code_choice_read(const MxCodeChoice *subject, const char *file)
 {
 	g_autofree char *path = g_build_filename(subject->path, file, NULL);
 	char *contents;
@@ -75,7 +75,7 @@ GBytes *mx_subject_read(const MxSubject *subject, const char *file)
 	return g_bytes_new_take(contents, size);
 }
 
-void mx_subject_write(const MxSubject *subject, const char *file, GBytes *contents)
+void mx_code_choice_write(const MxCodeChoice *subject, const char *file, GBytes *contents)
 {
 	g_autofree char *path = g_build_filename(subject->path, file, NULL);
 
@@ -84,7 +84,7 @@ void mx_subject_write(const MxSubject *subject, const char *file, GBytes *conten
 	g_assert_true(mx_write_file(path, contents, NULL));
 }
 
-void mx_subject_report(const MxSubject *subject, MxCursor choices)
+void mx_code_choice_report(const MxCodeChoice *subject, MxCursor choices)
 {
 	g_autoptr(MxShell) shell = mx_session_open(subject->path);
 	bool makes_page = mx_fuzz_byte(&choices) % 16 == 1;

@@ -14,16 +14,16 @@ MxShell *mx_session_open(const char *path);
 typedef struct {
 	char *path;
 	GPtrArray *commands; /* every report without arguments, and the lines of commands.script */
-} MxSubject;
+} MxCodeChoice;
 
 /** @material is a directory with the experiment a.er and commands.script. */
-void mx_subject_init(MxSubject *subject, const char *material);
+void mx_code_choice_init(MxCodeChoice *subject, const char *material);
 
 /** The paths in the experiment of the files that start with @magic, sorted. */
-GPtrArray *mx_subject_files(const MxSubject *subject, const char *magic);
+GPtrArray *mx_code_choice_files(const MxCodeChoice *subject, const char *magic);
 
-GBytes *mx_subject_read(const MxSubject *subject, const char *file);
-void mx_subject_write(const MxSubject *subject, const char *file, GBytes *contents);
+GBytes *mx_code_choice_read(const MxCodeChoice *subject, const char *file);
+void mx_code_choice_write(const MxCodeChoice *subject, const char *file, GBytes *contents);
 
 /** Opens the experiment as it is now, and runs the commands and the viewer as @choices say. */
-void mx_subject_report(const MxSubject *subject, MxCursor choices);
+void mx_code_choice_report(const MxCodeChoice *subject, MxCursor choices);

@@ -8,14 +8,14 @@
 #include "display/model/frames.h"
 
 typedef struct {
-	GHashTable *native;    /* MxBody by function */
-	GHashTable *generated; /* MxBody by code */
+	GHashTable *native;    /* MxCodeBody by function */
+	GHashTable *generated; /* MxCodeBody by code */
 	GHashTable *archives;  /* GBytes by process: its file of code, which may be empty */
 } Bodies;
 
 static void free_body(void *data)
 {
-	MxBody *body = data;
+	MxCodeBody *body = data;
 
 	g_array_unref(body->extents);
 	g_array_unref(body->starts);
@@ -49,9 +49,9 @@ static Bodies *bodies_of(MxAnalysis *analysis)
 	return mx_analysis_attached(analysis, &attachment);
 }
 
-static MxBody *add_body(GHashTable *bodies, uint32_t key, MxBody model)
+static MxCodeBody *add_body(GHashTable *bodies, uint32_t key, MxCodeBody model)
 {
-	MxBody *body = g_memdup2(&model, sizeof(model));
+	MxCodeBody *body = g_memdup2(&model, sizeof(model));
 
 	body->extents = g_array_new(FALSE, FALSE, sizeof(MxExtent));
 	body->starts = g_array_new(FALSE, FALSE, sizeof(uint64_t));
@@ -66,7 +66,7 @@ static int compare_offsets(const void *a, const void *b)
 	return (first > second) - (first < second);
 }
 
-static const MxBody *divide(MxBody *body)
+static const MxCodeBody *divide(MxCodeBody *body)
 {
 	for (guint i = 0; i < body->extents->len; i++) {
 		const MxExtent *extent = &g_array_index(body->extents, MxExtent, i);
@@ -78,17 +78,17 @@ static const MxBody *divide(MxBody *body)
 	return body;
 }
 
-const MxBody *mx_body_of_function(MxAnalysis *analysis, uint32_t function)
+const MxCodeBody *mx_body_of_function(MxAnalysis *analysis, uint32_t function)
 {
 	const MxCatalog *catalog = analysis->profile->catalog;
 	const MxFunction *found = mx_function(catalog, function);
 	GHashTable *bodies = bodies_of(analysis)->native;
-	MxBody *body = g_hash_table_lookup(bodies, GUINT_TO_POINTER(function));
+	MxCodeBody *body = g_hash_table_lookup(bodies, GUINT_TO_POINTER(function));
 
 	if (body || !found->symbol)
 		return body;
 	body = add_body(bodies, function,
-			(MxBody){ MX_FRAME_NATIVE, found->object, .function = function });
+			(MxCodeBody){ MX_FRAME_NATIVE, found->object, .function = function });
 	mx_module_extents(mx_object(catalog, found->object)->module, found->symbol, body->extents);
 	return divide(body);
 }
@@ -119,7 +119,7 @@ static void add_copy(MxAnalysis *analysis, const MxCode *code, GArray *extents)
 		g_array_append_val(extents, extent);
 }
 
-const MxBody *mx_body_of_frame(MxAnalysis *analysis, const MxFrame *frame)
+const MxCodeBody *mx_body_of_frame(MxAnalysis *analysis, const MxFrame *frame)
 {
 	MxProfile *profile = analysis->profile;
 
@@ -129,20 +129,20 @@ const MxBody *mx_body_of_frame(MxAnalysis *analysis, const MxFrame *frame)
 		return NULL;
 
 	GHashTable *bodies = bodies_of(analysis)->generated;
-	MxBody *body = g_hash_table_lookup(bodies, GUINT_TO_POINTER(frame->owner));
+	MxCodeBody *body = g_hash_table_lookup(bodies, GUINT_TO_POINTER(frame->owner));
 	const MxCode *code = mx_code(profile->recorded, frame->owner);
 
 	if (body)
 		return body;
 	body = add_body(bodies, frame->owner,
-			(MxBody){ frame->type, frame->owner,
-				  .function = mx_frame_physical_function(profile, frame) });
+			(MxCodeBody){ frame->type, frame->owner,
+				      .function = mx_frame_physical_function(profile, frame) });
 	if (frame->owner && code->copy >= 0)
 		add_copy(analysis, code, body->extents);
 	return divide(body);
 }
 
-const MxExtent *mx_body_extent(const MxBody *body, uint64_t offset)
+const MxExtent *mx_body_extent(const MxCodeBody *body, uint64_t offset)
 {
 	for (guint i = 0; i < body->extents->len; i++) {
 		const MxExtent *extent = &g_array_index(body->extents, MxExtent, i);
@@ -153,7 +153,7 @@ const MxExtent *mx_body_extent(const MxBody *body, uint64_t offset)
 	return NULL;
 }
 
-uint64_t mx_body_instruction(const MxBody *body, uint64_t offset)
+uint64_t mx_body_instruction(const MxCodeBody *body, uint64_t offset)
 {
 	const uint64_t *starts = (const uint64_t *)body->starts->data;
 	guint low = 0, high = body->starts->len;
@@ -176,7 +176,7 @@ char *mx_piece_name(const char *name, const MxExtent *extent)
 	return extent->piece ? g_strdup_printf("%s [%s]", name, extent->piece) : g_strdup(name);
 }
 
-char *mx_body_version(const MxProfile *profile, const MxBody *body)
+char *mx_body_version(const MxProfile *profile, const MxCodeBody *body)
 {
 	if (body->type != MX_FRAME_GENERATED)
 		return NULL;

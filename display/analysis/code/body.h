@@ -10,22 +10,22 @@ typedef struct {
 	GArray *extents; /* MxExtent, with offsets as frames have them; none if the code is missing
 			  */
 	GArray *starts;  /* uint64_t, in order: the offsets of its instructions */
-} MxBody;
+} MxCodeBody;
 
 /** The body that @frame is in, which belongs to @analysis. NULL for other types of frame. */
-const MxBody *mx_body_of_frame(MxAnalysis *analysis, const MxFrame *frame);
+const MxCodeBody *mx_body_of_frame(MxAnalysis *analysis, const MxFrame *frame);
 
 /** The out-of-line body of the native @function, or NULL. */
-const MxBody *mx_body_of_function(MxAnalysis *analysis, uint32_t function);
+const MxCodeBody *mx_body_of_function(MxAnalysis *analysis, uint32_t function);
 
 /** The extent that holds @offset, or NULL. */
-const MxExtent *mx_body_extent(const MxBody *body, uint64_t offset);
+const MxExtent *mx_body_extent(const MxCodeBody *body, uint64_t offset);
 
 /** The start of the instruction that holds @offset; or @offset itself if that is not known. */
-uint64_t mx_body_instruction(const MxBody *body, uint64_t offset);
+uint64_t mx_body_instruction(const MxCodeBody *body, uint64_t offset);
 
 /** @name, and for a part that was split off its suffix: "f(int) [.cold]". Free with g_free(). */
 char *mx_piece_name(const char *name, const MxExtent *extent);
 
 /** Such as "tier 4, OSR, compilation 17" for a JIT's method, else NULL. Free with g_free(). */
-char *mx_body_version(const MxProfile *profile, const MxBody *body);
+char *mx_body_version(const MxProfile *profile, const MxCodeBody *body);

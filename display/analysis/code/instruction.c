@@ -47,7 +47,7 @@ static ZydisFormatter new_formatter(void)
 }
 
 /* Zydis leaves out the star that sets an indirect branch off from a direct one. */
-static void spell(MxInstruction *instruction, const ZydisDecodedInstruction *decoded,
+static void spell(MxDisassembled *instruction, const ZydisDecodedInstruction *decoded,
 		  const ZydisDecodedOperand *operands, bool is_branch)
 {
 	ZydisFormatter formatter = new_formatter();
@@ -69,12 +69,12 @@ static void spell(MxInstruction *instruction, const ZydisDecodedInstruction *dec
 		   is_branch && *rest && *rest != '*' ? "*" : "", rest);
 }
 
-MxInstruction mx_instruction_read(MxCursor *code, uint64_t address)
+MxDisassembled mx_instruction_read(MxCursor *code, uint64_t address)
 {
 	ZydisDecoder decoder = new_decoder();
 	ZydisDecodedInstruction decoded;
 	ZydisDecodedOperand operands[ZYDIS_MAX_OPERAND_COUNT];
-	MxInstruction instruction = { .target_kind = MX_TARGET_NONE };
+	MxDisassembled instruction = { .target_kind = MX_TARGET_NONE };
 
 	if (ZYAN_FAILED(ZydisDecoderDecodeFull(&decoder, code->at, mx_cursor_left(code), &decoded,
 					       operands))) {

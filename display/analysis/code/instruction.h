@@ -15,10 +15,10 @@ typedef struct {
 	char text[160]; /* in AT&T's syntax */
 	MxTargetKind target_kind;
 	uint64_t target;
-} MxInstruction;
+} MxDisassembled;
 
 /** Appends to @starts (uint64_t) where each instruction of @code starts, counting from @origin. */
 void mx_instructions_divide(MxCursor code, uint64_t origin, GArray *starts);
 
 /** Reads the instruction at @address and moves @code, which is not empty, past it. */
-MxInstruction mx_instruction_read(MxCursor *code, uint64_t address);
+MxDisassembled mx_instruction_read(MxCursor *code, uint64_t address);

@@ -1,5 +1,6 @@
 libmxdisplay_a_SOURCES += \
 	display/analysis/code/body.c display/analysis/code/body.h \
+	display/analysis/code/choice.c display/analysis/code/choice.h \
 	display/analysis/code/instruction.c display/analysis/code/instruction.h \
 	display/analysis/code/measure.c display/analysis/code/measure.h \
 	display/analysis/code/outline.c display/analysis/code/outline.h \

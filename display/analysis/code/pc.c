@@ -3,7 +3,7 @@
 typedef struct {
 	MxPc pc;
 	uint32_t index;
-} Entry;
+} PcEntry;
 
 struct MxPcs {
 	MxAnalysis *analysis;
@@ -30,10 +30,10 @@ static gboolean is_same_pc(const void *a, const void *b)
 
 static uint32_t intern(MxPcs *pcs, MxPc pc)
 {
-	Entry *entry = g_hash_table_lookup(pcs->known, &pc);
+	PcEntry *entry = g_hash_table_lookup(pcs->known, &pc);
 
 	if (!entry) {
-		entry = g_memdup2(&(Entry){ pc, pcs->entries->len }, sizeof(*entry));
+		entry = g_memdup2(&(PcEntry){ pc, pcs->entries->len }, sizeof(*entry));
 		g_ptr_array_add(pcs->entries, entry);
 		g_hash_table_add(pcs->known, entry);
 	}
@@ -79,10 +79,10 @@ const MxPc *mx_pc(const MxPcs *pcs, uint32_t pc)
 	return pcs->entries->pdata[pc];
 }
 
-uint32_t mx_pcs_find(const MxPcs *pcs, const MxBody *body, uint64_t offset)
+uint32_t mx_pcs_find(const MxPcs *pcs, const MxCodeBody *body, uint64_t offset)
 {
 	MxPc pc = { MX_PC_MACHINE, body->function, body, .offset = offset };
-	const Entry *entry = g_hash_table_lookup(pcs->known, &pc);
+	const PcEntry *entry = g_hash_table_lookup(pcs->known, &pc);
 
 	return entry ? entry->index : 0;
 }
@@ -121,9 +121,9 @@ static MxPc physical_pc(MxAnalysis *analysis, const MxFrame *frame, uint32_t fun
 
 		return (MxPc){ MX_PC_KERNEL, function, .offset = frame->offset - start };
 	}
-	const MxBody *body = frame && !is_interpreted(recorded, frame)
-				     ? mx_body_of_frame(analysis, frame)
-				     : NULL;
+	const MxCodeBody *body = frame && !is_interpreted(recorded, frame)
+					 ? mx_body_of_frame(analysis, frame)
+					 : NULL;
 
 	if (!body)
 		return (MxPc){ MX_PC_NONE, .function = function };

@@ -17,7 +17,7 @@ typedef enum {
 typedef struct {
 	MxPcKind kind;
 	uint32_t function; /* whose code holds it */
-	const MxBody *body;
+	const MxCodeBody *body;
 	uint64_t offset;
 	uint32_t place; /* of a bytecode */
 	uint32_t scope; /* of generated code: what one frame there was running, or 0 */
@@ -33,7 +33,7 @@ uint32_t mx_pcs_count(const MxPcs *pcs);
 const MxPc *mx_pc(const MxPcs *pcs, uint32_t pc);
 
 /** The instruction at @offset of @body, or 0 if no view has shown it. */
-uint32_t mx_pcs_find(const MxPcs *pcs, const MxBody *body, uint64_t offset);
+uint32_t mx_pcs_find(const MxPcs *pcs, const MxCodeBody *body, uint64_t offset);
 
 /** The stacks of the current view mode with these as items, for mx_query_view(). */
 MxView *mx_pcs_view(MxPcs *pcs);

@@ -7,7 +7,7 @@
 
 struct MxTargets {
 	MxAnalysis *analysis;
-	const MxBody *body;
+	const MxCodeBody *body;
 	MxRanges *codes; /* for generated code: all that its process had while it lived */
 };
 
@@ -16,7 +16,7 @@ static bool was_freed_before(const MxCode *code, const MxCode *other)
 	return code->freed != MX_NEVER && code->freed <= other->installed;
 }
 
-MxTargets *mx_targets_new(MxAnalysis *analysis, const MxBody *body)
+MxTargets *mx_targets_new(MxAnalysis *analysis, const MxCodeBody *body)
 {
 	const MxRecorded *recorded = analysis->profile->recorded;
 	MxTargets *targets = g_new(MxTargets, 1);
@@ -39,7 +39,7 @@ void mx_targets_free(MxTargets *targets)
 	g_free(targets);
 }
 
-uint64_t mx_body_address(const MxBody *body, uint64_t offset)
+uint64_t mx_body_address(const MxCodeBody *body, uint64_t offset)
 {
 	const MxExtent *extent = mx_body_extent(body, offset);
 
@@ -62,7 +62,8 @@ static const char *label_of(const MxTargets *targets, const MxSymbol *symbol, bo
 	return is_own || form == MX_NAME_SHORT ? symbol->short_name : symbol->long_name;
 }
 
-static void append_native(const MxTargets *targets, const MxInstruction *instruction, GString *text)
+static void append_native(const MxTargets *targets, const MxDisassembled *instruction,
+			  GString *text)
 {
 	const MxCatalog *catalog = targets->analysis->profile->catalog;
 	MxModule *module = mx_object(catalog, targets->body->owner)->module;
@@ -115,7 +116,7 @@ static void append_generated(const MxTargets *targets, uint64_t target, GString 
 	append_label(text, name, target - range->start);
 }
 
-char *mx_targets_spell(MxTargets *targets, const MxInstruction *instruction)
+char *mx_targets_spell(MxTargets *targets, const MxDisassembled *instruction)
 {
 	GString *text = g_string_new(instruction->text);
 

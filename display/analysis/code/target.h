@@ -6,13 +6,13 @@
 
 typedef struct MxTargets MxTargets;
 
-MxTargets *mx_targets_new(MxAnalysis *analysis, const MxBody *body);
+MxTargets *mx_targets_new(MxAnalysis *analysis, const MxCodeBody *body);
 
 /** The address that listings show. In generated code, it counts from the code's start. */
-uint64_t mx_body_address(const MxBody *body, uint64_t offset);
+uint64_t mx_body_address(const MxCodeBody *body, uint64_t offset);
 
 /** The text of @instruction with its target, as in "call   1030 <malloc@plt>". g_free() it. */
-char *mx_targets_spell(MxTargets *targets, const MxInstruction *instruction);
+char *mx_targets_spell(MxTargets *targets, const MxDisassembled *instruction);
 
 void mx_targets_free(MxTargets *targets);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxTargets, mx_targets_free)

@@ -1,6 +1,6 @@
 #include "display/analysis/code/versions.h"
 
-#include "display/commands/subject.h"
+#include "display/analysis/code/outline.h"
 #include "display/model/frames.h"
 #include "display/query/align.h"
 #include "display/query/sides.h"
@@ -9,7 +9,7 @@
 typedef struct {
 	uint32_t counterpart;
 	MxPlace from, to; /* the declarations; without lines if the function has not moved */
-} Move;
+} FunctionMove;
 
 typedef struct {
 	GHashTable *moves; /* by function */
@@ -64,19 +64,19 @@ static bool is_unedited(MxAnalysis *analysis, MxPlace one, MxPlace other)
 	       g_bytes_equal(first->bytes, second->bytes);
 }
 
-static const Move *find_move(MxAnalysis *analysis, GHashTable *moves, uint32_t function,
-			     uint32_t counterpart)
+static const FunctionMove *find_move(MxAnalysis *analysis, GHashTable *moves, uint32_t function,
+				     uint32_t counterpart)
 {
-	Move *move = g_hash_table_lookup(moves, GUINT_TO_POINTER(function));
+	FunctionMove *move = g_hash_table_lookup(moves, GUINT_TO_POINTER(function));
 
 	if (move && move->counterpart == counterpart)
 		return move;
-	move = g_new(Move, 1);
-	*move = (Move){ counterpart, mx_declaration_place(analysis, function),
-			mx_declaration_place(analysis, counterpart) };
+	move = g_new(FunctionMove, 1);
+	*move = (FunctionMove){ counterpart, mx_declaration_place(analysis, function),
+				mx_declaration_place(analysis, counterpart) };
 	if (!move->from.line || !move->to.line || move->from.line == move->to.line ||
 	    is_unedited(analysis, move->from, move->to))
-		*move = (Move){ .counterpart = counterpart };
+		*move = (FunctionMove){ .counterpart = counterpart };
 	g_hash_table_insert(moves, GUINT_TO_POINTER(function), move);
 	return move;
 }
@@ -100,7 +100,8 @@ uint32_t mx_place_align(MxAnalysis *analysis, uint32_t index)
 	uint32_t counterpart = mx_align_function(analysis, place.function);
 
 	if (place.line && place.function != counterpart) {
-		const Move *move = find_move(analysis, self->moves, place.function, counterpart);
+		const FunctionMove *move =
+			find_move(analysis, self->moves, place.function, counterpart);
 
 		if (place.file == move->from.file && place.line >= move->from.line)
 			place.line += move->to.line - move->from.line;

@@ -4,19 +4,19 @@
 #include <string.h>
 
 #include "common/base/error.h"
-#include "display/analysis/group/aspects.h"
+#include "display/analysis/group/keys.h"
 
 static const struct {
 	const char *name, *text;
-	const MxAspect *aspect;
+	const MxGroupKey *key;
 } predefined[] = {
-	{ "Threads", "THRID", &mx_aspect_thread },
-	{ "CPUs", "CPUID", &mx_aspect_cpu },
-	{ "Samples", "SAMPLE_MAP", &mx_aspect_period },
-	{ "GCEvents", "GCEVENT_MAP", &mx_aspect_gc_pause },
-	{ "Seconds", "TSTAMP/1000000000", &mx_aspect_second },
-	{ "Processes", "PID", &mx_aspect_process },
-	{ "Experiment_IDs", "EXPID", &mx_aspect_experiment },
+	{ "Threads", "THRID", &mx_group_by_thread },
+	{ "CPUs", "CPUID", &mx_group_by_cpu },
+	{ "Samples", "SAMPLE_MAP", &mx_group_by_period },
+	{ "GCEvents", "GCEVENT_MAP", &mx_group_by_gc_pause },
+	{ "Seconds", "TSTAMP/1000000000", &mx_group_by_second },
+	{ "Processes", "PID", &mx_group_by_process },
+	{ "Experiment_IDs", "EXPID", &mx_group_by_experiment },
 };
 
 static void clear_index(void *index)
@@ -87,7 +87,7 @@ bool mx_index_define(MxAnalysis *analysis, const char *name, const char *text, c
 	if (!check_name(indexes, name, error))
 		return false;
 
-	g_autoptr(MxCondition) expression = mx_filter_parse(text, fault, error);
+	g_autoptr(MxCondition) expression = mx_filter_parse(NULL, text, fault, error);
 
 	if (!expression)
 		return false;
@@ -97,40 +97,41 @@ bool mx_index_define(MxAnalysis *analysis, const char *name, const char *text, c
 	return true;
 }
 
-static int64_t expression_value(MxLevel *level, const MxThread *thread, const MxSample *sample,
-				GError **failure)
+static int64_t expression_value(MxGrouping *grouping, const MxThread *thread,
+				const MxSample *sample, GError **failure)
 {
-	return mx_filter_value(level->expression, thread, sample, failure);
+	return mx_filter_value(grouping->expression, thread, sample, failure);
 }
 
 /* As in gprofng. Tokens such as CPUID are -1 where they have no value. */
-static char *expression_label(const MxLevel *level, int64_t value)
+static char *expression_label(const MxGrouping *grouping, int64_t value)
 {
 	return value == -1 ? g_strdup("<Unknown>")
-			   : g_strdup_printf("%s 0x%016" PRIx64 " (%" PRId64 ")", level->name,
+			   : g_strdup_printf("%s 0x%016" PRIx64 " (%" PRId64 ")", grouping->name,
 					     (uint64_t)value, value);
 }
 
-static const MxAspect by_expression = {
+static const MxGroupKey by_expression = {
 	.value = expression_value,
 	.label = expression_label,
 	.fields = { "value" },
 	.identify = mx_identify_by_value,
 };
 
-MxLevel *mx_index_level(MxAnalysis *analysis, const MxDefinition *index, GError **error)
+MxGrouping *mx_index_grouping(MxAnalysis *analysis, const MxDefinition *index, GError **error)
 {
 	size_t place = place_of(mx_indexes(analysis), index);
 
 	if (place < G_N_ELEMENTS(predefined))
-		return mx_level_new(analysis, predefined[place].aspect, error);
+		return mx_grouping_new(analysis, predefined[place].key, error);
 
-	g_autoptr(MxLevel) level = mx_level_new(analysis, &by_expression, error);
+	g_autoptr(MxGrouping) grouping = mx_grouping_new(analysis, &by_expression, error);
 	const char *fault;
 
-	level->name = g_strdup(index->name);
-	level->expression = mx_filter_parse(index->text, &fault, error);
-	return level->expression && level->expression->prepare(level->expression, analysis, error)
-		       ? g_steal_pointer(&level)
+	grouping->name = g_strdup(index->name);
+	grouping->expression = mx_filter_parse(NULL, index->text, &fault, error);
+	return grouping->expression &&
+			       grouping->expression->prepare(grouping->expression, analysis, error)
+		       ? g_steal_pointer(&grouping)
 		       : NULL;
 }

@@ -1,8 +1,8 @@
 /* Index objects: named expressions, by whose values samples are grouped. */
 #pragma once
 
-#include "display/analysis/group/level.h"
-#include "display/filter/filter.h"
+#include "display/analysis/group/grouping.h"
+#include "display/analysis/select/filter.h"
 #include "display/model/suggest.h"
 
 #define MX_MAX_INDEXES 1000
@@ -14,8 +14,8 @@ const GArray *mx_indexes(MxAnalysis *analysis);
 bool mx_index_define(MxAnalysis *analysis, const char *name, const char *text, const char **fault,
 		     GError **error);
 
-/** The level for @index, which is one of mx_indexes(). */
-MxLevel *mx_index_level(MxAnalysis *analysis, const MxDefinition *index, GError **error);
+/** The grouping for @index, which is one of mx_indexes(). */
+MxGrouping *mx_index_grouping(MxAnalysis *analysis, const MxDefinition *index, GError **error);
 
 /** Offers the name of each. */
 void mx_indexes_offer(MxAnalysis *analysis, MxSuggestions *suggestions);

@@ -1,34 +1,34 @@
-/* The aspects of the code that was running. Pseudo functions keep their names in all of them. */
+/* The keys of the code that was running. Pseudo functions keep their names in all of them. */
 #include <inttypes.h>
 #include <string.h>
 
-#include "display/analysis/group/aspects.h"
+#include "display/analysis/group/keys.h"
 #include "display/analysis/group/sets.h"
 #include "display/analysis/work.h"
 #include "display/query/align.h"
 #include "display/query/place.h"
 #include "display/query/sides.h"
 
-static int64_t leaf_function(MxLevel *level, G_GNUC_UNUSED const MxThread *thread,
+static int64_t leaf_function(MxGrouping *grouping, G_GNUC_UNUSED const MxThread *thread,
 			     const MxSample *sample, GError **failure)
 {
-	MxView *view = mx_analysis_view(level->analysis, level->analysis->mode);
+	MxView *view = mx_analysis_view(grouping->analysis, grouping->analysis->mode);
 	uint32_t node = mx_view_map(view, sample->stack, failure);
 
 	return mx_view_tree(view)->nodes[node].item;
 }
 
-static size_t align_function(const MxLevel *level, int64_t function)
+static size_t align_function(const MxGrouping *grouping, int64_t function)
 {
-	return mx_align_function(level->analysis, function);
+	return mx_align_function(grouping->analysis, function);
 }
 
-static char *function_label(const MxLevel *level, int64_t function)
+static char *function_label(const MxGrouping *grouping, int64_t function)
 {
-	return mx_analysis_function_name(level->analysis, align_function(level, function));
+	return mx_analysis_function_name(grouping->analysis, align_function(grouping, function));
 }
 
-const MxAspect mx_aspect_function = {
+const MxGroupKey mx_group_by_function = {
 	.name = "function",
 	.help = "The running function",
 	.value = leaf_function,
@@ -37,27 +37,27 @@ const MxAspect mx_aspect_function = {
 	.alphabetical = true,
 };
 
-static uint32_t object_of(const MxLevel *level, int64_t function)
+static uint32_t object_of(const MxGrouping *grouping, int64_t function)
 {
-	return mx_function(level->analysis->profile->catalog, function)->object;
+	return mx_function(grouping->analysis->profile->catalog, function)->object;
 }
 
-static bool find_module_sets(MxLevel *level, GError **error)
+static bool find_module_sets(MxGrouping *grouping, GError **error)
 {
-	return (level->sets = mx_sets_of_objects(level->analysis, error));
+	return (grouping->sets = mx_sets_of_objects(grouping->analysis, error));
 }
 
-static char *module_label(const MxLevel *level, int64_t function)
+static char *module_label(const MxGrouping *grouping, int64_t function)
 {
-	uint32_t object = mx_align_object(level->analysis, object_of(level, function));
+	uint32_t object = mx_align_object(grouping->analysis, object_of(grouping, function));
 
 	if (object == MX_OBJECT_NONE)
-		return function_label(level, function);
-	return g_strdup(level->sets[object]
-				?: mx_object(level->analysis->profile->catalog, object)->name);
+		return function_label(grouping, function);
+	return g_strdup(grouping->sets[object]
+				?: mx_object(grouping->analysis->profile->catalog, object)->name);
 }
 
-const MxAspect mx_aspect_module = {
+const MxGroupKey mx_group_by_module = {
 	.name = "module",
 	.help = "The running function's load object, or its set",
 	.prepare = find_module_sets,
@@ -101,9 +101,9 @@ static size_t measure_dotted_scope(const char *name)
 	return end ? end - name : 0;
 }
 
-static char *class_label(const MxLevel *level, int64_t function)
+static char *class_label(const MxGrouping *grouping, int64_t function)
 {
-	MxCatalog *catalog = level->analysis->profile->catalog;
+	MxCatalog *catalog = grouping->analysis->profile->catalog;
 	const char *name = mx_function_name(catalog, function, MX_NAME_SHORT);
 	const MxFunction *found = mx_function(catalog, function);
 	size_t length = found->method ? measure_dotted_scope(name) : measure_native_scope(name);
@@ -113,7 +113,7 @@ static char *class_label(const MxLevel *level, int64_t function)
 	return length ? g_strndup(name, length) : g_strdup("<No-class>");
 }
 
-const MxAspect mx_aspect_class = {
+const MxGroupKey mx_group_by_class = {
 	.name = "class",
 	.help = "The running function's class or namespace",
 	.value = leaf_function,
@@ -121,42 +121,43 @@ const MxAspect mx_aspect_class = {
 	.alphabetical = true,
 };
 
-static int64_t leaf_place(MxLevel *level, G_GNUC_UNUSED const MxThread *thread,
+static int64_t leaf_place(MxGrouping *grouping, G_GNUC_UNUSED const MxThread *thread,
 			  const MxSample *sample, GError **failure)
 {
 	uint32_t place = 0;
 
-	mx_places_leaf(mx_places(level->analysis), sample->stack, &place, failure);
+	mx_places_leaf(mx_places(grouping->analysis), sample->stack, &place, failure);
 	return place;
 }
 
 /* A place without a line has no file, but its function may. */
-static char *file_of(const MxLevel *level, uint32_t function)
+static char *file_of(const MxGrouping *grouping, uint32_t function)
 {
-	const MxCatalog *catalog = level->analysis->profile->catalog;
+	const MxCatalog *catalog = grouping->analysis->profile->catalog;
 	const MxMethodRecord *method = mx_function(catalog, function)->method;
 
 	return method ? mx_method_file(method)
 		      : g_strdup(mx_function_source_file(catalog, function));
 }
 
-static char *file_label(const MxLevel *level, int64_t value)
+static char *file_label(const MxGrouping *grouping, int64_t value)
 {
-	MxPlace place = mx_place(mx_places(level->analysis), value);
+	MxPlace place = mx_place(mx_places(grouping->analysis), value);
 
-	if (object_of(level, place.function) == MX_OBJECT_NONE)
-		return function_label(level, place.function);
+	if (object_of(grouping, place.function) == MX_OBJECT_NONE)
+		return function_label(grouping, place.function);
 
-	g_autofree char *file = *place.file ? g_strdup(place.file) : file_of(level, place.function);
+	g_autofree char *file =
+		*place.file ? g_strdup(place.file) : file_of(grouping, place.function);
 
 	if (!*file)
 		return g_strdup("<No-file>");
 	/* The sides may have been built in different directories. */
-	return mx_sides_are_groups(level->analysis) ? g_path_get_basename(file)
-						    : g_steal_pointer(&file);
+	return mx_sides_are_groups(grouping->analysis) ? g_path_get_basename(file)
+						       : g_steal_pointer(&file);
 }
 
-const MxAspect mx_aspect_file = {
+const MxGroupKey mx_group_by_file = {
 	.name = "file",
 	.help = "The source file of the running line",
 	.value = leaf_place,
@@ -164,17 +165,18 @@ const MxAspect mx_aspect_file = {
 	.alphabetical = true,
 };
 
-static size_t align_place(const MxLevel *level, int64_t place)
+static size_t align_place(const MxGrouping *grouping, int64_t place)
 {
-	return mx_align_item(level->analysis, mx_places_view(mx_places(level->analysis)), place);
+	return mx_align_item(grouping->analysis, mx_places_view(mx_places(grouping->analysis)),
+			     place);
 }
 
-static char *line_label(const MxLevel *level, int64_t place)
+static char *line_label(const MxGrouping *grouping, int64_t place)
 {
-	return mx_place_name(mx_places(level->analysis), align_place(level, place));
+	return mx_place_name(mx_places(grouping->analysis), align_place(grouping, place));
 }
 
-const MxAspect mx_aspect_line = {
+const MxGroupKey mx_group_by_line = {
 	.name = "line",
 	.help = "The running line",
 	.value = leaf_place,
@@ -183,13 +185,13 @@ const MxAspect mx_aspect_line = {
 	.alphabetical = true,
 };
 
-static int64_t tier_value(MxLevel *level, G_GNUC_UNUSED const MxThread *thread,
+static int64_t tier_value(MxGrouping *grouping, G_GNUC_UNUSED const MxThread *thread,
 			  const MxSample *sample, G_GNUC_UNUSED GError **failure)
 {
-	return level->analysis->roles[sample->stack].tier;
+	return grouping->analysis->roles[sample->stack].tier;
 }
 
-static char *tier_label(G_GNUC_UNUSED const MxLevel *level, int64_t tier)
+static char *tier_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t tier)
 {
 	const char *compiler = tier < MX_TIER_C2 ? "C1" : "C2";
 
@@ -198,7 +200,7 @@ static char *tier_label(G_GNUC_UNUSED const MxLevel *level, int64_t tier)
 	return g_strdup_printf("Tier %" PRId64 " (%s)", tier, tier ? compiler : "interpreter");
 }
 
-const MxAspect mx_aspect_tier = {
+const MxGroupKey mx_group_by_tier = {
 	.name = "tier",
 	.help = "The JIT tier of the running Java code",
 	.value = tier_value,

@@ -1,7 +1,7 @@
 libmxdisplay_a_SOURCES += \
-	display/analysis/group/aspects.c display/analysis/group/aspects.h \
+	display/analysis/group/grouping.c display/analysis/group/grouping.h \
+	display/analysis/group/imbalance.c display/analysis/group/imbalance.h \
 	display/analysis/group/indexes.c display/analysis/group/indexes.h \
+	display/analysis/group/keys.c display/analysis/group/keys.h \
 	display/analysis/group/leaves.c \
-	display/analysis/group/level.c display/analysis/group/level.h \
-	display/analysis/group/sets.c display/analysis/group/sets.h \
-	display/analysis/group/spread.c display/analysis/group/spread.h
+	display/analysis/group/sets.c display/analysis/group/sets.h

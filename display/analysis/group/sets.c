@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "common/base/error.h"
+#include "display/analysis/select/ranges.h"
 #include "display/filter/pattern.h"
-#include "display/filter/ranges.h"
 #include "display/model/thread-names.h"
 #include "display/query/visibility.h"
 

@@ -1,4 +1,4 @@
-/* Applies the recipes to the series and the devices that a recording has. */
+/* Applies the definitions to the series and the devices that a recording has. */
 #include <math.h>
 #include <string.h>
 
@@ -7,7 +7,7 @@
 
 typedef struct {
 	MxOpenUsage *usage;
-	const MxRecipeGroup *group;
+	const MxCurveGroup *group;
 	GHashTable *descriptions[MX_DEVICE_KINDS];
 	GHashTable *usable_cpus; /* or NULL */
 	bool has_real_interface;
@@ -23,7 +23,7 @@ static void free_curve(void *data)
 {
 	MxMadeCurve *curve = data;
 
-	g_array_unref(curve->ingredients);
+	g_array_unref(curve->inputs);
 	g_free(curve->values);
 	g_free(curve->weights);
 	g_free(curve);
@@ -57,23 +57,23 @@ static const json_t *describe(const Kitchen *kitchen, const char *device)
 	return g_hash_table_lookup(kitchen->descriptions[kitchen->group->kind], device);
 }
 
-static void add_ingredients(const Kitchen *kitchen, MxMadeCurve *curve, const char *instance)
+static void add_inputs(const Kitchen *kitchen, MxMadeCurve *curve, const char *instance)
 {
-	const MxRecipe *recipe = curve->recipe;
-	MxIngredient whole = { find_sum(kitchen->usage, recipe->terms, instance),
-			       find_sum(kitchen->usage, recipe->per, instance),
-			       recipe->dimension == MX_IN_PERCENT ? 100 : 1 };
+	const MxCurveDefinition *definition = curve->definition;
+	MxCurveInput whole = { find_sum(kitchen->usage, definition->terms, instance),
+			       find_sum(kitchen->usage, definition->per, instance),
+			       definition->dimension == MX_IN_PERCENT ? 100 : 1 };
 
-	if (!whole.terms || (recipe->per[0] && !whole.per))
+	if (!whole.terms || (definition->per[0] && !whole.per))
 		return;
-	if (!recipe->is_of_link) {
-		g_array_append_val(curve->ingredients, whole);
+	if (!definition->is_of_link) {
+		g_array_append_val(curve->inputs, whole);
 		return;
 	}
 	double factor = whole.factor * 8 / mx_machine_link_speed(describe(kitchen, instance));
 
 	for (MxSum **part = whole.terms->parts; *part && isfinite(factor); part++)
-		g_array_append_vals(curve->ingredients, &(MxIngredient){ *part, NULL, factor }, 1);
+		g_array_append_vals(curve->inputs, &(MxCurveInput){ *part, NULL, factor }, 1);
 }
 
 static bool is_loopback(const json_t *description, const char *name)
@@ -101,13 +101,14 @@ static bool counts(const Kitchen *kitchen, MxAmong among, const char *device)
 	}
 }
 
-static double find_ceiling(const Kitchen *kitchen, const MxRecipe *recipe, const char *device)
+static double find_ceiling(const Kitchen *kitchen, const MxCurveDefinition *definition,
+			   const char *device)
 {
 	const MxUsage *usage = &kitchen->usage->public;
 	const json_t *whole = device ? describe(kitchen, device) : usage->platform->configuration;
 	const json_t *cgroup = json_object_get(whole, "cgroup");
 	const double ceilings[] = {
-		[MX_CEILING_NONE] = recipe->dimension == MX_IN_PERCENT ? 100 : 0,
+		[MX_CEILING_NONE] = definition->dimension == MX_IN_PERCENT ? 100 : 0,
 		[MX_CEILING_CPUS] = usage->devices[MX_DEVICE_CPU]->len,
 		[MX_CEILING_MEMORY] = mx_machine_number(whole, "memory_bytes"),
 		[MX_CEILING_SWAP] = mx_machine_number(whole, "swap_bytes"),
@@ -115,17 +116,17 @@ static double find_ceiling(const Kitchen *kitchen, const MxRecipe *recipe, const
 		[MX_CEILING_CGROUP_MEMORY] = mx_machine_number(cgroup, "memory_limit_bytes"),
 	};
 
-	return fmax(ceilings[recipe->ceiling], 0);
+	return fmax(ceilings[definition->ceiling], 0);
 }
 
-static const char *explain_lack(const Kitchen *kitchen, const MxRecipe *recipe)
+static const char *explain_lack(const Kitchen *kitchen, const MxCurveDefinition *definition)
 {
 	const json_t *reasons =
 		json_object_get(kitchen->usage->public.platform->configuration, "unavailable");
 
-	if (recipe->is_of_link)
+	if (definition->is_of_link)
 		return "no link speed is known";
-	return mx_machine_text(reasons, mx_quantities[recipe->terms[0] - 1].name)
+	return mx_machine_text(reasons, mx_quantities[definition->terms[0] - 1].name)
 		       ?: "it was not recorded";
 }
 
@@ -134,37 +135,39 @@ static char *key_of(const char *name, const char *device)
 	return g_strconcat(name, device ? "\n" : NULL, device, NULL);
 }
 
-static void add_curve(const Kitchen *kitchen, const MxRecipe *recipe, const char *device)
+static void add_curve(const Kitchen *kitchen, const MxCurveDefinition *definition,
+		      const char *device)
 {
-	const MxRecipeGroup *group = kitchen->group;
+	const MxCurveGroup *group = kitchen->group;
 	const GPtrArray *devices = kitchen->usage->public.devices[group->kind];
 	MxMadeCurve *curve = g_new(MxMadeCurve, 1);
 
 	*curve = (MxMadeCurve){
-		{ recipe->name, recipe->title, group->resource, recipe->dimension,
+		{ definition->name, definition->title, group->resource, definition->dimension,
 		  device ? group->kind : MX_DEVICE_NONE, device,
-		  find_ceiling(kitchen, recipe, device),
-		  .is_headline = recipe->is_headline && !device },
-		recipe,
-		.ingredients = g_array_new(FALSE, FALSE, sizeof(MxIngredient)),
+		  find_ceiling(kitchen, definition, device),
+		  .is_headline = definition->is_headline && !device },
+		definition,
+		.inputs = g_array_new(FALSE, FALSE, sizeof(MxCurveInput)),
 	};
 	if (device || !group->kind)
-		add_ingredients(kitchen, curve, device ?: recipe->instance ?: "");
+		add_inputs(kitchen, curve, device ?: definition->instance ?: "");
 	for (guint i = 0; !device && i < devices->len; i++)
-		if (counts(kitchen, recipe->among, devices->pdata[i]))
-			add_ingredients(kitchen, curve, devices->pdata[i]);
-	if (!curve->ingredients->len)
-		curve->public.unavailable = explain_lack(kitchen, recipe);
-	if (device && recipe->combination == MX_COMBINE_MOST)
+		if (counts(kitchen, definition->among, devices->pdata[i]))
+			add_inputs(kitchen, curve, devices->pdata[i]);
+	if (!curve->inputs->len)
+		curve->public.unavailable = explain_lack(kitchen, definition);
+	if (device && definition->combination == MX_COMBINE_MOST)
 		curve->public.title = group->kind == MX_DEVICE_DISK ? "Disk busy" : "Link busy";
 	g_ptr_array_add(kitchen->usage->public.curves, curve);
-	g_hash_table_insert(kitchen->usage->curves, key_of(recipe->name, device), curve);
+	g_hash_table_insert(kitchen->usage->curves, key_of(definition->name, device), curve);
 }
 
-static bool uses(const MxRecipeGroup *group, MxQuantity quantity)
+static bool uses(const MxCurveGroup *group, MxQuantity quantity)
 {
-	for (const MxRecipe *recipe = group->recipes; recipe->name; recipe++)
-		if (memchr(recipe->terms, (int)quantity + 1, MX_MAX_TERMS))
+	for (const MxCurveDefinition *definition = group->definitions; definition->name;
+	     definition++)
+		if (memchr(definition->terms, (int)quantity + 1, MX_MAX_TERMS))
 			return true;
 	return false;
 }
@@ -174,7 +177,7 @@ static int compare_names(const void *a, const void *b)
 	return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
-static void find_devices(MxUsage *usage, const MxRecipeGroup *group)
+static void find_devices(MxUsage *usage, const MxCurveGroup *group)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
 
@@ -205,9 +208,10 @@ static bool has_real_interface(const Kitchen *kitchen)
 
 static void add_curves(const Kitchen *kitchen, const char *device)
 {
-	for (const MxRecipe *recipe = kitchen->group->recipes; recipe->name; recipe++)
-		if (device ? recipe->heading != NULL : !kitchen->group->only_devices)
-			add_curve(kitchen, recipe, device);
+	for (const MxCurveDefinition *definition = kitchen->group->definitions; definition->name;
+	     definition++)
+		if (device ? definition->heading != NULL : !kitchen->group->only_devices)
+			add_curve(kitchen, definition, device);
 }
 
 void mx_usage_make_curves(MxOpenUsage *usage)
@@ -223,14 +227,14 @@ void mx_usage_make_curves(MxOpenUsage *usage)
 		public->devices[kind] = g_ptr_array_new();
 		kitchen.descriptions[kind] = mx_machine_devices(public->platform, kind);
 	}
-	for (const MxRecipeGroup *group = mx_recipe_groups; group->resource; group++)
+	for (const MxCurveGroup *group = mx_curve_groups; group->resource; group++)
 		if (group->kind)
 			find_devices(public, group);
 	kitchen.has_real_interface = has_real_interface(&kitchen);
-	for (kitchen.group = mx_recipe_groups; kitchen.group->resource; kitchen.group++)
+	for (kitchen.group = mx_curve_groups; kitchen.group->resource; kitchen.group++)
 		add_curves(&kitchen, NULL);
 	public->machine_curves = public->curves->len;
-	for (kitchen.group = mx_recipe_groups; kitchen.group->resource; kitchen.group++)
+	for (kitchen.group = mx_curve_groups; kitchen.group->resource; kitchen.group++)
 		for (guint i = 0; i < public->devices[kitchen.group->kind]->len; i++)
 			add_curves(&kitchen, public->devices[kitchen.group->kind]->pdata[i]);
 	for (int kind = 0; kind < MX_DEVICE_KINDS; kind++)
@@ -253,7 +257,7 @@ const MxCurve *mx_usage_find(const MxUsage *usage, const char *name, const char 
 	return g_hash_table_lookup(((const MxOpenUsage *)usage)->curves, key);
 }
 
-const MxRecipe *mx_curve_recipe(const MxCurve *curve)
+const MxCurveDefinition *mx_curve_definition(const MxCurve *curve)
 {
-	return ((const MxMadeCurve *)curve)->recipe;
+	return ((const MxMadeCurve *)curve)->definition;
 }

@@ -1,7 +1,7 @@
 /* What the making and the scanning of curves share. */
 #pragma once
 
-#include "display/analysis/platform/recipes.h"
+#include "display/analysis/platform/definitions.h"
 
 typedef double MxRows[MX_MAX_PLATFORM_ROWS];
 
@@ -20,13 +20,13 @@ struct MxSum {
 typedef struct {
 	MxSum *terms, *per;
 	double factor;
-} MxIngredient;
+} MxCurveInput;
 
 typedef struct {
 	MxCurve public;
-	const MxRecipe *recipe;
-	GArray *ingredients; /* MxIngredient */
-	uint64_t block;      /* whose rows it has */
+	const MxCurveDefinition *definition;
+	GArray *inputs; /* MxCurveInput */
+	uint64_t block; /* whose rows it has */
 	double *values, *weights;
 } MxMadeCurve;
 

@@ -39,29 +39,29 @@ G_STATIC_ASSERT(sizeof(Signals) == sizeof(double) * G_N_ELEMENTS(signal_names));
 typedef struct {
 	Signals now;
 	Signals most; /* the ceilings, or 0 */
-} Load;
+} MachineLoad;
 
 static double or_zero(double value)
 {
 	return isnan(value) ? 0 : value;
 }
 
-static bool is_throttled(const Load *load)
+static bool is_throttled(const MachineLoad *load)
 {
 	return load->now.throttled >= 50;
 }
 
-static bool stalls_for_memory(const Load *load)
+static bool stalls_for_memory(const MachineLoad *load)
 {
 	return load->now.memory_stalls >= 20;
 }
 
-static bool swaps(const Load *load)
+static bool swaps(const MachineLoad *load)
 {
 	return or_zero(load->now.swap_in) + or_zero(load->now.swap_out) >= 10e6;
 }
 
-static bool fills_link(const Load *load)
+static bool fills_link(const MachineLoad *load)
 {
 	return load->now.link >= SATURATED_PERCENT;
 }
@@ -84,19 +84,19 @@ static double all_packets(const Signals *now)
 	return or_zero(now->packets) + or_zero(now->loopback_packets);
 }
 
-static bool moves_packets(const Load *load)
+static bool moves_packets(const MachineLoad *load)
 {
 	double cpus = kernel_cpus(&load->now);
 
 	return all_traffic(&load->now) / cpus >= 100e6 || all_packets(&load->now) / cpus >= 20e3;
 }
 
-static bool fills_cpus(const Load *load)
+static bool fills_cpus(const MachineLoad *load)
 {
 	return load->now.usable >= FULL_PERCENT;
 }
 
-static bool waits_for_disk(const Load *load)
+static bool waits_for_disk(const MachineLoad *load)
 {
 	const Signals *now = &load->now;
 	double waiting = now->iowait / 100 * load->most.cpus;
@@ -106,7 +106,7 @@ static bool waits_for_disk(const Load *load)
 }
 
 /* Starting a program takes some hundred faults, and is not work on memory. */
-static bool maps_pages(const Load *load)
+static bool maps_pages(const MachineLoad *load)
 {
 	double pages = load->now.faults + (PAGES_IN_HUGE_PAGE - 1) * or_zero(load->now.huge_faults);
 
@@ -114,7 +114,7 @@ static bool maps_pages(const Load *load)
 }
 
 /* The scheduler may move one busy thread about, so that no CPU looks full. */
-static bool fills_one_core(const Load *load)
+static bool fills_one_core(const MachineLoad *load)
 {
 	const Signals *now = &load->now;
 
@@ -122,18 +122,18 @@ static bool fills_one_core(const Load *load)
 				     (now->busiest >= 30 && now->cpus >= 0.9 && now->cpus <= 1.2));
 }
 
-static bool misses_caches(const Load *load)
+static bool misses_caches(const MachineLoad *load)
 {
 	return (fills_cpus(load) || fills_one_core(load)) && load->now.cpi >= 2 &&
 	       load->now.misses >= 0.01;
 }
 
-static bool fills_disk(const Load *load)
+static bool fills_disk(const MachineLoad *load)
 {
 	return load->now.disk >= SATURATED_PERCENT;
 }
 
-static bool fills_memory(const Load *load)
+static bool fills_memory(const MachineLoad *load)
 {
 	const Signals *now = &load->now, *most = &load->most;
 
@@ -141,36 +141,36 @@ static bool fills_memory(const Load *load)
 	       (most->cgroup_memory > 0 && now->cgroup_memory > 0.95 * most->cgroup_memory);
 }
 
-static bool cpus_rest(const Load *load)
+static bool cpus_rest(const MachineLoad *load)
 {
 	return load->now.cpus < 0.2 + 0.005 * load->most.cpus;
 }
 
-static bool disks_rest(const Load *load)
+static bool disks_rest(const MachineLoad *load)
 {
 	return load->now.disk < 5;
 }
 
-static bool network_rests(const Load *load)
+static bool network_rests(const MachineLoad *load)
 {
 	return !(isnan(load->now.traffic) && isnan(load->now.loopback)) &&
 	       all_traffic(&load->now) < 1e6 && all_packets(&load->now) < 1e3;
 }
 
-static bool all_rest(const Load *load)
+static bool all_rest(const MachineLoad *load)
 {
 	return cpus_rest(load) && (isnan(load->now.disk) || disks_rest(load)) &&
 	       all_traffic(&load->now) < 1e6 && all_packets(&load->now) < 1e3;
 }
 
-static bool is_known(const Load *load)
+static bool is_known(const MachineLoad *load)
 {
 	return !isnan(load->now.cpus);
 }
 
 static const struct {
-	MxLimit limit;
-	bool (*holds)(const Load *load);
+	MxBottleneck limit;
+	bool (*holds)(const MachineLoad *load);
 	const char *reason;
 } rules[MX_LIMIT_RULES] = {
 	{ MX_LIMIT_THROTTLING, is_throttled, "the cgroup used up its CPU quota" },
@@ -189,14 +189,14 @@ static const struct {
 	{ MX_LIMIT_NONE, is_known, "there was work, and no resource was full" },
 };
 
-/* The saturated ones are in the order of MxLimit. */
+/* The saturated ones are in the order of MxBottleneck. */
 const MxLoadState mx_load_states[MX_LOAD_STATES] = {
 	{ "cgroup", false }, { "memory", false },   { "disk", false },   { "network", false },
 	{ "cpu", false },    { "one core", false }, { "machine", true }, { "cpu", true },
 	{ "disk", true },    { "network", true },
 };
 
-const char *mx_limit_name(MxLimit limit)
+const char *mx_limit_name(MxBottleneck limit)
 {
 	static const char *const names[MX_LIMITS + 1] = {
 		"cgroup throttling", "memory", "disk", "network", "cpu", "one core", "none", "idle"
@@ -213,8 +213,8 @@ void mx_limit_add_curves(const MxUsage *usage, GPtrArray *curves)
 
 MxFinding mx_limit_judge(const MxCurve *const *curves, const double *values)
 {
-	static bool (*const rests[])(const Load *) = { all_rest, cpus_rest, disks_rest,
-						       network_rests };
+	static bool (*const rests[])(const MachineLoad *) = { all_rest, cpus_rest, disks_rest,
+							      network_rests };
 	MxFinding finding = { .rule = MX_LIMIT_RULES };
 	SignalList now, most;
 
@@ -222,7 +222,7 @@ MxFinding mx_limit_judge(const MxCurve *const *curves, const double *values)
 		now.listed[i] = values[i];
 		most.listed[i] = curves[i]->ceiling;
 	}
-	Load load = { now.named, most.named };
+	MachineLoad load = { now.named, most.named };
 
 	for (unsigned i = MX_LIMIT_RULES; i--;) {
 		if (!rules[i].holds(&load))
@@ -235,9 +235,9 @@ MxFinding mx_limit_judge(const MxCurve *const *curves, const double *values)
 	return finding;
 }
 
-MxVerdict mx_limit_account(const MxLimitTimes *times, MxLimit limit)
+MxLimitVerdict mx_limit_account(const MxLimitTimes *times, MxBottleneck limit)
 {
-	MxVerdict verdict = { .limit = limit };
+	MxLimitVerdict verdict = { .limit = limit };
 	int64_t all = 0, own = 0, longest = 0;
 
 	for (size_t i = 0; i < MX_LIMIT_RULES; i++) {
@@ -253,12 +253,12 @@ MxVerdict mx_limit_account(const MxLimitTimes *times, MxLimit limit)
 	return verdict;
 }
 
-MxVerdict mx_limit_verdict(const MxLimitTimes *times)
+MxLimitVerdict mx_limit_verdict(const MxLimitTimes *times)
 {
-	MxVerdict best = { MX_LIMITS, NULL, NAN };
+	MxLimitVerdict best = { MX_LIMITS, NULL, NAN };
 
-	for (MxLimit limit = 0; limit < MX_LIMITS; limit++) {
-		MxVerdict verdict = mx_limit_account(times, limit);
+	for (MxBottleneck limit = 0; limit < MX_LIMITS; limit++) {
+		MxLimitVerdict verdict = mx_limit_account(times, limit);
 
 		if (verdict.percent > or_zero(best.percent))
 			best = verdict;

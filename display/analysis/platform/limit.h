@@ -13,10 +13,10 @@ typedef enum {
 	MX_LIMIT_NONE,
 	MX_LIMIT_IDLE,
 	MX_LIMITS
-} MxLimit;
+} MxBottleneck;
 
 /** "cpu", "one core" and so on. NULL for MX_LIMITS. */
-const char *mx_limit_name(MxLimit limit);
+const char *mx_limit_name(MxBottleneck limit);
 
 #define MX_LIMIT_RULES 14
 #define MX_LOAD_STATES 10
@@ -46,13 +46,13 @@ typedef struct {
 } MxLimitTimes;
 
 typedef struct {
-	MxLimit limit;      /* MX_LIMITS without data */
+	MxBottleneck limit; /* MX_LIMITS without data */
 	const char *reason; /* of its most frequent rule, or NULL */
 	double percent;     /* of the time that could be judged, or NAN */
-} MxVerdict;
+} MxLimitVerdict;
 
 /** The limit that held for longest. */
-MxVerdict mx_limit_verdict(const MxLimitTimes *times);
+MxLimitVerdict mx_limit_verdict(const MxLimitTimes *times);
 
 /** The same for a given limit. */
-MxVerdict mx_limit_account(const MxLimitTimes *times, MxLimit limit);
+MxLimitVerdict mx_limit_account(const MxLimitTimes *times, MxBottleneck limit);

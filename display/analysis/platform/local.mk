@@ -1,11 +1,11 @@
 libmxdisplay_a_SOURCES += \
 	display/analysis/platform/curves.c \
-	display/analysis/platform/figure.c display/analysis/platform/figure.h \
+	display/analysis/platform/definitions.c display/analysis/platform/definitions.h \
 	display/analysis/platform/internal.h \
 	display/analysis/platform/limit.c display/analysis/platform/limit.h \
 	display/analysis/platform/machine.c display/analysis/platform/machine.h \
-	display/analysis/platform/recipes.c display/analysis/platform/recipes.h \
 	display/analysis/platform/scan.c \
-	display/analysis/platform/stretches.c \
-	display/analysis/platform/survey.c display/analysis/platform/survey.h \
+	display/analysis/platform/selection.c \
+	display/analysis/platform/stats.c display/analysis/platform/stats.h \
+	display/analysis/platform/summary.c display/analysis/platform/summary.h \
 	display/analysis/platform/usage.c display/analysis/platform/usage.h

@@ -61,7 +61,7 @@ static void pool(double *restrict sums, double *restrict weights, const double *
 
 static void combine(MxMadeCurve *curve, const double *terms, const double *per, double factor)
 {
-	bool adds = curve->recipe->combination == MX_COMBINE_SUM;
+	bool adds = curve->definition->combination == MX_COMBINE_SUM;
 
 	for (size_t i = 0; i < ROWS; i++) {
 		double value = terms[i] * factor / per[i];
@@ -75,11 +75,11 @@ static void combine(MxMadeCurve *curve, const double *terms, const double *per, 
 
 static void work_out(MxMadeCurve *curve, const MxOpenUsage *usage, const MxPlatformBlock *block)
 {
-	const MxRecipe *recipe = curve->recipe;
-	bool is_level = mx_quantities[recipe->terms[0] - 1].kind == MX_SERIES_GAUGE;
-	bool pools = recipe->combination == MX_COMBINE_MEAN;
+	const MxCurveDefinition *definition = curve->definition;
+	bool is_level = mx_quantities[definition->terms[0] - 1].kind == MX_SERIES_GAUGE;
+	bool pools = definition->combination == MX_COMBINE_MEAN;
 	/* The kernel's accounts can run a little ahead of the clock. */
-	double most = recipe->dimension == MX_IN_PERCENT ? 100 : INFINITY;
+	double most = definition->dimension == MX_IN_PERCENT ? 100 : INFINITY;
 	MxRows ones;
 
 	if (curve->block == usage->block)
@@ -91,8 +91,8 @@ static void work_out(MxMadeCurve *curve, const MxOpenUsage *usage, const MxPlatf
 	curve->weights = memset(curve->weights ?: g_new(double, ROWS), 0, sizeof(MxRows));
 	for (size_t i = 0; i < ROWS; i++)
 		ones[i] = 1;
-	for (guint i = 0; i < curve->ingredients->len; i++) {
-		const MxIngredient *part = &g_array_index(curve->ingredients, MxIngredient, i);
+	for (guint i = 0; i < curve->inputs->len; i++) {
+		const MxCurveInput *part = &g_array_index(curve->inputs, MxCurveInput, i);
 		const double *terms = rows_of(part->terms, usage, block);
 		const double *per = part->per  ? rows_of(part->per, usage, block)
 				    : is_level ? ones
@@ -107,7 +107,7 @@ static void work_out(MxMadeCurve *curve, const MxOpenUsage *usage, const MxPlatf
 		double weight = curve->weights[i];
 
 		curve->values[i] = weight > 0 ? MIN(curve->values[i] / weight, most) : NAN;
-		curve->weights[i] = pools && recipe->per[0] ? weight : usage->seconds[i];
+		curve->weights[i] = pools && definition->per[0] ? weight : usage->seconds[i];
 	}
 }
 

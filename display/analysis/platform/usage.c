@@ -97,3 +97,14 @@ MxUsage *mx_usage_of(MxAnalysis *analysis, const MxExperiment *experiment, GErro
 		g_hash_table_insert(table, (void *)experiment, usage);
 	return usage ? &usage->public : NULL;
 }
+
+bool mx_has_only_platform(const MxProfile *profile)
+{
+	for (guint i = 0; i < profile->experiments->len; i++) {
+		const MxExperiment *experiment = profile->experiments->pdata[i];
+
+		if (experiment->process_count || !mx_experiment_has_usage(experiment))
+			return false;
+	}
+	return profile->experiments->len;
+}

@@ -6,8 +6,8 @@
 #pragma once
 
 #include "common/format/platform.h"
+#include "display/analysis/number.h"
 #include "display/query/analysis.h"
-#include "display/table/dimension.h"
 
 /** What has curves of its own, beside those of the whole machine. */
 typedef enum {
@@ -47,6 +47,9 @@ bool mx_experiment_has_usage(const MxExperiment *experiment);
 
 /** Whether any experiment of @profile has a platform recording. */
 bool mx_usage_is_recorded(const MxProfile *profile);
+
+/** Whether every experiment of @profile, and at least one, has platform data and no program. */
+bool mx_has_only_platform(const MxProfile *profile);
 
 /** Opened when first asked for, and owned by @analysis. The error says how to record one. */
 MxUsage *mx_usage_of(MxAnalysis *analysis, const MxExperiment *experiment, GError **error);

@@ -59,9 +59,9 @@ typedef struct {
 	const MxTally *tally;
 	MxEventSet events;
 	bool reversed;
-} Order;
+} TraceOrder;
 
-static long double rank(const Order *order, const MxEntry *entry)
+static long double rank(const TraceOrder *order, const MxEntry *entry)
 {
 	const MxAnalysis *analysis = order->analysis;
 	unsigned sides = order->tally->sides.count;
@@ -82,7 +82,7 @@ static long double rank(const Order *order, const MxEntry *entry)
 
 static int compare_entries(const void *a, const void *b, void *context)
 {
-	const Order *order = context;
+	const TraceOrder *order = context;
 	long double first = rank(order, a), second = rank(order, b);
 
 	return (order->reversed ? -1 : 1) * ((first < second) - (first > second));
@@ -95,9 +95,9 @@ void mx_trace_sort(const MxAnalysis *analysis, const MxTally *tally, GArray *ent
 				    ? shown & mx_event_set(analysis->sort.event)
 				    : 0;
 
-	g_array_sort_with_data(
-		entries, compare_entries,
-		&(Order){ analysis, tally, chosen ?: usual, chosen && analysis->sort_reversed });
+	g_array_sort_with_data(entries, compare_entries,
+			       &(TraceOrder){ analysis, tally, chosen ?: usual,
+					      chosen && analysis->sort_reversed });
 }
 
 void mx_trace_add_metric(GArray *metrics, unsigned event)

@@ -3,7 +3,8 @@
 #pragma once
 
 #include "common/format/traces.h"
-#include "display/table/listing.h"
+#include "display/analysis/row.h"
+#include "display/query/query.h"
 
 /** A set of a profile's events, with a bit for each. */
 typedef uint64_t MxEventSet;

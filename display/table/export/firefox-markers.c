@@ -2,7 +2,7 @@
 
 #include "common/base/units.h"
 #include "display/table/export/firefox-tables.h"
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 
 enum {
 	PHASE_INSTANT,

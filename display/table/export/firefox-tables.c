@@ -1,6 +1,6 @@
 #include "display/table/export/firefox-tables.h"
 
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 
 #define RESOURCE_LIBRARY 1
 

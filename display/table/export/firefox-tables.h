@@ -1,8 +1,8 @@
 /* The tables that all threads of a Firefox profile share. */
 #pragma once
 
-#include "display/table/export/json.h"
 #include "display/table/export/tracks.h"
+#include "display/table/json.h"
 
 /** The index of @text in @strings, an object that maps each string to its index, in order. */
 json_int_t mx_firefox_string(json_t *strings, const char *text);

@@ -1,11 +1,11 @@
 #include <inttypes.h>
 
 #include "common/base/units.h"
-#include "display/shell/sharing.h"
+#include "display/table/export/arguments.h"
 #include "display/table/export/export.h"
 #include "display/table/export/firefox-markers.h"
 #include "display/table/export/firefox-tables.h"
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 
 /* The first whose threads share their tables. The Profiler upgrades older versions as it loads. */
 #define PROCESSED_VERSION 60
@@ -16,7 +16,7 @@ typedef struct {
 	const MxOutput *output;
 	bool is_time;
 	GPtrArray *markers; /* from mx_firefox_markers() */
-} Writer;
+} FirefoxWriter;
 
 static double milliseconds(int64_t time)
 {
@@ -69,9 +69,10 @@ typedef enum {
 	COLUMN_TIME,
 	COLUMN_WEIGHT,
 	COLUMN_CPU
-} Column;
+} SampleColumn;
 
-static void put_cell(const Writer *self, Column column, size_t row, const MxTrackSample *sample)
+static void put_cell(const FirefoxWriter *self, SampleColumn column, size_t row,
+		     const MxTrackSample *sample)
 {
 	FILE *file = self->output->file;
 	int64_t value = column == COLUMN_TIME ? sample->time : sample->weight;
@@ -93,7 +94,8 @@ static void put_cell(const Writer *self, Column column, size_t row, const MxTrac
  * The stack chart draws a stack up to the next row, and the first row's CPU time is ignored. So the
  * start and each idle time get a row without a stack.
  */
-static size_t put_column(const Writer *self, const MxTrack *track, const char *key, Column column)
+static size_t put_column(const FirefoxWriter *self, const MxTrack *track, const char *key,
+			 SampleColumn column)
 {
 	const MxTrackSample *first = mx_track_sample(track, 0);
 	size_t row = 0;
@@ -115,7 +117,7 @@ static size_t put_column(const Writer *self, const MxTrack *track, const char *k
 	return row;
 }
 
-static void put_samples(const Writer *self, const MxTrack *track)
+static void put_samples(const FirefoxWriter *self, const MxTrack *track)
 {
 	const MxAnalysis *analysis = self->analysis;
 	bool is_bytes = g_str_equal(mx_export_event_type(analysis)->unit, "bytes");
@@ -142,7 +144,7 @@ static json_t *unique_id(GHashTable *uses, int64_t id)
 	return count > 1 ? json_sprintf("%" PRId64 ".%u", id, count) : json_sprintf("%" PRId64, id);
 }
 
-static void put_threads(const Writer *self, const MxTracks *tracks)
+static void put_threads(const FirefoxWriter *self, const MxTracks *tracks)
 {
 	g_autoptr(GHashTable) pids = g_hash_table_new(NULL, NULL);
 	g_autoptr(GHashTable) tids = g_hash_table_new(NULL, NULL);
@@ -184,8 +186,8 @@ static bool write_firefox(MxAnalysis *analysis, const MxOutput *output, GError *
 	g_autoptr(MxTracks) tracks = mx_tracks_new(analysis, error);
 	json_auto_t *strings = json_object();
 	g_autoptr(GPtrArray) markers = tracks ? mx_firefox_markers(analysis, strings, error) : NULL;
-	Writer self = { analysis, output, mx_event_is_time(mx_export_event_type(analysis)),
-			markers };
+	FirefoxWriter self = { analysis, output, mx_event_is_time(mx_export_event_type(analysis)),
+			       markers };
 
 	if (!markers)
 		return false;

@@ -6,7 +6,7 @@
 #include "display/analysis/noise.h"
 #include "display/table/export/export.h"
 #include "display/table/export/flames.h"
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 #include "display/table/format.h"
 
 /* In pixels. */

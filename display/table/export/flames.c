@@ -2,7 +2,7 @@
 
 #include <stdio.h>
 
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 

@@ -1,6 +1,6 @@
 #include "common/base/units.h"
 #include "display/table/export/export.h"
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 #include "display/table/format.h"
 
 /* A frame and the semicolon after it. */

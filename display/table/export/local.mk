@@ -1,4 +1,5 @@
 libmxdisplay_a_SOURCES += \
+	display/table/export/arguments.c display/table/export/arguments.h \
 	display/table/export/export.h \
 	display/table/export/firefox.c \
 	display/table/export/firefox-markers.c display/table/export/firefox-markers.h \
@@ -6,12 +7,11 @@ libmxdisplay_a_SOURCES += \
 	display/table/export/flamegraph.c \
 	display/table/export/flames.c display/table/export/flames.h \
 	display/table/export/folded.c \
-	display/table/export/json.c display/table/export/json.h \
+	display/table/export/metadata.c display/table/export/metadata.h \
 	display/table/export/pprof.c \
 	display/table/export/pprof-stream.c display/table/export/pprof-stream.h \
 	display/table/export/replace.c display/table/export/replace.h \
 	display/table/export/speedscope.c \
-	display/table/export/subject.c display/table/export/subject.h \
 	display/table/export/tracks.c display/table/export/tracks.h
 
 EXPORT_GENERATED = display/table/export/pprof.pb-c.c display/table/export/pprof.pb-c.h \

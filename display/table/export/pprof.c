@@ -1,6 +1,6 @@
 #include "display/table/export/export.h"
+#include "display/table/export/metadata.h"
 #include "display/table/export/pprof-stream.h"
-#include "display/table/export/subject.h"
 
 enum {
 	LABEL_THREAD,
@@ -16,7 +16,7 @@ typedef struct {
 	const MxTree *stacks; /* of places */
 	GArray *locations;    /* uint64_t, of the current sample */
 	Mx__Pprof__Label labels[LABELS];
-} Writer;
+} PprofWriter;
 
 /* A thread, then a node of the view. */
 static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *paths, void *view,
@@ -27,7 +27,7 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 	return stack ? mx_tree_child(paths, mx_tree_child(paths, 0, thread->index), stack) : 0;
 }
 
-static Mx__Pprof__Measure measure_of(const Writer *self, unsigned index)
+static Mx__Pprof__Measure measure_of(const PprofWriter *self, unsigned index)
 {
 	const MxProfile *profile = self->analysis->profile;
 	const MxEventType *event = profile->events->pdata[index];
@@ -41,7 +41,7 @@ static Mx__Pprof__Measure measure_of(const Writer *self, unsigned index)
 	return measure;
 }
 
-static void put_measures(const Writer *self)
+static void put_measures(const PprofWriter *self)
 {
 	for (unsigned i = 0; i < self->analysis->profile->events->len; i++) {
 		Mx__Pprof__Profile piece = MX__PPROF__PROFILE__INIT;
@@ -53,7 +53,7 @@ static void put_measures(const Writer *self)
 	}
 }
 
-static void put_header(const Writer *self)
+static void put_header(const PprofWriter *self)
 {
 	const MxProfile *profile = self->analysis->profile;
 	const MxManifest *manifest = mx_export_manifest(self->analysis);
@@ -79,7 +79,7 @@ static void put_header(const Writer *self)
 	mx_pprof_put(self->stream, &piece);
 }
 
-static void put_program(const Writer *self)
+static void put_program(const PprofWriter *self)
 {
 	const MxProfile *profile = self->analysis->profile;
 	const MxExperiment *first = profile->experiments->pdata[0];
@@ -94,7 +94,7 @@ static void put_program(const Writer *self)
 	}
 }
 
-static void label_thread(Writer *self, const MxThread *thread)
+static void label_thread(PprofWriter *self, const MxThread *thread)
 {
 	static const char *const keys[LABELS] = { "thread", "tid", "process", "pid" };
 	const MxProcessInfo *process = &thread->process->info;
@@ -109,7 +109,7 @@ static void label_thread(Writer *self, const MxThread *thread)
 	self->labels[LABEL_PID].number = process->pid;
 }
 
-static void put_sample(Writer *self, uint32_t stack, int64_t *weights)
+static void put_sample(PprofWriter *self, uint32_t stack, int64_t *weights)
 {
 	Mx__Pprof__Sample sample = MX__PPROF__SAMPLE__INIT;
 	Mx__Pprof__Profile piece = MX__PPROF__PROFILE__INIT;
@@ -144,8 +144,8 @@ static bool write_pprof(MxAnalysis *analysis, const MxOutput *output, GError **e
 	if (!tally)
 		return false;
 
-	Writer self = { analysis, mx_pprof_stream_new(analysis, output->file), mx_view_tree(view),
-			.locations = locations };
+	PprofWriter self = { analysis, mx_pprof_stream_new(analysis, output->file),
+			     mx_view_tree(view), .locations = locations };
 
 	put_measures(&self);
 	put_header(&self);

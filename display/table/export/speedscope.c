@@ -1,7 +1,7 @@
 #include "display/table/export/export.h"
-#include "display/table/export/json.h"
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 #include "display/table/export/tracks.h"
+#include "display/table/json.h"
 
 static void put_frames(const MxAnalysis *analysis, const GArray *functions, const MxOutput *output)
 {

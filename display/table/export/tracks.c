@@ -1,6 +1,6 @@
 #include "display/table/export/tracks.h"
 
-#include "display/table/export/subject.h"
+#include "display/table/export/metadata.h"
 
 typedef struct {
 	const MxProfile *profile;

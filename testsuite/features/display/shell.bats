@@ -62,7 +62,8 @@ END
 
 @test "help and version need no experiment, and quit stops" {
 	contains "$(mx display --help)" 'callers-callees, gprof'
-	equal "$(rows -help time)" time_select
+	equal "$(rows -help time_s)" time_select
+	refuses "'time' could mean timeline, time_select" -help time
 	equal "$(mx display -version)" "$(mx --version)"
 	small_experiment
 	shows -quit -functions a.er </dev/null

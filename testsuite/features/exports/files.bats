@@ -79,11 +79,12 @@ FORMATS=(folded flamegraph pprof speedscope firefox)
 	mx display -export pprof - a.er | gzip --test
 }
 
-@test "prefixes name formats, and f is folded" {
+@test "a unique prefix names a format" {
 	small_experiment
-	shows -export F - a.er < <(folded a.er)
+	shows -export FO - a.er < <(folded a.er)
 	shows -export fl - a.er < <(mx display -export flamegraph - a.er)
 	refuses 'folded, flamegraph, pprof, speedscope, firefox' -export svg - a.er
+	refuses "'f' is not one of" -export f - a.er
 	refuses 'a flamegraph file holds one selection' -foreach thread 'export flamegraph -' a.er
 }
 

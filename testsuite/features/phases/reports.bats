@@ -71,9 +71,3 @@ three_phases() {
 	synthesize a.er <<<$'process 100 app\nthread 100 0 main\nend 50'
 	yields '.rows[] | [.phase, .start, .end, .cpu, .name]' -phases a.er <<<'[1,0,0.05,0,null]'
 }
-
-@test "older commands keep their prefixes" {
-	three_phases
-	equal "$(mx display -printmode json -d -g a.er | jq -r .report | xargs)" 'describe callers-callees'
-	yields .slice -foreach p functions a.er <<<'"app, Process 1, PID 100"'
-}

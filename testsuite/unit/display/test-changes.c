@@ -56,9 +56,9 @@ static void expect(Fixture *self, const size_t *expected, size_t count, size_t t
 	for (size_t i = 0; i <= bins; i++)
 		starts[i] = i * PER_BIN;
 
-	MxSeries series = { classes,  (MxObservation *)self->observations->data,
-			    starts,   bins,
-			    MIN_BINS, 100 };
+	MxObservationSeries series = { classes,  (MxObservation *)self->observations->data,
+				       starts,   bins,
+				       MIN_BINS, 100 };
 	g_autoptr(GArray) changes = mx_changes_find(&series, NULL, NULL);
 
 	g_assert_cmpuint(changes->len, ==, count);

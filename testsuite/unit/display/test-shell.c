@@ -2,19 +2,19 @@
 #include "display/shell/complete.h"
 #include "display/shell/progress.h"
 
-static void test_generations(void)
+static void test_prefixes(void)
 {
-	const MxCommand lines = { .name = "lines", .generation = 1 };
-	const MxCommand links = { .name = "links", .generation = 1 };
+	const MxCommand lines = { .name = "lines" };
+	const MxCommand links = { .name = "links" };
 	const MxCommand limit = { .name = "limit" };
 	const MxCommand *const commands[] = { &lines, &links, &limit, NULL };
 	g_autoptr(GError) error = NULL;
 
-	g_assert_true(mx_command_find(commands, "LI", NULL) == &limit);
+	g_assert_true(mx_command_find(commands, "LIM", NULL) == &limit);
 	g_assert_true(mx_command_find(commands, "line", NULL) == &lines);
 	g_assert_null(mx_command_find(commands, "", NULL));
-	g_assert_null(mx_command_find(commands, "lin", &error));
-	g_assert_cmpstr(error->message, ==, "'lin' could mean lines, links");
+	g_assert_null(mx_command_find(commands, "li", &error));
+	g_assert_cmpstr(error->message, ==, "'li' could mean lines, links, limit");
 }
 
 static void test_descriptors(void)
@@ -27,6 +27,7 @@ static void test_descriptors(void)
 		g_assert_true(!command->usage == !(command->required + command->optional));
 		g_assert_cmpuint(command->required + command->optional, <=, MX_MAX_ARGUMENTS);
 		g_assert_nonnull(command->help);
+		g_assert_cmpint(command->topic, !=, MX_TOPIC_NONE);
 	}
 }
 
@@ -133,7 +134,7 @@ static void test_progress(void)
 int main(int argc, char **argv)
 {
 	g_test_init(&argc, &argv, NULL);
-	g_test_add_func("/shell/generations", test_generations);
+	g_test_add_func("/shell/prefixes", test_prefixes);
 	g_test_add_func("/shell/descriptors", test_descriptors);
 	g_test_add_func("/shell/arguments", test_arguments);
 	g_test_add_func("/shell/faults", test_faults);

@@ -1,0 +1,330 @@
+#include "display/analysis/group/keys.h"
+
+#include <inttypes.h>
+#include <string.h>
+
+#include "display/analysis/group/sets.h"
+#include "display/analysis/number.h"
+#include "display/model/thread-names.h"
+#include "display/query/align.h"
+#include "display/query/sides.h"
+
+const MxGroupKey *const mx_group_keys[] = {
+	&mx_group_by_experiment, &mx_group_by_process, &mx_group_by_pool,  &mx_group_by_thread,
+	&mx_group_by_module,     &mx_group_by_file,    &mx_group_by_class, &mx_group_by_function,
+	&mx_group_by_line,       &mx_group_by_tier,    &mx_group_by_label, &mx_group_by_cpu,
+	&mx_group_by_second,     &mx_group_by_rank,    &mx_group_by_host,  NULL,
+};
+
+static int64_t key_value(MxGrouping *grouping, const MxThread *thread, const MxSample *sample,
+			 G_GNUC_UNUSED GError **failure)
+{
+	return grouping->key->numbering->value(thread, sample);
+}
+
+static char *key_label(const MxGrouping *grouping, int64_t value)
+{
+	return grouping->key->numbering->label(grouping->analysis->profile, value);
+}
+
+static size_t align_key(const MxGrouping *grouping, int64_t value)
+{
+	return mx_align_value(grouping->analysis, grouping->key->numbering, value);
+}
+
+static void identify_experiment(G_GNUC_UNUSED const MxProfile *profile, int64_t value,
+				int64_t *fields)
+{
+	fields[0] = value + 1;
+}
+
+const MxGroupKey mx_group_by_experiment = {
+	.name = "experiment",
+	.help = "The experiment",
+	.numbering = &mx_key_experiment,
+	.value = key_value,
+	.label = key_label,
+	.identity = align_key,
+	.fields = { "expid" },
+	.identify = identify_experiment,
+};
+
+static const MxManifest *manifest_of(const MxProfile *profile, int64_t experiment)
+{
+	return ((const MxExperiment *)profile->experiments->pdata[experiment])->manifest;
+}
+
+static char *rank_label(const MxGrouping *grouping, int64_t value)
+{
+	int64_t rank = manifest_of(grouping->analysis->profile, value)->rank;
+
+	return rank < 0 ? g_strdup("<No-rank>") : g_strdup_printf("Rank %" PRId64, rank);
+}
+
+static void identify_rank(const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	int64_t rank = manifest_of(profile, value)->rank;
+
+	fields[0] = rank < 0 ? MX_NO_NUMBER : rank;
+}
+
+const MxGroupKey mx_group_by_rank = {
+	.name = "rank",
+	.help = "The rank in a parallel job",
+	.numbering = &mx_key_experiment,
+	.value = key_value,
+	.label = rank_label,
+	.alphabetical = true,
+	.fields = { "rank" },
+	.identify = identify_rank,
+};
+
+static char *host_label(const MxGrouping *grouping, int64_t value)
+{
+	return g_strdup(manifest_of(grouping->analysis->profile, value)->host);
+}
+
+const MxGroupKey mx_group_by_host = {
+	.name = "host",
+	.help = "The machine",
+	.numbering = &mx_key_experiment,
+	.value = key_value,
+	.label = host_label,
+	.alphabetical = true,
+};
+
+static void identify_process(const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	const MxProcess *process = profile->processes->pdata[value];
+
+	fields[0] = process->experiment->number;
+	fields[1] = process->info.pid;
+}
+
+/* A row that is about counterparts in several experiments names none of them. */
+static char *process_label(const MxGrouping *grouping, int64_t value)
+{
+	const MxProcess *process =
+		grouping->analysis->profile->processes->pdata[align_key(grouping, value)];
+
+	return mx_sides_are_groups(grouping->analysis)
+		       ? g_strdup_printf("%s, Process %u", process->info.name, process->number)
+		       : key_label(grouping, value);
+}
+
+const MxGroupKey mx_group_by_process = {
+	.name = "process",
+	.help = "The process",
+	.numbering = &mx_key_process,
+	.value = key_value,
+	.label = process_label,
+	.identity = align_key,
+	.fields = { "expid", "pid" },
+	.identify = identify_process,
+};
+
+static bool find_thread_sets(MxGrouping *grouping, GError **error)
+{
+	return (grouping->sets = mx_sets_of_threads(grouping->analysis, error));
+}
+
+/* A thread's value has its index above the position of one of its names, or above this. */
+#define ALL_NAMES UINT32_MAX
+
+static int64_t whole_thread_value(G_GNUC_UNUSED MxGrouping *grouping, const MxThread *thread,
+				  G_GNUC_UNUSED const MxSample *sample,
+				  G_GNUC_UNUSED GError **failure)
+{
+	return (int64_t)thread->index << 32 | ALL_NAMES;
+}
+
+static int64_t thread_value(MxGrouping *grouping, const MxThread *thread, const MxSample *sample,
+			    GError **failure)
+{
+	return thread->names && sample
+		       ? (int64_t)thread->index << 32 | mx_thread_find_name(thread, sample->time)
+		       : whole_thread_value(grouping, thread, sample, failure);
+}
+
+static const MxThread *thread_of(const MxProfile *profile, int64_t value)
+{
+	return profile->threads->pdata[value >> 32];
+}
+
+static const char *name_of(const MxProfile *profile, int64_t value)
+{
+	const MxThread *thread = thread_of(profile, value);
+
+	return (uint32_t)value == ALL_NAMES ? thread->name : mx_thread_name(thread, value);
+}
+
+static const char *set_of(const MxGrouping *grouping, int64_t value)
+{
+	return grouping->sets[value >> 32];
+}
+
+/* The value that stands for it on all sides. */
+static size_t align_thread(const MxGrouping *grouping, int64_t value)
+{
+	const MxProfile *profile = grouping->analysis->profile;
+	int64_t other = (int64_t)align_key(grouping, value >> 32) << 32;
+
+	if (other >> 32 == value >> 32 || (uint32_t)value == ALL_NAMES)
+		return other | (uint32_t)value;
+	for (uint32_t i = 0; i < mx_thread_count_names(thread_of(profile, other)); i++)
+		if (g_str_equal(name_of(profile, other | i), name_of(profile, value)))
+			return other | i;
+	return value;
+}
+
+static char *thread_label(const MxGrouping *grouping, int64_t value)
+{
+	const MxProfile *profile = grouping->analysis->profile;
+	int64_t shown = (int64_t)align_thread(grouping, value);
+
+	if (set_of(grouping, value))
+		return g_strdup(set_of(grouping, value));
+	return mx_sides_are_groups(grouping->analysis)
+		       ? mx_thread_label(thread_of(profile, shown), name_of(profile, shown))
+		       : mx_thread_full_label(profile, thread_of(profile, value),
+					      name_of(profile, value));
+}
+
+/* The top bit keeps values apart from addresses. */
+static size_t thread_identity(const MxGrouping *grouping, int64_t value)
+{
+	return GPOINTER_TO_SIZE(set_of(grouping, value))
+		       ?: align_thread(grouping, value) | ~(SIZE_MAX >> 1);
+}
+
+static void identify_thread(const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	const MxThread *thread = thread_of(profile, value);
+
+	identify_process(profile, thread->process->index, fields);
+	fields[2] = thread->number;
+	fields[3] = thread->tid;
+}
+
+#define THREAD_KEY                                                                                 \
+	.name = "thread", .help = "The thread, or its set", .numbering = &mx_key_thread,           \
+	.prepare = find_thread_sets, .label = thread_label, .identity = thread_identity,           \
+	.fields = { "expid", "pid", "thrid", "tid" }, .identify = identify_thread
+
+const MxGroupKey mx_group_by_thread = { THREAD_KEY, .value = thread_value };
+const MxGroupKey mx_group_by_whole_thread = { THREAD_KEY, .value = whole_thread_value };
+
+/* A name that starts like "C2 Compiler" or "G1 Refine" says there what the thread is, not which. */
+char *mx_thread_pool_name(const char *name)
+{
+	GString *pool = g_string_new(NULL);
+
+	while (*name) {
+		size_t digits = strspn(name, "0123456789");
+		bool is_kind = pool->len == 1 && g_ascii_isupper(*pool->str) && name[digits] == ' ';
+
+		if (digits && !is_kind)
+			g_string_append_c(pool, '*');
+		else
+			g_string_append_len(pool, name, (gssize)MAX(digits, 1));
+		name += MAX(digits, 1);
+	}
+	return g_string_free(pool, FALSE);
+}
+
+static char *pool_label(const MxGrouping *grouping, int64_t value)
+{
+	const char *name = name_of(grouping->analysis->profile, value);
+
+	if (set_of(grouping, value))
+		return g_strdup(set_of(grouping, value));
+	return *name ? mx_thread_pool_name(name) : g_strdup("<Unnamed>");
+}
+
+const MxGroupKey mx_group_by_pool = {
+	.name = "pool",
+	.help = "The threads whose names differ only in numbers, or their set",
+	.numbering = &mx_key_thread,
+	.prepare = find_thread_sets,
+	.value = thread_value,
+	.label = pool_label,
+	.alphabetical = true,
+};
+
+static void identify_cpu(G_GNUC_UNUSED const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	fields[0] = value - 1;
+}
+
+const MxGroupKey mx_group_by_cpu = {
+	.name = "cpu",
+	.help = "The CPU",
+	.numbering = &mx_key_cpu,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "cpuid" },
+	.identify = identify_cpu,
+};
+
+void mx_identify_by_value(G_GNUC_UNUSED const MxProfile *profile, int64_t value, int64_t *fields)
+{
+	fields[0] = value;
+}
+
+const MxGroupKey mx_group_by_second = {
+	.name = "second",
+	.help = "The second of the run",
+	.numbering = &mx_key_second,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "second" },
+	.identify = mx_identify_by_value,
+};
+
+const MxGroupKey mx_group_by_period = {
+	.name = "sample",
+	.numbering = &mx_key_period,
+	.value = key_value,
+	.label = key_label,
+	.fields = { "sample" },
+	.identify = mx_identify_by_value,
+};
+
+static int64_t label_value(G_GNUC_UNUSED MxGrouping *grouping, G_GNUC_UNUSED const MxThread *thread,
+			   const MxSample *sample, G_GNUC_UNUSED GError **failure)
+{
+	return sample->label;
+}
+
+static char *label_text(const MxGrouping *grouping, int64_t label)
+{
+	return g_strdup(label ? mx_label_text(grouping->analysis->profile->recorded, label)
+			      : "<No-label>");
+}
+
+const MxGroupKey mx_group_by_label = {
+	.name = "label",
+	.help = "The lock, file or other object that the sample is about",
+	.value = label_value,
+	.label = label_text,
+	.alphabetical = true,
+};
+
+static int64_t gc_pause_value(G_GNUC_UNUSED MxGrouping *grouping, const MxThread *thread,
+			      const MxSample *sample, G_GNUC_UNUSED GError **failure)
+{
+	return mx_process_gc_pause(thread->process, sample->time);
+}
+
+static char *gc_pause_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t value)
+{
+	return value ? g_strdup_printf("GCEvent %" PRId64, value) : g_strdup("Not in any GCEvent");
+}
+
+const MxGroupKey mx_group_by_gc_pause = {
+	.name = "gcevent",
+	.value = gc_pause_value,
+	.label = gc_pause_label,
+	.fields = { "gcevent" },
+	.identify = mx_identify_by_value,
+};

@@ -1,0 +1,236 @@
+#include "display/analysis/platform/summary.h"
+
+#include <math.h>
+
+#include "common/base/units.h"
+
+/* The kernel counts CPU time in hundredths of a second. */
+#define SHORTEST_TELLING_ROW (100 * MX_MILLISECOND)
+
+typedef struct {
+	int64_t start, end;
+	MxLimitTimes limits;
+} OpenStretch;
+
+/* The CPUs in use during one second. */
+typedef struct {
+	int64_t start, end, length;
+	double sum;
+} Second;
+
+typedef struct {
+	MxUsageSummary *summary;
+	GArray *spans; /* MxSpan: the machine's, cut at marks; a number is an interval's index */
+	unsigned open; /* a bit for each stretch that goes on */
+	OpenStretch stretches[MX_LOAD_STATES];
+	Second second;
+	bool busiest_is_brief;
+} Pass;
+
+static void close_stretch(Pass *pass, unsigned state)
+{
+	const OpenStretch *open = &pass->stretches[state];
+	MxStretch stretch = { &mx_load_states[state], open->start, open->end,
+			      mx_limit_verdict(&open->limits) };
+
+	g_array_append_val(pass->summary->stretches, stretch);
+	pass->open &= ~(1U << state);
+}
+
+static void follow_stretches(Pass *pass, const MxUsageStep *step, MxFinding finding)
+{
+	int64_t shortest = MIN(pass->summary->machine.usage->interval / 2, SHORTEST_TELLING_ROW);
+	unsigned states = step->row_length < shortest ? pass->open : finding.states;
+
+	for (unsigned i = 0; i < MX_LOAD_STATES; i++) {
+		OpenStretch *stretch = &pass->stretches[i];
+
+		if (pass->open >> i & 1 && (!(states >> i & 1) || stretch->end != step->start))
+			close_stretch(pass, i);
+		if (!(states >> i & 1))
+			continue;
+		if (!(pass->open >> i & 1))
+			*stretch = (OpenStretch){ .start = step->start };
+		pass->open |= 1U << i;
+		stretch->end = step->end;
+		stretch->limits.by_rule[finding.rule] += step->end - step->start;
+	}
+}
+
+static void close_second(Pass *pass)
+{
+	MxUsageSummary *summary = pass->summary;
+	const Second *second = &pass->second;
+	double cpus = second->sum / (double)second->length;
+	bool is_brief = second->length < MX_SECOND / 2;
+
+	if (second->length &&
+	    (isnan(summary->busiest) ||
+	     (is_brief == pass->busiest_is_brief ? cpus > summary->busiest + 1e-9 : !is_brief))) {
+		summary->busiest = cpus;
+		summary->busiest_start = second->start;
+		summary->busiest_end = second->end;
+		pass->busiest_is_brief = is_brief;
+	}
+	pass->second = (Second){ 0 };
+}
+
+/* Seconds are those of `seconds` and `foreach second`. */
+static void follow_seconds(Pass *pass, const MxUsageStep *step, double cpus)
+{
+	bool is_long = step->row_length >= 2 * MX_SECOND;
+	Second *second = &pass->second;
+
+	for (int64_t time = step->start; time < step->end && !isnan(cpus); time = second->end) {
+		if (is_long || time / MX_SECOND != second->start / MX_SECOND)
+			close_second(pass);
+		if (!second->length)
+			second->start = time;
+		second->end =
+			is_long ? step->end : MIN(step->end, (time / MX_SECOND + 1) * MX_SECOND);
+		second->length += second->end - time;
+		second->sum += cpus * (double)(second->end - time);
+	}
+}
+
+static void judge(Pass *pass, const MxUsageStep *step)
+{
+	MxUsageSummary *summary = pass->summary;
+	MxInterval *interval =
+		&g_array_index(summary->intervals, MxInterval,
+			       g_array_index(pass->spans, MxSpan, step->span).number);
+	const double *signals = step->values + summary->count;
+	MxFinding finding =
+		mx_limit_judge((const MxCurve **)summary->curves->pdata + summary->count, signals);
+
+	summary->limits.by_rule[finding.rule] += step->end - step->start;
+	interval->limits.by_rule[finding.rule] += step->end - step->start;
+	for (size_t i = 0; i < summary->count; i++)
+		mx_curve_stats_add(&interval->stats[i], step, i, 1);
+	follow_stretches(pass, step, finding);
+	follow_seconds(pass, step, step->values[summary->curves->len - 1]);
+}
+
+static void visit(const MxUsageStep *step, void *context)
+{
+	Pass *pass = context;
+	MxUsageSummary *summary = pass->summary;
+
+	summary->recorded += step->end - step->start;
+	for (size_t i = 0; i < summary->count; i++)
+		mx_curve_stats_add(&summary->stats[i], step, i, 1);
+	if (summary->chart)
+		mx_chart_add(step, summary->chart);
+	if (summary->intervals)
+		judge(pass, step);
+}
+
+/* Adds the part of @span that lies in the interval of its start, and returns its end. */
+static int64_t add_part(Pass *pass, MxSpan span)
+{
+	const GArray *marks = span.experiment->marks;
+	GArray *intervals = pass->summary->intervals;
+	uint32_t mark = mx_times_count_until(marks, span.first);
+
+	if (mark < marks->len)
+		span.last = MIN(span.last, g_array_index(marks, MxMarkRecord, mark).time - 1);
+	if (!intervals->len ||
+	    g_array_index(intervals, MxInterval, intervals->len - 1).mark != mark) {
+		MxInterval interval = {
+			mark, mark ? g_array_index(marks, MxMarkRecord, mark - 1).name : NULL,
+			span.first, .stats = g_new0(MxCurveStats, pass->summary->count)
+		};
+
+		g_array_append_val(intervals, interval);
+	}
+	span.number = intervals->len - 1;
+	g_array_append_val(pass->spans, span);
+	return g_array_index(intervals, MxInterval, span.number).end = span.last + 1;
+}
+
+static void clear_interval(void *interval)
+{
+	g_free(((MxInterval *)interval)->stats);
+}
+
+static void prepare_judgement(Pass *pass)
+{
+	MxUsageSummary *summary = pass->summary;
+	const MxMachineSelection *machine = &summary->machine;
+
+	mx_limit_add_curves(machine->usage, summary->curves);
+	g_ptr_array_add(summary->curves, (void *)mx_usage_find(machine->usage, "cpu.in_use", NULL));
+	summary->stretches = g_array_new(FALSE, FALSE, sizeof(MxStretch));
+	summary->intervals = g_array_new(FALSE, FALSE, sizeof(MxInterval));
+	g_array_set_clear_func(summary->intervals, clear_interval);
+	for (guint i = 0; i < machine->spans->len; i++)
+		for (MxSpan span = g_array_index(machine->spans, MxSpan, i);
+		     span.first <= span.last;)
+			span.first = add_part(pass, span);
+}
+
+static int compare_stretches(const void *a, const void *b)
+{
+	const MxStretch *first = a, *second = b;
+
+	if (first->start != second->start)
+		return first->start < second->start ? -1 : 1;
+	return (int)(first->state - second->state);
+}
+
+static void finish_judgement(Pass *pass)
+{
+	for (unsigned i = 0; i < MX_LOAD_STATES; i++)
+		if (pass->open >> i & 1)
+			close_stretch(pass, i);
+	close_second(pass);
+	g_array_sort(pass->summary->stretches, compare_stretches);
+}
+
+/* A point is no finer than a row. */
+static MxChart *plan_chart(const MxMachineSelection *machine, size_t curves, size_t points)
+{
+	if (!points || !machine->spans->len)
+		return NULL;
+
+	int64_t start = g_array_index(machine->spans, MxSpan, 0).first;
+	int64_t end = g_array_index(machine->spans, MxSpan, machine->spans->len - 1).last + 1;
+	size_t rows = (end - start + machine->usage->interval / 2) / machine->usage->interval;
+
+	return mx_chart_new(curves, start, end, CLAMP(rows, 1, points));
+}
+
+MxUsageSummary *mx_usage_summarize(const MxMachineSelection *machine, const GPtrArray *curves,
+				   size_t points, bool finds_limits, GError **error)
+{
+	g_autoptr(MxUsageSummary) summary = g_new(MxUsageSummary, 1);
+	g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(MxSpan));
+	Pass pass = { summary, .spans = finds_limits ? parts : machine->spans };
+
+	*summary = (MxUsageSummary){ *machine,
+				     g_ptr_array_new(),
+				     curves->len,
+				     g_new0(MxCurveStats, curves->len),
+				     plan_chart(machine, curves->len, points),
+				     .busiest = NAN };
+	g_ptr_array_extend(summary->curves, (GPtrArray *)curves, NULL, NULL);
+	if (finds_limits)
+		prepare_judgement(&pass);
+	if (!mx_usage_scan(machine->usage, summary->curves, pass.spans, visit, &pass, error))
+		return NULL;
+	if (finds_limits)
+		finish_judgement(&pass);
+	return g_steal_pointer(&summary);
+}
+
+void mx_usage_summary_free(MxUsageSummary *summary)
+{
+	if (!summary)
+		return;
+	g_ptr_array_unref(summary->curves);
+	g_free(summary->stats);
+	g_free(summary->chart);
+	g_clear_pointer(&summary->intervals, g_array_unref);
+	g_clear_pointer(&summary->stretches, g_array_unref);
+	g_free(summary);
+}

@@ -1,0 +1,67 @@
+/* The commands that say which experiments are open. */
+#include "display/commands/command.h"
+
+static bool open_experiment(MxCall *call, GError **error)
+{
+	return call->frontend->open(call->frontend, call->arguments[0], error);
+}
+
+static bool add_experiment(MxCall *call, GError **error)
+{
+	return call->frontend->add(call->frontend, call->arguments[0], error);
+}
+
+static bool drop_experiment(MxCall *call, GError **error)
+{
+	return call->frontend->drop(call->frontend, call->arguments[0], error);
+}
+
+#define CHANGE .topic = MX_TOPIC_EXPERIMENTS, .required = 1, .completion = MX_COMPLETE_FILE
+
+const MxCommand mx_command_open_exp = {
+	.name = "open_exp",
+	.usage = "EXPERIMENT",
+	.help = "Open an experiment or a group in place of those that are open",
+	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
+	.run = open_experiment,
+	CHANGE,
+};
+
+const MxCommand mx_command_add_exp = {
+	.name = "add_exp",
+	.usage = "EXPERIMENT",
+	.help = "Open a further experiment or group",
+	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
+	.run = add_experiment,
+	CHANGE,
+};
+
+const MxCommand mx_command_drop_exp = {
+	.name = "drop_exp",
+	.usage = "EXPERIMENT|N",
+	.help = "Close an experiment or a group",
+	.flags = MX_COMMAND_REST,
+	.run = drop_experiment,
+	CHANGE,
+};
+
+/* In the order of MxAlignment. */
+static const char *const alignments[] = { "auto", "on", "off", NULL };
+
+static bool align_experiments(MxCall *call, GError **error)
+{
+	int choice = mx_choice_find(alignments, call->arguments[0], error);
+
+	return choice >= 0 && call->frontend->align(call->frontend, choice, error);
+}
+
+const MxCommand mx_command_align = {
+	.name = "align",
+	.usage = "auto|on|off",
+	.help = "Put experiments on one time axis by the wall clock; auto does for the ranks of a "
+		"job",
+	.topic = MX_TOPIC_EXPERIMENTS,
+	.required = 1,
+	.choices = alignments,
+	.run = align_experiments,
+};

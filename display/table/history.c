@@ -1,0 +1,141 @@
+#include "display/table/history.h"
+
+#include "display/model/frames.h"
+
+static void add_experiment_column(MxTable *table, const MxProfile *profile)
+{
+	MxColumn column = { .key = "expid",
+			    .heading = profile->experiments->len > 1 ? "Exp" : NULL,
+			    .type = MX_COLUMN_INTEGER };
+
+	mx_table_add_columns(table, &column, 1);
+}
+
+void mx_history_add_process_columns(MxTable *table, const MxProfile *profile)
+{
+	MxColumn column = { .key = "pid", .type = MX_COLUMN_INTEGER };
+	unsigned jvms = 0;
+
+	for (guint i = 0; i < profile->processes->len; i++)
+		jvms += ((const MxProcess *)profile->processes->pdata[i])->is_jvm;
+	column.heading = jvms > 1 ? "PID" : NULL;
+	add_experiment_column(table, profile);
+	mx_table_add_columns(table, &column, 1);
+}
+
+void mx_history_add_process(MxTable *table, const MxProcess *process)
+{
+	mx_table_add_number(table, process->experiment->number);
+	mx_table_add_number(table, process->info.pid);
+}
+
+MxTable *mx_history_start_spans(const MxProfile *profile, const char *key, const char *heading)
+{
+	const MxColumn columns[] = {
+		{ .key = key, .heading = heading, .type = MX_COLUMN_INTEGER },
+		{ .key = "start", .heading = "Start", .type = MX_COLUMN_SECONDS },
+		{ .key = "end", .heading = "End", .type = MX_COLUMN_SECONDS },
+		{ .key = "cpu", .heading = "CPU", .type = MX_COLUMN_SECONDS },
+	};
+	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
+
+	add_experiment_column(table, profile);
+	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
+	return table;
+}
+
+void mx_history_add_span(MxTable *table, const MxSpan *span, int64_t cpu)
+{
+	mx_table_add_row(table, NULL);
+	mx_table_add_number(table, span->experiment->number);
+	mx_table_add_number(table, span->number);
+	mx_table_add_number(table, span->first);
+	mx_table_add_number(table, MIN(span->last + 1, span->experiment->duration));
+	mx_table_add_number(table, cpu);
+}
+
+void mx_history_add_code_columns(MxTable *table, const MxProfile *profile, bool shows_traps)
+{
+	const MxColumn columns[] = {
+		{ .key = "time", .heading = "Time", .type = MX_COLUMN_SECONDS },
+		{ .key = "id", .heading = "ID", .type = MX_COLUMN_INTEGER },
+		{ .key = "tier", .heading = "Tier", .type = MX_COLUMN_INTEGER },
+		{ .key = "osr", .heading = "OSR", .type = MX_COLUMN_FLAG },
+		{ .key = "size", .heading = "Bytes", .type = MX_COLUMN_INTEGER },
+		{ .key = "installed", .type = MX_COLUMN_SECONDS },
+		{ .key = "compile_cpu", .heading = "Compiling", .type = MX_COLUMN_SECONDS },
+		{ .key = "cpu", .heading = "Running", .type = MX_COLUMN_SECONDS },
+		{ .key = "invalidated", .heading = "Until", .type = MX_COLUMN_SECONDS },
+		{ .key = "cause", .heading = "Cause" },
+		{ .key = "trap", .heading = shows_traps ? "Trap" : NULL },
+		{ .key = "freed", .type = MX_COLUMN_SECONDS },
+		{ .key = "kind", .heading = "Kind" },
+		{ .key = "name", .heading = "Name" },
+	};
+
+	mx_history_add_process_columns(table, profile);
+	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
+}
+
+static const char *name_kind(const MxCode *code)
+{
+	if (code->type != MX_CODE_COMPILED)
+		return code->type == MX_CODE_WRAPPER ? "wrapper" : "interpreter";
+	return code->tier >= MX_TIER_C2 ? "C2" : "C1";
+}
+
+static void add_version(MxTable *table, const MxAnalysis *analysis, const MxCode *code,
+			int64_t compiling, int64_t running)
+{
+	const char *cause = code->deoptimized ? "deoptimized" : "replaced";
+
+	mx_table_add_row(table, NULL);
+	mx_history_add_process(table, analysis->profile->processes->pdata[code->process]);
+	mx_table_add_number(table, code->begun);
+	mx_table_add_number(table, code->compile_id);
+	mx_table_add_number(table, code->tier);
+	mx_table_add_number(table, code->osr);
+	mx_table_add_number(table, code->size);
+	mx_table_add_number(table, code->installed);
+	mx_table_add_number(table, compiling);
+	mx_table_add_number(table, running);
+	mx_table_add_number(table, code->invalidated);
+	mx_table_add_text(table, code->invalidated == MX_NEVER ? NULL : cause);
+	mx_table_add_text(table, code->trap);
+	mx_table_add_number(table, code->freed);
+	mx_table_add_text(table, name_kind(code));
+	mx_history_add_method(table, analysis, code->method);
+}
+
+void mx_history_add_code(MxTable *table, const MxAnalysis *analysis, uint32_t index,
+			 const MxCodeTimes *times)
+{
+	add_version(table, analysis, mx_code(analysis->profile->recorded, index),
+		    times->compiling[index], times->running[index]);
+}
+
+void mx_history_add_interpreter(MxTable *table, const MxAnalysis *analysis,
+				const MxProcess *process, uint32_t method, int64_t cpu)
+{
+	MxCode code = {
+		.type = MX_CODE_INTERPRETER,
+		.method = method,
+		.process = process->index,
+		.compile_id = MX_NO_NUMBER,
+		.size = MX_NO_NUMBER,
+		.begun = MX_NEVER,
+		.installed = MX_NEVER,
+		.invalidated = MX_NEVER,
+		.freed = MX_NEVER,
+	};
+
+	add_version(table, analysis, &code, MX_NO_NUMBER, cpu);
+}
+
+void mx_history_add_method(MxTable *table, const MxAnalysis *analysis, uint32_t method)
+{
+	g_autofree char *name =
+		mx_analysis_function_name(analysis, mx_method_function(analysis->profile, method));
+
+	mx_table_add_text(table, name);
+}
