@@ -1,0 +1,5 @@
+"""The results that differ from the release's on purpose."""
+
+
+def leave_out(document):
+    return document
