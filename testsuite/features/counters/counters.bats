@@ -60,14 +60,18 @@ encoded() {
 # This tracepoint adds nanoseconds by the million, and so overflows too often at once.
 @test "a throttled event keeps its total, and mx warns" {
 	needs_root
-	compile spin.c
+	compile runtime.c
 	with_tracepoints() {
 		unshare --mount sh -c 'mount -t debugfs none /sys/kernel/debug && exec "$@"' - "$@"
 	}
 	with_tracepoints mx collect -n -h sched:sched_stat_runtime true || skip "there are no tracepoints"
-	run -0 with_tracepoints mx collect -q -O h -h sched:sched_stat_runtime,1000 ./spin 0.3
+	id=$(with_tracepoints cat /sys/kernel/debug/tracing/events/sched/sched_stat_runtime/id)
+	run -0 with_tracepoints mx collect -q -O h -h sched:sched_stat_runtime,1000 ./runtime "$id"
 	contains "$output" "the kernel throttled sched:sched_stat_runtime"
-	within 5 "$(counted sched_sched_stat_runtime '<Total>') / 1e9" "$(total h.er)"
+	# mx also counts the program's start and exit.
+	recorded=$(counted sched_sched_stat_runtime '<Total>')
+	holds "$recorded >= $(printed runtime)"
+	within 5 "$recorded" "$(printed runtime)"
 }
 
 @test "gprofng's syntax is understood, and mistakes are named" {

@@ -43,6 +43,11 @@ stops_and_continues() {
 	stops_and_continues './deny mx collect -p 0.1'
 }
 
+# has_recorded FUNCTION
+has_recorded() {
+	mx display -fsingle "$1" test.1.er &>/dev/null
+}
+
 # is_interrupted COLLECTOR
 is_interrupted() {
 	open_shell
@@ -51,11 +56,14 @@ is_interrupted() {
 	program=$(recorded_pid messages)
 	started "$program"
 	eventually has_used "$program" 0.2
+	eventually has_recorded spin
 	terminal send-keys C-c
 	eventually grep -q 'mx: next' messages
 	terminal send-keys 'echo "status=$?"' Enter
 	eventually shows status=130
-	holds "$(inclusive test.1.er spin) > 0.15"
+	has_recorded spin
+	holds "$(total test.1.er) >= 0.2"
+	contains "$(mx display -header test.1.er)" "signal 2"
 }
 
 @test "Ctrl-C ends the program, and the experiment is finished" {
