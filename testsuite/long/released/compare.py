@@ -1,8 +1,7 @@
 """Compares the reports of two builds of mx on the experiments that `record` has made here.
 
-usage: compare.py BEFORE AFTER [--exact]
-Results that have been corrected since the release are left out, unless --exact is given.
-What BEFORE says is kept in this directory.
+usage: compare.py BEFORE AFTER
+What BEFORE says is kept in this directory, so a second comparison is quick.
 """
 import hashlib
 import json
@@ -29,22 +28,23 @@ SETTINGS = [
     "-viewmode expert -thread_select 1-2 -sort i.totalcpu",
     "-viewmode machine -name short -stack_select {caller} -limit 40",
     "-only_my_code on -baseline 'time_select 0-0.6s' -time_select 0.6s-",
+    "-compare delta",
 ]
 
-# The arguments that open experiments, a hot function there, and its caller.
+# Experiments, a hot function there, and its caller.
 SUBJECTS = [
     ("c.er", "do_chores", "main"),
     ("traced.er", "drop", "work"),
     ("java.er", "MxV.oneCell", "MxV.multiply"),
     ("python.er", "pure", "main"),
     ("c.er again.er", "do_chores", "main"),
-    ("-compare delta c.er again.er", "do_chores", "main"),
 ]
 
 
 def display(mx, words):
     """The exit status, and the JSON documents that were printed."""
-    run = subprocess.run([mx, "display", "-printmode", "json", *words], capture_output=True, text=True)
+    command = [mx, "display", "-printmode", "json", "-addpath", "/", *words]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
     documents, text, decoder = [], run.stdout.lstrip(), json.JSONDecoder()
     while text:
         document, end = decoder.raw_decode(text)
@@ -76,9 +76,7 @@ def differences(before, after, place):
 
 def batches(before, setting, subject, names):
     """The reports that succeed, as one command line, and without a setting each that fails."""
-    opening, batch = shlex.split(subject), []
-    start, end = [w for w in opening if not w.endswith(".er")], [w for w in opening if w.endswith(".er")]
-    start += shlex.split(setting.format(**names))
+    start, end, batch = shlex.split(setting.format(**names)), subject.split(), []
     for report in REPORTS.format(**names).split(";"):
         words = shlex.split("-" + report.strip())
         edits_fragment = words[0] in ("-cprepend", "-cappend", "-crmfirst", "-crmlast")
@@ -89,8 +87,7 @@ def batches(before, setting, subject, names):
     yield start + batch + end
 
 
-def main(before, after, option=None):
-    correct = (lambda document: document) if option == "--exact" else corrections.leave_out
+def main(before, after):
     compared = failed = 0
     for subject, function, caller in SUBJECTS:
         for setting in SETTINGS:
@@ -100,8 +97,10 @@ def main(before, after, option=None):
                 if (old_status, len(old)) != (status, len(new)):
                     found.append(f"status {old_status} with {len(old)} reports became {status} with "
                                  f"{len(new)}: {shlex.join(words):.200}")
+                for document in old + new:
+                    corrections.leave_out(document, "-sort" in words)
                 for first, second in zip(old, new):
-                    found += list(differences(correct(first), correct(second), first.get("report")))[:2]
+                    found += list(differences(first, second, first["report"]))[:2]
                 compared += len(old)
                 failed += len(found)
                 for line in found[:12]:

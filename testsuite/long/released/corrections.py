@@ -1,5 +1,16 @@
-"""The results that differ from the release's on purpose."""
+"""The results that differ from the release's on purpose. NEWS has each."""
+
+CORRECTED_KEYS = {
+    ("summary", "quality"): ("margin", "text", "unsampled_remedy"),
+    ("statistics", "rows"): ("peak_resident_kib",),
+}
+NOW_SORTED = ("compilations", "deoptimizations", "tiers", "gcevents", "phases", "marks")
 
 
-def leave_out(document):
-    return document
+def leave_out(document, is_sorted):
+    for (report, section), keys in CORRECTED_KEYS.items():
+        for row in document[section] if document["report"] == report else ():
+            for key in keys:
+                row.pop(key, None)
+    if is_sorted and document["report"] in NOW_SORTED:
+        document["rows"].sort(key=repr)
