@@ -4,6 +4,7 @@
 #include <csetjmp>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 #include <dlfcn.h>
 #include <execinfo.h>
@@ -38,7 +39,7 @@ static bool waits()
 
 static bool forks()
 {
-	const size_t size = 2UL << 30;
+	const size_t size = getenv("MX_TEST_MATRIX") ? 2UL << 30 : 256UL << 20;
 	void *memory =
 		mmap(nullptr, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
 	int status = 0;
@@ -50,6 +51,7 @@ static bool forks()
 		if (wait(&status) < 0)
 			return false;
 	}
+	BURN(0.2)
 	return !status;
 }
 
@@ -102,23 +104,32 @@ static void count(int signal)
 		siglongjmp(after_fault, 1);
 }
 
+/* The timer follows the clock that ticks advance, which on a busy CPU is far from the exact one. */
 static bool signals()
 {
+	const clockid_t tick_clock = -8;
 	itimerval timer = { { 0, 20000 }, { 0, 20000 } };
 	auto *forbidden =
 		(volatile char *)mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+	int others = 0;
 
-	for (int number : { SIGPROF, SIGCHLD, SIGSEGV })
+	for (int number = 1; number < NSIG; number++)
 		signal(number, count);
 	setitimer(ITIMER_PROF, &timer, nullptr);
-	BURN(0.4)
+	while (counts[SIGPROF] < 10 && cpu_seconds(tick_clock) < 2)
+		BURN(0.25)
 	if (fork() == 0)
 		_exit(0);
 	wait(nullptr);
 	if (!sigsetjmp(after_fault, 1))
 		*forbidden = 1;
-	return counts[SIGPROF] >= 5 && counts[SIGPROF] <= 22 && counts[SIGCHLD] == 1 &&
-	       counts[SIGSEGV] == 1;
+	for (int number = 1; number < NSIG; number++)
+		others += number == SIGPROF ? 0 : counts[number];
+
+	int timed = counts[SIGPROF];
+
+	return timed >= 10 && timed <= cpu_seconds(tick_clock) / 0.02 && counts[SIGCHLD] == 1 &&
+	       counts[SIGSEGV] == 1 && others == 2;
 }
 
 static bool threads()

@@ -23,7 +23,7 @@ survives() {
 	survives waits
 }
 
-@test "a process of 2 GB forks again and again" {
+@test "a large process forks again and again" {
 	survives forks
 }
 

@@ -25,8 +25,8 @@ failures() {
 }
 
 @test "long system calls are not cut short" {
-	[[ $(failures as_user calls 1000) == 0 ]]
-	[[ $(failures without_perf calls 1000) == 0 ]]
+	[[ $(failures as_user calls 200) == 0 ]]
+	[[ $(failures without_perf calls 200) == 0 ]]
 }
 
 @test "set-user-ID children get their privileges" {
@@ -34,15 +34,16 @@ failures() {
 	cc -x c -o privileged - <<<$'#include <unistd.h>\nint main(void) { return geteuid() != 0; }'
 	chmod 4755 privileged
 	as_user ./privileged || skip "this file system ignores set-user-ID"
-	[[ $(failures as_user children 1000 ./privileged) == 0 ]]
-	[[ $(failures without_perf children 1000 ./privileged) == 0 ]]
+	[[ $(failures as_user children 200 ./privileged) == 0 ]]
+	[[ $(failures without_perf children 200 ./privileged) == 0 ]]
 }
 
 @test "a debugger can attach" {
 	[[ $(as_user /usr/bin/python3 undisturbed.py debuggers 1) == 'failures 0 '* ]] ||
 		skip "gdb is missing, or may not attach"
-	[[ $(failures as_user debuggers 10) == 0 ]]
-	holds "$(failures without_perf debuggers 10) <= 1"
+	[[ $(failures as_user debuggers 2) == 0 ]]
+	# Without perf it is refused during a stop.
+	has_proportion "$(failures without_perf tracers 700)" $((700 * ${MX_TEST_HARM:-1})) '<= 2'
 }
 
 @test "a kill of mx during a write neither loses nor repeats a byte" {

@@ -1,7 +1,8 @@
 """Does COUNT times what a profiler's stop would spoil, and prints how often that failed.
 
-usage: undisturbed.py calls COUNT | children COUNT PROGRAM | debuggers COUNT
+usage: undisturbed.py calls COUNT | children COUNT PROGRAM | debuggers COUNT | tracers COUNT
 """
+import ctypes
 import os
 import socket
 import subprocess
@@ -72,5 +73,22 @@ def debuggers(count):
         yield "$1" in output
 
 
+def tracers(count):
+    """Attaches as a debugger does. One that is refused waits, so that no stop refuses two."""
+    ptrace, (seize, interrupt, detach) = ctypes.CDLL(None).ptrace, (0x4206, 0x4207, 17)
+    with subprocess.Popen([sys.executable, "-S", "-c", "while 1: pass"]) as child:
+        for _ in range(count):
+            time.sleep(0.0005)
+            yield (attached := ptrace(seize, child.pid, None, None) == 0)
+            while not attached:
+                attached = ptrace(seize, child.pid, None, None) == 0
+            ptrace(interrupt, child.pid, None, None)
+            os.waitpid(child.pid, 0)
+            ptrace(detach, child.pid, None, None)
+        child.kill()
+
+
+while time.process_time() < 0.3:
+    work(0)
 results = list(globals()[sys.argv[1]](int(sys.argv[2]), *sys.argv[3:]))
 print("failures", results.count(False), "of", len(results))
