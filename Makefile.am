@@ -13,7 +13,8 @@ mx_LDADD = $(MX_LIBS)
 
 BUILT_SOURCES =
 CLEANFILES =
-EXTRA_DIST = NEWS README README.md docs scripts .ci .clang-format .clang-tidy .eslintrc.json .shellcheckrc
+EXTRA_DIST = CONTRIBUTING.md NEWS README README.md docs scripts .ci \
+	.clang-format .clang-tidy .eslintrc.json .shellcheckrc
 check_PROGRAMS =
 
 include common/local.mk
