@@ -4,6 +4,7 @@
 #include <stdatomic.h>
 
 #include "collect/walk/read_only.h"
+#include "common/base/worker_pool.h"
 
 #define CPUS_PER_WALKER 4
 #define MAX_CHOSEN_WALKERS 16
@@ -25,48 +26,37 @@ typedef struct {
 typedef struct {
 	MxFrames *scratch;
 	GArray *frames;
+	GHashTable *copies; /* by target, during a run */
 } Walker;
 
 struct MxParallelWalk {
 	MxParallelWalkSettings settings;
 	GArray *walkers;
-	GThreadPool *threads;
-	GAsyncQueue *finished;
+	MxWorkerPool *pool;
 	GArray *jobs;
-	atomic_uint next_job;
 	GHashTable *by_stack; /* the jobs that were walked */
 	uint64_t offered, taken, differences;
 };
 
-static void walk_jobs(MxParallelWalk *parallel, Walker *walker)
+static bool run_job(size_t index, unsigned worker, void *context, G_GNUC_UNUSED GError **error)
 {
-	g_autoptr(GHashTable) copies =
-		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_read_only_free);
+	const MxParallelWalk *parallel = context;
+	Walker *walker = &g_array_index(parallel->walkers, Walker, worker);
+	WalkJob *job = &g_array_index(parallel->jobs, WalkJob, index);
+	MxReadOnlyTarget *copy = g_hash_table_lookup(walker->copies, job->target);
 
-	for (guint next; walker->frames->len < MAX_FRAMES_PER_WALKER &&
-			 (next = atomic_fetch_add(&parallel->next_job, 1)) < parallel->jobs->len;) {
-		WalkJob *job = &g_array_index(parallel->jobs, WalkJob, next);
-		MxReadOnlyTarget *copy = g_hash_table_lookup(copies, job->target);
-
-		if (!copy)
-			g_hash_table_insert(copies, job->target,
-					    copy = mx_read_only_new(job->target));
-		if (!mx_read_only_walk(copy, &job->snapshot, job->time, walker->scratch,
-				       &job->needed_stack))
-			continue;
+	if (!copy)
+		g_hash_table_insert(walker->copies, job->target,
+				    copy = mx_read_only_new(job->target));
+	if (walker->frames->len < MAX_FRAMES_PER_WALKER &&
+	    mx_read_only_walk(copy, &job->snapshot, job->time, walker->scratch,
+			      &job->needed_stack)) {
 		job->frames = walker->frames;
 		job->first = walker->frames->len;
 		job->depth = walker->scratch->depth;
 		g_array_append_vals(walker->frames, walker->scratch->frames, job->depth);
 	}
-}
-
-static void run_walker(void *walker, void *context)
-{
-	MxParallelWalk *parallel = context;
-
-	walk_jobs(parallel, walker);
-	g_async_queue_push(parallel->finished, walker);
+	return true;
 }
 
 static void clear_walker(void *data)
@@ -75,6 +65,7 @@ static void clear_walker(void *data)
 
 	g_free(walker->scratch);
 	g_array_unref(walker->frames);
+	g_hash_table_unref(walker->copies);
 }
 
 MxParallelWalk *mx_parallel_walk_new(MxParallelWalkSettings settings, unsigned cpus)
@@ -89,15 +80,15 @@ MxParallelWalk *mx_parallel_walk_new(MxParallelWalkSettings settings, unsigned c
 	parallel->settings = settings;
 	parallel->walkers = g_array_new(FALSE, FALSE, sizeof(Walker));
 	g_array_set_clear_func(parallel->walkers, clear_walker);
-	parallel->threads = g_thread_pool_new(run_walker, parallel, (int)count - 1, TRUE, NULL);
+	parallel->pool = mx_worker_pool_new(0, run_job, parallel);
 	/* A limit on processes may have allowed fewer. */
-	for (guint i = 0; i <= g_thread_pool_get_num_threads(parallel->threads); i++) {
-		Walker walker = { g_new(MxFrames, 1),
-				  g_array_new(FALSE, FALSE, sizeof(MxRawFrame)) };
+	for (count = mx_worker_pool_grow(parallel->pool, count); count; count--) {
+		Walker walker = { g_new(MxFrames, 1), g_array_new(FALSE, FALSE, sizeof(MxRawFrame)),
+				  g_hash_table_new_full(NULL, NULL, NULL,
+							(GDestroyNotify)mx_read_only_free) };
 
 		g_array_append_val(parallel->walkers, walker);
 	}
-	parallel->finished = g_async_queue_new();
 	parallel->jobs = g_array_new(FALSE, FALSE, sizeof(WalkJob));
 	parallel->by_stack = g_hash_table_new(NULL, NULL);
 	return parallel;
@@ -126,13 +117,9 @@ void mx_parallel_walk_run(MxParallelWalk *parallel)
 
 	if (count < (parallel->settings.walkers ? 1 : 2))
 		return;
-	parallel->next_job = 0;
-	for (guint i = 1; i < count; i++)
-		g_thread_pool_push(parallel->threads, &g_array_index(parallel->walkers, Walker, i),
-				   NULL);
-	walk_jobs(parallel, &g_array_index(parallel->walkers, Walker, 0));
-	while (--count)
-		g_async_queue_pop(parallel->finished);
+	mx_worker_pool_run(parallel->pool, parallel->jobs->len, count);
+	while (count--)
+		g_hash_table_remove_all(g_array_index(parallel->walkers, Walker, count).copies);
 	for (guint i = 0; i < parallel->jobs->len; i++) {
 		WalkJob *job = &g_array_index(parallel->jobs, WalkJob, i);
 
@@ -191,8 +178,7 @@ void mx_parallel_walk_finish(MxParallelWalk *parallel, MxLog *log)
 	if (parallel->settings.checks)
 		mx_log_note(log, 0, "one thread found other frames for %" PRIu64 " of those",
 			    parallel->differences);
-	g_thread_pool_free(parallel->threads, FALSE, TRUE);
-	g_async_queue_unref(parallel->finished);
+	mx_worker_pool_free(parallel->pool);
 	g_array_unref(parallel->walkers);
 	g_array_unref(parallel->jobs);
 	g_hash_table_unref(parallel->by_stack);

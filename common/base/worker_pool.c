@@ -8,16 +8,26 @@ struct MxWorkerPool {
 	MxJobFunc run;
 	void *context;
 	atomic_size_t next_job;
-	atomic_uint last_worker;
 	atomic_bool stopped;
 	GError *failure; /* of the job that stopped it */
-	GThread *threads[MX_MAX_WORKERS];
+
+	GPtrArray *threads;
+	GAsyncQueue *orders; /* a worker's number for a thread to work as, or the pool to end one */
+	GAsyncQueue *done;
+	unsigned busy;
 };
 
 MxWorkerPool *mx_worker_pool_new(size_t jobs, MxJobFunc run, void *context)
 {
-	return g_memdup2(&(MxWorkerPool){ .jobs = jobs, .run = run, .context = context },
-			 sizeof(MxWorkerPool));
+	MxWorkerPool pool = { jobs,
+			      run,
+			      context,
+			      .threads =
+				      g_ptr_array_new_with_free_func((GDestroyNotify)g_thread_join),
+			      .orders = g_async_queue_new(),
+			      .done = g_async_queue_new() };
+
+	return g_memdup2(&pool, sizeof(pool));
 }
 
 static void work(MxWorkerPool *pool, unsigned worker, size_t until)
@@ -36,8 +46,35 @@ static void *help(void *data)
 {
 	MxWorkerPool *pool = data;
 
-	work(pool, ++pool->last_worker, pool->jobs);
+	for (void *order; (order = g_async_queue_pop(pool->orders)) != pool;) {
+		work(pool, GPOINTER_TO_UINT(order), pool->jobs);
+		g_async_queue_push(pool->done, order);
+	}
 	return NULL;
+}
+
+unsigned mx_worker_pool_grow(MxWorkerPool *pool, unsigned workers)
+{
+	for (GThread *thread; pool->threads->len + 1 < workers &&
+			      (thread = g_thread_try_new("worker", help, pool, NULL));)
+		g_ptr_array_add(pool->threads, thread);
+	return pool->threads->len + 1;
+}
+
+static void wake(MxWorkerPool *pool, unsigned workers)
+{
+	while (pool->busy + 1 < workers)
+		g_async_queue_push(pool->orders, GUINT_TO_POINTER(++pool->busy));
+}
+
+void mx_worker_pool_run(MxWorkerPool *pool, size_t jobs, unsigned workers)
+{
+	pool->jobs = jobs;
+	pool->next_job = 0;
+	wake(pool, workers);
+	work(pool, 0, jobs);
+	for (; pool->busy; pool->busy--)
+		g_async_queue_pop(pool->done);
 }
 
 void mx_worker_pool_start(MxWorkerPool *pool)
@@ -51,8 +88,7 @@ void mx_worker_pool_start(MxWorkerPool *pool)
 	size_t cpus = sched_getaffinity(0, sizeof(allowed), &allowed) ? MX_MAX_WORKERS
 								      : CPU_COUNT(&allowed);
 
-	for (size_t i = 1; i < MIN(pool->jobs, cpus) && i < MX_MAX_WORKERS; i++)
-		pool->threads[i] = g_thread_try_new("load", help, pool, NULL);
+	wake(pool, mx_worker_pool_grow(pool, MIN(MIN(pool->jobs, cpus), MX_MAX_WORKERS)));
 }
 
 bool mx_worker_pool_may_continue(const MxWorkerPool *pool, GError **error)
@@ -65,16 +101,17 @@ void mx_worker_pool_help(MxWorkerPool *pool, size_t jobs)
 	work(pool, 0, jobs);
 }
 
-static void wait_for_others(MxWorkerPool *pool)
+static void end_threads(MxWorkerPool *pool)
 {
-	for (unsigned i = 1; i < MX_MAX_WORKERS; i++)
-		g_clear_pointer(&pool->threads[i], g_thread_join);
+	for (guint i = 0; i < pool->threads->len; i++)
+		g_async_queue_push(pool->orders, pool);
+	g_ptr_array_set_size(pool->threads, 0);
 }
 
 bool mx_worker_pool_finish(MxWorkerPool *pool, GError **error)
 {
 	work(pool, 0, pool->jobs);
-	wait_for_others(pool);
+	end_threads(pool);
 	if (pool->failure)
 		g_propagate_error(error, g_steal_pointer(&pool->failure));
 	return !pool->stopped;
@@ -83,7 +120,10 @@ bool mx_worker_pool_finish(MxWorkerPool *pool, GError **error)
 void mx_worker_pool_free(MxWorkerPool *pool)
 {
 	pool->stopped = true;
-	wait_for_others(pool);
+	end_threads(pool);
+	g_ptr_array_unref(pool->threads);
+	g_async_queue_unref(pool->orders);
+	g_async_queue_unref(pool->done);
 	g_clear_error(&pool->failure);
 	g_free(pool);
 }
