@@ -1,10 +1,9 @@
 #include "collect/capture/attach.h"
 
 #include <errno.h>
-#include <inttypes.h>
-#include <stdio.h>
 #include <unistd.h>
 
+#include "collect/event/maps.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
 
@@ -121,46 +120,6 @@ static void describe_threads(MxEvent event, MxEventFunc handle, void *context)
 	}
 }
 
-/* Most lines are of data, and those are passed over quickly. */
-static bool is_code(const char *line)
-{
-	const char *access = strchr(line, ' ');
-
-	return access && strnlen(access, 4) == 4 && access[3] == 'x';
-}
-
-static void describe_mapping(MxEvent event, const char *line, MxEventFunc handle, void *context)
-{
-	MxMapEvent map = { 0 };
-	uint64_t end;
-	int path = 0;
-
-	/* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
-	if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %*s %" SCNx64 " %*s %" SCNu64 " %n", &map.start,
-		   &end, &map.offset, &map.inode, &path) != 4)
-		return;
-	map.size = end - map.start;
-	map.path = line + path;
-	event.kind = MX_EVENT_MAP;
-	event.map = &map;
-	handle(&event, context);
-}
-
-void mx_attach_describe_mappings(MxEvent event, char *maps, GHashTable **known, MxEventFunc handle,
-				 void *context)
-{
-	g_autoptr(GHashTable) old = *known;
-
-	*known = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-	for (const char *line; (line = strsep(&maps, "\n"));) {
-		if (!is_code(line))
-			continue;
-		g_hash_table_add(*known, g_strdup(line));
-		if (!old || !g_hash_table_contains(old, line))
-			describe_mapping(event, line, handle, context);
-	}
-}
-
 void mx_attach_describe(const GArray *pids, bool all_watched, int64_t time, MxEventFunc handle,
 			void *context)
 {
@@ -174,6 +133,6 @@ void mx_attach_describe(const GArray *pids, bool all_watched, int64_t time, MxEv
 		if (maps || all_watched)
 			describe_threads(event, handle, context);
 		if (maps)
-			mx_attach_describe_mappings(event, maps, &known, handle, context);
+			mx_maps_report(event, maps, &known, handle, context);
 	}
 }

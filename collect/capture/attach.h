@@ -23,12 +23,5 @@ GArray *mx_attach_watch(MxPerfEvents *events, pid_t pid, GError **error);
 void mx_attach_describe(const GArray *pids, bool all_watched, int64_t time, MxEventFunc handle,
 			void *context);
 
-/**
- * Reports, as like @event, the executable mappings in @maps, the text of /proc/PID/maps, which it
- * takes apart. Those in *@known, which may be NULL, are left out, and *@known becomes these.
- */
-void mx_attach_describe_mappings(MxEvent event, char *maps, GHashTable **known, MxEventFunc handle,
-				 void *context);
-
 /** Appends to @pids their descendants, apart from mx itself. */
 void mx_attach_add_descendants(GArray *pids);

@@ -1,10 +1,9 @@
 #include "collect/capture/proc_poll.h"
 
-#include <inttypes.h>
 #include <sys/prctl.h>
 #include <unistd.h>
 
-#include "collect/capture/attach.h"
+#include "collect/event/maps.h"
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
 
@@ -21,17 +20,12 @@ typedef struct {
 } ProcScan;
 
 typedef struct {
-	uint64_t start, end;
-	const char *path; /* or NULL */
-} MappedRange;
-
-typedef struct {
 	pid_t pid;
 	MxProcStat stat;
 	int64_t cpu_time;
 	GHashTable *threads;  /* the set of their ids */
 	GHashTable *mappings; /* the set of the lines that were reported, or NULL */
-	GArray *ranges;       /* what those say */
+	GArray *ranges;       /* MxMapEvent: what those say */
 	ProcScan at_threads, at_mappings;
 } PolledProcess;
 
@@ -59,7 +53,7 @@ static PolledProcess *add_process(MxProcPoll *poller, pid_t pid, const MxProcSta
 				    .stat = *stat,
 				    .cpu_time = -1,
 				    .threads = g_hash_table_new(NULL, NULL),
-				    .ranges = g_array_new(FALSE, FALSE, sizeof(MappedRange)),
+				    .ranges = g_array_new(FALSE, FALSE, sizeof(MxMapEvent)),
 				    .at_threads.cpu_time = -1,
 				    .at_mappings.cpu_time = -1 };
 	g_hash_table_add(process->threads, GINT_TO_POINTER(pid));
@@ -216,11 +210,10 @@ static void count_threads(MxProcPoll *poller, PolledProcess *process, bool is_fi
 
 static void add_range(void *line, G_GNUC_UNUSED void *value, void *ranges)
 {
-	char *rest;
-	MappedRange range = { .start = strtoull(line, &rest, 16), .path = strchr(line, '/') };
+	MxMapEvent map = { 0 };
 
-	range.end = strtoull(rest + 1, NULL, 16);
-	g_array_append_val(ranges, range);
+	if (mx_maps_parse(line, &map))
+		g_array_append_val(ranges, map);
 }
 
 static void read_mappings(const MxProcPoll *poller, PolledProcess *process)
@@ -238,7 +231,7 @@ static void read_mappings(const MxProcPoll *poller, PolledProcess *process)
 	note_scan(poller, &process->at_mappings, process->cpu_time, start);
 	if (!maps)
 		return;
-	mx_attach_describe_mappings(
+	mx_maps_report(
 		(MxEvent){ .time = poller->now.time, .pid = process->pid, .tid = process->pid },
 		maps, &process->mappings, poller->sink->handle, poller->sink->context);
 	g_hash_table_foreach(process->mappings, add_range, g_array_set_size(process->ranges, 0));
@@ -292,25 +285,24 @@ static bool scan_process(MxProcPoll *poller, PolledProcess *process, bool is_fir
 	return true;
 }
 
-static const MappedRange *find_range(const PolledProcess *process, uint64_t address)
+static const MxMapEvent *find_range(const PolledProcess *process, uint64_t address)
 {
 	for (guint i = 0; i < process->ranges->len; i++) {
-		const MappedRange *range = &g_array_index(process->ranges, MappedRange, i);
+		const MxMapEvent *range = &g_array_index(process->ranges, MxMapEvent, i);
 
-		if (range->start <= address && address < range->end)
+		if (address - range->start < range->size)
 			return range;
 	}
 	return NULL;
 }
 
 /* Another library may have taken its place. */
-static bool is_still_mapped(const PolledProcess *process, const MappedRange *range)
+static bool is_still_mapped(const PolledProcess *process, const MxMapEvent *range)
 {
-	if (!range->path || process->stat.exiting)
+	if (*range->path != '/' || process->stat.exiting)
 		return true;
 
-	g_autofree char *link = g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
-						process->pid, range->start, range->end);
+	g_autofree char *link = mx_proc_map_file(process->pid, range->start, range->size);
 	g_autofree char *file = g_file_read_link(link, NULL);
 
 	return !g_strcmp0(file, range->path);
@@ -332,7 +324,7 @@ void mx_proc_poll_note_thread(MxProcPoll *poller, const MxEvent *sample)
 bool mx_proc_poll_cover_pc(MxProcPoll *poller, pid_t pid, uint64_t pc)
 {
 	PolledProcess *process = g_hash_table_lookup(poller->by_pid, GINT_TO_POINTER(pid));
-	const MappedRange *range = process ? find_range(process, pc) : NULL;
+	const MxMapEvent *range = process ? find_range(process, pc) : NULL;
 	MxProcStat stat;
 
 	if (!process || (range && is_still_mapped(process, range)))

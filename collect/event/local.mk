@@ -1,2 +1,3 @@
 libmxcollect_a_SOURCES += \
-	collect/event/event.h
+	collect/event/event.h \
+	collect/event/maps.c collect/event/maps.h

@@ -1,8 +1,8 @@
 #include "collect/recorder/accounting.h"
 
 #include "collect/recorder/account.h"
+#include "collect/system/cpu_times.h"
 #include "collect/system/proc.h"
-#include "collect/system/steal.h"
 
 struct MxAccounting {
 	MxSettlement settlement;
@@ -23,7 +23,7 @@ MxAccounting *mx_accounting_new(const MxAccountingSettings *settings)
 {
 	MxAccounting accounting = { .settlement = { .settings = *settings,
 						    .gap = settings->interval,
-						    .lag = mx_steal_clock_lag(),
+						    .lag = mx_cpu_clock_lag(),
 						    .pools = mx_pools_new() },
 				    .sees_all_children = settings->follows_children,
 				    .sees_every_process = settings->sees_every_process,

@@ -17,6 +17,7 @@ typedef struct {
 	MxParallelWalk *parallel;   /* or NULL */
 	MxArchiveQuota *quota;      /* or NULL */
 	GHashTable *open_processes; /* all that are still referred to */
+	int64_t clock_lag;          /* see mx_cpu_clock_lag() */
 	bool records_usage, archives_code, walks_java;
 	bool is_out_of_ids; /* so the recording must end */
 	unsigned process_count;

@@ -6,6 +6,7 @@
 #include "collect/recorder/cut_point.h"
 #include "collect/recorder/state.h"
 #include "collect/system/clock.h"
+#include "collect/system/cpu_times.h"
 #include "common/base/file.h"
 #include "common/format/inventory.h"
 #include "common/format/provenance.h"
@@ -80,6 +81,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	recording->writer = writer;
 	recording->jit_switch = settings->jit_switch;
 	recording->objects = mx_objects_new(notice_object, recorder);
+	recording->clock_lag = mx_cpu_clock_lag();
 	recording->records_usage = manifest->period_ns;
 	recording->archives_code = settings->archive != MX_ARCHIVE_NONE;
 	recording->walks_java = settings->walks_java;

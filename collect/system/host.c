@@ -7,24 +7,21 @@
 #include <unistd.h>
 
 #include "collect/system/proc.h"
+#include "collect/system/sysfs.h"
 
 #define MAX_CPUS 8192
 
 GArray *mx_host_cpus(void)
 {
 	GArray *cpus = g_array_new(FALSE, FALSE, sizeof(int));
-	g_autofree char *list = NULL;
+	g_autofree char *list =
+		mx_sys_text("/sys/devices/system/cpu", "online")
+			?: g_strdup_printf("0-%ld", sysconf(_SC_NPROCESSORS_ONLN) - 1);
+	uint64_t first, last;
 
-	if (!g_file_get_contents("/sys/devices/system/cpu/online", &list, NULL, NULL))
-		list = g_strdup_printf("0-%ld", sysconf(_SC_NPROCESSORS_ONLN) - 1);
-	/* Like "0-3,8". */
-	for (char *at = list; g_ascii_isdigit(*at); at += *at == ',') {
-		int first = (int)strtol(at, &at, 10);
-		int last = *at == '-' ? (int)strtol(at + 1, &at, 10) : first;
-
-		for (int cpu = first; cpu <= last; cpu++)
+	for (char *at = list; mx_scan_range(&at, &first, &last);)
+		for (int cpu = (int)first; cpu <= (int)last; cpu++)
 			g_array_append_val(cpus, cpu);
-	}
 	return cpus;
 }
 

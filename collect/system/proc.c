@@ -1,8 +1,7 @@
 #include "collect/system/proc.h"
 
 #include <fcntl.h>
-#include <linux/magic.h>
-#include <sys/vfs.h>
+#include <inttypes.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -13,7 +12,6 @@
 #define PF_EXITING 4
 #define PF_FORKNOEXEC 0x40
 #define STAT_BYTES 1024
-#define CPU_LINE_BYTES 160
 
 /* The id of a process's clock is its pid, inverted, and one of these. */
 #define CLOCK_KIND_BITS 3
@@ -182,28 +180,6 @@ int64_t mx_proc_own_ticks(void)
 		(clockid_t)(~0U << CLOCK_KIND_BITS | CLOCK_OF_THREAD | CLOCK_OF_ALL_TICKS));
 }
 
-bool mx_proc_cpu_times(int cpu, MxTickTimes *times)
-{
-	mx_autofd int fd = open("/proc/stat", O_RDONLY | O_CLOEXEC);
-	size_t size = (size_t)(cpu + 2) * CPU_LINE_BYTES;
-	g_autofree char *text = g_malloc(size), *key = g_strdup_printf("\ncpu%d ", cpu);
-	struct statfs system;
-
-	/* A container may have a made-up file in its place. */
-	if (fstatfs(fd, &system) < 0 || system.f_type != PROC_SUPER_MAGIC ||
-	    !read_short(fd, text, size))
-		return false;
-
-	char *at = strstr(text, key);
-
-	if (!at)
-		return false;
-	times->user = strtoll(at + strlen(key), &at, 10);
-	times->user += strtoll(at, &at, 10); /* with a raised nice value */
-	times->system = strtoll(at, NULL, 10);
-	return true;
-}
-
 int64_t mx_proc_time(pid_t pid)
 {
 	clockid_t clock;
@@ -251,6 +227,11 @@ char *mx_proc_read(pid_t pid, const char *name, size_t *size)
 
 	g_file_get_contents(path, &text, size, NULL);
 	return text;
+}
+
+char *mx_proc_map_file(pid_t pid, uint64_t start, uint64_t size)
+{
+	return g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, pid, start, start + size);
 }
 
 char **mx_proc_command(pid_t pid)

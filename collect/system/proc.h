@@ -55,9 +55,6 @@ bool mx_proc_tick_times(pid_t pid, MxTickTimes *times);
 /** Both of the calling thread, as one. */
 int64_t mx_proc_own_ticks(void);
 
-/** Those of a CPU, in units that may be of several ticks. */
-bool mx_proc_cpu_times(int cpu, MxTickTimes *times);
-
 /** Reads a file of a thread, or with @tid 0 of the process, into @text. Sets errno if it can't. */
 bool mx_proc_read_short(pid_t pid, pid_t tid, const char *name, char *text, size_t size);
 
@@ -75,6 +72,9 @@ pid_t mx_proc_newest_id(void);
 
 /** The contents of /proc/@pid/@name, or NULL. @size may be NULL. Free with g_free(). */
 char *mx_proc_read(pid_t pid, const char *name, size_t *size);
+
+/** The path of the link to the file of a mapping. Free with g_free(). */
+char *mx_proc_map_file(pid_t pid, uint64_t start, uint64_t size);
 
 /** The command line, or NULL, also while an exec is still setting it up. */
 char **mx_proc_command(pid_t pid);

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "collect/arch/arch.h"
-#include "collect/capture/attach.h"
+#include "collect/event/maps.h"
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
 #include "common/base/file.h"
@@ -98,7 +98,7 @@ static GVariant *read_maps(MxReplay *replay, MxMappedObjects *objects, pid_t pid
 	g_autofree char *text = mx_proc_read(pid, "maps", NULL);
 	g_autoptr(GHashTable) known = NULL;
 
-	mx_attach_describe_mappings((MxEvent){ 0 }, text, &known, add_map, &mapper);
+	mx_maps_report((MxEvent){ 0 }, text, &known, add_map, &mapper);
 	return g_variant_builder_end(&mapper.maps);
 }
 

@@ -1,5 +1,5 @@
 /* The input is the text of /proc/PID/maps, in which a program chooses the paths. */
-#include "collect/capture/attach.h"
+#include "collect/event/maps.h"
 #include "testsuite/fuzz/target.h"
 
 static void add_path(const MxEvent *event, void *context)
@@ -13,9 +13,9 @@ static void run(G_GNUC_UNUSED void *state, MxCursor input)
 	g_autoptr(GString) paths = g_string_new(NULL);
 	g_autoptr(GHashTable) known = NULL;
 
-	mx_attach_describe_mappings((MxEvent){ 0 }, first, &known, add_path, paths);
+	mx_maps_report((MxEvent){ 0 }, first, &known, add_path, paths);
 	g_string_truncate(paths, 0);
-	mx_attach_describe_mappings((MxEvent){ 0 }, second, &known, add_path, paths);
+	mx_maps_report((MxEvent){ 0 }, second, &known, add_path, paths);
 	g_assert_cmpstr(paths->str, ==, "");
 }
 

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "collect/arch/arch.h"
-#include "collect/capture/attach.h"
+#include "collect/event/maps.h"
 #include "collect/system/proc.h"
 #include "collect/walk/walker.h"
 
@@ -48,7 +48,7 @@ static void read_maps(Walker *walker)
 {
 	g_autofree char *maps = mx_proc_read(walker->target.memory.pid, "maps", NULL);
 
-	mx_attach_describe_mappings((MxEvent){ 0 }, maps, &walker->maps, take_map, walker);
+	mx_maps_report((MxEvent){ 0 }, maps, &walker->maps, take_map, walker);
 }
 
 static void set_up(Walker *walker, pid_t pid)

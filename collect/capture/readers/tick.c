@@ -4,7 +4,7 @@
 
 #include "collect/capture/readers/latency.h"
 #include "collect/system/clock.h"
-#include "collect/system/proc.h"
+#include "collect/system/cpu_times.h"
 
 #define MAX_PROCESSES 8
 /* For so many ticks after one that was charged to both modes, the CPU's own times are read too. */
@@ -99,7 +99,7 @@ static bool read_clocks(MxTick *tick)
 		any |= each->pid != 0;
 	}
 	tick->has_cpu_times =
-		any && tick->contested && mx_proc_cpu_times(tick->reader->cpu, &tick->cpu_before);
+		any && tick->contested && mx_cpu_tick_times(tick->reader->cpu, &tick->cpu_before);
 	return any;
 }
 
@@ -131,7 +131,7 @@ static bool find_mode(MxTick *tick, const TickedProcess *process, MxTickMode *fo
 	tick->contested = CONTESTED_TICKS;
 	found->odds =
 		MAX((double)MX_SECOND / (double)sysconf(_SC_CLK_TCK) / (double)tick->period, 1);
-	if (tick->has_cpu_times && mx_proc_cpu_times(tick->reader->cpu, &after))
+	if (tick->has_cpu_times && mx_cpu_tick_times(tick->reader->cpu, &after))
 		found->mode = mode_of(tick->cpu_before, after);
 	return true;
 }

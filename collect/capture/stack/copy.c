@@ -22,10 +22,21 @@ void mx_stack_copy_clear(MxStackCopy *copy)
 	copy->size = 0;
 }
 
+void mx_copy_stack_top(MxSnapshot *snapshot, MxMemory *memory, size_t size, MxStackCopy *copy)
+{
+	if (copy->size < size + MX_OTHER_STACK_BYTES) {
+		mx_stack_copy_clear(copy);
+		copy->bytes = g_malloc(copy->size = 2 * size + MX_OTHER_STACK_BYTES);
+	}
+	snapshot->stack = copy->bytes;
+	snapshot->stack_size = mx_memory_read_some(memory, snapshot->registers.value[MX_REG_SP],
+						   copy->bytes, size);
+}
+
 /* How far down its stack is mapped is not known. */
 static void copy_own_stack(MxSnapshot *snapshot, MxMemory *memory, uint64_t top, uint8_t *room)
 {
-	for (size_t size = USUAL_BYTES; top && size >= MX_MIN_PAGE_BYTES; size /= 2) {
+	for (size_t size = MX_OTHER_STACK_BYTES; top && size >= MX_MIN_PAGE_BYTES; size /= 2) {
 		if (!mx_memory_read(memory, top - size, room, size))
 			continue;
 		snapshot->own_stack = room;
@@ -50,12 +61,7 @@ void mx_copy_stack(MxSnapshot *snapshot, pid_t pid, pid_t tid, uint64_t stack_st
 		size = is_deep ? USUAL_BYTES : MX_SAMPLE_STACK_BYTES;
 	else if (!is_deep)
 		size = MIN(size, USUAL_BYTES);
-	if (copy->size < size + USUAL_BYTES) {
-		mx_stack_copy_clear(copy);
-		copy->bytes = g_malloc(copy->size = 2 * size + USUAL_BYTES);
-	}
-	snapshot->stack = copy->bytes;
-	snapshot->stack_size = mx_memory_read_some(&memory, sp, copy->bytes, size);
+	mx_copy_stack_top(snapshot, &memory, size, copy);
 	if (is_deep && (is_foreign || snapshot->stack_size < size))
 		copy_own_stack(snapshot, &memory, pid == tid ? first_top : snapshot->thread_pointer,
 			       copy->bytes + size);

@@ -21,6 +21,11 @@ typedef struct {
 
 void mx_stack_copy_clear(MxStackCopy *copy);
 
+#define MX_OTHER_STACK_BYTES (256 << 10)
+
+/** Gives @snapshot @size bytes from its stack pointer up. So much of another stack fits behind. */
+void mx_copy_stack_top(MxSnapshot *snapshot, MxMemory *memory, size_t size, MxStackCopy *copy);
+
 /**
  * Gives @snapshot its stack, in @copy, if it has a stack pointer. Unless the stack @is_deep, less
  * is copied, since one that the program has made itself has no known end.

@@ -4,7 +4,6 @@
 #include "collect/memory/goroutine.h"
 #include "collect/memory/stack.h"
 
-#define MAX_OTHER_BYTES (256 << 10)
 /* A system stack that is larger is the C library's, and its first frames lie above Go's bound. */
 #define MAX_HEAP_SYSTEM_BYTES (16 << 10)
 
@@ -12,14 +11,8 @@
 static void copy_top(MxSnapshot *snapshot, MxMemory *memory, uint64_t end, MxStackCopy *copy)
 {
 	uint64_t sp = snapshot->registers.value[MX_REG_SP];
-	size_t size = MIN(end - sp, MX_MAX_STACK_BYTES);
 
-	if (copy->size < size + MAX_OTHER_BYTES) {
-		mx_stack_copy_clear(copy);
-		copy->bytes = g_malloc(copy->size = 2 * size + MAX_OTHER_BYTES);
-	}
-	snapshot->stack = copy->bytes;
-	snapshot->stack_size = mx_memory_read_some(memory, sp, copy->bytes, size);
+	mx_copy_stack_top(snapshot, memory, MIN(end - sp, MX_MAX_STACK_BYTES), copy);
 }
 
 static void copy_other(MxSnapshot *snapshot, MxMemory *memory, uint64_t start, uint64_t end,
@@ -30,7 +23,7 @@ static void copy_other(MxSnapshot *snapshot, MxMemory *memory, uint64_t start, u
 	snapshot->own_stack = room;
 	snapshot->own_stack_start = start;
 	snapshot->own_stack_size =
-		mx_memory_read_some(memory, start, room, MIN(end - start, MAX_OTHER_BYTES));
+		mx_memory_read_some(memory, start, room, MIN(end - start, MX_OTHER_STACK_BYTES));
 }
 
 /* The C library keeps a thread's own storage just above its stack. */
@@ -40,7 +33,7 @@ static uint64_t end_of(MxGoroutine system, uint64_t thread_pointer)
 		return system.high;
 	return system.high + (thread_pointer - system.high < MX_MAX_STACK_BYTES
 				      ? thread_pointer - system.high
-				      : MAX_OTHER_BYTES);
+				      : MX_OTHER_STACK_BYTES);
 }
 
 static bool copy_both(MxSnapshot *snapshot, MxMemory memory, uint64_t curg_address,
@@ -56,7 +49,7 @@ static bool copy_both(MxSnapshot *snapshot, MxMemory memory, uint64_t curg_addre
 		copy_other(snapshot, &memory, system.sp, system_end, copy);
 	} else if (mx_goroutine_holds(system, sp)) {
 		/* A call of the vDSO does not note where it has left the goroutine's stack. */
-		uint64_t size = MIN(goroutine.high - goroutine.low, MAX_OTHER_BYTES);
+		uint64_t size = MIN(goroutine.high - goroutine.low, MX_OTHER_STACK_BYTES);
 
 		copy_top(snapshot, &memory, system_end, copy);
 		copy_other(snapshot, &memory, goroutine.high - size, goroutine.high, copy);

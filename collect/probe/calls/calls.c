@@ -235,8 +235,7 @@ static MxProbedFile *add_mapped_file(Calls *calls, const MxEvent *event,
 				     const MxMappedObject *object)
 {
 	const MxMapEvent *map = event->map;
-	g_autofree char *link = g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64,
-						event->pid, map->start, map->start + map->size);
+	g_autofree char *link = mx_proc_map_file(event->pid, map->start, map->size);
 	g_autofree char *linked = g_file_read_link(link, NULL);
 	g_autoptr(GError) error = NULL;
 	MxProbedFile *file = NULL;

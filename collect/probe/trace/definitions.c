@@ -2,7 +2,7 @@
 
 #include <inttypes.h>
 
-#include "collect/capture/attach.h"
+#include "collect/event/maps.h"
 #include "collect/probe/trace/callers.h"
 #include "collect/probe/waits/cause.h"
 #include "collect/system/proc.h"
@@ -74,8 +74,7 @@ static void look_up_mappings(MxTraceDefinitions *definitions)
 	g_autofree char *maps = mx_proc_read((pid_t)process->info.pid, "maps", NULL);
 
 	if (maps)
-		mx_attach_describe_mappings((MxEvent){ 0 }, maps, &definitions->mappings,
-					    add_mapping, process);
+		mx_maps_report((MxEvent){ 0 }, maps, &definitions->mappings, add_mapping, process);
 }
 
 static bool is_runtimes(MxWaitReason reason)

@@ -2,7 +2,6 @@
 
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
-#include "collect/system/steal.h"
 #include "common/base/file.h"
 #include "common/base/units.h"
 
@@ -281,7 +280,7 @@ static void share_pool(MxWaiter *waiter, int64_t time, bool in_full)
 
 /* A switch comes when a thread gets a CPU, not when it is woken. The kernel adds up the difference.
  */
-static void split_off_delays(MxWaiter *waiter)
+static void split_off_delays(MxWaiter *waiter, MxProcSchedule schedule)
 {
 	guint count = waiter->tallies->len;
 	double wakes = count_wakes(waiter);
@@ -289,8 +288,7 @@ static void split_off_delays(MxWaiter *waiter)
 	if (wakes <= 0)
 		return;
 
-	double each = (double)(read_schedule(waiter).delay - waiter->delay) /
-		      (wakes + waiter->pool_wakes);
+	double each = (double)(schedule.delay - waiter->delay) / (wakes + waiter->pool_wakes);
 
 	for (guint i = 0; i < count && each > 0; i++) {
 		WaitTally tally = *tally_at(waiter, i);
@@ -322,12 +320,10 @@ static void take_back(MxWaiter *waiter, int64_t overlap)
 }
 
 /* Makes waits and CPU time add up to the thread's life. What is missing the hypervisor has had. */
-static void fit_to_clock(MxWaiter *waiter, int64_t time)
+static void fit_to_clock(MxWaiter *waiter, int64_t time, MxProcSchedule schedule)
 {
-	add_running(waiter, waiter->preempted_at ?: time);
-
-	int64_t used = waiter->has_run ? read_schedule(waiter).time : 0;
-	int64_t stolen = waiter->clock - used - mx_steal_clock_lag();
+	int64_t used = waiter->has_run ? schedule.time : 0;
+	int64_t stolen = waiter->clock - used - waiter->thread->process->recording->clock_lag;
 	int64_t overlap = used - waiter->clock - time_since(waiter, time);
 
 	waiter->has_run = false;
@@ -350,9 +346,16 @@ void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
 		confirm_guess(waiter);
 		add_wait(waiter, time);
 	}
-	fit_to_clock(waiter, time);
+	add_running(waiter, waiter->preempted_at ?: time);
+
+	/* Most threads wait through most flushes, and the kernel has nothing new on them. */
+	MxProcSchedule schedule = waiter->has_run || waiter->pool_wakes + count_wakes(waiter) > 0
+					  ? read_schedule(waiter)
+					  : (MxProcSchedule){ 0 };
+
+	fit_to_clock(waiter, time, schedule);
 	share_pool(waiter, time, in_full);
-	split_off_delays(waiter);
+	split_off_delays(waiter, schedule);
 	for (guint i = 0; i < waiter->tallies->len; i++) {
 		const WaitTally *tally = tally_at(waiter, i);
 

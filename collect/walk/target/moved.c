@@ -1,8 +1,6 @@
 #include "collect/walk/target/moved.h"
 
-#include <inttypes.h>
-#include <stdio.h>
-
+#include "collect/event/maps.h"
 #include "collect/system/proc.h"
 
 #define COMPARED_BYTES 1024
@@ -56,20 +54,6 @@ static bool is_copy(MxTarget *target, const MxMapping *text, uint64_t address)
 	return changed <= size / CHANGED_PART || !has_other_code;
 }
 
-static bool parse_line(const char *line, MxMapEvent *map, char *access)
-{
-	uint64_t end;
-	int path = 0;
-
-	/* NOLINTNEXTLINE(cert-err34-c): the kernel wrote these numbers */
-	if (sscanf(line, "%" SCNx64 "-%" SCNx64 " %4s %" SCNx64 " %*s %" SCNu64 " %n", &map->start,
-		   &end, access, &map->offset, &map->inode, &path) != 5)
-		return false;
-	map->size = end - map->start;
-	map->path = line + path;
-	return true;
-}
-
 /* Two segments can share a page of the file, so @file may be of either. */
 static void try_segments(MxTarget *target, uint64_t address, const MxMapEvent *file,
 			 MxMappedObject *object)
@@ -104,14 +88,15 @@ static void find_former_files(MxTarget *target)
 {
 	g_autofree char *maps = mx_proc_read(target->memory.thread, "maps", NULL);
 	MxMapEvent below = { 0 }, above = { 0 };
-	char *rest = maps, access[5];
+	char *rest = maps, *line;
 
 	target->knows_former_files = true;
-	for (bool is_below_code = false; rest && parse_line(strsep(&rest, "\n"), &above, access);
-	     below = above, is_below_code = access[2] == 'x') {
+	for (bool is_below_code = false;
+	     (line = strsep(&rest, "\n")) && mx_maps_parse(line, &above);
+	     below = above, is_below_code = mx_maps_is_code(line)) {
 		if (above.start - (below.start + below.size) > LONGEST_GAP)
 			continue;
-		if (access[2] == 'x')
+		if (mx_maps_is_code(line))
 			try_neighbour(target, above.start, &below);
 		if (is_below_code)
 			try_neighbour(target, below.start, &above);

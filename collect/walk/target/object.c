@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "collect/system/proc.h"
 #include "collect/walk/target/memory_image.h"
 
 #define DELETED " (deleted)"
@@ -123,8 +124,7 @@ static void find_image(MxMappedObject *object, MxMemory *memory, const MxMapEven
 		g_strdup(object->path),
 		g_strdup_printf("/proc/%d/root%s", memory->thread, object->path),
 		g_strdup_printf("/proc/%d/exe", memory->thread),
-		g_strdup_printf("/proc/%d/map_files/%" PRIx64 "-%" PRIx64, memory->thread,
-				map->start, map->start + map->size),
+		mx_proc_map_file(memory->thread, map->start, map->size),
 	};
 
 	for (size_t i = 0; i < G_N_ELEMENTS(candidates); i++) {
