@@ -1,2 +1,3 @@
 libmxcollect_a_SOURCES += \
-	collect/arch/arch.h
+	collect/arch/arch.h \
+	collect/arch/frame_rule.c

@@ -2,6 +2,7 @@
 
 #include "collect/arch/arch.h"
 #include "collect/walk/jit/jit.h"
+#include "collect/walk/quirks.h"
 #include "collect/walk/target/code.h"
 #include "collect/walk/target/inferred.h"
 
@@ -82,61 +83,6 @@ static bool lacks_frame_pointer(const MxWalk *walk, const MxCfiRule *rule)
 }
 
 /*
- * Before libgcc jumps to a handler, it copies that frame's registers and return address over its
- * own saved ones. Its variables still have the true address, after the CFA. They also point to the
- * copy's source, which in the last few instructions has the handler's address.
- */
-static void undo_raising(MxTarget *target, MxWalk *walk, const MxWalk *callee)
-{
-	uint64_t cfa = mx_walk_sp(walk), pc = mx_walk_pc(walk), original = pc, word, next, source;
-	const MxStackPart *stack = &walk->stack->top;
-	bool was_copied = false;
-
-	for (uint64_t at = mx_walk_sp(callee);
-	     at + MX_WORD < cfa && mx_stack_part_read(stack, at, &word) &&
-	     mx_stack_part_read(stack, at + MX_WORD, &next);
-	     at += MX_WORD) {
-		if (word == cfa && next != mx_walk_pc(callee) && mx_code_is_return(target, next))
-			original = next;
-		if (word > cfa)
-			was_copied |= (mx_stack_part_read(stack, word, &source) && source == pc) ||
-				      (mx_stack_part_read(stack, word - MX_WORD, &source) &&
-				       source == next && mx_space_find(target->space, next));
-	}
-	if (!was_copied || original == pc)
-		return;
-	walk->registers = (MxRegisters){ 0 };
-	mx_registers_set(&walk->registers, MX_REG_SP, cfa);
-	mx_registers_set(&walk->registers, MX_REG_PC, original);
-}
-
-/*
- * OpenSSL's SHA-2 moves its stack pointer as it goes, and keeps the first one just below. Each move
- * leaves a copy of that behind.
- */
-static MxWalkStep step_without_red_zone(MxTarget *target, MxWalk *walk, const MxCfiRule *rule)
-{
-	uint64_t sp = mx_walk_sp(walk), word;
-
-	for (uint64_t at = sp;
-	     at - sp < MX_MIN_PAGE_BYTES && mx_stack_part_read(&walk->stack->top, at, &word);
-	     at += MX_WORD) {
-		MxStackView stack = *walk->stack;
-		MxWalk caller = *walk;
-
-		if (word - at > MAX_UNFORESEEN_BYTES ||
-		    (word + MX_CALL_PUSH_BYTES) % MX_CALL_ALIGNMENT)
-			continue;
-		stack.stand_in = word;
-		caller.stack = &stack;
-		if (mx_cfi_apply(rule, &caller) == MX_STEP_CALLER &&
-		    mx_inferred_can_call(target, walk, &caller.registers))
-			return mx_walk_return(walk, &caller.registers, false);
-	}
-	return MX_STEP_LOST;
-}
-
-/*
  * Assembly often has CFI that describes none of its pushes, and so says that the frame is empty.
  * Some compilers describe no epilogues.
  */
@@ -144,15 +90,15 @@ static MxWalkStep step_by_cfi(MxTarget *target, MxWalk *walk, const MxMapping *m
 			      const MxCfiRule *rule)
 {
 	MxWalk callee = *walk;
-	MxWalkStep step = mx_cfi_apply(rule, walk);
+	MxWalkStep step = mx_cfi_apply(rule, &callee, walk);
 	MxRegisters caller;
 
 	walk->is_raising |= mx_cfi_raises(rule);
 	if (step == MX_STEP_CALLER && mx_cfi_raises(rule) && mx_cfi_is_linked(rule))
-		undo_raising(target, walk, &callee);
+		mx_libgcc_undo_raising(target, walk, &callee);
 	if (step == MX_STEP_LOST && walk->stack->lacks_red_zone && walk->interrupted &&
 	    !mx_target_gives_up(target))
-		return step_without_red_zone(target, walk, rule);
+		return mx_openssl_step_without_red_zone(target, walk, &callee, rule);
 	if (step != MX_STEP_CALLER || walk->interrupted ||
 	    (mx_walk_sp(walk) != mx_walk_sp(&callee) + MX_CALL_PUSH_BYTES &&
 	     (!callee.interrupted || can_be_caller(target, &walk->registers))))

@@ -115,10 +115,12 @@ static void take_stack(MxPerfRecord *record, void *context)
 
 	MxSampleRecord sample = sample_of(calls, &record->event);
 	MxCallPoint point = { .pc = record->snapshot.registers.value[MX_REG_PC] };
-	MxCursor top = mx_cursor(record->snapshot.stack, record->snapshot.stack_size);
+	MxStackView stack = mx_snapshot_stack(&record->snapshot, NULL);
+	MxRegisters caller;
 
 	sample.stack = mx_recorder_walk(calls->probe.recorder, thread, &record->snapshot, false);
-	mx_cursor_copy(&top, &point.return_address, sizeof(point.return_address));
+	if (mx_arch_pop_return(&stack, &record->snapshot.registers, &caller))
+		point.return_address = caller.value[MX_REG_PC];
 	mx_call_writer_stack(&calls->writer, thread, point, sample);
 }
 

@@ -258,28 +258,27 @@ static bool recover(const Location *location, const MxWalk *walk, uint64_t cfa, 
 	return mx_stack_read(walk->stack, *value, value);
 }
 
-MxWalkStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk)
+MxWalkStep mx_cfi_apply(const MxCfiRule *rule, const MxWalk *callee, MxWalk *walk)
 {
-	MxRegisters caller = walk->registers;
 	uint64_t cfa, value;
 
 	if (rule->go)
 		return mx_go_rule_apply(rule->go, walk);
 	if (rule->outermost)
 		return MX_STEP_ROOT;
-	if (!compute(&rule->cfa, walk, 0, &cfa))
+	if (!compute(&rule->cfa, callee, 0, &cfa))
 		return MX_STEP_LOST;
-	mx_registers_set(&caller, MX_REG_SP, cfa);
+	mx_registers_set(&walk->registers, MX_REG_SP, cfa);
 	for (const Location *location = rule->changed; location < rule->changed + rule->count;
 	     location++) {
-		if (recover(location, walk, cfa, &value))
-			mx_registers_set(&caller, location->number, value);
+		if (recover(location, callee, cfa, &value))
+			mx_registers_set(&walk->registers, location->number, value);
 		else if (location->number == MX_REG_PC || location->number == MX_REG_SP)
 			return MX_STEP_LOST;
 		else
-			mx_registers_forget(&caller, location->number);
+			mx_registers_forget(&walk->registers, location->number);
 	}
-	mx_walk_return(walk, &caller, false);
+	walk->called_method = false;
 	walk->interrupted = rule->signal_frame;
 	return MX_STEP_CALLER;
 }

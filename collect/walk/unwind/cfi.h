@@ -26,5 +26,5 @@ bool mx_cfi_raises(const MxCfiRule *rule);
 /** For a linked one at @offset: how far below the frame pointer the stack pointer is, at least. */
 uint64_t mx_cfi_frame_depth(MxCfi *cfi, uint64_t offset);
 
-/** Moves @walk to the caller. */
-MxWalkStep mx_cfi_apply(const MxCfiRule *rule, MxWalk *walk);
+/** Moves @walk, a copy of @callee, to the caller. If that is lost, its registers mean nothing. */
+MxWalkStep mx_cfi_apply(const MxCfiRule *rule, const MxWalk *callee, MxWalk *walk);
