@@ -2,7 +2,8 @@
 
 #include <unistd.h>
 
-#include "collect/run/messages.h"
+#include "collect/command_line.h"
+#include "collect/messages.h"
 #include "collect/run/run.h"
 #include "collect/run/signals.h"
 #include "common/base/file.h"
@@ -18,13 +19,28 @@ static int show_settings(const MxOptions *options, GError **error)
 	return 0;
 }
 
+static int run_to_end(MxRun *run, GError **error)
+{
+	mx_say_start(run->options, mx_capture_method(run->capture), run->output.path, run->pid);
+
+	int status = mx_run_release(run, error);
+
+	if (status)
+		return status;
+
+	g_auto(MxSummary) summary = { 0 };
+	g_autoptr(GArray) running = mx_run_record(run, &summary);
+
+	mx_say_end(run->options, run->output.path, &summary, running);
+	mx_run_await_program(run);
+	return 0;
+}
+
 static int record(const MxOptions *options, GError **error)
 {
 	MxRun run;
-	int status = mx_run_start(&run, options, error);
+	int status = mx_run_start(&run, options, error) ? run_to_end(&run, error) : MX_EXIT_FAILURE;
 
-	if (!status)
-		mx_run_loop(&run);
 	mx_capture_free(run.capture);
 	mx_close(&run.group_listener);
 	mx_output_clear(&run.output);

@@ -1,8 +1,11 @@
 libmxcollect_a_SOURCES =
 libmxcollect_a_SOURCES += \
 	collect/collect.c collect/collect.h \
+	collect/command_line.c collect/command_line.h \
 	collect/doctor.c collect/doctor.h \
 	collect/mark.c collect/mark.h \
+	collect/messages.c collect/messages.h \
+	collect/option_values.c collect/option_values.h \
 	collect/pause.c collect/pause.h \
 	collect/platform.c collect/platform.h
 

@@ -18,18 +18,13 @@ typedef struct {
 	bool paused, ending;
 } PlatformProbe;
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static bool parse(MxProbe *probe, G_GNUC_UNUSED int key, const char *text, GError **error)
 {
-	PlatformProbe *self = state->input;
-	g_autoptr(GError) error = NULL;
+	PlatformProbe *self = (PlatformProbe *)probe;
 
-	if (key != OPTION_PLATFORM)
-		return ARGP_ERR_UNKNOWN;
-	self->probe.on = true;
+	probe->on = true;
 	self->interval = MX_PLATFORM_INTERVAL;
-	if (text && !mx_monitor_parse_interval(text, &self->interval, &error))
-		argp_error(state, "--platform: %s", error->message);
-	return 0;
+	return !text || mx_monitor_parse_interval(text, &self->interval, error);
 }
 
 static char *describe(const MxProbe *probe)
@@ -118,7 +113,8 @@ static const struct argp_option options[] = {
 
 const MxProbeType mx_probe_platform = {
 	.size = sizeof(PlatformProbe),
-	.options = &(const struct argp){ .options = options, .parser = parse_option },
+	.options = options,
+	.parse = parse,
 	.describe = describe,
 	.declare = declare,
 	.start = start,

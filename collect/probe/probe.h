@@ -23,8 +23,10 @@ typedef struct {
 /** The hooks are in the order of their first call. Those of no use are NULL. */
 struct MxProbeType {
 	size_t size;
-	/** Its input is the probe. */
-	const struct argp *options;
+	const struct argp_option *options;
+	void (*init)(MxProbe *probe);
+	/** Takes one of its options, or says what was expected. @text is NULL if none was given. */
+	bool (*parse)(MxProbe *probe, int key, const char *text, GError **error);
 	/** A line for `-n`. Free with g_free(). */
 	char *(*describe)(const MxProbe *probe);
 	/**

@@ -26,21 +26,32 @@ static void free_probe(void *data)
 void mx_probes_init(MxProbes *probes)
 {
 	probes->all = g_ptr_array_new_null_terminated(1, free_probe, TRUE);
-	probes->parsers = g_array_new(TRUE, FALSE, sizeof(struct argp_child));
+	probes->options = g_array_new(TRUE, FALSE, sizeof(struct argp_option));
 	for (size_t i = 0; i < G_N_ELEMENTS(types); i++) {
 		MxProbe *probe = g_malloc0(types[i]->size);
 
 		probe->type = types[i];
 		g_ptr_array_add(probes->all, probe);
-		g_array_append_vals(probes->parsers,
-				    &(struct argp_child){ .argp = types[i]->options }, 1);
+		for (const struct argp_option *option = types[i]->options; option->key; option++)
+			g_array_append_val(probes->options, *option);
+		if (types[i]->init)
+			types[i]->init(probe);
 	}
 }
 
 void mx_probes_clear(MxProbes *probes)
 {
 	g_ptr_array_unref(probes->all);
-	g_array_unref(probes->parsers);
+	g_array_unref(probes->options);
+}
+
+MxProbe *mx_probes_find(const MxProbes *probes, int key)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(types); i++)
+		for (const struct argp_option *option = types[i]->options; option->key; option++)
+			if (option->key == key)
+				return probes->all->pdata[i];
+	return NULL;
 }
 
 static void imply_waits(const MxProbes *probes)

@@ -5,12 +5,15 @@
 
 typedef struct {
 	GPtrArray *all;  /* MxProbe */
-	GArray *parsers; /* struct argp_child, for each of those */
+	GArray *options; /* struct argp_option, ending in zeros: theirs, and any that are added */
 	MxSink inner;
 } MxProbes;
 
 void mx_probes_init(MxProbes *probes);
 void mx_probes_clear(MxProbes *probes);
+
+/** The one that has the option @key, or NULL. */
+MxProbe *mx_probes_find(const MxProbes *probes, int key);
 
 /** Appends a line for each probe that is on. */
 void mx_probes_describe(const MxProbes *probes, GPtrArray *lines);

@@ -4,9 +4,7 @@ libmxcollect_a_SOURCES += \
 	collect/run/java.c collect/run/java.h \
 	collect/run/launch.c collect/run/launch.h \
 	collect/run/loop.c \
-	collect/run/messages.c collect/run/messages.h \
-	collect/run/options.c collect/run/options.h \
+	collect/run/options.h \
 	collect/run/run.h \
 	collect/run/signals.c collect/run/signals.h \
-	collect/run/start.c \
-	collect/run/values.c collect/run/values.h
+	collect/run/start.c

@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "collect/run/group_signals.h"
-#include "collect/run/messages.h"
 #include "collect/run/signals.h"
 #include "collect/system/clock.h"
 
@@ -147,10 +146,8 @@ static bool targets_are_gone(const MxRun *run)
 	       (!run->options->wait_all && g_array_index(running, pid_t, 0) != run->pid);
 }
 
-static void finish(MxRun *run, const MxControlHandler *handler)
+static GArray *finish(MxRun *run, const MxControlHandler *handler, MxSummary *summary)
 {
-	g_auto(MxSummary) summary = { 0 };
-
 	mx_control_close(&run->control, handler);
 	mx_capture_pause(run->capture, true);
 	run_round(run, true);
@@ -159,17 +156,17 @@ static void finish(MxRun *run, const MxControlHandler *handler)
 			    "the recording started paused and was never resumed");
 	mx_capture_end(run->capture);
 
-	g_autoptr(GArray) running = !run->options->wait_all && targets_are_gone(run)
-					    ? mx_recorder_running(run->recorder)
-					    : NULL;
+	GArray *running = !run->options->wait_all && targets_are_gone(run)
+				  ? mx_recorder_running(run->recorder)
+				  : NULL;
 
 	mx_probes_finish(run->options->probes);
 	mx_recorder_finish(g_steal_pointer(&run->recorder), run->ended ? &run->outcome : NULL,
-			   &summary);
+			   summary);
 	if (run->options->archived_sources)
 		mx_output_archive_sources(&run->output, run->options->archived_sources,
-					  summary.warnings);
-	mx_say_end(run->options, run->output.path, &summary, running);
+					  summary->warnings);
+	return running;
 }
 
 static bool is_over(MxRun *run)
@@ -179,7 +176,7 @@ static bool is_over(MxRun *run)
 	       (run->options->stop && elapsed(run) >= run->options->stop);
 }
 
-void mx_run_loop(MxRun *run)
+GArray *mx_run_record(MxRun *run, MxSummary *summary)
 {
 	int64_t interval = MIN(ROUND_INTERVAL, mx_capture_method(run->capture)->capacity / 8);
 	MxControlHandler handler = { take_pause, take_mark, run };
@@ -191,7 +188,11 @@ void mx_run_loop(MxRun *run)
 		mx_control_serve(&run->control, &handler);
 		run_round(run, false);
 	}
-	finish(run, &handler);
+	return finish(run, &handler, summary);
+}
+
+void mx_run_await_program(MxRun *run)
+{
 	while (run->options->command && !run->ended) {
 		poll(&(struct pollfd){ run->signals, POLLIN, 0 }, 1, -1);
 		take_signals(run);

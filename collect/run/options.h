@@ -1,4 +1,4 @@
-/* The command line of `mx collect`. */
+/* What the user has asked of `mx collect`. */
 #pragma once
 
 #include "collect/capture/capture.h"
@@ -51,9 +51,3 @@ typedef struct {
 	MxApiMode api;
 	bool dry_run, quiet;
 } MxOptions;
-
-/** Prints help or a usage error and exits, as argp does, or fills @options. */
-void mx_options_parse(MxOptions *options, int argc, char **argv);
-
-void mx_options_clear(MxOptions *options);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxOptions, mx_options_clear)

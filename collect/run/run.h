@@ -23,8 +23,7 @@ typedef struct {
 	bool paused;
 	bool told_to_pause;
 	bool has_resumed;
-	bool asked_to_stop; /* job control has told mx to stop, which it does once the program has
-			     */
+	bool asked_to_stop; /* by job control; mx does once the program has */
 	bool told_to_quit;
 	unsigned marks;
 
@@ -32,11 +31,17 @@ typedef struct {
 	MxOutcome outcome;
 } MxRun;
 
-/** Starts recording. Returns 0, or sets @error and returns the exit status. */
-int mx_run_start(MxRun *run, const MxOptions *options, GError **error);
+/** Starts recording, with the program held before its exec. */
+bool mx_run_start(MxRun *run, const MxOptions *options, GError **error);
+
+/** Lets the program go. Returns 0, or takes the start back, sets @error and returns the status. */
+int mx_run_release(MxRun *run, GError **error);
 
 /** Pauses or resumes the recording, if that is due. */
 void mx_run_update_pause(MxRun *run);
 
-/** Records to the end. If mx started the program, also waits for it and sets the outcome. */
-void mx_run_loop(MxRun *run);
+/** Records to the end. Returns the pids that run on unrecorded, or NULL. */
+GArray *mx_run_record(MxRun *run, MxSummary *summary);
+
+/** If mx started the program, waits for it and sets the outcome. */
+void mx_run_await_program(MxRun *run);

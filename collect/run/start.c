@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "collect/run/group_signals.h"
-#include "collect/run/messages.h"
 #include "collect/run/signals.h"
 #include "collect/system/clock.h"
 #include "collect/system/host.h"
@@ -161,7 +160,7 @@ static bool fork_program(MxRun *run, GError **error)
 	return true;
 }
 
-int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
+bool mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 {
 	*run = (MxRun){
 		.options = options,
@@ -174,7 +173,7 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 		.told_to_pause = options->starts_paused
 	};
 	if (!fork_program(run, error))
-		return MX_EXIT_FAILURE;
+		return false;
 	mx_host_raise_limits();
 	signal(SIGXFSZ, SIG_IGN);
 	mx_signals_survive_truncation();
@@ -189,16 +188,19 @@ int mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 	else if (options->command)
 		run->group_listener = mx_group_listener_start();
 	if (run->signals < 0 || !start_recording(run, error))
-		return MX_EXIT_FAILURE;
+		return false;
 	if (no_api)
 		mx_log_warn(mx_recorder_log(run->recorder), 0,
 			    "the program cannot pause, resume or mark the recording: %s",
 			    no_api->message);
 	if (options->follow.system)
 		mx_run_update_pause(run);
-	mx_say_start(options, mx_capture_method(run->capture), run->output.path, run->pid);
+	return true;
+}
 
-	int status = options->command ? release_program(run, error) : 0;
+int mx_run_release(MxRun *run, GError **error)
+{
+	int status = run->options->command ? release_program(run, error) : 0;
 
 	if (!status)
 		mx_output_commit(&run->output);

@@ -22,8 +22,7 @@ MxWorkerPool *mx_worker_pool_new(size_t jobs, MxJobFunc run, void *context)
 	MxWorkerPool pool = { jobs,
 			      run,
 			      context,
-			      .threads =
-				      g_ptr_array_new_with_free_func((GDestroyNotify)g_thread_join),
+			      .threads = g_ptr_array_new(),
 			      .orders = g_async_queue_new(),
 			      .done = g_async_queue_new() };
 
@@ -105,7 +104,8 @@ static void end_threads(MxWorkerPool *pool)
 {
 	for (guint i = 0; i < pool->threads->len; i++)
 		g_async_queue_push(pool->orders, pool);
-	g_ptr_array_set_size(pool->threads, 0);
+	while (pool->threads->len)
+		g_thread_join(g_ptr_array_steal_index_fast(pool->threads, 0));
 }
 
 bool mx_worker_pool_finish(MxWorkerPool *pool, GError **error)

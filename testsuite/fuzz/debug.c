@@ -106,8 +106,10 @@ static void step(MxCfi *cfi, uint64_t offset, MxCursor input)
 
 	MxStackView stack = mx_snapshot_stack(&snapshot, &memory);
 
+	MxWalk callee = { .registers = snapshot.registers, .stack = &stack }, caller = callee;
+
 	if (rule)
-		mx_cfi_apply(rule, &(MxWalk){ .registers = snapshot.registers, .stack = &stack });
+		mx_cfi_apply(rule, &callee, &caller);
 }
 
 static void run(void *context, MxCursor input)

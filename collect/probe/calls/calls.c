@@ -9,7 +9,6 @@
 #include "collect/system/proc.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
-#include "common/base/text.h"
 #include "common/base/units.h"
 
 #define OPTION_COUNT 0x4300
@@ -27,28 +26,18 @@ typedef struct {
 	bool paused, has_clones;
 } Calls;
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static void init(MxProbe *probe)
 {
-	Calls *calls = state->input;
-	g_autoptr(GError) error = NULL;
+	mx_call_sites_init(&((Calls *)probe)->sites);
+}
 
-	if (key == ARGP_KEY_INIT)
-		mx_call_sites_init(&calls->sites);
-	if (key != OPTION_COUNT)
-		return ARGP_ERR_UNKNOWN;
+static bool parse(MxProbe *probe, G_GNUC_UNUSED int key, const char *text, GError **error)
+{
+	MxCallPattern *pattern = mx_call_pattern_new(text, error);
 
-	MxCallPattern *pattern = mx_call_pattern_new(text, &error);
-
-	if (!pattern) {
-		g_autofree char *problem =
-			g_strdup_printf("--count '%s': %s", text, error->message);
-		g_autofree char *printable = mx_text_printable(problem);
-
-		argp_error(state, "%s", printable);
-	}
-	g_ptr_array_add(calls->sites.patterns, pattern);
-	calls->probe.on = true;
-	return 0;
+	if (pattern)
+		g_ptr_array_add(((Calls *)probe)->sites.patterns, pattern);
+	return probe->on = pattern;
 }
 
 static char *describe(const MxProbe *probe)
@@ -348,20 +337,19 @@ static void clear(MxProbe *probe)
 	mx_call_sites_clear(&calls->sites);
 }
 
+static const struct argp_option options[] = {
+	{ "count", OPTION_COUNT, "REGEX[@FILE]", 0,
+	  "Count every call of the native functions that match, as "
+	  "root. May be repeated",
+	  0 },
+	{ 0 },
+};
+
 const MxProbeType mx_probe_calls = {
 	.size = sizeof(Calls),
-	.options =
-		&(const struct argp){
-			.options =
-				(const struct argp_option[]){
-					{ "count", OPTION_COUNT, "REGEX[@FILE]", 0,
-					  "Count every call of the native functions that match, as "
-					  "root. May be repeated",
-					  0 },
-					{ 0 },
-				},
-			.parser = parse_option,
-		},
+	.options = options,
+	.init = init,
+	.parse = parse,
 	.describe = describe,
 	.prepare = prepare,
 	.subscribe = subscribe,

@@ -1,5 +1,4 @@
 /* The probe of -h: samples on events other than the clock. */
-#include <stdio.h>
 #include <time.h>
 
 #include "collect/probe/counters/choice.h"
@@ -10,7 +9,6 @@
 #include "collect/probe/probe.h"
 #include "collect/system/clock.h"
 #include "common/base/error.h"
-#include "common/base/text.h"
 #include "common/base/units.h"
 
 /* A reading interrupts the program. They come more often at first, while the scale settles. */
@@ -45,34 +43,22 @@ struct Counters {
 	for (Channel * (channel) = (counters)->channels;                                           \
 	     (channel) < (counters)->channels + (counters)->chosen->len; (channel)++)
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static void init(MxProbe *probe)
 {
-	Counters *counters = state->input;
-	g_autoptr(GError) error = NULL;
+	((Counters *)probe)->chosen =
+		g_ptr_array_new_with_free_func((GDestroyNotify)mx_counter_free);
+}
 
-	if (key == ARGP_KEY_INIT)
-		counters->chosen = g_ptr_array_new_with_free_func((GDestroyNotify)mx_counter_free);
-	if (key != 'h')
-		return ARGP_ERR_UNKNOWN;
-	if (!text && state->next < state->argc && *state->argv[state->next] != '-')
-		text = state->argv[state->next++];
-	if (!text && state->next < state->argc) {
-		argp_error(state, "-h needs an event; alone, it lists them");
-	} else if (!text) {
-		g_autofree char *list = mx_counters_list();
+static bool parse(MxProbe *probe, G_GNUC_UNUSED int key, const char *text, GError **error)
+{
+	GPtrArray *chosen = ((Counters *)probe)->chosen;
 
-		fputs(list, state->out_stream);
-		argp_state_help(state, state->out_stream, ARGP_HELP_EXIT_OK);
-	} else if (!g_ascii_strcasecmp(text, "off")) {
-		g_ptr_array_set_size(counters->chosen, 0);
-	} else if (!mx_counters_choose(counters->chosen, text, &error)) {
-		g_autofree char *problem = g_strdup_printf("-h '%s': %s", text, error->message);
-		g_autofree char *printable = mx_text_printable(problem);
-
-		argp_error(state, "%s", printable);
-	}
-	counters->probe.on = counters->chosen->len;
-	return 0;
+	if (!g_ascii_strcasecmp(text, "off"))
+		g_ptr_array_set_size(chosen, 0);
+	else if (!mx_counters_choose(chosen, text, error))
+		return false;
+	probe->on = chosen->len;
+	return true;
 }
 
 static char *describe(const MxProbe *probe)
@@ -431,20 +417,19 @@ static void clear(MxProbe *probe)
 	g_clear_pointer(&counters->chosen, g_ptr_array_unref);
 }
 
+static const struct argp_option options[] = {
+	{ NULL, 'h', " EVENT[,PERIOD]...", OPTION_ARG_OPTIONAL,
+	  "Also sample on these events, or on the presets auto or "
+	  "topdown. Alone, list what this machine has",
+	  0 },
+	{ 0 },
+};
+
 const MxProbeType mx_probe_counters = {
 	.size = sizeof(Counters),
-	.options =
-		&(const struct argp){
-			.options =
-				(const struct argp_option[]){
-					{ NULL, 'h', " EVENT[,PERIOD]...", OPTION_ARG_OPTIONAL,
-					  "Also sample on these events, or on the presets auto or "
-					  "topdown. Alone, list what this machine has",
-					  0 },
-					{ 0 },
-				},
-			.parser = parse_option,
-		},
+	.options = options,
+	.init = init,
+	.parse = parse,
 	.describe = describe,
 	.subscribe = subscribe,
 	.declare = declare,

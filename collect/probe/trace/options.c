@@ -1,7 +1,7 @@
 #include "collect/probe/trace/options.h"
 
 #include "collect/preload/buffer.h"
-#include "common/base/text.h"
+#include "common/base/error.h"
 #include "common/base/units.h"
 
 #define ANY_WAIT 1
@@ -39,40 +39,27 @@ static bool parse_sync(MxTraceOptions *options, const char *text)
 	return *apis && !apis[strspn(apis, "njNJ")];
 }
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+bool mx_trace_parse(MxProbe *probe, int key, const char *text, GError **error)
 {
-	MxTraceOptions *options = state->input;
+	MxTraceOptions *options = (MxTraceOptions *)probe;
 
-	if (key != 's' && key != 'H' && key != 'i')
-		return ARGP_ERR_UNKNOWN;
-
-	g_autofree char *printable = mx_text_printable(text);
-
-	if (key == 's' && !parse_sync(options, text))
-		argp_error(
-			state,
-			"-s '%s': expected on, off, all or microseconds, and maybe ,n or ,j or ,nj",
-			printable);
 	if (key == 's')
-		return 0;
-	if (!is(text, "on") && !is(text, "off"))
-		argp_error(state, "-%c '%s': expected on or off", key, printable);
+		return parse_sync(options, text) ||
+		       mx_fail(error, MX_ERROR_USAGE,
+			       "expected on, off, all or microseconds, and maybe ,n or ,j or ,nj");
 	set(options, key == 'H' ? MX_WANT_ALLOCATIONS : MX_WANT_IO, is(text, "on"));
-	return 0;
+	return is(text, "on") || is(text, "off") ||
+	       mx_fail(error, MX_ERROR_USAGE, "expected on or off");
 }
 
-const struct argp mx_trace_argp = {
-	.options =
-		(const struct argp_option[]){
-			{ NULL, 's', "on|off|all|US[,API]", 0,
-			  "Trace waits for locks, or those of at least US microseconds; API is n "
-			  "(native), j (Java and the GIL) or nj",
-			  0 },
-			{ NULL, 'H', "on|off", 0, "Trace allocations and leaks", 0 },
-			{ NULL, 'i', "on|off", 0, "Trace I/O", 0 },
-			{ 0 },
-		},
-	.parser = parse_option,
+const struct argp_option mx_trace_options[] = {
+	{ NULL, 's', "on|off|all|US[,API]", 0,
+	  "Trace waits for locks, or those of at least US microseconds; API is n "
+	  "(native), j (Java and the GIL) or nj",
+	  0 },
+	{ NULL, 'H', "on|off", 0, "Trace allocations and leaks", 0 },
+	{ NULL, 'i', "on|off", 0, "Trace I/O", 0 },
+	{ 0 },
 };
 
 char *mx_trace_describe(const MxProbe *probe)

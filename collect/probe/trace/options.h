@@ -10,7 +10,9 @@ typedef struct {
 	int64_t threshold; /* as in MxTraceBuffer */
 } MxTraceOptions;
 
-extern const struct argp mx_trace_argp;
+extern const struct argp_option mx_trace_options[];
+
+bool mx_trace_parse(MxProbe *probe, int key, const char *text, GError **error);
 
 /** Free with g_free(). */
 char *mx_trace_describe(const MxProbe *probe);

@@ -270,7 +270,8 @@ static void clear(MxProbe *probe)
 
 const MxProbeType mx_probe_trace = {
 	.size = sizeof(Trace),
-	.options = &mx_trace_argp,
+	.options = mx_trace_options,
+	.parse = mx_trace_parse,
 	.describe = mx_trace_describe,
 	.prepare = prepare,
 	.subscribe = subscribe,

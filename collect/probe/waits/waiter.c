@@ -349,7 +349,7 @@ void mx_waiter_flush(MxWaiter *waiter, int64_t time, bool in_full)
 	add_running(waiter, waiter->preempted_at ?: time);
 
 	/* Most threads wait through most flushes, and the kernel has nothing new on them. */
-	MxProcSchedule schedule = waiter->has_run || waiter->pool_wakes + count_wakes(waiter) > 0
+	MxProcSchedule schedule = waiter->has_run || waiter->pool > 0 || count_wakes(waiter) > 0
 					  ? read_schedule(waiter)
 					  : (MxProcSchedule){ 0 };
 

@@ -6,7 +6,6 @@
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
-#include "common/base/text.h"
 
 #define FLUSH_INTERVAL (100 * MX_MILLISECOND)
 #define POLL_INTERVAL (4 * MX_MILLISECOND)
@@ -28,19 +27,11 @@ typedef struct {
 	MxBlocked blocked;
 } Waits;
 
-static error_t parse_option(int key, char *text, struct argp_state *state)
+static bool parse(MxProbe *probe, G_GNUC_UNUSED int key, const char *text, GError **error)
 {
-	MxProbe *probe = state->input;
-
-	if (key != 'w')
-		return ARGP_ERR_UNKNOWN;
 	probe->on = !g_ascii_strcasecmp(text, "on");
-	if (!probe->on && g_ascii_strcasecmp(text, "off") != 0) {
-		g_autofree char *printable = mx_text_printable(text);
-
-		argp_error(state, "-w '%s': expected on or off", printable);
-	}
-	return 0;
+	return probe->on || !g_ascii_strcasecmp(text, "off") ||
+	       mx_fail(error, MX_ERROR_USAGE, "expected on or off");
 }
 
 static char *describe(G_GNUC_UNUSED const MxProbe *probe)
@@ -328,18 +319,15 @@ static void finish(MxProbe *probe)
 	g_hash_table_unref(waits->symbols);
 }
 
+static const struct argp_option options[] = {
+	{ NULL, 'w', "on|off", 0, "Also record where threads wait, and why", 0 },
+	{ 0 },
+};
+
 const MxProbeType mx_probe_waits = {
 	.size = sizeof(Waits),
-	.options =
-		&(const struct argp){
-			.options =
-				(const struct argp_option[]){
-					{ NULL, 'w', "on|off", 0,
-					  "Also record where threads wait, and why", 0 },
-					{ 0 },
-				},
-			.parser = parse_option,
-		},
+	.options = options,
+	.parse = parse,
 	.describe = describe,
 	.subscribe = subscribe,
 	.declare = declare,

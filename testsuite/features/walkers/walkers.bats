@@ -41,10 +41,13 @@ agrees() {
 	holds "$(sampled_share run.er main) > 95"
 }
 
-@test "the number of walkers is checked, and --wa still means --wait-all" {
+@test "the number of walkers is checked, and an ambiguous prefix lists its candidates" {
 	for count in 0 65 some; do
 		run -125 mx collect --walkers "$count" true
 		contains "$output" "expected auto, or 1 to 64"
 	done
-	run -0 mx collect -n --wa --walkers auto true
+	run -0 mx collect -n --walkers auto true
+	run -125 mx collect -n --wa true
+	contains "$output" --wait-all
+	contains "$output" --walkers
 }

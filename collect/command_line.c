@@ -1,9 +1,10 @@
-#include "collect/run/options.h"
+#include "collect/command_line.h"
 
 #include <argp.h>
 
+#include "collect/option_values.h"
+#include "collect/probe/counters/list.h"
 #include "collect/run/java.h"
-#include "collect/run/values.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
 
@@ -50,9 +51,6 @@ static const struct argp_option option_table[] = {
 	  "Pause and resume when mx gets SIGNAL. Starts paused, unless with ,r", 0 },
 	{ "paused", OPTION_PAUSED, NULL, 0,
 	  "Start paused, until the program calls mx_resume() or `mx resume` is run", 0 },
-	/* These were short for --wait-all before --walkers came. */
-	{ "wa", OPTION_WAIT_ALL, NULL, OPTION_HIDDEN, NULL, 0 },
-	{ "w", OPTION_WAIT_ALL, NULL, OPTION_HIDDEN, NULL, 0 },
 	{ "api", OPTION_API, "on|off|export", 0,
 	  "Heed mx_pause(), mx_resume() and mx_mark() (the default) or not. export also sets "
 	  "MX_PID, by which daemons find mx",
@@ -138,23 +136,38 @@ static bool set_flag(MxOptions *options, int key)
 	}
 }
 
-static char *spell_option(int key)
+static char *spell_option(const struct argp_option *option, int key)
 {
-	for (const struct argp_option *option = option_table; option->key; option++)
+	for (; option->key; option++)
 		if (option->key == key && option->name)
 			return g_strconcat("--", option->name, NULL);
 	return g_strdup_printf("-%c", key);
 }
 
+/* As in gprofng, its argument is the next word, and without one it lists the events. */
+static char *take_counters(struct argp_state *state)
+{
+	if (state->next < state->argc && *state->argv[state->next] != '-')
+		return state->argv[state->next++];
+	if (state->next < state->argc)
+		argp_error(state, "-h needs an event; alone, it lists them");
+
+	g_autofree char *list = mx_counters_list();
+
+	fputs(list, state->out_stream);
+	argp_state_help(state, state->out_stream, ARGP_HELP_EXIT_OK);
+	return NULL;
+}
+
 static error_t parse_option(int key, char *text, struct argp_state *state)
 {
 	MxOptions *options = state->input;
+	MxProbe *probe = mx_probes_find(options->probes, key);
 	g_autoptr(GError) error = NULL;
 
-	if (key == ARGP_KEY_INIT) {
-		for (guint i = 0; i < options->probes->all->len; i++)
-			state->child_inputs[i] = options->probes->all->pdata[i];
-	} else if (key == ARGP_KEY_ARG) {
+	if (key == 'h' && !text)
+		text = take_counters(state);
+	if (key == ARGP_KEY_ARG) {
 		options->command = mx_java_command(state->argv + state->next - 1, options->java,
 						   options->java_options, &error);
 		if (!options->command)
@@ -162,10 +175,12 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 		state->next = state->argc;
 	} else if (key == ARGP_KEY_END) {
 		check_whole(options, state);
-	} else if (!text) {
+	} else if (!text && !probe) {
 		return set_flag(options, key) ? 0 : ARGP_ERR_UNKNOWN;
-	} else if (!mx_option_parse_value(key, text, options, &error)) {
-		g_autofree char *name = spell_option(key);
+	} else if (probe ? !probe->type->parse(probe, key, text, &error)
+			 : !mx_option_parse_value(key, text, options, &error)) {
+		g_autofree char *name =
+			spell_option(probe ? probe->type->options : option_table, key);
 
 		g_prefix_error(&error, "%s '%s': ", name, text);
 		refuse(state, error->message);
@@ -176,7 +191,6 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 void mx_options_parse(MxOptions *options, int argc, char **argv)
 {
 	struct argp parser = {
-		.options = option_table,
 		.parser = parse_option,
 		.args_doc = "[--] PROGRAM [ARGUMENT...]\n-P PID\n--system [PROGRAM [ARGUMENT...]]",
 		.doc = "Records where a program spends its CPU time, into an experiment for mx "
@@ -194,7 +208,9 @@ void mx_options_parse(MxOptions *options, int argc, char **argv)
 				.archive = MX_ARCHIVE_SAMPLED,
 				.archive_text = "on" };
 	mx_probes_init(options->probes = g_new0(MxProbes, 1));
-	parser.children = (struct argp_child *)options->probes->parsers->data;
+	g_array_prepend_vals(options->probes->options, option_table,
+			     G_N_ELEMENTS(option_table) - 1);
+	parser.options = (struct argp_option *)options->probes->options->data;
 	argv[skipped] = "mx collect";
 	argp_err_exit_status = MX_EXIT_FAILURE;
 	argp_parse(&parser, argc - skipped, argv + skipped, ARGP_IN_ORDER, NULL, options);

@@ -1,4 +1,4 @@
-#include "collect/run/messages.h"
+#include "collect/messages.h"
 
 #include <stdio.h>
 #include <unistd.h>

@@ -1,4 +1,4 @@
-#include "collect/run/values.h"
+#include "collect/option_values.h"
 
 #include <signal.h>
 
