@@ -1,10 +1,12 @@
 /* What the page must know before it draws anything: About in page/types.js. */
 #include "common/base/text.h"
+#include "display/analysis/group/aspects.h"
 #include "display/analysis/platform/usage.h"
 #include "display/query/events.h"
 #include "display/query/sides.h"
 #include "display/table/export/metadata.h"
 #include "display/table/json.h"
+#include "display/web/classes.h"
 #include "display/web/state.h"
 
 /* A file name may hold what mx_json_text() would change, and a command needs it as it is. */
@@ -46,13 +48,14 @@ static json_t *list_threads(const MxProfile *profile)
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];
 		const MxExperiment *experiment = thread->process->experiment;
+		g_autofree char *pool = mx_thread_pool_name(thread->name);
 
 		json_array_append_new(
-			list,
-			json_pack("{sosisisIsisIsI}", "name", mx_json_text(thread->name), "number",
-				  thread->number, "experiment", experiment->number, "tid",
-				  thread->tid, "process", thread->process->index, "start",
-				  thread->start, "end", MIN(thread->end, experiment->duration)));
+			list, json_pack("{sososisisIsisIsI}", "name", mx_json_text(thread->name),
+					"pool", mx_json_text(pool), "number", thread->number,
+					"experiment", experiment->number, "tid", thread->tid,
+					"process", thread->process->index, "start", thread->start,
+					"end", MIN(thread->end, experiment->duration)));
 	}
 	return list;
 }
@@ -157,6 +160,7 @@ static json_t *answer_about(const MxRequest *request, G_GNUC_UNUSED GError **err
 		"mine", web->only_mine, "metric", mx_json_text(metric->name), "varies",
 		mx_web_selection_varies(web));
 
+	json_object_set_new(about, "classes", mx_classes_json(profile));
 	add_processes(about, profile);
 	add_experiments(about, request);
 	add_sides(about, analysis);
@@ -169,4 +173,4 @@ static bool embed_about(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *req
 	return mx_embed_or_fail(embedder, "about", NULL, error);
 }
 
-const MxProvider mx_provider_about = { "about", answer_about, embed_about };
+const MxProvider mx_provider_about = { "about", answer_about, .embed = embed_about };

@@ -4,6 +4,7 @@
 
 #include "display/analysis/platform/stats.h"
 #include "display/table/format.h"
+#include "display/web/classes.h"
 #include "display/web/column.h"
 #include "display/web/state.h"
 
@@ -40,8 +41,8 @@ static void add_curve(json_t *list, const MxChart *chart, size_t index, const Mx
 			highest = fmax(highest, value);
 	}
 	json_array_append_new(
-		list, json_pack("{ss ss ss si sf sb sf sI sI so so}", "title", curve->title,
-				"resource", curve->resource, "unit",
+		list, json_pack("{ss so ss si sf sb sf sI sI so so}", "title", curve->title,
+				"resource", mx_resource_kind_json(curve->resource), "unit",
 				mx_dimension_unit(curve->dimension), "experiment", experiment,
 				"ceiling", isfinite(curve->ceiling) ? curve->ceiling : 0,
 				"headline", curve->is_headline, "highest", highest, "from",
@@ -92,4 +93,4 @@ static bool embed_charts(MxEmbedder *embedder, const MxRequest *request, GError 
 	       mx_embed_or_fail(embedder, "charts", NULL, error);
 }
 
-const MxProvider mx_provider_charts = { "charts", answer_charts, embed_charts };
+const MxProvider mx_provider_charts = { "charts", answer_charts, .embed = embed_charts };

@@ -4,6 +4,7 @@
 
 #include "display/web/column.h"
 #include "display/web/stacks.h"
+#include "display/web/state.h"
 
 struct MxEmbedder {
 	MxWeb *web;
@@ -110,10 +111,13 @@ char *mx_web_embed(MxWeb *web, GError **error)
 	g_autoptr(GHashTable) by_text = g_hash_table_new(g_str_hash, g_str_equal);
 	g_autoptr(GHashTable) none = g_hash_table_new(g_str_hash, g_str_equal);
 	MxEmbedder embedder = { web, answers, indexes, by_text };
-	MxRequest request = { web, web->shell, mx_web_analysis(web), none, web->event, true };
+	MxRequest request = { web,  web->shell, mx_web_analysis(web),
+			      none, web->event, .for_file = true };
 
-	if (!mx_stacks_narrow(web, error))
+	/* Only these go in, so that a file does not give away what its selection leaves out. */
+	if (!web->stacks && !(web->stacks = mx_stack_list_select(web, true, error)))
 		return NULL;
+	request.stacks = web->stacks;
 	for (const MxProvider *const *provider = mx_providers; *provider; provider++) {
 		if (!(*provider)->embed)
 			continue;

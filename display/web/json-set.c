@@ -9,7 +9,7 @@ MxJsonSet mx_json_set_new(void)
 guint mx_json_set_add(MxJsonSet *set, json_t *value)
 {
 	json_auto_t *owned = value;
-	char *text = json_dumps(owned, JSON_COMPACT);
+	char *text = json_dumps(owned, JSON_COMPACT | JSON_ENCODE_ANY);
 	void *index;
 
 	if (g_hash_table_lookup_extended(set->indexes, text, NULL, &index)) {

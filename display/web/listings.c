@@ -213,8 +213,7 @@ static bool embed_listings(MxEmbedder *embedder, const MxRequest *request,
 {
 	MxViewMode mode = request->analysis->mode;
 	bool mine = mx_visibility_is_only_mine(request->analysis);
-	int views =
-		mx_request_stacks(request)->len > MAX_STACKS_FOR_ALL_VIEWS ? 1 : 2 * MX_VIEW_MODES;
+	int views = request->stacks->stacks->len > MAX_STACKS_FOR_ALL_VIEWS ? 1 : 2 * MX_VIEW_MODES;
 
 	for (int i = 0; i < views; i++)
 		mx_embed(embedder, "listings",
@@ -224,6 +223,6 @@ static bool embed_listings(MxEmbedder *embedder, const MxRequest *request,
 	return true;
 }
 
-const MxProvider mx_provider_listing = { .name = "listing", .answer = answer_listing };
-const MxProvider mx_provider_listings = { "listings", answer_listings, embed_listings };
+const MxProvider mx_provider_listing = { "listing", answer_listing, .numbers_stacks = true };
+const MxProvider mx_provider_listings = { "listings", answer_listings, .embed = embed_listings };
 const MxProvider mx_provider_listing_store = { .name = "listing-store", .answer = answer_store };

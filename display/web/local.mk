@@ -1,6 +1,7 @@
 libmxdisplay_a_SOURCES += \
 	display/web/about.c \
 	display/web/charts.c \
+	display/web/classes.c display/web/classes.h \
 	display/web/column.c display/web/column.h \
 	display/web/embed.c display/web/embed.h \
 	display/web/json-set.c display/web/json-set.h \
@@ -73,6 +74,7 @@ WEB_JS = \
 	display/web/page/views/picker.js \
 	display/web/page/views/platform.js \
 	display/web/page/views/registry.js \
+	display/web/page/views/samples.js \
 	display/web/page/views/stack-sets.js \
 	display/web/page/views/summary-data.js \
 	display/web/page/views/summary.js \

@@ -3,41 +3,42 @@
 #include "display/analysis/phases.h"
 #include "display/model/frames.h"
 #include "display/model/marks.h"
+#include "display/query/scan.h"
 #include "display/table/json.h"
+#include "display/web/classes.h"
+#include "display/web/json-set.h"
 #include "display/web/state.h"
 
 /* Finer times would be most of a file's events, and the JVM does not tell them. */
 #define TICK 1000
+#define MANY_SAMPLES 1000000
 
 typedef struct {
 	MxAnalysis *analysis;
-	json_t *texts;
-	json_t *indexes; /* in @texts, by text */
+	MxJsonSet texts;
 } Markers;
 
-static json_t *intern(Markers *self, const char *text)
-{
-	json_auto_t *printable = mx_json_text(text);
-	const char *key = json_string_value(printable);
-
-	if (!json_object_get(self->indexes, key)) {
-		json_object_set_new(self->indexes, key,
-				    json_integer((json_int_t)json_array_size(self->texts)));
-		json_array_append(self->texts, printable);
-	}
-	return json_incref(json_object_get(self->indexes, key));
-}
-
-/* A row is the start, the length, the experiment, the name, a detail and the tier. */
-static void add_row(Markers *self, json_t *rows, const MxSpan *span, const char *detail, int tier)
+/* Returns the row: the start, the length, the experiment, the name and a detail. */
+static json_t *add_row(Markers *self, json_t *rows, const MxSpan *span, const char *detail)
 {
 	int64_t start = MAX(span->first, 0);
+	guint name = mx_json_set_add(&self->texts, mx_json_text(span->name));
+	json_t *row = json_pack("[IIiii]", start, MAX(span->last, start) - start,
+				span->experiment->number, name,
+				mx_json_set_add(&self->texts, mx_json_text(detail)));
 
-	json_array_append_new(rows, json_pack("[IIiooi]", start, MAX(span->last, start) - start,
-					      span->experiment->number, intern(self, span->name),
-					      intern(self, detail), tier));
+	json_array_append_new(rows, row);
+	return row;
 }
 
+static const char *describe_compilation(const MxCode *code)
+{
+	if (code->type == MX_CODE_WRAPPER)
+		return "wrapper of a native method";
+	return code->osr ? "on-stack replacement" : "";
+}
+
+/* Those that `warmup` counts. Their rows go on with the tier and the process. */
 static json_t *list_codes(Markers *self, GArray *moments, bool are_traps)
 {
 	MxProfile *profile = self->analysis->profile;
@@ -47,6 +48,10 @@ static json_t *list_codes(Markers *self, GArray *moments, bool are_traps)
 	for (guint i = 0; owned && i < owned->len; i++) {
 		const MxMoment *moment = &g_array_index(owned, MxMoment, i);
 		const MxCode *code = mx_code(profile->recorded, moment->item);
+
+		if (moment->time == MX_NEVER)
+			continue;
+
 		MxSpan span = {
 			moment->process->experiment,
 			moment->time / TICK * TICK,
@@ -55,13 +60,11 @@ static json_t *list_codes(Markers *self, GArray *moments, bool are_traps)
 						 mx_method_function(profile, code->method),
 						 MX_NAME_SHORT),
 		};
+		json_t *row = add_row(self, rows, &span,
+				      are_traps ? code->trap ?: "" : describe_compilation(code));
 
-		if (code->type == MX_CODE_COMPILED && (are_traps || code->begun != MX_NEVER))
-			add_row(self, rows, &span,
-				are_traps   ? code->trap ?: ""
-				: code->osr ? "on-stack replacement"
-					    : "",
-				code->tier);
+		json_array_append_new(row, json_integer(mx_shown_tier(profile, code, false)));
+		json_array_append_new(row, json_integer(moment->process->index));
 	}
 	return rows;
 }
@@ -81,7 +84,7 @@ static json_t *list_pauses(Markers *self)
 					(int64_t)(pause->time + pause->duration),
 					.name = pause->name ?: "" };
 
-			add_row(self, rows, &span, "", 0);
+			add_row(self, rows, &span, "");
 		}
 	}
 	return rows;
@@ -98,26 +101,43 @@ static json_t *list_spans(Markers *self, GArray *spans)
 
 		span.name = span.name ?: phase;
 		span.last += span.last < INT64_MAX;
-		add_row(self, rows, &span, "", 0);
+		add_row(self, rows, &span, "");
 	}
 	return rows;
+}
+
+/* Finding phases reads every sample, which a short part of a large experiment should not cost. */
+static bool are_phases_affordable(const MxWeb *web)
+{
+	const GPtrArray *threads = mx_web_analysis(web)->profile->threads;
+	size_t all = 0, shown = 0;
+	int64_t from, to;
+
+	mx_web_range(web, &from, &to);
+	for (guint i = 0; i < threads->len; i++) {
+		all += mx_scan_estimate(threads->pdata[i], 0, INT64_MAX);
+		shown += mx_scan_estimate(threads->pdata[i], from, to);
+	}
+	return all <= MAX(MANY_SAMPLES, 2 * shown);
 }
 
 /* Each kind is left empty where the experiments have none. */
 static json_t *answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
 	MxAnalysis *analysis = request->analysis;
-	json_auto_t *indexes = json_object();
-	Markers self = { analysis, json_array(), indexes };
-	json_t *answer = json_pack("{so}", "texts", self.texts);
+	Markers self = { analysis, mx_json_set_new() };
+	GArray *phases =
+		are_phases_affordable(request->web) ? mx_phase_spans(analysis, NULL) : NULL;
+	json_t *answer = json_pack("{sO}", "texts", self.texts.values);
 
 	json_object_set_new(answer, "compilations",
 			    list_codes(&self, mx_compilations_select(analysis, NULL), false));
 	json_object_set_new(answer, "deoptimizations",
 			    list_codes(&self, mx_deoptimizations_select(analysis, NULL), true));
 	json_object_set_new(answer, "pauses", list_pauses(&self));
-	json_object_set_new(answer, "phases", list_spans(&self, mx_phase_spans(analysis, NULL)));
+	json_object_set_new(answer, "phases", list_spans(&self, phases));
 	json_object_set_new(answer, "marks", list_spans(&self, mx_mark_spans(analysis, NULL)));
+	mx_json_set_clear(&self.texts);
 	return answer;
 }
 
@@ -127,4 +147,4 @@ static bool embed_markers(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *r
 	return mx_embed_or_fail(embedder, "markers", NULL, error);
 }
 
-const MxProvider mx_provider_markers = { "markers", answer_markers, embed_markers };
+const MxProvider mx_provider_markers = { "markers", answer_markers, .embed = embed_markers };

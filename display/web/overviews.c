@@ -1,10 +1,14 @@
 /*
- * The summary, the warm-up and the marks of a comparison. A single file has them for all that it
- * holds, with a "basis" from which the page works out a selection's.
+ * The summary, the warm-up, and which changes of a comparison are significant. A single file has
+ * them for all that it holds, with a "basis": the bins, classes and thresholds by which the page
+ * sums a selection.
  */
+#include <math.h>
+
 #include "display/analysis/compilations.h"
 #include "display/analysis/noise.h"
 #include "display/analysis/steady.h"
+#include "display/commands/summary-sections.h"
 #include "display/model/frames.h"
 #include "display/query/sides.h"
 #include "display/table/json.h"
@@ -37,13 +41,46 @@ static json_t *describe_experiment(const MxAnalysis *analysis, const MxExperimen
 			 "shown", mx_is_on_last_side(analysis, experiment));
 }
 
+/* Each rating of the CPUs in use, after the least average that has it. */
+static json_t *list_ratings(int32_t usable)
+{
+	json_t *ratings = json_array();
+
+	for (double least = 0; least < usable;) {
+		const char *rating = mx_rate_cpus(least, usable);
+		double next = usable;
+
+		json_array_append_new(ratings, json_pack("[fs]", least, rating));
+		while (nextafter(least, next) < next) {
+			double middle = (least + next) / 2;
+
+			*(mx_rate_cpus(middle, usable) == rating ? &least : &next) = middle;
+		}
+		least = next;
+	}
+	return ratings;
+}
+
+/* The last side's stay. */
+static bool describe_bins(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *basis,
+			  GError **error)
+{
+	g_autoptr(MxActivity) activity = mx_activity_measure(analysis, error);
+
+	if (activity)
+		json_object_update_new(basis,
+				       json_pack("{sIso}", "width", activity->slice, "ratings",
+						 list_ratings(activity->usable_cpus)));
+	return activity;
+}
+
 static json_t *answer_summary(const MxRequest *request, GError **error)
 {
 	const GPtrArray *all = request->analysis->profile->experiments;
-	json_t *answer = mx_request_report(request, "summary", NULL, 1, error);
+	json_auto_t *answer = mx_request_report(request, "summary", NULL, 1, error);
 
 	if (!answer || !request->for_file)
-		return answer;
+		return json_incref(answer);
 
 	g_autoptr(GPtrArray) sets = mx_stack_sets_divide(request, is_truncated, request->analysis);
 	json_t *experiments = json_array();
@@ -51,10 +88,14 @@ static json_t *answer_summary(const MxRequest *request, GError **error)
 	for (guint i = 0; i < all->len; i++)
 		json_array_append_new(experiments,
 				      describe_experiment(request->analysis, all->pdata[i]));
-	json_object_set_new(answer, "basis",
-			    json_pack("{soso}", "experiments", experiments, "truncated",
-				      mx_stack_set_json(sets, true)));
-	return answer;
+
+	json_t *basis = json_pack("{sososisi}", "experiments", experiments, "truncated",
+				  mx_stack_set_json(sets, true), "fewestBins", MX_FEWEST_SLICES,
+				  "fewestSamples", MX_FEWEST_SAMPLES);
+
+	json_object_set_new(answer, "basis", basis);
+	return mx_sides_visit(request->analysis, describe_bins, basis, error) ? json_incref(answer)
+									      : NULL;
 }
 
 typedef struct {
@@ -62,12 +103,12 @@ typedef struct {
 	const MxWork *work;
 	const GArray *late;
 	uint32_t *ranks; /* by method: its place in @late from 1, or 0 */
-} Lateness;
+} LateRanks;
 
 /* A late method has two sets: where it was interpreted, and where it ran as C1's code. */
-static uint32_t late_set(uint32_t stack, void *lateness)
+static uint32_t late_set(uint32_t stack, void *ranks)
 {
-	const Lateness *self = lateness;
+	const LateRanks *self = ranks;
 	const MxStackWork *work = &self->work->stacks[stack];
 	const MxFrame *frame = mx_frame(self->recorded, work->frame);
 	uint32_t rank = self->ranks[mx_frame_method(self->recorded, frame)];
@@ -92,8 +133,8 @@ static json_t *describe_late(const MxRequest *request, const MxWork *work, const
 	for (guint i = 0; i < count; i++)
 		ranks[g_array_index(late, MxLateMethod, i).method] = i + 1;
 
-	g_autoptr(GPtrArray) sets =
-		mx_stack_sets_divide(request, late_set, &(Lateness){ recorded, work, late, ranks });
+	g_autoptr(GPtrArray) sets = mx_stack_sets_divide(
+		request, late_set, &(LateRanks){ recorded, work, late, ranks });
 
 	for (guint i = 0; i < count; i++) {
 		const MxLateMethod *method = &g_array_index(late, MxLateMethod, i);
@@ -109,28 +150,19 @@ static json_t *describe_late(const MxRequest *request, const MxWork *work, const
 	return rows;
 }
 
-/* For each process that is a JVM, the steps in time between its @all, which it takes. */
-static json_t *describe_moments(const MxProfile *profile, GArray *all)
+/* The indexes of the processes that the report counts. */
+static json_t *list_jvms(const MxAnalysis *analysis)
 {
-	g_autoptr(GArray) moments = all;
-	g_autofree int64_t *lasts = g_new0(int64_t, profile->processes->len);
-	json_t *processes = json_array();
+	const GPtrArray *processes = analysis->profile->processes;
+	json_t *list = json_array();
 
-	for (guint i = 0; i < profile->processes->len; i++)
-		json_array_append_new(processes, ((MxProcess *)profile->processes->pdata[i])->is_jvm
-							 ? json_array()
-							 : json_null());
-	for (guint i = 0; moments && i < moments->len; i++) {
-		const MxMoment *moment = &g_array_index(moments, MxMoment, i);
-		int64_t *last = &lasts[moment->process->index];
+	for (guint i = 0; i < processes->len; i++) {
+		const MxProcess *process = processes->pdata[i];
 
-		if (moment->time == MX_NEVER)
-			continue;
-		json_array_append_new(json_array_get(processes, moment->process->index),
-				      json_integer(MAX(moment->time, 0) - *last));
-		*last = MAX(moment->time, 0);
+		if (process->is_jvm && mx_is_on_last_side(analysis, process->experiment))
+			json_array_append_new(list, json_integer(i));
 	}
-	return processes;
+	return list;
 }
 
 static json_t *find_warmup_basis(const MxRequest *request, GError **error)
@@ -141,11 +173,8 @@ static json_t *find_warmup_basis(const MxRequest *request, GError **error)
 
 	if (!warmup)
 		return NULL;
-	return json_pack(
-		"{sososo}", "late", describe_late(request, work, warmup->late), "compilations",
-		describe_moments(analysis->profile, mx_compilations_select(analysis, NULL)),
-		"deoptimizations",
-		describe_moments(analysis->profile, mx_deoptimizations_select(analysis, NULL)));
+	return json_pack("{soso}", "late", describe_late(request, work, warmup->late), "jvms",
+			 list_jvms(analysis));
 }
 
 static json_t *answer_warmup(const MxRequest *request, GError **error)
@@ -224,7 +253,7 @@ static bool embed_significance(MxEmbedder *embedder, const MxRequest *request, G
 	       mx_embed_views(embedder, "significance", error);
 }
 
-const MxProvider mx_provider_summary = { "summary", answer_summary, embed_summary };
-const MxProvider mx_provider_warmup = { "warmup", answer_warmup, embed_warmup };
+const MxProvider mx_provider_summary = { "summary", answer_summary, .embed = embed_summary };
+const MxProvider mx_provider_warmup = { "warmup", answer_warmup, .embed = embed_warmup };
 const MxProvider mx_provider_significance = { "significance", answer_significance,
-					      embed_significance };
+					      .embed = embed_significance };

@@ -5,6 +5,15 @@
 
 #include "display/web/web.h"
 
+/**
+ * Recorded stacks in preorder. The page knows each by its index here, and has its weight. So an
+ * answer in terms of these holds for any selection that has no others, even in a file.
+ */
+typedef struct {
+	GArray *stacks;    /* uint32_t */
+	uint32_t *indexes; /* by recorded stack */
+} MxStackList;
+
 /** While it is answered, @analysis has the selection, view mode and only_my_code of the page. */
 typedef struct {
 	MxWeb *web;
@@ -13,6 +22,11 @@ typedef struct {
 	GHashTable *parameters;
 	unsigned event; /* the page's metric, which is also the one that @analysis sorts by */
 	bool for_file;  /* the answer goes into a single file */
+	/**
+	 * For a file, all that the page may select. A server has them only if the provider numbers
+	 * stacks: those of the selection, or all if the page asks with `stacks=all`.
+	 */
+	const MxStackList *stacks;
 } MxRequest;
 
 typedef struct MxEmbedder MxEmbedder;
@@ -22,6 +36,7 @@ typedef struct {
 	json_t *(*answer)(const MxRequest *request, GError **error);
 	/** Calls mx_embed() for each answer that a single file should hold. May be NULL. */
 	bool (*embed)(MxEmbedder *embedder, const MxRequest *request, GError **error);
+	bool numbers_stacks;
 } MxProvider;
 
 /** The parameter @name, or NULL. */
@@ -30,13 +45,6 @@ const char *mx_request_text(const MxRequest *request, const char *name);
 /** Fails unless the parameter @name is a number from 0 to @most. */
 bool mx_request_number(const MxRequest *request, const char *name, int64_t most, int64_t *number,
 		       GError **error);
-
-/**
- * The recorded stacks (uint32_t) that samples have, in preorder. The page can weigh each for any
- * selection, and knows it by its index here. So an answer in terms of these follows the selection
- * even in a file.
- */
-const GArray *mx_request_stacks(const MxRequest *request);
 
 /**
  * Puts in the file the answer, or the failure, of the request @name with @parameters, which are

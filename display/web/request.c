@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "display/query/visibility.h"
+#include "display/web/stacks.h"
 #include "display/web/state.h"
 
 const char *mx_request_text(const MxRequest *request, const char *name)
@@ -90,15 +91,18 @@ static bool apply_settings(MxRequest *request, GError **error)
 	return true;
 }
 
+/* Each parameter that selects, and its command. */
+static const char *const selectors[][2] = {
+	{ "time", "time_select" },
+	{ "threads", "thread_select" },
+	{ "filter", "filters" },
+};
+
 static bool apply_selection(const MxRequest *request, long *fault, GError **error)
 {
-	static const char *const commands[][2] = { { "time", "time_select" },
-						   { "threads", "thread_select" },
-						   { "filter", "filters" } };
-
-	for (size_t i = 0; i < G_N_ELEMENTS(commands); i++) {
-		const char *text = mx_request_text(request, commands[i][0]);
-		MxCall call = { .command = mx_command_find(mx_commands, commands[i][1], NULL),
+	for (size_t i = 0; i < G_N_ELEMENTS(selectors); i++) {
+		const char *text = mx_request_text(request, selectors[i][0]);
+		MxCall call = { .command = mx_command_find(mx_commands, selectors[i][1], NULL),
 				.frontend = &request->shell->frontend,
 				.analysis = request->analysis,
 				.arguments = { text } };
@@ -111,6 +115,33 @@ static bool apply_selection(const MxRequest *request, long *fault, GError **erro
 		return false;
 	}
 	return true;
+}
+
+static bool wants_all_stacks(const MxRequest *request)
+{
+	bool selects = false;
+
+	for (size_t i = 0; i < G_N_ELEMENTS(selectors); i++)
+		selects |= *(mx_request_text(request, selectors[i][0]) ?: "");
+	return !selects || !g_strcmp0(mx_request_text(request, "stacks"), "all");
+}
+
+static json_t *ask_provider(const MxProvider *provider, MxRequest *request, long *fault,
+			    GError **error)
+{
+	MxWeb *web = request->web;
+	bool wants_all = provider->numbers_stacks && wants_all_stacks(request);
+	g_autoptr(MxStackList) selected = NULL;
+
+	if (wants_all && !web->stacks && !(web->stacks = mx_stack_list_select(web, true, error)))
+		return NULL;
+	if (!apply_settings(request, error) || !apply_selection(request, fault, error))
+		return NULL;
+	if (provider->numbers_stacks && !wants_all &&
+	    !(selected = mx_stack_list_select(web, false, error)))
+		return NULL;
+	request->stacks = selected ?: web->stacks;
+	return provider->answer(request, error);
 }
 
 static const MxProvider *find_provider(const char *name, GError **error)
@@ -138,8 +169,8 @@ json_t *mx_web_run(MxWeb *web, const char *name, GHashTable *parameters, bool fo
 	json_t *answer = NULL;
 
 	analysis->selection = g_ptr_array_copy(selection, share, NULL);
-	if (provider && apply_settings(&request, error) && apply_selection(&request, fault, error))
-		answer = provider->answer(&request, error);
+	if (provider)
+		answer = ask_provider(provider, &request, fault, error);
 	g_ptr_array_unref(analysis->selection);
 	analysis->selection = selection;
 	analysis->sort = sort;

@@ -9,6 +9,7 @@
 #include "display/query/sides.h"
 #include "display/table/format.h"
 #include "display/table/json.h"
+#include "display/web/classes.h"
 #include "display/web/report.h"
 #include "display/web/state.h"
 
@@ -87,8 +88,9 @@ static json_t *describe_values(const Bins *bins, size_t curve)
 static json_t *describe_curve(const MxCurve *curve, const Bins *bins, size_t index)
 {
 	json_t *described = json_pack(
-		"{ss ss ss ss so* sf sb so*}", "name", curve->name, "title", curve->title,
-		"resource", curve->resource, "unit", mx_dimension_unit(curve->dimension), "device",
+		"{ss ss so ss so* sf sb so*}", "name", curve->name, "title", curve->title,
+		"resource", mx_resource_kind_json(curve->resource), "unit",
+		mx_dimension_unit(curve->dimension), "device",
 		curve->device ? mx_json_text(curve->device) : NULL, "ceiling",
 		isfinite(curve->ceiling) ? curve->ceiling : 0, "headline", curve->is_headline,
 		"unavailable", curve->unavailable ? mx_json_text(curve->unavailable) : NULL);
@@ -185,4 +187,5 @@ static bool embed_resources(MxEmbedder *embedder, const MxRequest *request,
 	return true;
 }
 
-const MxProvider mx_provider_resources = { "resources", answer_resources, embed_resources };
+const MxProvider mx_provider_resources = { "resources", answer_resources,
+					   .embed = embed_resources };

@@ -43,7 +43,7 @@ json_t *mx_stack_set_json(const MxStackSets *sets, uint32_t set)
 
 MxStackSets *mx_stack_sets_divide(const MxRequest *request, MxSetFunc set_of, void *context)
 {
-	const GArray *stacks = mx_request_stacks(request);
+	const GArray *stacks = request->stacks->stacks;
 	MxStackSets *sets = mx_stack_sets_new();
 
 	for (guint i = 0; i < stacks->len; i++) {
@@ -79,7 +79,7 @@ static uint32_t *classify_nodes(const MxTree *tree, MxSetFunc set_of, void *cont
 bool mx_stack_sets_of_view(const MxRequest *request, MxView *view, MxSetFunc set_of, void *context,
 			   MxStackSets *exclusive, MxStackSets *inclusive, GError **error)
 {
-	const GArray *stacks = mx_request_stacks(request);
+	const GArray *stacks = request->stacks->stacks;
 	/* The empty path comes last, and ends every range. */
 	g_autofree uint32_t *nodes = g_new0(uint32_t, stacks->len + 1);
 	uint32_t count;

@@ -1,5 +1,5 @@
 /*
- * Sets of mx_request_stacks(), which the page can weigh for any selection. Those stacks are in
+ * Sets of a request's stacks, which the page can weigh for any selection. Those stacks are in
  * preorder, so the ones that pass through a line of source are a few ranges.
  */
 #pragma once

@@ -1,139 +1,131 @@
 #include "display/web/stacks.h"
 
-#include "display/query/query.h"
+#include <string.h>
+
+#include "display/query/scan.h"
 #include "display/query/sides.h"
 #include "display/web/column.h"
+#include "display/web/state.h"
 
 /* In preorder, so that the shown stacks of neighbours are close too, and compress well. */
-static GArray *list_in_order(const MxRecorded *recorded, const bool *wanted)
+static MxStackList *list_in_order(const MxRecorded *recorded, const MxBits *wanted)
 {
 	guint count = recorded->stacks->len;
-	g_autofree uint32_t *below = g_new0(uint32_t, count), *next = g_new0(uint32_t, count);
-	GArray *stacks = g_array_new(FALSE, TRUE, sizeof(uint32_t));
+	g_autofree MxBits *reached = mx_bits_new(count);
+	/* Of a stack's wanted callees: at first their count, and later the next one's place. */
+	g_autofree uint32_t *next = g_new0(uint32_t, count);
+	MxStackList list = { g_array_new(FALSE, TRUE, sizeof(uint32_t)), g_new0(uint32_t, count) };
 
-	for (guint i = count - 1; i; i--)
-		below[mx_stack(recorded, i)->parent] += below[i] + wanted[i];
-	g_array_set_size(stacks, below[0] + wanted[0]);
-	next[0] = wanted[0];
-	for (guint i = 1; i < count; i++) {
-		uint32_t *place = &next[mx_stack(recorded, i)->parent];
-
-		if (wanted[i])
-			g_array_index(stacks, uint32_t, *place) = i;
-		next[i] = *place + wanted[i];
-		*place = next[i] + below[i];
+	memcpy(reached->words, wanted->words, wanted->word_count * sizeof(*wanted->words));
+	for (uint32_t i = count; (i = mx_bits_below(reached, i));) {
+		mx_bits_add(reached, mx_stack(recorded, i)->parent);
+		next[mx_stack(recorded, i)->parent] += next[i] + mx_bits_have(wanted, i);
 	}
-	return stacks;
-}
+	g_array_set_size(list.stacks, next[0] + mx_bits_have(wanted, 0));
+	next[0] = mx_bits_have(wanted, 0);
+	for (uint32_t i = 0; (i = mx_bits_above(reached, i));) {
+		uint32_t *place = &next[mx_stack(recorded, i)->parent], callees = next[i];
 
-const GArray *mx_request_stacks(const MxRequest *request)
-{
-	const MxProfile *profile = request->analysis->profile;
-
-	if (request->web->stacks)
-		return request->web->stacks;
-
-	g_autofree bool *sampled = g_new0(bool, profile->recorded->stacks->len);
-
-	for (guint i = 0; i < profile->threads->len; i++) {
-		const MxThread *thread = profile->threads->pdata[i];
-
-		for (size_t j = 0; j < thread->sample_count; j++)
-			sampled[thread->samples[j].stack] = true;
+		if (mx_bits_have(wanted, i)) {
+			list.indexes[i] = (*place)++;
+			g_array_index(list.stacks, uint32_t, list.indexes[i]) = i;
+		}
+		next[i] = *place;
+		*place += callees;
 	}
-	return request->web->stacks = list_in_order(profile->recorded, sampled);
+	return g_memdup2(&list, sizeof(list));
 }
 
-static uint32_t note_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *sample,
-			   MxTree *paths, void *selected, G_GNUC_UNUSED GError **error)
+static void note_stacks(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples, size_t count,
+			void *stacks, G_GNUC_UNUSED GError **failure)
 {
-	((bool *)selected)[sample->stack] = true;
-	return mx_tree_child(paths, 0, 0);
+	for (size_t i = 0; i < count; i++)
+		mx_bits_add(stacks, samples[i].stack);
 }
 
-bool mx_stacks_narrow(MxWeb *web, GError **error)
+static bool note_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *stacks,
+		      GError **error)
+{
+	return mx_scan_selected(analysis, 0, INT64_MAX, note_stacks, stacks, error);
+}
+
+MxStackList *mx_stack_list_select(MxWeb *web, bool in_any_view, GError **error)
 {
 	MxAnalysis *analysis = mx_web_analysis(web);
 	const MxRecorded *recorded = analysis->profile->recorded;
-	g_autofree bool *selected = g_new0(bool, recorded->stacks->len);
-	int views = mx_web_selection_varies(web) ? 2 * MX_VIEW_MODES : 1;
+	g_autofree MxBits *selected = mx_bits_new(recorded->stacks->len);
+	int views = in_any_view && mx_web_selection_varies(web) ? 2 * MX_VIEW_MODES : 1;
 
 	for (int i = 0; i < views; i++) {
-		mx_web_set_view(web, i % MX_VIEW_MODES, i / MX_VIEW_MODES);
-
-		g_autoptr(MxTally) tally = mx_query_paths(analysis, note_stack, selected, error);
-
-		if (!tally)
-			return false;
+		if (views > 1)
+			mx_web_set_view(web, i % MX_VIEW_MODES, i / MX_VIEW_MODES);
+		if (!mx_sides_visit(analysis, note_side, selected, error))
+			return NULL;
 	}
-	g_clear_pointer(&web->stacks, g_array_unref);
-	web->stacks = list_in_order(recorded, selected);
-	return true;
+	return list_in_order(recorded, selected);
 }
 
-uint32_t *mx_stacks_indexes(const MxRequest *request)
+void mx_stack_list_free(MxStackList *list)
 {
-	const GArray *stacks = mx_request_stacks(request);
-	uint32_t *indexes = g_new0(uint32_t, request->analysis->profile->recorded->stacks->len);
-
-	for (guint i = 0; i < stacks->len; i++)
-		indexes[g_array_index(stacks, uint32_t, i)] = i;
-	return indexes;
+	if (!list)
+		return;
+	g_array_unref(list->stacks);
+	g_free(list->indexes);
+	g_free(list);
 }
 
 typedef struct {
 	const MxRequest *request;
 	json_t *sides;
-	int64_t *weights; /* of the side that is being weighed, by recorded stack */
-} Weighing;
+	bool counted[MX_MAX_EVENTS];
+	int64_t *weights; /* of the side that is being weighed, by index in the list */
+} StackWeights;
 
-static uint32_t weigh(G_GNUC_UNUSED const MxThread *thread, const MxSample *sample, MxTree *paths,
-		      void *context, G_GNUC_UNUSED GError **error)
+static void weigh(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples, size_t count,
+		  void *context, G_GNUC_UNUSED GError **failure)
 {
-	const Weighing *self = context;
+	const StackWeights *self = context;
+	const uint32_t *indexes = self->request->stacks->indexes;
 
-	if (mx_event_includes(self->request->analysis->profile, self->request->event, sample))
-		self->weights[sample->stack] += sample->weight;
-	return mx_tree_child(paths, 0, 0);
+	for (const MxSample *sample = samples; sample < samples + count; sample++)
+		if (self->counted[sample->event])
+			self->weights[indexes[sample->stack]] += sample->weight;
 }
 
-/* Free with g_free(). */
-static int64_t *weigh_stacks(Weighing *self, MxAnalysis *analysis, GError **error)
-{
-	if (self->request->event == mx_profile_cpu_event(analysis->profile))
-		return mx_query_cpu_by_stack(analysis, error);
-
-	g_autofree int64_t *weights = self->weights =
-		g_new0(int64_t, analysis->profile->recorded->stacks->len);
-	g_autoptr(MxTally) total = mx_query_paths(analysis, weigh, self, error);
-
-	return total ? g_steal_pointer(&weights) : NULL;
-}
-
+/* For each stack that has a weight: the step from the last one's index, and the weight. */
 static bool weigh_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *context,
 		       GError **error)
 {
-	Weighing *self = context;
-	const GArray *stacks = mx_request_stacks(self->request);
-	g_autofree int64_t *weights = weigh_stacks(self, analysis, error);
+	StackWeights *self = context;
+	guint count = self->request->stacks->stacks->len;
+	g_autofree int64_t *weights = self->weights = g_new0(int64_t, count + 1);
 	g_autoptr(GString) column = g_string_new(NULL);
 
-	if (!weights)
+	if (!mx_scan_selected(analysis, 0, INT64_MAX, weigh, self, error))
 		return false;
-	for (guint i = 0; i < stacks->len; i++)
-		mx_column_add(column, weights[g_array_index(stacks, uint32_t, i)]);
+	for (guint i = 0, last = 0; i < count; i++) {
+		if (!weights[i])
+			continue;
+		mx_column_add(column, i - last);
+		mx_column_add(column, weights[i]);
+		last = i;
+	}
 	json_array_append_new(self->sides, mx_column_pack(column, false));
 	return true;
 }
 
 static json_t *answer_weights(const MxRequest *request, GError **error)
 {
+	const MxProfile *profile = request->analysis->profile;
 	json_auto_t *sides = json_array();
+	StackWeights self = { request, .sides = sides };
 
-	if (!mx_sides_visit(request->analysis, weigh_side, &(Weighing){ request, sides, NULL },
-			    error))
-		return NULL;
-	return json_pack("{sO}", "sides", sides);
+	for (guint i = 0; i < profile->events->len; i++)
+		self.counted[i] =
+			mx_event_includes(profile, request->event, &(MxSample){ .event = i });
+	return mx_sides_visit(request->analysis, weigh_side, &self, error)
+		       ? json_pack("{sO}", "sides", sides)
+		       : NULL;
 }
 
-const MxProvider mx_provider_weights = { .name = "weights", .answer = answer_weights };
+const MxProvider mx_provider_weights = { "weights", answer_weights, .numbers_stacks = true };

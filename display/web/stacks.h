@@ -1,13 +1,13 @@
-/* Numbers the recorded stacks that samples have. */
+/* Numbers the recorded stacks that selected samples have. */
 #pragma once
 
-#include "display/web/state.h"
+#include "display/web/provider.h"
 
 /**
- * Keeps from mx_request_stacks() those that the shell's selection leaves out in every view, so
- * that a file does not give them away.
+ * Those of all sides. If @in_any_view, also those that another view mode or only_my_code would
+ * select, and these settings may then have changed.
  */
-bool mx_stacks_narrow(MxWeb *web, GError **error);
+MxStackList *mx_stack_list_select(MxWeb *web, bool in_any_view, GError **error);
 
-/** For each recorded stack, its index in mx_request_stacks(). Free with g_free(). */
-uint32_t *mx_stacks_indexes(const MxRequest *request);
+void mx_stack_list_free(MxStackList *list);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxStackList, mx_stack_list_free)

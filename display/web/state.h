@@ -16,7 +16,7 @@ struct MxWeb {
 
 	MxView *tiered[MX_VIEW_MODES]; /* each NULL until it is needed */
 	MxWork *work;                  /* likewise */
-	GArray *stacks;                /* likewise; see mx_request_stacks() */
+	MxStackList *stacks;           /* likewise: all that the page may select */
 	GArray *sent;                  /* uint32_t: the functions of the trees so far, each once */
 	GArray *is_sent;               /* bool by function */
 };

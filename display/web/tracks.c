@@ -2,23 +2,18 @@
  * The selected samples, thread by thread. A file holds each with its stack. A server gives those
  * between `from` and `to`, and if they are many, their sums in short spans of time.
  */
-#include "display/query/query.h"
+#include "common/base/units.h"
 #include "display/query/scan.h"
 #include "display/query/sides.h"
+#include "display/web/classes.h"
 #include "display/web/column.h"
-#include "display/web/stacks.h"
+#include "display/web/state.h"
 
 #define MAX_FILE_SAMPLES 5000000
 /* About how many entries a server gives, and into how many spans it divides the time for that. */
 #define SERVED_ENTRIES 200000
 #define MIN_SPANS 200
 #define MAX_SPANS 4000
-
-enum {
-	WORK_PYTHON = MX_WORK_KINDS,
-	WORK_KERNEL,
-	WORK_KINDS,
-};
 
 enum {
 	GAPS,
@@ -31,8 +26,7 @@ enum {
 typedef struct {
 	const MxRequest *request;
 	int64_t from, to;
-	int64_t grain;     /* the length of the spans, or 0 */
-	uint32_t *indexes; /* of stacks, for a file */
+	int64_t grain; /* the length of the spans, or 0 */
 	GString *columns[COLUMNS];
 	json_t *tracks;
 	unsigned side;
@@ -45,8 +39,8 @@ typedef struct {
 
 	/* Of the span that is being summed. */
 	int64_t end;
-	int64_t sums[MX_MAX_EVENTS * WORK_KINDS];
-	unsigned classes[MX_MAX_EVENTS * WORK_KINDS], class_count;
+	int64_t sums[MX_MAX_EVENTS * MX_SHOWN_WORK_KINDS];
+	unsigned classes[MX_MAX_EVENTS * MX_SHOWN_WORK_KINDS], class_count;
 } Tracks;
 
 static unsigned work_of(const MxRequest *request, const MxThread *thread, const MxSample *sample)
@@ -62,9 +56,9 @@ static unsigned work_of(const MxRequest *request, const MxThread *thread, const 
 		return MX_WORK_UNSAMPLED;
 	if (frame->type == MX_FRAME_KERNEL ||
 	    (frame->type == MX_FRAME_UNSEEN && frame->offset == MX_UNSEEN_KERNEL))
-		return WORK_KERNEL;
+		return MX_SHOWN_KERNEL;
 	return request->analysis->roles[sample->stack].role >= MX_ROLE_PYTHON_ENTRY
-		       ? WORK_PYTHON
+		       ? MX_SHOWN_PYTHON
 		       : MX_WORK_NATIVE;
 }
 
@@ -110,42 +104,50 @@ static void add_to_span(Tracks *self, const MxSample *sample, unsigned class)
 	self->sums[class] += sample->weight;
 }
 
-static uint32_t add_sample(const MxThread *thread, const MxSample *sample, MxTree *paths,
-			   void *context, GError **error)
+static void add_sample(Tracks *self, const MxSample *sample)
+{
+	const MxRequest *request = self->request;
+	unsigned class =
+		sample->event * MX_SHOWN_WORK_KINDS + work_of(request, self->thread, sample);
+
+	if (self->grain)
+		add_to_span(self, sample, class);
+	else
+		add_entry(self, sample->time, sample->weight, class);
+	if (request->for_file)
+		mx_column_add(self->columns[STACKS], request->stacks->indexes[sample->stack]);
+}
+
+static void add_samples(const MxThread *thread, const MxSample *samples, size_t count,
+			void *context, GError **failure)
 {
 	Tracks *self = context;
 
 	if (thread != self->thread)
 		end_track(self);
 	self->thread = thread;
-	if (sample->weight > 0 && sample->time >= self->from &&
-	    sample->time - sample->weight <= self->to) {
-		unsigned class =
-			sample->event * WORK_KINDS + work_of(self->request, thread, sample);
-
-		if (self->grain)
-			add_to_span(self, sample, class);
-		else
-			add_entry(self, sample->time, sample->weight, class);
-		if (self->indexes)
-			mx_column_add(self->columns[STACKS], self->indexes[sample->stack]);
-	}
-	if (self->indexes && self->count > MAX_FILE_SAMPLES)
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "a page holds at most %d samples; select fewer, or use 'mx serve'",
-			       MAX_FILE_SAMPLES);
-	return mx_tree_child(paths, 0, 0);
+	for (const MxSample *sample = samples; sample < samples + count; sample++)
+		if (sample->weight > 0 && sample->time - sample->weight <= self->to)
+			add_sample(self, sample);
+	if (self->request->for_file && self->count > MAX_FILE_SAMPLES)
+		mx_fail(failure, MX_ERROR_USAGE,
+			"a page holds at most %d samples; select fewer, or use 'mx serve'",
+			MAX_FILE_SAMPLES);
 }
 
 static bool add_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *context,
 		     GError **error)
 {
 	Tracks *self = context;
-	g_autoptr(MxTally) tally = mx_query_paths(analysis, add_sample, self, error);
+	/* A sample has the time of its end, and a wait may end long after the window. */
+	int64_t last = analysis->profile->events->len > 1
+			       ? INT64_MAX
+			       : self->to + MIN(MX_SECOND, INT64_MAX - self->to);
+	bool done = mx_scan_selected(analysis, self->from, last, add_samples, self, error);
 
 	end_track(self);
 	self->side++;
-	return tally;
+	return done;
 }
 
 static bool read_window(Tracks *self, GError **error)
@@ -174,9 +176,8 @@ static json_t *answer_tracks(const MxRequest *request, GError **error)
 {
 	static const char *const names[COLUMNS] = { "gaps", "weights", "classes", "stacks" };
 	MxWeb *web = request->web;
-	g_autofree uint32_t *indexes = request->for_file ? mx_stacks_indexes(request) : NULL;
 	json_auto_t *tracks = json_array();
-	Tracks self = { request, .to = INT64_MAX, .indexes = indexes, .tracks = tracks };
+	Tracks self = { request, .to = INT64_MAX, .tracks = tracks };
 
 	if (!request->for_file && !read_window(&self, error))
 		return NULL;
@@ -206,4 +207,4 @@ static bool embed_tracks(MxEmbedder *embedder, const MxRequest *request, GError 
 		       : mx_embed_or_fail(embedder, "tracks", NULL, error);
 }
 
-const MxProvider mx_provider_tracks = { "tracks", answer_tracks, embed_tracks };
+const MxProvider mx_provider_tracks = { "tracks", answer_tracks, .embed = embed_tracks };

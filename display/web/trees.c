@@ -4,45 +4,28 @@
  */
 #include <string.h>
 
-#include "display/analysis/compilations.h"
+#include "display/commands/summary-sections.h"
 #include "display/query/align.h"
+#include "display/query/tally.h"
 #include "display/table/export/metadata.h"
 #include "display/table/json.h"
+#include "display/web/classes.h"
 #include "display/web/column.h"
 #include "display/web/state.h"
 
 #define MAX_FILE_NODES 4000000
 #define TIER_BITS 3
 
-typedef enum {
-	MX_SHOWN_OTHER,
-	MX_SHOWN_INTERPRETER,
-	MX_SHOWN_C1,
-	MX_SHOWN_C2,
-	MX_SHOWN_C1_INLINED,
-	MX_SHOWN_C2_INLINED,
-} MxShownTier;
-
-static MxShownTier tier_of(const MxProfile *profile, const MxFrame *frame, bool inlined)
+static void add_tiers(const MxFrame *frame, uint32_t *items, uint32_t count, void *context)
 {
-	if (!frame || frame->type != MX_FRAME_GENERATED)
-		return MX_SHOWN_OTHER;
+	const MxProfile *profile = context;
+	const MxCode *code = frame && frame->type == MX_FRAME_GENERATED
+				     ? mx_code(profile->recorded, frame->owner)
+				     : NULL;
 
-	const MxCode *code = mx_code(profile->recorded, frame->owner);
-
-	if (code->type == MX_CODE_INTERPRETER)
-		return MX_SHOWN_INTERPRETER;
-	if (code->type != MX_CODE_COMPILED || !mx_code_is_compilation(profile, code))
-		return MX_SHOWN_OTHER;
-	if (code->tier >= MX_TIER_C2)
-		return inlined ? MX_SHOWN_C2_INLINED : MX_SHOWN_C2;
-	return inlined ? MX_SHOWN_C1_INLINED : MX_SHOWN_C1;
-}
-
-static void add_tiers(const MxFrame *frame, uint32_t *items, uint32_t count, void *profile)
-{
 	for (uint32_t i = 0; i < count; i++)
-		items[i] = items[i] << TIER_BITS | tier_of(profile, frame, i > 0);
+		items[i] = items[i] << TIER_BITS |
+			   (code ? mx_shown_tier(profile, code, i > 0) : MX_SHOWN_OTHER);
 }
 
 static MxView *tiered_view(const MxRequest *request)
@@ -101,6 +84,24 @@ static json_t *pack_nodes(const MxRequest *request, const MxTally *tally)
 			 mx_column_pack(items, request->for_file));
 }
 
+/* A Java method's package, or a Python function's file, says more than their one load object. */
+static json_t *describe_module(const MxMethodRecord *method)
+{
+	g_autofree char *module = NULL;
+
+	if (method && method->runtime == MX_RUNTIME_CPYTHON) {
+		module = g_path_get_basename(method->file);
+	} else if (method) {
+		/* The name of a lambda's class may have a slash of its own. */
+		const char *end = memrchr(method->holder, '/', strcspn(method->holder, "$"));
+
+		module = end ? g_strdelimit(g_strndup(method->holder, end - method->holder), "/",
+					    '.')
+			     : NULL;
+	}
+	return mx_json_text(module ?: "");
+}
+
 /* The functions of all trees so far. */
 static json_t *answer_names(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
@@ -120,9 +121,11 @@ static json_t *answer_names(const MxRequest *request, G_GNUC_UNUSED GError **err
 
 		json_array_append_new(
 			rows,
-			json_pack("[isooi]", function, name, shorter,
+			json_pack("[isooioi]", function, name, shorter,
 				  mx_json_text(object ? mx_object(catalog, object)->name : ""),
-				  mx_function_category(catalog, function)));
+				  mx_function_category(catalog, function),
+				  describe_module(mx_function(catalog, function)->method),
+				  mx_function_is_unnamed(catalog, function)));
 	}
 	return json_pack("{so}", "rows", rows);
 }
@@ -141,10 +144,10 @@ static MxTally *tally_numbers(const MxView *view, const uint32_t *nodes, guint c
 	return mx_tally_new(mx_view_tree(view), weights, 1);
 }
 
-/* The tree of all of mx_request_stacks(), and the step from each one's node to the next one's. */
+/* The tree of the request's stacks, and the step from each one's node to the next one's. */
 static json_t *answer_tree(const MxRequest *request, GError **error)
 {
-	const GArray *stacks = mx_request_stacks(request);
+	const GArray *stacks = request->stacks->stacks;
 	MxView *view = tiered_view(request);
 	g_autofree uint32_t *nodes = g_new(uint32_t, stacks->len);
 
@@ -188,4 +191,4 @@ static bool embed_trees(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *req
 }
 
 const MxProvider mx_provider_names = { .name = "names", .answer = answer_names };
-const MxProvider mx_provider_tree = { "tree", answer_tree, embed_trees };
+const MxProvider mx_provider_tree = { "tree", answer_tree, embed_trees, true };

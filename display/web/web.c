@@ -4,6 +4,7 @@
 
 #include "display/query/visibility.h"
 #include "display/table/json.h"
+#include "display/web/stacks.h"
 #include "display/web/state.h"
 
 #define OUTDATED "{\"outdated\":true}"
@@ -33,7 +34,7 @@ void mx_web_free(MxWeb *web)
 		return;
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		g_clear_pointer(&web->tiered[mode], mx_view_free);
-	g_clear_pointer(&web->stacks, g_array_unref);
+	mx_stack_list_free(web->stacks);
 	g_array_unref(web->sent);
 	g_array_unref(web->is_sent);
 	mx_work_free(web->work);

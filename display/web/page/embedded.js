@@ -2,7 +2,7 @@
 "use strict";
 
 const { unpackJson } = require("./columns.js");
-const { metricOf, viewOf } = require("./selection.js");
+const { metricOf, viewOf, wholeOf } = require("./selection.js");
 const { countedEvents, entryAt, readTracks } = require("./tracks.js");
 const { readNames, readShape, weighTree } = require("./trees.js");
 
@@ -81,33 +81,31 @@ async function openEmbedded(text) {
 
 	/** @type {About} */
 	const about = await ask("about");
-	const functions = ask("names").then(readNames);
-	const [shapeOf, samplesOf] = [remembered(readShape), remembered(readTracks)];
-	/** @param {Selection} selection */
-	const shape = (selection) => ask("tree", viewOf(selection)).then(shapeOf);
+	const functions = ask("names").then((answer) => readNames(answer, about));
+	const shapeOf = remembered(readShape);
+	const samplesOf = remembered((answer) => readTracks(answer, about));
 	/** @param {Selection} selection */
 	const tracks = (selection) =>
 		ask("tracks", about.varies ? viewOf(selection) : {}).then(samplesOf);
 
-	/** @type {Source["weights"]} */
-	async function weights(selection) {
-		const [samples, { fineNodes }] = await Promise.all([tracks(selection), shape(selection)]);
-		return sumSelected(samples, selection, about, fineNodes.length);
-	}
-
 	/** @type {Source["tree"]} */
 	async function tree(selection) {
-		const sides = await weights(selection);
-		return weighTree(await shape(selection), sides, {
+		const [samples, shape] = await Promise.all([
+			tracks(selection),
+			ask("tree", viewOf(selection)).then(shapeOf),
+		]);
+		return weighTree(shape, sumSelected(samples, selection, about, shape.nodes.length), {
 			functions: await functions,
 			metric: metricOf(selection, about),
+			tierKinds: about.classes.tiers,
+			scope: wholeOf(selection),
 		});
 	}
 
 	/** @type {Source["has"]} */
 	const has = (name, parameters = {}) => indexes.has(keyOf(name, parameters));
 
-	return { about, source: { served: false, ask, has, tree, tracks, weights } };
+	return { about, source: { served: false, ask, has, tree, tracks } };
 }
 
 module.exports = { openEmbedded };

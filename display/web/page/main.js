@@ -34,7 +34,7 @@ function coalesced(running, work) {
 		running.add(work);
 		document.body.ariaBusy = "true";
 		try {
-			for (await null; wanted;) {
+			for (await null; wanted; ) {
 				wanted = false;
 				await work();
 			}
@@ -113,7 +113,12 @@ function show(opened, header, signal) {
 	const panes = createPanes(page, views, controls.showFault);
 	const timeline = createTimeline(page);
 	const drawPanes = coalesced(running, panes.update);
-	const drawTimeline = coalesced(running, timeline.update);
+	// A server answers in turn, and the timeline of the whole run would hold up a selected time.
+	const firstPanes = page.state.time && drawPanes();
+	const drawTimeline = coalesced(running, async () => {
+		await firstPanes;
+		await timeline.update();
+	});
 	function refresh() {
 		if (signal.aborted) return;
 		controls.update();

@@ -84,6 +84,12 @@ function parametersOf(selection, about) {
  */
 const viewOf = ({ mode, mine }) => ({ mode, mine: mine ? "1" : "0" });
 
+/**
+ * The same without what selects samples.
+ * @param {Selection} selection @returns {Selection}
+ */
+const wholeOf = (selection) => ({ ...selection, time: null, threads: null, filter: "" });
+
 /** @param {Selection} selection @param {About} about */
 function metricOf(selection, about) {
 	return about.metrics.find(({ name }) => name === selection.metric) ?? about.metrics[0];
@@ -125,4 +131,4 @@ function commandOf(selection, about, report) {
 	return words.map(quote).join(" ");
 }
 
-module.exports = { spellTime, readThreads, viewOf, parametersOf, metricOf, commandOf };
+module.exports = { spellTime, readThreads, viewOf, wholeOf, parametersOf, metricOf, commandOf };

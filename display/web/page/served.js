@@ -2,11 +2,12 @@
 "use strict";
 
 const { unpack } = require("./columns.js");
-const { metricOf, parametersOf, viewOf } = require("./selection.js");
+const { metricOf, parametersOf, viewOf, wholeOf } = require("./selection.js");
 const { readTracks } = require("./tracks.js");
 const { readNames, readShape, weighTree } = require("./trees.js");
 
 /** @typedef {import("./types.js").About} About */
+/** @typedef {import("./types.js").Selection} Selection */
 /** @typedef {import("./types.js").Source} Source */
 
 /** @param {string} name @param {Record<string, string>} parameters */
@@ -24,6 +25,18 @@ async function request(name, parameters) {
 }
 
 /**
+ * The weight of each of a count of stacks.
+ * @param {string} column as display/web/stacks.c packs it @param {number} count
+ */
+async function readWeights(column, count) {
+	const pairs = await unpack(column);
+	const weights = new Float64Array(count);
+	for (let i = 0, stack = 0; i < pairs.length; i += 2)
+		weights[(stack += pairs[i])] = pairs[i + 1];
+	return weights;
+}
+
+/**
  * Once the server has read the experiments again, `outdated` comes true, and no more answers come.
  * @param {(cautions: string[]) => void} warn
  * @param {boolean} [asLoaded] what it has will do, lest two pages outdate each other in turn
@@ -36,7 +49,7 @@ async function openServed(warn, asLoaded = false) {
 	/** @type {Promise<boolean>} */
 	const outdated = new Promise((resolve) => (outdate = () => resolve(true)));
 	/** @type {Map<string, ReturnType<typeof fetchShape>>} */
-	const shapes = new Map();
+	const wholeShapes = new Map();
 
 	/** @type {Source["ask"]} */
 	async function ask(name, parameters = {}, selection = undefined) {
@@ -50,42 +63,49 @@ async function openServed(warn, asLoaded = false) {
 		return answer;
 	}
 
-	/** @param {{sides: string[]}} answer */
-	const sidesOf = (answer) => Promise.all(answer.sides.map(unpack));
-
-	/** @param {Record<string, string>} view */
-	async function fetchShape(view) {
-		const answer = await ask("tree", view);
-		return { shape: await readShape(answer), functions: readNames(answer.names) };
+	/** @param {Selection} scope */
+	async function fetchShape(scope) {
+		const answer = await ask("tree", {}, scope);
+		return { shape: await readShape(answer), functions: readNames(answer.names, about) };
 	}
 
-	/** @type {Source["tree"]} */
+	/**
+	 * The tree of all stacks serves every later selection, but a selection never asks for it.
+	 * @type {Source["tree"]}
+	 */
 	async function tree(selection) {
-		const view = viewOf(selection);
-		const key = JSON.stringify(view);
-		const asked = shapes.get(key) ?? fetchShape(view);
-		shapes.set(key, asked);
-		asked.catch(() => shapes.delete(key));
-		const [{ shape, functions }, answer] = await Promise.all([
-			asked,
-			ask("weights", {}, selection),
+		const key = JSON.stringify(viewOf(selection));
+		if (!selection.time && !selection.threads && !selection.filter && !wholeShapes.has(key)) {
+			const asked = fetchShape(selection);
+			wholeShapes.set(key, asked);
+			asked.catch(() => wholeShapes.delete(key));
+		}
+		const whole = wholeShapes.get(key);
+		const [{ shape, functions }, { sides }] = await Promise.all([
+			whole ?? fetchShape(selection),
+			ask("weights", whole ? { stacks: "all" } : {}, selection),
 		]);
-		return weighTree(shape, await sidesOf(answer), {
+		const weights = sides.map((/** @type {string} */ side) =>
+			readWeights(side, shape.nodes.length),
+		);
+		return weighTree(shape, await Promise.all(weights), {
 			functions,
 			metric: metricOf(selection, about),
+			tierKinds: about.classes.tiers,
+			scope: whole ? wholeOf(selection) : selection,
 		});
 	}
 
 	/** @type {Source["tracks"]} */
 	async function tracks(selection, [from, to]) {
 		const whole = { ...selection, time: null, threads: null };
-		return readTracks(await ask("tracks", { from: from.toFixed(), to: to.toFixed() }, whole));
+		return readTracks(
+			await ask("tracks", { from: from.toFixed(), to: to.toFixed() }, whole),
+			about,
+		);
 	}
 
-	/** @type {Source["weights"]} */
-	const weights = async (selection) => sidesOf(await ask("weights", {}, selection));
-
-	const source = { served: true, ask, has: () => true, tree, tracks, weights };
+	const source = { served: true, ask, has: () => true, tree, tracks };
 	return { about, source, outdated };
 }
 

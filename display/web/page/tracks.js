@@ -1,17 +1,17 @@
 // Reads what display/web/tracks.c has packed.
 "use strict";
 
-const { WORK } = require("./colours.js");
 const { unpack } = require("./columns.js");
 
 /** @typedef {import("./types.js").Tracks} Tracks */
 
-/** @param {any} answer @returns {Promise<Tracks & {stack: Uint32Array}>} */
-async function readTracks(answer) {
+/** @param {any} answer @param {import("./types.js").About} about @returns {Promise<Tracks & {stack: Uint32Array}>} */
+async function readTracks(answer, about) {
 	const [time, weight, classes, stack] = await Promise.all(
 		[answer.gaps, answer.weights, answer.classes, answer.stacks].map(unpack),
 	);
 	const [event, work] = [new Uint8Array(time.length), new Uint8Array(time.length)];
+	const kinds = about.classes.work.length;
 	const tracks = [];
 	let end = 0;
 	for (const [thread, side, count] of answer.tracks) {
@@ -22,8 +22,8 @@ async function readTracks(answer) {
 	}
 	for (let i = 0; i < end; i++) {
 		const kind = classes[i] | 0;
-		work[i] = kind % WORK.length;
-		event[i] = (kind / WORK.length) | 0;
+		work[i] = kind % kinds;
+		event[i] = (kind / kinds) | 0;
 	}
 	return {
 		tracks,

@@ -1,7 +1,6 @@
 // Makes a Tree of the nodes that display/web/trees.c has packed, and of the weights of stacks.
 "use strict";
 
-const { TIERS } = require("./colours.js");
 const { unpack } = require("./columns.js");
 
 /** @typedef {import("./types.js").Tree} Tree */
@@ -14,7 +13,7 @@ const TIER_MASK = (1 << TIER_BITS) - 1;
  * @typedef {object} Shape
  * @property {Uint32Array} fineParent
  * @property {Uint32Array} fineItem
- * @property {Uint32Array} fineNodes for each stack of mx_request_stacks(), its fine node
+ * @property {Uint32Array} fineNodes for each stack that the request numbers, its fine node
  * @property {Uint32Array} joined for each fine node, the one of those below that it is part of
  * @property {Uint32Array} nodes for each stack likewise
  * @property {Uint32Array} parent of nodes in preorder
@@ -174,7 +173,7 @@ function sumUp(own, parent) {
 /**
  * @param {Shape} shape
  * @param {Float64Array[]} weights of each side, by stack
- * @param {Pick<Tree, "functions" | "metric">} meaning
+ * @param {Pick<Tree, "functions" | "metric" | "tierKinds" | "scope">} meaning
  * @returns {Tree}
  */
 function weighTree(shape, weights, meaning) {
@@ -191,24 +190,40 @@ function weighTree(shape, weights, meaning) {
 		const own = new Float64Array(joined.length);
 		weights[weights.length - 1].forEach((weight, stack) => (own[fineNodes[stack]] += weight));
 		const totals = sumUp(own, fineParent);
-		const sums = new Float64Array(count * TIERS.length);
+		const sums = new Float64Array(count * meaning.tierKinds.length);
 		for (let fine = 0; fine < totals.length; fine++)
-			sums[places[joined[fine]] * TIERS.length + (fineItem[fine] & TIER_MASK)] +=
+			sums[places[joined[fine]] * meaning.tierKinds.length + (fineItem[fine] & TIER_MASK)] +=
 				totals[fine];
 		return sums;
 	};
-	return { ...kept, ...sides[sides.length - 1], ...meaning, sides, tiers };
+	return { ...kept, ...sides[sides.length - 1], ...meaning, sides, tiers, weights };
 }
 
-/** @param {{rows: [number, string, number | string, string, number][]}} answer to `names` */
-function readNames({ rows }) {
+/**
+ * @param {{rows: [number, string, number | string, string, number, string, number][]}} answer
+ * @param {import("./types.js").About} about
+ */
+function readNames({ rows }, { classes: { categories } }) {
 	/** @type {import("./types.js").Func[]} */
 	const functions = [];
-	const unnamed = { name: "", brief: "", object: "", category: 0 };
-	for (const [index, name, shorter, object, category] of rows) {
-		const brief = typeof shorter === "number" ? name.slice(0, shorter) : shorter;
-		while (functions.length < index) functions.push(unnamed);
-		functions[index] = { name, brief, object, category };
+	const absent = {
+		name: "",
+		brief: "",
+		object: "",
+		module: "",
+		category: categories[0],
+		isUnnamed: false,
+	};
+	for (const [index, name, shorter, object, category, module, unnamed] of rows) {
+		while (functions.length < index) functions.push(absent);
+		functions[index] = {
+			name,
+			brief: typeof shorter === "number" ? name.slice(0, shorter) : shorter,
+			object,
+			module: module || object,
+			category: categories[category],
+			isUnnamed: unnamed > 0,
+		};
 	}
 	return functions;
 }

@@ -32,8 +32,25 @@
  */
 
 /**
+ * A class of functions, samples or the like: its title, the variable of its colour, and what the
+ * reports call it.
+ * @typedef {{title: string, variable: string, key?: string}} Kind
+ */
+
+/**
+ * @typedef {object} Classes
+ * @property {Kind[]} categories of functions
+ * @property {Kind[]} tiers of Java frames
+ * @property {Kind[]} work of CPU time
+ * @property {Kind[]} events by the index of their metric
+ * @property {number} cpu the event that is CPU time
+ * @property {number[]} states the events that a thread's elapsed time consists of, from the bottom
+ */
+
+/**
  * @typedef {object} Thread
  * @property {string} name
+ * @property {string} pool the name that it shares with its like
  * @property {number} number in its experiment
  * @property {number} experiment from 1
  * @property {number} tid
@@ -57,6 +74,7 @@
  * @property {{time: boolean, threads: boolean}} baselineOwns side 0 ignores these of a Selection
  * @property {boolean} varies which samples the page has depends on the view mode and only my code
  * @property {Metric[]} metrics
+ * @property {Classes} classes
  * @property {Thread[]} threads
  * @property {{name: string, pid: number}[]} processes
  * @property {{jvm: boolean, python: boolean, waits: boolean, platform: boolean, samples: boolean}} has
@@ -69,7 +87,9 @@
  * @property {string} name as mx display prints it
  * @property {string} brief without parameters
  * @property {string} object the name of its load object, or ""
- * @property {number} category an index into CATEGORIES of colours.js
+ * @property {string} module its package, its file or else its object
+ * @property {Kind} category
+ * @property {boolean} isUnnamed it stands for code without symbols
  */
 
 /**
@@ -87,8 +107,11 @@
  * @property {{own: Float64Array, total: Float64Array}[]} sides as in About.sides
  * @property {Func[]} functions also some that the tree lacks
  * @property {Metric} metric
- * @property {() => Float64Array} tiers works out, at node * TIERS.length + tier, how much of a
- *   node's total ran in each of the TIERS of colours.js
+ * @property {Kind[]} tierKinds
+ * @property {() => Float64Array} tiers works out, at node * tierKinds.length + tier, how much of a
+ *   node's total ran in each
+ * @property {Selection} scope the selection whose stacks it numbers; it may be wider than its own
+ * @property {Float64Array[]} weights for each side, that of each of those stacks
  */
 
 /**
@@ -100,13 +123,13 @@
  * @property {Float64Array} time
  * @property {Float64Array} weight
  * @property {Uint8Array} event an index into About.metrics
- * @property {Uint8Array} work an index into WORK of colours.js
+ * @property {Uint8Array} work an index into Classes.work
  */
 
 /**
  * A compilation, a mark or the like: its start, its length, its experiment, the indexes of its name
- * and of a detail in Markers.texts, and its tier.
- * @typedef {[number, number, number, number, number, number]} Marker
+ * and of a detail in Markers.texts. Compiled code goes on with its tier and its process.
+ * @typedef {number[]} Marker
  */
 
 /**
@@ -120,8 +143,6 @@
  * @typedef {object} Source
  * @property {boolean} served or else the page is a single file
  * @property {(selection: Selection) => Promise<Tree>} tree
- * @property {(selection: Selection) => Promise<Float64Array[]>} weights for each side, the weight
- *   of each stack of mx_request_stacks()
  * @property {(selection: Selection, range: [number, number]) => Promise<Tracks>} tracks at least
  *   those in the range, of all threads; the time and threads of the selection don't count
  * @property {(name: string, parameters?: Record<string, string>, selection?: Selection) =>

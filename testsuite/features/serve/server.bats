@@ -149,6 +149,15 @@ edition() {
 	equal "$(get /api/weights open=a.er "edition=$first")" '{"outdated":true}'
 }
 
+@test "a selection is sent only its own stacks" {
+	small_experiment
+	serve
+	run -0 get /api/tree open=a.er time=0s-1s
+	contains "$output" '"outer"'
+	lacks "$output" '"inner"'
+	contains "$(get /api/tree open=a.er)" '"inner"'
+}
+
 @test "it outlasts damage, a bad filter, nonsense and the death of a worker" {
 	small_experiment
 	cp -r a.er cut.er

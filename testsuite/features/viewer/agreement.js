@@ -14,10 +14,12 @@ async function check(page) {
 	const length = parseFloat((await page.inputValue("#time")).split("-")[1]);
 	await page.locator("#time").blur();
 
-	await drag(page, 1, 2, length);
+	// Wide enough to hold rounds of work, however long the JVM took to start and to end.
+	const ends = [0.1 * length, 0.9 * length];
+	await drag(page, ...ends, length);
 	const time = await page.inputValue("#time");
 	const [from, to] = time.split("-").map(parseFloat);
-	assert.ok(Math.abs(from - 1) + Math.abs(to - 2) < length / 100, time);
+	assert.ok(Math.abs(from - ends[0]) + Math.abs(to - ends[1]) < length / 50, time);
 	const slice = await agrees(page, "-time_select", time, experiment);
 	assert.ok(slice.length > 1);
 

@@ -6,12 +6,43 @@ load ../display/common
 load ../serve/serve
 load viewer
 
-@test "dragging over a second of MxV, picking a thread and switching the view mode give mx display's numbers" {
+# A JVM with two compiled methods, the wrapper of a native one, and a pool of threads.
+jvm_experiment() {
+	synthesize jvm.er <<-END
+		process 1 java
+		compile 1 3 1 2 A.parse
+		compile 2 4 3 4 A.parse
+		thread 1 0 main
+		sample 500 100 0 wrapper@A.read
+		sample 1500 120 0 code2@A.parse
+		$(for i in 1 2 3 4; do printf 'thread 1%s 0 "G1 Conc#%s"\nsample 600 50 0 libjvm.so@mark\n' $i $i; done)
+		end 2000
+	END
+}
+
+# It has no end, whose count of samples would lack the raw one.
+python_experiment() {
+	synthesize python.er <<-END
+		process 1 python3
+		thread 1 0 main
+		raw jitmap method 1 2 "" f 1 /src/app.py
+		raw jitmap scope 1 0 1 10 2
+		raw jitmap code 0 1 6 0 0 ""
+		raw stacks frame 1 2 1 0 1
+		raw stacks stack 1 1 1
+		raw samples sample 100000000 1 20000000 0 0
+		process 2 helper
+		thread 2 0 helper
+		sample 200 10 0 libm.so@sin
+	END
+}
+
+@test "dragging over a part of MxV, picking a thread and switching the view mode give mx display's numbers" {
 	local jdk
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
 	[[ $jdk ]] || skip "needs a JDK"
 	"$jdk/bin/javac" -d . "$WORKLOADS/MxV.java"
-	mx collect -q -O mxv "$jdk/bin/java" MxV 1500 6 400
+	mx collect -q -p hi -O mxv "$jdk/bin/java" MxV 1500 8 50
 	mx display html -o mxv.html mxv.er
 	serve .
 	drive agreement.js mxv.er mxv.html "$ROOT/view?token=$TOKEN&open=mxv.er"
@@ -49,7 +80,12 @@ load viewer
 	mx display html -o narrow.html -only_my_code on -stack_select 'memcpy|spin' -time_select 1s- it*.er
 	mx display html -o compared.html -compare on a.er b.er
 	mx display html -o baseline.html -baseline 'time_select -1s' a.er
+	jvm_experiment
+	python_experiment
+	mx display html -o jvm.html jvm.er
+	mx display html -o jvms.html -compare on jvm.er jvm.er
+	mx display html -o python.html python.er
 	serve .
-	drive frame.js "$ROOT/view?token=$TOKEN&open=a.er"
+	drive frame.js "$ROOT/view?token=$TOKEN"
 	[[ ! -e x ]]
 }

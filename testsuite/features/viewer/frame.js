@@ -1,9 +1,10 @@
-// usage: frame.js SERVED-PAGE    Uses the timeline and the controls on the experiments of frame.bats.
+// usage: frame.js SERVED-VIEWER   Uses the timeline and the controls on the experiments of frame.bats.
 "use strict";
 
 const assert = require("node:assert/strict");
 const { withBrowser, visit, settle, drag, rowCalled } = require("./browser.js");
 const { agrees } = require("./functions.js");
+const { followsRules } = require("./rules.js");
 
 const MARKUP = "</script><img src=x onerror=alert(1)>";
 
@@ -138,9 +139,10 @@ async function keepsSettings(page) {
 }
 
 withBrowser(async (open) => {
-	const page = await open(`${process.argv[2]}#view=functions`);
+	const page = await open(`${process.argv[2]}&open=a.er#view=functions`);
 	for (const step of [showsText, filters, staysPut]) await step(page);
 	await visit(page, "a.html#view=functions");
 	assert.ok(await page.isHidden("#filter"));
 	for (const step of [selectsTime, showsText, picksThreads, keepsSettings]) await step(page);
+	await followsRules(page, `${process.argv[2]}&open=jvm.er`);
 });

@@ -114,7 +114,7 @@ function chartRows(scene, layers, title, unit, threads) {
 }
 
 /**
- * The threads that have samples, busiest first. Many whose names differ only in numbers are a pool.
+ * The threads that have samples, busiest first. A pool of many is one group.
  * @param {Omit<Scene, "scale">} scene with the tracks of all time
  * @returns {Group[][]}
  */
@@ -123,7 +123,7 @@ function groupThreads({ about, metric, tracks: { tracks, weight, event } }) {
 	/** @type {Map<string, Group[]>} */
 	const byName = new Map();
 	for (const { thread, side, first, end } of tracks) {
-		const key = `${side} ${poolName(about.threads[thread].name)}`;
+		const key = `${side} ${about.threads[thread].pool}`;
 		let sum = 0;
 		for (let i = first; i < end; i++) sum += counted[event[i]] * weight[i];
 		if (!byName.has(key)) byName.set(key, []);
@@ -144,19 +144,13 @@ function groupThreads({ about, metric, tracks: { tracks, weight, event } }) {
 		.sort((a, b) => order(a[0], b[0]));
 }
 
-/**
- * C1 and C2 stay apart.
- * @param {string} name
- */
-const poolName = (name) => name.replace(/(?<!^C)\d+/g, "*");
-
 /** @param {Scene} scene @param {Group} group */
 function nameGroup({ about }, { threads, side }) {
-	const { name, number, tid, process } = about.threads[threads[0]];
+	const { name, pool, number, tid, process } = about.threads[threads[0]];
 	const owner = about.processes[process];
 	const prefix = about.sides.length > 1 ? `${about.sides[side]}: ` : "";
 	if (threads.length > 1) {
-		const label = `${prefix}${poolName(name)} ×${threads.length}`;
+		const label = `${prefix}${pool} ×${threads.length}`;
 		return { label, title: label };
 	}
 	const label = prefix + (name || `Thread ${number}`);
@@ -181,7 +175,7 @@ function threadRows(scene, layers, groups) {
 			...plot(scene, own, layers, label, THREAD_HEIGHT).row,
 			key:
 				threads.length > 1
-					? `pool ${side} ${poolName(scene.about.threads[threads[0]].name)}`
+					? `pool ${side} ${scene.about.threads[threads[0]].pool}`
 					: `thread ${side} ${threads[0]}`,
 			note,
 			title: `${title}\n${scene.metric.title} in the whole run: ${note}`,

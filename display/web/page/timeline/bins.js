@@ -1,7 +1,6 @@
 // Sums tracks in narrow columns of time, and draws those as stacked bars.
 "use strict";
 
-const { WORK } = require("../colours.js");
 const { entryAt } = require("../tracks.js");
 
 /** @typedef {import("../types.js").Tracks} Tracks */
@@ -10,8 +9,8 @@ const { entryAt } = require("../tracks.js");
 /**
  * What a row stacks.
  * @typedef {object} Layers
- * @property {import("../colours.js").Kind[]} kinds from the bottom
- * @property {Int16Array} places for event * WORK.length + work, an index into the kinds, or -1
+ * @property {import("../types.js").Kind[]} kinds from the bottom
+ * @property {Int16Array[]} places by event and by work, an index into the kinds, or -1
  * @property {boolean} timed the weights are time, and so say when each entry began
  */
 
@@ -46,7 +45,7 @@ function sumInBins(
 		for (let i = entryAt(time, track, from); i < track.end; i++) {
 			const lasted = Math.max(timed ? weight[i] : 1, grain);
 			const start = (time[i] - lasted - from) / length;
-			const kind = places[event[i] * WORK.length + work[i]];
+			const kind = places[event[i]][work[i]];
 			if (kind < 0 || start >= count) continue;
 			const end = Math.min((time[i] - from) / length, count);
 			const density = (weight[i] * length) / lasted;

@@ -150,8 +150,8 @@ function countRow(lane, variables, kindOf) {
 	return { ...rowOf(lane, false, (marker) => variables[kindOf(marker)]), draw };
 }
 
-/** @param {import("../types.js").Markers} all @param {Scale} scale */
-function markerRows(all, scale) {
+/** @param {import("../types.js").Markers} all @param {import("../types.js").Kind[]} tiers @param {Scale} scale */
+function markerRows(all, tiers, scale) {
 	/**
 	 * One for each experiment that has enough.
 	 * @param {string} title @param {Marker[]} markers @param {(lane: Lane) => Row} make
@@ -171,7 +171,11 @@ function markerRows(all, scale) {
 		spans: [...rows("Phases", all.phases, spanRow, 2), ...rows("Marks", all.marks, spanRow)],
 		events: [
 			...rows("Compilations", all.compilations, (lane) =>
-				countRow(lane, ["--c1", "--c2"], (marker) => Number(marker[5] >= 4)),
+				countRow(
+					lane,
+					tiers.map(({ variable }) => variable),
+					(marker) => marker[5],
+				),
 			),
 			...rows("Deoptimisations", all.deoptimizations, (lane) =>
 				countRow(lane, ["--error"], () => 0),

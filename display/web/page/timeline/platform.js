@@ -1,7 +1,6 @@
 // The rows of the machine's counters, from display/web/charts.c.
 "use strict";
 
-const { RESOURCES } = require("../colours.js");
 const { unpack } = require("../columns.js");
 const { formatQuantity } = require("../format.js");
 const { formatPointed } = require("./axis.js");
@@ -13,7 +12,7 @@ const { heading, line } = require("./tips.js");
 /**
  * @typedef {object} Curve
  * @property {string} title
- * @property {string} resource
+ * @property {import("../types.js").Kind} resource
  * @property {string} unit
  * @property {number} experiment
  * @property {number} ceiling or 0
@@ -54,7 +53,7 @@ function curveRow(
 	scale,
 	height = HEIGHT,
 ) {
-	const variable = RESOURCES.get(resource)?.variable ?? "--other";
+	const { variable } = resource;
 	const length = (to - from) / means.length;
 	const top = highest <= ceiling ? ceiling : highest;
 	/** @param {CanvasRenderingContext2D} context @param {Float64Array} values */
@@ -108,8 +107,8 @@ function resourceRows(curves, scale, brief) {
 	const rows = main.map((curve) => curveRow(curve, scale, brief ? BRIEF_HEIGHT : HEIGHT));
 	const { resource, experiment } = curves[0];
 	const more = {
-		key: `more ${resource} ${experiment}`,
-		label: `More of ${RESOURCES.get(resource)?.title ?? resource}`,
+		key: `more ${resource.key} ${experiment}`,
+		label: `More of ${resource.title}`,
 		note: String(rest.length),
 		height: BRIEF_HEIGHT,
 		draw() {},
@@ -126,8 +125,9 @@ function platformRows(curves, scale, brief) {
 	/** @type {Map<string, Curve[]>} */
 	const groups = new Map();
 	for (const curve of curves) {
-		const isMinor = brief && ["cgroup", "hardware"].includes(curve.resource);
-		const key = `${curve.experiment} ${isMinor ? "cpu" : curve.resource}`;
+		const { key: resource = "" } = curve.resource;
+		const isMinor = brief && ["cgroup", "hardware"].includes(resource);
+		const key = `${curve.experiment} ${isMinor ? "cpu" : resource}`;
 		const title = several ? `${curve.experiment}: ${curve.title}` : curve.title;
 		groups.set(key, [...(groups.get(key) ?? []), { ...curve, title }]);
 	}

@@ -66,7 +66,7 @@ function createRowSource({ about, source }) {
 			const grouped = groups([key, metric], () =>
 				groupThreads({ about, metric, tracks: all.tracks }),
 			);
-			const { spans, events } = markerRows(happened, scale);
+			const { spans, events } = markerRows(happened, about.classes.tiers, scale);
 			return {
 				kinds: [...layers.cpu.kinds, ...layers.threads.kinds],
 				rows: [

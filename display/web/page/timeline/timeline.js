@@ -48,7 +48,7 @@ function createLegend(lanes) {
 			);
 	};
 	root.onpointerup = root.onpointercancel = () => (root.onpointermove = null);
-	/** @param {import("../colours.js").Kind[]} kinds */
+	/** @param {import("../types.js").Kind[]} kinds */
 	const show = (kinds) => {
 		const distinct = new Map(kinds.map(({ title, variable }) => [title, variable]));
 		root.replaceChildren(

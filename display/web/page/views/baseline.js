@@ -1,7 +1,7 @@
 // A selection that the user keeps as the baseline, to compare others of the same run with it.
 "use strict";
 
-const { parametersOf } = require("../selection.js");
+const { parametersOf, wholeOf } = require("../selection.js");
 
 /** @typedef {import("../types.js").State} State */
 /** @typedef {import("../types.js").Tree} Tree */
@@ -11,24 +11,30 @@ const { parametersOf } = require("../selection.js");
  * @param {import("../types.js").Selection | null} selection
  */
 function keepBaseline(selection) {
+	const rest = selection?.threads || selection?.filter ? "any" : "all";
 	return {
-		base: selection ? (selection.time?.join("_") ?? "all") : "",
+		base: selection ? (selection.time?.join("_") ?? rest) : "",
 		basethreads: selection?.threads?.join("_") ?? "",
 		basefilter: selection?.filter ?? "",
 	};
 }
 
-/** @param {State} state @param {import("../types.js").About} about @returns {State | null} */
+/**
+ * As with the command `baseline`, what was not selected for it is selected on both sides. One that
+ * was kept while nothing was selected stays the whole run.
+ * @param {State} state @param {import("../types.js").About} about @returns {State | null}
+ */
 function baselineOf(state, about) {
 	const { base, basethreads = "", basefilter = "" } = state.own;
 	const [, from, to] = /^(\d{1,16})_(\d{1,16})$/.exec(base ?? "")?.map(Number) ?? [];
 	const threads = (basethreads.match(/\d+/g) ?? []).map(Number).filter((i) => about.threads[i]);
 	if (!base || about.sides.length > 1) return null;
+	if (base === "all") return { ...state, ...wholeOf(state) };
 	return {
 		...state,
-		time: from < to ? [from, to] : null,
-		threads: threads.length ? threads : null,
-		filter: basefilter,
+		time: from < to ? [from, to] : state.time,
+		threads: threads.length ? threads : state.threads,
+		filter: basefilter || state.filter,
 	};
 }
 
@@ -79,9 +85,11 @@ function mergeTrees(first, second) {
 	size.fill(1);
 	for (let node = count - 1; node > 0; node--) size[parent[node]] += size[node];
 
-	const functions = Object.assign([], first.functions, second.functions);
-	const tiers = () => new Float64Array(0);
+	// Whichever came later has the names of both.
+	const named = trees.map(({ functions }) => functions.filter(({ name }) => name).length);
+	const { functions } = named[0] > named[1] ? first : second;
 	return {
+		...second,
 		count,
 		func,
 		parent,
@@ -90,8 +98,7 @@ function mergeTrees(first, second) {
 		sides,
 		...sides[1],
 		functions,
-		metric: second.metric,
-		tiers,
+		tiers: () => new Float64Array(0),
 	};
 }
 

@@ -2,7 +2,6 @@
 // first asked for, since a whole inverted tree can be a thousand times the size of the profile.
 "use strict";
 
-const { TIERS } = require("../colours.js");
 const { remembered, compareNames } = require("./measure.js");
 
 /** @typedef {import("../types.js").Tree} Tree */
@@ -109,12 +108,12 @@ class Branch {
 			.map((group) => new Branch(this.tree, this, group.nodes, group.leaves));
 	}
 
-	/** Its weight in each of the TIERS. Inverted, a stack is split as all through its node are. */
+	/** Its weight in each tier. Inverted, a stack is split as all through its node are. */
 	get tiers() {
 		if (this.split) return this.split;
 		const all = tiersOf(this.tree);
 		const { own, total } = this.tree;
-		const split = TIERS.map(() => 0);
+		const split = this.tree.tierKinds.map(() => 0);
 		this.nodes.forEach((node, i) => {
 			const part = this.leaves ? own[this.leaves[i]] / total[node] || 0 : 1;
 			for (let tier = 0; tier < split.length; tier++)

@@ -3,10 +3,12 @@
 
 const { element } = require("../dom.js");
 const { formatShare } = require("../format.js");
+const { parametersOf } = require("../selection.js");
 const { EXCLUSIVE, INCLUSIVE, lengthOf, weightColumn, scaleOf } = require("./columns.js");
-const { createChoice, toolbar, keysOf, requireSamples, perSelection } = require("./controls.js");
+const { createChoice, toolbar, keysOf, requireSamples } = require("./controls.js");
 const { createFocusBar, requireFocus } = require("./focus.js");
 const { fetchListing, weighRows, rankRows } = require("./listing.js");
+const { remembered } = require("./measure.js");
 const { createPicker } = require("./picker.js");
 const { weighersOf } = require("./stack-sets.js");
 const { highlight } = require("./syntax.js");
@@ -122,8 +124,8 @@ class CodePane {
 			{ row: "" },
 		);
 		this.bar = createFocusBar(page, "");
-		this.weighers = perSelection(page, (then) => weighersOf(then, then.state));
-		/** @type {{key: string, listing: Promise<Listing>} | null} */
+		this.weighers = remembered(weighersOf);
+		/** @type {{key: string, scope: string, listing: Promise<Listing>} | null} */
 		this.asked = null;
 		/** @type {number[]} */
 		this.ranked = [];
@@ -224,6 +226,7 @@ class CodePane {
 		const kind = this.kind.update();
 		const key = [func, kind, state.mode, state.mine].join();
 		const isNew = this.asked?.key !== key;
+		const scope = JSON.stringify({ ...parametersOf(tree.scope, this.page.about), metric: "" });
 		const { name, object } = tree.functions[func];
 
 		this.picker.update(tree);
@@ -231,14 +234,11 @@ class CodePane {
 		this.body.classList.toggle("asm", kind === "asm");
 		try {
 			if (!object) throw new Error(`${name} is not a real function, so it has no code.`);
-			if (isNew || !this.asked)
-				this.asked = { key, listing: fetchListing({ ...this.page, state }, func, kind) };
-			const [listing, weighers] = await Promise.all([
-				this.asked.listing,
-				this.weighers(state, tree),
-			]);
+			if (isNew || this.asked?.scope !== scope)
+				this.asked = { key, scope, listing: fetchListing(this.page, tree, func, kind) };
+			const listing = await this.asked.listing;
 			this.tell("", listing.problems);
-			this.show(tree, listing, weighRows(listing, weighers), isNew);
+			this.show(tree, listing, weighRows(listing, this.weighers(tree)), isNew);
 		} catch (error) {
 			if (error instanceof TypeError) throw error;
 			this.asked = null;

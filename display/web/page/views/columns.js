@@ -1,7 +1,6 @@
 // The columns that the tables of functions share.
 "use strict";
 
-const { CATEGORIES } = require("../colours.js");
 const { element, swatch } = require("../dom.js");
 const { formatWeight, formatShare } = require("../format.js");
 const { openCode } = require("./focus.js");
@@ -88,7 +87,7 @@ function splitName({ name, brief }) {
 function nameOf(page, tree, func) {
 	const { name, category, object } = tree.functions[func];
 	const parts = [
-		swatch(CATEGORIES[category].variable),
+		swatch(category.variable),
 		element("span", { className: "name", title: name }, ...splitName(tree.functions[func])),
 	];
 	const onclick = () => openCode(page, tree, func);

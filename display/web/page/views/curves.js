@@ -5,7 +5,7 @@
  * @typedef {object} Curve
  * @property {string} name such as disk.read
  * @property {string} title
- * @property {string} resource
+ * @property {import("../types.js").Kind} resource
  * @property {string} unit
  * @property {string} [device]
  * @property {number} ceiling or 0

@@ -1,7 +1,6 @@
 // The view with the flame graph.
 "use strict";
 
-const { TIERS } = require("../colours.js");
 const { topDown, bottomUp } = require("./branch.js");
 const { createChoice, createSearch, toolbar, keysOf, requireSamples } = require("./controls.js");
 const { FLAME_KEYS, Flames } = require("./flames.js");
@@ -18,7 +17,7 @@ function describe(branch, withTiers) {
 	const facts = [weightFact(leaves ? "Attributed" : "Inclusive", tree, total)];
 	if (!leaves && parent) facts.push(weightFact("Exclusive", tree, tree.own[branch.nodes[0]]));
 	if (withTiers && !leaves && branch.tiers[0] < total)
-		TIERS.forEach(({ title, variable }, tier) => {
+		tree.tierKinds.forEach(({ title, variable }, tier) => {
 			const weight = branch.tiers[tier];
 			if (weight) facts.push({ ...weightFact(title, tree, weight, total), variable });
 		});
@@ -76,7 +75,11 @@ const view = {
 				const func = flames.show({
 					root: inversion.update() === "up" ? bottomUp(tree) : topDown(tree),
 					palette:
-						way === "tier" ? byTier() : way === "kind" ? byKind(tree) : byModule(tree),
+						way === "tier"
+							? byTier(tree)
+							: way === "kind"
+								? byKind(tree)
+								: byModule(tree),
 					matches: search.update(tree),
 					weigh: ({ total }) => total,
 					describe: (branch) => describe(branch, hasTiers),

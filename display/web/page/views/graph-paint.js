@@ -1,7 +1,7 @@
 // Paints a graph of calls, in the graph's own coordinates.
 "use strict";
 
-const { CATEGORIES, colour } = require("../colours.js");
+const { colour } = require("../colours.js");
 const { formatAmount, formatShare } = require("../format.js");
 const { lengthOf } = require("./columns.js");
 const { fitName } = require("./flames.js");
@@ -95,7 +95,7 @@ function paintBox(context, tree, { func, rank, x, y }, heat) {
 	const [left, top] = [x - BOX.width / 2, y - BOX.height / 2];
 	context.fillStyle = `color-mix(in srgb, ${colour("--kernel")} ${Math.round(55 * heat)}%, ${colour("--panel")})`;
 	context.fillRect(left, top, BOX.width, BOX.height);
-	context.fillStyle = colour(CATEGORIES[tree.functions[func].category].variable);
+	context.fillStyle = colour(tree.functions[func].category.variable);
 	context.fillRect(left, top, 5, BOX.height);
 	context.strokeStyle = colour(rank ? "--muted" : "--text");
 	context.lineWidth = rank ? 0.7 : 2.5;

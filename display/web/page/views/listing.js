@@ -1,7 +1,10 @@
 // Gets the source or the instructions of a function from display/web/listing.c, and weighs them.
 "use strict";
 
+const { viewOf } = require("../selection.js");
+
 /** @typedef {import("../types.js").Page} Page */
+/** @typedef {import("../types.js").Tree} Tree */
 
 /** MxCodeRowKind */
 const KINDS = ["note", "function", "source", "instruction"];
@@ -20,10 +23,10 @@ const KINDS = ["note", "function", "source", "instruction"];
 /** @typedef {Row & {own: number, total: number, before: number, isHot: boolean}} WeighedRow NaN is no value */
 /** @typedef {{file: string, object: string, problems: string[], threshold: number, rows: Row[]}} Listing */
 
-/** @param {Page} page @param {number} func @param {string} kind "source" or "asm" */
-async function askFor({ source, state }, func, kind) {
-	const view = { mode: state.mode, mine: state.mine ? "1" : "0" };
-	if (source.served) return source.ask("listing", { ...view, kind, function: String(func) });
+/** @param {Page} page @param {Tree} tree @param {number} func @param {string} kind "source" or "asm" */
+async function askFor({ source }, { scope }, func, kind) {
+	const view = viewOf(scope);
+	if (source.served) return source.ask("listing", { kind, function: String(func) }, scope);
 
 	const listing =
 		source.has("listings", view) && (await source.ask("listings", view))[kind][func];
@@ -34,9 +37,9 @@ async function askFor({ source, state }, func, kind) {
 	);
 }
 
-/** @param {Page} page @param {number} func @param {string} kind @returns {Promise<Listing>} */
-async function fetchListing(page, func, kind) {
-	const { listing, store } = await askFor(page, func, kind);
+/** @param {Page} page @param {Tree} tree @param {number} func @param {string} kind @returns {Promise<Listing>} */
+async function fetchListing(page, tree, func, kind) {
+	const { listing, store } = await askFor(page, tree, func, kind);
 	let at = 0;
 	if (listing.error) throw new Error(listing.error);
 	return {

@@ -1,7 +1,7 @@
 // The ways to colour the frames of a flame graph, each with its legend.
 "use strict";
 
-const { CATEGORIES, TIERS, colour } = require("../colours.js");
+const { colour } = require("../colours.js");
 const { element } = require("../dom.js");
 const { formatShare } = require("../format.js");
 const { flatten } = require("./measure.js");
@@ -18,7 +18,7 @@ const { flatten } = require("./measure.js");
 
 const MODULE_COLOURS = [
 	"--native",
-	"--c2",
+	"--managed",
 	"--c1",
 	"--compiler",
 	"--interpreter",
@@ -47,33 +47,46 @@ function sumClasses(tree, classify) {
 
 /** @param {Tree} tree @returns {Palette} */
 function byKind(tree) {
-	const fills = CATEGORIES.map(({ variable }) => colour(variable));
+	const sums = sumClasses(tree, ({ category }) => category);
+	const fills = new Map(sums.map(([category]) => [category, colour(category.variable)]));
+	const other = colour("--other");
 	return {
-		fill: ({ func }) => fills[tree.functions[func].category],
-		legend: sumClasses(tree, ({ category }) => category).map(([category, own]) => ({
-			title: CATEGORIES[category].title,
-			fill: fills[category],
+		fill: ({ func }) => fills.get(tree.functions[func].category) ?? other,
+		legend: sums.map(([category, own]) => ({
+			title: category.title,
+			fill: colour(category.variable),
 			note: formatShare(own, tree.total[0]),
 		})),
 	};
 }
 
 /**
- * A Java method's package, or a Python function's file, says more than their one load object.
- * @param {import("../types.js").Func} func
+ * The first module of each category has the colour that the category has everywhere else.
+ * @param {Tree} tree @param {string[]} modules
  */
-function moduleOf({ name, brief, object, category }) {
-	if (CATEGORIES[category].variable !== "--managed") return object;
-	return (/ \(([^()]+)\)$/.exec(name) ?? /^(.+)\.[^.]+\.[^.]+$/.exec(brief))?.[1] ?? object;
+function chooseColours({ functions }, modules) {
+	const usual = modules.map(
+		(module) => functions.find((func) => func.module === module)?.category.variable ?? "",
+	);
+	const spare = MODULE_COLOURS.filter((variable) => !usual.includes(variable));
+	return usual.map((variable, i) =>
+		usual.indexOf(variable) === i && MODULE_COLOURS.includes(variable)
+			? variable
+			: (spare.shift() ?? "--other"),
+	);
 }
 
 /** @param {Tree} tree @returns {Palette} */
 function byModule(tree) {
-	const sums = sumClasses(tree, moduleOf);
+	const sums = sumClasses(tree, ({ module }) => module);
 	const named = sums.filter(([title]) => title).slice(0, MODULE_COLOURS.length);
+	const variables = chooseColours(
+		tree,
+		named.map(([title]) => title),
+	);
 	const legend = named.map(([title, own], i) => ({
 		title,
-		fill: colour(MODULE_COLOURS[i]),
+		fill: colour(variables[i]),
 		note: formatShare(own, tree.total[0]),
 	}));
 	const fills = new Map(legend.map(({ title, fill }) => [title, fill]));
@@ -81,15 +94,15 @@ function byModule(tree) {
 	const rest = named.reduce((left, [, own]) => left - own, tree.total[0]);
 	if (named.length < sums.length)
 		legend.push({ title: "Other", fill: other, note: formatShare(rest, tree.total[0]) });
-	return { fill: ({ func }) => fills.get(moduleOf(tree.functions[func])) ?? other, legend };
+	return { fill: ({ func }) => fills.get(tree.functions[func].module) ?? other, legend };
 }
 
 /**
  * A frame has the colour of its main tier, and a stripe if it ran in several.
- * @returns {Palette}
+ * @param {Tree} tree @returns {Palette}
  */
-function byTier() {
-	const fills = TIERS.map(({ variable }) => colour(variable));
+function byTier({ tierKinds }) {
+	const fills = tierKinds.map(({ variable }) => colour(variable));
 	return {
 		fill: (branch) =>
 			fills[branch.parent ? branch.tiers.indexOf(Math.max(...branch.tiers)) : 0],
@@ -97,7 +110,7 @@ function byTier() {
 			Math.max(...tiers) < 0.98 * total
 				? tiers.map((weight, tier) => [fills[tier], weight / total])
 				: [],
-		legend: TIERS.map(({ title }, tier) => ({ title, fill: fills[tier] })),
+		legend: tierKinds.map(({ title }, tier) => ({ title, fill: fills[tier] })),
 	};
 }
 

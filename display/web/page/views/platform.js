@@ -1,7 +1,7 @@
 // The machine in the selected time: its likely limit, each resource, its topology, and its intervals.
 "use strict";
 
-const { RESOURCES, colour } = require("../colours.js");
+const { colour } = require("../colours.js");
 const { element, prepareCanvas } = require("../dom.js");
 const { formatDuration, formatQuantity } = require("../format.js");
 const { formatInstant } = require("../timeline/axis.js");
@@ -37,7 +37,7 @@ function drawCourse({ points, ceiling, peak, resource, unit }, log) {
 			(SPARK.width * (time - points[0].start)) /
 				(points[points.length - 1].end - points[0].start),
 		);
-	context.fillStyle = colour(RESOURCES.get(resource)?.variable ?? "--other");
+	context.fillStyle = colour(resource.variable);
 	for (const { start, end, value } of points) {
 		const height = Math.max(SPARK.height * lengthOf(value, top, log), 0.5);
 		if (!Number.isNaN(value))
@@ -57,7 +57,7 @@ function resourcesOf(curves, choice, log) {
 		.filter(
 			({ device, headline, resource, unavailable }) =>
 				device === undefined &&
-				(choice === "main" ? headline && !unavailable : resource === choice),
+				(choice === "main" ? headline && !unavailable : resource.key === choice),
 		)
 		.map((curve) => {
 			const { title, name, mean, peak, unit, unavailable } = curve;

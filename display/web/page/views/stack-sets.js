@@ -2,12 +2,11 @@
 "use strict";
 
 /**
- * @param {import("../types.js").Page} page
- * @param {import("../types.js").Selection} selection
- * @returns {Promise<((runs: number[]) => number)[]>} for each side, what gives the weight of a set
+ * @param {import("../types.js").Tree} tree
+ * @returns {((runs: number[]) => number)[]} for each side, what gives the weight of a set
  */
-async function weighersOf({ source }, selection) {
-	return (await source.weights(selection)).map((weights) => {
+function weighersOf(tree) {
+	return tree.weights.map((weights) => {
 		const before = new Float64Array(weights.length + 1);
 		weights.forEach((weight, i) => (before[i + 1] = before[i] + weight));
 		return (runs) => {

@@ -1,7 +1,6 @@
 // The first look at a selection: its times, its hotspots, the CPUs in use, and what the data is worth.
 "use strict";
 
-const { CATEGORIES } = require("../colours.js");
 const { element } = require("../dom.js");
 const { formatAmount, formatDuration, formatShare } = require("../format.js");
 const { card, meter, plainTable, tile, remark, refill } = require("./cards.js");
@@ -38,7 +37,7 @@ const seconds = (time) => formatAmount(time, TIME);
 function tilesOf(row, quality, limit) {
 	const average = row.rating ? `${row.average_cpus.toFixed(2)} of ${row.usable_cpus}` : "–";
 	const precision =
-		quality?.margin && quality.samples >= 30
+		quality?.margin && !row.too_short
 			? `good to ±${Math.max(quality.margin, 0.1).toFixed(1)} points`
 			: "";
 	return element(
@@ -72,7 +71,7 @@ function hotspotsOf(page, tree) {
 		return [
 			formatAmount(own[func], tree.metric).split(" ")[0],
 			formatShare(own[func], tree.total[0]),
-			meter(lengthOf(own[func], own[longest], page.state.log), CATEGORIES[category].variable),
+			meter(lengthOf(own[func], own[longest], page.state.log), category.variable),
 			object
 				? element(
 						"button",

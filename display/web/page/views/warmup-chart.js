@@ -1,29 +1,24 @@
 // The columns of the warm-up view: what the JVM did in each slice of time.
 "use strict";
 
-const { WORK } = require("../colours.js");
 const { element } = require("../dom.js");
 const { formatAmount, formatDuration, formatSeconds, formatShare } = require("../format.js");
 const { lengthOf } = require("./columns.js");
 const { TIME } = require("./summary.js");
 const { tipTable } = require("./tip.js");
-const { WORK_KEYS } = require("./warmup-data.js");
+const { workOf } = require("./warmup-data.js");
 
 /** @typedef {import("../types.js").Page} Page */
 /** @typedef {Record<string, number>} Slice */
 
-/** @param {Slice} slice */
-function describe(slice) {
-	const facts = WORK_KEYS.flatMap((key, i) =>
-		slice[key]
-			? [
-					{
-						...WORK[i],
-						cells: [formatAmount(slice[key], TIME), formatShare(slice[key], slice.cpu)],
-					},
-				]
-			: [],
-	);
+/** @param {Page} page @param {Slice} slice */
+function describe({ about }, slice) {
+	const facts = workOf(about)
+		.filter(({ key }) => slice[key])
+		.map(({ key, ...kind }) => ({
+			...kind,
+			cells: [formatAmount(slice[key], TIME), formatShare(slice[key], slice.cpu)],
+		}));
 	return [
 		element("strong", {}, `${formatSeconds(slice.start)} to ${formatSeconds(slice.end)}`),
 		tipTable([
@@ -72,7 +67,7 @@ function drawWarmup(page, slices, steady, inShares) {
 			element(
 				"div",
 				{
-					onmousemove: (event) => page.tip(event, ...describe(slice)),
+					onmousemove: (event) => page.tip(event, ...describe(page, slice)),
 					onmouseleave: () => page.tip(null),
 					onclick() {
 						page.tip(null);
@@ -89,9 +84,9 @@ function drawWarmup(page, slices, steady, inShares) {
 	const busiest = most("cpu");
 	const work = columns((slice) => {
 		const height = inShares ? 1 : lengthOf(slice.cpu, busiest, log);
-		return WORK_KEYS.map((key, i) => [
+		return workOf(page.about).map(({ key, variable }) => [
 			slice[key] && (height * slice[key]) / slice.cpu,
-			WORK[i].variable,
+			variable,
 		]);
 	});
 	/** @param {string} title @param {string} key @param {string} variable */

@@ -1,57 +1,64 @@
-// The report `warmup` for a selection: from the server, or worked out from a single file's samples.
+// The report `warmup` for a selection: from the server, or summed from a single file's samples.
 "use strict";
 
 const { formatSeconds } = require("../format.js");
-const { cpuSamplesOf, roundUp } = require("./summary-data.js");
 const { compare } = require("./measure.js");
+const { binsOver, visitSamples } = require("./samples.js");
 const { weighersOf } = require("./stack-sets.js");
 
 /** @typedef {import("../types.js").Page} Page */
 /** @typedef {import("../types.js").State} State */
 
-/** The keys of the report, in the order of WORK. */
-const WORK_KEYS = ["interpreter", "c1", "c2", "native", "compilers", "gc", "vm", "unsampled"];
 const MOST_SLICES = 100;
 const SHORTEST_SLICE = 1e7;
 
-/** @param {State} state @param {import("../types.js").About} about */
+/**
+ * The first of 10, 20, 50, 100 ... ms that gives few enough columns.
+ * @param {State} state @param {import("../types.js").About} about
+ */
 function sliceWidth({ time }, about) {
 	const [from, to] = time ?? about.range;
-	return roundUp(Math.max((to - from) / MOST_SLICES, SHORTEST_SLICE));
+	for (let scale = SHORTEST_SLICE; ; scale *= 10)
+		for (const step of [1, 2, 5])
+			if (scale * step * MOST_SLICES >= to - from) return scale * step;
 }
 
-/** @param {Page} page @param {State} state @param {any} basis @param {Set<number>} processes */
-async function cutSlices(page, state, basis, processes) {
-	const { about } = page;
-	const width = sliceWidth(state, about);
-	const [from, to] = state.time ?? [about.range[0], Infinity];
-	const first = Math.floor(from / width);
-	const length = Math.floor((Math.min(to, about.range[1]) - 1) / width) - first + 1;
-	const zeros = Object.fromEntries(
-		[...WORK_KEYS, "cpu", "compilations", "deoptimizations"].map((key) => [key, 0]),
-	);
-	/** @type {Record<string, number>[]} */
-	const rows = Array.from({ length }, (_, i) => ({
-		...zeros,
-		start: (first + i) * width,
-		end: (first + i + 1) * width,
-	}));
-	/** @param {number} time */
-	const rowAt = (time) =>
-		rows[Math.min(Math.floor(time / width) - first, length - 1)] ?? { ...zeros };
+/**
+ * The classes of work that the report has columns for.
+ * @param {import("../types.js").About} about
+ */
+const workOf = ({ classes }) =>
+	classes.work.flatMap(({ key, ...kind }) => (key ? [{ key, ...kind }] : []));
 
-	(await cpuSamplesOf(page, state))((time, weight, work, thread) => {
-		if (!basis.compilations[about.threads[thread].process]) return;
-		rowAt(time)[WORK_KEYS[work] ?? "native"] += weight;
-		rowAt(time).cpu += weight;
+/** @param {Page} page @param {State} state @param {Set<number>} processes */
+async function sumSlices(page, state, processes) {
+	const { about, source } = page;
+	const [from, to] = state.time ?? about.range;
+	const events = ["compilations", "deoptimizations"];
+	const keys = [...workOf(about).map(({ key }) => key), "cpu", ...events];
+	/** @type {(start: number, end: number) => Record<string, number>} */
+	const make = (start, end) => ({
+		start,
+		end,
+		...Object.fromEntries(keys.map((key) => [key, 0])),
 	});
-	for (const key of ["compilations", "deoptimizations"])
-		for (const process of processes) {
-			let time = 0;
-			for (const step of basis[key][process] ?? [])
-				if ((time += step) >= from && time < to) rowAt(time)[key]++;
-		}
-	return rows;
+	const { bins, binAt } = binsOver(from, to, sliceWidth(state, about), make);
+	/** @param {number} time @param {string} key @param {number} amount */
+	const add = (time, key, amount) => {
+		const bin = binAt(time);
+		if (bin) bin[key] += amount;
+	};
+
+	await visitSamples(page, state, (thread, time, weight, event, work) => {
+		if (event !== about.classes.cpu || !processes.has(about.threads[thread].process)) return;
+		for (const key of ["cpu", about.classes.work[work].key ?? ""]) add(time, key, weight);
+	});
+	const markers = await source.ask("markers");
+	for (const key of events)
+		for (const [time, , , , , , process] of markers[key])
+			if (processes.has(process) && time >= from && (!state.time || time < to))
+				add(time, key, 1);
+	return bins;
 }
 
 /**
@@ -65,12 +72,13 @@ async function askWarmup(page, state) {
 
 	const { basis, verdict, traps } = await source.ask("warmup");
 	const threads = state.threads?.map((i) => about.threads[i]) ?? about.threads;
-	const processes = new Set(threads.map(({ process }) => process));
+	const processes = new Set(
+		threads.map(({ process }) => process).filter((process) => basis.jvms.includes(process)),
+	);
 	const pids = new Set(Array.from(processes, (process) => about.processes[process].pid));
 	const [from, to] = state.time ?? [0, Infinity];
-	const weigh = (await weighersOf(page, { ...state, metric: "totalcpu" }))[
-		about.sides.length - 1
-	];
+	const tree = await source.tree({ ...state, metric: "totalcpu" });
+	const weigh = weighersOf(tree)[about.sides.length - 1];
 	/** @type {any[]} */
 	const late = basis.late.map((/** @type {any} */ row) => ({
 		...row,
@@ -78,7 +86,7 @@ async function askWarmup(page, state) {
 		c1: weigh(row.c1),
 	}));
 	return {
-		rows: await cutSlices(page, state, basis, processes),
+		rows: await sumSlices(page, state, processes),
 		verdict,
 		isOfAll: Boolean(state.time || state.threads),
 		late: late
@@ -91,4 +99,4 @@ async function askWarmup(page, state) {
 	};
 }
 
-module.exports = { WORK_KEYS, sliceWidth, askWarmup };
+module.exports = { workOf, sliceWidth, askWarmup };

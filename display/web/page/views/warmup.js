@@ -1,7 +1,6 @@
 // When a JVM got fast, what it did until then, and which methods were late.
 "use strict";
 
-const { WORK } = require("../colours.js");
 const { element, swatch } = require("../dom.js");
 const { formatAmount, formatSeconds, formatWeight } = require("../format.js");
 const { lengthOf, putBar } = require("./columns.js");
@@ -10,7 +9,7 @@ const { openCode } = require("./focus.js");
 const { TIME } = require("./summary.js");
 const { Table, sortRows } = require("./table.js");
 const { drawWarmup } = require("./warmup-chart.js");
-const { WORK_KEYS, sliceWidth, askWarmup } = require("./warmup-data.js");
+const { workOf, sliceWidth, askWarmup } = require("./warmup-data.js");
 
 /** @typedef {import("../types.js").Page} Page */
 /** @typedef {import("../types.js").Tree} Tree */
@@ -84,12 +83,12 @@ const TRAP_COLUMNS = [
 	METHOD,
 ];
 
-/** @param {any[]} slices */
-function legendOf(slices) {
-	return WORK_KEYS.flatMap((key, i) => {
+/** @param {Page} page @param {any[]} slices */
+function legendOf({ about }, slices) {
+	return workOf(about).flatMap(({ key, title, variable }) => {
 		const sum = slices.reduce((total, slice) => total + slice[key], 0);
 		const amount = element("span", { className: "muted" }, ` ${formatAmount(sum, TIME)}`);
-		return sum ? [element("span", {}, swatch(WORK[i].variable), WORK[i].title, amount)] : [];
+		return sum ? [element("span", {}, swatch(variable), title, amount)] : [];
 	});
 }
 
@@ -157,7 +156,7 @@ const view = {
 				/** @type {{steady: number | null, text: string[]}[]} */
 				const all = report.verdict;
 				const steady = all.flatMap((verdict) => verdict.steady ?? []);
-				legend.replaceChildren(...legendOf(report.rows));
+				legend.replaceChildren(...legendOf(page, report.rows));
 				verdicts.replaceChildren(
 					...all.map(({ text: [outcome, ...rest] }) =>
 						element(
