@@ -1,6 +1,6 @@
 /* What the page must know before it draws anything: About in page/types.js. */
 #include "common/base/text.h"
-#include "display/analysis/group/aspects.h"
+#include "display/analysis/group/keys.h"
 #include "display/analysis/platform/usage.h"
 #include "display/query/events.h"
 #include "display/query/sides.h"

@@ -40,9 +40,9 @@ async function visit(page, target) {
  * page once that has settled. Fails if any page logged an error or asked another host for anything.
  */
 async function withBrowser(use) {
-	const executablePath = execFileSync("sh", ["-c", "command -v chromium"], {
-		encoding: "utf8",
-	}).trim();
+	// The shell takes half the CPU time of the whole browser.
+	const find = "command -v chromium-headless-shell || command -v chromium";
+	const executablePath = execFileSync("sh", ["-c", find], { encoding: "utf8" }).trim();
 	const browser = await chromium.launch({ executablePath, args: QUIET, timeout: PATIENCE });
 	const complaints = [];
 	async function open(target, options = {}, beforeScripts = undefined) {
