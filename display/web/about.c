@@ -111,15 +111,16 @@ static void add_experiments(json_t *about, const MxRequest *request)
 /* Whether the baseline ignores what the command @owner selects. */
 static bool baseline_replaces(const MxAnalysis *analysis, const char *owner)
 {
-	MxAnalysis trial = *analysis;
+	MxAnalysis probed = *analysis;
 	g_autoptr(MxCondition) probe = mx_condition_new(sizeof(*probe), "");
 	g_autoptr(GPtrArray) alone = g_ptr_array_new();
 
 	probe->owner = owner;
+	probe->chooses_times = g_str_equal(owner, "time_select");
 	g_ptr_array_add(alone, probe);
-	trial.selection = alone;
+	probed.selection = alone;
 
-	g_autoptr(GPtrArray) kept = mx_side_selection(&trial, 0);
+	g_autoptr(GPtrArray) kept = mx_side_selection(&probed, 0);
 
 	return !g_ptr_array_find(kept, probe, NULL);
 }

@@ -4,11 +4,11 @@
  */
 #include <string.h>
 
-#include "display/commands/summary-sections.h"
 #include "display/query/align.h"
 #include "display/query/tally.h"
 #include "display/table/export/metadata.h"
 #include "display/table/json.h"
+#include "display/table/summary/sections.h"
 #include "display/web/classes.h"
 #include "display/web/column.h"
 #include "display/web/state.h"
