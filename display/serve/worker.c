@@ -86,19 +86,13 @@ static int stop(MxWorker *worker)
 	return status;
 }
 
-static gboolean run_next(void *context);
-
-static void schedule_next(MxWorker *worker)
-{
-	if (!worker->next)
-		worker->next = g_idle_add_full(G_PRIORITY_DEFAULT, run_next, worker, NULL);
-}
+/* May free @worker. */
+static void run_next(MxWorker *worker);
 
 /* Returns the request that was running, which the caller replies to. */
 static MxHttpRequest *finish(MxWorker *worker)
 {
 	g_clear_handle_id(&worker->client_check, g_source_remove);
-	schedule_next(worker);
 	return g_steal_pointer(&worker->running);
 }
 
@@ -142,6 +136,8 @@ static gboolean on_readable(int socket, G_GNUC_UNUSED GIOCondition condition, vo
 	} else {
 		fail_running(worker);
 	}
+	/* Before the reply goes out, so that its reader finds an upload's files gone. */
+	run_next(worker);
 	return G_SOURCE_CONTINUE;
 }
 
@@ -182,6 +178,7 @@ static gboolean check_client(void *context)
 
 	if (is_abandoned(worker->running))
 		fail_running(worker);
+	run_next(worker);
 	return G_SOURCE_CONTINUE;
 }
 
@@ -195,11 +192,8 @@ static void send_request(MxWorker *worker, MxHttpRequest *request)
 	mx_write_all(worker->socket, line, strlen(line));
 }
 
-static gboolean run_next(void *context)
+static void run_next(MxWorker *worker)
 {
-	MxWorker *worker = context;
-
-	worker->next = 0;
 	while (!worker->running && worker->waiting.length) {
 		MxHttpRequest *request = g_queue_pop_head(&worker->waiting);
 
@@ -213,6 +207,14 @@ static gboolean run_next(void *context)
 	}
 	if (!worker->running && worker->type->idle)
 		worker->type->idle(worker->context);
+}
+
+static gboolean on_asked(void *context)
+{
+	MxWorker *worker = context;
+
+	worker->next = 0;
+	run_next(worker);
 	return G_SOURCE_REMOVE;
 }
 
@@ -224,7 +226,8 @@ MxWorker *mx_worker_new(const MxWorkerType *type, void *context)
 void mx_worker_ask(MxWorker *worker, MxHttpRequest *request)
 {
 	g_queue_push_tail(&worker->waiting, request);
-	schedule_next(worker);
+	if (!worker->next)
+		worker->next = g_idle_add_full(G_PRIORITY_DEFAULT, on_asked, worker, NULL);
 }
 
 bool mx_worker_is_busy(const MxWorker *worker)

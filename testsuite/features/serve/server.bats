@@ -184,11 +184,15 @@ edition() {
 
 @test "clients that stall hold up no other, and are dropped" {
 	mkdir runs
+	serve --timeout 86400
+	send 'GET / HT'
+	begin_upload "token=$TOKEN" 1000
+	answers 200 "$URL"
+
 	serve --timeout 1 runs
 	send 'GET / HT'
 	local stalled=$client
 	begin_upload "token=$TOKEN" 1000
-	answers 200 "$URL"
 	received
 	client=$stalled received
 	eventually has_only runs

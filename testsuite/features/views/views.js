@@ -159,7 +159,8 @@ withBrowser(async (open) => {
 	await checkNative(await visit(new URL("walk.html#view=flame", file).href));
 	await checkPython(await visit(new URL("script.html#view=functions", file).href));
 
-	const served = await open(`${server}&open=new.er`, TALL);
+	// Until the flame graph asks for all stacks, each selection gets only its own.
+	const served = await open(`${server}&open=new.er#time=0s-1s`, TALL);
 	await checkNumbers(served, true);
 	await checkFlames(served);
 	await served.goto(`${server}&open=walk.er#view=flame`);
