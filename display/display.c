@@ -57,7 +57,7 @@ int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 	if (done && interactive)
 		mx_shell_prompt(shell);
 	else if (done && statements->len)
-		done = mx_invocation_run(&invocation, shell);
+		done = mx_statements_run(statements, shell);
 	else if (done)
 		done = mx_shell_run_stream(shell, stdin, "stdin", &error);
 	done = done && mx_shell_close_output(shell, &error);

@@ -70,7 +70,8 @@ static bool run(const MxInvocation *invocation, GError **error)
 	g_autoptr(MxShell) shell = mx_shell_new();
 
 	if (!mx_shell_open(shell, invocation->paths, error) ||
-	    !mx_shell_read_settings(shell, error) || !mx_invocation_run(invocation, shell))
+	    !mx_shell_read_settings(shell, error) ||
+	    !mx_statements_run(invocation->statements, shell))
 		return false;
 	mx_forget_arguments(shell->analysis);
 

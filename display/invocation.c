@@ -59,10 +59,8 @@ static bool run_those(MxShell *shell, const GArray *statements, unsigned hoisted
 	return true;
 }
 
-bool mx_invocation_run(const MxInvocation *self, MxShell *shell)
+bool mx_statements_run(const GArray *statements, MxShell *shell)
 {
-	const GArray *statements = self->statements;
-
 	/* Backwards, so that the first use of each is what holds at the start. */
 	for (guint i = statements->len; i--;) {
 		MxStatement *statement = &g_array_index(statements, MxStatement, i);

@@ -19,8 +19,9 @@ typedef struct {
 /** Fills @self from @words, which must outlive it. Prints its error. */
 bool mx_invocation_read(MxInvocation *self, char **words);
 
-/** Runs the statements until one fails, and prints its error. */
-bool mx_invocation_run(const MxInvocation *self, MxShell *shell);
+/** Runs @statements (MxStatement) as those of a command line, until one fails, and prints its
+ * error. */
+bool mx_statements_run(const GArray *statements, MxShell *shell);
 
 void mx_invocation_clear(MxInvocation *self);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxInvocation, mx_invocation_clear)

@@ -81,23 +81,6 @@ static MxAnalysis *open_object(const char *path, GError **error)
 	return mx_analysis_new(profile);
 }
 
-static bool run_those(MxShell *shell, const GArray *statements, bool early)
-{
-	for (guint i = 0; i < statements->len; i++) {
-		MxStatement *statement = &g_array_index(statements, MxStatement, i);
-		g_autoptr(GError) error = NULL;
-
-		if (!!(statement->command->flags & (MX_COMMAND_HOISTED | MX_COMMAND_FROM_START)) !=
-		    early)
-			continue;
-		if (!mx_shell_execute(shell, statement, &error)) {
-			mx_message_failure(NULL, statement, error);
-			return false;
-		}
-	}
-	return true;
-}
-
 static bool show_object(const char *path, const GArray *statements, GError **error)
 {
 	g_autoptr(MxShell) shell = mx_shell_new();
@@ -106,8 +89,7 @@ static bool show_object(const char *path, const GArray *statements, GError **err
 	if (!shell->analysis || !mx_shell_read_settings(shell, error))
 		return false;
 	g_array_set_size(shell->analysis->metrics, 0);
-	return run_those(shell, statements, true) && run_those(shell, statements, false) &&
-	       mx_shell_close_output(shell, error);
+	return mx_statements_run(statements, shell) && mx_shell_close_output(shell, error);
 }
 
 int mx_display_src_main(char **words)

@@ -60,7 +60,7 @@ static bool holds(const char *path, GBytes *bytes)
 }
 
 /* Links share an owner and a mode, so their directories must too. */
-static bool link_twin(const MxArchiveStore *store, GBytes *bytes, const char *same)
+static bool link_same(const MxArchiveStore *store, GBytes *bytes, const char *same)
 {
 	g_autofree char *directory = g_path_get_dirname(same);
 	struct stat here, there;
@@ -73,7 +73,7 @@ static bool link_twin(const MxArchiveStore *store, GBytes *bytes, const char *sa
 
 static bool write_partial(MxArchiveStore *store, GBytes *bytes, const char *same)
 {
-	if (same && link_twin(store, bytes, same))
+	if (same && link_same(store, bytes, same))
 		return true;
 
 	mx_autofd int fd = mx_create_inner_file(store->directory, PARTIAL, 0);

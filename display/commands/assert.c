@@ -200,12 +200,12 @@ static bool check_matching(AssertionCheck *check, const MxPattern *pattern, GErr
 
 static bool check_all(AssertionCheck *check, MxCall *call, GError **error)
 {
-	const char *subject = check->assertion->function;
+	const char *function = check->assertion->function;
 
-	if (*subject != '/' || !g_str_has_suffix(subject + 1, "/"))
+	if (*function != '/' || !g_str_has_suffix(function + 1, "/"))
 		return check_named(check, call, error);
 
-	g_autofree char *regex = g_strndup(subject + 1, strlen(subject) - 2);
+	g_autofree char *regex = g_strndup(function + 1, strlen(function) - 2);
 	MxPattern *pattern = mx_pattern_new(regex, false, error);
 	bool done = pattern && check_matching(check, pattern, error);
 
@@ -263,7 +263,6 @@ const MxCommand mx_command_assert = {
 	.name = "assert",
 	.usage = "CLAIM",
 	.help = "Fail unless a claim holds, such as parse < 2s, < 30% or grows < 10%",
-	.topic = MX_TOPIC_SCRIPTS,
 	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_JUDGES,
 	.completion = MX_COMPLETE_FUNCTION,

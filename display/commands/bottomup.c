@@ -33,7 +33,6 @@ const MxCommand mx_command_bottomup = {
 	.name = "bottomup",
 	.usage = "[DEPTH]",
 	.help = "Show where time is spent, and under each function the tree of its callers",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.optional = 1,
 	.report = report_bottomup,
 };

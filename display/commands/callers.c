@@ -84,6 +84,5 @@ const MxCommand mx_command_callers_callees = {
 	.name = "callers-callees",
 	.alias = "gprof",
 	.help = "Show each function between its callers and its callees",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.report = report_callers_callees,
 };

@@ -13,6 +13,5 @@ const MxCommand mx_command_calltree = {
 	.name = "calltree",
 	.alias = "ctree",
 	.help = "Show the tree of calls from the top",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.report = report_calltree,
 };

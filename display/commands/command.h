@@ -33,25 +33,6 @@ typedef enum {
 	MX_COMMAND_NO_SAMPLES = 1 << 12, /* its metrics are not those of samples */
 } MxCommandFlags;
 
-/** The headings of the reference. */
-typedef enum {
-	MX_TOPIC_NONE,
-	MX_TOPIC_FUNCTIONS,
-	MX_TOPIC_CODE,
-	MX_TOPIC_GROUPS,
-	MX_TOPIC_JAVA,
-	MX_TOPIC_WAITS,
-	MX_TOPIC_TRACES,
-	MX_TOPIC_MACHINE,
-	MX_TOPIC_LISTS,
-	MX_TOPIC_SELECTIONS,
-	MX_TOPIC_SCRIPTS,
-	MX_TOPIC_SETTINGS,
-	MX_TOPIC_OUTPUT,
-	MX_TOPIC_EXPERIMENTS,
-	MX_TOPIC_HELP,
-} MxTopic;
-
 typedef enum {
 	MX_COMPLETE_NOTHING,
 	MX_COMPLETE_FUNCTION,
@@ -65,7 +46,8 @@ struct MxCommand {
 	const char *alias; /* or NULL */
 	const char *usage; /* of the arguments, or NULL */
 	const char *help;
-	MxTopic topic;
+	/** NULL, or the heading in the reference of this command and those that follow it. */
+	const char *section;
 	unsigned required, optional; /* arguments */
 	unsigned flags;              /* MxCommandFlags */
 	const char *const *choices;  /* for the first argument; ends in NULL */

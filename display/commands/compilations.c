@@ -33,7 +33,6 @@ static MxTable *report_compilations(MxCall *call, GError **error)
 const MxCommand mx_command_compilations = {
 	.name = "compilations",
 	.help = "List what the JVM compiled, and what became of it",
-	.topic = MX_TOPIC_JAVA,
 	.flags = MX_COMMAND_PER_SIDE,
 	.data = &(const Log){ mx_compilations_select, "Compilations, in order of start",
 			      "Compilations" },
@@ -44,7 +43,6 @@ const MxCommand mx_command_deoptimizations = {
 	.name = "deoptimizations",
 	.alias = "deopts",
 	.help = "List the compilations that the JVM gave up, in the order in which it did",
-	.topic = MX_TOPIC_JAVA,
 	.flags = MX_COMMAND_PER_SIDE,
 	.data = &(const Log){ mx_deoptimizations_select,
 			      "Deoptimized compilations, in order of end",

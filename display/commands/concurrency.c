@@ -109,7 +109,6 @@ static MxTable *report_concurrency(MxCall *call, GError **error)
 const MxCommand mx_command_concurrency = {
 	.name = "concurrency",
 	.help = "Show for how long each number of threads ran at once",
-	.topic = MX_TOPIC_WAITS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_concurrency,
 };

@@ -1,9 +1,9 @@
 /* The report of the critical path. */
+#include "display/analysis/row-names.h"
 #include "display/analysis/waits/path.h"
 #include "display/analysis/waits/states.h"
 #include "display/analysis/waits/wakers.h"
 #include "display/commands/command.h"
-#include "display/query/key.h"
 #include "display/table/format.h"
 
 typedef struct {
@@ -49,8 +49,8 @@ static void add_path(MxTable *table, GArray *shares, const MxProfile *profile, c
 		return;
 
 	const MxPathStep *start = (MxPathStep *)steps->data, *last = start + steps->len - 1;
-	g_autofree char *goal = mx_key_thread.label(profile, last->thread->index);
-	g_autofree char *origin = mx_key_thread.label(profile, start->thread->index);
+	g_autofree char *goal = mx_thread_row_name(profile, last->thread, last->thread->name);
+	g_autofree char *origin = mx_thread_row_name(profile, start->thread, start->thread->name);
 
 	mx_table_add_preamble(table, "To %s at %s s", goal,
 			      mx_format_rounded(MX_COLUMN_SECONDS, last->to).text);
@@ -88,7 +88,7 @@ static void add_rows(MxTable *table, const MxAnalysis *analysis, const GArray *s
 	     share++) {
 		const MxThread *thread = share->thread;
 		g_autofree char *name =
-			thread ? mx_key_thread.label(analysis->profile, thread->index) : NULL;
+			thread ? mx_thread_row_name(analysis->profile, thread, thread->name) : NULL;
 
 		mx_table_add_row(table, NULL);
 		mx_table_add_number(table, share->length);
@@ -138,7 +138,6 @@ static MxTable *report_critical_path(MxCall *call, GError **error)
 const MxCommand mx_command_critical_path = {
 	.name = "critical_path",
 	.help = "Show the threads whose work and waits the end of the run had to wait for",
-	.topic = MX_TOPIC_WAITS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_critical_path,
 };

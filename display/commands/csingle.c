@@ -141,8 +141,7 @@ static MxTable *report_fragment(MxCall *call, GError **error)
 	return tabulate(call, tally, fragment);
 }
 
-#define EDITS(edit)                                                                                \
-	.topic = MX_TOPIC_FUNCTIONS, .data = &(const Edit){ edit }, .report = report_fragment
+#define EDITS(edit) .data = &(const Edit){ edit }, .report = report_fragment
 #define TAKES_FUNCTION                                                                             \
 	.usage = "FUNCTION [N]", .required = 1, .optional = 1, .flags = MX_COMMAND_REST,           \
 	.completion = MX_COMPLETE_FUNCTION

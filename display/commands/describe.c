@@ -82,7 +82,6 @@ static MxTable *report_describe(MxCall *call, G_GNUC_UNUSED GError **error)
 const MxCommand mx_command_describe = {
 	.name = "describe",
 	.help = "List the tokens and operators of filters, the keys of 'group' and index objects",
-	.topic = MX_TOPIC_LISTS,
 	.flags = MX_COMMAND_STANDALONE,
 	.report = report_describe,
 };

@@ -160,10 +160,10 @@ static bool run_foreach(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_foreach = {
+	.section = "Loops and checks",
 	.name = "foreach",
 	.usage = "SLICE COMMAND",
 	.help = "Repeat a command for each second, DURATION, thread, process, phase or mark",
-	.topic = MX_TOPIC_SCRIPTS,
 	.required = 2,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
 	.choices = slicings,

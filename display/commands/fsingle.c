@@ -93,7 +93,6 @@ const MxCommand mx_command_fsingle = {
 	.name = "fsingle",
 	.usage = "FUNCTION [N]",
 	.help = "Show all that is known of the functions with a name, or of the Nth",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.required = 1,
 	.optional = 1,
 	.flags = MX_COMMAND_REST,
@@ -104,6 +103,5 @@ const MxCommand mx_command_fsingle = {
 const MxCommand mx_command_fsummary = {
 	.name = "fsummary",
 	.help = "Show all that is known of each function, by the sort metric",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.report = report_fsummary,
 };

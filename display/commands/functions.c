@@ -24,7 +24,6 @@ static MxTable *report_functions(MxCall *call, GError **error)
 const MxCommand mx_command_functions = {
 	.name = "functions",
 	.help = "Show functions by the sort metric",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.in_src = &mx_src_functions,
 	.report = report_functions,
 };

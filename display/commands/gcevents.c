@@ -74,7 +74,6 @@ static MxTable *report_gcevents(MxCall *call, GError **error)
 const MxCommand mx_command_gcevents = {
 	.name = "gcevents",
 	.help = "List the JVM's pauses for garbage collection",
-	.topic = MX_TOPIC_JAVA,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_gcevents,
 };

@@ -156,7 +156,6 @@ const MxCommand mx_command_group = {
 	.name = "group",
 	.usage = "KEY/KEY...",
 	.help = "Group by a chain of keys, such as pool/module/function; 'describe' lists them",
-	.topic = MX_TOPIC_GROUPS,
 	.required = 1,
 	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_REST,
 	.shows_all_sides = has_counterparts,

@@ -15,7 +15,6 @@ static MxTable *report_groups(MxCall *call, GError **error)
 const MxCommand mx_command_threads = {
 	.name = "threads",
 	.help = "Show the metrics of each thread",
-	.topic = MX_TOPIC_GROUPS,
 	.data = &mx_group_by_thread,
 	.report = report_groups,
 };
@@ -23,7 +22,6 @@ const MxCommand mx_command_threads = {
 const MxCommand mx_command_cpus = {
 	.name = "cpus",
 	.help = "Show the metrics of each CPU",
-	.topic = MX_TOPIC_GROUPS,
 	.data = &mx_group_by_cpu,
 	.report = report_groups,
 };
@@ -31,7 +29,6 @@ const MxCommand mx_command_cpus = {
 const MxCommand mx_command_seconds = {
 	.name = "seconds",
 	.help = "Show the metrics of each second of the run",
-	.topic = MX_TOPIC_GROUPS,
 	.data = &mx_group_by_second,
 	.report = report_groups,
 };
@@ -39,7 +36,6 @@ const MxCommand mx_command_seconds = {
 const MxCommand mx_command_samples = {
 	.name = "samples",
 	.help = "Show the metrics of each period between resource samples or marks",
-	.topic = MX_TOPIC_GROUPS,
 	.data = &mx_group_by_period,
 	.report = report_groups,
 };
@@ -47,7 +43,6 @@ const MxCommand mx_command_samples = {
 const MxCommand mx_command_processes = {
 	.name = "processes",
 	.help = "Show the metrics of each process",
-	.topic = MX_TOPIC_GROUPS,
 	.data = &mx_group_by_process,
 	.report = report_groups,
 };
@@ -61,7 +56,6 @@ static bool sides_are_selections(const MxCall *call)
 const MxCommand mx_command_experiment_ids = {
 	.name = "experiment_ids",
 	.help = "Show the metrics of each experiment",
-	.topic = MX_TOPIC_GROUPS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.shows_all_sides = sides_are_selections,
 	.data = &mx_group_by_experiment,

@@ -183,10 +183,10 @@ static MxTable *report_header(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_header = {
+	.section = "Experiments",
 	.name = "header",
 	.usage = "[EXPID|all]",
 	.help = "Show how each experiment was recorded, and what it lacks",
-	.topic = MX_TOPIC_EXPERIMENTS,
 	.optional = 1,
 	.report = report_header,
 };
@@ -282,7 +282,6 @@ static bool sides_are_groups(const MxCall *call)
 const MxCommand mx_command_overview = {
 	.name = "overview",
 	.help = "Show each experiment's duration, the selection and its totals",
-	.topic = MX_TOPIC_EXPERIMENTS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.shows_all_sides = sides_are_groups,
 	.report = report_overview,

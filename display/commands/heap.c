@@ -14,9 +14,9 @@ static const MxStackField leaks_fields[] = {
 };
 
 const MxCommand mx_command_leaks = {
+	.section = "The heap and I/O",
 	.name = "leaks",
 	.help = "Show the stacks that allocated memory and never freed it",
-	.topic = MX_TOPIC_TRACES,
 	.data = &(const MxStackFormat){ "Leak", leaks_fields, 1 << MX_TRACE_LEAK_BYTES },
 	.report = report_stacks,
 };
@@ -30,7 +30,6 @@ static const MxStackField allocs_fields[] = {
 const MxCommand mx_command_allocs = {
 	.name = "allocs",
 	.help = "Show the stacks that allocated memory",
-	.topic = MX_TOPIC_TRACES,
 	.data = &(const MxStackFormat){ "Allocation", allocs_fields, 1 << MX_TRACE_ALLOC_BYTES },
 	.report = report_stacks,
 };
@@ -47,7 +46,6 @@ static const MxStackField heap_fields[] = {
 const MxCommand mx_command_heap = {
 	.name = "heap",
 	.help = "Show what each stack allocated, leaked and held at the peak",
-	.topic = MX_TOPIC_TRACES,
 	.data = &(const MxStackFormat){ NULL, heap_fields, 1 << MX_TRACE_PEAK_BYTES },
 	.report = report_stacks,
 };
@@ -60,7 +58,6 @@ static MxTable *report_heapstat(MxCall *call, GError **error)
 const MxCommand mx_command_heapstat = {
 	.name = "heapstat",
 	.help = "Show the heap's peak, and the sizes of allocations and leaks",
-	.topic = MX_TOPIC_TRACES,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_heapstat,
 };

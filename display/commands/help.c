@@ -1,23 +1,6 @@
 /* The commands that describe mx itself. */
 #include "display/commands/command.h"
 
-static const char *const topics[] = {
-	[MX_TOPIC_FUNCTIONS] = "Functions and stacks",
-	[MX_TOPIC_CODE] = "Lines and instructions",
-	[MX_TOPIC_GROUPS] = "Threads, time and other groups",
-	[MX_TOPIC_JAVA] = "Java",
-	[MX_TOPIC_WAITS] = "Waits and locks",
-	[MX_TOPIC_TRACES] = "The heap and I/O",
-	[MX_TOPIC_MACHINE] = "The machine",
-	[MX_TOPIC_LISTS] = "Lists",
-	[MX_TOPIC_SELECTIONS] = "Selections",
-	[MX_TOPIC_SCRIPTS] = "Scripts",
-	[MX_TOPIC_SETTINGS] = "Settings",
-	[MX_TOPIC_OUTPUT] = "Output",
-	[MX_TOPIC_EXPERIMENTS] = "Experiments",
-	[MX_TOPIC_HELP] = "Help",
-};
-
 static MxTable *report_help(MxCall *call, GError **error)
 {
 	static const MxColumn columns[] = {
@@ -30,9 +13,10 @@ static MxTable *report_help(MxCall *call, GError **error)
 	/* Those who read the delimited forms count on three fields. */
 	bool has_traits = call->frontend->render == mx_render_json;
 	const char *name = call->arguments[0];
-	const MxCommand *only[] = { name ? mx_command_find(mx_commands, name, error) : NULL, NULL };
+	const MxCommand *only = name ? mx_command_find(mx_commands, name, error) : NULL;
+	const char *section = NULL;
 
-	if (name && !only[0])
+	if (name && !only)
 		return NULL;
 
 	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
@@ -41,9 +25,12 @@ static MxTable *report_help(MxCall *call, GError **error)
 		mx_table_set_title(
 			table, "Usage: mx display [text] [-COMMAND ARGUMENTS]... EXPERIMENT...");
 	mx_table_add_columns(table, columns, has_traits ? G_N_ELEMENTS(columns) : 3);
-	for (const MxCommand *const *at = name ? only : mx_commands; *at; at++) {
+	for (const MxCommand *const *at = mx_commands; *at; at++) {
 		const MxCommand *command = *at;
 
+		section = command->section ?: section;
+		if (only && command != only)
+			continue;
 		mx_table_add_row(table, NULL);
 		mx_table_add_text(table, command->name);
 		mx_table_add_printf(table, "%s%s%s%s%s", command->name, command->alias ? ", " : "",
@@ -51,7 +38,7 @@ static MxTable *report_help(MxCall *call, GError **error)
 				    command->usage ?: "");
 		mx_table_add_text(table, command->help);
 		if (has_traits) {
-			mx_table_add_text(table, topics[command->topic]);
+			mx_table_add_text(table, section);
 			mx_table_add_number(table, !!(command->flags & MX_COMMAND_SETTING));
 		}
 	}
@@ -63,7 +50,6 @@ const MxCommand mx_command_help = {
 	.alias = "h",
 	.usage = "[COMMAND]",
 	.help = "List the commands, or show one",
-	.topic = MX_TOPIC_HELP,
 	.optional = 1,
 	.flags = MX_COMMAND_STANDALONE,
 	.completion = MX_COMPLETE_COMMAND,
@@ -83,7 +69,6 @@ static MxTable *report_version(G_GNUC_UNUSED MxCall *call, G_GNUC_UNUSED GError 
 const MxCommand mx_command_version = {
 	.name = "version",
 	.help = "Show the version of mx",
-	.topic = MX_TOPIC_HELP,
 	.flags = MX_COMMAND_STANDALONE,
 	.report = report_version,
 };

@@ -25,7 +25,6 @@ const MxCommand mx_command_indxobj = {
 	.name = "indxobj",
 	.usage = "NAME",
 	.help = "Show the metrics of each value of an index object",
-	.topic = MX_TOPIC_GROUPS,
 	.required = 1,
 	.report = report_indxobj,
 };

@@ -61,13 +61,11 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 	if (!(files->events & mx_event_set(sample->event)))
 		return mx_tree_child(paths, 0, 0);
 
-	uint32_t label = sample->label;
-	uint32_t path = mx_tree_child(paths, 0, item_of(files, label));
+	uint32_t path = mx_tree_child(paths, 0, item_of(files, sample->label));
 
-	return files->is_detailed ? mx_tree_child(paths, path,
-						  mx_align_value(analysis, &mx_key_process,
-								 thread->process->index))
-				  : path;
+	if (!files->is_detailed)
+		return path;
+	return mx_tree_child(paths, path, mx_align_process(analysis, thread->process->index));
 }
 
 static int compare_names(const void *a, const void *b, void *context)
@@ -206,7 +204,6 @@ static MxTable *report_files(MxCall *call, GError **error)
 const MxCommand mx_command_ioactivity = {
 	.name = "ioactivity",
 	.help = "Show the time, bytes and calls of I/O for each file",
-	.topic = MX_TOPIC_TRACES,
 	.data = &(const bool){ false },
 	.report = report_files,
 };
@@ -214,7 +211,6 @@ const MxCommand mx_command_ioactivity = {
 const MxCommand mx_command_iodetail = {
 	.name = "iodetail",
 	.help = "Show the I/O of each file, socket and pipe of each process",
-	.topic = MX_TOPIC_TRACES,
 	.data = &(const bool){ true },
 	.report = report_files,
 };
@@ -241,7 +237,6 @@ static const MxStackField io_fields[] = {
 const MxCommand mx_command_iocallstack = {
 	.name = "iocallstack",
 	.help = "Show the time, bytes and calls of I/O for each stack",
-	.topic = MX_TOPIC_TRACES,
 	.data = &(const MxStackFormat){ NULL, io_fields, MX_IO_TIMES },
 	.report = report_stacks,
 };
@@ -254,7 +249,6 @@ static MxTable *report_iostat(MxCall *call, GError **error)
 const MxCommand mx_command_iostat = {
 	.name = "iostat",
 	.help = "Show the sizes and times of reads, writes and other I/O",
-	.topic = MX_TOPIC_TRACES,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_iostat,
 };

@@ -56,9 +56,9 @@ static MxTable *report_selectable(MxCall *call, G_GNUC_UNUSED GError **error)
 }
 
 const MxCommand mx_command_thread_list = {
+	.section = "Lists",
 	.name = "thread_list",
 	.help = "Show how many threads there are and which are selected",
-	.topic = MX_TOPIC_LISTS,
 	.data = &mx_selectable_threads,
 	.report = report_selectable,
 };
@@ -66,7 +66,6 @@ const MxCommand mx_command_thread_list = {
 const MxCommand mx_command_lwp_list = {
 	.name = "lwp_list",
 	.help = "Show how many kernel threads there are and which are selected",
-	.topic = MX_TOPIC_LISTS,
 	.data = &mx_selectable_lwps,
 	.report = report_selectable,
 };
@@ -74,7 +73,6 @@ const MxCommand mx_command_lwp_list = {
 const MxCommand mx_command_cpu_list = {
 	.name = "cpu_list",
 	.help = "Show how many CPUs there are and which are selected",
-	.topic = MX_TOPIC_LISTS,
 	.data = &mx_selectable_cpus,
 	.report = report_selectable,
 };
@@ -82,7 +80,6 @@ const MxCommand mx_command_cpu_list = {
 const MxCommand mx_command_sample_list = {
 	.name = "sample_list",
 	.help = "Show how many periods there are and which are selected",
-	.topic = MX_TOPIC_LISTS,
 	.data = &mx_selectable_periods,
 	.report = report_selectable,
 };
@@ -102,7 +99,6 @@ const MxCommand mx_command_experiment_list = {
 	.name = "experiment_list",
 	.alias = "exp_list",
 	.help = "List the experiments",
-	.topic = MX_TOPIC_LISTS,
 	.report = report_experiments,
 };
 
@@ -133,7 +129,6 @@ static MxTable *report_objects(MxCall *call, G_GNUC_UNUSED GError **error)
 const MxCommand mx_command_object_list = {
 	.name = "object_list",
 	.help = "List the load objects",
-	.topic = MX_TOPIC_LISTS,
 	.report = report_objects,
 };
 
@@ -148,6 +143,5 @@ static MxTable *report_indxobj_list(MxCall *call, G_GNUC_UNUSED GError **error)
 const MxCommand mx_command_indxobj_list = {
 	.name = "indxobj_list",
 	.help = "List the index objects",
-	.topic = MX_TOPIC_LISTS,
 	.report = report_indxobj_list,
 };

@@ -60,11 +60,6 @@ static int64_t count_of(const LockReport *report, const MxEntry *entry)
 		       ?: MX_NO_NUMBER;
 }
 
-static bool has_room(const LockReport *report, const MxTable *table)
-{
-	return !report->analysis->limit || table->rows->len < report->analysis->limit;
-}
-
 static void sort(const LockReport *report, GArray *entries)
 {
 	mx_trace_sort(report->analysis, report->chains->tally, entries, report->counts,
@@ -114,7 +109,7 @@ static void add_stack(const LockReport *report, MxTable *table, const MxEntry *e
 	g_autoptr(GPtrArray) frames = mx_chains_frames(report->chains, entry->node);
 	g_autofree char *name = name_lock(report, mx_lock(report->locks, entry->item));
 	g_autofree char *seconds = mx_captions_seconds(time_of(report, entry));
-	g_autoptr(GString) prose = g_string_new(NULL);
+	g_autoptr(GString) captions = g_string_new(NULL);
 	int64_t count = count_of(report, entry);
 
 	mx_table_add_row(table, NULL);
@@ -123,13 +118,13 @@ static void add_stack(const LockReport *report, MxTable *table, const MxEntry *e
 	mx_table_add_text(table, name);
 	mx_table_add_lines(table, frames);
 	if (count == MX_NO_NUMBER)
-		mx_captions_add(prose, "%s: Wait Time=%s (secs.)", name, seconds);
+		mx_captions_add(captions, "%s: Wait Time=%s (secs.)", name, seconds);
 	else
-		mx_captions_add(prose, "%s: Wait Time=%s (secs.)  Wait Count=%" PRId64, name,
+		mx_captions_add(captions, "%s: Wait Time=%s (secs.)  Wait Count=%" PRId64, name,
 				seconds, count);
 	for (guint i = 0; i < frames->len; i++)
-		mx_captions_add(prose, "  %s", (char *)frames->pdata[i]);
-	mx_captions_attach(table, prose);
+		mx_captions_add(captions, "  %s", (char *)frames->pdata[i]);
+	mx_captions_attach(table, captions);
 }
 
 /* The item of an entry is its lock, among the stacks too. */
@@ -159,9 +154,11 @@ static void add_class(const LockReport *report, bool is_exclusive, MxTable *tabl
 		g_array_index(table->columns, MxColumn, 1).heading = NULL;
 	if (is_exclusive || entries->len)
 		add_total(report, table, entries);
-	for (guint i = 0; i < entries->len && has_room(report, table); i++)
+	for (guint i = 0; i < entries->len && mx_table_has_room(table, report->analysis->limit);
+	     i++)
 		add_lock(report, table, &g_array_index(entries, MxEntry, i));
-	for (guint i = 0; i < stacks->len && has_room(report, stack_table); i++)
+	for (guint i = 0;
+	     i < stacks->len && mx_table_has_room(stack_table, report->analysis->limit); i++)
 		add_stack(report, stack_table, &g_array_index(stacks, MxEntry, i));
 }
 
@@ -187,9 +184,7 @@ static MxTable *report_locks(MxCall *call, GError **error)
 	/* The steps of a wait inside the C library would split one call into several stacks. */
 	g_auto(MxChains) chains = { .trims_libc = analysis->mode == MX_VIEW_USER };
 
-	if (!locks)
-		return NULL;
-	if (!mx_chains_query(&chains, analysis, mx_locks_classify, locks, error))
+	if (!locks || !mx_chains_query(&chains, analysis, mx_locks_classify, locks, error))
 		return NULL;
 
 	LockReport report = { analysis,
@@ -218,7 +213,6 @@ static MxTable *report_locks(MxCall *call, GError **error)
 const MxCommand mx_command_locks = {
 	.name = "locks",
 	.help = "Show the locks that threads waited for, and the stacks that did",
-	.topic = MX_TOPIC_WAITS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_locks,
 };

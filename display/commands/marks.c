@@ -24,7 +24,6 @@ static MxTable *report_marks(MxCall *call, GError **error)
 const MxCommand mx_command_marks = {
 	.name = "marks",
 	.help = "List the marks, each with the CPU time until the next",
-	.topic = MX_TOPIC_GROUPS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_marks,
 };

@@ -46,7 +46,6 @@ static MxTable *report_metrics(MxCall *call, G_GNUC_UNUSED GError **error)
 const MxCommand mx_command_metric_list = {
 	.name = "metric_list",
 	.help = "List the metrics, and which are shown",
-	.topic = MX_TOPIC_LISTS,
 	.report = report_metrics,
 };
 
@@ -82,7 +81,6 @@ const MxCommand mx_command_cmetric_list = {
 	.name = "cmetric_list",
 	.alias = "gmetric_list",
 	.help = "List the metrics that callers-callees and calltree show",
-	.topic = MX_TOPIC_LISTS,
 	.data = &(const MxListingKind){ MX_LISTING_CALLS },
 	.report = report_adapted_metrics,
 };
@@ -90,7 +88,6 @@ const MxCommand mx_command_cmetric_list = {
 const MxCommand mx_command_indx_metric_list = {
 	.name = "indx_metric_list",
 	.help = "List the metrics that index objects and groups show",
-	.topic = MX_TOPIC_LISTS,
 	.data = &(const MxListingKind){ MX_LISTING_GROUPS },
 	.report = report_adapted_metrics,
 };

@@ -12,10 +12,10 @@ static bool set_metrics(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_metrics = {
+	.section = "Settings",
 	.name = "metrics",
 	.usage = "LIST|default",
 	.help = "Choose the columns, as in e.%totalcpu:i.%totalcpu:name",
-	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_metrics,
@@ -41,7 +41,6 @@ const MxCommand mx_command_dmetrics = {
 	.name = "dmetrics",
 	.usage = "LIST",
 	.help = "Choose the default columns, of which those that were recorded are shown",
-	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_default_metrics,
@@ -91,7 +90,6 @@ const MxCommand mx_command_metric_define = {
 	.name = "metric_define",
 	.usage = "NAME FORMULA",
 	.help = "Define a metric, as in metric_define own 'e.totalcpu / i.totalcpu'",
-	.topic = MX_TOPIC_SETTINGS,
 	.required = 2,
 	.flags = MX_COMMAND_SETTING | MX_COMMAND_REST,
 	.run = define_metric,
@@ -106,7 +104,6 @@ const MxCommand mx_command_sort = {
 	.name = "sort",
 	.usage = "[-]METRIC|delta|ratio",
 	.help = "Sort rows by a metric; a minus reverses the order",
-	.topic = MX_TOPIC_SETTINGS,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_sort,

@@ -54,6 +54,5 @@ static MxTable *report_objects(MxCall *call, GError **error)
 const MxCommand mx_command_objects = {
 	.name = "objects",
 	.help = "Show load objects by the sort metric",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.report = report_objects,
 };

@@ -26,10 +26,10 @@ static bool set_print_mode(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_printmode = {
+	.section = "Output",
 	.name = "printmode",
 	.usage = "text|csv|json|html|CHARACTER",
 	.help = "Choose the format of reports, or a character to separate fields",
-	.topic = MX_TOPIC_OUTPUT,
 	.required = 1,
 	.flags = MX_COMMAND_SETTING | MX_COMMAND_STANDALONE | MX_COMMAND_FROM_START,
 	.choices = print_modes,
@@ -57,7 +57,6 @@ const MxCommand mx_command_outfile = {
 	.name = "outfile",
 	.usage = "FILE",
 	.help = "Write reports to a new file; - is standard output, -- standard error",
-	.topic = MX_TOPIC_OUTPUT,
 	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE,
 	.completion = MX_COMPLETE_FILE,
@@ -70,7 +69,6 @@ const MxCommand mx_command_appendfile = {
 	.name = "appendfile",
 	.usage = "FILE",
 	.help = "Add reports to the end of a file",
-	.topic = MX_TOPIC_OUTPUT,
 	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE,
 	.completion = MX_COMPLETE_FILE,

@@ -136,9 +136,9 @@ static MxTable *report_phases(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_phases = {
+	.section = "Phases and marks",
 	.name = "phases",
 	.help = "Divide the run where the program turns to other work",
-	.topic = MX_TOPIC_GROUPS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_phases,
 };

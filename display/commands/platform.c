@@ -110,10 +110,10 @@ static MxTable *report_platform(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_platform = {
+	.section = "The machine",
 	.name = "platform",
 	.usage = "[PART|series [NAMES] [STEP]]",
 	.help = "Show how the machine's CPUs, memory, disks and network were used, and the limit",
-	.topic = MX_TOPIC_MACHINE,
 	.optional = 3,
 	.choices = names,
 	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_NO_SAMPLES,

@@ -10,7 +10,6 @@ const MxCommand mx_command_quit = {
 	.name = "quit",
 	.alias = "exit",
 	.help = "Stop reading commands",
-	.topic = MX_TOPIC_SCRIPTS,
 	.flags = MX_COMMAND_STANDALONE,
 	.run = quit,
 };

@@ -163,9 +163,9 @@ static MxTable *report_ranking(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_lines = {
+	.section = "Lines and instructions",
 	.name = "lines",
 	.help = "Show source lines by the sort metric",
-	.topic = MX_TOPIC_CODE,
 	.data = &(const Ranking){ "Lines sorted by metric", view_lines, count_lines,
 				  function_of_line, position_of_line, add_line,
 				  G_N_ELEMENTS(columns) - 1 },
@@ -175,7 +175,6 @@ const MxCommand mx_command_lines = {
 const MxCommand mx_command_pcs = {
 	.name = "pcs",
 	.help = "Show instructions by the sort metric",
-	.topic = MX_TOPIC_CODE,
 	.data = &(const Ranking){ "PCs sorted by metric", view_pcs, count_pcs, function_of_pc,
 				  position_of_pc, add_pc, G_N_ELEMENTS(columns) },
 	.report = report_ranking,

@@ -6,10 +6,10 @@ static bool run_script(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_script = {
+	.section = "Scripts and help",
 	.name = "script",
 	.usage = "FILE",
 	.help = "Run the commands in a file",
-	.topic = MX_TOPIC_SCRIPTS,
 	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
 	.completion = MX_COMPLETE_FILE,

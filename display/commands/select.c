@@ -96,10 +96,10 @@ static MxCondition *parse_mark(MxCall *call, const char *text, GError **error)
 }
 
 #define SELECTION(traits)                                                                          \
-	.topic = MX_TOPIC_SELECTIONS, .required = 1,                                               \
-	.flags = MX_COMMAND_REST | MX_COMMAND_SELECTS | (traits), .run = run_select
+	.required = 1, .flags = MX_COMMAND_REST | MX_COMMAND_SELECTS | (traits), .run = run_select
 
 const MxCommand mx_command_filters = {
+	.section = "Selections",
 	.name = "filters",
 	.usage = "EXPRESSION|all",
 	.help = "Select the samples for which an expression is true",

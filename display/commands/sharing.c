@@ -10,7 +10,6 @@ static bool share(MxCall *call, G_GNUC_UNUSED GError **error)
 const MxCommand mx_command_share = {
 	.name = "share",
 	.help = "Let others read the files that are written, as the umask allows",
-	.topic = MX_TOPIC_OUTPUT,
 	.flags = MX_COMMAND_STANDALONE | MX_COMMAND_FROM_START,
 	.in_src = &mx_command_share,
 	.run = share,
@@ -24,7 +23,6 @@ static bool keep_arguments(MxCall *call, G_GNUC_UNUSED GError **error)
 const MxCommand mx_command_arguments = {
 	.name = "arguments",
 	.help = "Put the program's arguments in pages and exports",
-	.topic = MX_TOPIC_OUTPUT,
 	.flags = MX_COMMAND_SETTING | MX_COMMAND_FROM_START,
 	.run = keep_arguments,
 };

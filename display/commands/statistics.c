@@ -114,12 +114,12 @@ static void add_final_peak(Statistics *sums, const MxProfile *profile,
 typedef struct {
 	int64_t start, end;
 	int64_t before;
-} Stretch;
+} CoveredSpan;
 
-static int64_t covered_until(const GArray *stretches, int64_t time)
+static int64_t covered_until(const GArray *spans, int64_t time)
 {
-	uint32_t count = mx_times_count_until(stretches, time);
-	const Stretch *last = count ? &g_array_index(stretches, Stretch, count - 1) : NULL;
+	uint32_t count = mx_times_count_until(spans, time);
+	const CoveredSpan *last = count ? &g_array_index(spans, CoveredSpan, count - 1) : NULL;
 
 	return last ? last->before + MIN(time, last->end) - last->start : 0;
 }
@@ -137,10 +137,10 @@ static void add_thread_times(Statistics *sums, const MxProfile *profile, const G
 
 		if (!own)
 			g_hash_table_insert(by_process, identify(moment->process),
-					    own = g_array_new(FALSE, FALSE, sizeof(Stretch)));
+					    own = g_array_new(FALSE, FALSE, sizeof(CoveredSpan)));
 		g_array_append_vals(
-			own, &(Stretch){ step->start, step->end, covered_until(own, INT64_MAX) },
-			1);
+			own,
+			&(CoveredSpan){ step->start, step->end, covered_until(own, INT64_MAX) }, 1);
 	}
 	for (guint i = 0; i < profile->threads->len; i++) {
 		const MxThread *thread = profile->threads->pdata[i];
@@ -276,7 +276,6 @@ const MxCommand mx_command_statistics = {
 	.name = "statistics",
 	.usage = "[EXPID|all]",
 	.help = "Show the user and system time, page faults and memory of the processes",
-	.topic = MX_TOPIC_MACHINE,
 	.optional = 1,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_statistics,

@@ -144,9 +144,9 @@ static MxTable *report_summary(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_summary = {
+	.section = "Functions and stacks",
 	.name = "summary",
 	.help = "Show elapsed and CPU time, the top hotspots, CPUs in use and the data's quality",
-	.topic = MX_TOPIC_FUNCTIONS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_summary,
 };

@@ -8,7 +8,7 @@ typedef struct {
 	const MxRecorded *recorded;
 	bool *wanted; /* by recorded method */
 	MxCodeTimes *times;
-} Subject;
+} MethodHistory;
 
 static bool *find_methods(MxCall *call, GError **error)
 {
@@ -29,12 +29,12 @@ static bool *find_methods(MxCall *call, GError **error)
 	return NULL;
 }
 
-static const MxFrame *running_frame(const Subject *self, uint32_t stack)
+static const MxFrame *running_frame(const MethodHistory *self, uint32_t stack)
 {
 	return mx_frame(self->recorded, self->times->work->stacks[stack].frame);
 }
 
-static void add_interpreted(const Subject *self, MxTable *table)
+static void add_interpreted(const MethodHistory *self, MxTable *table)
 {
 	const MxRecorded *recorded = self->recorded;
 	g_autofree int64_t *times = g_new0(int64_t, recorded->methods->len);
@@ -57,7 +57,7 @@ static void add_interpreted(const Subject *self, MxTable *table)
 				times[i]);
 }
 
-static bool has_inlined(const Subject *self, const MxFrame *frame)
+static bool has_inlined(const MethodHistory *self, const MxFrame *frame)
 {
 	for (const MxScope *scope = mx_scope(self->recorded, frame->scope); scope->parent;
 	     scope = mx_scope(self->recorded, scope->parent))
@@ -67,7 +67,7 @@ static bool has_inlined(const Subject *self, const MxFrame *frame)
 }
 
 /* For each code, the time in the copies of the method that are inlined in it; -1 without one. */
-static int64_t *measure_inlined(const Subject *self)
+static int64_t *measure_inlined(const MethodHistory *self)
 {
 	const MxRecorded *recorded = self->recorded;
 	int64_t *times = g_new(int64_t, recorded->codes->len);
@@ -84,7 +84,6 @@ static int64_t *measure_inlined(const Subject *self)
 	return times;
 }
 
-/* A version that ran in the selection belongs to it, whenever it was compiled. */
 /* Times are known to some milliseconds, and a hot method can climb all tiers in fewer. */
 static int compare_versions(const void *a, const void *b, void *recorded)
 {
@@ -94,7 +93,8 @@ static int compare_versions(const void *a, const void *b, void *recorded)
 	return (first > second) - (first < second) ?: mx_compilations_compare_ids(a, b, recorded);
 }
 
-static GArray *list_versions(const Subject *self, GError **error)
+/* A version that ran in the selection belongs to it, whenever it was compiled. */
+static GArray *list_versions(const MethodHistory *self, GError **error)
 {
 	g_autoptr(GArray) selected = mx_compilations_select(self->analysis, error);
 	g_autofree bool *listed = g_new0(bool, self->recorded->codes->len);
@@ -115,7 +115,7 @@ static GArray *list_versions(const Subject *self, GError **error)
 	return g_steal_pointer(&selected);
 }
 
-static void add_versions(const Subject *self, const GArray *versions, MxTable *table)
+static void add_versions(const MethodHistory *self, const GArray *versions, MxTable *table)
 {
 	g_autofree int64_t *inlined = measure_inlined(self);
 	MxTable *callers = mx_table_add_section(table, "inlined", MX_LAYOUT_LIST);
@@ -139,7 +139,7 @@ static MxTable *report_tiers(MxCall *call, GError **error)
 	MxAnalysis *analysis = call->analysis;
 	g_autoptr(MxCodeTimes) times = mx_code_times_find(analysis, error);
 	g_autofree bool *wanted = times ? find_methods(call, error) : NULL;
-	Subject self = { analysis, analysis->profile->recorded, wanted, times };
+	MethodHistory self = { analysis, analysis->profile->recorded, wanted, times };
 	g_autoptr(GArray) versions = wanted ? list_versions(&self, error) : NULL;
 
 	if (!versions)
@@ -158,7 +158,6 @@ const MxCommand mx_command_tiers = {
 	.name = "tiers",
 	.usage = "METHOD",
 	.help = "Show a Java method's way through the JIT's tiers, and where it was inlined",
-	.topic = MX_TOPIC_JAVA,
 	.required = 1,
 	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_REST,
 	.completion = MX_COMPLETE_FUNCTION,

@@ -102,10 +102,10 @@ static MxTable *report_timeline(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_timeline = {
+	.section = "Threads, time and other groups",
 	.name = "timeline",
 	.usage = "[SLICE]",
 	.help = "Show when each thread was running",
-	.topic = MX_TOPIC_GROUPS,
 	.optional = 1,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_timeline,

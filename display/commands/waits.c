@@ -10,7 +10,7 @@
 #include "display/table/listing.h"
 
 #define DEFAULT_SITES 8
-#define CRUMB_PART 200
+#define SMALLEST_PART 200
 
 typedef struct {
 	MxAnalysis *analysis;
@@ -138,7 +138,8 @@ static void add_place(WaitReport *self, const MxEntry *entry, const MxEntry *poo
 		(MxRowStyle){ .level = 3, .has_sibling_below = has_sibling });
 }
 
-/* Spares people the crumbs, and the places of a pool if none of them is a real function. */
+/* Spares people the smallest places, and the places of a pool if none of them is a real function.
+ */
 static uint32_t abridge(const WaitReport *self, GArray *places, int64_t total)
 {
 	const MxNode *nodes = self->places->nodes;
@@ -149,7 +150,7 @@ static uint32_t abridge(const WaitReport *self, GArray *places, int64_t total)
 		const MxEntry *place = &g_array_index(places, MxEntry, shown);
 		uint32_t function = nodes[nodes[nodes[place->item].parent].parent].item;
 
-		if (shown && weigh(self, place->inclusive, self->wait) < total / CRUMB_PART)
+		if (shown && weigh(self, place->inclusive, self->wait) < total / SMALLEST_PART)
 			break;
 		named |= mx_function(self->analysis->profile->catalog, function)->object !=
 			 MX_OBJECT_NONE;
@@ -268,8 +269,8 @@ static MxTable *report_waits(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_waits = {
+	.section = "Waits and locks",
 	.name = "waits",
 	.help = "Show where each pool of threads waits, and for what",
-	.topic = MX_TOPIC_WAITS,
 	.report = report_waits,
 };

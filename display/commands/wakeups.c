@@ -13,7 +13,7 @@ typedef struct {
 	const MxWakers *wakers;
 	MxGrouping *grouping;
 	MxTree *keys;  /* paths of the woken's item, and one more than the waker's */
-	GArray *pairs; /* Pair, by key; the first is the total */
+	GArray *pairs; /* WakeupPair, by key; the first is the total */
 	int64_t first;
 } WakeupCount;
 
@@ -108,7 +108,6 @@ static MxTable *report_wakeups(MxCall *call, GError **error)
 const MxCommand mx_command_wakeups = {
 	.name = "wakeups",
 	.help = "Show which thread woke which, and how long that had waited",
-	.topic = MX_TOPIC_WAITS,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_wakeups,
 };

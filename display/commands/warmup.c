@@ -1,5 +1,6 @@
 /* Shows, slice by slice, what kind of code the JVMs spent their CPU time in. */
 #include "common/base/units.h"
+#include "display/analysis/activity.h"
 #include "display/commands/command.h"
 #include "display/table/history.h"
 #include "display/table/warmup-verdict.h"
@@ -33,24 +34,15 @@ typedef struct {
 	int64_t *times; /* MX_WORK_KINDS for each slice */
 } WarmupSlices;
 
-/* The shortest of 10, 20, 50, 100... ms that gives few enough slices. */
-static int64_t choose_width(int64_t length)
-{
-	static const int steps[] = { 1, 2, 5 };
-
-	for (int64_t scale = 10 * MX_MILLISECOND;; scale *= 10)
-		for (size_t i = 0; i < G_N_ELEMENTS(steps); i++)
-			if (length / (scale * steps[i]) < MAX_DEFAULT_SLICES)
-				return scale * steps[i];
-}
-
 static bool plan_slices(WarmupSlices *slices, MxCall *call, GError **error)
 {
+	static const int steps[] = { 10, 20, 50, 0 };
 	const char *text = call->arguments[0];
 	int64_t first = 0, last = mx_profile_duration(call->analysis->profile);
 
 	mx_analysis_clip(call->analysis, &first, &last);
-	slices->width = choose_width(last - first);
+	slices->width = mx_round_duration(
+		MAX(10 * MX_MILLISECOND, (last - first) / MAX_DEFAULT_SLICES + 1), steps);
 	if (text && (!mx_parse_quantity(text, mx_time_units, &slices->width) || !slices->width))
 		return mx_fail(error, MX_ERROR_USAGE, "expected a duration such as 250ms");
 	slices->first = first / slices->width;
@@ -193,10 +185,10 @@ static MxTable *report_warmup(MxCall *call, GError **error)
 }
 
 const MxCommand mx_command_warmup = {
+	.section = "Java",
 	.name = "warmup",
 	.usage = "[SLICE]",
 	.help = "Show over time what the JVM interpreted, compiled and ran, and when it was warm",
-	.topic = MX_TOPIC_JAVA,
 	.optional = 1,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_warmup,

@@ -98,15 +98,19 @@ static void free_counterparts(void *state)
 	g_free(self);
 }
 
-uint32_t mx_align_value(MxAnalysis *analysis, const MxKey *key, uint32_t value)
+static const Counterparts *counterparts(MxAnalysis *analysis)
 {
-	static const MxAttachment attachment = { .create = new_counterparts,
-						 .free = free_counterparts };
+	static const MxAttachment attachment = { new_counterparts, .free = free_counterparts };
 
-	if ((key != &mx_key_thread && key != &mx_key_process) || !mx_sides_are_groups(analysis))
-		return value;
+	return mx_analysis_attached(analysis, &attachment);
+}
 
-	const Counterparts *self = mx_analysis_attached(analysis, &attachment);
+uint32_t mx_align_process(MxAnalysis *analysis, uint32_t process)
+{
+	return mx_sides_are_groups(analysis) ? counterparts(analysis)->processes[process] : process;
+}
 
-	return (key == &mx_key_thread ? self->threads : self->processes)[value];
+uint32_t mx_align_thread(MxAnalysis *analysis, uint32_t thread)
+{
+	return mx_sides_are_groups(analysis) ? counterparts(analysis)->threads[thread] : thread;
 }

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "display/query/key.h"
+#include "display/query/analysis.h"
 
 /** By name; where one side has several with a name, also by load object and source file. */
 uint32_t mx_align_function(MxAnalysis *analysis, uint32_t function);
@@ -16,8 +16,6 @@ uint32_t mx_align_object(MxAnalysis *analysis, uint32_t object);
 /** An item of @view. Places match by function, line and file name; addresses match nothing. */
 uint32_t mx_align_item(MxAnalysis *analysis, const MxView *view, uint32_t item);
 
-/**
- * A value of @key. Processes, and the threads in them, match by name and then by order. An
- * experiment has no counterpart, so asking for one takes the sides in turn.
- */
-uint32_t mx_align_value(MxAnalysis *analysis, const MxKey *key, uint32_t value);
+/* By index. Processes, and the threads in them, match by name and then by order. */
+uint32_t mx_align_process(MxAnalysis *analysis, uint32_t process);
+uint32_t mx_align_thread(MxAnalysis *analysis, uint32_t thread);

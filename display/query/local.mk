@@ -12,7 +12,6 @@ libmxdisplay_a_SOURCES += \
 	display/query/formula-syntax.c display/query/formula-syntax.h \
 	display/query/fragment.c display/query/fragment.h \
 	display/query/invert.c display/query/invert.h \
-	display/query/key.c display/query/key.h \
 	display/query/metric.c display/query/metric.h \
 	display/query/place.c display/query/place.h \
 	display/query/query.c display/query/query.h \

@@ -5,7 +5,7 @@
  */
 #pragma once
 
-#include "display/query/key.h"
+#include "display/query/analysis.h"
 #include "display/query/tally.h"
 
 /** By stack, as the current view mode shows it. The tally's items are functions. */

@@ -178,7 +178,7 @@ static void layout_lines(const MxTable *table, const MxOutput *output)
 	}
 }
 
-static void layout_prose(const MxTable *table, const MxOutput *output)
+static void layout_captions(const MxTable *table, const MxOutput *output)
 {
 	g_autoptr(GString) line = g_string_new(NULL);
 
@@ -225,7 +225,7 @@ void mx_render_text(const MxTable *table, const MxOutput *output)
 	static const MxRenderer layouts[] = {
 		[MX_LAYOUT_METRICS] = mx_layout_metrics, [MX_LAYOUT_LIST] = layout_list,
 		[MX_LAYOUT_RECORDS] = layout_records,    [MX_LAYOUT_LINES] = layout_lines,
-		[MX_LAYOUT_CAPTIONS] = layout_prose,
+		[MX_LAYOUT_CAPTIONS] = layout_captions,
 	};
 	g_autoptr(GString) line = g_string_new(NULL);
 

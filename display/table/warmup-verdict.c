@@ -1,6 +1,7 @@
 #include "display/table/warmup-verdict.h"
 
 #include "common/base/units.h"
+#include "display/analysis/row-names.h"
 #include "display/table/history.h"
 
 #define DEFAULT_LATE_METHODS 5
@@ -68,7 +69,7 @@ static void add_verdicts(MxTable *table, const MxProfile *profile, const GArray 
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	for (guint i = 0; i < verdicts->len; i++) {
 		const MxVerdict *verdict = &g_array_index(verdicts, MxVerdict, i);
-		g_autofree char *process = mx_key_process.label(profile, verdict->process->index);
+		g_autofree char *process = mx_process_row_name(profile, verdict->process);
 		g_autofree char *whose = g_strconcat(process, ": ", NULL);
 
 		add_verdict(table, verdict, verdicts->len > 1 ? whose : "");

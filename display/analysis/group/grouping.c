@@ -23,6 +23,7 @@ MxGrouping *mx_grouping_new(MxAnalysis *analysis, const MxGroupKey *key, GError 
 
 	grouping->analysis = analysis;
 	grouping->key = key;
+	grouping->token = key->token ? mx_sample_token(mx_token_find(key->token)) : NULL;
 	grouping->name = g_strdup(key->name);
 	grouping->groups = g_ptr_array_new_with_free_func(free_group);
 	grouping->by_value = g_hash_table_new(hash_value, NULL);
@@ -47,7 +48,9 @@ void mx_grouping_free(MxGrouping *grouping)
 static MxGroup *add_value(MxGrouping *grouping, int64_t value)
 {
 	const MxGroupKey *key = grouping->key;
-	MxGroup own = { key->label(grouping, value), value, .item = grouping->groups->len };
+	MxGroup own = {
+		key->label(grouping, value), value, { value }, .item = grouping->groups->len
+	};
 	void *identity =
 		key->identity ? GSIZE_TO_POINTER(key->identity(grouping, value)) : own.name;
 	MxGroup *group = g_hash_table_lookup(grouping->by_identity, identity);
@@ -72,7 +75,8 @@ static MxGroup *add_value(MxGrouping *grouping, int64_t value)
 const MxGroup *mx_grouping_find(MxGrouping *grouping, const MxThread *thread,
 				const MxSample *sample, GError **failure)
 {
-	int64_t value = grouping->key->value(grouping, thread, sample, failure);
+	int64_t value = grouping->token ? grouping->token->value(grouping->analysis, thread, sample)
+					: grouping->key->value(grouping, thread, sample, failure);
 
 	if (*failure)
 		return NULL;

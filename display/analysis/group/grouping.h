@@ -1,6 +1,7 @@
 /* Sorts samples into named groups by one key, or by a chain of them. */
 #pragma once
 
+#include "display/analysis/select/tokens.h"
 #include "display/query/query.h"
 
 #define MX_MAX_GROUPS (1 << 22)
@@ -12,7 +13,7 @@ typedef struct MxGrouping MxGrouping;
 typedef struct {
 	const char *name; /* "thread" */
 	const char *help;
-	const MxKey *numbering; /* for the functions' own use */
+	const char *token; /* the filters' name for its value; or else it has @value */
 
 	/** May be NULL. */
 	bool (*prepare)(MxGrouping *grouping, GError **error);
@@ -27,6 +28,7 @@ typedef struct {
 	/** Numbers that let a program identify a group without parsing its name. They end in NULL.
 	 */
 	const char *fields[MX_MAX_FIELDS_OF_GROUP + 1];
+	/** If this is NULL, the one field is the value. */
 	void (*identify)(const MxProfile *profile, int64_t value, int64_t *fields);
 } MxGroupKey;
 
@@ -41,6 +43,7 @@ typedef struct {
 struct MxGrouping {
 	MxAnalysis *analysis;
 	const MxGroupKey *key;
+	const MxSampleToken *token; /* the key's, or NULL */
 	char *name;
 	GPtrArray *groups; /* MxGroup, by item */
 

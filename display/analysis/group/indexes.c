@@ -115,7 +115,6 @@ static const MxGroupKey by_expression = {
 	.value = expression_value,
 	.label = expression_label,
 	.fields = { "value" },
-	.identify = mx_identify_by_value,
 };
 
 MxGrouping *mx_index_grouping(MxAnalysis *analysis, const MxDefinition *index, GError **error)

@@ -5,6 +5,7 @@
 
 #include "display/analysis/group/sets.h"
 #include "display/analysis/number.h"
+#include "display/analysis/row-names.h"
 #include "display/model/thread-names.h"
 #include "display/query/align.h"
 #include "display/query/sides.h"
@@ -16,54 +17,35 @@ const MxGroupKey *const mx_group_keys[] = {
 	&mx_group_by_second,     &mx_group_by_rank,    &mx_group_by_host,  NULL,
 };
 
-static int64_t key_value(MxGrouping *grouping, const MxThread *thread, const MxSample *sample,
-			 G_GNUC_UNUSED GError **failure)
+static const MxExperiment *experiment_of(const MxGrouping *grouping, int64_t number)
 {
-	return grouping->key->numbering->value(thread, sample);
+	return grouping->analysis->profile->experiments->pdata[number - 1];
 }
 
-static char *key_label(const MxGrouping *grouping, int64_t value)
+static char *experiment_label(const MxGrouping *grouping, int64_t value)
 {
-	return grouping->key->numbering->label(grouping->analysis->profile, value);
-}
-
-static size_t align_key(const MxGrouping *grouping, int64_t value)
-{
-	return mx_align_value(grouping->analysis, grouping->key->numbering, value);
-}
-
-static void identify_experiment(G_GNUC_UNUSED const MxProfile *profile, int64_t value,
-				int64_t *fields)
-{
-	fields[0] = value + 1;
+	return g_strdup_printf("Experiment %" PRId64 ", %s", value,
+			       experiment_of(grouping, value)->path);
 }
 
 const MxGroupKey mx_group_by_experiment = {
 	.name = "experiment",
 	.help = "The experiment",
-	.numbering = &mx_key_experiment,
-	.value = key_value,
-	.label = key_label,
-	.identity = align_key,
+	.token = "EXPID",
+	.label = experiment_label,
 	.fields = { "expid" },
-	.identify = identify_experiment,
 };
-
-static const MxManifest *manifest_of(const MxProfile *profile, int64_t experiment)
-{
-	return ((const MxExperiment *)profile->experiments->pdata[experiment])->manifest;
-}
 
 static char *rank_label(const MxGrouping *grouping, int64_t value)
 {
-	int64_t rank = manifest_of(grouping->analysis->profile, value)->rank;
+	int64_t rank = experiment_of(grouping, value)->manifest->rank;
 
 	return rank < 0 ? g_strdup("<No-rank>") : g_strdup_printf("Rank %" PRId64, rank);
 }
 
 static void identify_rank(const MxProfile *profile, int64_t value, int64_t *fields)
 {
-	int64_t rank = manifest_of(profile, value)->rank;
+	int64_t rank = ((MxExperiment *)profile->experiments->pdata[value - 1])->manifest->rank;
 
 	fields[0] = rank < 0 ? MX_NO_NUMBER : rank;
 }
@@ -71,8 +53,7 @@ static void identify_rank(const MxProfile *profile, int64_t value, int64_t *fiel
 const MxGroupKey mx_group_by_rank = {
 	.name = "rank",
 	.help = "The rank in a parallel job",
-	.numbering = &mx_key_experiment,
-	.value = key_value,
+	.token = "EXPID",
 	.label = rank_label,
 	.alphabetical = true,
 	.fields = { "rank" },
@@ -81,17 +62,27 @@ const MxGroupKey mx_group_by_rank = {
 
 static char *host_label(const MxGrouping *grouping, int64_t value)
 {
-	return g_strdup(manifest_of(grouping->analysis->profile, value)->host);
+	return g_strdup(experiment_of(grouping, value)->manifest->host);
 }
 
 const MxGroupKey mx_group_by_host = {
 	.name = "host",
 	.help = "The machine",
-	.numbering = &mx_key_experiment,
-	.value = key_value,
+	.token = "EXPID",
 	.label = host_label,
 	.alphabetical = true,
 };
+
+static int64_t process_value(G_GNUC_UNUSED MxGrouping *grouping, const MxThread *thread,
+			     G_GNUC_UNUSED const MxSample *sample, G_GNUC_UNUSED GError **failure)
+{
+	return thread->process->index;
+}
+
+static size_t align_process(const MxGrouping *grouping, int64_t value)
+{
+	return mx_align_process(grouping->analysis, value);
+}
 
 static void identify_process(const MxProfile *profile, int64_t value, int64_t *fields)
 {
@@ -105,20 +96,19 @@ static void identify_process(const MxProfile *profile, int64_t value, int64_t *f
 static char *process_label(const MxGrouping *grouping, int64_t value)
 {
 	const MxProcess *process =
-		grouping->analysis->profile->processes->pdata[align_key(grouping, value)];
+		grouping->analysis->profile->processes->pdata[align_process(grouping, value)];
 
 	return mx_sides_are_groups(grouping->analysis)
 		       ? g_strdup_printf("%s, Process %u", process->info.name, process->number)
-		       : key_label(grouping, value);
+		       : mx_process_row_name(grouping->analysis->profile, process);
 }
 
 const MxGroupKey mx_group_by_process = {
 	.name = "process",
 	.help = "The process",
-	.numbering = &mx_key_process,
-	.value = key_value,
+	.value = process_value,
 	.label = process_label,
-	.identity = align_key,
+	.identity = align_process,
 	.fields = { "expid", "pid" },
 	.identify = identify_process,
 };
@@ -167,7 +157,7 @@ static const char *set_of(const MxGrouping *grouping, int64_t value)
 static size_t align_thread(const MxGrouping *grouping, int64_t value)
 {
 	const MxProfile *profile = grouping->analysis->profile;
-	int64_t other = (int64_t)align_key(grouping, value >> 32) << 32;
+	int64_t other = (int64_t)mx_align_thread(grouping->analysis, value >> 32) << 32;
 
 	if (other >> 32 == value >> 32 || (uint32_t)value == ALL_NAMES)
 		return other | (uint32_t)value;
@@ -184,10 +174,8 @@ static char *thread_label(const MxGrouping *grouping, int64_t value)
 
 	if (set_of(grouping, value))
 		return g_strdup(set_of(grouping, value));
-	return mx_sides_are_groups(grouping->analysis)
-		       ? mx_thread_label(thread_of(profile, shown), name_of(profile, shown))
-		       : mx_thread_full_label(profile, thread_of(profile, value),
-					      name_of(profile, value));
+	return mx_thread_row_name(mx_sides_are_groups(grouping->analysis) ? NULL : profile,
+				  thread_of(profile, shown), name_of(profile, shown));
 }
 
 /* The top bit keeps values apart from addresses. */
@@ -207,8 +195,8 @@ static void identify_thread(const MxProfile *profile, int64_t value, int64_t *fi
 }
 
 #define THREAD_KEY                                                                                 \
-	.name = "thread", .help = "The thread, or its set", .numbering = &mx_key_thread,           \
-	.prepare = find_thread_sets, .label = thread_label, .identity = thread_identity,           \
+	.name = "thread", .help = "The thread, or its set", .prepare = find_thread_sets,           \
+	.label = thread_label, .identity = thread_identity,                                        \
 	.fields = { "expid", "pid", "thrid", "tid" }, .identify = identify_thread
 
 const MxGroupKey mx_group_by_thread = { THREAD_KEY, .value = thread_value };
@@ -244,50 +232,48 @@ static char *pool_label(const MxGrouping *grouping, int64_t value)
 const MxGroupKey mx_group_by_pool = {
 	.name = "pool",
 	.help = "The threads whose names differ only in numbers, or their set",
-	.numbering = &mx_key_thread,
 	.prepare = find_thread_sets,
 	.value = thread_value,
 	.label = pool_label,
 	.alphabetical = true,
 };
 
-static void identify_cpu(G_GNUC_UNUSED const MxProfile *profile, int64_t value, int64_t *fields)
+static char *cpu_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t value)
 {
-	fields[0] = value - 1;
+	return value < 0 ? g_strdup("<Unknown>") : g_strdup_printf("CPU %" PRId64, value);
 }
 
 const MxGroupKey mx_group_by_cpu = {
 	.name = "cpu",
 	.help = "The CPU",
-	.numbering = &mx_key_cpu,
-	.value = key_value,
-	.label = key_label,
+	.token = "CPUID",
+	.label = cpu_label,
 	.fields = { "cpuid" },
-	.identify = identify_cpu,
 };
 
-void mx_identify_by_value(G_GNUC_UNUSED const MxProfile *profile, int64_t value, int64_t *fields)
+static char *second_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t value)
 {
-	fields[0] = value;
+	return g_strdup_printf("Second of execution %" PRId64, value);
 }
 
 const MxGroupKey mx_group_by_second = {
 	.name = "second",
 	.help = "The second of the run",
-	.numbering = &mx_key_second,
-	.value = key_value,
-	.label = key_label,
+	.token = "Seconds",
+	.label = second_label,
 	.fields = { "second" },
-	.identify = mx_identify_by_value,
 };
+
+static char *period_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t value)
+{
+	return g_strdup_printf("Sample %" PRId64, value);
+}
 
 const MxGroupKey mx_group_by_period = {
 	.name = "sample",
-	.numbering = &mx_key_period,
-	.value = key_value,
-	.label = key_label,
+	.token = "Samples",
+	.label = period_label,
 	.fields = { "sample" },
-	.identify = mx_identify_by_value,
 };
 
 static int64_t label_value(G_GNUC_UNUSED MxGrouping *grouping, G_GNUC_UNUSED const MxThread *thread,
@@ -310,12 +296,6 @@ const MxGroupKey mx_group_by_label = {
 	.alphabetical = true,
 };
 
-static int64_t gc_pause_value(G_GNUC_UNUSED MxGrouping *grouping, const MxThread *thread,
-			      const MxSample *sample, G_GNUC_UNUSED GError **failure)
-{
-	return mx_process_gc_pause(thread->process, sample->time);
-}
-
 static char *gc_pause_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t value)
 {
 	return value ? g_strdup_printf("GCEvent %" PRId64, value) : g_strdup("Not in any GCEvent");
@@ -323,8 +303,7 @@ static char *gc_pause_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t va
 
 const MxGroupKey mx_group_by_gc_pause = {
 	.name = "gcevent",
-	.value = gc_pause_value,
+	.token = "GCEVENT_MAP",
 	.label = gc_pause_label,
 	.fields = { "gcevent" },
-	.identify = mx_identify_by_value,
 };

@@ -32,8 +32,5 @@ extern const MxGroupKey mx_group_by_tier;
 /** Ends in NULL. */
 extern const MxGroupKey *const mx_group_keys[];
 
-/** For a key whose one field is its value. */
-void mx_identify_by_value(const MxProfile *profile, int64_t value, int64_t *fields);
-
 /** What the threads of a pool have in common with the one called @name. Free with g_free(). */
 char *mx_thread_pool_name(const char *name);

@@ -185,12 +185,6 @@ const MxGroupKey mx_group_by_line = {
 	.alphabetical = true,
 };
 
-static int64_t tier_value(MxGrouping *grouping, G_GNUC_UNUSED const MxThread *thread,
-			  const MxSample *sample, G_GNUC_UNUSED GError **failure)
-{
-	return grouping->analysis->roles[sample->stack].tier;
-}
-
 static char *tier_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t tier)
 {
 	const char *compiler = tier < MX_TIER_C2 ? "C1" : "C2";
@@ -203,6 +197,6 @@ static char *tier_label(G_GNUC_UNUSED const MxGrouping *grouping, int64_t tier)
 const MxGroupKey mx_group_by_tier = {
 	.name = "tier",
 	.help = "The JIT tier of the running Java code",
-	.value = tier_value,
+	.token = "TIER",
 	.label = tier_label,
 };

@@ -81,7 +81,7 @@ MxChart *mx_chart_new(size_t curves, int64_t start, int64_t end, size_t points)
 	return chart;
 }
 
-int64_t mx_chart_time(const MxChart *chart, size_t point)
+static int64_t start_of(const MxChart *chart, size_t point)
 {
 	return chart->start +
 	       (int64_t)((__int128)(chart->end - chart->start) * point / chart->points);
@@ -93,9 +93,9 @@ void mx_chart_add(const MxUsageStep *step, void *context)
 	size_t point = (__int128)MAX(step->start - chart->start, 0) * chart->points /
 		       (chart->end - chart->start);
 
-	for (; point < chart->points && mx_chart_time(chart, point) < step->end; point++) {
-		int64_t shared = MIN(step->end, mx_chart_time(chart, point + 1)) -
-				 MAX(step->start, mx_chart_time(chart, point));
+	for (; point < chart->points && start_of(chart, point) < step->end; point++) {
+		int64_t shared = MIN(step->end, start_of(chart, point + 1)) -
+				 MAX(step->start, start_of(chart, point));
 
 		for (size_t i = 0; shared > 0 && i < chart->curves; i++)
 			mx_curve_stats_add(&chart->stats[i * chart->points + point], step, i,

@@ -36,9 +36,6 @@ typedef struct {
 /** @end is after @start, and @points at least 1. Free with g_free(). */
 MxChart *mx_chart_new(size_t curves, int64_t start, int64_t end, size_t points);
 
-/** When @point starts. */
-int64_t mx_chart_time(const MxChart *chart, size_t point);
-
 static inline const MxCurveStats *mx_chart_at(const MxChart *chart, size_t curve, size_t point)
 {
 	return &chart->stats[curve * chart->points + point];

@@ -1,3 +1,4 @@
+#include "display/analysis/row-names.h"
 #include "display/table/export/export.h"
 #include "display/table/export/metadata.h"
 #include "display/table/export/tracks.h"
@@ -54,7 +55,8 @@ static json_t *describe_track(const MxAnalysis *analysis, const MxTrack *track)
 {
 	const MxEventType *event = mx_export_event_type(analysis);
 	const char *unit = g_str_equal(event->unit, "bytes") ? "bytes" : "none";
-	g_autofree char *label = mx_key_thread.label(analysis->profile, track->thread->index);
+	g_autofree char *label =
+		mx_thread_row_name(analysis->profile, track->thread, track->thread->name);
 
 	return json_pack("{s:s, s:o, s:s, s:i, s:I}", "type", "sampled", "name",
 			 mx_json_text(label), "unit",

@@ -7,7 +7,7 @@
 
 #define POINTS 30
 
-GPtrArray *mx_platform_choose(const MxUsage *usage, MxCurveChoice choice)
+static GPtrArray *choose_curves(const MxUsage *usage, MxCurveChoice choice)
 {
 	if (choice.only_digest)
 		return mx_platform_digest(usage);
@@ -45,7 +45,7 @@ GPtrArray *mx_platform_summarize(const MxPlatformReport *report, bool finds_limi
 	for (guint i = 0; i < report->machines->len; i++) {
 		const MxMachineSelection *machine =
 			&g_array_index(report->machines, MxMachineSelection, i);
-		g_autoptr(GPtrArray) curves = mx_platform_choose(machine->usage, report->choice);
+		g_autoptr(GPtrArray) curves = choose_curves(machine->usage, report->choice);
 		MxUsageSummary *summary = mx_usage_summarize(
 			machine, curves, report->for_people ? POINTS : 0, finds_limits, error);
 

@@ -24,9 +24,7 @@ typedef struct {
 	const char **fault; /* is pointed into @names if one matches nothing */
 } MxPlatformReport;
 
-/** The curves (MxCurve) of @usage that @choice means. */
-GPtrArray *mx_platform_choose(const MxUsage *usage, MxCurveChoice choice);
-
+/** The few curves (MxCurve) of @usage that stand for all in a row. */
 GPtrArray *mx_platform_digest(const MxUsage *usage);
 
 /** An MxUsageSummary of the report's curves for each machine. */

@@ -18,7 +18,7 @@ typedef struct {
 	int64_t warnings;
 } Circumstances;
 
-static Circumstances survey(const GPtrArray *experiments)
+static Circumstances find_circumstances(const GPtrArray *experiments)
 {
 	Circumstances found = { 0 };
 
@@ -178,7 +178,7 @@ void mx_summary_add_quality(MxTable *summary, const MxAnalysis *analysis,
 		{ "warnings", "Warnings", .type = MX_COLUMN_LINES },
 	};
 	MxTable *table = mx_table_add_section(summary, "quality", MX_LAYOUT_RECORDS);
-	Circumstances found = survey(activity->experiments);
+	Circumstances found = find_circumstances(activity->experiments);
 	g_autofree char *warnings =
 		g_strdup_printf("%" PRId64 ", which 'header' lists", found.warnings);
 

@@ -19,6 +19,7 @@ static void test_prefixes(void)
 
 static void test_descriptors(void)
 {
+	g_assert_nonnull(mx_commands[0]->section);
 	for (const MxCommand *const *each = mx_commands; *each; each++) {
 		const MxCommand *command = *each;
 
@@ -27,7 +28,6 @@ static void test_descriptors(void)
 		g_assert_true(!command->usage == !(command->required + command->optional));
 		g_assert_cmpuint(command->required + command->optional, <=, MX_MAX_ARGUMENTS);
 		g_assert_nonnull(command->help);
-		g_assert_cmpint(command->topic, !=, MX_TOPIC_NONE);
 	}
 }
 
