@@ -111,7 +111,7 @@ static GArray *add_counts(const GArray *a, const GArray *b)
 }
 
 /* Fills the merger's sums with the shares of each class in @first and the segment after it. */
-static void spread(const Merger *self, const Segment *first)
+static void sum_shares(const Merger *self, const Segment *first)
 {
 	const Segment *segment = first;
 
@@ -165,7 +165,7 @@ static bool stays_apart(const Merger *self, const Segment *a)
 
 	if (is_short(self->series, a, b) || is_short(self->series, b, a))
 		return false;
-	spread(self, a);
+	sum_shares(self, a);
 	for (uint32_t class = classes->count - 1; class; class --) {
 		double before = self->sums[0][class], after = self->sums[1][class];
 
@@ -238,7 +238,7 @@ static size_t refine(const Merger *self, const Segment *segment, const Segment *
 	double evidence = 0, most = 0;
 	size_t best = series->starts[around->first_bin];
 
-	spread(self, segment);
+	sum_shares(self, segment);
 	for (size_t i = 0; i < count; i++) {
 		size_t start = series->starts[around[i].first_bin];
 		size_t end = series->starts[around[i].first_bin + 1];

@@ -4,7 +4,6 @@
 #include "display/analysis/group/indexes.h"
 #include "display/analysis/group/keys.h"
 #include "display/commands/command.h"
-#include "display/query/sides.h"
 #include "display/table/listing.h"
 
 #define MAX_KEYS 16
@@ -21,7 +20,7 @@ static const MxGroupKey *find_key(const char *name)
 	for (const MxGroupKey *const *key = mx_group_keys; *key; key++)
 		if (!g_ascii_strcasecmp((*key)->name, name))
 			return *key;
-	return NULL;
+	return mx_index_key(name);
 }
 
 static MxGrouping *find_grouping(MxAnalysis *analysis, const char *name, GError **error)
@@ -141,14 +140,13 @@ static MxTable *report_group(MxCall *call, GError **error)
 	return mx_listing_finish(&tree.listing);
 }
 
-/* An experiment has none in another group. */
 static bool has_counterparts(const MxCall *call)
 {
 	g_auto(GStrv) names = g_strsplit(call->arguments[0], "/", -1);
 
 	for (char **name = names; *name; name++)
-		if (find_key(g_strstrip(*name)) == &mx_group_by_experiment)
-			return !mx_sides_are_groups(call->analysis);
+		if (!mx_key_has_counterparts(find_key(g_strstrip(*name)), call->analysis))
+			return false;
 	return true;
 }
 

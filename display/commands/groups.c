@@ -2,7 +2,6 @@
 #include "display/table/groups.h"
 #include "display/analysis/group/keys.h"
 #include "display/commands/command.h"
-#include "display/query/sides.h"
 
 static MxTable *report_groups(MxCall *call, GError **error)
 {
@@ -47,17 +46,16 @@ const MxCommand mx_command_processes = {
 	.report = report_groups,
 };
 
-/* An experiment has no counterpart in another group. */
-static bool sides_are_selections(const MxCall *call)
+static bool has_counterparts(const MxCall *call)
 {
-	return !mx_sides_are_groups(call->analysis);
+	return mx_key_has_counterparts(call->command->data, call->analysis);
 }
 
 const MxCommand mx_command_experiment_ids = {
 	.name = "experiment_ids",
 	.help = "Show the metrics of each experiment",
 	.flags = MX_COMMAND_PER_SIDE,
-	.shows_all_sides = sides_are_selections,
+	.shows_all_sides = has_counterparts,
 	.data = &mx_group_by_experiment,
 	.report = report_groups,
 };

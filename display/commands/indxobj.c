@@ -1,4 +1,5 @@
 #include "display/analysis/group/indexes.h"
+#include "display/analysis/group/keys.h"
 #include "display/commands/command.h"
 #include "display/table/groups.h"
 
@@ -21,10 +22,17 @@ static MxTable *report_indxobj(MxCall *call, GError **error)
 	return grouping ? mx_table_of_groups(grouping, error) : NULL;
 }
 
+static bool has_counterparts(const MxCall *call)
+{
+	return mx_key_has_counterparts(mx_index_key(call->arguments[0]), call->analysis);
+}
+
 const MxCommand mx_command_indxobj = {
 	.name = "indxobj",
 	.usage = "NAME",
 	.help = "Show the metrics of each value of an index object",
 	.required = 1,
+	.flags = MX_COMMAND_PER_SIDE,
+	.shows_all_sides = has_counterparts,
 	.report = report_indxobj,
 };

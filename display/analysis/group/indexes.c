@@ -117,12 +117,18 @@ static const MxGroupKey by_expression = {
 	.fields = { "value" },
 };
 
+const MxGroupKey *mx_index_key(const char *name)
+{
+	for (size_t i = 0; i < G_N_ELEMENTS(predefined); i++)
+		if (!g_ascii_strcasecmp(predefined[i].name, name))
+			return predefined[i].key;
+	return NULL;
+}
+
 MxGrouping *mx_index_grouping(MxAnalysis *analysis, const MxDefinition *index, GError **error)
 {
-	size_t place = place_of(mx_indexes(analysis), index);
-
-	if (place < G_N_ELEMENTS(predefined))
-		return mx_grouping_new(analysis, predefined[place].key, error);
+	if (mx_index_key(index->name))
+		return mx_grouping_new(analysis, mx_index_key(index->name), error);
 
 	g_autoptr(MxGrouping) grouping = mx_grouping_new(analysis, &by_expression, error);
 	const char *fault;

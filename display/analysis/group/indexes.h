@@ -14,6 +14,9 @@ const GArray *mx_indexes(MxAnalysis *analysis);
 bool mx_index_define(MxAnalysis *analysis, const char *name, const char *text, const char **fault,
 		     GError **error);
 
+/** What the predefined index object @name groups by, or NULL if there is none. */
+const MxGroupKey *mx_index_key(const char *name);
+
 /** The grouping for @index, which is one of mx_indexes(). */
 MxGrouping *mx_index_grouping(MxAnalysis *analysis, const MxDefinition *index, GError **error);
 

@@ -17,6 +17,11 @@ const MxGroupKey *const mx_group_keys[] = {
 	&mx_group_by_second,     &mx_group_by_rank,    &mx_group_by_host,  NULL,
 };
 
+bool mx_key_has_counterparts(const MxGroupKey *key, const MxAnalysis *analysis)
+{
+	return key != &mx_group_by_experiment || !mx_sides_are_groups(analysis);
+}
+
 static const MxExperiment *experiment_of(const MxGrouping *grouping, int64_t number)
 {
 	return grouping->analysis->profile->experiments->pdata[number - 1];

@@ -34,3 +34,6 @@ extern const MxGroupKey *const mx_group_keys[];
 
 /** What the threads of a pool have in common with the one called @name. Free with g_free(). */
 char *mx_thread_pool_name(const char *name);
+
+/** Whether the sides can share the groups of @key. An experiment is on only one side. */
+bool mx_key_has_counterparts(const MxGroupKey *key, const MxAnalysis *analysis);

@@ -250,3 +250,26 @@ END
 	done
 	run -0 mx display -header -overview -foreach thread functions -export folded - a.er
 }
+
+@test "under a baseline, only lists and descriptions show no sides" {
+	small_experiment
+	mx display -printmode json -help |
+		jq -r '.rows[] | select(.usage | test("^[-a-z_]+(, \\w+)?( \\[.*)?$")).name' >commands
+	# A report of what was not recorded fails, and prints nothing.
+	while read -r command; do
+		mx display -printmode json -baseline 'time_select 0-1s' "-$command" a.er || true
+	done <commands >reports 2>errors
+	equal "$(jq -r 'select(.sides or .slice | not).report' reports | grep -v '_list$' | xargs)" \
+		'describe header help version'
+}
+
+@test "groups by experiment are shown for each side in turn, as no other side has them" {
+	small_experiment
+	small_experiment b.er
+	for report in experiment_ids 'indxobj Experiment_IDs' 'group cpu/experiment' 'group experiment_ids'; do
+		# shellcheck disable=SC2086 # a command and its argument
+		yields .slice -compare on -$report a.er b.er <<<$'"a.er"\n"b.er"'
+	done
+	yields .sides -compare on -group host a.er b.er <<<'["a.er","b.er"]'
+	yields '.sides | length' -baseline 'time_select 0-1s' -experiment_ids a.er <<<2
+}

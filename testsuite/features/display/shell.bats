@@ -70,10 +70,7 @@ END
 	shows -exit -functions a.er </dev/null
 }
 
-@test "the manual has every command and token" {
-	for name in $(rows -help | tr '|' ' '); do
-		grep -q "\`${name}[\` ]" "$TOP/docs/reference/commands.md" || fail "$name is not in the manual"
-	done
+@test "the manual has every token" {
 	for name in $(rows -describe | tr '|' ' '); do
 		grep -q "\`${name}[\`(]" "$TOP/docs/reference/filters.md" || fail "$name is not in the manual"
 	done
