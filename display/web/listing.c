@@ -58,7 +58,8 @@ static bool measure(MxListingBuilder *self, GError **error)
 	if (self->of_instructions)
 		return mx_measure_pcs(analysis, &self->pcs, error) &&
 		       find_sets(self, &self->sets[0], self->pcs.view, self->pcs.flat, error);
-	return mx_measure_lines(analysis, &self->compiled, &self->origins, error) &&
+	return mx_measure_lines(analysis, analysis->selection->len > 0, &self->compiled,
+				&self->origins, error) &&
 	       find_sets(self, &self->sets[0], self->compiled.view, self->compiled.flat, error) &&
 	       find_sets(self, &self->sets[1], self->origins.view, self->origins.flat, error);
 }

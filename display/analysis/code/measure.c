@@ -32,13 +32,15 @@ uint32_t mx_line_class(MxPlaces *places, MxPlace place)
 	return mx_place_intern(places, place);
 }
 
-static bool measure_view(MxAnalysis *analysis, MxView *view, MxLineMeasure *measure, GError **error)
+static bool measure_view(MxAnalysis *analysis, MxView *view, bool only_selected,
+			 MxLineMeasure *measure, GError **error)
 {
 	MxPlaces *places = mx_places(analysis);
 
 	measure->view = view;
-	measure->places = mx_places_sampled(analysis, view, error);
-	measure->tally = measure->places ? mx_query_view(analysis, view, error) : NULL;
+	if (!only_selected && !(measure->places = mx_places_sampled(analysis, view, error)))
+		return false;
+	measure->tally = mx_query_view(analysis, view, error);
 	if (!measure->tally)
 		return false;
 
@@ -48,6 +50,11 @@ static bool measure_view(MxAnalysis *analysis, MxView *view, MxLineMeasure *meas
 	for (uint32_t i = 0; i < count; i++)
 		classes[i] = mx_line_class(places, mx_place(places, i));
 	measure->flat = mx_tally_flatten(measure->tally, classes, mx_places_count(places));
+	if (only_selected) {
+		g_autoptr(MxFlat) by_place = mx_tally_flatten(measure->tally, NULL, count);
+
+		measure->places = g_array_ref(by_place->classes);
+	}
 	return true;
 }
 
@@ -67,13 +74,13 @@ static void keep_origins(const MxPlaces *places, const GArray *compiled, GArray 
 	g_array_set_size(origins, kept);
 }
 
-bool mx_measure_lines(MxAnalysis *analysis, MxLineMeasure *compiled, MxLineMeasure *origins,
-		      GError **error)
+bool mx_measure_lines(MxAnalysis *analysis, bool only_selected, MxLineMeasure *compiled,
+		      MxLineMeasure *origins, GError **error)
 {
 	MxPlaces *places = mx_places(analysis);
 	MxLineMeasure *rest = origins;
 
-	if (!measure_view(analysis, mx_places_view(places), compiled, error))
+	if (!measure_view(analysis, mx_places_view(places), only_selected, compiled, error))
 		return false;
 
 	MxView *other = mx_places_other_view(places);
@@ -86,7 +93,7 @@ bool mx_measure_lines(MxAnalysis *analysis, MxLineMeasure *compiled, MxLineMeasu
 		*compiled = (MxLineMeasure){ 0 };
 		rest = compiled;
 	}
-	if (!measure_view(analysis, other, rest, error))
+	if (!measure_view(analysis, other, only_selected, rest, error))
 		return false;
 	keep_origins(places, compiled->places, origins->places);
 	return true;

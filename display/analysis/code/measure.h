@@ -5,7 +5,7 @@
 #include "display/query/tally.h"
 
 typedef struct {
-	GArray *places; /* uint32_t: those of all samples, whatever is selected */
+	GArray *places; /* uint32_t: those of all samples, or of the selected ones */
 	MxView *view;
 	MxTally *tally;
 	MxFlat *flat; /* by mx_line_class() */
@@ -19,10 +19,10 @@ uint32_t mx_line_class(MxPlaces *places, MxPlace place);
 
 /**
  * Fills the zeroed @compiled, and if Cython generated any of those lines, @origins for its sources.
- * The caller clears both, also after a failure.
+ * The caller clears both, also after a failure. Unless @only_selected, this reads all samples.
  */
-bool mx_measure_lines(MxAnalysis *analysis, MxLineMeasure *compiled, MxLineMeasure *origins,
-		      GError **error);
+bool mx_measure_lines(MxAnalysis *analysis, bool only_selected, MxLineMeasure *compiled,
+		      MxLineMeasure *origins, GError **error);
 
 void mx_line_measure_clear(MxLineMeasure *measure);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxLineMeasure, mx_line_measure_clear)

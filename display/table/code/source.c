@@ -270,7 +270,7 @@ MxTable *mx_annotate_source(MxAnalysis *analysis, const MxCodeChoice *choice, GE
 	g_autoptr(MxAnnotated) table = mx_annotated_new(analysis);
 	g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
 
-	if (!mx_measure_lines(analysis, &compiled, &origins, error) ||
+	if (!mx_measure_lines(analysis, false, &compiled, &origins, error) ||
 	    !mx_list_source(table, choice, &compiled, &origins, shown, error))
 		return NULL;
 	mx_warn_of_other_versions(analysis, shown);
