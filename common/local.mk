@@ -6,6 +6,7 @@ libmxcommon_a_SOURCES = \
 	common/base/fence.c common/base/fence.h \
 	common/base/file.c common/base/file.h \
 	common/base/intern.c common/base/intern.h \
+	common/base/pages.c common/base/pages.h \
 	common/base/checksum_file.c common/base/checksum_file.h \
 	common/base/text.c common/base/text.h \
 	common/base/units.c common/base/units.h \

@@ -48,8 +48,6 @@ int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 	}
 	g_autoptr(MxShell) shell = mx_shell_new();
 
-	shell->statements = statements;
-
 	bool done = !needs_analysis(statements, paths) ||
 		    (mx_shell_open(shell, paths, &error) && mx_shell_read_settings(shell, &error));
 	bool interactive = !statements->len && isatty(STDIN_FILENO);

@@ -2,6 +2,7 @@
 
 #include "common/format/manifest.h"
 #include "display/invocation.h"
+#include "display/shell/load.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
 #include "display/shell/sharing.h"
@@ -75,18 +76,19 @@ static bool run(const MxInvocation *invocation, GError **error)
 		return false;
 	mx_forget_arguments(shell->analysis);
 
-	bool saw_damage = shell->frontend.saw_damage, is_shared = shell->frontend.shares;
+	MxShell *kept = shell;
 	g_autoptr(MxWeb) web =
 		mx_web_new(g_steal_pointer(&shell), (const char *const *)invocation->words->pdata,
 			   (const char *const *)invocation->paths->pdata);
 	const GPtrArray *warnings = mx_web_analysis(web)->warnings;
-	bool done = write_page(web, invocation->output, is_shared, error);
+	bool done = write_page(web, invocation->output, kept->frontend.shares, error);
 
+	mx_shell_state_losses(kept);
 	for (guint i = 0; i < warnings->len; i++)
 		mx_message("warning: %s", (char *)warnings->pdata[i]);
 	if (done)
 		mx_say_sources_held("the page", mx_listed_sources(mx_web_analysis(web)));
-	return done && !saw_damage;
+	return done && !kept->frontend.saw_damage;
 }
 
 int mx_display_html_main(char **words)

@@ -1,8 +1,30 @@
 #include "common/base/intern.h"
 
-#include <glib.h>
+#include "common/base/pages.h"
 
 #define FIRST_SLOTS 64
+
+static uint32_t capacity_of(uint32_t slot_count)
+{
+	return slot_count / 4 * 3;
+}
+
+void mx_id_table_grow(MxIdTable *table)
+{
+	g_autofree uint64_t *old = table->slots;
+	uint32_t old_count = table->slot_count;
+
+	table->slot_count = MAX(2 * old_count, FIRST_SLOTS);
+	table->slots = mx_pages_make_huge(g_new0(uint64_t, table->slot_count));
+	table->room += capacity_of(table->slot_count) - capacity_of(old_count);
+	for (uint32_t i = 0; i < old_count; i++) {
+		size_t at = mx_id_table_home(table, old[i] >> 32) - table->slots;
+
+		while (old[i] && table->slots[at])
+			at = (at + 1) & (table->slot_count - 1);
+		table->slots[at] |= old[i];
+	}
+}
 
 static uint32_t hash_of(MxPair pair)
 {
@@ -12,69 +34,45 @@ static uint32_t hash_of(MxPair pair)
 	return (mixed ^ mixed >> 32) * odd >> 32;
 }
 
-/* The slot that has @pair, or the free one in which it belongs. */
-static uint64_t *find_slot(const MxInterner *interner, MxPair pair, uint32_t hash)
+static bool is_pair(const void *interner, uint32_t number, const void *pair)
 {
-	for (size_t at = hash;; at++) {
-		uint64_t *slot = &interner->slots[at & (interner->slot_count - 1)];
-
-		if (!*slot || (*slot >> 32 == hash &&
-			       !memcmp(&interner->pairs[(uint32_t)*slot - 1], &pair, sizeof(pair))))
-			return slot;
-	}
-}
-
-static void grow(MxInterner *interner)
-{
-	size_t count = MAX(2 * interner->slot_count, FIRST_SLOTS);
-	uint64_t *slots = g_new0(uint64_t, count);
-
-	for (size_t i = 0; i < interner->slot_count; i++) {
-		size_t at = interner->slots[i] >> 32;
-
-		if (!interner->slots[i])
-			continue;
-		while (slots[at & (count - 1)])
-			at++;
-		slots[at & (count - 1)] = interner->slots[i];
-	}
-	g_free(interner->slots);
-	interner->slots = slots;
-	interner->slot_count = count;
-	interner->pairs = g_renew(MxPair, interner->pairs, count / 2);
+	return !memcmp(&((const MxInterner *)interner)->pairs[number - 1], pair, sizeof(MxPair));
 }
 
 uint32_t mx_intern(MxInterner *interner, MxPair pair, bool *is_new)
 {
-	if (interner->count == interner->slot_count / 2)
-		grow(interner);
+	MxIdTable *table = &interner->table;
 
-	uint32_t hash = hash_of(pair);
-	uint64_t *slot = find_slot(interner, pair, hash);
-
-	*is_new = !*slot;
-	if (*is_new) {
-		interner->pairs[interner->count++] = pair;
-		*slot = (uint64_t)hash << 32 | interner->count;
+	if (!table->room) {
+		mx_id_table_grow(table);
+		interner->pairs = g_renew(MxPair, interner->pairs, capacity_of(table->slot_count));
 	}
-	return interner->forgotten + (uint32_t)*slot;
+	uint32_t number = mx_id_table_add(table, hash_of(pair), is_pair, interner, &pair,
+					  interner->count + 1);
+
+	*is_new = number > interner->count;
+	if (*is_new)
+		interner->pairs[interner->count++] = pair;
+	return interner->forgotten + number;
 }
 
 uint32_t mx_interner_find(const MxInterner *interner, MxPair pair)
 {
-	uint32_t number = interner->count ? *find_slot(interner, pair, hash_of(pair)) : 0;
+	uint32_t number = interner->count ? *mx_id_table_find(&interner->table, hash_of(pair),
+							      is_pair, interner, &pair)
+					  : 0;
 
 	return number ? interner->forgotten + number : 0;
 }
 
 size_t mx_interner_bytes(const MxInterner *interner)
 {
-	return interner->count * sizeof(MxPair) + interner->slot_count * sizeof(uint64_t);
+	return interner->count * sizeof(MxPair) + interner->table.slot_count * sizeof(uint64_t);
 }
 
 void mx_interner_forget(MxInterner *interner)
 {
 	g_free(interner->pairs);
-	g_free(interner->slots);
+	g_free(interner->table.slots);
 	*interner = (MxInterner){ .forgotten = interner->forgotten + interner->count };
 }

@@ -25,6 +25,12 @@ static void refill(MxChunkFile *file, uint64_t offset, size_t size)
 	}
 }
 
+void mx_chunk_file_hold_all(MxChunkFile *file)
+{
+	refill(file, 0, file->end);
+	g_byte_array_set_size(file->buffer, file->held_to);
+}
+
 /* The bytes from @offset on: at least @size, if the file has that many. */
 static MxCursor look_at(MxChunkFile *file, uint64_t offset, size_t size)
 {

@@ -17,6 +17,9 @@ typedef struct {
 	uint64_t held_from, held_to; /* the part that is in @buffer */
 } MxChunkFile;
 
+/** Reads all of the file into its buffer, which is as long as that afterwards. */
+void mx_chunk_file_hold_all(MxChunkFile *file);
+
 /** Reads the next undamaged @header whose chunk is all there. False at the end. */
 bool mx_chunk_file_next(MxChunkFile *file, MxChunkHeader *header);
 

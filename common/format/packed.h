@@ -11,12 +11,11 @@
 
 typedef struct {
 	uint64_t entries;
-	uint64_t bytes;  /* unpacked */
-	bool is_outline; /* only manifests and logs are taken */
-	bool is_shared;  /* others may read the copy */
+	uint64_t bytes; /* unpacked */
+	bool is_shared; /* others may read the copy */
 } MxPackLimits;
 
-#define MX_PACK_LIMITS ((MxPackLimits){ 1 << 21, UINT64_C(64) << 30, false, false })
+#define MX_PACK_LIMITS ((MxPackLimits){ 1 << 21, UINT64_C(64) << 30, false })
 
 /** Whether @path is a file that starts as a zip file does, or names a part in one. */
 bool mx_is_packed(const char *path);
@@ -39,16 +38,11 @@ typedef struct {
 	struct MxUnpackedHome *home;
 } MxUnpacked;
 
-MxUnpacked *mx_unpacked_new(const char *path, GError **error);
-
 /**
- * The same for one of many that are open together, and go together. @last is the one before, or
- * NULL. The parts of a merged experiment are unpacked at once, for the first of them.
+ * Copies that are open together go together: @last is the one before, or NULL. The parts of a
+ * merged experiment are unpacked at once, for the first of them.
  */
 MxUnpacked *mx_unpacked_next(const MxUnpacked *last, const char *path, GError **error);
-
-/** The same with only manifests and logs. @last is another such, or NULL. */
-MxUnpacked *mx_unpacked_outline(const MxUnpacked *last, const char *path, GError **error);
 
 void mx_unpacked_free(MxUnpacked *unpacked);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxUnpacked, mx_unpacked_free)

@@ -5,19 +5,19 @@
 
 #include "common/base/error.h"
 #include "common/base/file.h"
-#include "common/format/chunk-file.h"
 
 /* Records are decoded this many at a time, which keeps them in the cache. */
 #define BATCH 512
 /* After this many records, those that are to come are counted before they are read. */
 #define TRUSTED_RECORDS (1 << 20)
+#define MAX_COPIED_BYTES (1 << 28)
 
 struct MxReader {
 	const MxSchema *schema;
-	int64_t first, last;
 	ZSTD_DCtx *decompressor;
 	GByteArray *stored, *payload;
-	GHashTable *seen; /* the checksums of the stream's chunks */
+	GHashTable *seen;  /* the checksums of the stream's chunks */
+	GPtrArray *recent; /* those that are not in there yet */
 	bool stopped;
 	uint64_t batch[BATCH * MX_MAX_FIELDS];
 };
@@ -37,7 +37,8 @@ typedef struct {
 } Block;
 
 typedef struct {
-	MxRecordsFunc receive;
+	MxRecordsFunc receive; /* or else */
+	MxChunkFunc note;
 	void *context;
 	GError **error;
 } Receiver;
@@ -57,14 +58,8 @@ MxReader *mx_reader_new(const MxSchema *schema)
 	reader->stored = g_byte_array_new();
 	reader->payload = g_byte_array_new();
 	reader->seen = g_hash_table_new(NULL, NULL);
-	mx_reader_set_window(reader, INT64_MIN, INT64_MAX);
+	reader->recent = g_ptr_array_new();
 	return reader;
-}
-
-void mx_reader_set_window(MxReader *reader, int64_t first, int64_t last)
-{
-	reader->first = first;
-	reader->last = last;
 }
 
 void mx_reader_stop(MxReader *reader)
@@ -80,6 +75,7 @@ void mx_reader_free(MxReader *reader)
 	g_byte_array_unref(reader->stored);
 	g_byte_array_unref(reader->payload);
 	g_hash_table_unref(reader->seen);
+	g_ptr_array_unref(reader->recent);
 	g_free(reader);
 }
 
@@ -198,17 +194,12 @@ static void fill_defaults(MxReader *reader, const Block *block)
 				"";
 }
 
-static int64_t shifted(const MxReader *reader, int64_t time)
-{
-	return MIN(time, INT64_MAX - reader->schema->shift) + reader->schema->shift;
-}
-
 static void shift_times(MxReader *reader, size_t stride, size_t count)
 {
 	for (size_t i = 0; i < count; i++) {
 		int64_t *time = (int64_t *)((char *)reader->batch + i * stride);
 
-		*time = shifted(reader, *time);
+		*time = mx_schema_shift(reader->schema, *time);
 	}
 }
 
@@ -232,11 +223,19 @@ static Outcome read_block(MxReader *reader, Block *block, const Receiver *to)
 	return CHUNK_READ;
 }
 
-static Outcome read_payload(MxReader *reader, const MxChunkHeader *header, const void *packed,
+/* A record takes at least a byte. */
+static bool is_plausible(const MxChunkHeader *header)
+{
+	return header->size && header->size <= MX_MAX_CHUNK_BYTES &&
+	       header->packed_size <= 2 * MX_MAX_CHUNK_BYTES && header->records <= header->size;
+}
+
+static Outcome read_payload(MxReader *reader, MxChunkFile *file, const MxChunkHeader *header,
 			    const Receiver *to)
 {
-	if (!header->size || header->size > MX_MAX_CHUNK_BYTES ||
-	    !mx_chunk_payload_is_intact(header, packed))
+	const void *packed = is_plausible(header) ? mx_chunk_file_payload(file, header) : NULL;
+
+	if (!packed || !mx_chunk_payload_is_intact(header, packed))
 		return CHUNK_DAMAGED;
 	if (header->size + sizeof(uint64_t) > reader->payload->len)
 		g_byte_array_set_size(reader->payload, header->size + sizeof(uint64_t));
@@ -260,11 +259,11 @@ static Outcome read_payload(MxReader *reader, const MxChunkHeader *header, const
 	return outcome;
 }
 
-static bool is_outside(const MxReader *reader, const MxChunkHeader *header)
+bool mx_reader_decode(MxReader *reader, MxChunkFile *file, const MxChunkHeader *header,
+		      MxRecordsFunc receive, void *context)
 {
-	return header->first_time <= header->last_time &&
-	       (shifted(reader, header->last_time) < reader->first ||
-		shifted(reader, header->first_time) > reader->last);
+	return read_payload(reader, file, header,
+			    &(Receiver){ .receive = receive, .context = context }) == CHUNK_READ;
 }
 
 static uint64_t count_later_records(const MxChunkFile *file)
@@ -278,12 +277,33 @@ static uint64_t count_later_records(const MxChunkFile *file)
 	return count;
 }
 
-/* Every record has a time or an id, so no two chunks of a sound stream are the same. */
-static bool is_repeated(MxReader *reader, const MxChunkHeader *header)
+/*
+ * Every record has a time or an id, so no two chunks of a sound stream are the same. Most end later
+ * than all before them, and so need not be looked up.
+ */
+static bool is_repeated(MxReader *reader, const MxChunkHeader *header, bool is_latest)
 {
-	return !g_hash_table_add(
-		reader->seen,
-		GSIZE_TO_POINTER((uint64_t)header->payload_crc << 32 | header->header_crc));
+	void *key = GSIZE_TO_POINTER((uint64_t)header->payload_crc << 32 | header->header_crc);
+
+	if (is_latest) {
+		g_ptr_array_add(reader->recent, key);
+		return false;
+	}
+	for (guint i = 0; i < reader->recent->len; i++)
+		g_hash_table_add(reader->seen, reader->recent->pdata[i]);
+	g_ptr_array_set_size(reader->recent, 0);
+	return !g_hash_table_add(reader->seen, key);
+}
+
+static Outcome take_chunk(MxReader *reader, MxChunkFile *file, const MxChunkHeader *header,
+			  const Receiver *to)
+{
+	if (to->receive)
+		return read_payload(reader, file, header, to);
+	if (!is_plausible(header))
+		return CHUNK_DAMAGED;
+	to->note(header, file->next - header->packed_size - sizeof(*header), to->context);
+	return CHUNK_READ;
 }
 
 static bool read_chunks(MxReader *reader, const char *path, MxChunkFile *file, const Receiver *to,
@@ -293,41 +313,36 @@ static bool read_chunks(MxReader *reader, const char *path, MxChunkFile *file, c
 	MxChunkHeader header;
 
 	g_hash_table_remove_all(reader->seen);
+	g_ptr_array_set_size(reader->recent, 0);
 	for (reader->stopped = false; !reader->stopped && mx_chunk_file_next(file, &header);) {
-		Outcome outcome = CHUNK_READ;
+		int64_t last_time = mx_schema_shift(reader->schema, header.last_time);
 
 		if (claimed <= TRUSTED_RECORDS && (claimed += header.records) > TRUSTED_RECORDS &&
 		    claimed + count_later_records(file) > MX_MAX_STREAM_RECORDS)
 			return mx_fail(to->error, MX_ERROR_CORRUPT,
 				       "%s has more records than the limit of %d", path,
 				       MX_MAX_STREAM_RECORDS);
-		if (is_repeated(reader, &header)) {
+		if (is_repeated(reader, &header, last_time > health->last_time)) {
 			health->repeated_bytes += sizeof(header) + header.packed_size;
 			continue;
 		}
-		if (is_outside(reader, &header)) {
-			health->passed_records += header.records;
-		} else {
-			const void *packed = mx_chunk_file_payload(file, &header);
+		Outcome outcome = take_chunk(reader, file, &header, to);
 
-			outcome =
-				packed ? read_payload(reader, &header, packed, to) : CHUNK_DAMAGED;
-		}
 		if (outcome == CHUNK_REFUSED)
 			return false;
 		if (outcome == CHUNK_DAMAGED)
 			health->damaged_bytes += sizeof(header) + header.packed_size;
 		else
 			health->records += header.records;
-		health->last_time = MAX(health->last_time, shifted(reader, header.last_time));
+		health->last_time = MAX(health->last_time, last_time);
 	}
 	health->damaged_bytes += file->damaged_bytes;
 	health->torn_bytes = file->torn_bytes;
 	return true;
 }
 
-bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, void *context,
-		    MxStreamHealth *health, GError **error)
+static bool read_file(MxReader *reader, const char *path, GByteArray *copy, const Receiver *to,
+		      MxStreamHealth *health)
 {
 	g_autoptr(GError) problem = NULL;
 	struct stat status;
@@ -337,28 +352,42 @@ bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, v
 	if (g_error_matches(problem, G_FILE_ERROR, G_FILE_ERROR_NOENT))
 		return true;
 	if (fd < 0) {
-		g_propagate_error(error, g_steal_pointer(&problem));
+		g_propagate_error(to->error, g_steal_pointer(&problem));
 		return false;
 	}
 	MxChunkFile file = { .fd = fd, .end = status.st_size, .buffer = reader->stored };
 
-	if (!read_chunks(reader, path, &file, &(Receiver){ receive, context, error }, health))
+	if (copy && file.end <= MAX_COPIED_BYTES) {
+		file.buffer = copy;
+		mx_chunk_file_hold_all(&file);
+	}
+	if (!read_chunks(reader, path, &file, to, health))
 		return false;
 	errno = file.failure;
-	return !file.failure || mx_fail_errno(error, "cannot read %s", path);
+	return !file.failure || mx_fail_errno(to->error, "cannot read %s", path);
 }
 
-static bool ignore(G_GNUC_UNUSED MxRecordKind kind, G_GNUC_UNUSED const void *records,
-		   G_GNUC_UNUSED size_t count, G_GNUC_UNUSED void *context,
-		   G_GNUC_UNUSED GError **error)
+bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, void *context,
+		    MxStreamHealth *health, GError **error)
 {
-	return true;
+	return read_file(reader, path, NULL, &(Receiver){ receive, NULL, context, error }, health);
+}
+
+bool mx_reader_list(MxReader *reader, const char *path, GByteArray *copy, MxChunkFunc note,
+		    void *context, MxStreamHealth *health, GError **error)
+{
+	return read_file(reader, path, copy, &(Receiver){ NULL, note, context, error }, health);
+}
+
+static void ignore(G_GNUC_UNUSED const MxChunkHeader *header, G_GNUC_UNUSED uint64_t offset,
+		   G_GNUC_UNUSED void *context)
+{
 }
 
 int64_t mx_reader_last_time(MxReader *reader, const char *path)
 {
 	MxStreamHealth health = { 0 };
 
-	mx_reader_read(reader, path, ignore, NULL, &health, NULL);
+	mx_reader_list(reader, path, NULL, ignore, NULL, &health, NULL);
 	return health.last_time;
 }

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 
+#include "common/format/chunk-file.h"
 #include "common/format/schema.h"
 
 #define MX_MAX_STREAM_RECORDS (1 << 28)
@@ -18,8 +19,7 @@ typedef bool (*MxRecordsFunc)(MxRecordKind kind, const void *records, size_t cou
 
 /** What was found in a stream. */
 typedef struct {
-	uint64_t records;        /* in the chunks that were read or lay outside the window */
-	uint64_t passed_records; /* in the latter */
+	uint64_t records;        /* in the chunks that were not passed over */
 	uint64_t damaged_bytes;  /* passed over: a failed checksum, or nonsense */
 	uint64_t repeated_bytes; /* passed over: chunks that the stream has had before */
 	uint64_t torn_bytes;     /* an unfinished last chunk: a cut file, or a write under way */
@@ -29,9 +29,6 @@ typedef struct {
 /** @schema must outlive the reader. */
 MxReader *mx_reader_new(const MxSchema *schema);
 
-/** From now on, passes over chunks whose timed records all lie outside [@first, @last]. */
-void mx_reader_set_window(MxReader *reader, int64_t first, int64_t last);
-
 /**
  * Gives every known record in the intact chunks of the file at @path to @receive, and fills
  * @health. A file that does not exist is an empty stream. Fails if the file can't be read, or
@@ -39,6 +36,20 @@ void mx_reader_set_window(MxReader *reader, int64_t first, int64_t last);
  */
 bool mx_reader_read(MxReader *reader, const char *path, MxRecordsFunc receive, void *context,
 		    MxStreamHealth *health, GError **error);
+
+/** Is told of a chunk that starts at @offset. */
+typedef void (*MxChunkFunc)(const MxChunkHeader *header, uint64_t offset, void *context);
+
+/**
+ * The same, but reads only the chunks' headers. Unless the file is huge, it fills @copy with it, if
+ * that is not NULL.
+ */
+bool mx_reader_list(MxReader *reader, const char *path, GByteArray *copy, MxChunkFunc note,
+		    void *context, MxStreamHealth *health, GError **error);
+
+/** Gives @receive the records of the latest chunk of @file. Returns whether that was intact. */
+bool mx_reader_decode(MxReader *reader, MxChunkFile *file, const MxChunkHeader *header,
+		      MxRecordsFunc receive, void *context);
 
 /** For a receiver that has all it needs: ends the reading after the current chunk. */
 void mx_reader_stop(MxReader *reader);

@@ -23,6 +23,11 @@ typedef struct {
 	MxSchemaKind kinds[]; /* by the number that blocks carry */
 } MxSchema;
 
+static inline int64_t mx_schema_shift(const MxSchema *schema, int64_t time)
+{
+	return MIN(time, INT64_MAX - schema->shift) + schema->shift;
+}
+
 /** Describes the records that this version writes. */
 json_t *mx_schema_to_json(void);
 

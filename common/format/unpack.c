@@ -25,7 +25,6 @@ typedef struct {
 	zip_t *zip;
 	uint64_t size;
 	char *prefix; /* of the experiment's entries: "", or ending in a slash */
-	bool is_outline;
 } Packed;
 
 static void clear_packed(Packed *packed)
@@ -99,8 +98,7 @@ static bool open_packed(Packed *packed, const char *path, GError **error)
 
 	if (fd < 0)
 		return false;
-	*packed = (Packed){ path, zip_fdopen(fd, 0, &code), status.st_size, NULL,
-			    packed->is_outline };
+	*packed = (Packed){ path, zip_fdopen(fd, 0, &code), status.st_size, NULL };
 	if (!packed->zip) {
 		zip_error_t problem;
 
@@ -210,11 +208,8 @@ static bool is_wanted(const Packed *packed, uint64_t index)
 	const char *name = entry_name(packed, index), *slash = strrchr(name, '/');
 	const char *base = slash ? slash + 1 : name;
 
-	if (!g_str_has_prefix(name, packed->prefix) || !*base ||
-	    g_str_equal(base, MX_PATH_PROVENANCE))
-		return false;
-	return !packed->is_outline || g_str_equal(base, MX_PATH_MANIFEST) ||
-	       g_str_equal(base, MX_PATH_LOG);
+	return g_str_has_prefix(name, packed->prefix) && *base &&
+	       !g_str_equal(base, MX_PATH_PROVENANCE);
 }
 
 static bool check_entries(const Packed *packed, MxPackLimits limits, uint64_t *bytes,
@@ -278,7 +273,7 @@ static bool fill(const Packed *packed, const char *directory, uint64_t bytes, GE
 
 bool mx_unpack(const char *path, const char *directory, MxPackLimits limits, GError **error)
 {
-	g_auto(Packed) packed = { .is_outline = limits.is_outline };
+	g_auto(Packed) packed = { 0 };
 	uint64_t manifest, bytes = 0;
 
 	if (!open_packed(&packed, path, error) || !check_entries(&packed, limits, &bytes, error) ||

@@ -55,13 +55,11 @@ static bool make_home(Home *home, const char *path, GError **error)
 	return false;
 }
 
-static bool add_copy(Home *home, const char *path, bool is_outline, GError **error)
+static bool add_copy(Home *home, const char *path, GError **error)
 {
 	g_autofree char *copy = g_strdup_printf("%s/%u", home->directory, ++home->copies);
-	MxPackLimits limits = MX_PACK_LIMITS;
 
-	limits.is_outline = is_outline;
-	if (!mx_unpack(path, copy, limits, error))
+	if (!mx_unpack(path, copy, MX_PACK_LIMITS, error))
 		return false;
 	g_free(home->last_path);
 	g_free(home->last_copy);
@@ -70,30 +68,23 @@ static bool add_copy(Home *home, const char *path, bool is_outline, GError **err
 	return true;
 }
 
-static MxUnpacked *unpack_beside(const MxUnpacked *last, const char *path, bool is_outline,
-				 GError **error)
+static MxUnpacked *unpack_beside(const MxUnpacked *last, const char *path, GError **error)
 {
 	g_autoptr(MxUnpacked) unpacked = g_new0(MxUnpacked, 1);
 	Home *home = unpacked->home = last ? g_rc_box_acquire(last->home) : g_rc_box_new0(Home);
 
 	if (!last && !make_home(home, path, error))
 		return NULL;
-	if (g_strcmp0(home->last_path, path) && !add_copy(home, path, is_outline, error))
+	if (g_strcmp0(home->last_path, path) && !add_copy(home, path, error))
 		return NULL;
 	unpacked->directory = g_strdup(home->last_copy);
 	return g_steal_pointer(&unpacked);
 }
 
-MxUnpacked *mx_unpacked_new(const char *path, GError **error)
-{
-	return unpack_beside(NULL, path, false, error);
-}
-
-static MxUnpacked *unpack_whole(const MxUnpacked *last, const char *path, bool is_outline,
-				GError **error)
+MxUnpacked *mx_unpacked_next(const MxUnpacked *last, const char *path, GError **error)
 {
 	g_autofree char *file = mx_packed_file(path);
-	MxUnpacked *unpacked = unpack_beside(last, file, is_outline, error);
+	MxUnpacked *unpacked = unpack_beside(last, file, error);
 
 	if (unpacked && !g_str_equal(file, path)) {
 		g_autofree char *number = g_path_get_basename(path), *whole = unpacked->directory;
@@ -101,16 +92,6 @@ static MxUnpacked *unpack_whole(const MxUnpacked *last, const char *path, bool i
 		unpacked->directory = g_build_filename(whole, MX_PATH_PARTS, number, NULL);
 	}
 	return unpacked;
-}
-
-MxUnpacked *mx_unpacked_next(const MxUnpacked *last, const char *path, GError **error)
-{
-	return unpack_whole(last, path, false, error);
-}
-
-MxUnpacked *mx_unpacked_outline(const MxUnpacked *last, const char *path, GError **error)
-{
-	return unpack_whole(last, path, true, error);
 }
 
 void mx_unpacked_free(MxUnpacked *unpacked)

@@ -70,7 +70,7 @@ static bool archive(MxArchiver *archiver, const char *path, const char *name, GE
 	MxProfile *profile = loaded;
 
 	mx_profile_add_group(profile, name);
-	if (!mx_load_experiment(profile, path, error))
+	if (!mx_load_checked(profile, path, error))
 		return false;
 
 	const MxExperiment *experiment = profile->experiments->pdata[0];

@@ -96,7 +96,7 @@ static bool check_inputs(const MxArchiveRequest *inputs, const char *output, GEr
 
 		if (mx_is_being_recorded(path))
 			return mx_fail(error, MX_ERROR_USAGE, "%s is still being recorded", path);
-		if (!mx_load_experiment(sum, path, error))
+		if (!mx_load_checked(sum, path, error))
 			return false;
 		if (g_str_has_prefix(destination, real))
 			return mx_fail(error, MX_ERROR_USAGE, "%s would be inside %s", output,

@@ -4,6 +4,7 @@
 
 #include "display/model/suggest.h"
 #include "display/query/align.h"
+#include "display/query/scan.h"
 #include "display/query/visibility.h"
 
 #define MAX_LISTED 8
@@ -47,11 +48,18 @@ static GArray *find_in(MxAnalysis *analysis, const MxView *view, const char *nam
 	return found;
 }
 
+static void map_stacks(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples, size_t count,
+		       void *view, GError **failure)
+{
+	for (size_t i = 0; i < count && !*failure; i++)
+		mx_view_map(view, samples[i].stack, failure);
+}
+
 /* The order in the analysis's own view depends on what earlier reports selected. */
 static bool put_in_order(MxAnalysis *analysis, const char *name, GArray **found, GError **error)
 {
 	MxView *view = mx_visibility_new_view(analysis, analysis->mode);
-	bool filled = mx_analysis_fill_view(analysis, view, error);
+	bool filled = mx_scan_all(analysis, NULL, map_stacks, view, error);
 
 	if (filled) {
 		g_array_unref(*found);

@@ -56,8 +56,7 @@ static MxCondition *parse_numbers(MxCall *call, const char *text, GError **error
 {
 	const Selector *selector = call->command->data;
 
-	return mx_ranges_parse(call->analysis->profile, selector->numbered, text, &call->fault,
-			       error);
+	return mx_ranges_parse(call->analysis, selector->numbered, text, &call->fault, error);
 }
 
 static MxCondition *parse_threads(MxCall *call, const char *text, GError **error)

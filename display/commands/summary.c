@@ -4,7 +4,7 @@
 #include "common/base/units.h"
 #include "display/analysis/platform/usage.h"
 #include "display/commands/command.h"
-#include "display/query/events.h"
+#include "display/model/events.h"
 #include "display/query/query.h"
 #include "display/table/cells.h"
 #include "display/table/platform/summary.h"

@@ -5,8 +5,8 @@
 #include "display/analysis/waits/sites.h"
 #include "display/analysis/waits/states.h"
 #include "display/commands/command.h"
+#include "display/model/events.h"
 #include "display/query/align.h"
-#include "display/query/events.h"
 #include "display/table/listing.h"
 
 #define DEFAULT_SITES 8

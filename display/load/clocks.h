@@ -1,8 +1,7 @@
 /* Puts experiments that ran together on one time axis, by their machines' wall clocks. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "display/model/profile.h"
 
 typedef enum {
 	MX_ALIGN_AUTO, /* those that have a rank and overlap in time */
@@ -13,8 +12,6 @@ typedef enum {
 /** Experiments whose starts are further apart can't be aligned. */
 #define MX_MAX_SHIFT_DAYS 30
 
-/**
- * For each of the experiments at @paths, how long after the first of its job it started; 0 for one
- * that can't be read. Free with g_free().
- */
-int64_t *mx_clocks_align(const GPtrArray *paths, MxAlignment alignment, GError **error);
+/** Sets the shift of each of @experiments, before any is read, to how long after its job it
+ * started. */
+bool mx_clocks_align(const GPtrArray *experiments, MxAlignment alignment, GError **error);

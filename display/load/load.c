@@ -5,12 +5,10 @@
 #include "common/base/file.h"
 #include "common/base/units.h"
 #include "common/format/hold.h"
-#include "common/format/layout.h"
 #include "common/format/platform.h"
 #include "common/format/waits.h"
-#include "display/load/errands.h"
-#include "display/load/samples.h"
-#include "display/query/events.h"
+#include "display/load/decoder.h"
+#include "display/model/events.h"
 
 static gboolean is_same_event(const void *a, const void *b)
 {
@@ -41,134 +39,6 @@ static bool merge_events(MxLoader *loader, GError **error)
 	if (sums || loader->experiment->has_waits)
 		mx_events_add_sums(loader->profile);
 	return true;
-}
-
-static void clear_ids(MxProcessIds *ids)
-{
-	mx_id_map_clear(&ids->stacks);
-	mx_id_map_clear(&ids->methods);
-	mx_id_map_clear(&ids->labels);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxProcessIds, clear_ids)
-
-/* The samples of a process, which other threads read while this one reads its stacks. */
-typedef struct {
-	const MxPortion *portion;
-	GArray *streams;
-	MxSampleLoad *load;              /* NULL once it is finished */
-	uint32_t last_stack, last_label; /* in those that are known to be read */
-} Samples;
-
-static void clear_samples(Samples *self)
-{
-	g_clear_pointer(&self->load, mx_sample_load_abandon);
-	g_array_unref(self->streams);
-}
-
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Samples, clear_samples)
-
-static bool finish_samples(Samples *self, GError **error)
-{
-	if (!self->load)
-		return true;
-	if (!mx_sample_load_finish(g_steal_pointer(&self->load), error))
-		return false;
-	for (guint i = 0; i < self->streams->len; i++) {
-		const MxThreadStream *stream = &g_array_index(self->streams, MxThreadStream, i);
-
-		self->last_stack = MAX(self->last_stack, stream->last_stack);
-		self->last_label = MAX(self->last_label, stream->last_label);
-	}
-	return true;
-}
-
-static bool has_last_ids(const Samples *self, const MxProcessIds *ids)
-{
-	return self->portion &&
-	       (!self->last_stack || mx_id_map_find(&ids->stacks, self->last_stack)) &&
-	       (!self->last_label || mx_id_map_find(&ids->labels, self->last_label));
-}
-
-/* No stack is read on a guess, so the damage that is found does not depend on a race. */
-static bool is_enough(const MxProcessIds *ids, bool *enough, void *samples, GError **error)
-{
-	if (has_last_ids(samples, ids) && !finish_samples(samples, error))
-		return false;
-	*enough = has_last_ids(samples, ids);
-	return true;
-}
-
-static bool load_samples(MxLoader *loader, MxProcess *process, const char *directory,
-			 GError **error)
-{
-	MxProfile *profile = loader->profile;
-	guint first_thread = profile->threads->len, first_stack = profile->recorded->stacks->len;
-	g_auto(Samples) samples = { loader->portion, .streams = mx_thread_streams_new() };
-	g_auto(MxProcessIds) ids = { 0 };
-
-	if (!mx_load_threads(loader, process, directory, samples.streams, error))
-		return false;
-	samples.load = mx_sample_load_start(loader, samples.streams);
-	if (loader->portion && loader->portion->is_outline)
-		return finish_samples(&samples, error);
-	if (loader->portion)
-		samples.last_stack = mx_sample_load_begin(samples.load);
-	/* Samples are written after what they refer to, so while they grow they are read first. */
-	if ((!loader->experiment->finished && !finish_samples(&samples, error)) ||
-	    !mx_load_stacks(loader, process, directory, &ids, is_enough, &samples, error) ||
-	    !finish_samples(&samples, error) ||
-	    !mx_link_samples(loader, samples.streams, &ids, error))
-		return false;
-	if (loader->portion)
-		mx_prune_stacks(profile->recorded, samples.streams, first_stack);
-	return mx_named_code_apply(loader->named, profile->threads, first_thread, error);
-}
-
-static void add_process(MxLoader *loader, const char *name)
-{
-	MxProfile *profile = loader->profile;
-	guint64 number;
-
-	if (*name == '0' || !g_ascii_string_to_unsigned(name, 10, 1, UINT32_MAX, &number, NULL))
-		return;
-
-	MxProcess *process = g_new0(MxProcess, 1);
-
-	process->index = profile->processes->len;
-	process->number = number;
-	process->experiment = loader->experiment;
-	process->gc_pauses = g_array_new(FALSE, FALSE, sizeof(MxGcPauseRecord));
-	process->usage = g_array_new(FALSE, FALSE, sizeof(MxUsageRecord));
-	process->heap = g_array_new(FALSE, FALSE, sizeof(MxHeapRecord));
-	process->sizes = g_array_new(FALSE, FALSE, sizeof(MxSizesRecord));
-	g_ptr_array_add(profile->processes, process);
-	if (!loader->experiment->process_count++)
-		loader->experiment->founder = process;
-}
-
-static bool load_processes(MxLoader *loader, GError **error)
-{
-	const GPtrArray *processes = loader->profile->processes;
-	g_autoptr(GPtrArray) names = mx_loader_list(loader, MX_PATH_PROCESSES);
-	guint first = processes->len;
-	bool loaded = true;
-
-	for (guint i = 0; i < names->len; i++)
-		add_process(loader, names->pdata[i]);
-
-	g_autoptr(MxErrands) errands = mx_errands_start(loader, first);
-
-	for (guint i = first; loaded && i < processes->len; i++) {
-		g_autofree char *directory = mx_process_directory(processes->pdata[i]);
-
-		loader->named = mx_named_code_new(loader->profile->recorded);
-		loaded = load_samples(loader, processes->pdata[i], directory, error);
-		g_clear_pointer(&loader->named, mx_named_code_free);
-	}
-	if (loaded)
-		mx_errands_finish(errands);
-	return loaded;
 }
 
 static int compare_starts(const void *a, const void *b, G_GNUC_UNUSED void *context)
@@ -215,31 +85,79 @@ static void last_as_long_as_platform(MxLoader *loader)
 }
 
 /*
- * A thread's state follows from all of its switches, and a chunk's header does not tell them from
- * samples. Without a clock, the default metrics depend on what any sample holds.
+ * Some samples are read at once: all if only they can tell how much is lost or when the experiment
+ * ends, and those that add stacks, since queries count on a fixed number of these.
  */
-static bool can_be_sliced(const MxExperiment *experiment)
+static bool decode_early(MxLoader *loader, GError **error)
 {
-	return !experiment->has_waits && experiment->manifest->interval_ns;
+	bool takes_all =
+		loader->experiment->damage->len || loader->dangling || loader->has_odd_times;
+	g_autoptr(GPtrArray) streams = g_ptr_array_new();
+
+	for (guint i = 0; i < loader->streams->len; i++) {
+		MxSampleStream *stream = loader->streams->pdata[i];
+
+		if (takes_all || stream->ids->jit_names)
+			g_ptr_array_add(streams, stream);
+	}
+	return mx_decode_streams(loader, streams, loader->interrupt, error);
 }
 
 static bool load_streams(MxLoader *loader, GError **error)
 {
+	MxExperiment *experiment = loader->experiment;
 	guint first_thread = loader->profile->threads->len;
 	guint first_frame = loader->profile->recorded->frames->len;
 
 	/* The log comes first: once it has its end, nothing else changes. */
-	if (!merge_events(loader, error) || !mx_load_log(loader, error))
+	if (!merge_events(loader, error) || !mx_load_log(loader, error) ||
+	    !mx_load_processes(loader, error) ||
+	    !mx_load_kernel_symbols(loader, first_frame, error))
 		return false;
-	loader->experiment->has_wakeups = has_wakeups(loader->experiment);
-	if (loader->portion && !loader->portion->is_outline && !can_be_sliced(loader->experiment))
-		loader->portion = NULL;
-	if (!load_processes(loader, error) || !mx_load_kernel_symbols(loader, first_frame, error))
-		return false;
-	number_threads(loader->experiment, loader->profile->threads, first_thread);
+	experiment->has_wakeups = has_wakeups(experiment);
+	number_threads(experiment, loader->profile->threads, first_thread);
 	last_as_long_as_platform(loader);
 	mx_load_later_cut(loader);
 	mx_load_state_losses(loader);
+	return decode_early(loader, error);
+}
+
+static void free_loader(void *data)
+{
+	g_autofree MxLoader *loader = data;
+
+	g_clear_pointer(&loader->ids, g_ptr_array_unref);
+	g_ptr_array_unref(loader->streams);
+	g_ptr_array_unref(loader->cache);
+	g_ptr_array_unref(loader->unreadable);
+}
+
+static bool load_experiment(MxProfile *profile, MxExperiment *experiment,
+			    const MxInterrupt *interrupt, GError **error)
+{
+	const MxSchema *schema = experiment->manifest->schema;
+	G_GNUC_UNUSED mx_autofd int hold = mx_experiment_hold(experiment->directory);
+	g_autoptr(MxReader) reader = mx_reader_new(schema);
+	MxLoader loader = {
+		.profile = profile,
+		.experiment = experiment,
+		.reader = reader,
+		.interrupt = interrupt,
+		.streams = g_ptr_array_new_with_free_func((GDestroyNotify)mx_sample_stream_free),
+		.cache = g_ptr_array_new_with_free_func(g_free),
+		.unreadable = g_ptr_array_new_with_free_func(g_free),
+	};
+
+	experiment->loader = g_memdup2(&loader, sizeof(loader));
+	profile->loaders = profile->loaders ?: g_ptr_array_new_with_free_func(free_loader);
+	g_ptr_array_add(profile->loaders, experiment->loader);
+	if (!load_streams(experiment->loader, error))
+		return false;
+	experiment->loader->reader = NULL;
+	if (schema->shift)
+		g_ptr_array_add(experiment->notes,
+				g_strdup_printf("aligned by the wall clock, it starts at %.3f s",
+						mx_seconds(schema->shift)));
 	return true;
 }
 
@@ -252,18 +170,21 @@ static MxUnpacked *unpack(const MxProfile *profile, const char *path, GError **e
 	return mx_unpacked_next(last, path, error);
 }
 
-static MxExperiment *add_experiment(MxProfile *profile, const char *path, GError **error)
+MxExperiment *mx_load_add(MxProfile *profile, const char *path, GError **error)
 {
+	g_autofree char *bare = g_strdup(path);
 	g_autoptr(MxUnpacked) unpacked = NULL;
 
-	if (mx_is_packed(path) && !(unpacked = unpack(profile, path, error)))
+	for (size_t length = strlen(bare); length > 1 && bare[length - 1] == '/';)
+		bare[--length] = '\0';
+	if (mx_is_packed(bare) && !(unpacked = unpack(profile, bare, error)))
 		return NULL;
 
 	/* The copy is faster to read, but an error must name the original. */
 	MxManifest *manifest = (unpacked ? mx_manifest_read(unpacked->directory, NULL) : NULL)
-				       ?: mx_manifest_read(path, error);
+				       ?: mx_manifest_read(bare, error);
 	MxExperiment *experiment =
-		manifest ? mx_profile_add_experiment(profile, path, manifest) : NULL;
+		manifest ? mx_profile_add_experiment(profile, bare, manifest) : NULL;
 
 	if (experiment && unpacked) {
 		experiment->directory = unpacked->directory;
@@ -272,48 +193,22 @@ static MxExperiment *add_experiment(MxProfile *profile, const char *path, GError
 	return experiment;
 }
 
-bool mx_load_experiment(MxProfile *profile, const char *path, GError **error)
+bool mx_load_added(MxProfile *profile, MxAlignment alignment, const MxInterrupt *interrupt,
+		   GError **error)
 {
-	return mx_load_portion(profile, path, 0, NULL, NULL, NULL, error);
+	bool loaded = mx_clocks_align(profile->experiments, alignment, error);
+
+	for (guint i = profile->loaders ? profile->loaders->len : 0;
+	     loaded && i < profile->experiments->len; i++)
+		loaded = load_experiment(profile, profile->experiments->pdata[i], interrupt, error);
+	mx_profile_show_progress(profile, NULL);
+	return loaded;
 }
 
-bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const MxPortion *portion,
-		     MxLoadWatcher watcher, void *context, GError **error)
+bool mx_load_checked(MxProfile *profile, const char *path, GError **error)
 {
-	g_autofree char *directory = g_strdup(path);
+	const MxExperiment *experiment = mx_load_add(profile, path, error);
 
-	for (size_t length = strlen(directory); length > 1 && directory[length - 1] == '/';)
-		directory[--length] = '\0';
-
-	MxExperiment *experiment = add_experiment(profile, directory, error);
-
-	if (!experiment)
-		return false;
-
-	const MxManifest *manifest = experiment->manifest;
-
-	manifest->schema->shift = shift;
-
-	G_GNUC_UNUSED mx_autofd int hold = mx_experiment_hold(directory);
-	g_autoptr(MxReader) reader = mx_reader_new(manifest->schema);
-	g_autoptr(MxReader) sample_reader = mx_reader_new(manifest->schema);
-	MxLoader loader = {
-		.profile = profile,
-		.experiment = experiment,
-		.reader = reader,
-		.sample_reader = sample_reader,
-		.portion = portion,
-		.watcher = watcher,
-		.watcher_context = context,
-	};
-	bool loaded = load_streams(&loader, error);
-
-	if (shift)
-		g_ptr_array_add(loader.experiment->notes,
-				g_strdup_printf("aligned by the wall clock, it starts at %.3f s",
-						mx_seconds(shift)));
-	g_free(loader.damaged_bytes.first_file);
-	g_free(loader.repeated_bytes.first_file);
-	g_free(loader.torn_bytes.first_file);
-	return loaded;
+	return experiment && mx_load_added(profile, MX_ALIGN_OFF, NULL, error) &&
+	       mx_decode_streams(experiment->loader, experiment->loader->streams, NULL, error);
 }

@@ -1,26 +1,24 @@
+/* Opens experiments, even damaged ones and ones still being written. It writes nothing in them. */
 #pragma once
 
-#include "display/load/portion.h"
+#include "display/load/clocks.h"
+#include "display/model/interrupt.h"
 
 /* A profile past one of these limits is refused. */
-#define MX_MAX_SAMPLES (1 << 28)
-#define MX_MAX_SWITCHES (1 << 28)
+#define MX_MAX_SAMPLES (1 << 29)     /* with context switches */
 #define MX_MAX_DEFINITIONS (1 << 26) /* of stacks, frames, and each kind that they refer to */
 #define MX_MAX_ITEMS (1 << 22)       /* of threads, objects, periods, marks, notes, GC pauses */
 #define MX_MAX_TEXT_BYTES (1 << 30)  /* of names, in one experiment */
 
+/** Adds the experiment at @path to the last group of @profile, with only its manifest so far. */
+MxExperiment *mx_load_add(MxProfile *profile, const char *path, GError **error);
+
 /**
- * Adds the experiment at @path, even one that is damaged or still being written, to @profile. Its
+ * Reads all but the samples of the experiments that have been added, and indexes those. Their
  * `warnings` and `damage` say what is missing. After a failure, @profile can only be freed.
  */
-bool mx_load_experiment(MxProfile *profile, const char *path, GError **error);
+bool mx_load_added(MxProfile *profile, MxAlignment alignment, const MxInterrupt *interrupt,
+		   GError **error);
 
-/** Called often with the experiment as far as it is loaded. Returning false ends the load. */
-typedef bool (*MxLoadWatcher)(const MxExperiment *experiment, void *context, GError **error);
-
-/**
- * The same, but @shift later, and it may leave out the samples and stacks that are not in
- * @portion, and say nothing of damage to them. @portion and @watcher may be NULL.
- */
-bool mx_load_portion(MxProfile *profile, const char *path, int64_t shift, const MxPortion *portion,
-		     MxLoadWatcher watcher, void *context, GError **error);
+/** Both for one experiment, whose samples it also checks, so that its `damage` is complete. */
+bool mx_load_checked(MxProfile *profile, const char *path, GError **error);

@@ -50,10 +50,10 @@ static bool check_limits(const MxLoader *loader, GError **error)
 	return true;
 }
 
-bool mx_loader_watch(const MxLoader *loader, GError **error)
+bool mx_loader_may_continue(const MxLoader *loader, GError **error)
 {
-	return !loader->watcher ||
-	       loader->watcher(loader->experiment, loader->watcher_context, error);
+	mx_profile_show_progress(loader->profile, loader->experiment);
+	return mx_may_continue(loader->interrupt, error);
 }
 
 static bool relay_records(MxRecordKind kind, const void *records, size_t count, void *context,
@@ -63,7 +63,7 @@ static bool relay_records(MxRecordKind kind, const void *records, size_t count, 
 	const MxLoader *loader = relay->loader;
 
 	relay->refused = !relay->receive(kind, records, count, relay->context, error) ||
-			 !check_limits(loader, error) || !mx_loader_watch(loader, error);
+			 !check_limits(loader, error) || !mx_loader_may_continue(loader, error);
 	return !relay->refused;
 }
 
@@ -73,14 +73,14 @@ static void add_loss(MxLoss *loss, uint64_t amount, const char *file)
 		return;
 	loss->amount += amount;
 	if (!loss->files++)
-		loss->first_file = g_strdup(file);
+		loss->first_file = file;
 }
 
-void mx_loader_add_losses(MxLoader *loader, const MxStreamHealth *health, const char *file)
+void mx_losses_add(MxLosses *losses, const MxStreamHealth *health, const char *file)
 {
-	add_loss(&loader->damaged_bytes, health->damaged_bytes, file);
-	add_loss(&loader->repeated_bytes, health->repeated_bytes, file);
-	add_loss(&loader->torn_bytes, health->torn_bytes, file);
+	add_loss(&losses->damaged_bytes, health->damaged_bytes, file);
+	add_loss(&losses->repeated_bytes, health->repeated_bytes, file);
+	add_loss(&losses->torn_bytes, health->torn_bytes, file);
 }
 
 bool mx_loader_read(MxLoader *loader, const char *directory, const char *name,
@@ -99,7 +99,8 @@ bool mx_loader_read(MxLoader *loader, const char *directory, const char *name,
 		}
 		mx_loader_add_damage(loader, problem->message);
 	}
-	mx_loader_add_losses(loader, &health, file);
+	if (health.damaged_bytes || health.repeated_bytes || health.torn_bytes)
+		mx_losses_add(&loader->losses, &health, mx_loader_keep(loader, file));
 	return true;
 }
 
@@ -150,7 +151,7 @@ bool mx_loader_check_time(MxLoader *loader, int64_t time)
 
 void mx_loader_add_damage(MxLoader *loader, const char *text)
 {
-	GPtrArray *damage = loader->experiment->damage;
+	GPtrArray *damage = loader->unreadable;
 
 	if (damage->len <= MAX_DAMAGE_LINES)
 		g_ptr_array_add(damage, g_strdup(damage->len < MAX_DAMAGE_LINES

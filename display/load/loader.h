@@ -1,50 +1,58 @@
-/* What the parts of the loader share while they read one experiment. */
+/* What the parts of the loader share about one experiment, from its opening until it is closed. */
 #pragma once
 
 #include "common/base/units.h"
 #include "common/format/reader.h"
 #include "display/load/idmap.h"
+#include "display/load/jit-names.h"
 #include "display/load/load.h"
-#include "display/load/named.h"
-#include "display/model/tree.h"
 
 /** From the ids of a process to indexes in the profile. */
 typedef struct {
 	MxIdMap stacks, methods;
-	MxIdMap labels; /* to one more than the index */
+	MxIdMap labels;        /* to one more than the index */
+	MxJitNames *jit_names; /* or NULL */
 } MxProcessIds;
 
 /** How much of one kind of loss there is, and the first file that had it. */
 typedef struct {
 	uint64_t amount;
 	unsigned files;
-	char *first_file;
+	const char *first_file;
 } MxLoss;
 
 typedef struct {
+	MxLoss damaged_bytes, repeated_bytes, torn_bytes;
+} MxLosses;
+
+struct MxLoader {
 	MxProfile *profile;
 	MxExperiment *experiment;
-	MxReader *reader, *sample_reader;
-	const MxPortion *portion; /* NULL for all */
-	MxLoadWatcher watcher;    /* or NULL */
-	void *watcher_context;
+	MxReader *reader;               /* only while it is being opened */
+	const MxInterrupt *interrupt;   /* likewise, or NULL */
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	unsigned event_count;           /* of the manifest */
 	MxDroppedRecord dropped;        /* by a size limit, or zeros */
 	int64_t later_cut;              /* up to which it dropped more during the load, or 0 */
 	size_t text_bytes;
 	size_t gc_pauses;
-	MxNamedCode *named; /* of this process */
 
-	MxLoss damaged_bytes;
-	MxLoss repeated_bytes;
-	MxLoss torn_bytes;
+	GPtrArray *ids;     /* MxProcessIds, for each process */
+	GPtrArray *streams; /* MxSampleStream */
+	GPtrArray *cache;   /* the arrays that segments point into */
+	size_t unread_segments;
+	bool has_odd_times; /* as a stream may */
+	bool has_news;      /* decoding has found more than the experiment's lines say */
+
+	MxLosses losses;        /* outside @streams */
+	GPtrArray *unreadable;  /* text about files */
+	guint own_warnings;     /* how many of the experiment's are the recorder's */
 	uint64_t missing_bytes; /* by the inventory */
 	uint64_t dangling;      /* references to records that are not there */
 	uint64_t nonsense;      /* records with impossible values */
 	uint64_t lost_others;
-	uint64_t passed_samples; /* in chunks outside the portion */
-} MxLoader;
+	uint64_t dropped_records; /* as in the streams */
+};
 
 /**
  * Reads the stream @name in @directory, which is relative to the experiment, and notes its losses.
@@ -53,11 +61,11 @@ typedef struct {
 bool mx_loader_read(MxLoader *loader, const char *directory, const char *name,
 		    MxRecordsFunc receive, void *context, GError **error);
 
-/** Notes what was lost of @file, which is relative to the experiment. */
-void mx_loader_add_losses(MxLoader *loader, const MxStreamHealth *health, const char *file);
+/** Notes what was lost of @file, which is relative to the experiment and must outlive @losses. */
+void mx_losses_add(MxLosses *losses, const MxStreamHealth *health, const char *file);
 
-/** Calls the watcher, if there is one. */
-bool mx_loader_watch(const MxLoader *loader, GError **error);
+/** Shows the progress, and fails if the user has interrupted the opening. */
+bool mx_loader_may_continue(const MxLoader *loader, GError **error);
 
 /** The entries of @directory, sorted; none if it does not exist. */
 GPtrArray *mx_loader_list(MxLoader *loader, const char *directory);
@@ -83,16 +91,20 @@ void mx_loader_add_damage(MxLoader *loader, const char *text);
 /** Fails if @count is above @limit. */
 bool mx_loader_check_limit(size_t count, size_t limit, const char *what, GError **error);
 
-/* The steps, in the order in which they run. Those for threads are in samples.h. */
+/* The steps, in the order in which they run. */
 
 bool mx_load_log(MxLoader *loader, GError **error);
 
-/** Sets *@enough if the stacks and labels that are not in @ids yet can be left unread. */
-typedef bool (*MxEnoughFunc)(const MxProcessIds *ids, bool *enough, void *context, GError **error);
+/** Takes the next two steps for each process, and indexes its samples. */
+bool mx_load_processes(MxLoader *loader, GError **error);
+
+/** Adds the threads of @process, and their streams. */
+bool mx_load_threads(MxLoader *loader, MxProcess *process, const MxProcessIds *ids,
+		     const char *directory, GError **error);
 
 /** Adds the stacks of @process with all that they refer to, and fills the maps of their ids. */
 bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxProcessIds *ids,
-		    MxEnoughFunc is_enough, void *context, GError **error);
+		    GError **error);
 
 /** Names the kernel frames from @first_frame on. */
 bool mx_load_kernel_symbols(MxLoader *loader, uint32_t first_frame, GError **error);
@@ -100,5 +112,5 @@ bool mx_load_kernel_symbols(MxLoader *loader, uint32_t first_frame, GError **err
 /** Notices if the recorder has stopped waiting for this load, and has cut the experiment. */
 void mx_load_later_cut(MxLoader *loader);
 
-/** Puts the losses into words in the experiment. */
+/** Puts the losses so far into words in the experiment, in place of any earlier ones. */
 void mx_load_state_losses(MxLoader *loader);

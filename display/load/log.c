@@ -66,6 +66,7 @@ bool mx_load_log(MxLoader *loader, GError **error)
 {
 	if (!mx_loader_read(loader, "", MX_PATH_LOG, receive, loader, error))
 		return false;
+	loader->own_warnings = loader->experiment->warnings->len;
 	mx_times_sort(loader->experiment->periods);
 	mx_times_sort(loader->experiment->marks);
 	mx_times_sort(loader->experiment->states);

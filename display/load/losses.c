@@ -2,7 +2,7 @@
 #include <inttypes.h>
 
 #include "common/base/units.h"
-#include "display/load/loader.h"
+#include "display/load/index.h"
 
 G_GNUC_PRINTF(2, 3) static void say(GPtrArray *lines, const char *format, ...)
 {
@@ -38,12 +38,39 @@ static void say_surplus(const MxLoader *loader, uint64_t found, uint64_t recorde
 		    recorded);
 }
 
+static void say_lost_bytes(const MxLoader *loader, GPtrArray *incomplete)
+{
+	GPtrArray *damage = loader->experiment->damage;
+	MxLosses losses = loader->losses;
+
+	for (guint i = 0; i < loader->streams->len; i++) {
+		const MxSampleStream *stream = loader->streams->pdata[i];
+
+		mx_losses_add(&losses, &stream->health, stream->file);
+	}
+	say_bytes(damage, &losses.damaged_bytes, "are corrupt and were skipped");
+	say_bytes(damage, &losses.repeated_bytes, "repeat earlier ones and were skipped");
+	say_bytes(incomplete, &losses.torn_bytes, "belong to a chunk that is cut off");
+}
+
+static void start_anew(MxLoader *loader)
+{
+	MxExperiment *experiment = loader->experiment;
+
+	loader->has_news = false;
+	g_ptr_array_set_size(experiment->warnings, (int)loader->own_warnings);
+	g_ptr_array_set_size(experiment->damage, 0);
+	for (guint i = 0; i < loader->unreadable->len; i++)
+		g_ptr_array_add(experiment->damage, g_strdup(loader->unreadable->pdata[i]));
+}
+
 void mx_load_state_losses(MxLoader *loader)
 {
 	MxExperiment *experiment = loader->experiment;
 	const MxDroppedRecord *dropped = &loader->dropped;
 	GPtrArray *incomplete = experiment->finished ? experiment->damage : experiment->warnings;
 
+	start_anew(loader);
 	if (!experiment->finished)
 		say(experiment->warnings,
 		    "it is unfinished: still being recorded, or cut short after %.3f s",
@@ -59,17 +86,22 @@ void mx_load_state_losses(MxLoader *loader)
 		    "its size limit cut it while it was being read, so what came before %.3f s "
 		    "is incomplete; open it again",
 		    mx_seconds(loader->later_cut));
-	say_bytes(experiment->damage, &loader->damaged_bytes, "are corrupt and were skipped");
-	say_bytes(experiment->damage, &loader->repeated_bytes,
-		  "repeat earlier ones and were skipped");
-	say_bytes(incomplete, &loader->torn_bytes, "belong to a chunk that is cut off");
+	say_lost_bytes(loader, incomplete);
 	say_missing(experiment->damage, experiment->process_count + dropped->processes,
 		    experiment->end.processes, "processes");
 	say_missing(experiment->damage,
-		    experiment->sample_count + loader->passed_samples + dropped->samples,
+		    experiment->sample_count + loader->dropped_records + dropped->samples,
 		    experiment->end.samples, "samples");
 	say_surplus(loader, experiment->process_count, experiment->end.processes, "processes");
-	say_surplus(loader, experiment->sample_count, experiment->end.samples, "samples");
+	/* A header does not tell switches from samples. */
+	if (!experiment->has_waits || !loader->unread_segments)
+		say_surplus(loader, experiment->sample_count, experiment->end.samples, "samples");
+	if (experiment->lost_samples || loader->lost_others)
+		say(experiment->warnings,
+		    "the recorder fell behind and lost %" PRIu64 " samples and %" PRIu64
+		    " other events",
+		    experiment->lost_samples, loader->lost_others);
+	/* This is the one warning that a scan can add, so it comes last. */
 	if (loader->dangling)
 		say(incomplete,
 		    "%" PRIu64 " references lead to missing records; their time is under "
@@ -78,11 +110,6 @@ void mx_load_state_losses(MxLoader *loader)
 	if (loader->nonsense)
 		say(experiment->damage, "%" PRIu64 " records hold impossible values",
 		    loader->nonsense);
-	if (experiment->lost_samples || loader->lost_others)
-		say(experiment->warnings,
-		    "the recorder fell behind and lost %" PRIu64 " samples and %" PRIu64
-		    " other events",
-		    experiment->lost_samples, loader->lost_others);
 	if (loader->missing_bytes && !experiment->damage->len)
 		say(experiment->damage, "%" PRIu64 " bytes of its streams are missing",
 		    loader->missing_bytes);

@@ -1,9 +1,9 @@
 /* Reads the stacks of a process, and the code that their frames are in. */
 #include <string.h>
 
+#include "common/base/pages.h"
 #include "common/format/layout.h"
 #include "display/load/loader.h"
-#include "display/model/pages.h"
 
 /* How many stacks ahead the depth of a caller is fetched. */
 #define LOOKAHEAD 32
@@ -12,9 +12,7 @@ typedef struct {
 	MxLoader *loader;
 	MxRecorded *recorded;
 	MxProcess *process;
-	const MxProcessIds *ids;
-	MxEnoughFunc is_enough;
-	void *context;
+	MxJitNames *jit_names;
 	MxIdMap *stack_ids, *method_ids, *label_ids;
 	MxIdMap frame_ids, object_ids, scope_ids, code_ids;
 	/* uint16_t, for the stacks and scopes of this process, which start at these indexes. */
@@ -209,7 +207,7 @@ static void add_code(Definitions *self, const MxCodeRecord *record)
 	if (!claim_id(self, &self->code_ids, record->id, self->recorded->codes->len))
 		return;
 	self->process->is_python |= code.type == MX_CODE_BYTECODE;
-	mx_named_code_add(self->loader->named, self->recorded->codes->len, record);
+	mx_jit_names_add_code(self->jit_names, self->recorded->codes->len, record);
 	g_array_append_val(self->recorded->codes, code);
 }
 
@@ -271,17 +269,6 @@ static void add_label(Definitions *self, const MxLabelRecord *record)
 		 mx_recorded_add_label(self->recorded, text) + 1);
 }
 
-static bool stop_if_enough(const Definitions *self, GError **error)
-{
-	bool enough = false;
-
-	if (!self->is_enough(self->ids, &enough, self->context, error))
-		return false;
-	if (enough)
-		mx_reader_stop(self->loader->reader);
-	return true;
-}
-
 static bool receive(MxRecordKind kind, const void *records, size_t count, void *context,
 		    GError **error)
 {
@@ -289,7 +276,7 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 
 	if (kind == MX_RECORD_STACK) {
 		add_stacks(self, records, count);
-		return stop_if_enough(self, error);
+		return true;
 	}
 	for (size_t i = 0; i < count; i++) {
 		const void *record = (const char *)records + i * mx_record_types[kind].size;
@@ -319,7 +306,7 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 }
 
 bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory, MxProcessIds *ids,
-		    MxEnoughFunc is_enough, void *context, GError **error)
+		    GError **error)
 {
 	/* The reverse of the order of writing, so that a growing experiment has all it refers to.
 	 */
@@ -331,9 +318,7 @@ bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory,
 		.loader = loader,
 		.recorded = recorded,
 		.process = process,
-		.ids = ids,
-		.is_enough = is_enough,
-		.context = context,
+		.jit_names = mx_jit_names_new(recorded),
 		.stack_ids = &ids->stacks,
 		.method_ids = &ids->methods,
 		.label_ids = &ids->labels,
@@ -355,5 +340,6 @@ bool mx_load_stacks(MxLoader *loader, MxProcess *process, const char *directory,
 	mx_id_map_clear(&self.object_ids);
 	mx_id_map_clear(&self.scope_ids);
 	mx_id_map_clear(&self.code_ids);
-	return loaded;
+	ids->jit_names = self.jit_names;
+	return loaded && mx_jit_names_prepare(&ids->jit_names, error);
 }

@@ -2,7 +2,7 @@
 #include <string.h>
 
 #include "common/format/layout.h"
-#include "display/load/samples.h"
+#include "display/load/index.h"
 #include "display/model/thread-names.h"
 
 typedef struct {
@@ -139,32 +139,20 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 				     "sizes of calls in a process", error);
 }
 
-static void add_stream(Declarations *self, const char *directory, const char *name, GArray *streams)
+static void add_stream(Declarations *self, const MxProcessIds *ids, const char *directory,
+		       const char *name)
 {
-	MxLoader *loader = self->loader;
-	const MxPortion *portion = loader->portion;
-	MxThread *thread = g_hash_table_lookup(self->streams, name);
-	MxThreadStream stream = { .declared = thread, .last = INT64_MAX, .last_cpu = -1 };
+	MxThread *declared = g_hash_table_lookup(self->streams, name);
+	MxThread *thread = declared
+				   ?: add_thread(self->loader, self->process,
+						 g_ascii_strtoll(name, NULL, 10), 0);
 
-	/* The first sample of an undeclared thread decides its number, so it is always read. */
-	if (thread && portion) {
-		if (portion->is_outline)
-			return;
-
-		bool wanted = mx_portion_has_thread(portion, thread);
-
-		stream.first = wanted ? portion->first : INT64_MAX;
-		stream.last = wanted ? portion->last : INT64_MIN;
-	}
-	stream.first = MAX(stream.first, loader->dropped.time);
-	stream.thread =
-		thread ?: add_thread(loader, self->process, g_ascii_strtoll(name, NULL, 10), 0);
-	stream.file = g_build_filename(directory, name, NULL);
-	g_array_append_val(streams, stream);
+	mx_sample_stream_add(self->loader, thread, ids, g_build_filename(directory, name, NULL),
+			     declared);
 }
 
-bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory, GArray *streams,
-		     GError **error)
+bool mx_load_threads(MxLoader *loader, MxProcess *process, const MxProcessIds *ids,
+		     const char *directory, GError **error)
 {
 	g_autofree char *below = g_build_filename(directory, MX_PATH_THREADS, NULL);
 	/* Listed first, so that a thread that starts meanwhile is not taken for undeclared. */
@@ -180,7 +168,7 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const char *directory
 		const char *name = names->pdata[i];
 
 		if (g_ascii_isdigit(*name) && g_str_has_suffix(name, MX_SUFFIX_SAMPLES))
-			add_stream(&self, below, name, streams);
+			add_stream(&self, ids, below, name);
 	}
 	for (guint i = first; i < loader->profile->threads->len; i++)
 		mx_thread_finish_names(loader->profile->threads->pdata[i], loader->profile);

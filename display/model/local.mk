@@ -1,10 +1,10 @@
 libmxdisplay_a_SOURCES += \
 	display/model/bits.h \
 	display/model/catalog.c display/model/catalog.h \
+	display/model/events.c display/model/events.h \
 	display/model/frames.c display/model/frames.h \
 	display/model/interrupt.h \
 	display/model/marks.c display/model/marks.h \
-	display/model/pages.c display/model/pages.h \
 	display/model/profile.c display/model/profile.h \
 	display/model/recorded.c display/model/recorded.h \
 	display/model/roles.c display/model/roles.h \

@@ -29,8 +29,6 @@ static void free_process(void *process)
 
 static void free_thread(void *thread)
 {
-	g_free(((MxThread *)thread)->samples);
-	g_clear_pointer(&((MxThread *)thread)->switches, g_array_unref);
 	g_clear_pointer(&((MxThread *)thread)->names, g_array_unref);
 	g_free(thread);
 }
@@ -63,6 +61,7 @@ void mx_profile_free(MxProfile *profile)
 {
 	if (!profile)
 		return;
+	g_clear_pointer(&profile->loaders, g_ptr_array_unref);
 	mx_catalog_free(profile->catalog);
 	mx_recorded_free(profile->recorded);
 	g_ptr_array_unref(profile->group_names);

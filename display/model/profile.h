@@ -30,6 +30,9 @@ typedef struct {
 } MxSwitch;
 
 typedef struct MxProcess MxProcess;
+/* These are what display/load keeps for reading samples later. */
+typedef struct MxLoader MxLoader;
+typedef struct MxSampleStream MxSampleStream;
 
 typedef struct {
 	uint32_t number; /* EXPID */
@@ -38,14 +41,16 @@ typedef struct {
 	const char *directory; /* where its files are: @path, or else that of @unpacked */
 	MxUnpacked *unpacked;  /* or NULL */
 	MxManifest *manifest;
+	MxLoader *loader;         /* NULL while it has only its manifest */
 	const MxProcess *founder; /* its first process, or NULL */
 	uint32_t process_count;
 	uint32_t thread_count;
-	uint64_t sample_count;
+	uint64_t sample_count; /* with the switches and damaged samples of chunks that are unread */
+	uint64_t samples_read;
 	uint64_t lost_samples;
 	bool has_waits;    /* it was recorded with -w on */
 	bool has_wakeups;  /* and the kernel told which thread woke which */
-	int32_t cpu_count; /* of the host, and above every sample's CPU */
+	int32_t cpu_count; /* of the host, and above the CPU of every sample read */
 
 	int64_t duration; /* no sample is later */
 	GArray *periods;  /* int64_t: when each but the first starts, in order */
@@ -58,6 +63,7 @@ typedef struct {
 	GPtrArray *notes;    /* text from the recorder */
 	GPtrArray *warnings; /* text: what may be missing from the numbers */
 	GPtrArray *damage;   /* text: what was recorded and can no longer be read */
+	guint stated_warnings, stated_damage; /* how many the user has been told; scans add more */
 } MxExperiment;
 
 struct MxProcess {
@@ -85,9 +91,7 @@ typedef struct {
 	GArray *names;    /* MxThreadName, in order; NULL if it had only one */
 	const char *group;
 	const char *parent_group;
-	MxSample *samples; /* in order of time */
-	size_t sample_count;
-	GArray *switches; /* MxSwitch, in order; NULL if it has none */
+	MxSampleStream *stream; /* or NULL; display/query/scan.h reads it */
 } MxThread;
 
 typedef struct {
@@ -97,13 +101,21 @@ typedef struct {
 	GPtrArray *events;      /* MxEventType, one for each name */
 	uint32_t group_count;   /* one for each experiment or .erg file that the user named */
 	GPtrArray *group_names; /* as the user gave them; that of group N is at N - 1 */
-	int64_t totals[MX_MAX_EVENTS];
-	uint64_t sums[MX_MAX_EVENTS]; /* for each event, a bit for each other that includes it */
-	uint64_t sample_count;
-	uint64_t switch_count;
+	int64_t totals[MX_MAX_EVENTS]; /* of the samples read */
+	uint64_t sums[MX_MAX_EVENTS];  /* for each event, a bit for each other that includes it */
+	uint64_t sample_count;         /* the sum of the experiments' */
+	bool lacks_clock; /* it has other events, but all with -p off; set by the analysis */
 	MxRecorded *recorded;
 	MxCatalog *catalog;
 	GStringChunk *strings;
+
+	GPtrArray *loaders; /* the experiments', or NULL */
+	size_t cached_samples;
+	uint64_t decoded_records; /* in threads' streams; those that were decoded again count again
+				   */
+	/** If set, is called often while @experiment is being read, and then with NULL. */
+	void (*show_progress)(const MxExperiment *experiment, void *context);
+	void *progress_context;
 } MxProfile;
 
 MxProfile *mx_profile_new(void);
@@ -116,6 +128,13 @@ void mx_profile_add_group(MxProfile *profile, const char *name);
 
 /** Adds an experiment without data to the last group, and takes @manifest. */
 MxExperiment *mx_profile_add_experiment(MxProfile *profile, const char *path, MxManifest *manifest);
+
+static inline void mx_profile_show_progress(const MxProfile *profile,
+					    const MxExperiment *experiment)
+{
+	if (profile->show_progress)
+		profile->show_progress(experiment, profile->progress_context);
+}
 
 /** The duration of the longest experiment. */
 int64_t mx_profile_duration(const MxProfile *profile);

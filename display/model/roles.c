@@ -1,6 +1,6 @@
 #include "display/model/roles.h"
 
-#include "display/model/pages.h"
+#include "common/base/pages.h"
 #include "display/model/roles-python.h"
 
 /* clang-format off */

@@ -1,8 +1,7 @@
 /* Interns paths of integers, such as stacks of functions: equal paths are one node. */
 #pragma once
 
-#include <glib.h>
-#include <stdint.h>
+#include "common/base/intern.h"
 
 typedef struct {
 	uint32_t parent; /* below the node's own number */
@@ -16,9 +15,7 @@ typedef struct {
 	uint32_t count;
 
 	uint32_t capacity;
-	uint64_t *slots; /* the hash and number of each node that is not a first child */
-	uint32_t slot_count;
-	uint32_t hashed;
+	MxIdTable table; /* of the nodes that are not a first child */
 } MxTree;
 
 MxTree *mx_tree_new(void);

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "display/analysis/code/versions.h"
+#include "display/query/scan.h"
 #include "display/query/sides.h"
 #include "display/query/tally.h"
 
@@ -33,18 +34,21 @@ static SideSet side_of(const MxExperiment *experiment)
 	return (SideSet)1 << (experiment->group - 1) % MX_MAX_SIDES;
 }
 
-static SideSet *find_object_sides(const MxProfile *profile)
+static void note_sides(const MxThread *thread, const MxSample *samples, size_t count, void *stacks,
+		       G_GNUC_UNUSED GError **failure)
+{
+	for (size_t i = 0; i < count; i++)
+		((SideSet *)stacks)[samples[i].stack] |= side_of(thread->process->experiment);
+}
+
+static SideSet *find_object_sides(MxProfile *profile)
 {
 	const MxRecorded *recorded = profile->recorded;
 	g_autofree SideSet *stacks = g_new0(SideSet, recorded->stacks->len);
 	SideSet *objects = g_new0(SideSet, profile->catalog->objects->len);
 
-	for (guint i = 0; i < profile->threads->len; i++) {
-		const MxThread *thread = profile->threads->pdata[i];
-
-		for (size_t j = 0; j < thread->sample_count; j++)
-			stacks[thread->samples[j].stack] |= side_of(thread->process->experiment);
-	}
+	/* The answer is kept, so this scan must not be interrupted. */
+	mx_scan_all(&(MxAnalysis){ .profile = profile }, NULL, note_sides, stacks, NULL);
 	for (uint32_t i = recorded->stacks->len - 1; i; i--) {
 		const MxFrame *frame = mx_frame(recorded, mx_stack(recorded, i)->frame);
 

@@ -1,7 +1,8 @@
 #include "display/query/analysis.h"
 
-#include "display/query/events.h"
+#include "display/model/events.h"
 #include "display/query/ratios.h"
+#include "display/query/scan.h"
 #include "display/query/visibility.h"
 
 #define DEFAULT_NOISE 0.05
@@ -21,11 +22,38 @@ static void warn_of_missing_waits(MxAnalysis *analysis)
 	}
 }
 
+static void fail_at_clock_sample(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
+				 size_t count, void *context, GError **failure)
+{
+	const MxProfile *profile = context;
+	unsigned cpu = mx_profile_cpu_event(profile);
+
+	for (size_t i = 0; i < count && !*failure; i++) {
+		uint32_t frame = mx_stack(profile->recorded, samples[i].stack)->frame;
+
+		if (samples[i].event == cpu &&
+		    mx_frame(profile->recorded, frame)->type != MX_FRAME_UNSAMPLED)
+			mx_fail(failure, MX_ERROR_INTERRUPTED, "the clock was sampled");
+	}
+}
+
+static bool lacks_clock(const MxAnalysis *analysis)
+{
+	MxProfile *profile = analysis->profile;
+
+	for (guint i = 0; i < profile->experiments->len; i++)
+		if (((MxExperiment *)profile->experiments->pdata[i])->manifest->interval_ns)
+			return false;
+	return profile->events->len > 1 &&
+	       mx_scan_all(analysis, NULL, fail_at_clock_sample, profile, NULL);
+}
+
 MxAnalysis *mx_analysis_new(MxProfile *profile)
 {
 	MxAnalysis *analysis = g_new0(MxAnalysis, 1);
 
 	analysis->profile = profile;
+	profile->lacks_clock = lacks_clock(analysis);
 	analysis->selection = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
 	analysis->baseline = g_ptr_array_new_with_free_func((GDestroyNotify)mx_condition_free);
 	analysis->noise = DEFAULT_NOISE;
@@ -67,6 +95,7 @@ void mx_analysis_free(MxAnalysis *analysis)
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		g_clear_pointer(&analysis->views[mode], mx_view_free);
 	g_free(analysis->roles);
+	g_free(analysis->sampled_stacks);
 	g_ptr_array_unref(analysis->warnings);
 	g_array_unref(analysis->metrics);
 	g_ptr_array_unref(analysis->formulas);
@@ -114,55 +143,32 @@ MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode)
 	return analysis->views[mode];
 }
 
-static void *find_sampled_stacks(MxAnalysis *analysis)
+static void note_stacks(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples, size_t count,
+			void *stacks, G_GNUC_UNUSED GError **failure)
 {
-	const GPtrArray *threads = analysis->profile->threads;
-	MxBits *stacks = mx_bits_new(analysis->profile->recorded->stacks->len);
-
-	for (guint i = 0; i < threads->len; i++) {
-		const MxThread *thread = threads->pdata[i];
-
-		for (size_t j = 0; j < thread->sample_count; j++)
-			mx_bits_add(stacks, thread->samples[j].stack);
-	}
-	return stacks;
+	for (size_t i = 0; i < count; i++)
+		mx_bits_add(stacks, samples[i].stack);
 }
 
-const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis)
+const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis, GError **error)
 {
-	static const MxAttachment attachment = { .create = find_sampled_stacks, .free = g_free };
+	if (analysis->sampled_stacks)
+		return analysis->sampled_stacks;
 
-	return mx_analysis_attached(analysis, &attachment);
-}
+	g_autofree MxBits *stacks = mx_bits_new(analysis->profile->recorded->stacks->len);
 
-bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **error)
-{
-	const GPtrArray *threads = analysis->profile->threads;
-	g_autofree MxBits *seen = mx_bits_new(analysis->profile->recorded->stacks->len);
-
-	for (guint i = 0; i < threads->len && !mx_view_is_full(view); i++) {
-		const MxThread *thread = threads->pdata[i];
-
-		for (size_t j = 0; j < thread->sample_count; j++) {
-			uint32_t stack = thread->samples[j].stack;
-
-			if (!mx_bits_have(seen, stack) &&
-			    (!mx_may_continue(analysis->interrupt, error) ||
-			     !mx_view_map(view, stack, error)))
-				return false;
-			mx_bits_add(seen, stack);
-		}
-	}
-	mx_view_set_full(view);
-	return true;
+	if (!mx_scan_all(analysis, NULL, note_stacks, stacks, error))
+		return NULL;
+	return analysis->sampled_stacks = g_steal_pointer(&stacks);
 }
 
 bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error)
 {
-	if (mx_view_is_full(view))
-		return true;
+	const MxBits *sampled = mx_analysis_sampled_stacks(analysis, error);
 
-	const MxBits *sampled = mx_analysis_sampled_stacks(analysis);
+	if (!sampled || mx_view_is_full(view))
+		return sampled;
+
 	g_autofree MxBits *stacks =
 		g_memdup2(sampled, sizeof(MxBits) + sampled->word_count * sizeof(uint64_t));
 

@@ -32,6 +32,7 @@ struct MxAnalysis {
 	GPtrArray *warnings; /* text for the user, which whoever shows it removes */
 
 	MxStackRole *roles;
+	MxBits *sampled_stacks; /* NULL until they are asked for */
 	MxView *views[MX_VIEW_MODES];
 	GHashTable *attached; /* state by its MxAttachment */
 };
@@ -83,13 +84,12 @@ void mx_analysis_clip(const MxAnalysis *analysis, int64_t *first, int64_t *last)
 
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode);
 
-/** The recorded stacks that samples have. */
-const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis);
+/* These three scan all samples, whatever is selected, and fail if that does. */
 
-/** Maps the stack of every sample in @view, in their order, so that its tree no longer grows. */
-bool mx_analysis_fill_view(const MxAnalysis *analysis, MxView *view, GError **error);
+/** The recorded stacks that samples have, which belong to @analysis. */
+const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis, GError **error);
 
-/** The same in any order, which is faster. */
+/** Maps the stack of every sample in @view, so that its tree no longer grows. */
 bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error);
 
 /** The view of @mode, completed. */

@@ -28,10 +28,9 @@ struct MxCondition {
 	bool chooses_times;  /* so a baseline's replaces the selection's, whoever set them */
 	int64_t first, last; /* no sample outside these times meets it */
 	MxReach reach;       /* nor outside these, though reports over time are not cut to them */
-	bool depends_on_others; /* what it answers or warns of follows from all samples */
-	const char *owner;      /* the command that set it */
-	char *text;             /* as the user gave it */
-	unsigned shares;        /* holders other than the first */
+	const char *owner;   /* the command that set it */
+	char *text;          /* as the user gave it */
+	unsigned shares;     /* holders other than the first */
 };
 
 /** A zeroed struct of @size bytes that starts with a condition that all samples meet. */

@@ -12,15 +12,6 @@ static void stop_at_first(G_GNUC_UNUSED const MxThread *thread,
 		mx_fail(failure, MX_ERROR_INTERRUPTED, "there is a sample");
 }
 
-/* Only those that a selection may need are loaded. */
-static bool has_samples(const MxProfile *profile)
-{
-	for (guint i = 0; i < profile->experiments->len; i++)
-		if (((const MxExperiment *)profile->experiments->pdata[i])->end.samples)
-			return true;
-	return profile->sample_count;
-}
-
 static bool selects_nothing(MxAnalysis *analysis)
 {
 	g_auto(MxScan) scan = { 0 };
@@ -43,6 +34,6 @@ void mx_warn_of_empty_selection(MxAnalysis *analysis)
 			analysis,
 			"the selected time starts at %.3f s, after the recording's end at %.3f s",
 			mx_seconds(first), mx_seconds(duration));
-	else if (has_samples(analysis->profile) && selects_nothing(analysis))
+	else if (analysis->profile->sample_count && selects_nothing(analysis))
 		mx_analysis_warn(analysis, "the selection leaves no samples");
 }

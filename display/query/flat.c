@@ -1,7 +1,7 @@
 /* Weights by item, straight from a tree: a tally of millions of stacks is costly to lay out. */
 #include "display/query/flat.h"
 
-#include "display/model/pages.h"
+#include "common/base/pages.h"
 
 typedef struct {
 	const MxTree *tree;

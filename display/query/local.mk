@@ -6,7 +6,6 @@ libmxdisplay_a_SOURCES += \
 	display/query/calls.c display/query/calls.h \
 	display/query/condition.c display/query/condition.h \
 	display/query/empty.c display/query/empty.h \
-	display/query/events.c display/query/events.h \
 	display/query/flat.c display/query/flat.h \
 	display/query/formula.c display/query/formula.h \
 	display/query/formula-syntax.c display/query/formula-syntax.h \

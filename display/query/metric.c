@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "common/base/error.h"
-#include "display/query/events.h"
+#include "display/model/events.h"
 
 static const struct {
 	const char *name, *title, *heading;
@@ -80,9 +80,7 @@ static void add_event(GArray *metrics, unsigned event, const char *letters)
 GArray *mx_metrics_default(const MxProfile *profile)
 {
 	GArray *metrics = g_array_new(FALSE, FALSE, sizeof(MxMetric));
-	unsigned last = profile->events->len > 1 && mx_profile_lacks_clock(profile)
-				? mx_profile_cpu_event(profile)
-				: MX_MAX_EVENTS;
+	unsigned last = profile->lacks_clock ? mx_profile_cpu_event(profile) : MX_MAX_EVENTS;
 
 	for (guint i = 0; i < profile->events->len; i++)
 		if (i != last)

@@ -1,5 +1,5 @@
 /* The queries whose answer is not a tally, and so has no room for sides. */
-#include "display/model/pages.h"
+#include "common/base/pages.h"
 #include "display/query/query.h"
 #include "display/query/scan.h"
 #include "display/query/times.h"

@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "common/base/error.h"
-#include "display/model/pages.h"
+#include "common/base/pages.h"
+#include "display/model/events.h"
 #include "display/query/align.h"
-#include "display/query/events.h"
 #include "display/query/flat.h"
 #include "display/query/scan.h"
 #include "display/query/sides.h"
@@ -58,9 +58,6 @@ static void start_sums(Sums *self, const MxAnalysis *analysis, size_t capacity)
 	self->sides.noise = analysis->noise;
 	for (guint i = 0; i < profile->events->len; i++)
 		self->exact |= (uint64_t)mx_event_is_exact(profile->events->pdata[i]) << i;
-	/* A sum of squares is at most the square of the sum. */
-	for (guint i = 0; i < profile->events->len; i++)
-		self->sides.square_units[i] = MAX(pow((double)profile->totals[i], 2) / 0x1p62, 1);
 	self->width = mx_sides_width(&self->sides);
 	self->capacity = capacity;
 	self->weights = g_array_new(FALSE, FALSE, sizeof(MxWeight));
@@ -134,6 +131,11 @@ static bool scan_sides(Sums *self, MxAnalysis *analysis, MxVisit visit, GError *
 	if (sides->count > MX_MAX_SIDES)
 		return mx_fail(error, MX_ERROR_USAGE,
 			       "at most %d experiments or groups can be compared", MX_MAX_SIDES);
+	if (sides->count > 1 && !mx_scan_rest(analysis, error))
+		return false;
+	/* A sum of squares is at most the square of the sum. */
+	for (unsigned i = 0; i < sides->events; i++)
+		sides->square_units[i] = MAX(pow((double)self->profile->totals[i], 2) / 0x1p62, 1);
 	for (self->side = 0; self->side < sides->count; self->side++) {
 		g_autoptr(GPtrArray) selection = mx_side_selection(analysis, self->side);
 		g_auto(MxScan) scan = { 0 };

@@ -1,17 +1,36 @@
 #include "display/query/scan.h"
 
+#include <math.h>
+
+#include "display/load/decoder.h"
+
 #define BATCH 1024
 
-static size_t count_until(const MxThread *thread, int64_t last)
-{
-	size_t low = 0, high = thread->sample_count;
+/* A scan under way. */
+typedef struct {
+	const MxScan *scan;
+	MxReach window;
+	MxVisit visit;
+	void *context;
+	MxDecoder decoder;
 
-	if (last < 0 || last == INT64_MAX)
-		return last < 0 ? 0 : high;
+	/* Samples wait here, in order, while a later segment of their thread may hold earlier ones.
+	 */
+	const MxThread *thread;
+	GArray *waiting;
+	size_t visited; /* of those */
+} Walk;
+
+static size_t count_until(const MxSample *samples, size_t count, int64_t last)
+{
+	size_t low = 0, high = count;
+
+	if (!count || samples[0].time > last || samples[count - 1].time <= last)
+		return count && samples[0].time <= last ? count : 0;
 	while (low < high) {
 		size_t middle = low + (high - low) / 2;
 
-		if (thread->samples[middle].time <= last)
+		if (samples[middle].time <= last)
 			low = middle + 1;
 		else
 			high = middle;
@@ -22,7 +41,7 @@ static size_t count_until(const MxThread *thread, int64_t last)
 bool mx_scan_meets(const GPtrArray *tests, const MxThread *thread, const MxSample *sample,
 		   GError **failure)
 {
-	for (guint i = 0; i < tests->len; i++) {
+	for (guint i = 0; tests && i < tests->len; i++) {
 		MxCondition *condition = tests->pdata[i];
 
 		if (!condition->test(condition, thread, sample, failure))
@@ -38,36 +57,127 @@ static void add_to_frame(const MxScan *scan, const MxSample *sample)
 		scan->frame[__builtin_ctzll(sums)] += sample->weight;
 }
 
-static void visit_batch(const MxScan *scan, const MxThread *thread, const MxSample *samples,
-			size_t count, MxVisit visit, void *context, GError **failure)
+static void visit_batch(const Walk *self, const MxSample *samples, size_t count, GError **failure)
 {
+	const GPtrArray *tests = self->scan->sample_tests;
 	MxSample kept[BATCH];
 	size_t kept_count = 0;
 
-	if (!scan->sample_tests->len) {
-		visit(thread, samples, count, context, failure);
+	for (size_t i = 0; self->scan->frame && i < count; i++)
+		add_to_frame(self->scan, &samples[i]);
+	if (!tests || !tests->len) {
+		self->visit(self->thread, samples, count, self->context, failure);
 		return;
 	}
 	for (size_t i = 0; i < count && !*failure; i++)
-		if (mx_scan_meets(scan->sample_tests, thread, &samples[i], failure))
+		if (mx_scan_meets(tests, self->thread, &samples[i], failure))
 			kept[kept_count++] = samples[i];
-	visit(thread, kept, kept_count, context, failure);
+	if (kept_count && !*failure)
+		self->visit(self->thread, kept, kept_count, self->context, failure);
 }
 
-static void scan_thread(const MxScan *scan, const MxThread *thread, MxVisit visit, void *context,
-			GError **failure)
+static void visit_samples(const Walk *self, const MxSample *samples, size_t count, GError **failure)
 {
-	MxReach reach = scan->frame ? (MxReach){ scan->first, scan->last } : scan->reach;
-	size_t at = count_until(thread, reach.first - 1), end = count_until(thread, reach.last);
-
-	if (at >= end || !mx_scan_meets(scan->thread_tests, thread, &thread->samples[at], failure))
-		return;
-	for (size_t i = at; scan->frame && i < end; i++)
-		add_to_frame(scan, &thread->samples[i]);
-	for (; at < end && !*failure && mx_may_continue(scan->analysis->interrupt, failure);
+	for (size_t at = 0;
+	     at < count && !*failure && mx_may_continue(self->decoder.interrupt, failure);
 	     at += BATCH)
-		visit_batch(scan, thread, &thread->samples[at], MIN(end - at, BATCH), visit,
-			    context, failure);
+		visit_batch(self, &samples[at], MIN(count - at, BATCH), failure);
+}
+
+/* Equal times keep the order of their segments. */
+static void merge(Walk *self, const MxSample *samples, size_t count)
+{
+	size_t old = self->waiting->len;
+	MxSample *all = (MxSample *)g_array_set_size(self->waiting, old + count)->data;
+
+	while (count) {
+		bool takes_old = old > self->visited && all[old - 1].time > samples[count - 1].time;
+		MxSample next = takes_old ? all[--old] : samples[--count];
+
+		all[old + count] = next;
+	}
+}
+
+static void visit_waiting(Walk *self, int64_t last, GError **failure)
+{
+	if (!self->waiting || !self->waiting->len)
+		return;
+
+	const MxSample *first = &g_array_index(self->waiting, MxSample, self->visited);
+	size_t count = count_until(first, self->waiting->len - self->visited, last);
+
+	visit_samples(self, first, count, failure);
+	self->visited += count;
+	if (2 * self->visited >= self->waiting->len) {
+		g_array_remove_range(self->waiting, 0, self->visited);
+		self->visited = 0;
+	}
+}
+
+static void visit_segment(const MxThread *thread, const MxSegment *segment, const MxSample *samples,
+			  void *context, GError **failure)
+{
+	Walk *self = context;
+	size_t before = count_until(samples, segment->count, self->window.first - 1);
+	size_t count = count_until(samples, segment->count, self->window.last) - before;
+
+	if (thread != self->thread)
+		visit_waiting(self, INT64_MAX, failure);
+	self->thread = thread;
+	if (segment->last <= segment->horizon && !(self->waiting && self->waiting->len)) {
+		visit_samples(self, samples + before, count, failure);
+		return;
+	}
+	self->waiting = self->waiting ?: g_array_new(FALSE, FALSE, sizeof(MxSample));
+	merge(self, samples + before, count);
+	visit_waiting(self, segment->horizon, failure);
+}
+
+static void start_walk(Walk *self, const MxAnalysis *analysis)
+{
+	self->window.first = MAX(self->window.first, 0);
+	self->decoder.profile = analysis->profile;
+	self->decoder.interrupt = analysis->interrupt;
+	self->decoder.visit = visit_segment;
+	self->decoder.context = self;
+}
+
+static void walk_thread(Walk *self, const MxThread *thread, GError **failure)
+{
+	MxSegment *segment = mx_segment_next(thread, NULL, self->window.first, self->window.last);
+
+	if (!segment || !mx_scan_meets(self->scan->thread_tests, thread, &(MxSample){ 0 }, failure))
+		return;
+	while (segment && mx_decoder_add(&self->decoder, thread, segment, failure))
+		segment = mx_segment_next(thread, segment, self->window.first, self->window.last);
+}
+
+/* Takes @failure, which may be NULL. */
+static bool finish_walk(Walk *self, GError *failure, GError **error)
+{
+	if (!failure && mx_decoder_finish(&self->decoder, &failure))
+		visit_waiting(self, INT64_MAX, &failure);
+	mx_decoder_clear(&self->decoder);
+	g_clear_pointer(&self->waiting, g_array_unref);
+	if (failure)
+		g_propagate_error(error, failure);
+	return !failure;
+}
+
+static bool walk_threads(Walk *self, const MxAnalysis *analysis, const MxExperiment *experiment,
+			 GError **error)
+{
+	const GPtrArray *threads = analysis->profile->threads;
+	GError *failure = NULL;
+
+	start_walk(self, analysis);
+	for (guint i = 0; i < threads->len && !failure; i++) {
+		const MxThread *thread = threads->pdata[i];
+
+		if (!experiment || thread->process->experiment == experiment)
+			walk_thread(self, thread, &failure);
+	}
+	return finish_walk(self, failure, error);
 }
 
 bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *selection, GError **error)
@@ -96,15 +206,11 @@ bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *select
 
 bool mx_scan_run(const MxScan *scan, MxVisit visit, void *context, GError **error)
 {
-	const GPtrArray *threads = scan->analysis->profile->threads;
-	GError *failure = NULL;
+	MxReach window = scan->frame ? (MxReach){ scan->first, scan->last } : scan->reach;
 
 	scan->analysis->was_scanned = true;
-	for (guint i = 0; i < threads->len && !failure; i++)
-		scan_thread(scan, threads->pdata[i], visit, context, &failure);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return walk_threads(&(Walk){ scan, window, visit, .context = context }, scan->analysis,
+			    NULL, error);
 }
 
 void mx_scan_clear(MxScan *scan)
@@ -124,49 +230,60 @@ bool mx_scan_selected(MxAnalysis *analysis, int64_t first, int64_t last, MxVisit
 	return mx_scan_run(&scan, visit, context, error);
 }
 
-bool mx_scan_thread(const MxAnalysis *analysis, const MxThread *thread, int64_t first, int64_t last,
-		    MxVisit visit, void *context, GError **error)
-{
-	size_t at = count_until(thread, MAX(first, 0) - 1), end = count_until(thread, last);
-	GError *failure = NULL;
-
-	for (; at < end && !failure && mx_may_continue(analysis->interrupt, &failure); at += BATCH)
-		visit(thread, &thread->samples[at], MIN(end - at, BATCH), context, &failure);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
-}
-
 bool mx_scan_all(const MxAnalysis *analysis, const MxExperiment *experiment, MxVisit visit,
 		 void *context, GError **error)
 {
-	for (guint i = 0; i < analysis->profile->threads->len; i++) {
-		const MxThread *thread = analysis->profile->threads->pdata[i];
+	Walk walk = {
+		&(MxScan){ 0 }, { 0, INT64_MAX }, visit, context, .decoder.expects_more = true
+	};
 
-		if ((!experiment || thread->process->experiment == experiment) &&
-		    !mx_scan_thread(analysis, thread, 0, INT64_MAX, visit, context, error))
+	return walk_threads(&walk, analysis, experiment, error);
+}
+
+bool mx_scan_thread(const MxAnalysis *analysis, const MxThread *thread, int64_t first, int64_t last,
+		    MxVisit visit, void *context, GError **error)
+{
+	Walk walk = { &(MxScan){ 0 }, { first, last }, visit, .context = context };
+	GError *failure = NULL;
+
+	start_walk(&walk, analysis);
+	walk_thread(&walk, thread, &failure);
+	return finish_walk(&walk, failure, error);
+}
+
+bool mx_scan_rest(const MxAnalysis *analysis, GError **error)
+{
+	const GPtrArray *loaders = analysis->profile->loaders;
+
+	for (guint i = 0; loaders && i < loaders->len; i++) {
+		MxLoader *loader = loaders->pdata[i];
+
+		if (!mx_decode_streams(loader, loader->streams, analysis->interrupt, error))
 			return false;
 	}
 	return true;
 }
 
-bool mx_scan_rest(const MxAnalysis *analysis, GError **error)
-{
-	return mx_may_continue(analysis->interrupt, error);
-}
-
 size_t mx_scan_estimate(const MxThread *thread, int64_t first, int64_t last)
 {
-	return first > last ? 0
-			    : count_until(thread, last) - count_until(thread, MAX(first, 0) - 1);
+	double count = 0;
+
+	for (const MxSegment *each = NULL; (each = mx_segment_next(thread, each, first, last));)
+		count += each->records *
+			 ((double)(MIN(last, each->last) - MAX(first, each->first)) + 1) /
+			 ((double)(each->last - each->first) + 1);
+	return (size_t)ceil(count);
 }
 
 const GArray *mx_scan_switches(G_GNUC_UNUSED const MxAnalysis *analysis, const MxThread *thread)
 {
-	return thread->switches;
+	return mx_decode_switches(thread);
 }
 
 bool mx_scan_has_switches(const MxAnalysis *analysis)
 {
-	return analysis->profile->switch_count;
+	for (guint i = 0; i < analysis->profile->threads->len; i++)
+		if (mx_decode_switches(analysis->profile->threads->pdata[i]))
+			return true;
+	return false;
 }

@@ -1,6 +1,6 @@
 #include "display/query/tally.h"
 
-#include "display/model/pages.h"
+#include "common/base/pages.h"
 #include "display/query/flat.h"
 
 typedef struct {

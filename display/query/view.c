@@ -1,8 +1,8 @@
 #include "display/query/view.h"
 
 #include "common/base/error.h"
+#include "common/base/pages.h"
 #include "display/model/frames.h"
-#include "display/model/pages.h"
 
 /* Marks the node of a stack whose further frames are folded too, up to the next managed one. */
 #define SEALED (UINT32_C(1) << 31)

@@ -3,6 +3,7 @@
 #include "display/analysis/platform/usage.h"
 #include "display/query/empty.h"
 #include "display/query/sides.h"
+#include "display/shell/load.h"
 #include "display/shell/message.h"
 #include "display/shell/open.h"
 
@@ -39,6 +40,7 @@ static void print_warnings(MxShell *shell)
 
 	if (!analysis)
 		return;
+	mx_shell_state_losses(shell);
 	for (guint i = 0; i < analysis->profile->catalog->objects->len; i++) {
 		MxModule *module = mx_object(analysis->profile->catalog, i)->module;
 

@@ -3,13 +3,13 @@
 
 #include "display/commands/statement.h"
 #include "display/shell/pager.h"
+#include "display/shell/progress.h"
 
 typedef struct {
 	MxFrontend frontend;
 	MxAnalysis *analysis; /* NULL if no command will need one; may have no experiments */
-	/** All that will run (MxStatement), if that is known before experiments are opened. */
-	const GArray *statements;
 	MxAlignment alignment;
+	MxProgress progress;
 	char *last_keys;    /* of the latest table under the running foreach, or NULL */
 	GHashTable *warned; /* the load objects, and the profile, whose problem has been stated */
 	unsigned depth;     /* of commands that are running inside others */

@@ -2,7 +2,7 @@
 #include "common/base/text.h"
 #include "display/analysis/group/keys.h"
 #include "display/analysis/platform/usage.h"
-#include "display/query/events.h"
+#include "display/model/events.h"
 #include "display/query/sides.h"
 #include "display/table/export/metadata.h"
 #include "display/table/json.h"

@@ -2,7 +2,7 @@
 
 #include "common/format/waits.h"
 #include "display/analysis/compilations.h"
-#include "display/query/events.h"
+#include "display/model/events.h"
 #include "display/table/export/metadata.h"
 #include "display/table/json.h"
 

@@ -15,8 +15,7 @@ static void run(G_GNUC_UNUSED void *state, MxCursor input)
 	g_assert_true(mx_write_file(FILE_NAME, file, NULL));
 	json_decref(mx_packed_load_manifest(FILE_NAME, NULL));
 	g_mkdir_with_parents("outer/inner", 0777);
-	if (mx_unpack(FILE_NAME, "outer/inner/a.er", (MxPackLimits){ 100, 1 << 20, false, false },
-		      &error))
+	if (mx_unpack(FILE_NAME, "outer/inner/a.er", (MxPackLimits){ 100, 1 << 20, false }, &error))
 		mx_remove_tree("outer/inner/a.er");
 	else
 		g_assert_nonnull(error);

@@ -7,7 +7,7 @@
 
 GArray *mx_places_sampled(MxAnalysis *analysis, MxView *view, GError **error)
 {
-	if (!mx_analysis_fill_view(analysis, view, error))
+	if (!mx_analysis_complete(analysis, view, error))
 		return NULL;
 
 	const MxTree *tree = mx_view_tree(view);

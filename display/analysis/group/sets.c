@@ -71,8 +71,8 @@ static bool match_numbers(MxAnalysis *analysis, const Set *set, bool *members, c
 			  GError **error)
 {
 	const GPtrArray *threads = analysis->profile->threads;
-	g_autoptr(MxCondition) condition = mx_ranges_parse(
-		analysis->profile, &mx_selectable_threads, set->members, fault, error);
+	g_autoptr(MxCondition) condition =
+		mx_ranges_parse(analysis, &mx_selectable_threads, set->members, fault, error);
 
 	if (!condition || !condition->prepare(condition, analysis, error))
 		return false;

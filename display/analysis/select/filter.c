@@ -111,7 +111,6 @@ static MxCondition *finish(MxSyntax *syntax, const char *text, GError **error)
 	self->condition.clear = clear;
 	self->condition.by_thread = syntax->root->varies <= MX_VARIES_BY_THREAD;
 	self->condition.reach = mx_syntax_reach(syntax);
-	self->condition.depends_on_others = mx_syntax_depends_on_others(syntax);
 	return &self->condition;
 }
 

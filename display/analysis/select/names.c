@@ -214,7 +214,7 @@ static void prepare_stacks(MxNameMatcher *test, MxAnalysis *analysis, GError **f
 		return;
 
 	g_autofree bool *by_node = follow_stacks(test, &matches);
-	const MxBits *sampled = mx_analysis_sampled_stacks(analysis);
+	const MxBits *sampled = analysis->sampled_stacks;
 
 	test->passing[test->mode] = mx_bits_new(analysis->profile->recorded->stacks->len);
 	for (uint32_t stack = 0; (stack = mx_bits_above(sampled, stack));)

@@ -5,6 +5,7 @@
 
 #include "common/base/units.h"
 #include "display/analysis/select/tokens.h"
+#include "display/query/scan.h"
 
 static int64_t count_threads(const MxExperiment *experiment)
 {
@@ -139,9 +140,21 @@ static bool check_list(const GArray *ranges, const char *noun, int64_t first, in
 	return true;
 }
 
-static bool read_group(RangeCondition *self, const MxProfile *profile, const MxSelectable *what,
+/* Where some CPUs were offline, only the samples tell how far the others' numbers go. */
+static bool find_cpus(const MxAnalysis *analysis, const GArray *numbers, GError **error)
+{
+	const GPtrArray *experiments = analysis->profile->experiments;
+
+	for (guint i = 0; experiments->len && i < numbers->len; i++)
+		if (g_array_index(numbers, NumberRange, i).low >= count_cpus(experiments->pdata[0]))
+			return mx_scan_rest(analysis, error);
+	return true;
+}
+
+static bool read_group(RangeCondition *self, const MxAnalysis *analysis, const MxSelectable *what,
 		       const char **at, GError **error)
 {
+	const MxProfile *profile = analysis->profile;
 	g_autoptr(GArray) numbers = read_list(at, error);
 	g_autoptr(GArray) experiments = NULL;
 	int64_t most = 0;
@@ -152,7 +165,7 @@ static bool read_group(RangeCondition *self, const MxProfile *profile, const MxS
 			return false;
 		numbers = read_list(at, error);
 	}
-	if (!numbers)
+	if (!numbers || (what == &mx_selectable_cpus && !find_cpus(analysis, numbers, error)))
 		return false;
 	for (guint i = 0; i < profile->experiments->len; i++) {
 		if (experiments && !covers(experiments, i + 1))
@@ -186,9 +199,10 @@ static MxReach reach_of_periods(const RangeCondition *self, const MxProfile *pro
 	return reach;
 }
 
-MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what, const char *text,
+MxCondition *mx_ranges_parse(const MxAnalysis *analysis, const MxSelectable *what, const char *text,
 			     const char **fault, GError **error)
 {
+	const MxProfile *profile = analysis->profile;
 	const MxToken *token = mx_token_find(what->token);
 	g_autoptr(MxCondition) condition = mx_condition_new(sizeof(RangeCondition), text);
 	RangeCondition *self = (RangeCondition *)condition;
@@ -203,7 +217,7 @@ MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what,
 		g_ptr_array_add(self->ranges, g_array_new(FALSE, FALSE, sizeof(NumberRange)));
 	*fault = text;
 	do {
-		if (!read_group(self, profile, what, fault, error))
+		if (!read_group(self, analysis, what, fault, error))
 			return NULL;
 	} while (accept(fault, "+"));
 	if (**fault) {
@@ -212,7 +226,6 @@ MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what,
 	}
 	if (what == &mx_selectable_periods)
 		condition->reach = reach_of_periods(self, profile);
-	condition->depends_on_others = mx_sample_token(token)->prepare;
 	return g_steal_pointer(&condition);
 }
 

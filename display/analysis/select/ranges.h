@@ -20,7 +20,7 @@ extern const MxSelectable mx_selectable_periods;
 extern const MxSelectable mx_selectable_phases;
 
 /** Reads `all`, `2-3`, `1,4` or, with experiments before the colons, `1:1+2:1`. */
-MxCondition *mx_ranges_parse(const MxProfile *profile, const MxSelectable *what, const char *text,
+MxCondition *mx_ranges_parse(const MxAnalysis *analysis, const MxSelectable *what, const char *text,
 			     const char **fault, GError **error);
 
 /** Reads `2s-3.5s`, `2s-` or `-3.5s`. The end is not included. */

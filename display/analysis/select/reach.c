@@ -73,15 +73,3 @@ MxReach mx_syntax_reach(const MxSyntax *syntax)
 			return always;
 	return reach_of(syntax->root);
 }
-
-bool mx_syntax_depends_on_others(const MxSyntax *syntax)
-{
-	for (guint i = 0; i < syntax->nodes->len; i++) {
-		const MxToken *token = ((MxExpression *)syntax->nodes->pdata[i])->token;
-
-		if (token && (mx_sample_token(token)->prepare ||
-			      token->kind == MX_TOKEN_FUNCTIONS || token->kind == MX_TOKEN_LABELS))
-			return true;
-	}
-	return false;
-}

@@ -6,6 +6,3 @@
 
 /** The times outside which the filter is false, as far as its form tells. */
 MxReach mx_syntax_reach(const MxSyntax *syntax);
-
-/** As in MxCondition. */
-bool mx_syntax_depends_on_others(const MxSyntax *syntax);

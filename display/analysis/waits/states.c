@@ -2,7 +2,7 @@
 
 #include "common/base/error.h"
 #include "common/base/units.h"
-#include "display/query/events.h"
+#include "display/model/events.h"
 
 #define SHORTEST_STEP (10 * MX_MILLISECOND)
 #define MAX_STEPS 10000

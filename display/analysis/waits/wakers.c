@@ -3,7 +3,7 @@
 #include "common/base/error.h"
 #include "common/base/units.h"
 #include "display/analysis/waits/states.h"
-#include "display/query/events.h"
+#include "display/model/events.h"
 
 #define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
@@ -135,7 +135,9 @@ static MxWaitCause cause_of_block(const MxAnalysis *analysis, const MxThread *th
 {
 	LastCause last = { analysis->profile, MX_WAIT_CAUSES };
 
-	mx_scan_thread(analysis, thread, from, to - 1, note_cause, &last, NULL);
+	/* Paths are kept, so this scan must not be interrupted. */
+	mx_scan_thread(&(MxAnalysis){ .profile = analysis->profile }, thread, from, to - 1,
+		       note_cause, &last, NULL);
 	return last.cause;
 }
 

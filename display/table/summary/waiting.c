@@ -1,4 +1,4 @@
-#include "display/query/events.h"
+#include "display/model/events.h"
 #include "display/query/query.h"
 #include "display/table/summary/sections.h"
 

@@ -131,19 +131,28 @@ static char *write_marks(size_t ends[CHUNKS])
 	return bytes;
 }
 
-static void test_window(void)
+static void note_chunk(const MxChunkHeader *header, uint64_t offset, void *text)
+{
+	g_string_append_printf(text, "%d@%d ", (int)header->first_time, (int)offset);
+}
+
+static void test_list(void)
 {
 	g_autoptr(MxSchema) schema = current_schema();
 	g_autoptr(MxReader) reader = mx_reader_new(schema);
+	g_autoptr(GByteArray) copy = g_byte_array_new();
+	g_autoptr(GString) found = g_string_new(NULL), expected = g_string_new(NULL);
 	size_t ends[CHUNKS];
+	g_autofree char *bytes = write_marks(ends);
+	MxStreamHealth health;
 
-	g_free(write_marks(ends));
-	append_chunk(MX_RECORD_STACK, &(MxStackRecord){ 1, 1, 7 });
-	mx_reader_set_window(reader, 1, 1);
-
-	MxStreamHealth health = assert_reads(reader, "mark 1 m\nstack 1 1 7\n");
-
-	g_assert_cmpuint(health.records, ==, CHUNKS + 1);
+	for (int i = 0; i < CHUNKS; i++)
+		g_string_append_printf(expected, "%d@%zu ", i, i ? ends[i - 1] : 0);
+	g_assert_true(mx_reader_list(reader, scratch_path(STREAM), copy, note_chunk, found, &health,
+				     NULL));
+	g_assert_cmpstr(found->str, ==, expected->str);
+	g_assert_cmpmem(copy->data, copy->len, bytes, ends[CHUNKS - 1]);
+	g_assert_cmpuint(health.records, ==, CHUNKS);
 	g_assert_cmpint(health.last_time, ==, CHUNKS - 1);
 }
 
@@ -286,7 +295,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
 	g_test_add_func("/stream/fields-cover-records", test_fields_cover_records);
 	g_test_add_func("/stream/round-trip", test_round_trip);
-	g_test_add_func("/stream/window", test_window);
+	g_test_add_func("/stream/list", test_list);
 	g_test_add_func("/stream/cuts", test_cuts);
 	g_test_add_func("/stream/bit-flips", test_bit_flips);
 	g_test_add_func("/stream/later-writer", test_later_writer);

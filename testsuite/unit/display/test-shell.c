@@ -117,15 +117,15 @@ static void test_progress(void)
 	g_autofree char *shown = NULL;
 	size_t size;
 	MxProgress progress = { open_memstream(&shown, &size), 50, 2, INT64_MAX, false };
-	MxExperiment experiment = { .number = 2, .path = "\033a.er", .sample_count = 5 };
+	MxExperiment experiment = { .number = 2, .path = "\033a.er", .samples_read = 5 };
 
 	experiment.finished = true;
 	experiment.end.samples = 10;
-	mx_progress_update(&progress, &experiment);
-	mx_progress_erase(&progress);
-	progress.due = 0;
-	mx_progress_update(&progress, &experiment);
-	mx_progress_erase(&progress);
+	mx_progress_show(&experiment, &progress);
+	mx_progress_show(NULL, &progress);
+	progress.due = 1;
+	mx_progress_show(&experiment, &progress);
+	mx_progress_show(NULL, &progress);
 	fclose(progress.terminal);
 	g_assert_cmpstr(shown, ==,
 			"\r\033[KLoading [##################      ]  75% \\x1ba.er,\r\033[K");

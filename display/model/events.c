@@ -1,4 +1,4 @@
-#include "display/query/events.h"
+#include "display/model/events.h"
 
 static const MxEventType wait = { "wait", "Wait Time", "ns" };
 static const MxEventType wall = { "wall", "Wall Time", "ns" };
@@ -99,29 +99,4 @@ const char *mx_event_default_flavours(const MxProfile *profile, unsigned event)
 		if (g_str_equal(type->name, known[i].name))
 			return known[i].flavours;
 	return "e%";
-}
-
-static bool has_clock_samples(const MxProfile *profile, const MxThread *thread)
-{
-	const MxRecorded *recorded = profile->recorded;
-	unsigned cpu = mx_profile_cpu_event(profile);
-
-	for (const MxSample *sample = thread->samples;
-	     sample < thread->samples + thread->sample_count; sample++)
-		if (sample->event == cpu &&
-		    mx_frame(recorded, mx_stack(recorded, sample->stack)->frame)->type !=
-			    MX_FRAME_UNSAMPLED)
-			return true;
-	return false;
-}
-
-bool mx_profile_lacks_clock(const MxProfile *profile)
-{
-	for (guint i = 0; i < profile->experiments->len; i++)
-		if (((MxExperiment *)profile->experiments->pdata[i])->manifest->interval_ns)
-			return false;
-	for (guint i = 0; i < profile->threads->len; i++)
-		if (has_clock_samples(profile, profile->threads->pdata[i]))
-			return false;
-	return true;
 }

@@ -1,4 +1,4 @@
-#include "display/model/pages.h"
+#include "common/base/pages.h"
 
 #include <malloc.h>
 #include <stdint.h>

@@ -24,6 +24,3 @@ bool mx_event_is_exact(const MxEventType *event);
 
 /** The columns that @event has until the user chooses: any of "e", "i" and then "%". */
 const char *mx_event_default_flavours(const MxProfile *profile, unsigned event);
-
-/** Whether everything was recorded with -p off. */
-bool mx_profile_lacks_clock(const MxProfile *profile);
