@@ -223,11 +223,10 @@ static Outcome read_block(MxReader *reader, Block *block, const Receiver *to)
 	return CHUNK_READ;
 }
 
-/* A record takes at least a byte. */
 static bool is_plausible(const MxChunkHeader *header)
 {
 	return header->size && header->size <= MX_MAX_CHUNK_BYTES &&
-	       header->packed_size <= 2 * MX_MAX_CHUNK_BYTES && header->records <= header->size;
+	       header->packed_size <= 2 * MX_MAX_CHUNK_BYTES;
 }
 
 static Outcome read_payload(MxReader *reader, MxChunkFile *file, const MxChunkHeader *header,
@@ -300,7 +299,8 @@ static Outcome take_chunk(MxReader *reader, MxChunkFile *file, const MxChunkHead
 {
 	if (to->receive)
 		return read_payload(reader, file, header, to);
-	if (!is_plausible(header))
+	/* Room is made for the records that are listed, and each takes at least a byte. */
+	if (!is_plausible(header) || header->records > header->size)
 		return CHUNK_DAMAGED;
 	to->note(header, file->next - header->packed_size - sizeof(*header), to->context);
 	return CHUNK_READ;
