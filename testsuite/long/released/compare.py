@@ -98,7 +98,7 @@ def main(before, after):
                     found.append(f"status {old_status} with {len(old)} reports became {status} with "
                                  f"{len(new)}: {shlex.join(words):.200}")
                 for document in old + new:
-                    corrections.leave_out(document, "-sort" in words)
+                    corrections.leave_out(document, words)
                 for first, second in zip(old, new):
                     found += list(differences(first, second, first["report"]))[:2]
                 compared += len(old)

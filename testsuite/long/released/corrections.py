@@ -7,10 +7,10 @@ CORRECTED_KEYS = {
 NOW_SORTED = ("compilations", "deoptimizations", "tiers", "gcevents", "phases", "marks")
 
 
-def leave_out(document, is_sorted):
+def leave_out(document, words):
     for (report, section), keys in CORRECTED_KEYS.items():
         for row in document[section] if document["report"] == report else ():
             for key in keys:
                 row.pop(key, None)
-    if is_sorted and document["report"] in NOW_SORTED:
+    if "-sort" in words and document["report"] in NOW_SORTED:
         document["rows"].sort(key=repr)
