@@ -5,11 +5,7 @@
 #include <stdio.h>
 #include <string.h>
 
-#include "collect/collect.h"
-#include "collect/doctor.h"
-#include "collect/mark.h"
-#include "collect/pause.h"
-#include "collect/platform.h"
+#include "collect/subcommands.h"
 #include "common/base/text.h"
 #include "completion/display.h"
 #include "display/archive/archive.h"

@@ -1,4 +1,4 @@
-#include "collect/collect.h"
+#include "collect/subcommands.h"
 
 #include <unistd.h>
 

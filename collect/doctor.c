@@ -1,5 +1,5 @@
 /* Says what this user can record here, and what would allow more. */
-#include "collect/doctor.h"
+#include "collect/subcommands.h"
 
 #include <argp.h>
 #include <stdio.h>

@@ -1,13 +1,14 @@
 libmxcollect_a_SOURCES =
 libmxcollect_a_SOURCES += \
-	collect/collect.c collect/collect.h \
+	collect/collect.c \
 	collect/command_line.c collect/command_line.h \
-	collect/doctor.c collect/doctor.h \
-	collect/mark.c collect/mark.h \
+	collect/doctor.c \
+	collect/mark.c \
 	collect/messages.c collect/messages.h \
 	collect/option_values.c collect/option_values.h \
-	collect/pause.c collect/pause.h \
-	collect/platform.c collect/platform.h
+	collect/pause.c \
+	collect/platform.c \
+	collect/subcommands.h
 
 include collect/api/local.mk
 include collect/arch/local.mk

@@ -1,5 +1,5 @@
 /* Adds a mark to an experiment that another process is recording. */
-#include "collect/mark.h"
+#include "collect/subcommands.h"
 
 #include <argp.h>
 #include <fcntl.h>
@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "collect/api/mx.h"
+#include "collect/output/log.h"
 #include "collect/system/clock.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
@@ -15,7 +16,6 @@
 #include "common/format/hold.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
-#include "common/format/stream.h"
 
 typedef struct {
 	const char *experiment;
@@ -99,18 +99,9 @@ static bool add_mark(const MarkRequest *request, int64_t now, GError **error)
 		return mx_fail(error, MX_ERROR_USAGE, "%s is not being recorded", path);
 
 	mx_autofd G_GNUC_UNUSED int hold = mx_experiment_hold(path);
-	MxWriter *writer = mx_writer_new(path, error);
 
-	if (!writer)
-		return false;
-
-	MxStream *log = mx_stream_new(writer, "", MX_PATH_LOG);
-	int64_t time = now - CLAMP(manifest->monotonic_ns, 0, now);
-
-	mx_stream_append(log, MX_RECORD_MARK, &(MxMarkRecord){ time, request->text });
-	mx_stream_append(log, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
-	mx_stream_close(log);
-	return mx_writer_finish(writer, error);
+	return mx_log_append_to(path, now - CLAMP(manifest->monotonic_ns, 0, now), request->text,
+				error);
 }
 
 static error_t parse_option(int key, char *text, struct argp_state *state)

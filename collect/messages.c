@@ -1,6 +1,5 @@
 #include "collect/messages.h"
 
-#include <stdio.h>
 #include <unistd.h>
 
 #include "collect/system/proc.h"
@@ -107,9 +106,9 @@ void mx_say_start(const MxOptions *options, const MxCaptureMethod *method, const
 	if (options->quiet)
 		return;
 	mx_text_say("%s", line->str);
-	if (method->fallback_reason)
+	if (method->fallback)
 		mx_text_say("%s, so mx samples by ptrace; `mx doctor` says how to allow more",
-			    method->fallback_reason);
+			    method->fallback);
 }
 
 static void say_running(const GArray *pids)

@@ -155,35 +155,6 @@ static bool parse_walkers(const char *text, unsigned *walkers, GError **error)
 	       mx_fail(error, MX_ERROR_USAGE, "expected auto, or 1 to %d", MX_MAX_WALKERS);
 }
 
-static bool parse_capture(const char *text, MxOptions *options, GError **error)
-{
-	static const Keyword choices[] = {
-		{ "auto", MX_CAPTURE_AUTO },
-		{ "perf", MX_CAPTURE_PERF },
-		{ "ptrace", MX_CAPTURE_PTRACE },
-		{ 0 },
-	};
-	int64_t mode;
-
-	if (!choose(text, choices, &mode))
-		return mx_fail(error, MX_ERROR_USAGE, "expected auto, perf or ptrace");
-	options->capture = mode;
-	return true;
-}
-
-static bool parse_api(const char *text, MxOptions *options, GError **error)
-{
-	static const Keyword choices[] = {
-		{ "on", MX_API_ON }, { "off", MX_API_OFF }, { "export", MX_API_EXPORT }, { 0 }
-	};
-	int64_t mode;
-
-	if (!choose(text, choices, &mode))
-		return mx_fail(error, MX_ERROR_USAGE, "expected on, off or export");
-	options->api = mode;
-	return true;
-}
-
 static bool parse_signal(const char *text, int *number, GError **error)
 {
 	const char *name = g_ascii_strncasecmp(text, "SIG", 3) ? text : text + 3;
@@ -211,9 +182,18 @@ static bool parse_pause(const char *text, MxOptions *options, GError **error)
 	return parse_signal(parts[0] ?: "", &options->pause_signal, error);
 }
 
+static const Keyword captures[] = { { "auto", MX_CAPTURE_AUTO },
+				    { "perf", MX_CAPTURE_PERF },
+				    { "ptrace", MX_CAPTURE_PTRACE },
+				    { 0 } };
+static const Keyword apis[] = {
+	{ "on", MX_API_ON }, { "off", MX_API_OFF }, { "export", MX_API_EXPORT }, { 0 }
+};
+
 bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **error)
 {
 	gint64 pid = 0;
+	int64_t mode;
 
 	switch (key) {
 	case 'o':
@@ -228,9 +208,15 @@ bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **err
 		options->has_interval = true;
 		return parse_interval(text, &options->interval, error);
 	case OPTION_CAPTURE:
-		return parse_capture(text, options, error);
+		if (!choose(text, captures, &mode))
+			return mx_fail(error, MX_ERROR_USAGE, "expected auto, perf or ptrace");
+		options->capture = mode;
+		return true;
 	case OPTION_API:
-		return parse_api(text, options, error);
+		if (!choose(text, apis, &mode))
+			return mx_fail(error, MX_ERROR_USAGE, "expected on, off or export");
+		options->api = mode;
+		return true;
 	case 't':
 		return parse_window(text, options, error);
 	case 'P':

@@ -1,5 +1,5 @@
 /* Pauses or resumes a recording that another process makes. */
-#include "collect/pause.h"
+#include "collect/subcommands.h"
 
 #include <argp.h>
 #include <glib.h>

@@ -1,4 +1,4 @@
-#include "collect/platform.h"
+#include "collect/subcommands.h"
 
 #include <argp.h>
 #include <signal.h>

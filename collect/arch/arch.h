@@ -103,9 +103,6 @@ void mx_stopped_undo_interruption(MxStopped *stopped, pid_t tid);
 /** The thread pointer of @tid, found without a stop; 0 if its C library does not tell. */
 uint64_t mx_arch_find_thread_pointer(pid_t tid);
 
-/** Whether @call stands for an earlier one that a stop has broken off. */
-bool mx_call_is_resumed(long call);
-
 /** Why a thread is blocked in @call, whose first two @arguments these are; or in none, if -1. */
 MxWaitCause mx_call_wait_cause(long call, const uint64_t *arguments);
 

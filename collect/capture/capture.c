@@ -25,7 +25,7 @@
 struct MxCapture {
 	MxCaptureRequest request;
 	MxCaptureMethod method;
-	char *fallback_reason;
+	char *fallback;
 	MxSink sink, own_sink;
 	int64_t paused_at; /* INT64_MAX while it is not */
 	bool must_catch_up;
@@ -86,21 +86,21 @@ static bool open_perf(MxCapture *capture, GError **error)
 	if (capture->request.mode != MX_CAPTURE_PTRACE &&
 	    mx_perf_events_open_for_readers(events, &problem))
 		return mx_attach_may_watch(capture->request.pid, error);
-	capture->fallback_reason = problem ? g_strdup(problem->message) : NULL;
+	capture->fallback = problem ? g_strdup(problem->message) : NULL;
 	g_clear_pointer(&capture->events, mx_perf_events_free);
 	return true;
 }
 
 static bool may_use_ptrace(const MxCapture *capture, GError **error)
 {
-	const char *fallback_reason = capture->fallback_reason;
+	const char *fallback = capture->fallback;
 	g_autoptr(GError) denial = NULL;
 
 	if (capture->request.mode != MX_CAPTURE_PERF &&
 	    mx_stops_are_allowed(capture->request.pid, &denial))
 		return true;
 	return mx_fail(error, MX_ERROR_UNSUPPORTED, "%s%s%s; `mx doctor` says how to allow more",
-		       fallback_reason ?: "", fallback_reason && denial ? ", and " : "",
+		       fallback ?: "", fallback && denial ? ", and " : "",
 		       denial ? denial->message : "");
 }
 
@@ -126,7 +126,7 @@ static MxCaptureMethod find_method(const MxCapture *capture)
 				   .stack_bytes = MX_SAMPLE_STACK_BYTES,
 				   .sees_every_process = capture->perf,
 				   .capacity = MX_SECOND,
-				   .fallback_reason = capture->fallback_reason };
+				   .fallback = capture->fallback };
 
 	if (!events || request->mode == MX_CAPTURE_PTRACE) {
 		method.mode = MX_CAPTURE_PTRACE;
@@ -162,7 +162,7 @@ MxCapture *mx_capture_new(const MxCaptureRequest *request, GError **error)
 	capture->paused_at = request->paused ? 0 : INT64_MAX;
 	capture->events = mx_perf_events_new(&wanted, &denial);
 	if (denial && request->mode != MX_CAPTURE_PTRACE)
-		capture->fallback_reason = g_strdup(denial->message);
+		capture->fallback = g_strdup(denial->message);
 	if (!request->subscribe(capture->events, request->context, error) ||
 	    (capture->events && !open_perf(capture, error)))
 		return NULL;
@@ -232,7 +232,7 @@ static void pass_on(const MxEvent *event, void *context)
 		return;
 
 	MxWalkRequirements requirements =
-		capture->sink.requirements(event->pid, event->tid, capture->sink.context);
+		capture->sink.requirements(event->pid, event->tid, capture->sink.recorder);
 
 	mx_sampler_choice_follow(&capture->choice, event, &requirements);
 }
@@ -327,7 +327,7 @@ static void catch_up(MxCapture *capture, int64_t time)
 		return;
 	}
 
-	g_autoptr(GArray) pids = capture->sink.running(capture->sink.context);
+	g_autoptr(GArray) pids = capture->sink.running(capture->sink.recorder);
 
 	if (capture->request.descendants)
 		mx_attach_add_descendants(pids);
@@ -394,6 +394,6 @@ void mx_capture_free(MxCapture *capture)
 		return;
 	mx_capture_end(capture);
 	g_clear_pointer(&capture->attached, g_array_unref);
-	g_free(capture->fallback_reason);
+	g_free(capture->fallback);
 	g_free(capture);
 }

@@ -35,8 +35,8 @@ typedef struct {
 	size_t stack_bytes;
 	bool kernel_frames;
 	bool sees_every_process;
-	int64_t capacity;            /* how long it can wait for a round */
-	const char *fallback_reason; /* why perf is not used though it was preferred, or NULL */
+	int64_t capacity;     /* how long it can wait for a round */
+	const char *fallback; /* why perf is not used though it was preferred, or NULL */
 } MxCaptureMethod;
 
 typedef struct MxCapture MxCapture;

@@ -14,15 +14,15 @@
 #include "collect/memory/memory.h"
 #include "collect/system/host.h"
 #include "collect/system/proc.h"
+#include "collect/system/sysfs.h"
 #include "common/base/error.h"
 #include "common/base/units.h"
 
 static int read_setting(const char *name)
 {
-	g_autofree char *path = g_strconcat("/proc/sys/kernel/", name, NULL);
-	g_autofree char *text = NULL;
+	g_autofree char *text = mx_sys_text("/proc/sys/kernel", name);
 
-	return g_file_get_contents(path, &text, NULL, NULL) ? (int)strtol(text, NULL, 10) : 0;
+	return (int)strtol(text ?: "", NULL, 10);
 }
 
 /* The kernel itself finds fault with these arguments before it looks at any permission. */

@@ -136,7 +136,8 @@ typedef struct {
 /** Where a capture reports to. */
 typedef struct {
 	MxEventFunc handle;
-	MxWalkRequirements (*requirements)(pid_t pid, pid_t tid, void *context);
-	GArray *(*running)(void *context); /* the pids that it knows to be running */
 	void *context;
+	MxWalkRequirements (*requirements)(pid_t pid, pid_t tid, void *recorder);
+	GArray *(*running)(void *recorder); /* the pids that it knows to be running */
+	void *recorder;
 } MxSink;

@@ -10,6 +10,8 @@
 #include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
+#include "common/format/provenance.h"
+#include "common/format/layout.h"
 
 static char *expand(const char *pattern, pid_t pid)
 {
@@ -166,4 +168,15 @@ void mx_output_archive_sources(MxOutputDirectory *output, const char *which, GPt
 	    !g_spawn_check_wait_status(status, &error))
 		g_ptr_array_add(warnings, g_strdup_printf("the sources were not archived: %s",
 							  error->message));
+}
+
+bool mx_output_write_manifest(const char *directory, const MxManifest *manifest, GError **error)
+{
+	g_autofree char *path = g_build_filename(directory, MX_PATH_MANIFEST, NULL);
+	g_autoptr(GBytes) json = mx_manifest_to_json(manifest);
+
+	if (!mx_write_file(path, json, error))
+		return false;
+	mx_provenance_claim(directory, directory);
+	return true;
 }

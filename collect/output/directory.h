@@ -1,9 +1,9 @@
 /* Names and makes the experiment's directory. */
 #pragma once
 
-#include <glib.h>
-#include <stdbool.h>
 #include <sys/types.h>
+
+#include "common/format/manifest.h"
 
 typedef struct {
 	const char *name; /* NULL for the first free test.N.er */
@@ -23,6 +23,9 @@ char *mx_output_choose(const MxOutputSettings *settings, pid_t pid, GError **err
 /** Makes the directory. An experiment that it replaces is kept until the output is committed. */
 bool mx_output_create(MxOutputDirectory *output, const MxOutputSettings *settings, pid_t pid,
 		      GError **error);
+
+/** Writes at once, so that a full disk is known before the program starts. */
+bool mx_output_write_manifest(const char *directory, const MxManifest *manifest, GError **error);
 
 /** The recording has begun: what it replaces can go. */
 void mx_output_commit(MxOutputDirectory *output);

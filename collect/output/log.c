@@ -46,3 +46,26 @@ void mx_log_warn(MxLog *log, unsigned process, const char *format, ...)
 	add(log, true, process, format, arguments);
 	va_end(arguments);
 }
+
+void mx_log_mark(MxLog *log, int64_t time, const char *text)
+{
+	mx_stream_append(log->stream, MX_RECORD_MARK, &(MxMarkRecord){ time, text });
+	mx_stream_append(log->stream, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+}
+
+bool mx_log_append_to(const char *experiment, int64_t time, const char *text, GError **error)
+{
+	MxWriter *writer = mx_writer_new(experiment, error);
+	MxLog log;
+
+	if (!writer)
+		return false;
+	mx_log_init(&log, writer);
+	if (text)
+		mx_log_mark(&log, time, text);
+	else
+		mx_stream_append(log.stream, MX_RECORD_END,
+				 &(MxEndRecord){ time, .exit_status = -1 });
+	mx_log_clear(&log);
+	return mx_writer_finish(writer, error);
+}

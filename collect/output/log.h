@@ -12,6 +12,12 @@ typedef struct {
 void mx_log_init(MxLog *log, MxWriter *writer);
 void mx_log_clear(MxLog *log);
 
+/** A mark also ends a period. */
+void mx_log_mark(MxLog *log, int64_t time, const char *text);
+
+/** Adds a mark, or without a @text the end, to the log of an @experiment that is being recorded. */
+bool mx_log_append_to(const char *experiment, int64_t time, const char *text, GError **error);
+
 /** Adds a line about @process, or with 0 about all, to what `header` shows. */
 void mx_log_note(MxLog *log, unsigned process, const char *format, ...) G_GNUC_PRINTF(3, 4);
 void mx_log_warn(MxLog *log, unsigned process, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -134,7 +134,7 @@ static void list_sockets(const Cpus *self, MxMonitor *monitor)
 }
 
 /* Each CPU counts its package's events while it is online, so one speaks for all. */
-static void choose_speakers(const Cpus *self, MxMonitor *monitor)
+static void choose_package_cpus(const Cpus *self, MxMonitor *monitor)
 {
 	g_autoptr(GHashTable) heard = g_hash_table_new(NULL, NULL);
 
@@ -160,7 +160,7 @@ static void read_files(const Cpu *cpu, MxMonitor *monitor)
 			       (kilohertz + 500) / 1000);
 	mx_monitor_set(monitor, cpu->instance, MX_QUANTITY_CPU_THROTTLES,
 		       mx_sys_reread_number(cpu->throttles, monitor->buffer));
-	/* A new speaker's count does not continue the old one's. */
+	/* Another CPU's count does not continue the old one's. */
 	if (monitor->cpus_changed)
 		mx_monitor_restart(monitor, cpu->package, MX_QUANTITY_PACKAGE_THROTTLES);
 	mx_monitor_set(monitor, cpu->package, MX_QUANTITY_PACKAGE_THROTTLES,
@@ -180,7 +180,7 @@ static void read_cpus(void *state, MxMonitor *monitor)
 	list_sockets(self, monitor);
 	if (monitor->cpus_changed) {
 		mx_topology_count(monitor);
-		choose_speakers(self, monitor);
+		choose_package_cpus(self, monitor);
 	}
 	for (guint i = 0; i < self->cpus->len; i++)
 		if (g_array_index(monitor->sockets, int, i) >= 0)

@@ -9,6 +9,7 @@
 #include <unistd.h>
 
 #include "collect/output/directory.h"
+#include "collect/output/log.h"
 #include "collect/platform/monitor.h"
 #include "collect/platform/socket.h"
 #include "collect/system/clock.h"
@@ -18,8 +19,6 @@
 #include "common/base/file.h"
 #include "common/format/inventory.h"
 #include "common/format/layout.h"
-#include "common/format/provenance.h"
-#include "common/format/stream.h"
 
 typedef struct {
 	MxDaemonSocket *endpoint;
@@ -47,7 +46,6 @@ static bool write_manifest(const Daemon *self, const MxPlatformSettings *setting
 			   const char *experiment, GError **error)
 {
 	g_autoptr(MxManifest) manifest = mx_manifest_new();
-	g_autofree char *path = g_build_filename(experiment, MX_PATH_MANIFEST, NULL);
 
 	manifest->monotonic_ns = self->origin;
 	manifest->realtime_ns = mx_clock_read(CLOCK_REALTIME) - elapsed(self);
@@ -59,34 +57,7 @@ static bool write_manifest(const Daemon *self, const MxPlatformSettings *setting
 	manifest->comments = g_strdupv((char **)settings->comments->pdata);
 	manifest->capture = g_strdup("none");
 	mx_manifest_add_event(manifest, "totalcpu", "Total CPU Time", "ns");
-
-	g_autoptr(GBytes) text = mx_manifest_to_json(manifest);
-
-	if (!mx_write_file(path, text, error))
-		return false;
-	mx_provenance_claim(experiment, experiment);
-	return true;
-}
-
-/* Logs a mark, or with no @text the end. */
-static bool write_log(const Daemon *self, int64_t time, const char *text, GError **error)
-{
-	g_autofree char *experiment = find_experiment(self);
-	MxWriter *writer = mx_writer_new(experiment, error);
-
-	if (!writer)
-		return false;
-
-	MxStream *log = mx_stream_new(writer, "", MX_PATH_LOG);
-
-	if (text) {
-		mx_stream_append(log, MX_RECORD_MARK, &(MxMarkRecord){ time, text });
-		mx_stream_append(log, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
-	} else {
-		mx_stream_append(log, MX_RECORD_END, &(MxEndRecord){ time, .exit_status = -1 });
-	}
-	mx_stream_close(log);
-	return mx_writer_finish(writer, error);
+	return mx_output_write_manifest(experiment, manifest, error);
 }
 
 /* A mark and the end each come with a reading, so that the rows between marks are exact. */
@@ -106,7 +77,7 @@ static void finish(Daemon *self)
 	g_autofree char *experiment = find_experiment(self);
 
 	mx_monitor_finish(self->monitor, self->failure ? NULL : &self->failure);
-	if (!self->failure && write_log(self, time, NULL, &self->failure))
+	if (!self->failure && mx_log_append_to(experiment, time, NULL, &self->failure))
 		mx_inventory_take(experiment);
 	mx_close(self->lock);
 	mx_daemon_socket_clear(self->endpoint);
@@ -125,7 +96,7 @@ static bool serve(Daemon *self)
 	if (*request == MX_REQUEST_STOP)
 		finish(self);
 	else if (*request == MX_REQUEST_MARK && !self->failure)
-		write_log(self, take_reading(self), request + 1, &error);
+		mx_log_append_to(experiment, take_reading(self), request + 1, &error);
 	mx_daemon_socket_answer(connection, experiment, self->failure ?: error);
 	return *request != MX_REQUEST_STOP;
 }

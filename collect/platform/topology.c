@@ -1,33 +1,16 @@
 #include "collect/platform/topology.h"
 
-#include <stdio.h>
 #include <stdlib.h>
 
 #include "collect/platform/pci.h"
 
-/* The value on the first line "@key: VALUE". It reads no further: /proc/cpuinfo is costly. */
-static void describe_line(MxMonitor *monitor, const char *key, const char *name, const char *start)
-{
-	g_autofree char *path = g_build_filename(monitor->proc, name, NULL);
-	g_autofree char *line = NULL;
-	FILE *file = fopen(path, "re");
-	size_t size = 0;
-
-	if (!file)
-		return;
-	while (getline(&line, &size, file) > 0)
-		if (g_str_has_prefix(line, start) && strchr(line, ':')) {
-			mx_describe_text(monitor->configuration, key,
-					 g_strstrip(strchr(line, ':') + 1));
-			break;
-		}
-	fclose(file);
-}
-
 void mx_topology_machine(MxMonitor *monitor)
 {
-	describe_line(monitor, "model", "cpuinfo", "model name");
-	describe_line(monitor, "usable_cpus", "self/status", "Cpus_allowed_list");
+	g_autofree char *model = mx_sys_field(monitor->proc, "cpuinfo", "model name");
+	g_autofree char *cpus = mx_sys_field(monitor->proc, "self/status", "Cpus_allowed_list");
+
+	mx_describe_text(monitor->configuration, "model", model);
+	mx_describe_text(monitor->configuration, "usable_cpus", cpus);
 	mx_pci_describe(monitor);
 }
 

@@ -107,28 +107,17 @@ static void handle_event(const MxEvent *event, void *context)
 		probe->type->after(probe, event);
 }
 
-static MxWalkRequirements find_requirements(pid_t pid, pid_t tid, void *context)
-{
-	const MxSink *inner = &((MxProbes *)context)->inner;
-
-	return inner->requirements(pid, tid, inner->context);
-}
-
-static GArray *list_running(void *context)
-{
-	const MxSink *inner = &((MxProbes *)context)->inner;
-
-	return inner->running(inner->context);
-}
-
 MxSink mx_probes_start(MxProbes *probes, MxRecorder *recorder, bool paused)
 {
-	probes->inner = mx_recorder_sink(recorder);
+	MxSink sink = probes->inner = mx_recorder_sink(recorder);
+
 	for (guint i = 0; i < probes->all->len; i++)
 		((MxProbe *)probes->all->pdata[i])->recorder = recorder;
 	FOR_EACH(probe, probes, start)
 		probe->type->start(probe, paused);
-	return (MxSink){ handle_event, find_requirements, list_running, probes };
+	sink.handle = handle_event;
+	sink.context = probes;
+	return sink;
 }
 
 void mx_probes_end_round(MxProbes *probes, int64_t horizon, bool in_full)

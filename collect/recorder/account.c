@@ -410,9 +410,8 @@ static void check_unwatched(MxAccount *account, const MxSettlement *settlement)
 			MAX(task_at(account, i)->last_active,
 			    (settlement->previous + settlement->time) / 2);
 	if (account->unwatched && !was_known && task->thread)
-		mx_log_warn(
-			&task->thread->process->recording->log,
-			task->thread->process->target.process,
+		mx_target_warn(
+			&task->thread->process->target,
 			"process %d ran a set-user-ID or unreadable program, which this user may "
 			"not sample: its time is <Unsampled>, and its children are not followed",
 			account->pid);

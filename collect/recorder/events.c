@@ -1,8 +1,6 @@
 /* Takes the events of a round. */
 #include "collect/recorder/state.h"
 
-#include "common/base/units.h"
-
 /* While the recorder is behind, a sample may only pass its weight on. Returns what it has. */
 static int64_t take_weight(MxRecorder *recorder, MxLiveThread *thread, const MxEvent *event)
 {
@@ -54,10 +52,11 @@ static void on_refusal(MxRecorder *recorder, const MxEvent *event)
 
 	mx_accounting_note_refusal(recorder->accounting, event->pid);
 	if (process && !mx_target_heap_reader(&process->target))
-		mx_log_warn(&recorder->recording.log, process->target.process,
-			    "mx could not trace %s, which has a debugger or is protected from this "
-			    "user, so its time is <Unsampled>; `mx doctor` says how to allow more",
-			    process->info.name);
+		mx_target_warn(
+			&process->target,
+			"mx could not trace %s, which has a debugger or is protected from this "
+			"user, so its time is <Unsampled>; `mx doctor` says how to allow more",
+			process->info.name);
 }
 
 static void on_throttling(MxRecorder *recorder)
@@ -183,8 +182,8 @@ static MxWalkRequirements find_requirements(pid_t pid, pid_t tid, void *context)
 		.is_in_jvm = process->target.needed_stack == UINT64_MAX &&
 			     process->target.seen[MX_RUNTIME_HOTSPOT] &&
 			     !has_generated_code(&((MxRecorder *)context)->frames),
-		.user_mode = thread ? thread->runtime_states[MX_RUNTIME_HOTSPOT].user_mode
-				    : (MxUserMode){ 0 },
+		.user_mode =
+			thread ? thread->states[MX_RUNTIME_HOTSPOT].user_mode : (MxUserMode){ 0 },
 		.may_hold = mx_tree_may_disturb(tree, pid),
 		.stack_bytes = process->target.needed_stack,
 		.curg_address = process->target.stack.curg_address,
@@ -199,5 +198,5 @@ static GArray *list_running(void *context)
 
 MxSink mx_recorder_sink(MxRecorder *recorder)
 {
-	return (MxSink){ handle_event, find_requirements, list_running, recorder };
+	return (MxSink){ handle_event, recorder, find_requirements, list_running, recorder };
 }

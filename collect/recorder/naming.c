@@ -104,11 +104,11 @@ static void take_identity(MxLiveThread *thread, MxThreadIdentity *identity)
 	naming->last_read = now;
 }
 
-static bool ask_runtime(MxLiveThread *thread, MxRuntimeWalker *runtime,
-			MxRuntimeThread *runtime_states, uint64_t sp)
+static bool ask_runtime(MxLiveThread *thread, MxRuntimeWalker *runtime, MxRuntimeThread *state,
+			uint64_t sp)
 {
 	MxThreadIdentity identity = { 0 };
-	bool is_known = runtime->type->identify(runtime, sp, runtime_states, &identity);
+	bool is_known = runtime->type->identify(runtime, sp, state, &identity);
 
 	if (is_known)
 		take_identity(thread, &identity);
@@ -129,7 +129,7 @@ void mx_thread_look_up_name(MxLiveThread *thread, uint64_t sp)
 
 		if (runtime && (runtime->code_end || !runtime->type->step)) {
 			asked = true;
-			is_known = ask_runtime(thread, runtime, &thread->runtime_states[id], sp);
+			is_known = ask_runtime(thread, runtime, &thread->states[id], sp);
 		}
 	}
 	if (!asked)

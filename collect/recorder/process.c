@@ -173,9 +173,10 @@ void mx_process_bound_memory(MxLiveProcess *process)
 	if (mx_stacks_count(process->stacks) < MAX_STACKS || process->recording->is_out_of_ids)
 		return;
 	process->recording->is_out_of_ids = true;
-	mx_log_warn(&process->recording->log, process->target.process,
-		    "the recording ends, since %s has had as many distinct stacks as it can number",
-		    process->info.name);
+	mx_target_warn(
+		&process->target,
+		"the recording ends, since %s has had as many distinct stacks as it can number",
+		process->info.name);
 }
 
 void mx_process_flush(MxLiveProcess *process)
@@ -212,9 +213,9 @@ void mx_process_stop(MxLiveProcess *process, bool exited)
 	process->target.memory.gone |= exited;
 	mx_target_clear(&process->target);
 	if (process->target.memory.denied)
-		mx_log_warn(&process->recording->log, process->target.process,
-			    "this user may not read the memory of %s, so Java and Python frames "
-			    "and deep stacks are missing (see kernel.yama.ptrace_scope)",
-			    process->info.name);
+		mx_target_warn(&process->target,
+			       "this user may not read the memory of %s, so Java and Python frames "
+			       "and deep stacks are missing (see kernel.yama.ptrace_scope)",
+			       process->info.name);
 	g_hash_table_remove_all(process->threads);
 }

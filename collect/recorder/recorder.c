@@ -3,13 +3,12 @@
 #include <inttypes.h>
 #include <malloc.h>
 
+#include "collect/output/directory.h"
 #include "collect/recorder/cut_point.h"
 #include "collect/recorder/state.h"
 #include "collect/system/clock.h"
 #include "collect/system/cpu_times.h"
-#include "common/base/file.h"
 #include "common/format/inventory.h"
-#include "common/format/provenance.h"
 
 #define SETTLE_INTERVAL (100 * MX_MILLISECOND)
 #define FLUSH_INTERVAL (500 * MX_MILLISECOND)
@@ -31,18 +30,6 @@ static void record_state(MxRecorder *recorder)
 		recorder, MX_RECORD_STATE,
 		&(MxStateRecord){ recorder->horizon, recorder->paused,
 				  recorder->interval * recorder->backpressure.stride });
-}
-
-/* At once, so that a full disk is known before the program starts. */
-static bool write_manifest(const MxRecorderSettings *settings, GError **error)
-{
-	g_autofree char *path = g_build_filename(settings->directory, MX_PATH_MANIFEST, NULL);
-	g_autoptr(GBytes) json = mx_manifest_to_json(settings->manifest);
-
-	if (!mx_write_file(path, json, error))
-		return false;
-	mx_provenance_claim(settings->directory, settings->directory);
-	return true;
 }
 
 static MxAccounting *make_accounting(const MxRecorderSettings *settings)
@@ -68,8 +55,9 @@ static void keep_large_blocks_apart(void)
 MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 {
 	const MxManifest *manifest = settings->manifest;
-	MxWriter *writer =
-		write_manifest(settings, error) ? mx_writer_new(settings->directory, error) : NULL;
+	MxWriter *writer = mx_output_write_manifest(settings->directory, manifest, error)
+				   ? mx_writer_new(settings->directory, error)
+				   : NULL;
 
 	if (!writer)
 		return NULL;
@@ -219,15 +207,8 @@ void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
 
 void mx_recorder_mark(MxRecorder *recorder, const char *name)
 {
-	mx_recorder_append_log(recorder, MX_RECORD_MARK,
-			       &(MxMarkRecord){ recorder->horizon, name });
-	end_period(recorder, recorder->horizon);
-}
-
-void mx_recorder_mark_at(MxRecorder *recorder, const char *name, int64_t time)
-{
-	mx_recorder_append_log(recorder, MX_RECORD_MARK, &(MxMarkRecord){ time, name });
-	mx_recorder_append_log(recorder, MX_RECORD_PERIOD, &(MxPeriodRecord){ time });
+	mx_log_mark(&recorder->recording.log, recorder->horizon, name);
+	for_each_process(recorder, mx_process_record_usage);
 }
 
 const char *mx_recorder_directory(const MxRecorder *recorder)

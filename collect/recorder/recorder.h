@@ -80,9 +80,6 @@ void mx_recorder_end_round(MxRecorder *recorder);
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused);
 void mx_recorder_mark(MxRecorder *recorder, const char *name);
 
-/** Marks an earlier @time of the experiment. */
-void mx_recorder_mark_at(MxRecorder *recorder, const char *name, int64_t time);
-
 /** The experiment's directory. */
 const char *mx_recorder_directory(const MxRecorder *recorder);
 

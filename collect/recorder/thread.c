@@ -46,8 +46,8 @@ static void clear_thread(void *data)
 	mx_thread_flush(thread);
 	mx_stream_close(thread->samples);
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
-		if (thread->runtime_states[id].own)
-			thread->runtime_states[id].free_own(thread->runtime_states[id].own);
+		if (thread->states[id].own)
+			thread->states[id].free_own(thread->states[id].own);
 	g_array_unref(thread->last_path);
 	mx_naming_clear(&thread->naming);
 	g_hash_table_remove(thread->process->open_threads, thread);
@@ -77,7 +77,7 @@ void mx_thread_append(MxLiveThread *thread, MxRecordKind kind, const void *recor
 uint32_t mx_thread_walk(MxLiveThread *thread, const MxSnapshot *snapshot, MxFrames *frames)
 {
 	mx_parallel_walk_frames(thread->process->recording->parallel, &thread->process->target,
-				snapshot, thread->runtime_states, frames);
+				snapshot, thread->states, frames);
 	/* A thread's own storage is at the top of its stack. */
 	if (snapshot->registers.known || snapshot->thread_pointer)
 		mx_thread_look_up_name(thread, snapshot->registers.value[MX_REG_SP]
@@ -99,10 +99,10 @@ MxSampleRecord mx_thread_describe(MxLiveThread *thread, const MxEvent *event, in
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++) {
 		MxRuntimeWalker *runtime = process->target.runtimes[id];
 
-		if (thread->runtime_states[id].role && !event->snapshot->gap)
-			sample.subject = runtime->type->compiled_method(
-				runtime, &thread->runtime_states[id]);
-		sample.gil |= thread->runtime_states[id].has_gil;
+		if (thread->states[id].role && !event->snapshot->gap)
+			sample.subject =
+				runtime->type->compiled_method(runtime, &thread->states[id]);
+		sample.gil |= thread->states[id].has_gil;
 	}
 	return sample;
 }

@@ -13,7 +13,7 @@ struct MxLiveThread {
 	MxStackPath *last_path;
 	uint32_t last_stack;    /* of its last sample of CPU time, or 0 */
 	uint32_t blocked_stack; /* the last that it was found waiting in, or 0 */
-	MxRuntimeThread runtime_states[MX_RUNTIMES];
+	MxRuntimeThread states[MX_RUNTIMES];
 
 	/* Samples passed over while the recorder was behind; the next one carries their weight. */
 	unsigned skipped;

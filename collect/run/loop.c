@@ -66,8 +66,8 @@ static void take_mark(const char *text, int64_t time, void *context)
 {
 	MxRun *run = context;
 
-	mx_recorder_mark_at(run->recorder, text,
-			    MIN(MAX(time, run->origin) - run->origin, elapsed(run)));
+	mx_log_mark(mx_recorder_log(run->recorder),
+		    MIN(MAX(time, run->origin) - run->origin, elapsed(run)), text);
 }
 
 static bool takes_order(MxRun *run, int signal)

@@ -74,9 +74,9 @@ static bool start_recorder(MxRun *run, GError **error)
 	if (run->options->follow.system)
 		mx_log_note(mx_recorder_log(run->recorder), 0, "the whole system was recorded%s",
 			    run->options->follow.intrusive ? ", with --intrusive" : "");
-	if (method->fallback_reason)
+	if (method->fallback)
 		mx_log_note(mx_recorder_log(run->recorder), 0, "%s, so mx sampled by ptrace",
-			    method->fallback_reason);
+			    method->fallback);
 	return true;
 }
 

@@ -1,7 +1,6 @@
 #include "collect/system/host.h"
 
 #include <sched.h>
-#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
 #include <unistd.h>
@@ -25,20 +24,6 @@ GArray *mx_host_cpus(void)
 	return cpus;
 }
 
-/* Reads no further than the first CPU's entry: each one costs an interrupt on some machines. */
-static char *cpu_model(void)
-{
-	FILE *file = fopen("/proc/cpuinfo", "re");
-	char line[256], model[128] = "";
-
-	while (file && fgets(line, sizeof(line), file))
-		if (sscanf(line, "model name : %127[^\n]", model) == 1)
-			break;
-	if (file)
-		fclose(file);
-	return g_strdup(model);
-}
-
 int64_t mx_host_rank(void)
 {
 	static const char *const variables[] = { "MX_RANK", "OMPI_COMM_WORLD_RANK", "PMIX_RANK",
@@ -60,7 +45,8 @@ void mx_host_describe(MxManifest *manifest)
 	manifest->host = g_strdup(system.nodename);
 	manifest->kernel = g_strdup_printf("%s %s", system.sysname, system.release);
 	manifest->architecture = g_strdup(system.machine);
-	manifest->cpu_model = cpu_model();
+	/* It reads no further than the first CPU: each costs an interrupt on some machines. */
+	manifest->cpu_model = mx_sys_field("/proc", "cpuinfo", "model name") ?: g_strdup("");
 	manifest->cpus = sysconf(_SC_NPROCESSORS_ONLN);
 	manifest->page_size = getpagesize();
 	manifest->rank = mx_host_rank();
@@ -70,10 +56,10 @@ void mx_host_describe(MxManifest *manifest)
 /* The file holds "QUOTA PERIOD", or "max PERIOD". */
 static int64_t cpus_of_quota(const char *cgroup)
 {
-	g_autofree char *path = g_strconcat("/sys/fs/cgroup", cgroup, "/cpu.max", NULL);
-	g_autofree char *text = NULL;
+	g_autofree char *directory = g_strconcat("/sys/fs/cgroup", cgroup, NULL);
+	g_autofree char *text = mx_sys_text(directory, "cpu.max");
 	char *rest = "";
-	int64_t quota = g_file_get_contents(path, &text, NULL, NULL) ? strtoll(text, &rest, 10) : 0;
+	int64_t quota = text ? strtoll(text, &rest, 10) : 0;
 	int64_t period = strtoll(rest, NULL, 10);
 
 	return quota > 0 && period > 0 ? (quota + period - 1) / period : MAX_CPUS;

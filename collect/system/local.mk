@@ -6,4 +6,5 @@ libmxcollect_a_SOURCES += \
 	collect/system/namespace.h \
 	collect/system/proc.c collect/system/proc.h \
 	collect/system/scheduling.c collect/system/scheduling.h \
+	collect/system/script.c collect/system/script.h \
 	collect/system/sysfs.c collect/system/sysfs.h

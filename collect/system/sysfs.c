@@ -1,6 +1,7 @@
 #include "collect/system/sysfs.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -61,6 +62,20 @@ uint64_t mx_sys_number(const char *directory, const char *name)
 	g_autofree char *text = mx_sys_text(directory, name);
 
 	return text ? mx_scan_number(&(char *){ text }) : MX_NO_NUMBER;
+}
+
+char *mx_sys_field(const char *directory, const char *name, const char *key)
+{
+	g_autofree char *path = g_build_filename(directory, name, NULL);
+	g_autofree char *line = NULL;
+	FILE *file = fopen(path, "re");
+	char *value = NULL;
+
+	for (size_t size = 0; file && !value && getline(&line, &size, file) > 0;)
+		value = g_str_has_prefix(line, key) ? strchr(line, ':') : NULL;
+	if (file)
+		fclose(file);
+	return value ? g_strdup(g_strstrip(value + 1)) : NULL;
 }
 
 static int by_version(const void *a, const void *b)

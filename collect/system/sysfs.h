@@ -27,6 +27,9 @@ char *mx_sys_text(const char *directory, const char *name);
 /** The number that the file starts with, or MX_NO_NUMBER. */
 uint64_t mx_sys_number(const char *directory, const char *name);
 
+/** The value on the first line "@key...: VALUE", or NULL. Free with g_free(). */
+char *mx_sys_field(const char *directory, const char *name, const char *key);
+
 /** The names in @directory that match the glob @pattern, with numbers in order. */
 GPtrArray *mx_sys_list(const char *directory, const char *pattern);
 

@@ -220,7 +220,7 @@ static MxWalkStep step_in_object(MxTarget *target, MxWalk *walk, const MxMapping
 	}
 	add_frame(walk, mapping, address);
 	if (lacks_frame_pointer(walk, rule))
-		find_frame_pointer(target, walk, mx_object_frame_depth(object, offset));
+		find_frame_pointer(target, walk, mx_cfi_frame_depth(object->cfi, offset));
 	return step_by_cfi(target, walk, mapping, rule);
 }
 

@@ -129,7 +129,7 @@ void mx_parallel_walk_run(MxParallelWalk *parallel)
 }
 
 void mx_parallel_walk_frames(MxParallelWalk *parallel, MxTarget *target, const MxSnapshot *snapshot,
-			     MxRuntimeThread *runtime_states, MxFrames *frames)
+			     MxRuntimeThread *states, MxFrames *frames)
 {
 	const WalkJob *job =
 		parallel ? g_hash_table_lookup(parallel->by_stack, snapshot->stack) : NULL;
@@ -142,7 +142,7 @@ void mx_parallel_walk_frames(MxParallelWalk *parallel, MxTarget *target, const M
 		   sizeof(snapshot->registers.value)) != 0 ||
 	    job->process != target->process || job->map_changes != target->map_changes ||
 	    start + job->depth >= MX_MAX_STACK_DEPTH) {
-		mx_target_walk(target, snapshot, runtime_states, frames);
+		mx_target_walk(target, snapshot, states, frames);
 		return;
 	}
 	const MxRawFrame *found = &g_array_index(job->frames, MxRawFrame, job->first);
@@ -150,7 +150,7 @@ void mx_parallel_walk_frames(MxParallelWalk *parallel, MxTarget *target, const M
 
 	parallel->taken++;
 	if (parallel->settings.checks) {
-		mx_target_walk(target, snapshot, runtime_states, frames);
+		mx_target_walk(target, snapshot, states, frames);
 		parallel->differences += frames->depth != start + job->depth ||
 					 memcmp(frames->frames + start, found, size) != 0;
 		return;

@@ -31,7 +31,7 @@ void mx_parallel_walk_run(MxParallelWalk *parallel);
 
 /** As mx_target_walk(), but with the frames that @parallel, which may be NULL, has found. */
 void mx_parallel_walk_frames(MxParallelWalk *parallel, MxTarget *target, const MxSnapshot *snapshot,
-			     MxRuntimeThread *runtime_states, MxFrames *frames);
+			     MxRuntimeThread *states, MxFrames *frames);
 
 /** Forgets the samples of the round. */
 void mx_parallel_walk_end_round(MxParallelWalk *parallel);

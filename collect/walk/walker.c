@@ -141,7 +141,7 @@ void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot)
 	target->needed_stack = 0;
 }
 
-void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *runtime_states,
+void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *states,
 		    MxFrames *frames)
 {
 	MxWalk walk = { snapshot->registers, true, false, &target->stack, .frames = frames };
@@ -157,7 +157,7 @@ void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThrea
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		if (target->runtimes[id] && target->runtimes[id]->type->interleave)
 			whole = target->runtimes[id]->type->interleave(
-				target->runtimes[id], snapshot, &runtime_states[id], frames, whole);
+				target->runtimes[id], snapshot, &states[id], frames, whole);
 	if (snapshot->gap && !frames->depth)
 		mx_frames_add(frames, MX_FRAME_UNSAMPLED, 0, 0,
 			      snapshot->gap == MX_GAP_KERNEL ? MX_UNSAMPLED_KERNEL

@@ -20,9 +20,9 @@ void mx_target_begin(MxTarget *target, const MxSnapshot *snapshot);
 
 /**
  * Adds the user-mode frames of @snapshot, ending in a truncation marker if the root is not found.
- * @runtime_states are those of each runtime on the thread.
+ * @states are those of each runtime on the thread.
  */
-void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *runtime_states,
+void mx_target_walk(MxTarget *target, const MxSnapshot *snapshot, MxRuntimeThread *states,
 		    MxFrames *frames);
 
 /** What reads the frames that its runtime keeps in the heap, or NULL. */

@@ -3,11 +3,6 @@
 
 #include <sys/syscall.h>
 
-bool mx_call_is_resumed(long call)
-{
-	return call == SYS_restart_syscall;
-}
-
 MxWaitCause mx_call_wait_cause(long call, const uint64_t *arguments)
 {
 	switch (call) {

@@ -133,7 +133,8 @@ static bool is_passed_over(const MxPerf *perf, const MxPerfRecord *record)
 	       (record->event.pid <= 0 || record->event.pid == perf->self);
 }
 
-static void report_in_bulk(const MxPerf *perf, MxEvent *event, MxEventFunc handle, void *context)
+static void report_without_stack(const MxPerf *perf, MxEvent *event, MxEventFunc handle,
+				 void *context)
 {
 	if (event->pid < 0)
 		return;
@@ -154,7 +155,7 @@ static void report(MxPerf *perf, const Front *front, const MxPerfHandlers *to)
 	if (is_passed_over(perf, &record) && record.header->type != PERF_RECORD_FORK) {
 		if (front->kind == perf->events->samples &&
 		    record.header->type == PERF_RECORD_SAMPLE)
-			report_in_bulk(perf, event, to->handle, to->context);
+			report_without_stack(perf, event, to->handle, to->context);
 		return;
 	}
 	if (front->kind->handle) {

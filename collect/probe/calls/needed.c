@@ -1,23 +1,7 @@
 #include "collect/probe/calls/needed.h"
 
-#include "common/base/file.h"
+#include "collect/system/script.h"
 #include "common/elf/image.h"
-
-/* As in the kernel. */
-#define MAX_SHEBANG_BYTES 256
-
-static char *find_interpreter(const char *script)
-{
-	g_autoptr(GBytes) bytes = mx_map_regular(script, NULL);
-	g_autofree char *head = bytes ? g_strndup(g_bytes_get_data(bytes, NULL),
-						  MIN(g_bytes_get_size(bytes), MAX_SHEBANG_BYTES))
-				      : NULL;
-	g_auto(GStrv) parts = head ? g_regex_split_simple("^#![ \t]*(?:\\S*/env[ \t]+)?(\\S+)",
-							  head, G_REGEX_RAW, 0)
-				   : NULL;
-
-	return parts && parts[0] && parts[1] ? g_find_program_in_path(parts[1]) : NULL;
-}
 
 static const char *find_loader(const MxImage *image)
 {
@@ -52,9 +36,8 @@ static void add_libraries(GPtrArray *files, const char *loader, const char *prog
 GPtrArray *mx_needed_files(const char *program)
 {
 	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *found = g_find_program_in_path(program);
-	g_autofree char *interpreter = found ? find_interpreter(found) : NULL;
-	const char *path = interpreter ?: found;
+	g_auto(GStrv) interpreter = mx_script_interpreter(program, true);
+	g_autofree char *path = g_find_program_in_path(interpreter ? *interpreter : program);
 	g_autoptr(MxImage) image = path ? mx_image_open(path, NULL) : NULL;
 
 	if (!image)

@@ -1,12 +1,12 @@
 #include "collect/probe/trace/preload.h"
 
-#include <errno.h>
 #include <stdio.h>
 #include <sys/statvfs.h>
 #include <sys/xattr.h>
 #include <unistd.h>
 
 #include "collect/arch/arch.h"
+#include "collect/system/script.h"
 #include "common/base/error.h"
 #include "common/elf/image.h"
 
@@ -17,22 +17,6 @@ __asm__(".pushsection .rodata\n"
 	"library_end: .popsection");
 extern const char library_start[] __attribute__((visibility("hidden")));
 extern const char library_end[] __attribute__((visibility("hidden")));
-
-/* That of the script at @path, or NULL. */
-static char *find_interpreter(const char *path)
-{
-	FILE *file = fopen(path, "re");
-	char line[256] = "";
-
-	if (!file)
-		return NULL;
-
-	bool is_script = fgets(line, sizeof(line), file) && g_str_has_prefix(line, "#!");
-	const char *name = line + 2 + strspn(line + 2, " \t");
-
-	fclose(file);
-	return is_script ? g_strndup(name, strcspn(name, " \t\n")) : NULL;
-}
 
 static bool gains_privileges(const char *path, const struct stat *status)
 {
@@ -84,12 +68,12 @@ bool mx_preload_check(const char *program, GError **error)
 	g_autofree char *path = g_find_program_in_path(program);
 
 	for (int i = 0; path && i < MAX_INTERPRETERS; i++) {
-		char *interpreter = find_interpreter(path);
+		g_auto(GStrv) interpreter = mx_script_interpreter(path, false);
 
 		if (!interpreter)
 			break;
 		g_free(path);
-		path = interpreter;
+		path = g_strdup(*interpreter);
 	}
 
 	/* The exec says better what is wrong with one that can't be read. */

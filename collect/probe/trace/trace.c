@@ -172,11 +172,12 @@ static void end_image(Trace *trace, MxLiveProcess *process)
 {
 	if (!g_hash_table_remove(trace->images, process) &&
 	    !g_str_equal(process->info.origin, "fork") && !trace->shared.lags_on_mappings)
-		mx_log_warn(mx_recorder_log(trace->options.probe.recorder), process->target.process,
-			    "%s was not traced: it is static or set-user-ID, runs as another user, "
-			    "in another namespace or under a low `ulimit -v`, or was started "
-			    "without mx's LD_PRELOAD",
-			    process->info.name);
+		mx_target_warn(
+			&process->target,
+			"%s was not traced: it is static or set-user-ID, runs as another user, "
+			"in another namespace or under a low `ulimit -v`, or was started "
+			"without mx's LD_PRELOAD",
+			process->info.name);
 }
 
 static void before(MxProbe *probe, const MxEvent *event)

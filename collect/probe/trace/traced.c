@@ -163,8 +163,8 @@ static void finish_heap(MxTraced *traced)
 	size_t doubted = mx_heap_finish(&traced->heap);
 
 	if (doubted)
-		mx_log_warn(
-			&process->recording->log, process->target.process,
+		mx_target_warn(
+			&process->target,
 			"%s may have freed %zu blocks where mx could not see it, so they are not "
 			"listed as leaks, and the peak may be too high",
 			process->info.name, doubted);

@@ -1,10 +1,10 @@
 /* Records where threads wait: `-w on`. */
-#include "collect/arch/arch.h"
+#include <sys/syscall.h>
+
 #include "collect/probe/probe.h"
 #include "collect/probe/waits/waiter.h"
 #include "collect/probe/waits/wakeups.h"
 #include "collect/system/clock.h"
-#include "collect/system/proc.h"
 #include "common/base/error.h"
 
 #define FLUSH_INTERVAL (100 * MX_MILLISECOND)
@@ -243,7 +243,8 @@ static void inspect(Waits *waits, MxWaiter *waiter, int64_t gap)
 					     mx_recorder_frames(recorder));
 	MxWaitPlace place = { stack, mx_process_label(process, reason.label), reason.cause };
 
-	if (!blocked->is_stopped && mx_call_is_resumed(blocked->call) &&
+	/* That call stands for an earlier one that a stop has broken off. */
+	if (!blocked->is_stopped && blocked->call == SYS_restart_syscall &&
 	    waiter->last_call.stack == stack)
 		place = waiter->last_call;
 	else if (!blocked->is_stopped && place.cause != MX_WAIT_OTHER)

@@ -2,7 +2,6 @@
 
 #include <limits.h>
 
-#include "collect/arch/arch.h"
 #include "collect/system/clock.h"
 
 /* A range costs the kernel about as much as copying this many bytes more. */

@@ -16,7 +16,7 @@ typedef struct {
 	MxHeapReader *reader; /* a reference */
 	pid_t tid;
 	uint64_t pointer; /* 0 unless Python knows it */
-} Notes;
+} PythonThread;
 
 static MxRuntimeWalker *new_walker(MxTarget *target, const MxPyBuild *build)
 {
@@ -40,12 +40,11 @@ static MxRuntimeWalker *open_python(MxTarget *target, const MxMapping *mapping)
 	const char *obstacle = mx_py_build_find(&build, mapping->object, bias);
 
 	if (obstacle) {
-		mx_log_warn(target->log, target->process,
-			    "unknown Python (%s: %s): only its native frames are shown",
-			    build.version, obstacle);
+		mx_target_warn(target, "unknown Python (%s: %s): only its native frames are shown",
+			       build.version, obstacle);
 		return NULL;
 	}
-	mx_log_note(target->log, target->process, "Python %s", build.version);
+	mx_target_note(target, "Python %s", build.version);
 	return new_walker(target, &build);
 }
 
@@ -54,28 +53,28 @@ static MxRuntimeWalker *inherit(MxTarget *target, const MxRuntimeWalker *parent)
 	return new_walker(target, &((const MxPython *)parent)->build);
 }
 
-static void free_notes(void *data)
+static void forget_thread(void *data)
 {
-	Notes *notes = data;
-	MxPython *python = mx_py_reader_lock(notes->reader);
+	PythonThread *state = data;
+	MxPython *python = mx_py_reader_lock(state->reader);
 
 	if (python)
-		g_hash_table_remove(python->threads, GINT_TO_POINTER(notes->tid));
-	mx_py_reader_unlock(notes->reader);
-	g_atomic_rc_box_release(notes->reader);
-	g_free(notes);
+		g_hash_table_remove(python->threads, GINT_TO_POINTER(state->tid));
+	mx_py_reader_unlock(state->reader);
+	g_atomic_rc_box_release(state->reader);
+	g_free(state);
 }
 
-static void take_notes(MxRuntimeThread *notes, const MxPyFrames *found)
+static void remember(MxRuntimeThread *state, const MxPyFrames *found)
 {
-	if (!notes->own) {
-		notes->own = g_memdup2(
-			&(Notes){ g_atomic_rc_box_acquire(found->reader), .tid = found->tid },
-			sizeof(Notes));
-		notes->free_own = free_notes;
+	if (!state->own) {
+		state->own = g_memdup2(&(PythonThread){ g_atomic_rc_box_acquire(found->reader),
+							.tid = found->tid },
+				       sizeof(PythonThread));
+		state->free_own = forget_thread;
 	}
-	((Notes *)notes->own)->pointer = found->thread.state ? found->thread.pointer : 0;
-	notes->has_gil = found->thread.has_gil;
+	((PythonThread *)state->own)->pointer = found->thread.state ? found->thread.pointer : 0;
+	state->has_gil = found->thread.has_gil;
 }
 
 static bool lacks_code(const MxPyThread *thread)
@@ -108,13 +107,13 @@ static MxUnseenFrames find_unseen(const MxSnapshot *snapshot, const MxPyThread *
 	return thread->has_gil ? MX_UNSEEN_INTERPRETER : MX_UNSEEN_NATIVE;
 }
 
-static bool interleave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *notes,
+static bool interleave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRuntimeThread *state,
 		       MxFrames *frames, bool whole)
 {
 	MxPython *python = (MxPython *)walker;
 	MxPyFrames *found = (MxPyFrames *)snapshot->heap;
 
-	notes->has_gil = false;
+	state->has_gil = false;
 	if (!found || found->reader != walker->heap) {
 		python->unheld += mx_py_is_evaluating(python);
 		return whole && !snapshot->is_late;
@@ -122,7 +121,7 @@ static bool interleave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRu
 
 	MxPyThread *thread = &found->thread;
 
-	take_notes(notes, found);
+	remember(state, found);
 
 	bool is_switching = mx_py_cut_at_switch(python, frames);
 
@@ -132,18 +131,18 @@ static bool interleave(MxRuntimeWalker *walker, const MxSnapshot *snapshot, MxRu
 		mx_frames_add(frames, MX_FRAME_UNSEEN, 0, 0, find_unseen(snapshot, thread));
 	mx_py_interleave(python, thread, frames, whole);
 	python->held++;
-	python->spoiled += thread->broken || lacks_code(thread);
+	python->incomplete += thread->broken || lacks_code(thread);
 	return (whole || is_switching || snapshot->gap) && !thread->broken;
 }
 
 static bool identify(MxRuntimeWalker *walker, G_GNUC_UNUSED uint64_t sp, MxRuntimeThread *thread,
 		     MxThreadIdentity *identity)
 {
-	const Notes *notes = thread->own;
+	const PythonThread *state = thread->own;
 
-	if (!notes || !notes->pointer)
+	if (!state || !state->pointer)
 		return false;
-	identity->name = mx_py_thread_name(mx_py_reader_lock(walker->heap), notes->pointer);
+	identity->name = mx_py_thread_name(mx_py_reader_lock(walker->heap), state->pointer);
 	mx_py_reader_unlock(walker->heap);
 	identity->group = g_strdup("");
 	identity->parent = g_strdup("");
@@ -153,18 +152,18 @@ static bool identify(MxRuntimeWalker *walker, G_GNUC_UNUSED uint64_t sp, MxRunti
 static void state_losses(const MxPython *python)
 {
 	MxTarget *target = python->target;
-	bool is_much = python->spoiled > TOLERATED_SAMPLES &&
-		       python->spoiled > python->held * TOLERATED_PERCENT / 100;
+	bool is_much = python->incomplete > TOLERATED_SAMPLES &&
+		       python->incomplete > python->held * TOLERATED_PERCENT / 100;
 
-	if (python->spoiled)
+	if (python->incomplete)
 		(is_much ? mx_log_warn
 			 : mx_log_note)(target->log, target->process,
 					"%" PRIu64 " of %" PRIu64
 					" samples lack Python frames that could not be read",
-					python->spoiled, python->held);
+					python->incomplete, python->held);
 	if (python->unheld > MAX(python->held, TOLERATED_SAMPLES))
-		mx_log_warn(
-			target->log, target->process,
+		mx_target_warn(
+			target,
 			"some samples lack Python frames, since their thread could not be held");
 }
 

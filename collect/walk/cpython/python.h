@@ -29,7 +29,7 @@ typedef struct {
 	uint32_t code_id;         /* in the jitmap; 0 until a frame needs it */
 	uint64_t evaluator_frame; /* its size on the C stack */
 	uint64_t pass;            /* counts the checks of stacks' code */
-	uint64_t held, spoiled, unheld;
+	uint64_t held, incomplete, unheld;
 } MxPython;
 
 typedef struct {

@@ -22,7 +22,7 @@ typedef enum {
 /* How many of a pool's blocks are looked at in a round in which it is due, and now and then. */
 static const struct {
 	guint due, quiet;
-} paces[POOLS] = {
+} rates[POOLS] = {
 	[IN_USE] = { 256, 4 }, [RETIRED] = { 96, 2 }, [FREE] = { 64, 1 }, [OTHER] = { 16, 1 }
 };
 
@@ -215,8 +215,8 @@ static void choose_urgent(MxCompilations *all, GArray *blocks)
 static void choose_in_turn(MxCompilations *all, PoolId id, GArray *blocks)
 {
 	BlockPool *pool = &all->pools[id];
-	guint least = all->polls % QUIET_ROUNDS ? 0 : paces[id].quiet;
-	guint count = MIN(CLAMP(pool->due, least, paces[id].due), pool->watches->len);
+	guint least = all->polls % QUIET_ROUNDS ? 0 : rates[id].quiet;
+	guint count = MIN(CLAMP(pool->due, least, rates[id].due), pool->watches->len);
 
 	pool->due -= MIN(pool->due, count);
 	while (count--) {

@@ -59,7 +59,7 @@ void mx_vm_ask_for_debug_info(MxVm *vm)
 		outcome = "is turned on by mx for the code compiled while it records";
 		vm->changed_flag = entry;
 	}
-	mx_log_note(vm->target->log, vm->target->process, DEBUG_INFO " %s", outcome);
+	mx_target_note(vm->target, DEBUG_INFO " %s", outcome);
 }
 
 void mx_vm_restore_flags(MxVm *vm)

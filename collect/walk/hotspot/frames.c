@@ -296,8 +296,10 @@ static MxWalkStep step_over_frozen(MxVm *vm, MxWalk *walk)
 		       : MX_STEP_LOST;
 }
 
-MxWalkStep mx_hotspot_step(MxVm *vm, MxWalk *walk)
+MxWalkStep mx_hotspot_step(MxRuntimeWalker *walker, MxWalk *walk)
 {
+	MxVm *vm = (MxVm *)walker;
+
 	if (!walk->interrupted && mx_walk_pc(walk) == vm->return_barrier)
 		return step_over_frozen(vm, walk);
 	if (mx_interpreter_holds(vm, mx_walk_pc(walk)))

@@ -5,7 +5,7 @@
 #include "collect/walk/hotspot/vm.h"
 
 /** As MxRuntimeType's step. */
-MxWalkStep mx_hotspot_step(MxVm *vm, MxWalk *walk);
+MxWalkStep mx_hotspot_step(MxRuntimeWalker *walker, MxWalk *walk);
 
 /** Whether a Java method can return to @caller. */
 bool mx_hotspot_calls_java(MxVm *vm, const MxRegisters *caller);

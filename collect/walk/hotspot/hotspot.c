@@ -23,8 +23,8 @@ static bool is_libjvm(const MxMappedObject *object)
 
 static void warn_unknown(MxTarget *target, const char *lack)
 {
-	mx_log_warn(target->log, target->process,
-		    "unknown JVM (it has no %s): only its native frames are shown", lack);
+	mx_target_warn(target, "unknown JVM (it has no %s): only its native frames are shown",
+		       lack);
 }
 
 static MxRuntimeWalker *open_vm(MxTarget *target, const MxMapping *mapping)
@@ -52,8 +52,8 @@ static void warn_of_missing(const MxVm *vm)
 	g_autofree char *missing = mx_vm_structs_list_missing(&vm->structs, vm->version);
 
 	if (missing)
-		mx_log_warn(
-			vm->target->log, vm->target->process,
+		mx_target_warn(
+			vm->target,
 			"Java %u has no %s: stacks may be truncated, and names or lines missing",
 			vm->version, missing);
 }
@@ -77,8 +77,7 @@ static void become_ready(MxVm *vm)
 			      : mx_vm_read(structs, MX_VM_MAJOR_VERSION, 0);
 	mx_memory_string(structs->memory, mx_vm_read(structs, MX_VM_RELEASE, 0), release,
 			 sizeof(release));
-	mx_log_note(vm->target->log, vm->target->process, "Java %u, HotSpot %s", vm->version,
-		    release);
+	mx_target_note(vm->target, "Java %u, HotSpot %s", vm->version, release);
 	warn_of_missing(vm);
 	mx_vm_ask_for_debug_info(vm);
 	vm->call_stub_return = mx_vm_read(structs, MX_VM_CALL_STUB_RETURN, 0);
@@ -141,11 +140,6 @@ static MxRuntimeWalker *copy_read_only(const MxRuntimeWalker *walker, MxTarget *
 	return &vm->walker;
 }
 
-static MxWalkStep step(MxRuntimeWalker *walker, MxWalk *walk)
-{
-	return mx_hotspot_step((MxVm *)walker, walk);
-}
-
 static bool identify(MxRuntimeWalker *walker, uint64_t sp, MxRuntimeThread *thread,
 		     MxThreadIdentity *identity)
 {
@@ -180,7 +174,7 @@ const MxRuntimeType mx_runtime_hotspot = {
 	.open = open_vm,
 	.prepare = prepare,
 	.poll = poll_vm,
-	.step = step,
+	.step = mx_hotspot_step,
 	.copy_read_only = copy_read_only,
 	.identify = identify,
 	.compiled_method = compiled_method,

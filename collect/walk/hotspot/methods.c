@@ -9,7 +9,7 @@
 #define MAX_POOL_BYTES 256
 #define SYMBOL_BYTES 128
 #define MAX_LINE_TABLE_BYTES (256 << 10)
-#define MAX_SOURCE_BYTES_RANGES 12
+#define MAX_READS 12
 #define FEW_METHODS 8192
 #define TAG_UTF8 1
 #define CONSTANTS_AT_ONCE 64
@@ -34,10 +34,10 @@ typedef struct {
  * to a method's name are kept, to be repeated in one system call.
  */
 typedef struct {
-	struct iovec ranges[MAX_SOURCE_BYTES_RANGES];
+	struct iovec ranges[MAX_READS];
 	size_t count;
 	GByteArray *bytes;
-} SourceBytes;
+} MethodReads;
 
 struct MxJavaMethod {
 	uint32_t id;
@@ -47,7 +47,7 @@ struct MxJavaMethod {
 	uint64_t checked_round;
 	int64_t ran_at, asked_at;
 	char *names[SYMBOLS];
-	SourceBytes source_bytes;
+	MethodReads reads;
 };
 
 static void free_method(MxJavaMethod *method)
@@ -55,7 +55,7 @@ static void free_method(MxJavaMethod *method)
 	for (int i = 0; i < SYMBOLS; i++)
 		g_free(method->names[i]);
 	g_array_unref(method->lines);
-	g_byte_array_unref(method->source_bytes.bytes);
+	g_byte_array_unref(method->reads.bytes);
 	g_free(method);
 }
 
@@ -66,12 +66,12 @@ GHashTable *mx_vm_methods_new(void)
 	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_method);
 }
 
-static void keep(SourceBytes *source_bytes, uint64_t address, const void *bytes, size_t size)
+static void keep(MethodReads *reads, uint64_t address, const void *bytes, size_t size)
 {
-	if (source_bytes->count == MAX_SOURCE_BYTES_RANGES)
+	if (reads->count == MAX_READS)
 		return;
-	source_bytes->ranges[source_bytes->count++] = mx_memory_range(address, size);
-	g_byte_array_append(source_bytes->bytes, bytes, size);
+	reads->ranges[reads->count++] = mx_memory_range(address, size);
+	g_byte_array_append(reads->bytes, bytes, size);
 }
 
 /* The next page may not be mapped, which would end the whole read. */
@@ -101,7 +101,7 @@ static char *symbol_text(const MxVmStructs *structs, uint64_t symbol, MxCursor s
 
 /* Reads the Symbols that the words at the @count @slots point to, in two system calls. */
 static void read_symbols(const MxVmStructs *structs, const uint64_t *slots, size_t count,
-			 char **texts, SourceBytes *source_bytes)
+			 char **texts, MethodReads *reads)
 {
 	MxMemory *memory = structs->memory;
 	struct iovec ranges[SYMBOLS];
@@ -124,11 +124,10 @@ static void read_symbols(const MxVmStructs *structs, const uint64_t *slots, size
 
 		uint16_t length = strlen(texts[i]);
 
-		keep(source_bytes, slots[i], &symbols[i], MX_WORD);
-		keep(source_bytes, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length,
+		keep(reads, slots[i], &symbols[i], MX_WORD);
+		keep(reads, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length,
 		     sizeof(length));
-		keep(source_bytes, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_BODY), texts[i],
-		     length);
+		keep(reads, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_BODY), texts[i], length);
 	}
 }
 
@@ -254,9 +253,8 @@ static bool read_names(MxVm *vm, MxJavaMethod *method, MxCursor header)
 	};
 	char **names = method->names;
 
-	keep(&method->source_bytes, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), &klass,
-	     MX_WORD);
-	read_symbols(structs, slots, source ? SYMBOLS : FILE_NAME, names, &method->source_bytes);
+	keep(&method->reads, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), &klass, MX_WORD);
+	read_symbols(structs, slots, source ? SYMBOLS : FILE_NAME, names, &method->reads);
 	/* A word that only looked like a Method won't lead to a signature. */
 	return names[HOLDER] && names[NAME] && names[SIGNATURE] && *names[SIGNATURE] == '(';
 }
@@ -270,16 +268,16 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 		mx_cursor(bytes, MIN(mx_vm_where(structs, MX_VM_CONST_SIZE), sizeof(bytes)));
 
 	method->lines = g_array_new(FALSE, FALSE, sizeof(Line));
-	method->source_bytes.bytes = g_byte_array_new();
+	method->reads.bytes = g_byte_array_new();
 
 	uint64_t slot = address + mx_vm_where(structs, MX_VM_METHOD_CONST);
 	uint64_t constant = mx_memory_word(structs->memory, slot);
 
-	keep(&method->source_bytes, slot, &constant, MX_WORD);
+	keep(&method->reads, slot, &constant, MX_WORD);
 	if (!mx_memory_read(structs->memory, constant, bytes, mx_cursor_left(&header)) ||
 	    !read_names(vm, method, header))
 		return NULL;
-	keep(&method->source_bytes, constant, bytes, mx_cursor_left(&header));
+	keep(&method->reads, constant, bytes, mx_cursor_left(&header));
 	method->code = constant + mx_cursor_left(&header);
 	method->code_size = mx_vm_get(structs, MX_VM_CONST_CODE_SIZE, header);
 	if (mx_vm_get(structs, MX_VM_CONST_FLAGS, header) & HAS_LINE_TABLE)
@@ -290,13 +288,13 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 	return g_steal_pointer(&method);
 }
 
-static bool still_holds(MxMemory *memory, const SourceBytes *source_bytes)
+static bool still_holds(MxMemory *memory, const MethodReads *reads)
 {
-	g_autofree uint8_t *now = g_malloc(source_bytes->bytes->len);
-	size_t size = memory->gather(memory, source_bytes->ranges, source_bytes->count, now);
+	g_autofree uint8_t *now = g_malloc(reads->bytes->len);
+	size_t size = memory->gather(memory, reads->ranges, reads->count, now);
 
 	return memory->gone ||
-	       (size == source_bytes->bytes->len && !memcmp(now, source_bytes->bytes->data, size));
+	       (size == reads->bytes->len && !memcmp(now, reads->bytes->data, size));
 }
 
 static bool is_trusted(const MxVm *vm, const MxJavaMethod *method)
@@ -322,7 +320,7 @@ static MxJavaMethod *find_method(MxVm *vm, uint64_t address)
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 
 	if (!method || (!is_trusted(vm, method) && method->ran_at <= mx_vm_last_unloading(vm) &&
-			!still_holds(vm->structs.memory, &method->source_bytes))) {
+			!still_holds(vm->structs.memory, &method->reads))) {
 		method = address % MX_WORD ? NULL : read_method(vm, address);
 		if (!method)
 			return NULL;

@@ -28,9 +28,9 @@ MxPauses *mx_pauses_new(MxVm *vm)
 	MxPauses pauses = { .log = mx_event_log_open(vm, MX_VM_OPERATION_LOG) };
 
 	if (!pauses.log) {
-		mx_log_warn(vm->target->log, vm->target->process,
-			    "GC pauses are not recorded: this JVM has no symbols, or runs with "
-			    "-XX:-LogEvents");
+		mx_target_warn(vm->target,
+			       "GC pauses are not recorded: this JVM has no symbols, or runs with "
+			       "-XX:-LogEvents");
 		return NULL;
 	}
 	pauses.heap_log = mx_event_log_open_heap(vm);
@@ -117,9 +117,10 @@ static void recover(MxVm *vm, int64_t last_end)
 	/* The logs are full from the start of an attach, of pauses that came before it. */
 	if (is_complete || pauses->last_end <= 0 || pauses->has_warned)
 		return;
-	mx_log_warn(vm->target->log, vm->target->process,
-		    "GC pauses came faster than mx could read them, so some are missing; "
-		    "-XX:+UnlockDiagnosticVMOptions -XX:LogEventsBufferEntries=500 prevents that");
+	mx_target_warn(
+		vm->target,
+		"GC pauses came faster than mx could read them, so some are missing; "
+		"-XX:+UnlockDiagnosticVMOptions -XX:LogEventsBufferEntries=500 prevents that");
 	pauses->has_warned = true;
 }
 

@@ -80,10 +80,9 @@ static void follow(MxJit *jit, int directory, const char *name, MxJitParseFunc p
 
 	if (fd < 0) {
 		if (jit->refused != status.st_ino)
-			mx_log_warn(jit->target->log, jit->target->process, "%s is ignored: %s",
-				    name,
-				    owned ? "it can't be read"
-					  : "it is not a plain file of the program's user");
+			mx_target_warn(jit->target, "%s is ignored: %s", name,
+				       owned ? "it can't be read"
+					     : "it is not a plain file of the program's user");
 		jit->refused = status.st_ino;
 		return;
 	}
@@ -208,21 +207,21 @@ static void warn_of_losses(const MxJit *jit)
 		cut |= tail->parser.broken;
 	}
 	if (damaged)
-		mx_log_warn(target->log, target->process,
-			    "damaged entries in a perf map or jitdump were passed over: %" PRIu64,
-			    damaged);
+		mx_target_warn(
+			target,
+			"damaged entries in a perf map or jitdump were passed over: %" PRIu64,
+			damaged);
 	if (cut)
-		mx_log_warn(
-			target->log, target->process,
+		mx_target_warn(
+			target,
 			"a perf map or jitdump is damaged or too large, and was not read to its "
 			"end: later code may have no name, or that of earlier code");
 	if (jit->runtime && jit->sampled && !jit->code.entries &&
 	    mx_jit_switch_should_warn(target->jit_switch, jit->runtime)) {
 		g_autofree char *needed = mx_jit_runtime_describe(jit->runtime);
 
-		mx_log_warn(target->log, target->process,
-			    "%s code has no names; for those, start it with %s", jit->runtime->name,
-			    needed);
+		mx_target_warn(target, "%s code has no names; for those, start it with %s",
+			       jit->runtime->name, needed);
 	}
 }
 

@@ -5,10 +5,8 @@
 #include <unistd.h>
 
 #include "collect/system/proc.h"
+#include "collect/system/script.h"
 #include "common/base/file.h"
-
-/* The kernel reads no more of a #! line. */
-#define SCRIPT_HEAD_BYTES 256
 
 static bool has_v8_switch(char **words)
 {
@@ -83,28 +81,6 @@ static const MxJitRuntime *runtime_of_program(const char *program)
 	return path ? mx_jit_runtime_of(path) : NULL;
 }
 
-/* The command in the #! line of @program, without an `env` or `env -S` before it; or NULL. */
-static char **interpreter_of(const char *program)
-{
-	g_autofree char *path = g_find_program_in_path(program);
-	char head[SCRIPT_HEAD_BYTES + 1] = "";
-	struct stat status;
-	mx_autofd int fd = path ? mx_open_regular(path, &status, NULL) : -1;
-	g_auto(GStrv) words = NULL;
-
-	if (fd < 0 || read(fd, head, SCRIPT_HEAD_BYTES) < 0 || !g_str_has_prefix(head, "#!"))
-		return NULL;
-	*strchrnul(head, '\n') = '\0';
-	if (!g_shell_parse_argv(head + strlen("#!"), NULL, &words, NULL))
-		return NULL;
-
-	char **first = words;
-
-	if (g_str_has_suffix(*first, "/env"))
-		first += g_strcmp0(first[1], "-S") ? 1 : 2;
-	return *first ? g_strdupv(first) : NULL;
-}
-
 /* A runtime gives up on a jitdump that it can't map as code. */
 static MxJitRuntime adapted(const MxJitRuntime *runtime)
 {
@@ -138,7 +114,7 @@ static bool can_make_file_here(void)
 
 void mx_jit_switch_init(MxJitSwitch *self, char **command)
 {
-	g_auto(GStrv) interpreter = interpreter_of(command[0]);
+	g_auto(GStrv) interpreter = mx_script_interpreter(command[0], true);
 	const MxJitRuntime *runtime = runtime_of_program((interpreter ?: command)[0]);
 
 	*self = (MxJitSwitch){ 0 };

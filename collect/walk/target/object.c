@@ -222,11 +222,6 @@ const MxCfiRule *mx_object_rule(MxMappedObject *object, uint64_t offset)
 	return mx_cfi_find(object->cfi, offset);
 }
 
-uint64_t mx_object_frame_depth(MxMappedObject *object, uint64_t offset)
-{
-	return mx_cfi_frame_depth(object->cfi, offset);
-}
-
 void mx_object_visit_symbols(const MxMappedObject *object, MxSymbolFunc visit, void *context)
 {
 	Elf *elf = object->image ? object->image->elf : NULL;

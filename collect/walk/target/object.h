@@ -41,9 +41,6 @@ void mx_object_mark_sampled(MxMappedObject *object);
 /** The rule for the instruction at @offset in the file, or NULL. */
 const MxCfiRule *mx_object_rule(MxMappedObject *object, uint64_t offset);
 
-/** For the frame at @offset: how far below its frame pointer its stack pointer is, at least. */
-uint64_t mx_object_frame_depth(MxMappedObject *object, uint64_t offset);
-
 typedef void (*MxSymbolFunc)(const char *name, const GElf_Sym *symbol, void *context);
 
 /** Calls @visit for each symbol that the image defines. */

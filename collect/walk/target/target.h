@@ -66,3 +66,7 @@ static inline bool mx_target_gives_up(MxTarget *target)
 	target->gave_up = target->is_read_only;
 	return target->is_read_only;
 }
+
+/** Add a line about its process to the log. */
+#define mx_target_note(target, ...) mx_log_note((target)->log, (target)->process, __VA_ARGS__)
+#define mx_target_warn(target, ...) mx_log_warn((target)->log, (target)->process, __VA_ARGS__)
