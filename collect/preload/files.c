@@ -100,7 +100,7 @@ static bool stop_clock(MxMessage *call)
 	return true;
 }
 
-static void message(MxMessage call, MxMessageKind kind, ssize_t result)
+static void send_call(MxMessage call, MxMessageKind kind, ssize_t result)
 {
 	call.kind = result < 0 ? MX_MESSAGE_ERROR : kind;
 	call.amount = call.kind == MX_MESSAGE_READ || call.kind == MX_MESSAGE_WRITE ? result : 0;
@@ -110,7 +110,7 @@ static void message(MxMessage call, MxMessageKind kind, ssize_t result)
 void mx_file_end(MxMessage call, MxMessageKind kind, ssize_t result)
 {
 	if (stop_clock(&call))
-		message(call, kind, result);
+		send_call(call, kind, result);
 }
 
 void mx_file_end_at(MxMessage call, int directory, const char *path, int result, bool opens)
@@ -125,17 +125,17 @@ void mx_file_end_at(MxMessage call, int directory, const char *path, int result,
 		call.object = name_descriptor(result);
 	else if (path && (result >= 0 || errno != EFAULT))
 		call.object = mx_message_send_name(0, write_path, &(FilePath){ directory, path });
-	message(call, MX_MESSAGE_OTHER, result);
+	send_call(call, MX_MESSAGE_OTHER, result);
 }
 
 void mx_file_end_copy(MxMessage call, int source, ssize_t result)
 {
 	if (!stop_clock(&call))
 		return;
-	message(call, MX_MESSAGE_WRITE, result);
+	send_call(call, MX_MESSAGE_WRITE, result);
 	if (result >= 0)
-		message((MxMessage){ .object = name_descriptor(source), .stack = call.stack },
-			MX_MESSAGE_READ, result);
+		send_call((MxMessage){ .object = name_descriptor(source), .stack = call.stack },
+			  MX_MESSAGE_READ, result);
 }
 
 void mx_file_forget(int fd)

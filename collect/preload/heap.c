@@ -63,7 +63,7 @@ MX_EXPORT int posix_memalign(void **block, size_t alignment, size_t size)
 }
 
 /* Even inside another call, since a new_handler may free. To report it twice does no harm. */
-static void note_free(uintptr_t block)
+static void send_free(uintptr_t block)
 {
 	if (block && mx_session_wants(MX_WANT_FREES))
 		mx_message_send_plain(MX_MESSAGE_FREE, block);
@@ -77,7 +77,7 @@ static size_t total_size(size_t count, size_t size)
 static bool begin_resize(uintptr_t old)
 {
 	if (!begin(MX_WANT_FREES)) {
-		note_free(old);
+		send_free(old);
 		return false;
 	}
 	if (old)
@@ -112,7 +112,7 @@ MX_EXPORT void *reallocarray(void *block, size_t count, size_t size)
 
 MX_EXPORT void free(void *block)
 {
-	note_free((uintptr_t)block);
+	send_free((uintptr_t)block);
 	NEXT(free)(block);
 }
 
@@ -150,7 +150,7 @@ uintptr_t mx_heap_call(uintptr_t function, const MxSignature *signature, const u
 	if (frees_unseen(signature, arguments) && mx_session_wants(MX_WANT_FREES))
 		mx_message_send_plain(MX_MESSAGE_UNSEEN_FREES, MX_UNSEEN_SO_FAR);
 	if (!signature->size && !signature->makes_string) {
-		note_free(old);
+		send_free(old);
 		return call(function, arguments);
 	}
 

@@ -65,7 +65,7 @@ static void divert_tables(void **start, void **end)
 
 static int divert_if_libc(struct dl_phdr_info *info, size_t size, void *context)
 {
-	uintptr_t page = (uintptr_t)getpagesize(), sealed_start = 0, sealed_end = 0;
+	uintptr_t page = (uintptr_t)getpagesize(), relro_start = 0, relro_end = 0;
 	const Elf64_Phdr *end = info->dlpi_phdr + info->dlpi_phnum;
 	bool is_libc = false;
 
@@ -75,12 +75,12 @@ static int divert_if_libc(struct dl_phdr_info *info, size_t size, void *context)
 
 		is_libc |= part->p_type == PT_LOAD && (uintptr_t)real_read - start < part->p_memsz;
 		if (part->p_type == PT_GNU_RELRO) {
-			sealed_start = start & -page;
-			sealed_end = (start + part->p_memsz) & -page;
+			relro_start = start & -page;
+			relro_end = (start + part->p_memsz) & -page;
 		}
 	}
 	if (!is_libc ||
-	    mprotect((void *)sealed_start, sealed_end - sealed_start, PROT_READ | PROT_WRITE) < 0)
+	    mprotect((void *)relro_start, relro_end - relro_start, PROT_READ | PROT_WRITE) < 0)
 		return is_libc;
 	for (const Elf64_Phdr *part = info->dlpi_phdr; part < end; part++) {
 		void **start = (void **)((info->dlpi_addr + part->p_vaddr) & -sizeof(void *));
@@ -88,7 +88,7 @@ static int divert_if_libc(struct dl_phdr_info *info, size_t size, void *context)
 		if (part->p_type == PT_LOAD && part->p_flags & PF_W)
 			divert_tables(start, start + part->p_filesz / sizeof(void *));
 	}
-	mprotect((void *)sealed_start, sealed_end - sealed_start, PROT_READ);
+	mprotect((void *)relro_start, relro_end - relro_start, PROT_READ);
 	return true;
 }
 
