@@ -38,7 +38,7 @@ SEED=${MX_SEED:-100}
 	local jdk
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
 	[[ $jdk ]] || skip "no JDK was found"
-	"$jdk/bin/javac" -d . "$TOP/testsuite/features/java/Garbage.java" "$WORKLOADS/MxV.java"
+	"$jdk/bin/javac" -d . "$TOP"/testsuite/features/java/{Garbage,Workload}.java "$TOP/collect/api/java/mx/Mx.java"
 	mx collect -q -o java "$jdk/bin/java" -Xmx16m -cp . Garbage
 	survives_damage "$SEED" 250 java.er
 }

@@ -15,7 +15,7 @@ setup_file() {
 records_only_seen() {
 	run -0 "${@:2}"
 	equal "$output" '[true, true, true]'
-	holds "$(inclusive a.er "$1") > 0.05"
+	holds "$(inclusive a.er "$1") > 0 && $(total a.er) > 0.09"
 	absent a.er "${1/seen/unseen}"
 	equal "$(rows -marks a.er)" café
 }
@@ -24,15 +24,16 @@ records_only_seen() {
 	become_user
 	cp "$STEPS" .
 	for user in as_user confined; do
-		run -0 "$user" mx collect -q -o "$user" --paused sh -c \
-			'./steps unseen resume mark=one seen pause unseen resume mark=two seen pause unseen; :'
+		run -0 "$user" mx collect -q -p hi -o "$user" --paused sh -c \
+			'./steps unseen resume mark=one seen seen pause unseen unseen resume mark=two seen pause unseen; :'
 		lacks "$output" ' 0'
-		within 20 "$(total "$user.er")" 0.505
-		holds "$(inclusive "$user.er" seen) > 0.25"
+		near "$(total "$user.er")" 0.32 0.03
+		holds "$(inclusive "$user.er" seen) > 0"
 		absent "$user.er" unseen
 		equal "$(rows -marks "$user.er")" 'one|two'
-		holds "$(inclusive "$user.er" seen -mark_select two) < 0.35"
 	done
+	has_time as_user.er seen 0.3
+	has_time as_user.er seen 0.1 -mark_select two
 }
 
 @test "the calls do nothing without mx, and with --api off" {
@@ -40,7 +41,7 @@ records_only_seen() {
 	equal "$output" $'pause 0\nresume 0\nmark 0'
 	run -0 mx collect -q -o a --api off "$STEPS" pause seen
 	equal "$output" 'pause 0'
-	holds "$(inclusive a.er seen) > 0.03"
+	has_time a.er seen 0.1
 }
 
 @test "the header suits strict C and C++, and can be compiled away" {
@@ -79,7 +80,7 @@ records_only_seen() {
 @test "a script pauses its own recording, or another's by pid" {
 	mx collect -q -o a --paused sh -c \
 		"$STEPS unseen; mx resume; $STEPS seen; mx pause; $STEPS unseen; mx resume \$PPID; $STEPS seen"
-	holds "$(inclusive a.er seen) > 0.07"
+	has_time a.er seen 0.2
 	absent a.er unseen
 	run -0 mx pause
 	run -1 mx pause $$
@@ -96,11 +97,12 @@ records_only_seen() {
 	local jdks
 	jdks=$("$TOP/scripts/find-jdks") || skip "no JDK was found"
 	become_user
-	"${jdks%%$'\n'*}/bin/javac" -Xlint:all -Werror -d . -sourcepath "$API/java" "$BATS_TEST_DIRNAME/Steps.java"
+	"${jdks%%$'\n'*}/bin/javac" -J-XX:TieredStopAtLevel=1 -Xlint:all -Werror -d . -sourcepath "$API/java" "$BATS_TEST_DIRNAME/Steps.java"
 	run -0 "${jdks%%$'\n'*}/bin/java" Steps
 	equal "$output" '[false, false, false]'
-	records_only_seen Steps.seen as_user mx collect -q -O a --paused "${jdks%%$'\n'*}/bin/java" Steps
-	records_only_seen Steps.seen mx collect -q -O a --paused "${jdks##*$'\n'}/bin/java" Steps
+	for jdk in $(matrix "${jdks%%$'\n'*}" "${jdks##*$'\n'}"); do
+		records_only_seen Steps.seen as_user mx collect -q -O a --paused "$jdk/bin/java" Steps
+	done
 }
 
 @test "so does Python" {
@@ -110,6 +112,7 @@ records_only_seen() {
 	cp "$API/python/mxapi.py" "$BATS_TEST_DIRNAME/steps.py" .
 	run -0 "${pythons%%$'\n'*}" steps.py
 	equal "$output" '[false, false, false]'
-	records_only_seen 'seen (steps.py)' as_user mx collect -q -O a --paused "${pythons%%$'\n'*}" steps.py
-	records_only_seen 'seen (steps.py)' mx collect -q -O a --paused "${pythons##*$'\n'}" steps.py
+	for python in $(matrix "${pythons%%$'\n'*}" "${pythons##*$'\n'}"); do
+		records_only_seen 'seen (steps.py)' as_user mx collect -q -p hi -O a --paused "$python" steps.py
+	done
 }

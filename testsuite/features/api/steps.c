@@ -14,11 +14,14 @@
 
 #include "burn.h"
 
-FUNCTION void seen(void){ BURN(0.25) }
+FUNCTION void seen(void)
+{
+	BURN(0.1);
+}
 
 FUNCTION void unseen(void)
 {
-	BURN(0.25)
+	BURN(0.05);
 }
 
 static void *mark_often(void *text)

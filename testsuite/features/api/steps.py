@@ -12,7 +12,7 @@ def burn(seconds):
 
 
 def seen():
-    burn(0.1)
+    burn(0.2)
 
 
 def unseen():

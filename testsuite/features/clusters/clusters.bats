@@ -95,15 +95,18 @@ rows() {
 	command -v mpirun >/dev/null || skip "Open MPI is not installed"
 	mpicc -O2 -g -fno-ipa-icf -o ranks "$BATS_TEST_DIRNAME/ranks.c"
 	HWLOC_COMPONENTS=-gl,-opencl mpirun --allow-run-as-root --oversubscribe -np 4 --mca pml ob1 \
-		--mca btl self,vader --mca oob_tcp_if_include lo mx collect -q -o run.%r.er ./ranks 0.15
+		--mca btl self,vader --mca oob_tcp_if_include lo mx collect -q -p 0.5 -o run.%r.er ./ranks 0.15
 	run -0 mx display -printmode json -sort i.totalcpu -imbalance run.{0,1,2,3}.er
 	# Their totals have no such order, since they spin at the barrier for as long as they get a CPU.
 	[[ $(jq -c '[.rows | sort_by(.work)[].name]' <<<"$output") == '["Rank 0","Rank 1","Rank 2","Rank 3"]' ]]
-	jq -e '.functions[] | select(.name == "unequal") |
-		.most_in == "Rank 3" and (.most / 0.6 - 1 | fabs) < 0.1 and (.least / 0.15 - 1 | fabs) < 0.15' <<<"$output"
+	has_time run.0.er unequal 0.15
+	has_time run.3.er unequal 0.6
+	jq -e --argjson least "$(inclusive run.0.er unequal)" --argjson most "$(inclusive run.3.er unequal)" \
+		'.functions[] | select(.name == "unequal") | [.most_in, .least, .most] == ["Rank 3", $least, $most]' <<<"$output"
 	jq -e '.functions[] | select(.name == "equal") | .excess < 0.02' <<<"$output"
 	# They leave the barrier together, which only one time axis can show.
 	run -0 mx display -printmode json -filters 'FNAME("equal|unequal") SOME IN STACK' \
 		-foreach 50ms 'functions' run.{0,1,2,3}.er
-	jq -es '[.[] | [.rows[].name] | select(index("equal") and index("unequal"))] | length <= 1' <<<"$output"
+	jq -es 'map([.rows[].name]) | any(index("equal")) and any(index("unequal")) and
+		(map(select(index("equal") and index("unequal"))) | length <= 1)' <<<"$output"
 }

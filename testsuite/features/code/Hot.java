@@ -1,5 +1,3 @@
-import java.lang.management.ManagementFactory;
-
 /** Spends its time on one line of a method that gets inlined. usage: java Hot SECONDS */
 public class Hot {
     static long step(long s, int i) {
@@ -13,14 +11,12 @@ public class Hot {
     }
 
     public static void main(String[] args) {
-        long end = cpuTime() + (long) (Double.parseDouble(args[0]) * 1e9), state = 1;
-        while (cpuTime() < end)
+        long state = 1;
+        Workload.awaitRecorder();
+        for (double end = Workload.seconds() + Double.parseDouble(args[0]); Workload.seconds() < end; )
             for (int round = 0; round < 20; round++)
                 state = mix(state + round);
+        Workload.awaitRecorder();
         System.exit(state == 42 ? 1 : 0);
-    }
-
-    static long cpuTime() {
-        return ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime();
     }
 }

@@ -19,7 +19,8 @@ library_experiment() {
 
 # stacks ARGUMENTS...: the folded stacks of a.er are standard input.
 stacks() {
-	diff -u - <(folded a.er "$@" | sed 's/000$//' | LC_ALL=C sort)
+	folded a.er "$@" >found </dev/null
+	diff -u - <(sed 's/000$//' found | LC_ALL=C sort)
 }
 
 @test "a hidden object is one function, and an API shows only its entries" {

@@ -22,13 +22,14 @@ hottest() {
 
 # names REPORT: the rows of that report, as people see them.
 names() {
-	jq -r --arg report "$1" 'select(.report == $report).rows[].name' reports
+	jq -enr --arg report "$1" 'inputs | select(.report == $report).rows[].name' reports
 }
 
 # time_of REPORT REGEX: the inclusive time of its first row with a value and such a name.
 time_of() {
-	jq --arg report "$1" --arg text "$2" 'select(.report == $report) |
-		first(.rows[] | select(.name | test($text))["i.totalcpu"] // empty)' reports
+	jq -en --arg report "$1" --arg text "$2" 'inputs | select(.report == $report) |
+		first(.rows[] | select(.name | test($text))["i.totalcpu"] // empty)' reports ||
+		no_number "$1 has no time for $2"
 }
 
 # shows_hot_line FILE FUNCTION [DISPLAY ARGUMENTS...]
@@ -46,13 +47,13 @@ shows_hot_line() {
 record() {
 	command -v "$1" >/dev/null || skip "$1 is not installed"
 	"$1" -O2 -g -fno-optimize-sibling-calls -I"$WORKLOADS" -o hot "$BATS_TEST_DIRNAME/$2" "${@:3}"
-	mx collect -q -O hot ./hot 0.2
+	mx collect -q -p 0.25 -O hot ./hot 0.1
 }
 
 check_c() {
 	record "$1" hot.c
 	shows_hot_line hot.c mix
-	equal "$(time_of source CALL)" "$(time_of functions '^descend$')"
+	holds "$(time_of source CALL) == $(time_of functions '^descend$')"
 	holds "$(time_of source RECURSION) <= $(time_of functions '^descend$')"
 	within 10 "$(time_of source RECURSION)" "$(time_of functions '^descend$')"
 	contains "$(names disasm)" '<abort@plt>'
@@ -67,12 +68,10 @@ check_inlined() {
 	lacks "$(<stacks)" ';std::'
 }
 
-@test "C from gcc" {
-	check_c gcc
-}
-
-@test "C from clang" {
-	check_c clang
+@test "C" {
+	for compiler in $(matrix gcc clang); do
+		check_c "$compiler"
+	done
 }
 
 @test "C whose lines are compressed in a separate file, or split off" {
@@ -81,16 +80,14 @@ check_inlined() {
 	gcc -O2 -gdwarf-4 -I"$WORKLOADS" -o hot "$BATS_TEST_DIRNAME/hot.c"
 	objcopy --only-keep-debug --compress-debug-sections hot hot.debug
 	objcopy --strip-all --add-gnu-debuglink=hot.debug hot
-	mx collect -q -O hot ./hot 0.1
+	mx collect -q -p 0.25 -O hot ./hot 0.1
 	shows_hot_line hot.c mix
 }
 
-@test "inlined C++ from g++" {
-	check_inlined g++
-}
-
-@test "inlined C++ from clang++" {
-	check_inlined clang++
+@test "inlined C++" {
+	for compiler in $(matrix g++ clang++); do
+		check_inlined "$compiler"
+	done
 }
 
 @test "Java" {
@@ -98,13 +95,16 @@ check_inlined() {
 	jdk=$("$TOP/scripts/find-jdks" | tail -1)
 	[[ $jdk ]] || skip "no JDK was found"
 	cp "$BATS_TEST_DIRNAME/Hot.java" .
-	"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -g Hot.java
-	mx collect -q -O hot "$jdk/bin/java" -Xbatch Hot 0.5
+	"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -g -d . Hot.java \
+		"$TOP"/{testsuite/features/java/Workload,collect/api/java/mx/Mx}.java
+	mx collect -q -O hot "$jdk/bin/java" -Xbatch Hot 0.3
 	shows_hot_line Hot.java Hot.step
 	contains "$(names disasm)" '<Function: Hot.mix(long), tier 4'
 	contains "$(names disasm)" " <-- Hot.step Hot.java:$(line_of Hot.java HOT)"
 	contains "$(names disasm)" idiv
-	lacks "$(folded hot.er -name short -only_my_code on)" java.lang
+	folded hot.er -name short -only_my_code on >stacks
+	contains "$(<stacks)" Hot.step
+	lacks "$(<stacks)" java.lang
 }
 
 @test "Python" {
@@ -112,7 +112,8 @@ check_inlined() {
 	mx collect -q -p hi -O hot /usr/bin/python3 "$BATS_TEST_DIRNAME/hot.py" 0.3
 	shows_hot_line hot.py mix -only_my_code on
 	within 20 "$(time_of source HOT)" "$(time_of functions '^main .hot.py')"
-	lacks "$(names functions)" importlib
+	names functions >listed
+	lacks "$(<listed)" importlib
 }
 
 @test "Cython, on its own lines and on the generated C" {
@@ -122,8 +123,8 @@ check_inlined() {
 	[[ -e $include/Python.h ]] || skip "Python's headers are not installed"
 	cp "$BATS_TEST_DIRNAME"/{product.pyx,matrices.py} .
 	cython3 product.pyx
-	cc -O0 -g -shared -fPIC -I"$include" -o product.so product.c
-	mx collect -q -p hi -O hot /usr/bin/python3 matrices.py 0.3
+	cc -O0 -g -w -shared -fPIC -I"$include" -o product.so product.c
+	mx collect -q -p hi -O hot /usr/bin/python3 matrices.py 0.1
 
 	local hot
 	hot=product.pyx:$(line_of product.pyx HOT)

@@ -1,7 +1,8 @@
 #!/usr/bin/env bats
-# Go programs, from the Go on PATH and from the newer one that CI installs.
+# Go programs, from the Go on PATH, and with MX_TEST_MATRIX=1 from the newer one that CI installs.
 
 load ../../helpers
+load ../folded
 
 # Builds each program once with each Go, where every user can read it. It needs no network.
 setup_file() {
@@ -9,7 +10,8 @@ setup_file() {
 	PROGRAMS=$(mktemp -d /tmp/mx-go.XXXXXX)
 	export PROGRAMS GOPROXY=off GOTOOLCHAIN=local GOFLAGS=-buildvcs=false CC=gcc
 	cd "$BATS_TEST_DIRNAME/cgo" || return
-	for go in $(command -v go "$newer"); do
+	for go in $(matrix go "$newer"); do
+		command -v "$go" >/dev/null || continue
 		name=$PROGRAMS/$("$go" env GOVERSION)
 		"$go" build -o "$name.plain" ../work.go
 		"$go" build -o "$name.stripped" -ldflags='-s -w' ../work.go
@@ -25,6 +27,9 @@ teardown_file() {
 	rm -rf "$PROGRAMS"
 }
 
+# The least percentage of samples for which mx can hold the thread, on a busy machine too.
+HELD=$((EUID ? 15 : 40))
+
 needs_go() {
 	command -v go >/dev/null || skip "go was not found"
 }
@@ -34,26 +39,20 @@ line_of() {
 	grep -n "// $1\$" "$BATS_TEST_DIRNAME/work.go" | cut -d : -f 1
 }
 
-# part REGEX [OF-REGEX]: the percentage of the time in ./stacks, or in some of them, that matches.
-part() {
-	awk -v wanted="$1" -v among="${2:-}" '!/^<(Unsampled|Kernel)>/ && $0 ~ among { all += $NF; if ($0 ~ wanted) some += $NF }
-		END { print all ? 100 * some / all : -1 }' stacks
-}
-
-# record [WRAPPER] PROGRAM ARGUMENT...: makes run.er and ./stacks.
+# record [WRAPPER] PROGRAM ARGUMENT...: makes run.er, and exports its stacks.
 record() {
 	local wrapper=()
 	[[ $1 == /* ]] || { wrapper=("$1") && shift; }
-	"${wrapper[@]}" mx collect -q -O run.er "$@"
-	folded run.er >stacks
+	"${wrapper[@]}" mx collect -q -p 0.5 -O run.er "$@"
+	export_stacks run.er
 }
 
 @test "names, inlined functions and lines, with or without symbols and DWARF" {
 	needs_go
 	for program in "$PROGRAMS"/*.{plain,stripped,pie}; do
-		record "$program" plain 0.3
-		holds "$(part '^runtime.goexit;runtime.main;main.main;main.outer;main.cold[; ]') > 80"
-		holds "$(part ';main.cold;main.middle;main.inner[; ]') > 5"
+		record "$program" plain 0.15
+		has_stack_share long '^runtime.goexit;runtime.main;main.main;main.outer;main.cold[; ]' '>=80'
+		has_stack_share long ';main.cold;main.middle;main.inner[; ]' '>=10'
 		run -0 mx display -lines run.er
 		contains "$output" "main.inner, line $(line_of 'the hot line') in \"work.go\""
 		contains "$output" "main.middle, line $(line_of 'the call of inner') in \"work.go\""
@@ -84,11 +83,11 @@ chains() {
 @test "stacks are whole in the scheduler, the collector and on the system stack" {
 	needs_go
 	for program in "$PROGRAMS"/*.stripped; do
-		record "$program" busy 1
-		holds "$(part '^runtime\.(goexit|mstart|rt0_go|mcall|morestack|systemstack|sigtramp)[; ]') > 95"
-		grep -q '^runtime.mcall;.*runtime.schedule' stacks
-		grep -q '^runtime.systemstack;.*runtime.gcDrain' stacks
-		holds "$(part '^runtime.goexit;main.busy.func1;main.tree' 'main\.tree') > 95"
+		record "$program" busy 0.5
+		has_stack_share long '^runtime\.(goexit|mstart|rt0_go|mcall|morestack|systemstack|sigtramp)[; ]' '>=95'
+		has_stack long '^runtime.mcall;.*runtime.schedule'
+		has_stack long '^runtime.systemstack;.*runtime.gcDrain'
+		has_stack_share long '^runtime.goexit;main.busy.func1;main.tree' '>=95' 'main\.tree'
 	done
 }
 
@@ -96,16 +95,16 @@ chains() {
 	needs_go
 	needs_root
 	for program in "$PROGRAMS"/*.stripped; do
-		record "$program" spawn 0.1
-		holds "$(part '^runtime.goexit;runtime.main;main.main;main.spawn;' 'syscall.rawVforkSyscall;') > 80"
+		record "$program" spawn 0.2
+		has_stack_share long '^runtime.goexit;runtime.main;main.main;main.spawn;' '>=80' 'syscall.rawVforkSyscall;'
 	done
 }
 
 @test "a goroutine's stack that is deeper than a sample's copy" {
 	needs_go
 	for program in "$PROGRAMS"/*.stripped; do
-		record "$program" deep 1
-		holds "$(part '^runtime.goexit;runtime.main;main.main;.*main.descend;main.outer') > 5"
+		record "$program" deep 0.4
+		has_stack_share long '^runtime.goexit;runtime.main;main.main;.*main.descend;main.outer' ">=$HELD"
 	done
 }
 
@@ -113,8 +112,8 @@ chains() {
 	needs_go
 	become_user
 	for program in "$PROGRAMS"/*.stripped; do
-		record as_user "$program" clock 1
-		holds "$(part '^runtime.goexit;runtime.main;main.main;main.clock;time.Now;' ';time\.now') > 5"
+		record as_user "$program" clock 0.4
+		has_stack_share long '^runtime.goexit;runtime.main;main.main;main.clock;time.Now;' '>=15' ';time\.now'
 	done
 }
 
@@ -125,7 +124,8 @@ CALLBACK=$RIGHT'.*;main.calledBack;main._Cfunc_for_callback;[^_]*;for_callback;'
 # Each stack with the program's work in it is the true one, or says that it is truncated.
 has_no_false_callers() {
 	local whole="($LEFT|$RIGHT|$CALLBACK)spin|$CALLBACK.*;main.calledBackAgain"
-	holds "$(part "^<Truncated-stack>;|$whole" ';spin|;main.calledBackAgain') == 100"
+	grep -E ';spin|;main.calledBackAgain' long >work
+	run -1 grep -Ev "^<Truncated-stack>;|$whole" work
 }
 
 @test "C code has the Go callers of its instant, and Go code its C callers" {
@@ -133,10 +133,10 @@ has_no_false_callers() {
 	for program in "$PROGRAMS"/*.cgo; do
 		record "$program"
 		has_no_false_callers
-		holds "$(part "${LEFT}spin" ';for_left;spin') > 5"
-		holds "$(part "${RIGHT}spin" ';for_right;spin') > 5"
-		holds "$(part "${CALLBACK}spin" ';for_callback;spin') > 5"
-		holds "$(part "$CALLBACK" ';main.calledBackAgain') > 5"
+		has_stack_share long "${LEFT}spin" ">=$HELD" ';for_left;spin'
+		has_stack_share long "${RIGHT}spin" ">=$HELD" ';for_right;spin'
+		has_stack_share long "${CALLBACK}spin" ">=$HELD" ';for_callback;spin'
+		has_stack_share long "$CALLBACK" ">=$HELD" ';main.calledBackAgain'
 	done
 }
 

@@ -11,7 +11,8 @@ public class Bridge {
 
     public static void main(String[] args) {
         System.load(args[0]);
-        for (long end = System.nanoTime() + 1_000_000_000; System.nanoTime() < end; )
+        for (double end = Workload.seconds() + 0.25; Workload.seconds() < end; )
             down();
+        Workload.awaitRecorder();
     }
 }

@@ -18,7 +18,8 @@ public class Calls {
     }
 
     public static void main(String[] arguments) {
-        for (int round = 0; round < 100; round++) {
+        Workload.awaitRecorder();
+        for (int round = 0; round < 50; round++) {
             int sum = 0;
             inlining();
             for (int i = 0; i < 1000000; i++) sum += tiny(i);

@@ -4,7 +4,7 @@ import java.nio.file.Paths;
 import java.lang.management.ManagementFactory;
 import java.lang.management.ThreadMXBean;
 
-/** Makes classes Work100, Work101... of one shape, runs each for 30 ms, and frees it. */
+/** Makes classes Work100, Work101... of one shape, runs each for 10 ms, and frees it. */
 public class Churn extends ClassLoader {
     Class<?> define(byte[] template, String name) {
         String text = new String(template, StandardCharsets.ISO_8859_1).replace("Work000", name);
@@ -20,15 +20,20 @@ public class Churn extends ClassLoader {
 
     static void runOnce(byte[] template, String name) throws Exception {
         Runnable work = (Runnable) new Churn().define(template, name).getConstructor().newInstance();
-        for (long end = cpu() + 30_000_000; cpu() < end; )
+        for (long end = cpu() + 10_000_000; cpu() < end; )
             work.run();
     }
 
-    public static void main(String[] args) throws Exception {
-        byte[] template = Files.readAllBytes(Paths.get(args[0], "Work000.class"));
+    static void run(String directory, Runnable beforeFreeing) throws Exception {
+        byte[] template = Files.readAllBytes(Paths.get(directory, "Work000.class"));
         for (int i = 100; i < 140; i++) {
             runOnce(template, "Work" + i);
+            beforeFreeing.run();
             System.gc();
         }
+    }
+
+    public static void main(String[] args) throws Exception {
+        run(args[0], () -> {});
     }
 }

@@ -1,17 +1,21 @@
-/** Makes garbage for half a second, with a full collection in the middle. */
+/** Makes garbage, in parts that have too few pauses to overflow the JVM's log of them. */
 public class Garbage {
     static final Object[] KEPT = new Object[10000];
 
     static void litter() {
-        long end = System.nanoTime() + 200_000_000;
-        for (int i = 0; System.nanoTime() < end; i++)
-            KEPT[i % KEPT.length] = new byte[500];
+        for (int part = 0; part < 5; part++) {
+            for (int i = 0; i < 3 * KEPT.length; i++)
+                KEPT[i % KEPT.length] = new byte[500];
+            Workload.awaitRecorder();
+        }
     }
 
-    public static void main(String[] args) throws InterruptedException {
-        litter();
-        System.gc();
-        litter();
-        Thread.sleep(100);
+    public static void main(String[] args) {
+        Workload.awaitRecorder();
+        for (int half = 0; half < 2; half++) {
+            litter();
+            System.gc();
+        }
+        Workload.awaitRecorder();
     }
 }

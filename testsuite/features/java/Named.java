@@ -1,7 +1,7 @@
 /** Two busy threads with long names, each in a group of its own. */
 public class Named {
     static void start(String group, String name) {
-        new Thread(new ThreadGroup(group), () -> Shapes.main(new String[] {"recursion", "0.3"}), name).start();
+        new Thread(new ThreadGroup(group), () -> Shapes.main(new String[] {"recursion", "0.05"}), name).start();
     }
 
     public static void main(String[] args) {

@@ -1,17 +1,17 @@
-import java.lang.management.ManagementFactory;
-import java.lang.management.ThreadMXBean;
-
-/** Runs MxV's rounds and prints the CPU time that they took. */
+/** Runs MxV's rounds, and prints when each stage started and the CPU time of the last. */
 public class Rounds {
     public static void main(String[] args) {
-        ThreadMXBean clock = ManagementFactory.getThreadMXBean();
-        double[][] matrix = MxV.allocate(3000);
-        double[] vector = new double[3000], result = new double[3000];
+        Workload.awaitRecorder();
+        double allocating = Workload.now();
+        double[][] matrix = MxV.allocate(2500);
+        double[] vector = new double[2500], result = new double[2500];
         MxV.initialize(matrix, vector);
-        long start = clock.getCurrentThreadCpuTime(), spent;
+        double multiplying = Workload.now(), start = Workload.seconds(), spent;
         do
             MxV.multiply(matrix, vector, result);
-        while ((spent = clock.getCurrentThreadCpuTime() - start) < 600_000_000);
-        System.out.println("cpu " + spent / 1e9);
+        while ((spent = Workload.seconds() - start) < 0.4);
+        Workload.print("allocating", allocating);
+        Workload.print("multiplying", multiplying);
+        Workload.print("cpu", spent);
     }
 }

@@ -68,15 +68,21 @@ public class Shapes {
         sink = sum;
     }
 
-    static void descend(int depth) {
-        if (depth > 0)
-            descend(depth - 1);
-        else {
-            for (long end = System.nanoTime() + 500_000_000; System.nanoTime() < end; )
-                recursion();
-            // A recorder that is behind reads the far end of the stack only now.
-            java.util.concurrent.locks.LockSupport.parkNanos(100_000_000);
+    static void repeat(String name, double seconds) {
+        for (double end = Workload.seconds() + seconds; Workload.seconds() < end; )
+            for (int i = 0; i < 10; i++)
+                run(name);
+        Workload.awaitRecorder();
+    }
+
+    static void descend(int depth, double seconds) {
+        if (depth > 0) {
+            descend(depth - 1, seconds);
+            return;
         }
+        // From these samples mx learns that the thread is deep.
+        repeat("alternate", 0.05);
+        repeat("recursion", seconds);
     }
 
     static void run(String name) {
@@ -85,14 +91,15 @@ public class Shapes {
         case "arraycopy": arraycopy(); break;
         case "megamorphic": megamorphic(); break;
         case "alternate": alternate(); break;
-        case "deep": descend(3000); break;
         default: throw new IllegalArgumentException(name);
         }
     }
 
     public static void main(String[] args) {
-        long end = System.nanoTime() + (long) (Double.parseDouble(args[1]) * 1e9);
-        while (System.nanoTime() < end)
-            run(args[0]);
+        Workload.awaitRecorder();
+        if (args[0].equals("deep"))
+            descend(3000, Double.parseDouble(args[1]));
+        else
+            repeat(args[0], Double.parseDouble(args[1]));
     }
 }

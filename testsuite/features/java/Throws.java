@@ -1,5 +1,3 @@
-import java.lang.management.ManagementFactory;
-
 /** Throws through ten frames, again and again. usage: Throws SECONDS */
 public class Throws {
     static final RuntimeException THROWN = new RuntimeException();
@@ -21,9 +19,10 @@ public class Throws {
     }
 
     public static void main(String[] arguments) {
-        double end = Double.parseDouble(arguments[0]) * 1e9;
-        while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < end)
+        Workload.awaitRecorder();
+        for (double end = Workload.seconds() + Double.parseDouble(arguments[0]); Workload.seconds() < end; )
             for (int i = 0; i < 1000; i++)
                 catching();
+        Workload.awaitRecorder();
     }
 }

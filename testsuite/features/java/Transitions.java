@@ -1,6 +1,5 @@
 import java.io.DataInputStream;
 import java.io.InputStream;
-import java.lang.management.ManagementFactory;
 
 /**
  * Takes ever new copies of one class through all tiers, with OSR, deoptimisations and exceptions.
@@ -69,7 +68,8 @@ public class Transitions extends ClassLoader {
         InputStream file = Transitions.class.getResourceAsStream("Transitions$Work.class");
         byte[] bytes = new byte[file.available()];
         new DataInputStream(file).readFully(bytes);
-        while (ManagementFactory.getThreadMXBean().getCurrentThreadCpuTime() < Double.parseDouble(arguments[0]) * 1e9) {
+        Workload.awaitRecorder();
+        for (double end = Workload.seconds() + Double.parseDouble(arguments[0]); Workload.seconds() < end; ) {
             Class<?> copy = new Transitions().defineClass("Transitions$Work", bytes, 0, bytes.length);
             ((Runnable) copy.getConstructor().newInstance()).run();
         }

@@ -1,6 +1,6 @@
 # Compares mx's compilations (id, tier, osr, seconds, invalidated) with the output of
-# -XX:+PrintCompilation in that run. The JVM's clock starts later than the experiment's, so times
-# are compared after taking off the commonest difference.
+# -XX:+PrintCompilation in that run, up to "finished". The JVM's clock starts later than the
+# experiment's, so times are compared after taking off the commonest difference.
 
 FNR == NR {
 	recorded[$1] = $2 " " $3
@@ -9,6 +9,7 @@ FNR == NR {
 	next
 }
 
+/finished/ { exit }
 !match($0, /^ *[0-9]+ +[0-9]+ ..... +[0-4] +[^ ]+::/) { next }
 /SKIPPED/ { delete printed[$2]; next }
 /made not entrant/ { not_entrant++; found += invalidated[$2]; next }

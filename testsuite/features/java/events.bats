@@ -5,46 +5,30 @@
 load ../../helpers
 load java
 
-# record_javac [OPTION...]: compiles java.text.spi and what it needs from the JDK's sources.
-record_javac() {
-	local place=(--patch-module java.base=java.base) package=java.base/java/text sources=$JDK/lib/src.zip
-	((VERSION > 8)) || place=(-XDignore.symbol.file) package=java/text sources=$JDK/src.zip
-	[[ -r $sources ]] || skip "JDK $VERSION has no src.zip"
-	rm -rf java java.base classes
-	jar xf "$sources" "$package"
-	mkdir classes
-	mx collect -q -O java javac "$@" -nowarn -Xlint:none -d classes "${place[@]}" "$package"/*.java >log 2>messages
+setup_file() {
+	compile_java Compiles Garbage Shapes
 }
 
-compare_compilations() {
-	mx display -printmode json -compilations java.er |
-		jq -r '.rows[] | "\(.id) \(.tier) \(.osr) \(.time) \(.invalidated)"' >compilations
-	run -0 awk -f "$BATS_TEST_DIRNAME/compare-compilations.awk" compilations log
-}
-
+# testsuite/long/javac.bats has a longer run on a quiet machine, and asks more of the times.
 @test "javac's stacks are complete, and its compilations are those that the JVM prints" {
 	check() {
-		record_javac -J-XX:+PrintCompilation
-		lacks "$(<messages)" lost
-		((VERSION >= 17)) || lacks "$(<messages)" missing
-		are_complete 99 all
-		holds "$(share java.er com.sun.tools.javac.Main.main) > 20"
-		compare_compilations
-		holds "$(printed printed) > 1000 && $(printed right) >= 0.99 * $(printed printed)"
-		holds "$(printed on_time) >= 0.9 * $(printed printed)"
-		holds "$(printed invalidated) >= 0.97 * $(printed not_entrant)"
+		record_javac "$BATS_TEST_DIRNAME"/*.java "$WORKLOADS/MxV.java"
+		are_complete 99
+		holds "$(printed on_time) >= 0.5 * $(printed printed)"
+		has_proportion "$(printed invalidated)" "$(printed not_entrant)" '>=97'
 	}
 	on_each_jdk check
 }
 
 @test "-Xcomp and a single tier" {
 	check() {
-		for mode in "-Xcomp -XX:TieredStopAtLevel=1" -XX:-TieredCompilation; do
-			mx collect -q -O java -J "$mode" java Shapes megamorphic 0.3
-			are_complete 95
-			run -0 --separate-stderr mx display -printmode json -compilations java.er
-			jq -e --arg mode "$mode" '[.rows[] | select(.name | startswith("Shapes.")).tier] | unique ==
-				[if $mode | startswith("-Xcomp") then 1 else 4 end]' <<<"$output"
+		local tier
+		for tier in "1 -Xcomp -XX:TieredStopAtLevel=1" "4 -Xbatch -XX:-TieredCompilation"; do
+			mx collect -q -a off -O java -J "${tier#* }" java Shapes megamorphic 0.1
+			export_stacks java.er
+			are_complete 97
+			yields '[.rows[] | select(.name | startswith("Shapes.")).tier] | unique[]' \
+				-compilations java.er <<<"${tier%% *}"
 		done
 	}
 	on_oldest_and_newest_jdk check
@@ -52,17 +36,19 @@ compare_compilations() {
 
 @test "GC pauses are those that the JVM logs, with each collector and without PerfData" {
 	check() {
-		local log=-Xlog:gc,gc+phases:file=log
+		local log=-Xlog:gc,gc+phases:file=log collectors=(Serial Parallel G1) logged
 		((VERSION > 8)) || log=-Xloggc:log
-		for collector in Serial Parallel G1 Z Shenandoah; do
-			local options=(-Xmx256m -XX:+UnlockExperimentalVMOptions "-XX:+Use${collector}GC" -XX:-UsePerfData)
-			java "${options[@]}" -version 2>/dev/null || continue
+		local options=(-Xmx128m -XX:+UnlockExperimentalVMOptions -XX:-UsePerfData)
+		for collector in Z Shenandoah; do
+			! java "${options[@]}" "-XX:+Use${collector}GC" -version 2>/dev/null || collectors+=("$collector")
+		done
+		for collector in "${collectors[@]}"; do
 			echo "$collector"
-			record "${options[@]}" "$log" Garbage
-			are_complete 98
+			INTERVAL=0.5 record "${options[@]}" "-XX:+Use${collector}GC" "$log" Garbage
+			are_complete 99
 			mx display -printmode json -gcevents java.er >pauses
-			local logged
 			logged=$(grep -Ec 'Pause [A-Z].* [0-9.]+ms$|\[(Full )?GC (\(|pause|remark|cleanup)' log)
+			holds "$logged >= 3"
 			near "$(jq '[.rows[] | select(.duration)] | length' pauses)" "$logged" "1 + $logged / 10"
 			# ZGC can move a name and leave the old pointer to it for a long time.
 			[[ $collector == Z ]] || holds "$(total java.er -filters 'THRID IN TNAME("main")') > 0"
@@ -73,7 +59,7 @@ compare_compilations() {
 
 @test "pauses that come too fast to be read draw a warning" {
 	check() {
-		record -XX:+UnlockDiagnosticVMOptions -XX:LogEventsBufferEntries=2 -XX:+UseSerialGC -Xmn1m Garbage
+		INTERVAL=on record -XX:+UnlockDiagnosticVMOptions -XX:LogEventsBufferEntries=2 -XX:+UseSerialGC -Xmn1m Garbage
 		contains "$output" "GC pauses came faster"
 	}
 	on_newest_jdk check

@@ -5,15 +5,19 @@
 load ../../helpers
 load java
 
+setup_file() {
+	compile_java Bridge Ciphers Throws Transitions
+}
+
 @test "OSR, deoptimisation and exceptions give no impossible stack" {
 	check() {
-		run -0 mx collect -q -p 0.25 -O java java -Xbatch -XX:+UseSerialGC \
+		record -Xbatch -XX:+UseSerialGC \
 			-XX:Tier{0Invoke,3Invoke}NotifyFreqLog=4 -XX:Tier{0,3}BackedgeNotifyFreqLog=6 \
 			-XX:Tier3{Invocation,Compile,BackEdge}Threshold=100 \
-			-XX:Tier4{Invocation,Compile,BackEdge}Threshold=1000 Transitions 0.4
-		folded java.er -name short | sed -En 's/Transitions[$]Work[.](run|[ab][123])/\1/gp' >stacks
-		grep -q ';a3 ' stacks
-		run -1 grep -Ev '^(<Truncated-stack>|Transitions.main;run(;a1(;a2(;a3)?)?|;b1(;b2(;b3)?)?)?( |;[^abr]))' stacks
+			-XX:Tier4{Invocation,Compile,BackEdge}Threshold=1000 Transitions 0.2
+		sed -En 's/Transitions[$]Work[.](run|[ab][123])/\1/gp' user >chains
+		has_stack chains ';a3[; ]'
+		run -1 grep -Ev '^(<Truncated-stack>|Transitions.main;run(;a1(;a2(;a3)?)?|;b1(;b2(;b3)?)?)?( |;[^abr]))' chains
 	}
 	on_oldest_and_newest_jdk check
 }
@@ -21,9 +25,9 @@ load java
 @test "the stubs that pass an exception on are under the method that it has reached" {
 	check() {
 		for level in 1 4; do
-			run -0 mx collect -q -p 0.25 -O java java "-XX:TieredStopAtLevel=$level" Throws 0.4
+			record -Xbatch "-XX:TieredStopAtLevel=$level" Throws 0.25
 			has_stack expert 'Throws.main;Throws.catching;(Throws.descend;)+[^;]*([Ee]xception|rethrow)'
-			holds "$(or_zero share java.er '<Truncated-stack>' -viewmode expert -filters 'FNAME("Throws.*|.*([Ee]xception|rethrow).*") SOME IN XSTACK') < 0.5"
+			has_stack_share expert '^<Truncated-stack>' '<=0.2' 'Throws|[Ee]xception|rethrow'
 		done
 	}
 	on_oldest_and_newest_jdk check
@@ -31,9 +35,10 @@ load java
 
 @test "the hand-written code of digests is under its caller" {
 	check() {
-		"$JDK/bin/javac" -d . "$WORKLOADS/Ciphers.java"
-		record -cp . Ciphers 'SHA-512|AES/CTR.*' 0.5
-		are_complete 99
+		INTERVAL=0.5 record -Xbatch Ciphers 'SHA-512|AES/CTR.*' 0.25
+		are_complete 99.5
+		has_stack user '^Ciphers.main;.*implCompress'
+		has_stack user '^Ciphers.main;.*(AESCrypt|implCrypt)'
 		has_no_stack expert '^<Truncated-stack>;[^;]*(implCompress|AESCrypt)'
 	}
 	on_newest_jdk check
@@ -45,7 +50,7 @@ load java
 		record Bridge "$PWD/bridge"
 		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;work_in_c '
 		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;Bridge.up '
-		are_complete 99
+		are_complete 99.5
 	}
 	on_newest_jdk check
 }

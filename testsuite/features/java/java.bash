@@ -1,12 +1,25 @@
-# For tests that run on every JDK found.
+# For tests that run on the newest JDK, and with MX_TEST_MATRIX=1 on every one found.
 # shellcheck shell=bash
 
-# Compiles the workloads once, with the oldest JDK, into $CLASSPATH.
-setup_file() {
+# shellcheck source=testsuite/features/folded.bash
+source "$TOP/testsuite/features/folded.bash"
+# shellcheck source=testsuite/features/display/common.bash
+source "$TOP/testsuite/features/display/common.bash"
+
+# compile_java CLASS...: for setup_file. The oldest JDK compiles them, and what they use, into $CLASSPATH.
+compile_java() {
+	local class place sources=() places=("$BATS_TEST_DIRNAME" "$TOP"/testsuite/{features/java,workloads})
 	JDKS=$("$TOP/scripts/find-jdks") || return 0
 	CLASSPATH=$(mktemp -d /tmp/mx-classes.XXXXXX)
 	export JDKS CLASSPATH
-	"${JDKS%%$'\n'*}/bin/javac" -g -d "$CLASSPATH" "$BATS_TEST_DIRNAME"/*.java "$WORKLOADS/MxV.java"
+	for class; do
+		for place in "${places[@]}"; do
+			[[ ! -e $place/$class.java ]] || break
+		done
+		sources+=("$place/$class.java")
+	done
+	JDK=${JDKS%%$'\n'*} quick_javac -g -d "$CLASSPATH" \
+		-sourcepath "$TOP/collect/api/java$(printf ':%s' "${places[@]}")" "${sources[@]}"
 	chmod -R a+rX "$CLASSPATH"
 }
 
@@ -14,9 +27,15 @@ teardown_file() {
 	[[ ! ${JDKS:-} ]] || rm -rf "$CLASSPATH"
 }
 
-# on_each_jdk FUNCTION [FIRST VERSION]: runs it with $JDK, $VERSION and `java` of each in turn.
+# quick_javac ARGUMENT...: that of $JDK.
+quick_javac() {
+	"$JDK/bin/javac" -J-XX:TieredStopAtLevel=1 -J-XX:+UseSerialGC "$@"
+}
+
+# on_each_jdk FUNCTION [FIRST VERSION]: runs it with $JDK, $VERSION and `java` of each, newest first.
 on_each_jdk() {
-	local path=$PATH ran=
+	local path=$PATH ran='' homes
+	mapfile -t homes < <(tac <<<"${JDKS:-}")
 	while read -r -u 9 JDK && [[ $JDK ]]; do
 		VERSION=$(sed -En 's/^JAVA_VERSION="(1\.)?([0-9]+).*/\2/p' "$JDK/release")
 		((VERSION >= ${2:-8})) || continue
@@ -24,7 +43,7 @@ on_each_jdk() {
 		PATH=$JDK/bin:$path
 		"$1"
 		ran=yes
-	done 9<<<"${JDKS:-}"
+	done 9< <(matrix "${homes[@]}")
 	[[ $ran ]] || skip "no JDK ${2:-8} or later was found"
 }
 
@@ -34,31 +53,39 @@ on_oldest_and_newest_jdk() {
 }
 
 on_newest_jdk() {
-	JDKS=${JDKS##*$'\n'} on_each_jdk "$1"
+	MX_TEST_MATRIX='' on_each_jdk "$@"
 }
 
-# record JAVA ARGUMENTS...: into java.er.
+# record JAVA ARGUMENTS...: into java.er, with its stacks exported. $INTERVAL is in milliseconds.
 record() {
-	run -0 mx collect -q -O java java "$@"
+	run -0 mx collect -q -a off -p "${INTERVAL:-0.25}" -O java java "$@"
+	export_stacks java.er
 }
 
-# are_complete PERCENT [all]: that many samples of java.er reach their thread's root. Without `all`
-# the JVM's first milliseconds don't count, whose huge frames weigh too much in a short run.
+# since_start KEY: the time that the workload printed, in the seconds of java.er.
+since_start() {
+	calculate "$(printed "$1") - $(jq .clocks.monotonic_ns java.er/experiment.json) / 1e9"
+}
+
+# are_complete PERCENT: that many of the exported stacks reach their thread's root. The JVM's first
+# milliseconds don't count, whose huge frames weigh too much in a short run.
 are_complete() {
-	local ignored='<Unsampled>|JLI_Launch|Threads::create_vm|Cgroup.*'
-	[[ ! ${2:-} ]] || ignored='<Unsampled>'
-	holds "$(or_zero share java.er '<Truncated-stack>' -viewmode machine \
-		-filters "!(FNAME(\"$ignored\") SOME IN MSTACK)") <= 100 - $1"
+	has_stack_share machine '^<Truncated-stack>' "<=100 - $1" '^(?!.*(JLI_Launch|Threads::create_vm|Cgroup|StubGenerator::generate_))'
 }
 
-# has_stack VIEWMODE REGEX
-has_stack() {
-	folded java.er -viewmode "$1" -name short >stacks
-	grep -Eq -- "$2" stacks || fail "no $1 stack matches $2 in: $(head -c 3000 stacks)"
-}
-
-# has_no_stack VIEWMODE REGEX
-has_no_stack() {
-	folded java.er -viewmode "$1" -name short >stacks
-	! grep -E -- "$2" stacks >&2
+# record_javac ARGUMENT...: compares its compilations with those that the JVM prints, for `printed`.
+record_javac() {
+	mkdir -p classes
+	mx collect -q -a off -O java java -XX:+PrintCompilation Compiles -nowarn -Xlint:none -d classes "$@" \
+		>log 2>messages
+	lacks "$(<messages)" lost
+	((VERSION >= 17)) || lacks "$(<messages)" missing
+	export_stacks java.er
+	has_stack_share user ';com.sun.tools.javac.main.JavaCompiler.compile;' '>=15'
+	mx display -printmode json -compilations java.er |
+		jq -r '.rows[] | "\(.id) \(.tier) \(.osr) \(.time) \(.invalidated)"' >compilations
+	run -0 awk -f "$TOP/testsuite/features/java/compare-compilations.awk" compilations log
+	holds "$(printed printed) > 500"
+	has_proportion "$(printed right)" "$(printed printed)" '>=99.5'
+	holds "$(printed not_entrant) > 0"
 }

@@ -1,24 +1,28 @@
 #!/usr/bin/env bats
-# Java frames, on every JDK found.
+# Java frames.
 # shellcheck disable=SC2317 # on_each_jdk calls each test's check
 
 load ../../helpers
 load java
 
-@test "MxV shows its methods and the compiler, second by second, with one total" {
+setup_file() {
+	compile_java Bridge Named Replacements Rounds Shapes Work000
+}
+
+@test "MxV shows its methods and the compiler, each at its time, with one total" {
 	check() {
-		record MxV 5000 2 1000
-		run -0 mx display -viewmode expert -limit 24 -functions java.er
-		contains "$output" "MxV.oneCell(double[], double[])"
-		contains "$output" "MxV.multiplyAdd(double, double, double)"
-		((VERSION == 8)) || contains "$output" "MxV.allocate(int)"
-		holds "$(inclusive java.er Compilation::compile_java_method -viewmode expert) > 0"
-		[[ $(total java.er) == "$(total java.er -viewmode expert)" ]]
-		[[ $(total java.er) == "$(total java.er -viewmode machine)" ]]
-		holds "$(inclusive java.er '<JVM-System>' -time_select 0s-1s) > 0"
-		absent java.er MxV.allocate -time_select 0s-1s
-		holds "$(inclusive java.er MxV.allocate -time_select 1s-2s) > 0"
-		absent java.er MxV.multiply -time_select 0s-2s
+		local allocating multiplying
+		record -Xbatch Rounds
+		has_stack long ';MxV.oneCell\(double\[\], double\[\]\);MxV.multiplyAdd\(double, double, double\) '
+		has_stack long ';MxV.allocate\(int\)'
+		has_stack expert ';Compilation::compile_java_method;'
+		yields '.rows[0]["i.totalcpu"]' -viewmode expert -functions -viewmode machine -functions java.er \
+			< <(total java.er && total java.er)
+		allocating=$(since_start allocating) multiplying=$(since_start multiplying)
+		holds "$(inclusive java.er '<JVM-System>' -time_select "0-$allocating") > 0"
+		absent java.er MxV.allocate -time_select "0-$allocating"
+		holds "$(inclusive java.er MxV.allocate -time_select "$allocating-$multiplying") > 0"
+		absent java.er MxV.multiply -time_select "0-$multiplying"
 	}
 	on_each_jdk check
 }
@@ -26,17 +30,19 @@ load java
 @test "a method's time is the CPU time that it took, for an ordinary user too" {
 	become_user
 	check() {
-		run -0 as_user mx collect -q -O java "$JDK/bin/java" Rounds
-		within 5 "$(inclusive java.er MxV.multiply)" "$(printed cpu)"
+		run -0 as_user mx collect -q -a off -p 0.5 -O java "$JDK/bin/java" -Xbatch Rounds
+		has_time java.er MxV.multiply "$(printed cpu)"
+		export_stacks java.er
 		has_stack user '^Rounds.main;MxV.multiply;MxV.oneCell;MxV.multiplyAdd '
+		has_stack_share user '^Rounds.main;MxV.multiply[; ]' '>=99.5' 'MxV.(multiply|oneCell)'
 	}
 	on_oldest_and_newest_jdk check
 }
 
 @test "the deep stack of the JVM's first moments does not thin out the samples after it" {
 	check() {
-		record Rounds
-		holds "$(quality java.er samples) > 0.7 * $(printed cpu) / 0.001"
+		run -0 mx collect -q -O java java -Xbatch Rounds
+		holds "$(quality java.er samples) > 0.7 * $(total java.er) / 0.001"
 	}
 	on_newest_jdk check
 }
@@ -44,21 +50,23 @@ load java
 @test "Java, JNI and the JVM are in one stack, also when a script starts the JVM" {
 	check() {
 		compile bridge.c -shared -fPIC "-I$JDK/include" "-I$JDK/include/linux"
-		mx collect -q -O java sh -c "java Bridge '$PWD/bridge'; true"
+		mx collect -q -a off -p 0.25 -O java sh -c "java Bridge '$PWD/bridge'; true"
+		export_stacks java.er
 		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;work_in_c '
 		has_stack user '^Bridge.main;Bridge.down;Java_Bridge_down;Bridge.up '
 		has_stack expert 'JavaMain;.*;call_stub;Bridge.main;.*JavaCalls::call_helper;call_stub;Bridge.up '
 		has_stack machine ';call_stub;Interpreter;'
-		are_complete 99
+		are_complete 99.5
 	}
 	on_each_jdk check
 }
 
 @test "tiny recursive methods under -Xint" {
 	check() {
-		record -Xint Shapes recursion 0.7
-		are_complete 99
-		has_no_stack user '^[^S<].*Shapes.fibonacci|Shapes.(main|run);Shapes.fibonacci'
+		record -Xint Shapes recursion 0.25
+		are_complete 99.5
+		has_stack user '^Shapes.main;Shapes.repeat;Shapes.run;Shapes.recursion;Shapes.fibonacci;Shapes.fibonacci'
+		has_no_stack user '^[^S<].*Shapes.fibonacci|Shapes.(main|repeat|run);Shapes.fibonacci'
 	}
 	on_each_jdk check
 }
@@ -66,13 +74,13 @@ load java
 @test "array copies and megamorphic calls, in both compilers' code" {
 	check() {
 		for level in 3 4; do
-			record "-XX:TieredStopAtLevel=$level" Shapes arraycopy 0.5
-			are_complete 99
+			record -Xbatch "-XX:TieredStopAtLevel=$level" Shapes arraycopy 0.2
+			are_complete 99.5
 			has_stack expert 'Shapes.arraycopy;[a-z_]*arraycopy'
-			record "-XX:TieredStopAtLevel=$level" Shapes megamorphic 0.5
-			are_complete 99
+			record -Xbatch "-XX:TieredStopAtLevel=$level" Shapes megamorphic 0.2
+			are_complete 99.5
 			has_stack expert 'Shapes.megamorphic;vtable'
-			has_no_stack user '(sides|corners);Shapes|Shapes.(main|run);Shapes.[A-Z][a-z]*.(sides|corners)'
+			has_no_stack user '(sides|corners);Shapes|Shapes.(main|repeat|run);Shapes.[A-Z][a-z]*.(sides|corners)'
 		done
 	}
 	on_each_jdk check
@@ -81,7 +89,7 @@ load java
 @test "two short chains that alternate never mix" {
 	check() {
 		for mode in -Xint -XX:-Inline; do
-			record "$mode" Shapes alternate 0.5
+			record -Xbatch "$mode" Shapes alternate 0.2
 			has_stack user 'leftMiddle;Shapes.leftLeaf'
 			has_no_stack user 'left.*right|right.*left|alternate;Shapes.[a-z]*Leaf'
 		done
@@ -91,9 +99,8 @@ load java
 
 @test "3000 Java frames reach main" {
 	check() {
-		record Shapes deep 1
-		within 3 "$(total java.er -filters '(FNAME("Shapes.main"), FNAME("Shapes.run")) ORDERED IN USTACK')" \
-			"$(inclusive java.er Shapes.descend)"
+		INTERVAL=1 record Shapes deep 0.3
+		has_stack_share user '^Shapes.main;(Shapes.descend;){3001}Shapes.repeat;' '>=97' Shapes.fibonacci
 	}
 	on_oldest_and_newest_jdk check
 }
@@ -101,10 +108,12 @@ load java
 @test "classes and code that are freed and replaced keep their own names and times" {
 	check() {
 		for mode in -Xint -XX:ReservedCodeCacheSize=4m; do
-			record "$mode" -XX:+UseSerialGC Churn "$CLASSPATH"
-			run -0 --separate-stderr mx display -printmode json -name short -functions java.er
-			jq -e '[.rows[] | select(.name | test("^Work1...run$"))["i.totalcpu"]] |
-				length == 40 and min > 0.01 and max < 0.05' <<<"$output"
+			record "$mode" -XX:+UseSerialGC Replacements "$CLASSPATH"
+			mx display -printmode json -name short -functions java.er |
+				jq -r '[.rows[] | select(.name | test("^Work1...run$"))] | sort_by(.["i.totalcpu"])[].name' >names
+			equal "$(wc -l <names)" 40
+			has_stack_share user ";$(head -n 1 names)" '>=100 / 40' ';Work1...run'
+			has_stack_share user ";$(tail -n 1 names)" '<=100 / 40' ';Work1...run'
 		done
 	}
 	on_each_jdk check
@@ -116,35 +125,48 @@ load java
 		run -0 --separate-stderr mx display -printmode json -threads java.er
 		contains "$(jq -r '.rows[].name' <<<"$output")" "a name that is too long for the kernel"
 		contains "$(jq -r '.rows[].name' <<<"$output")" "поток <2>"
-		[[ $(total java.er -filters 'JTHREAD IN JGROUP("movers")') == "$(total java.er -thread_select /kernel/)" ]]
+		holds "$(total java.er -filters 'JTHREAD IN JGROUP("movers")') == $(total java.er -thread_select /kernel/)"
 	}
 	on_each_jdk check
 }
 
 @test "header says what was done about DebugNonSafepoints, and the user's choice stands" {
 	check() {
-		record Shapes recursion 0.1
-		[[ $output == "" ]]
+		INTERVAL=on record Shapes recursion 0.01
+		equal "$output" ''
 		contains "$(mx display -header java.er)" "DebugNonSafepoints is turned on by mx"
-		record -XX:+UnlockDiagnosticVMOptions -XX:-DebugNonSafepoints Shapes recursion 0.1
+		INTERVAL=on record -XX:+UnlockDiagnosticVMOptions -XX:-DebugNonSafepoints Shapes recursion 0.01
 		contains "$(mx display -header java.er)" "DebugNonSafepoints is left off"
 	}
 	on_oldest_and_newest_jdk check
 }
 
+# record_running PID: for 0.2 s of its CPU time.
+record_running() {
+	rm -f said
+	mx collect -a off -p 0.5 -O java -P "$1" 2>said 3>&- 9<&- &
+	started $!
+	recorded_pid said
+	mx resume $!
+	eventually has_used "$1" "$(calculate "$(cut -d ' ' -f 14 "/proc/$1/stat") / $(getconf CLK_TCK) + 0.2")"
+	kill $!
+	wait $!
+}
+
 @test "an attach finds Java frames, and leaves the JVM's flags as they were" {
 	check() {
-		java Shapes megamorphic 60 3>&- &
+		java -Xbatch Shapes megamorphic 600 3>&- 9<&- &
 		local program=$!
 		started "$program"
-		eventually has_used "$program" 0.5
+		eventually has_used "$program" 0.3
 		for _ in first again; do
-			mx collect -q -O java -t 0.2 -P "$program"
+			record_running "$program"
 			contains "$(mx display -header java.er)" "DebugNonSafepoints is turned on by mx"
 		done
 		kill "$program"
-		holds "$(sampled_share java.er Shapes.megamorphic) > 30"
-		are_complete 99
+		export_stacks java.er
+		has_stack_share user Shapes.megamorphic '>=30'
+		are_complete 99.5
 	}
 	on_each_jdk check
 }
@@ -154,7 +176,7 @@ load java
 	compile ../objects/host.c -ldl -o host
 	run -0 mx collect -q -o java ./host ./libjvm.so 0.2
 	contains "$output" "unknown JVM"
-	holds "$(share java.er work -viewmode expert) > 90"
+	has_share java.er work '>=95' -viewmode expert
 }
 
 # record_renamed OLD NEW: with a copy of the JVM in whose tables a field has another name.
@@ -165,7 +187,7 @@ record_renamed() {
 	cp --remove-destination "$JDK/lib/libjli.so" jdk/lib
 	rm jdk/lib/server/libjvm.so
 	perl -0777 -pe "s/\\0$1\\0/\\0$2\\0/g" "$JDK/lib/server/libjvm.so" >jdk/lib/server/libjvm.so
-	run -0 mx collect -q -O java jdk/bin/java Shapes recursion 0.2
+	PATH=$PWD/jdk/bin:$PATH INTERVAL=1 record Shapes recursion 0.1
 }
 
 @test "a JVM that lacks a field draws a warning that names it" {
@@ -176,7 +198,7 @@ record_renamed() {
 		has_stack user Shapes.fibonacci
 		record_renamed _orig_pc_offset _orig_pc_OFFSET
 		contains "$output" "it has no nmethod::_orig_pc_offset"
-		record Shapes recursion 0.1
+		INTERVAL=on record Shapes recursion 0.01
 		lacks "$output" "has no"
 	}
 	on_newest_jdk check
@@ -184,7 +206,8 @@ record_renamed() {
 
 @test "-j off gives native frames only" {
 	check() {
-		mx collect -q -O java -j off java Shapes recursion 0.2
+		mx collect -q -a off -p 0.25 -O java -j off java Shapes recursion 0.05
+		export_stacks java.er
 		has_no_stack user Shapes
 		has_stack user JNI_CreateJavaVM
 	}
@@ -195,7 +218,8 @@ record_renamed() {
 	check() {
 		jar cfe shapes.jar Shapes -C "$CLASSPATH" .
 		for program in shapes.jar "$CLASSPATH/Shapes.class"; do
-			run -0 mx collect -q -O java -j "$JDK" -J '-showversion -Xint' "$program" recursion 0.2
+			run -0 mx collect -q -a off -O java -j "$JDK" -J '-showversion -Xint' "$program" recursion 0.05
+			export_stacks java.er
 			contains "$output" "interpreted mode"
 			has_stack user Shapes.fibonacci
 		done
@@ -205,10 +229,10 @@ record_renamed() {
 
 @test "a virtual thread's frames lead to its carrier, with a marker for those that are frozen" {
 	check() {
-		javac -d . "$BATS_TEST_DIRNAME/virtual/Yielder.java"
+		quick_javac -d . "$BATS_TEST_DIRNAME/virtual/Yielder.java"
 		for mode in -Xint -Xmixed; do
-			record "$mode" -cp . Yielder
-			are_complete 98
+			record "$mode" -cp ".:$CLASSPATH" Yielder
+			are_complete 99
 			has_stack user 'ForkJoinWorkerThread.run;.*Continuation.run;.*;Yielder.outer;.*Yielder.before'
 			has_stack user 'ForkJoinWorkerThread.run;.*Continuation.run;<Frozen-frames>;.*Yielder.after'
 		done
@@ -218,7 +242,7 @@ record_renamed() {
 
 @test "sampled JIT code is in the archive" {
 	check() {
-		record Shapes recursion 0.2
+		mx collect -q -O java java -Xbatch Shapes recursion 0.1
 		[[ -s java.er/archive/code.1 ]]
 	}
 	on_newest_jdk check
@@ -230,9 +254,9 @@ record_renamed() {
 	}
 	check() {
 		for mode in -Xint -Xmixed; do
-			record "$mode" Shapes recursion 0.2
+			record -Xbatch "$mode" Shapes recursion 0.1
 			"$BUILD/testsuite/tools/scopes" java.er | sort -u >scopes
-			[[ $(grep fibonacci scopes) == "Shapes.java fibonacci $(line_of 'return n < 2')" ]]
+			equal "$(grep fibonacci scopes)" "Shapes.java fibonacci $(line_of 'return n < 2')"
 			grep -Fx "Shapes.java run $(line_of 'case "recursion"')" scopes
 		done
 	}
@@ -242,8 +266,8 @@ record_renamed() {
 @test "a lambda has the same name in two runs" {
 	check() {
 		for name in first second; do
-			record -Xshare:off Named
-			folded java.er -name short | grep -o 'Named..Lambda[^;]*' | sort -u >"$name"
+			INTERVAL=1 record -Xshare:off Named
+			grep -o 'Named..Lambda[^; ]*' user | sort -u >"$name"
 		done
 		[[ -s first ]]
 		cmp first second

@@ -15,7 +15,7 @@ function first(n) {
 
 function loop() {
 	const start = process.cpuUsage();
-	while (process.cpuUsage(start).user < 400000) for (let i = 0; i < 100000; i++) first(i);
+	while (process.cpuUsage(start).user < 200000) for (let i = 0; i < 100000; i++) first(i);
 }
 
 loop();

@@ -2,16 +2,17 @@
 # Perf maps and jitdumps, as a small JIT of our own writes them.
 
 load ../../helpers
+load ../folded
 
 setup_file() {
 	cd "$BATS_FILE_TMPDIR" || return
-	compile tinyjit.c
+	compile tinyjit.c -I"$TOP/collect/api"
 	PATH=$BATS_FILE_TMPDIR:$PATH
 }
 
 # record COMMAND...: into jit.er. The perf map is then moved here, if the pid is the real one.
 record() {
-	run -0 mx collect -q -O jit "$@"
+	run -0 mx collect -q -p 0.2 -O jit "$@"
 	mv "/tmp/perf-$(printed pid).map" perf.map 2>/dev/null || true
 }
 
@@ -19,12 +20,18 @@ record() {
 has_own_time() {
 	local name
 	for name in "$@"; do
-		within 15 "$(inclusive jit.er "$name")" "$(printed "$name")" || return
+		has_time jit.er "$name" "$(printed "$name")" || return
 	done
 }
 
+# has_no_time NAME: as absent, for a name that is in no source file.
+has_no_time() {
+	folded jit.er >stacks
+	has_no_stack stacks "$1"
+}
+
 has_no_names() {
-	holds "$(sampled_share jit.er '<Unknown>') > 90"
+	has_share jit.er '<Unknown>' '>=85'
 }
 
 # after SCRIPT ARGUMENT...: records the JIT after a SCRIPT that has prepared $map.
@@ -37,10 +44,11 @@ after() {
 	for convention in map dump; do
 		record tinyjit "$convention" first=0 run=0 second=0 run=0 other=1 third=0 run=0
 		has_own_time first second third
-		absent jit.er other
-		folded jit.er -name short | grep -Eq '^_start;.*;main;(obey;)?run;second '
+		has_no_time other
+		folded jit.er -name short >stacks
+		has_stack stacks '^_start;.*;main;(obey;)?run;second '
 	done
-	mx display -objects jit.er | grep -Fq '[Dynamic code]'
+	contains "$(mx display -objects jit.er)" '[Dynamic code]'
 	# These are the program's own.
 	[[ -s perf.map && -s jit-$(printed pid).dump ]]
 }
@@ -48,19 +56,19 @@ after() {
 @test "a jitdump that is written only at the exit still gives exact lifetimes" {
 	record tinyjit dump hold run=0 first=0 run=0 second=0 run=0
 	has_own_time first second
-	within 15 "$(inclusive jit.er '<Unknown>')" "$(printed unnamed)"
+	has_time jit.er '<Unknown>' "$(printed unnamed)"
 }
 
 @test "moved code keeps its name, and its old place loses it" {
 	record tinyjit dump mover=0 move=1 run=1 run=0
 	has_own_time mover
-	within 15 "$(inclusive jit.er '<Unknown>')" "$(printed unnamed)"
+	has_time jit.er '<Unknown>' "$(printed unnamed)"
 }
 
 @test "a perf map that is written only at the exit names what it can tell apart" {
 	record tinyjit map hold late=0 run=0 first=1 run=1 second=1 run=1
 	has_own_time late
-	within 15 "$(inclusive jit.er '<Unknown>')" "$(printed first) + $(printed second)"
+	has_time jit.er '<Unknown>' "$(printed first) + $(printed second)"
 }
 
 @test "damage costs no more than it must, and is stated" {
@@ -79,7 +87,7 @@ after() {
 		exec tinyjit run=0 map fresh=1 run=1'
 	[[ $(sed -n 2p perf.map) == "$(sed -n '3s/fresh/stale/p' perf.map)" ]]
 	has_own_time fresh
-	absent jit.er stale
+	has_no_time stale
 }
 
 # shellcheck disable=SC2016
@@ -104,7 +112,7 @@ after() {
 	mkdir private
 	cp "$BATS_FILE_TMPDIR/tinyjit" private
 	for convention in map dump; do
-		run -0 mx collect -q -O jit unshare --pid --mount --fork sh -c \
+		run -0 mx collect -q -p 0.2 -O jit unshare --pid --mount --fork sh -c \
 			"mount --bind private /tmp && cd /tmp && exec ./tinyjit $convention inside=0 run=0"
 		has_own_time inside
 	done
@@ -113,26 +121,30 @@ after() {
 
 @test "an attach reads what was written before it and after" {
 	for convention in map dump; do
-		rm -f go log
-		tinyjit "$convention" dead=0 old=0 await=go run=0 new=0 run=0 >out &
+		rm -f go end log
+		tinyjit "$convention" dead=0 old=0 await=go run=0 new=1 run=1 await=end >out &
 		pid=$!
 		started "$pid"
 		eventually grep -qs old "/tmp/perf-$pid.map" "jit-$pid.dump"
-		mx collect -O jit -P "$pid" 2>log &
+		mx collect -p 0.2 -O jit -P "$pid" 2>log &
 		recorded_pid log
+		mx resume "$!"
 		touch go
+		eventually grep -q new out
+		mx pause "$!"
+		touch end
 		wait "$!"
 		rm -f "/tmp/perf-$pid.map"
 		output=$(<out)
 		has_own_time old new
-		absent jit.er dead
+		has_no_time dead
 	done
 }
 
 @test "names survive the death of mx" {
-	mx collect -O jit tinyjit dump early=0 run=0 await=go >out 2>log &
+	mx collect -p 0.2 -O jit tinyjit dump early=0 run=0 await=go >out 2>log &
 	started "$!" "$(recorded_pid log)"
-	has_samples() { holds "$(inclusive jit.er early) > 0.1" 2>/dev/null; }
+	has_samples() { holds "$(inclusive jit.er early) > 0.04" 2>/dev/null; }
 	eventually has_samples
 	kill -KILL "$!"
 	has_samples

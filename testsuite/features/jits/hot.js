@@ -15,10 +15,17 @@ function paths(x, y) {
 	return x && y ? paths(x - 1, y) + paths(x, y - 1) : 1;
 }
 
+// Without the compilers' threads. The kernel brings it up to date in cpuSeconds().
+function ownSeconds() {
+	cpuSeconds();
+	return parseInt(require("fs").readFileSync("/proc/thread-self/schedstat", "ascii")) / 1e9;
+}
+
 function repeat(name, seconds, work) {
-	const start = cpuSeconds();
-	while (cpuSeconds() < start + seconds) work();
-	console.log(name, cpuSeconds() - start);
+	const start = ownSeconds();
+	for (const end = cpuSeconds() + seconds; cpuSeconds() < end; ) work();
+	const spent = ownSeconds() - start;
+	console.log(name, spent);
 }
 
 // This runs once, and so only in the interpreter.

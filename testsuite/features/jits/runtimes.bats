@@ -2,6 +2,7 @@
 # Node and .NET, and the switches that mx sets for them.
 
 load ../../helpers
+load ../folded
 
 # Puts the workloads where every user can read them. The compiler needs no project or network.
 setup_file() {
@@ -40,13 +41,12 @@ needs_dotnet() {
 
 # is_profiled FIBONACCI PATHS STACK: checks hot.er, given the names of its functions and a regex.
 is_profiled() {
-	within 15 "$(inclusive hot.er "$1")" "$(printed fibonacci)"
-	within 20 "$(inclusive hot.er "$2")" "$(printed paths)"
-	holds "$(or_zero sampled_share hot.er '<Truncated-stack>') < 3"
-	holds "$(or_zero metric hot.er e.totalcpu '<Unknown>') < 0.03 * $(total hot.er)"
-	folded hot.er -name short >stacks
-	grep -Eq "$3" stacks
-	rm stacks
+	has_time hot.er "$1" "$(printed fibonacci)"
+	has_time hot.er "$2" "$(printed paths)"
+	export_stacks hot.er
+	has_stack_share user '^<Truncated-stack>' '<=2'
+	has_stack_share user '<Unknown> [0-9]' '<=2'
+	has_stack user "$3"
 	run -1 compgen -G "/tmp/*-$(printed pid).[md][au]*p"
 	run -1 compgen -G 'isolate-*'
 }
@@ -63,7 +63,7 @@ dotnet_is_profiled() {
 
 @test "Node shows its functions, in whole stacks, and leaves no files" {
 	needs_node
-	run -0 mx collect -q -O hot node "$PROGRAMS/hot.js" 0.9
+	run -0 mx collect -q -p 0.25 -O hot node "$PROGRAMS/hot.js" 0.3
 	node_is_profiled
 	contains "$(mx display -header hot.er)" "mx added NODE_OPTIONS='--perf-basic-prof"
 }
@@ -74,7 +74,7 @@ dotnet_is_profiled() {
 	as_user env node --version || skip "an ordinary user can't run this node"
 	printf '#!/usr/bin/env node\nrequire("%s");\n' "$PROGRAMS/hot.js" >script
 	chmod +x script
-	run -0 as_user mx collect -q -O hot ./script 0.9
+	run -0 as_user mx collect -q -p 0.5 -O hot ./script 0.45
 	node_is_profiled
 }
 
@@ -82,27 +82,28 @@ dotnet_is_profiled() {
 	needs_node
 	for tier in '--no-turbo-inlining --no-maglev' '--no-opt --no-maglev --no-sparkplug'; do
 		# shellcheck disable=SC2086
-		mx collect -q -O chain node $tier "$BATS_TEST_DIRNAME/chain.js"
-		folded chain.er | grep -E ';(first|second|third) ' | sed -E 's| /[^;]*:[0-9]+||g' >stacks
-		awk '{ all += $NF } /;loop;first(;second(;third)?)?( [0-9]+$|;[^st])/ { right += $NF }
-			END { print right, all; exit !(all && right > 0.97 * all) }' stacks
+		mx collect -q -p 0.25 -O chain node $tier "$BATS_TEST_DIRNAME/chain.js"
+		export_stacks chain.er
+		sed -E 's| /[^;]*:[0-9]+||g' long >chains
+		has_stack_share chains ';loop;first(;second(;third)?)?( [0-9]+$|;[^st])' '>=98.5' ';(first|second|third)[; ]'
 	done
 }
 
 @test "the user's own Node switch is respected, and its jitdump is read and kept" {
 	needs_node
 	NODE_OPTIONS='--perf-prof --interpreted-frames-native-stack' \
-		run -0 mx collect -q -O hot node "$PROGRAMS/hot.js" 0.9
+		run -0 mx collect -q -p 0.25 -O hot node "$PROGRAMS/hot.js" 0.3
 	rm "jit-$(printed pid).dump" isolate-*
 	node_is_profiled
-	lacks "$(mx display -header hot.er)" "mx added"
+	run -0 mx display -header hot.er
+	lacks "$output" "mx added"
 }
 
 @test "a child's perf map is kept if the child asked for it" {
 	needs_node
 	run -0 mx collect -q node -e 'for (const options of [[], ["--perf-basic-prof"]])
 		console.log(options.length ? "asked" : "inherited", child_process.spawnSync(
-			process.execPath, [...options, "-e", "setTimeout(Date, 300)"]).pid)'
+			process.execPath, [...options, "-e", "child_process.execSync(\"mx resume; mx resume\")"]).pid)'
 	rm "/tmp/perf-$(printed asked).map"
 	[[ ! -e /tmp/perf-$(printed inherited).map ]]
 }
@@ -126,12 +127,12 @@ dotnet_is_profiled() {
 	run -0 mx collect -q -O hot sh -c "node $PROGRAMS/hot.js 0.1; node $PROGRAMS/hot.js 0.1"
 	[[ $(mx display -header hot.er 2>/dev/null | grep -c "start it with NODE_OPTIONS='--perf") == 1 ]]
 	contains "$output" "Node code has no names"
-	holds "$(or_zero sampled_share hot.er '<Truncated-stack>') < 5"
+	has_share hot.er '<Truncated-stack>' '<=3'
 }
 
 @test ".NET shows its methods, in whole stacks, and leaves no files" {
 	needs_dotnet
-	run -0 mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 900
+	run -0 mx collect -q -p 0.25 -O hot dotnet "$PROGRAMS/Hot.dll" 300
 	dotnet_is_profiled
 	contains "$(mx display -header hot.er)" "mx added DOTNET_PerfMapEnabled="
 }
@@ -140,7 +141,7 @@ dotnet_is_profiled() {
 	needs_dotnet
 	become_user
 	as_user env dotnet --list-runtimes || skip "an ordinary user can't run this dotnet"
-	run -0 as_user mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 900
+	run -0 as_user mx collect -q -p 0.5 -O hot dotnet "$PROGRAMS/Hot.dll" 450
 	dotnet_is_profiled
 }
 
@@ -148,10 +149,10 @@ dotnet_is_profiled() {
 	needs_dotnet
 	[[ $(findmnt --target /tmp --output OPTIONS) != *noexec* ]] || skip "a jitdump can't be mapped from this /tmp"
 	# Without tiers, nothing that is precompiled is ever compiled again.
-	DOTNET_TieredCompilation=0 mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 600
-	folded hot.er >stacks
-	grep -Eq ';Hot::Main[^;]*;(.*;)?System\.(Console|IO\.[A-Za-z]+)::' stacks
-	run -1 grep -F '.dll+0x' stacks
+	DOTNET_TieredCompilation=0 mx collect -q -p 0.25 -O hot dotnet "$PROGRAMS/Hot.dll" 200
+	export_stacks hot.er
+	has_stack long ';Hot::Main[^;]*;(.*;)?System\.(Console|IO\.[A-Za-z]+)::'
+	has_no_stack long '\.dll\+0x'
 }
 
 @test "where /tmp can't hold a jitdump, .NET is asked for a perf map" {
@@ -176,7 +177,7 @@ dotnet_is_profiled() {
 	needs_dotnet
 	DOTNET_PerfMapEnabled=0 run -0 mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 100
 	contains "$output" ".NET code has no names; for those, start it with DOTNET_PerfMapEnabled='"
-	DOTNET_PerfMapEnabled=1 run -0 mx collect -q -O hot dotnet "$PROGRAMS/Hot.dll" 900
+	DOTNET_PerfMapEnabled=1 run -0 mx collect -q -p 0.25 -O hot dotnet "$PROGRAMS/Hot.dll" 300
 	rm "/tmp/perf-$(printed pid).map" "/tmp/jit-$(printed pid).dump"
 	rm -f "/tmp/perfinfo-$(printed pid).map"
 	dotnet_is_profiled

@@ -17,6 +17,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include <mx.h>
+
 #define SLOTS 8
 #define SLOT_BYTES 64
 
@@ -66,8 +68,12 @@ static uint64_t address(int slot)
 	return (uintptr_t)(slots + slot * SLOT_BYTES);
 }
 
+/* A perf map has no times, so an entry counts from when mx last looked. */
 static void generate(const char *name, int slot)
 {
+	/* mx has a whole round between two answers. */
+	mx_resume();
+	mx_resume();
 	names[last_slot = slot] = name;
 	if (is_dump) {
 		begin_record(0, 32 + strlen(name) + 1 + sizeof(loop));
@@ -95,7 +101,7 @@ static __attribute__((noipa)) void run(int slot)
 {
 	uint64_t start = read_clock(CLOCK_THREAD_CPUTIME_ID), used;
 
-	while ((used = read_clock(CLOCK_THREAD_CPUTIME_ID) - start) < 150000000)
+	while ((used = read_clock(CLOCK_THREAD_CPUTIME_ID) - start) < 80000000)
 		((void (*)(uint64_t))address(slot))(500000);
 	printf("%s %f\n", names[slot] ?: "unnamed", used / 1e9);
 }

@@ -57,12 +57,13 @@ record_until_stopped() {
 
 @test "a program marks its own recording, from any directory" {
 	compile ../phases/stages.c -o stages
-	PATH=$PWD:$PATH mx collect -q -o a sh -c \
-		'cd / && mx mark first && stages 200 a && mx mark "and second" && stages 200 c'
+	PATH=$PWD:$PATH mx collect -q -p 0.25 -o a sh -c \
+		'cd / && mx mark first && stages 100 a && mx mark "and second" && stages 100 c'
 	equal "$(rows -marks a.er)" 'first|and second'
-	holds "$(share a.er stage_a -mark_select first) > 75"
-	absent a.er stage_c -mark_select first
-	absent a.er stage_a -mark_select 'and second'
+	has_time a.er stage_a 0.1 -mark_select first
+	has_time a.er stage_c 0.1 -mark_select 'and second'
+	holds "$(inclusive a.er stage_a -mark_select first) == $(inclusive a.er stage_a)"
+	holds "$(inclusive a.er stage_c -mark_select 'and second') == $(inclusive a.er stage_c)"
 	holds "$(mx display -printmode json -sample_list a.er | jq '.rows[0].total') >= 3"
 }
 

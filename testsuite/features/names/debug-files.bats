@@ -116,7 +116,7 @@ has_every_name_and_file() {
 }
 
 @test "split DWARF names every byte as the same DWARF does in one piece" {
-	for compiler in g++ clang++; do
+	for compiler in $(matrix g++ clang++); do
 		for version in 4 5; do
 			for options in -gno-split-dwarf -gsplit-dwarf; do
 				"$compiler" -O2 -gdwarf-$version $options -c "$BATS_TEST_DIRNAME/shapes.cc"

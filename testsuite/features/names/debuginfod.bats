@@ -49,13 +49,13 @@ needs_debuginfod() {
 record_stripped() {
 	build gcc -g
 	split_debug nested symbols/nested.dbg
-	mx collect -q -o run.er ./nested
+	mx collect -q -p 0.25 -o run.er ./nested
 }
 
 @test "a debug file is fetched once, with a word on standard error, and can be archived" {
 	needs_debuginfod
 	record_stripped
-	lacks "$(mx display -functions run.er)" inner
+	absent run.er inner
 	# shellcheck disable=SC2016
 	with_server sh -c 'for n in 1 2; do mx display -lines run.er >out$n 2>err$n; done; mx archive run.er'
 	contains "$(<out1)" 'inner, line 15 in "nested.c"'

@@ -21,6 +21,7 @@ has() {
 
 # has_none PART
 has_none() {
+	[[ $names ]] || fail "there are no names" || return
 	lacks "$names" "$1"
 }
 

@@ -1,4 +1,4 @@
-/* Spends half a second in functions that the compiler inlines, clones and splits. */
+/* Spends an eighth of a second in functions that the compiler inlines, clones and splits. */
 #include <stdlib.h>
 #include <time.h>
 
@@ -60,7 +60,7 @@ OUT_OF_LINE void outer(int count)
 
 int main(int argc, char **argv)
 {
-	while (clock() < CLOCKS_PER_SEC / 2)
+	while (clock() < CLOCKS_PER_SEC / 8)
 		outer(argc * 100000);
 	return !argv;
 }

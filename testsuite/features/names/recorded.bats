@@ -6,16 +6,13 @@ load names
 
 # record [OPTION]...
 record() {
-	mx collect -q -o run.er "$@" ./nested
+	mx collect -q -p 0.25 -o run.er "$@" ./nested
 }
 
 # is_named EXPERIMENT
 is_named() {
-	local all
-	all=$(inclusive "$1" main)
-	holds "$all > 0.4"
-	holds "$(inclusive "$1" outer) > 0.9 * $all"
-	holds "$(inclusive "$1" inner) > 0.05 * $all"
+	has_time "$1" outer 0.125
+	has_share "$1" inner '>=10'
 }
 
 is_unnamed() {
@@ -60,7 +57,7 @@ is_unnamed() {
 	start=$(nm nested | sed -n 's/^0*\(.*\) t outer$/\1/p')
 	split_debug nested symbols/nested.dbg
 	record
-	holds "$(inclusive run.er "<static>@0x$start (nested)") > 0.4"
+	has_time run.er "<static>@0x$start (nested)" 0.125
 	export MX_DEBUG_PATH=$PWD/symbols
 	is_named run.er
 }
@@ -76,7 +73,7 @@ has_whole_stacks() {
 }
 
 @test "a compressed .debug_frame" {
-	for compiler in gcc clang; do
+	for compiler in $(matrix gcc clang); do
 		build "$compiler" -g -gz -fno-asynchronous-unwind-tables
 		record
 		cmp nested run.er/archive/"$(readelf -n nested | awk '/Build ID/ { print $3 }')"

@@ -2,13 +2,18 @@
 
 import sys
 
+import mxapi
+
 LOOP = """\
 def claimed():
     import time
-    end = time.process_time() + 0.15
+    end = time.process_time() + 0.1
     while time.process_time() < end:
         sum(range(20000))
 claimed()
 """
 
+# mx has found Python when it has answered twice.
+mxapi.resume()
+mxapi.resume()
 exec(compile(LOOP, sys.argv[1], "exec"))

@@ -11,10 +11,12 @@ load privacy
 	compile spin.c
 	mx collect -q -o run sh -c "./spin 0.1; /bin/true --password=$SECRET"
 	mx display html -o page.html run.er
-	contains "$(unpacked page.html)" '"command":"sh ..."'
-	lacks "$(unpacked page.html)" "$SECRET"
+	run -0 unpacked page.html
+	contains "$output" '"command":"sh ..."'
+	lacks "$output" "$SECRET"
 	for format in folded flamegraph pprof speedscope firefox; do
 		mx display -export $format out run.er
+		[[ -s out ]]
 		run -1 zgrep -aq "$SECRET" out
 	done
 	mx display html --arguments -o page.html run.er
@@ -62,7 +64,9 @@ load privacy
 	done
 	run -0 --separate-stderr mx display html -o page.html -filters False run.er
 	lacks "$stderr" private.py
-	lacks "$(unpacked page.html)" "$SECRET"
+	run -0 unpacked page.html
+	contains "$output" '"command":'
+	lacks "$output" "$SECRET"
 }
 
 @test "sources are listed by directory, and those of a zip file are counted" {

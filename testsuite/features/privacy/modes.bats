@@ -13,10 +13,12 @@ setup_file() {
 }
 
 # write_all [OPTION]: makes the FILES.
+# shellcheck disable=SC2016
 write_all() {
 	install -m 700 "$BATS_FILE_TMPDIR/spin" spin
-	mx collect -q "$@" -o run --platform -a usedsrc \
-		sh -c 'mx mark start; ./spin 0.1; true --password=x'
+	# A sample in `mx mark` would add mx's own sources, which may be newer than its build.
+	mx collect -q "$@" -o run --platform -a usedsrc -y USR1 \
+		sh -c 'mx mark start; kill -USR1 $PPID; ./spin 0.1; true --password=x'
 	mx merge -q "$@" -o merged run.er run.er
 	mx archive -q "$@" --zip run.er
 	mx display html "$@" -o page.html run.er

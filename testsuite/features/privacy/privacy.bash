@@ -17,8 +17,8 @@ make_secret() {
 # record_claim EXPERIMENT FILE [PREFIX]...: of a program whose code claims to come from FILE.
 record_claim() {
 	[[ -x /usr/bin/python3 ]] || skip "needs python3"
-	cp -p "$BATS_TEST_DIRNAME/claims.py" .
-	"${@:3}" mx collect -q -p hi --share -o "$1" /usr/bin/python3 -IS claims.py "$2"
+	cp -p "$BATS_TEST_DIRNAME/claims.py" "$TOP/collect/api/python/mxapi.py" .
+	"${@:3}" mx collect -q -p hi --paused --share -o "$1" /usr/bin/python3 -BES claims.py "$2"
 }
 
 # What sudo leaves for a command of user 65534's.

@@ -10,7 +10,8 @@ load privacy
 outputs() {
 	local named=${2:-/nowhere}
 	mx display -addpath "$named" -source claimed "$1"
-	mx display html -addpath "$named" -o page.html "$1"
+	# Listing the interpreter's instructions would take most of the time.
+	mx display html -addpath "$named" -object_hide "$(realpath /usr/bin/python3)" -o page.html "$1"
 	unpacked page.html
 	mx merge -a off -s used -p "$named" -o merged "$1"
 	find merged.er -name 'source.*' -exec cat {} +
@@ -133,7 +134,7 @@ served() {
 	contains "$output" 'name its directory with addpath'
 	mx merge -o merged theirs.er
 	equal "$(ls merged.er/parts/1/archive)" ''
-	lacks "$(mx display -addpath bin -functions theirs.er)" 'spin+0x'
+	holds "$(inclusive theirs.er spin -addpath bin) > 0"
 }
 
 @test "what sudo records is the caller's own, and under sudo the caller's is too" {

@@ -4,11 +4,18 @@ import os
 import sys
 import threading
 
-from busy import spin
+from busy import await_recorder, spin
 
 
-def forked(): spin(60)
-def spawned(): spin(60)
+def forked():
+    await_recorder()
+    spin(50)
+    await_recorder()
+
+
+def spawned():
+    spin(50)
+    await_recorder()
 
 
 def subinterpreter():
@@ -18,12 +25,12 @@ def subinterpreter():
         import _xxsubinterpreters as interpreters
     interpreter = interpreters.create()
     interpreters.run_string(interpreter, "import sys; sys.path.insert(0, %r)\n"
-                            "import busy\ndef inside(): busy.spin(10)\ninside()"
+                            "import busy\ndef inside(): busy.spin(40)\ninside()"
                             % os.path.dirname(os.path.abspath(__file__)))
     interpreters.destroy(interpreter)
 
 
-def afterwards(): spin()
+def afterwards(): spin(40)
 
 
 def job():
@@ -42,4 +49,5 @@ if __name__ == "__main__":
     subinterpreter()
     job()
     afterwards()
+    await_recorder()
     sys.exit(3)

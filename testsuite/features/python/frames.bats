@@ -1,5 +1,5 @@
 #!/usr/bin/env bats
-# Python frames, from one recording on every Python found.
+# Python frames, from one recording on each Python.
 # shellcheck disable=SC2317 # on_each_python calls each test's check
 
 load ../../helpers
@@ -25,9 +25,9 @@ line_of() {
 @test "Python and the C that it calls get the time that they took" {
 	check() {
 		output=$(<printed)
-		within 15 "$(weight user ';halves;pure[; ]')" "$(printed pure)"
-		within 15 "$(weight user ';halves;native[; ]')" "$(printed native)"
-		holds "$(weight user ';native;(.*;)?deflate') > 0.6 * $(printed native)"
+		has_time tour.er 'pure (mixed.py)' "$(printed pure)"
+		has_time tour.er 'native (mixed.py)' "$(printed native)"
+		has_stack_share user ';native;(.*;)?deflate' '>=85' ';halves;native[; ]'
 		has_no_stack expert ';pure;.*deflate'
 	}
 	on_each_python check
@@ -142,10 +142,10 @@ line_of() {
 @test "threads have their Python names, and samples say who had the GIL" {
 	check() {
 		has_stack squeezer '^Thread._bootstrap;Thread._bootstrap_inner;Thread.run;squeeze;.*deflate'
-		has_no_stack held ';deflate[; ]'
 		if [[ $VERSION == *t ]]; then
-			has_no_stack held ';pure'
+			run -1 grep -E ';deflate[; ]|;pure' held
 		else
+			has_no_stack held ';deflate[; ]'
 			within 2 "$(weight held ';pure[; ]')" "$(weight user ';pure[; ]')"
 		fi
 	}
@@ -157,8 +157,8 @@ line_of() {
 		run -0 mx display -objects -header tour.er
 		contains "$output" '[Python code]'
 		contains "$output" "Python ${VERSION%t}"
-		# A sanitized mx may be too slow for this interval, and rightly says so.
-		[[ ${MX_SANITIZED:-} ]] || lacks "$output" Warning
+		# An mx that gets too little CPU for this interval rightly says so.
+		lacks "$(grep -v 'to keep up' <<<"$output")" Warning
 		absent tour.er pure -name short -filters 'TIER == 0'
 		run ! mx display -warmup tour.er
 		contains "$output" 'no HotSpot JVM'

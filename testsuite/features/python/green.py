@@ -1,7 +1,7 @@
 """Greenlets that are resumed from other depths than the one that started them."""
-import time
-
 import greenlet
+
+import busy
 
 
 def spin():
@@ -21,8 +21,6 @@ def descend(depth, task):
 
 home = greenlet.getcurrent()
 tasks = [greenlet.greenlet(job) for _ in range(3)]
-turn = 0
-while time.process_time() < 0.6:
-    turn += 1
+for turn, _ in enumerate(busy.until(300)):
     descend(turn % 5, tasks[turn % 3])
     spin()

@@ -44,6 +44,7 @@ int main(void)
 	PyEval_RestoreThread(saved);
 	Py_Finalize();
 	Py_Initialize();
-	run_script("import busy\ndef restarted(): busy.spin(60)\nrestarted()");
+	run_script(
+		"import busy\ndef restarted(): busy.spin(60)\nrestarted()\nbusy.await_recorder()");
 	return 0;
 }

@@ -1,5 +1,5 @@
 """Python that C calls back, for the trampolines of -X perf."""
-import time
+import busy
 
 
 def key(number):
@@ -9,8 +9,8 @@ def key(number):
 
 
 def main():
-    while time.process_time() < 0.4:
-        sorted(range(1000), key=key)
+    for _ in busy.until(200):
+        sorted(range(100), key=key)
 
 
 main()

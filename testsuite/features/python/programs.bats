@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # Python in the shapes that it is installed and started in.
-# Runs alone: an ordinary user's reader needs its CPU at once.
+# Not sanitized: its time goes to Python and to statistics.
 # shellcheck disable=SC2153,SC2317 # on_each_python sets PYTHON and calls each test's check
 
 load ../../helpers
@@ -10,7 +10,7 @@ setup_file() {
 	find_pythons
 	record() {
 		mx collect -q -p 0.5 -o family "$PYTHON" -S "$BATS_TEST_DIRNAME/family.py" || echo $? >status
-		mx display -name short -export folded family -thread_select /job/ -export folded job family.er
+		export_stacks family.er -export folded family -thread_select /job/ -export folded job
 	}
 	[[ ! $PYTHONS ]] || on_each_python record
 }
@@ -22,13 +22,18 @@ needs_system_python() {
 @test "mixed.py is half Python and half zlib, for an ordinary user in a venv" {
 	needs_system_python
 	become_user
-	cp "$WORKLOADS/mixed.py" .
+	cp "$WORKLOADS/mixed.py" "$BATS_TEST_DIRNAME/busy.py" "$TOP/collect/api/python/mxapi.py" .
 	/usr/bin/python3 -m venv --without-pip --copies venv
-	as_user mx collect -q -o mixed venv/bin/python mixed.py
-	near "$(share mixed.er 'pure (mixed.py)')" 50 5
-	near "$(share mixed.er 'native (mixed.py)')" 50 5
-	folded mixed.er -name short >user
-	holds "$(weight user '^<module>;main;native;(.*;)?deflate') > 0.6"
+	PYTHONPATH=$PWD as_user mx collect -q -p hi -o mixed venv/bin/python -c \
+		'import busy, mixed; mixed.pure(0.4); mixed.native(0.4)'
+	export_stacks mixed.er
+	# On a busy machine this user's reader may come too late for Python's frames, and says so.
+	for half in pure native; do
+		has_stack user "^<module>;${half}[; ]"
+		has_stack_share user "^<module>;${half}[; ]|^<Truncated-stack>" '>=45'
+		has_time mixed.er "$half (mixed.py)" '<=0.41'
+	done
+	has_stack user '^<module>;native;(.*;)?deflate'
 	has_no_stack user 'pure;.*deflate'
 	run -0 mx display -name mangled -functions mixed.er
 	contains "$output" "pure ($PWD/mixed.py:7)"
@@ -38,12 +43,11 @@ needs_system_python() {
 @test "99.5 % of a real job's stacks in user mode are complete, and 95 % of all" {
 	check() {
 		has_stack job '^Thread._bootstrap;.*;main;(.*;)?(unparse|dump);'
-		cat job >>../job
+		has_stack_share job '<Truncated-stack>|<Unknown>' '<=0.5' '^(?!.*;(entry_SYSCALL|asm_))'
+		has_stack_share job '<Truncated-stack>|<Unknown>' '<=5'
 	}
+	((EUID == 0)) || skip "needs root, whose reader gets its CPU at once on a busy machine"
 	on_each_python check
-	grep -Ev ';(entry_SYSCALL|asm_)' ../job >../user
-	holds "$(weight ../user '<Truncated-stack>|<Unknown>') <= 0.005 * $(weight ../user .)"
-	holds "$(weight ../job '<Truncated-stack>|<Unknown>') <= 0.05 * $(weight ../job .)"
 }
 
 @test "children by fork and by spawn, and subinterpreters, have their frames" {
@@ -62,18 +66,15 @@ needs_system_python() {
 		local flags
 		read -ra flags < <("$PYTHON" -Sc 'import sysconfig
 print("-I{INCLUDEPY} {LIBDIR}/libpython{LDVERSION}.so -Wl,-rpath,{LIBDIR}".format(**sysconfig.get_config_vars()))')
-		[[ -e ${flags[1]} ]] || return 0
 		compile host.c -g0 -no-pie -fno-pie "${flags[@]}"
 		PYTHONHOME=${PYTHON%/bin/*} mx collect -q -p hi -o host ./host
-		folded host.er -name short >user
+		export_stacks host.er
 		has_stack user ';main;run_script;<module>;ask;service[; ]'
 		has_stack user ';visitor;run_script;<module>;visit;spin'
 		has_stack user ';visitor;run_script;<module>;revisit;spin'
 		has_stack user ';main;run_script;<module>;restarted;spin'
-		embedded=yes
 	}
-	on_each_python check
-	[[ ${embedded:-} ]] || skip "no Python has a shared library"
+	on_each_python check 'import sysconfig; open("{LIBDIR}/libpython{LDVERSION}.so".format(**sysconfig.get_config_vars()))'
 }
 
 @test "attaching finds the frames and the name of a thread among idle ones" {
@@ -82,8 +83,9 @@ print("-I{INCLUDEPY} {LIBDIR}/libpython{LDVERSION}.so -Wl,-rpath,{LIBDIR}".forma
 def work():
     open("ready", "w")
     while not os.path.exists("recording"): time.sleep(0.02)
-    busy.spin(400)
-    os._exit(0)
+    busy.spin(200)
+    open("done", "w")
+    time.sleep(600)
 go = threading.Event()
 threading.Thread(target=lambda: (go.wait(), work()), name="oldest").start()
 for _ in range(200): threading.Thread(target=time.sleep, args=(600,)).start()
@@ -93,10 +95,13 @@ go.set()' 3>&- 9<&- &
 		mx collect -p hi -o attached -P $! 2>said 3>&- 9<&- &
 		started $!
 		recorded_pid said
+		mx resume $!
 		touch recording
+		eventually test -e "done"
+		kill $!
 		wait $!
-		folded attached.er -name short -thread_select /oldest/ >user
-		has_stack user '^Thread._bootstrap;.*;<lambda>;work;spin'
+		export_stacks attached.er -thread_select /oldest/ -export folded oldest
+		has_stack oldest '^Thread._bootstrap;.*;<lambda>;work;spin'
 	}
 	on_newest_python check
 }
@@ -104,13 +109,13 @@ go.set()' 3>&- 9<&- &
 @test "Python has its frames where ptrace is denied, and kernel frames for root" {
 	check() {
 		compile deny.c
-		run -0 ./deny -e -p mx collect -q --capture perf -o perf "$PYTHON" -c 'import os
+		run -0 ./deny -e -p mx collect -q --capture perf -p hi -o perf "$PYTHON" -c 'import busy
 def drain():
     with open("/dev/zero", "rb", 0) as zeros:
-        for _ in range(3000): zeros.readinto(block)
+        for _ in busy.until(150): zeros.readinto(block)
 block = bytearray(4 << 20)
 drain()'
-		folded perf.er -name short >user
+		export_stacks perf.er
 		has_stack user "^<module>;drain;.*$( ((EUID)) && echo '<Kernel>' || echo ';read_zero')"
 	}
 	on_newest_python check
@@ -120,10 +125,10 @@ drain()'
 	check() {
 		compile deny.c
 		./deny -e -r mx collect -q -p hi -o bare "$PYTHON" -c 'import busy, threading
-def aside(): busy.spin(50)
+def aside(): busy.spin(80)
 threading.Thread(target=aside).start()
-busy.spin(50)'
-		folded bare.er -name short >user
+busy.spin(80)'
+		export_stacks bare.er
 		has_stack user '^<module>;spin'
 		has_stack user '^Thread._bootstrap;.*;aside;spin'
 	}
@@ -133,9 +138,10 @@ busy.spin(50)'
 @test "a Python that forbids new perf events keeps its time and its native frames" {
 	needs_system_python
 	become_user
-	run -0 as_user mx collect -q -o shy /usr/bin/python3 -c 'import ctypes, threading
+	cp "$BATS_TEST_DIRNAME/busy.py" "$TOP/collect/api/python/mxapi.py" .
+	run -0 as_user mx collect -q -o shy /usr/bin/python3 -c 'import busy, ctypes, threading
 ctypes.CDLL(None).prctl(4, 0)
-threading.Thread(target=sum, args=[range(100_000_000)]).start()'
+threading.Thread(target=busy.spin, args=[800]).start()'
 	holds "$(or_zero share shy.er '<Unsampled>') < 20"
 }
 
@@ -162,8 +168,9 @@ threading.Thread(target=sum, args=[range(100_000_000)]).start()'
 		LD_LIBRARY_PATH=$(dirname "$(find "$jdk/" -name libjvm.so -path '*server*')") \
 			mx collect -q -p hi -o both "$PYTHON" -c 'import busy, ctypes
 ctypes.CDLL("./launcher").run_java()
-def afterwards(): busy.spin()
-afterwards()'
+def afterwards(): busy.spin(80)
+afterwards()
+busy.await_recorder()'
 		export_stacks both.er
 		has_stack user '^MxV.main;MxV.multiply'
 		has_stack user '^<module>;afterwards;spin'

@@ -8,7 +8,7 @@ import time
 import zlib
 
 import mixed
-from busy import spin, until
+from busy import await_recorder, spin, until
 
 
 def a1(): return a2()
@@ -33,7 +33,7 @@ def odd(function): function()
 def churn():
     for i in range(100):
         names = {"spin": spin}
-        exec(compile("def made%02d(): spin(5)" % i, "file%02d.py" % i, "exec"), names)
+        exec(compile("def made%02d(): spin(7)" % i, "file%02d.py" % i, "exec"), names)
         (odd if i % 2 else even)(names.pop("made%02d" % i))
 
 
@@ -153,24 +153,26 @@ def callbacks():
 
 
 def lines():
-    for _ in until(15):
+    for _ in until(20):
         # Enough lines and instructions lie between for the long forms of a line table.
         exec(FAR)
-    for _ in until(15):
+    for _ in until(20):
         sum(range(50000))  # hot line
+    await_recorder()
 
 
 FAR = compile("x = 1\n" * 200 + "\n" * 300 + "sum(range(50000))", "far.py", "exec")
 
 
 def descend(depth):
-    return descend(depth - 1) if depth else spin(60)
+    return descend(depth - 1) if depth else spin(100)
 
 
 def squeeze():
     data = bytes(range(256)) * 4000
-    for _ in until(15):
+    for _ in until(20):
         zlib.compress(data)
+    await_recorder()
 
 
 def threads():
@@ -183,7 +185,7 @@ def threads():
 def halves():
     for part in mixed.pure, mixed.native:
         start = time.thread_time()
-        part(0.08)
+        part(0.12)
         print(part.__name__, time.thread_time() - start)
 
 
@@ -193,6 +195,7 @@ def main():
                  lines, threads):
         part()
     descend(1000)
+    await_recorder()
 
 
 main()

@@ -2,6 +2,8 @@
 import ctypes
 import mmap
 
+import busy
+
 # dec %rdi; jnz back; ret
 LOOP = bytes.fromhex("48ffcf75fbc3")
 
@@ -10,7 +12,9 @@ def caller():
     page = mmap.mmap(-1, mmap.PAGESIZE, mmap.MAP_PRIVATE, mmap.PROT_READ | mmap.PROT_WRITE | mmap.PROT_EXEC)
     page.write(LOOP)
     address = ctypes.addressof(ctypes.c_char.from_buffer(page))
-    ctypes.CFUNCTYPE(None, ctypes.c_long)(address)(1000000000)
+    function = ctypes.CFUNCTYPE(None, ctypes.c_long)(address)
+    for _ in busy.until(150):
+        function(10000000)
 
 
 caller()

@@ -56,7 +56,7 @@ prepare() {
 }
 
 @test "a relative pathmap applies to the name that the compiler was given" {
-	for compiler in gcc clang; do
+	for compiler in $(matrix gcc clang); do
 		command -v "$compiler" >/dev/null || skip "needs $compiler"
 		mkdir -p "$compiler/a/b"
 		cp "$BATS_TEST_DIRNAME"/{hot.c,unused.c,step.h,seldom.h} "$compiler/a/b"

@@ -12,7 +12,8 @@ setup_file() {
 	mkdir -p project/lib project/target/classes
 	install -D -m 644 "$BATS_TEST_DIRNAME/Sorter.java" tree/org/demo/Sorter.java
 	touch -d '2 days ago' tree/org/demo/Sorter.java
-	javac -J-XX:TieredStopAtLevel=1 -d project/target/classes tree/org/demo/Sorter.java
+	javac -J-XX:TieredStopAtLevel=1 -d project/target/classes tree/org/demo/Sorter.java \
+		"$TOP/collect/api/java/mx/Mx.java"
 	jar cfM sources.jar -C tree org
 	touch project/lib/demo.jar
 	mx collect -q -o run.er java -cp 'project/target/classes:project/lib/*' org.demo.Sorter

@@ -51,7 +51,10 @@ leaves_only() {
 	mx merge -q -o two/ both.erg
 	run -0 mx merge -o four two.er a.er a.er
 	contains "$output" 'a.er is named again, and counts again'
-	diff -u <(reports a.er b.er a.er a.er) <(reports four.er)
+	reports a.er b.er a.er a.er >sum
+	contains "$(<sum)" clear_page
+	diff -u sum <(reports four.er)
+	compgen -G 'four.er/parts/4/archive/*'
 	equal "$(find four.er/parts/{1,3,4}/archive -type f ! -name '.*.crc' -links -3)" ''
 }
 
@@ -61,8 +64,9 @@ leaves_only() {
 	printf 'a.er\nb.er\n' >both.erg
 	mx merge -q -o both a.er b.er
 	local shown=(-compare delta -printmode json -functions)
-	diff -u <(mx display "${shown[@]}" both.erg b.er | jq '[.rows[][]]') \
-		<(mx display "${shown[@]}" both.er b.er | jq '[.rows[][]]')
+	mx display "${shown[@]}" both.erg b.er | jq '.rows[][]' >group
+	contains "$(<group)" clear_page
+	diff -u group <(mx display "${shown[@]}" both.er b.er | jq '.rows[][]')
 }
 
 @test "it archives what its inputs lack, and leaves them as they were" {

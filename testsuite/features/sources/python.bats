@@ -10,13 +10,14 @@ SPIN='spin (job.py)'
 record_job() {
 	[[ -x /usr/bin/python3 ]] || skip "needs Python"
 	cat >job.py <<-END
-		import os, time
+		import mxapi, os, time
 		def spin():
 		    while time.process_time() < 0.15: pass # of $1
+		mxapi.resume(), mxapi.resume() # mx has found Python when it has answered twice
 		${2:-}
 		spin()
 	END
-	mx collect -q -o "$1" -a usedsrc /usr/bin/python3 -S job.py
+	PYTHONPATH=$TOP/collect/api/python mx collect -q -p hi -o "$1" -a usedsrc /usr/bin/python3 -BS job.py
 }
 
 @test "a file that changed during the run is archived with its warning" {

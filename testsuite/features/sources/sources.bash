@@ -9,7 +9,7 @@ record_hot() {
 	cp "$BATS_TEST_DIRNAME"/{hot.c,unused.c,step.h,seldom.h} src
 	touch -d '1 hour ago' src/*
 	"$1" -O2 -g "${@:2}" -o hot "$PWD"/src/{hot,unused}.c
-	mx collect -q -a off -O run.er ./hot
+	mx collect -q -p 0.25 -a off -O run.er ./hot
 }
 
 # marked FILE WORD: copies FILE with WORD on its first line, and leaves the copy old.
@@ -34,5 +34,5 @@ warns() {
 
 # fingerprint DIRECTORY: changes if any file there is made, changed or replaced.
 fingerprint() {
-	find "$1" -type f -printf '%p %i %s %T@\n' | sort
+	find "$1" -type f -printf '%p %i %s %T@\n' | sort | grep .
 }

@@ -1,3 +1,8 @@
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.Paths;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.locks.ReentrantLock;
 
@@ -26,26 +31,39 @@ public class Contend {
 		}
 	}
 
-	public static void main(String[] arguments) throws InterruptedException {
-		Thread[] threads = { new Thread(Contend::enterMonitor), new Thread(Contend::takeLock),
-				     new Thread(Contend::idle) };
-		long start;
+	/** Returns when the kernel has put the new thread to sleep in its work. */
+	static void startWaiting(Runnable work) throws Exception {
+		CompletableFuture<Path> self = new CompletableFuture<>();
+		Thread thread = new Thread(() -> {
+			try {
+				self.complete(Paths.get("/proc/thread-self/stat").toRealPath());
+			} catch (IOException e) {
+				self.completeExceptionally(e);
+			}
+			work.run();
+		});
 
+		thread.start();
+		while (thread.getState() == Thread.State.RUNNABLE ||
+		       !new String(Files.readAllBytes(self.get())).contains(") S "))
+			Thread.sleep(1);
+	}
+
+	public static void main(String[] arguments) throws Exception {
+		Workload.awaitRecorder();
 		lock.lock();
 		synchronized (monitor) {
-			for (Thread thread : threads)
-				thread.start();
-			for (Thread thread : threads)
-				while (thread.getState() == Thread.State.RUNNABLE)
-					Thread.sleep(1);
-			start = System.nanoTime();
-			Thread.sleep(400);
+			startWaiting(Contend::enterMonitor);
+			startWaiting(Contend::takeLock);
+			startWaiting(Contend::idle);
+
+			double start = Workload.now();
+
+			Thread.sleep(300);
+			Workload.awaitRecorder();
+			Workload.print("held", Workload.now() - start);
 		}
 		lock.unlock();
-
-		double held = (System.nanoTime() - start) / 1e9;
-
 		done.countDown();
-		System.out.println("held " + held);
 	}
 }

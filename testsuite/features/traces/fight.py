@@ -1,10 +1,12 @@
 """Two threads compute at once, and then take turns to sleep under a lock."""
+import os
 import threading
 import time
 
 SECONDS = 0.2
 lock = threading.Lock()
 barrier = threading.Barrier(2)
+arrived = []
 
 
 def compute():
@@ -13,16 +15,22 @@ def compute():
 
 
 def take_turn():
+    arrived.append(True)
     with lock:
+        while len(arrived) < 2:
+            time.sleep(0.001)
         time.sleep(SECONDS)
 
 
 def work():
+    barrier.wait()
     compute()
     barrier.wait()
     take_turn()
 
 
+# mx has found Python when it has answered twice.
+os.system("mx resume; mx resume")
 threads = [threading.Thread(target=work) for _ in range(2)]
 for thread in threads:
     thread.start()

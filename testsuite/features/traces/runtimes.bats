@@ -1,17 +1,21 @@
+#!/usr/bin/env bats
+# The locks of Java and Python.
+
 load ../../helpers
 load traced
 
-# waited SECTION LOCK FRAME: the time in the stacks of LOCK that have a frame that starts so.
+# waited SECTION LOCK FRAME: the time in the stacks of LOCK that have a frame that starts so, or null.
 waited() {
-	query "[.$1[] | select(.name | startswith(\"$2\")) | select(any(.stack[]; startswith(\"$3\"))).time] | add // 0" \
+	query "[.$1[] | select(.name | startswith(\"$2\")) | select(any(.stack[]; startswith(\"$3\"))).time] | add" \
 		-locks test.1.er
 }
 
 @test "a Java monitor and a ReentrantLock are contention, and a latch is not" {
 	local jdks held
 	jdks=$("$TOP/scripts/find-jdks") || skip "no JDK was found"
-	"${jdks%%$'\n'*}/bin/javac" -d . "$BATS_TEST_DIRNAME/Contend.java"
-	run -0 mx collect -q -w on "${jdks##*$'\n'}/bin/java" Contend
+	"${jdks%%$'\n'*}/bin/javac" -d . "$BATS_TEST_DIRNAME/Contend.java" \
+		"$TOP"/{testsuite/features/java/Workload,collect/api/java/mx/Mx}.java
+	run -0 mx collect -q -a off -w on "${jdks##*$'\n'}/bin/java" Contend
 	held=$(printed held)
 	holds "$(waited stacks 'Java monitor' Contend.enterMonitor) > 0.9 * $held"
 	holds "$(waited stacks 'Java lock' Contend.takeLock) > 0.9 * $held"
@@ -34,10 +38,10 @@ waited() {
 @test "idle Python pools wait for a signal" {
 	local pythons
 	pythons=$("$TOP/scripts/find-pythons") || skip "no Python was found"
-	for python in "${pythons%%$'\n'*}" "${pythons##*$'\n'}"; do
+	for python in $(matrix "${pythons##*$'\n'}" "${pythons%%$'\n'*}"); do
 		mx collect -q -O test.1.er -w on "$python" "$BATS_TEST_DIRNAME/idle.py"
 		holds "$(waited signal_stacks 'Python wait' '_worker (thread.py)') > 0.3"
 		holds "$(waited signal_stacks 'Python wait' 'worker (pool.py)') > 0.3"
-		holds "$(waited stacks 'Python lock' 'SimpleQueue.get') == 0"
+		[[ $(waited stacks 'Python lock' 'SimpleQueue.get') == null ]]
 	done
 }

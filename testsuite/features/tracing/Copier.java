@@ -20,10 +20,9 @@ public class Copier {
 	public static void main(String[] arguments) throws Exception {
 		save();
 		System.out.println(load());
-		Thread.sleep(300);
-		// mx has a whole round between two answers, and so has looked up the methods above.
-		mx.Mx.mark("ending");
-		mx.Mx.mark("end");
+		Thread.sleep(50);
+		// Returns once mx has read the calls, and so has looked up the methods above.
+		mx.Mx.pause();
 		System.exit(4);
 	}
 }

@@ -26,7 +26,7 @@ sees_operators() {
 }
 
 sees_allocator() {
-	for compiler in g++ clang++; do
+	for compiler in $(matrix g++ clang++); do
 		with_allocator "$1" "$compiler" -o operators "${@:2}"
 		sees_operators ./operators
 	done
@@ -121,7 +121,7 @@ sees_allocator() {
 
 @test "calls that are bound by RTLD_DEEPBIND or dlsym are seen, also by an ordinary user" {
 	become_user
-	for compiler in gcc clang; do
+	for compiler in $(matrix gcc clang); do
 		"$compiler" -O1 -g -DPLUGIN -shared -fPIC -o plugin.so "$BATS_TEST_DIRNAME/bindings.c"
 		"$compiler" -O1 -g -o bindings "$BATS_TEST_DIRNAME/bindings.c"
 		run -0 as_user mx collect -q -O traced -H on ./bindings

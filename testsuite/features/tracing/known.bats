@@ -20,7 +20,7 @@ are_exact() {
 	has_heap after_exec 5 55 5 55
 	has_heap descend 1 7 1 7
 	equal "$(traced reach_peak heappeakbytes) $(traced in_thread heappeakbytes)" '50000000 4000'
-	equal "$(traced '<Truncated-stack>' heapalloccnt ioothercnt syncn)" '0 0 0'
+	equal "$(or_zero traced '<Truncated-stack>' heapalloccnt ioothercnt syncn)" '0 0 0'
 
 	has_io write_plain 0 0 404 6000 8 0
 	has_io read_plain 2 150 0 0 2 0
@@ -56,7 +56,8 @@ are_exact() {
 @test "-s takes a threshold, or all calls" {
 	run -0 mx collect -q -O traced -s ALL,n "$BATS_FILE_TMPDIR/known" all
 	equal "$(traced lock_freely syncn)" 100
-	lacks "$(mx display -locks traced.er)" libunwind
+	run -0 mx display -locks traced.er
+	lacks "$output" libunwind
 	run -0 mx collect -q -O traced -s 600s "$BATS_FILE_TMPDIR/known" all
 	equal "$(traced '<Total>' syncn)" 0
 	contains "$(mx display -metric_list traced.er)" waitlock
@@ -92,5 +93,5 @@ are_exact() {
 	near "$missing + 2 * $(traced "<Total>" heapalloccnt)" 10000000 5
 	contains "$(mx display -header traced.er 2>&1)" 'could not keep up'
 	# It frees all that it allocates, though mx did not hear of it.
-	equal "$(traced flood heapleakcnt)" 0
+	equal "$(traced flood heapalloccnt heapleakcnt | cut -d ' ' -f 2)" 0
 }

@@ -238,7 +238,7 @@ static KEEP void pause_between(void)
 	leak(1, 33);
 	make_errors();
 	/* Returns once mx has read the calls, for which it may have to look at the mappings. */
-	mx_mark("end");
+	mx_pause();
 }
 
 static KEEP void flood(void)

@@ -5,13 +5,15 @@ load ../display/common
 ALL=(-s on -H on -i on)
 export ALL
 
-# traced FUNCTION METRIC...: its inclusive values in traced.er, on one line.
+# traced FUNCTION METRIC...: its inclusive values in traced.er, on one line. Without a row it fails,
+# unless under or_zero.
 traced() {
 	mx display -printmode json -name short -metrics "$(IFS=: && set -- "${@:2}" && echo "${*/#/i.}")" \
 		-functions traced.er |
-		jq -r --arg name "$1" '[.rows[] | select(.name == $name)] as $rows |
+		jq -er --arg name "$1" --arg optional "${MAY_LACK_ROW:-}" '
+			[.rows[] | select(.name == $name)] as $rows | select($rows != [] or $optional != "") |
 			[$ARGS.positional[] as $metric | [$rows[]["i." + $metric]] | add // 0] | join(" ")' \
-			--args "${@:2}"
+			--args "${@:2}" || no_number "traced.er has no $1"
 }
 
 # has_heap FUNCTION ALLOCATIONS BYTES LEAKS BYTES

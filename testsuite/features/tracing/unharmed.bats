@@ -26,7 +26,8 @@ real_programs_behave() {
 print(json.dumps(list(f.ThreadPoolExecutor(3).map(lambda n: sum(range(n)), range(2000, 2020)))))
 sys.exit(len(subprocess.check_output(["echo", "four"])))'
 	# The GIL's own mutex and condition variable are there.
-	lacks "$(mx display -locks traced.er)" _PyRuntime
+	run -0 mx display -locks traced.er
+	lacks "$output" _PyRuntime
 }
 
 @test "git, sqlite3 and Python behave" {
@@ -41,13 +42,12 @@ sys.exit(len(subprocess.check_output(["echo", "four"])))'
 @test "Java behaves for both users, and its I/O has Java stacks" {
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1) && [[ $jdk ]] || skip "no JDK was found"
 	become_user
-	"$jdk/bin/javac" -d . "$BATS_TEST_DIRNAME/Copier.java" "$TOP/collect/api/java/mx/Mx.java"
+	"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -d . "$BATS_TEST_DIRNAME/Copier.java" "$TOP/collect/api/java/mx/Mx.java"
 	for AS in as_user ''; do
 		rm -rf saved traced.er
 		behaves "$jdk/bin/java" -cp . Copier
-		# Under a sanitizer, mx is so far behind that the JVM has gone before it asks for the methods.
-		[[ ${MX_SANITIZED:-} ]] || equal "$(traced Copier.save iowritecnt iowritebytes)" '3 3000'
-		equal "$(traced JVM_Sleep syncn) $(traced JVM_SleepNanos syncn)" '0 0'
+		equal "$(traced Copier.save iowritecnt iowritebytes)" '3 3000'
+		equal "$(or_zero traced JVM_Sleep syncn) $(or_zero traced JVM_SleepNanos syncn)" '0 0'
 	done
 }
 

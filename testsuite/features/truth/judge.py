@@ -47,6 +47,9 @@ def faults_of(result: Result) -> list[str]:
     ]
     if wrong:
         faults.append(f"beyond {MOST_MARGINS} margins: {', '.join(wrong)}")
+    # Without samples the margin is infinite, and covers any error.
+    if not result.samples and result.condition.startswith("perf") and not result.emulated:
+        faults.append("there are no samples")
     if result.cut_calls:
         faults.append(f"system calls cut short: {result.cut_calls}")
     return faults

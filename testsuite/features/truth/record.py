@@ -74,7 +74,7 @@ def build(programs: Sequence[Program], directory: Path) -> None:
         if program.language == "c":
             subprocess.run([*CC, "-o", program.name, program.source_name], cwd=directory, check=True)
     if java := [program.source_name for program in programs if program.language == "java"]:
-        subprocess.run(["/usr/bin/javac", "-g", *java], cwd=directory, check=True)
+        subprocess.run(["/usr/bin/javac", "-J-XX:TieredStopAtLevel=1", "-g", *java], cwd=directory, check=True)
 
 
 def command_of(program: Program) -> list[str]:
@@ -157,7 +157,7 @@ def compare(program: Program, result: Result, printed: str, reports: str) -> Non
 
     (quality,) = json.loads(summary)["quality"]
     result.samples = quality["samples"]
-    # Without samples mx claims nothing, and the limit on gaps is what objects.
+    # Without samples mx claims nothing, and the judge objects.
     result.margin = math.inf if quality["margin"] is None else quality["margin"]
     result.unsampled = 100 * quality["unsampled"] / result.total
     result.truncated = 100 * quality["truncated"] / result.total

@@ -61,6 +61,7 @@ class Passes(unittest.TestCase):
             result(total=0.95),
             result(impossible_stacks=["root_a;leaf_b"]),
             result(cut_calls=1),
+            result(samples=0),
             result(failure="status 125"),
         ):
             self.assertFalse(passes(result(), wrong), wrong)

@@ -28,8 +28,8 @@ agrees() {
 	local jdk
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
 	[[ $jdk ]] || skip "no JDK was found"
-	"$jdk/bin/javac" -d . "$TOP"/testsuite/features/java/{Churn,Work000}.java
-	mx collect -q -o run --walkers 3 --verify-walkers -p 0.5 "$jdk/bin/java" -XX:+UseSerialGC -cp . Churn .
+	"$jdk/bin/javac" -J-XX:TieredStopAtLevel=1 -d . "$TOP"/testsuite/features/java/{Churn,Work000}.java
+	mx collect -q -a off -o run --walkers 3 --verify-walkers -p 0.25 "$jdk/bin/java" -XX:+UseSerialGC -cp . Churn .
 	agrees run.er
 }
 
@@ -38,7 +38,7 @@ agrees() {
 	compile spin.c
 	as_user mx collect -q -o run --walkers 3 -p 0.5 ./spin 0.3
 	holds "$(shared run.er) > 100"
-	holds "$(sampled_share run.er main) > 95"
+	has_share run.er main '>=97'
 }
 
 @test "the number of walkers is checked, and an ambiguous prefix lists its candidates" {

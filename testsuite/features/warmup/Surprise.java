@@ -1,5 +1,4 @@
-/** Warms a method up on one branch, then takes the other, which C2 left out. Prints when it did.
- *  usage: java Surprise MILLISECONDS */
+/** Warms a method up on one branch, then takes the other, which C2 left out. Prints when it did. */
 public class Surprise {
     static long sink;
 
@@ -11,19 +10,19 @@ public class Surprise {
         return value;
     }
 
-    static void run(long nanoseconds) {
-        for (long end = System.nanoTime() + nanoseconds; System.nanoTime() < end; )
-            for (int i = 0; i < 100; i++)
-                sink = step(sink, false);
+    static void run() {
+        for (int i = 0; i < 100000; i++)
+            sink = step(sink, false);
+        Workload.awaitRecorder();
     }
 
     public static void main(String[] args) {
-        long nanoseconds = Long.parseLong(args[0]) * 1_000_000;
-        run(nanoseconds);
-        long surprise = System.nanoTime();
+        run();
+        double before = Workload.now();
         sink = step(sink, true);
-        run(nanoseconds / 2);
-        System.out.print("surprise ");
-        System.out.println(surprise / 1e9);
+        double after = Workload.now();
+        run();
+        Workload.print("before", before);
+        Workload.print("after", after);
     }
 }

@@ -3,6 +3,10 @@
 load ../../helpers
 load ../java/java
 
+setup_file() {
+	compile_java Surprise Warming
+}
+
 # report JQ DISPLAY ARGUMENTS...
 report() {
 	mx display -printmode json "${@:2}" java.er | jq -r "$1"
@@ -15,7 +19,7 @@ satisfies() {
 
 climbs_tiers() {
 	# Without background compilation, the order does not depend on how busy the machine is.
-	record -Xbatch MxV 2000 40 0
+	record -Xbatch Warming
 	satisfies '[.rows[] | select(.id and (.osr | not))] |
 		map(.tier) == [3, 4] and .[0].cause == "replaced" and .[1].cpu > 0.02' -tiers MxV.oneCell
 	satisfies 'any(.inlined[]; .tier == 4 and (.name | startswith("MxV.oneCell")))' -tiers MxV.multiplyAdd
@@ -33,12 +37,12 @@ climbs_tiers() {
 }
 
 deoptimizes() {
-	local when
-	record -Xbatch Surprise 400
-	when=$(jq "$(printed surprise) - .clocks.monotonic_ns / 1e9" java.er/experiment.json)
+	local from to
+	record -Xbatch Surprise
+	from="$(since_start before) - 0.05" to="$(since_start after) + 0.05"
 	satisfies "any(.rows[]; (.name | startswith(\"Surprise.step\")) and .tier == 4 and .trap != null and
-		(.invalidated - $when | fabs) < 0.1)" -deoptimizations
-	satisfies "[.rows[] | select(.end > $when - 0.1 and .start < $when + 0.1).deoptimizations] |
+		.invalidated > $from and .invalidated < $to)" -deoptimizations
+	satisfies "[.rows[] | select(.end > $from and .start < $to).deoptimizations] |
 		add > 0" -warmup 20ms
 	near "$(report '[.rows[].cpu] | add' -warmup)" "$(total java.er)" 0.000001
 	satisfies '[.rows[].compilers] | add > 0' -warmup

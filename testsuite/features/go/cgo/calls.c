@@ -41,5 +41,5 @@ void for_callback(void)
 
 int is_done(void)
 {
-	return clock() > CLOCKS_PER_SEC * 3 / 2;
+	return clock() > CLOCKS_PER_SEC * 3 / 4;
 }

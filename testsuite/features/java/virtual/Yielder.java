@@ -27,7 +27,9 @@ public class Yielder {
     }
 
     public static void main(String[] args) throws InterruptedException {
-        for (long end = System.nanoTime() + 700_000_000; System.nanoTime() < end; )
+        Workload.awaitRecorder();
+        for (int i = 0; i < 80; i++)
             Thread.startVirtualThread(Yielder::outer).join();
+        Workload.awaitRecorder();
     }
 }
