@@ -80,9 +80,9 @@ is_real_name() {
 }
 
 # from_functions JQ EXPERIMENT FUNCTION [DISPLAY ARGUMENTS...]: prints what the jq program makes of the
-# list of functions. In it, own(METRIC) is the function's value, of(NAME; METRIC) another's or 0, and
-# `input` the summary, if WITH_SUMMARY is set.
-# Fails if the function has no row, unless under or_zero.
+# list of functions. In it, own(METRIC) is the function's value and of(NAME; METRIC) another's or 0.
+# With WITH_SUMMARY set, `input` is the summary, and its `worth` the effective number of samples, which
+# is less than their count where weights differ. Fails if the function has no row, unless under or_zero.
 from_functions() {
 	local reports value
 	reports=$(mx display -printmode json "${@:4}" -functions ${WITH_SUMMARY:+-summary} "$2") ||
@@ -96,6 +96,10 @@ from_functions() {
 		def own($metric):
 			if $optional != "" or any(rows($name)[]; .[$metric]) then of($name; $metric)
 			else error("no \($metric) for \($name)") end;
+		def worth:
+			.quality[0] as $q | .rows[0].totalcpu as $cpu |
+			if ($q.margin // 100) >= 100 then $q.samples // 0
+			else pow(98 * ($cpu - $q.unsampled) / ($q.margin * $cpu - 100 * ($q.unsampled + $q.truncated)); 2) end;
 		input | '"$1" <<<"$reports" 2>&1) || no_number "$2 ${*:4}: ${value#*): }" || return
 	echo "$value"
 }
@@ -157,6 +161,11 @@ quality() {
 		jq -er --arg key "$2" '.quality[0][$key] // empty' || no_number "$1 has no $2"
 }
 
+# effective_samples EXPERIMENT [DISPLAY ARGUMENTS...]
+effective_samples() {
+	WITH_SUMMARY=1 from_functions 'input | worth' "$1" '<Total>' "${@:2}"
+}
+
 # The checks below fail by chance once in a million runs. A BOUND is an expression, which may follow
 # >= or <=. It states the truth, with no allowance for chance: that comes from the number of samples.
 # They also fail if the samples are too few to tell, which takes 14 expected ones.
@@ -177,15 +186,17 @@ has_count() {
 }
 
 # has_share EXPERIMENT FUNCTION BOUND [DISPLAY ARGUMENTS...]: its inclusive percentage of what was
-# sampled. With <= it needs no row.
+# sampled, of which it may lack what full buffers lost. With <= it needs no row.
 has_share() {
-	local figures WITH_SUMMARY=1 MAY_LACK_ROW=
+	local figures count samples lost WITH_SUMMARY=1 MAY_LACK_ROW=
 	[[ $3 != '<='* ]] || MAY_LACK_ROW=1
-	figures=$(of_sampled from_functions 'input.quality[0].samples as $samples |
-		"\($samples * own("i.totalcpu") / of("<Total>"; "i.totalcpu")) \($samples)"' \
+	figures=$(of_sampled from_functions 'input as $summary | ($summary | worth) as $samples |
+		"\($samples * own("i.totalcpu") / of("<Total>"; "i.totalcpu")) \($samples) " +
+		"\($summary.quality[0] | .lost_samples * $samples / .samples)"' \
 		"$1" "$2" "${@:4}") || fail "$figures" || return
-	has_proportion "${figures% *}" "${figures#* }" "$3" ||
-		fail "$2 has ${figures% *} of ${figures#* } samples in $1, and not $3 %"
+	read -r count samples lost <<<"$figures"
+	has_proportion "$count" "$samples + $lost" "$3" "100 * $lost / ($samples + $lost)" ||
+		fail "$2 has $count of $samples samples in $1, and not $3 %; $lost were lost"
 }
 
 # has_time EXPERIMENT FUNCTION BOUND [DISPLAY ARGUMENTS...]: its inclusive seconds, of which it may
@@ -193,13 +204,42 @@ has_share() {
 has_time() {
 	local figures seconds unseen interval relation=${3%%[^<>=]*} WITH_SUMMARY=1 MAY_LACK_ROW=
 	[[ $3 != '<='* ]] || MAY_LACK_ROW=1
-	figures=$(from_functions 'input.quality[0].samples as $samples |
+	figures=$(from_functions '(input | worth) as $samples |
 		(of("<Unsampled>"; "e.totalcpu") + of("<Kernel>"; "e.totalcpu")) as $unseen |
 		"\(own("i.totalcpu")) \($unseen) \((of("<Total>"; "i.totalcpu") - $unseen) / $samples)"' \
 		"$1" "$2" "${@:4}") || return
 	read -r seconds unseen interval <<<"$figures"
 	has_count "$seconds / $interval" "$relation(${3#"$relation"}) / $interval" "$unseen / $interval" ||
 		fail "$2 has $seconds s in $1, and not $3; a sample is $interval s, and $unseen s were not seen"
+}
+
+# among REGEX: prints a filter for the stacks that have such a function.
+among() {
+	echo "FNAME(\"($1)( .*)?\") SOME IN STACK"
+}
+
+# enough_samples COUNT EXPERIMENT COMMAND... LENGTH: the command records a run of that length. A busy
+# machine leaves mx fewer samples, and then the run is made longer, up to 64 times. If AMONG is set,
+# only the samples in those functions count.
+enough_samples() {
+	local first=${*: -1} times=1 samples
+	while "${@:3:$#-3}" "$(calculate "$first * $times")" || return; do
+		samples=$(effective_samples "$2" ${AMONG:+-filters "$(among "$AMONG")"} 2>/dev/null)
+		samples=$(calculate "$samples") || return
+		((${samples%.*} < $1)) || return 0
+		((times < 64)) || fail "$2 has only $samples samples" || return
+		times=$((times * (${samples%.*} * 2 < $1 ? 4 : 2)))
+		times=$((times < 64 ? times : 64))
+	done
+}
+
+# unsampled_share EXPERIMENT: the percentage of <Unsampled>, but for what full buffers lost while mx
+# had no CPU.
+unsampled_share() {
+	local lost
+	lost="$(quality "$1" lost_samples) * $(jq .settings.interval_ns "$1/experiment.json") / 1e9"
+	calculate "$(or_zero share "$1" '<Unsampled>') - 100 * $lost / $(total "$1")" ||
+		no_number "$1 has no total"
 }
 
 # folded EXPERIMENT [DISPLAY ARGUMENTS...]: prints its stacks.
@@ -238,10 +278,43 @@ recorded_pid() {
 	sed -En 's/^mx: recording process ([0-9]+).*/\1/p' "$1"
 }
 
-# has_used PID SECONDS: whether the process has had that much CPU time.
+# attach PREFIX PID SECONDS OPTION...: records the process until it has used that much more CPU time,
+# or until WORKER has. Then mx gets SIGNAL, or SIGTERM.
+attach() {
+	rm -f messages recorder
+	"$1" sh -c 'echo $$ >recorder; exec "$@"' sh \
+		env --default-signal=INT mx collect "${@:4}" -P "$2" 2>messages 3>&- &
+	local job=$!
+	recorded_pid messages >/dev/null || fail "$(<messages)" || return
+	eventually has_used "${WORKER:-$2}" "$(calculate "$(cpu_time "${WORKER:-$2}") + $3")" || return
+	kill "-${SIGNAL:-TERM}" "$(<recorder)"
+	wait "$job"
+}
+
+# cpu_time PID: prints the seconds that the process has had, which lack up to 0.02.
+cpu_time() {
+	sed 's/.*) //' "/proc/$1/stat" | awk '{ print ($12 + $13) / 100 }'
+}
+
+# window_of EXPERIMENT: prints when -t really began and ended, which is when mx got a CPU for it.
+window_of() {
+	mx display -printmode json -summary "$1" | jq -r '.rows[0] | "\(.paused) \(.elapsed)"'
+}
+
+# used_by EXPERIMENT SECONDS: the CPU time that a workload had used by that time of the experiment.
+# The file truth has its lines of the monotonic clock and its CPU time.
+used_by() {
+	awk -v time="$(jq ".clocks.monotonic_ns / 1e9 + $2" "$1/experiment.json")" \
+		'$1 <= time { used = $2 } END { print NR ? used + 0 : "[no truth]" }' truth
+}
+
+# has_used PID SECONDS: whether the process has had that much CPU time. It is polled, so it runs no
+# program. /proc counts in hundredths.
 has_used() {
-	sed 's/.*) //' "/proc/$1/stat" |
-		awk -v ticks="$(getconf CLK_TCK)" -v seconds="$2" '{ exit ($12 + $13) / ticks < seconds }'
+	local text fields wanted LC_ALL=C
+	text=$(<"/proc/$1/stat") || return
+	read -ra fields <<<"${text##*) }"
+	printf -v wanted %.0f "$2e2" && ((fields[11] + fields[12] >= wanted))
 }
 
 # has_state PID LETTER
@@ -256,6 +329,11 @@ matrix() {
 
 needs_matrix() {
 	[[ ${MX_TEST_MATRIX:-} ]] || skip "runs with MX_TEST_MATRIX=1"
+}
+
+# Whether to check what holds only if mx gets a CPU at once. testsuite/long/quiet.bats sees to that.
+is_quiet() {
+	[[ ${MX_TEST_QUIET:-} ]]
 }
 
 needs_root() {
@@ -281,7 +359,7 @@ become_user() {
 
 as_user() {
 	if ((EUID == 0)); then
-		setpriv --reuid=65534 --regid=65534 --clear-groups "$@"
+		setpriv --reuid="${USER_ID:-65534}" --regid=65534 --clear-groups "$@"
 	else
 		"$@"
 	fi

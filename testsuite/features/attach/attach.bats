@@ -8,24 +8,35 @@ start() {
 	"$@" >/dev/null 3>&- &
 	program=$!
 	started "$program"
-	eventually has_used "$program" 0.3
+	eventually has_used "$program" 0.1
 }
 
 @test "an attach records all threads from then on, and ends with the program" {
-	compile split.c
-	start ./split 2 1
-	mx collect -q -o attached -P "$program"
-	holds "$(total attached.er) < 1.75"
-	within 5 "$(inclusive attached.er thirty)" 0.6
-	within 10 "$(inclusive attached.er ten)" 0.2
-	holds "$(total attached.er -thread_select /worker-1/) > 0.35"
+	compile gated.c
+	mkfifo gate
+	./gated <>gate >waiting 3>&- &
+	local gated=$!
+	started "$gated"
+	both_wait() { (($(wc -l <waiting) == 2)); }
+	eventually both_wait
+	mx collect -p 0.5 -o attached -P "$gated" 2>messages 3>&- &
+	recorded_pid messages
+	printf '\n\n' >gate
+	wait $!
+	within 3 "$(total attached.er)" 0.4
+	within 3 "$(total attached.er -thread_select 2)" 0.2
+	has_time attached.er after_gate 0.4
+	absent attached.er before_gate
 }
 
 @test "an attach follows threads that start during it, each once" {
 	compile split.c
 	start ./split 100000 0.002
-	mx collect -q -o attached -t 0.5 -P "$program"
-	holds "$(inclusive attached.er worker) > 0.1 && $(total attached.er) < 1.1"
+	local before
+	before=$(cpu_time "$program")
+	attach env "$program" 0.4 -p hi -o attached
+	holds "$(total attached.er) > 0.35 && $(total attached.er) < $(cpu_time "$program") - $before + 0.02"
+	has_share attached.er worker '>=70'
 	kill -0 "$program"
 }
 
@@ -35,9 +46,10 @@ start() {
 	local shell=$!
 	eventually test -s pid
 	started "$shell" "$(<pid)"
-	mx collect -q -o tree -t 0.3 -P "$shell"
-	mx collect -q -o alone -t 0.3 -F off -P "$shell"
-	holds "$(share tree.er spin) > 90"
+	eventually has_used "$(<pid)" 0.01
+	WORKER=$(<pid) attach env "$shell" 0.1 -o tree
+	WORKER=$(<pid) attach env "$shell" 0.1 -o alone -F off
+	has_share tree.er spin '>=99'
 	[[ $(total alone.er) == 0 ]]
 }
 
@@ -49,8 +61,8 @@ start() {
 	started "$(<pid)"
 	eventually has_used "$(<pid)" 0.1
 	rm spin
-	run -0 as_user timeout --preserve-status --signal=INT 0.5 mx collect -o attached -P "$(<pid)"
-	holds "$(share attached.er spin) > 90"
+	SIGNAL=INT attach as_user "$(<pid)" 0.15 -o attached
+	has_share attached.er spin '>=99'
 	has_state "$(<pid)" R
 }
 

@@ -14,6 +14,14 @@ setup_file() {
 		run_of 600 1000 main thirty
 		echo 'end 1000'
 	} | synthesize a.er
+	# Two samples have nearly all of its time that was seen.
+	{
+		echo 'process 100 app'
+		echo 'thread 100 0 main'
+		run_of 0 100 main thirty
+		printf 'sample %s\n' '600 450 0 main sixty' '1100 450 0 main sixty' '2100 1000 -1 unsampled'
+		echo 'end 2200'
+	} | synthesize uneven.er
 }
 
 setup() {
@@ -85,6 +93,31 @@ rejects() {
 	has_time a.er thirty '0.2 + 0.15'
 	rejects 'too many' has_time a.er thirty 0.3
 	rejects 'too few' has_time a.er thirty '>=0.55'
+}
+
+@test "samples of unequal weight count for less, and unseen time may be any function's" {
+	near "$(effective_samples a.er)" 1000 0.01
+	near "$(effective_samples uneven.er)" '1000 ^ 2 / (100 + 2 * 450 ^ 2)' 0.01
+	rejects 'too few samples to tell' has_share uneven.er sixty 90
+	holds "$(unsampled_share uneven.er) == 50 && $(unsampled_share a.er) == 0"
+	has_count 50 100 50
+	rejects 'too few to be chance' has_count 10 100 50
+}
+
+@test "a run grows until it has enough samples, but not after a failure, nor for ever" {
+	record() { echo "$1" >>"$BATS_TEST_TMPDIR/lengths"; }
+	enough_samples 999 a.er record 0.5
+	AMONG=thirty rejects 'has only' enough_samples 900 a.er record 1
+	equal "$(xargs <"$BATS_TEST_TMPDIR/lengths")" '0.5 1 4 16 64'
+	run ! enough_samples 1 a.er false 1
+}
+
+@test "a process has used the CPU time that it has had, and no more" {
+	has_used $$ "$(cpu_time $$)"
+	run ! has_used $$ "$(calculate "$(cpu_time $$) + 0.5")"
+	echo $'10.1 0.05\n10.2 0.07' >truth
+	mkdir -p clock.er && echo '{"clocks": {"monotonic_ns": 1e10}}' >clock.er/experiment.json
+	holds "$(used_by clock.er 0.15) == 0.05 && $(used_by clock.er 0) == 0"
 }
 
 @test "the matrix is the first choice, unless it is asked for" {

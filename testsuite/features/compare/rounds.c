@@ -1,15 +1,13 @@
-/* Uses a second of CPU time, or with -DSLOWER a fifth more in parse(). */
+/* Uses a second of CPU time, or with -DSLOWDOWN=FACTOR more in parse(). */
 #include "burn.h"
 
-#ifdef SLOWER
-#define PARSE_SECONDS 0.072
-#else
-#define PARSE_SECONDS 0.060
+#ifndef SLOWDOWN
+#define SLOWDOWN 1
 #endif
 
 FUNCTION void parse(void)
 {
-	BURN(PARSE_SECONDS);
+	BURN(0.060 * SLOWDOWN);
 }
 
 FUNCTION void solve(void)

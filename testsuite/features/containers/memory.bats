@@ -12,8 +12,9 @@ setup() {
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
 	[[ $jdk ]] || skip "no JDK was found"
 	"$jdk/bin/javac" -d . "$WORKLOADS/MxV.java"
+	record() { run -0 confined "$filter" mx collect -q -p hi -O java "$jdk/bin/java" MxV 2000 "$1" 0; }
 	for filter in -m -me; do
-		run -0 confined "$filter" mx collect -q -O java "$jdk/bin/java" MxV 2000 100 0
+		AMONG='.*oneCell.*' enough_samples 5 java.er record 60
 		lacks "$output" "may not read"
 		contains "$(folded java.er -name short)" 'MxV.main;MxV.multiply;MxV.oneCell'
 		contains "$(mx display -header java.er)" "DebugNonSafepoints is turned on by mx"
@@ -26,7 +27,8 @@ setup() {
 	[[ $python ]] || skip "no Python was found"
 	cp "$WORKLOADS/mixed.py" .
 	for filter in -m -me; do
-		run -0 confined "$filter" mx collect -q -O python "$python" mixed.py
+		AMONG='pure|native' enough_samples 40 python.er \
+			run -0 confined "$filter" mx collect -q -p hi -O python "$python" mixed.py 0.2
 		lacks "$output" "may not read"
 		contains "$(folded python.er -name short)" '<module>;main;pure'
 		contains "$(folded python.er -name short)" '<module>;main;native'

@@ -31,7 +31,7 @@ survives_full_disk() {
 		mx collect --capture "$1" -p hi -o small/full ./split 12 "$2"
 		status=$?
 		[ ! -e small/full.er ] || cp -r small/full.er .
-		exit $status' "$1" "$2" "$(awk "BEGIN { print $3 / 12 }")"
+		exit $status' "$1" "$2" "$(calculate "$3 / 12")"
 	if ((status == 125)); then
 		contains "$stderr" 'No space left on device'
 		[[ ! $output && ! -e full.er ]]

@@ -33,7 +33,7 @@ copy_experiment() {
 
 @test "cuts and flips change no number without a warning" {
 	copy_experiment
-	survives_damage 1 25 a.er
+	survives_damage 1 "$(matrix 12 25 | tail -n 1)" a.er
 }
 
 @test "a stream that has lost whole chunks is damage" {
@@ -70,7 +70,7 @@ copy_experiment() {
 	[[ $python ]] || skip "no Python 3.8 or later was found"
 	run -0 mx collect -q -p hi -o idle "$python" "$BATS_TEST_DIRNAME/idle.py"
 	equal "$(printed woken)" 0
-	holds "$(inclusive idle.er work -name short) > 0.1"
+	has_time idle.er work '>=0.15' -name short
 	equal "$(folded idle.er -name short -mark_select work | grep -c ';rest[; ]')" 0
 }
 

@@ -22,7 +22,7 @@ FUNCTION void *bystander(void)
 #define CALLER(routine)                                                                            \
 	FUNCTION void call_##routine(void)                                                         \
 	{                                                                                          \
-		double end = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) + 0.1;                           \
+		double end = cpu_seconds(CLOCK_THREAD_CPUTIME_ID) + 0.05;                          \
                                                                                                    \
 		while (cpu_seconds(CLOCK_THREAD_CPUTIME_ID) < end)                                 \
 			routine(200, bystander());                                                 \

@@ -6,7 +6,7 @@ load ../../helpers
 
 # with_each_compiler FUNCTION: runs it with $COMPILER set.
 with_each_compiler() {
-	for COMPILER in gcc clang; do
+	for COMPILER in $(matrix gcc clang); do
 		echo "$COMPILER"
 		"$1"
 	done
@@ -18,7 +18,7 @@ build() {
 }
 
 record() {
-	mx collect -q -p hi -O run ./program "$@"
+	mx collect -q -p 0.5 -O run ./program "$@"
 	folded run.er -name short >stacks
 }
 
@@ -29,7 +29,7 @@ is_only_in() {
 }
 
 is_whole() {
-	holds "$(or_zero share run.er '<Truncated-stack>' -filters '!(FNAME(".*execve.*") SOME IN STACK)') < 1"
+	has_share run.er '<Truncated-stack>' '<=0.3' -filters "!($(among '.*execve.*'))"
 }
 
 @test "hand-written assembly is under its caller, whatever its CFI says" {
@@ -48,7 +48,7 @@ is_whole() {
 @test "so is GMP's" {
 	check() {
 		build "$WORKLOADS/bignum.c" -lgmp
-		record 1
+		record 0.5
 		is_whole
 		is_only_in '__gmp[^;]*' '(_start;.*;main;calculate|<Truncated-stack>)'
 	}
@@ -57,9 +57,9 @@ is_whole() {
 
 @test "on musl, stacks are whole in main, a thread and a signal handler, linked either way" {
 	command -v musl-gcc >/dev/null || skip "musl-gcc is not installed"
-	for linking in -static -pie; do
+	for linking in $(matrix -pie -static); do
 		COMPILER=musl-gcc build "$WORKLOADS/chores.c" -fPIE "$linking"
-		record 1
+		record 0.5
 		is_whole
 		is_only_in in_handler '_start;.*;main;raise;.*in_handler'
 		for caller in in_thread in_handler; do
@@ -73,7 +73,7 @@ is_whole() {
 		build "$BATS_TEST_DIRNAME/fibers.c"
 		record
 		is_only_in in_context '([^;]*(start_context|libc)|<Truncated-stack>)[^;]*(;[^;]*)?;in_context'
-		holds "$(or_zero share run.er '<Truncated-stack>') < 10"
+		has_share run.er '<Truncated-stack>' '<=7'
 		is_only_in on_bare_stack on_bare_stack
 		is_only_in work '([^;]*;in_context|on_bare_stack);work'
 	}
@@ -95,7 +95,9 @@ is_whole() {
 	check() {
 		build "$WORKLOADS/chores.c" -pthread
 		run -0 "$BUILD/testsuite/tools/without-cfi" 5000 ./program 300
-		holds "$(printed samples) == 5000 && $(printed wrong) <= 2 && $(printed whole) > 4000"
+		holds "$(printed samples) == 5000"
+		has_count "$(printed wrong)" '<=0.2'
+		has_proportion "$(printed whole)" 5000 '>=83'
 	}
 	with_each_compiler check
 }

@@ -3,14 +3,14 @@
 
 load ../../helpers
 
-# Starts a long recording, and sets $recorder and $program once that has run for two seconds.
-record_for_a_while() {
+# record_for SECONDS: starts a long recording, and sets $recorder and $program once it has that much.
+record_for() {
 	compile spin.c
 	mx collect -o cut ./spin 60 2>messages 3>&- &
 	recorder=$!
 	program=$(recorded_pid messages)
 	started "$recorder" "$program"
-	eventually has_used "$program" 2
+	eventually has_used "$program" "$1"
 }
 
 @test "the exit status passes on" {
@@ -27,26 +27,28 @@ record_for_a_while() {
 }
 
 @test "after SIGKILL of the program, all of it opens" {
-	record_for_a_while
+	record_for 0.3
 	kill -KILL "$program"
 	local status=0
 	wait "$recorder" || status=$?
 	((status == 137))
-	holds "$(inclusive cut.er spin) > 1.9"
+	holds "$(total cut.er) >= 0.3"
+	has_share cut.er spin '>=97'
 }
 
 @test "after SIGKILL of mx the program runs on, and all but the last second opens" {
-	record_for_a_while
+	record_for 1.7
 	kill -KILL "$recorder"
-	eventually has_used "$program" 2.2
-	holds "$(inclusive cut.er spin) > 1"
+	eventually has_used "$program" "$(calculate "$(cpu_time "$program") + 0.05")"
+	has_time cut.er spin '>=0.7'
 	run -0 mx display -header cut.er
 	contains "${output,,}" "warning"
 }
 
 @test "an experiment opens while it is written, and -O leaves it alone" {
-	record_for_a_while
-	holds "$(inclusive cut.er spin) > 1"
+	record_for 0.3
+	is_readable() { holds "$(inclusive cut.er spin) > 0.1" 2>/dev/null; }
+	eventually is_readable
 	run -125 mx collect -O cut true
 	contains "$output" "still being recorded"
 }
@@ -68,12 +70,13 @@ record_for_a_while() {
 	compile spin.c
 	run -0 bash -c 'ulimit -f 100 && mx collect -o limited ./spin 0.2'
 	contains "$output" "cannot archive"
-	holds "$(share limited.er spin) > 90"
+	has_share limited.er spin '>=97'
 }
 
 @test "a flipped bit or a cut costs one chunk, and the loss is stated" {
 	compile spin.c
-	mx collect -q -o whole ./spin 1.6
+	mx collect -q -o whole ./spin 1.3
+	local -A kept
 	for damage in flip cut; do
 		cp -r whole.er "$damage.er"
 		local stream=("$damage".er/processes/1/threads/*.samples)
@@ -84,10 +87,13 @@ record_for_a_while() {
 			perl -0777 -pi -e 'substr($_, 60, 1) ^= "\x10"' "${stream[0]}"
 		fi
 		run ! --separate-stderr mx display -printmode json -functions "$damage.er"
-		near "$(jq '.rows[0]["i.totalcpu"]' <<<"$output")" 1.3 0.31
+		kept[$damage]=$(jq '.rows[0]["i.totalcpu"]' <<<"$output")
 		# shellcheck disable=SC2154
 		contains "$stderr" "$damage.er"
 	done
+	# One lacks the first chunk and the other the last.
+	holds "${kept[flip]} < $(total whole.er) && ${kept[cut]} <= $(total whole.er)"
+	holds "${kept[flip]} + ${kept[cut]} >= 0.999 * $(total whole.er)"
 }
 
 @test "a program that can't be run gets env's status and leaves no experiment" {

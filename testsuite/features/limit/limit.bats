@@ -36,12 +36,6 @@ watch_cuts() {
 	done
 }
 
-# used_by SECONDS: the CPU time that novel says it had used by that time of the experiment.
-used_by() {
-	awk -v time="$(jq ".clocks.monotonic_ns / 1e9 + $1" run.er/experiment.json)" \
-		'$1 <= time { used = $2 } END { print used + 0 }' truth
-}
-
 @test "the newest stacks, threads and processes stay, and their total is true" {
 	compile novel.c
 	start mx collect -o run -L 1 -a off -p 0.5 -w on ./novel stop 60 800
@@ -51,9 +45,9 @@ used_by() {
 	from=$(kept_from)
 	contains "$(<messages)" "mx dropped the first $from s"
 	grep -Eq 'with [1-9][0-9]* samples and [1-9][0-9]* ended processes' header
-	near "$(total run.er)" "$(used_by 1000) - $(used_by "$from")" "0.03 + $(total run.er) / 20"
-	holds "$(total run.er -time_select "0-$(awk "BEGIN { print $from - 0.002 }")s") == 0"
-	holds "$(sampled_share run.er run_chains) > 80"
+	near "$(total run.er)" "$(used_by run.er 1000) - $(used_by run.er "$from")" "0.03 + $(total run.er) / 20"
+	holds "$(total run.er -time_select "0-$(calculate "$from - 0.002")s") == 0"
+	has_share run.er run_chains '>=80'
 	# It has waited in one stack since before the cut.
 	holds "$(metric run.er i.wait lie_idle) > 0"
 }

@@ -9,7 +9,9 @@ build() {
 
 is_named() {
 	folded a.er >stacks
-	holds "$(awk '/^_start;.*;main;work;leaf/ { sum += $NF } END { print sum + 0 }' stacks) > 200000"
+	has_time a.er leaf 0.3
+	has_share a.er _start '>=99' -filters "$(among leaf)"
+	contains "$(<stacks)" ';main;work;leaf'
 	lacks "$(<stacks)" 'work;<Unknown>'
 }
 
@@ -25,7 +27,7 @@ is_named() {
 
 @test "also if it moved before mx attached" {
 	mkfifo go
-	for compiler in gcc clang; do
+	for compiler in $(matrix gcc clang); do
 		build "$compiler"
 		./mover same "$compiler.moved" <go 3>&- &
 		started $!

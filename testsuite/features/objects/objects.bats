@@ -13,10 +13,10 @@ plugin() {
 	compile host.c -ldl
 	plugin first
 	plugin other
-	run -0 mx collect -q -o reuse ./host ./first.so 0.1 ./other.so 0.3 ./first.so 0.1
+	run -0 mx collect -q -p 0.5 -o reuse ./host ./first.so 0.05 ./other.so 0.2 ./first.so 0.05
 	[[ ${lines[0]} == "${lines[1]}" ]]
-	within 10 "$(inclusive reuse.er first)" 0.2
-	within 10 "$(inclusive reuse.er other)" 0.3
+	has_time reuse.er first 0.1
+	has_time reuse.er other 0.2
 }
 
 @test "a library that is overwritten between its runs keeps its names, also without a build id" {
@@ -25,17 +25,17 @@ plugin() {
 		plugin first "-Wl,--build-id=$id"
 		plugin other "-Wl,--build-id=$id"
 		# shellcheck disable=SC2016
-		mx collect -q -o "$id" sh -c 'for name in first other; do cp $name.so lib.so; ./host ./lib.so 0.2; done; : >lib.so'
-		within 10 "$(inclusive "$id.er" first)" 0.2
-		within 10 "$(inclusive "$id.er" other)" 0.2
+		mx collect -q -p 0.5 -o "$id" sh -c 'for name in first other; do cp $name.so lib.so; ./host ./lib.so 0.1; done; : >lib.so'
+		has_time "$id.er" first 0.1
+		has_time "$id.er" other 0.1
 	done
 }
 
 @test "a program that is deleted while it runs keeps its names" {
 	become_user
 	compile spin.c
-	as_user mx collect -q -o deleted sh -c 'exec 9<spin; rm spin; exec /proc/self/fd/9 0.3'
-	holds "$(share deleted.er spin) > 90"
+	as_user mx collect -q -o deleted sh -c 'exec 9<spin; rm spin; exec /proc/self/fd/9 0.2'
+	has_share deleted.er spin '>=95'
 }
 
 @test "a library that has no file is read through its descriptor, with its static names" {
@@ -43,9 +43,9 @@ plugin() {
 	compile host.c -ldl
 	for id in sha1 none; do
 		plugin first "-Wl,--build-id=$id"
-		as_user mx collect -q -o "$id" ./host -d ./first.so 0.3
-		holds "$(sampled_share "$id.er" first) > 95"
-		holds "$(sampled_share "$id.er" main) > 95"
+		as_user mx collect -q -o "$id" ./host -d ./first.so 0.2
+		has_share "$id.er" first '>=95'
+		has_share "$id.er" main '>=95'
 	done
 }
 
@@ -53,9 +53,9 @@ plugin() {
 	become_user
 	compile host.c -ldl
 	plugin first
-	as_user mx collect -q -o early ./host -s ./first.so 0.3
-	holds "$(sampled_share early.er run) > 95"
-	holds "$(sampled_share early.er main) > 95"
+	as_user mx collect -q -o early ./host -s ./first.so 0.2
+	has_share early.er run '>=95'
+	has_share early.er main '>=95'
 }
 
 @test "it is read from the process if mx looks when the descriptor is closed" {
@@ -65,8 +65,8 @@ plugin() {
 	# shellcheck disable=SC2016
 	as_user mx collect -q -o late sh -c 'kill -STOP $PPID
 		./host -c ./first.so 0.6 | { read -r address; kill -CONT $PPID; }'
-	holds "$(sampled_share late.er run) > 95"
-	holds "$(sampled_share late.er main) > 95"
+	has_share late.er run '>=95'
+	has_share late.er main '>=95'
 	absent late.er first
 }
 
@@ -78,25 +78,25 @@ plugin() {
 	mkdir box
 	cp spin box/host
 	mx collect -q -o boxed unshare --map-root-user --mount --pid --fork \
-		sh -c 'mount -t tmpfs none box && cp host inside.so box && box/host box/inside.so 0.3'
-	within 10 "$(inclusive boxed.er inside)" 0.3
+		sh -c 'mount -t tmpfs none box && cp host inside.so box && box/host box/inside.so 0.2'
+	has_time boxed.er inside 0.2
 }
 
 @test "-a says which objects are archived" {
 	compile spin.c -Wl,--no-as-needed -lm
 	local unused
 	unused=$(readelf -n "$(cc -print-file-name=libm.so.6)" | awk '/Build ID/ { print $3 }')
-	mx collect -q -o none -a off ./spin 0.1
-	mx collect -q -o used ./spin 0.1
-	mx collect -q -o all -a ldobjects ./spin 0.1
+	mx collect -q -o none -a off ./spin 0.05
+	mx collect -q -o used ./spin 0.05
+	mx collect -q -o all -a ldobjects ./spin 0.05
 	[[ ! -e none.er/archive ]]
-	holds "$(share none.er spin) > 80"
+	has_share none.er spin '>=90'
 	cmp spin "used.er/archive/$(readelf -n spin | awk '/Build ID/ { print $3 }')"
 	[[ -e all.er/archive/$unused ]]
 }
 
 @test "the experiment holds nothing of the environment or the stack" {
 	compile spin.c
-	SECRET=hunter2-hunter2 mx collect -q -o secret ./spin 0.1
+	SECRET=hunter2-hunter2 mx collect -q -o secret ./spin 0.05
 	run -1 grep -r hunter2 secret.er
 }

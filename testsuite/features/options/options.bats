@@ -14,6 +14,16 @@ setting() {
 	jq ".settings.$2" "$1/experiment.json"
 }
 
+# send SIGNAL REQUEST...: in a recorded bash, returns once mx has acted on the signal. mx answers the
+# request only after that.
+send() {
+	kill "-$1" "$PPID"
+	while grep -q '^ShdPnd:.*[1-9a-f]' "/proc/$PPID/status"; do
+		sleep 0.01
+	done
+	mx "${@:2}"
+}
+
 @test "a bad option is named, and nothing runs" {
 	refuses "invalid option" -Z touch ran
 	refuses "no program" -q
@@ -91,56 +101,64 @@ setting() {
 }
 
 @test "-t records a window, and the program runs on" {
-	compile spin.c
-	run -4 mx collect -q -t 0.4-0.8 -o window ./spin 1.2 sh -c 'exit 4'
-	holds "$(total window.er) > 0.1 && $(total window.er) < 0.45"
-	[[ $(total window.er -time_select 0s-0.39s) == 0 ]]
-	holds "$(share window.er spin) > 90"
+	local start end
+	compile diary.c
+	run -4 mx collect -q -p 0.5 -t 0.2-0.6 -o window ./diary 1 4
+	echo "$output" >truth
+	read -r start end < <(window_of window.er)
+	holds "$start >= 0.2 && $end >= 0.6 && $(used_by window.er "$end") < 0.99"
+	near "$(total window.er)" "$(used_by window.er "$end") - $(used_by window.er "$start")" 0.01
+	[[ $(total window.er -time_select 0s-0.19s) == 0 ]]
+	has_share window.er spin '>=100'
 }
 
 @test "-F chooses the descendants" {
 	compile spin.c
 	cp spin a-program-with-a-long-name
-	local job='./spin 0.1; ./a-program-with-a-long-name 0.3; true'
+	local job='./spin 0.07; ./a-program-with-a-long-name 0.14; true'
 	mx collect -q -o all sh -c "$job"
 	mx collect -q -o none -F off sh -c "$job"
 	mx collect -q -o short -F =^spin$ sh -c "$job"
 	mx collect -q -o long -F =long-name sh -c "$job"
-	near "$(total all.er)" 0.4 0.03
+	near "$(total all.er)" 0.21 0.03
 	near "$(total none.er)" 0 0.03
-	near "$(total short.er)" 0.1 0.03
-	near "$(total long.er)" 0.3 0.03
+	near "$(total short.er)" 0.07 0.03
+	near "$(total long.er)" 0.14 0.03
 }
 
 @test "-F off still records threads and exec" {
 	compile split.c
-	run -0 mx collect -q -o threads -F off env ./split 2 0.2
+	run -0 mx collect -q -p 0.5 -o threads -F off env ./split 2 0.2
 	within 3 "$(total threads.er)" "$(printed cpu)"
-	near "$(share threads.er sixty)" 60 5
+	has_share threads.er sixty 60
 }
 
 @test "-y pauses and resumes" {
 	compile spin.c
-	# shellcheck disable=SC2016
-	local job='./spin 0.2; kill -USR1 $PPID; sleep 0.2; ./spin 0.4; kill -USR1 $PPID; sleep 0.2; ./spin 0.1'
-	mx collect -q -o paused -y USR1 sh -c "$job"
-	mx collect -q -o resumed -y sigusr1,r sh -c "$job"
-	near "$(total paused.er)" 0.4 0.03
-	near "$(total resumed.er)" 0.3 0.03
+	local job
+	job="$(declare -f send); ./spin 0.06; send USR1 mark a; ./spin 0.24; send USR1 mark b; ./spin 0.12; true"
+	mx collect -q -o paused -F =spin -y USR1 bash -c "$job"
+	mx collect -q -o resumed -F =spin -y sigusr1,r bash -c "$job"
+	near "$(total paused.er)" 0.24 0.03
+	near "$(total resumed.er)" 0.18 0.03
 }
 
 @test "-l drops a mark, which starts a new sample period" {
 	compile spin.c
-	# shellcheck disable=SC2016
-	mx collect -q -o marked -S off -l USR2 sh -c './spin 0.1; kill -USR2 $PPID; sleep 0.2; ./spin 0.3'
+	mx collect -q -o marked -F =spin -S off -l USR2 \
+		bash -c "$(declare -f send); ./spin 0.1; send USR2 resume; ./spin 0.2; true"
 	near "$(total marked.er -sample_select 1)" 0.1 0.03
-	near "$(total marked.er -sample_select 2)" 0.3 0.03
+	near "$(total marked.er -sample_select 2)" 0.2 0.03
 }
 
 @test "-S sets the sample period" {
 	compile spin.c
 	mx collect -q -o periods -S 0.1 ./spin 0.5
-	holds "$(total periods.er -sample_select 2) > 0 && $(total periods.er -sample_select 2) < 0.11"
+	local periods end
+	periods=$(mx display -printmode json -samples periods.er | jq '[.rows[].sample] | max')
+	read -r _ end < <(window_of periods.er)
+	# The default would give one a second, and a period that mx is late for is longer.
+	holds "$periods > $end + 1 && $periods <= $end / 0.1 + 1"
 }
 
 @test "-J and -j JAVA are refused where they would do nothing" {

@@ -24,7 +24,8 @@ has_ended() {
 # mean EXPERIMENT NAME
 mean() {
 	mx display -printmode json -platform "$1" 2>/dev/null |
-		jq --arg name "$2" 'first(.rows[] | select(.name == $name)).mean'
+		jq -e --arg name "$2" 'first(.rows[] | select(.name == $name)).mean // empty' ||
+		no_number "$1 has no $2"
 }
 
 duration() {
@@ -54,6 +55,25 @@ has_lasted() {
 	eventually has_ended "$recorder"
 }
 
+# testsuite/long/platform.bats compares more figures with sar's.
+@test "page faults are no fewer than between its start and stop, and no more than around them" {
+	local counts=()
+	count() { counts+=("$(awk '$1 == "pgfault" { print $2 }' /proc/vmstat)"); }
+	count
+	launched mx platform start -o run -i 50ms
+	mx platform mark first
+	count
+	perl -e '$text = "x" x 100e6'
+	count
+	mx platform mark last
+	mx platform stop -q
+	count
+	local faults
+	faults=$(mx display -printmode json -platform memory -platform run.er |
+		jq -s 'first(.[0].rows[] | select(.name == "memory.faults")).mean * .[1].verdicts[0].recorded')
+	holds "$faults > 0.95 * (${counts[2]} - ${counts[1]}) && $faults < 1.05 * (${counts[3]} - ${counts[0]})"
+}
+
 @test "the recorder is detached, and holds nothing of its caller's" {
 	launched mx platform start 7>held
 	[[ $(sed 's/.*) //' "/proc/$recorder/stat" | cut -d ' ' -f 4) == "$recorder" ]]
@@ -64,7 +84,7 @@ has_lasted() {
 	mx platform mark still
 	mx platform stop
 	contains "$(mx display -header renamed.er)" still
-	[[ $(mean renamed.er memory.used) != null ]]
+	holds "$(mean renamed.er memory.used) > 0"
 }
 
 @test "a second start, and a mark or stop with nothing running, are errors" {

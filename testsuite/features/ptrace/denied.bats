@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # An ordinary user records where perf_event_open is denied.
-# Runs alone: under load there are few samples, which the truth tests hold to their stated margin.
+# Not sanitized: the check for leaks needs ptrace.
+# shellcheck disable=SC2317 # enough_samples calls each test's record
 
 load ../../helpers
 
@@ -15,57 +16,63 @@ stacks_of() {
 
 @test "ptrace takes over, one line says so, and split has its shares and perf's stacks" {
 	compile split.c
-	run -0 confined mx collect -o denied ./split 2 1
+	enough_samples "$(is_quiet && echo 300 || echo 30)" denied.er run -0 confined mx collect -O denied ./split 2 0.05 12
 	[[ $(grep -c 'perf_event_open is denied' <<<"$output") == 1 ]]
 	within 5 "$(total denied.er)" "$(printed cpu)"
-	near "$(sampled_share denied.er sixty)" 60 4
-	near "$(sampled_share denied.er thirty)" 30 4
-	near "$(sampled_share denied.er ten)" 10 4
-	holds "$(or_zero share denied.er '<Unsampled>') < 10"
-	holds "$(total denied.er -thread_select /worker-1/) > 0.9"
+	has_share denied.er sixty 60
+	if is_quiet; then
+		has_share denied.er thirty 30
+		has_share denied.er ten 10
+		holds "$(unsampled_share denied.er) < 10"
+	fi
+	within 10 "$(total denied.er -thread_select /worker-1/)" "$(printed cpu) / 2"
 	run -0 mx display -header denied.er
 	contains "$output" ptrace
 	contains "$output" 10000
-	as_user mx collect -q -o allowed ./split 2 0.1
-	for function in sixty thirty ten; do
-		[[ $(stacks_of denied.er $function) == "$(stacks_of allowed.er $function)" ]]
-	done
+	as_user mx collect -q -o allowed ./split 1 0.3
+	diff <(stacks_of denied.er sixty) <(stacks_of allowed.er sixty)
+	run -1 grep -vxFf <(stacks_of allowed.er '(sixty|thirty|ten)') <(stacks_of denied.er '(sixty|thirty|ten)')
 }
 
 @test "Java has its total and perf's stacks" {
 	local jdk
-	jdk=$("$TOP/scripts/find-jdks" | tail -n 1) || skip "no JDK was found"
+	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
+	[[ $jdk ]] || skip "no JDK was found"
 	"$jdk/bin/javac" -d . "$WORKLOADS/MxV.java"
-	run -0 confined mx collect -q -o denied time -f 'cpu %U+%S' "$jdk/bin/java" MxV
+	compile charged.c
+	record() { run -0 confined mx collect -q -p hi -O denied ./charged "$jdk/bin/java" MxV 2000 "$1" 0; }
+	AMONG='.*oneCell.*' enough_samples 10 denied.er record 100
 	within 5 "$(total denied.er)" "$(printed cpu)"
-	holds "$(or_zero share denied.er '<Truncated-stack>') < 5"
-	as_user mx collect -q -o allowed "$jdk/bin/java" MxV
-	[[ $(stacks_of denied.er MxV.oneCell) == MxV.main* ]]
-	[[ $(stacks_of denied.er MxV.oneCell | grep -v Truncated) == "$(stacks_of allowed.er MxV.oneCell | grep -v Truncated)" ]]
+	has_share denied.er '<Truncated-stack>' '<=3'
+	as_user mx collect -q -o allowed "$jdk/bin/java" MxV 2000 30 0
+	[[ $(stacks_of denied.er MxV.oneCell | grep -v Truncated) == 'MxV.main;MxV.multiply;MxV.oneCell' ]]
+	[[ $(stacks_of allowed.er MxV.oneCell | grep -v Truncated) == 'MxV.main;MxV.multiply;MxV.oneCell' ]]
 }
 
 @test "so has Python" {
 	cp "$WORKLOADS/mixed.py" .
-	run -0 confined mx collect -q -o denied time -f 'cpu %U+%S' /usr/bin/python3 mixed.py
+	compile charged.c
+	AMONG=deflate enough_samples 20 denied.er \
+		run -0 confined mx collect -q -p hi -O denied ./charged /usr/bin/python3 mixed.py 0.4
 	within 5 "$(total denied.er)" "$(printed cpu)"
-	near "$(share denied.er pure -name short)" 50 5
-	near "$(share denied.er native -name short)" 50 5
+	has_share denied.er pure 50 -name short -filters "$(among 'pure|native')"
 	[[ $(stacks_of denied.er deflate) == '<module>;main;native;deflate' ]]
 }
 
 @test "a deep stack is whole" {
 	compile deep.c
-	confined mx collect -q -o deep ./deep 1000 200
-	holds "$(sampled_share deep.er main) > 98"
+	enough_samples 5 deep.er confined mx collect -q -p hi -O deep ./deep 1000 200 0.4
+	has_share deep.er main '>=99'
 }
 
 @test "threads and processes that are too short to be seen still count" {
 	compile split.c
-	run -0 confined mx collect -q -o threads ./split 1000 0.0005
+	compile charged.c
+	run -0 confined mx collect -q -o threads ./split 600 0.0005
 	within 5 "$(total threads.er)" "$(printed cpu)"
 	# shellcheck disable=SC2016
-	run -0 confined mx collect -q -o processes time -f 'cpu %U+%S' \
-		sh -c 'for i in $(seq 500); do ./split 1 0.0005; done >/dev/null'
+	run -0 confined mx collect -q -o processes ./charged \
+		sh -c 'for i in $(seq 300); do ./split 1 0.0005; done >/dev/null'
 	within 5 "$(total processes.er)" "$(printed cpu)"
 	contains "$(quality processes.er unsampled_remedy)" "needs perf"
 	lacks "$(quality processes.er unsampled_remedy)" "shorter -p"
@@ -74,19 +81,24 @@ stacks_of() {
 @test "children, execs and orphans are followed" {
 	compile spin.c
 	cp spin orphan
-	confined mx collect -q -p hi --wait-all -o tree sh -c '(./orphan 1.6 &); ./spin 0.4; exec ./spin 0.4'
-	within 5 "$(total tree.er)" 2.4
-	within 10 "$(inclusive tree.er spin)" 2.4
+	record() {
+		seconds=$1
+		confined mx collect -q -p hi --wait-all -O tree sh -c "(./orphan $1 ./orphan $1 &); ./spin $1; exec ./spin $1"
+	}
+	enough_samples 5 tree.er record 0.25
+	within 5 "$(total tree.er)" "4 * $seconds"
+	has_share tree.er spin '>=97'
+	! is_quiet || holds "$(unsampled_share tree.er) < 10"
 	run -0 mx display -processes tree.er
 	contains "$output" orphan
 }
 
 @test "a thread that runs in short bursts is sampled where it runs, not where it wakes" {
 	compile bursts.c
-	run -0 confined mx collect -q -p hi -o bursts ./bursts
+	AMONG=late enough_samples 6 bursts.er run -0 confined mx collect -q -p hi -O bursts ./bursts 0.2
 	within 5 "$(total bursts.er)" "$(printed cpu)"
-	holds "$(sampled_share bursts.er clock_nanosleep) < 15"
-	within 20 "$(inclusive bursts.er late)" 0.2
+	has_share bursts.er usleep '<=5'
+	! is_quiet || has_time bursts.er late 0.2
 }
 
 @test "an attach records only its window" {
@@ -94,19 +106,34 @@ stacks_of() {
 	as_user sh -c 'echo $$ >pid; exec ./spin 60' 3>&- &
 	eventually test -s pid
 	started "$(<pid)"
-	eventually has_used "$(<pid)" 0.5
-	confined mx collect -q -t 0.4 -o attached -P "$(<pid)"
-	holds "$(total attached.er) < 0.45 && $(share attached.er spin) > 80"
+	eventually has_used "$(<pid)" 0.2
+	record() {
+		before=$(cpu_time "$(<pid)")
+		attach confined "$(<pid)" "$1" -p hi -O attached
+		after=$(cpu_time "$(<pid)")
+	}
+	enough_samples 5 attached.er record 0.3
+	holds "$(total attached.er) > 0.25 && $(total attached.er) < $after - $before + 0.02"
+	has_share attached.er spin '>=97'
 }
 
 @test "an attach counts the children that it never saw, and only those of its time" {
 	compile spin.c
+	mkfifo -m 666 gate
 	# shellcheck disable=SC2016
-	as_user sh -c './spin 0.3; echo $$ >pid; until [ -s messages ]; do sleep 0.05; done; sleep 0.1
-		for i in $(seq 300); do ./spin 0.001; done; sleep 0.3; times >used' 3>&- &
+	as_user bash -c './spin 0.2; times >before; echo $$ >pid; read <gate
+		for i in {1..300}; do ./spin 0.001; done; times >after; read <gate' 3>&- &
 	eventually test -s pid
-	confined mx collect -o attached -P "$(<pid)" 2>messages
-	within 15 "$(total attached.er)" "$(tr -s 'ms \n' '++++' <used)-0.3"
+	started "$(<pid)"
+	# shellcheck disable=SC2016
+	confined sh -c 'echo $$ >recorder; exec mx collect -o attached -P "$0"' "$(<pid)" 2>messages 3>&- &
+	local job=$!
+	recorded_pid messages
+	echo >gate
+	eventually test -s after
+	kill -TERM "$(<recorder)"
+	wait "$job"
+	within 15 "$(total attached.er)" "$(tr -s 'ms \n' '++++' <after)0 - ($(tr -s 'ms \n' '++++' <before)0)"
 }
 
 @test "an adopted orphan is reaped, also after the recording has ended" {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # A program can't tell that ptrace stops it.
-# Runs alone: under load a run this short may have no stop at all, and would prove nothing.
+# Not sanitized: the check for leaks needs ptrace.
 
 load ../../helpers
 
@@ -10,15 +10,19 @@ setup_file() {
 	compile spin.c
 }
 
-# wins RACE: with perf telling of threads, and without.
+# wins RACE FUNCTION: without perf telling of threads, and with. Each sample is a stop.
 wins() {
 	become_user
 	cp "$BATS_FILE_TMPDIR/races" .
-	for user in as_user confined; do
-		run -0 "$user" mx collect -q --capture ptrace -p 0.1 -O race ./races "$1"
-		[[ ${lines[0]} == ok ]]
-		holds "$(inclusive race.er "$2") > 0"
+	for user in $(matrix confined as_user); do
+		AMONG=$2 enough_samples 3 race.er runs_well "$user" "$1" "$(matrix 0.4 1 | tail -n 1)"
 	done
+}
+
+# runs_well PREFIX RACE SECONDS
+runs_well() {
+	run -0 "$1" mx collect -q --capture ptrace -p 0.1 -O race ./races "$2" "$3"
+	[[ ${lines[0]} == ok ]] || fail "$output"
 }
 
 @test "waits that the kernel would not restart do not fail" {
@@ -54,7 +58,7 @@ wins() {
 }
 
 @test "a process that has a debugger is left to it, with a warning and its time" {
-	run -0 mx collect -q --capture ptrace -p hi "$BATS_FILE_TMPDIR/races" debugged
+	run -0 mx collect -q --capture ptrace -p hi "$BATS_FILE_TMPDIR/races" debugged 0.3
 	contains "$output" "mx could not trace races"
 	within 10 "$(total test.1.er)" 0.3
 }

@@ -1,6 +1,6 @@
 /*
  * Does over and over what a ptrace stop could get in the way of, and prints "ok" if nothing did.
- * usage: races NAME
+ * usage: races NAME SECONDS
  */
 #define _GNU_SOURCE
 #include <errno.h>
@@ -29,6 +29,7 @@
 	}
 
 static char **arguments;
+static double length;
 
 static void work(double seconds)
 {
@@ -41,7 +42,7 @@ static void work(double seconds)
 
 static bool has_time(void)
 {
-	return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < 1;
+	return cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < length;
 }
 
 static void *spin(void *unused)
@@ -153,7 +154,7 @@ static void signals(void)
 	self = pthread_self();
 	signal(SIGUSR1, ignore);
 	start(interrupt, &self);
-	for (int i = 0; i < 50000; i++) {
+	for (int i = 0; i < 20000 * length; i++) {
 		work(0.00005);
 		CHECK(epoll_wait(epoll, &event, 1, -1) < 0 && errno == EINTR)
 	}
@@ -167,7 +168,7 @@ static void children(void)
 		pid_t child = i % 2 ? vfork() : fork();
 
 		if (child == 0) {
-			work(0.025);
+			work(length / 30);
 			_exit(i);
 		}
 		CHECK(wait(&status) == child && WIFEXITED(status) && WEXITSTATUS(status) == i)
@@ -183,7 +184,7 @@ static void jobs(void)
 		start(spin, NULL);
 		spin(NULL);
 	}
-	for (int i = 0; i < 240; i++) {
+	for (int i = 0; i < 300 * length; i++) {
 		usleep(2000);
 		kill(child, SIGSTOP);
 		CHECK(waitpid(child, &status, WUNTRACED | WCONTINUED) == child &&
@@ -216,7 +217,7 @@ static void execs(void)
 
 static void *outlive(void *unused)
 {
-	work(0.3);
+	work(length);
 	exit(puts("ok") < 0);
 }
 
@@ -236,7 +237,7 @@ static void debugged(void)
 	if (child == 0) {
 		while (ptrace(PTRACE_TRACEME, 0, NULL, NULL) < 0)
 			continue;
-		work(0.3);
+		work(length);
 		_exit(0);
 	}
 	CHECK(wait(&status) == child && status == 0)
@@ -253,8 +254,11 @@ int main(int argc, char **argv)
 		{ "execs", execs },     { "headless", headless }, { "debugged", debugged },
 	};
 
+	if (argc < 3)
+		return 2;
 	arguments = argv;
-	for (size_t i = 0; argc > 1 && i < sizeof(races) / sizeof(*races); i++) {
+	length = strtod(argv[2], NULL);
+	for (size_t i = 0; i < sizeof(races) / sizeof(*races); i++) {
 		if (strcmp(argv[1], races[i].name) == 0) {
 			races[i].run();
 			return puts("ok") < 0;

@@ -1,5 +1,6 @@
-"""Makes a system call every few microseconds, and prints the share of the function that does."""
+"""Takes turns at parsing and at system calls for so many seconds, and prints the share of the latter."""
 import json
+import sys
 import time
 
 TEXT = json.dumps([{"id": number, "tags": ["x"] * 3} for number in range(10)])
@@ -11,22 +12,19 @@ def parse():
 
 
 def log():
-    SINK.write("parsed\n")
+    for _ in range(3):
+        SINK.write("parsed\n")
 
 
 def seconds(function):
     start = time.thread_time()
-    for _ in range(2000):
+    for _ in range(200):
         function()
     return time.thread_time() - start
 
 
 parsing = logging = 0
-while parsing + logging < 0.3:
+while time.thread_time() < float(sys.argv[1]):
     parsing += seconds(parse)
     logging += seconds(log)
-while time.thread_time() < 3:
-    for _ in range(1000):
-        parse()
-        log()
 print("share", 100 * logging / (parsing + logging))

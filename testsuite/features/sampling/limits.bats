@@ -1,12 +1,17 @@
 #!/usr/bin/env bats
 # With little locked memory or few descriptors, mx still records, and stacks are whole.
-# Runs alone: the tests share one user's locked memory, and a reader needs its CPU at once.
+# Not sanitized: the sanitizers need descriptors of their own.
 
 load ../../helpers
+load ../stacks/deep
+
+# Locked memory is counted by user, so these tests have one of their own.
+export USER_ID=65533
 
 setup() {
 	become_user
 	compile deep.c
+	compile charged.c
 }
 
 # limited LIMIT VALUE COMMAND...: as an ordinary user, under that hard limit of ulimit's.
@@ -15,34 +20,30 @@ limited() {
 	as_user bash -c 'ulimit "$1" "$2" && exec "${@:3}"' bash "$@"
 }
 
-# is_whole EXPERIMENT ROOT
-is_whole() {
-	holds "$(share "$1" "$2") > 90"
-}
-
 @test "with no locked memory of its own" {
-	limited -l 0 mx collect -q -o tight ./deep 100 200
-	within 3 "$(total tight.er)" 1
-	is_whole tight.er main
+	run -0 limited -l 0 mx collect -q -o tight ./deep 100 200 0.4
+	within 3 "$(total tight.er)" 0.4
+	has_share tight.er main '>=97'
 }
 
 @test "many ranks share one user's locked memory" {
 	local ranks=() rank
 	for rank in {1..8}; do
-		limited -l 64 mx collect -q -o "rank-$rank" ./deep 100 200 3>&- &
+		limited -l 64 mx collect -q -p hi -o "rank-$rank" ./deep 100 200 0.2 3>&- &
 		ranks+=($!)
 	done
 	for rank in {1..8}; do
 		wait "${ranks[rank - 1]}"
-		within 5 "$(total "rank-$rank.er")" 1
-		holds "$(share "rank-$rank.er" main) > 50"
+		within 5 "$(total "rank-$rank.er")" 0.2
 	done
+	printf '%s\n' rank-*.er >ranks.erg
+	is_whole ranks.erg main as_user
 }
 
 @test "with few descriptors" {
-	limited -n 40 mx collect -q -o few ./deep 400 400
-	within 3 "$(total few.er)" 1
-	is_whole few.er main
+	enough_samples 40 few.er run -0 limited -n 40 mx collect -q -p hi -O few ./charged ./deep 400 400 0.3
+	within 3 "$(total few.er)" "$(printed cpu)"
+	is_whole few.er main as_user
 }
 
 @test "an attach to more threads than there are descriptors, by perf and by ptrace" {
@@ -50,19 +51,21 @@ is_whole() {
 	as_user sh -c 'echo $$ >pid; exec ./crowd 1000' >said 3>&- &
 	eventually test -s said
 	started "$(<pid)"
+	few() { limited -n 500 "$@"; }
+	record() { attach few "$(<pid)" "$1" --capture "$capture" -p hi -O "$capture"; }
 	for capture in perf ptrace; do
-		limited -n 500 mx collect -q --capture "$capture" -t 2 -o "$capture" -P "$(<pid)"
-		is_whole "$capture.er" busy
+		AMONG=busy enough_samples 2 "$capture.er" record 0.3
+		! is_quiet || is_whole "$capture.er" busy as_user
 		[[ $(jq -r .settings.capture "$capture.er/experiment.json") == "$capture" ]]
 	done
 }
 
 @test "200 threads under ulimit -n 64 and -l 0" {
 	compile ordeals.cc -ldl -Wl,-z,now
-	for user in as_user confined; do
+	for user in $(matrix as_user confined); do
 		run -0 "$user" bash -c 'ulimit -n 64 -l 0 && exec mx collect -q -p hi -O limited ./ordeals threads'
 		[[ ${lines[1]} == ok ]]
 		within 5 "$(total limited.er)" "$(printed cpu)"
-		[[ $user == confined ]] || holds "$(or_zero share limited.er '<Unsampled>') < 90"
+		[[ $user == confined ]] || holds "$(unsampled_share limited.er) < 90"
 	done
 }

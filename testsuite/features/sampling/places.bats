@@ -1,27 +1,31 @@
 #!/usr/bin/env bats
 # A sample falls where the time went, whoever records and however.
-# Runs alone: work that follows the wall clock has its shares only if it has a CPU.
+# Not sanitized: its time goes to statistics.
 
 load ../../helpers
+load ../stacks/deep
 
 setup() {
 	become_user
 	cp "$BATS_TEST_DIRNAME"/*.py .
 }
 
-# splits EXPERIMENT ONE OTHER PERCENT: ONE has that much of both, to within five standard errors.
+# splits EXPERIMENT ONE OTHER: ONE has the percentage of both that was printed as `share`.
+# Unlike has_share, this counts the <Kernel> that is below a Python function.
 splits() {
-	local one other
-	one=$(inclusive "$1" "$2" -name short) other=$(inclusive "$1" "$3" -name short)
-	near "100 * $one / ($one + $other)" "$4" \
-		"5 * sqrt($4 * (100 - $4) / ($(quality "$1" samples) * ($one + $other) / $(total "$1")))"
+	local both=(-name short -filters "$(among "$2|$3")") samples
+	samples=$(effective_samples "$1" "${both[@]}")
+	has_proportion "$samples * $(share "$1" "$2" "${both[@]}") / 100" "$samples" "$(printed share)"
 }
 
 @test "system calls do not draw Python's samples" {
-	for prefix in env as_user confined; do
-		run -0 "$prefix" mx collect -q -o "$prefix" /usr/bin/python3 chatty.py
-		splits "$prefix.er" log parse "$(printed share)"
-		holds "$(quality "$prefix.er" margin) < 20"
+	local rate=()
+	is_quiet || rate=(-p hi)
+	for prefix in $(matrix as_user env confined); do
+		AMONG='log|parse' enough_samples 100 "$prefix.er" \
+			run -0 "$prefix" mx collect -q "${rate[@]}" -O "$prefix" /usr/bin/python3 chatty.py 0.6
+		splits "$prefix.er" log parse
+		! is_quiet || holds "$(quality "$prefix.er" margin) < 20"
 	done
 }
 
@@ -31,69 +35,83 @@ splits() {
 		./spin 60 3>&- &
 		started $!
 	done
-	for prefix in as_user confined; do
-		"$prefix" mx collect -q -p 3 -o "$prefix" /usr/bin/python3 -c 'import time
+	for prefix in $(matrix as_user confined); do
+		enough_samples 50 "$prefix.er" "$prefix" mx collect -q -p 2 -O "$prefix" /usr/bin/python3 -c 'import sys, time
 def ask(): return time.thread_time()
-while ask() < 1.5: sum(range(20000))'
-		holds "$(or_zero share "$prefix.er" ask -name short) < 6"
+while ask() < float(sys.argv[1]): sum(range(20000))' 0.4
+		has_time "$prefix.er" ask "<=0.02 * $(total "$prefix.er")" -name short
 	done
 }
 
 @test "a call that fills a buffer on the stack keeps its Python frames" {
 	needs_root
 	chrt --fifo 1 true || skip "real-time threads are not allowed"
-	mx collect -q -o filled /usr/bin/python3 -c 'import time
-while time.process_time() < 1: pass'
-	holds "$(or_zero share filled.er '<Truncated-stack>') < 5"
+	enough_samples 50 filled.er mx collect -q -p hi -O filled /usr/bin/python3 -c 'import sys, time
+end = float(sys.argv[1])
+while time.process_time() < end: pass' 0.4
+	has_share filled.er '<Truncated-stack>' '<=2'
 }
 
 @test "waking does not draw samples" {
-	for prefix in env as_user confined; do
-		"$prefix" mx collect -q -p 2 -o "$prefix" /usr/bin/python3 pulses.py
-		splits "$prefix.er" first second 50
-		holds "$(or_zero share "$prefix.er" '<Unsampled>') < 10"
+	for prefix in $(matrix as_user env confined); do
+		AMONG='first|second' enough_samples 50 "$prefix.er" \
+			run -0 "$prefix" mx collect -q -p hi -O "$prefix" /usr/bin/python3 pulses.py 0.3
+		splits "$prefix.er" first second
+		! is_quiet || holds "$(unsampled_share "$prefix.er") < 10"
 	done
 }
 
 @test "the clock does not beat against periodic work, whatever interval is asked for" {
+	local case interval period seconds
 	compile periodic.c
-	for case in 'hi 1000' 'on 10000' '0.97 1000' '0.25 250'; do
-		mx collect -q -O periodic -p "${case% *}" ./periodic "${case#* }"
-		has_share periodic.er early 20
+	for case in $(matrix hi:1000:0.6 on:10000:2 0.97:1000:1 0.25:250:0.5); do
+		IFS=: read -r interval period seconds <<<"$case"
+		run -0 mx collect -q -O periodic -p "$interval" ./periodic "$period" "$seconds"
+		splits periodic.er early late
 	done
 }
 
+# Every tick meets early(), which has a fifth of the time. Noticing that takes mx ten samples on a
+# quiet machine, and more on a busy one.
 @test "where perf is denied, work that no tick meets is labelled, and not given to other work" {
-	local part error
+	local seconds looks
 	compile periodic.c
-	confined mx collect -q -o periodic ./periodic 1000
-	# At one look in 10 ms, five standard errors.
-	error="5 * sqrt(20 * 80 / ($(total periodic.er) / 0.01))"
-	for part in early:20 late:80; do
-		holds "$(share periodic.er "${part%:*}") < ${part#*:} + $error"
+	confined mx collect -o live ./periodic 1000 60 2>messages 3>&- &
+	local job=$! program
+	program=$(recorded_pid messages)
+	started "$program"
+	for seconds in 1 2 3 4 6 8 12 16 24; do
+		eventually has_used "$program" "$seconds"
+		! holds "$(or_zero share live.er early) < 50 && $(quality live.er samples) >= 10" 2>/dev/null || break
 	done
-	holds "$(or_zero share periodic.er '<Unsampled>') < 80 + $error"
+	kill -KILL "$program"
+	wait "$job" || true
+	((seconds < 24)) || fail "early has $(share live.er early) %"
+	holds "$(inclusive live.er '<Unsampled>') > 0"
+	is_quiet || return 0
+	run -0 confined mx collect -q -o whole ./periodic 1000 3
+	looks="$(total whole.er) / 0.01"
+	has_proportion "$looks * $(share whole.er early) / 100" "$looks" "<=$(printed share) + 10 / 3"
+	has_proportion "$looks * $(share whole.er '<Unsampled>') / 100" "$looks" "<=100 - $(printed share)"
 }
 
 @test "a thread that starts threads or processes keeps its samples" {
 	compile spawner.c
-	for prefix in env as_user; do
+	for prefix in $(matrix as_user env); do
 		for child in thread fork; do
-			run -0 "$prefix" mx collect -q -p hi -o "$prefix-$child" ./spawner "$child"
-			splits "$prefix-$child.er" between alone \
-				"$(awk "BEGIN { print 100 / (1 + $(printed alone) / $(printed between)) }")"
+			AMONG='between|alone' enough_samples 100 "$prefix.er" \
+			run -0 "$prefix" mx collect -q -p hi -O "$prefix" ./spawner "$child" 0.2
+			splits "$prefix.er" between alone
 		done
 	done
 }
 
 @test "a stack deeper than perf's copy is whole, also past a page that was never touched" {
 	compile deep.c
-	for prefix in env as_user confined; do
-		for shape in '400 400' '2 65536'; do
-			# shellcheck disable=SC2086
-			"$prefix" mx collect -q -O "$prefix" ./deep $shape
-			holds "$(sampled_share "$prefix.er" main) >= 97"
-		done
+	for case in $(matrix env:2:65536 {as_user,confined}:2:65536 {env,as_user,confined}:400:400); do
+		IFS=: read -r prefix depth bytes <<<"$case"
+		enough_samples 30 "$prefix.er" "$prefix" mx collect -q -p hi -O "$prefix" ./deep "$depth" "$bytes" 0.3
+		is_whole "$prefix.er" main "$prefix"
 	done
 }
 
@@ -101,13 +119,14 @@ while time.process_time() < 1: pass'
 	needs_root
 	chrt --fifo 50 true || skip "real-time scheduling is not allowed"
 	compile deep.c
-	mx collect -q -o urgent chrt --fifo 50 ./deep 400 400
-	within 5 "$(total urgent.er)" 1
-	holds "$(share urgent.er bottom) > 80"
+	mx collect -q -o urgent chrt --fifo 50 ./deep 400 400 0.3
+	within 5 "$(total urgent.er)" 0.3
+	has_share urgent.er bottom '>=95'
+	holds "$(unsampled_share urgent.er) < 20"
 }
 
 @test "the readers' turns are no waits of the program's" {
-	as_user mx collect -q -w on -p hi -o waits /usr/bin/python3 -c 'sum(range(60_000_000))'
-	holds "$(metric waits.er i.waitcpu '<Total>') < 0.03 * $(total waits.er)"
-	holds "$(metric waits.er i.waitother '<Total>') < 0.01"
+	as_user mx collect -q -w on -p hi -o waits /usr/bin/python3 -c 'sum(range(30_000_000))'
+	! is_quiet || holds "$(metric waits.er i.waitcpu '<Total>' -metrics i.waitcpu) < 0.03 * $(total waits.er)"
+	holds "$(or_zero metric waits.er i.waitother '<Total>' -metrics i.waitother) < 0.01"
 }

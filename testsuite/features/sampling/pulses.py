@@ -1,22 +1,25 @@
-"""Wakes each millisecond, and spends a tenth of it in each of two functions."""
+"""Wakes each millisecond to work in two functions, for so many seconds. Prints the first's share."""
+import sys
 import time
 
-now = time.monotonic
+
+def first():
+    start = time.thread_time()
+    while (used := time.thread_time() - start) < 0.0001:
+        sum(range(2000))
+    return used
 
 
-def first(end):
-    while now() < end:
-        pass
+def second():
+    start = time.thread_time()
+    while (used := time.thread_time() - start) < 0.0001:
+        sum(range(2000))
+    return used
 
 
-def second(end):
-    while now() < end:
-        pass
-
-
-start = now()
-for pulse in range(5000):
-    time.sleep(max(0, start + pulse / 1000 - now()))
-    woken = now()
-    first(woken + 0.0001)
-    second(woken + 0.0002)
+in_first = in_second = 0
+while in_first + in_second < float(sys.argv[1]):
+    time.sleep(0.001 - time.monotonic() % 0.001)
+    in_first += first()
+    in_second += second()
+print("share", 100 * in_first / (in_first + in_second))

@@ -1,13 +1,15 @@
-/* Does the same work twice: alone, and then starting a thread or a process after each piece. */
+/*
+ * Does the same work twice: alone, and then starting a thread or a process after each piece. Prints
+ * the share of the second. usage: spawner thread|fork SECONDS
+ */
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "burn.h"
-
-#define PIECES 2500
 
 #define WORKER(name)                                                                               \
 	FUNCTION double name(void)                                                                 \
@@ -31,11 +33,13 @@ int main(int argc, char **argv)
 	double first = 0, second = 0;
 	pthread_t thread;
 
-	for (int i = 0; i < PIECES; i++)
+	if (argc < 3)
+		return 2;
+	while (first < strtod(argv[2], NULL))
 		first += alone();
-	for (int i = 0; i < PIECES; i++) {
+	while (second < first) {
 		second += between();
-		if (strcmp(argv[argc - 1], "fork") != 0) {
+		if (strcmp(argv[1], "fork") != 0) {
 			pthread_create(&thread, NULL, idle, NULL);
 			pthread_join(thread, NULL);
 		} else if (fork()) {
@@ -44,6 +48,6 @@ int main(int argc, char **argv)
 			_exit(0);
 		}
 	}
-	printf("alone %f\nbetween %f\n", first, second);
+	printf("share %f\n", 100 * second / (first + second));
 	return 0;
 }

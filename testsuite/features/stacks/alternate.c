@@ -1,4 +1,4 @@
-/* Two call chains that share no function take turns. usage: alternate DEPTH ROUNDS */
+/* Two call chains that share no function take turns. usage: alternate DEPTH ROUNDS SECONDS */
 #include <stdlib.h>
 
 #include "burn.h"
@@ -30,10 +30,10 @@ CHAIN(right)
 
 int main(int argc, char **argv)
 {
-	if (argc < 3)
+	if (argc < 4)
 		return 2;
 	rounds = (int)strtol(argv[2], NULL, 10);
-	while (cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < 0.7) {
+	while (cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < strtod(argv[3], NULL)) {
 		for (int i = 0; i < 100; i++) {
 			left_top(strtol(argv[1], NULL, 10));
 			right_top(strtol(argv[1], NULL, 10));

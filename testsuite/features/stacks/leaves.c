@@ -9,7 +9,7 @@
 #include "burn.h"
 
 #define FOR_A_WHILE                                                                                \
-	while (cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < 0.4)                                        \
+	while (cpu_seconds(CLOCK_PROCESS_CPUTIME_ID) < 0.3)                                        \
 		for (int i = 0; i < 1000; i++)
 
 void empty(void);
@@ -34,7 +34,7 @@ FUNCTION void in_vfork(void)
 	}
 }
 
-FUNCTION void handler(int signal){ BURN(signal ? 2 : 0) }
+FUNCTION void handler(int signal){ BURN(signal ? 0.3 : 0) }
 
 FUNCTION void in_handler(void)
 {

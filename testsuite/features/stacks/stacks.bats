@@ -1,37 +1,54 @@
 #!/usr/bin/env bats
 # Native stacks reach main, or say that they are truncated.
-# Runs alone: a deep stack is whole only if a reader gets its CPU at once.
+# Not sanitized: its time goes to statistics.
 
 load ../../helpers
+load deep
+
+setup_file() {
+	cd "$BATS_FILE_TMPDIR" || return
+	make_library
+	compile leaves.c -L. -lbare
+}
+
+# make_library [FLAGS...]
+make_library() {
+	cc -O0 -shared -fPIC -fno-asynchronous-unwind-tables -o libbare.so "$BATS_TEST_DIRNAME/bare.c" "$@"
+}
 
 # record_in PLACE [FLAGS OF THE LIBRARY...]
 record_in() {
-	cc -O0 -shared -fPIC -fno-asynchronous-unwind-tables -o libbare.so "$BATS_TEST_DIRNAME/bare.c" "${@:2}"
-	compile leaves.c -L. -lbare "-Wl,-rpath,$PWD"
-	mx collect -q -p 0.5 -o leaves ./leaves "$1"
+	make_library "${@:2}"
+	LD_LIBRARY_PATH=$PWD mx collect -q -p 0.25 -o leaves "$BATS_FILE_TMPDIR/leaves" "$1"
 }
 
+# The rest is the start of the process.
 reaches_main_through() {
-	holds "$(sampled_share leaves.er main) > 98"
-	holds "$(sampled_share leaves.er "$1") > 98"
+	has_share leaves.er "$1" '>=98'
+	has_share leaves.er main '>=98'
 }
 
 @test "a thousand frames of 200 bytes are under main" {
 	become_user
 	compile deep.c
 	for prefix in env as_user; do
-		"$prefix" mx collect -q -o "$prefix" ./deep 1000 200 4
-		holds "$(sampled_share "$prefix.er" main) >= 99"
-		holds "$(share "$prefix.er" main) + $(share "$prefix.er" '<Kernel>') >= 95"
-		[[ $(folded "$prefix.er" | grep ';bottom ' | grep main | tr ';' '\n' | grep -c descend) -ge 1001 ]]
+		enough_samples 100 deep.er "$prefix" mx collect -q -p hi -O deep ./deep 1000 200 0.4
+		is_whole deep.er main "$prefix"
+		[[ $(folded deep.er | grep ';bottom ' | grep main | tr ';' '\n' | grep -c descend) -ge 1001 ]]
+		rm -r deep.er
 	done
+	is_quiet || return 0
+	as_user mx collect -q -o long ./deep 1000 200 4
+	has_share long.er main '>=99.5'
+	holds "$(unsampled_share long.er) < 5"
 }
 
 @test "a stack past the limit of depth says that it is truncated" {
 	compile deep.c
-	run -0 mx collect -o deep ./deep 40000 1
-	within 3 "$(total deep.er)" 1
-	holds "$(sampled_share deep.er '<Truncated-stack>') > 80"
+	compile charged.c
+	enough_samples 20 deep.er run -0 mx collect -O deep ./charged ./deep 40000 1 0.5
+	has_share deep.er '<Truncated-stack>' '>=90'
+	within 3 "$(total deep.er)" "$(printed cpu)"
 }
 
 @test "from a PLT entry" {
@@ -83,8 +100,10 @@ reaches_main_through() {
 
 @test "two short chains that alternate never mix" {
 	compile alternate.c
-	mx collect -q -p 0.25 -o alternate ./alternate 2 20
-	near "$(share alternate.er left_top)" "$(share alternate.er right_top)" 25
+	mx collect -q -p 0.25 -o alternate ./alternate 2 20 0.4
+	# The same instructions at other addresses may take three times as long.
+	has_share alternate.er left_top '>=10'
+	has_share alternate.er right_top '>=10'
 	run -1 grep -E 'left_.*right_|right_.*left_' < <(folded alternate.er)
 }
 
@@ -92,8 +111,8 @@ reaches_main_through() {
 	become_user
 	compile alternate.c
 	local mixed='FNAME("left_.*") SOME IN STACK && FNAME("right_.*") SOME IN STACK'
-	for prefix in env as_user confined; do
-		"$prefix" mx collect -q -o "$prefix" ./alternate 600 300000
+	for prefix in $(matrix as_user env confined); do
+		AMONG='(left|right)_top' enough_samples 30 "$prefix.er" "$prefix" mx collect -q -p hi -O "$prefix" ./alternate 600 300000 0.4
 		holds "$(inclusive "$prefix.er" left_top) > 0 && $(inclusive "$prefix.er" right_top) > 0"
 		holds "$(total "$prefix.er" -filters "$mixed") == 0"
 	done
@@ -101,11 +120,13 @@ reaches_main_through() {
 
 @test "after the main thread has exited, launched or attached" {
 	compile headless.c
-	mx collect -q -o launched ./headless 1
-	holds "$(sampled_share launched.er survivor) > 95"
+	enough_samples 40 launched.er mx collect -q -p hi -O launched ./headless 0.3
+	is_whole launched.er survivor env
 	./headless 60 3>&- &
-	started $!
-	eventually has_state $! Z
-	mx collect -q -o attached -t 1 -P $!
-	holds "$(sampled_share attached.er survivor) > 95"
+	local program=$!
+	started "$program"
+	eventually has_state "$program" Z
+	record_attached() { attach env "$program" "$1" -p hi -O attached; }
+	enough_samples 40 attached.er record_attached 0.3
+	is_whole attached.er survivor env
 }

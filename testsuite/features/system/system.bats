@@ -21,13 +21,14 @@ needs_namespace() {
 # isolated SCRIPT [ARGUMENT...]: all that it starts ends with it.
 isolated() {
 	timeout -s KILL 120 unshare --pid --fork --kill-child --mount-proc \
-		bash -ec "$(declare -f eventually has_used fail); $1" bash "${@:2}"
+		bash -ec "$(declare -f eventually has_used cpu_time calculate fail); $1" bash "${@:2}"
 }
 
 # used NAME [EXPERIMENT]: the time of the processes whose names match.
 used() {
 	mx display -printmode json -limit 0 -processes "${2:-a.er}" 2>/dev/null |
-		jq --arg name "^($1), " '[.rows[] | select(.name | test($name))["e.totalcpu"]] | add // 0'
+		jq -e --arg name "^($1), " '[.rows[] | select(.name | test($name))["e.totalcpu"]] | add // empty' ||
+		no_number "no process is $1"
 }
 
 @test "processes that ran before, come and go, or are outside all have their true time" {
@@ -46,14 +47,14 @@ used() {
 			exit 7" || echo status $?'
 	equal "$(printed status)" 7
 	within 10 "$(used elder)" 0.3
-	holds "$(inclusive a.er __libc_start_main) > 0.45"
+	has_time a.er __libc_start_main '>=0.55'
 	# A process is bash until it execs.
 	within 15 "$(used 'spin|bash')" "$(tr 'ms\n' '   ' <spent | awk '{ print $2 + $4 + $6 + $8 }')"
 	holds "$(inclusive a.er do_exit) > 0"
 	holds "$(used '<Outside-namespace>') > 0.05"
-	equal "$(inclusive a.er '<Outside-namespace>')" "$(used '<Outside-namespace>')"
-	equal "$(inclusive a.er '<mx>')" "$(used '<mx>')"
-	equal "$(used 'mx|stranger|swapper.*')" 0
+	holds "$(inclusive a.er '<Outside-namespace>') == $(used '<Outside-namespace>')"
+	holds "$(inclusive a.er '<mx>') == $(used '<mx>')"
+	run ! used 'mx|stranger|swapper.*'
 	run -1 grep -rl stranger a.er/processes
 }
 
@@ -71,7 +72,8 @@ used() {
 	kill -INT "$recorder"
 	wait "$job"
 	within 15 "$(total a.er)" 0.2
-	holds "$(share a.er spin) > 80 && $(metric a.er i.page_faults '<Total>' -metrics i.page_faults) > 0"
+	has_share a.er spin '>=90'
+	holds "$(metric a.er i.page_faults '<Total>' -metrics i.page_faults) > 0"
 }
 
 @test "only the program's own Python is stopped, unless with --intrusive" {
@@ -84,15 +86,15 @@ used() {
 bystander()" &
 		eventually has_used $! 0.1
 		grep ^voluntary /proc/$!/status >before
-		mx collect -q -o a --system "$1" -c "import time
+		mx collect -q -p hi -o a --system "$1" -c "import time
 def own():
 			while time.process_time() < 0.2: pass
 own()"
 		grep ^voluntary /proc/$!/status >after
-		mx collect -q -o b --system --intrusive spin 0.2' "$python"
+		mx collect -q -p hi -o b --system --intrusive spin 0.2' "$python"
 	contains "$output" 'native frames only; --intrusive'
 	cmp before after
-	holds "$(inclusive a.er 'own (<string>)') > 0.08"
+	has_time a.er 'own (<string>)' '>=0.12'
 	absent a.er 'bystander (<string>)'
 	holds "$(inclusive b.er 'bystander (<string>)') > 0"
 }
@@ -105,8 +107,13 @@ own()"
 	isolated '
 		"$1" -XX:-UsePerfData Busy >ready &
 		eventually test -s ready
-		mx collect -q -o a --system -t 0.5' "$jdk/bin/java"
-	holds "$(inclusive a.er Busy.main) > $(used java) / 2"
+		java=$!
+		mx collect -o a --system 2>log &
+		eventually grep -qs "recording the whole system" log
+		eventually has_used $java "$(calculate "$(cpu_time $java) + 0.4")"
+		kill -TERM $!
+		wait $!' "$jdk/bin/java"
+	has_time a.er Busy.main ">=0.6 * $(used java)"
 	contains "$(mx display -header a.er)" 'DebugNonSafepoints could not be set'
 }
 

@@ -50,18 +50,19 @@ renamed_experiment() {
 
 # has_task NAME FUNCTION PERCENT: in a.er, that much of the function's time has the name.
 has_task() {
-	local whole
-	whole=$(inclusive a.er "$2" -name short)
-	holds "$whole > 0.1 && $(inclusive a.er "$2" -name short -thread_select "/^$1\$/") >= $whole * $3 / 100"
+	local samples
+	samples=$(effective_samples a.er -filters "$(among "$2")")
+	has_proportion "$samples * $(inclusive a.er "$2" -name short -thread_select "/^$1\$/") /
+		$(inclusive a.er "$2" -name short)" "$samples" ">=$3"
 }
 
 @test "a native thread's samples have the name of their instant" {
 	become_user
-	for compiler in gcc clang; do
+	for compiler in $(matrix gcc clang); do
 		"$compiler" -O1 -g -pthread -I"$WORKLOADS" -o renamer "$BATS_TEST_DIRNAME/renamer.c"
 		as_user mx collect -q -O a ./renamer
-		has_task task-first first_task 85
-		has_task task-second second_task 85
+		has_task task-first first_task 95
+		has_task task-second second_task 95
 		lacks "$(rows -threads a.er)" 'Thread 2 (renamer)'
 	done
 }
@@ -73,14 +74,14 @@ has_task() {
 	mx collect -q -O a "${jdks##*$'\n'}/bin/java" Renamer
 	for task in first second; do
 		for prefix in main- a-worker-of-the-pool-; do
-			holds "$(inclusive a.er "Renamer.${task}_task" -thread_select "/^$prefix$task\$/") > 0.15"
+			has_time a.er "Renamer.${task}_task" '>=0.2' -thread_select "/^$prefix$task\$/"
 		done
 	done
 }
 
 @test "and a Python thread's" {
 	pythons=$("$TOP/scripts/find-pythons") || skip "no Python was found"
-	mx collect -q -O a "${pythons%%$'\n'*}" "$BATS_TEST_DIRNAME/renamer.py"
-	has_task task-first first_task 50
-	has_task task-second second_task 50
+	mx collect -q -p hi -O a "${pythons%%$'\n'*}" "$BATS_TEST_DIRNAME/renamer.py"
+	has_task task-first first_task 60
+	has_task task-second second_task 60
 }

@@ -1,4 +1,4 @@
-/* Sleeps through the first second, and then lives in the kernel for half of one. */
+/* Lives in the kernel for half a second. */
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
@@ -16,7 +16,6 @@ FUNCTION void read_zeros(void)
 
 int main(void)
 {
-	usleep(1100000);
 	read_zeros();
 	printf("cpu %.4f\n", cpu_seconds(CLOCK_PROCESS_CPUTIME_ID));
 	return 0;

@@ -17,28 +17,30 @@ setup() {
 
 @test "samples give up the time that was stolen" {
 	compile split.c
-	for prefix in env as_user; do
-		record $prefix 'exec ./split 2 0.5'
-		within 2 "$(total $prefix.er)" "0.7 * $(printed cpu)"
-		has_share $prefix.er sixty 60
+	for prefix in $(matrix as_user env); do
+		record "$prefix" 'exec ./split 2 0.5'
+		within 2 "$(total "$prefix.er")" "0.7 * $(printed cpu)"
+		has_share "$prefix.er" sixty 60
 	done
 }
 
 @test "so do processes that are gone before their clocks are read" {
 	compile spin.c
 	compile charged.c
-	for prefix in env as_user; do
+	for prefix in $(matrix as_user env); do
 		# shellcheck disable=SC2016
-		record $prefix './charged sh -c "./spin 0.3; for i in \$(seq 100); do ./spin 0.008; done"'
-		within 3 "$(total $prefix.er)" "0.7 * $(printed cpu)"
+		record "$prefix" './charged sh -c "./spin 0.3; for i in \$(seq 100); do ./spin 0.008; done"'
+		within 3 "$(total "$prefix.er")" "0.7 * $(printed cpu)"
 	done
 }
 
 @test "it is a wait for a CPU, so a thread's life is still accounted for" {
 	compile spin.c
-	record env -w on 'exec ./spin 1'
-	within 3 "$(total env.er)" 0.7
-	holds "$(metric env.er i.waitcpu spin -metrics i.waitcpu) > 0.25"
-	within 5 "$(metric env.er i.wall '<Total>' -metrics i.wall)" \
-		"$(mx display -printmode json -overview env.er | jq '.rows[0].duration')"
+	record env -w on 'exec ./spin 0.5'
+	within 3 "$(total env.er)" 0.35
+	holds "$(metric env.er i.waitcpu spin -metrics i.waitcpu) > 0.125"
+	local life
+	life=$(metric env.er i.wall '<Total>' -metrics i.wall)
+	holds "$life > 0.97 * 0.5"
+	holds "$life < 1.02 * $(mx display -printmode json -overview env.er | jq '.rows[0].duration')"
 }

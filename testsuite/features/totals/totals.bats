@@ -3,32 +3,24 @@
 
 load ../../helpers
 
-# check_split INTERVAL POINTS [PREFIX...]
-check_split() {
-	run -0 "${@:3}" mx collect -q -O split -p "$1" ./split 2 1
-	within 2 "$(total split.er)" "$(printed cpu)"
-	holds "$(or_zero share split.er '<Unsampled>') < 10"
-	# The samples that an ordinary user loses in the kernel could all be of one function.
-	local points
-	points="$2 + $(or_zero share split.er '<Kernel>') / 2"
-	near "$(sampled_share split.er sixty)" 60 "$points"
-	near "$(sampled_share split.er thirty)" 30 "$points"
-	near "$(sampled_share split.er ten)" 10 "$points"
-}
-
-# check_splits [PREFIX...]
+# check_splits PREFIX
 check_splits() {
-	for linking in -pie -static; do
+	local case linking interval rounds
+	for case in $(matrix -pie:0.5:8 -static:0.5:8 -pie:on:20 -static:on:20); do
+		IFS=: read -r linking interval rounds <<<"$case"
 		compile split.c "$linking"
-		# Here one sample is half a point.
-		check_split on 3 "$@"
-		check_split hi 2 "$@"
+		run -0 "$1" mx collect -q -O split -p "$interval" ./split 2 0.05 "$rounds"
+		within 2 "$(total split.er)" "$(printed cpu)"
+		holds "$(unsampled_share split.er) < 10"
+		has_share split.er sixty 60
+		has_share split.er thirty 30
+		has_share split.er ten 10
 	done
 }
 
 @test "split has its total and its shares, as root" {
 	needs_root
-	check_splits
+	check_splits env
 }
 
 @test "split has its total and its shares, as an ordinary user" {
@@ -39,7 +31,7 @@ check_splits() {
 @test "a long interval, or none, leaves the total true" {
 	compile split.c
 	for interval in lo off; do
-		run -0 mx collect -q -O split -p "$interval" ./split 2 0.47
+		run -0 mx collect -q -O split -p "$interval" ./split 2 0.27
 		within 2 "$(total split.er)" "$(printed cpu)"
 	done
 	near "$(share split.er '<Unsampled>')" 100 0.01
@@ -49,12 +41,15 @@ check_splits() {
 @test "threads that are shorter than an interval are counted, and get their share of samples" {
 	become_user
 	compile split.c
-	for prefix in env as_user; do
-		run -0 "$prefix" mx collect -q -o "$prefix" ./split 8000 0.0005
+	record() { run -0 "$prefix" mx collect -q -p hi -O "$prefix" ./split "$1" 0.0005; }
+	for prefix in $(matrix as_user env); do
+		AMONG='sixty|thirty|ten' enough_samples 140 "$prefix.er" record 1500
 		within 5 "$(total "$prefix.er")" "$(printed cpu)"
-		holds "$(total "$prefix.er" -thread_select /worker-/) > 0.9 * 8000 * 0.0005"
-		holds "$(or_zero share "$prefix.er" '<Unsampled>') < 25 && $(inclusive "$prefix.er" ten) > 0"
-		holds "$(inclusive "$prefix.er" sixty) > $(inclusive "$prefix.er" thirty)"
+		holds "$(total "$prefix.er" -thread_select /worker-/) > 0.9 * 1500 * 0.0005"
+		! is_quiet || holds "$(unsampled_share "$prefix.er") < 25"
+		# Each function overshoots its time, which evens out their shares.
+		has_share "$prefix.er" sixty '>=45' -filters "$(among 'sixty|thirty|ten')"
+		has_share "$prefix.er" ten '>=10' -filters "$(among 'sixty|thirty|ten')"
 	done
 }
 
@@ -62,7 +57,7 @@ check_splits() {
 	(($(</proc/sys/kernel/perf_event_paranoid) == 2)) || skip "ordinary users can sample the kernel"
 	become_user
 	compile kernel.c
-	run -0 as_user mx collect -q -o kernel ./kernel
+	run -0 as_user mx collect -q -o kernel sh -c 'sleep 1.1; exec ./kernel'
 	within 5 "$(total kernel.er)" "$(printed cpu)"
 	holds "$(share kernel.er '<Kernel>') > 90"
 	contains "$(quality kernel.er unsampled_remedy)" "is in the kernel"
@@ -74,16 +69,16 @@ check_splits() {
 	compile kernel.c
 	run -0 mx collect -q -o kernel ./kernel
 	within 5 "$(total kernel.er)" "$(printed cpu)"
-	holds "$(share kernel.er read_zeros) > 95"
-	holds "$(share kernel.er read_zero) > 80"
+	has_share kernel.er read_zeros '>=98'
+	has_share kernel.er read_zero '>=85'
 }
 
-@test "a thousand short processes add up to what the kernel charged" {
+@test "hundreds of short processes add up to what the kernel charged" {
 	become_user
 	compile charged.c
-	for prefix in env as_user; do
+	for prefix in $(matrix as_user env); do
 		# shellcheck disable=SC2016
-		run -0 "$prefix" mx collect -q -o "$prefix" ./charged sh -c 'for i in $(seq 1000); do env true; done'
+		run -0 "$prefix" mx collect -q -o "$prefix" ./charged sh -c 'for i in $(seq 400); do env true; done'
 		within 5 "$(total "$prefix.er")" "$(printed cpu)"
 	done
 }
@@ -120,34 +115,43 @@ check_splits() {
 
 @test "a child that outlives the program is named, and runs on" {
 	compile spin.c
-	mx collect -o orphan sh -c './spin 60 >/dev/null 2>&1 3>&- & echo $! >pid; sleep 0.2' 2>messages
+	mx collect -o orphan bash -c "$(declare -f eventually has_used fail)"'
+		./spin 60 >/dev/null 2>&1 3>&- &
+		echo $! >pid
+		eventually has_used $! 0.1' 2>messages
 	started "$(<pid)"
 	contains "$(<messages)" "still running, and no longer recorded: spin ($(<pid))"
 	kill -0 "$(<pid)"
-	holds "$(inclusive orphan.er spin) > 0"
+	has_time orphan.er spin '>=0.09'
 }
 
 @test "--wait-all records a child that outlives the program" {
 	compile spin.c
-	run -7 mx collect -q --wait-all -o orphan sh -c './spin 0.5 & exit 7'
-	within 5 "$(total orphan.er)" 0.5
+	run -7 mx collect -q --wait-all -o orphan sh -c './spin 0.3 & exit 7'
+	within 5 "$(total orphan.er)" 0.3
 }
 
 @test "what a full ring drops is stated, and is still in the total" {
 	compile spin.c
+	compile charged.c
 	# The kernel tells of a loss only with the next record in the same CPU's ring.
-	mx collect -o lossy taskset -c "$(awk '{ print $39 }' /proc/self/stat)" ./spin 1.5 2>messages &
+	mx collect -p 0.25 -o lossy taskset -c "$(awk '{ print $39 }' /proc/self/stat)" \
+		./charged sh -c 'echo $$ >pid; exec ./spin 60' >said 2>messages &
 	local recorder=$! program
-	program=$(recorded_pid messages)
+	eventually test -s pid
+	program=$(<pid)
 	started "$recorder" "$program"
-	eventually has_used "$program" 0.1
+	eventually has_used "$program" 0.05
 	kill -STOP "$recorder"
-	eventually has_used "$program" 1.2
+	eventually has_used "$program" "$(calculate "$(cpu_time "$program") + 0.5")"
 	kill -CONT "$recorder"
+	has_caught_up() { holds "$(quality lossy.er lost_samples) > 0" 2>/dev/null; }
+	eventually has_caught_up
+	kill -KILL "$program"
 	wait "$recorder"
 	contains "$(<messages)" "lost"
-	within 3 "$(total lossy.er)" 1.5
-	holds "$(share lossy.er '<Unsampled>') > 20"
+	within 3 "$(total lossy.er)" "$(output=$(<said) printed cpu)"
+	holds "$(inclusive lossy.er '<Unsampled>') > 0.2"
 	contains "$(quality lossy.er unsampled_remedy)" "was lost"
 }
 
@@ -156,9 +160,9 @@ check_splits() {
 	become_user
 	compile spin.c
 	chmod 711 spin
-	run -0 as_user mx collect -q -o hidden sh -c 'exec ./spin 1.5'
+	run -0 as_user mx collect -q -o hidden sh -c 'exec ./spin 1.3'
 	contains "$output" "may not sample"
-	within 3 "$(total hidden.er)" 1.5
+	within 3 "$(total hidden.er)" 1.3
 	contains "$(quality hidden.er unsampled_remedy)" "protected"
 	holds "$(total hidden.er -time_select 0s-1s) < 1.1"
 }

@@ -5,9 +5,12 @@ load ../../helpers
 
 # waited FUNCTION EVENT...: its inclusive time in those, in the threads $THREADS of waits.er.
 waited() {
-	mx display -printmode json -thread_select "${THREADS:-all}" -name short \
-		-metrics "$(IFS=: && set -- "${@:2}" && echo "${*/#/i.}")" -functions waits.er |
-		jq --arg name "$1" '[.rows[] | select(.name == $name) | del(.name)[]] | add // 0'
+	local names=("${@:2}") sum="own(\"i.$2\")" event
+	for event in "${@:3}"; do
+		sum+=" + of(\$name; \"i.$event\")"
+	done
+	from_functions "$sum" waits.er "$1" -thread_select "${THREADS:-all}" -name short \
+		-metrics "$(IFS=: && echo "${names[*]/#/i.}")"
 }
 
 # Its first thread's life is the experiment's, but for the moment that mx takes to see its end.
@@ -30,9 +33,9 @@ has_waits() {
 
 @test "an ordinary user gets each wait of a C program, and CPU and waits make up a thread's life" {
 	become_user
-	for flag in -fomit-frame-pointer -fno-omit-frame-pointer; do
+	for flag in $(matrix -fomit-frame-pointer -fno-omit-frame-pointer); do
 		compile waiting.c "$flag"
-		run -0 as_user mx collect -q -w on -O waits ./waiting
+		run -0 as_user mx collect -q -w on -O waits ./waiting 1 300000
 		has_waits 5
 		is_accounted_for
 	done
@@ -40,7 +43,7 @@ has_waits() {
 
 @test "waits too short to be seen each time add up, and are shared out by those that were" {
 	compile waiting.c
-	run -0 mx collect -q -w on -O waits ./waiting 400
+	run -0 mx collect -q -w on -O waits ./waiting 400 1000
 	for pair in sleeping:waitsleep locking:waitlock reading:waitio; do
 		holds "$(waited "${pair%:*}" "${pair#*:}") > 0.2"
 		holds "$(waited "${pair%:*}" "${pair#*:}") < 1.4 * $(printed "${pair%:*}")"
@@ -50,7 +53,7 @@ has_waits() {
 
 @test "the moment of a switch is not both CPU time and a wait" {
 	compile waiting.c
-	run -0 mx collect -q -w on -O waits ./waiting 10000
+	run -0 mx collect -q -w on -O waits ./waiting 3000 40
 	is_accounted_for
 }
 
@@ -58,7 +61,7 @@ has_waits() {
 	local jdks jdk
 	jdks=$("$TOP/scripts/find-jdks") || skip "no JDK was found"
 	"${jdks%%$'\n'*}/bin/javac" -d . "$BATS_TEST_DIRNAME/Waiting.java"
-	for jdk in "${jdks%%$'\n'*}" "${jdks##*$'\n'}"; do
+	for jdk in $(matrix "${jdks##*$'\n'}" "${jdks%%$'\n'*}"); do
 		run -0 mx collect -q -w on -O waits "$jdk/bin/java" Waiting
 		has_waits 5 Waiting.
 	done
@@ -67,7 +70,7 @@ has_waits() {
 @test "so are Python's" {
 	local pythons python
 	pythons=$("$TOP/scripts/find-pythons") || skip "no Python was found"
-	for python in "${pythons%%$'\n'*}" "${pythons##*$'\n'}"; do
+	for python in $(matrix "${pythons##*$'\n'}" "${pythons%%$'\n'*}"); do
 		run -0 mx collect -q -w on -O waits "$python" "$BATS_TEST_DIRNAME/waiting.py"
 		has_waits 5
 	done
@@ -79,15 +82,26 @@ has_waits() {
 	started "$sleeper"
 	eventually grep -q nanosleep "/proc/$sleeper/wchan"
 	before=$(grep ctxt "/proc/$sleeper/status")
-	mx collect -q -w on -t 0.5 -O waits -P "$sleeper"
-	holds "$(waited '<Total>' waitsleep) > 0.4 && $(waited '<Truncated-stack>' waitsleep) == 0"
+	mx collect -w on -O waits -P "$sleeper" 2>messages 3>&- &
+	local recorder=$!
+	recorded_pid messages
+	sleep 0.3
+	kill -TERM "$recorder"
+	wait "$recorder"
+	holds "$(waited '<Total>' waitsleep) > 0.29 && $(or_zero waited '<Truncated-stack>' waitsleep) == 0"
 	[[ $(grep ctxt "/proc/$sleeper/status") == "$before" ]]
 }
 
 @test "a long wait is spread over its time, and only the window counts" {
-	mx collect -q -w on -t 0.3-1.3 -O waits sleep 1.5
-	near "$(waited '<Total>' waitsleep)" 1 0.1
-	near "$(metric waits.er i.waitsleep '<Total>' -metrics i.waitsleep -time_select 0.5s-1s)" 0.5 0.1
+	local start end
+	mx collect -w on -t 0.3-0.8 -O waits sleep 60 2>messages 3>&- &
+	started $! "$(recorded_pid messages)"
+	eventually grep -q '^mx: recorded' messages
+	read -r start end < <(window_of waits.er)
+	holds "$start >= 0.3 && $end >= 0.8"
+	near "$(waited '<Total>' waitsleep)" "$end - $start" 0.02
+	near "$(metric waits.er i.waitsleep '<Total>' -metrics i.waitsleep \
+		-time_select "${start}s-$(calculate "($start + $end) / 2")s")" "($end - $start) / 2" 0.1
 }
 
 @test "a bad value, or no perf, is refused" {

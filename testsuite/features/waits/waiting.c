@@ -1,4 +1,7 @@
-/* Sleeps, blocks on a lock and reads a pipe, and prints how long each took. usage: waiting TIMES */
+/*
+ * Sleeps, blocks on a lock and reads a pipe, and prints how long each took.
+ * usage: waiting TIMES MICROSECONDS
+ */
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -59,11 +62,14 @@ static double timed(void (*function)(void))
 
 int main(int argc, char **argv)
 {
-	int times = argc > 1 ? atoi(argv[1]) : 1;
+	if (argc < 3)
+		return 2;
+
+	int times = atoi(argv[1]);
 	double start = cpu_seconds(CLOCK_MONOTONIC), slept = 0, locked = 0, piped = 0;
 	pthread_t server;
 
-	length = 400000 / times;
+	length = atoi(argv[2]);
 	if (pipe(orders) || pipe(answers) || pthread_create(&server, NULL, serve, NULL))
 		return 1;
 	for (int i = 0; i < times; i++) {

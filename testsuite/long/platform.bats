@@ -2,7 +2,8 @@
 # Runs alone: it loads the whole machine, and names what was full.
 # Real loads between marks, beside sar.
 
-load usage
+load ../helpers
+load ../features/display/common
 
 SADC=$(command -v /usr/lib/sysstat/sadc /usr/lib64/sa/sadc /usr/lib/sa/sadc | head -n 1)
 
