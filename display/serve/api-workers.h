@@ -1,7 +1,6 @@
 /* The experiments that are open, each one or compared pair in a worker of its own. */
 #pragma once
 
-
 #include "display/serve/http.h"
 #include "display/serve/options.h"
 
@@ -11,8 +10,8 @@ typedef struct MxApiWorkers MxApiWorkers;
 MxApiWorkers *mx_api_workers_new(const MxServeOptions *options);
 
 /**
- * Answers the viewer's @request about the experiments with @names, which are in the served directory and end
- * in NULL. Past the limit, closes those that were used longest ago.
+ * Answers the viewer's @request about the experiments with @names, which are in the served
+ * directory and end in NULL. Past the limit, closes those that were used longest ago.
  */
 void mx_api_workers_ask(MxApiWorkers *workers, const char *const *names, MxHttpRequest *request);
 

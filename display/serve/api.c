@@ -15,7 +15,7 @@
 #define LOAD_SHARE 4
 
 bool mx_api_init(MxApi *api, const MxServeOptions *options, const char *const *names,
-		     GError **error)
+		 GError **error)
 {
 	for (const char *const *name = names; *name && !api->scratch; name++) {
 		g_autofree char *path = mx_directory_path(options->directory, *name);
@@ -98,14 +98,13 @@ static bool refresh(MxApi *api, GError **error)
 	if (!api->web && api->scratch)
 		use_scratch(api->scratch);
 	for (unsigned i = 0; api->names[i]; i++) {
-		g_ptr_array_add(paths,
-				mx_directory_path(api->options->directory, api->names[i]));
+		g_ptr_array_add(paths, mx_directory_path(api->options->directory, api->names[i]));
 		if (!mx_experiment_stat(paths->pdata[i], &stats[i], error))
 			return false;
 		is_recording |= stats[i].is_recording;
 	}
-	if (api->web && (!memcmp(stats, api->stats, sizeof(stats)) ||
-			     (is_recording && start < api->next_load)))
+	if (api->web &&
+	    (!memcmp(stats, api->stats, sizeof(stats)) || (is_recording && start < api->next_load)))
 		return true;
 	g_clear_pointer(&api->web, mx_web_free);
 	api->web = load(api, paths, error);
@@ -115,7 +114,7 @@ static bool refresh(MxApi *api, GError **error)
 }
 
 GBytes *mx_api_answer(const char *path, GHashTable *parameters, G_GNUC_UNUSED int *status,
-			  void *context)
+		      void *context)
 {
 	MxApi *api = context;
 	const char *name = path + strlen(MX_API_PREFIX);

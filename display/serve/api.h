@@ -1,8 +1,8 @@
 /* Answers the viewer about one experiment or two, which it does not trust, and follows changes. */
 #pragma once
 
-#include "display/serve/options.h"
 #include "display/serve/directory.h"
+#include "display/serve/options.h"
 #include "display/serve/worker.h"
 #include "display/web/web.h"
 
@@ -22,7 +22,7 @@ typedef struct {
 
 /** In the server. Reads no experiment. */
 bool mx_api_init(MxApi *api, const MxServeOptions *options, const char *const *names,
-		     GError **error);
+		 GError **error);
 
 /** The `answer` of an MxWorkerType whose context is an MxApi. */
 GBytes *mx_api_answer(const char *path, GHashTable *parameters, int *status, void *context);

@@ -30,7 +30,8 @@ char *mx_directory_path(const char *directory, const char *name)
 
 bool mx_directory_serves(const MxServeOptions *options, const char *name)
 {
-	bool is_served = options->only ? g_str_equal(name, options->only) : mx_directory_is_name(name);
+	bool is_served =
+		options->only ? g_str_equal(name, options->only) : mx_directory_is_name(name);
 	g_autofree char *path = is_served ? mx_directory_path(options->directory, name) : NULL;
 	struct stat status;
 

@@ -95,7 +95,8 @@ static enum MHD_Result send_reply(const MxHttpRequest *request)
 		mhd->add_response_header(response, always[i][0], always[i][1]);
 	mhd->add_response_header(response, "Content-Type", request->type);
 
-	enum MHD_Result result = mhd->queue_response(request->connection, request->status, response);
+	enum MHD_Result result =
+		mhd->queue_response(request->connection, request->status, response);
 
 	mhd->destroy_response(response);
 	return result;

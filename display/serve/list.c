@@ -10,8 +10,8 @@
 #include "common/format/manifest.h"
 #include "common/format/merged.h"
 #include "common/format/packed.h"
-#include "display/serve/length.h"
 #include "display/serve/directory.h"
+#include "display/serve/length.h"
 
 #define MAX_COMMAND_SHOWN 2000
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "display/serve/index.h"
 #include "display/serve/api.h"
+#include "display/serve/index.h"
 
 static void reply_page(MxHttpRequest *request, GBytes *page)
 {
@@ -47,7 +47,8 @@ void mx_route(MxHttpRequest *request, const char *method, void *context)
 	else if (refusal)
 		mx_reply_error(request, MHD_HTTP_FORBIDDEN, "%s", refusal);
 	else if (!g_strv_contains(methods, method))
-		mx_reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED, "/upload takes PUT, and all else GET");
+		mx_reply_error(request, MHD_HTTP_METHOD_NOT_ALLOWED,
+			       "/upload takes PUT, and all else GET");
 	else if (is_upload)
 		mx_uploads_take(&routes->uploads, request, g_hash_table_lookup(parameters, "name"));
 	else if (g_str_equal(path, "/"))
@@ -60,8 +61,7 @@ void mx_route(MxHttpRequest *request, const char *method, void *context)
 		mx_reply_error(request, MHD_HTTP_NOT_FOUND, "there is no such page");
 }
 
-bool mx_routes_init(MxRoutes *routes, 
-		    const MxServeOptions *options, GError **error)
+bool mx_routes_init(MxRoutes *routes, const MxServeOptions *options, GError **error)
 {
 	*routes = (MxRoutes){
 		.options = options,

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "display/serve/access.h"
-#include "display/serve/list.h"
 #include "display/serve/api-workers.h"
+#include "display/serve/list.h"
 #include "display/serve/upload.h"
 
 typedef struct {

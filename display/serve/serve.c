@@ -11,8 +11,8 @@
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/base/text.h"
-#include "display/serve/routes.h"
 #include "display/serve/directory.h"
+#include "display/serve/routes.h"
 
 typedef struct addrinfo Addresses;
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Addresses, freeaddrinfo)
@@ -99,10 +99,9 @@ static bool serve(const MxServeOptions *options, GError **error)
 
 	MxRoutes routes;
 	int listener = mx_routes_init(&routes, options, error) ? listen_on(options, error) : -1;
-	MxHttpServer *server =
-		listener < 0 ? NULL
-			     : mx_http_server_new(listener, options->timeout, mx_route, &routes,
-						  error);
+	MxHttpServer *server = listener < 0 ? NULL
+					    : mx_http_server_new(listener, options->timeout,
+								 mx_route, &routes, error);
 
 	if (server) {
 		mx_scratch_sweep(options->directory);

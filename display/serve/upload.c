@@ -59,7 +59,8 @@ static char *publish(const Upload *upload, const char *unpacked, GError **error)
 	for (unsigned number = 1;; number++) {
 		g_autofree char *name = number > 1 ? g_strdup_printf("%s-%u.er", stem, number)
 						   : g_strconcat(stem, ".er", NULL);
-		g_autofree char *path = mx_directory_path(upload->uploads->options->directory, name);
+		g_autofree char *path =
+			mx_directory_path(upload->uploads->options->directory, name);
 		bool is_ours = mkdir(path, 0700) == 0;
 
 		if (!is_ours && errno == EEXIST)
@@ -138,8 +139,8 @@ static void start(MxUploads *uploads, MxHttpRequest *request, const char *name)
 	int fd = file ? open(file, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600) : -1;
 
 	if (fd < 0) {
-		mx_reply_error(request, MHD_HTTP_INSUFFICIENT_STORAGE, "cannot receive %s: %s", name,
-			       error ? error->message : g_strerror(errno));
+		mx_reply_error(request, MHD_HTTP_INSUFFICIENT_STORAGE, "cannot receive %s: %s",
+			       name, error ? error->message : g_strerror(errno));
 		return;
 	}
 
@@ -173,9 +174,9 @@ void mx_uploads_take(MxUploads *uploads, MxHttpRequest *request, const char *nam
 	name = name ?: "upload";
 	if (!most)
 		mx_reply_error(request, MHD_HTTP_FORBIDDEN, "this server takes no uploads");
-	else if (!*length ||
-		 mx_http_header(request, "Transfer-Encoding"))
-		mx_reply_error(request, MHD_HTTP_LENGTH_REQUIRED, "an upload must state its length");
+	else if (!*length || mx_http_header(request, "Transfer-Encoding"))
+		mx_reply_error(request, MHD_HTTP_LENGTH_REQUIRED,
+			       "an upload must state its length");
 	else if (size > most)
 		mx_reply_error(
 			request, MHD_HTTP_CONTENT_TOO_LARGE,
@@ -189,8 +190,8 @@ void mx_uploads_take(MxUploads *uploads, MxHttpRequest *request, const char *nam
 			       "dot at its start",
 			       MAX_NAME_BYTES);
 	else if (uploads->active.length >= MAX_ACTIVE)
-		mx_reply_error(request, MHD_HTTP_SERVICE_UNAVAILABLE, "%d uploads are under way: try again",
-			       MAX_ACTIVE);
+		mx_reply_error(request, MHD_HTTP_SERVICE_UNAVAILABLE,
+			       "%d uploads are under way: try again", MAX_ACTIVE);
 	else
 		start(uploads, request, name);
 }
