@@ -3,7 +3,7 @@
 
 const assert = require("node:assert/strict");
 const { withBrowser } = require("../viewer/browser.js");
-const { go, press, textsOf, gridOf } = require("./reading.js");
+const { go, press, textsOf, boxOf, gridOf } = require("./reading.js");
 
 withBrowser(async (open) => {
 	const page = await open(`${process.argv[2]}#view=source`);
@@ -20,9 +20,6 @@ withBrowser(async (open) => {
 	await press(page, "End");
 	const { name, depth } = await cursor();
 	assert.deepEqual([name, depth], ["A.leaf(double[])", 1001]);
-	const box = await page
-		.locator("[data-view=topdown] [aria-selected=true] .name")
-		.first()
-		.boundingBox();
+	const box = await boxOf(page, "[aria-selected=true] .name");
 	assert.ok(box.width > 50 && box.x < 1000, "its name is in sight");
 });

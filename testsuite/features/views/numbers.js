@@ -2,7 +2,7 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { go, press, pane, textsOf, gridOf, cardOf, reportOf, seconds } = require("./reading.js");
+const { go, press, textsOf, gridOf, cardOf, reportOf, seconds } = require("./reading.js");
 
 const metricOf = (state) => state.metric ?? "totalcpu";
 
@@ -134,7 +134,7 @@ async function warmup(page, state) {
 		(await textsOf(page, ".label .muted")).slice(1),
 		["compilations", "deoptimizations"].map(most).map(String),
 	);
-	assert.equal(await pane(page).locator(".work > div").count(), rows.length);
+	assert.equal((await textsOf(page, ".work > div")).length, rows.length);
 	assertSame(
 		(await gridOf(page)).map((row) => [row.interpreter, row.c1, row.tier, row.reached]),
 		late.map((row) => [

@@ -95,7 +95,9 @@ publish() {
 }
 
 @test "a single file keeps its listings within their budget, and deep stacks open" {
-	head -c 960000 /dev/urandom | base64 --wrap 160 >Source.java
+	# Text that does not compress, and is the same in every run.
+	python3 -c 'import random, sys; sys.stdout.buffer.write(random.Random(1).randbytes(960000))' |
+		base64 --wrap 160 >Source.java
 	touch -d @0 Source.java
 	{
 		printf '%s\n' 'process 1 java' 'thread 1 0 main' 'sample 1 1 0 tier4@A.deep:1*1000 tier4@A.leaf:2'

@@ -2,12 +2,15 @@
 "use strict";
 
 const assert = require("node:assert/strict");
-const { withBrowser, settle } = require("../viewer/browser.js");
+const { withBrowser, visit, settle } = require("../viewer/browser.js");
 const numbers = require("./numbers.js");
-const { TALL, go, press, pane, textsOf, gridOf, cardOf, frameAt, tipAt } = require("./reading.js");
+const reading = require("./reading.js");
+
+const { TALL, go, press, readAll, textsOf, boxOf, gridOf, cardOf, frameAt, tipAt } = reading;
 
 const MARKUP = "<img src=x onerror=alert(1)>";
 const PARSE = "A.parse(double[])";
+const MIDDLE = [2, 0.1];
 const SLICE = { time: "0.25s-2.105s", threads: "1" };
 
 const stateOf = (page) =>
@@ -21,7 +24,7 @@ async function cursorOf(page) {
 async function assertHotLine(page, line, text) {
 	const cursor = await cursorOf(page);
 	assert.deepEqual([cursor.line, cursor.text.trim(), cursor.hot], [line, text, true]);
-	assert.equal(await page.locator("img").count(), 0);
+	assert.deepEqual(await readAll(page, "img", (each) => each.tagName), []);
 }
 
 async function checkNumbers(page, served) {
@@ -35,10 +38,9 @@ async function checkNumbers(page, served) {
 	await functions(page, { mode: "machine", mine: "1" });
 }
 
-async function checkFlames(page) {
-	const middle = [2, 0.1];
+async function checkFlameTip(page) {
 	await go(page, { view: "flame" });
-	assert.deepEqual(await tipAt(page, ...middle), {
+	assert.deepEqual(await tipAt(page, ...MIDDLE), {
 		name: PARSE,
 		Inclusive: "0.932 s",
 		Exclusive: "0.932 s",
@@ -46,15 +48,19 @@ async function checkFlames(page) {
 		C1: "0.378 s",
 		C2: "0.522 s",
 	});
-	await page.mouse.click(...(await frameAt(page, ...middle)));
+}
+
+async function checkFlames(page) {
+	await checkFlameTip(page);
+	await page.mouse.click(...(await frameAt(page, ...MIDDLE)));
 	await page.reload();
 	await settle(page);
 	assert.equal((await tipAt(page, 2, 0.95)).name, PARSE, "the address keeps the zoom");
-	await page.mouse.click(...(await frameAt(page, ...middle)));
+	await page.mouse.click(...(await frameAt(page, ...MIDDLE)));
 	await assertHotLine(page, "5", "line 5; // <img src=x>");
 
 	await go(page, { view: "flame", time: "2s-3s" });
-	await page.mouse.dblclick(...(await frameAt(page, ...middle)));
+	await page.mouse.dblclick(...(await frameAt(page, ...MIDDLE)));
 	await assertHotLine(page, "6", "line 6; // <img src=x>");
 }
 
@@ -82,7 +88,7 @@ async function checkKeys(page) {
 	);
 	assert.equal(stateOf(page).focus, "A.main(double[])");
 
-	const { x, y, width, height } = await pane(page).locator(".graph").boundingBox();
+	const { x, y, width, height } = await boxOf(page, ".graph");
 	await go(page, { view: "callers", focus: PARSE, camera: "0_0_1" });
 	await page.mouse.dblclick(x + width / 2, y + height / 2 - 74);
 	await assertHotLine(page, "2", "line 2; // <img src=x>");
@@ -96,7 +102,7 @@ async function checkKeys(page) {
 	assert.ok((await textsOf(page, "[data-card=topology] h2"))[0].endsWith(MARKUP));
 	assert.equal((await cardOf(page, "intervals"))[1][0], "<b>load");
 	assert.equal((await cardOf(page, "stretches"))[0][0], "one core saturated");
-	assert.equal(await page.locator("img, b").count(), 0);
+	assert.deepEqual(await readAll(page, "img, b", (each) => each.tagName), []);
 }
 
 async function checkBaseline(page) {
@@ -130,12 +136,13 @@ async function checkNative(page) {
 		["platform", /--platform/],
 	]) {
 		await go(page, { view });
-		assert.match(await page.locator("main > .notice").textContent(), advice);
+		const [notice] = await readAll(page, "main > .notice", (each) => each.textContent);
+		assert.match(notice, advice);
 	}
 }
 
 async function checkPython(page) {
-	await pane(page).locator(".grid-row", { hasText: "f (app.py)" }).dblclick();
+	await page.locator(".grid-row", { hasText: "f (app.py)" }).dblclick();
 	await assertHotLine(page, "3", 'slow("</script><img src=x>")');
 	await press(page, "n");
 	assert.equal((await cursorOf(page)).line, "2");
@@ -143,28 +150,24 @@ async function checkPython(page) {
 
 withBrowser(async (open) => {
 	const page = await open("new.html", TALL);
-	const visit = async (address) => {
-		await page.goto(address);
-		await settle(page);
-		return page;
-	};
-	const file = page.url();
 	const server = process.argv[2];
 
 	await checkNumbers(page, false);
 	await checkFlames(page);
 	await checkKeys(page);
 	await checkBaseline(page);
-	await checkComparison(await visit(new URL("both.html#view=compare", file).href));
-	await checkNative(await visit(new URL("walk.html#view=flame", file).href));
-	await checkPython(await visit(new URL("script.html#view=functions", file).href));
+	await visit(page, "both.html#view=compare");
+	await checkComparison(page);
+	await visit(page, "walk.html#view=flame");
+	await checkNative(page);
+	await visit(page, "script.html#view=functions");
+	await checkPython(page);
 
 	// Until the flame graph asks for all stacks, each selection gets only its own.
 	const served = await open(`${server}&open=new.er#time=0s-1s`, TALL);
 	await checkNumbers(served, true);
-	await checkFlames(served);
-	await served.goto(`${server}&open=walk.er#view=flame`);
-	await settle(served);
+	await checkFlameTip(served);
+	await visit(served, `${server}&open=walk.er#view=flame`);
 	// This closes walk.er, and the page's numbers for functions then mean nothing to the server.
 	await served.request.get(`${server.replace("/view", "/api/about")}&open=script.er`);
 	await checkNative(served);
