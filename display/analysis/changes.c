@@ -28,7 +28,7 @@ typedef struct Segment Segment;
 struct Segment {
 	Segment *previous, *next;
 	size_t first_bin, used_bins;
-	GArray *counts; /* Count, by class */
+	GArray *counts; /* ClassCount, by class */
 	double total;
 	double tiers[MX_CHANGE_TIERS];
 

@@ -26,7 +26,7 @@ typedef enum {
 	MX_COMMAND_HOISTED = 1 << 5,     /* on the command line, runs before all that are not */
 	MX_COMMAND_OPENS = 1 << 6,       /* may open an experiment */
 	MX_COMMAND_JUDGES = 1 << 7,      /* its status matters even if nobody reads its output */
-	MX_COMMAND_PER_SIDE = 1 << 8,    /* while sides are compared, it is run for each alone */
+	MX_COMMAND_PER_SIDE = 1 << 8,    /* it has no columns for sides, and is run for each */
 	MX_COMMAND_SELECTS = 1 << 9,     /* it sets a condition, which bears its name */
 	MX_COMMAND_OF_TIME = 1 << 10,    /* that condition chooses times and nothing else */
 	MX_COMMAND_NUMBERED = 1 << 11,   /* it takes a list of numbers that each experiment gives */
@@ -42,18 +42,17 @@ typedef enum {
 } MxCompletion;
 
 struct MxCommand {
+	/** NULL, or the heading in the reference of this command and those that follow it. */
+	const char *section;
 	const char *name;
 	const char *alias; /* or NULL */
 	const char *usage; /* of the arguments, or NULL */
 	const char *help;
-	/** NULL, or the heading in the reference of this command and those that follow it. */
-	const char *section;
 	unsigned required, optional; /* arguments */
 	unsigned flags;              /* MxCommandFlags */
 	const char *const *choices;  /* for the first argument; ends in NULL */
 	MxCompletion completion;     /* for the arguments that have no choices */
-	/** NULL, or whether this call shows all sides in one table in spite of MX_COMMAND_PER_SIDE.
-	 */
+	/** NULL, or whether this call is an exception to MX_COMMAND_PER_SIDE. */
 	bool (*shows_all_sides)(const MxCall *call);
 	/** What runs for it in `mx display src`, or NULL if that does not have it. */
 	const MxCommand *in_src;
@@ -78,6 +77,5 @@ int mx_choice_find(const char *const *choices, const char *word, GError **error)
 bool mx_call_fail(MxCall *call, const char *where, GError **error, const char *format, ...)
 	G_GNUC_PRINTF(4, 5);
 
-/** Whether a setting is made for experiments yet unknown, as in an .mxrc, and so can't be checked.
- */
+/** Whether a setting can't be checked, being for experiments yet unknown, as in an .mxrc. */
 bool mx_call_is_for_any_experiment(const MxCall *call);

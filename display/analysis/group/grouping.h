@@ -25,8 +25,7 @@ typedef struct {
 	size_t (*identity)(const MxGrouping *grouping, int64_t value);
 	bool alphabetical; /* groups are in the order of their names, and not of their values */
 
-	/** Numbers that let a program identify a group without parsing its name. They end in NULL.
-	 */
+	/** Numbers by which a program knows a group without parsing its name. They end in NULL. */
 	const char *fields[MX_MAX_FIELDS_OF_GROUP + 1];
 	/** If this is NULL, the one field is the value. */
 	void (*identify)(const MxProfile *profile, int64_t value, int64_t *fields);

@@ -34,15 +34,15 @@ MxNameMatcher *mx_name_matcher_new(const MxNameTest *test)
 	return g_memdup2(&matcher, sizeof(matcher));
 }
 
-void mx_name_matcher_free(MxNameMatcher *test)
+void mx_name_matcher_free(MxNameMatcher *matcher)
 {
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
-		g_free(test->passing[mode]);
-	g_free(test->by_thread);
-	g_free(test->starts);
-	g_free(test->by_subject);
-	g_free(test->by_label);
-	g_free(test);
+		g_free(matcher->passing[mode]);
+	g_free(matcher->by_thread);
+	g_free(matcher->starts);
+	g_free(matcher->by_subject);
+	g_free(matcher->by_label);
+	g_free(matcher);
 }
 
 /* Of the thread @item under its name at @position, or the label @item. */
@@ -56,14 +56,14 @@ static const char *text_of(const MxToken *token, const void *item, uint32_t posi
 }
 
 /* @items are the labels, or the threads, each once for each of its names. */
-static bool *test_texts(const MxNameMatcher *test, MxAnalysis *analysis, const GPtrArray *items,
+static bool *test_texts(const MxNameMatcher *matcher, MxAnalysis *analysis, const GPtrArray *items,
 			GError **failure)
 {
-	bool of_threads = test->subject->is_thread;
+	bool of_threads = matcher->subject->is_thread;
 	g_autofree bool *answers = g_new0(bool, items->len + 1);
 
-	for (guint i = 0; i < test->names->len; i++) {
-		const MxNamePattern *names = &g_array_index(test->names, MxNamePattern, i);
+	for (guint i = 0; i < matcher->names->len; i++) {
+		const MxNamePattern *names = &g_array_index(matcher->names, MxNamePattern, i);
 		bool any = false;
 
 		for (guint j = 0, position = 0; j < items->len; j++) {
@@ -82,22 +82,22 @@ static bool *test_texts(const MxNameMatcher *test, MxAnalysis *analysis, const G
 	return g_steal_pointer(&answers);
 }
 
-static void prepare_threads(MxNameMatcher *test, MxAnalysis *analysis, GError **failure)
+static void prepare_threads(MxNameMatcher *matcher, MxAnalysis *analysis, GError **failure)
 {
 	const GPtrArray *threads = analysis->profile->threads;
 	g_autoptr(GPtrArray) items = g_ptr_array_new();
 
-	test->starts = g_renew(uint32_t, test->starts, threads->len + 1);
+	matcher->starts = g_renew(uint32_t, matcher->starts, threads->len + 1);
 	for (guint i = 0; i < threads->len; i++) {
-		test->starts[i] = items->len;
+		matcher->starts[i] = items->len;
 		for (uint32_t left = mx_thread_count_names(threads->pdata[i]); left; left--)
 			g_ptr_array_add(items, threads->pdata[i]);
 	}
-	test->starts[threads->len] = items->len;
-	test->by_thread = test_texts(test, analysis, items, failure);
-	for (guint i = 1; test->by_thread && i < items->len; i++)
-		test->splits_thread |= items->pdata[i] == items->pdata[i - 1] &&
-				       test->by_thread[i] != test->by_thread[i - 1];
+	matcher->starts[threads->len] = items->len;
+	matcher->by_thread = test_texts(matcher, analysis, items, failure);
+	for (guint i = 1; matcher->by_thread && i < items->len; i++)
+		matcher->splits_thread |= items->pdata[i] == items->pdata[i - 1] &&
+					  matcher->by_thread[i] != matcher->by_thread[i - 1];
 }
 
 static bool function_matches(MxCatalog *catalog, uint32_t function, const MxPattern *pattern,
@@ -117,13 +117,13 @@ static bool function_matches(MxCatalog *catalog, uint32_t function, const MxPatt
 	return false;
 }
 
-static bool match_functions(const MxNameMatcher *test, MxAnalysis *analysis,
+static bool match_functions(const MxNameMatcher *matcher, MxAnalysis *analysis,
 			    const GArray *functions, Matches *matches, GError **failure)
 {
 	bool each_matches = true;
 
-	for (guint i = 0; i < test->names->len; i++) {
-		const MxPattern *pattern = g_array_index(test->names, MxNamePattern, i).pattern;
+	for (guint i = 0; i < matcher->names->len; i++) {
+		const MxPattern *pattern = g_array_index(matcher->names, MxNamePattern, i).pattern;
 		bool any = false;
 
 		for (guint j = 0; j < functions->len; j++) {
@@ -139,14 +139,14 @@ static bool match_functions(const MxNameMatcher *test, MxAnalysis *analysis,
 			if (*failure || !mx_may_continue(analysis->interrupt, failure))
 				return false;
 		}
-		if (!any && mx_sample_token(test->subject)->is_compiled)
+		if (!any && mx_sample_token(matcher->subject)->is_compiled)
 			mx_analysis_warn(analysis,
 					 "'%s' matches no method whose compilation was sampled",
 					 pattern->text);
 		else if (!any)
 			mx_analysis_warn(analysis,
 					 "'%s' matches no sampled function in the %s view",
-					 pattern->text, mx_view_mode_names[test->mode]);
+					 pattern->text, mx_view_mode_names[matcher->mode]);
 		each_matches &= any;
 	}
 	if (!each_matches)
@@ -162,31 +162,31 @@ static bool has_function(const MxTree *tree, uint32_t node, uint32_t function)
 }
 
 /* A stack's state follows from its caller's. It has the bit FOUND if the relation holds. */
-static bool *follow_stacks(const MxNameMatcher *test, const Matches *matches)
+static bool *follow_stacks(const MxNameMatcher *matcher, const Matches *matches)
 {
-	const MxTree *tree = mx_view_tree(test->view);
+	const MxTree *tree = mx_view_tree(matcher->view);
 	g_autofree uint64_t *states = g_new(uint64_t, tree->count);
 	bool *answers = g_new0(bool, tree->count);
 
-	states[0] = test->relation == MX_RELATION_ONLY ? FOUND : 0;
+	states[0] = matcher->relation == MX_RELATION_ONLY ? FOUND : 0;
 	for (uint32_t node = 1; node < tree->count; node++) {
 		uint32_t caller =
-			test->subject->kind == MX_TOKEN_LEAF ? 0 : tree->nodes[node].parent;
+			matcher->subject->kind == MX_TOKEN_LEAF ? 0 : tree->nodes[node].parent;
 		uint32_t function = tree->nodes[node].item;
 		uint64_t mask = matches->masks[function], state = states[caller];
 
-		if (test->relation == MX_RELATION_ANY) {
+		if (matcher->relation == MX_RELATION_ANY) {
 			state |= mask ? FOUND : 0;
-		} else if (test->relation == MX_RELATION_ONLY) {
+		} else if (matcher->relation == MX_RELATION_ONLY) {
 			state = mask ? state : 0;
-		} else if (test->relation == MX_RELATION_ALL) {
+		} else if (matcher->relation == MX_RELATION_ALL) {
 			/* The state counts the distinct functions that match. */
 			state += mask && !has_function(tree, caller, function);
 			state |= state == matches->count ? FOUND : 0;
 		} else if (!(state & FOUND)) {
 			/* Bit N says that the last N + 1 frames match the first N + 1 patterns. */
 			state = (state << 1 | 1) & mask;
-			state |= state >> (test->names->len - 1) ? FOUND : 0;
+			state |= state >> (matcher->names->len - 1) ? FOUND : 0;
 		}
 		states[node] = state;
 		answers[node] = state & FOUND;
@@ -194,32 +194,32 @@ static bool *follow_stacks(const MxNameMatcher *test, const Matches *matches)
 	return answers;
 }
 
-static void prepare_stacks(MxNameMatcher *test, MxAnalysis *analysis, GError **failure)
+static void prepare_stacks(MxNameMatcher *matcher, MxAnalysis *analysis, GError **failure)
 {
-	MxViewMode mode = mx_sample_token(test->subject)->mode;
+	MxViewMode mode = mx_sample_token(matcher->subject)->mode;
 
-	test->mode = mode == MX_VIEW_CURRENT ? analysis->mode : mode;
-	test->view = mx_analysis_complete_view(analysis, test->mode, failure);
-	if (!test->view ||
-	    (test->passing[test->mode] && test->epochs[test->mode] == mx_view_epoch(test->view)))
+	matcher->mode = mode == MX_VIEW_CURRENT ? analysis->mode : mode;
+	matcher->view = mx_analysis_complete_view(analysis, matcher->mode, failure);
+	if (!matcher->view || (matcher->passing[matcher->mode] &&
+			       matcher->epochs[matcher->mode] == mx_view_epoch(matcher->view)))
 		return;
-	g_clear_pointer(&test->passing[test->mode], g_free);
-	test->epochs[test->mode] = mx_view_epoch(test->view);
+	g_clear_pointer(&matcher->passing[matcher->mode], g_free);
+	matcher->epochs[matcher->mode] = mx_view_epoch(matcher->view);
 
 	g_autofree uint64_t *masks = g_new0(uint64_t, analysis->profile->catalog->functions->len);
-	g_autoptr(GArray) functions = mx_view_functions(test->view);
+	g_autoptr(GArray) functions = mx_view_functions(matcher->view);
 	Matches matches = { masks, 0 };
 
-	if (!match_functions(test, analysis, functions, &matches, failure))
+	if (!match_functions(matcher, analysis, functions, &matches, failure))
 		return;
 
-	g_autofree bool *by_node = follow_stacks(test, &matches);
+	g_autofree bool *by_node = follow_stacks(matcher, &matches);
 	const MxBits *sampled = analysis->sampled_stacks;
 
-	test->passing[test->mode] = mx_bits_new(analysis->profile->recorded->stacks->len);
+	matcher->passing[matcher->mode] = mx_bits_new(analysis->profile->recorded->stacks->len);
 	for (uint32_t stack = 0; (stack = mx_bits_above(sampled, stack));)
-		if (by_node[mx_view_map(test->view, stack, NULL)])
-			mx_bits_add(test->passing[test->mode], stack);
+		if (by_node[mx_view_map(matcher->view, stack, NULL)])
+			mx_bits_add(matcher->passing[matcher->mode], stack);
 }
 
 static void note_subjects(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
@@ -243,7 +243,7 @@ static GArray *functions_of(MxProfile *profile, const MxBits *methods)
 	return functions;
 }
 
-static bool *test_subjects(const MxNameMatcher *test, MxAnalysis *analysis, GError **failure)
+static bool *test_subjects(const MxNameMatcher *matcher, MxAnalysis *analysis, GError **failure)
 {
 	MxProfile *profile = analysis->profile;
 	g_autofree MxBits *methods = mx_bits_new(profile->recorded->methods->len);
@@ -255,55 +255,56 @@ static bool *test_subjects(const MxNameMatcher *test, MxAnalysis *analysis, GErr
 	g_autofree uint64_t *masks = g_new0(uint64_t, profile->catalog->functions->len);
 	Matches matches = { masks, 0 };
 
-	if (!match_functions(test, analysis, functions, &matches, failure))
+	if (!match_functions(matcher, analysis, functions, &matches, failure))
 		return NULL;
 
 	bool *answers = g_new0(bool, profile->recorded->methods->len);
 	/* A sample has one subject, so it can't have all or a sequence of several. */
-	bool possible = (test->relation != MX_RELATION_ALL || matches.count == 1) &&
-			(test->relation != MX_RELATION_SEQUENCE || test->names->len == 1);
+	bool possible = (matcher->relation != MX_RELATION_ALL || matches.count == 1) &&
+			(matcher->relation != MX_RELATION_SEQUENCE || matcher->names->len == 1);
 
 	for (uint32_t method = 0; possible && (method = mx_bits_above(methods, method));)
 		answers[method] = masks[mx_method_function(profile, method)];
 	return answers;
 }
 
-bool mx_name_matcher_prepare(MxNameMatcher *test, MxAnalysis *analysis, GError **error)
+bool mx_name_matcher_prepare(MxNameMatcher *matcher, MxAnalysis *analysis, GError **error)
 {
 	GError *failure = NULL;
 
-	if (mx_sample_token(test->subject)->is_compiled)
-		test->by_subject = test->by_subject ?: test_subjects(test, analysis, &failure);
-	else if (test->subject->kind == MX_TOKEN_LABEL)
-		test->by_label =
-			test->by_label
-				?: test_texts(test, analysis, analysis->profile->recorded->labels,
-					      &failure);
-	else if (!test->subject->is_thread)
-		prepare_stacks(test, analysis, &failure);
-	else if (!test->by_thread)
-		prepare_threads(test, analysis, &failure);
+	if (mx_sample_token(matcher->subject)->is_compiled)
+		matcher->by_subject =
+			matcher->by_subject ?: test_subjects(matcher, analysis, &failure);
+	else if (matcher->subject->kind == MX_TOKEN_LABEL)
+		matcher->by_label =
+			matcher->by_label
+				?: test_texts(matcher, analysis,
+					      analysis->profile->recorded->labels, &failure);
+	else if (!matcher->subject->is_thread)
+		prepare_stacks(matcher, analysis, &failure);
+	else if (!matcher->by_thread)
+		prepare_threads(matcher, analysis, &failure);
 	if (failure)
 		g_propagate_error(error, failure);
 	return !failure;
 }
 
-bool mx_name_matcher_splits_thread(const MxNameMatcher *test)
+bool mx_name_matcher_splits_thread(const MxNameMatcher *matcher)
 {
-	return test->splits_thread;
+	return matcher->splits_thread;
 }
 
-bool mx_name_matcher_holds(const MxNameMatcher *test, const MxThread *thread,
+bool mx_name_matcher_holds(const MxNameMatcher *matcher, const MxThread *thread,
 			   const MxSample *sample)
 {
-	if (test->by_thread)
-		return test
-			->by_thread[test->starts[thread->index] +
-				    (test->splits_thread ? mx_thread_find_name(thread, sample->time)
-							 : 0)];
-	if (test->by_subject)
-		return test->by_subject[sample->subject];
-	if (test->by_label)
-		return test->by_label[sample->label];
-	return mx_bits_have(test->passing[test->mode], sample->stack);
+	if (matcher->by_thread)
+		return matcher->by_thread[matcher->starts[thread->index] +
+					  (matcher->splits_thread
+						   ? mx_thread_find_name(thread, sample->time)
+						   : 0)];
+	if (matcher->by_subject)
+		return matcher->by_subject[sample->subject];
+	if (matcher->by_label)
+		return matcher->by_label[sample->label];
+	return mx_bits_have(matcher->passing[matcher->mode], sample->stack);
 }

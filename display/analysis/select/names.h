@@ -10,12 +10,12 @@ typedef struct MxNameMatcher MxNameMatcher;
 MxNameMatcher *mx_name_matcher_new(const MxNameTest *test);
 
 /** Warns, once, of each pattern that matches nothing. */
-bool mx_name_matcher_prepare(MxNameMatcher *test, MxAnalysis *analysis, GError **error);
+bool mx_name_matcher_prepare(MxNameMatcher *matcher, MxAnalysis *analysis, GError **error);
 
-bool mx_name_matcher_holds(const MxNameMatcher *test, const MxThread *thread,
+bool mx_name_matcher_holds(const MxNameMatcher *matcher, const MxThread *thread,
 			   const MxSample *sample);
 
-void mx_name_matcher_free(MxNameMatcher *test);
+void mx_name_matcher_free(MxNameMatcher *matcher);
 
-/** Whether the prepared @test holds for only some names of a thread. */
-bool mx_name_matcher_splits_thread(const MxNameMatcher *test);
+/** Whether the prepared @matcher holds for only some names of a thread. */
+bool mx_name_matcher_splits_thread(const MxNameMatcher *matcher);

@@ -24,7 +24,7 @@ struct LaneCandidate {
 
 typedef struct {
 	MxGrouping *grouping;
-	GPtrArray *parts; /* Part, by the grouping's items */
+	GPtrArray *parts; /* LaneCandidate, by the grouping's items */
 } LaneCandidates;
 
 static void clear_parts(LaneCandidates *parts)

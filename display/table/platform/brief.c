@@ -102,7 +102,7 @@ static bool has_marks(const GPtrArray *summaries)
 
 MxTable *mx_platform_brief(const MxPlatformReport *report, GError **error)
 {
-	g_autoptr(GPtrArray) summaries = mx_platform_summarize(report, true, error);
+	g_autoptr(GPtrArray) summaries = mx_platform_measure(report, true, error);
 
 	if (!summaries)
 		return NULL;

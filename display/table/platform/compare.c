@@ -42,7 +42,7 @@ static bool add_side(const MxPlatformReport *report, GArray *sides, GPtrArray *r
 	g_autoptr(GArray) machines = mx_machines_select(report->analysis, selection, error);
 	MxPlatformReport own = { report->analysis, machines, .choice = report->choice };
 	g_autoptr(GPtrArray) summaries =
-		machines ? mx_platform_summarize(&own, report->choice.only_headlines, error) : NULL;
+		machines ? mx_platform_measure(&own, report->choice.only_headlines, error) : NULL;
 
 	if (!summaries)
 		return false;

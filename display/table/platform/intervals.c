@@ -120,7 +120,7 @@ static bool add_detail(const MxPlatformReport *report, MxTable *last,
 		g_array_append_vals(machines, &(MxMachineSelection){ machine->usage, spans }, 1);
 	part.choice = (MxCurveChoice){ .only_digest = true };
 
-	g_autoptr(GPtrArray) summaries = mx_platform_summarize(&part, false, error);
+	g_autoptr(GPtrArray) summaries = mx_platform_measure(&part, false, error);
 	g_autofree char *verdict =
 		mx_platform_describe_verdict(mx_limit_verdict(&interval->limits));
 
@@ -137,7 +137,7 @@ static bool add_detail(const MxPlatformReport *report, MxTable *last,
 
 MxTable *mx_platform_intervals(const MxPlatformReport *report, GError **error)
 {
-	g_autoptr(GPtrArray) summaries = mx_platform_summarize(report, true, error);
+	g_autoptr(GPtrArray) summaries = mx_platform_measure(report, true, error);
 
 	if (!summaries)
 		return NULL;

@@ -37,7 +37,7 @@ void mx_platform_unite(GPtrArray *all, GHashTable *seen, const GPtrArray *curves
 			g_ptr_array_add(all, curves->pdata[i]);
 }
 
-GPtrArray *mx_platform_summarize(const MxPlatformReport *report, bool finds_limits, GError **error)
+GPtrArray *mx_platform_measure(const MxPlatformReport *report, bool finds_limits, GError **error)
 {
 	g_autoptr(GPtrArray) summaries =
 		g_ptr_array_new_with_free_func((GDestroyNotify)mx_usage_summary_free);

@@ -28,7 +28,7 @@ typedef struct {
 GPtrArray *mx_platform_digest(const MxUsage *usage);
 
 /** An MxUsageSummary of the report's curves for each machine. */
-GPtrArray *mx_platform_summarize(const MxPlatformReport *report, bool finds_limits, GError **error);
+GPtrArray *mx_platform_measure(const MxPlatformReport *report, bool finds_limits, GError **error);
 
 /** A list with `expid`, which people see if there are several machines. @parent may be NULL. */
 MxTable *mx_platform_start_list(const MxPlatformReport *report, MxTable *parent, const char *name);
@@ -71,7 +71,7 @@ char *mx_platform_describe_verdict(MxLimitVerdict verdict);
 /** The machine in a few lines (text). */
 GPtrArray *mx_platform_describe_machine(const MxUsage *usage);
 
-/** Adds the section `machine`, which has a row for each machine. @parent may be NULL. */
+/** Adds the section `machines`, with a row for each. @parent may be NULL. */
 MxTable *mx_platform_add_machines(const MxPlatformReport *report, MxTable *parent);
 
 MxTable *mx_platform_brief(const MxPlatformReport *report, GError **error);

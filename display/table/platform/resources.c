@@ -131,7 +131,7 @@ static void list_devices(MxTable *table, const MxCurveGroup *group, const GPtrAr
 
 MxTable *mx_platform_resources(const MxPlatformReport *report, GError **error)
 {
-	g_autoptr(GPtrArray) summaries = mx_platform_summarize(report, false, error);
+	g_autoptr(GPtrArray) summaries = mx_platform_measure(report, false, error);
 
 	if (!summaries)
 		return NULL;

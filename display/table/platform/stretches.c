@@ -83,7 +83,7 @@ void mx_platform_list_stretches(const MxPlatformReport *report, MxTable *table,
 
 MxTable *mx_platform_stretches(const MxPlatformReport *report, GError **error)
 {
-	g_autoptr(GPtrArray) summaries = mx_platform_summarize(report, true, error);
+	g_autoptr(GPtrArray) summaries = mx_platform_measure(report, true, error);
 	MxTable *table = summaries ? mx_platform_start_list(report, NULL, NULL) : NULL;
 
 	if (table)

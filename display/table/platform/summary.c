@@ -33,7 +33,7 @@ static MxTable *summarize(MxAnalysis *analysis, MxTable *parent, GError **error)
 	g_autoptr(GArray) machines = mx_machines_select(analysis, analysis->selection, error);
 	MxPlatformReport report = { analysis, machines, .choice = { .only_digest = true } };
 	g_autoptr(GPtrArray) summaries =
-		machines ? mx_platform_summarize(&report, true, error) : NULL;
+		machines ? mx_platform_measure(&report, true, error) : NULL;
 
 	if (!summaries)
 		return NULL;
