@@ -8,9 +8,7 @@
 #include "display/shell/sharing.h"
 #include "display/table/export/arguments.h"
 #include "display/table/export/replace.h"
-#include "display/web/embed.h"
-#include "display/web/listings.h"
-#include "display/web/page.h"
+#include "display/web/web.h"
 
 #define USAGE "mx display html -o FILE [-COMMAND ...] EXPERIMENT..."
 
@@ -52,7 +50,7 @@ static bool write_page(MxWeb *web, const char *path, bool is_shared, GError **er
 	if (!answers)
 		return false;
 
-	g_autoptr(GBytes) page = mx_web_page_with(answers);
+	g_autoptr(GBytes) page = mx_web_page(answers);
 
 	free(answers);
 	if (!to_stdout && !mx_replacement_open(&replacement, path))
@@ -87,7 +85,7 @@ static bool run(const MxInvocation *invocation, GError **error)
 	for (guint i = 0; i < warnings->len; i++)
 		mx_message("warning: %s", (char *)warnings->pdata[i]);
 	if (done)
-		mx_say_sources_held("the page", mx_listed_sources(mx_web_analysis(web)));
+		mx_say_sources_held("the page", mx_web_sources(web));
 	return done && !kept->frontend.saw_damage;
 }
 

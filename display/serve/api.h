@@ -1,30 +1,21 @@
-/* Answers the viewer about one experiment or two, which it does not trust, and follows changes. */
+/* Answers the viewer. Each open experiment or compared pair has a worker, which follows changes. */
 #pragma once
 
-#include "display/serve/directory.h"
+#include "display/serve/http.h"
 #include "display/serve/options.h"
-#include "display/serve/worker.h"
-#include "display/web/web.h"
 
 #define MX_MAX_VIEWED 2
 #define MX_API_PREFIX "/api/"
 
-typedef struct {
-	const MxServeOptions *options;
-	GStrv names;
-	MxScratch *scratch; /* if one of them is packed */
+typedef struct MxApiWorkers MxApiWorkers;
 
-	/* These are set only in the worker. */
-	MxWeb *web;
-	MxExperimentStat stats[MX_MAX_VIEWED]; /* from just before @web was loaded */
-	int64_t next_load; /* the monotonic time from which a recording may be loaded again */
-} MxApi;
+/** @options must outlive the result. */
+MxApiWorkers *mx_api_workers_new(const MxServeOptions *options);
 
-/** In the server. Reads no experiment. */
-bool mx_api_init(MxApi *api, const MxServeOptions *options, const char *const *names,
-		 GError **error);
+/**
+ * Answers the viewer's @request about the experiments with @names, which are in the served
+ * directory and end in NULL. Past the limit, closes those that were used longest ago.
+ */
+void mx_api_workers_ask(MxApiWorkers *workers, const char *const *names, MxHttpRequest *request);
 
-/** The `answer` of an MxWorkerType whose context is an MxApi. */
-GBytes *mx_api_answer(const char *path, GHashTable *parameters, int *status, void *context);
-
-void mx_api_clear(MxApi *api);
+void mx_api_workers_free(MxApiWorkers *workers);

@@ -2,8 +2,22 @@
 
 #include <string.h>
 
-#include "display/serve/api.h"
-#include "display/serve/index.h"
+#include "display/serve/directory.h"
+#include "display/web/web.h"
+
+static GBytes *index_page(void)
+{
+	static const char script[] = {
+#include "display/serve/index.js.inc"
+		0
+	};
+	static const char style[] = {
+#include "display/serve/index.css.inc"
+		0
+	};
+
+	return mx_web_document(script, style, NULL);
+}
 
 static void reply_page(MxHttpRequest *request, GBytes *page)
 {
@@ -28,7 +42,7 @@ static void view(MxRoutes *routes, MxHttpRequest *request, const char *path, GHa
 	if (g_str_has_prefix(path, MX_API_PREFIX))
 		mx_api_workers_ask(routes->api_workers, names, request);
 	else
-		reply_page(request, mx_web_page());
+		reply_page(request, mx_web_page(NULL));
 }
 
 void mx_route(MxHttpRequest *request, const char *method, void *context)
@@ -52,7 +66,7 @@ void mx_route(MxHttpRequest *request, const char *method, void *context)
 	else if (is_upload)
 		mx_uploads_take(&routes->uploads, request, g_hash_table_lookup(parameters, "name"));
 	else if (g_str_equal(path, "/"))
-		reply_page(request, mx_index_page());
+		reply_page(request, index_page());
 	else if (g_str_equal(path, "/list"))
 		mx_worker_ask(routes->list_worker, request);
 	else if (g_str_equal(path, "/view") || g_str_has_prefix(path, MX_API_PREFIX))

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "display/serve/access.h"
-#include "display/serve/api-workers.h"
+#include "display/serve/api.h"
 #include "display/serve/list.h"
 #include "display/serve/upload.h"
 

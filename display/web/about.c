@@ -2,12 +2,11 @@
 #include "common/base/text.h"
 #include "display/analysis/group/keys.h"
 #include "display/analysis/platform/usage.h"
-#include "display/model/events.h"
 #include "display/query/sides.h"
 #include "display/table/export/metadata.h"
 #include "display/table/json.h"
 #include "display/web/classes.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 /* A file name may hold what mx_json_text() would change, and a command needs it as it is. */
 static json_t *list_words(char *const *words)
@@ -63,49 +62,56 @@ static json_t *list_threads(const MxProfile *profile)
 static void add_processes(json_t *about, const MxProfile *profile)
 {
 	json_t *list = json_array();
-	bool jvm = false, python = false;
+	bool jvm = false;
 
 	for (guint i = 0; i < profile->processes->len; i++) {
 		const MxProcess *process = profile->processes->pdata[i];
 
 		jvm |= process->is_jvm;
-		python |= process->is_python;
 		json_array_append_new(list, json_pack("{sosI}", "name",
 						      mx_json_text(process->info.name ?: ""), "pid",
 						      process->info.pid));
 	}
 	json_object_set_new(about, "processes", list);
 	json_object_set_new(about, "has",
-			    json_pack("{sbsbsbsbsb}", "jvm", jvm, "python", python, "waits",
-				      mx_profile_wait_event(profile) != MX_MAX_EVENTS, "platform",
+			    json_pack("{sbsbsb}", "jvm", jvm, "platform",
 				      mx_usage_is_recorded(profile), "samples",
 				      profile->sample_count > 0));
 }
 
-static void add_experiments(json_t *about, const MxRequest *request)
+json_t *mx_web_list_losses(const MxWeb *web)
 {
-	const GPtrArray *experiments = request->analysis->profile->experiments;
-	json_t *warnings = json_array();
-	bool live = false, recording = false;
-	int64_t cpus = 1;
+	const GPtrArray *experiments = mx_web_analysis(web)->profile->experiments;
+	json_t *losses = json_array();
 
 	for (guint i = 0; i < experiments->len; i++) {
 		const MxExperiment *experiment = experiments->pdata[i];
 		const GPtrArray *lists[] = { experiment->damage, experiment->warnings };
 
-		live |= !request->for_file && !experiment->finished;
-		recording |= live && mx_is_being_recorded(experiment->directory);
-		cpus = MAX(cpus, experiment->manifest->usable_cpus ?: experiment->cpu_count);
 		for (size_t list = 0; list < G_N_ELEMENTS(lists); list++)
 			for (guint j = 0; j < lists[list]->len; j++) {
 				g_autofree char *text = g_strconcat(experiment->path, ": ",
 								    lists[list]->pdata[j], NULL);
 
-				json_array_append_new(warnings, mx_json_text(text));
+				json_array_append_new(losses, mx_json_text(text));
 			}
 	}
-	json_object_update_new(about, json_pack("{sbsbsIso}", "live", live, "recording", recording,
-						"cpus", cpus, "warnings", warnings));
+	return losses;
+}
+
+static void add_experiments(json_t *about, const MxRequest *request)
+{
+	const GPtrArray *experiments = request->analysis->profile->experiments;
+	bool live = false, recording = false;
+
+	for (guint i = 0; i < experiments->len; i++) {
+		const MxExperiment *experiment = experiments->pdata[i];
+
+		live |= !request->for_file && !experiment->finished;
+		recording |= live && mx_is_being_recorded(experiment->directory);
+	}
+	json_object_update_new(about, json_pack("{sbsbso}", "live", live, "recording", recording,
+						"warnings", mx_web_list_losses(request->web)));
 }
 
 /* Whether the baseline ignores what the command @owner selects. */
@@ -140,7 +146,7 @@ static void add_sides(json_t *about, const MxAnalysis *analysis)
 				      "threads", baseline_replaces(analysis, "thread_select")));
 }
 
-static json_t *answer_about(const MxRequest *request, G_GNUC_UNUSED GError **error)
+json_t *mx_answer_about(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
 	const MxWeb *web = request->web;
 	const MxAnalysis *analysis = request->analysis;
@@ -167,11 +173,3 @@ static json_t *answer_about(const MxRequest *request, G_GNUC_UNUSED GError **err
 	add_sides(about, analysis);
 	return about;
 }
-
-static bool embed_about(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
-			GError **error)
-{
-	return mx_embed_or_fail(embedder, "about", NULL, error);
-}
-
-const MxProvider mx_provider_about = { "about", answer_about, .embed = embed_about };

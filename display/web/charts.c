@@ -6,7 +6,7 @@
 #include "display/table/format.h"
 #include "display/web/classes.h"
 #include "display/web/column.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 #define SERVED_POINTS 600
 #define FILE_POINTS 2000
@@ -72,7 +72,7 @@ static bool add_experiment(json_t *list, const MxRequest *request, const MxExper
 	return chart;
 }
 
-static json_t *answer_charts(const MxRequest *request, GError **error)
+json_t *mx_answer_charts(const MxRequest *request, GError **error)
 {
 	const GPtrArray *experiments = request->analysis->profile->experiments;
 	json_auto_t *list = json_array();
@@ -86,11 +86,3 @@ static json_t *answer_charts(const MxRequest *request, GError **error)
 			return NULL;
 	return json_pack("{sO}", "curves", list);
 }
-
-static bool embed_charts(MxEmbedder *embedder, const MxRequest *request, GError **error)
-{
-	return !mx_usage_is_recorded(request->analysis->profile) ||
-	       mx_embed_or_fail(embedder, "charts", NULL, error);
-}
-
-const MxProvider mx_provider_charts = { "charts", answer_charts, .embed = embed_charts };

@@ -4,14 +4,7 @@
  */
 #pragma once
 
-#include "display/web/json-set.h"
-#include "display/web/provider.h"
-
-/** What listings share. Those of one file, and of one function in several views, overlap much. */
-typedef struct {
-	MxJsonSet rows;
-	MxJsonSet sets;
-} MxListingStore;
+#include "display/web/request.h"
 
 typedef struct MxListingBuilder MxListingBuilder;
 

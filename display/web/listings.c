@@ -1,15 +1,9 @@
-#include "display/web/listings.h"
-
-#include <string.h>
-
+/* Source and instructions: of any function from a server, and of the hottest in a single file. */
 #include "display/query/query.h"
-#include "display/query/visibility.h"
 #include "display/web/column.h"
 #include "display/web/listing.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
-/* With more stacks, a file has listings only for the view mode that it starts in. */
-#define MAX_STACKS_FOR_ALL_VIEWS 50000
 /* How much a share of a function's own outweighs the same share with its callees. */
 #define EXCLUSIVE_FACTOR 20
 /* Rows that one view may make, since listings that turn out too large take time too. */
@@ -25,50 +19,13 @@ static const struct {
 	{ "asm", 60, 130000, 20000 },
 };
 
-static void *new_store(G_GNUC_UNUSED MxAnalysis *analysis)
-{
-	MxListingStore store = { mx_json_set_new(), mx_json_set_new() };
-
-	return g_memdup2(&store, sizeof(store));
-}
-
-static void free_store(void *store)
-{
-	mx_json_set_clear(&((MxListingStore *)store)->rows);
-	mx_json_set_clear(&((MxListingStore *)store)->sets);
-	g_free(store);
-}
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxListingStore, free_store)
-
-static MxListingStore *file_store(const MxRequest *request)
-{
-	static const MxAttachment attachment = { .create = new_store, .free = free_store };
-
-	return mx_analysis_attached(request->analysis, &attachment);
-}
-
-static void *new_paths(G_GNUC_UNUSED MxAnalysis *analysis)
-{
-	return g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
-}
-
-GHashTable *mx_listed_sources(MxAnalysis *analysis)
-{
-	static const MxAttachment attachment = { .create = new_paths,
-						 .free = (GDestroyNotify)g_hash_table_unref };
-
-	return mx_analysis_attached(analysis, &attachment);
-}
-
 static json_t *describe_store(const MxListingStore *store)
 {
 	return json_pack("{sOsO}", "rows", store->rows.values, "sets", store->sets.values);
 }
 
-static json_t *answer_listing(const MxRequest *request, GError **error)
+json_t *mx_answer_listing(const MxRequest *request, GError **error)
 {
-	g_autoptr(MxListingStore) store = new_store(NULL);
 	bool of_instructions = !g_strcmp0(mx_request_text(request, "kind"), "asm");
 	int64_t function;
 
@@ -77,26 +34,29 @@ static json_t *answer_listing(const MxRequest *request, GError **error)
 			       error))
 		return NULL;
 
+	MxListingStore store = { mx_json_set_new(), mx_json_set_new() };
 	g_autoptr(MxListingBuilder) builder =
-		mx_listing_builder_new(request, of_instructions, store, error);
+		mx_listing_builder_new(request, of_instructions, &store, error);
+	json_t *answer = NULL;
 
-	if (!builder)
-		return NULL;
-
-	json_t *listing = mx_listing_build(builder, function);
-
-	mx_listing_builder_finish(builder);
-	return json_pack("{soso}", "listing", listing, "store", describe_store(store));
+	if (builder) {
+		answer = json_pack("{soso}", "listing", mx_listing_build(builder, function),
+				   "store", describe_store(&store));
+		mx_listing_builder_finish(builder);
+	}
+	mx_json_set_clear(&store.rows);
+	mx_json_set_clear(&store.sets);
+	return answer;
 }
 
 typedef struct {
 	uint32_t function;
 	double heat;
-} Candidate;
+} HotFunction;
 
-static int compare_candidates(const void *a, const void *b)
+static int compare_heat(const void *a, const void *b)
 {
-	const Candidate *first = a, *second = b;
+	const HotFunction *first = a, *second = b;
 
 	return (first->heat < second->heat) - (first->heat > second->heat);
 }
@@ -111,10 +71,10 @@ static GArray *rank_functions(MxAnalysis *analysis, GError **error)
 		return NULL;
 
 	g_autoptr(MxFlat) flat = mx_tally_flatten(tally, NULL, catalog->functions->len);
-	GArray *ranked = g_array_new(FALSE, FALSE, sizeof(Candidate));
+	GArray *ranked = g_array_new(FALSE, FALSE, sizeof(HotFunction));
 
 	for (guint i = 0; i < flat->classes->len; i++) {
-		Candidate candidate = { .function = g_array_index(flat->classes, uint32_t, i) };
+		HotFunction candidate = { .function = g_array_index(flat->classes, uint32_t, i) };
 
 		for (unsigned j = 0; j < mx_sides_sampled(&tally->sides); j++) {
 			size_t at = (size_t)candidate.function * flat->events + j;
@@ -128,7 +88,7 @@ static GArray *rank_functions(MxAnalysis *analysis, GError **error)
 		if (mx_function(catalog, candidate.function)->object != MX_OBJECT_NONE)
 			g_array_append_val(ranked, candidate);
 	}
-	g_array_sort(ranked, compare_candidates);
+	g_array_sort(ranked, compare_heat);
 	return ranked;
 }
 
@@ -160,33 +120,33 @@ static json_t *list_hottest(const MxRequest *request, const GArray *ranked, size
 			    size_t budget, GError **error)
 {
 	g_autoptr(MxListingBuilder) builder =
-		mx_listing_builder_new(request, kind, file_store(request), error);
+		mx_listing_builder_new(request, kind, &request->web->listings, error);
 	json_t *listings = builder ? json_object() : NULL;
 
 	for (guint i = 0; builder && i < MIN(ranked->len, kinds[kind].functions) &&
 			  mx_listing_builder_effort(builder) < MAX_EFFORT;
 	     i++) {
-		uint32_t function = g_array_index(ranked, Candidate, i).function;
-		json_t *listing = list_within(builder, file_store(request), function, &budget);
+		uint32_t function = g_array_index(ranked, HotFunction, i).function;
+		json_t *listing = list_within(builder, &request->web->listings, function, &budget);
 		g_autofree char *key = g_strdup_printf("%u", function);
 
 		if (!listing)
 			continue;
 		json_object_set_new(listings, key, listing);
-		mx_listing_builder_add_sources(builder, mx_listed_sources(request->analysis));
+		mx_listing_builder_add_sources(builder, request->web->sources);
 	}
 	if (builder)
 		mx_listing_builder_finish(builder);
 	return listings;
 }
 
-static json_t *answer_listings(const MxRequest *request, GError **error)
+json_t *mx_answer_listings(const MxRequest *request, GError **error)
 {
 	if (!request->for_file) {
 		mx_fail(error, MX_ERROR_USAGE, "only a single file has 'listings'");
 		return NULL;
 	}
-	bool is_first = !file_store(request)->rows.texts->len;
+	bool is_first = !request->web->listings.rows.texts->len;
 	g_autoptr(GArray) ranked = rank_functions(request->analysis, error);
 	json_auto_t *answer = json_object();
 
@@ -202,27 +162,7 @@ static json_t *answer_listings(const MxRequest *request, GError **error)
 	return ranked ? json_incref(answer) : NULL;
 }
 
-static json_t *answer_store(const MxRequest *request, G_GNUC_UNUSED GError **error)
+json_t *mx_answer_listing_store(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
-	return describe_store(file_store(request));
+	return describe_store(&request->web->listings);
 }
-
-/* The view that the page starts in comes first. */
-static bool embed_listings(MxEmbedder *embedder, const MxRequest *request,
-			   G_GNUC_UNUSED GError **error)
-{
-	MxViewMode mode = request->analysis->mode;
-	bool mine = mx_visibility_is_only_mine(request->analysis);
-	int views = request->stacks->stacks->len > MAX_STACKS_FOR_ALL_VIEWS ? 1 : 2 * MX_VIEW_MODES;
-
-	for (int i = 0; i < views; i++)
-		mx_embed(embedder, "listings",
-			 (const char *[]){ "mode", mx_view_mode_names[(mode + i) % MX_VIEW_MODES],
-					   "mine", mine == (i < MX_VIEW_MODES) ? "1" : "0", NULL });
-	mx_embed(embedder, "listing-store", NULL);
-	return true;
-}
-
-const MxProvider mx_provider_listing = { "listing", answer_listing, .numbers_stacks = true };
-const MxProvider mx_provider_listings = { "listings", answer_listings, .embed = embed_listings };
-const MxProvider mx_provider_listing_store = { .name = "listing-store", .answer = answer_store };

@@ -7,7 +7,7 @@
 #include "display/table/json.h"
 #include "display/web/classes.h"
 #include "display/web/json-set.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 /* Finer times would be most of a file's events, and the JVM does not tell them. */
 #define TICK 1000
@@ -122,7 +122,7 @@ static bool are_phases_affordable(const MxWeb *web)
 }
 
 /* Each kind is left empty where the experiments have none. */
-static json_t *answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error)
+json_t *mx_answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
 	MxAnalysis *analysis = request->analysis;
 	Markers self = { analysis, mx_json_set_new() };
@@ -140,11 +140,3 @@ static json_t *answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **e
 	mx_json_set_clear(&self.texts);
 	return answer;
 }
-
-static bool embed_markers(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
-			  GError **error)
-{
-	return mx_embed_or_fail(embedder, "markers", NULL, error);
-}
-
-const MxProvider mx_provider_markers = { "markers", answer_markers, .embed = embed_markers };

@@ -12,9 +12,8 @@
 #include "display/query/sides.h"
 #include "display/table/json.h"
 #include "display/table/summary/sections.h"
-#include "display/web/report.h"
+#include "display/web/request.h"
 #include "display/web/stack-sets.h"
-#include "display/web/state.h"
 
 #define LATE_METHODS 200
 #define DEOPTIMIZATIONS 1000
@@ -74,7 +73,7 @@ static bool describe_bins(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, 
 	return activity;
 }
 
-static json_t *answer_summary(const MxRequest *request, GError **error)
+json_t *mx_answer_summary(const MxRequest *request, GError **error)
 {
 	const GPtrArray *all = request->analysis->profile->experiments;
 	json_auto_t *answer = mx_request_report(request, "summary", NULL, 1, error);
@@ -177,7 +176,7 @@ static json_t *find_warmup_basis(const MxRequest *request, GError **error)
 			 list_jvms(analysis));
 }
 
-static json_t *answer_warmup(const MxRequest *request, GError **error)
+json_t *mx_answer_warmup(const MxRequest *request, GError **error)
 {
 	json_auto_t *answer =
 		mx_request_report(request, "warmup", mx_request_text(request, "slice"),
@@ -212,7 +211,7 @@ static json_t *list_significant(const MxTally *tally, const MxFlat *flat, const 
 }
 
 /* For each metric, the functions whose difference from the baseline is more than chance. */
-static json_t *answer_significance(const MxRequest *request, GError **error)
+json_t *mx_answer_significance(const MxRequest *request, GError **error)
 {
 	const MxProfile *profile = request->analysis->profile;
 	g_autoptr(MxTally) tally = mx_query_stacks(request->analysis, error);
@@ -231,29 +230,3 @@ static json_t *answer_significance(const MxRequest *request, GError **error)
 				  list_significant(tally, flat, flat->inclusive, event)));
 	return json_pack("{so}", "metrics", metrics);
 }
-
-static bool embed_summary(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
-			  G_GNUC_UNUSED GError **error)
-{
-	mx_embed(embedder, "summary", NULL);
-	return true;
-}
-
-static bool embed_warmup(MxEmbedder *embedder, const MxRequest *request,
-			 G_GNUC_UNUSED GError **error)
-{
-	if (mx_require_jvm(request->analysis->profile, NULL))
-		mx_embed(embedder, "warmup", NULL);
-	return true;
-}
-
-static bool embed_significance(MxEmbedder *embedder, const MxRequest *request, GError **error)
-{
-	return mx_side_count(request->analysis) == 1 ||
-	       mx_embed_views(embedder, "significance", error);
-}
-
-const MxProvider mx_provider_summary = { "summary", answer_summary, .embed = embed_summary };
-const MxProvider mx_provider_warmup = { "warmup", answer_warmup, .embed = embed_warmup };
-const MxProvider mx_provider_significance = { "significance", answer_significance,
-					      .embed = embed_significance };

@@ -1,5 +1,3 @@
-#include "display/web/page.h"
-
 #include "display/web/web.h"
 
 static const char viewer_script[] = {
@@ -49,12 +47,7 @@ GBytes *mx_web_document(const char *script, const char *style, const char *answe
 	return g_string_free_to_bytes(page);
 }
 
-GBytes *mx_web_page_with(const char *answers)
+GBytes *mx_web_page(const char *answers)
 {
 	return mx_web_document(viewer_script, viewer_style, answers);
-}
-
-GBytes *mx_web_page(void)
-{
-	return mx_web_page_with(NULL);
 }

@@ -1,7 +1,7 @@
-#include "display/web/report.h"
-
+/* Gives the page the table of a report. */
 #include "display/query/sides.h"
 #include "display/table/json.h"
+#include "display/web/request.h"
 
 bool mx_is_on_last_side(const MxAnalysis *analysis, const MxExperiment *experiment)
 {
@@ -32,7 +32,7 @@ static MxTable *run_on_last_side(MxCall *call, uint32_t limit, GError **error)
 json_t *mx_request_report(const MxRequest *request, const char *command, const char *argument,
 			  uint32_t limit, GError **error)
 {
-	MxCall call = { mx_command_find(mx_commands, command, NULL), &request->shell->frontend,
+	MxCall call = { mx_command_find(mx_commands, command, NULL), &request->web->shell->frontend,
 			request->analysis, .arguments = { argument } };
 	g_autoptr(MxTable) table = run_on_last_side(&call, limit, error);
 

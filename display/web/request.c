@@ -2,8 +2,7 @@
 #include <string.h>
 
 #include "display/query/visibility.h"
-#include "display/web/stacks.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 const char *mx_request_text(const MxRequest *request, const char *name)
 {
@@ -85,9 +84,8 @@ static bool apply_settings(MxRequest *request, GError **error)
 		(MxMetric){ .kind = MX_METRIC_EVENT, .event = request->event, .value = true };
 	/* A request that says nothing of it should not cost the next one its views. */
 	mx_web_set_view(web, mode,
-			mine                ? g_str_equal(mine, "1")
-			: request->for_file ? web->only_mine
-					    : mx_visibility_is_only_mine(request->analysis));
+			mine ? g_str_equal(mine, "1")
+			     : mx_visibility_is_only_mine(request->analysis));
 	return true;
 }
 
@@ -103,7 +101,7 @@ static bool apply_selection(const MxRequest *request, long *fault, GError **erro
 	for (size_t i = 0; i < G_N_ELEMENTS(selectors); i++) {
 		const char *text = mx_request_text(request, selectors[i][0]);
 		MxCall call = { .command = mx_command_find(mx_commands, selectors[i][1], NULL),
-				.frontend = &request->shell->frontend,
+				.frontend = &request->web->shell->frontend,
 				.analysis = request->analysis,
 				.arguments = { text } };
 
@@ -117,6 +115,29 @@ static bool apply_selection(const MxRequest *request, long *fault, GError **erro
 	return true;
 }
 
+typedef struct {
+	const char *name;
+	MxAnswerFunc *answer;
+	bool numbers_stacks;
+} RequestKind;
+
+static const RequestKind kinds[] = {
+	{ "about", mx_answer_about, false },
+	{ "charts", mx_answer_charts, false },
+	{ "listing", mx_answer_listing, true },
+	{ "listing-store", mx_answer_listing_store, false },
+	{ "listings", mx_answer_listings, false },
+	{ "markers", mx_answer_markers, false },
+	{ "names", mx_answer_names, false },
+	{ "resources", mx_answer_resources, false },
+	{ "significance", mx_answer_significance, false },
+	{ "summary", mx_answer_summary, false },
+	{ "tracks", mx_answer_tracks, false },
+	{ "tree", mx_answer_tree, true },
+	{ "warmup", mx_answer_warmup, false },
+	{ "weights", mx_answer_weights, true },
+};
+
 static bool wants_all_stacks(const MxRequest *request)
 {
 	bool selects = false;
@@ -126,31 +147,21 @@ static bool wants_all_stacks(const MxRequest *request)
 	return !selects || !g_strcmp0(mx_request_text(request, "stacks"), "all");
 }
 
-static json_t *ask_provider(const MxProvider *provider, MxRequest *request, long *fault,
-			    GError **error)
+static json_t *run_request(const RequestKind *kind, MxRequest *request, long *fault, GError **error)
 {
 	MxWeb *web = request->web;
-	bool wants_all = provider->numbers_stacks && wants_all_stacks(request);
+	bool wants_all = request->for_file || (kind->numbers_stacks && wants_all_stacks(request));
 	g_autoptr(MxStackList) selected = NULL;
 
 	if (wants_all && !web->stacks && !(web->stacks = mx_stack_list_select(web, true, error)))
 		return NULL;
 	if (!apply_settings(request, error) || !apply_selection(request, fault, error))
 		return NULL;
-	if (provider->numbers_stacks && !wants_all &&
+	if (kind->numbers_stacks && !wants_all &&
 	    !(selected = mx_stack_list_select(web, false, error)))
 		return NULL;
 	request->stacks = selected ?: web->stacks;
-	return provider->answer(request, error);
-}
-
-static const MxProvider *find_provider(const char *name, GError **error)
-{
-	for (const MxProvider *const *provider = mx_providers; *provider; provider++)
-		if (g_str_equal((*provider)->name, name))
-			return *provider;
-	mx_fail(error, MX_ERROR_USAGE, "there is no request called '%.80s'", name);
-	return NULL;
+	return kind->answer(request, error);
 }
 
 static void *share(const void *condition, G_GNUC_UNUSED void *context)
@@ -162,15 +173,20 @@ json_t *mx_web_run(MxWeb *web, const char *name, GHashTable *parameters, bool fo
 		   GError **error)
 {
 	MxAnalysis *analysis = mx_web_analysis(web);
-	MxRequest request = { web, web->shell, analysis, parameters, .for_file = for_file };
-	const MxProvider *provider = find_provider(name, error);
+	MxRequest request = { web, analysis, parameters, .for_file = for_file };
+	const RequestKind *kind = kinds;
 	GPtrArray *selection = analysis->selection;
 	MxMetric sort = analysis->sort;
-	json_t *answer = NULL;
 
+	for (; !g_str_equal(kind->name, name); kind++)
+		if (kind == kinds + G_N_ELEMENTS(kinds) - 1) {
+			mx_fail(error, MX_ERROR_USAGE, "there is no request called '%.80s'", name);
+			return NULL;
+		}
 	analysis->selection = g_ptr_array_copy(selection, share, NULL);
-	if (provider)
-		answer = ask_provider(provider, &request, fault, error);
+
+	json_t *answer = run_request(kind, &request, fault, error);
+
 	g_ptr_array_unref(analysis->selection);
 	analysis->selection = selection;
 	analysis->sort = sort;

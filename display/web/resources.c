@@ -10,8 +10,7 @@
 #include "display/table/format.h"
 #include "display/table/json.h"
 #include "display/web/classes.h"
-#include "display/web/report.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 #define MAX_MACHINES 16
 #define SERVED_BINS 120
@@ -164,7 +163,7 @@ static json_t *describe_machines(const MxRequest *request, GError **error)
 	return json_incref(machines);
 }
 
-static json_t *answer_resources(const MxRequest *request, GError **error)
+json_t *mx_answer_resources(const MxRequest *request, GError **error)
 {
 	json_auto_t *machines = describe_machines(request, error);
 	json_auto_t *brief =
@@ -178,14 +177,3 @@ static json_t *answer_resources(const MxRequest *request, GError **error)
 				    topology)
 			: NULL;
 }
-
-static bool embed_resources(MxEmbedder *embedder, const MxRequest *request,
-			    G_GNUC_UNUSED GError **error)
-{
-	if (mx_usage_is_recorded(request->analysis->profile))
-		mx_embed(embedder, "resources", NULL);
-	return true;
-}
-
-const MxProvider mx_provider_resources = { "resources", answer_resources,
-					   .embed = embed_resources };

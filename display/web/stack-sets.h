@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "display/web/provider.h"
+#include "display/web/request.h"
 
 /** Numbered sets, which are empty at first. */
 typedef GPtrArray MxStackSets;

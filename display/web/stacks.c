@@ -1,11 +1,10 @@
-#include "display/web/stacks.h"
-
+/* Numbers and weighs the recorded stacks that selected samples have. */
 #include <string.h>
 
 #include "display/query/scan.h"
 #include "display/query/sides.h"
 #include "display/web/column.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 /* In preorder, so that the shown stacks of neighbours are close too, and compress well. */
 static MxStackList *list_in_order(const MxRecorded *recorded, const MxBits *wanted)
@@ -114,7 +113,7 @@ static bool weigh_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, voi
 	return true;
 }
 
-static json_t *answer_weights(const MxRequest *request, GError **error)
+json_t *mx_answer_weights(const MxRequest *request, GError **error)
 {
 	const MxProfile *profile = request->analysis->profile;
 	json_auto_t *sides = json_array();
@@ -127,5 +126,3 @@ static json_t *answer_weights(const MxRequest *request, GError **error)
 		       ? json_pack("{sO}", "sides", sides)
 		       : NULL;
 }
-
-const MxProvider mx_provider_weights = { "weights", answer_weights, .numbers_stacks = true };

@@ -7,7 +7,7 @@
 #include "display/query/sides.h"
 #include "display/web/classes.h"
 #include "display/web/column.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 #define MAX_FILE_SAMPLES 5000000
 /* About how many entries a server gives, and into how many spans it divides the time for that. */
@@ -172,7 +172,7 @@ static bool read_window(Tracks *self, GError **error)
 	return true;
 }
 
-static json_t *answer_tracks(const MxRequest *request, GError **error)
+json_t *mx_answer_tracks(const MxRequest *request, GError **error)
 {
 	static const char *const names[COLUMNS] = { "gaps", "weights", "classes", "stacks" };
 	MxWeb *web = request->web;
@@ -199,12 +199,3 @@ static json_t *answer_tracks(const MxRequest *request, GError **error)
 	}
 	return answer;
 }
-
-static bool embed_tracks(MxEmbedder *embedder, const MxRequest *request, GError **error)
-{
-	return mx_web_selection_varies(request->web)
-		       ? mx_embed_views(embedder, "tracks", error)
-		       : mx_embed_or_fail(embedder, "tracks", NULL, error);
-}
-
-const MxProvider mx_provider_tracks = { "tracks", answer_tracks, .embed = embed_tracks };

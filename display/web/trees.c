@@ -11,7 +11,7 @@
 #include "display/table/summary/sections.h"
 #include "display/web/classes.h"
 #include "display/web/column.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 #define MAX_FILE_NODES 4000000
 #define TIER_BITS 3
@@ -103,7 +103,7 @@ static json_t *describe_module(const MxMethodRecord *method)
 }
 
 /* The functions of all trees so far. */
-static json_t *answer_names(const MxRequest *request, G_GNUC_UNUSED GError **error)
+json_t *mx_answer_names(const MxRequest *request, G_GNUC_UNUSED GError **error)
 {
 	const GArray *sent = request->web->sent;
 	MxCatalog *catalog = request->analysis->profile->catalog;
@@ -145,7 +145,7 @@ static MxTally *tally_numbers(const MxView *view, const uint32_t *nodes, guint c
 }
 
 /* The tree of the request's stacks, and the step from each one's node to the next one's. */
-static json_t *answer_tree(const MxRequest *request, GError **error)
+json_t *mx_answer_tree(const MxRequest *request, GError **error)
 {
 	const GArray *stacks = request->stacks->stacks;
 	MxView *view = tiered_view(request);
@@ -179,16 +179,6 @@ static json_t *answer_tree(const MxRequest *request, GError **error)
 	}
 	json_object_set_new(answer, "steps", mx_column_pack(steps, request->for_file));
 	if (!request->for_file)
-		json_object_set_new(answer, "names", answer_names(request, NULL));
+		json_object_set_new(answer, "names", mx_answer_names(request, NULL));
 	return answer;
 }
-
-static bool embed_trees(MxEmbedder *embedder, G_GNUC_UNUSED const MxRequest *request,
-			GError **error)
-{
-	return mx_embed_views(embedder, "tree", error) &&
-	       mx_embed_or_fail(embedder, "names", NULL, error);
-}
-
-const MxProvider mx_provider_names = { .name = "names", .answer = answer_names };
-const MxProvider mx_provider_tree = { "tree", answer_tree, embed_trees, true };

@@ -4,8 +4,7 @@
 
 #include "display/query/visibility.h"
 #include "display/table/json.h"
-#include "display/web/stacks.h"
-#include "display/web/state.h"
+#include "display/web/request.h"
 
 #define OUTDATED "{\"outdated\":true}"
 
@@ -24,6 +23,8 @@ MxWeb *mx_web_new(MxShell *shell, const char *const *words, const char *const *p
 		.event = analysis->sort.event,
 		.sent = g_array_new(FALSE, FALSE, sizeof(uint32_t)),
 		.is_sent = g_array_new(FALSE, TRUE, sizeof(bool)),
+		.listings = { mx_json_set_new(), mx_json_set_new() },
+		.sources = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
 	};
 	return web;
 }
@@ -37,6 +38,9 @@ void mx_web_free(MxWeb *web)
 	mx_stack_list_free(web->stacks);
 	g_array_unref(web->sent);
 	g_array_unref(web->is_sent);
+	mx_json_set_clear(&web->listings.rows);
+	mx_json_set_clear(&web->listings.sets);
+	g_hash_table_unref(web->sources);
 	mx_work_free(web->work);
 	mx_shell_free(web->shell);
 	g_strfreev(web->words);
@@ -50,13 +54,10 @@ MxAnalysis *mx_web_analysis(const MxWeb *web)
 	return web->shell->analysis;
 }
 
-const MxProvider *const mx_providers[] = {
-	&mx_provider_about,         &mx_provider_tracks,    &mx_provider_tree,
-	&mx_provider_names,         &mx_provider_weights,   &mx_provider_markers,
-	&mx_provider_charts,        &mx_provider_listing,   &mx_provider_listings,
-	&mx_provider_listing_store, &mx_provider_summary,   &mx_provider_warmup,
-	&mx_provider_significance,  &mx_provider_resources, NULL,
-};
+GHashTable *mx_web_sources(const MxWeb *web)
+{
+	return web->sources;
+}
 
 json_t *mx_web_failure(const GError *error, long fault)
 {
@@ -78,16 +79,16 @@ GBytes *mx_web_answer(MxWeb *web, const char *name, GHashTable *parameters)
 
 	if (!answer)
 		answer = mx_web_failure(error, fault);
-	if (warnings->len && json_is_object(answer)) {
-		json_t *list = json_array();
 
-		for (guint i = 0; i < warnings->len; i++)
-			json_array_append_new(list, mx_json_text(warnings->pdata[i]));
-		json_object_set_new(answer, "cautions", list);
-	}
+	/* Damage inside a chunk shows only once a request has read that. */
+	json_t *cautions = mx_web_list_losses(web);
+
+	for (guint i = 0; i < warnings->len; i++)
+		json_array_append_new(cautions, mx_json_text(warnings->pdata[i]));
+	json_object_set_new(answer, "cautions", cautions);
 	g_ptr_array_set_size(warnings, 0);
 
-	char *text = json_dumps(answer, JSON_COMPACT | JSON_ENCODE_ANY);
+	char *text = json_dumps(answer, JSON_COMPACT);
 
 	return g_bytes_new_with_free_func(text, strlen(text), free, text);
 }

@@ -1,5 +1,5 @@
 /*
- * The viewer, as a server sees it. The page asks for `api/NAME?PARAMETERS`, relative to its own
+ * The viewer. A served page asks for `api/NAME?PARAMETERS`, relative to its own
  * address and with that address's query repeated, and expects status 200 and mx_web_answer()'s
  * JSON. While an experiment is unfinished it asks for `about` every two seconds, and draws anew
  * when another MxWeb answers.
@@ -30,5 +30,14 @@ GBytes *mx_web_answer(MxWeb *web, const char *name, GHashTable *parameters);
 void mx_web_free(MxWeb *web);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxWeb, mx_web_free)
 
-/** The HTML of the page that asks a server. It states its own content security policy. */
-GBytes *mx_web_page(void);
+/** All that a page without a server may ask, for page/embedded.js. Free with free(). */
+char *mx_web_embed(MxWeb *web, GError **error);
+
+/** The set of the paths of the sources whose text has been embedded. */
+GHashTable *mx_web_sources(const MxWeb *web);
+
+/** An HTML page whose content security policy allows only @script and @style. */
+GBytes *mx_web_document(const char *script, const char *style, const char *answers);
+
+/** The viewer that holds the @answers of mx_web_embed(), or with NULL asks a server. */
+GBytes *mx_web_page(const char *answers);

@@ -2,7 +2,7 @@
 
 #include "common/base/file.h"
 #include "display/shell/open.h"
-#include "display/web/embed.h"
+#include "display/web/web.h"
 
 MxShell *mx_session_open(const char *path)
 {

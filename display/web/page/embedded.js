@@ -3,24 +3,13 @@
 
 const { unpackJson } = require("./columns.js");
 const { metricOf, viewOf, wholeOf } = require("./selection.js");
-const { countedEvents, entryAt, readTracks } = require("./tracks.js");
+const { countedEvents, readTracks, selectTracks } = require("./tracks.js");
 const { readNames, readShape, weighTree } = require("./trees.js");
 
 /** @typedef {import("./types.js").About} About */
 /** @typedef {import("./types.js").Selection} Selection */
 /** @typedef {import("./types.js").Source} Source */
 /** @typedef {Awaited<ReturnType<typeof readTracks>>} Samples */
-
-/**
- * As in display/web/embed.c.
- * @param {string} name @param {Record<string, string>} parameters
- */
-function keyOf(name, parameters) {
-	const lines = Object.keys(parameters)
-		.sort()
-		.map((key) => `${key}=${parameters[key]}`);
-	return [name, ...lines].join("\n");
-}
 
 /** @template K, V @param {(key: K) => V} make @returns {(key: K) => V} */
 function remembered(make) {
@@ -29,36 +18,16 @@ function remembered(make) {
 }
 
 /**
- * @param {Samples} samples
- * @param {number} first
- * @param {number} end
- * @param {Uint8Array} counted by event
- * @param {Float64Array} sums by stack
- */
-function addUp({ weight, event, stack }, first, end, counted, sums) {
-	for (let i = first; i < end; i++) if (counted[event[i]]) sums[stack[i]] += weight[i];
-}
-
-/**
  * For each side, the weight of each of a count of stacks.
  * @param {Samples} samples @param {Selection} selection @param {About} about @param {number} count
  */
 function sumSelected(samples, selection, about, count) {
-	const { tracks, time } = samples;
+	const { weight, event, stack } = samples;
 	const sums = about.sides.map(() => new Float64Array(count));
 	const counted = countedEvents(about, metricOf(selection, about));
-	const threads = selection.threads && new Set(selection.threads);
-	for (const track of tracks) {
-		const own = track.side === 0 ? about.baselineOwns : { time: false, threads: false };
-		if (threads && !own.threads && !threads.has(track.thread)) continue;
-		const [from, to] = (!own.time && selection.time) || [0, Infinity];
-		addUp(
-			samples,
-			entryAt(time, track, from),
-			entryAt(time, track, to),
-			counted,
-			sums[track.side],
-		);
+	for (const { side, first, end } of selectTracks(samples, selection, about)) {
+		const own = sums[side];
+		for (let i = first; i < end; i++) if (counted[event[i]]) own[stack[i]] += weight[i];
 	}
 	return sums;
 }
@@ -71,9 +40,8 @@ async function openEmbedded(text) {
 
 	/** @type {Source["ask"]} */
 	async function ask(name, parameters = {}) {
-		const index = indexes.get(keyOf(name, parameters));
-		if (index === undefined)
-			throw new Error("This page does not hold that; mx serve shows it.");
+		const index = indexes.get([name, ...Object.values(parameters)].join(" "));
+		if (index === undefined) return undefined;
 		const answer = await open(index);
 		if (answer?.error) throw new Error(answer.error);
 		return answer;
@@ -89,12 +57,15 @@ async function openEmbedded(text) {
 		ask("tracks", about.varies ? viewOf(selection) : {}).then(samplesOf);
 
 	/** @type {Source["tree"]} */
-	async function tree(selection) {
+	async function tree(selection, baseline) {
 		const [samples, shape] = await Promise.all([
 			tracks(selection),
 			ask("tree", viewOf(selection)).then(shapeOf),
 		]);
-		return weighTree(shape, sumSelected(samples, selection, about, shape.nodes.length), {
+		const weights = [baseline ?? [], selection]
+			.flat()
+			.flatMap((each) => sumSelected(samples, each, about, shape.nodes.length));
+		return weighTree(shape, weights, {
 			functions: await functions,
 			metric: metricOf(selection, about),
 			tierKinds: about.classes.tiers,
@@ -102,10 +73,7 @@ async function openEmbedded(text) {
 		});
 	}
 
-	/** @type {Source["has"]} */
-	const has = (name, parameters = {}) => indexes.has(keyOf(name, parameters));
-
-	return { about, source: { served: false, ask, has, tree, tracks } };
+	return { about, source: { served: false, ask, tree, tracks } };
 }
 
 module.exports = { openEmbedded };

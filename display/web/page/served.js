@@ -70,24 +70,28 @@ async function openServed(warn, asLoaded = false) {
 	}
 
 	/**
-	 * The tree of all stacks serves every later selection, but a selection never asks for it.
+	 * The tree of all stacks serves every later selection, but only a baseline or no selection
+	 * asks for it.
 	 * @type {Source["tree"]}
 	 */
-	async function tree(selection) {
+	async function tree(selection, baseline) {
 		const key = JSON.stringify(viewOf(selection));
-		if (!selection.time && !selection.threads && !selection.filter && !wholeShapes.has(key)) {
-			const asked = fetchShape(selection);
+		const selects = selection.time || selection.threads || selection.filter;
+		if ((baseline || !selects) && !wholeShapes.has(key)) {
+			const asked = fetchShape(wholeOf(selection));
 			wholeShapes.set(key, asked);
 			asked.catch(() => wholeShapes.delete(key));
 		}
 		const whole = wholeShapes.get(key);
-		const [{ shape, functions }, { sides }] = await Promise.all([
+		const [{ shape, functions }, ...answers] = await Promise.all([
 			whole ?? fetchShape(selection),
-			ask("weights", whole ? { stacks: "all" } : {}, selection),
+			...[baseline ?? [], selection]
+				.flat()
+				.map((each) => ask("weights", whole ? { stacks: "all" } : {}, each)),
 		]);
-		const weights = sides.map((/** @type {string} */ side) =>
-			readWeights(side, shape.nodes.length),
-		);
+		const weights = answers
+			.flatMap(({ sides }) => sides)
+			.map((side) => readWeights(side, shape.nodes.length));
 		return weighTree(shape, await Promise.all(weights), {
 			functions,
 			metric: metricOf(selection, about),
@@ -105,7 +109,7 @@ async function openServed(warn, asLoaded = false) {
 		);
 	}
 
-	const source = { served: true, ask, has: () => true, tree, tracks };
+	const source = { served: true, ask, tree, tracks };
 	return { about, source, outdated };
 }
 

@@ -50,6 +50,20 @@ function entryAt(times, { first, end }, time) {
 }
 
 /**
+ * The selected threads' tracks, cut to the selected time.
+ * @param {Tracks} all @param {import("./types.js").Selection} selection @param {import("./types.js").About} about
+ */
+function selectTracks({ tracks, time }, selection, about) {
+	const threads = selection.threads && new Set(selection.threads);
+	return tracks.flatMap((track) => {
+		const own = track.side === 0 ? about.baselineOwns : { time: false, threads: false };
+		if (threads && !own.threads && !threads.has(track.thread)) return [];
+		const [from, to] = (!own.time && selection.time) || [0, Infinity];
+		return { ...track, first: entryAt(time, track, from), end: entryAt(time, track, to) };
+	});
+}
+
+/**
  * For each event, 1 if a metric counts it.
  * @param {import("./types.js").About} about @param {import("./types.js").Metric} metric
  */
@@ -57,4 +71,4 @@ function countedEvents(about, metric) {
 	return Uint8Array.from(about.metrics, (_, event) => Number(metric.events.includes(event)));
 }
 
-module.exports = { readTracks, entryAt, countedEvents };
+module.exports = { readTracks, entryAt, selectTracks, countedEvents };

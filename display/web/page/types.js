@@ -69,7 +69,6 @@
  * @property {boolean} live it is unfinished, and may grow
  * @property {boolean} recording a recorder on this machine is writing it
  * @property {[number, number]} range of time
- * @property {number} cpus that it could use
  * @property {string[]} sides their names if several are compared, the baseline first; else one
  * @property {{time: boolean, threads: boolean}} baselineOwns side 0 ignores these of a Selection
  * @property {boolean} varies which samples the page has depends on the view mode and only my code
@@ -77,7 +76,7 @@
  * @property {Classes} classes
  * @property {Thread[]} threads
  * @property {{name: string, pid: number}[]} processes
- * @property {{jvm: boolean, python: boolean, waits: boolean, platform: boolean, samples: boolean}} has
+ * @property {{jvm: boolean, platform: boolean, samples: boolean}} has
  * @property {{mode: string, mine: boolean, metric: string}} start the settings at first
  * @property {string[]} warnings
  */
@@ -142,13 +141,13 @@
  * Its promises are rejected with an Error whose message is for the user.
  * @typedef {object} Source
  * @property {boolean} served or else the page is a single file
- * @property {(selection: Selection) => Promise<Tree>} tree
+ * @property {(selection: Selection, baseline?: Selection) => Promise<Tree>} tree with a baseline,
+ *   that is its first side
  * @property {(selection: Selection, range: [number, number]) => Promise<Tracks>} tracks at least
  *   those in the range, of all threads; the time and threads of the selection don't count
  * @property {(name: string, parameters?: Record<string, string>, selection?: Selection) =>
- *   Promise<any>} ask gets a provider's answer. A file ignores the selection, and has only the
- *   answers that mx_embed() was called for.
- * @property {(name: string, parameters?: Record<string, string>) => boolean} has whether to ask
+ *   Promise<any>} ask gets an answer of display/web/request.c. A file ignores the selection, and
+ *   has only what display/web/embed.c lists; anything else is undefined
  */
 
 /**

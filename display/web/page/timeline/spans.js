@@ -47,4 +47,4 @@ function roundStep(least) {
 	return 1e9 * (seconds ?? 3600 * roundUp(least / 3600e9));
 }
 
-module.exports = { moveSpan, scaleSpan, roundStep };
+module.exports = { moveSpan, scaleSpan, roundUp, roundStep };

@@ -4,7 +4,7 @@
 const { element } = require("../dom.js");
 const { formatAmount, formatShare } = require("../format.js");
 const { parametersOf } = require("../selection.js");
-const { keepBaseline, baselineOf, differencesOf, mergeTrees } = require("./baseline.js");
+const { keepBaseline, baselineOf, differencesOf } = require("./baseline.js");
 const { topDown, bottomUp } = require("./branch.js");
 const { changeColumns, describeChange } = require("./changes.js");
 const {
@@ -93,9 +93,7 @@ class ComparePane {
 		);
 		this.marksOf = perSelection(page, askMarks);
 		/** @type {{key: string, tree: Promise<Tree>} | null} */
-		this.baseline = null;
-		/** @type {{before: Tree, after: Tree, tree: Tree} | null} */
-		this.merged = null;
+		this.both = null;
 		root.append(
 			toolbar(this.sides, this.keep, this.drop, this.note),
 			this.tools,
@@ -117,15 +115,12 @@ class ComparePane {
 		this.key = keysOf(shown, this.search, this.bar.keys, keys);
 	}
 
-	/** @param {State} baseline @param {Tree} after */
-	async merge(baseline, after) {
-		const key = JSON.stringify(parametersOf(baseline, this.page.about));
-		if (this.baseline?.key !== key)
-			this.baseline = { key, tree: this.page.source.tree(baseline) };
-		const before = await this.baseline.tree;
-		if (this.merged?.before !== before || this.merged.after !== after)
-			this.merged = { before, after, tree: mergeTrees(before, after) };
-		return this.merged.tree;
+	/** @param {State} baseline @param {State} state */
+	treeOfBoth(baseline, state) {
+		const { about, source } = this.page;
+		const key = JSON.stringify([baseline, state].map((each) => parametersOf(each, about)));
+		if (this.both?.key !== key) this.both = { key, tree: source.tree(state, baseline) };
+		return this.both.tree;
 	}
 
 	/** @param {string} form "table", "flame", or "" for the notice */
@@ -192,7 +187,7 @@ class ComparePane {
 		if (!about.has.samples) requireSamples(this.page, selected);
 		if (!form) return;
 
-		const tree = baseline ? await this.merge(baseline, selected) : selected;
+		const tree = baseline ? await this.treeOfBoth(baseline, state) : selected;
 		const [before, after] = [tree.sides[0].total[0], tree.total[0]];
 		/** @param {string} role @param {string} name @param {number} weight */
 		const side = (role, name, weight) => [

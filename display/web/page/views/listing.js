@@ -25,11 +25,9 @@ const KINDS = ["note", "function", "source", "instruction"];
 
 /** @param {Page} page @param {Tree} tree @param {number} func @param {string} kind "source" or "asm" */
 async function askFor({ source }, { scope }, func, kind) {
-	const view = viewOf(scope);
 	if (source.served) return source.ask("listing", { kind, function: String(func) }, scope);
 
-	const listing =
-		source.has("listings", view) && (await source.ask("listings", view))[kind][func];
+	const listing = (await source.ask("listings", viewOf(scope)))?.[kind][func];
 	if (listing) return { listing, store: await source.ask("listing-store") };
 	throw new Error(
 		`To stay small, this page holds the ${kind === "asm" ? "instructions" : "source"} of only the ` +

@@ -1,7 +1,7 @@
 // Goes through the samples of a single file, to sum them in bins of time.
 "use strict";
 
-const { entryAt } = require("../tracks.js");
+const { selectTracks } = require("../tracks.js");
 
 /**
  * Visits the selected samples of the last side.
@@ -10,14 +10,10 @@ const { entryAt } = require("../tracks.js");
  * @param {(thread: number, time: number, weight: number, event: number, work: number) => void} visit
  */
 async function visitSamples({ about, source }, selection, visit) {
-	const { tracks, time, weight, event, work } = await source.tracks(selection, about.range);
-	const threads = selection.threads && new Set(selection.threads);
-	const [from, to] = selection.time ?? [0, Infinity];
-	for (const track of tracks) {
-		if (track.side !== about.sides.length - 1 || threads?.has(track.thread) === false) continue;
-		for (let i = entryAt(time, track, from), end = entryAt(time, track, to); i < end; i++)
-			visit(track.thread, time[i], weight[i], event[i], work[i]);
-	}
+	const all = await source.tracks(selection, about.range);
+	for (const { side, thread, first, end } of selectTracks(all, selection, about))
+		for (let i = first; side === about.sides.length - 1 && i < end; i++)
+			visit(thread, all.time[i], all.weight[i], all.event[i], all.work[i]);
 }
 
 /**

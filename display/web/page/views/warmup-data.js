@@ -2,6 +2,7 @@
 "use strict";
 
 const { formatSeconds } = require("../format.js");
+const { roundUp } = require("../timeline/spans.js");
 const { compare } = require("./measure.js");
 const { binsOver, visitSamples } = require("./samples.js");
 const { weighersOf } = require("./stack-sets.js");
@@ -18,9 +19,7 @@ const SHORTEST_SLICE = 1e7;
  */
 function sliceWidth({ time }, about) {
 	const [from, to] = time ?? about.range;
-	for (let scale = SHORTEST_SLICE; ; scale *= 10)
-		for (const step of [1, 2, 5])
-			if (scale * step * MOST_SLICES >= to - from) return scale * step;
+	return roundUp(Math.max((to - from) / MOST_SLICES, SHORTEST_SLICE));
 }
 
 /**
