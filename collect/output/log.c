@@ -23,7 +23,7 @@ static void add(MxLog *log, bool warning, unsigned process, const char *format, 
 	g_autofree char *text = g_strdup_vprintf(format, arguments);
 
 	mx_stream_append(log->stream, MX_RECORD_NOTE,
-			 &(MxNoteRecord){ log->time, warning, process, text });
+			 &(MxNoteRecord){ log->time, warning, process, text, MX_NOTE_PLAIN });
 	if (warning && log->warnings->len < MAX_SHOWN_WARNINGS &&
 	    !g_ptr_array_find_with_equal_func(log->warnings, text, g_str_equal, NULL))
 		g_ptr_array_add(log->warnings, g_steal_pointer(&text));
@@ -36,6 +36,12 @@ void mx_log_note(MxLog *log, unsigned process, const char *format, ...)
 	va_start(arguments, format);
 	add(log, false, process, format, arguments);
 	va_end(arguments);
+}
+
+void mx_log_note_topic(MxLog *log, MxNoteTopic topic, const char *text)
+{
+	mx_stream_append(log->stream, MX_RECORD_NOTE,
+			 &(MxNoteRecord){ .time = log->time, .text = text, .topic = topic });
 }
 
 void mx_log_warn(MxLog *log, unsigned process, const char *format, ...)

@@ -20,4 +20,7 @@ bool mx_log_append_to(const char *experiment, int64_t time, const char *text, GE
 
 /** Adds a line about @process, or with 0 about all, to what `header` shows. */
 void mx_log_note(MxLog *log, unsigned process, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/** A note about the whole experiment that readers act on. */
+void mx_log_note_topic(MxLog *log, MxNoteTopic topic, const char *text);
 void mx_log_warn(MxLog *log, unsigned process, const char *format, ...) G_GNUC_PRINTF(3, 4);

@@ -32,11 +32,11 @@ typedef struct {
 	int64_t starts[MX_MAX_PLATFORM_ROWS], ends[MX_MAX_PLATFORM_ROWS];
 	unsigned *present;
 	MxCursor *columns; /* by index */
-} Block;
+} RowBlock;
 
-static Block *block_new(const Platform *platform)
+static RowBlock *block_new(const Platform *platform)
 {
-	Block *block = g_new0(Block, 1);
+	RowBlock *block = g_new0(RowBlock, 1);
 
 	block->platform = platform;
 	block->decompressor = ZSTD_createDCtx();
@@ -48,7 +48,7 @@ static Block *block_new(const Platform *platform)
 	return block;
 }
 
-static void block_free(Block *block)
+static void block_free(RowBlock *block)
 {
 	ZSTD_freeDCtx(block->decompressor);
 	g_byte_array_unref(block->payload);
@@ -57,14 +57,14 @@ static void block_free(Block *block)
 	g_free(block);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Block, block_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(RowBlock, block_free)
 
 static size_t stored_size(const Chunk *chunk)
 {
 	return sizeof(chunk->header) + chunk->header.packed_size;
 }
 
-static bool unpack(Block *block, const Chunk *chunk, MxCursor *payload)
+static bool unpack(RowBlock *block, const Chunk *chunk, MxCursor *payload)
 {
 	const MxChunkHeader *header = &chunk->header;
 
@@ -159,7 +159,7 @@ static bool define_series(Platform *platform, MxCursor *payload)
 
 static void read_names(Platform *platform, const GArray *chunks)
 {
-	g_autoptr(Block) block = block_new(platform);
+	g_autoptr(RowBlock) block = block_new(platform);
 
 	for (guint i = 0; i < chunks->len; i++) {
 		const Chunk *chunk = &g_array_index(chunks, Chunk, i);
@@ -267,7 +267,7 @@ int mx_platform_find(const MxPlatform *platform, MxQuantity quantity, const char
 	return found && platform->series[*found - 1].quantity == quantity ? (int)*found - 1 : -1;
 }
 
-static bool read_times(Block *block, const MxChunkHeader *header, MxCursor *payload)
+static bool read_times(RowBlock *block, const MxChunkHeader *header, MxCursor *payload)
 {
 	int64_t shift = block->platform->shift;
 	uint64_t time = 0, pause, length;
@@ -283,7 +283,7 @@ static bool read_times(Block *block, const MxChunkHeader *header, MxCursor *payl
 	return block->starts[0] - shift == header->first_time && (int64_t)time == header->last_time;
 }
 
-static bool find_columns(Block *block, MxCursor *payload)
+static bool find_columns(RowBlock *block, MxCursor *payload)
 {
 	MxPlatformBlock *shown = &block->public;
 	uint64_t count, number, size;
@@ -316,7 +316,7 @@ static bool find_columns(Block *block, MxCursor *payload)
 uint64_t mx_platform_read(const MxPlatform *platform, int64_t first, int64_t last,
 			  MxPlatformFunc receive, void *context)
 {
-	g_autoptr(Block) block = block_new((const Platform *)platform);
+	g_autoptr(RowBlock) block = block_new((const Platform *)platform);
 	const GArray *chunks = block->platform->chunks;
 	int64_t shift = block->platform->shift;
 	uint64_t damaged_bytes = 0;
@@ -339,7 +339,7 @@ uint64_t mx_platform_read(const MxPlatform *platform, int64_t first, int64_t las
 
 bool mx_platform_values(const MxPlatformBlock *block, int index, double *values)
 {
-	const Block *own = (const Block *)block;
+	const RowBlock *own = (const RowBlock *)block;
 
 	if (index < 0 || !own->columns[index].at) {
 		mx_column_decode(mx_cursor("", 0), 1, 1, values, block->rows);

@@ -27,14 +27,14 @@ typedef struct {
 	MxCursor bytes;
 	uint64_t previous;
 	bool is_narrow; /* it has as many bytes as records */
-} Column;
+} ColumnReader;
 
 typedef struct {
 	MxRecordKind kind;
 	uint64_t count;
 	size_t column_count;
-	Column columns[MX_MAX_FIELDS];
-} Block;
+	ColumnReader columns[MX_MAX_FIELDS];
+} BlockReader;
 
 typedef struct {
 	MxRecordsFunc receive; /* or else */
@@ -80,7 +80,7 @@ void mx_reader_free(MxReader *reader)
 }
 
 /* Finds the known columns of the next block. */
-static bool open_block(const MxSchema *schema, MxCursor *payload, Block *block)
+static bool open_block(const MxSchema *schema, MxCursor *payload, BlockReader *block)
 {
 	uint64_t number, size;
 
@@ -101,7 +101,7 @@ static bool open_block(const MxSchema *schema, MxCursor *payload, Block *block)
 			return false;
 		if (kind->columns[i].field)
 			block->columns[block->column_count++] =
-				(Column){ kind->columns[i], bytes, 0, size == block->count };
+				(ColumnReader){ kind->columns[i], bytes, 0, size == block->count };
 	}
 	return true;
 }
@@ -129,8 +129,9 @@ static inline bool read_number(MxCursor *bytes, uint64_t *number)
 }
 
 /* Inlined once for each @type and @is_narrow, which says that every number is one byte. */
-G_ALWAYS_INLINE static inline bool decode_numbers(Column *column, MxFieldType type, bool is_narrow,
-						  char *member, size_t stride, size_t count)
+G_ALWAYS_INLINE static inline bool decode_numbers(ColumnReader *column, MxFieldType type,
+						  bool is_narrow, char *member, size_t stride,
+						  size_t count)
 {
 	MxCursor bytes = column->bytes;
 	uint64_t value, previous = column->previous;
@@ -153,14 +154,14 @@ G_ALWAYS_INLINE static inline bool decode_numbers(Column *column, MxFieldType ty
 	return true;
 }
 
-G_ALWAYS_INLINE static inline bool decode_as(Column *column, MxFieldType type, char *member,
+G_ALWAYS_INLINE static inline bool decode_as(ColumnReader *column, MxFieldType type, char *member,
 					     size_t stride, size_t count)
 {
 	return column->is_narrow ? decode_numbers(column, type, true, member, stride, count)
 				 : decode_numbers(column, type, false, member, stride, count);
 }
 
-static bool decode_column(Column *column, char *records, size_t stride, size_t count)
+static bool decode_column(ColumnReader *column, char *records, size_t stride, size_t count)
 {
 	char *member = records + column->stored.field->offset;
 
@@ -180,7 +181,7 @@ static bool decode_column(Column *column, char *records, size_t stride, size_t c
 }
 
 /* Gives the fields that the block has no column for their default. */
-static void fill_defaults(MxReader *reader, const Block *block)
+static void fill_defaults(MxReader *reader, const BlockReader *block)
 {
 	const MxRecordType *type = &mx_record_types[block->kind];
 	size_t count = MIN(block->count, BATCH);
@@ -203,7 +204,7 @@ static void shift_times(MxReader *reader, size_t stride, size_t count)
 	}
 }
 
-static Outcome read_block(MxReader *reader, Block *block, const Receiver *to)
+static Outcome read_block(MxReader *reader, BlockReader *block, const Receiver *to)
 {
 	size_t stride = mx_record_types[block->kind].size;
 
@@ -246,7 +247,7 @@ static Outcome read_payload(MxReader *reader, MxChunkFile *file, const MxChunkHe
 	MxCursor payload = mx_cursor(reader->payload->data, header->size);
 	Outcome outcome = CHUNK_READ;
 	uint64_t left = header->records;
-	Block block;
+	BlockReader block;
 
 	while (outcome == CHUNK_READ && mx_cursor_left(&payload)) {
 		if (!open_block(reader->schema, &payload, &block) || block.count > left)

@@ -183,6 +183,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Note, warning, UINT),
 		FIELD(Note, process, UINT),
 		FIELD(Note, text, STRING),
+		FIELD(Note, topic, UINT, .optional = true),
 	} },
 	[MX_RECORD_DROPPED] = { "dropped", sizeof(MxDroppedRecord), .timed = true, .optional = true, .fields = {
 		FIELD(Dropped, time, DELTA),

@@ -311,12 +311,19 @@ typedef struct {
 	uint64_t others;
 } MxLostRecord;
 
+/** What a note tells that readers act on. */
+typedef enum {
+	MX_NOTE_PLAIN,
+	MX_NOTE_NO_WAKEUPS, /* without it, an experiment with waits has wakeups */
+} MxNoteTopic;
+
 /** Something that `header` should say. */
 typedef struct {
 	int64_t time;
 	uint64_t warning;
 	uint64_t process; /* 0 for the whole experiment */
 	const char *text;
+	uint64_t topic; /* MxNoteTopic */
 } MxNoteRecord;
 
 /** To stay below @limit bytes, what came before @time was dropped. What is left of that is void. */

@@ -9,19 +9,19 @@ typedef struct {
 	uint8_t *bytes;
 	uint32_t size, room;
 	uint64_t previous;
-} Column;
+} ColumnWriter;
 
 typedef struct {
 	uint64_t count;
-	Column columns[MX_MAX_FIELDS + 1];
-} Block;
+	ColumnWriter columns[MX_MAX_FIELDS + 1];
+} BlockWriter;
 
 struct MxStream {
 	MxWriter *writer;
 	char *path;
 	MxChunkHeader header;
 	size_t size;
-	Block *blocks[MX_RECORD_KINDS];
+	BlockWriter *blocks[MX_RECORD_KINDS];
 };
 
 static void start_chunk(MxStream *stream)
@@ -40,7 +40,7 @@ MxStream *mx_stream_new(MxWriter *writer, const char *directory, const char *nam
 	return stream;
 }
 
-static uint8_t *make_room(Column *column, size_t size)
+static uint8_t *make_room(ColumnWriter *column, size_t size)
 {
 	if (column->room - column->size < size) {
 		column->room = 2 * (column->size + size);
@@ -49,7 +49,7 @@ static uint8_t *make_room(Column *column, size_t size)
 	return column->bytes + column->size;
 }
 
-static inline size_t put_varint(Column *out, uint64_t value)
+static inline size_t put_varint(ColumnWriter *out, uint64_t value)
 {
 	uint8_t *bytes = make_room(out, MAX_VARINT_BYTES);
 	size_t size = 0;
@@ -61,7 +61,7 @@ static inline size_t put_varint(Column *out, uint64_t value)
 	return size;
 }
 
-static size_t put_field(Column *out, MxFieldType type, const void *member)
+static size_t put_field(ColumnWriter *out, MxFieldType type, const void *member)
 {
 	if (type == MX_FIELD_STRING) {
 		const char *text = *(const char *const *)member ?: "";
@@ -85,9 +85,9 @@ void mx_stream_append(MxStream *stream, MxRecordKind kind, const void *record)
 	const MxRecordType *type = &mx_record_types[kind];
 
 	if (!stream->blocks[kind])
-		stream->blocks[kind] = g_new0(Block, 1);
+		stream->blocks[kind] = g_new0(BlockWriter, 1);
 
-	Block *block = stream->blocks[kind];
+	BlockWriter *block = stream->blocks[kind];
 
 	for (size_t i = 0; type->fields[i].name; i++)
 		stream->size += put_field(&block->columns[i], type->fields[i].type,
@@ -105,16 +105,16 @@ void mx_stream_append(MxStream *stream, MxRecordKind kind, const void *record)
 }
 
 /* A block is its kind, its record count, each column's size, and then the columns. */
-static void add_block(GPtrArray *parts, MxRecordKind kind, Block *block)
+static void add_block(GPtrArray *parts, MxRecordKind kind, BlockWriter *block)
 {
-	Column head = { 0 };
+	ColumnWriter head = { 0 };
 
 	put_varint(&head, kind);
 	put_varint(&head, block->count);
-	for (const Column *column = block->columns; column->size; column++)
+	for (const ColumnWriter *column = block->columns; column->size; column++)
 		put_varint(&head, column->size);
 	g_ptr_array_add(parts, g_byte_array_new_take(head.bytes, head.size));
-	for (const Column *column = block->columns; column->size; column++)
+	for (const ColumnWriter *column = block->columns; column->size; column++)
 		g_ptr_array_add(parts, g_byte_array_new_take(column->bytes, column->size));
 }
 
@@ -126,7 +126,7 @@ void mx_stream_flush(MxStream *stream)
 	GPtrArray *parts = g_ptr_array_new_with_free_func((GDestroyNotify)g_byte_array_unref);
 
 	for (int kind = 0; kind < MX_RECORD_KINDS; kind++) {
-		g_autofree Block *block = g_steal_pointer(&stream->blocks[kind]);
+		g_autofree BlockWriter *block = g_steal_pointer(&stream->blocks[kind]);
 
 		if (block)
 			add_block(parts, kind, block);

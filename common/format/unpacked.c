@@ -9,7 +9,7 @@
 
 typedef struct MxUnpackedHome {
 	char *directory;
-	int lifeline;
+	int remover_pipe;
 	unsigned copies;
 	char *last_path, *last_copy;
 } Home;
@@ -20,14 +20,14 @@ static void leave_session(G_GNUC_UNUSED void *context)
 }
 
 /* No handler runs on SIGKILL, but another process can see a pipe close. */
-static bool start_janitor(Home *home, GError **error)
+static bool start_remover(Home *home, GError **error)
 {
 	const char *command[] = { "/bin/sh", "-c", "read -r nothing; rm -rf -- \"$0\"",
 				  home->directory, NULL };
 
 	return g_spawn_async_with_pipes(NULL, (char **)command, (char *[]){ NULL },
 					G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-					leave_session, NULL, NULL, &home->lifeline, NULL, NULL,
+					leave_session, NULL, NULL, &home->remover_pipe, NULL, NULL,
 					error);
 }
 
@@ -37,7 +37,7 @@ static void clear_home(void *data)
 
 	if (home->directory)
 		mx_remove_tree(home->directory);
-	mx_close(&home->lifeline);
+	mx_close(&home->remover_pipe);
 	g_free(home->directory);
 	g_free(home->last_path);
 	g_free(home->last_copy);
@@ -45,9 +45,9 @@ static void clear_home(void *data)
 
 static bool make_home(Home *home, const char *path, GError **error)
 {
-	home->lifeline = -1;
+	home->remover_pipe = -1;
 	home->directory = g_dir_make_tmp("mx-unpacked-XXXXXX", error);
-	if (home->directory && start_janitor(home, error)) {
+	if (home->directory && start_remover(home, error)) {
 		mx_fence_add(home->directory);
 		return true;
 	}

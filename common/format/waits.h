@@ -27,6 +27,3 @@ static const struct {
 #define MX_LABEL_JAVA_WAIT "Java wait"
 #define MX_LABEL_JAVA_PARK "Java park"
 #define MX_LABEL_GIL "GIL"
-
-/* The start of a note in the log. Without it, an experiment with waits has wakeups. */
-#define MX_NOTE_NO_WAKEUPS "which thread woke which was not recorded"

@@ -39,38 +39,38 @@ typedef struct {
 	const MxBits *unsampled; /* stacks */
 	int64_t grains[GRAINS];
 	double weights, squares; /* of the samples that saw a stack */
-} Census;
+} WeightCounts;
 
 static size_t class_of_weight(const MxThread *thread, const MxSample *sample, void *context)
 {
-	Census *census = context;
+	WeightCounts *counts = context;
 	/* A measured weight can be a little over the interval. */
 	int64_t weight = sample->weight - sample->weight / 5;
 	size_t class = 0;
 
-	census->activity->cpu_by_thread[thread->index] += sample->weight;
-	if (mx_bits_have(census->unsampled, sample->stack)) {
-		census->activity->unsampled += sample->weight;
+	counts->activity->cpu_by_thread[thread->index] += sample->weight;
+	if (mx_bits_have(counts->unsampled, sample->stack)) {
+		counts->activity->unsampled += sample->weight;
 	} else {
-		census->activity->samples++;
-		census->weights += (double)sample->weight;
-		census->squares += (double)sample->weight * (double)sample->weight;
+		counts->activity->samples++;
+		counts->weights += (double)sample->weight;
+		counts->squares += (double)sample->weight * (double)sample->weight;
 	}
-	while (class + 1 < GRAINS && census->grains[class] < weight)
+	while (class + 1 < GRAINS && counts->grains[class] < weight)
 		class ++;
 	return class;
 }
 
-static bool take_census(MxActivity *activity, MxAnalysis *analysis, GError **error)
+static bool count_weights(MxActivity *activity, MxAnalysis *analysis, GError **error)
 {
 	static const MxAttachment unsampled = { .create = find_unsampled, .free = g_free };
-	Census census = { activity, mx_analysis_attached(analysis, &unsampled),
-			  .grains = { FINEST_GRAIN } };
+	WeightCounts counts = { activity, mx_analysis_attached(analysis, &unsampled),
+				.grains = { FINEST_GRAIN } };
 
 	for (size_t i = 1; i < GRAINS; i++)
-		census.grains[i] = mx_round_duration(census.grains[i - 1] + 1, plain_steps);
+		counts.grains[i] = mx_round_duration(counts.grains[i - 1] + 1, plain_steps);
 
-	g_autofree int64_t *times = mx_query_cpu(analysis, class_of_weight, &census, GRAINS, error);
+	g_autofree int64_t *times = mx_query_cpu(analysis, class_of_weight, &counts, GRAINS, error);
 	size_t class = GRAINS - 1;
 
 	if (!times)
@@ -79,8 +79,8 @@ static bool take_census(MxActivity *activity, MxAnalysis *analysis, GError **err
 		activity->cpu += times[i];
 	for (int64_t coarser = 0; class && (coarser += times[class]) <= activity->cpu / 10;)
 		class --;
-	activity->worth = census.squares ? census.weights * census.weights / census.squares : 0;
-	activity->grain = census.grains[class];
+	activity->worth = counts.squares ? counts.weights * counts.weights / counts.squares : 0;
+	activity->grain = counts.grains[class];
 	return true;
 }
 
@@ -135,14 +135,14 @@ static void subtract_pauses(const Grid *grid, const MxExperiment *experiment)
 	}
 }
 
-static void lay_out(Grid *grid, const MxExperiment *experiment, const MxProcess *witness)
+static void lay_out(Grid *grid, const MxExperiment *experiment, const MxProcess *process)
 {
 	int64_t end = grid->last < experiment->duration ? grid->last + 1 : experiment->duration;
-	bool any = witness && grid->first <= MIN(grid->last, experiment->duration);
+	bool any = process && grid->first <= MIN(grid->last, experiment->duration);
 
 	for (int64_t start = grid->first; any && (start < end || start == grid->first);) {
 		int64_t stop = MIN((start / grid->width + 1) * grid->width, end);
-		MxMoment middle = { start + (stop - start) / 2, witness, grid->slices->len };
+		MxMoment middle = { start + (stop - start) / 2, process, grid->slices->len };
 
 		g_array_append_vals(grid->slices,
 				    &(MxBusySlice){ start, stop, .length = stop - start }, 1);
@@ -159,7 +159,7 @@ static void plan_grid(Grid *grid, MxActivity *activity, const MxAnalysis *analys
 	const MxProfile *profile = analysis->profile;
 	guint count = profile->experiments->len;
 	/* Whether an idle slice is selected is asked of a process that is. */
-	g_autofree const MxProcess **witnesses = g_new0(const MxProcess *, count);
+	g_autofree const MxProcess **busy_processes = g_new0(const MxProcess *, count);
 
 	*grid = (Grid){ g_array_new(FALSE, FALSE, sizeof(MxBusySlice)),
 			g_array_new(FALSE, FALSE, sizeof(MxMoment)), g_new0(guint, count + 1),
@@ -175,12 +175,12 @@ static void plan_grid(Grid *grid, MxActivity *activity, const MxAnalysis *analys
 		const MxProcess *process = ((MxThread *)profile->threads->pdata[i])->process;
 
 		if (activity->cpu_by_thread[i])
-			witnesses[process->experiment->number - 1] = process;
+			busy_processes[process->experiment->number - 1] = process;
 	}
 	for (guint i = 0; i < count; i++) {
 		const MxExperiment *experiment = profile->experiments->pdata[i];
 
-		lay_out(grid, experiment, witnesses[i] ?: experiment->founder);
+		lay_out(grid, experiment, busy_processes[i] ?: experiment->founder);
 	}
 }
 
@@ -255,7 +255,7 @@ MxActivity *mx_activity_measure(MxAnalysis *analysis, GError **error)
 	activity->experiments = g_ptr_array_new();
 	activity->usable_cpus = 1;
 	activity->slices = g_array_new(FALSE, FALSE, sizeof(MxBusySlice));
-	return take_census(activity, analysis, error) && measure_slices(activity, analysis, error)
+	return count_weights(activity, analysis, error) && measure_slices(activity, analysis, error)
 		       ? g_steal_pointer(&activity)
 		       : NULL;
 }

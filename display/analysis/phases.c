@@ -20,10 +20,10 @@
 /* The samples whose memory is fetched together. */
 #define BATCH 64
 
-typedef struct Division Division;
-typedef void (*CountedVisit)(Division *self, const MxSample *sample, uint32_t node, size_t bin);
+typedef struct PhaseSearch PhaseSearch;
+typedef void (*CountedVisit)(PhaseSearch *self, const MxSample *sample, uint32_t node, size_t bin);
 
-struct Division {
+struct PhaseSearch {
 	CountedVisit visit;
 	MxView *view;
 	const uint8_t *tiers;
@@ -37,7 +37,7 @@ struct Division {
 };
 
 /* What the JVM's own threads do, and what no sample saw, says nothing of the program. */
-static void visit_batch(Division *self, const MxSample *samples, size_t count)
+static void visit_batch(PhaseSearch *self, const MxSample *samples, size_t count)
 {
 	const MxNode *shown = mx_view_tree(self->view)->nodes;
 	uint32_t nodes[BATCH];
@@ -64,7 +64,7 @@ static void visit_samples(G_GNUC_UNUSED const MxThread *thread, const MxSample *
 		visit_batch(division, &samples[i], MIN(BATCH, count - i));
 }
 
-static void count_sample(Division *self, const MxSample *sample, uint32_t node, size_t bin)
+static void count_sample(PhaseSearch *self, const MxSample *sample, uint32_t node, size_t bin)
 {
 	self->cpu += sample->weight;
 	self->classes[node]++;
@@ -91,7 +91,7 @@ static uint8_t *group_tiers(const MxAnalysis *analysis)
 	return tiers;
 }
 
-static void observe_sample(Division *self, const MxSample *sample, uint32_t node, size_t bin)
+static void observe_sample(PhaseSearch *self, const MxSample *sample, uint32_t node, size_t bin)
 {
 	self->observations[self->starts[bin + 1]++] = (MxObservation){
 		.offset = MIN(sample->time / MX_MICROSECOND % self->width, UINT32_MAX),
@@ -139,7 +139,7 @@ static MxTree *classify_nodes(const MxTree *shown, uint32_t *nodes)
 	return classes;
 }
 
-static GArray *times_of_changes(const Division *self, const GArray *changes)
+static GArray *times_of_changes(const PhaseSearch *self, const GArray *changes)
 {
 	GArray *times = g_array_new(FALSE, FALSE, sizeof(int64_t));
 	int64_t bin = 0;
@@ -166,7 +166,7 @@ static GArray *divide(MxAnalysis *analysis, MxView *view, const uint8_t *tiers,
 	size_t bins = experiment->duration / MX_MICROSECOND / width + 1, used = 0;
 	g_autofree uint32_t *nodes = g_new0(uint32_t, mx_view_tree(view)->count);
 	g_autofree size_t *starts = g_new0(size_t, bins + 2);
-	Division self = {
+	PhaseSearch self = {
 		.visit = count_sample,
 		.view = view,
 		.tiers = tiers,

@@ -29,7 +29,7 @@ typedef struct {
 	MxLateMethod *methods; /* by recorded method */
 	Timeline *timelines;   /* by process */
 	unsigned cpu_event;
-} Study;
+} WarmupSearch;
 
 /* Tiers 2 and 3 count and profile for C2, so tier 1, which does neither, is faster than both. */
 static int rank(int tier)
@@ -67,29 +67,29 @@ static MxLateMethod *find_final_tiers(const MxRecorded *recorded)
 }
 
 /* The method that runs in @sample if that is below its final tier, or 0. */
-static uint32_t late_method(const Study *study, const MxSample *sample)
+static uint32_t late_method(const WarmupSearch *search, const MxSample *sample)
 {
-	const MxStackWork *work = &study->work->stacks[sample->stack];
-	const MxFrame *frame = mx_frame(study->recorded, work->frame);
-	uint32_t method = mx_frame_method(study->recorded, frame);
+	const MxStackWork *work = &search->work->stacks[sample->stack];
+	const MxFrame *frame = mx_frame(search->recorded, work->frame);
+	uint32_t method = mx_frame_method(search->recorded, frame);
 
 	if (!method || (work->kind != MX_WORK_INTERPRETER && work->kind != MX_WORK_C1))
 		return 0;
 
-	int tier = work->kind == MX_WORK_C1 ? mx_code(study->recorded, frame->owner)->tier : 0;
+	int tier = work->kind == MX_WORK_C1 ? mx_code(search->recorded, frame->owner)->tier : 0;
 
-	return rank(tier) < rank(study->methods[method].final_tier) ? method : 0;
+	return rank(tier) < rank(search->methods[method].final_tier) ? method : 0;
 }
 
 static size_t classify_by_method(const MxThread *thread, const MxSample *sample, void *context)
 {
-	Study *study = context;
-	uint32_t method = late_method(study, sample);
+	WarmupSearch *search = context;
+	uint32_t method = late_method(search, sample);
 
 	if (!method || !thread->process->is_jvm)
 		return SIZE_MAX;
-	study->methods[method].process = thread->process;
-	return 2 * (size_t)method + (study->work->stacks[sample->stack].kind == MX_WORK_C1);
+	search->methods[method].process = thread->process;
+	return 2 * (size_t)method + (search->work->stacks[sample->stack].kind == MX_WORK_C1);
 }
 
 static int compare_late(const void *a, const void *b)
@@ -101,14 +101,14 @@ static int compare_late(const void *a, const void *b)
 	return (lead < 0) - (lead > 0);
 }
 
-static bool find_late(MxAnalysis *analysis, Study *study, GArray *late, GError **error)
+static bool find_late(MxAnalysis *analysis, WarmupSearch *search, GArray *late, GError **error)
 {
-	size_t count = study->recorded->methods->len;
+	size_t count = search->recorded->methods->len;
 	g_autofree int64_t *times =
-		mx_query_cpu(analysis, classify_by_method, study, 2 * count, error);
+		mx_query_cpu(analysis, classify_by_method, search, 2 * count, error);
 
 	for (size_t i = 0; times && i < count; i++) {
-		MxLateMethod method = study->methods[i];
+		MxLateMethod method = search->methods[i];
 
 		method.method = i;
 		method.interpreted = times[2 * i];
@@ -123,11 +123,11 @@ static bool find_late(MxAnalysis *analysis, Study *study, GArray *late, GError *
 static void extend_timeline(const MxThread *thread, const MxSample *samples, size_t count,
 			    void *context, G_GNUC_UNUSED GError **failure)
 {
-	const Study *study = context;
-	Timeline *line = &study->timelines[thread->process->index];
+	const WarmupSearch *search = context;
+	Timeline *line = &search->timelines[thread->process->index];
 
 	for (const MxSample *sample = samples; sample < samples + count; sample++) {
-		if (sample->event != study->cpu_event || !thread->process->is_jvm)
+		if (sample->event != search->cpu_event || !thread->process->is_jvm)
 			continue;
 		line->first = MIN(line->samples ? line->first : INT64_MAX, sample->time);
 		line->last = MAX(line->last, sample->time);
@@ -156,16 +156,16 @@ static size_t divide_timelines(const MxProfile *profile, Timeline *timelines)
 
 static size_t classify_by_time(const MxThread *thread, const MxSample *sample, void *context)
 {
-	const Study *study = context;
-	const Timeline *line = &study->timelines[thread->process->index];
-	MxWorkKind kind = mx_work_of(study->work, thread, sample);
+	const WarmupSearch *search = context;
+	const Timeline *line = &search->timelines[thread->process->index];
+	MxWorkKind kind = mx_work_of(search->work, thread, sample);
 
 	if (!line->count || kind == MX_WORK_UNSAMPLED)
 		return SIZE_MAX;
 
-	State state = kind == MX_WORK_COMPILER     ? COMPILING
-		      : late_method(study, sample) ? BELOW_FINAL
-						   : WARM;
+	State state = kind == MX_WORK_COMPILER      ? COMPILING
+		      : late_method(search, sample) ? BELOW_FINAL
+						    : WARM;
 
 	return (line->start + (sample->time - line->first) / line->width) * STATES + state;
 }
@@ -218,19 +218,20 @@ static MxVerdict judge(const Timeline *line, const int64_t *times)
 	return verdict;
 }
 
-static bool find_verdicts(MxAnalysis *analysis, Study *study, GArray *verdicts, GError **error)
+static bool find_verdicts(MxAnalysis *analysis, WarmupSearch *search, GArray *verdicts,
+			  GError **error)
 {
 	const MxProfile *profile = analysis->profile;
-	size_t bins = divide_timelines(profile, study->timelines);
+	size_t bins = divide_timelines(profile, search->timelines);
 	g_autofree bool *compiled = g_new0(bool, profile->processes->len);
 	g_autofree int64_t *times =
-		mx_query_cpu(analysis, classify_by_time, study, bins * STATES, error);
+		mx_query_cpu(analysis, classify_by_time, search, bins * STATES, error);
 
-	for (guint i = 0; i < study->recorded->codes->len; i++)
-		if (mx_code(study->recorded, i)->type == MX_CODE_COMPILED)
-			compiled[mx_code(study->recorded, i)->process] = true;
+	for (guint i = 0; i < search->recorded->codes->len; i++)
+		if (mx_code(search->recorded, i)->type == MX_CODE_COMPILED)
+			compiled[mx_code(search->recorded, i)->process] = true;
 	for (guint i = 0; times && i < profile->processes->len; i++) {
-		MxVerdict verdict = judge(&study->timelines[i], times);
+		MxVerdict verdict = judge(&search->timelines[i], times);
 
 		verdict.process = profile->processes->pdata[i];
 		verdict.compiled = compiled[i];
@@ -246,14 +247,14 @@ MxWarmup *mx_warmup_find(MxAnalysis *analysis, const MxWork *work, GError **erro
 	g_autofree MxLateMethod *methods = find_final_tiers(profile->recorded);
 	g_autofree Timeline *timelines = g_new0(Timeline, profile->processes->len);
 	g_autoptr(MxWarmup) warmup = g_new(MxWarmup, 1);
-	Study study = { profile->recorded, work, methods, timelines,
-			mx_profile_cpu_event(profile) };
+	WarmupSearch search = { profile->recorded, work, methods, timelines,
+				mx_profile_cpu_event(profile) };
 
 	warmup->verdicts = g_array_new(FALSE, FALSE, sizeof(MxVerdict));
 	warmup->late = g_array_new(FALSE, FALSE, sizeof(MxLateMethod));
-	if (!mx_scan_all(analysis, NULL, extend_timeline, &study, error) ||
-	    !find_verdicts(analysis, &study, warmup->verdicts, error) ||
-	    !find_late(analysis, &study, warmup->late, error))
+	if (!mx_scan_all(analysis, NULL, extend_timeline, &search, error) ||
+	    !find_verdicts(analysis, &search, warmup->verdicts, error) ||
+	    !find_late(analysis, &search, warmup->late, error))
 		return NULL;
 	return g_steal_pointer(&warmup);
 }

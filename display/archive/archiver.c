@@ -4,8 +4,8 @@
 #include "common/base/fence.h"
 #include "common/format/provenance.h"
 #include "display/load/load.h"
+#include "display/query/sources.h"
 #include "display/shell/shell.h"
-#include "display/source/paths.h"
 #include "display/source/trust.h"
 
 MxArchiver *mx_archiver_new(void)

@@ -5,7 +5,7 @@
 #include "display/analysis/code/instruction.h"
 #include "display/model/frames.h"
 #include "display/query/place.h"
-#include "display/source/source.h"
+#include "display/query/sources.h"
 #include "display/symbol/die.h"
 
 typedef struct {
@@ -34,7 +34,7 @@ static void add_file(Lister *lister, uint32_t function, const char *file)
 static void add_line(Lister *lister, uint32_t function, const char *file, uint32_t line)
 {
 	add_file(lister, function, file);
-	if (mx_source_cython_line(lister->analysis, function, file, line, &file, &line))
+	if (mx_source_cython_line(mx_sources(lister->analysis), function, file, line, &file, &line))
 		add_file(lister, function, file);
 }
 

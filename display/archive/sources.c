@@ -1,4 +1,5 @@
 /* Archives source files. */
+#include "display/query/sources.h"
 #include "common/format/layout.h"
 #include "display/archive/archiver.h"
 #include "display/archive/source-list.h"
@@ -46,7 +47,7 @@ bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxArchiveSto
 
 		g_autoptr(GError) problem = NULL;
 		const MxSource *source =
-			mx_source_find(analysis, each->function, each->file, &problem);
+			mx_source_find(mx_sources(analysis), each->function, each->file, &problem);
 		g_autofree char *name = mx_stored_source_name(analysis->profile->catalog,
 							      each->function, each->file);
 

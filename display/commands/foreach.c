@@ -4,7 +4,7 @@
 #include "display/analysis/phases.h"
 #include "display/commands/command.h"
 #include "display/commands/statement.h"
-#include "display/model/marks.h"
+#include "display/query/marks.h"
 #include "display/query/query.h"
 #include "display/table/format.h"
 

@@ -1,4 +1,4 @@
-#include "display/model/marks.h"
+#include "display/query/marks.h"
 
 #include "display/commands/command.h"
 #include "display/table/history.h"

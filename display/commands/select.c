@@ -4,7 +4,7 @@
 #include "display/analysis/select/ranges.h"
 #include "display/commands/command.h"
 #include "display/filter/pattern.h"
-#include "display/model/marks.h"
+#include "display/query/marks.h"
 
 typedef struct {
 	MxCondition *(*parse)(MxCall *call, const char *text, GError **error);

@@ -1,7 +1,7 @@
 /* The commands that say where sources are. */
 #include "common/base/error.h"
 #include "display/commands/command.h"
-#include "display/source/paths.h"
+#include "display/query/sources.h"
 
 #define PATH_FLAGS (MX_COMMAND_SETTING | MX_COMMAND_HOISTED)
 

@@ -7,13 +7,13 @@ typedef struct {
 	bool timed;
 	uint64_t start, size;
 	int64_t from;
-} CodeRange;
+} ListedCode;
 
 /* Code that was at some time at a frame's address. */
 typedef struct {
-	const CodeRange *range;
+	const ListedCode *range;
 	uint32_t frame; /* the frame that stands for the address in this code; 0 until needed */
-} Candidate;
+} AddressOwner;
 
 /* What a frame or a stack stands for in the times from @from to before @until. */
 typedef struct {
@@ -25,17 +25,17 @@ struct MxJitNames {
 	MxRecorded *recorded;
 	uint32_t first_frame, first_stack;
 	GArray *ranges;
-	GPtrArray *candidates;   /* for each of the process's frames NULL, or Candidates in order of
-				    time */
+	GPtrArray *owners; /* for each of the process's frames NULL, or AddressOwners in order of
+				  time */
 	Resolution *resolutions; /* the latest of each of its stacks */
 	GHashTable *made;        /* the index of each new stack, by its parent and frame */
 	GArray *pending;
 };
 
-static void free_candidates(void *candidates)
+static void free_owners(void *owners)
 {
-	if (candidates)
-		g_array_unref(candidates);
+	if (owners)
+		g_array_unref(owners);
 }
 
 MxJitNames *mx_jit_names_new(MxRecorded *recorded)
@@ -43,8 +43,8 @@ MxJitNames *mx_jit_names_new(MxRecorded *recorded)
 	MxJitNames self = { .recorded = recorded,
 			    .first_frame = recorded->frames->len,
 			    .first_stack = recorded->stacks->len,
-			    .ranges = g_array_new(FALSE, FALSE, sizeof(CodeRange)),
-			    .candidates = g_ptr_array_new_with_free_func(free_candidates),
+			    .ranges = g_array_new(FALSE, FALSE, sizeof(ListedCode)),
+			    .owners = g_ptr_array_new_with_free_func(free_owners),
 			    .made = g_hash_table_new(NULL, NULL),
 			    .pending = g_array_new(FALSE, FALSE, sizeof(uint32_t)) };
 
@@ -54,7 +54,7 @@ MxJitNames *mx_jit_names_new(MxRecorded *recorded)
 void mx_jit_names_free(MxJitNames *self)
 {
 	g_array_unref(self->ranges);
-	g_ptr_array_unref(self->candidates);
+	g_ptr_array_unref(self->owners);
 	g_hash_table_unref(self->made);
 	g_array_unref(self->pending);
 	g_free(self->resolutions);
@@ -63,11 +63,11 @@ void mx_jit_names_free(MxJitNames *self)
 
 void mx_jit_names_add_code(MxJitNames *self, uint32_t code, const MxCodeRecord *record)
 {
-	CodeRange range = { .code = code,
-			    .timed = record->type == MX_CODE_NAMED,
-			    .start = record->start,
-			    .size = record->size,
-			    .from = record->time };
+	ListedCode range = { .code = code,
+			     .timed = record->type == MX_CODE_NAMED,
+			     .start = record->start,
+			     .size = record->size,
+			     .from = record->time };
 
 	if (range.timed || record->type == MX_CODE_LISTED)
 		g_array_append_val(self->ranges, range);
@@ -76,7 +76,7 @@ void mx_jit_names_add_code(MxJitNames *self, uint32_t code, const MxCodeRecord *
 /* Timed code comes first. */
 static int compare_ranges(const void *a, const void *b)
 {
-	const CodeRange *first = a, *second = b;
+	const ListedCode *first = a, *second = b;
 
 	return (second->timed - first->timed)
 		       ?: ((first->from > second->from) - (first->from < second->from))
@@ -91,16 +91,16 @@ static int compare_addresses(const void *a, const void *b, void *recorded)
 	return (first > second) - (first < second);
 }
 
-static void add_candidate(MxJitNames *self, uint32_t frame, const CodeRange *range)
+static void add_owner(MxJitNames *self, uint32_t frame, const ListedCode *range)
 {
-	GArray **candidates = (GArray **)&self->candidates->pdata[frame - self->first_frame];
+	GArray **owners = (GArray **)&self->owners->pdata[frame - self->first_frame];
 
-	if (!*candidates)
-		*candidates = g_array_new(FALSE, FALSE, sizeof(Candidate));
+	if (!*owners)
+		*owners = g_array_new(FALSE, FALSE, sizeof(AddressOwner));
 	/* Where a process wrote both files, the one with times is the better. */
-	else if (g_array_index(*candidates, Candidate, 0).range->timed != range->timed)
+	else if (g_array_index(*owners, AddressOwner, 0).range->timed != range->timed)
 		return;
-	g_array_append_vals(*candidates, &(Candidate){ range, 0 }, 1);
+	g_array_append_vals(*owners, &(AddressOwner){ range, 0 }, 1);
 }
 
 static uint64_t address_at(const MxJitNames *self, const GArray *frames, guint index)
@@ -124,7 +124,7 @@ static guint first_at_or_above(const MxJitNames *self, const GArray *frames, uin
 }
 
 /* Returns their number. It stops past the limit. */
-static size_t find_candidates(MxJitNames *self)
+static size_t find_owners(MxJitNames *self)
 {
 	const MxRecorded *recorded = self->recorded;
 	g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(uint32_t));
@@ -135,41 +135,41 @@ static size_t find_candidates(MxJitNames *self)
 			g_array_append_val(frames, i);
 	g_array_sort_with_data(frames, compare_addresses, self->recorded);
 	g_array_sort(self->ranges, compare_ranges);
-	g_ptr_array_set_size(self->candidates, (int)(recorded->frames->len - self->first_frame));
+	g_ptr_array_set_size(self->owners, (int)(recorded->frames->len - self->first_frame));
 	for (guint i = 0; i < self->ranges->len && count <= MX_MAX_DEFINITIONS; i++) {
-		const CodeRange *range = &g_array_index(self->ranges, CodeRange, i);
+		const ListedCode *range = &g_array_index(self->ranges, ListedCode, i);
 
 		for (guint at = first_at_or_above(self, frames, range->start);
 		     at < frames->len && address_at(self, frames, at) - range->start < range->size;
 		     at++, count++)
-			add_candidate(self, g_array_index(frames, uint32_t, at), range);
+			add_owner(self, g_array_index(frames, uint32_t, at), range);
 	}
 	return count;
 }
 
-static uint32_t frame_of(MxJitNames *self, uint32_t frame, Candidate *candidate)
+static uint32_t frame_of(MxJitNames *self, uint32_t frame, AddressOwner *owner)
 {
-	if (!candidate->frame) {
+	if (!owner->frame) {
 		MxFrame named = {
 			.type = MX_FRAME_GENERATED,
-			.owner = candidate->range->code,
+			.owner = owner->range->code,
 			.offset = (int64_t)(mx_frame(self->recorded, frame)->offset -
-					    candidate->range->start),
+					    owner->range->start),
 		};
 
-		candidate->frame = self->recorded->frames->len;
+		owner->frame = self->recorded->frames->len;
 		g_array_append_val(self->recorded->frames, named);
 	}
-	return candidate->frame;
+	return owner->frame;
 }
 
 /* An entry without a time may be late. If rivals came with it, there is no telling which ran. */
-static bool names_the_past(const MxJitNames *self, const Candidate *candidates, guint count)
+static bool names_the_past(const MxJitNames *self, const AddressOwner *owners, guint count)
 {
-	const CodeRange *first = candidates[0].range;
+	const ListedCode *first = owners[0].range;
 
-	for (guint i = 1; i < count && candidates[i].range->from == first->from; i++)
-		if (!g_str_equal(mx_code(self->recorded, candidates[i].range->code)->name,
+	for (guint i = 1; i < count && owners[i].range->from == first->from; i++)
+		if (!g_str_equal(mx_code(self->recorded, owners[i].range->code)->name,
 				 mx_code(self->recorded, first->code)->name))
 			return false;
 	return !first->timed;
@@ -177,39 +177,38 @@ static bool names_the_past(const MxJitNames *self, const Candidate *candidates, 
 
 static Resolution frame_at(MxJitNames *self, uint32_t frame, int64_t time)
 {
-	GArray *all = frame < self->first_frame
-			      ? NULL
-			      : self->candidates->pdata[frame - self->first_frame];
+	GArray *all =
+		frame < self->first_frame ? NULL : self->owners->pdata[frame - self->first_frame];
 	Resolution resolution = { frame, INT64_MIN, INT64_MAX };
 	guint next = 0;
 
 	if (!all)
 		return resolution;
 
-	Candidate *candidates = (Candidate *)all->data;
+	AddressOwner *owners = (AddressOwner *)all->data;
 
 	for (guint high = all->len; next < high;) {
 		guint middle = next + (high - next) / 2;
 
-		if (candidates[middle].range->from <= time)
+		if (owners[middle].range->from <= time)
 			next = middle + 1;
 		else
 			high = middle;
 	}
 	if (next < all->len)
-		resolution.until = candidates[next].range->from;
+		resolution.until = owners[next].range->from;
 	if (!next) {
-		if (names_the_past(self, candidates, all->len))
-			resolution.index = frame_of(self, frame, candidates);
+		if (names_the_past(self, owners, all->len))
+			resolution.index = frame_of(self, frame, owners);
 		return resolution;
 	}
-	const CodeRange *range = candidates[next - 1].range;
+	const ListedCode *range = owners[next - 1].range;
 	int64_t freed = mx_code(self->recorded, range->code)->freed;
 	int64_t end = freed == MX_NEVER ? INT64_MAX : freed;
 
 	if (time >= end)
 		return (Resolution){ frame, MAX(range->from, end), resolution.until };
-	return (Resolution){ frame_of(self, frame, &candidates[next - 1]), range->from,
+	return (Resolution){ frame_of(self, frame, &owners[next - 1]), range->from,
 			     MIN(end, resolution.until) };
 }
 
@@ -259,7 +258,7 @@ static uint32_t stack_at(MxJitNames *self, uint32_t stack, int64_t time)
 bool mx_jit_names_prepare(MxJitNames **names, GError **error)
 {
 	MxJitNames *self = *names;
-	size_t count = self->ranges->len ? find_candidates(self) : 0;
+	size_t count = self->ranges->len ? find_owners(self) : 0;
 
 	if (count)
 		self->resolutions =

@@ -5,7 +5,6 @@
 #include "common/base/file.h"
 #include "common/base/units.h"
 #include "common/format/hold.h"
-#include "common/format/platform.h"
 #include "common/format/waits.h"
 #include "display/load/decoder.h"
 #include "display/model/events.h"
@@ -36,6 +35,8 @@ static bool merge_events(MxLoader *loader, GError **error)
 		loader->experiment->has_waits |= mx_event_cause(event) < MX_WAIT_CAUSES;
 	}
 	loader->event_count = own->len;
+	/* Unless the log says otherwise. */
+	loader->experiment->has_wakeups = loader->experiment->has_waits;
 	if (sums || loader->experiment->has_waits)
 		mx_events_add_sums(loader->profile);
 	return true;
@@ -62,26 +63,14 @@ static void number_threads(MxExperiment *experiment, const GPtrArray *threads, g
 	}
 }
 
-static bool has_wakeups(const MxExperiment *experiment)
-{
-	for (guint i = 0; i < experiment->notes->len; i++)
-		if (strstr(experiment->notes->pdata[i], MX_NOTE_NO_WAKEUPS))
-			return false;
-	return experiment->has_waits;
-}
-
 /* The log of a recorder that was killed may end long before its series do. */
 static void last_as_long_as_platform(MxLoader *loader)
 {
-	const MxExperiment *experiment = loader->experiment;
-	g_autoptr(MxPlatform) platform =
-		!experiment->finished && mx_has_platform(experiment->directory)
-			? mx_platform_open(experiment->directory, NULL)
-			: NULL;
+	MxExperiment *experiment = loader->experiment;
 
-	if (platform)
-		mx_loader_check_time(loader,
-				     platform->last_time + experiment->manifest->schema->shift);
+	if (!experiment->finished && mx_has_platform(experiment->directory) &&
+	    mx_experiment_platform(experiment, NULL))
+		mx_loader_check_time(loader, experiment->platform->last_time);
 }
 
 /*
@@ -114,7 +103,6 @@ static bool load_streams(MxLoader *loader, GError **error)
 	    !mx_load_processes(loader, error) ||
 	    !mx_load_kernel_symbols(loader, first_frame, error))
 		return false;
-	experiment->has_wakeups = has_wakeups(experiment);
 	number_threads(experiment, loader->profile->threads, first_thread);
 	last_as_long_as_platform(loader);
 	mx_load_later_cut(loader);

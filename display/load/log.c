@@ -5,10 +5,20 @@
 #include "common/format/layout.h"
 #include "display/load/loader.h"
 
+/* Release 0.1 gave its notes no topic. */
+static MxNoteTopic topic_of(const MxNoteRecord *note)
+{
+	return g_str_has_prefix(note->text, "which thread woke which was not recorded")
+		       ? MX_NOTE_NO_WAKEUPS
+		       : note->topic;
+}
+
 static void add_note(MxLoader *loader, const MxNoteRecord *note)
 {
 	MxExperiment *experiment = loader->experiment;
 
+	if (topic_of(note) == MX_NOTE_NO_WAKEUPS)
+		experiment->has_wakeups = false;
 	loader->text_bytes += strlen(note->text);
 	g_ptr_array_add(note->warning ? experiment->warnings : experiment->notes,
 			note->process ? g_strdup_printf("process %" PRIu64 ": %s", note->process,

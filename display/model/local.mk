@@ -4,7 +4,6 @@ libmxdisplay_a_SOURCES += \
 	display/model/events.c display/model/events.h \
 	display/model/frames.c display/model/frames.h \
 	display/model/interrupt.h \
-	display/model/marks.c display/model/marks.h \
 	display/model/profile.c display/model/profile.h \
 	display/model/recorded.c display/model/recorded.h \
 	display/model/roles.c display/model/roles.h \

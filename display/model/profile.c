@@ -6,6 +6,7 @@ static void free_experiment(void *data)
 
 	g_free(experiment->path);
 	mx_unpacked_free(experiment->unpacked);
+	mx_platform_free(experiment->platform);
 	mx_manifest_free(experiment->manifest);
 	g_array_unref(experiment->periods);
 	g_array_unref(experiment->marks);
@@ -155,6 +156,14 @@ uint32_t mx_times_count_until(const GArray *array, int64_t time)
 			high = middle;
 	}
 	return low;
+}
+
+const MxPlatform *mx_experiment_platform(MxExperiment *experiment, GError **error)
+{
+	if (!experiment->platform &&
+	    (experiment->platform = mx_platform_open(experiment->directory, error)))
+		mx_platform_shift(experiment->platform, experiment->manifest->schema->shift);
+	return experiment->platform;
 }
 
 uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time)

@@ -3,6 +3,7 @@
 
 #include "common/format/manifest.h"
 #include "common/format/packed.h"
+#include "common/format/platform.h"
 #include "display/model/catalog.h"
 #include "display/model/recorded.h"
 
@@ -41,6 +42,7 @@ typedef struct {
 	const char *directory; /* where its files are: @path, or else that of @unpacked */
 	MxUnpacked *unpacked;  /* or NULL */
 	MxManifest *manifest;
+	MxPlatform *platform;     /* NULL until mx_experiment_platform() */
 	MxLoader *loader;         /* NULL while it has only its manifest */
 	const MxProcess *founder; /* its first process, or NULL */
 	uint32_t process_count;
@@ -151,6 +153,10 @@ static inline bool mx_event_includes(const MxProfile *profile, unsigned event,
 
 /** The event that is CPU time, or MX_MAX_EVENTS. */
 unsigned mx_profile_cpu_event(const MxProfile *profile);
+
+/** The platform data, which belongs to @experiment and is on its time axis. Fails if it has none.
+ */
+const MxPlatform *mx_experiment_platform(MxExperiment *experiment, GError **error);
 
 /** The number, from 1, of the period of @experiment that holds @time. */
 uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time);

@@ -1,5 +1,7 @@
 #include "display/model/recorded.h"
 
+#include <string.h>
+
 static const MxFrame first_frames[] = { { .type = MX_FRAME_UNKNOWN },
 					{ .type = MX_FRAME_TRUNCATED } };
 
@@ -55,4 +57,16 @@ void mx_recorded_free(MxRecorded *recorded)
 	g_ptr_array_unref(recorded->labels);
 	g_hash_table_unref(recorded->label_indexes);
 	g_free(recorded);
+}
+
+char *mx_method_file(const MxMethodRecord *method)
+{
+	const char *slash = strrchr(method->holder, '/');
+
+	if (method->runtime == MX_RUNTIME_CPYTHON || !slash || !*method->file)
+		return g_strdup(method->file);
+
+	g_autofree char *package = g_strndup(method->holder, slash - method->holder);
+
+	return g_strconcat(package, "/", method->file, NULL);
 }

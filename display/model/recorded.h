@@ -87,6 +87,9 @@ uint32_t mx_recorded_add_label(MxRecorded *recorded, const char *text);
 
 void mx_recorded_free(MxRecorded *recorded);
 
+/** The source file of @method; for Java, under its package's directory. Free with g_free(). */
+char *mx_method_file(const MxMethodRecord *method);
+
 static inline const MxStack *mx_stack(const MxRecorded *recorded, uint32_t stack)
 {
 	return &g_array_index(recorded->stacks, MxStack, stack);

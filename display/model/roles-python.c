@@ -6,7 +6,7 @@ typedef enum {
 	KIND_EVALUATOR, /* the interpreter's own machine code */
 	KIND_TRAMPOLINE,
 	KIND_PYTHON,
-} Kind;
+} PythonFrameKind;
 
 /* Of a recorded stack. */
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 	bool leads_to_python : 1;
 } Traits;
 
-static Kind classify_object(const MxObject *object)
+static PythonFrameKind classify_object(const MxObject *object)
 {
 	static const char *const starters[] = { "libc.so", "libc-", "libpthread", "ld-", "python" };
 
@@ -29,7 +29,7 @@ static Kind classify_object(const MxObject *object)
 	return KIND_HOST;
 }
 
-static Kind classify(const MxProfile *profile, const MxFrame *frame)
+static PythonFrameKind classify(const MxProfile *profile, const MxFrame *frame)
 {
 	if (frame->type == MX_FRAME_NATIVE)
 		return classify_object(mx_object(profile->catalog, frame->owner));
@@ -46,7 +46,7 @@ static Kind classify(const MxProfile *profile, const MxFrame *frame)
 	return g_str_has_prefix(code->name, "py::") ? KIND_TRAMPOLINE : KIND_HOST;
 }
 
-static MxRole refine(MxRole role, Kind kind, Traits caller, Traits own)
+static MxRole refine(MxRole role, PythonFrameKind kind, Traits caller, Traits own)
 {
 	if (kind == KIND_PYTHON)
 		return caller.has_python || caller.has_host ? MX_ROLE_PYTHON : MX_ROLE_PYTHON_ENTRY;
@@ -82,7 +82,7 @@ void mx_roles_add_python(const MxProfile *profile, MxStackRole *roles)
 	for (guint i = 1; i < recorded->stacks->len; i++) {
 		const MxStack *stack = mx_stack(recorded, i);
 		Traits caller = traits[stack->parent];
-		Kind kind = kinds[stack->frame];
+		PythonFrameKind kind = kinds[stack->frame];
 
 		traits[i].has_python = caller.has_python || kind == KIND_PYTHON;
 		traits[i].has_jit = caller.has_python || kind != KIND_PYTHON

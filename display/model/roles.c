@@ -41,7 +41,7 @@ typedef enum {
 	KIND_STUB,
 	KIND_MANAGED,
 	KIND_GATE, /* a managed frame that may be a native method */
-} Kind;
+} FrameKind;
 
 typedef struct {
 	uint8_t kind;
@@ -75,7 +75,7 @@ static FrameClass classify_generated(const MxRecorded *recorded, const MxFrame *
 
 static FrameClass classify(const MxProfile *profile, const MxFrame *frame)
 {
-	Kind kind = KIND_NATIVE;
+	FrameKind kind = KIND_NATIVE;
 
 	if (frame->type == MX_FRAME_GENERATED)
 		return classify_generated(profile->recorded, frame);
@@ -93,7 +93,7 @@ static FrameClass classify(const MxProfile *profile, const MxFrame *frame)
 	return (FrameClass){ kind, -1 };
 }
 
-static MxRole next_role(MxRole caller, bool after_gate, Kind kind)
+static MxRole next_role(MxRole caller, bool after_gate, FrameKind kind)
 {
 	bool below_managed = caller != MX_ROLE_PLAIN && caller != MX_ROLE_SYSTEM;
 

@@ -2,10 +2,10 @@
 
 #include <string.h>
 
-#include "display/analysis/code/versions.h"
 #include "display/query/scan.h"
 #include "display/query/sides.h"
 #include "display/query/tally.h"
+#include "display/query/versions.h"
 
 /** A bit for each side. */
 typedef uint32_t SideSet;

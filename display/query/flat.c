@@ -12,17 +12,17 @@ typedef struct {
 	int64_t *passed; /* the weights of the nodes that the walk has visited */
 	uint32_t *open;  /* by item: its outermost node above the walk, or 0 */
 	MxFlat *flat;
-} Walk;
+} FlatWalk;
 
 /* Few pages of a sparse array are ever touched, unless they are huge. */
-static void *new_by_node(const Walk *self, size_t size, size_t weight_count)
+static void *new_by_node(const FlatWalk *self, size_t size, size_t weight_count)
 {
 	void *array = g_malloc_n(self->tree->count, size);
 
 	return weight_count > self->tree->count / 256 ? mx_pages_make_huge(array) : array;
 }
 
-static void prepare(Walk *self, GArray *weights)
+static void prepare(FlatWalk *self, GArray *weights)
 {
 	const MxNode *nodes = self->tree->nodes;
 	g_autofree MxBits *needed = mx_weights_find_nodes(self->tree, weights);
@@ -46,7 +46,7 @@ static void prepare(Walk *self, GArray *weights)
 }
 
 /* An item's inclusive weight is what is passed between entering and leaving its outermost nodes. */
-static void enter(Walk *self, uint32_t node, MxBits *seen)
+static void enter(FlatWalk *self, uint32_t node, MxBits *seen)
 {
 	uint32_t item = self->tree->nodes[node].item;
 	const int64_t *own = &self->own[(size_t)node * self->events];
@@ -62,7 +62,7 @@ static void enter(Walk *self, uint32_t node, MxBits *seen)
 	mx_weights_add(self->passed, own, self->events);
 }
 
-static uint32_t leave(Walk *self, uint32_t node)
+static uint32_t leave(FlatWalk *self, uint32_t node)
 {
 	const MxNode *left = &self->tree->nodes[node];
 
@@ -74,7 +74,7 @@ static uint32_t leave(Walk *self, uint32_t node)
 	return left->parent;
 }
 
-static void walk(Walk *self)
+static void walk(FlatWalk *self)
 {
 	g_autofree MxBits *seen = mx_bits_new(self->item_count);
 	uint32_t at = 0;
@@ -98,7 +98,7 @@ static void walk(Walk *self)
 
 MxFlat *mx_flat_take(const MxTree *tree, GArray *weights, MxTally *total)
 {
-	Walk self = { .tree = tree, .events = total->events, .passed = total->totals };
+	FlatWalk self = { .tree = tree, .events = total->events, .passed = total->totals };
 
 	prepare(&self, weights);
 	self.flat = mx_flat_new(self.item_count, self.events);

@@ -11,7 +11,7 @@ typedef struct {
 typedef struct {
 	MxFlat *flat;
 	bool *listed;
-} Sums;
+} FragmentSums;
 
 /* Knuth, Morris and Pratt's table, whose chains are short enough to follow at every branch. */
 static int32_t *find_fallbacks(const uint32_t *fragment, int32_t length)
@@ -29,7 +29,7 @@ static int32_t *find_fallbacks(const uint32_t *fragment, int32_t length)
 	return fallbacks;
 }
 
-static Sums start_sums(uint32_t function_count, unsigned events)
+static FragmentSums start_sums(uint32_t function_count, unsigned events)
 {
 	MxFlat *flat = g_new0(MxFlat, 1);
 
@@ -37,11 +37,11 @@ static Sums start_sums(uint32_t function_count, unsigned events)
 	flat->events = events;
 	flat->exclusive = g_new0(int64_t, (size_t)function_count * events);
 	flat->inclusive = g_new0(int64_t, (size_t)function_count * events);
-	return (Sums){ flat, g_new0(bool, function_count) };
+	return (FragmentSums){ flat, g_new0(bool, function_count) };
 }
 
 /* Without @weights, only lists @function. */
-static void add_to(Sums *sums, uint32_t function, const int64_t *weights)
+static void add_to(FragmentSums *sums, uint32_t function, const int64_t *weights)
 {
 	MxFlat *flat = sums->flat;
 	size_t at = (size_t)function * flat->events;
@@ -60,8 +60,8 @@ MxNeighbours *mx_neighbours_find(const MxTally *stacks, uint32_t function_count,
 {
 	g_autofree int32_t *fallbacks = find_fallbacks(fragment, (int32_t)length);
 	g_autofree Step *path = g_new0(Step, stacks->count);
-	Sums callers = start_sums(function_count, stacks->events);
-	Sums callees = start_sums(function_count, stacks->events);
+	FragmentSums callers = start_sums(function_count, stacks->events);
+	FragmentSums callees = start_sums(function_count, stacks->events);
 	MxNeighbours *self = g_new(MxNeighbours, 1);
 
 	*self = (MxNeighbours){ callers.flat, callees.flat, g_new0(int64_t, stacks->events) };

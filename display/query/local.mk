@@ -11,6 +11,7 @@ libmxdisplay_a_SOURCES += \
 	display/query/formula-syntax.c display/query/formula-syntax.h \
 	display/query/fragment.c display/query/fragment.h \
 	display/query/invert.c display/query/invert.h \
+	display/query/marks.c display/query/marks.h \
 	display/query/metric.c display/query/metric.h \
 	display/query/place.c display/query/place.h \
 	display/query/query.c display/query/query.h \
@@ -18,8 +19,10 @@ libmxdisplay_a_SOURCES += \
 	display/query/ratios.c display/query/ratios.h \
 	display/query/scan.c display/query/scan.h \
 	display/query/sides.c display/query/sides.h \
+	display/query/sources.c display/query/sources.h \
 	display/query/tally.c display/query/tally.h \
 	display/query/times.c display/query/times.h \
+	display/query/versions.c display/query/versions.h \
 	display/query/view.c display/query/view.h \
 	display/query/visibility.c display/query/visibility.h
 

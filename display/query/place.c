@@ -3,13 +3,12 @@
 #include <string.h>
 
 #include "display/model/frames.h"
-#include "display/source/paths.h"
-#include "display/source/source.h"
+#include "display/query/sources.h"
 
 typedef struct {
 	MxPlace place;
 	uint32_t index;
-} Entry;
+} PlaceEntry;
 
 struct MxPlaces {
 	MxAnalysis *analysis;
@@ -84,33 +83,21 @@ uint32_t mx_places_count(const MxPlaces *places)
 
 MxPlace mx_place(const MxPlaces *places, uint32_t place)
 {
-	return ((const Entry *)places->entries->pdata[place])->place;
+	return ((const PlaceEntry *)places->entries->pdata[place])->place;
 }
 
 uint32_t mx_place_intern(MxPlaces *places, MxPlace place)
 {
 	place.file = g_string_chunk_insert_const(places->files, place.line ? place.file : "");
 
-	Entry *entry = g_hash_table_lookup(places->known, &place);
+	PlaceEntry *entry = g_hash_table_lookup(places->known, &place);
 
 	if (!entry) {
-		entry = g_memdup2(&(Entry){ place, places->entries->len }, sizeof(*entry));
+		entry = g_memdup2(&(PlaceEntry){ place, places->entries->len }, sizeof(*entry));
 		g_ptr_array_add(places->entries, entry);
 		g_hash_table_add(places->known, entry);
 	}
 	return entry->index;
-}
-
-char *mx_method_file(const MxMethodRecord *method)
-{
-	const char *slash = strrchr(method->holder, '/');
-
-	if (method->runtime == MX_RUNTIME_CPYTHON || !slash || !*method->file)
-		return g_strdup(method->file);
-
-	g_autofree char *package = g_strndup(method->holder, slash - method->holder);
-
-	return g_strconcat(package, "/", method->file, NULL);
 }
 
 /* The rest of these turn the @count functions of a frame in @items into its places. */
@@ -165,8 +152,8 @@ uint32_t mx_place_origin(MxPlaces *places, uint32_t index)
 {
 	MxPlace place = mx_place(places, index);
 
-	if (!place.line || !mx_source_cython_line(places->analysis, place.function, place.file,
-						  place.line, &place.file, &place.line))
+	if (!place.line || !mx_source_cython_line(mx_sources(places->analysis), place.function,
+						  place.file, place.line, &place.file, &place.line))
 		return index;
 	places->has_origins = true;
 	return mx_place_intern(places, place);
@@ -255,4 +242,32 @@ char *mx_place_name(const MxPlaces *places, uint32_t index)
 		return g_strdup_printf("%s, line %u in \"%s\"", function, place.line,
 				       mx_place_file_name(&place));
 	return g_strdup_printf("<Function: %s, instructions without line numbers>", function);
+}
+
+/* Assemblers say where a function's instructions came from, but not where it is declared. */
+static MxLine first_line_of(MxModule *module, const MxSymbol *symbol)
+{
+	g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(MxExtent));
+	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(MxLine));
+	MxLine declaration = mx_module_declaration(module, symbol);
+
+	if (!declaration.line)
+		mx_module_extents(module, symbol, extents);
+	if (!extents->len)
+		return declaration;
+	mx_module_lines(module, g_array_index(extents, MxExtent, 0).offset, lines);
+	return g_array_index(lines, MxLine, 0);
+}
+
+MxPlace mx_declaration_place(MxAnalysis *analysis, uint32_t function)
+{
+	const MxCatalog *catalog = analysis->profile->catalog;
+	const MxFunction *found = mx_function(catalog, function);
+	MxPlaces *places = mx_places(analysis);
+	MxLine line = { "", 0 };
+
+	if (found->symbol)
+		line = first_line_of(mx_object(catalog, found->object)->module, found->symbol);
+	return mx_place(places,
+			mx_place_intern(places, (MxPlace){ function, line.line, line.file }));
 }

@@ -52,5 +52,5 @@ char *mx_place_name(const MxPlaces *places, uint32_t index);
 /** The last part of the name of its file. */
 const char *mx_place_file_name(const MxPlace *place);
 
-/** The file of @method, as a place has it. Free with g_free(). */
-char *mx_method_file(const MxMethodRecord *method);
+/** The place that declares the native @function. It has no line for any other. */
+MxPlace mx_declaration_place(MxAnalysis *analysis, uint32_t function);

@@ -17,7 +17,7 @@
 /* So few are always listed, and their stacks are then shown in the order of their samples. */
 #define FEW_WEIGHTS 16384
 
-/* Sums samples by node, which is a recorded stack or a path. */
+/* NodeSums samples by node, which is a recorded stack or a path. */
 typedef struct {
 	const MxProfile *profile;
 	const MxRecorded *recorded;
@@ -36,18 +36,18 @@ typedef struct {
 	MxPathFunc path_of;
 	void *context;
 	MxTree *paths;
-} Sums;
+} NodeSums;
 
-static void clear_sums(Sums *self)
+static void clear_sums(NodeSums *self)
 {
 	g_free(self->sums);
 	mx_tree_free(self->aligned);
 	g_clear_pointer(&self->weights, g_array_unref);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Sums, clear_sums)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(NodeSums, clear_sums)
 
-static void start_sums(Sums *self, const MxAnalysis *analysis, size_t capacity)
+static void start_sums(NodeSums *self, const MxAnalysis *analysis, size_t capacity)
 {
 	const MxProfile *profile = analysis->profile;
 
@@ -63,12 +63,12 @@ static void start_sums(Sums *self, const MxAnalysis *analysis, size_t capacity)
 	self->weights = g_array_new(FALSE, FALSE, sizeof(MxWeight));
 }
 
-static void make_sums(Sums *self)
+static void make_sums(NodeSums *self)
 {
 	self->sums = mx_pages_make_huge(g_new0(int64_t, self->capacity * self->width));
 }
 
-static void add_weight(Sums *self, uint32_t node, unsigned at, int64_t weight)
+static void add_weight(NodeSums *self, uint32_t node, unsigned at, int64_t weight)
 {
 	if (self->sums)
 		self->sums[(size_t)node * self->width + at] += weight;
@@ -76,7 +76,7 @@ static void add_weight(Sums *self, uint32_t node, unsigned at, int64_t weight)
 		g_array_append_vals(self->weights, &(MxWeight){ node, at, weight }, 1);
 }
 
-static void list_sums(Sums *self)
+static void list_sums(NodeSums *self)
 {
 	GArray *weights = self->weights;
 	const int64_t *sum = self->sums;
@@ -100,7 +100,7 @@ static void list_sums(Sums *self)
 	g_clear_pointer(&self->sums, g_free);
 }
 
-static void add_to_event(Sums *self, uint32_t node, const MxSample *sample, unsigned event)
+static void add_to_event(NodeSums *self, uint32_t node, const MxSample *sample, unsigned event)
 {
 	const MxSides *sides = &self->sides;
 	unsigned at = self->side * sides->events + event;
@@ -117,14 +117,14 @@ static void add_to_event(Sums *self, uint32_t node, const MxSample *sample, unsi
 			   (int64_t)ceil(weight * weight / sides->square_units[event]));
 }
 
-static void add_sample(Sums *self, uint32_t node, const MxSample *sample)
+static void add_sample(NodeSums *self, uint32_t node, const MxSample *sample)
 {
 	add_to_event(self, node, sample, sample->event);
 	for (uint64_t sums = self->profile->sums[sample->event]; sums; sums &= sums - 1)
 		add_to_event(self, node, sample, __builtin_ctzll(sums));
 }
 
-static bool scan_sides(Sums *self, MxAnalysis *analysis, MxVisit visit, GError **error)
+static bool scan_sides(NodeSums *self, MxAnalysis *analysis, MxVisit visit, GError **error)
 {
 	MxSides *sides = &self->sides;
 
@@ -152,7 +152,7 @@ static bool scan_sides(Sums *self, MxAnalysis *analysis, MxVisit visit, GError *
 	return true;
 }
 
-static MxTally *finish_sums(Sums *self, const MxTree *tree)
+static MxTally *finish_sums(NodeSums *self, const MxTree *tree)
 {
 	MxTally *tally = mx_tally_take(tree, g_steal_pointer(&self->weights), self->width);
 
@@ -163,7 +163,7 @@ static MxTally *finish_sums(Sums *self, const MxTree *tree)
 static void sum_by_stack(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples,
 			 size_t count, void *context, G_GNUC_UNUSED GError **failure)
 {
-	Sums *self = context;
+	NodeSums *self = context;
 	const size_t width = self->width;
 
 	if (!self->sums &&
@@ -210,7 +210,8 @@ MxTally *mx_query_stacks(MxAnalysis *analysis, GError **error)
 	return mx_query_view(analysis, mx_analysis_view(analysis, analysis->mode), error);
 }
 
-static bool map_weights(const Sums *self, const MxAnalysis *analysis, MxView *view, GError **error)
+static bool map_weights(const NodeSums *self, const MxAnalysis *analysis, MxView *view,
+			GError **error)
 {
 	MxWeight *first = (MxWeight *)self->weights->data;
 	guint count = self->weights->len;
@@ -231,7 +232,7 @@ static bool map_weights(const Sums *self, const MxAnalysis *analysis, MxView *vi
 }
 
 /* Returns the tree whose nodes the weights are then of. */
-static const MxTree *sum_stacks(Sums *self, MxAnalysis *analysis, MxView *view, GError **error)
+static const MxTree *sum_stacks(NodeSums *self, MxAnalysis *analysis, MxView *view, GError **error)
 {
 	start_sums(self, analysis, analysis->profile->recorded->stacks->len);
 	if (!scan_sides(self, analysis, sum_by_stack, error) ||
@@ -244,7 +245,7 @@ static const MxTree *sum_stacks(Sums *self, MxAnalysis *analysis, MxView *view, 
 
 MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error)
 {
-	g_auto(Sums) sums = { 0 };
+	g_auto(NodeSums) sums = { 0 };
 	const MxTree *tree = sum_stacks(&sums, analysis, view, error);
 
 	return tree ? finish_sums(&sums, tree) : NULL;
@@ -252,7 +253,7 @@ MxTally *mx_query_view(MxAnalysis *analysis, MxView *view, GError **error)
 
 MxFlat *mx_query_flat(MxAnalysis *analysis, MxView *view, MxTally **total, GError **error)
 {
-	g_auto(Sums) sums = { 0 };
+	g_auto(NodeSums) sums = { 0 };
 	const MxTree *tree = sum_stacks(&sums, analysis, view, error);
 
 	if (!tree)
@@ -262,7 +263,7 @@ MxFlat *mx_query_flat(MxAnalysis *analysis, MxView *view, MxTally **total, GErro
 	return mx_flat_take(tree, g_steal_pointer(&sums.weights), *total);
 }
 
-static void make_room(Sums *self, uint32_t node)
+static void make_room(NodeSums *self, uint32_t node)
 {
 	size_t used = self->capacity * self->width;
 
@@ -275,7 +276,7 @@ static void make_room(Sums *self, uint32_t node)
 static void sum_by_path(const MxThread *thread, const MxSample *samples, size_t count,
 			void *context, GError **failure)
 {
-	Sums *self = context;
+	NodeSums *self = context;
 
 	for (const MxSample *sample = samples; sample < samples + count && !*failure; sample++) {
 		uint32_t path = self->path_of(thread, sample, self->paths, self->context, failure);
@@ -289,7 +290,7 @@ static void sum_by_path(const MxThread *thread, const MxSample *samples, size_t 
 MxTally *mx_query_paths(MxAnalysis *analysis, MxPathFunc path_of, void *context, GError **error)
 {
 	g_autoptr(MxTree) paths = mx_tree_new();
-	g_auto(Sums) sums = { .path_of = path_of, .context = context, .paths = paths };
+	g_auto(NodeSums) sums = { .path_of = path_of, .context = context, .paths = paths };
 
 	start_sums(&sums, analysis, 1);
 	make_sums(&sums);

@@ -19,7 +19,7 @@ typedef struct {
 	const MxThread *thread;
 	GArray *waiting;
 	size_t visited; /* of those */
-} Walk;
+} ScanState;
 
 static size_t count_until(const MxSample *samples, size_t count, int64_t last)
 {
@@ -57,7 +57,8 @@ static void add_to_frame(const MxScan *scan, const MxSample *sample)
 		scan->frame[__builtin_ctzll(sums)] += sample->weight;
 }
 
-static void visit_batch(const Walk *self, const MxSample *samples, size_t count, GError **failure)
+static void visit_batch(const ScanState *self, const MxSample *samples, size_t count,
+			GError **failure)
 {
 	const GPtrArray *tests = self->scan->sample_tests;
 	MxSample kept[BATCH];
@@ -76,7 +77,8 @@ static void visit_batch(const Walk *self, const MxSample *samples, size_t count,
 		self->visit(self->thread, kept, kept_count, self->context, failure);
 }
 
-static void visit_samples(const Walk *self, const MxSample *samples, size_t count, GError **failure)
+static void visit_samples(const ScanState *self, const MxSample *samples, size_t count,
+			  GError **failure)
 {
 	for (size_t at = 0;
 	     at < count && !*failure && mx_may_continue(self->decoder.interrupt, failure);
@@ -85,7 +87,7 @@ static void visit_samples(const Walk *self, const MxSample *samples, size_t coun
 }
 
 /* Equal times keep the order of their segments. */
-static void merge(Walk *self, const MxSample *samples, size_t count)
+static void merge(ScanState *self, const MxSample *samples, size_t count)
 {
 	size_t old = self->waiting->len;
 	MxSample *all = (MxSample *)g_array_set_size(self->waiting, old + count)->data;
@@ -98,7 +100,7 @@ static void merge(Walk *self, const MxSample *samples, size_t count)
 	}
 }
 
-static void visit_waiting(Walk *self, int64_t last, GError **failure)
+static void visit_waiting(ScanState *self, int64_t last, GError **failure)
 {
 	if (!self->waiting || !self->waiting->len)
 		return;
@@ -117,7 +119,7 @@ static void visit_waiting(Walk *self, int64_t last, GError **failure)
 static void visit_segment(const MxThread *thread, const MxSegment *segment, const MxSample *samples,
 			  void *context, GError **failure)
 {
-	Walk *self = context;
+	ScanState *self = context;
 	size_t before = count_until(samples, segment->count, self->window.first - 1);
 	size_t count = count_until(samples, segment->count, self->window.last) - before;
 
@@ -133,7 +135,7 @@ static void visit_segment(const MxThread *thread, const MxSegment *segment, cons
 	visit_waiting(self, segment->horizon, failure);
 }
 
-static void start_walk(Walk *self, const MxAnalysis *analysis)
+static void start_scan(ScanState *self, const MxAnalysis *analysis)
 {
 	self->window.first = MAX(self->window.first, 0);
 	self->decoder.profile = analysis->profile;
@@ -142,7 +144,7 @@ static void start_walk(Walk *self, const MxAnalysis *analysis)
 	self->decoder.context = self;
 }
 
-static void walk_thread(Walk *self, const MxThread *thread, GError **failure)
+static void scan_thread(ScanState *self, const MxThread *thread, GError **failure)
 {
 	MxSegment *segment = mx_segment_next(thread, NULL, self->window.first, self->window.last);
 
@@ -153,7 +155,7 @@ static void walk_thread(Walk *self, const MxThread *thread, GError **failure)
 }
 
 /* Takes @failure, which may be NULL. */
-static bool finish_walk(Walk *self, GError *failure, GError **error)
+static bool finish_scan(ScanState *self, GError *failure, GError **error)
 {
 	if (!failure && mx_decoder_finish(&self->decoder, &failure))
 		visit_waiting(self, INT64_MAX, &failure);
@@ -164,20 +166,20 @@ static bool finish_walk(Walk *self, GError *failure, GError **error)
 	return !failure;
 }
 
-static bool walk_threads(Walk *self, const MxAnalysis *analysis, const MxExperiment *experiment,
-			 GError **error)
+static bool scan_threads(ScanState *self, const MxAnalysis *analysis,
+			 const MxExperiment *experiment, GError **error)
 {
 	const GPtrArray *threads = analysis->profile->threads;
 	GError *failure = NULL;
 
-	start_walk(self, analysis);
+	start_scan(self, analysis);
 	for (guint i = 0; i < threads->len && !failure; i++) {
 		const MxThread *thread = threads->pdata[i];
 
 		if (!experiment || thread->process->experiment == experiment)
-			walk_thread(self, thread, &failure);
+			scan_thread(self, thread, &failure);
 	}
-	return finish_walk(self, failure, error);
+	return finish_scan(self, failure, error);
 }
 
 bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *selection, GError **error)
@@ -209,7 +211,7 @@ bool mx_scan_run(const MxScan *scan, MxVisit visit, void *context, GError **erro
 	MxReach window = scan->frame ? (MxReach){ scan->first, scan->last } : scan->reach;
 
 	scan->analysis->was_scanned = true;
-	return walk_threads(&(Walk){ scan, window, visit, .context = context }, scan->analysis,
+	return scan_threads(&(ScanState){ scan, window, visit, .context = context }, scan->analysis,
 			    NULL, error);
 }
 
@@ -233,22 +235,22 @@ bool mx_scan_selected(MxAnalysis *analysis, int64_t first, int64_t last, MxVisit
 bool mx_scan_all(const MxAnalysis *analysis, const MxExperiment *experiment, MxVisit visit,
 		 void *context, GError **error)
 {
-	Walk walk = {
+	ScanState state = {
 		&(MxScan){ 0 }, { 0, INT64_MAX }, visit, context, .decoder.expects_more = true
 	};
 
-	return walk_threads(&walk, analysis, experiment, error);
+	return scan_threads(&state, analysis, experiment, error);
 }
 
 bool mx_scan_thread(const MxAnalysis *analysis, const MxThread *thread, int64_t first, int64_t last,
 		    MxVisit visit, void *context, GError **error)
 {
-	Walk walk = { &(MxScan){ 0 }, { first, last }, visit, .context = context };
+	ScanState state = { &(MxScan){ 0 }, { first, last }, visit, .context = context };
 	GError *failure = NULL;
 
-	start_walk(&walk, analysis);
-	walk_thread(&walk, thread, &failure);
-	return finish_walk(&walk, failure, error);
+	start_scan(&state, analysis);
+	scan_thread(&state, thread, &failure);
+	return finish_scan(&state, failure, error);
 }
 
 bool mx_scan_rest(const MxAnalysis *analysis, GError **error)

@@ -15,7 +15,7 @@ typedef struct {
 	uint32_t *before; /* for each word of @needed, how many come before it */
 	uint32_t count;
 	Plot *plots; /* one for each, in order */
-} Layout;
+} TallyLayout;
 
 MxBits *mx_weights_find_nodes(const MxTree *tree, const GArray *weights)
 {
@@ -29,7 +29,7 @@ MxBits *mx_weights_find_nodes(const MxTree *tree, const GArray *weights)
 	return needed;
 }
 
-static void find_needed(Layout *self, const GArray *weights)
+static void find_needed(TallyLayout *self, const GArray *weights)
 {
 	const MxBits *needed = self->needed = mx_weights_find_nodes(self->tree, weights);
 
@@ -40,7 +40,7 @@ static void find_needed(Layout *self, const GArray *weights)
 	}
 }
 
-static Plot *plot_of(const Layout *self, uint32_t node)
+static Plot *plot_of(const TallyLayout *self, uint32_t node)
 {
 	uint64_t earlier = self->needed->words[node / 64] & ((UINT64_C(1) << node % 64) - 1);
 
@@ -49,7 +49,7 @@ static Plot *plot_of(const Layout *self, uint32_t node)
 				    : self->before[node / 64] + __builtin_popcountll(earlier)];
 }
 
-static void measure_subtrees(const Layout *self)
+static void measure_subtrees(const TallyLayout *self)
 {
 	Plot *own = self->plots + self->count;
 
@@ -63,7 +63,7 @@ static void measure_subtrees(const Layout *self)
 	self->plots[0].size++;
 }
 
-static void place_nodes(const Layout *self, MxTallyNode *nodes)
+static void place_nodes(const TallyLayout *self, MxTallyNode *nodes)
 {
 	Plot *own = self->plots;
 
@@ -83,7 +83,7 @@ static void place_nodes(const Layout *self, MxTallyNode *nodes)
 /* Gives @tally its nodes, and moves @weights to them. */
 static void lay_out(MxTally *tally, const MxTree *tree, GArray *weights)
 {
-	Layout self = { .tree = tree };
+	TallyLayout self = { .tree = tree };
 
 	find_needed(&self, weights);
 	self.plots = mx_pages_make_huge(g_new0(Plot, self.count));

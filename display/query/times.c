@@ -9,7 +9,7 @@
 typedef struct {
 	const MxScan *scan;
 	const MxExperiment *experiment;
-	GPtrArray *threads; /* MxThread: those that are selected, the latest witness first */
+	GPtrArray *threads; /* MxThread: those that are selected, the latest that met it first */
 	GError *failure;
 } Search;
 

@@ -5,7 +5,7 @@
 #include "display/model/frames.h"
 
 /* Marks the node of a stack whose further frames are folded too, up to the next managed one. */
-#define SEALED (UINT32_C(1) << 31)
+#define FOLDS_REST (UINT32_C(1) << 31)
 /* Tells a stack of which nothing is shown from one that is not mapped yet. */
 #define MAPPED (UINT32_C(1) << 30)
 #define NODE_BITS (MAPPED - 1)
@@ -24,7 +24,7 @@ typedef struct {
 	bool in_kernel : 1;
 	bool clears_object : 1;
 	bool only_as_entry : 1; /* to its object */
-} Span;
+} ShownFrame;
 
 struct MxView {
 	MxProfile *profile;
@@ -34,18 +34,18 @@ struct MxView {
 	void *refine_context;
 	MxVisibilityFunc visibility; /* or NULL */
 	void *visibility_context;
-	unsigned epoch;
+	unsigned version;
 	bool is_full;
 
 	MxTree *tree;
-	GArray *objects; /* uint32_t by node, with a @visibility: that of its last function */
-	uint32_t *nodes; /* by recorded stack; 0 until it is mapped */
-	Span *spans;     /* by frame */
+	GArray *objects;    /* uint32_t by node, with a @visibility: that of its last function */
+	uint32_t *nodes;    /* by recorded stack; 0 until it is mapped */
+	ShownFrame *frames; /* by frame */
 	GArray *items;
 	GArray *pending;
 };
 
-static void start_epoch(MxView *view)
+static void start_mapping(MxView *view)
 {
 	const MxRecorded *recorded = view->profile->recorded;
 
@@ -53,18 +53,18 @@ static void start_epoch(MxView *view)
 	view->tree = mx_tree_new();
 	view->objects = g_array_new(FALSE, TRUE, sizeof(uint32_t));
 	view->nodes = mx_pages_make_huge(g_new0(uint32_t, recorded->stacks->len));
-	view->spans = g_new0(Span, recorded->frames->len);
+	view->frames = g_new0(ShownFrame, recorded->frames->len);
 	view->items = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	view->pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	for (guint i = 0; i < recorded->frames->len; i++)
-		view->spans[i].in_kernel = mx_frame(recorded, i)->type == MX_FRAME_KERNEL;
+		view->frames[i].in_kernel = mx_frame(recorded, i)->type == MX_FRAME_KERNEL;
 }
 
-static void end_epoch(MxView *view)
+static void free_mapping(MxView *view)
 {
 	g_array_unref(view->pending);
 	g_array_unref(view->items);
-	g_free(view->spans);
+	g_free(view->frames);
 	g_free(view->nodes);
 	g_array_unref(view->objects);
 	mx_tree_free(view->tree);
@@ -75,13 +75,13 @@ MxView *mx_view_new(MxProfile *profile, const MxStackRole *roles, MxViewMode mod
 	MxView *view = g_new(MxView, 1);
 
 	*view = (MxView){ .profile = profile, .roles = roles, .mode = mode };
-	start_epoch(view);
+	start_mapping(view);
 	return view;
 }
 
 MxView *mx_view_refine(MxView **kept, const MxView *model, MxRefineFunc refine, void *context)
 {
-	if (*kept && (*kept)->epoch == model->epoch)
+	if (*kept && (*kept)->version == model->version)
 		return *kept;
 	g_clear_pointer(kept, mx_view_free);
 
@@ -89,28 +89,28 @@ MxView *mx_view_refine(MxView **kept, const MxView *model, MxRefineFunc refine, 
 
 	view->refine = refine;
 	view->refine_context = context;
-	start_epoch(view);
+	start_mapping(view);
 	return *kept = view;
 }
 
 void mx_view_free(MxView *view)
 {
-	end_epoch(view);
+	free_mapping(view);
 	g_free(view);
 }
 
 void mx_view_set_visibility(MxView *view, MxVisibilityFunc visibility, void *context)
 {
-	end_epoch(view);
+	free_mapping(view);
 	view->visibility = visibility;
 	view->visibility_context = context;
-	view->epoch++;
-	start_epoch(view);
+	view->version++;
+	start_mapping(view);
 }
 
-unsigned mx_view_epoch(const MxView *view)
+unsigned mx_view_version(const MxView *view)
 {
-	return view->epoch;
+	return view->version;
 }
 
 bool mx_view_is_full(const MxView *view)
@@ -159,58 +159,58 @@ static uint32_t whole_object(MxCatalog *catalog, uint32_t index)
 		       : mx_function_of_name(catalog, index, object->name);
 }
 
-/* Leaves in @span those of its items, which are for @functions, that are to be shown. */
-static void apply_visibility(MxView *view, Span *span, const MxFrame *frame,
+/* Leaves in @shown those of its items, which are for @functions, that are to be shown. */
+static void apply_visibility(MxView *view, ShownFrame *shown, const MxFrame *frame,
 			     const uint32_t *functions)
 {
 	MxCatalog *catalog = view->profile->catalog;
-	uint32_t *items = &g_array_index(view->items, uint32_t, span->start);
+	uint32_t *items = &g_array_index(view->items, uint32_t, shown->start);
 	uint32_t kept = 0;
 
-	for (uint32_t i = 0; i < span->count && !span->only_as_entry; i++) {
+	for (uint32_t i = 0; i < shown->count && !shown->only_as_entry; i++) {
 		MxVisibility visibility =
 			view->visibility(frame, functions[i], view->visibility_context);
 
 		if (visibility == MX_VISIBILITY_FOLD)
 			continue;
-		span->object = mx_function(catalog, functions[i])->object;
-		span->only_as_entry = visibility != MX_VISIBILITY_SHOW;
+		shown->object = mx_function(catalog, functions[i])->object;
+		shown->only_as_entry = visibility != MX_VISIBILITY_SHOW;
 		items[kept++] = visibility == MX_VISIBILITY_HIDE
-					? stand_in(view, whole_object(catalog, span->object))
+					? stand_in(view, whole_object(catalog, shown->object))
 					: items[i];
 	}
-	span->count = kept;
+	shown->count = kept;
 }
 
-static const Span *name_frame(MxView *view, uint32_t index)
+static const ShownFrame *name_frame(MxView *view, uint32_t index)
 {
 	const MxFrame *frame = mx_frame(view->profile->recorded, index);
-	Span *span = &view->spans[index];
+	ShownFrame *shown = &view->frames[index];
 
-	if (span->is_named)
-		return span;
-	span->is_named = true;
-	span->start = view->items->len;
+	if (shown->is_named)
+		return shown;
+	shown->is_named = true;
+	shown->start = view->items->len;
 	if (view->mode == MX_VIEW_MACHINE)
 		g_array_append_vals(view->items,
 				    &(uint32_t){ mx_frame_physical_function(view->profile, frame) },
 				    1);
 	else
 		mx_frame_source_functions(view->profile, frame, view->items);
-	span->count = view->items->len - span->start;
+	shown->count = view->items->len - shown->start;
 
-	uint32_t *items = &g_array_index(view->items, uint32_t, span->start);
+	uint32_t *items = &g_array_index(view->items, uint32_t, shown->start);
 	g_autofree uint32_t *functions =
-		view->visibility ? g_memdup2(items, span->count * sizeof(*items)) : NULL;
+		view->visibility ? g_memdup2(items, shown->count * sizeof(*items)) : NULL;
 
-	for (uint32_t i = 0; frame->type == MX_FRAME_NATIVE && i < span->count; i++)
-		span->clears_object |= mx_function_clears_object(view->profile->catalog, items[i]);
+	for (uint32_t i = 0; frame->type == MX_FRAME_NATIVE && i < shown->count; i++)
+		shown->clears_object |= mx_function_clears_object(view->profile->catalog, items[i]);
 	if (view->refine)
-		view->refine(frame, items, span->count, view->refine_context);
+		view->refine(frame, items, shown->count, view->refine_context);
 	if (functions)
-		apply_visibility(view, span, frame, functions);
-	span->first = span->count ? items[0] : 0;
-	return span;
+		apply_visibility(view, shown, frame, functions);
+	shown->first = shown->count ? items[0] : 0;
+	return shown;
 }
 
 static uint32_t add_stand_in(MxView *view, uint32_t function)
@@ -227,16 +227,16 @@ static uint32_t *object_at(MxView *view, uint32_t node)
 
 static uint32_t extend(MxView *view, uint32_t node, uint32_t frame)
 {
-	const Span *span = name_frame(view, frame);
-	const uint32_t *items = &g_array_index(view->items, uint32_t, span->start);
+	const ShownFrame *shown = name_frame(view, frame);
+	const uint32_t *items = &g_array_index(view->items, uint32_t, shown->start);
 
 	node &= NODE_BITS;
-	if (span->only_as_entry && *object_at(view, node) == span->object)
+	if (shown->only_as_entry && *object_at(view, node) == shown->object)
 		return node;
-	for (uint32_t i = 0; i < span->count; i++)
-		node = mx_tree_child(view->tree, node, i ? items[i] : span->first);
-	if (view->visibility && span->count)
-		*object_at(view, node) = span->object;
+	for (uint32_t i = 0; i < shown->count; i++)
+		node = mx_tree_child(view->tree, node, i ? items[i] : shown->first);
+	if (view->visibility && shown->count)
+		*object_at(view, node) = shown->object;
 	return node;
 }
 
@@ -244,7 +244,7 @@ static MxAction action_for(const MxView *view, uint32_t stack)
 {
 	uint32_t frame = mx_stack(view->profile->recorded, stack)->frame;
 
-	return mx_role_action(view->roles[stack].role, view->mode, view->spans[frame].in_kernel);
+	return mx_role_action(view->roles[stack].role, view->mode, view->frames[frame].in_kernel);
 }
 
 /* The node of the code that asked the runtime for the service that @stack is in. */
@@ -269,10 +269,10 @@ static uint32_t map_last_frame(MxView *view, uint32_t stack)
 		node = view->roles[stack].truncated ? add_stand_in(view, MX_FUNCTION_TRUNCATED) : 0;
 		break;
 	case MX_ACTION_SHOW_SERVICE:
-		if (node & SEALED)
+		if (node & FOLDS_REST)
 			return node;
 		if (name_frame(view, last->frame)->clears_object)
-			return client_node(view, stack) | SEALED;
+			return client_node(view, stack) | FOLDS_REST;
 		break;
 	case MX_ACTION_SHOW:
 		break;
@@ -325,13 +325,13 @@ static bool map_batch(MxView *view, const uint32_t *stacks, unsigned count, GErr
 
 	for (unsigned i = 0; i < count; i++) {
 		__builtin_prefetch(&view->nodes[mx_stack(recorded, stacks[i])->parent]);
-		__builtin_prefetch(&view->spans[mx_stack(recorded, stacks[i])->frame]);
+		__builtin_prefetch(&view->frames[mx_stack(recorded, stacks[i])->frame]);
 	}
 	for (unsigned i = 0; i < count; i++) {
 		const MxStack *last = mx_stack(recorded, stacks[i]);
 		uint32_t caller = view->nodes[last->parent] & NODE_BITS;
 
-		mx_tree_prefetch(view->tree, caller, caller ? view->spans[last->frame].first : 0);
+		mx_tree_prefetch(view->tree, caller, caller ? view->frames[last->frame].first : 0);
 	}
 	for (unsigned i = 0; i < count; i++)
 		if (!map_after_caller(view, stacks[i], error))

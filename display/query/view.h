@@ -31,11 +31,11 @@ typedef enum {
 /** How to show @function where it runs in @frame. */
 typedef MxVisibility (*MxVisibilityFunc)(const MxFrame *frame, uint32_t function, void *context);
 
-/** Forgets all shown stacks, and starts a new epoch. With NULL, all functions are shown. */
+/** Forgets all shown stacks, and starts a new version. With NULL, all functions are shown. */
 void mx_view_set_visibility(MxView *view, MxVisibilityFunc visibility, void *context);
 
-/** The nodes of one epoch mean nothing in another. */
-unsigned mx_view_epoch(const MxView *view);
+/** The nodes of one version mean nothing in another. */
+unsigned mx_view_version(const MxView *view);
 
 /**
  * Replaces each of the @count functions in @items with something finer, such as its line. They are
@@ -45,7 +45,7 @@ typedef void (*MxRefineFunc)(const MxFrame *frame, uint32_t *items, uint32_t cou
 
 /**
  * The stacks that @model shows, with what @refine makes of their functions. The view is kept in
- * *@kept, which starts as NULL and is the caller's to free, and is made anew for each epoch.
+ * *@kept, which starts as NULL and is the caller's to free, and is made anew for each version.
  */
 MxView *mx_view_refine(MxView **kept, const MxView *model, MxRefineFunc refine, void *context);
 
@@ -61,7 +61,7 @@ uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error);
 /** Maps all of @stacks, much sooner than one by one. May add callers to them. */
 bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt, GError **error);
 
-/** Whether the stacks of all samples are mapped, as is noted until the next epoch. */
+/** Whether the stacks of all samples are mapped, as is noted until the next version. */
 bool mx_view_is_full(const MxView *view);
 void mx_view_set_full(MxView *view);
 

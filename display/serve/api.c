@@ -8,10 +8,10 @@
 #include "common/base/fence.h"
 #include "common/base/file.h"
 #include "display/load/group.h"
+#include "display/query/sources.h"
 #include "display/serve/directory.h"
 #include "display/serve/worker.h"
 #include "display/shell/open.h"
-#include "display/source/paths.h"
 #include "display/web/web.h"
 
 /* Following a long recording takes at most one part in this many of a CPU. */

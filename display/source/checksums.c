@@ -18,7 +18,7 @@ typedef struct {
 	const char *path;
 	uint64_t directory;
 	const uint8_t *md5;
-} Entry;
+} FileEntry;
 
 static MxCursor section_bytes(Elf *elf, const char *wanted)
 {
@@ -56,7 +56,7 @@ static bool read_string_at(const Reader *reader, MxCursor *bytes, MxCursor secti
 	       mx_cursor_take(&section, offset, &before) && mx_cursor_string(&section, text);
 }
 
-static bool read_field(const Reader *reader, MxCursor *bytes, uint64_t form, Entry *value)
+static bool read_field(const Reader *reader, MxCursor *bytes, uint64_t form, FileEntry *value)
 {
 	MxCursor part;
 
@@ -80,7 +80,7 @@ static bool read_field(const Reader *reader, MxCursor *bytes, uint64_t form, Ent
 	}
 }
 
-/* Appends an Entry for each row of a table of directories or files. */
+/* Appends an FileEntry for each row of a table of directories or files. */
 static bool read_table(const Reader *reader, MxCursor *bytes, GArray *entries)
 {
 	uint64_t contents[UINT8_MAX], forms[UINT8_MAX], fields, count;
@@ -93,10 +93,10 @@ static bool read_table(const Reader *reader, MxCursor *bytes, GArray *entries)
 	if (!mx_cursor_varint(bytes, &count))
 		return false;
 	while (count--) {
-		Entry entry = { 0 };
+		FileEntry entry = { 0 };
 
 		for (uint64_t i = 0; i < fields; i++) {
-			Entry value = { 0 };
+			FileEntry value = { 0 };
 
 			if (!read_field(reader, bytes, forms[i], &value))
 				return false;
@@ -114,7 +114,7 @@ static bool read_table(const Reader *reader, MxCursor *bytes, GArray *entries)
 	return true;
 }
 
-static void add_file(const Reader *reader, const Entry *file, const GArray *directories)
+static void add_file(const Reader *reader, const FileEntry *file, const GArray *directories)
 {
 	static const uint8_t none[MD5_BYTES];
 
@@ -122,7 +122,7 @@ static void add_file(const Reader *reader, const Entry *file, const GArray *dire
 	    file->directory >= directories->len)
 		return;
 
-	const Entry *all = (const Entry *)directories->data;
+	const FileEntry *all = (const FileEntry *)directories->data;
 	g_autofree char *base = g_canonicalize_filename(all[0].path, "/");
 	g_autofree char *directory =
 		g_canonicalize_filename(file->directory ? all[file->directory].path : ".", base);
@@ -137,8 +137,8 @@ static void add_file(const Reader *reader, const Entry *file, const GArray *dire
 
 static void read_unit(const Reader *reader, MxCursor unit)
 {
-	g_autoptr(GArray) directories = g_array_new(FALSE, FALSE, sizeof(Entry));
-	g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(Entry));
+	g_autoptr(GArray) directories = g_array_new(FALSE, FALSE, sizeof(FileEntry));
+	g_autoptr(GArray) files = g_array_new(FALSE, FALSE, sizeof(FileEntry));
 	uint64_t version, opcode_base;
 	MxCursor skipped;
 
@@ -150,7 +150,7 @@ static void read_unit(const Reader *reader, MxCursor unit)
 	    !read_table(reader, &unit, directories) || !read_table(reader, &unit, files))
 		return;
 	for (guint i = 0; i < files->len; i++)
-		add_file(reader, &g_array_index(files, Entry, i), directories);
+		add_file(reader, &g_array_index(files, FileEntry, i), directories);
 }
 
 GHashTable *mx_checksums_read(Dwarf *dwarf)

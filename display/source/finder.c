@@ -14,7 +14,7 @@ typedef struct {
 } Root;
 
 struct MxFinder {
-	MxAnalysis *analysis;
+	const MxProfile *profile;
 	GPtrArray *java_roots[2]; /* of all experiments and of the own ones; listed on first use */
 	GHashTable *roots;        /* Root by its path */
 	GHashTable *checksums;    /* those of each MxModule */
@@ -27,11 +27,11 @@ static void free_root(void *data)
 	mx_zip_free(root->zip);
 }
 
-MxFinder *mx_finder_new(MxAnalysis *analysis)
+MxFinder *mx_finder_new(const MxProfile *profile)
 {
 	MxFinder *finder = g_new0(MxFinder, 1);
 
-	finder->analysis = analysis;
+	finder->profile = profile;
 	finder->roots = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_root);
 	finder->checksums =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref);
@@ -50,7 +50,7 @@ void mx_finder_free(MxFinder *finder)
 static bool admit(const MxFinder *finder, const MxSourceQuery *query, const char *path)
 {
 	if (!query->own)
-		return mx_trust_allows_source(finder->analysis->profile, path);
+		return mx_trust_allows_source(finder->profile, path);
 	if (g_file_test(path, G_FILE_TEST_IS_REGULAR))
 		mx_fence_add(path);
 	return true;
@@ -149,13 +149,13 @@ static bool is_namesake(const MxSourceQuery *query, const MxCandidate *candidate
 
 MxSource *mx_finder_find(MxFinder *finder, const MxSourceQuery *query, GError **error)
 {
-	const MxProfile *profile = finder->analysis->profile;
+	const MxProfile *profile = finder->profile;
 	GPtrArray **java_roots = &finder->java_roots[query->own != NULL];
 
 	if (query->is_java && !*java_roots)
 		*java_roots = mx_java_source_roots(profile, query->own);
 
-	g_autoptr(GArray) candidates = mx_source_candidates(finder->analysis, query, *java_roots);
+	g_autoptr(GArray) candidates = mx_source_candidates(profile, query, *java_roots);
 	const char *checksum = find_checksum(finder, query);
 	g_autoptr(MxSource) different = NULL;
 	g_autoptr(GError) problem = NULL;

@@ -6,7 +6,7 @@
 
 typedef struct MxFinder MxFinder;
 
-MxFinder *mx_finder_new(MxAnalysis *analysis);
+MxFinder *mx_finder_new(const MxProfile *profile);
 
 /** Looks outside the archives. Free the result with mx_source_free(). */
 MxSource *mx_finder_find(MxFinder *finder, const MxSourceQuery *query, GError **error);

@@ -13,7 +13,7 @@ static void clear_map(void *data)
 	g_free(map->to);
 }
 
-static void *create_paths(G_GNUC_UNUSED MxAnalysis *analysis)
+MxSourcePaths *mx_source_paths_new(void)
 {
 	MxSourcePaths *paths = g_new0(MxSourcePaths, 1);
 
@@ -26,19 +26,11 @@ static void *create_paths(G_GNUC_UNUSED MxAnalysis *analysis)
 	return paths;
 }
 
-static void free_paths(void *data)
+void mx_source_paths_free(MxSourcePaths *paths)
 {
-	g_autofree MxSourcePaths *paths = data;
-
 	g_ptr_array_unref(paths->directories);
 	g_array_unref(paths->maps);
-}
-
-MxSourcePaths *mx_source_paths(MxAnalysis *analysis)
-{
-	static const MxAttachment attachment = { create_paths, free_paths, .is_setting = true };
-
-	return mx_analysis_attached(analysis, &attachment);
+	g_free(paths);
 }
 
 /* No shell has seen a path in a script or in .mxrc. */

@@ -1,7 +1,8 @@
 /* Where the user has said to look for sources: setpath, addpath and pathmap. */
 #pragma once
 
-#include "display/query/analysis.h"
+#include <glib.h>
+#include <stdbool.h>
 
 /** In the search path, stands for the directories that hold the experiments. */
 #define MX_PATH_OF_EXPERIMENTS "$expts"
@@ -19,7 +20,8 @@ typedef struct {
 	unsigned version;       /* counts the changes */
 } MxSourcePaths;
 
-MxSourcePaths *mx_source_paths(MxAnalysis *analysis);
+MxSourcePaths *mx_source_paths_new(void);
+void mx_source_paths_free(MxSourcePaths *paths);
 
 /** Appends the colon @list to the search path. Any experiment may then read there. */
 void mx_source_paths_add(MxSourcePaths *paths, const char *list);

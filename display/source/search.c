@@ -39,14 +39,14 @@ static void add_tails(GArray *list, const char *root, const char *file)
 	}
 }
 
-static void add_search_path(GArray *list, MxAnalysis *analysis, const MxSourceQuery *query,
+static void add_search_path(GArray *list, const MxProfile *profile, const MxSourceQuery *query,
 			    guint first, guint end)
 {
-	const GPtrArray *experiments = analysis->profile->experiments;
+	const GPtrArray *experiments = profile->experiments;
 	const char *file = query->file;
 
 	for (guint i = first; i < end; i++) {
-		const char *entry = mx_source_paths(analysis)->directories->pdata[i];
+		const char *entry = query->paths->directories->pdata[i];
 
 		if (!g_str_equal(entry, MX_PATH_OF_EXPERIMENTS)) {
 			add_tails(list, entry, file);
@@ -122,11 +122,11 @@ static void add_mapped(GArray *list, const MxPathMap *map, const char *root, con
 		add(list, "", paths->pdata[i]);
 }
 
-GArray *mx_source_candidates(MxAnalysis *analysis, const MxSourceQuery *query,
+GArray *mx_source_candidates(const MxProfile *profile, const MxSourceQuery *query,
 			     const GPtrArray *java_roots)
 {
-	const MxSourcePaths *paths = mx_source_paths(analysis);
-	g_autoptr(GArray) recorded = recorded_places(analysis->profile, query, java_roots);
+	const MxSourcePaths *paths = query->paths;
+	g_autoptr(GArray) recorded = recorded_places(profile, query, java_roots);
 	const MxCandidate *places = (const MxCandidate *)recorded->data;
 	GArray *list = new_list();
 
@@ -137,10 +137,10 @@ GArray *mx_source_candidates(MxAnalysis *analysis, const MxSourceQuery *query,
 		for (guint j = 0; j < recorded->len; j++)
 			add_mapped(list, map, places[j].root, places[j].name);
 	}
-	add_search_path(list, analysis, query, paths->defaults, paths->directories->len);
+	add_search_path(list, profile, query, paths->defaults, paths->directories->len);
 	for (guint i = 0; i < recorded->len; i++)
 		add(list, places[i].root, places[i].name);
 	/* Last, lest a namesake that happens to lie here hide the real file. */
-	add_search_path(list, analysis, query, 0, paths->defaults);
+	add_search_path(list, profile, query, 0, paths->defaults);
 	return list;
 }

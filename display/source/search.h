@@ -9,6 +9,7 @@ typedef struct {
 	const MxObject *object; /* that was built from it, or NULL for Java and Python */
 	const char *generated;  /* the C file that Cython may have made of it, or "" */
 	bool is_java;
+	const MxSourcePaths *paths;
 	const MxExperiment *experiment; /* the only run to judge its age by, or NULL for all */
 	const MxOwn *own; /* if not NULL, only these are heeded, and may lead anywhere */
 } MxSourceQuery;
@@ -20,5 +21,5 @@ typedef struct {
 } MxCandidate;
 
 /** MxCandidate, likeliest first. @java_roots are those of mx_java_source_roots(). */
-GArray *mx_source_candidates(MxAnalysis *analysis, const MxSourceQuery *query,
+GArray *mx_source_candidates(const MxProfile *profile, const MxSourceQuery *query,
 			     const GPtrArray *java_roots);

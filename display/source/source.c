@@ -4,72 +4,74 @@
 #include <string.h>
 
 #include "common/base/error.h"
-#include "display/query/place.h"
-#include "display/query/sides.h"
 #include "display/source/cython.h"
 #include "display/source/finder.h"
 #include "display/source/stored.h"
 #include "display/source/text.h"
 
-/* The outcome of one search. */
 typedef struct {
 	MxSource *source;
 	GError *failure;
 	GArray *spans; /* MxCythonSpan; read on first use */
-} Sought;
+} SearchResult;
 
-typedef struct {
+struct MxSources {
+	MxProfile *profile;
+	GPtrArray *warnings;
+	const MxSourcePaths *paths;
+	bool compares_groups;
+	MxOwn *own; /* or NULL */
 	MxFinder *finder;
-	GHashTable *sought; /* by "OBJECT IS_COMPARED FILE" */
+	GHashTable *results; /* by "OBJECT IS_COMPARED FILE" */
 	unsigned paths_version;
 	GStringChunk *strings;
-} Sources;
+};
 
-static void free_sought(void *data)
+static void free_result(void *data)
 {
-	g_autofree Sought *sought = data;
+	g_autofree SearchResult *result = data;
 
-	mx_source_free(sought->source);
-	g_clear_error(&sought->failure);
-	g_clear_pointer(&sought->spans, g_array_unref);
+	mx_source_free(result->source);
+	g_clear_error(&result->failure);
+	g_clear_pointer(&result->spans, g_array_unref);
 }
 
-static void *create_sources(MxAnalysis *analysis)
+MxSources *mx_sources_new(MxProfile *profile, GPtrArray *warnings)
 {
-	Sources *sources = g_new0(Sources, 1);
+	MxSources sources = {
+		.profile = profile,
+		.warnings = warnings,
+		.own = mx_own_find(profile),
+		.finder = mx_finder_new(profile),
+		.results = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_result),
+		.strings = g_string_chunk_new(256),
+	};
 
-	sources->finder = mx_finder_new(analysis);
-	sources->sought = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, free_sought);
-	sources->strings = g_string_chunk_new(256);
-	return sources;
+	return g_memdup2(&sources, sizeof(sources));
 }
 
-static void free_sources(void *data)
+void mx_sources_free(MxSources *sources)
 {
-	g_autofree Sources *sources = data;
-
+	g_clear_pointer(&sources->own, mx_own_free);
 	mx_finder_free(sources->finder);
-	g_hash_table_unref(sources->sought);
+	g_hash_table_unref(sources->results);
 	g_string_chunk_free(sources->strings);
+	g_free(sources);
 }
 
-static Sources *sources_of(MxAnalysis *analysis)
+void mx_sources_set(MxSources *sources, const MxSourcePaths *paths, bool compares_groups)
 {
-	static const MxAttachment attachment = { .create = create_sources, .free = free_sources };
-	Sources *sources = mx_analysis_attached(analysis, &attachment);
-	unsigned version = mx_source_paths(analysis)->version;
-
-	if (sources->paths_version != version)
-		g_hash_table_remove_all(sources->sought);
-	sources->paths_version = version;
-	return sources;
+	if (sources->paths_version != paths->version)
+		g_hash_table_remove_all(sources->results);
+	sources->paths = paths;
+	sources->paths_version = paths->version;
+	sources->compares_groups = compares_groups;
 }
 
 /* Java's and Python's files have one name in every run, and a comparison shows the last side's. */
-static bool wants_last(const MxAnalysis *analysis, uint32_t function)
+static bool wants_last(const MxSources *sources, uint32_t function)
 {
-	return mx_function(analysis->profile->catalog, function)->method &&
-	       mx_sides_are_groups(analysis);
+	return mx_function(sources->profile->catalog, function)->method && sources->compares_groups;
 }
 
 static void note_other_version(MxSource *shown, const MxSource *other,
@@ -81,23 +83,23 @@ static void note_other_version(MxSource *shown, const MxSource *other,
 }
 
 /* A side that was not archived ran the file as it is now, if that is older than its run. */
-static MxSource *read_unarchived(MxAnalysis *analysis, const MxSourceQuery *query)
+static MxSource *read_unarchived(MxSources *sources, const MxSourceQuery *query)
 {
-	const GPtrArray *experiments = analysis->profile->experiments;
+	const GPtrArray *experiments = sources->profile->experiments;
 	MxSourceQuery last = *query;
 
 	last.experiment = experiments->pdata[experiments->len - 1];
 
-	g_autoptr(MxSource) source = mx_finder_find(sources_of(analysis)->finder, &last, NULL);
+	g_autoptr(MxSource) source = mx_finder_find(sources->finder, &last, NULL);
 
 	return source && source->match <= MX_SOURCE_TOUCHED ? g_steal_pointer(&source) : NULL;
 }
 
-static MxSource *read_archived(MxAnalysis *analysis, uint32_t function, const MxSourceQuery *query)
+static MxSource *read_archived(MxSources *sources, uint32_t function, const MxSourceQuery *query)
 {
-	const MxProfile *profile = analysis->profile;
+	const MxProfile *profile = sources->profile;
 	g_autofree char *name = mx_stored_source_name(profile->catalog, function, query->file);
-	bool from_last = wants_last(analysis, function);
+	bool from_last = wants_last(sources, function);
 	guint count = profile->experiments->len;
 	MxSource *first = NULL;
 
@@ -109,9 +111,9 @@ static MxSource *read_archived(MxAnalysis *analysis, uint32_t function, const Mx
 			mx_stored_source_read(experiment->directory, name, &damage);
 
 		if (damage)
-			mx_analysis_warn(analysis, "%s", damage->message);
+			g_ptr_array_add(sources->warnings, g_strdup(damage->message));
 		if (copy && !first && from_last && experiment->group < profile->group_names->len)
-			first = read_unarchived(analysis, query);
+			first = read_unarchived(sources, query);
 		if (!first)
 			first = g_steal_pointer(&copy);
 		else if (copy)
@@ -125,52 +127,53 @@ static bool is_cython(const MxFunction *function)
 	return function->symbol && strstr(function->symbol->mangled, "__pyx_");
 }
 
-static MxSource *search(MxAnalysis *analysis, uint32_t function, const char *file, GError **error)
+static MxSource *search(MxSources *sources, uint32_t function, const char *file, GError **error)
 {
-	const MxCatalog *catalog = analysis->profile->catalog;
+	const MxCatalog *catalog = sources->profile->catalog;
 	const MxFunction *found = mx_function(catalog, function);
 	MxSourceQuery query = {
 		.file = file,
+		.paths = sources->paths,
 		.object = found->symbol ? mx_object(catalog, found->object) : NULL,
 		.generated = is_cython(found) ? mx_function_source_file(catalog, function) : "",
 		.is_java = found->method && found->method->runtime != MX_RUNTIME_CPYTHON,
 	};
 
 	/* Cython's files are named by generated C, which any experiment's archive may supply. */
-	if (!*query.generated)
-		query.own = mx_own_naming(analysis, query.object, file);
+	if (!*query.generated && sources->own && mx_own_names(sources->own, query.object, file))
+		query.own = sources->own;
 	if (strlen(file) >= PATH_MAX)
 		mx_fail(error, MX_ERROR_CORRUPT, "the name of a source file is longer than a path");
 	else if (*file == '<')
 		mx_fail(error, MX_ERROR_UNSUPPORTED, "the code of %s came from no file", file);
 	else
-		return read_archived(analysis, function, &query)
-			       ?: mx_finder_find(sources_of(analysis)->finder, &query, error);
+		return read_archived(sources, function, &query)
+			       ?: mx_finder_find(sources->finder, &query, error);
 	return NULL;
 }
 
-static Sought *seek(MxAnalysis *analysis, uint32_t function, const char *file)
+static SearchResult *search_once(MxSources *sources, uint32_t function, const char *file)
 {
-	GHashTable *all = sources_of(analysis)->sought;
+	GHashTable *all = sources->results;
 	g_autofree char *key = g_strdup_printf(
-		"%u %d %s", mx_function(analysis->profile->catalog, function)->object,
-		wants_last(analysis, function), file);
-	Sought *sought = g_hash_table_lookup(all, key);
+		"%u %d %s", mx_function(sources->profile->catalog, function)->object,
+		wants_last(sources, function), file);
+	SearchResult *result = g_hash_table_lookup(all, key);
 
-	if (sought)
-		return sought;
-	sought = g_new0(Sought, 1);
-	sought->source = search(analysis, function, file, &sought->failure);
-	if (sought->source && sought->source->warning)
-		mx_analysis_warn(analysis, "%s", sought->source->warning);
-	g_hash_table_insert(all, g_steal_pointer(&key), sought);
-	return sought;
+	if (result)
+		return result;
+	result = g_new0(SearchResult, 1);
+	result->source = search(sources, function, file, &result->failure);
+	if (result->source && result->source->warning)
+		g_ptr_array_add(sources->warnings, g_strdup(result->source->warning));
+	g_hash_table_insert(all, g_steal_pointer(&key), result);
+	return result;
 }
 
-const MxSource *mx_source_find(MxAnalysis *analysis, uint32_t function, const char *file,
+const MxSource *mx_source_find(MxSources *sources, uint32_t function, const char *file,
 			       GError **error)
 {
-	MxCatalog *catalog = analysis->profile->catalog;
+	MxCatalog *catalog = sources->profile->catalog;
 	const MxMethodRecord *method = mx_function(catalog, function)->method;
 	g_autofree char *of_method = method && !file ? mx_method_file(method) : NULL;
 
@@ -183,31 +186,31 @@ const MxSource *mx_source_find(MxAnalysis *analysis, uint32_t function, const ch
 		return NULL;
 	}
 
-	const Sought *sought = seek(analysis, function, file);
+	const SearchResult *result = search_once(sources, function, file);
 
-	if (sought->failure)
-		g_propagate_error(error, g_error_copy(sought->failure));
-	return sought->source;
+	if (result->failure)
+		g_propagate_error(error, g_error_copy(result->failure));
+	return result->source;
 }
 
-bool mx_source_cython_line(MxAnalysis *analysis, uint32_t function, const char *file, uint32_t line,
+bool mx_source_cython_line(MxSources *sources, uint32_t function, const char *file, uint32_t line,
 			   const char **pyx_file, uint32_t *pyx_line)
 {
 	const char *suffix = strrchr(file, '.');
 
 	/* With line directives, DWARF already names Cython's source. */
 	if (!suffix || suffix[1] != 'c' ||
-	    !is_cython(mx_function(analysis->profile->catalog, function)))
+	    !is_cython(mx_function(sources->profile->catalog, function)))
 		return false;
 
-	Sought *sought = seek(analysis, function, file);
+	SearchResult *result = search_once(sources, function, file);
 
-	if (!sought->source || sought->source->match == MX_SOURCE_DIFFERS)
+	if (!result->source || result->source->match == MX_SOURCE_DIFFERS)
 		return false;
-	if (!sought->spans)
-		sought->spans = mx_cython_spans(sought->source, sources_of(analysis)->strings);
+	if (!result->spans)
+		result->spans = mx_cython_spans(result->source, sources->strings);
 
-	const MxCythonSpan *span = mx_cython_span_at(sought->spans, line);
+	const MxCythonSpan *span = mx_cython_span_at(result->spans, line);
 
 	if (span) {
 		*pyx_file = span->file;

@@ -3,7 +3,6 @@
 #include "common/base/fence.h"
 #include "common/format/merged.h"
 #include "common/format/provenance.h"
-#include "display/query/place.h"
 
 struct MxOwn {
 	GHashTable *directories;
@@ -84,9 +83,11 @@ void mx_trust_fence_profile(const MxProfile *profile)
 	mx_trust_fence(paths);
 }
 
-static void *find_own(MxAnalysis *analysis)
+MxOwn *mx_own_find(const MxProfile *profile)
 {
-	const MxProfile *profile = analysis->profile;
+	if (!mx_fence_is_raised() || profile->experiments->len < 2)
+		return NULL;
+
 	const GArray *methods = profile->recorded->methods;
 	MxOwn own = { g_hash_table_new(g_str_hash, g_str_equal),
 		      g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL) };
@@ -111,26 +112,17 @@ static void *find_own(MxAnalysis *analysis)
 	return g_memdup2(&own, sizeof(own));
 }
 
-static void free_own(void *data)
+void mx_own_free(MxOwn *own)
 {
-	g_autofree MxOwn *own = data;
-
 	g_hash_table_unref(own->directories);
 	g_hash_table_unref(own->files);
+	g_free(own);
 }
 
-const MxOwn *mx_own_naming(MxAnalysis *analysis, const MxObject *object, const char *file)
+bool mx_own_names(const MxOwn *own, const MxObject *object, const char *file)
 {
-	static const MxAttachment attachment = { .create = find_own, .free = free_own };
-
-	if (!mx_fence_is_raised() || analysis->profile->experiments->len < 2)
-		return NULL;
-
-	const MxOwn *own = mx_analysis_attached(analysis, &attachment);
-	bool is_named = object ? mx_own_has(own, object->experiment)
-			       : g_hash_table_contains(own->files, file);
-
-	return is_named ? own : NULL;
+	return object ? mx_own_has(own, object->experiment)
+		      : g_hash_table_contains(own->files, file);
 }
 
 bool mx_own_has(const MxOwn *own, const char *directory)

@@ -4,7 +4,7 @@
  */
 #pragma once
 
-#include "display/query/analysis.h"
+#include "display/model/profile.h"
 
 /** Whether the single experiment, or part of a merged one, at @path is the reader's own. */
 bool mx_trust_is_own(const char *path);
@@ -18,8 +18,12 @@ void mx_trust_fence_profile(const MxProfile *profile);
 /** The reader's own experiments among those that are open, and the sources that they name. */
 typedef struct MxOwn MxOwn;
 
-/** NULL unless @file, of @object or else of Java or Python, is named by an own one among others. */
-const MxOwn *mx_own_naming(MxAnalysis *analysis, const MxObject *object, const char *file);
+/** NULL unless the fence stands around several experiments. */
+MxOwn *mx_own_find(const MxProfile *profile);
+void mx_own_free(MxOwn *own);
+
+/** Whether one of @own names @file, which is of @object or else of Java or Python. */
+bool mx_own_names(const MxOwn *own, const MxObject *object, const char *file);
 
 /** Whether the experiment whose files are at @directory is one of @own. All are, if that is NULL.
  */

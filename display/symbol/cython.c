@@ -20,7 +20,7 @@ typedef enum {
 	KIND_CDEF,
 	KIND_LAMBDA,
 	KINDS,
-} Kind;
+} CythonKind;
 
 static const char *const prefixes[KINDS] = {
 	"__pyx_pw_", "__pyx_pf_", "__pyx_gb_", "__pyx_f_", LAMBDA,
@@ -33,7 +33,7 @@ struct MxCythonNames {
 
 /* One reading of a name. */
 typedef struct {
-	Kind kind;
+	CythonKind kind;
 	char *scope; /* "pkg.mod.Box." */
 	guint64 number;
 	char *name;
@@ -65,7 +65,7 @@ void mx_cython_names_free(MxCythonNames *names)
 	g_free(names);
 }
 
-static void add_reading(GPtrArray *readings, Kind kind, const char *scope, const char *rest)
+static void add_reading(GPtrArray *readings, CythonKind kind, const char *scope, const char *rest)
 {
 	char *name;
 	guint64 number = g_ascii_strtoull(rest, &name, 10);
@@ -90,7 +90,7 @@ static void add_reading(GPtrArray *readings, Kind kind, const char *scope, const
 static GPtrArray *read_name(const char *name)
 {
 	GPtrArray *readings = g_ptr_array_new_with_free_func(free_part);
-	Kind kind = 0;
+	CythonKind kind = 0;
 
 	if (g_str_has_prefix(name, "__pyx_fuse_"))
 		name = strstr(name + 1, "__pyx_") ?: name;
@@ -117,7 +117,7 @@ static GPtrArray *read_name(const char *name)
 	return readings;
 }
 
-static char *key(Kind kind, const char *scope, guint64 number, const char *name)
+static char *key(CythonKind kind, const char *scope, guint64 number, const char *name)
 {
 	return g_strdup_printf("%d %s %" G_GUINT64_FORMAT " %s", kind, scope, number, name);
 }
@@ -146,8 +146,8 @@ void mx_cython_names_add(MxCythonNames *names, const char *name)
 		remember(names, key(KIND_LAMBDA, "", 0, part->name), part);
 }
 
-static const Part *find(const MxCythonNames *names, Kind kind, const char *scope, guint64 number,
-			const char *name)
+static const Part *find(const MxCythonNames *names, CythonKind kind, const char *scope,
+			guint64 number, const char *name)
 {
 	g_autofree char *wanted = key(kind, scope, number, name);
 

@@ -6,7 +6,7 @@ typedef struct {
 	MxDieVisitor visit;
 	void *context;
 	const void *position;
-} Walk;
+} DieWalk;
 
 /*
  * As dwarf_siblingof(), given the null entry that ends the children of @die. Without that, libdw
@@ -22,7 +22,7 @@ static int find_sibling(Dwarf_Die *die, char *children_end, Dwarf_Die *sibling)
 }
 
 /* Returns the null entry after the last child of @parent, or NULL if that was not reached. */
-static char *walk_children(Walk *walk, Dwarf_Die *parent, unsigned parent_state, int depth)
+static char *walk_children(DieWalk *walk, Dwarf_Die *parent, unsigned parent_state, int depth)
 {
 	Dwarf_Die die, next;
 
@@ -46,5 +46,5 @@ static char *walk_children(Walk *walk, Dwarf_Die *parent, unsigned parent_state,
 
 void mx_die_walk(Dwarf_Die *root, MxDieVisitor visit, void *context)
 {
-	walk_children(&(Walk){ visit, context, root->addr }, root, 0, 0);
+	walk_children(&(DieWalk){ visit, context, root->addr }, root, 0, 0);
 }

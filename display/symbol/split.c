@@ -13,7 +13,7 @@ typedef struct {
 	uint8_t offset_size;
 	Dwarf_Off abbreviations;
 	Dwarf_Off start, root, first_child, end;
-} Layout;
+} UnitLayout;
 
 static uint64_t id_of(Dwarf_CU *unit)
 {
@@ -22,7 +22,7 @@ static uint64_t id_of(Dwarf_CU *unit)
 	return dwarf_cu_info(unit, NULL, NULL, NULL, NULL, &id, NULL, NULL) ? 0 : id;
 }
 
-static bool find_layout(Dwarf *dwarf, uint64_t id, Layout *layout)
+static bool find_layout(Dwarf *dwarf, uint64_t id, UnitLayout *layout)
 {
 	Dwarf_Die root, child;
 	size_t header;
@@ -72,7 +72,7 @@ static GBytes *with_root_abbreviation(GBytes *old, Dwarf_Off offset)
  * Ranges count from the skeleton's address, so the new root has that. It takes the room of the old
  * root and of the unit's id, and is padded with a string, since references forbid moving the rest.
  */
-static GBytes *with_root(GBytes *old, const Layout *layout, uint64_t address)
+static GBytes *with_root(GBytes *old, const UnitLayout *layout, uint64_t address)
 {
 	static const uint8_t code[] = { ROOT_CODE };
 	size_t root = layout->root - layout->start - (layout->version >= 5 ? sizeof(uint64_t) : 0);
@@ -110,7 +110,7 @@ bool mx_split_join(const MxDwarf *main, Dwarf_Die *skeleton, const MxDwp *dwp, M
 	GBytes **sections = joined->sections;
 	Dwarf_Addr address;
 	Dwarf_CU *unit;
-	Layout layout;
+	UnitLayout layout;
 
 	if (!mx_dwp_find(dwp, id, &split) || !mx_dwarf_begin(&split) ||
 	    !find_layout(split.dwarf, id, &layout))

@@ -1,7 +1,8 @@
 #include "display/web/listing.h"
 
-#include "display/analysis/code/versions.h"
 #include "display/query/align.h"
+#include "display/query/sources.h"
+#include "display/query/versions.h"
 #include "display/table/code/code.h"
 #include "display/table/json.h"
 #include "display/web/stack-sets.h"
@@ -79,8 +80,8 @@ static const MxSource *find_source(MxPlace place, void *builder)
 {
 	MxListingBuilder *self = builder;
 	g_autoptr(GError) error = NULL;
-	const MxSource *source =
-		mx_source_find(self->request->analysis, place.function, place.file, &error);
+	const MxSource *source = mx_source_find(mx_sources(self->request->analysis), place.function,
+						place.file, &error);
 	const char *problem = source ? source->warning : error->message;
 
 	if (source)

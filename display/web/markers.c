@@ -2,7 +2,7 @@
 #include "display/analysis/compilations.h"
 #include "display/analysis/phases.h"
 #include "display/model/frames.h"
-#include "display/model/marks.h"
+#include "display/query/marks.h"
 #include "display/query/scan.h"
 #include "display/table/json.h"
 #include "display/web/classes.h"

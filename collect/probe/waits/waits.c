@@ -135,10 +135,10 @@ static void start(MxProbe *probe, bool paused)
 	waits->symbols =
 		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_wait_symbols_free);
 	if (!waits->has_wakeups)
-		mx_log_note(mx_recorder_log(probe->recorder), 0,
-			    "%s: that takes root outside a container, and tracefs at "
-			    "/sys/kernel/tracing",
-			    MX_NOTE_NO_WAKEUPS);
+		mx_log_note_topic(
+			mx_recorder_log(probe->recorder), MX_NOTE_NO_WAKEUPS,
+			"which thread woke which was not recorded: that takes root outside "
+			"a container, and tracefs at /sys/kernel/tracing");
 }
 
 static void drop_waiter(Waits *waits, pid_t tid, int64_t time)

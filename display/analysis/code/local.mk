@@ -6,5 +6,4 @@ libmxdisplay_a_SOURCES += \
 	display/analysis/code/outline.c display/analysis/code/outline.h \
 	display/analysis/code/pc.c display/analysis/code/pc.h \
 	display/analysis/code/pcname.c display/analysis/code/pcname.h \
-	display/analysis/code/target.c display/analysis/code/target.h \
-	display/analysis/code/versions.c display/analysis/code/versions.h
+	display/analysis/code/target.c display/analysis/code/target.h

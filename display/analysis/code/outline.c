@@ -4,34 +4,6 @@
 
 #define MAX_FUNCTION_LINES 2000
 
-/* Assemblers say where a function's instructions came from, but not where it is declared. */
-static MxLine first_line_of(MxModule *module, const MxSymbol *symbol)
-{
-	g_autoptr(GArray) extents = g_array_new(FALSE, FALSE, sizeof(MxExtent));
-	g_autoptr(GArray) lines = g_array_new(FALSE, FALSE, sizeof(MxLine));
-	MxLine declaration = mx_module_declaration(module, symbol);
-
-	if (!declaration.line)
-		mx_module_extents(module, symbol, extents);
-	if (!extents->len)
-		return declaration;
-	mx_module_lines(module, g_array_index(extents, MxExtent, 0).offset, lines);
-	return g_array_index(lines, MxLine, 0);
-}
-
-MxPlace mx_declaration_place(MxAnalysis *analysis, uint32_t function)
-{
-	const MxCatalog *catalog = analysis->profile->catalog;
-	const MxFunction *found = mx_function(catalog, function);
-	MxPlaces *places = mx_places(analysis);
-	MxLine line = { "", 0 };
-
-	if (found->symbol)
-		line = first_line_of(mx_object(catalog, found->object)->module, found->symbol);
-	return mx_place(places,
-			mx_place_intern(places, (MxPlace){ function, line.line, line.file }));
-}
-
 static char *pattern_for(MxCatalog *catalog, uint32_t function, const char *file)
 {
 	const MxMethodRecord *method = mx_function(catalog, function)->method;

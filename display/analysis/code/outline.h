@@ -4,9 +4,6 @@
 #include "display/query/place.h"
 #include "display/source/source.h"
 
-/** The place that declares the native @function. It has no line for any other. */
-MxPlace mx_declaration_place(MxAnalysis *analysis, uint32_t function);
-
 /**
  * The line that declares the function of @place, if that is in its file; else @place's own.
  * The JVM and Cython record no such line, so for theirs it is sought in @source, which may be NULL.

@@ -9,7 +9,6 @@ static void free_usage(void *data)
 	MxOpenUsage *usage = data;
 
 	mx_usage_free_curves(usage);
-	mx_platform_free((MxPlatform *)usage->public.platform);
 	g_free(usage);
 }
 
@@ -72,12 +71,11 @@ static MxOpenUsage *open_usage(MxAnalysis *analysis, const MxExperiment *experim
 			experiment->path);
 		return NULL;
 	}
-	MxPlatform *platform = mx_platform_open(experiment->directory, error);
+	const MxPlatform *platform = mx_experiment_platform(
+		analysis->profile->experiments->pdata[experiment->number - 1], error);
 
 	if (!platform)
 		return NULL;
-
-	mx_platform_shift(platform, experiment->manifest->schema->shift);
 
 	MxOpenUsage *usage = g_new0(MxOpenUsage, 1);
 

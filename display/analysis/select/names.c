@@ -15,8 +15,8 @@ struct MxNameMatcher {
 	uint32_t *starts; /* by thread, and one more */
 	bool splits_thread;
 	bool *by_subject, *by_label;
-	MxBits *passing[MX_VIEW_MODES]; /* the recorded stacks, as each view shows them */
-	unsigned epochs[MX_VIEW_MODES]; /* of the views, when those were worked out */
+	MxBits *passing[MX_VIEW_MODES];   /* the recorded stacks, as each view shows them */
+	unsigned versions[MX_VIEW_MODES]; /* of the views, when those were worked out */
 	MxViewMode mode;
 	MxView *view;
 };
@@ -201,10 +201,10 @@ static void prepare_stacks(MxNameMatcher *matcher, MxAnalysis *analysis, GError 
 	matcher->mode = mode == MX_VIEW_CURRENT ? analysis->mode : mode;
 	matcher->view = mx_analysis_complete_view(analysis, matcher->mode, failure);
 	if (!matcher->view || (matcher->passing[matcher->mode] &&
-			       matcher->epochs[matcher->mode] == mx_view_epoch(matcher->view)))
+			       matcher->versions[matcher->mode] == mx_view_version(matcher->view)))
 		return;
 	g_clear_pointer(&matcher->passing[matcher->mode], g_free);
-	matcher->epochs[matcher->mode] = mx_view_epoch(matcher->view);
+	matcher->versions[matcher->mode] = mx_view_version(matcher->view);
 
 	g_autofree uint64_t *masks = g_new0(uint64_t, analysis->profile->catalog->functions->len);
 	g_autoptr(GArray) functions = mx_view_functions(matcher->view);

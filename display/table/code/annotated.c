@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "display/query/sources.h"
+
 #define TAB_WIDTH 8
 #define DEFAULT_THRESHOLD 75
 #define MAX_NAMED_MISSING 3
@@ -71,9 +73,9 @@ const MxSource *mx_annotated_find_source(MxAnnotated *self, MxPlace place)
 		return self->find(place, self->context);
 
 	g_autoptr(GError) error = NULL;
-	const MxSource *source =
-		*place.file ? mx_source_find(self->analysis, place.function, place.file, &error)
-			    : NULL;
+	const MxSource *source = *place.file ? mx_source_find(mx_sources(self->analysis),
+							      place.function, place.file, &error)
+					     : NULL;
 
 	if (error && g_hash_table_add(self->missing, (void *)place.file) &&
 	    g_hash_table_size(self->missing) <= MAX_NAMED_MISSING)

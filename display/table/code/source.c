@@ -2,8 +2,8 @@
 #include "display/analysis/code/body.h"
 #include "display/analysis/code/measure.h"
 #include "display/analysis/code/outline.h"
-#include "display/analysis/code/versions.h"
 #include "display/query/sides.h"
+#include "display/query/versions.h"
 #include "display/table/code/annotated.h"
 #include "display/table/code/code.h"
 

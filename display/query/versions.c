@@ -1,10 +1,9 @@
-#include "display/analysis/code/versions.h"
+#include "display/query/versions.h"
 
-#include "display/analysis/code/outline.h"
 #include "display/model/frames.h"
 #include "display/query/align.h"
 #include "display/query/sides.h"
-#include "display/source/source.h"
+#include "display/query/sources.h"
 
 typedef struct {
 	uint32_t counterpart;
@@ -52,7 +51,7 @@ static void free_versions(void *state)
 
 static const MxSource *source_of(MxAnalysis *analysis, MxPlace place)
 {
-	return mx_source_find(analysis, place.function, place.file, NULL);
+	return mx_source_find(mx_sources(analysis), place.function, place.file, NULL);
 }
 
 /* Compilers don't always agree on the line that declares a function. */

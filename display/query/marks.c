@@ -1,4 +1,4 @@
-#include "display/model/marks.h"
+#include "display/query/marks.h"
 
 GArray *mx_mark_spans(const MxAnalysis *analysis, GError **error)
 {
