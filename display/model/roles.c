@@ -121,6 +121,13 @@ MxStackRole *mx_roles_find(const MxProfile *profile)
 		const MxStack *stack = mx_stack(recorded, i);
 		MxStackRole caller = roles[stack->parent];
 		FrameClass own = classes[stack->frame];
+
+		/* All of a native program's stacks are so, and even its shortest slice waits for
+		 * this. */
+		if (caller.role == MX_ROLE_PLAIN && own.kind == KIND_NATIVE) {
+			roles[i] = caller;
+			continue;
+		}
 		bool after_gate =
 			caller.role != MX_ROLE_PLAIN && own.kind == KIND_NATIVE &&
 			classes[mx_stack(recorded, stack->parent)->frame].kind == KIND_GATE;
