@@ -44,7 +44,9 @@ setup_file() {
 		done
 		for collector in "${collectors[@]}"; do
 			echo "$collector"
-			INTERVAL=0.5 record "${options[@]}" "-XX:+Use${collector}GC" "$log" Garbage
+			# Otherwise, before JDK 23, one stop may have two collections that are logged apart.
+			INTERVAL=0.5 record "${options[@]}" "-XX:+Use${collector}GC" "$log" \
+				-XX:+IgnoreUnrecognizedVMOptions -XX:-ScavengeBeforeFullGC Garbage
 			are_complete 99
 			mx display -printmode json -gcevents java.er >pauses
 			logged=$(grep -Ec 'Pause [A-Z].* [0-9.]+ms$|\[(Full )?GC (\(|pause|remark|cleanup)' log)

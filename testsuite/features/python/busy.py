@@ -3,6 +3,8 @@ import time
 
 import mxapi
 
+LONGEST_STEP_MS = 2
+
 
 def await_recorder():
     """Returns once mx has read all that has happened, since it has a whole round between two answers."""
@@ -12,9 +14,13 @@ def await_recorder():
 
 def until(milliseconds):
     """Yields until the thread has used that much CPU time."""
-    end = time.thread_time() + milliseconds / 1000
-    while time.thread_time() < end:
+    last = time.thread_time()
+    while milliseconds > 0:
         yield
+        now = time.thread_time()
+        # A virtual machine may count a time in which it did not run at all, and took no samples.
+        milliseconds -= min(1000 * (now - last), LONGEST_STEP_MS)
+        last = now
 
 
 def spin(milliseconds=20):

@@ -169,7 +169,7 @@ def descend(depth):
 
 
 def squeeze():
-    data = bytes(range(256)) * 4000
+    data = bytes(range(256)) * 1000
     for _ in until(20):
         zlib.compress(data)
     await_recorder()

@@ -14,7 +14,7 @@ def caller():
     address = ctypes.addressof(ctypes.c_char.from_buffer(page))
     function = ctypes.CFUNCTYPE(None, ctypes.c_long)(address)
     for _ in busy.until(150):
-        function(10000000)
+        function(2000000)
 
 
 caller()
