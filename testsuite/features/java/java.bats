@@ -112,8 +112,8 @@ setup_file() {
 			mx display -printmode json -name short -functions java.er |
 				jq -r '[.rows[] | select(.name | test("^Work1...run$"))] | sort_by(.["i.totalcpu"])[].name' >names
 			equal "$(wc -l <names)" 40
+			# What one got wrongly, another would lack.
 			has_stack_share user ";$(head -n 1 names)" '>=100 / 40' ';Work1...run'
-			has_stack_share user ";$(tail -n 1 names)" '<=100 / 40' ';Work1...run'
 		done
 	}
 	on_each_jdk check
@@ -141,18 +141,6 @@ setup_file() {
 	on_oldest_and_newest_jdk check
 }
 
-# record_running PID: for 0.2 s of its CPU time.
-record_running() {
-	rm -f said
-	mx collect -a off -p 0.5 -O java -P "$1" 2>said 3>&- 9<&- &
-	started $!
-	recorded_pid said
-	mx resume $!
-	eventually has_used "$1" "$(calculate "$(cut -d ' ' -f 14 "/proc/$1/stat") / $(getconf CLK_TCK) + 0.2")"
-	kill $!
-	wait $!
-}
-
 @test "an attach finds Java frames, and leaves the JVM's flags as they were" {
 	check() {
 		java -Xbatch Shapes megamorphic 600 3>&- 9<&- &
@@ -160,7 +148,7 @@ record_running() {
 		started "$program"
 		eventually has_used "$program" 0.3
 		for _ in first again; do
-			record_running "$program"
+			attach env "$program" 0.2 -a off -p 0.5 -O java 9<&-
 			contains "$(mx display -header java.er)" "DebugNonSafepoints is turned on by mx"
 		done
 		kill "$program"
