@@ -6,7 +6,7 @@
 export_stacks() {
 	mx display -export folded long -name short -export folded user -viewmode expert \
 		-export folded expert -viewmode machine -export folded machine -viewmode user \
-		-printmode json -summary "${@:2}" "$1" >summary
+		-printmode json -summary "${@:2}" "$1" >summary || return
 	jq -e '.quality[0].samples' summary >samples
 }
 

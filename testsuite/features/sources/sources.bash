@@ -22,7 +22,7 @@ marked() {
 # reads TEXT ARGUMENTS...: mx display shows TEXT, without a warning.
 reads() {
 	run -0 --separate-stderr mx display "${@:2}"
-	contains "$output" "$1"
+	contains "$output" "$1" || return
 	[[ -z $stderr ]] || fail "$stderr"
 }
 
