@@ -20,7 +20,8 @@ static void print_arguments(const MxCommand *command, unsigned position)
 	puts(!has_choices && command->completion == MX_COMPLETE_FILE ? "files" : "none");
 	for (const char *const *choice = command->choices; has_choices && *choice; choice++)
 		puts(*choice);
-	if (command->completion == MX_COMPLETE_COMMAND && position + 1 >= command->required)
+	if (command->completion == MX_COMPLETE_COMMAND &&
+	    position + 1 >= mx_command_arity(command).required)
 		print_commands("");
 }
 
@@ -30,7 +31,7 @@ int mx_complete_display_main(char **words)
 	unsigned given = 0, count = g_strv_length(words);
 
 	for (unsigned i = 0; i + 1 < count; i++) {
-		if (*words[i] != '-' || (command && given < command->required)) {
+		if (*words[i] != '-' || (command && given < mx_command_arity(command).required)) {
 			given++;
 		} else {
 			command = mx_command_find(mx_commands, words[i] + 1, NULL);
@@ -39,7 +40,7 @@ int mx_complete_display_main(char **words)
 	}
 	if (count > 2 && g_str_equal(words[0], "html") && g_str_equal(words[count - 2], "-o")) {
 		puts("files");
-	} else if (command && (given < command->required ||
+	} else if (command && (given < mx_command_arity(command).required ||
 			       (!given && command->completion == MX_COMPLETE_COMMAND))) {
 		print_arguments(command, given);
 	} else if (count && *words[count - 1] == '-') {

@@ -5,6 +5,5 @@ libmxdisplay_a_SOURCES += \
 	display/archive/merge.c display/archive/merge.h \
 	display/archive/objects.c \
 	display/archive/options.c display/archive/options.h \
-	display/archive/source-list.c display/archive/source-list.h \
 	display/archive/sources.c \
 	display/archive/store.c display/archive/store.h

@@ -4,12 +4,179 @@
 
 #include "common/base/units.h"
 #include "display/analysis/noise.h"
-#include "display/commands/assertion.h"
 #include "display/commands/command.h"
 #include "display/commands/lookup.h"
 #include "display/filter/pattern.h"
 #include "display/query/sides.h"
 #include "display/table/listing.h"
+
+/* What an `assert` says: [METRIC of] FUNCTION [grows] RELATION BOUND [or noise] */
+
+typedef enum {
+	MX_MEASURE_VALUE,      /* in seconds, if it is a time */
+	MX_MEASURE_SHARE,      /* percent of the total */
+	MX_MEASURE_GROWTH,     /* percent of the baseline's value */
+	MX_MEASURE_DIFFERENCE, /* from the baseline's value */
+} MxMeasure;
+
+typedef struct {
+	MxMetric metric;
+	char *function;          /* a name or /REGEX/ */
+	const char *function_at; /* in the call's argument */
+	MxMeasure measure;
+	bool is_time; /* the metric is */
+	char *relation;
+	double bound;
+	bool excuses_noise;
+} MxAssertion;
+
+static bool mx_assertion_has_baseline(const MxAssertion *assertion)
+{
+	return assertion->measure == MX_MEASURE_GROWTH ||
+	       assertion->measure == MX_MEASURE_DIFFERENCE;
+}
+
+/* The name of a function can hold any of these signs, so the relation is the last in the line. */
+#define ASSERTION                                                                                  \
+	"^\\s*+(?:(?<metric>[^\\s\"']++)\\s++of\\s++)?(?<function>.*?\\S)(?<grows>\\s++grows)?"    \
+	"\\s*+(?<relation>[<>]=?)\\s*+(?<bound>[^\\s<>]++)(?<noise>\\s++or\\s++noise)?\\s*+$"
+
+typedef struct {
+	MxCall *call;
+	const GMatchInfo *match;
+} Words;
+
+/* Where the part with @name starts, or NULL if it was left out. */
+static const char *find_part(const Words *words, const char *name)
+{
+	int start = -1;
+
+	g_match_info_fetch_named_pos(words->match, name, &start, NULL);
+	return start < 0 ? NULL : words->call->arguments[0] + start;
+}
+
+static bool read_metric(MxAssertion *assertion, const Words *words, GError **error)
+{
+	const MxAnalysis *analysis = words->call->analysis;
+	g_autofree char *text = g_match_info_fetch_named(words->match, "metric");
+	const char *fault;
+
+	words->call->fault = find_part(words, "metric");
+
+	g_autoptr(GArray) metrics = mx_analysis_parse_metrics(
+		analysis, find_part(words, "metric") ? text : "totalcpu", &fault, error);
+
+	if (!metrics)
+		return false;
+	if (strchr(text, ':') || !mx_metric_is_measured(&g_array_index(metrics, MxMetric, 0)) ||
+	    !g_ascii_strcasecmp(text, "default"))
+		return mx_fail(error, MX_ERROR_USAGE, "expected one metric, such as e.totalcpu");
+	/* Without a flavour there are both, and the inclusive one is last before the name. */
+	assertion->metric = g_array_index(metrics, MxMetric, metrics->len - 2);
+	assertion->is_time =
+		assertion->metric.kind == MX_METRIC_EVENT &&
+		mx_event_is_time(analysis->profile->events->pdata[assertion->metric.event]);
+	return true;
+}
+
+static bool read_bound(MxAssertion *assertion, const Words *words, GError **error)
+{
+	g_autofree char *text = g_match_info_fetch_named(words->match, "bound");
+	bool grows = find_part(words, "grows");
+	char *unit;
+	int64_t time;
+
+	words->call->fault = find_part(words, "bound");
+	assertion->bound = g_ascii_strtod(text, &unit);
+	assertion->measure = grows ? MX_MEASURE_DIFFERENCE : MX_MEASURE_VALUE;
+	if (unit == text || !isfinite(assertion->bound))
+		return mx_fail(error, MX_ERROR_USAGE, "expected a bound, such as 250ms or 10%%");
+	if (*text == '+' && !grows)
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "for growth over the baseline, write 'grows' after the function");
+	if (g_str_equal(unit, "%")) {
+		assertion->measure = grows ? MX_MEASURE_GROWTH : MX_MEASURE_SHARE;
+		return grows || assertion->metric.kind == MX_METRIC_EVENT ||
+		       mx_fail(error, MX_ERROR_USAGE,
+			       "a defined metric has no share; give a number");
+	}
+	if (!assertion->is_time)
+		return !*unit ||
+		       mx_fail(error, MX_ERROR_USAGE, "expected a number or a percentage");
+	/* A bare 10 could be meant as seconds or as percent. */
+	if ((!*unit && assertion->bound != 0) ||
+	    !mx_parse_quantity(text + (*text == '+' || *text == '-'), mx_time_units, &time))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "expected a time or a percentage, such as 2s, 250ms or 10%%");
+	assertion->bound = copysign(mx_seconds(time), assertion->bound);
+	return true;
+}
+
+static bool check_baseline(const MxAssertion *assertion, const Words *words, GError **error)
+{
+	MxCall *call = words->call;
+
+	if (assertion->excuses_noise &&
+	    (!mx_assertion_has_baseline(assertion) || assertion->metric.kind != MX_METRIC_EVENT))
+		return mx_call_fail(call, find_part(words, "bound"), error,
+				    "'or noise' goes with the growth of a recorded metric");
+	if (mx_assertion_has_baseline(assertion) && mx_side_count(call->analysis) < 2)
+		return mx_call_fail(
+			call, find_part(words, "grows") + 1, error,
+			"growth needs a baseline: 'compare on' with two experiments, or "
+			"'baseline'");
+	return true;
+}
+
+/* A name may be quoted, and so keep a word that has a meaning here. */
+static char *unquote(char *name)
+{
+	size_t length = strlen(name);
+
+	if (length > 2 && strchr("\"'", *name) && name[length - 1] == *name) {
+		memmove(name, name + 1, length - 2);
+		name[length - 2] = '\0';
+	}
+	return name;
+}
+
+/* Fills the zeroed @assertion from the argument of @call. Clear it even if this fails. */
+static bool assertion_parse(MxAssertion *assertion, MxCall *call, GError **error)
+{
+	g_autoptr(GRegex) regex = g_regex_new(ASSERTION, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_regex_match(regex, call->arguments[0], 0, &match))
+		return mx_fail(
+			error, MX_ERROR_USAGE,
+			"expected a claim such as 'parse < 2s', 'parse < 30%%' or 'parse grows "
+			"< 10%%'");
+
+	Words words = { call, match };
+
+	assertion->function = unquote(g_match_info_fetch_named(match, "function"));
+	assertion->function_at = find_part(&words, "function");
+	assertion->relation = g_match_info_fetch_named(match, "relation");
+	assertion->excuses_noise = find_part(&words, "noise");
+	return read_metric(assertion, &words, error) && read_bound(assertion, &words, error) &&
+	       check_baseline(assertion, &words, error);
+}
+
+/* Whether @measured is within the bound. NAN is not. */
+static bool assertion_admits(const MxAssertion *assertion, double measured)
+{
+	if (measured == assertion->bound)
+		return assertion->relation[1] == '=';
+	return *assertion->relation == '<' ? measured < assertion->bound
+					   : measured > assertion->bound;
+}
+
+static void assertion_clear(MxAssertion *assertion)
+{
+	g_free(assertion->function);
+	g_free(assertion->relation);
+}
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxAssertion, assertion_clear)
 
 /* In the order of the cells that check_side() adds. */
 static const MxColumn columns[] = {
@@ -49,7 +216,7 @@ typedef struct {
 	bool significant;
 } Finding;
 
-static Finding find(const AssertionCheck *check, const MxEntry *entry, unsigned side)
+static Finding measure_side(const AssertionCheck *check, const MxEntry *entry, unsigned side)
 {
 	const MxAssertion *assertion = check->assertion;
 	const MxMetric *metric = &assertion->metric;
@@ -112,8 +279,8 @@ static void check_side(AssertionCheck *check, const char *name, const MxEntry *e
 {
 	const MxAssertion *assertion = check->assertion;
 	MxTable *table = check->table;
-	Finding finding = find(check, entry, side);
-	bool within = mx_assertion_admits(assertion, finding.measured);
+	Finding finding = measure_side(check, entry, side);
+	bool within = assertion_admits(assertion, finding.measured);
 	bool may_be_noise = mx_assertion_has_baseline(assertion) && !finding.significant &&
 			    assertion->metric.kind == MX_METRIC_EVENT;
 	bool passed = within || (assertion->excuses_noise && may_be_noise);
@@ -234,7 +401,7 @@ static bool run_assert(MxCall *call, GError **error)
 {
 	g_auto(MxAssertion) assertion = { 0 };
 
-	if (!mx_assertion_parse(&assertion, call, error))
+	if (!assertion_parse(&assertion, call, error))
 		return false;
 	call->fault = NULL;
 
@@ -263,7 +430,6 @@ const MxCommand mx_command_assert = {
 	.name = "assert",
 	.usage = "CLAIM",
 	.help = "Fail unless a claim holds, such as parse < 2s, < 30% or grows < 10%",
-	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_JUDGES,
 	.completion = MX_COMPLETE_FUNCTION,
 	.run = run_assert,

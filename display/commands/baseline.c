@@ -71,7 +71,6 @@ const MxCommand mx_command_baseline = {
 	.name = "baseline",
 	.usage = "SELECTION|off",
 	.help = "Compare the selection with another, as in baseline mark_select first",
-	.required = 1,
 	.flags = MX_COMMAND_REST,
 	.completion = MX_COMPLETE_COMMAND,
 	.run = set_baseline,

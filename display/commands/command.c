@@ -50,6 +50,24 @@ const MxCommand *mx_command_find(const MxCommand *const *commands, const char *w
 	return count == 1 ? found : NULL;
 }
 
+MxArity mx_command_arity(const MxCommand *command)
+{
+	MxArity arity = { 0 };
+	int depth = 0;
+
+	for (const char *at = command->usage ?: ""; *at; at += *at == ' ') {
+		bool is_required = false;
+
+		for (; *at && *at != ' '; at++) {
+			depth += (*at == '[') - (*at == ']');
+			is_required |= !depth && *at != ']';
+		}
+		arity.required += is_required;
+		arity.optional += !is_required;
+	}
+	return arity;
+}
+
 int mx_choice_find(const char *const *choices, const char *word, GError **error)
 {
 	int found = -1, count = 0;

@@ -46,12 +46,11 @@ struct MxCommand {
 	const char *section;
 	const char *name;
 	const char *alias; /* or NULL */
-	const char *usage; /* of the arguments, or NULL */
+	const char *usage; /* a word for each argument, in brackets if it is optional; or NULL */
 	const char *help;
-	unsigned required, optional; /* arguments */
-	unsigned flags;              /* MxCommandFlags */
-	const char *const *choices;  /* for the first argument; ends in NULL */
-	MxCompletion completion;     /* for the arguments that have no choices */
+	unsigned flags;             /* MxCommandFlags */
+	const char *const *choices; /* for the first argument; ends in NULL */
+	MxCompletion completion;    /* for the arguments that have no choices */
 	/** NULL, or whether this call is an exception to MX_COMMAND_PER_SIDE. */
 	bool (*shows_all_sides)(const MxCall *call);
 	/** What runs for it in `mx display src`, or NULL if that does not have it. */
@@ -69,6 +68,13 @@ extern const MxCommand *const mx_commands[];
 /** The one of @commands that @word, in any letter case, names or is the only prefix of. */
 const MxCommand *mx_command_find(const MxCommand *const *commands, const char *word,
 				 GError **error);
+
+typedef struct {
+	unsigned required, optional;
+} MxArity;
+
+/** How many arguments the usage of @command has. */
+MxArity mx_command_arity(const MxCommand *command);
 
 /** The index of the one of @choices that @word is, or is the only prefix of; else -1. */
 int mx_choice_find(const char *const *choices, const char *word, GError **error);

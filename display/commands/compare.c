@@ -39,7 +39,6 @@ const MxCommand mx_command_compare = {
 	.name = "compare",
 	.usage = "on|off|delta|ratio",
 	.help = "Show experiments side by side, or how each differs from the first",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.choices = modes,
 	.run = set_compare,
@@ -61,7 +60,6 @@ const MxCommand mx_command_noise = {
 	.name = "noise",
 	.usage = "PERCENT",
 	.help = "Say by how much the machine's speed varies from run to run",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_noise,
 };

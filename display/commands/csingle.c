@@ -143,8 +143,7 @@ static MxTable *report_fragment(MxCall *call, GError **error)
 
 #define EDITS(edit) .data = &(const Edit){ edit }, .report = report_fragment
 #define TAKES_FUNCTION                                                                             \
-	.usage = "FUNCTION [N]", .required = 1, .optional = 1, .flags = MX_COMMAND_REST,           \
-	.completion = MX_COMPLETE_FUNCTION
+	.usage = "FUNCTION [N]", .flags = MX_COMMAND_REST, .completion = MX_COMPLETE_FUNCTION
 
 const MxCommand mx_command_csingle = {
 	.name = "csingle",

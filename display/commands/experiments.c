@@ -16,7 +16,7 @@ static bool drop_experiment(MxCall *call, GError **error)
 	return call->frontend->drop(call->frontend, call->arguments[0], error);
 }
 
-#define CHANGE .required = 1, .completion = MX_COMPLETE_FILE
+#define CHANGE .completion = MX_COMPLETE_FILE
 
 const MxCommand mx_command_open_exp = {
 	.name = "open_exp",
@@ -60,7 +60,6 @@ const MxCommand mx_command_align = {
 	.usage = "auto|on|off",
 	.help = "Put experiments on one time axis by the wall clock; auto does for the ranks of a "
 		"job",
-	.required = 1,
 	.choices = alignments,
 	.run = align_experiments,
 };

@@ -93,7 +93,6 @@ const MxCommand mx_command_export = {
 	.name = "export",
 	.usage = "FORMAT FILE",
 	.help = "Write the selection as folded, flamegraph, pprof, speedscope or firefox",
-	.required = 2,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
 	.choices = formats,
 	.completion = MX_COMPLETE_FILE,

@@ -164,7 +164,6 @@ const MxCommand mx_command_foreach = {
 	.name = "foreach",
 	.usage = "SLICE COMMAND",
 	.help = "Repeat a command for each second, DURATION, thread, process, phase or mark",
-	.required = 2,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE,
 	.choices = slicings,
 	.completion = MX_COMPLETE_COMMAND,

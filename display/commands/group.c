@@ -154,7 +154,6 @@ const MxCommand mx_command_group = {
 	.name = "group",
 	.usage = "KEY/KEY...",
 	.help = "Group by a chain of keys, such as pool/module/function; 'describe' lists them",
-	.required = 1,
 	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_REST,
 	.shows_all_sides = has_counterparts,
 	.report = report_group,

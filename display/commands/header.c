@@ -187,7 +187,6 @@ const MxCommand mx_command_header = {
 	.name = "header",
 	.usage = "[EXPID|all]",
 	.help = "Show how each experiment was recorded, and what it lacks",
-	.optional = 1,
 	.report = report_header,
 };
 

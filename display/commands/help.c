@@ -50,7 +50,6 @@ const MxCommand mx_command_help = {
 	.alias = "h",
 	.usage = "[COMMAND]",
 	.help = "List the commands, or show one",
-	.optional = 1,
 	.flags = MX_COMMAND_STANDALONE,
 	.completion = MX_COMPLETE_COMMAND,
 	.report = report_help,

@@ -49,7 +49,7 @@ static bool set_visibility(MxCall *call, GError **error)
 }
 
 #define SETS(visibility)                                                                           \
-	.usage = "all|OBJECT,...", .required = 1, .flags = MX_COMMAND_REST | MX_COMMAND_SETTING,   \
+	.usage = "all|OBJECT,...", .flags = MX_COMMAND_REST | MX_COMMAND_SETTING,                  \
 	.data = GUINT_TO_POINTER(visibility), .run = set_visibility
 
 const MxCommand mx_command_object_show = {
@@ -91,7 +91,6 @@ const MxCommand mx_command_only_my_code = {
 	.name = "only_my_code",
 	.usage = "on|off",
 	.help = "Charge system libraries and runtimes' own code to their callers",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.choices = switches,
 	.run = set_only_my_code,

@@ -164,7 +164,6 @@ const MxCommand mx_command_imbalance = {
 	.name = "imbalance",
 	.usage = "[rank|host|experiment|process|thread]",
 	.help = "Show how unevenly the work is shared, and in which functions",
-	.optional = 1,
 	.choices = key_names,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_imbalance,

@@ -31,7 +31,6 @@ const MxCommand mx_command_indxobj = {
 	.name = "indxobj",
 	.usage = "NAME",
 	.help = "Show the metrics of each value of an index object",
-	.required = 1,
 	.flags = MX_COMMAND_PER_SIDE,
 	.shows_all_sides = has_counterparts,
 	.report = report_indxobj,

@@ -3,8 +3,7 @@ COMMAND_FILES = \
 	display/commands/summary.c \
 	display/commands/functions.c \
 	display/commands/callers.c \
-	display/commands/calltree.c \
-	display/commands/bottomup.c \
+	display/commands/trees.c \
 	display/commands/fsingle.c \
 	display/commands/csingle.c \
 	display/commands/ranking.c \
@@ -55,7 +54,6 @@ COMMAND_FILES = \
 
 libmxdisplay_a_SOURCES += \
 	$(COMMAND_FILES) \
-	display/commands/assertion.c display/commands/assertion.h \
 	display/commands/command.c display/commands/command.h \
 	display/commands/commands.c \
 	display/commands/frontend.h \

@@ -16,7 +16,6 @@ const MxCommand mx_command_metrics = {
 	.name = "metrics",
 	.usage = "LIST|default",
 	.help = "Choose the columns, as in e.%totalcpu:i.%totalcpu:name",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_metrics,
 };
@@ -41,7 +40,6 @@ const MxCommand mx_command_dmetrics = {
 	.name = "dmetrics",
 	.usage = "LIST",
 	.help = "Choose the default columns, of which those that were recorded are shown",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_default_metrics,
 };
@@ -90,7 +88,6 @@ const MxCommand mx_command_metric_define = {
 	.name = "metric_define",
 	.usage = "NAME FORMULA",
 	.help = "Define a metric, as in metric_define own 'e.totalcpu / i.totalcpu'",
-	.required = 2,
 	.flags = MX_COMMAND_SETTING | MX_COMMAND_REST,
 	.run = define_metric,
 };
@@ -104,7 +101,6 @@ const MxCommand mx_command_sort = {
 	.name = "sort",
 	.usage = "[-]METRIC|delta|ratio",
 	.help = "Sort rows by a metric; a minus reverses the order",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_sort,
 };

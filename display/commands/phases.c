@@ -7,6 +7,7 @@
 
 /* Inclusive and exclusive CPU time by function. */
 typedef struct {
+	MxCatalog *catalog;
 	MxFlat *flat;
 	unsigned event;
 	int64_t total;
@@ -32,7 +33,8 @@ static bool measure(Mix *mix, MxAnalysis *analysis, const MxSpan *span, GError *
 	g_ptr_array_remove(analysis->selection, within);
 	if (!tally)
 		return false;
-	mix->flat = mx_tally_flatten(tally, NULL, analysis->profile->catalog->functions->len);
+	mix->catalog = analysis->profile->catalog;
+	mix->flat = mx_tally_flatten(tally, NULL, mix->catalog->functions->len);
 	mix->event = mx_profile_cpu_event(analysis->profile);
 	mix->total = mix->event < tally->events ? mx_tally_total(tally, 0)[mix->event] : 0;
 	return true;
@@ -54,10 +56,12 @@ static int64_t own_time(const Mix *mix, uint32_t function)
 static int compare_exclusive(const void *a, const void *b, void *context)
 {
 	const Mix *mix = context;
-	int64_t first = own_time(mix, *(const uint32_t *)a);
-	int64_t second = own_time(mix, *(const uint32_t *)b);
+	uint32_t one = *(const uint32_t *)a, other = *(const uint32_t *)b;
+	int64_t first = own_time(mix, one), second = own_time(mix, other);
 
-	return (first < second) - (first > second);
+	return (first < second) - (first > second)
+		       ?: g_strcmp0(mx_function_name(mix->catalog, one, MX_NAME_SHORT),
+				    mx_function_name(mix->catalog, other, MX_NAME_SHORT));
 }
 
 /* The function whose inclusive share most exceeds its share outside @phase, or else <Total>. */

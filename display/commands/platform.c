@@ -114,7 +114,6 @@ const MxCommand mx_command_platform = {
 	.name = "platform",
 	.usage = "[PART|series [NAMES] [STEP]]",
 	.help = "Show how the machine's CPUs, memory, disks and network were used, and the limit",
-	.optional = 3,
 	.choices = names,
 	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_NO_SAMPLES,
 	.shows_all_sides = has_side_columns,

@@ -1,5 +1,5 @@
 /* The reports that rank lines and instructions. */
-#include "display/analysis/code/pcname.h"
+#include "display/analysis/code/pc.h"
 #include "display/commands/command.h"
 #include "display/table/listing.h"
 

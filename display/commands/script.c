@@ -10,7 +10,6 @@ const MxCommand mx_command_script = {
 	.name = "script",
 	.usage = "FILE",
 	.help = "Run the commands in a file",
-	.required = 1,
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
 	.completion = MX_COMPLETE_FILE,
 	.run = run_script,

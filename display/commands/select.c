@@ -95,7 +95,7 @@ static MxCondition *parse_mark(MxCall *call, const char *text, GError **error)
 }
 
 #define SELECTION(traits)                                                                          \
-	.required = 1, .flags = MX_COMMAND_REST | MX_COMMAND_SELECTS | (traits), .run = run_select
+	.flags = MX_COMMAND_REST | MX_COMMAND_SELECTS | (traits), .run = run_select
 
 const MxCommand mx_command_filters = {
 	.section = "Selections",

@@ -73,11 +73,11 @@ static bool fail_usage(MxStatement *statement, const char *where, const char *pr
 }
 
 /* The rest of a line ends before a last word of digits if that can be the optional argument. */
-static const char *rest_end(const MxCommand *command, const char *start, const char *end)
+static const char *rest_end(MxArity arity, const char *start, const char *end)
 {
 	const char *digits = end;
 
-	while (command->optional && digits > start && g_ascii_isdigit(digits[-1]))
+	while (arity.optional && digits > start && g_ascii_isdigit(digits[-1]))
 		digits--;
 
 	const char *before = digits;
@@ -90,22 +90,23 @@ static const char *rest_end(const MxCommand *command, const char *start, const c
 static bool parse_arguments(MxStatement *statement, const char *at, const char *end, GError **error)
 {
 	const MxCommand *command = statement->command;
+	MxArity arity = mx_command_arity(command);
 	unsigned count = 0;
 
 	for (at = skip_spaces(at); at < end; count++) {
 		const char *close = is_quote(*at) ? closing_quote(at) : NULL;
 		const char *stop = close ? close + 1 : at + strcspn(at, SPACES);
 
-		if (count == command->required + command->optional)
+		if (count == arity.required + arity.optional)
 			return fail_usage(statement, at, "too many arguments", error);
 		if (is_quote(*at) && !close)
 			return fail_usage(statement, at, "this quote is not closed", error);
-		if (command->flags & MX_COMMAND_REST && count + 1 == command->required)
-			stop = MAX(stop, rest_end(command, at, end));
+		if (command->flags & MX_COMMAND_REST && count + 1 == arity.required)
+			stop = MAX(stop, rest_end(arity, at, end));
 		set_argument(statement, count, at, stop, close == stop - 1);
 		at = skip_spaces(stop);
 	}
-	return count >= command->required ||
+	return count >= arity.required ||
 	       fail_usage(statement, end, "an argument is missing", error);
 }
 
@@ -137,10 +138,11 @@ bool mx_statement_take(MxStatement *statement, char ***words, GError **error)
 	char **word = *words;
 	const MxCommand *command =
 		mx_command_find(mx_commands, *word + 1 + ((*word)[1] == '-'), error);
+	MxArity arity = command ? mx_command_arity(command) : (MxArity){ 0 };
 	unsigned count = 0;
 
-	while (command && word[count + 1] && count < command->required + command->optional &&
-	       (count < command->required || may_be_optional_argument(word[count + 1])))
+	while (word[count + 1] && count < arity.required + arity.optional &&
+	       (count < arity.required || may_be_optional_argument(word[count + 1])))
 		count++;
 
 	char *used[MX_MAX_ARGUMENTS + 2] = { 0 };
@@ -158,7 +160,7 @@ bool mx_statement_take(MxStatement *statement, char ***words, GError **error)
 		at = start + strlen(word[i + 1]);
 		set_argument(statement, i, start, at, false);
 	}
-	return command && (count >= command->required ||
+	return command && (count >= arity.required ||
 			   fail_usage(statement, at, "an argument is missing", error));
 }
 

@@ -276,7 +276,6 @@ const MxCommand mx_command_statistics = {
 	.name = "statistics",
 	.usage = "[EXPID|all]",
 	.help = "Show the user and system time, page faults and memory of the processes",
-	.optional = 1,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_statistics,
 };

@@ -29,7 +29,6 @@ const MxCommand mx_command_sthresh = {
 	.name = "sthresh",
 	.usage = "PERCENT",
 	.help = "Mark the source lines that have this much of the hottest one's value",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_sthresh,
 };
@@ -38,7 +37,6 @@ const MxCommand mx_command_dthresh = {
 	.name = "dthresh",
 	.usage = "PERCENT",
 	.help = "Mark the instructions that have this much of the hottest one's value",
-	.required = 1,
 	.flags = MX_COMMAND_SETTING,
 	.run = set_dthresh,
 };

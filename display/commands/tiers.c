@@ -158,7 +158,6 @@ const MxCommand mx_command_tiers = {
 	.name = "tiers",
 	.usage = "METHOD",
 	.help = "Show a Java method's way through the JIT's tiers, and where it was inlined",
-	.required = 1,
 	.flags = MX_COMMAND_PER_SIDE | MX_COMMAND_REST,
 	.completion = MX_COMPLETE_FUNCTION,
 	.report = report_tiers,

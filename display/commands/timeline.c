@@ -106,7 +106,6 @@ const MxCommand mx_command_timeline = {
 	.name = "timeline",
 	.usage = "[SLICE]",
 	.help = "Show when each thread was running",
-	.optional = 1,
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_timeline,
 };

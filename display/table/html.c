@@ -3,8 +3,8 @@
 #include <sys/stat.h>
 
 #include "common/base/text.h"
-#include "display/table/colour.h"
 #include "display/table/format.h"
+#include "display/table/layout.h"
 
 static const char head[] =
 	"<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"

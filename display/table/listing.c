@@ -4,7 +4,6 @@
 
 #include "display/analysis/noise.h"
 #include "display/query/sides.h"
-#include "display/table/columns.h"
 
 /* Whether the listing can tell exclusive from inclusive weights. */
 static bool has_flavours(const MxListing *listing)
@@ -241,4 +240,28 @@ void mx_listing_add(MxListing *listing, const MxEntry *entry, const char *name,
 	mx_table_add_row(listing->table, style);
 	mx_listing_add_cells(listing, entry);
 	mx_table_add_text(listing->table, name ?: own);
+}
+
+void mx_side_add_columns(MxTable *table, MxColumn column, unsigned side, MxCompareMode mode)
+{
+	g_autofree char *key = g_strdup_printf("%s.%u", column.key, side + 1);
+	g_autofree char *delta = g_strconcat(key, ".delta", NULL);
+	g_autofree char *ratio = g_strconcat(key, ".ratio", NULL);
+	g_autofree char *mark = g_strconcat(key, ".significant", NULL);
+
+	column.key = key;
+	column.side = table->sides->pdata[side];
+	column.compared = side > 0;
+	if (side > 0 && mode != MX_COMPARE_ON) {
+		column.shown = mode == MX_COMPARE_DELTA ? MX_PART_DELTA : MX_PART_RATIO;
+		column.only_percent = false;
+	}
+	MxColumn parts[] = {
+		[MX_PART_VALUE] = column,
+		[MX_PART_DELTA] = { .key = delta, .type = column.type },
+		[MX_PART_RATIO] = { .key = ratio, .type = MX_COLUMN_REAL },
+		[MX_PART_MARK] = { .key = mark, .type = MX_COLUMN_FLAG },
+	};
+
+	mx_table_add_columns(table, parts, side ? G_N_ELEMENTS(parts) : 1);
 }

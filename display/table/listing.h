@@ -5,6 +5,7 @@
 #pragma once
 
 #include "display/analysis/row.h"
+#include "display/query/analysis.h"
 #include "display/query/query.h"
 #include "display/table/table.h"
 
@@ -70,3 +71,9 @@ void mx_listing_add(MxListing *listing, const MxEntry *entry, const char *name,
 
 /** Ends @listing and returns its table. */
 MxTable *mx_listing_finish(MxListing *listing);
+
+/**
+ * Adds @column for @side of @table->sides, and after the first side a column for each further
+ * MxColumnPart: programs get them all, whatever @mode shows to people.
+ */
+void mx_side_add_columns(MxTable *table, MxColumn column, unsigned side, MxCompareMode mode);

@@ -29,7 +29,7 @@ void mx_code_choice_init(MxCodeChoice *subject, const char *material)
 	subject->path = g_build_filename(material, "a.er", NULL);
 	subject->commands = g_ptr_array_new();
 	for (const MxCommand *const *command = mx_commands; *command; command++)
-		if ((*command)->report && !(*command)->required)
+		if ((*command)->report && !mx_command_arity(*command).required)
 			g_ptr_array_add(subject->commands, (char *)(*command)->name);
 	for (char **line = lines; *line; line++)
 		if (**line && **line != '#')

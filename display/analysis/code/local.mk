@@ -5,5 +5,4 @@ libmxdisplay_a_SOURCES += \
 	display/analysis/code/measure.c display/analysis/code/measure.h \
 	display/analysis/code/outline.c display/analysis/code/outline.h \
 	display/analysis/code/pc.c display/analysis/code/pc.h \
-	display/analysis/code/pcname.c display/analysis/code/pcname.h \
 	display/analysis/code/target.c display/analysis/code/target.h

@@ -43,3 +43,9 @@ uint64_t mx_pc_displacement(const MxPc *pc);
 
 /** Sets @found to the places (uint32_t) of @pc, outermost first. There is at least one. */
 void mx_pc_places(MxAnalysis *analysis, const MxPc *pc, GArray *found);
+
+/** Appends to @text what is inlined at the first of @places, as in " <-- get list.h:3". */
+void mx_append_inlining(GString *text, MxAnalysis *analysis, const GArray *places);
+
+/** Such as `spin + 0x0000001C, line 12 in "split.c"`. Free with g_free(). */
+char *mx_pc_name(MxAnalysis *analysis, const MxPc *pc);

@@ -1,5 +1,7 @@
 #include "display/analysis/group/imbalance.h"
 
+#include <string.h>
+
 #include "display/query/scan.h"
 
 #define OWNER "imbalance"
@@ -102,13 +104,13 @@ static bool measure(MxImbalance *imbalance, GArray *sums, MxGrouping *grouping,
 	return true;
 }
 
-static int compare_ranges(const void *a, const void *b)
+static int compare_ranges(const void *a, const void *b, void *catalog)
 {
 	const MxFunctionImbalance *first = a, *second = b;
 	int64_t one = first->most - first->mean, other = second->most - second->mean;
 
 	return (one < other) - (one > other)
-		       ?: (first->most < second->most) - (first->most > second->most);
+		       ?: (first->most < second->most) - (first->most > second->most) ?: strcmp(mx_function_name(catalog, first->function, MX_NAME_LONG), mx_function_name(catalog, second->function, MX_NAME_LONG));
 }
 
 static void find_ranges(MxImbalance *imbalance, const GArray *sums)
@@ -124,7 +126,6 @@ static void find_ranges(MxImbalance *imbalance, const GArray *sums)
 			sum.range.least = 0;
 		g_array_append_val(imbalance->functions, sum.range);
 	}
-	g_array_sort(imbalance->functions, compare_ranges);
 }
 
 MxImbalance *mx_imbalance_query(MxGrouping *grouping, const MxMetric *metric, GError **error)
@@ -143,6 +144,8 @@ MxImbalance *mx_imbalance_query(MxGrouping *grouping, const MxMetric *metric, GE
 			     error))
 			return NULL;
 	find_ranges(imbalance, sums);
+	g_array_sort_with_data(imbalance->functions, compare_ranges,
+			       grouping->analysis->profile->catalog);
 	return g_steal_pointer(&imbalance);
 }
 

@@ -5,7 +5,6 @@ libmxdisplay_a_SOURCES += \
 	display/analysis/platform/limit.c display/analysis/platform/limit.h \
 	display/analysis/platform/machine.c display/analysis/platform/machine.h \
 	display/analysis/platform/scan.c \
-	display/analysis/platform/selection.c \
 	display/analysis/platform/stats.c display/analysis/platform/stats.h \
 	display/analysis/platform/summary.c display/analysis/platform/summary.h \
 	display/analysis/platform/usage.c display/analysis/platform/usage.h

@@ -2,5 +2,4 @@ libmxdisplay_a_SOURCES += \
 	display/table/code/annotated.c display/table/code/annotated.h \
 	display/table/code/code.h \
 	display/table/code/disasm.c \
-	display/table/code/interleave.c display/table/code/interleave.h \
 	display/table/code/source.c

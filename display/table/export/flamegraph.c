@@ -5,13 +5,123 @@
 #include "common/base/units.h"
 #include "display/analysis/noise.h"
 #include "display/table/export/export.h"
-#include "display/table/export/flames.h"
 #include "display/table/export/metadata.h"
 #include "display/table/format.h"
 
 /* In pixels. */
 #define ROW 18
 #define TOP 98
+
+/* Browsers get slow with more. */
+#define MAX_FLAMES 25000
+
+typedef struct {
+	uint32_t node; /* in the tally */
+	uint32_t parent;
+	uint32_t depth;
+	const char *name; /* printable */
+	int64_t start, width;
+} MxFlame;
+
+typedef struct {
+	GArray *flames; /* MxFlame, in preorder with callees by name; the first is the total */
+	size_t omitted; /* the narrowest, beyond MAX_FLAMES */
+	GStringChunk *names;
+} MxFlames;
+
+#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
+
+/* A caller is never narrower than its callee, and comes before it, so none is cut off from it. */
+static int by_width(const void *a, const void *b)
+{
+	const MxFlame *x = a, *y = b;
+
+	return ORDER(y->width, x->width) ?: ORDER(x->depth, y->depth);
+}
+
+static int by_caller_and_name(const void *a, const void *b)
+{
+	const MxFlame *x = a, *y = b;
+
+	return ORDER(x->depth, y->depth) ?: ORDER(x->parent, y->parent) ?: strcmp(x->name, y->name);
+}
+
+static int by_start(const void *a, const void *b)
+{
+	const MxFlame *x = a, *y = b;
+
+	return ORDER(x->start, y->start) ?: ORDER(x->depth, y->depth);
+}
+
+static void keep_widest(MxFlames *self, const MxTally *stacks, const int64_t *widths)
+{
+	GArray *flames = self->flames;
+	int64_t least = 1;
+	size_t count = 0;
+
+	for (uint32_t i = 0; i < stacks->count; i++) {
+		MxTallyNode node = stacks->nodes[i];
+		MxFlame flame = { i, node.parent, node.depth, .width = widths[i] };
+
+		count += !i || flame.width;
+		if (!i || flame.width >= least)
+			g_array_append_val(flames, flame);
+		if (flames->len == 2 * MAX_FLAMES ||
+		    (i + 1 == stacks->count && flames->len > MAX_FLAMES)) {
+			g_array_sort(flames, by_width);
+			g_array_set_size(flames, MAX_FLAMES);
+			least = g_array_index(flames, MxFlame, MAX_FLAMES - 1).width;
+		}
+	}
+	self->omitted = count - flames->len;
+}
+
+static void place(GArray *flames, uint32_t node_count)
+{
+	g_autofree int64_t *free_from = g_new0(int64_t, node_count);
+
+	g_array_sort(flames, by_caller_and_name);
+	for (guint i = 1; i < flames->len; i++) {
+		MxFlame *flame = &g_array_index(flames, MxFlame, i);
+
+		flame->start = free_from[flame->node] = free_from[flame->parent];
+		free_from[flame->parent] += flame->width;
+	}
+	g_array_sort(flames, by_start);
+}
+
+/* A stack is as wide as the larger of its weights for the events @before and @after. */
+static MxFlames *flames_new(const MxAnalysis *analysis, const MxTally *stacks, unsigned before,
+			    unsigned after)
+{
+	g_autofree int64_t *widths = g_new0(int64_t, stacks->count);
+	MxFlames *self = g_new0(MxFlames, 1);
+
+	for (uint32_t i = stacks->count; i-- > 1;) {
+		widths[i] += MAX(mx_tally_own(stacks, i)[before], mx_tally_own(stacks, i)[after]);
+		widths[stacks->nodes[i].parent] += widths[i];
+	}
+	self->flames = g_array_new(FALSE, FALSE, sizeof(MxFlame));
+	self->names = g_string_chunk_new(BUFSIZ);
+	keep_widest(self, stacks, widths);
+	for (guint i = 0; i < self->flames->len; i++) {
+		MxFlame *flame = &g_array_index(self->flames, MxFlame, i);
+		g_autofree char *name =
+			mx_export_function_name(analysis, stacks->nodes[flame->node].item);
+
+		flame->name = g_string_chunk_insert_const(self->names, name);
+	}
+	place(self->flames, stacks->count);
+	return self;
+}
+
+static void flames_free(MxFlames *flames)
+{
+	g_array_unref(flames->flames);
+	g_string_chunk_free(flames->names);
+	g_free(flames);
+}
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxFlames, flames_free)
 
 /* The least shares of the width that are drawn, and that get a label. */
 #define MIN_BOX 0.0002
@@ -243,7 +353,7 @@ static bool write_flamegraph(MxAnalysis *analysis, const MxOutput *output, GErro
 
 	Picture self = { analysis, output->file, stacks, mx_tally_index(stacks, 0, event),
 			 .after = mx_tally_index(stacks, stacks->sides.count - 1, event) };
-	g_autoptr(MxFlames) flames = mx_flames_new(analysis, stacks, self.before, self.after);
+	g_autoptr(MxFlames) flames = flames_new(analysis, stacks, self.before, self.after);
 	const MxFlame *all = &g_array_index(flames->flames, MxFlame, 0);
 
 	self.width = all->width;

@@ -2,14 +2,11 @@ libmxdisplay_a_SOURCES += \
 	display/table/export/arguments.c display/table/export/arguments.h \
 	display/table/export/export.h \
 	display/table/export/firefox.c \
-	display/table/export/firefox-markers.c display/table/export/firefox-markers.h \
 	display/table/export/firefox-tables.c display/table/export/firefox-tables.h \
 	display/table/export/flamegraph.c \
-	display/table/export/flames.c display/table/export/flames.h \
 	display/table/export/folded.c \
 	display/table/export/metadata.c display/table/export/metadata.h \
 	display/table/export/pprof.c \
-	display/table/export/pprof-stream.c display/table/export/pprof-stream.h \
 	display/table/export/replace.c display/table/export/replace.h \
 	display/table/export/speedscope.c \
 	display/table/export/tracks.c display/table/export/tracks.h

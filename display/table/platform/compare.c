@@ -1,7 +1,7 @@
 /* The resources of several sides. The experiments of a side are taken as one long recording. */
 #include "display/query/sides.h"
-#include "display/table/columns.h"
 #include "display/table/format.h"
+#include "display/table/listing.h"
 #include "display/table/platform/report.h"
 
 typedef struct {

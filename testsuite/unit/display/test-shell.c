@@ -22,12 +22,33 @@ static void test_descriptors(void)
 	g_assert_nonnull(mx_commands[0]->section);
 	for (const MxCommand *const *each = mx_commands; *each; each++) {
 		const MxCommand *command = *each;
+		MxArity arity = mx_command_arity(command);
 
 		g_assert_true(mx_command_find(mx_commands, command->name, NULL) == command);
 		g_assert_true(!command->report != !command->run);
-		g_assert_true(!command->usage == !(command->required + command->optional));
-		g_assert_cmpuint(command->required + command->optional, <=, MX_MAX_ARGUMENTS);
+		g_assert_cmpuint(arity.required + arity.optional, <=, MX_MAX_ARGUMENTS);
 		g_assert_nonnull(command->help);
+	}
+}
+
+static void test_arity(void)
+{
+	static const struct {
+		const char *usage;
+		unsigned required, optional;
+	} cases[] = {
+		{ NULL, 0, 0 },
+		{ "FUNCTION [N]", 1, 1 },
+		{ "[-]METRIC|delta", 1, 0 },
+		{ "DIRECTORY[:DIRECTORY]...", 1, 0 },
+		{ "[PART|series [NAMES] [STEP]]", 0, 3 },
+	};
+
+	for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
+		MxArity arity = mx_command_arity(&(MxCommand){ .usage = cases[i].usage });
+
+		g_assert_cmpuint(arity.required, ==, cases[i].required);
+		g_assert_cmpuint(arity.optional, ==, cases[i].optional);
 	}
 }
 
@@ -136,6 +157,7 @@ int main(int argc, char **argv)
 	g_test_init(&argc, &argv, NULL);
 	g_test_add_func("/shell/prefixes", test_prefixes);
 	g_test_add_func("/shell/descriptors", test_descriptors);
+	g_test_add_func("/shell/arity", test_arity);
 	g_test_add_func("/shell/arguments", test_arguments);
 	g_test_add_func("/shell/faults", test_faults);
 	g_test_add_func("/shell/blame-after-escapes", test_blame_after_escapes);
