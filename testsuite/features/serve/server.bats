@@ -158,6 +158,13 @@ edition() {
 	contains "$(get /api/tree open=a.er)" '"inner"'
 }
 
+@test "damage inside a chunk comes with the answer that has met it" {
+	small_experiment
+	printf '\377' | dd of=a.er/processes/1/threads/1.samples bs=1 seek=45 conv=notrunc status=none
+	serve
+	contains "$(get /api/weights open=a.er | jq -r '.cautions[]')" 'are corrupt and were skipped'
+}
+
 @test "it outlasts damage, a bad filter, nonsense and the death of a worker" {
 	small_experiment
 	cp -r a.er cut.er
