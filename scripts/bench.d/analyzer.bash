@@ -7,6 +7,20 @@ large=$(dirname "$(command -v mx)")/testsuite/tools/large
 "$large" --samples "$large_samples" --stacks $((large_samples / 10)) large.er
 "$large" --samples $((large_samples / 10)) --stacks $((large_samples / 100)) --seconds 360 tenth.er
 
+printf '%s\n' 'time_select 1800s-1801s' functions quit >slice.mx
+
+# What the page asks first, of a server that has just started. Its workers' time counts as its own.
+# shellcheck disable=SC2016
+ask_server='
+	coproc server { exec mx serve --port 0 . 2>/dev/null; }
+	read -r address <&"${server[0]}"
+	for question in about tree names weights tracks; do
+		curl -fsS --noproxy "*" -o /dev/null "${address/\/\?//api/$question?}&open=large.er&time=1800s-1801s" || failed=1
+	done
+	kill "$server_PID"
+	wait
+	exit "${failed:-0}"'
+
 selections=()
 for ((i = 0; i < 20; i++)); do
 	selections+=(-time_select "${i}s-" -functions)
@@ -15,6 +29,10 @@ for ((run = 0; run < runs; run++)); do
 	measure large.whole mx display -functions large.er
 	measure large.tenth mx display -functions tenth.er
 	measure large.slice mx display -time_select 1800s-1801s -functions large.er
+	measure large.script mx display -script slice.mx large.er
+	measure large.prompt script -qefc 'exec env PAGER=cat mx display large.er' /dev/null <slice.mx
+	measure large.served bash -c "$ask_server"
+	measure large.page mx display html -o slice.html -time_select 1800s-1801s large.er
 	measure large.once mx display -limit 100 -functions tenth.er
 	measure large.again mx display -limit 100 -functions "${selections[@]}" tenth.er
 done
@@ -22,6 +40,9 @@ row "Large: million samples a second" "$(calculate "$large_samples / 1e6 / $(med
 row "  bytes of memory a sample" "$(calculate "$(median large.whole 3) * 1024 / $large_samples")" target 40 '< 1'
 row "  -functions, s" "$(median large.whole)" 'a tenth of it' "$(median large.tenth)" '<= 10'
 row "  -functions of one second, s" "$(median large.slice)" 'the whole' "$(median large.whole)" '<= 0.1'
+for way in script prompt served page; do
+	row "    $way, CPU s" "$(median "large.$way" 2)" 'command line' "$(median large.slice 2)" '<= 2'
+done
 row "  a further selection in the tenth, ms" \
 	"$(calculate "($(median large.again) - $(median large.once)) * 1000 / 20")" target 100 '< 1'
 
@@ -37,4 +58,4 @@ if has_peer perf; then
 	row "Real run: the function list, s" "$(median dwarf.mx)" 'perf report' "$(median dwarf.perf)" '<= 0.05'
 	row "  beside perf without graphs or inlining" "$(median dwarf.mx)" 'perf report' "$(median dwarf.least)"
 fi
-rm -rf large.er tenth.er both.er both.perf
+rm -rf slice.html large.er tenth.er both.er both.perf

@@ -1,19 +1,19 @@
-# A command line that selects loads only a portion. Its output must be that of the whole.
+# A selection decodes only its own chunks, by every way in, and gives what the whole would.
 # shellcheck disable=SC2154 # bats's run sets stderr
 load ../../helpers
 load common
+load ../serve/serve
 
 setup_file() {
 	"$BUILD/testsuite/tools/large" --samples 6000 --threads 6 --stacks 900 --functions 80 \
 		--seconds 130 "$BATS_FILE_TMPDIR/service.er"
 }
 
-# same_as_whole EXPERIMENT ARGUMENTS...: a script could do anything, so with one all is loaded.
+# same_as_whole EXPERIMENT ARGUMENTS...: 'header' decodes every chunk first.
 same_as_whole() {
-	: >nothing.mx
-	mx display "${@:2}" "$1" >portion 2>&1 || echo "status $?" >>portion
-	mx display -script nothing.mx "${@:2}" "$1" >whole 2>&1 || echo "status $?" >>whole
-	diff -u whole portion || fail "${*:2}"
+	mx display "${@:2}" "$1" >slice 2>&1 || echo "status $?" >>slice
+	mx display -outfile /dev/null -header -outfile - "${@:2}" "$1" >whole 2>&1 || echo "status $?" >>whole
+	diff -u whole slice || fail "${*:2}"
 }
 
 every_report=(-functions -callers-callees -calltree -bottomup -lines -pcs -threads -cpus -seconds
@@ -67,14 +67,14 @@ flip() {
 		mark_select=minute-2 thread_select=2,5 'thread_select=/worker-[13]/' sample_select=7-9,40 \
 		'filters=TSTAMP >= 5s && TSTAMP < 9s && THRID != 2' 'filters=Seconds == 3 || 100 < Seconds'; do
 		same_as_whole "$service" -limit 40 "-${selection%%=*}" "${selection#*=}" "${every_report[@]}"
-		grep -q '<Total>' portion || fail "$(cat portion)"
+		grep -q '<Total>' slice || fail "$(cat slice)"
 	done
 	same_as_whole "$service" -time_select 1s-2s -functions -thread_select 3 -time_select 90s-91s -lines \
 		-thread_select all -functions
 	same_as_whole "$service" -time_select 1s-2s -functions -time_select all -functions
 }
 
-@test "late samples, tags and runtimes are in a portion, also of an unfinished experiment" {
+@test "late samples, tags and runtimes are in a slice, also of an unfinished experiment" {
 	local end times
 	for end in 'end 3550' ''; do
 		rm -rf a.er
@@ -125,6 +125,84 @@ flip() {
 	flip "$samples" $(($(chunk_at "$samples" 2) + 20))
 	run -1 mx display -time_select 3s- -functions a.er
 	contains "$output" 'are corrupt and were skipped'
+}
+
+# Spoils the chunks of a.er that are not of its second from 1 s. To decode one is to fail.
+spoil_other_chunks() {
+	cp -r a.er sound.er
+	flip "$samples" $(($(chunk_at "$samples" 2) + 45))
+	flip "$samples" $(($(chunk_at "$samples" 5) + 45))
+}
+
+@test "a script and the prompt decode only the chunks of a slice" {
+	mixed_experiment
+	spoil_other_chunks
+	mx display -header -outfile whole -time_select 1s-2s -functions -calltree sound.er >/dev/null
+	printf '%s\n' 'outfile slice' 'time_select 1s-2s' functions calltree 'outfile -' >slice.mx
+	mx display -script slice.mx a.er
+	diff -u whole slice
+	rm slice
+	TERM=dumb INPUTRC=/dev/null SHELL=/bin/sh script -qefc 'exec mx display a.er' /dev/null \
+		< <(cat slice.mx && echo quit) >screen 3>&-
+	diff -u whole slice
+	lacks "$(<screen)" damaged
+
+	printf '%s\n' 'time_select all' functions functions >>slice.mx
+	run -1 --separate-stderr mx display -script slice.mx a.er
+	equal "$(grep -c 'are corrupt and were skipped' <<<"$stderr")" 1
+	contains "$stderr" '2 of 8 samples are missing'
+}
+
+# A page of a smaller experiment reads all of it, to find the phases.
+@test "a page and a server decode only the chunks of a slice" {
+	needs_client
+	"$BUILD/testsuite/tools/large" --samples 1050000 --threads 2 --stacks 20 --functions 10 --seconds 100 a.er
+	cp -r a.er sound.er
+	flip a.er/processes/1/threads/1001.samples 45
+	run -0 mx display html -o slice.html -time_select 50s-51s a.er
+	lacks "$output" damaged
+	run -1 mx display html -o first.html -time_select 0s-1s a.er
+	contains "$output" 'are corrupt and were skipped'
+
+	serve
+	local question whole
+	for question in tree tracks weights; do
+		answers 200 "$ROOT/api/$question?token=$TOKEN&open=a.er&time=50s-51s"
+	done
+	get /api/weights open=sound.er | jq -e .sides >/dev/null
+	whole=$(get /api/weights open=sound.er time=50s-51s | jq -ce .sides)
+	equal "$(jq -ce .sides <<<"$body")" "$whole"
+	equal "$(get /api/about open=a.er | jq -c .warnings)" '[]'
+	get /api/weights open=a.er >/dev/null
+	contains "$(get /api/about open=a.er | jq -c .warnings)" 'are corrupt and were skipped'
+}
+
+@test "an experiment opens in a place that can't be written, and is left as it was" {
+	become_user
+	mixed_experiment
+	mkdir place
+	mv a.er place
+	chmod -R a+rX,a-w place
+	local before
+	before=$(find place -printf '%p %s %T@\n')
+	run -0 as_user mx display -printmode csv -metrics e.totalcpu -functions -time_select 1s-2s -functions place/a.er
+	equal "$(grep '<Total>' <<<"$output" | xargs)" '0.255,<Total> 0.084,<Total>'
+	mx display -header place/a.er >/dev/null
+	equal "$(find place -printf '%p %s %T@\n')" "$before"
+	chmod -R u+w place
+}
+
+@test "a CPU whose number is past the host's count can be selected" {
+	synthesize a.er <<-END
+		setting cpus 2
+		process 1 app
+		thread 1 0 main
+		sample 1 1 0 main
+		sample 2 2 5 main
+		end 3
+	END
+	selects 2 -cpu_select 5
+	refuses 'numbered 0 to 5' -cpu_select 6 -functions a.er
 }
 
 @test "a slice notices samples that are missing without a trace" {
