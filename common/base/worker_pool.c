@@ -29,10 +29,9 @@ MxWorkerPool *mx_worker_pool_new(size_t jobs, MxJobFunc run, void *context)
 	return g_memdup2(&pool, sizeof(pool));
 }
 
-static void work(MxWorkerPool *pool, unsigned worker, size_t until)
+static void work(MxWorkerPool *pool, unsigned worker)
 {
-	for (size_t job;
-	     !pool->stopped && pool->next_job < until && (job = pool->next_job++) < pool->jobs;) {
+	for (size_t job; !pool->stopped && (job = pool->next_job++) < pool->jobs;) {
 		g_autoptr(GError) failure = NULL;
 
 		if (!pool->run(job, worker, pool->context, &failure) &&
@@ -46,7 +45,7 @@ static void *help(void *data)
 	MxWorkerPool *pool = data;
 
 	for (void *order; (order = g_async_queue_pop(pool->orders)) != pool;) {
-		work(pool, GPOINTER_TO_UINT(order), pool->jobs);
+		work(pool, GPOINTER_TO_UINT(order));
 		g_async_queue_push(pool->done, order);
 	}
 	return NULL;
@@ -71,7 +70,7 @@ void mx_worker_pool_run(MxWorkerPool *pool, size_t jobs, unsigned workers)
 	pool->jobs = jobs;
 	pool->next_job = 0;
 	wake(pool, workers);
-	work(pool, 0, jobs);
+	work(pool, 0);
 	for (; pool->busy; pool->busy--)
 		g_async_queue_pop(pool->done);
 }
@@ -90,16 +89,6 @@ void mx_worker_pool_start(MxWorkerPool *pool)
 	wake(pool, mx_worker_pool_grow(pool, MIN(MIN(pool->jobs, cpus), MX_MAX_WORKERS)));
 }
 
-bool mx_worker_pool_may_continue(const MxWorkerPool *pool, GError **error)
-{
-	return !pool->stopped || mx_fail(error, MX_ERROR_INTERRUPTED, "interrupted");
-}
-
-void mx_worker_pool_help(MxWorkerPool *pool, size_t jobs)
-{
-	work(pool, 0, jobs);
-}
-
 static void end_threads(MxWorkerPool *pool)
 {
 	for (guint i = 0; i < pool->threads->len; i++)
@@ -110,7 +99,7 @@ static void end_threads(MxWorkerPool *pool)
 
 bool mx_worker_pool_finish(MxWorkerPool *pool, GError **error)
 {
-	work(pool, 0, pool->jobs);
+	work(pool, 0);
 	end_threads(pool);
 	if (pool->failure)
 		g_propagate_error(error, g_steal_pointer(&pool->failure));

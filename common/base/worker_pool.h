@@ -15,12 +15,6 @@ MxWorkerPool *mx_worker_pool_new(size_t jobs, MxJobFunc run, void *context);
 /** Sets the other workers going. There are none for one job, on one CPU, or if none can be made. */
 void mx_worker_pool_start(MxWorkerPool *pool);
 
-/** For a long job: fails once another has, or the pool is being freed. */
-bool mx_worker_pool_may_continue(const MxWorkerPool *pool, GError **error);
-
-/** Joins in until the first @jobs have been begun. */
-void mx_worker_pool_help(MxWorkerPool *pool, size_t jobs);
-
 /** Joins in, and waits for the others. Gives the first failure, after which no job was begun. */
 bool mx_worker_pool_finish(MxWorkerPool *pool, GError **error);
 

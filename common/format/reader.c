@@ -18,7 +18,6 @@ struct MxReader {
 	GByteArray *stored, *payload;
 	GHashTable *seen;  /* the checksums of the stream's chunks */
 	GPtrArray *recent; /* those that are not in there yet */
-	bool stopped;
 	uint64_t batch[BATCH * MX_MAX_FIELDS];
 };
 
@@ -60,11 +59,6 @@ MxReader *mx_reader_new(const MxSchema *schema)
 	reader->seen = g_hash_table_new(NULL, NULL);
 	reader->recent = g_ptr_array_new();
 	return reader;
-}
-
-void mx_reader_stop(MxReader *reader)
-{
-	reader->stopped = true;
 }
 
 void mx_reader_free(MxReader *reader)
@@ -315,7 +309,7 @@ static bool read_chunks(MxReader *reader, const char *path, MxChunkFile *file, c
 
 	g_hash_table_remove_all(reader->seen);
 	g_ptr_array_set_size(reader->recent, 0);
-	for (reader->stopped = false; !reader->stopped && mx_chunk_file_next(file, &header);) {
+	while (mx_chunk_file_next(file, &header)) {
 		int64_t last_time = mx_schema_shift(reader->schema, header.last_time);
 
 		if (claimed <= TRUSTED_RECORDS && (claimed += header.records) > TRUSTED_RECORDS &&

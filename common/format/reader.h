@@ -51,9 +51,6 @@ bool mx_reader_list(MxReader *reader, const char *path, GByteArray *copy, MxChun
 bool mx_reader_decode(MxReader *reader, MxChunkFile *file, const MxChunkHeader *header,
 		      MxRecordsFunc receive, void *context);
 
-/** For a receiver that has all it needs: ends the reading after the current chunk. */
-void mx_reader_stop(MxReader *reader);
-
 /** The latest time in the stream at @path, or 0 if it has none or can't be read. */
 int64_t mx_reader_last_time(MxReader *reader, const char *path);
 

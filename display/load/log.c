@@ -83,14 +83,12 @@ bool mx_load_log(MxLoader *loader, GError **error)
 	return true;
 }
 
-/* A cut puts its record in the first chunk. */
 static bool find_cut(MxRecordKind kind, const void *records, G_GNUC_UNUSED size_t count,
 		     void *context, G_GNUC_UNUSED GError **error)
 {
 	MxLoader *loader = context;
 	const MxDroppedRecord *dropped = records;
 
-	mx_reader_stop(loader->reader);
 	if (kind == MX_RECORD_DROPPED && dropped->time > loader->dropped.time &&
 	    mx_is_possible_time(dropped->time))
 		loader->later_cut = dropped->time;

@@ -150,25 +150,24 @@ static void note_stacks(G_GNUC_UNUSED const MxThread *thread, const MxSample *sa
 		mx_bits_add(stacks, samples[i].stack);
 }
 
-const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis, GError **error)
+static bool find_sampled_stacks(MxAnalysis *analysis, GError **error)
 {
-	if (analysis->sampled_stacks)
-		return analysis->sampled_stacks;
-
 	g_autofree MxBits *stacks = mx_bits_new(analysis->profile->recorded->stacks->len);
 
 	if (!mx_scan_all(analysis, NULL, note_stacks, stacks, error))
-		return NULL;
-	return analysis->sampled_stacks = g_steal_pointer(&stacks);
+		return false;
+	analysis->sampled_stacks = g_steal_pointer(&stacks);
+	return true;
 }
 
 bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error)
 {
-	const MxBits *sampled = mx_analysis_sampled_stacks(analysis, error);
+	if (mx_view_is_full(view))
+		return true;
+	if (!analysis->sampled_stacks && !find_sampled_stacks(analysis, error))
+		return false;
 
-	if (!sampled || mx_view_is_full(view))
-		return sampled;
-
+	const MxBits *sampled = analysis->sampled_stacks;
 	g_autofree MxBits *stacks =
 		g_memdup2(sampled, sizeof(MxBits) + sampled->word_count * sizeof(uint64_t));
 

@@ -32,7 +32,7 @@ struct MxAnalysis {
 	GPtrArray *warnings; /* text for the user, which whoever shows it removes */
 
 	MxStackRole *roles;
-	MxBits *sampled_stacks; /* NULL until they are asked for */
+	MxBits *sampled_stacks; /* NULL until a view has been completed */
 	MxView *views[MX_VIEW_MODES];
 	GHashTable *attached; /* state by its MxAttachment */
 };
@@ -84,12 +84,8 @@ void mx_analysis_clip(const MxAnalysis *analysis, int64_t *first, int64_t *last)
 
 MxView *mx_analysis_view(MxAnalysis *analysis, MxViewMode mode);
 
-/* These three scan all samples, whatever is selected, and fail if that does. */
-
-/** The recorded stacks that samples have, which belong to @analysis. */
-const MxBits *mx_analysis_sampled_stacks(MxAnalysis *analysis, GError **error);
-
-/** Maps the stack of every sample in @view, so that its tree no longer grows. */
+/** Maps the stack of every sample in @view, so that its tree no longer grows. It costs the whole.
+ */
 bool mx_analysis_complete(MxAnalysis *analysis, MxView *view, GError **error);
 
 /** The view of @mode, completed. */

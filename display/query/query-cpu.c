@@ -34,7 +34,8 @@ int64_t *mx_query_cpu(MxAnalysis *analysis, MxClassifier classify, void *context
 	g_autofree int64_t *sums = mx_pages_make_huge(g_new0(int64_t, count + 1));
 	ClassSums self = { classify, context, mx_profile_cpu_event(analysis->profile), count,
 			   sums };
-	g_auto(MxScan) scan = { 0 };
+	/* The reports that ask this ask several times. */
+	g_auto(MxScan) scan = { .expects_more = true };
 
 	if (!mx_scan_prepare(&scan, analysis, analysis->selection, error) ||
 	    !mx_scan_run(&scan, sum_by_class, &self, error))

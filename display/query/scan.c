@@ -142,6 +142,7 @@ static void start_scan(ScanState *self, const MxAnalysis *analysis)
 	self->decoder.interrupt = analysis->interrupt;
 	self->decoder.visit = visit_segment;
 	self->decoder.context = self;
+	self->decoder.expects_more = self->scan->expects_more;
 }
 
 static void scan_thread(ScanState *self, const MxThread *thread, GError **failure)
@@ -236,7 +237,7 @@ bool mx_scan_all(const MxAnalysis *analysis, const MxExperiment *experiment, MxV
 		 void *context, GError **error)
 {
 	ScanState state = {
-		&(MxScan){ 0 }, { 0, INT64_MAX }, visit, context, .decoder.expects_more = true
+		&(MxScan){ .expects_more = true }, { 0, INT64_MAX }, visit, .context = context
 	};
 
 	return scan_threads(&state, analysis, experiment, error);

@@ -21,9 +21,11 @@ typedef struct {
 	MxReach reach; /* within those */
 	/** If set, gains the weight of each event in the scanned threads and window. */
 	int64_t *frame;
+	bool expects_more; /* its samples will be scanned again, so they are worth caching */
 } MxScan;
 
-/** Makes the zeroed @scan ready for @selection (MxCondition). Clear it even if this fails. */
+/** Makes @scan, which starts as zeros, ready for @selection (MxCondition). Clear it even if this
+ * fails. */
 bool mx_scan_prepare(MxScan *scan, MxAnalysis *analysis, const GPtrArray *selection,
 		     GError **error);
 
