@@ -36,6 +36,8 @@ pair() {
 
 # marked ARGUMENTS...: the functions whose exclusive time is marked, on one line.
 marked() {
-	mx display -printmode json -compare on "${@:1:$#-2}" -functions "${@: -2}" |
-		jq -r '[.rows[] | select(.["e.totalcpu.2.significant"]).name] | join("|")'
+	local report
+	report=$(mx display -printmode json -compare on "${@:1:$#-2}" -functions "${@: -2}") ||
+		no_number "the comparison failed" || return
+	jq -r '[.rows[] | select(.["e.totalcpu.2.significant"]).name] | join("|")' <<<"$report"
 }

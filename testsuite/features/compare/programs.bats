@@ -19,8 +19,8 @@ setup_file() {
 
 # marks REPORT EXPERIMENT EXPERIMENT: the name of each row with a mark.
 marks() {
-	mx display -printmode json -compare on -filters "$OWN_WORK" "-$1" "$BATS_FILE_TMPDIR"/{"$2","$3"} |
-		jq -r '.rows[] | select(any(to_entries[]; (.key | endswith(".significant")) and .value)).name'
+	mx display -printmode json -compare on -filters "$OWN_WORK" "-$1" "$BATS_FILE_TMPDIR"/{"$2","$3"} >report &&
+		jq -r '.rows[] | select(any(to_entries[]; (.key | endswith(".significant")) and .value)).name' report
 }
 
 @test "a function made slower in a rebuilt program is marked and fails assert" {
@@ -44,7 +44,7 @@ marks() {
 	done
 	for first in 1 2 3 4; do
 		for second in $(seq $((first + 1)) 5); do
-			marks functions $first.er "$second.er"
+			marks functions $first.er "$second.er" || return
 			mx display -compare on -assert 'parse grows < 10%' \
 				"$BATS_FILE_TMPDIR"/{$first,"$second"}.er >/dev/null
 		done

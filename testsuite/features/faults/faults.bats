@@ -71,7 +71,7 @@ copy_experiment() {
 	run -0 mx collect -q -p hi -o idle "$python" "$BATS_TEST_DIRNAME/idle.py"
 	equal "$(printed woken)" 0
 	has_time idle.er work '>=0.15' -name short
-	equal "$(folded idle.er -name short -mark_select work | grep -c ';rest[; ]')" 0
+	absent idle.er rest -name short -mark_select work
 }
 
 @test "a program that is rebuilt while it runs keeps the names of what ran" {

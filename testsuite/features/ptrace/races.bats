@@ -58,9 +58,13 @@ runs_well() {
 }
 
 @test "a process that has a debugger is left to it, with a warning and its time" {
-	run -0 mx collect -q --capture ptrace -p hi "$BATS_FILE_TMPDIR/races" debugged 0.3
-	contains "$output" "mx could not trace races"
-	within 10 "$(total test.1.er)" 0.3
+	# The warning takes three ticks that meet the process, and a busy machine has few.
+	for seconds in 0.3 1.2 5 20; do
+		run -0 mx collect -q --capture ptrace -p hi -O debugged "$BATS_FILE_TMPDIR/races" debugged "$seconds"
+		within 10 "$(total debugged.er)" "$seconds"
+		[[ $output != *"mx could not trace races"* ]] || return 0
+	done
+	fail "no warning in: $output"
 }
 
 is_free() {

@@ -63,7 +63,9 @@ has_task() {
 		as_user mx collect -q -O a ./renamer
 		has_task task-first first_task 95
 		has_task task-second second_task 95
-		lacks "$(rows -threads a.er)" 'Thread 2 (renamer)'
+		run -0 rows -threads a.er
+		contains "$output" 'Thread 2 (task-first)'
+		lacks "$output" 'Thread 2 (renamer)'
 	done
 }
 

@@ -131,7 +131,8 @@ with_profile() {
 	run -0 --separate-stderr figures cpu.busy -platform a.er b.er
 	equal "$output" '40 100'
 	contains "$stderr" 'a.er has no platform data'
-	lacks "$(mx display -summary -header a.er)" latform
+	run -0 --separate-stderr mx display -summary -header a.er
+	lacks "$output" latform
 }
 
 @test "summary and header point to platform, with and without samples" {
