@@ -41,7 +41,8 @@ limited() {
 }
 
 @test "with few descriptors" {
-	enough_samples 40 few.er run -0 limited -n 40 mx collect -q -p hi -O few ./charged ./deep 400 400 0.3
+	AMONG=main enough_samples 5 few.er \
+		run -0 limited -n 40 mx collect -q -p hi -O few ./charged ./deep 400 400 0.3
 	within 3 "$(total few.er)" "$(printed cpu)"
 	is_whole few.er main as_user
 }

@@ -110,7 +110,8 @@ while time.process_time() < end: pass' 0.4
 	compile deep.c
 	for case in $(matrix env:2:65536 {as_user,confined}:2:65536 {env,as_user,confined}:400:400); do
 		IFS=: read -r prefix depth bytes <<<"$case"
-		enough_samples 30 "$prefix.er" "$prefix" mx collect -q -p hi -O "$prefix" ./deep "$depth" "$bytes" 0.3
+		AMONG=main enough_samples 5 "$prefix.er" \
+			"$prefix" mx collect -q -p hi -O "$prefix" ./deep "$depth" "$bytes" 0.3
 		is_whole "$prefix.er" main "$prefix"
 	done
 }

@@ -32,7 +32,7 @@ reaches_main_through() {
 	become_user
 	compile deep.c
 	for prefix in env as_user; do
-		enough_samples 100 deep.er "$prefix" mx collect -q -p hi -O deep ./deep 1000 200 0.4
+		AMONG=main enough_samples 10 deep.er "$prefix" mx collect -q -p hi -O deep ./deep 1000 200 0.4
 		is_whole deep.er main "$prefix"
 		[[ $(folded deep.er | grep ';bottom ' | grep main | tr ';' '\n' | grep -c descend) -ge 1001 ]]
 		rm -r deep.er
@@ -120,13 +120,13 @@ reaches_main_through() {
 
 @test "after the main thread has exited, launched or attached" {
 	compile headless.c
-	enough_samples 40 launched.er mx collect -q -p hi -O launched ./headless 0.3
+	AMONG=survivor enough_samples 10 launched.er mx collect -q -p hi -O launched ./headless 0.3
 	is_whole launched.er survivor env
 	./headless 60 3>&- &
 	local program=$!
 	started "$program"
 	eventually has_state "$program" Z
 	record_attached() { attach env "$program" "$1" -p hi -O attached; }
-	enough_samples 40 attached.er record_attached 0.3
+	AMONG=survivor enough_samples 10 attached.er record_attached 0.3
 	is_whole attached.er survivor env
 }
