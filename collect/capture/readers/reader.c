@@ -155,13 +155,17 @@ static void prepare_sleep(MxCpuReader *reader, MxSleep sleep, int64_t slack)
 
 static void note_waking(MxCpuReader *reader, int64_t latest)
 {
-	int64_t delay = reader->own.delay;
+	MxProcSchedule before = reader->own;
 
 	reader->woken = mx_clock_now();
 	reader->lateness = reader->woken - latest;
 	if (knows_own_schedule(reader)) {
 		reader->own = read_own_schedule(reader);
-		reader->queued = reader->own.delay - delay;
+		reader->queued = reader->own.delay - before.delay;
+		/* One that was too late to sleep took the CPU earlier, where the thread gave it up.
+		 */
+		if (reader->own.turns == before.turns)
+			reader->queued = MAX(reader->lateness, 1);
 	}
 	reader->has_watched = false;
 	reader->knows_previous = false;
@@ -228,10 +232,14 @@ bool mx_reader_find_watched(MxCpuReader *reader, int64_t time, MxWatchedThread *
 							previous->tid, watched);
 }
 
-/* Unless preemption is lazy, a reader that gets its CPU at once has been queued for no time. */
+/*
+ * Unless preemption is lazy, a reader that gets its CPU at once has been queued for no time. On an
+ * overloaded CPU it is nearly always queued too, but for long.
+ */
 static bool is_preemption_lazy(const MxCpuReader *reader)
 {
-	return reader->checks >= FIRST_CHECKS && reader->queued_part > 1 - RARE;
+	return reader->checks >= FIRST_CHECKS && reader->queued_part > 1 - RARE &&
+	       reader->kept_part < 0.5;
 }
 
 bool mx_reader_is_often_declined(const MxCpuReader *reader)
@@ -245,6 +253,7 @@ static bool has_come_at_once(MxCpuReader *reader)
 		mx_latency_add(&reader->check_latency, reader->lateness);
 	reader->checks += reader->checks < YIELD_MEMORY;
 	reader->queued_part += ((reader->queued > 0) - reader->queued_part) / reader->checks;
+	reader->kept_part += ((reader->queued > KEPT_WAITING) - reader->kept_part) / reader->checks;
 	if (!knows_own_schedule(reader) || is_preemption_lazy(reader))
 		return mx_latency_is_prompt(&reader->check_latency, reader->lateness);
 	return !reader->queued;

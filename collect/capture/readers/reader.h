@@ -61,6 +61,7 @@ typedef struct {
 	MxLatency check_latency;
 	double yield;       /* the part of its spot checks that are prompt */
 	double queued_part; /* without perf, the part in which it had to wait */
+	double kept_part;   /* the same, for long */
 	unsigned checks;    /* that those are of */
 	bool knows_previous;
 	MxPrevious previous;
