@@ -12,5 +12,11 @@ def leave_out(document, words):
         for row in document[section] if document["report"] == report else ():
             for key in keys:
                 row.pop(key, None)
+    # Ties now go by name, which also decides which of them fit.
+    for row in document["rows"] if document["report"] == "phases" else ():
+        row.pop("top", None)
+        row.pop("name", None)
+    if document["report"] == "imbalance":
+        document["functions"] = [{**row, "name": None} for row in document["functions"]]
     if "-sort" in words and document["report"] in NOW_SORTED:
         document["rows"].sort(key=repr)
