@@ -146,11 +146,12 @@ static bool assertion_parse(MxAssertion *assertion, MxCall *call, GError **error
 	g_autoptr(GRegex) regex = g_regex_new(ASSERTION, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
 
-	if (!g_regex_match(regex, call->arguments[0], 0, &match))
-		return mx_fail(
-			error, MX_ERROR_USAGE,
+	if (!g_regex_match(regex, call->arguments[0], 0, &match)) {
+		mx_fail(error, MX_ERROR_USAGE,
 			"expected a claim such as 'parse < 2s', 'parse < 30%%' or 'parse grows "
 			"< 10%%'");
+		return false;
+	}
 
 	Words words = { call, match };
 
