@@ -4,15 +4,14 @@
 #include <argp.h>
 #include <stdio.h>
 
-#include "collect/doctor/advice.h"
+#include "collect/doctor/examine.h"
 #include "common/base/text.h"
 
 int mx_doctor_main(int argc, char **argv)
 {
 	static const struct argp parser = {
 		.doc = "Says what this user can record on this machine, and what would allow more. "
-		       "It "
-		       "changes nothing. The status is 1 if nothing can be recorded.",
+		       "It changes nothing. The status is 1 if nothing can be recorded.",
 	};
 	g_autoptr(GError) error = NULL;
 	MxFindings findings;

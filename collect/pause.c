@@ -26,8 +26,8 @@ int mx_pause_main(int argc, char **argv)
 		.parser = parse_option,
 		.args_doc = "[PID]",
 		.doc = "Pause or resume the recording of the `mx collect` with this PID. By "
-		       "default "
-		       "that is the one that runs this command, and without one nothing happens.",
+		       "default that is the one that runs this command, and without one nothing "
+		       "happens.",
 	};
 	gint64 pid = 0;
 

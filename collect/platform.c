@@ -182,8 +182,7 @@ int mx_platform_main(int argc, char **argv)
 		.parser = parse_option,
 		.args_doc = "start\nmark TEXT\nstop",
 		.doc = "Record in the background how this machine's CPUs, memory, disks and "
-		       "network "
-		       "are used. A user has one such recording at a time.",
+		       "network are used. A user has one such recording at a time.",
 	};
 	g_autoptr(GPtrArray) comments = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 	g_autoptr(GString) keys = g_string_new(NULL);

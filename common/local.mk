@@ -15,7 +15,6 @@ libmxcommon_a_SOURCES = \
 	common/elf/dwarf.c common/elf/dwarf.h \
 	common/elf/image.c common/elf/image.h \
 	common/elf/minidebug.c common/elf/minidebug.h \
-	common/elf/moduledata.c common/elf/moduledata.h \
 	common/elf/pclntab.c common/elf/pclntab.h \
 	common/elf/section.c common/elf/section.h \
 	common/format/chunk-file.c common/format/chunk-file.h \

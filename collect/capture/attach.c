@@ -12,11 +12,9 @@
 
 void mx_attach_add_descendants(GArray *pids)
 {
-	g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) seen = mx_proc_id_set(pids);
 
 	g_hash_table_add(seen, GINT_TO_POINTER(getpid()));
-	for (guint i = 0; i < pids->len; i++)
-		g_hash_table_add(seen, GINT_TO_POINTER(g_array_index(pids, pid_t, i)));
 	for (guint i = 0; i < pids->len; i++) {
 		g_autoptr(GArray) children = mx_proc_children(g_array_index(pids, pid_t, i));
 

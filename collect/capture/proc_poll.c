@@ -92,19 +92,10 @@ static void admit(MxProcPoll *poller, pid_t pid, const PolledProcess *parent, pi
 	add_process(poller, pid, &stat);
 }
 
-static GHashTable *set_of(GArray *ids)
-{
-	GHashTable *set = g_hash_table_new(NULL, NULL);
-
-	for (guint i = 0; i < ids->len; i++)
-		g_hash_table_add(set, GINT_TO_POINTER(g_array_index(ids, pid_t, i)));
-	g_array_unref(ids);
-	return set;
-}
-
 MxProcPoll *mx_proc_poll_new(pid_t root, bool launched, bool descendants, const MxSink *sink,
 			     int64_t time)
 {
+	g_autoptr(GArray) children = mx_proc_children(getpid());
 	MxProcPoll *poller = g_new(MxProcPoll, 1);
 	MxProcStat stat = { 0 };
 
@@ -113,7 +104,7 @@ MxProcPoll *mx_proc_poll_new(pid_t root, bool launched, bool descendants, const 
 				.descendants = descendants,
 				.adopts = launched && descendants,
 				.by_pid = g_hash_table_new_full(NULL, NULL, NULL, free_process),
-				.earlier_children = set_of(mx_proc_children(getpid())),
+				.earlier_children = mx_proc_id_set(children),
 				.now.time = time };
 	if (poller->adopts)
 		prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -189,7 +180,7 @@ static void count_threads(MxProcPoll *poller, PolledProcess *process, bool is_fi
 
 	int64_t start = mx_clock_used();
 	g_autoptr(GArray) tids = mx_proc_threads(process->pid);
-	g_autoptr(GHashTable) alive = set_of(g_array_ref(tids));
+	g_autoptr(GHashTable) alive = mx_proc_id_set(tids);
 	bool lists_children = poller->descendants && is_due;
 
 	end_threads(poller, process, alive);

@@ -1,4 +1,4 @@
-#include "collect/doctor/advice.h"
+#include "collect/doctor/examine.h"
 
 #define INDENT "       "
 #define NEEDS_MEMORY "they need the right to read the process's memory"

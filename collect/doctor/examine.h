@@ -17,3 +17,6 @@ typedef struct {
 } MxFindings;
 
 bool mx_examine(MxFindings *findings, GError **error);
+
+/** A line for each thing that can be recorded or not, and remedies below. Free with g_free(). */
+char *mx_advise(const MxFindings *findings);

@@ -17,10 +17,13 @@ void mx_log_clear(MxLog *log)
 	g_ptr_array_unref(log->warnings);
 }
 
-G_GNUC_PRINTF(4, 0)
-static void add(MxLog *log, bool warning, unsigned process, const char *format, va_list arguments)
+void mx_log_add(MxLog *log, bool warning, unsigned process, const char *format, ...)
 {
+	va_list arguments;
+
+	va_start(arguments, format);
 	g_autofree char *text = g_strdup_vprintf(format, arguments);
+	va_end(arguments);
 
 	mx_stream_append(log->stream, MX_RECORD_NOTE,
 			 &(MxNoteRecord){ log->time, warning, process, text, MX_NOTE_PLAIN });
@@ -29,28 +32,10 @@ static void add(MxLog *log, bool warning, unsigned process, const char *format, 
 		g_ptr_array_add(log->warnings, g_steal_pointer(&text));
 }
 
-void mx_log_note(MxLog *log, unsigned process, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	add(log, false, process, format, arguments);
-	va_end(arguments);
-}
-
 void mx_log_note_topic(MxLog *log, MxNoteTopic topic, const char *text)
 {
 	mx_stream_append(log->stream, MX_RECORD_NOTE,
 			 &(MxNoteRecord){ .time = log->time, .text = text, .topic = topic });
-}
-
-void mx_log_warn(MxLog *log, unsigned process, const char *format, ...)
-{
-	va_list arguments;
-
-	va_start(arguments, format);
-	add(log, true, process, format, arguments);
-	va_end(arguments);
 }
 
 void mx_log_mark(MxLog *log, int64_t time, const char *text)

@@ -8,12 +8,10 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "collect/output/directory.h"
 #include "collect/output/log.h"
 #include "collect/platform/monitor.h"
 #include "collect/platform/socket.h"
 #include "collect/system/clock.h"
-#include "collect/system/descriptors.h"
 #include "collect/system/host.h"
 #include "common/base/error.h"
 #include "common/base/file.h"

@@ -3,12 +3,22 @@
  * sum over counters, and a gap unless all of them gave theirs.
  */
 #include <errno.h>
+#include <glib.h>
+#include <linux/perf_event.h>
 #include <math.h>
+#include <stdlib.h>
 #include <unistd.h>
 
-#include "collect/platform/pmu.h"
 #include "collect/platform/source.h"
+#include "collect/system/sysfs.h"
 #include "common/base/file.h"
+
+/* The events that the kernel describes under /sys/bus/event_source/devices. */
+typedef struct {
+	struct perf_event_attr attributes;
+	int cpu;      /* on which to count it */
+	double scale; /* from a count to bytes, joules or the like */
+} MxPmuEvent;
 
 #define MAX_GROUP 3
 #define MAX_SOCKETS 1024
@@ -41,6 +51,76 @@ typedef struct {
 	GArray *groups;
 	GPtrArray *sums;
 } Hardware;
+
+/* A @term is like "umask=0x03", and its format like "config:8-15,32-55". */
+static bool set_term(struct perf_event_attr *attributes, const char *directory, char *term)
+{
+	g_autofree char *file = g_strconcat("format/", strsep(&term, "="), NULL);
+	g_autofree char *format = mx_sys_text(directory, file);
+	uint64_t value = term ? strtoull(term, NULL, 0) : 1, first, last;
+	char *at = format;
+	const char *field = strsep(&at, ":");
+
+	if (!at)
+		return false;
+
+	__u64 *config = g_str_equal(field, "config1")   ? &attributes->config1
+			: g_str_equal(field, "config2") ? &attributes->config2
+							: &attributes->config;
+
+	while (mx_scan_range(&at, &first, &last))
+		for (uint64_t bit = first; bit <= MIN(last, 63); bit++, value >>= 1)
+			*config |= (value & 1) << bit;
+	return true;
+}
+
+static double find_scale(const char *events, const char *name)
+{
+	g_autofree char *scale_file = g_strconcat(name, ".scale", NULL);
+	g_autofree char *unit_file = g_strconcat(name, ".unit", NULL);
+	g_autofree char *scale = mx_sys_text(events, scale_file);
+	g_autofree char *unit = mx_sys_text(events, unit_file);
+
+	return g_ascii_strtod(scale ?: "1", NULL) * (g_strcmp0(unit, "MiB") ? 1 : 1 << 20);
+}
+
+static void add_event(const char *directory, const char *events, const char *name, GArray *found)
+{
+	g_autofree char *terms = mx_sys_text(events, name);
+	g_autofree char *cpus = mx_sys_text(directory, "cpumask");
+	MxPmuEvent event = { .attributes.type = mx_sys_number(directory, "type"),
+			     .scale = find_scale(events, name) };
+	uint64_t first, last;
+
+	if (!terms || !cpus)
+		return;
+	for (char *at = terms; at;)
+		if (!set_term(&event.attributes, directory, strsep(&at, ",")))
+			return;
+	for (char *at = cpus; mx_scan_range(&at, &first, &last);)
+		for (event.cpu = (int)first; event.cpu <= (int)last; event.cpu++)
+			g_array_append_val(found, event);
+}
+
+/*
+ * Appends to @events those whose name matches the glob @name, of the PMUs that match @pmu: one for
+ * each CPU that speaks for a socket or a die.
+ */
+static void pmu_find(const char *sys, const char *pmu, const char *name, GArray *events)
+{
+	g_autofree char *devices = g_build_filename(sys, "bus/event_source/devices", NULL);
+	g_autoptr(GPtrArray) pmus = mx_sys_list(devices, pmu);
+
+	for (guint i = 0; i < pmus->len; i++) {
+		g_autofree char *directory = g_build_filename(devices, pmus->pdata[i], NULL);
+		g_autofree char *listed = g_build_filename(directory, "events", NULL);
+		g_autoptr(GPtrArray) names = mx_sys_list(listed, name);
+
+		for (guint j = 0; j < names->len; j++)
+			if (!strchr(names->pdata[j], '.'))
+				add_event(directory, listed, names->pdata[j], events);
+	}
+}
 
 static void close_group(void *data)
 {
@@ -148,7 +228,7 @@ static bool open_uncore(Hardware *self, MxMonitor *monitor, const char *pmu, con
 	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(MxPmuEvent));
 	guint before = self->groups->len;
 
-	mx_pmu_find(monitor->sys, pmu, name, events);
+	pmu_find(monitor->sys, pmu, name, events);
 	for (guint i = 0; i < events->len; i++) {
 		const MxPmuEvent *event = &g_array_index(events, MxPmuEvent, i);
 		Group group = { 0 };

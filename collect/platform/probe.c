@@ -8,7 +8,7 @@
 
 typedef struct {
 	MxProbe probe;
-	int64_t interval, origin;
+	int64_t interval;
 	GThread *thread;
 
 	GMutex lock; /* of the rest */
@@ -33,15 +33,10 @@ static char *describe(const MxProbe *probe)
 			       mx_seconds(((const PlatformProbe *)probe)->interval));
 }
 
-static void declare(MxProbe *probe, MxManifest *manifest)
-{
-	((PlatformProbe *)probe)->origin = manifest->monotonic_ns;
-}
-
 static void take_reading(PlatformProbe *self)
 {
 	if (!self->paused && !self->failure)
-		mx_monitor_read(self->monitor, mx_clock_now() - self->origin, &self->failure);
+		mx_monitor_read(self->monitor, mx_clock_now() - self->probe.origin, &self->failure);
 }
 
 static void *keep_reading(void *context)
@@ -50,10 +45,11 @@ static void *keep_reading(void *context)
 
 	g_mutex_lock(&self->lock);
 	while (!self->ending) {
-		int64_t due = mx_monitor_next_time(self->monitor, mx_clock_now() - self->origin);
+		int64_t due =
+			mx_monitor_next_time(self->monitor, mx_clock_now() - self->probe.origin);
 
 		if (!g_cond_wait_until(&self->changed, &self->lock,
-				       (self->origin + due) / MX_MICROSECOND + 1))
+				       (self->probe.origin + due) / MX_MICROSECOND + 1))
 			take_reading(self);
 	}
 	g_mutex_unlock(&self->lock);
@@ -116,7 +112,6 @@ const MxProbeType mx_probe_platform = {
 	.options = options,
 	.parse = parse,
 	.describe = describe,
-	.declare = declare,
 	.start = start,
 	.pause = pause_readings,
 	.finish = finish,

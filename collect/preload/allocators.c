@@ -1,12 +1,30 @@
 #include "collect/preload/allocators.h"
 
+#include <dlfcn.h>
 #include <errno.h>
+#include <link.h>
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+#include <sys/mman.h>
+#include <unistd.h>
 
 #include "collect/arch/arch.h"
-#include "collect/preload/dynamic.h"
 #include "collect/preload/heap.h"
 #include "collect/preload/messages.h"
 #include "collect/preload/next.h"
+
+/* The tables by which the dynamic loader has linked an object, in its memory. */
+typedef struct {
+	const struct dl_phdr_info *object;
+	Elf64_Sym *symbols;
+	size_t symbol_count;
+	const char *names;
+	struct {
+		const Elf64_Rela *entries;
+		size_t count;
+	} relocations[2];
+} MxLinkTables;
 
 typedef struct {
 	uintptr_t function;
@@ -23,6 +41,101 @@ typedef struct {
 static Diversion diversions[MX_THUNKS];
 static unsigned diversion_count;
 static unsigned long long objects_seen;
+
+static const Elf64_Dyn *find_entries(const struct dl_phdr_info *object)
+{
+	struct dl_find_object found;
+
+	for (int i = 0; i < object->dlpi_phnum; i++) {
+		void *start = (void *)(object->dlpi_addr + object->dlpi_phdr[i].p_vaddr);
+
+		if (object->dlpi_phdr[i].p_type == PT_DYNAMIC && !_dl_find_object(start, &found))
+			return start;
+	}
+	return NULL;
+}
+
+static uint64_t value_of(const Elf64_Dyn *entry, Elf64_Sxword tag)
+{
+	while (entry && entry->d_tag && entry->d_tag != tag)
+		entry++;
+	return entry && entry->d_tag ? entry->d_un.d_val : 0;
+}
+
+/* The loader has added the object's base, unless the entries are read-only. */
+static void *table_of(const struct dl_phdr_info *object, const Elf64_Dyn *entries, Elf64_Sxword tag)
+{
+	uint64_t value = value_of(entries, tag);
+
+	return (void *)(value && value < object->dlpi_addr ? value + object->dlpi_addr : value);
+}
+
+/* The last symbol ends the chain of the last bucket that is in use. */
+static size_t count_by_gnu_hash(const uint32_t *table)
+{
+	uint32_t bucket_count = table[0], first = table[1], filter_words = table[2], last = 0;
+	const uint32_t *buckets = table + 4 + 2 * (size_t)filter_words;
+
+	for (uint32_t i = 0; i < bucket_count; i++)
+		last = buckets[i] > last ? buckets[i] : last;
+	if (!last)
+		return first;
+	while (!(buckets[bucket_count + last - first] & 1))
+		last++;
+	return last + 1;
+}
+
+/* Empty if @object, which must outlive the result, has none or is still being loaded. */
+static MxLinkTables link_tables_read(const struct dl_phdr_info *object)
+{
+	const Elf64_Dyn *entries = find_entries(object);
+	const uint32_t *hash = table_of(object, entries, DT_HASH);
+	const uint32_t *gnu_hash = table_of(object, entries, DT_GNU_HASH);
+	MxLinkTables dynamic = {
+		.object = object,
+		.symbols = table_of(object, entries, DT_SYMTAB),
+		.names = table_of(object, entries, DT_STRTAB),
+		.relocations = { { table_of(object, entries, DT_RELA),
+				   value_of(entries, DT_RELASZ) / sizeof(Elf64_Rela) },
+				 { table_of(object, entries, DT_JMPREL),
+				   value_of(entries, DT_PLTRELSZ) / sizeof(Elf64_Rela) } },
+	};
+
+	if (hash || gnu_hash)
+		dynamic.symbol_count = hash ? hash[1] : count_by_gnu_hash(gnu_hash);
+	return dynamic;
+}
+
+static int protection_at(const struct dl_phdr_info *object, uintptr_t address, uintptr_t page)
+{
+	int protection = PROT_READ;
+
+	for (int i = 0; i < object->dlpi_phnum; i++) {
+		const Elf64_Phdr *part = &object->dlpi_phdr[i];
+		uintptr_t start = object->dlpi_addr + part->p_vaddr, end = start + part->p_memsz;
+
+		if (part->p_type == PT_GNU_RELRO && (start & -page) <= address &&
+		    address < (end & -page))
+			return PROT_READ;
+		if (part->p_type == PT_LOAD && start <= address && address < end)
+			protection |= (part->p_flags & PF_W ? PROT_WRITE : 0) |
+				      (part->p_flags & PF_X ? PROT_EXEC : 0);
+	}
+	return protection;
+}
+
+/* Copies @size bytes, which lie in one page, into the object, even where it is read-only. */
+static bool link_tables_write(const MxLinkTables *dynamic, void *to, const void *from, size_t size)
+{
+	uintptr_t page = (uintptr_t)getpagesize();
+	void *start = (void *)((uintptr_t)to & -page);
+	int protection = protection_at(dynamic->object, (uintptr_t)to, page);
+
+	if (!(protection & PROT_WRITE) && mprotect(start, page, protection | PROT_WRITE) < 0)
+		return false;
+	memcpy(to, from, size);
+	return protection & PROT_WRITE || mprotect(start, page, protection) == 0;
+}
 
 uintptr_t mx_thunk_enter(uintptr_t a, uintptr_t b, uintptr_t c, uintptr_t d, uintptr_t e,
 			 unsigned number)
@@ -102,9 +215,9 @@ static bool divert_symbol(const MxLinkTables *dynamic, Elf64_Sym *symbol,
 
 	return thunk &&
 	       (symbol->st_info == info ||
-		mx_link_tables_write(dynamic, &symbol->st_info, &info, sizeof(info))) &&
-	       mx_link_tables_write(dynamic, &symbol->st_value, &(uint64_t){ thunk - base },
-				    sizeof(symbol->st_value));
+		link_tables_write(dynamic, &symbol->st_info, &info, sizeof(info))) &&
+	       link_tables_write(dynamic, &symbol->st_value, &(uint64_t){ thunk - base },
+				 sizeof(symbol->st_value));
 }
 
 static void divert_symbols(const MxLinkTables *dynamic, unsigned families)
@@ -139,7 +252,7 @@ static int examine(struct dl_phdr_info *object, size_t size, void *context)
 	if ((*old_objects)-- > 0 || is_own(object))
 		return 0;
 
-	MxLinkTables dynamic = mx_link_tables_read(object);
+	MxLinkTables dynamic = link_tables_read(object);
 	unsigned families = find_families(&dynamic);
 
 	if (*object->dlpi_name)
@@ -152,7 +265,7 @@ static int examine(struct dl_phdr_info *object, size_t size, void *context)
 /* What is bound already does not look at the symbols again. */
 static int rebind(struct dl_phdr_info *object, size_t size, void *context)
 {
-	MxLinkTables dynamic = mx_link_tables_read(object);
+	MxLinkTables dynamic = link_tables_read(object);
 	const unsigned *first = context;
 
 	(void)size;
@@ -164,7 +277,7 @@ static int rebind(struct dl_phdr_info *object, size_t size, void *context)
 				ELF64_R_SYM(entry->r_info) && entry->r_offset % sizeof(*slot) == 0;
 			uintptr_t thunk = is_pointer ? find_thunk(*slot, *first) : 0;
 
-			if (thunk && !mx_link_tables_write(&dynamic, slot, &thunk, sizeof(thunk)))
+			if (thunk && !link_tables_write(&dynamic, slot, &thunk, sizeof(thunk)))
 				give_up();
 		}
 	}

@@ -8,7 +8,7 @@
 #include <unistd.h>
 
 #include "collect/preload/messages.h"
-#include "collect/preload/now.h"
+#include "collect/preload/next.h"
 
 #define DESCRIPTORS "/proc/thread-self/fd/"
 
@@ -86,7 +86,7 @@ MxMessage mx_file_begin(int fd)
 	if (!mx_session_wants(MX_WANT_IO))
 		return (MxMessage){ 0 };
 
-	MxMessage call = { .object = name_descriptor(fd), .stack = mx_message_send_whole_stack() };
+	MxMessage call = { .object = name_descriptor(fd), .stack = mx_message_send_stack(true) };
 
 	call.time = mx_now();
 	return call;

@@ -22,3 +22,6 @@ void mx_file_end_copy(MxMessage call, int source, ssize_t result);
 
 /** Tells that @fd may refer to another file from now on. */
 void mx_file_forget(int fd);
+
+/** Points stdio's tables of functions to the library. */
+void mx_streams_divert(void);

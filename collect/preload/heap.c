@@ -32,7 +32,7 @@ static void *end(void *block, size_t size)
 		mx_message_send((MxMessage){ .kind = MX_MESSAGE_ALLOCATE,
 					     .amount = size,
 					     .object = (uintptr_t)block,
-					     .stack = mx_message_send_stack() });
+					     .stack = mx_message_send_stack(false) });
 	return block;
 }
 

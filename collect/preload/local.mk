@@ -4,18 +4,16 @@ collect_preload_libmxtrace_so_SOURCES = \
 	collect/arch/x86_64/switch_stack.c \
 	collect/arch/x86_64/thunks.c \
 	collect/preload/allocators.c collect/preload/allocators.h \
-	collect/preload/dynamic.c collect/preload/dynamic.h \
 	collect/preload/files.c collect/preload/files.h \
 	collect/preload/heap.c collect/preload/heap.h \
 	collect/preload/io.c \
 	collect/preload/next.c collect/preload/next.h \
 	collect/preload/messages.c collect/preload/messages.h \
-	collect/preload/now.h \
 	collect/preload/buffer.h \
 	collect/preload/readable.c collect/preload/readable.h \
 	collect/preload/session.c collect/preload/session.h \
 	collect/preload/signatures.c collect/preload/signatures.h \
-	collect/preload/streams.c collect/preload/streams.h \
+	collect/preload/streams.c \
 	collect/preload/sync.c \
 	collect/preload/unload.c \
 	collect/preload/unwind.c collect/preload/unwind.h

@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "collect/arch/arch.h"
-#include "collect/preload/now.h"
+#include "collect/preload/next.h"
 #include "collect/preload/readable.h"
 #include "collect/preload/unwind.h"
 
@@ -270,7 +270,7 @@ static uint64_t send_foreign_stack(PageWriter *writer)
 	return sending.hash;
 }
 
-static uint64_t send_any_stack(bool may_copy)
+uint64_t mx_message_send_stack(bool may_copy)
 {
 	PageWriter *writer = mx_unwind_is_running() ? NULL : enter();
 	uint64_t hash = 0;
@@ -283,16 +283,6 @@ static uint64_t send_any_stack(bool may_copy)
 			       : send_foreign_stack(writer);
 	leave(writer);
 	return hash;
-}
-
-uint64_t mx_message_send_stack(void)
-{
-	return send_any_stack(false);
-}
-
-uint64_t mx_message_send_whole_stack(void)
-{
-	return send_any_stack(true);
 }
 
 uint64_t mx_message_send_name(uint64_t hash, MxNameFunc write_name, const void *context)

@@ -9,11 +9,11 @@
 /** Messages an event that has no stack. */
 void mx_message_send_plain(MxMessageKind kind, uint64_t object);
 
-/** Tells the recorder of the stack that called the library, and returns its hash, or 0. */
-uint64_t mx_message_send_stack(void);
-
-/** The same with Java frames, which cost the recorder a walk, as long as it keeps up. */
-uint64_t mx_message_send_whole_stack(void);
+/**
+ * Tells the recorder of the stack that called the library, and returns its hash, or 0. If it
+ * @may_copy, that has Java frames, which cost the recorder a walk, as long as it keeps up.
+ */
+uint64_t mx_message_send_stack(bool may_copy);
 
 /** Adds @message, whose time it sets. */
 void mx_message_send(MxMessage message);

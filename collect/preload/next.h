@@ -1,6 +1,9 @@
 /* How the library stands in for functions of the C library. */
 #pragma once
 
+#include <stdint.h>
+#include <time.h>
+
 #define MX_EXPORT __attribute__((visibility("default")))
 
 typedef struct {
@@ -24,3 +27,12 @@ void *mx_next_find(const MxNext *next);
 			__attribute__((section("mx_next"), used)) = { #name, version, 0, 0 };      \
 		(typeof(&(name)))(next.function ?: mx_next_find(&next));                           \
 	})
+
+/** CLOCK_MONOTONIC, even if the program has a clock_gettime() of its own. */
+static inline int64_t mx_now(void)
+{
+	struct timespec time;
+
+	NEXT_VERSION(clock_gettime, "GLIBC_2.17")(CLOCK_MONOTONIC, &time);
+	return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}

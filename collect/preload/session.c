@@ -8,9 +8,9 @@
 #include <sys/shm.h>
 #include <unistd.h>
 
+#include "collect/preload/files.h"
 #include "collect/preload/messages.h"
-#include "collect/preload/now.h"
-#include "collect/preload/streams.h"
+#include "collect/preload/next.h"
 #include "collect/preload/unwind.h"
 #include "collect/system/namespace.h"
 

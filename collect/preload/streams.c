@@ -1,4 +1,7 @@
-#include "collect/preload/streams.h"
+/*
+ * stdio reaches the kernel through tables of functions inside the C library, where preloading has
+ * no effect. Tracing there sees every stream function, inline or not, and the real system calls.
+ */
 
 #include <link.h>
 #include <stdio.h>

@@ -4,7 +4,6 @@
 
 #include "collect/preload/messages.h"
 #include "collect/preload/next.h"
-#include "collect/preload/now.h"
 #include "collect/preload/unwind.h"
 
 /* The older functions take another structure. versions.map leaves their callers alone. */
@@ -20,7 +19,7 @@ static MxMessage begin_wait(MxMessageKind kind, const void *lock)
 {
 	MxMessage message = { .kind = kind,
 			      .object = (uintptr_t)lock,
-			      .stack = mx_message_send_stack() };
+			      .stack = mx_message_send_stack(false) };
 
 	message.time = mx_now();
 	return message;

@@ -17,6 +17,7 @@ typedef struct {
 	bool on;              /* its options say so; otherwise only @clear is called */
 	bool wants_waits;     /* its options call for the waits probe too, where that can run */
 	bool implied;         /* it is on only because another probe wants it */
+	int64_t origin;       /* of the experiment, by CLOCK_MONOTONIC; from @declare on */
 	MxRecorder *recorder; /* from @start on */
 } MxProbe;
 

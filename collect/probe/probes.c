@@ -90,6 +90,8 @@ bool mx_probes_subscribe(MxPerfEvents *events, void *context, GError **error)
 
 void mx_probes_declare(MxProbes *probes, MxManifest *manifest)
 {
+	FOR_EACH(probe, probes, options)
+		probe->origin = manifest->monotonic_ns;
 	FOR_EACH(probe, probes, declare)
 		probe->type->declare(probe, manifest);
 }

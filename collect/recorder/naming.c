@@ -12,16 +12,11 @@
 /* The runtime is read later than the event at hand, by up to this. */
 #define LONGEST_LAG (100 * MX_MILLISECOND)
 
-static void clear_identity(MxThreadIdentity *identity)
+void mx_thread_identity_clear(MxThreadIdentity *identity)
 {
 	g_free(identity->name);
 	g_free(identity->group);
 	g_free(identity->parent);
-}
-
-void mx_naming_clear(MxNaming *naming)
-{
-	clear_identity(&naming->recorded);
 }
 
 static int64_t event_time(const MxLiveThread *thread)
@@ -112,7 +107,7 @@ static bool ask_runtime(MxLiveThread *thread, MxRuntimeWalker *runtime, MxRuntim
 
 	if (is_known)
 		take_identity(thread, &identity);
-	clear_identity(&identity);
+	mx_thread_identity_clear(&identity);
 	return is_known;
 }
 

@@ -15,7 +15,7 @@ typedef struct {
 	int64_t last_read, next_lookup, lookup_delay;
 } MxNaming;
 
-void mx_naming_clear(MxNaming *naming);
+void mx_thread_identity_clear(MxThreadIdentity *identity);
 
 /** Records the @name that a new @thread starts with. */
 void mx_thread_inherit_name(MxLiveThread *thread, const char *name);

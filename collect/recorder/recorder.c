@@ -3,9 +3,11 @@
 #include <inttypes.h>
 #include <malloc.h>
 
+#include "collect/limit/cut_point.h"
 #include "collect/output/directory.h"
-#include "collect/recorder/cut_point.h"
+#include "collect/recorder/process.h"
 #include "collect/recorder/state.h"
+#include "collect/recorder/thread.h"
 #include "collect/system/clock.h"
 #include "collect/system/cpu_times.h"
 #include "common/format/inventory.h"
@@ -15,6 +17,48 @@
 #define LARGE_BLOCK_BYTES (512 << 10)
 /* Each CPU counts a thread's interval by itself, but few threads keep moving between many. */
 #define SLACK_CPUS 4
+
+static void note_thread(void *key, G_GNUC_UNUSED void *value, void *context)
+{
+	const MxLiveThread *thread = key;
+	MxCutProcess *noted = context;
+
+	g_hash_table_add(noted->threads, GSIZE_TO_POINTER(thread->record.id));
+	noted->stacks = g_list_prepend(noted->stacks, GUINT_TO_POINTER(thread->last_stack));
+	noted->stacks = g_list_prepend(noted->stacks, GUINT_TO_POINTER(thread->blocked_stack));
+}
+
+static void note_process(void *key, G_GNUC_UNUSED void *value, void *context)
+{
+	MxLiveProcess *process = key;
+	MxCutPoint *cut_point = context;
+	MxJitMapCounts counts =
+		process->running ? mx_jitmap_counts(process->target.jitmap) : (MxJitMapCounts){ 0 };
+	MxCutProcess noted = {
+		.last_ids = { [MX_RECORD_STACK] = mx_stacks_count(process->stacks),
+			      [MX_RECORD_FRAME] = mx_stacks_frame_count(process->stacks),
+			      [MX_RECORD_METHOD] = counts.methods,
+			      [MX_RECORD_SCOPE] = counts.scopes,
+			      [MX_RECORD_CODE] = counts.codes,
+			      [MX_RECORD_THREAD] = process->thread_count },
+		.stacks = mx_stacks_pinned(process->stacks),
+		.threads = g_hash_table_new(NULL, NULL),
+	};
+
+	g_hash_table_foreach(process->open_threads, note_thread, &noted);
+	g_hash_table_insert(cut_point->processes, GUINT_TO_POINTER(process->target.process),
+			    g_memdup2(&noted, sizeof(noted)));
+	mx_process_forget(process);
+}
+
+/* Makes a cut point, once all that came before is flushed. Free with mx_cut_point_free(). */
+static MxCutPoint *recording_cut_point(MxRecording *recording)
+{
+	MxCutPoint *cut_point = mx_cut_point_new(recording->round.time, recording->process_count);
+
+	g_hash_table_foreach(recording->open_processes, note_process, cut_point);
+	return cut_point;
+}
 
 static void notice_object(const MxMappedObject *object, void *context)
 {
@@ -195,7 +239,7 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		flush(recorder);
 	if (recorder->adds_cut_point)
 		mx_size_limit_add_cut_point(recorder->limit,
-					    mx_recording_cut_point(&recorder->recording));
+					    recording_cut_point(&recorder->recording));
 }
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused)

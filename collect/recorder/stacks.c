@@ -127,7 +127,7 @@ uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxStackPath 
 	return id;
 }
 
-uint32_t mx_stacks_unsampled_for(MxStacks *stacks, MxUnsampledCause cause)
+uint32_t mx_stacks_unsampled(MxStacks *stacks, MxUnsampledCause cause)
 {
 	return intern_call(stacks, 0, &(MxRawFrame){ .type = MX_FRAME_UNSAMPLED, .offset = cause });
 }

@@ -22,14 +22,8 @@ uint32_t mx_stacks_add(MxStacks *stacks, const MxFrames *frames, MxStackPath *la
 /** The same for an id that may be used at any later time. A size limit never drops its stack. */
 uint32_t mx_stacks_intern(MxStacks *stacks, const MxFrames *frames, MxStackPath *last_path);
 
-/** The id of the stack of CPU time that no sample saw. */
-uint32_t mx_stacks_unsampled_for(MxStacks *stacks, MxUnsampledCause cause);
-
-/** The same for events other than the clock, where no cause is kept. */
-static inline uint32_t mx_stacks_unsampled(MxStacks *stacks)
-{
-	return mx_stacks_unsampled_for(stacks, MX_UNSAMPLED_UNKNOWN);
-}
+/** The id of the stack of time or events that no sample saw. */
+uint32_t mx_stacks_unsampled(MxStacks *stacks, MxUnsampledCause cause);
 
 /** The ids that mx_stacks_intern() has returned. Free with g_list_free(). */
 GList *mx_stacks_pinned(const MxStacks *stacks);

@@ -1,5 +1,52 @@
 #include "collect/recorder/system.h"
 
+#include "collect/recorder/thread.h"
+
+static void start(MxPseudoProcess *pseudo, MxRecording *recording, const char *name)
+{
+	/* With pid 0, nothing leads to a real process. */
+	MxLiveProcess *process = mx_process_new(recording, 0, "attach", name, NULL);
+	g_autofree MxFrames *frames = g_new0(MxFrames, 1);
+	uint32_t code = mx_jitmap_add_code(
+		process->target.jitmap,
+		(MxCodeRecord){ .type = MX_CODE_NAMED, .size = 1, .name = name, .found = true });
+
+	pseudo->thread = mx_thread_new(process, 0, name);
+	mx_frames_add(frames, MX_FRAME_GENERATED, code, 0, 0);
+	pseudo->stack = mx_stacks_intern(process->stacks, frames, pseudo->thread->last_path);
+}
+
+/* Adds a sample of @event to the process and function called @name. */
+static void pseudo_process_add(MxPseudoProcess *pseudo, MxRecording *recording, const char *name,
+			       const MxEvent *event, int64_t weight)
+{
+	if (!pseudo->thread)
+		start(pseudo, recording, name);
+	mx_thread_append(pseudo->thread, MX_RECORD_SAMPLE,
+			 &(MxSampleRecord){ .time = recording->round.time,
+					    .stack = pseudo->stack,
+					    .weight = weight,
+					    .cpu = event->cpu });
+	recording->sampled_ns += weight;
+}
+
+static void pseudo_process_flush(MxPseudoProcess *pseudo)
+{
+	if (pseudo->thread)
+		mx_thread_flush(pseudo->thread);
+}
+
+static void pseudo_process_clear(MxPseudoProcess *pseudo)
+{
+	MxLiveProcess *process = pseudo->thread ? pseudo->thread->process : NULL;
+
+	if (!process)
+		return;
+	mx_process_stop(process, false);
+	mx_process_unref(process);
+	pseudo->thread = NULL;
+}
+
 /* A kernel thread has no other stack, and a thread that exits has lost it. */
 static void add_kernel_sample(MxSystem *system, MxLiveThread *thread, const MxEvent *event,
 			      int64_t weight)
@@ -64,20 +111,20 @@ void mx_system_sample(MxSystem *system, const MxEvent *event, unsigned stride)
 	if (event->kind == MX_EVENT_SAMPLE)
 		add_sample(system, tree, event, weight);
 	else if (event->kind == MX_EVENT_OWN && !tree->follow.only)
-		mx_pseudo_process_add(&system->own, tree->recording, "<mx>", event, weight);
+		pseudo_process_add(&system->own, tree->recording, "<mx>", event, weight);
 	else if (!tree->follow.only)
-		mx_pseudo_process_add(&system->outside, tree->recording, "<Outside-namespace>",
-				      event, weight);
+		pseudo_process_add(&system->outside, tree->recording, "<Outside-namespace>", event,
+				   weight);
 }
 
 void mx_system_flush(MxSystem *system)
 {
-	mx_pseudo_process_flush(&system->own);
-	mx_pseudo_process_flush(&system->outside);
+	pseudo_process_flush(&system->own);
+	pseudo_process_flush(&system->outside);
 }
 
 void mx_system_clear(MxSystem *system)
 {
-	mx_pseudo_process_clear(&system->own);
-	mx_pseudo_process_clear(&system->outside);
+	pseudo_process_clear(&system->own);
+	pseudo_process_clear(&system->outside);
 }

@@ -3,8 +3,13 @@
 #pragma once
 
 #include "collect/recorder/kernelmap.h"
-#include "collect/recorder/pseudo_process.h"
 #include "collect/recorder/recorder.h"
+
+/** Time that is counted and never looked into, as one row. Starts as zeros. */
+typedef struct {
+	MxLiveThread *thread; /* of a process that stands in, from the first sample on */
+	uint32_t stack;
+} MxPseudoProcess;
 
 /** Starts as zeros, but for its first two members. */
 typedef struct {

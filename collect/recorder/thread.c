@@ -49,7 +49,7 @@ static void clear_thread(void *data)
 		if (thread->states[id].own)
 			thread->states[id].free_own(thread->states[id].own);
 	g_array_unref(thread->last_path);
-	mx_naming_clear(&thread->naming);
+	mx_thread_identity_clear(&thread->naming.recorded);
 	g_hash_table_remove(thread->process->open_threads, thread);
 	mx_process_unref(thread->process);
 }
@@ -120,7 +120,7 @@ void mx_thread_charge(MxLiveThread *thread, int64_t time, int64_t weight, MxUnsa
 	mx_thread_add_time(
 		thread,
 		&(MxSampleRecord){ .time = time,
-				   .stack = mx_stacks_unsampled_for(thread->process->stacks, cause),
+				   .stack = mx_stacks_unsampled(thread->process->stacks, cause),
 				   .weight = weight,
 				   .cpu = -1 },
 		true);

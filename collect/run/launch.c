@@ -9,7 +9,7 @@
 #include <unistd.h>
 
 #include "collect/run/options.h"
-#include "collect/system/descriptors.h"
+#include "collect/system/host.h"
 #include "collect/system/proc.h"
 #include "common/base/error.h"
 #include "common/base/file.h"

@@ -1,5 +1,7 @@
 #include "collect/system/host.h"
 
+#include <fcntl.h>
+#include <glib.h>
 #include <sched.h>
 #include <sys/resource.h>
 #include <sys/utsname.h>
@@ -102,5 +104,17 @@ void mx_host_raise_limits(void)
 		getrlimit(resources[i], &limit);
 		limit.rlim_cur = limit.rlim_max;
 		setrlimit(resources[i], &limit);
+	}
+}
+
+void mx_close_inherited(void)
+{
+	g_autoptr(GDir) open_ones = g_dir_open("/proc/self/fd", 0, NULL);
+
+	for (const char *name; open_ones && (name = g_dir_read_name(open_ones));) {
+		int fd = (int)g_ascii_strtoll(name, NULL, 10);
+
+		if (fd > STDERR_FILENO && !(fcntl(fd, F_GETFD) & FD_CLOEXEC))
+			close(fd);
 	}
 }

@@ -20,3 +20,9 @@ int64_t mx_host_descriptor_limit(void);
 
 /** Lets mx open as many files and lock as much memory as this user may. */
 void mx_host_raise_limits(void);
+
+/**
+ * Closes the descriptors above the standard three that mx has inherited. Those that a preloaded
+ * library has opened in it, and will use or close again, are close-on-exec and stay.
+ */
+void mx_close_inherited(void);

@@ -322,3 +322,12 @@ bool mx_proc_reap(pid_t pid)
 	waitpid(pid, NULL, WNOHANG | __WALL);
 	return true;
 }
+
+GHashTable *mx_proc_id_set(const GArray *ids)
+{
+	GHashTable *set = g_hash_table_new(NULL, NULL);
+
+	for (guint i = 0; i < ids->len; i++)
+		g_hash_table_add(set, GINT_TO_POINTER(g_array_index(ids, pid_t, i)));
+	return set;
+}

@@ -88,6 +88,9 @@ GArray *mx_proc_threads(pid_t pid);
 GArray *mx_proc_children(pid_t pid);
 GArray *mx_proc_children_of_thread(pid_t pid, pid_t tid);
 
+/** The set of such @ids. */
+GHashTable *mx_proc_id_set(const GArray *ids);
+
 /** Whether a process with this @stat has no thread left. */
 static inline bool mx_proc_has_exited(const MxProcStat *stat)
 {

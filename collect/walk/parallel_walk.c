@@ -3,8 +3,16 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
-#include "collect/walk/read_only.h"
 #include "common/base/worker_pool.h"
+
+/*
+ * A copy of a target that another thread can walk with, as long as no thread uses the target
+ * itself. It only reads what the target has learnt, and gives up on a stack that needs more.
+ */
+typedef struct {
+	MxTarget target;
+	MxRound round;
+} MxReadOnlyTarget;
 
 #define CPUS_PER_WALKER 4
 #define MAX_CHOSEN_WALKERS 16
@@ -38,6 +46,54 @@ struct MxParallelWalk {
 	uint64_t offered, taken, differences;
 };
 
+/* Readies @target for copies in this round. False if its runtime allows none. */
+static bool read_only_prepare(MxTarget *target)
+{
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (target->runtimes[id] && !target->runtimes[id]->type->copy_read_only)
+			return false;
+	mx_target_prepare(target);
+	return mx_space_is_described(target->space);
+}
+
+/* It lasts until @target is next used. Free with read_only_free(). */
+static MxReadOnlyTarget *read_only_new(const MxTarget *target)
+{
+	MxReadOnlyTarget *copy = g_new(MxReadOnlyTarget, 1);
+	MxTarget *own = &copy->target;
+
+	*copy = (MxReadOnlyTarget){ *target, *target->round };
+	own->round = &copy->round;
+	own->is_read_only = true;
+	own->space = mx_space_view(target->space);
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		if (target->runtimes[id])
+			own->runtimes[id] = target->runtimes[id]->type->copy_read_only(
+				target->runtimes[id], own);
+	return copy;
+}
+
+static void read_only_free(MxReadOnlyTarget *copy)
+{
+	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
+		g_free(copy->target.runtimes[id]);
+	g_free(copy->target.space);
+	g_free(copy);
+}
+
+/* Whether it could fill @frames as mx_target_walk() would for a @snapshot taken at @time. */
+static bool read_only_walk(MxReadOnlyTarget *copy, const MxSnapshot *snapshot, int64_t time,
+			   MxFrames *frames, uint64_t *needed_stack)
+{
+	copy->round.time = time;
+	copy->target.gave_up = false;
+	frames->depth = 0;
+	mx_target_walk(&copy->target, snapshot, NULL, frames);
+	*needed_stack = copy->target.needed_stack;
+	return !copy->target.gave_up &&
+	       frames->frames[frames->depth - 1].type != MX_FRAME_TRUNCATED;
+}
+
 static bool run_job(size_t index, unsigned worker, void *context, G_GNUC_UNUSED GError **error)
 {
 	const MxParallelWalk *parallel = context;
@@ -46,11 +102,9 @@ static bool run_job(size_t index, unsigned worker, void *context, G_GNUC_UNUSED 
 	MxReadOnlyTarget *copy = g_hash_table_lookup(walker->copies, job->target);
 
 	if (!copy)
-		g_hash_table_insert(walker->copies, job->target,
-				    copy = mx_read_only_new(job->target));
+		g_hash_table_insert(walker->copies, job->target, copy = read_only_new(job->target));
 	if (walker->frames->len < MAX_FRAMES_PER_WALKER &&
-	    mx_read_only_walk(copy, &job->snapshot, job->time, walker->scratch,
-			      &job->needed_stack)) {
+	    read_only_walk(copy, &job->snapshot, job->time, walker->scratch, &job->needed_stack)) {
 		job->frames = walker->frames;
 		job->first = walker->frames->len;
 		job->depth = walker->scratch->depth;
@@ -85,7 +139,7 @@ MxParallelWalk *mx_parallel_walk_new(MxParallelWalkSettings settings, unsigned c
 	for (count = mx_worker_pool_grow(parallel->pool, count); count; count--) {
 		Walker walker = { g_new(MxFrames, 1), g_array_new(FALSE, FALSE, sizeof(MxRawFrame)),
 				  g_hash_table_new_full(NULL, NULL, NULL,
-							(GDestroyNotify)mx_read_only_free) };
+							(GDestroyNotify)read_only_free) };
 
 		g_array_append_val(parallel->walkers, walker);
 	}
@@ -105,7 +159,7 @@ void mx_parallel_walk_offer(MxParallelWalk *parallel, MxTarget *target, const Mx
 	WalkJob job = { target, target->process, target->map_changes, *snapshot, .time = time };
 
 	parallel->offered++;
-	if (snapshot->registers.known && snapshot->stack && mx_read_only_prepare(target))
+	if (snapshot->registers.known && snapshot->stack && read_only_prepare(target))
 		g_array_append_val(parallel->jobs, job);
 }
 

@@ -1,6 +1,5 @@
 #include "common/base/text.h"
 
-#include <glib.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <string.h>

@@ -2,8 +2,7 @@
  */
 #include <inttypes.h>
 
-#include "collect/walk/jit/jitdump.h"
-#include "collect/walk/jit/perfmap.h"
+#include "collect/walk/jit/entry.h"
 #include "testsuite/fuzz/target.h"
 
 static void list_entry(const MxJitEntry *entry, void *context)

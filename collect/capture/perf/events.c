@@ -29,8 +29,7 @@
 
 static struct perf_event_attr software_event(uint64_t config)
 {
-	return (struct perf_event_attr){ .size = sizeof(struct perf_event_attr),
-					 .type = PERF_TYPE_SOFTWARE,
+	return (struct perf_event_attr){ .type = PERF_TYPE_SOFTWARE,
 					 .config = config,
 					 .exclude_kernel = 1,
 					 .exclude_hv = 1,
@@ -42,7 +41,6 @@ static struct perf_event_attr complete_event(const MxPerfEvents *events, const M
 	struct perf_event_attr attr = kind->attr;
 	bool paused = kind->is_off || (events->request.paused && kind != events->tasks);
 
-	attr.size = sizeof(attr);
 	attr.sample_type |= MX_PERF_IDENTITY;
 	attr.sample_id_all = attr.use_clockid = 1;
 	attr.inherit = !events->request.system;
@@ -141,28 +139,29 @@ static void add_own_kinds(MxPerfEvents *events)
 		add_reader_kinds(events);
 }
 
-static int open_event(struct perf_event_attr attr, pid_t tid, int cpu)
+int mx_perf_open(struct perf_event_attr attr, pid_t tid, int cpu)
 {
+	attr.size = sizeof(attr);
 	return (int)syscall(SYS_perf_event_open, &attr, tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
 }
 
 bool mx_perf_is_allowed(struct perf_event_attr attr)
 {
-	mx_autofd int fd = open_event(attr, 0, -1);
+	mx_autofd int fd = mx_perf_open(attr, 0, -1);
 
 	return fd >= 0;
 }
 
 bool mx_perf_allows_thread(pid_t tid)
 {
-	mx_autofd int fd = open_event(software_event(PERF_COUNT_SW_DUMMY), tid, -1);
+	mx_autofd int fd = mx_perf_open(software_event(PERF_COUNT_SW_DUMMY), tid, -1);
 
 	return fd >= 0;
 }
 
 bool mx_perf_allows_system(void)
 {
-	mx_autofd int fd = open_event(software_event(PERF_COUNT_SW_DUMMY), -1, sched_getcpu());
+	mx_autofd int fd = mx_perf_open(software_event(PERF_COUNT_SW_DUMMY), -1, sched_getcpu());
 
 	return fd >= 0;
 }
@@ -265,7 +264,7 @@ static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 	if (kind->adapt)
 		kind->adapt(&attr, cpu, kind->context);
 
-	int fd = open_event(attr, tid, cpu);
+	int fd = mx_perf_open(attr, tid, cpu);
 
 	if (fd < 0)
 		return -1;
@@ -279,8 +278,7 @@ static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 /* Fails with ENOMEM if the user may not lock that much more. */
 static bool add_ring(const MxPerfEvents *events, MxPerfKind *kind, int fd)
 {
-	MxRing *ring = (kind->attr.write_backward ? mx_ring_new_backward
-						  : mx_ring_new)(fd, ring_bytes(events, kind));
+	MxRing *ring = mx_ring_new(fd, ring_bytes(events, kind), kind->attr.write_backward);
 
 	if (ring)
 		g_ptr_array_add(kind->rings, ring);
@@ -303,7 +301,7 @@ static bool open_reader_rings(MxPerfEvents *events)
 	MxPerfKind *kind = events->reader_rings;
 
 	for (guint i = kind ? kind->rings->len : 0; kind && i < events->cpus->len; i++) {
-		int fd = open_event(kind->attr, 0, g_array_index(events->cpus, int, i));
+		int fd = mx_perf_open(kind->attr, 0, g_array_index(events->cpus, int, i));
 
 		if (fd < 0)
 			return false;
@@ -320,7 +318,7 @@ static bool open_reader_rings(MxPerfEvents *events)
  */
 static void add_anchor(MxPerfEvents *events, pid_t tid)
 {
-	int fd = open_event(software_event(PERF_COUNT_SW_DUMMY), tid, -1);
+	int fd = mx_perf_open(software_event(PERF_COUNT_SW_DUMMY), tid, -1);
 
 	if (fd >= 0)
 		g_array_append_val(events->tasks->fds, fd);
@@ -442,4 +440,14 @@ void mx_perf_events_free(MxPerfEvents *events)
 	g_array_unref(events->cpus);
 	g_hash_table_unref(events->event_sets);
 	g_free(events);
+}
+
+/* They shrink again if the user may not lock that much. */
+void mx_perf_events_widen_rings(MxPerfEvents *events)
+{
+	size_t bytes = (size_t)8 << 20;
+
+	while (bytes * events->cpus->len > (size_t)256 << 20)
+		bytes /= 2;
+	events->sample_ring_bytes = MAX(events->sample_ring_bytes, bytes);
 }

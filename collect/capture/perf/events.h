@@ -64,6 +64,9 @@ typedef struct {
 /** Finds out what is allowed; fails if perf is not. Free with mx_perf_events_free(). */
 MxPerfEvents *mx_perf_events_new(const MxPerfRequest *request, GError **error);
 
+/** As perf_event_open(), and sets the size of @attr. */
+int mx_perf_open(struct perf_event_attr attr, pid_t tid, int cpu);
+
 /** Whether this user may open @attr on a thread of their own. Sets errno if not. */
 bool mx_perf_is_allowed(struct perf_event_attr attr);
 
@@ -100,3 +103,6 @@ int64_t mx_perf_events_capacity(const MxPerfEvents *events);
 
 void mx_perf_events_free(MxPerfEvents *events);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPerfEvents, mx_perf_events_free)
+
+/** Rings are sized for the clock. This is for events that come in bursts, before any is opened. */
+void mx_perf_events_widen_rings(MxPerfEvents *events);

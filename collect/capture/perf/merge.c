@@ -1,11 +1,28 @@
 #include "collect/capture/perf/merge.h"
 
+#include <glib.h>
 #include <poll.h>
+#include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "collect/capture/perf/ring_copier.h"
+#include "collect/capture/perf/ring.h"
 #include "collect/system/clock.h"
+#include "collect/system/scheduling.h"
+#include "common/base/file.h"
 #include "common/base/units.h"
+
+/* An event whose threads are all gone tells no more of its ring, which others may still fill. */
+#define BLIND_MILLISECONDS 2
+
+/*
+ * Where little memory may be locked, a ring lasts less than a slow round. A thread that does
+ * nothing else then empties the kernel's rings into larger ones, whenever they begin to fill.
+ */
+typedef struct {
+	GPtrArray *rings;
+	struct pollfd *polled; /* for each ring, and last what ends the thread */
+	GThread *thread;
+} MxRingCopier;
 
 /* A storm of maps and forks wakes mx no more often than this. */
 #define MIN_WAKE_INTERVAL (200 * MX_MICROSECOND)
@@ -29,6 +46,64 @@ struct MxPerf {
 	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
 };
 
+static void *run_copier(void *data)
+{
+	const MxRingCopier *copier = data;
+	guint count = copier->rings->len;
+	int timeout = -1;
+
+	mx_scheduling_set_prompt(true);
+	while (poll(copier->polled, count + 1, timeout) < 0 || !copier->polled[count].revents) {
+		for (guint i = 0; i < count; i++) {
+			struct pollfd *entry = &copier->polled[i];
+
+			if (entry->revents & POLLHUP) {
+				entry->fd = -1;
+				timeout = BLIND_MILLISECONDS;
+			}
+			if (entry->revents || entry->fd < 0)
+				mx_ring_copy_out(copier->rings->pdata[i]);
+		}
+	}
+	return NULL;
+}
+
+/* Extends each of @rings to @size bytes. They must outlive it. Free with ring_copier_free(). */
+static MxRingCopier *ring_copier_new(GPtrArray *rings, size_t size)
+{
+	MxRingCopier *copier = g_new(MxRingCopier, 1);
+
+	copier->rings = g_ptr_array_new();
+	copier->polled = g_new(struct pollfd, rings->len + 1);
+	for (guint i = 0; i < rings->len; i++) {
+		MxRing *ring = rings->pdata[i];
+
+		mx_ring_extend(ring, size);
+		if (!ring->source)
+			continue;
+		copier->polled[copier->rings->len] = (struct pollfd){ ring->fd, POLLIN, 0 };
+		g_ptr_array_add(copier->rings, ring);
+	}
+	copier->polled[copier->rings->len] = (struct pollfd){ eventfd(0, EFD_CLOEXEC), POLLIN, 0 };
+	copier->thread = copier->polled[copier->rings->len].fd < 0
+				 ? NULL
+				 : g_thread_try_new("mx-ring-copier", run_copier, copier, NULL);
+	return copier;
+}
+
+static void ring_copier_free(MxRingCopier *copier)
+{
+	int *quit = &copier->polled[copier->rings->len].fd;
+
+	eventfd_write(*quit, 1);
+	if (copier->thread)
+		g_thread_join(copier->thread);
+	mx_close(quit);
+	g_ptr_array_unref(copier->rings);
+	g_free(copier->polled);
+	g_free(copier);
+}
+
 static MxRingCopier *start_copier(const MxPerfEvents *events)
 {
 	g_autoptr(GPtrArray) rings = g_ptr_array_new();
@@ -39,7 +114,7 @@ static MxRingCopier *start_copier(const MxPerfEvents *events)
 		if (kind->attr.sample_type & PERF_SAMPLE_STACK_USER)
 			g_ptr_array_extend(rings, kind->rings, NULL, NULL);
 	}
-	return rings->len ? mx_ring_copier_new(rings, MX_EXTENDED_RING_BYTES) : NULL;
+	return rings->len ? ring_copier_new(rings, MX_EXTENDED_RING_BYTES) : NULL;
 }
 
 MxPerf *mx_perf_new(MxPerfEvents *events)
@@ -217,7 +292,7 @@ void mx_perf_free(MxPerf *perf)
 {
 	if (!perf)
 		return;
-	g_clear_pointer(&perf->copier, mx_ring_copier_free);
+	g_clear_pointer(&perf->copier, ring_copier_free);
 	g_array_unref(perf->fronts);
 	g_array_unref(perf->polled);
 	g_hash_table_unref(perf->thread_event_sets);

@@ -17,22 +17,13 @@ static MxRing ring_in(void *memory, size_t size, int fd)
 	};
 }
 
-static MxRing *map_ring(int fd, size_t size, int access)
+MxRing *mx_ring_new(int fd, size_t size, bool is_backward)
 {
+	int access = is_backward ? PROT_READ : PROT_READ | PROT_WRITE;
 	void *memory = mmap(NULL, getpagesize() + size, access, MAP_SHARED, fd, 0);
 	MxRing ring = ring_in(memory, size, fd);
 
 	return memory == MAP_FAILED ? NULL : g_memdup2(&ring, sizeof(ring));
-}
-
-MxRing *mx_ring_new(int fd, size_t size)
-{
-	return map_ring(fd, size, PROT_READ | PROT_WRITE);
-}
-
-MxRing *mx_ring_new_backward(int fd, size_t size)
-{
-	return map_ring(fd, size, PROT_READ);
 }
 
 static void unmap(const MxRing *ring)

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <linux/perf_event.h>
+#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 
@@ -19,11 +20,11 @@ typedef struct {
 	MxKernelRing *source; /* the kernel's ring, if this is a larger one in mx's own memory */
 } MxRing;
 
-/** Maps @size bytes, a power of two, of the event @fd. NULL with errno set if it can't. */
-MxRing *mx_ring_new(int fd, size_t size);
-
-/** The same for an event that writes backward. The kernel overwrites its oldest records. */
-MxRing *mx_ring_new_backward(int fd, size_t size);
+/**
+ * Maps @size bytes, a power of two, of the event @fd. NULL with errno set if it can't. If the event
+ * writes backward, the kernel overwrites its oldest records.
+ */
+MxRing *mx_ring_new(int fd, size_t size, bool is_backward);
 
 void mx_ring_free(MxRing *ring);
 

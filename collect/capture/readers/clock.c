@@ -2,17 +2,15 @@
 
 #include <errno.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
 #include <unistd.h>
 
-#include "collect/capture/perf/record.h"
+#include "collect/capture/perf/events.h"
 #include "common/base/file.h"
 #include "common/base/units.h"
 
 bool mx_thread_clock_open(MxThreadClock *clock, const MxCpuReader *reader, pid_t tid)
 {
 	struct perf_event_attr attr = {
-		.size = sizeof(attr),
 		.type = PERF_TYPE_SOFTWARE,
 		.config = PERF_COUNT_SW_CPU_CLOCK,
 		.sample_period = MX_SECOND,
@@ -32,8 +30,7 @@ bool mx_thread_clock_open(MxThreadClock *clock, const MxCpuReader *reader, pid_t
 
 	if (clock->fd >= 0)
 		return true;
-	clock->fd = (int)syscall(SYS_perf_event_open, &attr, tid, reader->cpu, -1,
-				 PERF_FLAG_FD_CLOEXEC);
+	clock->fd = mx_perf_open(attr, tid, reader->cpu);
 	if (clock->fd < 0 || ioctl(clock->fd, PERF_EVENT_IOC_ID, &clock->id) < 0 ||
 	    ioctl(clock->fd, PERF_EVENT_IOC_SET_OUTPUT, reader->samples->fd) < 0)
 		mx_thread_clock_close(clock);

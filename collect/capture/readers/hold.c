@@ -1,6 +1,6 @@
 #include "collect/capture/readers/hold.h"
 
-#include "collect/capture/stack/goroutine.h"
+#include "collect/capture/stack/copy.h"
 #include "collect/system/clock.h"
 #include "common/base/file.h"
 

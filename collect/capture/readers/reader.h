@@ -127,3 +127,7 @@ bool mx_reader_is_often_declined(const MxCpuReader *reader);
 
 /** Takes @sample to the recorder. */
 void mx_reader_report(MxCpuReader *reader, MxReaderSample *sample);
+
+/** Each takes samples until the readers are to rest. */
+void mx_sample_with_perf(MxCpuReader *reader);
+void mx_sample_without_perf(MxCpuReader *reader);

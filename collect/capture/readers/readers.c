@@ -5,8 +5,6 @@
 #include <sys/eventfd.h>
 #include <unistd.h>
 
-#include "collect/capture/readers/with_perf.h"
-#include "collect/capture/readers/without_perf.h"
 #include "common/base/file.h"
 
 #define THREAD_STACK_BYTES (512 << 10)

@@ -55,11 +55,6 @@ MxTick *mx_tick_new(MxCpuReader *reader)
 	return tick;
 }
 
-void mx_tick_free(MxTick *tick)
-{
-	g_free(tick);
-}
-
 /* Recent kernels tick at round times. The closer it is, the fewer other timers wake the reader. */
 int64_t mx_tick_after(const MxTick *tick, int64_t time)
 {

@@ -15,8 +15,8 @@ typedef enum {
 	MX_MODE_KERNEL,
 } MxMode;
 
+/** Free with g_free(). */
 MxTick *mx_tick_new(MxCpuReader *reader);
-void mx_tick_free(MxTick *tick);
 
 int64_t mx_tick_period(const MxTick *tick);
 

@@ -1,10 +1,29 @@
-#include "collect/capture/readers/with_perf.h"
-
+/*
+ * A reader's samples where perf is allowed. It gives a thread a perf clock of its own, whose
+ * interrupt wakes the reader, so that it reads the rest of the thread's stack, and its heap frames,
+ * before the thread has moved. It finds threads by spot checks: at random instants it sees who has
+ * its CPU. Such a check is a sample too, which is all that a thread with a brief life gets.
+ */
 #include "collect/capture/perf/record.h"
 #include "collect/capture/readers/clock.h"
-#include "collect/capture/readers/complete.h"
+#include "collect/capture/readers/hold.h"
+#include "collect/capture/readers/latency.h"
 #include "collect/system/clock.h"
 #include "collect/system/host.h"
+
+/* Adds to a sample of perf's what can be read only from a thread that stands still. */
+/* A kernel that is not preemptible lets the reader in when it is done, or about to sleep. */
+#define MX_KERNEL_PATIENCE MX_MILLISECOND
+
+typedef struct {
+	MxCpuReader *reader;
+	MxLatency waking; /* from a sample until the reader runs */
+	double late_part; /* of the recent samples */
+	MxStackCopy stack;
+} MxCompleter;
+
+#define LATE_MEMORY 32
+#define MOST_DROPPED 0.4
 
 #define MAX_THREADS 32
 #define DESCRIPTORS_PER_THREAD 4
@@ -48,6 +67,70 @@ typedef struct {
 	((ClockedThread){ .long_clock = MX_THREAD_CLOCK_INIT,                                      \
 			  .short_clock = MX_THREAD_CLOCK_INIT,                                     \
 			  .held = MX_HELD_INIT })
+
+/* Sets *@is_late if the thread had moved on before it was held. */
+static MxReaderSample *join(MxCompleter *completer, MxHeld *held, const MxWatchedThread *watched,
+			    const MxEvent *event, int64_t weight, bool *is_late)
+{
+	const MxCpuReader *reader = completer->reader;
+	const MxSnapshot *sampled = event->snapshot;
+	int64_t lateness = reader->woken - event->time;
+
+	*is_late = !mx_latency_is_usual(&completer->waking, lateness) &&
+		   !(sampled->kernel_depth && lateness < MX_KERNEL_PATIENCE);
+	if (*is_late || !mx_hold_begin(held, reader, watched, event->time))
+		return NULL;
+
+	g_autoptr(MxReaderSample) sample =
+		mx_reader_sample_new(watched->pid, watched->tid, event->time, weight);
+
+	sample->snapshot = *sampled;
+	mx_hold_read(held, watched, &completer->stack, sample);
+	if (!mx_hold_is_unbroken(held, reader, watched, sample) || !sample->snapshot.stack_size)
+		return NULL;
+	/* A call may fill a buffer on the stack, but can't return before a real-time reader runs.
+	 */
+	*is_late = !(sampled->kernel_depth && reader->is_real_time) &&
+		   memcmp(sample->snapshot.stack, sampled->stack,
+			  MIN(sample->snapshot.stack_size, sampled->stack_size)) != 0;
+	if (*is_late)
+		return NULL;
+	mx_reader_sample_own_stacks(sample);
+	return g_steal_pointer(&sample);
+}
+
+/*
+ * The sample for @event, which has woken the reader. It joins nothing that is of another instant.
+ * Whether the reader comes late does not depend on where the thread is, so while that is rare, such
+ * a sample is dropped, and this is NULL.
+ */
+static MxReaderSample *complete_sample(MxCompleter *completer, MxHeld *held,
+				       const MxWatchedThread *watched, const MxEvent *event,
+				       int64_t weight)
+{
+	bool is_late = false;
+	bool may_drop = (watched->heap || watched->may_be_deep) && !event->snapshot->kernel_depth;
+	bool drops = may_drop && completer->late_part < MOST_DROPPED;
+
+	mx_latency_add(&completer->waking, completer->reader->woken - event->time);
+	/* Those in the kernel are never dropped, and must not gain by that. */
+	if (drops)
+		weight = (int64_t)((double)weight / (1 - completer->late_part));
+
+	MxReaderSample *sample = mx_registers_have(&event->snapshot->registers, MX_REG_SP)
+					 ? join(completer, held, watched, event, weight, &is_late)
+					 : NULL;
+
+	if (may_drop)
+		completer->late_part += (is_late - completer->late_part) / LATE_MEMORY;
+	if (sample || (is_late && drops))
+		return sample;
+	sample = mx_reader_sample_new(watched->pid, watched->tid, event->time, weight);
+	sample->snapshot = *event->snapshot;
+	sample->snapshot.is_late = watched->heap;
+	mx_reader_sample_own_stacks(sample);
+	return sample;
+}
 
 static void forget(ClockedThread *thread)
 {
@@ -137,8 +220,8 @@ static void take_sample(PerfSampler *sampler, ClockedThread *thread, bool is_lon
 
 	MxReaderSample *sample =
 		is_long || (!dropped && !thread->is_short_for_kernel)
-			? mx_complete_sample(&sampler->completer, &thread->held, &watched, event,
-					     is_long ? delay : thread->short_weight)
+			? complete_sample(&sampler->completer, &thread->held, &watched, event,
+					  is_long ? delay : thread->short_weight)
 			: NULL;
 
 	if (sample)

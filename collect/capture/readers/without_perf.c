@@ -1,5 +1,7 @@
-#include "collect/capture/readers/without_perf.h"
-
+/*
+ * A reader's samples without perf. Heap frames are read at a random instant, which takes no more
+ * than the CPU. Registers take a ptrace stop, which is made only at a tick that proves it harmless.
+ */
 #include <errno.h>
 
 #include "collect/capture/readers/hold.h"
@@ -314,5 +316,5 @@ void mx_sample_without_perf(MxCpuReader *reader)
 	take_samples(&sampler);
 	mx_held_clear(&sampler.held);
 	mx_stack_copy_clear(&sampler.stack);
-	mx_tick_free(sampler.tick);
+	g_free(sampler.tick);
 }

@@ -21,14 +21,16 @@ typedef struct {
 
 void mx_stack_copy_clear(MxStackCopy *copy);
 
-#define MX_OTHER_STACK_BYTES (256 << 10)
-
-/** Gives @snapshot @size bytes from its stack pointer up. So much of another stack fits behind. */
-void mx_copy_stack_top(MxSnapshot *snapshot, MxMemory *memory, size_t size, MxStackCopy *copy);
-
 /**
  * Gives @snapshot its stack, in @copy, if it has a stack pointer. Unless the stack @is_deep, less
  * is copied, since one that the program has made itself has no known end.
  */
 void mx_copy_stack(MxSnapshot *snapshot, pid_t pid, pid_t tid, uint64_t stack_start, bool is_deep,
 		   MxStackCopy *copy);
+
+/**
+ * As mx_copy_stack(). Given where the thread's m has its goroutine, @snapshot gets both that one's
+ * stack and the system stack. False, with nothing done, if the thread is on no stack of Go's.
+ */
+bool mx_copy_go_stacks(MxSnapshot *snapshot, pid_t tid, uint64_t curg_address, bool is_deep,
+		       MxStackCopy *copy);

@@ -1,15 +1,19 @@
 /* The probe of --count: exact counts of the calls to chosen functions. */
+#include <glib.h>
 #include <inttypes.h>
 
 #include "collect/capture/attach.h"
-#include "collect/probe/calls/needed.h"
 #include "collect/probe/calls/watch.h"
 #include "collect/probe/calls/writer.h"
 #include "collect/probe/probe.h"
 #include "collect/system/proc.h"
+#include "collect/system/script.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/base/units.h"
+#include "common/elf/image.h"
+
+/* The files that a program will have mapped before its first instruction. */
 
 #define OPTION_COUNT 0x4300
 #define FLUSH_INTERVAL (100 * MX_MILLISECOND)
@@ -22,9 +26,55 @@ typedef struct {
 	MxCallWatch watch;
 	MxCallWriter writer;
 	unsigned event;
-	int64_t origin, next_flush;
+	int64_t next_flush;
 	bool paused, has_clones;
 } Calls;
+
+static const char *find_loader(const MxImage *image)
+{
+	GElf_Phdr header;
+	MxCursor bytes;
+	const char *loader;
+
+	return mx_image_program_header(image, PT_INTERP, &header) &&
+			       mx_image_bytes_in_file(image, header.p_offset, header.p_filesz,
+						      &bytes) &&
+			       mx_cursor_string(&bytes, &loader)
+		       ? loader
+		       : NULL;
+}
+
+/* Only the program's own loader knows where it will look. Listing runs none of the program. */
+static void add_libraries(GPtrArray *files, const char *loader, const char *program)
+{
+	g_autofree char *real = realpath(program, NULL), *listing = NULL;
+	g_autoptr(GRegex) line = g_regex_new("^\t(?:.* => )?(.*/.*) \\(0x[0-9a-f]+\\)$",
+					     G_REGEX_RAW | G_REGEX_MULTILINE, 0, NULL);
+	g_autoptr(GMatchInfo) match = NULL;
+
+	if (!g_spawn_sync(NULL, (char *[]){ (char *)loader, "--list", real, NULL }, NULL,
+			  G_SPAWN_STDERR_TO_DEV_NULL, NULL, NULL, &listing, NULL, NULL, NULL))
+		return;
+	for (g_regex_match(line, listing, 0, &match); g_match_info_matches(match);
+	     g_match_info_next(match, NULL))
+		g_ptr_array_add(files, g_match_info_fetch(match, 1));
+}
+
+/* Paths: that of @program as exec finds it, or its interpreter's, and those of its libraries. */
+static GPtrArray *needed_files(const char *program)
+{
+	GPtrArray *files = g_ptr_array_new_with_free_func(g_free);
+	g_auto(GStrv) interpreter = mx_script_interpreter(program, true);
+	g_autofree char *path = g_find_program_in_path(interpreter ? *interpreter : program);
+	g_autoptr(MxImage) image = path ? mx_image_open(path, NULL) : NULL;
+
+	if (!image)
+		return files;
+	g_ptr_array_add(files, g_strdup(path));
+	if (find_loader(image))
+		add_libraries(files, find_loader(image), path);
+	return files;
+}
 
 static void init(MxProbe *probe)
 {
@@ -56,8 +106,7 @@ static bool prepare(MxProbe *probe, char **command, G_GNUC_UNUSED GPtrArray *env
 {
 	Calls *calls = (Calls *)probe;
 
-	calls->known =
-		command ? mx_needed_files(command[0]) : g_ptr_array_new_with_free_func(g_free);
+	calls->known = command ? needed_files(command[0]) : g_ptr_array_new_with_free_func(g_free);
 	for (guint i = 0; i < calls->sites.patterns->len; i++) {
 		const MxCallPattern *pattern = calls->sites.patterns->pdata[i];
 
@@ -77,7 +126,8 @@ static bool prepare(MxProbe *probe, char **command, G_GNUC_UNUSED GPtrArray *env
 
 static MxSampleRecord sample_of(const Calls *calls, const MxEvent *event)
 {
-	return (MxSampleRecord){ .time = MAX(event->time - calls->origin, 0), .cpu = event->cpu };
+	return (MxSampleRecord){ .time = MAX(event->time - calls->probe.origin, 0),
+				 .cpu = event->cpu };
 }
 
 static void take_hit(MxPerfRecord *record, void *context)
@@ -140,7 +190,6 @@ static void declare(MxProbe *probe, MxManifest *manifest)
 {
 	Calls *calls = (Calls *)probe;
 
-	calls->origin = manifest->monotonic_ns;
 	calls->event = mx_manifest_add_event(manifest, "calls", "Calls", "count");
 }
 
@@ -167,10 +216,8 @@ static GArray *list_threads(const Calls *calls)
 static bool has_new_threads(const Calls *calls, const GArray *old)
 {
 	g_autoptr(GArray) tids = list_threads(calls);
-	g_autoptr(GHashTable) known = g_hash_table_new(NULL, NULL);
+	g_autoptr(GHashTable) known = mx_proc_id_set(old);
 
-	for (guint i = 0; i < old->len; i++)
-		g_hash_table_add(known, GINT_TO_POINTER(g_array_index(old, pid_t, i)));
 	for (guint i = 0; i < tids->len; i++)
 		if (!g_hash_table_contains(known, GINT_TO_POINTER(g_array_index(tids, pid_t, i))))
 			return true;
@@ -289,7 +336,7 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 	mx_call_writer_flush(&calls->writer, in_full);
 	for (unsigned i = 0; in_full && calls->watch.events->paused && i < calls->sites.count; i++)
 		mx_call_writer_settle(&calls->writer, &calls->sites.sites[i],
-				      horizon - calls->origin);
+				      horizon - calls->probe.origin);
 }
 
 static void pause_calls(MxProbe *probe, bool paused)

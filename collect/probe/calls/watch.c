@@ -2,10 +2,7 @@
 
 #include <errno.h>
 #include <sys/ioctl.h>
-#include <sys/syscall.h>
-#include <unistd.h>
 
-#include "collect/probe/counters/rings.h"
 #include "common/base/error.h"
 
 /* Less than for the clock, so that a ring holds more calls. */
@@ -39,8 +36,7 @@ static bool make_steady(struct perf_event_attr *attr)
 void mx_call_watch_init(MxCallWatch *watch, MxPerfEvents *events, MxPerfHandler take_stack,
 			MxPerfHandler take_hit, void *context)
 {
-	MxPerfKind kind = { .attr = { .size = sizeof(kind.attr),
-				      .type = PERF_TYPE_SOFTWARE,
+	MxPerfKind kind = { .attr = { .type = PERF_TYPE_SOFTWARE,
 				      .config = PERF_COUNT_SW_DUMMY,
 				      .exclude_kernel = 1 },
 			    .ring_part = 1,
@@ -48,7 +44,7 @@ void mx_call_watch_init(MxCallWatch *watch, MxPerfEvents *events, MxPerfHandler 
 			    .context = context,
 			    .name = "calls" };
 
-	mx_rings_widen(events);
+	mx_perf_events_widen_rings(events);
 	watch->events = events;
 	watch->stacks = mx_perf_events_add(events, &kind);
 	watch->is_steady = make_steady(&kind.attr);
@@ -61,7 +57,6 @@ static int open_event(const ProbeJob *job, MxPerfKind *owner, uint64_t sample_ty
 {
 	const MxPerfEvents *events = job->watch->events;
 	struct perf_event_attr attr = {
-		.size = sizeof(attr),
 		.type = PERF_TYPE_TRACEPOINT,
 		.config = job->tracepoint,
 		.sample_period = sample_type != 0,
@@ -82,7 +77,7 @@ static int open_event(const ProbeJob *job, MxPerfKind *owner, uint64_t sample_ty
 		attr.sample_stack_user = STACK_BYTES;
 	}
 
-	int fd = (int)syscall(SYS_perf_event_open, &attr, job->tid, cpu, -1, PERF_FLAG_FD_CLOEXEC);
+	int fd = mx_perf_open(attr, job->tid, cpu);
 
 	if (fd >= 0)
 		g_array_append_val(owner->fds, fd);

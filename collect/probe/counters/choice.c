@@ -1,6 +1,6 @@
 #include "collect/probe/counters/choice.h"
 
-#include "collect/probe/counters/presets.h"
+#include "collect/probe/counters/counter.h"
 #include "common/base/error.h"
 
 #define MAX_PERIOD 1000000000000

@@ -135,8 +135,7 @@ static bool is_all_in_kernel(const MxCounter *counter)
 
 static bool has_hardware(void)
 {
-	return mx_perf_is_allowed((struct perf_event_attr){ .size = sizeof(struct perf_event_attr),
-							    .type = PERF_TYPE_HARDWARE,
+	return mx_perf_is_allowed((struct perf_event_attr){ .type = PERF_TYPE_HARDWARE,
 							    .config = PERF_COUNT_HW_INSTRUCTIONS,
 							    .exclude_kernel = 1,
 							    .disabled = 1 });
@@ -151,8 +150,7 @@ bool mx_counter_try(const MxCounter *counter, struct perf_event_attr *attr, GErr
 {
 	const MxEncoding *encoding = &counter->encoding;
 
-	*attr = (struct perf_event_attr){ .size = sizeof(*attr),
-					  .type = encoding->type,
+	*attr = (struct perf_event_attr){ .type = encoding->type,
 					  .config = encoding->config,
 					  .config1 = encoding->config1,
 					  .config2 = encoding->config2,

@@ -42,3 +42,10 @@ bool mx_counter_try(const MxCounter *counter, struct perf_event_attr *attr, GErr
 
 /** Whether @event can be sampled. */
 bool mx_event_works(const char *event, GError **error);
+
+/** Presets append MxCounter. These are for level 1 of the top-down method, alike on all CPUs.
+ */
+bool mx_preset_topdown(GPtrArray *counters, GError **error);
+
+/** For a first look: those that work here, of the top-down events and the most telling others. */
+bool mx_preset_general(GPtrArray *counters, GError **error);

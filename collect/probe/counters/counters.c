@@ -4,7 +4,6 @@
 #include "collect/probe/counters/choice.h"
 #include "collect/probe/counters/core_events.h"
 #include "collect/probe/counters/list.h"
-#include "collect/probe/counters/rings.h"
 #include "collect/probe/counters/throttle.h"
 #include "collect/probe/probe.h"
 #include "collect/system/clock.h"
@@ -91,7 +90,8 @@ static void append_unsampled(const Channel *channel, MxLiveThread *thread, int64
 	if (weight)
 		append(channel, thread,
 		       (MxSampleRecord){ .time = MAX(time, 0),
-					 .stack = mx_stacks_unsampled(thread->process->stacks),
+					 .stack = mx_stacks_unsampled(thread->process->stacks,
+								      MX_UNSAMPLED_UNKNOWN),
 					 .weight = weight,
 					 .cpu = cpu });
 }
@@ -237,7 +237,7 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 	counters->events = events;
 	counters->cores = mx_cores_read("/sys");
 	counters->tick = mx_clock_tick();
-	mx_rings_widen(events);
+	mx_perf_events_widen_rings(events);
 	FOR_EACH(channel, counters) {
 		const MxCounter *counter = counters->chosen->pdata[channel - counters->channels];
 		MxPerfKind kind = { .ring_part = count > 2 ? 4 : count,

@@ -1,6 +1,6 @@
 #include "collect/probe/counters/list.h"
 
-#include "collect/probe/counters/presets.h"
+#include "collect/probe/counters/counter.h"
 
 static void list_common(GString *text, bool hardware)
 {

@@ -1,4 +1,5 @@
-#include "collect/probe/counters/presets.h"
+/* Sets of counters that answer a question.  */
+#include "collect/probe/counters/counter.h"
 
 #include "common/base/error.h"
 

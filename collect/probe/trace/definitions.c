@@ -1,12 +1,24 @@
 #include "collect/probe/trace/definitions.h"
 
 #include <inttypes.h>
+#include <stdlib.h>
 
 #include "collect/event/maps.h"
-#include "collect/probe/trace/callers.h"
+#include "collect/preload/buffer.h"
 #include "collect/probe/waits/cause.h"
+#include "collect/recorder/thread.h"
 #include "collect/system/proc.h"
-#include "collect/walk/target/variables.h"
+#include "collect/walk/native.h"
+#include "collect/walk/target/space.h"
+
+typedef struct {
+	uint64_t address, size;
+	const char *name; /* in the image, which the space holds */
+} Variable;
+
+/* Names the global variables of one process image. */
+
+/* Turns the stacks that the library found into frames. */
 
 typedef struct {
 	uint64_t hash;
@@ -20,8 +32,8 @@ struct MxTraceDefinitions {
 	GHashTable *by_hash; /* by hash */
 	GHashTable *copied;  /* by tid: the id of its last copied stack */
 	MxWaitSymbols *symbols;
-	MxVariables *variables;
-	GHashTable *mappings; /* that it has looked up itself, or NULL */
+	GHashTable *variables; /* by object: a GArray of Variable, by address */
+	GHashTable *mappings;  /* that it has looked up itself, or NULL */
 	uint64_t mapped_round;
 };
 
@@ -32,6 +44,135 @@ static const char *const lock_names[] = {
 	[MX_MESSAGE_SEMAPHORE] = MX_LABEL_SEMAPHORE,
 };
 
+static void add_variable(const char *name, const GElf_Sym *symbol, void *context)
+{
+	if (GELF_ST_TYPE(symbol->st_info) == STT_OBJECT && symbol->st_size && *name)
+		g_array_append_vals(context, &(Variable){ symbol->st_value, symbol->st_size, name },
+				    1);
+}
+
+static int compare_addresses(const void *a, const void *b)
+{
+	const Variable *first = a, *second = b;
+
+	return (first->address > second->address) - (first->address < second->address);
+}
+
+static int compare_extent(const void *key, const void *element)
+{
+	uint64_t address = *(const uint64_t *)key;
+	const Variable *variable = element;
+
+	return address < variable->address ? -1 : address - variable->address >= variable->size;
+}
+
+static const GArray *variables_of(GHashTable *variables, MxMappedObject *object)
+{
+	GArray *found = g_hash_table_lookup(variables, object);
+
+	if (!found) {
+		found = g_array_new(FALSE, FALSE, sizeof(Variable));
+		mx_object_visit_symbols(object, add_variable, found);
+		g_array_sort(found, compare_addresses);
+		g_hash_table_insert(variables, object, found);
+	}
+	return found;
+}
+
+/*
+ * The symbol of the variable that holds @address, as it is linked: "queue_lock", or "table+40" for
+ * a part. NULL if there is none. @space must be the same in each call. Free with g_free().
+ */
+static char *variables_name(GHashTable *variables, MxSpace *space, uint64_t address)
+{
+	/* Only code is mapped in a space, and an object's data follows its code. */
+	const MxMapping *code = mx_space_find_below(space, address);
+	uint64_t bias;
+
+	if (!code || !code->object || !mx_mapping_bias(code, &bias))
+		return NULL;
+
+	const GArray *all = variables_of(variables, code->object);
+	uint64_t linked = address - bias;
+	const Variable *found =
+		all->len ? bsearch(&linked, all->data, all->len, sizeof(Variable), compare_extent)
+			 : NULL;
+
+	if (!found)
+		return NULL;
+	return linked == found->address
+		       ? g_strdup(found->name)
+		       : g_strdup_printf("%s+%" PRIu64, found->name, linked - found->address);
+}
+
+/* Whether the recorder knows of a mapping for each of the @depth @callers. */
+static bool callers_are_mapped(MxLiveProcess *process, const uint64_t *callers, size_t depth)
+{
+	for (size_t i = 0; i < depth; i++)
+		if (!mx_space_find(process->target.space, callers[i] - 1))
+			return false;
+	return true;
+}
+
+/* On an empty stack, a step only adds the frame and tells whether it is the root. */
+static MxWalkStep add_caller(MxTarget *target, uint64_t caller, MxFrames *frames)
+{
+	MxWalk walk = { .stack = &(MxStackView){ 0 }, .frames = frames };
+
+	mx_registers_set(&walk.registers, MX_REG_PC, caller);
+	mx_registers_set(&walk.registers, MX_REG_FP, 0);
+	return mx_native_step(target, &walk);
+}
+
+/* Sets @frames, which end in a truncation marker unless they reach the thread's start. */
+static void callers_to_frames(MxLiveProcess *process, const uint64_t *callers, size_t depth,
+			      MxFrames *frames)
+{
+	MxTarget *target = &process->target;
+	MxWalkStep step = MX_STEP_LOST;
+
+	frames->depth = 0;
+	for (size_t i = 0; i < depth && step != MX_STEP_ROOT; i++) {
+		uint64_t caller = callers[i];
+		const MxMapping *mapping = mx_space_find(target->space, caller - 1);
+
+		/* libunwind only guesses at what lies beyond a frame of the JVM's making. */
+		if (!mapping || mx_target_runtime_at(target, caller) ||
+		    (!mapping->object && target->seen[MX_RUNTIME_HOTSPOT]))
+			break;
+		step = add_caller(target, caller, frames);
+	}
+	if (step != MX_STEP_ROOT)
+		mx_frames_add(frames, MX_FRAME_TRUNCATED, 0, 0, 0);
+}
+
+/* Walks the MxCopiedStack of @size bytes at @copy into @frames, and returns the id of the stack.
+ */
+static uint32_t callers_walk_copy(MxLiveThread *thread, const void *copy, size_t size,
+				  MxFrames *frames)
+{
+	const MxCopiedStack *stack = copy;
+	MxSnapshot snapshot = { 0 };
+	size_t own = 0;
+
+	if (size >= sizeof(*stack)) {
+		snapshot.stack = stack->bytes;
+		snapshot.stack_size = size - sizeof(*stack);
+		mx_registers_set(&snapshot.registers, MX_REG_PC, stack->pc);
+		mx_registers_set(&snapshot.registers, MX_REG_SP, stack->sp);
+		mx_registers_set(&snapshot.registers, MX_REG_FP, stack->fp);
+	}
+	frames->depth = 0;
+	mx_thread_walk(thread, &snapshot, frames);
+	/* It starts in the library. */
+	while (own < frames->depth && frames->frames[own].type == MX_FRAME_NATIVE &&
+	       frames->frames[own].owner == frames->frames[0].owner)
+		own++;
+	frames->depth -= own;
+	memmove(frames->frames, frames->frames + own, frames->depth * sizeof(MxRawFrame));
+	return mx_stacks_intern(thread->process->stacks, frames, thread->last_path);
+}
+
 MxTraceDefinitions *mx_trace_definitions_new(const MxTraceShared *shared, MxLiveProcess *process)
 {
 	MxTraceDefinitions *definitions = g_new0(MxTraceDefinitions, 1);
@@ -40,7 +181,8 @@ MxTraceDefinitions *mx_trace_definitions_new(const MxTraceShared *shared, MxLive
 	definitions->process = process;
 	definitions->by_hash = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL);
 	definitions->symbols = mx_wait_symbols_new();
-	definitions->variables = mx_variables_new();
+	definitions->variables =
+		g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
 	definitions->copied = g_hash_table_new(NULL, NULL);
 	return definitions;
 }
@@ -50,7 +192,7 @@ void mx_trace_definitions_free(MxTraceDefinitions *definitions)
 	g_hash_table_unref(definitions->by_hash);
 	g_clear_pointer(&definitions->mappings, g_hash_table_unref);
 	mx_wait_symbols_free(definitions->symbols);
-	mx_variables_free(definitions->variables);
+	g_hash_table_unref(definitions->variables);
 	g_hash_table_unref(definitions->copied);
 	g_free(definitions);
 }
@@ -104,10 +246,9 @@ static const Definition *learn_stack(MxTraceDefinitions *definitions, MxLiveThre
 	MxLiveProcess *process = definitions->process;
 	MxFrames *frames = definitions->shared->frames;
 
-	if (definitions->shared->lags_on_mappings &&
-	    !mx_callers_are_mapped(process, callers, depth))
+	if (definitions->shared->lags_on_mappings && !callers_are_mapped(process, callers, depth))
 		look_up_mappings(definitions);
-	mx_callers_to_frames(process, callers, depth, frames);
+	callers_to_frames(process, callers, depth, frames);
 	return learn(definitions,
 		     (Definition){ hash,
 				   mx_stacks_intern(process->stacks, frames, thread->last_path),
@@ -118,7 +259,7 @@ static const Definition *learn_stack(MxTraceDefinitions *definitions, MxLiveThre
 static void learn_copy(MxTraceDefinitions *definitions, MxLiveThread *thread, const void *copy,
 		       size_t size)
 {
-	uint32_t id = mx_callers_walk_copy(thread, copy, size, definitions->shared->frames);
+	uint32_t id = callers_walk_copy(thread, copy, size, definitions->shared->frames);
 
 	learn(definitions, (Definition){ id, id, false });
 	g_hash_table_insert(definitions->copied, GSIZE_TO_POINTER(thread->record.tid),
@@ -150,8 +291,8 @@ static const Definition *find_lock(MxTraceDefinitions *definitions, const MxTrac
 	if (lock)
 		return lock;
 
-	g_autofree char *variable = mx_variables_name(
-		definitions->variables, definitions->process->target.space, key->object);
+	g_autofree char *variable = variables_name(definitions->variables,
+						   definitions->process->target.space, key->object);
 	g_autofree char *name = g_strdup_printf("%s 0x%" PRIx64 "%s%s", lock_names[key->kind],
 						key->object, variable ? " " : "", variable ?: "");
 

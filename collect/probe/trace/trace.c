@@ -1,19 +1,29 @@
 /* The probe that traces locks, the heap and I/O through a preloaded library. */
 #include <inttypes.h>
 
-#include "collect/probe/trace/options.h"
+#include "collect/preload/buffer.h"
+#include "collect/probe/probe.h"
 #include "collect/probe/trace/preload.h"
 #include "collect/probe/trace/reader.h"
 #include "collect/probe/trace/traced.h"
 #include "common/base/error.h"
 #include "common/base/units.h"
 
+#define ANY_WAIT 1
+
+static const MxUnit threshold_units[] = {
+	{ "", MX_MICROSECOND },   { "ns", 1 },        { "us", MX_MICROSECOND },
+	{ "ms", MX_MILLISECOND }, { "s", MX_SECOND }, { NULL, 0 },
+};
+
 #define SWEEP_INTERVAL (50 * MX_MILLISECOND)
 /* A program that has not loaded the library by then is not going to. */
 #define LONGEST_START MX_SECOND
 
 typedef struct {
-	MxTraceOptions options;
+	MxProbe probe;
+	unsigned wanted;        /* MxWant: of SYNC, ALLOCATIONS and IO */
+	int64_t threshold;      /* as in MxTraceBuffer */
 	MxBufferReader *reader; /* NULL if only the locks of runtimes are wanted */
 	MxTraceShared shared;
 	GHashTable *images; /* MxTraced, by MxLiveProcess */
@@ -26,9 +36,80 @@ typedef struct {
 	MxTraced *traced;
 } Trace;
 
+static bool is(const char *text, const char *word)
+{
+	return !g_ascii_strcasecmp(text, word);
+}
+
+static void set(Trace *trace, MxWant want, bool on)
+{
+	trace->wanted = on ? trace->wanted | want : trace->wanted & ~want;
+	trace->probe.on = trace->wanted || trace->probe.wants_waits;
+}
+
+static bool parse_sync(Trace *trace, const char *text)
+{
+	const char *comma = strchrnul(text, ','), *apis = *comma ? comma + 1 : "nj";
+	g_autofree char *mode = g_strndup(text, comma - text);
+	bool on = !is(mode, "off");
+
+	if (is(mode, "on") || is(mode, "calibrate") || !on)
+		trace->threshold = ANY_WAIT;
+	else if (is(mode, "all"))
+		trace->threshold = 0;
+	else if (!mx_parse_quantity(mode, threshold_units, &trace->threshold))
+		return false;
+	trace->probe.wants_waits = on && strpbrk(apis, "jJ");
+	set(trace, MX_WANT_SYNC, on && strpbrk(apis, "nN"));
+	return *apis && !apis[strspn(apis, "njNJ")];
+}
+
+static bool trace_parse(MxProbe *probe, int key, const char *text, GError **error)
+{
+	Trace *trace = (Trace *)probe;
+
+	if (key == 's')
+		return parse_sync(trace, text) ||
+		       mx_fail(error, MX_ERROR_USAGE,
+			       "expected on, off, all or microseconds, and maybe ,n or ,j or ,nj");
+	set(trace, key == 'H' ? MX_WANT_ALLOCATIONS : MX_WANT_IO, is(text, "on"));
+	return is(text, "on") || is(text, "off") ||
+	       mx_fail(error, MX_ERROR_USAGE, "expected on or off");
+}
+
+static const struct argp_option options[] = {
+	{ NULL, 's', "on|off|all|US[,API]", 0,
+	  "Trace waits for locks, or those of at least US microseconds; API is n "
+	  "(native), j (Java and the GIL) or nj",
+	  0 },
+	{ NULL, 'H', "on|off", 0, "Trace allocations and leaks", 0 },
+	{ NULL, 'i', "on|off", 0, "Trace I/O", 0 },
+	{ 0 },
+};
+
+/* Free with g_free(). */
+static char *trace_describe(const MxProbe *probe)
+{
+	const Trace *trace = (const Trace *)probe;
+	GString *text = g_string_new("tracing: ");
+
+	if (trace->wanted & MX_WANT_SYNC && trace->threshold > ANY_WAIT)
+		g_string_append_printf(text, "lock waits from %g us, ",
+				       (double)trace->threshold / MX_MICROSECOND);
+	else if (trace->wanted & MX_WANT_SYNC)
+		g_string_append(text, trace->threshold ? "lock waits, " : "all lock calls, ");
+	if (probe->wants_waits)
+		g_string_append(text, "locks of runtimes, ");
+	if (trace->wanted & MX_WANT_ALLOCATIONS)
+		g_string_append(text, "heap, ");
+	if (trace->wanted & MX_WANT_IO)
+		g_string_append(text, "I/O, ");
+	return g_string_free(g_string_truncate(text, text->len - strlen(", ")), FALSE);
+}
+
 static MxProcessTree *tree_of(const Trace *trace)
 {
-	return mx_recorder_tree(trace->options.probe.recorder);
+	return mx_recorder_tree(trace->probe.recorder);
 }
 
 static void turn_to(Trace *trace, MxTraced *traced)
@@ -43,7 +124,7 @@ static void find_sender(Trace *trace, const MxSender *sender, int64_t time)
 	MxEvent event = { .time = time, .pid = sender->pid, .tid = sender->tid };
 
 	trace->tid = sender->tid;
-	trace->thread = mx_recorder_thread(trace->options.probe.recorder, &event);
+	trace->thread = mx_recorder_thread(trace->probe.recorder, &event);
 	if (!trace->thread)
 		return;
 
@@ -90,7 +171,7 @@ static void drain(Trace *trace, int64_t horizon)
 static bool prepare(MxProbe *probe, char **command, GPtrArray *environment, GError **error)
 {
 	Trace *trace = (Trace *)probe;
-	unsigned traced = trace->options.traced;
+	unsigned traced = trace->wanted;
 
 	if (!traced)
 		return true;
@@ -109,7 +190,7 @@ static bool prepare(MxProbe *probe, char **command, GPtrArray *environment, GErr
 
 	MxTraceBuffer *buffer = mx_buffer_reader_buffer(trace->reader);
 
-	buffer->threshold = trace->options.threshold;
+	buffer->threshold = trace->threshold;
 	buffer->traced =
 		traced | MX_WANT_STARTS | (traced & MX_WANT_ALLOCATIONS ? MX_WANT_FREES : 0);
 	return true;
@@ -120,7 +201,7 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 	Trace *trace = (Trace *)probe;
 
 	trace->shared.lags_on_mappings = !events;
-	trace->shared.leaves_runtime_locks = events && trace->options.traced & MX_WANT_SYNC;
+	trace->shared.leaves_runtime_locks = events && trace->wanted & MX_WANT_SYNC;
 	return events || trace->reader ||
 	       mx_fail(error, MX_ERROR_UNSUPPORTED,
 		       "the locks of Java and Python need perf_event_open, which is denied; `mx "
@@ -141,7 +222,7 @@ static void declare(MxProbe *probe, MxManifest *manifest)
 	trace->shared.origin = manifest->monotonic_ns;
 	for (int event = 0; event < MX_TRACE_EVENTS; event++)
 		trace->shared.events[event] =
-			trace->options.traced & source_of(event)
+			trace->wanted & source_of(event)
 				? (int)mx_manifest_add_event(manifest, mx_trace_events[event].name,
 							     mx_trace_events[event].title,
 							     mx_trace_events[event].unit)
@@ -160,7 +241,7 @@ static void pause_trace(MxProbe *probe, bool paused)
 static void start(MxProbe *probe, bool paused)
 {
 	Trace *trace = (Trace *)probe;
-	g_autofree char *description = mx_trace_describe(probe);
+	g_autofree char *description = trace_describe(probe);
 
 	trace->shared.frames = mx_recorder_frames(probe->recorder);
 	trace->images = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)mx_traced_finish);
@@ -223,9 +304,9 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 static void warn_of_loss(const Trace *trace, uint64_t count, const char *cause)
 {
 	if (count)
-		mx_log_warn(mx_recorder_log(trace->options.probe.recorder), 0,
+		mx_log_warn(mx_recorder_log(trace->probe.recorder), 0,
 			    "%" PRIu64 " traced calls are missing, since %s%s", count, cause,
-			    trace->options.traced & MX_WANT_ALLOCATIONS
+			    trace->wanted & MX_WANT_ALLOCATIONS
 				    ? "; leaks may be missing, and the peak wrong"
 				    : "");
 }
@@ -233,7 +314,7 @@ static void warn_of_loss(const Trace *trace, uint64_t count, const char *cause)
 static void warn_of_losses(const Trace *trace)
 {
 	const MxTraceBuffer *buffer = mx_buffer_reader_buffer(trace->reader);
-	MxLog *log = mx_recorder_log(trace->options.probe.recorder);
+	MxLog *log = mx_recorder_log(trace->probe.recorder);
 
 	warn_of_loss(trace, buffer->dropped, "mx could not keep up");
 	warn_of_loss(trace, trace->unplaced, "their threads ended before mx saw them");
@@ -271,9 +352,9 @@ static void clear(MxProbe *probe)
 
 const MxProbeType mx_probe_trace = {
 	.size = sizeof(Trace),
-	.options = mx_trace_options,
-	.parse = mx_trace_parse,
-	.describe = mx_trace_describe,
+	.options = options,
+	.parse = trace_parse,
+	.describe = trace_describe,
 	.prepare = prepare,
 	.subscribe = subscribe,
 	.declare = declare,

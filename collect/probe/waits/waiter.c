@@ -94,7 +94,9 @@ static WaitTally *find_tally(MxWaiter *waiter, MxWaitPlace place, int64_t time)
 
 static MxWaitPlace unseen_place(const MxWaiter *waiter, MxWaitCause cause)
 {
-	return (MxWaitPlace){ mx_stacks_unsampled(waiter->thread->process->stacks), 0, cause };
+	return (MxWaitPlace){
+		mx_stacks_unsampled(waiter->thread->process->stacks, MX_UNSAMPLED_UNKNOWN), 0, cause
+	};
 }
 
 /* One that has lost its CPU is much where its last sample was. */

@@ -1,11 +1,24 @@
 /* Records where threads wait: `-w on`. */
 #include <sys/syscall.h>
 
+#include "collect/capture/perf/events.h"
 #include "collect/probe/probe.h"
 #include "collect/probe/waits/waiter.h"
-#include "collect/probe/waits/wakeups.h"
 #include "collect/system/clock.h"
+#include "collect/system/namespace.h"
 #include "common/base/error.h"
+
+/* The kernel's tracepoint for one thread waking another, which takes privileges and tracefs. */
+typedef struct {
+	uint64_t id;
+	size_t woken_offset; /* in its raw data */
+} MxWakeups;
+
+#define FIRST_PID_NAMESPACE 0xeffffffc
+#define FORMAT "/sys/kernel/tracing/events/sched/sched_waking/format"
+/* The same in every tracepoint. */
+#define FLAGS_OFFSET 2
+#define IN_INTERRUPT (0x08 | 0x10 | 0x40)
 
 #define FLUSH_INTERVAL (100 * MX_MILLISECOND)
 #define POLL_INTERVAL (4 * MX_MILLISECOND)
@@ -20,12 +33,57 @@ typedef struct {
 	unsigned first_event;
 	MxWakeups wakeups;
 	bool has_wakeups, paused;
-	int64_t origin, horizon;
+	int64_t horizon;
 	GHashTable *waiters; /* by tid */
 	GHashTable *symbols; /* by pid */
 	int64_t last_poll, budget;
 	MxBlocked blocked;
 } Waits;
+
+static uint64_t number_after(const char *text, const char *words)
+{
+	const char *at = text ? strstr(text, words) : NULL;
+
+	return at ? strtoull(at + strlen(words), NULL, 10) : 0;
+}
+
+static struct perf_event_attr wakeups_event(const MxWakeups *wakeups)
+{
+	return (struct perf_event_attr){ .type = PERF_TYPE_TRACEPOINT,
+					 .config = wakeups->id,
+					 .sample_period = 1,
+					 .sample_type = PERF_SAMPLE_RAW,
+					 .disabled = 1 };
+}
+
+/* Whether this user can have it. */
+static bool wakeups_find(MxWakeups *wakeups)
+{
+	g_autofree char *format = NULL;
+
+	/* It tells of threads by the numbers that they have outside all namespaces. */
+	if (mx_pid_namespace() != FIRST_PID_NAMESPACE)
+		return false;
+	g_file_get_contents(FORMAT, &format, NULL, NULL);
+	*wakeups = (MxWakeups){ number_after(format, "\nID: "),
+				number_after(format, " pid;\toffset:") };
+	return wakeups->id && wakeups->woken_offset && mx_perf_is_allowed(wakeups_event(wakeups));
+}
+
+/* The thread that @record says is woken, or 0. *@waker is 0 if an interrupt did that. */
+static pid_t wakeups_decode(const MxWakeups *wakeups, const MxPerfRecord *record, pid_t *waker)
+{
+	MxCursor body = record->body, before;
+	pid_t woken;
+
+	if (record->header->type != PERF_RECORD_SAMPLE ||
+	    !mx_cursor_take(&body, sizeof(uint32_t), &before) ||
+	    !mx_cursor_take(&body, MAX(wakeups->woken_offset, FLAGS_OFFSET + 1), &before) ||
+	    !mx_cursor_copy(&body, &woken, sizeof(woken)))
+		return 0;
+	*waker = before.at[FLAGS_OFFSET] & IN_INTERRUPT ? 0 : record->event.tid;
+	return woken;
+}
 
 static bool parse(MxProbe *probe, G_GNUC_UNUSED int key, const char *text, GError **error)
 {
@@ -56,7 +114,7 @@ static void take_switch(MxPerfRecord *record, void *context)
 {
 	Waits *waits = context;
 	MxWaiter *waiter = find_waiter(waits, record->event.tid);
-	int64_t time = MAX(record->event.time - waits->origin, 0);
+	int64_t time = MAX(record->event.time - waits->probe.origin, 0);
 	uint16_t misc = record->header->misc;
 	MxThreadState state = MX_THREAD_RUNNING;
 
@@ -78,10 +136,10 @@ static void take_wakeup(MxPerfRecord *record, void *context)
 {
 	Waits *waits = context;
 	pid_t waker = 0;
-	MxWaiter *waiter = find_waiter(waits, mx_wakeups_decode(&waits->wakeups, record, &waker));
+	MxWaiter *waiter = find_waiter(waits, wakeups_decode(&waits->wakeups, record, &waker));
 
 	if (waiter)
-		mx_waiter_wake(waiter, waker, record->event.time - waits->origin);
+		mx_waiter_wake(waiter, waker, record->event.time - waits->probe.origin);
 }
 
 static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
@@ -104,9 +162,9 @@ static bool subscribe(MxProbe *probe, MxPerfEvents *events, GError **error)
 						  .handle = take_switch,
 						  .context = waits,
 						  .name = "context switches" });
-	waits->has_wakeups = mx_wakeups_find(&waits->wakeups);
+	waits->has_wakeups = wakeups_find(&waits->wakeups);
 	if (waits->has_wakeups)
-		mx_perf_events_add(events, &(MxPerfKind){ .attr = mx_wakeups_event(&waits->wakeups),
+		mx_perf_events_add(events, &(MxPerfKind){ .attr = wakeups_event(&waits->wakeups),
 							  .ring_part = 2,
 							  .handle = take_wakeup,
 							  .context = waits,
@@ -118,7 +176,6 @@ static void declare(MxProbe *probe, MxManifest *manifest)
 {
 	Waits *waits = (Waits *)probe;
 
-	waits->origin = manifest->monotonic_ns;
 	waits->first_event = manifest->events->len;
 	for (int cause = 0; cause < MX_WAIT_CAUSES; cause++)
 		mx_manifest_add_event(manifest, mx_wait_events[cause].name,
@@ -162,7 +219,7 @@ static void before(MxProbe *probe, const MxEvent *event)
 		mx_tree_process(mx_recorder_tree(probe->recorder), event->pid);
 
 	if (event->kind == MX_EVENT_EXIT)
-		drop_waiter(waits, event->tid, event->time - waits->origin);
+		drop_waiter(waits, event->tid, event->time - waits->probe.origin);
 	if (!process || (event->kind != MX_EVENT_EXEC &&
 			 (event->kind != MX_EVENT_EXIT || g_hash_table_size(process->threads) > 1)))
 		return;
@@ -170,7 +227,7 @@ static void before(MxProbe *probe, const MxEvent *event)
 	g_autoptr(GList) tids = g_hash_table_get_keys(process->threads);
 
 	for (GList *tid = tids; tid; tid = tid->next)
-		drop_waiter(waits, GPOINTER_TO_INT(tid->data), event->time - waits->origin);
+		drop_waiter(waits, GPOINTER_TO_INT(tid->data), event->time - waits->probe.origin);
 	g_hash_table_remove(waits->symbols, GINT_TO_POINTER(event->pid));
 }
 
@@ -179,7 +236,7 @@ static void after(MxProbe *probe, const MxEvent *event)
 	Waits *waits = (Waits *)probe;
 	void *tid = GINT_TO_POINTER(event->tid);
 	MxWaiter *waiter = g_hash_table_lookup(waits->waiters, tid);
-	int64_t time = MAX(event->time - waits->origin, 0);
+	int64_t time = MAX(event->time - waits->probe.origin, 0);
 	MxLiveThread *thread;
 
 	if (waiter && event->kind == MX_EVENT_READER_SAMPLE && event->snapshot->registers.known)
@@ -229,7 +286,7 @@ static void inspect(Waits *waits, MxWaiter *waiter, int64_t gap)
 	blocked->snapshot.heap = heap ? heap->read(heap, tid, &blocked->snapshot) : NULL;
 
 	/* The copy holds if the thread has not run by now, which its next switch will tell. */
-	int64_t time = mx_clock_now() - waits->origin;
+	int64_t time = mx_clock_now() - waits->probe.origin;
 	uint32_t stack = mx_recorder_walk(recorder, thread, &blocked->snapshot, true);
 
 	mx_snapshot_drop_heap(&blocked->snapshot);
@@ -288,7 +345,7 @@ static void end_round(MxProbe *probe, int64_t horizon, bool in_full)
 	Waits *waits = (Waits *)probe;
 	int64_t last = waits->horizon;
 
-	waits->horizon = horizon - waits->origin;
+	waits->horizon = horizon - waits->probe.origin;
 	if (waits->paused)
 		return;
 	if (!in_full && waits->horizon / FLUSH_INTERVAL != last / FLUSH_INTERVAL)

@@ -1,11 +1,10 @@
-#include "collect/walk/cpython/cpython.h"
-
+/* Adds the Python frames of CPython to native stacks. */
 #include <inttypes.h>
 
 #include "collect/walk/cpython/code.h"
 #include "collect/walk/cpython/interleave.h"
+#include "collect/walk/cpython/objects.h"
 #include "collect/walk/cpython/reader.h"
-#include "collect/walk/cpython/threading.h"
 
 /* A few samples come before a process is known to be Python, or find a frame half made. */
 #define TOLERATED_SAMPLES 30
@@ -156,11 +155,10 @@ static void state_losses(const MxPython *python)
 		       python->incomplete > python->held * TOLERATED_PERCENT / 100;
 
 	if (python->incomplete)
-		(is_much ? mx_log_warn
-			 : mx_log_note)(target->log, target->process,
-					"%" PRIu64 " of %" PRIu64
-					" samples lack Python frames that could not be read",
-					python->incomplete, python->held);
+		mx_log_add(target->log, is_much, target->process,
+			   "%" PRIu64 " of %" PRIu64
+			   " samples lack Python frames that could not be read",
+			   python->incomplete, python->held);
 	if (python->unheld > MAX(python->held, TOLERATED_SAMPLES))
 		mx_target_warn(
 			target,

@@ -55,3 +55,7 @@ uint64_t mx_py_dict_find(MxPython *python, uint64_t dict, const char *key);
 
 /** The attribute that @object itself has under the ASCII @name. */
 uint64_t mx_py_attribute(MxPython *python, uint64_t object, const char *name);
+
+/** The name of the thread with this @pointer, or NULL if the module does not know it. Free with
+ * g_free(). */
+char *mx_py_thread_name(MxPython *python, uint64_t pointer);

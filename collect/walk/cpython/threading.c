@@ -1,4 +1,4 @@
-#include "collect/walk/cpython/threading.h"
+/* Reads what the threading module calls a thread. */
 
 #include "collect/walk/cpython/objects.h"
 

@@ -12,11 +12,6 @@ typedef struct {
 	int64_t first, last;
 } Work;
 
-GHashTable *mx_vm_compile_tasks_new(void)
-{
-	return g_hash_table_new_full(NULL, NULL, NULL, g_free);
-}
-
 /* Both compilers can be at one method at once. */
 static void *key_of(uint64_t method, bool top_tier)
 {
@@ -76,8 +71,9 @@ static void note_work(MxVm *vm, MxRuntimeThread *thread, uint64_t method)
 	thread->last_method = method;
 }
 
-uint32_t mx_vm_compiled_method(MxVm *vm, MxRuntimeThread *thread)
+uint32_t mx_vm_compiled_method(MxRuntimeWalker *walker, MxRuntimeThread *thread)
 {
+	MxVm *vm = (MxVm *)walker;
 	MxStackView *stack = &vm->target->stack;
 	uint64_t address;
 

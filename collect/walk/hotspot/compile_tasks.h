@@ -3,10 +3,8 @@
 
 #include "collect/walk/hotspot/blob.h"
 
-GHashTable *mx_vm_compile_tasks_new(void);
-
 /** As MxRuntimeType's compiled_method. */
-uint32_t mx_vm_compiled_method(MxVm *vm, MxRuntimeThread *thread);
+uint32_t mx_vm_compiled_method(MxRuntimeWalker *walker, MxRuntimeThread *thread);
 
 /** How long ago the first sample saw the new @blob being compiled; 0 if none did. */
 int64_t mx_vm_compile_duration(MxVm *vm, const MxBlob *blob);

@@ -1,8 +1,6 @@
 #include "collect/walk/hotspot/frames.h"
 
-#include "collect/arch/arch.h"
 #include "collect/walk/hotspot/codecache.h"
-#include "collect/walk/hotspot/interpreter.h"
 #include "collect/walk/target/code.h"
 
 #define METHOD_PATIENCE 32

@@ -1,4 +1,4 @@
-#include "collect/walk/hotspot/interpreter.h"
+/* The frames of HotSpot's template interpreter. */
 
 #include "collect/arch/arch.h"
 #include "collect/walk/hotspot/frames.h"

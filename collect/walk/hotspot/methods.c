@@ -1,7 +1,19 @@
 #include "collect/walk/hotspot/methods.h"
 
+#include "collect/system/clock.h"
 #include "collect/walk/hotspot/smap.h"
-#include "collect/walk/hotspot/unloading.h"
+#include "collect/walk/hotspot/vm.h"
+
+/* Tells whether the JVM may have freed methods, which most of its operations don't. */
+#define COUNTER "java.cls.unloadedClasses"
+#define MAX_PERF_DATA_BYTES (32 << 10)
+
+/* What comes before a counter's name in the JVM's performance data. */
+typedef struct {
+	uint32_t size, name_offset, vector_length;
+	uint8_t type, flags, units, variability;
+	uint32_t data_offset;
+} PerfDataEntry;
 
 #define HAS_LINE_TABLE 1
 #define LONG_LINE_ENTRY 0xff
@@ -49,6 +61,63 @@ struct MxJavaMethod {
 	char *names[SYMBOLS];
 	MethodReads reads;
 };
+
+/* 0 under -XX:-UsePerfData. */
+static uint64_t find_counter(const MxVmStructs *structs)
+{
+	uint64_t start = mx_vm_read(structs, MX_VM_PERF_DATA, 0);
+	g_autofree char *data = g_malloc(MAX_PERF_DATA_BYTES);
+	size_t size = mx_memory_read_some(structs->memory, start, data, MAX_PERF_DATA_BYTES);
+	const char *name = memmem(data, size, COUNTER, sizeof(COUNTER));
+	PerfDataEntry entry;
+
+	if (!name || (size_t)(name - data) < sizeof(entry))
+		return 0;
+	memcpy(&entry, name - sizeof(entry), sizeof(entry));
+	return entry.name_offset == sizeof(entry) && entry.type == 'J'
+		       ? start + (name - data) - sizeof(entry) + entry.data_offset
+		       : 0;
+}
+
+/* Once a class has been redefined, its old methods are freed without a sign. */
+static bool read_count(MxVm *vm, uint64_t *count)
+{
+	const MxVmStructs *structs = &vm->structs;
+	bool is_flag = !mx_vm_has(structs, MX_VM_REDEFINITIONS);
+	const struct iovec ranges[] = {
+		mx_memory_range(vm->unloading.counter, MX_WORD),
+		mx_memory_range(
+			mx_vm_where(structs, is_flag ? MX_VM_REDEFINED : MX_VM_REDEFINITIONS),
+			MX_WORD),
+	};
+	uint64_t words[G_N_ELEMENTS(ranges)];
+
+	if (structs->memory->gather(structs->memory, ranges, G_N_ELEMENTS(ranges), words) !=
+	    sizeof(words))
+		return false;
+	*count = words[0];
+	return !(is_flag ? (uint8_t)words[1] : words[1]);
+}
+
+/* A time after which no method that had run by then has been freed. */
+static int64_t vm_last_unloading(MxVm *vm)
+{
+	MxUnloading *unloading = &vm->unloading;
+	const MxRound *round = vm->target->round;
+	uint64_t count;
+
+	if (!unloading->round)
+		unloading->counter = find_counter(&vm->structs);
+	if (unloading->counter && unloading->round != round->number) {
+		if (!read_count(vm, &count))
+			unloading->counter = 0;
+		else if (count != unloading->count)
+			unloading->time = mx_clock_now() - round->origin;
+		unloading->count = unloading->counter ? count : 0;
+	}
+	unloading->round = round->number;
+	return unloading->counter ? MIN(unloading->time, vm->last_operation) : vm->last_operation;
+}
 
 static void free_method(MxJavaMethod *method)
 {
@@ -315,11 +384,11 @@ static MxJavaMethod *enter(MxVm *vm, MxJavaMethod *method)
 	return method;
 }
 
-static MxJavaMethod *find_method(MxVm *vm, uint64_t address)
+MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
 {
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 
-	if (!method || (!is_trusted(vm, method) && method->ran_at <= mx_vm_last_unloading(vm) &&
+	if (!method || (!is_trusted(vm, method) && method->ran_at <= vm_last_unloading(vm) &&
 			!still_holds(vm->structs.memory, &method->reads))) {
 		method = address % MX_WORD ? NULL : read_method(vm, address);
 		if (!method)
@@ -329,11 +398,6 @@ static MxJavaMethod *find_method(MxVm *vm, uint64_t address)
 	method->checked_round = vm->target->round->number;
 	method->asked_at = vm->target->round->time;
 	return enter(vm, method);
-}
-
-const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
-{
-	return find_method(vm, address);
 }
 
 static const MxJavaMethod *try_method(MxVm *vm, uint64_t address)
@@ -352,7 +416,7 @@ const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address)
 	if (vm->target->is_read_only)
 		return try_method(vm, address);
 
-	MxJavaMethod *method = find_method(vm, address);
+	MxJavaMethod *method = mx_vm_method(vm, address);
 
 	if (method)
 		method->ran_at = vm->target->round->time;

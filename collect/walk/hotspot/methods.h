@@ -8,7 +8,7 @@ typedef struct MxJavaMethod MxJavaMethod;
 GHashTable *mx_vm_methods_new(void);
 
 /** The method whose Method is at @address, until the next call; NULL if none is. */
-const MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address);
+MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address);
 
 /** The same for one that the sample at hand is in, and that therefore was loaded at its time. */
 const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address);

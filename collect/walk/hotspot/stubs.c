@@ -7,36 +7,16 @@ typedef struct {
 	uint32_t code_id;
 } Stub;
 
-struct MxStubs {
-	GArray *stubs;
-	uint64_t newest; /* the head of the JVM's list when it was last read whole */
-};
-
-MxStubs *mx_stubs_new(void)
-{
-	MxStubs stubs = { g_array_new(FALSE, FALSE, sizeof(Stub)), 0 };
-
-	return g_memdup2(&stubs, sizeof(stubs));
-}
-
-void mx_stubs_free(MxStubs *stubs)
-{
-	if (!stubs)
-		return;
-	g_array_unref(stubs->stubs);
-	g_free(stubs);
-}
-
 /* StubCodeDesc is not in the exported tables. In 8 it has an index before the addresses. */
 static void read_new_stubs(MxVm *vm)
 {
-	MxStubs *stubs = vm->stubs;
+	GArray *stubs = vm->stubs = vm->stubs ?: g_array_new(FALSE, FALSE, sizeof(Stub));
 	uint64_t head = mx_vm_read(&vm->structs, MX_VM_STUB_LIST, 0), newest = 0;
 	struct {
 		uint64_t next, group, name, rest[3];
 	} desc;
 
-	for (uint64_t at = head; at && at != stubs->newest && stubs->stubs->len < MAX_STUBS;
+	for (uint64_t at = head; at && at != vm->newest_stub && stubs->len < MAX_STUBS;
 	     at = desc.next) {
 		if (!mx_memory_read(vm->structs.memory, at, &desc, sizeof(desc)))
 			break;
@@ -47,15 +27,15 @@ static void read_new_stubs(MxVm *vm)
 		/* The newest has no end while it is being generated. */
 		if (stub.end && !newest)
 			newest = at;
-		g_array_append_val(stubs->stubs, stub);
+		g_array_append_val(stubs, stub);
 	}
-	stubs->newest = newest ?: stubs->newest;
+	vm->newest_stub = newest ?: vm->newest_stub;
 }
 
-static Stub *find_known(const MxStubs *stubs, uint64_t pc)
+static Stub *find_known(const GArray *stubs, uint64_t pc)
 {
-	for (guint i = 0; i < stubs->stubs->len; i++) {
-		Stub *stub = &g_array_index(stubs->stubs, Stub, i);
+	for (guint i = 0; stubs && i < stubs->len; i++) {
+		Stub *stub = &g_array_index(stubs, Stub, i);
 
 		if (stub->start <= pc && pc < stub->end)
 			return stub;

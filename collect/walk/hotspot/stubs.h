@@ -3,8 +3,5 @@
 
 #include "collect/walk/hotspot/vm.h"
 
-MxStubs *mx_stubs_new(void);
-void mx_stubs_free(MxStubs *stubs);
-
 /** Gives the jitmap's id, and the start, of the routine at @pc if there is one. */
 bool mx_stubs_find(MxVm *vm, uint64_t pc, uint32_t *code_id, uint64_t *start);

@@ -5,7 +5,6 @@
 #include "collect/walk/target/target.h"
 
 typedef struct MxCodeCache MxCodeCache;
-typedef struct MxStubs MxStubs;
 typedef struct MxInterpreter MxInterpreter;
 typedef struct MxCompilations MxCompilations;
 typedef struct MxPauses MxPauses;
@@ -57,7 +56,8 @@ typedef struct {
 	uint64_t changed_flag;   /* the entry of the flag that mx has set, or 0 */
 	MxHeapShape heap;
 	MxCodeCache *code_cache;
-	MxStubs *stubs;
+	GArray *stubs;        /* NULL until one is sought */
+	uint64_t newest_stub; /* the head of the JVM's list when it was last read whole */
 	MxInterpreter *interpreter;
 	MxCompilations *compilations;
 	MxPauses *pauses;

@@ -39,3 +39,9 @@ static inline bool mx_jit_entry_fits(const MxJitEntry *entry)
 {
 	return entry->size <= UINT32_MAX && entry->start <= INT64_MAX - entry->size;
 }
+
+/** The MxJitParseFunc of perf maps. */
+void mx_perfmap_parse(MxJitParser *parser, MxCursor *bytes);
+
+/** That of jitdumps. It reports loads and moves, and passes over other records. */
+void mx_jitdump_parse(MxJitParser *parser, MxCursor *bytes);

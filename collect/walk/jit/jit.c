@@ -5,13 +5,32 @@
 #include <unistd.h>
 
 #include "collect/system/clock.h"
-#include "collect/walk/jit/code.h"
+#include "collect/walk/jit/entry.h"
 #include "collect/walk/jit/filesystem.h"
-#include "collect/walk/jit/jitdump.h"
-#include "collect/walk/jit/perfmap.h"
+#include "collect/walk/jit/names.h"
 #include "collect/walk/jit/switch.h"
 #include "collect/walk/jit/tail.h"
 #include "common/base/file.h"
+
+/* Writes the entries of a process's perf maps and jitdumps to its jitmap. */
+#define MX_JIT_MAX_ENTRIES (1 << 21)
+#define MX_JIT_MAX_TEXT (128 << 20)
+
+typedef struct {
+	MxTarget *target;
+	int64_t untimed_at; /* the time for entries that have none */
+	GHashTable *by_index;
+	GStringChunk *names;
+	size_t entries, text_bytes;
+	bool full;
+} MxJitCode;
+
+/* What a move needs to know. */
+typedef struct {
+	uint64_t index; /* the key */
+	const char *name;
+	uint32_t id;
+} Movable;
 
 #define MAX_FILES 64
 /* So that a large file does not keep the recorder from its samples. */
@@ -35,6 +54,71 @@ struct MxJit {
 	MxJitCode code;
 };
 
+static void jit_code_init(MxJitCode *self, MxTarget *target)
+{
+	*self = (MxJitCode){
+		.target = target,
+		.by_index = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
+		.names = g_string_chunk_new(MX_JIT_MAX_NAME),
+	};
+}
+
+static void jit_code_clear(MxJitCode *self)
+{
+	g_hash_table_unref(self->by_index);
+	g_string_chunk_free(self->names);
+}
+
+/* A jitdump may use any clock. Times that are not in this process's life are of another. */
+static bool is_timed(const MxJitCode *self, const MxJitEntry *entry)
+{
+	return entry->time && entry->time >= self->target->born - MX_SECOND &&
+	       entry->time <= mx_clock_now();
+}
+
+static uint32_t record(MxJitCode *self, const MxJitEntry *entry, const char *name, uint32_t old)
+{
+	MxTarget *target = self->target;
+	bool timed = is_timed(self, entry);
+	int64_t time = timed ? MAX(entry->time - target->round->origin, 0) : self->untimed_at;
+
+	self->entries++;
+	self->text_bytes += strlen(name);
+	mx_space_mark_generated(target->space, entry->start);
+	if (old)
+		mx_jitmap_end_code(target->jitmap, old, time);
+	return mx_jitmap_add_code(target->jitmap,
+				  (MxCodeRecord){ .time = time,
+						  .type = timed ? MX_CODE_NAMED : MX_CODE_LISTED,
+						  .start = entry->start,
+						  .size = entry->size,
+						  .name = name });
+}
+
+/* An MxJitEntryFunc, whose @context is an MxJitCode. */
+static void jit_code_add(const MxJitEntry *entry, void *context)
+{
+	MxJitCode *self = context;
+
+	self->full = self->entries >= MX_JIT_MAX_ENTRIES || self->text_bytes >= MX_JIT_MAX_TEXT;
+	if (self->full)
+		return;
+	if (entry->moved) {
+		Movable *code = g_hash_table_lookup(self->by_index, &entry->index);
+
+		if (code)
+			code->id = record(self, entry, code->name, code->id);
+		return;
+	}
+	g_autofree char *name = mx_jit_function_name(entry->name);
+	Movable code = { .index = entry->index, .id = record(self, entry, name, 0) };
+
+	if (entry->indexed) {
+		code.name = g_string_chunk_insert_const(self->names, name);
+		g_hash_table_add(self->by_index, g_memdup2(&code, sizeof(code)));
+	}
+}
+
 MxJit *mx_jit_new(MxTarget *target)
 {
 	return g_memdup2(&(MxJit){ .target = target }, sizeof(MxJit));
@@ -52,7 +136,7 @@ static void wake(MxJit *jit)
 	jit->born = target->born + mx_clock_read(CLOCK_REALTIME) - mx_clock_now() - CLOCK_SLACK;
 	g_snprintf(jit->map_name, sizeof(jit->map_name), "perf-%d.map", jit->files.pid);
 	jit->tails = g_ptr_array_new_with_free_func((GDestroyNotify)mx_jit_tail_free);
-	mx_jit_code_init(&jit->code, target);
+	jit_code_init(&jit->code, target);
 }
 
 static bool is_followed(const MxJit *jit, const struct stat *status)
@@ -86,7 +170,7 @@ static void follow(MxJit *jit, int directory, const char *name, MxJitParseFunc p
 		jit->refused = status.st_ino;
 		return;
 	}
-	MxJitTail *tail = mx_jit_tail_new(fd, parse, mx_jit_code_add, &jit->code);
+	MxJitTail *tail = mx_jit_tail_new(fd, parse, jit_code_add, &jit->code);
 
 	g_ptr_array_add(jit->tails, tail);
 	if (mx_jit_file_time(&tail->status) < jit->born)
@@ -236,7 +320,7 @@ void mx_jit_free(MxJit *jit)
 			remove_file(jit, jit->files.tmp, jit->map_name);
 			remove_leftovers(jit);
 		}
-		mx_jit_code_clear(&jit->code);
+		jit_code_clear(&jit->code);
 		g_ptr_array_unref(jit->tails);
 		mx_jit_filesystem_clear(&jit->files);
 	}

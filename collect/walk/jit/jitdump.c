@@ -1,4 +1,5 @@
-#include "collect/walk/jit/jitdump.h"
+/* jit-PID.dump: the binary format that the Linux sources specify in jitdump-specification.txt. */
+#include "collect/walk/jit/entry.h"
 
 #include <glib.h>
 

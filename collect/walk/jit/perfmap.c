@@ -1,4 +1,5 @@
-#include "collect/walk/jit/perfmap.h"
+/* perf-PID.map: lines of `START SIZE NAME`, with the numbers in hexadecimal. */
+#include "collect/walk/jit/entry.h"
 
 #include <glib.h>
 

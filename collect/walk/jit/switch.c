@@ -133,11 +133,6 @@ void mx_jit_switch_init(MxJitSwitch *self, char **command)
 	self->helper = here.helper;
 }
 
-void mx_jit_switch_clear(MxJitSwitch *self)
-{
-	g_clear_pointer(&self->setting, g_free);
-}
-
 bool mx_jit_switch_drives(const MxJitSwitch *self, const MxJitRuntime *runtime, pid_t pid)
 {
 	if (!runtime || runtime != self->runtime)

@@ -22,14 +22,13 @@ typedef struct {
 /** What was done for one recording. Starts zeroed, which means nothing. */
 typedef struct MxJitSwitch {
 	const MxJitRuntime *runtime;
-	char *setting;        /* `VARIABLE=VALUE` for the program's environment, or NULL */
+	char *setting;        /* `VARIABLE=VALUE` for the program, or NULL; free with g_free() */
 	const char *helper;   /* another such, or NULL */
 	unsigned warned_mask; /* the runtimes that the user has been told about */
 } MxJitSwitch;
 
 /** Chooses a setting if @command, or its #! interpreter, is a runtime and that does no harm. */
 void mx_jit_switch_init(MxJitSwitch *self, char **command);
-void mx_jit_switch_clear(MxJitSwitch *self);
 
 /** Whether the process @pid, which runs @runtime, has nothing but the setting to make it write. */
 bool mx_jit_switch_drives(const MxJitSwitch *self, const MxJitRuntime *runtime, pid_t pid);

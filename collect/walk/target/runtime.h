@@ -1,4 +1,4 @@
-/* What a language runtime adds to the native walker. A new one is a row in target.c. */
+/* What a language runtime adds to the native walker. A new one is a row in walker.c. */
 #pragma once
 
 #include "collect/walk/target/space.h"
@@ -66,3 +66,5 @@ struct MxRuntimeType {
 	/** Also undoes what was changed in a process that runs on. */
 	void (*free)(MxRuntimeWalker *walker);
 };
+
+extern const MxRuntimeType mx_runtime_hotspot, mx_runtime_cpython;

@@ -43,7 +43,7 @@ struct MxTarget {
 	uint64_t walked_round;
 	uint64_t map_changes;
 	MxMappedObjects *objects; /* NULL until something is mapped */
-	bool knows_former_files;  /* see moved.h */
+	bool knows_former_files;  /* has read /proc/PID/maps for text that has moved */
 
 	/* A read-only copy walks on another thread, and so must change nothing shared. */
 	bool is_read_only, gave_up;

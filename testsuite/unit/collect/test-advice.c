@@ -1,5 +1,5 @@
 /* The advice for settings that a test can't make. */
-#include "collect/doctor/advice.h"
+#include "collect/doctor/examine.h"
 
 static const MxFindings ordinary = { .perf = true,
 				     .ptrace = true,

@@ -2,8 +2,8 @@
 #include "collect/walk/cpython/chain.h"
 #include "collect/walk/cpython/code.h"
 #include "collect/walk/cpython/lines.h"
+#include "collect/walk/cpython/objects.h"
 #include "collect/walk/cpython/states.h"
-#include "collect/walk/cpython/threading.h"
 
 #define BASE UINT64_C(0x100000)
 #define WORDS 2048

@@ -2,9 +2,8 @@
 #include <inttypes.h>
 #include <unistd.h>
 
-#include "collect/walk/jit/jitdump.h"
+#include "collect/walk/jit/entry.h"
 #include "collect/walk/jit/names.h"
-#include "collect/walk/jit/perfmap.h"
 #include "collect/walk/jit/tail.h"
 #include "common/base/file.h"
 

@@ -1,3 +1,0 @@
-libmxcollect_a_SOURCES += \
-	collect/arch/arch.h \
-	collect/arch/frame_rule.c
