@@ -10,8 +10,8 @@
 #include "common/base/create.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
-#include "common/format/provenance.h"
 #include "common/format/layout.h"
+#include "common/format/provenance.h"
 
 static char *expand(const char *pattern, pid_t pid)
 {

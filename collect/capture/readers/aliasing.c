@@ -18,7 +18,7 @@
 
 typedef struct {
 	uint64_t start, end;
-} CodeRange;
+} TextRange;
 
 typedef struct {
 	uint64_t fingerprint;
@@ -68,7 +68,7 @@ static guint search(const GArray *ranges, uint64_t address)
 	while (low < high) {
 		guint middle = low + (high - low) / 2;
 
-		if (g_array_index(ranges, CodeRange, middle).end <= address)
+		if (g_array_index(ranges, TextRange, middle).end <= address)
 			low = middle + 1;
 		else
 			high = middle;
@@ -77,15 +77,15 @@ static guint search(const GArray *ranges, uint64_t address)
 }
 
 /* Readers may have the old array, so it is replaced. */
-static void add_code(MxAliasing *aliasing, void *pid, CodeRange range)
+static void add_code(MxAliasing *aliasing, void *pid, TextRange range)
 {
 	GArray *old = g_hash_table_lookup(aliasing->code, pid);
-	GArray *ranges = old ? g_array_copy(old) : g_array_new(FALSE, FALSE, sizeof(CodeRange));
+	GArray *ranges = old ? g_array_copy(old) : g_array_new(FALSE, FALSE, sizeof(TextRange));
 	guint index = search(ranges, range.start);
 
-	while (index < ranges->len && g_array_index(ranges, CodeRange, index).start <= range.end) {
-		range.start = MIN(range.start, g_array_index(ranges, CodeRange, index).start);
-		range.end = MAX(range.end, g_array_index(ranges, CodeRange, index).end);
+	while (index < ranges->len && g_array_index(ranges, TextRange, index).start <= range.end) {
+		range.start = MIN(range.start, g_array_index(ranges, TextRange, index).start);
+		range.end = MAX(range.end, g_array_index(ranges, TextRange, index).end);
 		g_array_remove_index(ranges, index);
 	}
 	g_hash_table_insert(aliasing->code, pid, g_array_insert_val(ranges, index, range));
@@ -99,7 +99,7 @@ void mx_aliasing_follow(MxAliasing *aliasing, const MxEvent *event)
 
 	if (event->kind == MX_EVENT_MAP)
 		add_code(aliasing, pid,
-			 (CodeRange){ event->map->start, event->map->start + event->map->size });
+			 (TextRange){ event->map->start, event->map->start + event->map->size });
 	else if (event->kind == MX_EVENT_FORK && event->pid == event->tid && inherited)
 		g_hash_table_insert(aliasing->code, pid, g_array_ref(inherited));
 	if (event->kind != MX_EVENT_EXIT && event->kind != MX_EVENT_EXEC)
@@ -116,13 +116,13 @@ static ThreadCounts *find_thread(const MxAliasing *aliasing, pid_t tid)
 
 static uint64_t hash_returns(const GArray *code, const uint64_t *words, size_t count)
 {
-	uint64_t lowest = g_array_index(code, CodeRange, 0).start, hash = 1;
+	uint64_t lowest = g_array_index(code, TextRange, 0).start, hash = 1;
 
 	for (size_t depth = 1; depth <= count; depth++) {
 		uint64_t word = words[count - depth];
 		guint index = word < lowest ? code->len : search(code, word);
 
-		if (index < code->len && g_array_index(code, CodeRange, index).start <= word)
+		if (index < code->len && g_array_index(code, TextRange, index).start <= word)
 			hash = (hash + (word ^ depth << 48)) * UINT64_C(0x9e3779b97f4a7c15);
 	}
 	return hash | 1;
