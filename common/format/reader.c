@@ -272,8 +272,8 @@ static uint64_t count_later_records(const MxChunkFile *file)
 }
 
 /*
- * Every record has a time or an id, so no two chunks of a sound stream are the same. Most end later
- * than all before them, and so need not be looked up.
+ * Every record has a time or an id, so two chunks of a sound stream are the same only if they are
+ * of one instant. Most end later than all before them, and so need not be looked up.
  */
 static bool is_repeated(MxReader *reader, const MxChunkHeader *header, bool is_latest)
 {
@@ -317,7 +317,11 @@ static bool read_chunks(MxReader *reader, const char *path, MxChunkFile *file, c
 			return mx_fail(to->error, MX_ERROR_CORRUPT,
 				       "%s has more records than the limit of %d", path,
 				       MX_MAX_STREAM_RECORDS);
-		if (is_repeated(reader, &header, last_time > health->last_time)) {
+		/* An idle thread may be charged the same remainder twice, at its last active time.
+		 */
+		bool may_recur = header.first_time == header.last_time && !health->repeated_bytes;
+
+		if (is_repeated(reader, &header, last_time > health->last_time) && !may_recur) {
 			health->repeated_bytes += sizeof(header) + header.packed_size;
 			continue;
 		}

@@ -137,3 +137,15 @@ opens() {
 	run -1 --separate-stderr mx display -functions b.er
 	contains "$stderr" 'it has 3 processes, but only 2 were recorded'
 }
+
+@test "two like charges at one instant are no damage" {
+	synthesize a.er <<-'END'
+		process 1 app
+		thread 1 0 main
+		raw samples sample 5000000 0 1000000 0 0
+		flush
+		raw samples sample 5000000 0 1000000 0 0
+		end 10
+	END
+	selects 2
+}
