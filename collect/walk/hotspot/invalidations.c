@@ -1,5 +1,6 @@
 #include "collect/walk/hotspot/invalidations.h"
 
+#include "collect/system/clock.h"
 #include "collect/walk/hotspot/codecache.h"
 #include "collect/walk/hotspot/eventlog.h"
 #include "common/base/units.h"
@@ -19,12 +20,14 @@ typedef struct {
 
 typedef struct {
 	int64_t time;
+	int64_t seen; /* by mx, which may be late for both a trap and its invalidation */
 	char reason[48];
 } Trap;
 
 typedef struct {
 	MxCompilation compilation;
-	int64_t time;
+	int64_t time; /* of its round */
+	int64_t seen;
 	uint64_t round;
 	bool replaced;
 } Waiting;
@@ -54,6 +57,12 @@ MxInvalidations *mx_invalidations_new(MxVm *vm, MxSuspectFunc suspect)
 				.traps = g_hash_table_new_full(NULL, NULL, NULL, g_free) };
 
 	return g_memdup2(&all, sizeof(all));
+}
+
+/* mx may be held up within a round, whose time is then too early. */
+static int64_t now(const MxInvalidations *all)
+{
+	return mx_clock_now() - all->vm->target->round->origin;
 }
 
 /* Nothing replaces the top tier's code. */
@@ -119,7 +128,7 @@ void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation
 {
 	const MxRound *round = all->vm->target->round;
 	History *history = history_of(all, compilation);
-	Waiting waiting = { *compilation, round->time, round->number, false };
+	Waiting waiting = { *compilation, round->time, now(all), round->number, false };
 
 	for (uint32_t tier = 1; tier <= MX_TOP_TIER; tier++)
 		waiting.replaced |= replaces(history->latest_id[tier], tier, compilation);
@@ -138,8 +147,8 @@ static void record(MxInvalidations *all, int64_t before)
 
 		g_hash_table_steal_extended(all->traps, GUINT_TO_POINTER(invalidation.code), NULL,
 					    (void **)&trap);
-		if (trap && waiting->time - trap->time < PATIENCE) {
-			invalidation.time = MIN(trap->time, waiting->time);
+		if (trap && waiting->seen - trap->seen < PATIENCE) {
+			invalidation.time = MIN(trap->time, waiting->seen);
 			invalidation.reason = trap->reason;
 		} else if (waiting->replaced) {
 			invalidation.cause = MX_INVALID_REPLACED;
@@ -165,7 +174,7 @@ static void take_trap(void *context, int64_t time, const char *text)
 	MxBlob *blob = pc && time >= 0 ? mx_code_cache_blob(all->vm,
 							    strtoull(pc + strlen(" pc="), NULL, 16))
 				       : NULL;
-	Trap trap = { time, "" };
+	Trap trap = { time, now(all), "" };
 
 	if (!blob || !blob->is_method)
 		return;
@@ -178,7 +187,7 @@ static void take_trap(void *context, int64_t time, const char *text)
 
 static gboolean is_harmless(G_GNUC_UNUSED void *code, void *trap, void *vm)
 {
-	return ((Trap *)trap)->time < ((MxVm *)vm)->target->round->time - MX_SECOND;
+	return ((Trap *)trap)->seen < ((MxVm *)vm)->target->round->time - MX_SECOND;
 }
 
 bool mx_invalidations_poll(MxInvalidations *all)
@@ -187,6 +196,9 @@ bool mx_invalidations_poll(MxInvalidations *all)
 		g_hash_table_foreach_remove(all->traps, is_harmless, all->vm);
 		all->traps_to_sweep_at = 2 * g_hash_table_size(all->traps);
 	}
+	bool has_all_traps =
+		!all->trap_log || mx_event_log_read(all->vm, all->trap_log, take_trap, all);
+
 	record(all, all->vm->target->round->time - PATIENCE);
-	return !all->trap_log || mx_event_log_read(all->vm, all->trap_log, take_trap, all);
+	return has_all_traps;
 }

@@ -38,18 +38,30 @@ climbs_tiers() {
 
 deoptimizes() {
 	local from to
-	record -Xbatch Surprise
+	record -Xbatch Surprise "$@"
 	from="$(since_start before) - 0.05" to="$(since_start after) + 0.05"
 	satisfies "any(.rows[]; (.name | startswith(\"Surprise.step\")) and .tier == 4 and .trap != null and
 		.invalidated > $from and .invalidated < $to)" -deoptimizations
 	satisfies "[.rows[] | select(.end > $from and .start < $to).deoptimizations] |
 		add > 0" -warmup 20ms
+}
+
+deoptimizes_and_adds_up() {
+	deoptimizes
 	near "$(report '[.rows[].cpu] | add' -warmup)" "$(total java.er)" 0.000001
 	satisfies '[.rows[].compilers] | add > 0' -warmup
 }
 
 @test "a forced deoptimisation shows at its time" {
-	on_each_jdk deoptimizes
+	on_each_jdk deoptimizes_and_adds_up
+}
+
+deoptimizes_unwatched() {
+	deoptimizes late
+}
+
+@test "so it does if mx comes late" {
+	on_newest_jdk deoptimizes_unwatched
 }
 
 tells_work_apart() {
