@@ -1,6 +1,7 @@
 /* The reports that list what there is to select from. */
 #include "display/analysis/select/ranges.h"
 #include "display/commands/command.h"
+#include "display/query/scan.h"
 #include "display/query/visibility.h"
 #include "display/table/groups.h"
 
@@ -45,11 +46,14 @@ static MxTable *list_experiments(const MxCall *call, const ExperimentList *list,
 	return table;
 }
 
-static MxTable *report_selectable(MxCall *call, G_GNUC_UNUSED GError **error)
+static MxTable *report_selectable(MxCall *call, GError **error)
 {
 	const MxSelectable *what = call->command->data;
 	const MxCondition *selected = mx_analysis_selected(call->analysis, what->command);
 
+	/* Where some CPUs were offline, only the samples tell how far the others' numbers go. */
+	if (what == &mx_selectable_cpus && !mx_scan_rest(call->analysis, error))
+		return NULL;
 	return list_experiments(call,
 				&(ExperimentList){ "Exp", "total", "Total", what->count, false },
 				selected ? selected->text : "all");

@@ -1,6 +1,7 @@
 #include "display/shell/load.h"
 
 #include "display/load/load.h"
+#include "display/query/scan.h"
 #include "display/shell/message.h"
 #include "display/source/trust.h"
 
@@ -57,11 +58,17 @@ void mx_shell_state_losses(MxShell *shell)
 }
 
 /* What was said when it was first opened is not said again. */
-static void skip_known_losses(MxExperiment *experiment, const MxExperiment *known)
+static void skip_known_losses(const MxAnalysis *analysis, MxExperiment *experiment,
+			      const MxExperiment *known)
 {
-	if (known)
-		experiment->stated_warnings = experiment->warnings->len;
-	if (known && known->damage->len)
+	if (!known)
+		return;
+	/* Only the samples tell of some. */
+	if (known->damage->len > experiment->damage->len ||
+	    known->warnings->len > experiment->warnings->len)
+		mx_scan_rest(analysis, NULL);
+	experiment->stated_warnings = experiment->warnings->len;
+	if (known->damage->len)
 		experiment->stated_damage = experiment->damage->len;
 }
 
@@ -81,7 +88,7 @@ bool mx_shell_load(MxShell *shell, const GArray *wanted, MxChange change, GError
 
 	shell->analysis = mx_analysis_new(profile);
 	for (guint i = 0; i < wanted->len; i++)
-		skip_known_losses(profile->experiments->pdata[i],
+		skip_known_losses(shell->analysis, profile->experiments->pdata[i],
 				  g_array_index(wanted, MxWanted, i).known);
 	mx_shell_state_losses(shell);
 	g_hash_table_remove_all(shell->warned);

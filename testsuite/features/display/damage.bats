@@ -66,6 +66,14 @@ opens() {
 	contains "$output" '1 of 2 samples are missing'
 }
 
+@test "damage in a chunk is not stated again when another experiment is opened" {
+	two_chunks
+	cp -r a.er sound.er
+	flip "$samples" 45
+	run -1 --separate-stderr mx display -functions -add_exp sound.er -functions a.er
+	equal "$(grep -c 'are corrupt' <<<"$stderr")" 1
+}
+
 @test "stacks whose callers are gone are truncated" {
 	two_chunks
 	flip a.er/processes/1/stacks 45

@@ -203,6 +203,7 @@ spoil_other_chunks() {
 	END
 	selects 2 -cpu_select 5
 	refuses 'numbered 0 to 5' -cpu_select 6 -functions a.er
+	yields '.rows[0].total' -cpu_list a.er <<<6
 }
 
 @test "a slice notices samples that are missing without a trace" {
