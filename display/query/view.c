@@ -52,12 +52,14 @@ static void start_mapping(MxView *view)
 	view->is_full = false;
 	view->tree = mx_tree_new();
 	view->objects = g_array_new(FALSE, TRUE, sizeof(uint32_t));
-	view->nodes = mx_pages_make_huge(g_new0(uint32_t, recorded->stacks->len));
+	view->nodes = g_new0(uint32_t, recorded->stacks->len);
 	view->frames = g_new0(ShownFrame, recorded->frames->len);
 	view->items = g_array_new(FALSE, FALSE, sizeof(uint32_t));
 	view->pending = g_array_new(FALSE, FALSE, sizeof(uint32_t));
+	/* Pages that are not written cost nothing, and a slice needs few. */
 	for (guint i = 0; i < recorded->frames->len; i++)
-		view->frames[i].in_kernel = mx_frame(recorded, i)->type == MX_FRAME_KERNEL;
+		if (mx_frame(recorded, i)->type == MX_FRAME_KERNEL)
+			view->frames[i].in_kernel = true;
 }
 
 static void free_mapping(MxView *view)
@@ -347,6 +349,7 @@ bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt,
 
 	if (view->is_full)
 		return true;
+	mx_pages_make_huge(view->nodes);
 	for (uint32_t at = recorded->stacks->len; (at = mx_bits_below(stacks, at));)
 		if (!view->nodes[at] && needs_caller(view, at))
 			mx_bits_add(stacks, mx_stack(recorded, at)->parent);
