@@ -44,7 +44,7 @@ static int compare_starts(const void *a, const void *b)
 bool mx_clocks_align(const GPtrArray *experiments, MxAlignment alignment, GError **error)
 {
 	g_autoptr(GArray) lifetimes = g_array_new(FALSE, FALSE, sizeof(Lifetime));
-	Lifetime job = { .end = -1 };
+	Lifetime job = { 0 };
 
 	if (alignment == MX_ALIGN_OFF || experiments->len < 2)
 		return true;
@@ -54,7 +54,7 @@ bool mx_clocks_align(const GPtrArray *experiments, MxAlignment alignment, GError
 	for (guint i = 0; i < lifetimes->len; i++) {
 		const Lifetime *each = &g_array_index(lifetimes, Lifetime, i);
 
-		if (each->start > job.end)
+		if (!i || each->start > job.end)
 			job = *each;
 		job.end = MAX(job.end, each->end);
 		if (each->start - job.start > MAX_SHIFT)

@@ -16,5 +16,6 @@ typedef struct {
 /** For @count experiments, on standard error if that is a terminal. */
 MxProgress mx_progress_new(unsigned count);
 
-/** Shows how much of @experiment has been read, if it is time to. NULL erases the bar. */
-void mx_progress_show(const MxExperiment *experiment, void *progress);
+/** Shows how much of @experiment has been read, if it is time to. NULL erases the bar of @context.
+ */
+void mx_progress_show(const MxExperiment *experiment, void *context);

@@ -157,3 +157,14 @@ opens() {
 	END
 	selects 2
 }
+
+@test "a note says by its topic, or in the first release by its words, that wakeups are missing" {
+	local note
+	for note in "'in other words' 1" "'which thread woke which was not recorded: that takes root'"; do
+		rm -rf a.er
+		printf '%s\n' 'event waitlock Lock ns' "raw log note 0 0 0 $note" 'end 1' | synthesize a.er
+		refuses 'no wakeups were recorded' -wakeups a.er
+	done
+	printf '%s\n' 'event waitlock Lock ns' "raw log note 0 0 0 'in other words'" 'end 1' | synthesize b.er
+	run -0 mx display -wakeups b.er
+}
