@@ -142,8 +142,16 @@ spoil_other_chunks() {
 	mx display -script slice.mx a.er
 	diff -u whole slice
 	rm slice
+	# The keys stay open until the end, since 'script' can hang if its input closes early.
+	mkfifo keys
 	TERM=dumb INPUTRC=/dev/null SHELL=/bin/sh script -qefc 'exec mx display a.er' /dev/null \
-		< <(cat slice.mx && echo quit) >screen 3>&-
+		<keys >screen 2>&1 3>&- &
+	started $!
+	exec 7>keys
+	eventually grep -qF 'mx) ' screen
+	cat slice.mx - <<<quit >&7
+	wait $!
+	exec 7>&-
 	diff -u whole slice
 	lacks "$(<screen)" damaged
 
