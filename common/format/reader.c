@@ -297,6 +297,7 @@ static Outcome take_chunk(MxReader *reader, MxChunkFile *file, const MxChunkHead
 	/* Room is made for the records that are listed, and each takes at least a byte. */
 	if (!is_plausible(header) || header->records > header->size)
 		return CHUNK_DAMAGED;
+	g_assert(to->note);
 	to->note(header, file->next - header->packed_size - sizeof(*header), to->context);
 	return CHUNK_READ;
 }
