@@ -178,7 +178,7 @@ static Exports list_exports(const MxLinkTables *dynamic)
 	Exports exports = { 0 };
 	MxFamily family;
 
-	for (size_t i = 1; i < dynamic->symbol_count; i++) {
+	for (size_t i = 1; dynamic->symbols && i < dynamic->symbol_count; i++) {
 		const Elf64_Sym *symbol = &dynamic->symbols[i];
 		const MxSignature *signature =
 			mx_signature_find(dynamic->names + symbol->st_name, &family);
@@ -224,7 +224,7 @@ static void divert_symbols(const MxLinkTables *dynamic, unsigned families)
 {
 	MxFamily family;
 
-	for (size_t i = 1; families && i < dynamic->symbol_count; i++) {
+	for (size_t i = 1; families && dynamic->symbols && i < dynamic->symbol_count; i++) {
 		Elf64_Sym *symbol = &dynamic->symbols[i];
 		const MxSignature *signature =
 			mx_signature_find(dynamic->names + symbol->st_name, &family);
@@ -270,8 +270,9 @@ static int rebind(struct dl_phdr_info *object, size_t size, void *context)
 
 	(void)size;
 	for (int table = 0; table < 2; table++) {
-		for (size_t i = 0; i < dynamic.relocations[table].count; i++) {
-			const Elf64_Rela *entry = &dynamic.relocations[table].entries[i];
+		const Elf64_Rela *entry = dynamic.relocations[table].entries;
+
+		for (size_t i = 0; entry && i < dynamic.relocations[table].count; i++, entry++) {
 			uintptr_t *slot = (uintptr_t *)(object->dlpi_addr + entry->r_offset);
 			bool is_pointer =
 				ELF64_R_SYM(entry->r_info) && entry->r_offset % sizeof(*slot) == 0;
