@@ -70,6 +70,7 @@ rejects() {
 @test "chance is allowed for, up to one run in a million" {
 	# The tails are 2^-21 and 22 times that.
 	has_proportion 1 21 50
+	has_proportion 704.0000000000017 704.0000000000017 '>=100'
 	rejects 'too few to be chance' has_proportion 0 22 50
 	rejects 'too many to be chance' has_proportion 22 22 50
 	# Poisson's for a mean of 1 are 1.1e-6 and 1.1e-7, far beyond five standard errors.
