@@ -12,13 +12,18 @@
 #define DEFAULT_SITES 8
 #define SMALLEST_PART 200
 
+/* A thread that is renamed can be in several pools. Its samples are scanned together. */
+typedef struct {
+	int64_t count;
+	const MxThread *latest;
+} PoolMembers;
+
 typedef struct {
 	MxAnalysis *analysis;
 	MxGrouping *pools;
 	MxWaitSites *sites;
 	MxTree *places;  /* paths of a function, its call and a label */
-	GArray *members; /* int64_t, by pool: how many threads */
-	bool *counted;   /* by thread */
+	GArray *members; /* PoolMembers, by pool */
 	unsigned cpu, wait;
 	const MxTally *tally; /* by pool and place; a pool's own is its CPU time */
 	MxListing listing;
@@ -37,13 +42,13 @@ static uint32_t path_of(const MxThread *thread, const MxSample *sample, MxTree *
 
 	if (!pool)
 		return 0;
-	if (!self->counted[thread->index])
-		g_array_index(g_array_set_size(self->members, self->pools->groups->len), int64_t,
-			      pool->item)++;
-	self->counted[thread->index] = true;
+	if (pool->item >= self->members->len)
+		g_array_set_size(self->members, pool->item + 1);
 
+	PoolMembers *members = &g_array_index(self->members, PoolMembers, pool->item);
 	uint32_t path = mx_tree_child(paths, 0, pool->item);
 
+	*members = (PoolMembers){ members->count + (members->latest != thread), thread };
 	if (!waits)
 		return path;
 
@@ -109,9 +114,10 @@ static void add_row(WaitReport *self, const MxEntry *entry, const MxEntry *pool,
 			table, life > 0 ? 100 * (double)entry->inclusive[self->wait] / life : NAN);
 	mx_table_add_text(table, name);
 	mx_table_add_number(table, style.level - 1);
-	mx_table_add_number(table, pool->node && one_side
-					   ? g_array_index(self->members, int64_t, pool->item)
-					   : MX_NO_NUMBER);
+	mx_table_add_number(table,
+			    pool->node && one_side
+				    ? g_array_index(self->members, PoolMembers, pool->item).count
+				    : MX_NO_NUMBER);
 	for (int i = 0; i < 4; i++)
 		mx_table_add_text(table, fields[i]);
 }
@@ -164,7 +170,7 @@ static void add_pool(WaitReport *self, const MxEntry *pool, bool has_sibling)
 {
 	const char *fields[4] = { mx_grouping_group(self->pools, pool->item)->name };
 	int64_t members = self->tally->sides.count == 1
-				  ? g_array_index(self->members, int64_t, pool->item)
+				  ? g_array_index(self->members, PoolMembers, pool->item).count
 				  : 1;
 	g_autofree char *name =
 		g_strdup_printf("%s (%" G_GINT64_FORMAT " threads)", fields[0], members);
@@ -251,14 +257,12 @@ static MxTable *report_waits(MxCall *call, GError **error)
 
 	g_autoptr(MxWaitSites) sites = mx_wait_sites_new(analysis);
 	g_autoptr(MxTree) places = mx_tree_new();
-	g_autoptr(GArray) members = g_array_new(FALSE, TRUE, sizeof(int64_t));
-	g_autofree bool *counted = g_new0(bool, profile->threads->len + 1);
+	g_autoptr(GArray) members = g_array_new(FALSE, TRUE, sizeof(PoolMembers));
 	WaitReport self = { analysis,
 			    pools,
 			    sites,
 			    places,
 			    members,
-			    counted,
 			    mx_profile_cpu_event(profile),
 			    .wait = mx_profile_wait_event(profile) };
 	g_autoptr(MxTally) tally = mx_query_paths(analysis, path_of, &self, error);

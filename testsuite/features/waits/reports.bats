@@ -121,6 +121,18 @@ cells() {
 	refuses 'expected LABEL beside LNAME' -filters 'LEAF IN LNAME("x")' -functions a.er
 }
 
+@test "a renamed thread is a member of each of its pools" {
+	{
+		relay
+		for i in 4 5; do
+			printf '%s\n' "thread $i 60 early" 'event waitlock' 'sample 100 10 -1 work' 'sample 600 10 -1 work' \
+				"raw events thread_name 500000000 $i late pool parent 1"
+		done
+		echo end 1000
+	} | synthesize b.er
+	says '.rows[] | select(.depth == 1) | "\(.pool) \(.threads)"' -thread_select 4-5 -waits b.er <<<$'early 2\nlate 2'
+}
+
 @test "waits names the program's own function, and a pool of idle threads comes last" {
 	{
 		relay
