@@ -1,4 +1,5 @@
 libmxcommon_a_SOURCES = \
+	common/base/array.h \
 	common/base/create.c common/base/create.h \
 	common/base/cursor.h \
 	common/base/error.c common/base/error.h \

@@ -1,5 +1,6 @@
 #include "display/invocation.h"
 
+#include "common/base/array.h"
 #include "display/shell/message.h"
 
 static bool take_statement(MxInvocation *self, char ***words)
@@ -18,10 +19,9 @@ static bool take_statement(MxInvocation *self, char ***words)
 
 bool mx_invocation_read(MxInvocation *self, char **words)
 {
-	self->statements = g_array_new(FALSE, FALSE, sizeof(MxStatement));
+	self->statements = mx_array_new(sizeof(MxStatement), (GDestroyNotify)mx_statement_clear);
 	self->words = g_ptr_array_new_null_terminated(1, NULL, TRUE);
 	self->paths = g_ptr_array_new_null_terminated(1, NULL, TRUE);
-	g_array_set_clear_func(self->statements, (GDestroyNotify)mx_statement_clear);
 	for (bool only_paths = false; *words;) {
 		if (only_paths || **words != '-') {
 			g_ptr_array_add(self->paths, *words++);

@@ -3,6 +3,7 @@
 
 #include <stdlib.h>
 
+#include "common/base/array.h"
 #include "common/base/error.h"
 #include "common/elf/image.h"
 #include "display/invocation.h"
@@ -104,11 +105,11 @@ int mx_display_src_main(char **words)
 		return MX_STATUS_USAGE;
 	}
 	g_autofree char **options = g_memdup2(words, count * sizeof(*words));
-	g_autoptr(GArray) statements = g_array_new(FALSE, FALSE, sizeof(MxStatement));
+	g_autoptr(GArray) statements =
+		mx_array_new(sizeof(MxStatement), (GDestroyNotify)mx_statement_clear);
 	g_autoptr(GError) error = NULL;
 
 	options[count - 1] = NULL;
-	g_array_set_clear_func(statements, (GDestroyNotify)mx_statement_clear);
 	if (!read_options(options, statements))
 		return MX_STATUS_USAGE;
 

@@ -1,5 +1,6 @@
 /* The time, frequency and throttling of each CPU, and the scheduler's counts. */
 #include "collect/platform/topology.h"
+#include "common/base/array.h"
 #include "common/base/file.h"
 
 #define STATES (MX_QUANTITY_CPU_STEAL - MX_QUANTITY_CPU_USER + 1)
@@ -35,8 +36,7 @@ static void open_cpus(void *state, MxMonitor *monitor)
 	Cpus *self = state;
 
 	self->stat = mx_monitor_open(monitor, "stat", MX_QUANTITY_CPU_USER, MX_QUANTITY_INTERRUPTS);
-	self->cpus = g_array_new(FALSE, TRUE, sizeof(Cpu));
-	g_array_set_clear_func(self->cpus, close_files);
+	self->cpus = mx_array_new(sizeof(Cpu), close_files);
 	mx_monitor_lack(monitor, MX_QUANTITY_CPU_FREQUENCY, MX_QUANTITY_CPU_FREQUENCY,
 			"the machine has no cpufreq driver");
 	mx_monitor_lack(monitor, MX_QUANTITY_CPU_THROTTLES, MX_QUANTITY_CPU_THROTTLES,

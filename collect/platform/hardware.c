@@ -11,6 +11,7 @@
 
 #include "collect/platform/source.h"
 #include "collect/system/sysfs.h"
+#include "common/base/array.h"
 #include "common/base/file.h"
 
 /* The events that the kernel describes under /sys/bus/event_source/devices. */
@@ -134,8 +135,7 @@ static void open_hardware(void *state, G_GNUC_UNUSED MxMonitor *monitor)
 {
 	Hardware *self = state;
 
-	self->groups = g_array_new(FALSE, FALSE, sizeof(Group));
-	g_array_set_clear_func(self->groups, close_group);
+	self->groups = mx_array_new(sizeof(Group), close_group);
 	self->sums = g_ptr_array_new_with_free_func(g_free);
 }
 

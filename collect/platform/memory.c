@@ -1,5 +1,6 @@
 /* Memory and swap, of the machine and of each NUMA node, and paging. */
 #include "collect/platform/source.h"
+#include "common/base/array.h"
 #include "common/base/file.h"
 
 typedef struct {
@@ -47,8 +48,7 @@ static void open_memory(void *state, MxMonitor *monitor)
 					MX_QUANTITY_MEMORY_DIRTY);
 	self->vmstat =
 		mx_monitor_open(monitor, "vmstat", MX_QUANTITY_FAULTS, MX_QUANTITY_OOM_KILLS);
-	self->nodes = g_array_new(FALSE, FALSE, sizeof(NumaNode));
-	g_array_set_clear_func(self->nodes, close_node);
+	self->nodes = mx_array_new(sizeof(NumaNode), close_node);
 	mx_monitor_lack(monitor, MX_QUANTITY_NODE_TOTAL, MX_QUANTITY_NODE_SWAP_CACHED,
 			"the kernel does not report it by NUMA node");
 	for (guint i = 0; i < names->len; i++) {

@@ -1,5 +1,7 @@
 #include "collect/recorder/kernelmap.h"
 
+#include "common/base/array.h"
+
 #define MAX_KERNEL_DEPTH 256
 
 typedef struct {
@@ -37,7 +39,7 @@ static int compare_symbols(const void *left, const void *right)
 {
 	uint64_t a = ((const Symbol *)left)->address, b = ((const Symbol *)right)->address;
 
-	return (a > b) - (a < b);
+	return MX_COMPARE(a, b);
 }
 
 static void *load_symbols(void *context)
@@ -77,16 +79,8 @@ void mx_kernelmap_walk(MxKernelMap *map, const MxSnapshot *snapshot, MxFrames *f
 static void write_symbol_at(MxKernelMap *map, uint64_t address)
 {
 	Symbol *symbols = (Symbol *)map->symbols->data;
-	guint low = 0, high = map->symbols->len;
+	guint low = MX_BISECT(i, map->symbols->len, symbols[i].address <= address);
 
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (symbols[middle].address <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (!low || symbols[low - 1].written)
 		return;
 

@@ -5,6 +5,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "common/base/array.h"
 #include "common/base/file.h"
 
 #define LEAST_ROOM 4096
@@ -78,11 +79,6 @@ char *mx_sys_field(const char *directory, const char *name, const char *key)
 	return value ? g_strdup(g_strstrip(value + 1)) : NULL;
 }
 
-static int by_version(const void *a, const void *b)
-{
-	return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *mx_sys_list(const char *directory, const char *pattern)
 {
 	g_autoptr(GDir) entries = g_dir_open(directory, 0, NULL);
@@ -91,7 +87,7 @@ GPtrArray *mx_sys_list(const char *directory, const char *pattern)
 	for (const char *name; entries && (name = g_dir_read_name(entries));)
 		if (g_pattern_match_simple(pattern, name))
 			g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, by_version);
+	g_ptr_array_sort(names, mx_compare_numbered_names);
 	return names;
 }
 

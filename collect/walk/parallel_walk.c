@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <stdatomic.h>
 
+#include "common/base/array.h"
 #include "common/base/worker_pool.h"
 
 /*
@@ -132,8 +133,7 @@ MxParallelWalk *mx_parallel_walk_new(MxParallelWalkSettings settings, unsigned c
 	MxParallelWalk *parallel = g_new0(MxParallelWalk, 1);
 
 	parallel->settings = settings;
-	parallel->walkers = g_array_new(FALSE, FALSE, sizeof(Walker));
-	g_array_set_clear_func(parallel->walkers, clear_walker);
+	parallel->walkers = mx_array_new(sizeof(Walker), clear_walker);
 	parallel->pool = mx_worker_pool_new(0, run_job, parallel);
 	/* A limit on processes may have allowed fewer. */
 	for (count = mx_worker_pool_grow(parallel->pool, count); count; count--) {

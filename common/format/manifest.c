@@ -6,6 +6,7 @@
 #include <sys/file.h>
 #include <sys/stat.h>
 
+#include "common/base/array.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/format/document.h"
@@ -68,8 +69,7 @@ MxManifest *mx_manifest_new(void)
 
 	manifest->version = MX_FORMAT_VERSION;
 	manifest->rank = -1;
-	manifest->events = g_array_new(FALSE, TRUE, sizeof(MxEventType));
-	g_array_set_clear_func(manifest->events, clear_event);
+	manifest->events = mx_array_new(sizeof(MxEventType), clear_event);
 	return manifest;
 }
 

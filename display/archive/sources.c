@@ -1,6 +1,7 @@
 /* Archives source files. */
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/format/layout.h"
 #include "display/analysis/code/instruction.h"
 #include "display/archive/archiver.h"
@@ -164,9 +165,8 @@ static GArray *sources_wanted(MxAnalysis *analysis, bool all)
 	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) walked = g_hash_table_new(NULL, NULL);
 	Lister lister = { analysis, profile->catalog,
-			  g_array_new(FALSE, FALSE, sizeof(MxWantedSource)), listed, walked };
+			  mx_array_new(sizeof(MxWantedSource), clear_source), listed, walked };
 
-	g_array_set_clear_func(lister.wanted, clear_source);
 	add_frames(&lister);
 	for (guint i = 0; all && i < profile->catalog->objects->len; i++)
 		add_object(&lister, i);

@@ -1,6 +1,7 @@
 /* Makes the leaves of a filter's tree. */
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/base/error.h"
 #include "common/base/units.h"
 #include "display/filter/expression.h"
@@ -24,8 +25,7 @@ MxSyntax *mx_syntax_new(MxTokenFunc find_token)
 
 	syntax->nodes = g_ptr_array_new_with_free_func(free_node);
 	syntax->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)mx_pattern_free);
-	syntax->tests = g_array_new(FALSE, FALSE, sizeof(MxNameTest));
-	g_array_set_clear_func(syntax->tests, clear_test);
+	syntax->tests = mx_array_new(sizeof(MxNameTest), clear_test);
 	syntax->find_token = find_token;
 	return syntax;
 }

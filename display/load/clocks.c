@@ -34,13 +34,6 @@ static void add_lifetime(GArray *lifetimes, const MxExperiment *experiment, MxAl
 	g_array_append_val(lifetimes, lifetime);
 }
 
-static int compare_starts(const void *a, const void *b)
-{
-	const Lifetime *first = a, *second = b;
-
-	return (first->start > second->start) - (first->start < second->start);
-}
-
 bool mx_clocks_align(const GPtrArray *experiments, MxAlignment alignment, GError **error)
 {
 	g_autoptr(GArray) lifetimes = g_array_new(FALSE, FALSE, sizeof(Lifetime));
@@ -50,7 +43,7 @@ bool mx_clocks_align(const GPtrArray *experiments, MxAlignment alignment, GError
 		return true;
 	for (guint i = 0; i < experiments->len; i++)
 		add_lifetime(lifetimes, experiments->pdata[i], alignment);
-	g_array_sort(lifetimes, compare_starts);
+	mx_times_sort(lifetimes);
 	for (guint i = 0; i < lifetimes->len; i++) {
 		const Lifetime *each = &g_array_index(lifetimes, Lifetime, i);
 

@@ -1,5 +1,6 @@
 #include "display/load/decoder.h"
 
+#include "common/base/array.h"
 #include "display/load/decode.h"
 
 /* What one worker takes, and what all take before their samples are visited. */
@@ -191,10 +192,9 @@ static bool can_join(const MxDecodeJob *job, const MxThread *thread, const MxSeg
 
 static bool enqueue(MxDecoder *decoder, const MxThread *thread, MxSegment *segment, GError **error)
 {
-	if (!decoder->jobs) {
-		decoder->jobs = g_array_new(FALSE, FALSE, sizeof(MxDecodeJob));
-		g_array_set_clear_func(decoder->jobs, clear_job);
-	}
+	if (!decoder->jobs)
+		decoder->jobs = mx_array_new(sizeof(MxDecodeJob), clear_job);
+
 	GArray *jobs = decoder->jobs;
 
 	if (!jobs->len ||

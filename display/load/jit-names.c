@@ -1,5 +1,6 @@
 #include "display/load/jit-names.h"
 
+#include "common/base/array.h"
 #include "display/load/loader.h"
 
 typedef struct {
@@ -79,8 +80,8 @@ static int compare_ranges(const void *a, const void *b)
 	const ListedCode *first = a, *second = b;
 
 	return (second->timed - first->timed)
-		       ?: ((first->from > second->from) - (first->from < second->from))
-		       ?: ((first->code > second->code) - (first->code < second->code));
+		       ?: MX_COMPARE(first->from, second->from)
+		       ?: MX_COMPARE(first->code, second->code);
 }
 
 static int compare_addresses(const void *a, const void *b, void *recorded)
@@ -88,7 +89,7 @@ static int compare_addresses(const void *a, const void *b, void *recorded)
 	uint64_t first = mx_frame(recorded, *(const uint32_t *)a)->offset;
 	uint64_t second = mx_frame(recorded, *(const uint32_t *)b)->offset;
 
-	return (first > second) - (first < second);
+	return MX_COMPARE(first, second);
 }
 
 static void add_owner(MxJitNames *self, uint32_t frame, const ListedCode *range)
@@ -110,17 +111,7 @@ static uint64_t address_at(const MxJitNames *self, const GArray *frames, guint i
 
 static guint first_at_or_above(const MxJitNames *self, const GArray *frames, uint64_t address)
 {
-	guint low = 0;
-
-	for (guint high = frames->len; low < high;) {
-		guint middle = low + (high - low) / 2;
-
-		if (address_at(self, frames, middle) < address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return MX_BISECT(i, frames->len, address_at(self, frames, i) < address);
 }
 
 /* Returns their number. It stops past the limit. */
@@ -180,21 +171,13 @@ static Resolution frame_at(MxJitNames *self, uint32_t frame, int64_t time)
 	GArray *all =
 		frame < self->first_frame ? NULL : self->owners->pdata[frame - self->first_frame];
 	Resolution resolution = { frame, INT64_MIN, INT64_MAX };
-	guint next = 0;
 
 	if (!all)
 		return resolution;
 
 	AddressOwner *owners = (AddressOwner *)all->data;
+	guint next = MX_BISECT(i, all->len, owners[i].range->from <= time);
 
-	for (guint high = all->len; next < high;) {
-		guint middle = next + (high - next) / 2;
-
-		if (owners[middle].range->from <= time)
-			next = middle + 1;
-		else
-			high = middle;
-	}
 	if (next < all->len)
 		resolution.until = owners[next].range->from;
 	if (!next) {

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/base/error.h"
 
 #define MAX_DAMAGE_LINES 20
@@ -104,11 +105,6 @@ bool mx_loader_read(MxLoader *loader, const char *directory, const char *name,
 	return true;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 GPtrArray *mx_loader_list(MxLoader *loader, const char *directory)
 {
 	g_autofree char *path = g_build_filename(loader->experiment->directory, directory, NULL);
@@ -120,7 +116,7 @@ GPtrArray *mx_loader_list(MxLoader *loader, const char *directory)
 		mx_loader_add_damage(loader, problem->message);
 	for (const char *name; entries && (name = g_dir_read_name(entries));)
 		g_ptr_array_add(names, g_strdup(name));
-	g_ptr_array_sort(names, compare_names);
+	g_ptr_array_sort(names, mx_compare_numbered_names);
 	return names;
 }
 

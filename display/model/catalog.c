@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/base/array.h"
 #include "display/symbol/java.h"
 #include "display/symbol/python.h"
 
@@ -37,10 +38,8 @@ MxCatalog *mx_catalog_new(void)
 {
 	MxCatalog *catalog = g_new0(MxCatalog, 1);
 
-	catalog->objects = g_array_new(FALSE, FALSE, sizeof(MxObject));
-	catalog->functions = g_array_new(FALSE, FALSE, sizeof(MxFunction));
-	g_array_set_clear_func(catalog->objects, clear_object);
-	g_array_set_clear_func(catalog->functions, clear_function);
+	catalog->objects = mx_array_new(sizeof(MxObject), clear_object);
+	catalog->functions = mx_array_new(sizeof(MxFunction), clear_function);
 	catalog->strings = g_string_chunk_new(1 << 16);
 	catalog->objects_by_identity = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	catalog->by_symbol = g_hash_table_new(NULL, NULL);

@@ -1,5 +1,7 @@
 #include "display/model/profile.h"
 
+#include "common/base/array.h"
+
 static void free_experiment(void *data)
 {
 	MxExperiment *experiment = data;
@@ -134,7 +136,7 @@ static int compare_times(const void *a, const void *b)
 {
 	int64_t first = *(const int64_t *)a, second = *(const int64_t *)b;
 
-	return (first > second) - (first < second);
+	return MX_COMPARE(first, second);
 }
 
 void mx_times_sort(GArray *array)
@@ -145,17 +147,8 @@ void mx_times_sort(GArray *array)
 uint32_t mx_times_count_until(const GArray *array, int64_t time)
 {
 	size_t size = g_array_get_element_size((GArray *)array);
-	uint32_t low = 0, high = array->len;
 
-	while (low < high) {
-		uint32_t middle = low + (high - low) / 2;
-
-		if (G_STRUCT_MEMBER(int64_t, array->data, middle * size) <= time)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return MX_BISECT(i, array->len, G_STRUCT_MEMBER(int64_t, array->data, i * size) <= time);
 }
 
 const MxPlatform *mx_experiment_platform(MxExperiment *experiment, GError **error)

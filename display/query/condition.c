@@ -1,5 +1,7 @@
 #include "display/query/condition.h"
 
+#include "common/base/array.h"
+
 void *mx_condition_new(size_t size, const char *text)
 {
 	MxCondition *condition = g_malloc0(size);
@@ -21,18 +23,11 @@ MxCondition *mx_condition_new_window(int64_t first, int64_t last, const char *te
 size_t mx_spans_find(const MxSpan *spans, size_t count, const MxExperiment *experiment,
 		     int64_t time)
 {
-	size_t low = 0, high = count;
+	size_t low = MX_BISECT(i, count,
+			       spans[i].experiment == experiment
+				       ? spans[i].last < time
+				       : spans[i].experiment->number < experiment->number);
 
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-		const MxSpan *span = &spans[middle];
-
-		if (span->experiment == experiment ? span->last < time
-						   : span->experiment->number < experiment->number)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low < count && spans[low].experiment == experiment && spans[low].first <= time
 		       ? low
 		       : count;

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/base/array.h"
 #include "display/load/decoder.h"
 
 #define BATCH 1024
@@ -23,19 +24,9 @@ typedef struct {
 
 static size_t count_until(const MxSample *samples, size_t count, int64_t last)
 {
-	size_t low = 0, high = count;
-
 	if (!count || samples[0].time > last || samples[count - 1].time <= last)
 		return count && samples[0].time <= last ? count : 0;
-	while (low < high) {
-		size_t middle = low + (high - low) / 2;
-
-		if (samples[middle].time <= last)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return MX_BISECT(i, count, samples[i].time <= last);
 }
 
 bool mx_scan_meets(const GPtrArray *tests, const MxThread *thread, const MxSample *sample,

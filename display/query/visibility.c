@@ -1,5 +1,6 @@
 #include "display/query/visibility.h"
 
+#include "common/base/array.h"
 #include "display/model/system.h"
 
 const char *const mx_visibility_names[MX_VISIBILITIES] = { "show", "hide", "API-only", "fold" };
@@ -24,8 +25,7 @@ static void *new_settings(G_GNUC_UNUSED MxAnalysis *analysis)
 {
 	Settings *settings = g_new0(Settings, 1);
 
-	settings->rules = g_array_new(FALSE, FALSE, sizeof(Rule));
-	g_array_set_clear_func(settings->rules, clear_rule);
+	settings->rules = mx_array_new(sizeof(Rule), clear_rule);
 	return settings;
 }
 

@@ -1,5 +1,6 @@
 #include "display/shell/open.h"
 
+#include "common/base/array.h"
 #include "common/base/fence.h"
 #include "display/load/group.h"
 #include "display/model/suggest.h"
@@ -10,14 +11,6 @@
 static void clear_wanted(void *wanted)
 {
 	g_free(((MxWanted *)wanted)->path);
-}
-
-static GArray *new_list(void)
-{
-	GArray *list = g_array_new(FALSE, FALSE, sizeof(MxWanted));
-
-	g_array_set_clear_func(list, clear_wanted);
-	return list;
 }
 
 static bool list_group(const MxShell *shell, GArray *list, const char *name, GError **error)
@@ -41,7 +34,7 @@ static bool list_group(const MxShell *shell, GArray *list, const char *name, GEr
 /* The open experiments, but for those from @first to @last. Group files are not read again. */
 static GArray *list_without(const MxProfile *profile, uint32_t first, uint32_t last)
 {
-	GArray *list = new_list();
+	GArray *list = mx_array_new(sizeof(MxWanted), clear_wanted);
 	uint32_t group = 0;
 
 	for (guint i = 0; i < profile->experiments->len; i++) {
@@ -62,7 +55,7 @@ static GArray *list_without(const MxProfile *profile, uint32_t first, uint32_t l
 
 bool mx_shell_open(MxShell *shell, const GPtrArray *names, GError **error)
 {
-	g_autoptr(GArray) list = new_list();
+	g_autoptr(GArray) list = mx_array_new(sizeof(MxWanted), clear_wanted);
 
 	for (guint i = 0; i < names->len; i++)
 		if (!list_group(shell, list, names->pdata[i], error))
@@ -73,7 +66,7 @@ bool mx_shell_open(MxShell *shell, const GPtrArray *names, GError **error)
 bool mx_shell_open_instead(MxFrontend *frontend, const char *name, GError **error)
 {
 	MxShell *shell = mx_shell_of(frontend);
-	g_autoptr(GArray) list = new_list();
+	g_autoptr(GArray) list = mx_array_new(sizeof(MxWanted), clear_wanted);
 
 	return list_group(shell, list, name, error) &&
 	       mx_shell_load(shell, list, MX_CHANGE_REPLACED, error);

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/array.h"
+
 #define MARK_START "/* \""
 
 static bool is_users_file(const char *name)
@@ -60,15 +62,7 @@ GArray *mx_cython_spans(const MxSource *generated, GStringChunk *strings)
 const MxCythonSpan *mx_cython_span_at(const GArray *spans, uint32_t line)
 {
 	const MxCythonSpan *all = (const MxCythonSpan *)spans->data;
-	guint low = 0;
+	guint low = MX_BISECT(i, spans->len, all[i].first <= line);
 
-	for (guint high = spans->len; low < high;) {
-		guint middle = low + (high - low) / 2;
-
-		if (all[middle].first <= line)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low && all[low - 1].line ? &all[low - 1] : NULL;
 }

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/base/fence.h"
 
 static void clear_map(void *data)
@@ -18,8 +19,7 @@ MxSourcePaths *mx_source_paths_new(void)
 	MxSourcePaths *paths = g_new0(MxSourcePaths, 1);
 
 	paths->directories = g_ptr_array_new_with_free_func(g_free);
-	paths->maps = g_array_new(FALSE, FALSE, sizeof(MxPathMap));
-	g_array_set_clear_func(paths->maps, clear_map);
+	paths->maps = mx_array_new(sizeof(MxPathMap), clear_map);
 	g_ptr_array_add(paths->directories, g_strdup(MX_PATH_OF_EXPERIMENTS));
 	g_ptr_array_add(paths->directories, g_strdup("."));
 	paths->defaults = paths->directories->len;

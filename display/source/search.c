@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/format/merged.h"
 
 /* How far above generated C, or its object, the top of a Cython package may be. */
@@ -13,14 +14,6 @@ static void clear_candidate(void *data)
 
 	g_free(candidate->root);
 	g_free(candidate->name);
-}
-
-static GArray *new_list(void)
-{
-	GArray *list = g_array_new(FALSE, FALSE, sizeof(MxCandidate));
-
-	g_array_set_clear_func(list, clear_candidate);
-	return list;
 }
 
 static void add(GArray *list, const char *root, const char *name)
@@ -90,7 +83,7 @@ static void add_java(GArray *list, const char *file, const GPtrArray *roots)
 static GArray *recorded_places(const MxProfile *profile, const MxSourceQuery *query,
 			       const GPtrArray *java_roots)
 {
-	GArray *list = new_list();
+	GArray *list = mx_array_new(sizeof(MxCandidate), clear_candidate);
 
 	if (query->is_java) {
 		add_java(list, query->file, java_roots);
@@ -128,7 +121,7 @@ GArray *mx_source_candidates(const MxProfile *profile, const MxSourceQuery *quer
 	const MxSourcePaths *paths = query->paths;
 	g_autoptr(GArray) recorded = recorded_places(profile, query, java_roots);
 	const MxCandidate *places = (const MxCandidate *)recorded->data;
-	GArray *list = new_list();
+	GArray *list = mx_array_new(sizeof(MxCandidate), clear_candidate);
 
 	for (guint i = 0; i < paths->maps->len; i++) {
 		const MxPathMap *map = &g_array_index(paths->maps, MxPathMap, i);

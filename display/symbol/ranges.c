@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "common/base/array.h"
+
 #define DIGIT_BITS 13
 #define DIGITS (1U << DIGIT_BITS)
 
@@ -52,7 +54,7 @@ static int compare_starts(const void *a, const void *b)
 {
 	uint64_t first = ((const MxRange *)a)->start, second = ((const MxRange *)b)->start;
 
-	return (first > second) - (first < second);
+	return MX_COMPARE(first, second);
 }
 
 void mx_ranges_sort(MxRanges *ranges)
@@ -72,17 +74,7 @@ void mx_ranges_sort(MxRanges *ranges)
 
 guint mx_ranges_count_up_to(const MxRanges *ranges, uint64_t address)
 {
-	guint low = 0, high = ranges->len;
-
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (mx_ranges_at(ranges, middle)->start <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return MX_BISECT(i, ranges->len, mx_ranges_at(ranges, i)->start <= address);
 }
 
 const MxRange *mx_ranges_find(const MxRanges *ranges, uint64_t address)

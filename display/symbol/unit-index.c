@@ -2,6 +2,7 @@
 
 #include <dwarf.h>
 
+#include "common/base/array.h"
 #include "display/symbol/die-walk.h"
 #include "display/symbol/die.h"
 
@@ -86,8 +87,7 @@ MxUnitIndex *mx_unit_index_new(Dwarf_Die *die, Dwarf_Die *contents)
 	MxUnitIndex *unit = g_new(MxUnitIndex, 1);
 
 	unit->die = *die;
-	unit->functions = g_array_new(FALSE, FALSE, sizeof(Function));
-	g_array_set_clear_func(unit->functions, clear_function);
+	unit->functions = mx_array_new(sizeof(Function), clear_function);
 	unit->ranges = mx_ranges_new();
 	unit->copies = g_hash_table_new(NULL, NULL);
 	mx_die_walk(contents, visit_for_functions, unit);

@@ -1,5 +1,6 @@
 #include "display/table/groups.h"
 
+#include "common/base/array.h"
 #include "display/analysis/group/indexes.h"
 #include "display/analysis/group/keys.h"
 #include "display/analysis/waits/states.h"
@@ -17,14 +18,6 @@ typedef struct {
 static void clear_column(void *own)
 {
 	g_free(((GroupColumn *)own)->values);
-}
-
-static GArray *new_columns(void)
-{
-	GArray *columns = g_array_new(FALSE, FALSE, sizeof(GroupColumn));
-
-	g_array_set_clear_func(columns, clear_column);
-	return columns;
 }
 
 /* Adds one that is 0 for the groups that @grouping has so far. @columns owns its values. */
@@ -166,7 +159,7 @@ MxTable *mx_table_of_groups(MxGrouping *grouping, GError **error)
 	g_autoptr(MxTally) tally = mx_groupings_query(&grouping, 1, error);
 	const MxProfile *profile = grouping->analysis->profile;
 	bool of_threads = grouping->key == &mx_group_by_thread;
-	g_autoptr(GArray) columns = new_columns();
+	g_autoptr(GArray) columns = mx_array_new(sizeof(GroupColumn), clear_column);
 
 	if (!tally || (of_threads && has_gil(profile) && !measure_gil(grouping, columns, error)) ||
 	    (of_threads && mx_scan_has_switches(grouping->analysis) &&

@@ -3,9 +3,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "common/base/array.h"
 #include "display/table/listing.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 typedef struct {
 	MxEntry entry;
@@ -68,7 +67,7 @@ static int compare_names(const MxListing *listing, uint32_t a, uint32_t b)
 	else if (listing->kind != MX_LISTING_GROUPS)
 		order = strcmp(mx_function_name(catalog, mx_listing_function(listing, a), form),
 			       mx_function_name(catalog, mx_listing_function(listing, b), form));
-	return order ?: COMPARE(a, b);
+	return order ?: MX_COMPARE(a, b);
 }
 
 static int compare_ranks(const void *a, const void *b, void *context)
@@ -76,9 +75,9 @@ static int compare_ranks(const void *a, const void *b, void *context)
 	const ListingOrder *order = context;
 	const Ranked *first = a, *second = b;
 	int direction = order->listing->analysis->sort_reversed ? -1 : 1;
-	int result = COMPARE(!!isnan(first->rank), !!isnan(second->rank))
-			     ?: direction * (COMPARE(second->rank, first->rank)
-						     ?: COMPARE(second->tie, first->tie));
+	int result = MX_COMPARE(!!isnan(first->rank), !!isnan(second->rank))
+			     ?: direction * (MX_COMPARE(second->rank, first->rank)
+						     ?: MX_COMPARE(second->tie, first->tie));
 
 	return result
 		       ?: (order->metric.kind == MX_METRIC_NAME ? direction : 1) *

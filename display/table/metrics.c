@@ -1,6 +1,7 @@
 /* The text layout of tables of metrics. */
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/base/text.h"
 #include "display/table/layout.h"
 
@@ -77,10 +78,9 @@ static size_t wrap_heading(PlacedColumn *field, size_t width)
 
 static GArray *place_fields(const MxTable *table)
 {
-	GArray *fields = g_array_new(FALSE, FALSE, sizeof(PlacedColumn));
+	GArray *fields = mx_array_new(sizeof(PlacedColumn), clear_field);
 	size_t start = table->has_gutter ? strlen(GUTTER) : 0;
 
-	g_array_set_clear_func(fields, clear_field);
 	for (size_t i = 0; i < table->columns->len; i++) {
 		PlacedColumn field = { .index = i,
 				       .column = mx_table_column(table, i),

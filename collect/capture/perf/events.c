@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "collect/system/host.h"
+#include "common/base/array.h"
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/base/units.h"
@@ -70,8 +71,7 @@ static MxPerfKind *new_kind(const MxPerfKind *kind)
 	MxPerfKind *copy = g_memdup2(kind, sizeof(*kind));
 
 	copy->rings = g_ptr_array_new_with_free_func((GDestroyNotify)mx_ring_free);
-	copy->fds = g_array_new(FALSE, FALSE, sizeof(int));
-	g_array_set_clear_func(copy->fds, (GDestroyNotify)mx_close);
+	copy->fds = mx_array_new(sizeof(int), (GDestroyNotify)mx_close);
 	return copy;
 }
 

@@ -1,6 +1,7 @@
 #include "collect/capture/readers/aliasing.h"
 
 #include "collect/memory/memory.h"
+#include "common/base/array.h"
 
 #define PLACES 64
 #define FIRST_WINDOW (16 << 10)
@@ -63,17 +64,7 @@ void mx_aliasing_free(MxAliasing *aliasing)
 /* The index of the first that ends after @address. */
 static guint search(const GArray *ranges, uint64_t address)
 {
-	guint low = 0, high = ranges->len;
-
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (g_array_index(ranges, TextRange, middle).end <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return MX_BISECT(i, ranges->len, g_array_index(ranges, TextRange, i).end <= address);
 }
 
 /* Readers may have the old array, so it is replaced. */

@@ -1,5 +1,7 @@
 #include "collect/walk/cpython/lines.h"
 
+#include "common/base/array.h"
+
 /* The instructions from the end of the span before up to @end are on @line. */
 typedef struct {
 	uint32_t end, line;
@@ -89,15 +91,7 @@ GArray *mx_py_lines_decode(MxPyLines format, MxCursor table, uint32_t first_line
 
 uint32_t mx_py_lines_find(const GArray *lines, uint32_t position)
 {
-	guint low = 0;
+	guint low = MX_BISECT(i, lines->len, g_array_index(lines, LineSpan, i).end <= position);
 
-	for (guint high = lines->len; low < high;) {
-		guint middle = low + (high - low) / 2;
-
-		if (g_array_index(lines, LineSpan, middle).end <= position)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	return low < lines->len ? g_array_index(lines, LineSpan, low).line : 0;
 }

@@ -3,6 +3,7 @@
 #include "collect/walk/hotspot/methods.h"
 #include "collect/walk/hotspot/stubs.h"
 #include "collect/walk/target/code.h"
+#include "common/base/array.h"
 #include "common/base/units.h"
 
 /* What a compiled method says about the Java code behind its instructions. */
@@ -53,17 +54,11 @@ static bool get_debug_info(MxVm *vm, MxBlob *blob, DebugInfo *info)
 static bool find_desc(const MxVmStructs *structs, MxCursor pcs, int64_t offset, MxCursor *desc)
 {
 	size_t stride = MAX(mx_vm_where(structs, MX_VM_PCDESC_SIZE), 1);
-	size_t low = 0, count = mx_cursor_left(&pcs) / stride;
+	size_t count = mx_cursor_left(&pcs) / stride;
+	size_t low = MX_BISECT(i, count,
+			       (int64_t)mx_vm_get(structs, MX_VM_PCDESC_PC,
+						  mx_cursor(pcs.at + i * stride, stride)) < offset);
 
-	for (size_t high = count; low < high;) {
-		size_t middle = low + (high - low) / 2;
-
-		if ((int64_t)mx_vm_get(structs, MX_VM_PCDESC_PC,
-				       mx_cursor(pcs.at + middle * stride, stride)) < offset)
-			low = middle + 1;
-		else
-			high = middle;
-	}
 	if (low < count)
 		*desc = mx_cursor(pcs.at + low * stride, stride);
 	return low < count;
@@ -154,7 +149,7 @@ static uint32_t blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
 
 static int compare_addresses(const void *left, const void *right, G_GNUC_UNUSED void *context)
 {
-	return (left > right) - (left < right);
+	return MX_COMPARE(left, right);
 }
 
 static void free_site(MxCodeSite *site)

@@ -2,6 +2,8 @@
 
 #include <unistd.h>
 
+#include "common/base/array.h"
+
 struct MxSpace {
 	MxStream *loadmap;
 	GArray *mappings; /* by address */
@@ -112,17 +114,7 @@ void mx_space_inherit(MxSpace *space, const MxSpace *parent, int64_t time)
 /* The index of the first mapping that ends after @address. */
 static guint search(const MxSpace *space, uint64_t address)
 {
-	guint low = 0, high = space->mappings->len;
-
-	while (low < high) {
-		guint middle = low + (high - low) / 2;
-
-		if (mapping_at(space, middle)->end <= address)
-			low = middle + 1;
-		else
-			high = middle;
-	}
-	return low;
+	return MX_BISECT(i, space->mappings->len, mapping_at(space, i)->end <= address);
 }
 
 /* perf reports no munmap, so a mapping is known to be gone only when another takes its place. */

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "common/base/array.h"
 #include "common/base/file.h"
 #include "common/format/layout.h"
 #include "display/analysis/code/instruction.h"
@@ -63,7 +64,7 @@ static int compare_offsets(const void *a, const void *b)
 {
 	uint64_t first = *(const uint64_t *)a, second = *(const uint64_t *)b;
 
-	return (first > second) - (first < second);
+	return MX_COMPARE(first, second);
 }
 
 static const MxCodeBody *divide(MxCodeBody *body)
@@ -156,19 +157,13 @@ const MxExtent *mx_body_extent(const MxCodeBody *body, uint64_t offset)
 uint64_t mx_body_instruction(const MxCodeBody *body, uint64_t offset)
 {
 	const uint64_t *starts = (const uint64_t *)body->starts->data;
-	guint low = 0, high = body->starts->len;
 
 	if (!mx_body_extent(body, offset))
 		return offset;
-	while (high - low > 1) {
-		guint middle = low + (high - low) / 2;
 
-		if (starts[middle] <= offset)
-			low = middle;
-		else
-			high = middle;
-	}
-	return starts[low];
+	guint count = MX_BISECT(i, body->starts->len, starts[i] <= offset);
+
+	return starts[count ? count - 1 : 0];
 }
 
 char *mx_piece_name(const char *name, const MxExtent *extent)

@@ -3,6 +3,7 @@
 #include <inttypes.h>
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/base/error.h"
 #include "display/analysis/group/keys.h"
 
@@ -32,9 +33,8 @@ static void add_index(GArray *indexes, const char *name, const char *text)
 
 static void *create_indexes(G_GNUC_UNUSED MxAnalysis *analysis)
 {
-	GArray *indexes = g_array_new(FALSE, FALSE, sizeof(MxDefinition));
+	GArray *indexes = mx_array_new(sizeof(MxDefinition), clear_index);
 
-	g_array_set_clear_func(indexes, clear_index);
 	for (size_t i = 0; i < G_N_ELEMENTS(predefined); i++)
 		add_index(indexes, predefined[i].name, predefined[i].text);
 	return indexes;

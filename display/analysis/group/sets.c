@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "common/base/array.h"
 #include "common/base/error.h"
 #include "display/analysis/select/ranges.h"
 #include "display/filter/pattern.h"
@@ -25,10 +26,7 @@ static void clear_set(void *set)
 
 static void *create_sets(G_GNUC_UNUSED MxAnalysis *analysis)
 {
-	GArray *sets = g_array_new(FALSE, FALSE, sizeof(Set));
-
-	g_array_set_clear_func(sets, clear_set);
-	return sets;
+	return mx_array_new(sizeof(Set), clear_set);
 }
 
 static const MxAttachment attachment = { create_sets, (GDestroyNotify)g_array_unref, true };

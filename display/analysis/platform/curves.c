@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "common/base/array.h"
 #include "display/analysis/platform/internal.h"
 #include "display/analysis/platform/machine.h"
 
@@ -172,11 +173,6 @@ static bool uses(const MxCurveGroup *group, MxQuantity quantity)
 	return false;
 }
 
-static int compare_names(const void *a, const void *b)
-{
-	return strverscmp(*(char *const *)a, *(char *const *)b);
-}
-
 static void find_devices(MxUsage *usage, const MxCurveGroup *group)
 {
 	g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
@@ -188,7 +184,7 @@ static void find_devices(MxUsage *usage, const MxCurveGroup *group)
 		    g_hash_table_add(seen, (char *)series->instance))
 			g_ptr_array_add(usage->devices[group->kind], (char *)series->instance);
 	}
-	g_ptr_array_sort(usage->devices[group->kind], compare_names);
+	g_ptr_array_sort(usage->devices[group->kind], mx_compare_numbered_names);
 }
 
 static bool has_real_interface(const Kitchen *kitchen)

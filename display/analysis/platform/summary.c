@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "common/base/array.h"
 #include "common/base/units.h"
 #include "display/query/times.h"
 
@@ -162,8 +163,7 @@ static void prepare_judgement(Pass *pass)
 	mx_limit_add_curves(machine->usage, summary->curves);
 	g_ptr_array_add(summary->curves, (void *)mx_usage_find(machine->usage, "cpu.in_use", NULL));
 	summary->stretches = g_array_new(FALSE, FALSE, sizeof(MxStretch));
-	summary->intervals = g_array_new(FALSE, FALSE, sizeof(MxInterval));
-	g_array_set_clear_func(summary->intervals, clear_interval);
+	summary->intervals = mx_array_new(sizeof(MxInterval), clear_interval);
 	for (guint i = 0; i < machine->spans->len; i++)
 		for (MxSpan span = g_array_index(machine->spans, MxSpan, i);
 		     span.first <= span.last;)
@@ -288,10 +288,9 @@ static bool add_machine(GArray *machines, MxAnalysis *analysis, const GPtrArray 
 GArray *mx_machines_select(MxAnalysis *analysis, const GPtrArray *selection, GError **error)
 {
 	const GPtrArray *experiments = analysis->profile->experiments;
-	g_autoptr(GArray) machines = g_array_new(FALSE, FALSE, sizeof(MxMachineSelection));
+	g_autoptr(GArray) machines = mx_array_new(sizeof(MxMachineSelection), clear_machine);
 	g_autoptr(GPtrArray) without = g_ptr_array_new();
 
-	g_array_set_clear_func(machines, clear_machine);
 	for (guint i = 0; i < experiments->len; i++) {
 		MxExperiment *experiment = experiments->pdata[i];
 		bool present;

@@ -4,6 +4,7 @@
  */
 #include "display/analysis/timeline/lanes.h"
 
+#include "common/base/array.h"
 #include "display/analysis/group/keys.h"
 
 /* A thread with less of the CPU time is not worth telling from the rest of its pool. */
@@ -53,7 +54,7 @@ static int compare_parts(const void *a, const void *b)
 	int64_t first = (*(LaneCandidate *const *)a)->cpu,
 		second = (*(LaneCandidate *const *)b)->cpu;
 
-	return (first < second) - (first > second);
+	return MX_COMPARE(second, first);
 }
 
 static GPtrArray *busiest_first(const LaneCandidates *parts)
@@ -132,9 +133,8 @@ static MxLanes *make_lanes(LaneCandidates *threads, const MxActivity *activity, 
 	MxLanes *self = g_new(MxLanes, 1);
 	LaneCandidate others = { .name = "<Others>" };
 
-	*self = (MxLanes){ g_array_new(FALSE, FALSE, sizeof(MxLane)),
+	*self = (MxLanes){ mx_array_new(sizeof(MxLane), clear_lane),
 			   g_new0(uint32_t, all->len + 1) };
-	g_array_set_clear_func(self->lanes, clear_lane);
 	add_lane(self, MX_LANE_TOTAL, "<Total>");
 	for (guint i = 0; i < all->len; i++) {
 		int64_t cpu = activity->cpu_by_thread[i];

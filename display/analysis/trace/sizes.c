@@ -2,7 +2,8 @@
 
 #include <stdlib.h>
 
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
+#include "common/base/array.h"
+
 #define SIZED_EVENTS                                                                               \
 	(1 << MX_TRACE_ALLOC_COUNT | 1 << MX_TRACE_LEAK_COUNT | 1 << MX_TRACE_READ_COUNT |         \
 	 1 << MX_TRACE_WRITE_COUNT)
@@ -23,7 +24,7 @@ static int compare_keys(const void *a, const void *b)
 {
 	const Key *first = a, *second = b;
 
-	return COMPARE(first->thread, second->thread) ?: COMPARE(first->time, second->time) ?: COMPARE(first->what, second->what);
+	return MX_COMPARE(first->thread, second->thread) ?: MX_COMPARE(first->time, second->time) ?: MX_COMPARE(first->what, second->what);
 }
 
 static uint32_t note_sample(const MxThread *thread, const MxSample *sample, MxTree *paths,

@@ -1,11 +1,10 @@
 #include "display/analysis/waits/wakers.h"
 
+#include "common/base/array.h"
 #include "common/base/error.h"
 #include "common/base/units.h"
 #include "display/analysis/waits/states.h"
 #include "display/model/events.h"
-
-#define COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
 /* From an exit until the thread that waited for it has a CPU, on a busy machine. */
 #define LONGEST_DELAY (100 * MX_MILLISECOND)
@@ -24,8 +23,8 @@ struct MxWakers {
 static int compare_thread(const MxThread *thread, const MxExperiment *experiment, int64_t tid,
 			  int64_t start)
 {
-	return COMPARE(thread->process->experiment->number, experiment->number)
-		       ?: COMPARE(thread->tid, tid) ?: COMPARE(thread->start, start);
+	return MX_COMPARE(thread->process->experiment->number, experiment->number)
+		       ?: MX_COMPARE(thread->tid, tid) ?: MX_COMPARE(thread->start, start);
 }
 
 static int compare_threads(const void *a, const void *b)
@@ -40,16 +39,8 @@ static int compare_threads(const void *a, const void *b)
 static const MxThread *find_thread(const MxWakers *wakers, const MxExperiment *experiment,
 				   int64_t tid, int64_t time)
 {
-	guint low = 0;
-
-	for (guint high = wakers->threads->len; low < high;) {
-		guint middle = low + (high - low) / 2;
-
-		if (compare_thread(wakers->threads->pdata[middle], experiment, tid, time) < 0)
-			low = middle + 1;
-		else
-			high = middle;
-	}
+	guint low = MX_BISECT(i, wakers->threads->len,
+			      compare_thread(wakers->threads->pdata[i], experiment, tid, time) < 0);
 	const MxThread *found = low ? wakers->threads->pdata[low - 1] : NULL;
 
 	return found && found->tid == tid && found->process->experiment == experiment ? found

@@ -1,6 +1,7 @@
 #include <inttypes.h>
 #include <math.h>
 
+#include "common/base/array.h"
 #include "common/base/text.h"
 #include "common/base/units.h"
 #include "display/analysis/noise.h"
@@ -29,28 +30,26 @@ typedef struct {
 	GStringChunk *names;
 } MxFlames;
 
-#define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
-
 /* A caller is never narrower than its callee, and comes before it, so none is cut off from it. */
 static int by_width(const void *a, const void *b)
 {
 	const MxFlame *x = a, *y = b;
 
-	return ORDER(y->width, x->width) ?: ORDER(x->depth, y->depth);
+	return MX_COMPARE(y->width, x->width) ?: MX_COMPARE(x->depth, y->depth);
 }
 
 static int by_caller_and_name(const void *a, const void *b)
 {
 	const MxFlame *x = a, *y = b;
 
-	return ORDER(x->depth, y->depth) ?: ORDER(x->parent, y->parent) ?: strcmp(x->name, y->name);
+	return MX_COMPARE(x->depth, y->depth) ?: MX_COMPARE(x->parent, y->parent) ?: strcmp(x->name, y->name);
 }
 
 static int by_start(const void *a, const void *b)
 {
 	const MxFlame *x = a, *y = b;
 
-	return ORDER(x->start, y->start) ?: ORDER(x->depth, y->depth);
+	return MX_COMPARE(x->start, y->start) ?: MX_COMPARE(x->depth, y->depth);
 }
 
 static void keep_widest(MxFlames *self, const MxTally *stacks, const int64_t *widths)

@@ -1,4 +1,5 @@
 /* The resources of several sides. The experiments of a side are taken as one long recording. */
+#include "common/base/array.h"
 #include "display/query/sides.h"
 #include "display/table/format.h"
 #include "display/table/listing.h"
@@ -134,11 +135,10 @@ MxTable *mx_platform_compare(const MxPlatformReport *report, GError **error)
 	static const MxColumn columns[] = { { .key = "unit" },
 					    { .key = "device" },
 					    { "name", .heading = "Resource" } };
-	g_autoptr(GArray) sides = g_array_new(FALSE, FALSE, sizeof(Side));
+	g_autoptr(GArray) sides = mx_array_new(sizeof(Side), clear_side);
 	g_autoptr(GPtrArray) rows = g_ptr_array_new();
 	g_autoptr(GHashTable) seen = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 
-	g_array_set_clear_func(sides, clear_side);
 	while (sides->len < mx_side_count(report->analysis))
 		if (!add_side(report, sides, rows, seen, error))
 			return NULL;
