@@ -14,7 +14,6 @@
 #include "common/base/file.h"
 #include "common/base/text.h"
 #include "common/format/hold.h"
-#include "common/format/layout.h"
 #include "common/format/manifest.h"
 
 typedef struct {

@@ -23,4 +23,3 @@ typedef struct {
 /** Has no process yet. Free with mx_cut_point_free(). */
 MxCutPoint *mx_cut_point_new(int64_t time, unsigned process_count);
 void mx_cut_point_free(MxCutPoint *cut_point);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxCutPoint, mx_cut_point_free)

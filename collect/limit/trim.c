@@ -24,7 +24,7 @@ typedef struct {
 	GHashTable *ended;                   /* the code that was gone at the time */
 	MxRecordKind kind;                   /* that the current pass is about */
 	GArray *branches;
-} MxReferences;
+} References;
 
 typedef struct {
 	const char *directory;
@@ -35,19 +35,19 @@ typedef struct {
 
 	/* Of the process at hand: */
 	const MxCutProcess *process;
-	MxReferences *references;
+	References *references;
 	GHashTable *closed_streams; /* the names of those of threads that get no more records */
 	bool is_closed;             /* the thread at hand is one of those */
 } Trim;
 
 /* True if this is news. */
-static bool need(MxReferences *references, MxRecordKind kind, uint64_t id)
+static bool need(References *references, MxRecordKind kind, uint64_t id)
 {
 	return id && id <= references->last_ids[kind] &&
 	       g_hash_table_add(references->needed[kind], GSIZE_TO_POINTER(id));
 }
 
-static bool is_needed(const MxReferences *references, MxRecordKind kind, uint64_t id)
+static bool is_needed(const References *references, MxRecordKind kind, uint64_t id)
 {
 	return id > references->last_ids[kind] ||
 	       g_hash_table_contains(references->needed[kind], GSIZE_TO_POINTER(id)) ||
@@ -56,9 +56,9 @@ static bool is_needed(const MxReferences *references, MxRecordKind kind, uint64_
 }
 
 /* @process, as it was at @time, must outlive it. Free with references_free(). */
-static MxReferences *references_new(const MxCutProcess *process, int64_t time)
+static References *references_new(const MxCutProcess *process, int64_t time)
 {
-	MxReferences *references = g_new0(MxReferences, 1);
+	References *references = g_new0(References, 1);
 
 	references->last_ids = process->last_ids;
 	references->time = time;
@@ -71,7 +71,7 @@ static MxReferences *references_new(const MxCutProcess *process, int64_t time)
 	return references;
 }
 
-static void references_free(MxReferences *references)
+static void references_free(References *references)
 {
 	for (int kind = 0; kind < MX_RECORD_KINDS; kind++)
 		g_hash_table_unref(references->needed[kind]);
@@ -80,10 +80,10 @@ static void references_free(MxReferences *references)
 	g_free(references);
 }
 
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxReferences, references_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(References, references_free)
 
 /* Takes a sample that stays. */
-static void references_add_sample(MxReferences *references, const MxSampleRecord *sample)
+static void references_add_sample(References *references, const MxSampleRecord *sample)
 {
 	need(references, MX_RECORD_STACK, sample->stack);
 	need(references, MX_RECORD_METHOD, sample->subject);
@@ -93,7 +93,7 @@ static void note_links(G_GNUC_UNUSED MxRewriter *rewriter, MxRecordKind kind, co
 		       void *context)
 {
 	G_STATIC_ASSERT(offsetof(MxStackRecord, back) == offsetof(MxScopeRecord, back));
-	MxReferences *references = context;
+	References *references = context;
 	const MxCodeEndRecord *end = record;
 	const MxStackRecord *link = record;
 
@@ -112,7 +112,7 @@ static int compare_branches(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
-static uint32_t parent_of(const MxReferences *references, uint32_t id)
+static uint32_t parent_of(const References *references, uint32_t id)
 {
 	guint index;
 
@@ -122,7 +122,7 @@ static uint32_t parent_of(const MxReferences *references, uint32_t id)
 		       : id - 1;
 }
 
-static void need_parents(MxReferences *references, MxRewriter *rewriter, const char *path,
+static void need_parents(References *references, MxRewriter *rewriter, const char *path,
 			 MxRecordKind kind)
 {
 	g_autoptr(GList) ids = g_hash_table_get_keys(references->needed[kind]);
@@ -136,7 +136,7 @@ static void need_parents(MxReferences *references, MxRewriter *rewriter, const c
 			id = parent_of(references, id);
 }
 
-static bool stays(const MxReferences *references, MxRecordKind kind, const void *record)
+static bool stays(const References *references, MxRecordKind kind, const void *record)
 {
 	switch (kind) {
 	case MX_RECORD_STACK:
@@ -166,7 +166,7 @@ static bool stays(const MxReferences *references, MxRecordKind kind, const void 
 static void note_uses(G_GNUC_UNUSED MxRewriter *rewriter, MxRecordKind kind, const void *record,
 		      void *context)
 {
-	MxReferences *references = context;
+	References *references = context;
 	const MxFrameRecord *frame = record;
 
 	if ((kind == MX_RECORD_FRAME) != (references->kind == MX_RECORD_FRAME) ||
@@ -191,7 +191,7 @@ static void filter(MxRewriter *rewriter, MxRecordKind kind, const void *record, 
 }
 
 /* After the last of those, drops the other definitions from the process's @directory. */
-static void references_trim(MxReferences *references, MxRewriter *rewriter, const char *directory)
+static void references_trim(References *references, MxRewriter *rewriter, const char *directory)
 {
 	g_autofree char *stacks = g_build_filename(directory, MX_PATH_STACKS, NULL);
 	g_autofree char *jitmap = g_build_filename(directory, MX_PATH_JITMAP, NULL);
@@ -319,7 +319,7 @@ static void trim_samples(Trim *trim, const char *directory)
 static void trim_process(Trim *trim, const char *directory)
 {
 	g_autofree char *events = g_build_filename(directory, MX_PATH_EVENTS, NULL);
-	g_autoptr(MxReferences) references = trim->references =
+	g_autoptr(References) references = trim->references =
 		references_new(trim->process, trim->cut_point->time);
 
 	trim->closed_streams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);

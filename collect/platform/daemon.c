@@ -16,7 +16,6 @@
 #include "common/base/error.h"
 #include "common/base/file.h"
 #include "common/format/inventory.h"
-#include "common/format/layout.h"
 
 typedef struct {
 	MxDaemonSocket *endpoint;

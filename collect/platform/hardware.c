@@ -19,7 +19,7 @@ typedef struct {
 	struct perf_event_attr attributes;
 	int cpu;      /* on which to count it */
 	double scale; /* from a count to bytes, joules or the like */
-} MxPmuEvent;
+} PmuEvent;
 
 #define MAX_GROUP 3
 #define MAX_SOCKETS 1024
@@ -89,8 +89,8 @@ static void add_event(const char *directory, const char *events, const char *nam
 {
 	g_autofree char *terms = mx_sys_text(events, name);
 	g_autofree char *cpus = mx_sys_text(directory, "cpumask");
-	MxPmuEvent event = { .attributes.type = mx_sys_number(directory, "type"),
-			     .scale = find_scale(events, name) };
+	PmuEvent event = { .attributes.type = mx_sys_number(directory, "type"),
+			   .scale = find_scale(events, name) };
 	uint64_t first, last;
 
 	if (!terms || !cpus)
@@ -171,7 +171,7 @@ static int socket_of(const MxMonitor *monitor, int cpu)
 	return (guint)cpu < monitor->sockets->len ? g_array_index(monitor->sockets, int, cpu) : -1;
 }
 
-static bool join(Hardware *self, MxMonitor *monitor, Group *group, MxPmuEvent event,
+static bool join(Hardware *self, MxMonitor *monitor, Group *group, PmuEvent event,
 		 MxQuantity quantity)
 {
 	event.attributes.size = sizeof(event.attributes);
@@ -210,7 +210,7 @@ static bool open_cores(Hardware *self, MxMonitor *monitor, int count)
 		if (socket_of(monitor, cpu) < 0)
 			continue;
 		for (int i = 0; opened && i < count; i++) {
-			MxPmuEvent event = { { PERF_TYPE_HARDWARE, .config = events[i] }, cpu, 1 };
+			PmuEvent event = { { PERF_TYPE_HARDWARE, .config = events[i] }, cpu, 1 };
 
 			opened = join(self, monitor, &group, event, MX_QUANTITY_CYCLES + i);
 		}
@@ -225,12 +225,12 @@ static bool open_cores(Hardware *self, MxMonitor *monitor, int count)
 static bool open_uncore(Hardware *self, MxMonitor *monitor, const char *pmu, const char *name,
 			MxQuantity quantity)
 {
-	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(MxPmuEvent));
+	g_autoptr(GArray) events = g_array_new(FALSE, FALSE, sizeof(PmuEvent));
 	guint before = self->groups->len;
 
 	pmu_find(monitor->sys, pmu, name, events);
 	for (guint i = 0; i < events->len; i++) {
-		const MxPmuEvent *event = &g_array_index(events, MxPmuEvent, i);
+		const PmuEvent *event = &g_array_index(events, PmuEvent, i);
 		Group group = { 0 };
 
 		if (socket_of(monitor, event->cpu) < 0 ||

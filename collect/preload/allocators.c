@@ -24,7 +24,7 @@ typedef struct {
 		const Elf64_Rela *entries;
 		size_t count;
 	} relocations[2];
-} MxLinkTables;
+} LinkTables;
 
 typedef struct {
 	uintptr_t function;
@@ -86,12 +86,12 @@ static size_t count_by_gnu_hash(const uint32_t *table)
 }
 
 /* Empty if @object, which must outlive the result, has none or is still being loaded. */
-static MxLinkTables link_tables_read(const struct dl_phdr_info *object)
+static LinkTables link_tables_read(const struct dl_phdr_info *object)
 {
 	const Elf64_Dyn *entries = find_entries(object);
 	const uint32_t *hash = table_of(object, entries, DT_HASH);
 	const uint32_t *gnu_hash = table_of(object, entries, DT_GNU_HASH);
-	MxLinkTables dynamic = {
+	LinkTables dynamic = {
 		.object = object,
 		.symbols = table_of(object, entries, DT_SYMTAB),
 		.names = table_of(object, entries, DT_STRTAB),
@@ -125,7 +125,7 @@ static int protection_at(const struct dl_phdr_info *object, uintptr_t address, u
 }
 
 /* Copies @size bytes, which lie in one page, into the object, even where it is read-only. */
-static bool link_tables_write(const MxLinkTables *dynamic, void *to, const void *from, size_t size)
+static bool link_tables_write(const LinkTables *dynamic, void *to, const void *from, size_t size)
 {
 	uintptr_t page = (uintptr_t)getpagesize();
 	void *start = (void *)((uintptr_t)to & -page);
@@ -173,7 +173,7 @@ static bool defines_function(const Elf64_Sym *symbol)
 	return symbol->st_shndx != SHN_UNDEF && (type == STT_FUNC || type == STT_GNU_IFUNC);
 }
 
-static Exports list_exports(const MxLinkTables *dynamic)
+static Exports list_exports(const LinkTables *dynamic)
 {
 	Exports exports = { 0 };
 	MxFamily family;
@@ -192,7 +192,7 @@ static Exports list_exports(const MxLinkTables *dynamic)
 }
 
 /* Operators that get their memory from another object are traced there. */
-static unsigned find_families(const MxLinkTables *dynamic)
+static unsigned find_families(const LinkTables *dynamic)
 {
 	Exports exports = list_exports(dynamic);
 	unsigned families = exports.allocates & exports.frees;
@@ -200,7 +200,7 @@ static unsigned find_families(const MxLinkTables *dynamic)
 	return families == 1U << MX_FAMILY_OPERATORS && exports.has_supplier ? 0 : families;
 }
 
-static bool divert_symbol(const MxLinkTables *dynamic, Elf64_Sym *symbol,
+static bool divert_symbol(const LinkTables *dynamic, Elf64_Sym *symbol,
 			  const MxSignature *signature)
 {
 	uintptr_t base = dynamic->object->dlpi_addr, function = base + symbol->st_value;
@@ -220,7 +220,7 @@ static bool divert_symbol(const MxLinkTables *dynamic, Elf64_Sym *symbol,
 				 sizeof(symbol->st_value));
 }
 
-static void divert_symbols(const MxLinkTables *dynamic, unsigned families)
+static void divert_symbols(const LinkTables *dynamic, unsigned families)
 {
 	MxFamily family;
 
@@ -252,7 +252,7 @@ static int examine(struct dl_phdr_info *object, size_t size, void *context)
 	if ((*old_objects)-- > 0 || is_own(object))
 		return 0;
 
-	MxLinkTables dynamic = link_tables_read(object);
+	LinkTables dynamic = link_tables_read(object);
 	unsigned families = find_families(&dynamic);
 
 	if (*object->dlpi_name)
@@ -265,7 +265,7 @@ static int examine(struct dl_phdr_info *object, size_t size, void *context)
 /* What is bound already does not look at the symbols again. */
 static int rebind(struct dl_phdr_info *object, size_t size, void *context)
 {
-	MxLinkTables dynamic = link_tables_read(object);
+	LinkTables dynamic = link_tables_read(object);
 	const unsigned *first = context;
 
 	(void)size;

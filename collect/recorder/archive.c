@@ -1,7 +1,6 @@
 #include "collect/recorder/archive.h"
 
 #include <fcntl.h>
-#include <unistd.h>
 
 #include "common/base/checksum_file.h"
 #include "common/base/create.h"

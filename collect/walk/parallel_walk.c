@@ -13,7 +13,7 @@
 typedef struct {
 	MxTarget target;
 	MxRound round;
-} MxReadOnlyTarget;
+} ReadOnlyTarget;
 
 #define CPUS_PER_WALKER 4
 #define MAX_CHOSEN_WALKERS 16
@@ -58,12 +58,12 @@ static bool read_only_prepare(MxTarget *target)
 }
 
 /* It lasts until @target is next used. Free with read_only_free(). */
-static MxReadOnlyTarget *read_only_new(const MxTarget *target)
+static ReadOnlyTarget *read_only_new(const MxTarget *target)
 {
-	MxReadOnlyTarget *copy = g_new(MxReadOnlyTarget, 1);
+	ReadOnlyTarget *copy = g_new(ReadOnlyTarget, 1);
 	MxTarget *own = &copy->target;
 
-	*copy = (MxReadOnlyTarget){ *target, *target->round };
+	*copy = (ReadOnlyTarget){ *target, *target->round };
 	own->round = &copy->round;
 	own->is_read_only = true;
 	own->space = mx_space_view(target->space);
@@ -74,7 +74,7 @@ static MxReadOnlyTarget *read_only_new(const MxTarget *target)
 	return copy;
 }
 
-static void read_only_free(MxReadOnlyTarget *copy)
+static void read_only_free(ReadOnlyTarget *copy)
 {
 	for (MxRuntime id = 0; id < MX_RUNTIMES; id++)
 		g_free(copy->target.runtimes[id]);
@@ -83,7 +83,7 @@ static void read_only_free(MxReadOnlyTarget *copy)
 }
 
 /* Whether it could fill @frames as mx_target_walk() would for a @snapshot taken at @time. */
-static bool read_only_walk(MxReadOnlyTarget *copy, const MxSnapshot *snapshot, int64_t time,
+static bool read_only_walk(ReadOnlyTarget *copy, const MxSnapshot *snapshot, int64_t time,
 			   MxFrames *frames, uint64_t *needed_stack)
 {
 	copy->round.time = time;
@@ -100,7 +100,7 @@ static bool run_job(size_t index, unsigned worker, void *context, G_GNUC_UNUSED 
 	const MxParallelWalk *parallel = context;
 	Walker *walker = &g_array_index(parallel->walkers, Walker, worker);
 	WalkJob *job = &g_array_index(parallel->jobs, WalkJob, index);
-	MxReadOnlyTarget *copy = g_hash_table_lookup(walker->copies, job->target);
+	ReadOnlyTarget *copy = g_hash_table_lookup(walker->copies, job->target);
 
 	if (!copy)
 		g_hash_table_insert(walker->copies, job->target, copy = read_only_new(job->target));

@@ -27,3 +27,10 @@ bool mx_fail_errno(GError **error, const char *format, ...)
 	errno = cause;
 	return false;
 }
+
+bool mx_pass_on(GError *failure, GError **error)
+{
+	if (failure)
+		g_propagate_error(error, failure);
+	return !failure;
+}

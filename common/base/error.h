@@ -20,3 +20,6 @@ bool mx_fail(GError **error, MxErrorCode code, const char *format, ...) G_GNUC_P
 
 /** Sets @error to a G_FILE_ERROR that ends in errno's text, keeps errno, and returns false. */
 bool mx_fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/** Moves @failure, which may be NULL, to @error. Returns whether there was none. */
+bool mx_pass_on(GError *failure, GError **error);

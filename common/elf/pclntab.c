@@ -10,14 +10,14 @@ typedef struct {
 	uint8_t padding[2], instruction_bytes, pointer_bytes;
 	uint64_t function_count, file_count, unused;
 	uint64_t names, units, files, runs, functions; /* offsets from its start */
-} MxGoHeader;
+} GoHeader;
 
 typedef struct {
-	MxGoHeader header;
+	GoHeader header;
 	MxCursor table; /* from the header on */
 	uint64_t text;
 	uint64_t function_data; /* go:func.* */
-} MxGoModule;
+} GoModule;
 
 /* Positions in moduledata, in words. */
 enum {
@@ -91,9 +91,9 @@ static uint64_t function_data(const uint64_t *words, uint32_t magic)
 	return words[FUNCTION_DATA_1_20];
 }
 
-static bool is_module(const MxImage *image, const uint64_t *words, MxGoModule *module)
+static bool is_module(const MxImage *image, const uint64_t *words, GoModule *module)
 {
-	MxGoHeader *header = &module->header;
+	GoHeader *header = &module->header;
 	uint64_t names = words[NAMES] - words[HEADER];
 
 	if (names < sizeof(*header) || names > MAX_HEADER_BYTES ||
@@ -111,7 +111,7 @@ static bool is_module(const MxImage *image, const uint64_t *words, MxGoModule *m
 	return true;
 }
 
-static bool go_module_find(const MxImage *image, MxGoModule *module)
+static bool go_module_find(const MxImage *image, GoModule *module)
 {
 	GElf_Shdr header;
 	MxCursor bytes;
@@ -154,7 +154,7 @@ static const char *string_at(MxCursor strings, uint32_t offset)
 
 MxGoTable mx_go_table_find(const MxImage *image)
 {
-	MxGoModule module;
+	GoModule module;
 
 	if (!go_module_find(image, &module))
 		return (MxGoTable){ 0 };

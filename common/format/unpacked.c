@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "common/base/error.h"
 #include "common/base/fence.h"
 #include "common/base/file.h"
 #include "common/format/layout.h"

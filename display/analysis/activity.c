@@ -271,8 +271,6 @@ int32_t mx_activity_cpus(const MxActivity *activity, const MxBusySlice *slice)
 
 void mx_activity_free(MxActivity *activity)
 {
-	if (!activity)
-		return;
 	g_array_unref(activity->slices);
 	g_ptr_array_unref(activity->experiments);
 	g_free(activity->cpu_by_thread);

@@ -153,8 +153,6 @@ MxCodeTimes *mx_code_times_find(MxAnalysis *analysis, GError **error)
 
 void mx_code_times_free(MxCodeTimes *times)
 {
-	if (!times)
-		return;
 	g_free(times->compiling);
 	g_free(times->running);
 	g_free(times->by_stack);

@@ -261,8 +261,6 @@ MxWarmup *mx_warmup_find(MxAnalysis *analysis, const MxWork *work, GError **erro
 
 void mx_warmup_free(MxWarmup *warmup)
 {
-	if (!warmup)
-		return;
 	g_array_unref(warmup->verdicts);
 	g_array_unref(warmup->late);
 	g_free(warmup);

@@ -38,7 +38,6 @@ MxArchiver *mx_archiver_new(void);
 bool mx_archiver_run(MxArchiver *archiver, const char *path, const char *name, GError **error);
 
 void mx_archiver_free(MxArchiver *archiver);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxArchiver, mx_archiver_free)
 
 /* Its steps. */
 

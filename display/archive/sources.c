@@ -16,7 +16,7 @@
 typedef struct {
 	uint32_t function;
 	char *file;
-} MxWantedSource;
+} WantedSource;
 
 typedef struct {
 	MxAnalysis *analysis;
@@ -28,7 +28,7 @@ typedef struct {
 
 static void clear_source(void *source)
 {
-	g_free(((MxWantedSource *)source)->file);
+	g_free(((WantedSource *)source)->file);
 }
 
 static void add_file(Lister *lister, uint32_t function, const char *file)
@@ -37,8 +37,7 @@ static void add_file(Lister *lister, uint32_t function, const char *file)
 
 	if (*file && *file != '<' &&
 	    g_hash_table_add(lister->listed, g_strdup_printf("%u %s", object, file)))
-		g_array_append_vals(lister->wanted, &(MxWantedSource){ function, g_strdup(file) },
-				    1);
+		g_array_append_vals(lister->wanted, &(WantedSource){ function, g_strdup(file) }, 1);
 }
 
 static void add_line(Lister *lister, uint32_t function, const char *file, uint32_t line)
@@ -156,7 +155,7 @@ static void add_object(Lister *lister, uint32_t object)
 }
 
 /*
- * The MxWantedSource of the functions that have samples, each file of an object once. With @all,
+ * The WantedSource of the functions that have samples, each file of an object once. With @all,
  * also those of all other code in their objects, and of all recorded methods.
  */
 static GArray *sources_wanted(MxAnalysis *analysis, bool all)
@@ -165,7 +164,7 @@ static GArray *sources_wanted(MxAnalysis *analysis, bool all)
 	g_autoptr(GHashTable) listed = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) walked = g_hash_table_new(NULL, NULL);
 	Lister lister = { analysis, profile->catalog,
-			  mx_array_new(sizeof(MxWantedSource), clear_source), listed, walked };
+			  mx_array_new(sizeof(WantedSource), clear_source), listed, walked };
 
 	add_frames(&lister);
 	for (guint i = 0; all && i < profile->catalog->objects->len; i++)
@@ -210,7 +209,7 @@ bool mx_archive_sources(MxArchiver *archiver, MxAnalysis *analysis, MxArchiveSto
 	MxSourceMatch worst = archiver->trust_newer ? MX_SOURCE_NEWER : MX_SOURCE_TOUCHED;
 
 	for (guint i = 0; i < wanted->len; i++) {
-		const MxWantedSource *each = &g_array_index(wanted, MxWantedSource, i);
+		const WantedSource *each = &g_array_index(wanted, WantedSource, i);
 
 		if (!mx_archiver_wants(archiver, each->file))
 			continue;

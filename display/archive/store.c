@@ -112,8 +112,6 @@ bool mx_store_put(MxArchiveStore *store, const char *name, GBytes *bytes, unsign
 
 void mx_store_free(MxArchiveStore *store)
 {
-	if (!store)
-		return;
 	mx_close(&store->directory);
 	g_free(store->path);
 	g_free(store);

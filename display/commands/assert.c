@@ -13,27 +13,26 @@
 /* What an `assert` says: [METRIC of] FUNCTION [grows] RELATION BOUND [or noise] */
 
 typedef enum {
-	MX_MEASURE_VALUE,      /* in seconds, if it is a time */
-	MX_MEASURE_SHARE,      /* percent of the total */
-	MX_MEASURE_GROWTH,     /* percent of the baseline's value */
-	MX_MEASURE_DIFFERENCE, /* from the baseline's value */
-} MxMeasure;
+	MEASURE_VALUE,      /* in seconds, if it is a time */
+	MEASURE_SHARE,      /* percent of the total */
+	MEASURE_GROWTH,     /* percent of the baseline's value */
+	MEASURE_DIFFERENCE, /* from the baseline's value */
+} AssertedMeasure;
 
 typedef struct {
 	MxMetric metric;
 	char *function;          /* a name or /REGEX/ */
 	const char *function_at; /* in the call's argument */
-	MxMeasure measure;
+	AssertedMeasure measure;
 	bool is_time; /* the metric is */
 	char *relation;
 	double bound;
 	bool excuses_noise;
-} MxAssertion;
+} Assertion;
 
-static bool mx_assertion_has_baseline(const MxAssertion *assertion)
+static bool has_baseline(const Assertion *assertion)
 {
-	return assertion->measure == MX_MEASURE_GROWTH ||
-	       assertion->measure == MX_MEASURE_DIFFERENCE;
+	return assertion->measure == MEASURE_GROWTH || assertion->measure == MEASURE_DIFFERENCE;
 }
 
 /* The name of a function can hold any of these signs, so the relation is the last in the line. */
@@ -55,7 +54,7 @@ static const char *find_part(const Words *words, const char *name)
 	return start < 0 ? NULL : words->call->arguments[0] + start;
 }
 
-static bool read_metric(MxAssertion *assertion, const Words *words, GError **error)
+static bool read_metric(Assertion *assertion, const Words *words, GError **error)
 {
 	const MxAnalysis *analysis = words->call->analysis;
 	g_autofree char *text = g_match_info_fetch_named(words->match, "metric");
@@ -79,7 +78,7 @@ static bool read_metric(MxAssertion *assertion, const Words *words, GError **err
 	return true;
 }
 
-static bool read_bound(MxAssertion *assertion, const Words *words, GError **error)
+static bool read_bound(Assertion *assertion, const Words *words, GError **error)
 {
 	g_autofree char *text = g_match_info_fetch_named(words->match, "bound");
 	bool grows = find_part(words, "grows");
@@ -88,14 +87,14 @@ static bool read_bound(MxAssertion *assertion, const Words *words, GError **erro
 
 	words->call->fault = find_part(words, "bound");
 	assertion->bound = g_ascii_strtod(text, &unit);
-	assertion->measure = grows ? MX_MEASURE_DIFFERENCE : MX_MEASURE_VALUE;
+	assertion->measure = grows ? MEASURE_DIFFERENCE : MEASURE_VALUE;
 	if (unit == text || !isfinite(assertion->bound))
 		return mx_fail(error, MX_ERROR_USAGE, "expected a bound, such as 250ms or 10%%");
 	if (*text == '+' && !grows)
 		return mx_fail(error, MX_ERROR_USAGE,
 			       "for growth over the baseline, write 'grows' after the function");
 	if (g_str_equal(unit, "%")) {
-		assertion->measure = grows ? MX_MEASURE_GROWTH : MX_MEASURE_SHARE;
+		assertion->measure = grows ? MEASURE_GROWTH : MEASURE_SHARE;
 		return grows || assertion->metric.kind == MX_METRIC_EVENT ||
 		       mx_fail(error, MX_ERROR_USAGE,
 			       "a defined metric has no share; give a number");
@@ -112,15 +111,15 @@ static bool read_bound(MxAssertion *assertion, const Words *words, GError **erro
 	return true;
 }
 
-static bool check_baseline(const MxAssertion *assertion, const Words *words, GError **error)
+static bool check_baseline(const Assertion *assertion, const Words *words, GError **error)
 {
 	MxCall *call = words->call;
 
 	if (assertion->excuses_noise &&
-	    (!mx_assertion_has_baseline(assertion) || assertion->metric.kind != MX_METRIC_EVENT))
+	    (!has_baseline(assertion) || assertion->metric.kind != MX_METRIC_EVENT))
 		return mx_call_fail(call, find_part(words, "bound"), error,
 				    "'or noise' goes with the growth of a recorded metric");
-	if (mx_assertion_has_baseline(assertion) && mx_side_count(call->analysis) < 2)
+	if (has_baseline(assertion) && mx_side_count(call->analysis) < 2)
 		return mx_call_fail(
 			call, find_part(words, "grows") + 1, error,
 			"growth needs a baseline: 'compare on' with two experiments, or "
@@ -141,7 +140,7 @@ static char *unquote(char *name)
 }
 
 /* Fills the zeroed @assertion from the argument of @call. Clear it even if this fails. */
-static bool assertion_parse(MxAssertion *assertion, MxCall *call, GError **error)
+static bool assertion_parse(Assertion *assertion, MxCall *call, GError **error)
 {
 	g_autoptr(GRegex) regex = g_regex_new(ASSERTION, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
 	g_autoptr(GMatchInfo) match = NULL;
@@ -164,7 +163,7 @@ static bool assertion_parse(MxAssertion *assertion, MxCall *call, GError **error
 }
 
 /* Whether @measured is within the bound. NAN is not. */
-static bool assertion_admits(const MxAssertion *assertion, double measured)
+static bool assertion_admits(const Assertion *assertion, double measured)
 {
 	if (measured == assertion->bound)
 		return assertion->relation[1] == '=';
@@ -172,12 +171,12 @@ static bool assertion_admits(const MxAssertion *assertion, double measured)
 					   : measured > assertion->bound;
 }
 
-static void assertion_clear(MxAssertion *assertion)
+static void assertion_clear(Assertion *assertion)
 {
 	g_free(assertion->function);
 	g_free(assertion->relation);
 }
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxAssertion, assertion_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Assertion, assertion_clear)
 
 /* In the order of the cells that check_side() adds. */
 static const MxColumn columns[] = {
@@ -196,15 +195,15 @@ static const MxColumn columns[] = {
 };
 
 static const char *const measures[] = {
-	[MX_MEASURE_VALUE] = "value",
-	[MX_MEASURE_SHARE] = "share",
-	[MX_MEASURE_GROWTH] = "growth",
-	[MX_MEASURE_DIFFERENCE] = "difference",
+	[MEASURE_VALUE] = "value",
+	[MEASURE_SHARE] = "share",
+	[MEASURE_GROWTH] = "growth",
+	[MEASURE_DIFFERENCE] = "difference",
 };
 
 typedef struct {
 	MxAnalysis *analysis;
-	const MxAssertion *assertion;
+	const Assertion *assertion;
 	const MxTally *tally;
 	MxTable *table;
 	char *failure; /* the first */
@@ -219,7 +218,7 @@ typedef struct {
 
 static Finding measure_side(const AssertionCheck *check, const MxEntry *entry, unsigned side)
 {
-	const MxAssertion *assertion = check->assertion;
+	const Assertion *assertion = check->assertion;
 	const MxMetric *metric = &assertion->metric;
 	const int64_t *totals = mx_tally_total(check->tally, 0);
 	MxRow row = { entry->exclusive, entry->inclusive, totals, check->tally->sides.events };
@@ -228,13 +227,13 @@ static Finding measure_side(const AssertionCheck *check, const MxEntry *entry, u
 	double base = side ? (double)mx_row_value(&row, metric, 0) : NAN;
 	Finding finding = { value / unit, base / unit, value / unit, false };
 
-	if (assertion->measure == MX_MEASURE_SHARE)
+	if (assertion->measure == MEASURE_SHARE)
 		finding.measured =
 			100 * value /
 			(double)totals[mx_tally_index(check->tally, side, metric->event)];
-	else if (assertion->measure == MX_MEASURE_GROWTH)
+	else if (assertion->measure == MEASURE_GROWTH)
 		finding.measured = value == base ? 0 : 100 * (value - base) / fabs(base);
-	else if (assertion->measure == MX_MEASURE_DIFFERENCE)
+	else if (assertion->measure == MEASURE_DIFFERENCE)
 		finding.measured = (value - base) / unit;
 	if (metric->kind == MX_METRIC_EVENT)
 		finding.significant = mx_difference_is_significant(
@@ -251,11 +250,11 @@ static void append_amount(GString *text, double amount, const char *unit)
 	g_string_append(g_string_append(text, digits), unit);
 }
 
-static void append_finding(GString *text, const MxAssertion *assertion, const Finding *finding)
+static void append_finding(GString *text, const Assertion *assertion, const Finding *finding)
 {
 	const char *own_unit = assertion->is_time ? "s" : "";
 	const char *unit =
-		assertion->measure == MX_MEASURE_SHARE || assertion->measure == MX_MEASURE_GROWTH
+		assertion->measure == MEASURE_SHARE || assertion->measure == MEASURE_GROWTH
 			? "%"
 			: own_unit;
 
@@ -263,26 +262,25 @@ static void append_finding(GString *text, const MxAssertion *assertion, const Fi
 		g_string_append(text, "has no value");
 	} else if (isinf(finding->measured)) {
 		append_amount(g_string_append(text, "went from 0 to "), finding->value, own_unit);
-	} else if (mx_assertion_has_baseline(assertion)) {
+	} else if (has_baseline(assertion)) {
 		append_amount(g_string_append(text, "grew by "), finding->measured, unit);
 		append_amount(g_string_append(text, ", from "), finding->baseline, own_unit);
 		append_amount(g_string_append(text, " to "), finding->value, own_unit);
 	} else {
 		append_amount(g_string_append(text, "is "), finding->measured, unit);
 	}
-	g_string_append_printf(text, "; it must %s %s ",
-			       mx_assertion_has_baseline(assertion) ? "grow by" : "be",
+	g_string_append_printf(text, "; it must %s %s ", has_baseline(assertion) ? "grow by" : "be",
 			       assertion->relation);
 	append_amount(text, assertion->bound, unit);
 }
 
 static void check_side(AssertionCheck *check, const char *name, const MxEntry *entry, unsigned side)
 {
-	const MxAssertion *assertion = check->assertion;
+	const Assertion *assertion = check->assertion;
 	MxTable *table = check->table;
 	Finding finding = measure_side(check, entry, side);
 	bool within = assertion_admits(assertion, finding.measured);
-	bool may_be_noise = mx_assertion_has_baseline(assertion) && !finding.significant &&
+	bool may_be_noise = has_baseline(assertion) && !finding.significant &&
 			    assertion->metric.kind == MX_METRIC_EVENT;
 	bool passed = within || (assertion->excuses_noise && may_be_noise);
 	g_autofree char *key = mx_metric_key(check->analysis->profile, &assertion->metric);
@@ -361,9 +359,7 @@ static bool check_matching(AssertionCheck *check, const MxPattern *pattern, GErr
 	if (!failure && !check->table->rows->len)
 		mx_fail(&failure, MX_ERROR_USAGE, "no selected function matches %.80s",
 			check->assertion->function);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 static bool check_all(AssertionCheck *check, MxCall *call, GError **error)
@@ -400,7 +396,7 @@ static bool check_evidence(const AssertionCheck *check, GError **error)
 
 static bool run_assert(MxCall *call, GError **error)
 {
-	g_auto(MxAssertion) assertion = { 0 };
+	g_auto(Assertion) assertion = { 0 };
 
 	if (!assertion_parse(&assertion, call, error))
 		return false;

@@ -16,15 +16,13 @@ static bool drop_experiment(MxCall *call, GError **error)
 	return call->frontend->drop(call->frontend, call->arguments[0], error);
 }
 
-#define CHANGE .completion = MX_COMPLETE_FILE
-
 const MxCommand mx_command_open_exp = {
 	.name = "open_exp",
 	.usage = "EXPERIMENT",
 	.help = "Open an experiment or a group in place of those that are open",
 	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
+	.completion = MX_COMPLETE_FILE,
 	.run = open_experiment,
-	CHANGE,
 };
 
 const MxCommand mx_command_add_exp = {
@@ -32,8 +30,8 @@ const MxCommand mx_command_add_exp = {
 	.usage = "EXPERIMENT",
 	.help = "Open a further experiment or group",
 	.flags = MX_COMMAND_REST | MX_COMMAND_STANDALONE | MX_COMMAND_OPENS,
+	.completion = MX_COMPLETE_FILE,
 	.run = add_experiment,
-	CHANGE,
 };
 
 const MxCommand mx_command_drop_exp = {
@@ -41,8 +39,8 @@ const MxCommand mx_command_drop_exp = {
 	.usage = "EXPERIMENT|N",
 	.help = "Close an experiment or a group",
 	.flags = MX_COMMAND_REST,
+	.completion = MX_COMPLETE_FILE,
 	.run = drop_experiment,
-	CHANGE,
 };
 
 /* In the order of MxAlignment. */

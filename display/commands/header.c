@@ -1,14 +1,12 @@
 /* The reports that say what was recorded, and how. */
 #include <inttypes.h>
 
-#include "common/base/text.h"
 #include "common/base/units.h"
 #include "display/analysis/platform/usage.h"
 #include "display/commands/lookup.h"
 #include "display/query/query.h"
 #include "display/query/sides.h"
 #include "display/table/cells.h"
-#include "display/table/format.h"
 
 static void add_host(MxTable *table, const MxManifest *manifest)
 {

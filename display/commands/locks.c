@@ -5,7 +5,6 @@
 #include "display/analysis/trace/lock.h"
 #include "display/commands/command.h"
 #include "display/table/format.h"
-#include "display/table/listing.h"
 #include "display/table/traces/captions.h"
 
 typedef struct {

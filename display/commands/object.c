@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "display/analysis/code/outline.h"
 #include "display/model/suggest.h"
 #include "display/table/code/code.h"
 

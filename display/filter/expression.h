@@ -115,7 +115,6 @@ typedef struct {
 
 MxSyntax *mx_syntax_new(MxTokenFunc find_token);
 void mx_syntax_free(MxSyntax *syntax);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxSyntax, mx_syntax_free)
 
 /** Fills @syntax from @text. */
 bool mx_syntax_parse(MxSyntax *syntax, const char *text);

@@ -178,9 +178,7 @@ static bool empty_queue(MxDecoder *decoder, GError **error)
 		visit_job(decoder, &jobs[i], &failure);
 	g_array_set_size(decoder->jobs, 0);
 	decoder->records = 0;
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 static bool can_join(const MxDecodeJob *job, const MxThread *thread, const MxSegment *segment)
@@ -218,9 +216,7 @@ bool mx_decoder_add(MxDecoder *decoder, const MxThread *thread, MxSegment *segme
 	if (!segment->cached || (decoder->jobs && decoder->jobs->len))
 		return enqueue(decoder, thread, segment, error);
 	decoder->visit(thread, segment, segment->cached, decoder->context, &failure);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 bool mx_decoder_finish(MxDecoder *decoder, GError **error)

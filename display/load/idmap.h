@@ -26,4 +26,3 @@ static inline uint32_t mx_id_map_find(const MxIdMap *map, uint64_t id)
 bool mx_id_map_add(MxIdMap *map, uint64_t id, uint32_t index);
 
 void mx_id_map_clear(MxIdMap *map);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxIdMap, mx_id_map_clear)

@@ -1,5 +1,4 @@
 /* Reads the threads of a process, and what else happened to it. */
-#include <string.h>
 
 #include "common/format/layout.h"
 #include "display/load/index.h"

@@ -56,8 +56,6 @@ MxCallGraph *mx_call_graph_new(const MxTally *stacks, uint32_t function_count)
 
 void mx_call_graph_free(MxCallGraph *graph)
 {
-	if (!graph)
-		return;
 	g_array_unref(graph->edges);
 	g_free(graph->first_out);
 	g_free(graph->first_in);

@@ -95,8 +95,6 @@ MxNeighbours *mx_neighbours_find(const MxTally *stacks, uint32_t function_count,
 
 void mx_neighbours_free(MxNeighbours *neighbours)
 {
-	if (!neighbours)
-		return;
 	mx_flat_free(neighbours->callers);
 	mx_flat_free(neighbours->callees);
 	g_free(neighbours->own);

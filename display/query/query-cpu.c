@@ -122,9 +122,7 @@ bool mx_query_moments(MxAnalysis *analysis, GArray *moments, GError **error)
 			g_array_index(moments, MxMoment, kept++) = moment;
 	}
 	mx_times_sort(g_array_set_size(moments, kept));
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 static size_t span_of(const MxThread *thread, const MxSample *sample, void *context)

@@ -153,9 +153,7 @@ static bool finish_scan(ScanState *self, GError *failure, GError **error)
 		visit_waiting(self, INT64_MAX, &failure);
 	mx_decoder_clear(&self->decoder);
 	g_clear_pointer(&self->waiting, g_array_unref);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 static bool scan_threads(ScanState *self, const MxAnalysis *analysis,

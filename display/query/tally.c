@@ -139,8 +139,6 @@ int64_t mx_tally_largest(const MxTally *tally, const int64_t *weights, unsigned 
 
 void mx_tally_free(MxTally *tally)
 {
-	if (!tally)
-		return;
 	g_free(tally->nodes);
 	g_free(tally->own);
 	g_free(tally->totals);

@@ -1,6 +1,5 @@
 #include "display/serve/directory.h"
 
-#include <errno.h>
 #include <fcntl.h>
 #include <fts.h>
 #include <string.h>

@@ -5,7 +5,6 @@
 #include <netdb.h>
 #include <signal.h>
 #include <stdio.h>
-#include <string.h>
 #include <sys/signalfd.h>
 
 #include "common/base/error.h"

@@ -1,5 +1,4 @@
 /* Runs files of commands. */
-#include <string.h>
 #include <sys/stat.h>
 
 #include "common/base/create.h"

@@ -1,7 +1,5 @@
 #include "display/source/finder.h"
 
-#include <string.h>
-
 #include "common/base/fence.h"
 #include "display/source/checksums.h"
 #include "display/source/java.h"

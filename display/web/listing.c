@@ -201,8 +201,6 @@ size_t mx_listing_builder_effort(const MxListingBuilder *builder)
 
 void mx_listing_builder_free(MxListingBuilder *builder)
 {
-	if (!builder)
-		return;
 	for (size_t i = 0; i < G_N_ELEMENTS(builder->sets); i++) {
 		g_clear_pointer(&builder->sets[i].exclusive, g_ptr_array_unref);
 		g_clear_pointer(&builder->sets[i].inclusive, g_ptr_array_unref);

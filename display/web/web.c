@@ -31,8 +31,6 @@ MxWeb *mx_web_new(MxShell *shell, const char *const *words, const char *const *p
 
 void mx_web_free(MxWeb *web)
 {
-	if (!web)
-		return;
 	for (int mode = 0; mode < MX_VIEW_MODES; mode++)
 		g_clear_pointer(&web->tiered[mode], mx_view_free);
 	mx_stack_list_free(web->stacks);

@@ -6,7 +6,7 @@ typedef struct {
 	MxEmulation state;
 	uint64_t call_sp; /* at the first call on the way; 0 if there was none */
 	bool has_called;  /* since its start, and so may have run off its function */
-} MxPath;
+} CodePath;
 
 typedef enum {
 	MX_PATH_NONE_LEFT,
@@ -16,7 +16,7 @@ typedef enum {
 	MX_PATH_JUMPS,      /* to where can't be told */
 	MX_PATH_JUMPS_FAR,  /* and will go on there */
 	MX_PATH_ABANDONED,
-} MxPathEnd;
+} CodePathEnd;
 
 typedef struct {
 	MxCodeRange code;
@@ -26,12 +26,12 @@ typedef struct {
 
 	uint64_t first;
 	uint64_t lowest, highest; /* of the addresses so far */
-	MxPath path;              /* the one that has just ended */
+	CodePath path;            /* the one that has just ended */
 	bool disagree;            /* two without calls have met with frames of other sizes */
 	GQueue pending;
 	GHashTable *seen; /* addresses, to the stack pointer there */
 	MxCodeWindow window;
-} MxPaths;
+} CodePaths;
 
 /* Code that is farther is another function, or a cold part, which mostly calls abort(). */
 #define NEAR_BYTES (32 << 10)
@@ -44,7 +44,7 @@ typedef struct {
 #define MAX_REACH_STEPS 4000
 
 /* Completes @paths, whose members up to @steps_left are set. Register N starts as symbol N. */
-static void paths_start(MxPaths *paths, uint64_t pc, bool is_after_call)
+static void paths_start(CodePaths *paths, uint64_t pc, bool is_after_call)
 {
 	MxEmulation *state = &paths->path.state;
 
@@ -59,29 +59,29 @@ static void paths_start(MxPaths *paths, uint64_t pc, bool is_after_call)
 	g_queue_push_head(&paths->pending, g_memdup2(&paths->path, sizeof(paths->path)));
 }
 
-static void paths_clear(MxPaths *paths)
+static void paths_clear(CodePaths *paths)
 {
 	g_queue_clear_full(&paths->pending, g_free);
 	g_hash_table_unref(paths->seen);
 	g_array_unref(paths->path.state.symbols);
 }
 
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxPaths, paths_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(CodePaths, paths_clear)
 
-static bool holds(const MxPaths *paths, uint64_t pc)
+static bool holds(const CodePaths *paths, uint64_t pc)
 {
 	return paths->code.start <= pc && pc < paths->code.end;
 }
 
-static MxPath *fork_path(const MxPaths *paths, uint64_t pc)
+static CodePath *fork_path(const CodePaths *paths, uint64_t pc)
 {
-	MxPath *path = g_memdup2(&paths->path, sizeof(*path));
+	CodePath *path = g_memdup2(&paths->path, sizeof(*path));
 
 	path->state.registers.value[MX_REG_PC] = pc;
 	return path;
 }
 
-static bool find_target(const MxPaths *paths, const MxX86Instruction *jump, uint64_t *target)
+static bool find_target(const CodePaths *paths, const MxX86Instruction *jump, uint64_t *target)
 {
 	if (!mx_machine_target(&paths->path.state, jump, target))
 		return false;
@@ -100,22 +100,22 @@ static bool is_through_linkage_table(const MxX86Instruction *jump)
 	       jump->operands[0].mem.base == ZYDIS_REGISTER_RIP;
 }
 
-static bool is_near_start(const MxPaths *paths, uint64_t pc)
+static bool is_near_start(const CodePaths *paths, uint64_t pc)
 {
 	return pc - paths->first + NEAR_BYTES < 2 * NEAR_BYTES;
 }
 
 /* Whether @sp, after a return, or at a call, is a word off from what @path had at its calls. */
-static bool path_is_misaligned(const MxPath *path, uint64_t sp)
+static bool path_is_misaligned(const CodePath *path, uint64_t sp)
 {
 	return path->call_sp && mx_symbol_index(path->call_sp) == mx_symbol_index(sp) &&
 	       (sp - path->call_sp) % MX_CALL_ALIGNMENT;
 }
 
 /* After a call that does not return comes another function, whose frames are a word off. */
-static MxPathEnd pass_call(MxPaths *paths)
+static CodePathEnd pass_call(CodePaths *paths)
 {
-	MxPath *path = &paths->path;
+	CodePath *path = &paths->path;
 	const uint64_t *registers = path->state.registers.value;
 
 	if (!is_near_start(paths, registers[MX_REG_PC]) ||
@@ -127,7 +127,7 @@ static MxPathEnd pass_call(MxPaths *paths)
 	return MX_PATH_NONE_LEFT;
 }
 
-static bool is_first_visit(MxPaths *paths)
+static bool is_first_visit(CodePaths *paths)
 {
 	const uint64_t *registers = paths->path.state.registers.value;
 	void *pc = GSIZE_TO_POINTER(registers[MX_REG_PC]), *earlier;
@@ -140,7 +140,7 @@ static bool is_first_visit(MxPaths *paths)
 	return false;
 }
 
-static MxPathEnd run_path(MxPaths *paths)
+static CodePathEnd run_path(CodePaths *paths)
 {
 	MxEmulation *state = &paths->path.state;
 	uint64_t *pc = &state->registers.value[MX_REG_PC], target;
@@ -183,12 +183,12 @@ static MxPathEnd run_path(MxPaths *paths)
 	return MX_PATH_NONE_LEFT;
 }
 
-static MxPathEnd paths_next(MxPaths *paths)
+static CodePathEnd paths_next(CodePaths *paths)
 {
-	MxPathEnd end = MX_PATH_NONE_LEFT;
+	CodePathEnd end = MX_PATH_NONE_LEFT;
 
 	while (end == MX_PATH_NONE_LEFT && paths->pending.length) {
-		g_autofree MxPath *path = g_queue_pop_head(&paths->pending);
+		g_autofree CodePath *path = g_queue_pop_head(&paths->pending);
 
 		paths->path = *path;
 		end = run_path(paths);
@@ -243,13 +243,13 @@ static bool make_exit_rule(MxEmulation *state, MxFrameRule *rule)
 }
 
 /* Where a function's frame depends on its data, paths that join or return disagree about it. */
-static bool is_confirmed(MxPaths *paths, const MxFrameRule *rule)
+static bool is_confirmed(CodePaths *paths, const MxFrameRule *rule)
 {
 	const MxOrigin *sp = &rule->origins[MX_REG_SP];
 	MxFrameRule other;
 
 	paths->steps_left = MIN(paths->steps_left, CONFIRMING_STEPS);
-	for (MxPathEnd end; (end = paths_next(paths));)
+	for (CodePathEnd end; (end = paths_next(paths));)
 		if (end == MX_PATH_RETURNS && !paths->path.has_called &&
 		    make_exit_rule(&paths->path.state, &other) &&
 		    other.origins[MX_REG_SP].base == sp->base &&
@@ -262,12 +262,12 @@ static bool is_confirmed(MxPaths *paths, const MxFrameRule *rule)
 MxInferred mx_infer_from_exit(const MxCodeRange *code, const MxRegisters *registers,
 			      bool is_after_call, MxFrameRule *rule)
 {
-	g_auto(MxPaths) paths = { *code, 0, registers, .steps_left = MAX_EXIT_STEPS };
+	g_auto(CodePaths) paths = { *code, 0, registers, .steps_left = MAX_EXIT_STEPS };
 	MxInferred best = MX_INFERRED_NOTHING;
 	MxFrameRule found;
 
 	paths_start(&paths, registers->value[MX_REG_PC], is_after_call);
-	for (MxPathEnd end; best != MX_INFERRED_RULE && (end = paths_next(&paths));) {
+	for (CodePathEnd end; best != MX_INFERRED_RULE && (end = paths_next(&paths));) {
 		if (end == MX_PATH_ABANDONED || !make_exit_rule(&paths.path.state, &found))
 			continue;
 
@@ -318,10 +318,10 @@ static bool make_entry_rule(const MxEmulation *state, MxFrameRule *rule)
 
 bool mx_infer_from_entry(const MxCodeRange *code, uint64_t entry, uint64_t pc, MxFrameRule *rule)
 {
-	g_auto(MxPaths) paths = { *code, pc, .steps_left = MAX_ENTRY_STEPS };
+	g_auto(CodePaths) paths = { *code, pc, .steps_left = MAX_ENTRY_STEPS };
 
 	paths_start(&paths, entry, false);
-	for (MxPathEnd end; (end = paths_next(&paths));)
+	for (CodePathEnd end; (end = paths_next(&paths));)
 		if (end == MX_PATH_AT_GOAL)
 			return make_entry_rule(&paths.path.state, rule);
 	return false;
@@ -361,10 +361,10 @@ GArray *mx_infer_entries(const MxCodeRange *code, uint64_t pc)
 
 bool mx_infer_reach(MxCodeRange *code, uint64_t entry)
 {
-	g_auto(MxPaths) paths = { *code, .steps_left = MAX_REACH_STEPS };
+	g_auto(CodePaths) paths = { *code, .steps_left = MAX_REACH_STEPS };
 
 	paths_start(&paths, entry, false);
-	for (MxPathEnd end; (end = paths_next(&paths));)
+	for (CodePathEnd end; (end = paths_next(&paths));)
 		if (end != MX_PATH_RETURNS && end != MX_PATH_JUMPS_FAR)
 			return false;
 	*code = (MxCodeRange){ code->memory, paths.lowest, paths.highest };

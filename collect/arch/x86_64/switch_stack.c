@@ -1,5 +1,3 @@
-#include "collect/arch/arch.h"
-
 __asm__(".text\n"
 	".globl mx_call_on_stack\n"
 	".hidden mx_call_on_stack\n"

@@ -433,8 +433,6 @@ int64_t mx_perf_events_capacity(const MxPerfEvents *events)
 
 void mx_perf_events_free(MxPerfEvents *events)
 {
-	if (!events)
-		return;
 	g_ptr_array_unref(events->kinds);
 	g_clear_pointer(&events->reader_rings, free_kind);
 	g_array_unref(events->cpus);

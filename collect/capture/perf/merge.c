@@ -22,7 +22,7 @@ typedef struct {
 	GPtrArray *rings;
 	struct pollfd *polled; /* for each ring, and last what ends the thread */
 	GThread *thread;
-} MxRingCopier;
+} RingCopier;
 
 /* A storm of maps and forks wakes mx no more often than this. */
 #define MIN_WAKE_INTERVAL (200 * MX_MICROSECOND)
@@ -37,7 +37,7 @@ typedef struct {
 
 struct MxPerf {
 	MxPerfEvents *events;
-	MxRingCopier *copier; /* or NULL */
+	RingCopier *copier; /* or NULL */
 	GArray *fronts;
 	GArray *polled;                /* struct pollfd: the caller's, then the task rings' */
 	GHashTable *thread_event_sets; /* TID to the event set that speaks for it */
@@ -48,7 +48,7 @@ struct MxPerf {
 
 static void *run_copier(void *data)
 {
-	const MxRingCopier *copier = data;
+	const RingCopier *copier = data;
 	guint count = copier->rings->len;
 	int timeout = -1;
 
@@ -69,9 +69,9 @@ static void *run_copier(void *data)
 }
 
 /* Extends each of @rings to @size bytes. They must outlive it. Free with ring_copier_free(). */
-static MxRingCopier *ring_copier_new(GPtrArray *rings, size_t size)
+static RingCopier *ring_copier_new(GPtrArray *rings, size_t size)
 {
-	MxRingCopier *copier = g_new(MxRingCopier, 1);
+	RingCopier *copier = g_new(RingCopier, 1);
 
 	copier->rings = g_ptr_array_new();
 	copier->polled = g_new(struct pollfd, rings->len + 1);
@@ -91,7 +91,7 @@ static MxRingCopier *ring_copier_new(GPtrArray *rings, size_t size)
 	return copier;
 }
 
-static void ring_copier_free(MxRingCopier *copier)
+static void ring_copier_free(RingCopier *copier)
 {
 	int *quit = &copier->polled[copier->rings->len].fd;
 
@@ -104,7 +104,7 @@ static void ring_copier_free(MxRingCopier *copier)
 	g_free(copier);
 }
 
-static MxRingCopier *start_copier(const MxPerfEvents *events)
+static RingCopier *start_copier(const MxPerfEvents *events)
 {
 	g_autoptr(GPtrArray) rings = g_ptr_array_new();
 
@@ -290,8 +290,6 @@ void mx_perf_peek(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *conte
 
 void mx_perf_free(MxPerf *perf)
 {
-	if (!perf)
-		return;
 	g_clear_pointer(&perf->copier, ring_copier_free);
 	g_array_unref(perf->fronts);
 	g_array_unref(perf->polled);

@@ -26,4 +26,3 @@ void mx_perf_drain(MxPerf *perf, int64_t horizon, const MxPerfHandlers *to);
 void mx_perf_peek(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context);
 
 void mx_perf_free(MxPerf *perf);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxPerf, mx_perf_free)

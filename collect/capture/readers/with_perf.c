@@ -20,7 +20,7 @@ typedef struct {
 	MxLatency waking; /* from a sample until the reader runs */
 	double late_part; /* of the recent samples */
 	MxStackCopy stack;
-} MxCompleter;
+} Completer;
 
 #define LATE_MEMORY 32
 #define MOST_DROPPED 0.4
@@ -54,7 +54,7 @@ typedef struct {
 	MxCpuReader *reader;
 	ClockedThread threads[MAX_THREADS];
 	size_t thread_count;
-	MxCompleter completer;
+	Completer completer;
 	MxLatency overshoot; /* from when a clock is due until its sample */
 	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
 } PerfSampler;
@@ -69,7 +69,7 @@ typedef struct {
 			  .held = MX_HELD_INIT })
 
 /* Sets *@is_late if the thread had moved on before it was held. */
-static MxReaderSample *join(MxCompleter *completer, MxHeld *held, const MxWatchedThread *watched,
+static MxReaderSample *join(Completer *completer, MxHeld *held, const MxWatchedThread *watched,
 			    const MxEvent *event, int64_t weight, bool *is_late)
 {
 	const MxCpuReader *reader = completer->reader;
@@ -104,7 +104,7 @@ static MxReaderSample *join(MxCompleter *completer, MxHeld *held, const MxWatche
  * Whether the reader comes late does not depend on where the thread is, so while that is rare, such
  * a sample is dropped, and this is NULL.
  */
-static MxReaderSample *complete_sample(MxCompleter *completer, MxHeld *held,
+static MxReaderSample *complete_sample(Completer *completer, MxHeld *held,
 				       const MxWatchedThread *watched, const MxEvent *event,
 				       int64_t weight)
 {

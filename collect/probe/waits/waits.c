@@ -12,7 +12,7 @@
 typedef struct {
 	uint64_t id;
 	size_t woken_offset; /* in its raw data */
-} MxWakeups;
+} Wakeups;
 
 #define FIRST_PID_NAMESPACE 0xeffffffc
 #define FORMAT "/sys/kernel/tracing/events/sched/sched_waking/format"
@@ -31,7 +31,7 @@ typedef struct {
 typedef struct {
 	MxProbe probe;
 	unsigned first_event;
-	MxWakeups wakeups;
+	Wakeups wakeups;
 	bool has_wakeups, paused;
 	int64_t horizon;
 	GHashTable *waiters; /* by tid */
@@ -47,7 +47,7 @@ static uint64_t number_after(const char *text, const char *words)
 	return at ? strtoull(at + strlen(words), NULL, 10) : 0;
 }
 
-static struct perf_event_attr wakeups_event(const MxWakeups *wakeups)
+static struct perf_event_attr wakeups_event(const Wakeups *wakeups)
 {
 	return (struct perf_event_attr){ .type = PERF_TYPE_TRACEPOINT,
 					 .config = wakeups->id,
@@ -57,7 +57,7 @@ static struct perf_event_attr wakeups_event(const MxWakeups *wakeups)
 }
 
 /* Whether this user can have it. */
-static bool wakeups_find(MxWakeups *wakeups)
+static bool wakeups_find(Wakeups *wakeups)
 {
 	g_autofree char *format = NULL;
 
@@ -65,13 +65,13 @@ static bool wakeups_find(MxWakeups *wakeups)
 	if (mx_pid_namespace() != FIRST_PID_NAMESPACE)
 		return false;
 	g_file_get_contents(FORMAT, &format, NULL, NULL);
-	*wakeups = (MxWakeups){ number_after(format, "\nID: "),
-				number_after(format, " pid;\toffset:") };
+	*wakeups =
+		(Wakeups){ number_after(format, "\nID: "), number_after(format, " pid;\toffset:") };
 	return wakeups->id && wakeups->woken_offset && mx_perf_is_allowed(wakeups_event(wakeups));
 }
 
 /* The thread that @record says is woken, or 0. *@waker is 0 if an interrupt did that. */
-static pid_t wakeups_decode(const MxWakeups *wakeups, const MxPerfRecord *record, pid_t *waker)
+static pid_t wakeups_decode(const Wakeups *wakeups, const MxPerfRecord *record, pid_t *waker)
 {
 	MxCursor body = record->body, before;
 	pid_t woken;

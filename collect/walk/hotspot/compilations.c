@@ -11,7 +11,7 @@ typedef void (*MxBlockFunc)(MxVm *vm, uint64_t block, bool exists);
 typedef struct {
 	bool reused; /* a list of free blocks for methods has changed */
 	bool freed;  /* and has grown */
-} MxBlockChanges;
+} BlockChanges;
 
 #define MAX_MAP_BYTES (64 << 20)
 #define STRETCH 32
@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
 	SegmentMapCopy copies[MX_MAX_CODE_HEAPS];
 	GByteArray *spare;
-} MxCodeBlocks;
+} CodeBlocks;
 
 /* The most blocks with a sign of change that are looked at in one round. */
 #define MAX_URGENT 256
@@ -80,7 +80,7 @@ typedef struct {
 } BlockPool;
 
 struct MxCompilations {
-	MxCodeBlocks *blocks;
+	CodeBlocks *blocks;
 	MxInvalidations *invalidations;
 	GHashTable *watches; /* by block */
 	BlockPool pools[POOLS];
@@ -89,9 +89,9 @@ struct MxCompilations {
 	unsigned polls;
 };
 
-static MxCodeBlocks *code_blocks_new(void)
+static CodeBlocks *code_blocks_new(void)
 {
-	MxCodeBlocks *blocks = g_new0(MxCodeBlocks, 1);
+	CodeBlocks *blocks = g_new0(CodeBlocks, 1);
 
 	for (size_t i = 0; i < MX_MAX_CODE_HEAPS; i++)
 		blocks->copies[i].map = g_byte_array_new();
@@ -99,7 +99,7 @@ static MxCodeBlocks *code_blocks_new(void)
 	return blocks;
 }
 
-static void code_blocks_free(MxCodeBlocks *blocks)
+static void code_blocks_free(CodeBlocks *blocks)
 {
 	for (size_t i = 0; i < MX_MAX_CODE_HEAPS; i++)
 		g_byte_array_unref(blocks->copies[i].map);
@@ -134,13 +134,13 @@ static uint64_t free_room(const Summary *summary)
 	return room;
 }
 
-static MxBlockChanges scan_heap(MxVm *vm, const MxCodeHeap *heap, const Summary *new,
-				SegmentMapCopy *copy, GByteArray *part, MxBlockFunc notice)
+static BlockChanges scan_heap(MxVm *vm, const MxCodeHeap *heap, const Summary *new,
+			      SegmentMapCopy *copy, GByteArray *part, MxBlockFunc notice)
 {
 	const Summary *old = &copy->summary;
-	MxBlockChanges changes = { memcmp(old->free_list, new->free_list, sizeof(new->free_list)) !=
-					   0,
-				   free_room(new) > free_room(old) };
+	BlockChanges changes = { memcmp(old->free_list, new->free_list, sizeof(new->free_list)) !=
+					 0,
+				 free_room(new) > free_room(old) };
 	size_t size = MIN(new->used_segments, MAX_MAP_BYTES), known = MIN(size, copy->map->len);
 	/* Unless the free list has changed, blocks have only been added at the end. */
 	size_t first = changes.reused ? 0 : (known - MIN(known, OVERLAP)) / STRETCH * STRETCH;
@@ -155,7 +155,7 @@ static MxBlockChanges scan_heap(MxVm *vm, const MxCodeHeap *heap, const Summary 
 }
 
 /* Returns the changes since the last call. */
-static MxBlockChanges code_blocks_scan(MxVm *vm, MxCodeBlocks *blocks, MxBlockFunc notice)
+static BlockChanges code_blocks_scan(MxVm *vm, CodeBlocks *blocks, MxBlockFunc notice)
 {
 	const MxVmStructs *structs = &vm->structs;
 	uint64_t offset = mx_vm_where(structs, MX_VM_HEAP_SEGMENT_SHIFT);
@@ -163,7 +163,7 @@ static MxBlockChanges code_blocks_scan(MxVm *vm, MxCodeBlocks *blocks, MxBlockFu
 	       count = 0;
 	struct iovec ranges[MX_MAX_CODE_HEAPS];
 	uint8_t bytes[MX_MAX_CODE_HEAPS * sizeof(Summary)];
-	MxBlockChanges all = { false, false };
+	BlockChanges all = { false, false };
 
 	for (const MxCodeHeap *heap; (heap = mx_code_cache_heap(vm->code_cache, count));)
 		ranges[count++] = mx_memory_range(heap->address + offset, size);
@@ -179,7 +179,7 @@ static MxBlockChanges code_blocks_scan(MxVm *vm, MxCodeBlocks *blocks, MxBlockFu
 		if (!memcmp(&summary, &blocks->copies[i].summary, sizeof(summary)))
 			continue;
 
-		MxBlockChanges changes =
+		BlockChanges changes =
 			scan_heap(vm, heap, &summary, &blocks->copies[i], blocks->spare, notice);
 
 		all.reused |= changes.reused && !is_for_stubs;
@@ -363,7 +363,7 @@ void mx_compilations_poll(MxVm *vm, bool look_at_all)
 	MxCompilations *all = vm->compilations;
 	g_autoptr(GArray) blocks = g_array_new(FALSE, FALSE, sizeof(uint64_t));
 
-	MxBlockChanges changes = code_blocks_scan(vm, all->blocks, notice_block);
+	BlockChanges changes = code_blocks_scan(vm, all->blocks, notice_block);
 	bool is_sweeping =
 		changes.reused && vm->target->round->time - vm->last_operation < SWEEP_TIME;
 	bool missed_traps = !mx_invalidations_poll(all->invalidations);

@@ -2,7 +2,6 @@
 
 #include <fcntl.h>
 #include <inttypes.h>
-#include <unistd.h>
 
 #include "collect/system/clock.h"
 #include "collect/walk/jit/entry.h"
@@ -23,7 +22,7 @@ typedef struct {
 	GStringChunk *names;
 	size_t entries, text_bytes;
 	bool full;
-} MxJitCode;
+} JitCode;
 
 /* What a move needs to know. */
 typedef struct {
@@ -51,32 +50,32 @@ struct MxJit {
 	char map_name[32];
 	ino_t refused;
 	GPtrArray *tails;
-	MxJitCode code;
+	JitCode code;
 };
 
-static void jit_code_init(MxJitCode *self, MxTarget *target)
+static void jit_code_init(JitCode *self, MxTarget *target)
 {
-	*self = (MxJitCode){
+	*self = (JitCode){
 		.target = target,
 		.by_index = g_hash_table_new_full(g_int64_hash, g_int64_equal, g_free, NULL),
 		.names = g_string_chunk_new(MX_JIT_MAX_NAME),
 	};
 }
 
-static void jit_code_clear(MxJitCode *self)
+static void jit_code_clear(JitCode *self)
 {
 	g_hash_table_unref(self->by_index);
 	g_string_chunk_free(self->names);
 }
 
 /* A jitdump may use any clock. Times that are not in this process's life are of another. */
-static bool is_timed(const MxJitCode *self, const MxJitEntry *entry)
+static bool is_timed(const JitCode *self, const MxJitEntry *entry)
 {
 	return entry->time && entry->time >= self->target->born - MX_SECOND &&
 	       entry->time <= mx_clock_now();
 }
 
-static uint32_t record(MxJitCode *self, const MxJitEntry *entry, const char *name, uint32_t old)
+static uint32_t record(JitCode *self, const MxJitEntry *entry, const char *name, uint32_t old)
 {
 	MxTarget *target = self->target;
 	bool timed = is_timed(self, entry);
@@ -95,10 +94,10 @@ static uint32_t record(MxJitCode *self, const MxJitEntry *entry, const char *nam
 						  .name = name });
 }
 
-/* An MxJitEntryFunc, whose @context is an MxJitCode. */
+/* An MxJitEntryFunc, whose @context is a JitCode. */
 static void jit_code_add(const MxJitEntry *entry, void *context)
 {
-	MxJitCode *self = context;
+	JitCode *self = context;
 
 	self->full = self->entries >= MX_JIT_MAX_ENTRIES || self->text_bytes >= MX_JIT_MAX_TEXT;
 	if (self->full)

@@ -26,9 +26,7 @@ static bool find_groups(MxGrouping *grouping, GError **error)
 	for (guint i = 0; i < threads->len && !failure; i++)
 		if (mx_scan_meets(scan.thread_tests, threads->pdata[i], &moment, &failure))
 			mx_grouping_find(grouping, threads->pdata[i], &moment, &failure);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 static bool is_mpi(MxCatalog *catalog, uint32_t function)
@@ -151,8 +149,6 @@ MxImbalance *mx_imbalance_query(MxGrouping *grouping, const MxMetric *metric, GE
 
 void mx_imbalance_free(MxImbalance *imbalance)
 {
-	if (!imbalance)
-		return;
 	g_array_unref(imbalance->shares);
 	g_array_unref(imbalance->functions);
 	g_free(imbalance);

@@ -60,9 +60,7 @@ static bool match_regex(const MxProfile *profile, const Set *set, bool *members,
 
 	for (guint i = 0; pattern && !failure && i < count_candidates(profile, set->kind); i++)
 		members[i] = is_called(profile, set->kind, i, pattern, &failure);
-	if (failure)
-		g_propagate_error(error, failure);
-	return pattern && !failure;
+	return pattern && mx_pass_on(failure, error);
 }
 
 static bool match_numbers(MxAnalysis *analysis, const Set *set, bool *members, const char **fault,

@@ -284,9 +284,7 @@ bool mx_name_matcher_prepare(MxNameMatcher *matcher, MxAnalysis *analysis, GErro
 		prepare_stacks(matcher, analysis, &failure);
 	else if (!matcher->by_thread)
 		prepare_threads(matcher, analysis, &failure);
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 bool mx_name_matcher_splits_thread(const MxNameMatcher *matcher)

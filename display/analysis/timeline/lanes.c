@@ -185,8 +185,6 @@ MxLanes *mx_lanes_plan(MxAnalysis *analysis, const MxActivity *activity, const b
 
 void mx_lanes_free(MxLanes *lanes)
 {
-	if (!lanes)
-		return;
 	g_array_unref(lanes->lanes);
 	g_free(lanes->by_thread);
 	g_free(lanes);

@@ -16,7 +16,7 @@ typedef enum {
 	MX_PYTHON_NO_WAIT, /* the stack is not Python's, or it waits in an extension */
 	MX_PYTHON_LOCK,
 	MX_PYTHON_SIGNAL,
-} MxPythonWait;
+} PythonWait;
 
 /* How far from the wait the method that asked for it can be, with the runtime's own frames. */
 #define MAX_FRAMES 32
@@ -113,7 +113,7 @@ static bool is_idle(const MxProfile *profile, uint32_t stack)
 	return waits_for_signal(own) || waits_for_item(own) || (caller && waits_for_item(caller));
 }
 
-static MxPythonWait python_wait(const MxProfile *profile, uint32_t stack)
+static PythonWait python_wait(const MxProfile *profile, uint32_t stack)
 {
 	for (int i = 0; i < MAX_FRAMES && stack; i++) {
 		const MxFrame *frame = frame_of(profile, stack);

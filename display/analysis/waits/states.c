@@ -47,9 +47,7 @@ bool mx_states_scan_thread(const MxScan *scan, const MxThread *thread, MxSpanVis
 		    (span.from < span.to || span.start))
 			visit_selected(scan, thread, span, visit, context, &failure);
 	}
-	if (failure)
-		g_propagate_error(error, failure);
-	return !failure;
+	return mx_pass_on(failure, error);
 }
 
 bool mx_states_scan(MxAnalysis *analysis, const GPtrArray *selection, MxSpanVisit visit,

@@ -17,15 +17,15 @@ typedef struct {
 	uint32_t outermost, innermost; /* the places of the last instruction that had any */
 	uint32_t origin;               /* the last place in Cython's source that was shown, or 0 */
 	int line_width;
-} MxInterleaver;
+} Interleaver;
 
 /* How many lines that were passed over, such as comments, are shown before one with code. */
 #define CONTEXT_LINES 5
 #define INSTRUCTION_WIDTH 32
 
 /* Adds the rows that introduce @start's function as @title. Its source is shown from @start. */
-static MxInterleaver interleave_start(MxAnalysis *analysis, MxAnnotated *table, MxPlace start,
-				      const char *title)
+static Interleaver interleave_start(MxAnalysis *analysis, MxAnnotated *table, MxPlace start,
+				    const char *title)
 {
 	const MxSource *source = mx_annotated_find_source(table, start);
 
@@ -33,7 +33,7 @@ static MxInterleaver interleave_start(MxAnalysis *analysis, MxAnnotated *table, 
 	mx_annotated_add_remark(table, MX_ROW_FUNCTION, title);
 	if (start.line)
 		start.line = mx_first_line(analysis, start, source) - 1;
-	return (MxInterleaver){
+	return (Interleaver){
 		analysis,
 		table,
 		.reached = start,
@@ -41,7 +41,7 @@ static MxInterleaver interleave_start(MxAnalysis *analysis, MxAnnotated *table, 
 	};
 }
 
-static void add_line(MxInterleaver *self, uint32_t index, bool is_inlined)
+static void add_line(Interleaver *self, uint32_t index, bool is_inlined)
 {
 	MxPlaces *places = mx_places(self->analysis);
 	MxPlace place = mx_place(places, index);
@@ -67,8 +67,7 @@ static void add_line(MxInterleaver *self, uint32_t index, bool is_inlined)
 }
 
 /* Adds @row for the instruction at @address, whose @places (uint32_t) are outermost first. */
-static void interleave_add(MxInterleaver *self, MxCodeRow row, uint64_t address,
-			   const GArray *places)
+static void interleave_add(Interleaver *self, MxCodeRow row, uint64_t address, const GArray *places)
 {
 	uint32_t outermost = g_array_index(places, uint32_t, 0);
 	uint32_t innermost = g_array_index(places, uint32_t, places->len - 1);
@@ -130,7 +129,7 @@ static bool is_chosen(const InstructionListing *self, uint32_t function)
 }
 
 /* Adds the row of @pc, which is the instruction @index of the selection, or else that is 0. */
-static void add_instruction(InstructionListing *self, MxInterleaver *interleaver, const MxPc *pc,
+static void add_instruction(InstructionListing *self, Interleaver *interleaver, const MxPc *pc,
 			    uint32_t index, const char *text)
 {
 	MxCodeRow row = { .flat = self->flat,
@@ -228,7 +227,7 @@ static MxPlace first_place(InstructionListing *self, const ListedBody *part)
 	return first;
 }
 
-static MxInterleaver start_part(InstructionListing *self, const ListedBody *part)
+static Interleaver start_part(InstructionListing *self, const ListedBody *part)
 {
 	g_autofree char *name = mx_analysis_function_name(self->analysis, part->function);
 	g_autofree char *version =
@@ -239,7 +238,7 @@ static MxInterleaver start_part(InstructionListing *self, const ListedBody *part
 	return interleave_start(self->analysis, self->table, first_place(self, part), title);
 }
 
-static void add_extent(InstructionListing *self, MxInterleaver *interleaver, const MxCodeBody *body,
+static void add_extent(InstructionListing *self, Interleaver *interleaver, const MxCodeBody *body,
 		       const MxExtent *extent)
 {
 	g_autoptr(MxTargets) targets = mx_targets_new(self->analysis, body);
@@ -277,8 +276,7 @@ static const char *why_no_code(const InstructionListing *self, const ListedBody 
 }
 
 /* Those that no instruction of the part holds, which is all or none unless a file is damaged. */
-static void add_offsets(InstructionListing *self, MxInterleaver *interleaver,
-			const ListedBody *part)
+static void add_offsets(InstructionListing *self, Interleaver *interleaver, const ListedBody *part)
 {
 	bool is_explained = false;
 
@@ -304,7 +302,7 @@ static void add_rows(InstructionListing *self, const ListedBody *part)
 {
 	g_array_sort_with_data(part->pcs, compare_offsets, self->pcs);
 
-	MxInterleaver interleaver = start_part(self, part);
+	Interleaver interleaver = start_part(self, part);
 
 	for (guint i = 0; part->body && i < part->body->extents->len; i++)
 		add_extent(self, &interleaver, part->body,

@@ -22,37 +22,37 @@ typedef struct {
 	uint32_t depth;
 	const char *name; /* printable */
 	int64_t start, width;
-} MxFlame;
+} Flame;
 
 typedef struct {
-	GArray *flames; /* MxFlame, in preorder with callees by name; the first is the total */
+	GArray *flames; /* Flame, in preorder with callees by name; the first is the total */
 	size_t omitted; /* the narrowest, beyond MAX_FLAMES */
 	GStringChunk *names;
-} MxFlames;
+} Flames;
 
 /* A caller is never narrower than its callee, and comes before it, so none is cut off from it. */
 static int by_width(const void *a, const void *b)
 {
-	const MxFlame *x = a, *y = b;
+	const Flame *x = a, *y = b;
 
 	return MX_COMPARE(y->width, x->width) ?: MX_COMPARE(x->depth, y->depth);
 }
 
 static int by_caller_and_name(const void *a, const void *b)
 {
-	const MxFlame *x = a, *y = b;
+	const Flame *x = a, *y = b;
 
 	return MX_COMPARE(x->depth, y->depth) ?: MX_COMPARE(x->parent, y->parent) ?: strcmp(x->name, y->name);
 }
 
 static int by_start(const void *a, const void *b)
 {
-	const MxFlame *x = a, *y = b;
+	const Flame *x = a, *y = b;
 
 	return MX_COMPARE(x->start, y->start) ?: MX_COMPARE(x->depth, y->depth);
 }
 
-static void keep_widest(MxFlames *self, const MxTally *stacks, const int64_t *widths)
+static void keep_widest(Flames *self, const MxTally *stacks, const int64_t *widths)
 {
 	GArray *flames = self->flames;
 	int64_t least = 1;
@@ -60,7 +60,7 @@ static void keep_widest(MxFlames *self, const MxTally *stacks, const int64_t *wi
 
 	for (uint32_t i = 0; i < stacks->count; i++) {
 		MxTallyNode node = stacks->nodes[i];
-		MxFlame flame = { i, node.parent, node.depth, .width = widths[i] };
+		Flame flame = { i, node.parent, node.depth, .width = widths[i] };
 
 		count += !i || flame.width;
 		if (!i || flame.width >= least)
@@ -69,7 +69,7 @@ static void keep_widest(MxFlames *self, const MxTally *stacks, const int64_t *wi
 		    (i + 1 == stacks->count && flames->len > MAX_FLAMES)) {
 			g_array_sort(flames, by_width);
 			g_array_set_size(flames, MAX_FLAMES);
-			least = g_array_index(flames, MxFlame, MAX_FLAMES - 1).width;
+			least = g_array_index(flames, Flame, MAX_FLAMES - 1).width;
 		}
 	}
 	self->omitted = count - flames->len;
@@ -81,7 +81,7 @@ static void place(GArray *flames, uint32_t node_count)
 
 	g_array_sort(flames, by_caller_and_name);
 	for (guint i = 1; i < flames->len; i++) {
-		MxFlame *flame = &g_array_index(flames, MxFlame, i);
+		Flame *flame = &g_array_index(flames, Flame, i);
 
 		flame->start = free_from[flame->node] = free_from[flame->parent];
 		free_from[flame->parent] += flame->width;
@@ -90,21 +90,21 @@ static void place(GArray *flames, uint32_t node_count)
 }
 
 /* A stack is as wide as the larger of its weights for the events @before and @after. */
-static MxFlames *flames_new(const MxAnalysis *analysis, const MxTally *stacks, unsigned before,
-			    unsigned after)
+static Flames *flames_new(const MxAnalysis *analysis, const MxTally *stacks, unsigned before,
+			  unsigned after)
 {
 	g_autofree int64_t *widths = g_new0(int64_t, stacks->count);
-	MxFlames *self = g_new0(MxFlames, 1);
+	Flames *self = g_new0(Flames, 1);
 
 	for (uint32_t i = stacks->count; i-- > 1;) {
 		widths[i] += MAX(mx_tally_own(stacks, i)[before], mx_tally_own(stacks, i)[after]);
 		widths[stacks->nodes[i].parent] += widths[i];
 	}
-	self->flames = g_array_new(FALSE, FALSE, sizeof(MxFlame));
+	self->flames = g_array_new(FALSE, FALSE, sizeof(Flame));
 	self->names = g_string_chunk_new(BUFSIZ);
 	keep_widest(self, stacks, widths);
 	for (guint i = 0; i < self->flames->len; i++) {
-		MxFlame *flame = &g_array_index(self->flames, MxFlame, i);
+		Flame *flame = &g_array_index(self->flames, Flame, i);
 		g_autofree char *name =
 			mx_export_function_name(analysis, stacks->nodes[flame->node].item);
 
@@ -114,13 +114,13 @@ static MxFlames *flames_new(const MxAnalysis *analysis, const MxTally *stacks, u
 	return self;
 }
 
-static void flames_free(MxFlames *flames)
+static void flames_free(Flames *flames)
 {
 	g_array_unref(flames->flames);
 	g_string_chunk_free(flames->names);
 	g_free(flames);
 }
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxFlames, flames_free)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Flames, flames_free)
 
 /* The least shares of the width that are drawn, and that get a label. */
 #define MIN_BOX 0.0002
@@ -225,7 +225,7 @@ static void append_numbers(GString *text, const Picture *self, uint32_t node)
 		g_string_append(text, ", within sampling error");
 }
 
-static Colour choose_colour(const Picture *self, const MxFlame *flame)
+static Colour choose_colour(const Picture *self, const Flame *flame)
 {
 	const int64_t *totals = mx_tally_total(self->stacks, flame->node);
 	double before = (double)totals[self->before], after = (double)totals[self->after];
@@ -254,7 +254,7 @@ static double share_of(const Picture *self, int64_t weight)
 }
 
 /* Most frames have room only for the start of a name, so a Java method's package is left out. */
-static char *label_of(const Picture *self, const MxFlame *flame)
+static char *label_of(const Picture *self, const Flame *flame)
 {
 	const MxCatalog *catalog = self->analysis->profile->catalog;
 	const char *name = flame->name;
@@ -267,7 +267,7 @@ static char *label_of(const Picture *self, const MxFlame *flame)
 }
 
 /* Each frame is a picture of its own, which cuts off its label at any width of the window. */
-static void put_flame(const Picture *self, const MxFlame *flame)
+static void put_flame(const Picture *self, const Flame *flame)
 {
 	double share = flame->depth ? share_of(self, flame->width) : 1;
 	g_autofree char *label = label_of(self, flame);
@@ -295,7 +295,7 @@ static void put_key(FILE *file, Colour colour, const char *meaning)
 	fprintf(file, ">&#x25a0;</tspan> %s&#x2003;", meaning);
 }
 
-static void put_legend(const Picture *self, const MxFlames *flames)
+static void put_legend(const Picture *self, const Flames *flames)
 {
 	bool is_shown[MX_CATEGORIES] = { 0 };
 
@@ -307,7 +307,7 @@ static void put_legend(const Picture *self, const MxFlames *flames)
 		fputs("A stack is as wide as the larger of its two values.&#x2003;", self->file);
 	}
 	for (guint i = 1; i < flames->flames->len && self->before == self->after; i++) {
-		uint32_t node = g_array_index(flames->flames, MxFlame, i).node;
+		uint32_t node = g_array_index(flames->flames, Flame, i).node;
 
 		is_shown[mx_function_category(self->analysis->profile->catalog,
 					      self->stacks->nodes[node].item)] = true;
@@ -352,8 +352,8 @@ static bool write_flamegraph(MxAnalysis *analysis, const MxOutput *output, GErro
 
 	Picture self = { analysis, output->file, stacks, mx_tally_index(stacks, 0, event),
 			 .after = mx_tally_index(stacks, stacks->sides.count - 1, event) };
-	g_autoptr(MxFlames) flames = flames_new(analysis, stacks, self.before, self.after);
-	const MxFlame *all = &g_array_index(flames->flames, MxFlame, 0);
+	g_autoptr(Flames) flames = flames_new(analysis, stacks, self.before, self.after);
+	const Flame *all = &g_array_index(flames->flames, Flame, 0);
 
 	self.width = all->width;
 	for (guint i = 0; i < flames->flames->len; i++)

@@ -23,9 +23,9 @@ typedef struct {
 	GHashTable *mappings;  /* a set of objects */
 	GHashTable *locations; /* a set of places */
 	MxTree *functions;     /* an id is the node for a function followed by a file's string */
-} MxPprofStream;
+} PprofStream;
 
-static void compress_bytes(MxPprofStream *self, const uint8_t *bytes, size_t size, int flush)
+static void compress_bytes(PprofStream *self, const uint8_t *bytes, size_t size, int flush)
 {
 	uint8_t out[BUFSIZ];
 
@@ -39,7 +39,7 @@ static void compress_bytes(MxPprofStream *self, const uint8_t *bytes, size_t siz
 	} while (!self->gzip.avail_out);
 }
 
-static void pprof_put(MxPprofStream *stream, const Mx__Pprof__Profile *piece)
+static void pprof_put(PprofStream *stream, const Mx__Pprof__Profile *piece)
 {
 	size_t size = mx__pprof__profile__get_packed_size(piece);
 	g_autofree uint8_t *bytes = g_malloc(size);
@@ -48,7 +48,7 @@ static void pprof_put(MxPprofStream *stream, const Mx__Pprof__Profile *piece)
 }
 
 /* The index of @text, made printable. */
-static int64_t pprof_string(MxPprofStream *stream, const char *text)
+static int64_t pprof_string(PprofStream *stream, const char *text)
 {
 	void *index = GUINT_TO_POINTER(g_hash_table_size(stream->strings));
 
@@ -66,7 +66,7 @@ static int64_t pprof_string(MxPprofStream *stream, const char *text)
 }
 
 /* The id of the mapping for @object. pprof takes the first one for the program. */
-static uint64_t pprof_mapping(MxPprofStream *stream, uint32_t object)
+static uint64_t pprof_mapping(PprofStream *stream, uint32_t object)
 {
 	const MxObject *about = mx_object(stream->analysis->profile->catalog, object);
 	Mx__Pprof__Mapping mapping = MX__PPROF__MAPPING__INIT;
@@ -84,7 +84,7 @@ static uint64_t pprof_mapping(MxPprofStream *stream, uint32_t object)
 	return mapping.id;
 }
 
-static uint64_t find_function(MxPprofStream *self, MxPlace place)
+static uint64_t find_function(PprofStream *self, MxPlace place)
 {
 	Mx__Pprof__Function function = MX__PPROF__FUNCTION__INIT;
 	Mx__Pprof__Profile piece = MX__PPROF__PROFILE__INIT;
@@ -110,7 +110,7 @@ static uint64_t find_function(MxPprofStream *self, MxPlace place)
 }
 
 /* The id of the location for @place. */
-static uint64_t pprof_location(MxPprofStream *stream, uint32_t place)
+static uint64_t pprof_location(PprofStream *stream, uint32_t place)
 {
 	if (!g_hash_table_add(stream->locations, GUINT_TO_POINTER(place)))
 		return place;
@@ -133,11 +133,11 @@ static uint64_t pprof_location(MxPprofStream *stream, uint32_t place)
 	return place;
 }
 
-static MxPprofStream *pprof_stream_new(MxAnalysis *analysis, FILE *file)
+static PprofStream *pprof_stream_new(MxAnalysis *analysis, FILE *file)
 {
-	MxPprofStream *self = g_new(MxPprofStream, 1);
+	PprofStream *self = g_new(PprofStream, 1);
 
-	*self = (MxPprofStream){
+	*self = (PprofStream){
 		.file = file,
 		.analysis = analysis,
 		.strings = g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL),
@@ -154,7 +154,7 @@ static MxPprofStream *pprof_stream_new(MxAnalysis *analysis, FILE *file)
 }
 
 /* Ends the file if it @is_whole. Without that end, no program takes it for a profile. */
-static void pprof_stream_close(MxPprofStream *stream, bool is_whole)
+static void pprof_stream_close(PprofStream *stream, bool is_whole)
 {
 	if (is_whole)
 		compress_bytes(stream, NULL, 0, Z_FINISH);
@@ -176,7 +176,7 @@ enum {
 
 typedef struct {
 	MxAnalysis *analysis;
-	MxPprofStream *stream;
+	PprofStream *stream;
 	const MxTree *stacks; /* of places */
 	GArray *locations;    /* uint64_t, of the current sample */
 	Mx__Pprof__Label labels[LABELS];
