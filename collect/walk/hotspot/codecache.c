@@ -59,9 +59,10 @@ static bool find_desc(const MxVmStructs *structs, MxCursor pcs, int64_t offset, 
 			       (int64_t)mx_vm_get(structs, MX_VM_PCDESC_PC,
 						  mx_cursor(pcs.at + i * stride, stride)) < offset);
 
-	if (low < count)
-		*desc = mx_cursor(pcs.at + low * stride, stride);
-	return low < count;
+	if (low == count)
+		return false;
+	*desc = mx_cursor(pcs.at + low * stride, stride);
+	return true;
 }
 
 /* Whether @blob describes exactly @pc, as it does every place that Java code returns to. */
