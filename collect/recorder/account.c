@@ -204,20 +204,24 @@ int64_t mx_account_unconfirmed(const MxAccount *account)
 	return account->gone ? MAX(used - account->times.used, 0) : 0;
 }
 
-/* The part of its tasks' waiting samples that a process has @room for, if they have all ended. */
+/* The part of its tasks' waiting samples that a process has @room for, once one has ended. */
 static double find_sample_share(const MxAccount *account, const MxSettlement *settlement,
 				int64_t room)
 {
 	int64_t sum = 0;
 
+	if (account->running == account->tasks->len)
+		return 1;
+	room = MAX(room, 0) + (account->gone || settlement->in_full ? 0 : settlement->lag);
 	for (guint i = 0; i < account->tasks->len; i++) {
 		const MxTask *task = task_at(account, i);
+		/* The process's clock may not have this yet. */
+		int64_t unread = MAX(task->last_active - settlement->time, 0) +
+				 (task->ended ? 0 : settlement->lag);
 
-		if (!task->ended || task->last_active > settlement->time)
-			return 1;
 		sum += task->clock_samples.weight;
+		room += MIN(unread, task->clock_samples.weight);
 	}
-	room = MAX(room, 0) + (account->gone || settlement->in_full ? 0 : settlement->lag);
 	/* That room is an estimate, in which the steal of a whole life may have been taken off. */
 	if (account->gone)
 		room = MAX(room, (int64_t)((double)sum * (1 - settlement->steal)));

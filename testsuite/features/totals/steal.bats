@@ -24,6 +24,13 @@ setup() {
 	done
 }
 
+@test "so do threads that end while their process lives on" {
+	compile split.c
+	record env 'exec ./split 20 0.05'
+	within 3 "$(total env.er)" "0.7 * $(printed cpu)"
+	has_share env.er sixty 60
+}
+
 @test "so do processes that are gone before their clocks are read" {
 	compile spin.c
 	compile charged.c
