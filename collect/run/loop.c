@@ -72,10 +72,12 @@ static void take_mark(const char *text, int64_t time, void *context)
 
 static bool takes_order(MxRun *run, int signal)
 {
-	if (signal == run->options->pause_signal)
-		run->told_to_pause = !run->told_to_pause;
-	else if (signal != run->options->mark_signal)
+	bool toggles = signal == run->options->pause_signal;
+
+	if (!toggles && signal != run->options->mark_signal)
 		return false;
+	if (run->recorder && toggles)
+		take_pause(!run->told_to_pause, run);
 	else if (run->recorder)
 		drop_mark(run);
 	return true;

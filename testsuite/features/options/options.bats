@@ -14,14 +14,15 @@ setting() {
 	jq ".settings.$2" "$1/experiment.json"
 }
 
-# send SIGNAL REQUEST...: in a recorded bash, returns once mx has acted on the signal. mx answers the
-# request only after that.
+# send SIGNAL: in a recorded bash, returns once mx has acted on it, which it does before it takes another.
 send() {
-	kill "-$1" "$PPID"
-	while grep -q '^ShdPnd:.*[1-9a-f]' "/proc/$PPID/status"; do
-		sleep 0.01
+	local signal
+	for signal in "$1" WINCH; do
+		kill "-$signal" "$PPID"
+		while grep -q '^ShdPnd:.*[1-9a-f]' "/proc/$PPID/status"; do
+			sleep 0.01
+		done
 	done
-	mx "${@:2}"
 }
 
 @test "a bad option is named, and nothing runs" {
@@ -136,7 +137,7 @@ send() {
 @test "-y pauses and resumes" {
 	compile spin.c
 	local job
-	job="$(declare -f send); ./spin 0.06; send USR1 mark a; ./spin 0.24; send USR1 mark b; ./spin 0.12; true"
+	job="$(declare -f send); ./spin 0.06; send USR1; ./spin 0.24; send USR1; ./spin 0.12; true"
 	mx collect -q -o paused -F =spin -y USR1 bash -c "$job"
 	mx collect -q -o resumed -F =spin -y sigusr1,r bash -c "$job"
 	near "$(total paused.er)" 0.24 0.03
@@ -146,7 +147,7 @@ send() {
 @test "-l drops a mark, which starts a new sample period" {
 	compile spin.c
 	mx collect -q -o marked -F =spin -S off -l USR2 \
-		bash -c "$(declare -f send); ./spin 0.1; send USR2 resume; ./spin 0.2; true"
+		bash -c "$(declare -f send); ./spin 0.1; send USR2; ./spin 0.2; true"
 	near "$(total marked.er -sample_select 1)" 0.1 0.03
 	near "$(total marked.er -sample_select 2)" 0.2 0.03
 }
