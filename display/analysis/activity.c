@@ -198,9 +198,9 @@ static size_t class_of_time(const MxThread *thread, const MxSample *sample, void
 
 static int32_t count_usable_cpus(const MxExperiment *experiment)
 {
-	int64_t usable = experiment->manifest->usable_cpus;
+	int64_t usable = experiment->manifest->usable_cpus, online = experiment->manifest->cpus;
 
-	return usable > 0 ? (int32_t)MIN(usable, experiment->cpu_count) : experiment->cpu_count;
+	return (int32_t)CLAMP(usable > 0 ? MIN(usable, online) : online, 1, INT16_MAX);
 }
 
 static void keep_selected(MxActivity *activity, const Grid *grid, const MxExperiment *experiment,
