@@ -1,4 +1,5 @@
 """The results that differ from the release's on purpose. NEWS has each."""
+import re
 
 CORRECTED_KEYS = {
     ("summary", "quality"): ("margin", "text", "unsampled_remedy"),
@@ -14,8 +15,9 @@ def leave_out(document, words):
                 row.pop(key, None)
     # Ties now go by name, which also decides which of them fit.
     for row in document["rows"] if document["report"] == "phases" else ():
-        row.pop("top", None)
-        row.pop("name", None)
+        row["top"] = re.findall(r"\d+%", row["top"] or "")
+        if len(set(row["top"][:2])) == 1:
+            del row["name"]
     if document["report"] == "imbalance":
         document["functions"] = [{**row, "name": None} for row in document["functions"]]
     if "-sort" in words and document["report"] in NOW_SORTED:
