@@ -29,6 +29,8 @@ nodist_libmxdisplay_a_SOURCES += $(WEB_GENERATED)
 BUILT_SOURCES += $(WEB_GENERATED)
 CLEANFILES += $(WEB_GENERATED) display/web/page.js display/web/page.css
 EXTRA_DIST += display/web/page
+# Or make would take the folder for the program of page.c.
+display/web/page: ;
 
 # Joins the loader and the modules that are the prerequisites, and starts the module $$main.
 BUNDLE_JS = $(MKDIR_P) $(@D) && (cat $(srcdir)/display/web/page/loader.js && \
