@@ -19,6 +19,7 @@ def leave_out(document, words):
         if len(set(row["top"][:2])) == 1:
             del row["name"]
     if document["report"] == "imbalance":
-        document["functions"] = [{**row, "name": None} for row in document["functions"]]
+        names = {"name": None, "most_in": None} if "-limit" in words else {"name": None}
+        document["functions"] = sorted(({**row, **names} for row in document["functions"]), key=repr)
     if "-sort" in words and document["report"] in NOW_SORTED:
         document["rows"].sort(key=repr)
