@@ -8,7 +8,9 @@ load viewers
 # sandwich FILE: the table that speedscope shows when it has opened FILE, as shown_by_mx prints it.
 sandwich() {
 	echo "speedscope.loadFileFromBase64('$1', '$(base64 -w0 "$1")')" >load.js
-	browse "file://$VIEWERS/speedscope/dist/release/index.html#localProfilePath=$PWD/load.js&view=sandwich" |
+	NODE_PATH=$VIEWERS node "$BATS_TEST_DIRNAME/await-page.js" "$(command -v chromium)" \
+		"file://$VIEWERS/speedscope/dist/release/index.html#localProfilePath=$PWD/load.js&view=sandwich" \
+		'tr:has-text("solve")' |
 		sed 's/<tr/\n&/g' | sed -E 's/<[^>]*>/ /g; s/&lt;/</g; s/&gt;/>/g' |
 		sed -En 's/^ *([0-9]+)\.00(ms|ns) \([^)]+\) +([0-9]+)\.00(ms|ns) \([^)]+\) +([^ ]+).*/\3 \1 \5/p' |
 		sort
@@ -27,7 +29,8 @@ END
 }
 
 @test "speedscope shows mx's times" {
-	needs chromium
+	needs node chromium
+	needs_package playwright-core
 	needs_package speedscope
 	synthesize a.er <<-END
 		process 1 app
