@@ -14,10 +14,11 @@
 
 #define KIB ((size_t)1024)
 #define MAX_RING_BYTES (16384 * KIB)
+#define LEAST_EXTENDED_RING_BYTES (4096 * KIB)
 #define ALL_RINGS_BYTES (1024 * KIB * KIB)
 /* A sample ring should last this long. */
 #define WANTED_CAPACITY (250 * MX_MILLISECOND)
-/* If it would not last this long, the copies of stacks are shorter, and then it is copied out. */
+/* If it would not last this long, the copies of stacks are shorter. */
 #define LEAST_CAPACITY (60 * MX_MILLISECOND)
 #define SHORT_STACK_BYTES (30 * KIB)
 /* With less than this for the samples' rings, the readers take all samples. */
@@ -257,7 +258,7 @@ static int add_event(MxPerfEvents *events, MxPerfKind *kind, pid_t tid, int cpu)
 	uint64_t id;
 
 	/* What wakes the ring copier. */
-	if (attr.sample_type & PERF_SAMPLE_STACK_USER && mx_perf_events_need_copier(events)) {
+	if (attr.sample_type & PERF_SAMPLE_STACK_USER) {
 		attr.watermark = 1;
 		attr.wakeup_watermark = ring_bytes(events, kind) / 3;
 	}
@@ -419,16 +420,14 @@ bool mx_perf_events_watch(MxPerfEvents *events, pid_t tid, GError **error)
 	return true;
 }
 
-bool mx_perf_events_need_copier(const MxPerfEvents *events)
+size_t mx_perf_events_extended_ring_bytes(const MxPerfEvents *events)
 {
-	return events->sample_ring_bytes < MX_EXTENDED_RING_BYTES &&
-	       capacity_of(events, events->sample_ring_bytes) < LEAST_CAPACITY;
+	return MAX(events->sample_ring_bytes, LEAST_EXTENDED_RING_BYTES);
 }
 
 int64_t mx_perf_events_capacity(const MxPerfEvents *events)
 {
-	return capacity_of(events, mx_perf_events_need_copier(events) ? MX_EXTENDED_RING_BYTES
-								      : events->sample_ring_bytes);
+	return capacity_of(events, mx_perf_events_extended_ring_bytes(events));
 }
 
 void mx_perf_events_free(MxPerfEvents *events)

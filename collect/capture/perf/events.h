@@ -93,12 +93,10 @@ bool mx_perf_events_open_for_readers(MxPerfEvents *events, GError **error);
 /** How much of a stack perf can copy into a reader's ring. */
 size_t mx_perf_events_reader_stack_bytes(const MxPerfEvents *events);
 
-/** What the rings of samples are extended to, where less may be locked. */
-#define MX_EXTENDED_RING_BYTES ((size_t)4 << 20)
+/** The size of the ring in unlocked memory that extends each ring of samples. */
+size_t mx_perf_events_extended_ring_bytes(const MxPerfEvents *events);
 
-bool mx_perf_events_need_copier(const MxPerfEvents *events);
-
-/** How long one busy CPU takes to fill its sample ring. */
+/** How long one busy CPU takes to fill that with the deepest stacks. */
 int64_t mx_perf_events_capacity(const MxPerfEvents *events);
 
 void mx_perf_events_free(MxPerfEvents *events);

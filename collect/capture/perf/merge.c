@@ -12,15 +12,16 @@
 #include "common/base/units.h"
 
 /* An event whose threads are all gone tells no more of its ring, which others may still fill. */
-#define BLIND_MILLISECONDS 2
+#define BLIND_MILLISECONDS_PER_MIB 2
 
 /*
- * Where little memory may be locked, a ring lasts less than a slow round. A thread that does
- * nothing else then empties the kernel's rings into larger ones, whenever they begin to fill.
+ * Each sample takes the room of a deep stack, so the kernel's ring may last less than a slow round.
+ * A thread that does nothing else packs its records into another, whenever it begins to fill.
  */
 typedef struct {
 	GPtrArray *rings;
 	struct pollfd *polled; /* for each ring, and last what ends the thread */
+	int blind_timeout;
 	GThread *thread;
 } RingCopier;
 
@@ -59,7 +60,7 @@ static void *run_copier(void *data)
 
 			if (entry->revents & POLLHUP) {
 				entry->fd = -1;
-				timeout = BLIND_MILLISECONDS;
+				timeout = copier->blind_timeout;
 			}
 			if (entry->revents || entry->fd < 0)
 				mx_ring_copy_out(copier->rings->pdata[i]);
@@ -68,17 +69,19 @@ static void *run_copier(void *data)
 	return NULL;
 }
 
-/* Extends each of @rings to @size bytes. They must outlive it. Free with ring_copier_free(). */
-static RingCopier *ring_copier_new(GPtrArray *rings, size_t size)
+/* Extends each of @rings. They must outlive it. Free with ring_copier_free(). */
+static RingCopier *ring_copier_new(GPtrArray *rings, const MxPerfEvents *events)
 {
 	RingCopier *copier = g_new(RingCopier, 1);
 
+	copier->blind_timeout =
+		BLIND_MILLISECONDS_PER_MIB * MAX((int)(events->sample_ring_bytes >> 20), 1);
 	copier->rings = g_ptr_array_new();
 	copier->polled = g_new(struct pollfd, rings->len + 1);
 	for (guint i = 0; i < rings->len; i++) {
 		MxRing *ring = rings->pdata[i];
 
-		mx_ring_extend(ring, size);
+		mx_ring_extend(ring, mx_perf_events_extended_ring_bytes(events));
 		if (!ring->source)
 			continue;
 		copier->polled[copier->rings->len] = (struct pollfd){ ring->fd, POLLIN, 0 };
@@ -114,7 +117,7 @@ static RingCopier *start_copier(const MxPerfEvents *events)
 		if (kind->attr.sample_type & PERF_SAMPLE_STACK_USER)
 			g_ptr_array_extend(rings, kind->rings, NULL, NULL);
 	}
-	return rings->len ? ring_copier_new(rings, MX_EXTENDED_RING_BYTES) : NULL;
+	return rings->len ? ring_copier_new(rings, events) : NULL;
 }
 
 MxPerf *mx_perf_new(MxPerfEvents *events)
@@ -123,7 +126,7 @@ MxPerf *mx_perf_new(MxPerfEvents *events)
 
 	perf->events = events;
 	perf->self = getpid();
-	perf->copier = mx_perf_events_need_copier(events) ? start_copier(events) : NULL;
+	perf->copier = start_copier(events);
 	perf->fronts = g_array_new(FALSE, FALSE, sizeof(Front));
 	perf->polled = g_array_new(FALSE, TRUE, sizeof(struct pollfd));
 	perf->thread_event_sets = g_hash_table_new(NULL, NULL);
@@ -267,6 +270,8 @@ void mx_perf_drain(MxPerf *perf, int64_t horizon, const MxPerfHandlers *to)
 		if (!advance(&fronts[first], horizon))
 			g_array_remove_index_fast(perf->fronts, first);
 	}
+	for (guint i = 0; perf->copier && i < perf->copier->rings->len; i++)
+		mx_ring_rewind(perf->copier->rings->pdata[i]);
 }
 
 void mx_perf_peek(MxPerf *perf, int64_t horizon, MxEventFunc handle, void *context)

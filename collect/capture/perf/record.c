@@ -176,3 +176,22 @@ bool mx_perf_identify(const struct perf_event_header *header, MxPerfRecord *reco
 	record->body = body;
 	return true;
 }
+
+MxPerfStackRoom mx_perf_stack_room(const struct perf_event_header *header)
+{
+	MxPerfRecord record;
+	MxSnapshot snapshot;
+	uint64_t room;
+
+	if (header->type != PERF_RECORD_SAMPLE || !mx_perf_identify(header, &record) ||
+	    !decode_snapshot(record.body, &snapshot))
+		return (MxPerfStackRoom){ 0 };
+
+	size_t offset = (const uint8_t *)snapshot.stack - (const uint8_t *)header;
+	size_t used = (snapshot.stack_size + sizeof(room) - 1) / sizeof(room) * sizeof(room);
+
+	memcpy(&room, (const uint8_t *)header + offset - sizeof(room), sizeof(room));
+	if (!used || used > room || offset + room + sizeof(room) != header->size)
+		return (MxPerfStackRoom){ 0 };
+	return (MxPerfStackRoom){ offset, used, room - used };
+}

@@ -28,6 +28,14 @@ typedef struct {
 /** Where the time is in a record of this @type and @size. */
 size_t mx_perf_time_offset(uint32_t type, size_t size);
 
+/** The room that a sample has for its stack, which perf seldom fills. One word follows it. */
+typedef struct {
+	size_t offset, used, unused;
+} MxPerfStackRoom;
+
+/** All 0 for a record that has none. */
+MxPerfStackRoom mx_perf_stack_room(const struct perf_event_header *header);
+
 /** Sets the header, the body, the source, and the event's time, thread and CPU. */
 bool mx_perf_identify(const struct perf_event_header *header, MxPerfRecord *record);
 

@@ -5,9 +5,12 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+#include "collect/capture/perf/record.h"
+
 struct MxKernelRing {
 	MxRing source;
 	GMutex lock;
+	uint64_t spare[MX_RING_RECORD_BYTES / sizeof(uint64_t)];
 };
 
 static MxRing ring_in(void *memory, size_t size, int fd)
@@ -44,17 +47,48 @@ void mx_ring_extend(MxRing *ring, size_t size)
 {
 	void *memory = mmap(NULL, getpagesize() + size, PROT_READ | PROT_WRITE,
 			    MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-	MxKernelRing source = { .source = *ring };
 
 	if (memory == MAP_FAILED)
 		return;
+
+	MxKernelRing *source = g_new(MxKernelRing, 1);
+
+	source->source = *ring;
+	g_mutex_init(&source->lock);
 	*ring = ring_in(memory, size, ring->fd);
-	ring->source = g_memdup2(&source, sizeof(source));
+	ring->source = source;
 }
 
 static uint64_t load_head(const MxRing *ring)
 {
 	return __atomic_load_n(&ring->control->data_head, __ATOMIC_ACQUIRE);
+}
+
+static void put(const MxRing *ring, uint64_t position, const void *bytes, size_t size)
+{
+	size_t start = position & (ring->size - 1), first = MIN(size, ring->size - start);
+
+	memcpy((uint8_t *)ring->data + start, bytes, first);
+	memcpy((uint8_t *)ring->data, (const uint8_t *)bytes + first, size - first);
+}
+
+/* Leaves out the room that its stack does not use, and returns the size that is left. */
+static size_t put_record(const MxRing *ring, uint64_t position,
+			 const struct perf_event_header *record)
+{
+	MxPerfStackRoom room = mx_perf_stack_room(record);
+	struct perf_event_header header = *record;
+	uint64_t used = room.used;
+
+	header.size -= room.unused;
+	put(ring, position, record, header.size);
+	if (!room.unused)
+		return header.size;
+	put(ring, position, &header, sizeof(header));
+	put(ring, position + room.offset - sizeof(used), &used, sizeof(used));
+	put(ring, position + room.offset + used,
+	    (const uint8_t *)record + record->size - sizeof(used), sizeof(used));
+	return header.size;
 }
 
 void mx_ring_copy_out(const MxRing *ring)
@@ -67,17 +101,18 @@ void mx_ring_copy_out(const MxRing *ring)
 
 	source->head = load_head(source);
 	for (size_t size; (size = mx_ring_peek(source, &type)) && head + size <= end;) {
-		for (size_t done = 0, part; done < size; done += part) {
-			size_t from = (source->tail + done) & (source->size - 1);
-			size_t to = (head + done) & (ring->size - 1);
-
-			part = MIN(size - done, MIN(source->size - from, ring->size - to));
-			memcpy((uint8_t *)ring->data + to, source->data + from, part);
-		}
-		head += size;
+		head += put_record(ring, head, mx_ring_record(source, size, ring->source->spare));
 		mx_ring_pop(source, size);
 	}
 	__atomic_store_n(&ring->control->data_head, head, __ATOMIC_RELEASE);
+}
+
+void mx_ring_rewind(MxRing *ring)
+{
+	G_GNUC_UNUSED g_autoptr(GMutexLocker) locker = g_mutex_locker_new(&ring->source->lock);
+
+	if (ring->tail == load_head(ring))
+		ring->head = ring->tail = ring->control->data_head = ring->control->data_tail = 0;
 }
 
 void mx_ring_refresh(MxRing *ring)

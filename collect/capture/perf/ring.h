@@ -17,7 +17,7 @@ typedef struct {
 	size_t size;
 	uint64_t head, tail;
 	int fd;               /* not owned */
-	MxKernelRing *source; /* the kernel's ring, if this is a larger one in mx's own memory */
+	MxKernelRing *source; /* the kernel's ring, if this is its extension in mx's own memory */
 } MxRing;
 
 /**
@@ -33,6 +33,9 @@ void mx_ring_extend(MxRing *ring, size_t size);
 
 /** Moves what fits from the kernel's ring to the extended @ring. Any thread may call it. */
 void mx_ring_copy_out(const MxRing *ring);
+
+/** If the extended @ring is empty, it starts over, so that only a backlog takes memory. */
+void mx_ring_rewind(MxRing *ring);
 
 /** Makes the newest record of a backward ring the one at hand. The older ones follow it. */
 void mx_ring_start_at_newest(MxRing *ring);

@@ -8,7 +8,8 @@ check_PROGRAMS += \
 	testsuite/unit/collect/test-memory \
 	testsuite/unit/collect/test-meter \
 	testsuite/unit/collect/test-monitor \
-	testsuite/unit/collect/test-recorder
+	testsuite/unit/collect/test-recorder \
+	testsuite/unit/collect/test-ring
 
 check_PROGRAMS += testsuite/unit/collect/test-unwind
 testsuite_unit_collect_test_unwind_LDADD = $(LDADD) $(UNWIND_LIBS)
