@@ -14,6 +14,11 @@ static bool has_linked_frame(MxVm *vm, uint64_t pc)
 	return pc == vm->call_stub_return || mx_interpreter_holds(vm, pc);
 }
 
+static bool has_gone(const MxVm *vm)
+{
+	return vm->structs.memory->gone;
+}
+
 static MxCodeSite *find_site(MxVm *vm, uint64_t pc)
 {
 	return mx_target_runtime_at(vm->target, pc) ? mx_code_cache_find(vm, pc) : NULL;
@@ -30,7 +35,10 @@ static MxCodeSite *return_site(MxVm *vm, uint64_t pc)
 {
 	MxCodeSite *site = find_site(vm, pc);
 
-	return site && mx_site_is_return(vm, site, pc) ? site : NULL;
+	if (site && mx_site_is_return(vm, site, pc))
+		return site;
+	vm->met_lost_code |= site ? has_gone(vm) : mx_target_runtime_at(vm->target, pc) != NULL;
+	return NULL;
 }
 
 bool mx_hotspot_calls_java(MxVm *vm, const MxRegisters *caller)
@@ -123,6 +131,30 @@ static bool pop_partial_frame(MxVm *vm, MxWalk *walk, uint64_t depth, MxRegister
 	       mx_hotspot_calls_java(vm, caller);
 }
 
+/* Whether an epilogue may have run up to the frame pointer or the return address. */
+static bool may_be_leaving(MxVm *vm, MxWalk *walk)
+{
+	uint64_t word;
+
+	for (uint64_t offset = 0; walk->interrupted && offset <= MX_WORD; offset += MX_WORD)
+		if (mx_stack_read(walk->stack, mx_walk_sp(walk) + offset, &word) &&
+		    mx_target_runtime_at(vm->target, word))
+			return true;
+	return false;
+}
+
+/* The first word that points to generated code decides, lest a caller be passed over. */
+static bool pop_method(MxVm *vm, MxWalk *walk, uint64_t size, uint64_t doubt, MxRegisters *caller)
+{
+	uint64_t first = mx_walk_sp(walk) + size;
+
+	for (uint64_t end = first; end <= first + doubt; end += MX_WORD)
+		if (end % MX_CALL_ALIGNMENT == 0 && mx_arch_pop_frame(walk->stack, end, caller) &&
+		    mx_target_runtime_at(vm->target, caller->value[MX_REG_PC]))
+			return mx_hotspot_calls_java(vm, caller);
+	return false;
+}
+
 static bool find_method_caller(MxVm *vm, MxWalk *walk, MxCodeSite *site, MxRegisters *caller)
 {
 	const MxBlob *blob = site->blob;
@@ -136,19 +168,20 @@ static bool find_method_caller(MxVm *vm, MxWalk *walk, MxCodeSite *site, MxRegis
 		return pop_prologue(vm, walk, blob, caller);
 	if (measure_osr_prologue(vm, walk, blob, &depth))
 		return pop_partial_frame(vm, walk, depth, caller);
-	if (!is_sure && !site->frame_size && mx_target_gives_up(vm->target))
+	if (is_sure || site->frame_size)
+		return pop_method(vm, walk, site->frame_size ?: blob->frame_size,
+				  is_sure ? 0 : SEARCH_BYTES, caller);
+	if (mx_target_gives_up(vm->target))
 		return false;
-	if (!is_sure && !site->frame_size && measure_frame(walk, site, &emulation) &&
-	    mx_emulation_return(&emulation, caller) && mx_hotspot_calls_java(vm, caller))
+	if (measure_frame(walk, site, &emulation) && mx_emulation_return(&emulation, caller) &&
+	    mx_hotspot_calls_java(vm, caller))
 		return true;
-
-	uint64_t first = mx_walk_sp(walk) + (site->frame_size ?: blob->frame_size);
-
-	for (uint64_t end = first; end <= first + (is_sure ? 0 : SEARCH_BYTES); end += MX_WORD)
-		if (end % MX_CALL_ALIGNMENT == 0 && mx_arch_pop_frame(walk->stack, end, caller) &&
-		    mx_hotspot_calls_java(vm, caller))
-			return true;
-	return false;
+	if (!has_gone(vm))
+		return pop_method(vm, walk, site->frame_size ?: blob->frame_size, SEARCH_BYTES,
+				  caller);
+	/* The code could not be read, so nothing was measured. */
+	site->frame_size = 0;
+	return !may_be_leaving(vm, walk) && pop_method(vm, walk, blob->frame_size, 0, caller);
 }
 
 /*
@@ -251,11 +284,15 @@ static bool find_stub_caller(MxVm *vm, MxWalk *walk, MxCodeSite *site, MxRegiste
 		return true;
 	if (!walk->interrupted)
 		return pop_sized_stub(vm, walk, blob, caller) ||
-		       follow_stub(vm, walk, blob, caller) || pop_linked_stub(vm, walk, caller);
-	return follow_stub(vm, walk, blob, caller) ||
-	       (mx_arch_pop_return(walk->stack, &walk->registers, caller) &&
-		calls_stub(vm, caller)) ||
-	       pop_linked_stub(vm, walk, caller) || pop_sized_stub(vm, walk, blob, caller);
+		       follow_stub(vm, walk, blob, caller) ||
+		       (!has_gone(vm) && pop_linked_stub(vm, walk, caller));
+	if (follow_stub(vm, walk, blob, caller))
+		return true;
+	/* These guesses are for what the emulation has seen and could not follow. */
+	return !has_gone(vm) &&
+	       ((mx_arch_pop_return(walk->stack, &walk->registers, caller) &&
+		 calls_stub(vm, caller)) ||
+		pop_linked_stub(vm, walk, caller) || pop_sized_stub(vm, walk, blob, caller));
 }
 
 /* A frame that has been deoptimised returns to a handler, and keeps its true pc in a slot. */
@@ -294,10 +331,8 @@ static MxWalkStep step_over_frozen(MxVm *vm, MxWalk *walk)
 		       : MX_STEP_LOST;
 }
 
-MxWalkStep mx_hotspot_step(MxRuntimeWalker *walker, MxWalk *walk)
+static MxWalkStep step(MxVm *vm, MxWalk *walk)
 {
-	MxVm *vm = (MxVm *)walker;
-
 	if (!walk->interrupted && mx_walk_pc(walk) == vm->return_barrier)
 		return step_over_frozen(vm, walk);
 	if (mx_interpreter_holds(vm, mx_walk_pc(walk)))
@@ -320,4 +355,16 @@ MxWalkStep mx_hotspot_step(MxRuntimeWalker *walker, MxWalk *walk)
 			: find_stub_caller(vm, walk, site, &caller)))
 		return MX_STEP_LOST;
 	return mx_walk_return(walk, &caller, is_method);
+}
+
+/* If a word may have been the return address, a caller that was found instead is not believed. */
+MxWalkStep mx_hotspot_step(MxRuntimeWalker *walker, MxWalk *walk)
+{
+	MxVm *vm = (MxVm *)walker;
+
+	vm->met_lost_code = false;
+
+	MxWalkStep result = step(vm, walk);
+
+	return vm->met_lost_code ? MX_STEP_LOST : result;
 }

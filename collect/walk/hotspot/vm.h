@@ -51,6 +51,7 @@ typedef struct {
 	MxUnloading unloading;
 	int64_t swept_at; /* when the tables last lost what is no longer needed */
 	unsigned version;
+	bool met_lost_code; /* in this step: code that has been freed, or went with the process */
 	uint64_t call_stub_return;
 	uint64_t return_barrier; /* where a virtual thread's oldest frame on the stack returns to */
 	uint64_t changed_flag;   /* the entry of the flag that mx has set, or 0 */

@@ -6,7 +6,7 @@ load ../../helpers
 load java
 
 setup_file() {
-	compile_java Bridge Ciphers Throws Transitions
+	compile_java Bridge Ciphers Throws Transitions Unseen
 }
 
 @test "OSR, deoptimisation and exceptions give no impossible stack" {
@@ -18,6 +18,29 @@ setup_file() {
 		sed -En 's/Transitions[$]Work[.](run|[ab][123])/\1/gp' user >chains
 		has_stack chains ';a3[; ]'
 		run -1 grep -Ev '^(<Truncated-stack>|Transitions.main;run(;a1(;a2(;a3)?)?|;b1(;b2(;b3)?)?)?( |;[^abr]))' chains
+	}
+	on_oldest_and_newest_jdk check
+}
+
+@test "a caller whose code went with the JVM before mx saw it is not passed over" {
+	check() {
+		rm -f said turn
+		mkfifo turn
+		mx collect -q -a off -O java java -Xbatch -XX:-Inline Unseen 0.1 <>turn >said 3>&- &
+		local recorder=$! program
+		started "$recorder"
+		eventually grep -qs ready said
+		program=$(pgrep -P "$recorder" java)
+		kill -STOP "$recorder"
+		eventually has_state "$recorder" T
+		echo >turn
+		eventually has_state "$program" Z
+		kill -CONT "$recorder"
+		wait "$recorder"
+		export_stacks java.er
+		has_stack user '^Unseen.main;Unseen.early;Unseen.leaf '
+		has_stack user '^<Truncated-stack>;Unseen.leaf '
+		has_no_stack user 'Unseen.main;Unseen.leaf'
 	}
 	on_oldest_and_newest_jdk check
 }
