@@ -52,7 +52,7 @@ static bool is_called(const char *path, const char *name)
 bool mx_code_choice_has_place(const MxCodeChoice *choice, const MxPlace *place)
 {
 	return choice->file ? is_called(place->file, choice->file)
-			    : g_hash_table_contains(choice->set, GUINT_TO_POINTER(place->function));
+			    : mx_code_choice_has(choice, place->function);
 }
 
 static bool add_functions_in_file(MxAnalysis *analysis, MxView *view, MxCodeChoice *choice,

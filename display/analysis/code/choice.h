@@ -17,6 +17,14 @@ void mx_code_choice_add(MxCodeChoice *choice, uint32_t function);
 bool mx_code_choice_add_file(MxCodeChoice *choice, MxAnalysis *analysis, const char *name,
 			     GError **error);
 
+/** This is asked of every place and instruction, and mostly one function is chosen. */
+static inline bool mx_code_choice_has(const MxCodeChoice *choice, uint32_t function)
+{
+	return choice->functions->len == 1
+		       ? g_array_index(choice->functions, uint32_t, 0) == function
+		       : g_hash_table_contains(choice->set, GUINT_TO_POINTER(function));
+}
+
 bool mx_code_choice_has_place(const MxCodeChoice *choice, const MxPlace *place);
 
 void mx_code_choice_free(MxCodeChoice *choice);

@@ -124,8 +124,7 @@ static void free_part(void *part)
 
 static bool is_chosen(const InstructionListing *self, uint32_t function)
 {
-	return g_hash_table_contains(self->choice->set,
-				     GUINT_TO_POINTER(mx_align_function(self->analysis, function)));
+	return mx_code_choice_has(self->choice, mx_align_function(self->analysis, function));
 }
 
 /* Adds the row of @pc, which is the instruction @index of the selection, or else that is 0. */

@@ -197,8 +197,7 @@ static void add_lineless(SourceListing *self)
 		uint32_t index = g_array_index(self->compiled->places, uint32_t, i);
 		MxPlace place = mx_place(self->places, index);
 
-		if (place.line ||
-		    !g_hash_table_contains(self->choice->set, GUINT_TO_POINTER(place.function)) ||
+		if (place.line || !mx_code_choice_has(self->choice, place.function) ||
 		    !g_hash_table_add(seen, GUINT_TO_POINTER(index)))
 			continue;
 
