@@ -205,8 +205,10 @@ void mx_parallel_walk_frames(MxParallelWalk *parallel, MxTarget *target, const M
 	parallel->taken++;
 	if (parallel->settings.checks) {
 		mx_target_walk(target, snapshot, states, frames);
-		parallel->differences += frames->depth != start + job->depth ||
-					 memcmp(frames->frames + start, found, size) != 0;
+		/* The first walk may have read code that has gone with the process since. */
+		parallel->differences +=
+			!target->memory.gone && (frames->depth != start + job->depth ||
+						 memcmp(frames->frames + start, found, size) != 0);
 		return;
 	}
 	mx_target_begin(target, snapshot);

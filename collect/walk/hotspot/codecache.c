@@ -139,6 +139,10 @@ static uint32_t blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
 	if (!depth && blob->is_method && !blob->is_wrapper)
 		places[depth++] = (ScopePlace){ blob->method, -1 };
 	while (depth--) {
+		/* Code that has just been seen in place has the methods that are there now. */
+		if (blob->checked_round == vm->target->round->number)
+			mx_vm_method(vm, places[depth].method);
+
 		const MxJavaMethod *method = mx_vm_running_method(vm, places[depth].method);
 
 		if (!method)
@@ -271,8 +275,9 @@ static MxBlob *learn_blob(MxVm *vm, uint64_t pc)
 	if (!blob)
 		return NULL;
 	for (MxBlob *old; (old = known_blob(cache, (MxCodeSpan){ blob->address, blob->end }));) {
-		/* This round has seen the old one in place, and may be holding on to it. */
-		if (old->checked_round == blob->checked_round) {
+		/* This round has seen the old one in place, or this walk is holding on to it. */
+		if (old->checked_round == blob->checked_round ||
+		    old->used_at == vm->target->round->time) {
 			mx_blob_free(blob);
 			return NULL;
 		}
@@ -320,13 +325,14 @@ void mx_code_cache_check(MxVm *vm, uint64_t block)
 /* Before 17 the sweeper also works at safepoints that are no operation, once a second. */
 static bool is_trusted(const MxVm *vm, const MxBlob *blob)
 {
-	return blob->used_at > vm->last_operation &&
+	return mx_vm_has_kept(vm, blob->used_at) &&
 	       (vm->version >= 17 || vm->target->round->time - blob->used_at < MX_SECOND / 2);
 }
 
 static MxCodeSite *use_site(MxVm *vm, MxCodeSite *site)
 {
-	site->blob->checked_round = vm->target->round->number;
+	if (site->blob->used_at > vm->last_operation)
+		site->blob->checked_round = vm->target->round->number;
 	site->blob->used_at = vm->target->round->time;
 	return site;
 }
@@ -344,7 +350,11 @@ MxCodeSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
 	if (site && (is_trusted(vm, site->blob) || keeps(vm, site->blob)))
 		return use_site(vm, site);
 
-	MxBlob *blob = mx_code_cache_blob(vm, pc);
+	/* One that the sample was in may have been replaced since, if mx is late. */
+	MxBlob *blob = known_blob(cache, (MxCodeSpan){ pc, pc + 1 });
+
+	if (!blob || !is_trusted(vm, blob))
+		blob = mx_code_cache_blob(vm, pc);
 	if (!blob || pc < blob->code.start || pc > blob->code.end)
 		return NULL;
 	site = g_new0(MxCodeSite, 1);

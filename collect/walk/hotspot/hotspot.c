@@ -91,6 +91,7 @@ static void take_operation(void *context, int64_t time, const char *text)
 	if (!name)
 		return;
 	name += strlen(OPERATION);
+	vm->first_new_operation = MIN(vm->first_new_operation, time);
 	vm->last_operation = MAX(vm->last_operation, time);
 	/* Before 21 the log does not say what a handshake is for. */
 	pauses->may_have_deoptimised |=
@@ -147,10 +148,13 @@ static void pauses_poll(MxVm *vm)
 	if (vm->operations_round == round->number)
 		return;
 	vm->operations_round = round->number;
+	vm->last_old_operation = vm->last_operation;
+	vm->first_new_operation = INT64_MAX;
 	int64_t last_end = pauses ? pauses->last_end : 0;
 
 	if (pauses && mx_event_log_read(vm, pauses->log, take_operation, vm))
 		return;
+	vm->first_new_operation = INT64_MIN;
 	vm->last_operation = mx_clock_now() - round->origin;
 	if (pauses)
 		recover(vm, last_end);

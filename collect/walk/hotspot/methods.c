@@ -404,7 +404,7 @@ static const MxJavaMethod *try_method(MxVm *vm, uint64_t address)
 {
 	const MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 
-	if (method && is_trusted(vm, method) &&
+	if (method && (is_trusted(vm, method) || mx_vm_has_kept(vm, method->ran_at)) &&
 	    mx_jitmap_knows_method(vm->target->jitmap, method->id))
 		return method;
 	mx_target_gives_up(vm->target);
@@ -416,10 +416,12 @@ const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address)
 	if (vm->target->is_read_only)
 		return try_method(vm, address);
 
-	MxJavaMethod *method = mx_vm_method(vm, address);
+	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 
+	method = method && mx_vm_has_kept(vm, method->ran_at) ? enter(vm, method)
+							      : mx_vm_method(vm, address);
 	if (method)
-		method->ran_at = vm->target->round->time;
+		method->asked_at = method->ran_at = vm->target->round->time;
 	/* If nothing has taken its place, the sample was of the method that has just gone. */
 	return method ?: enter(vm, g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address)));
 }

@@ -47,6 +47,9 @@ typedef struct {
 	 * no reading.
 	 */
 	int64_t last_operation;
+	/* A sample from before this round's first operation need only heed those of earlier rounds.
+	 */
+	int64_t first_new_operation, last_old_operation;
 	uint64_t operations_round; /* in which that was brought up to date */
 	MxUnloading unloading;
 	int64_t swept_at; /* when the tables last lost what is no longer needed */
@@ -65,6 +68,13 @@ typedef struct {
 	GHashTable *methods;
 	GHashTable *compile_tasks;
 } MxVm;
+
+/** Whether what a sample used at @time was still in place for the sample at hand. */
+static inline bool mx_vm_has_kept(const MxVm *vm, int64_t time)
+{
+	return time > (vm->target->round->time < vm->first_new_operation ? vm->last_old_operation
+									 : vm->last_operation);
+}
 
 /** Reads one of the JVM's compressed numbers. */
 static inline bool mx_vm_unsigned5(const MxVm *vm, MxCursor *cursor, uint32_t *value)
