@@ -162,7 +162,10 @@ libmxcollect_a_SOURCES = \
 	collect/walk/hotspot/hotspot.c \
 	collect/walk/hotspot/interpreter.c \
 	collect/walk/hotspot/invalidations.c collect/walk/hotspot/invalidations.h \
+	collect/walk/hotspot/jit_state.c collect/walk/hotspot/jit_state.h \
 	collect/walk/hotspot/methods.c collect/walk/hotspot/methods.h \
+	collect/walk/hotspot/perf_data.c collect/walk/hotspot/perf_data.h \
+	collect/walk/hotspot/safepoints.c collect/walk/hotspot/safepoints.h \
 	collect/walk/hotspot/smap.c collect/walk/hotspot/smap.h \
 	collect/walk/hotspot/structs.c collect/walk/hotspot/structs.h \
 	collect/walk/hotspot/stubs.c collect/walk/hotspot/stubs.h \

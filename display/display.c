@@ -61,5 +61,5 @@ int mx_display_main(G_GNUC_UNUSED int argc, char **argv)
 	done = done && mx_shell_close_output(shell, &error);
 	if (error)
 		mx_message("%s", error->message);
-	return done && (interactive || !shell->frontend.saw_damage) ? 0 : MX_STATUS_FAILED;
+	return done && (interactive || !mx_shell_has_failed(shell)) ? 0 : MX_STATUS_FAILED;
 }

@@ -86,7 +86,7 @@ static bool run(const MxInvocation *invocation, GError **error)
 		mx_message("warning: %s", (char *)warnings->pdata[i]);
 	if (done)
 		mx_say_sources_held("the page", mx_web_sources(web));
-	return done && !kept->frontend.saw_damage;
+	return done && !mx_shell_has_failed(kept);
 }
 
 int mx_display_html_main(char **words)

@@ -13,6 +13,7 @@ include display/analysis/select/local.mk
 include display/analysis/timeline/local.mk
 include display/analysis/trace/local.mk
 include display/analysis/waits/local.mk
+include display/analysis/warmup/local.mk
 include display/archive/local.mk
 include display/commands/local.mk
 include display/filter/local.mk

@@ -178,6 +178,8 @@ static void note_uses(G_GNUC_UNUSED MxRewriter *rewriter, MxRecordKind kind, con
 		need(references, MX_RECORD_METHOD, ((const MxScopeRecord *)record)->method);
 	} else if (kind == MX_RECORD_CODE) {
 		need(references, MX_RECORD_METHOD, ((const MxCodeRecord *)record)->method);
+	} else if (kind == MX_RECORD_INVALIDATION) {
+		need(references, MX_RECORD_METHOD, ((const MxInvalidationRecord *)record)->method);
 	} else if (kind == MX_RECORD_FRAME && frame->type == MX_FRAME_GENERATED) {
 		need(references, MX_RECORD_CODE, frame->owner);
 		need(references, MX_RECORD_SCOPE, frame->scope);
@@ -292,9 +294,9 @@ static void filter_events(MxRewriter *rewriter, MxRecordKind kind, const void *r
 	if ((is_of_life || kind == MX_RECORD_THREAD_NAME || kind == MX_RECORD_SIZES) &&
 	    !is_open_thread(trim, *thread))
 		return;
-	if (kind == MX_RECORD_THREAD_NAME || kind == MX_RECORD_USAGE)
+	if (kind == MX_RECORD_THREAD_NAME || kind == MX_RECORD_USAGE || kind == MX_RECORD_JIT)
 		mx_rewriter_keep_state(rewriter, kind, record,
-				       kind == MX_RECORD_USAGE ? 0 : *thread,
+				       kind == MX_RECORD_THREAD_NAME ? *thread : 0,
 				       trim->cut_point->time);
 	else if (is_of_life || kind == MX_RECORD_PROCESS_END ||
 		 *(const int64_t *)record >= trim->cut_point->time)

@@ -83,6 +83,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Method, name, STRING),
 		FIELD(Method, signature, STRING),
 		FIELD(Method, file, STRING),
+		FIELD(Method, size, UINT, .optional = true),
 	} },
 	[MX_RECORD_SCOPE] = { "scope", sizeof(MxScopeRecord), .fields = {
 		FIELD(Scope, id, DELTA),
@@ -110,6 +111,10 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Invalidation, code, DELTA),
 		FIELD(Invalidation, cause, UINT),
 		FIELD(Invalidation, reason, STRING, .optional = true),
+		FIELD(Invalidation, action, STRING, .optional = true),
+		FIELD(Invalidation, method, UINT, .optional = true),
+		FIELD(Invalidation, position, UINT, .optional = true),
+		FIELD(Invalidation, line, UINT, .optional = true),
 	} },
 	[MX_RECORD_CODE_COPY] = { "code_copy", sizeof(MxCodeCopyRecord), .optional = true, .fields = {
 		FIELD(CodeCopy, code, DELTA),
@@ -147,10 +152,29 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Usage, threads, UINT),
 		FIELD(Usage, peak_bytes, UINT, .optional = true),
 	} },
-	[MX_RECORD_GC_PAUSE] = { "gc_pause", sizeof(MxGcPauseRecord), .timed = true, .fields = {
-		FIELD(GcPause, time, DELTA),
-		FIELD(GcPause, duration, UINT),
-		FIELD(GcPause, name, STRING),
+	[MX_RECORD_GC_PAUSE] = { "gc_pause", sizeof(MxPauseRecord), .timed = true, .fields = {
+		FIELD(Pause, time, DELTA),
+		FIELD(Pause, duration, UINT),
+		FIELD(Pause, name, STRING),
+		FIELD(Pause, reach, UINT, .optional = true),
+	} },
+	[MX_RECORD_SAFEPOINT] = { "safepoint", sizeof(MxPauseRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Pause, time, DELTA),
+		FIELD(Pause, duration, UINT),
+		FIELD(Pause, name, STRING),
+		FIELD(Pause, reach, UINT),
+	} },
+	[MX_RECORD_JIT] = { "jit", sizeof(MxJitRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Jit, time, DELTA),
+		FIELD(Jit, c1_queue, UINT),
+		FIELD(Jit, c2_queue, UINT),
+		FIELD(Jit, code_bytes, DELTA),
+		FIELD(Jit, cache_bytes, DELTA),
+		FIELD(Jit, stopped, UINT),
+	} },
+	[MX_RECORD_OPTION] = { "option", sizeof(MxOptionRecord), .optional = true, .fields = {
+		FIELD(Option, name, STRING),
+		FIELD(Option, value, STRING),
 	} },
 	[MX_RECORD_PROCESS_END] = { "process_end", sizeof(MxProcessEndRecord), .timed = true, .fields = {
 		FIELD(ProcessEnd, time, DELTA),

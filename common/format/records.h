@@ -141,7 +141,17 @@ typedef struct {
 	const char *name;      /* "get" */
 	const char *signature; /* "(I)Ljava/lang/Object;" */
 	const char *file;      /* "Map.java", or "" */
+	uint64_t size;         /* of a Java method's bytecodes; 0 if not known */
 } MxMethodRecord;
+
+/** One of the JVM's -XX flags that bear on compiling, by default or as it was given. */
+typedef struct {
+	const char *name;
+	const char *value; /* a number, 0 or 1 for a switch, or text */
+} MxOptionRecord;
+
+/** No flag of the JVM: whether the archive of classes that it was given, or its own, is in use. */
+#define MX_OPTION_ARCHIVE_USED "archive_used"
 
 /** A place in @method, which is inlined at the place `id - back`, or nowhere if that is 0. */
 typedef struct {
@@ -194,6 +204,11 @@ typedef struct {
 	uint64_t code;
 	uint64_t cause;     /* MxInvalidationCause */
 	const char *reason; /* the trap that deoptimized it, such as "unstable_if", or "" */
+	/* Of that trap: */
+	const char *action; /* such as "reinterpret", or "" */
+	uint64_t method;    /* in which it is, which may be inlined in @code; or 0 */
+	uint64_t position;  /* the bytecode index */
+	uint64_t line;      /* or 0 */
 } MxInvalidationRecord;
 
 /** The instructions of @code are at @offset in the process's file of code in archive/. */
@@ -264,12 +279,24 @@ typedef struct {
 	uint64_t longest; /* 0 for the heap */
 } MxSizesRecord;
 
-/** A garbage collector stopped the program from @time for @duration. */
+/** A JVM stopped the program from @time for @duration, to collect garbage or at another safepoint.
+ */
 typedef struct {
 	int64_t time;
 	uint64_t duration;
 	const char *name; /* the runtime's, for the kind of pause */
-} MxGcPauseRecord;
+	uint64_t reach;   /* the part of @duration until all threads stood; 0 if not known */
+} MxPauseRecord;
+
+/** The state of a JVM's compilers from @time on. */
+typedef struct {
+	int64_t time;
+	uint64_t c1_queue;
+	uint64_t c2_queue;
+	uint64_t code_bytes; /* in use in the code cache */
+	uint64_t cache_bytes;
+	uint64_t stopped; /* 1 if for want of room, at some moment since the last look */
+} MxJitRecord;
 
 typedef struct {
 	int64_t time;
@@ -376,6 +403,9 @@ typedef enum {
 	MX_RECORD_HEAP,
 	MX_RECORD_SIZES,
 	MX_RECORD_DROPPED,
+	MX_RECORD_SAFEPOINT,
+	MX_RECORD_JIT,
+	MX_RECORD_OPTION,
 	MX_RECORD_KINDS,
 } MxRecordKind;
 

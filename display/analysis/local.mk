@@ -8,5 +8,4 @@ libmxdisplay_a_SOURCES += \
 	display/analysis/phases.c display/analysis/phases.h \
 	display/analysis/row.c display/analysis/row.h \
 	display/analysis/row-names.c display/analysis/row-names.h \
-	display/analysis/steady.c display/analysis/steady.h \
 	display/analysis/work.c display/analysis/work.h

@@ -8,7 +8,10 @@ typedef enum {
 	COMPILER,
 	C1,
 	C2,
-	GC
+	GC,
+	LOADING,
+	TRAP,
+	UNPACK,
 } Sign;
 
 typedef struct {
@@ -39,6 +42,14 @@ static const Landmark functions[] = {
 	/* The slow paths of their barriers, in the program's threads */
 	{ "G1BarrierSetRuntime::", GC }, { "SharedRuntime::g1_wb_", GC },
 	{ "ZBarrier", GC }, { "XBarrier", GC }, { "ShenandoahRuntime::", GC },
+	/* Loading and linking, but not initialising, which runs the program's own code */
+	{ "SystemDictionary::resolve_", LOADING }, { "SystemDictionary::load_", LOADING },
+	{ "SystemDictionary::find_dynamic_call_site", LOADING },
+	{ "SystemDictionary::invoke_bootstrap_method", LOADING },
+	{ "SystemDictionary::find_method_handle_invoker", LOADING }, { "KlassFactory::", LOADING },
+	{ "ClassFileParser::", LOADING }, { "InstanceKlass::link_class", LOADING },
+	{ "Deoptimization::uncommon_trap", TRAP }, { "Deoptimization::fetch_unroll_info", TRAP },
+	{ "Deoptimization::unpack_frames", UNPACK },
 	{ 0 },
 };
 
@@ -64,6 +75,13 @@ static Sign look_up(const Landmark *landmarks, const char *name)
 
 static Sign read_frame(MxProfile *profile, const MxFrame *frame)
 {
+	const MxMethodRecord *method =
+		&mx_method(profile->recorded, mx_scope(profile->recorded, frame->scope)->method)
+			 ->record;
+
+	if (frame->scope && !g_strcmp0(method->name, "loadClass") &&
+	    !g_strcmp0(method->holder, "java/lang/ClassLoader"))
+		return LOADING;
 	if (frame->type != MX_FRAME_NATIVE ||
 	    mx_object(profile->catalog, frame->owner)->runtime != MX_RUNTIME_HOTSPOT)
 		return PLAIN;
@@ -81,6 +99,12 @@ static MxWorkKind kind_of_code(const MxCode *code)
 	return code->type == MX_CODE_WRAPPER ? MX_WORK_NATIVE : MX_WORK_VM;
 }
 
+static bool is_dispatch(const MxCode *code)
+{
+	return code->type == MX_CODE_STUB &&
+	       (g_str_has_prefix(code->name, "vtable") || g_str_has_prefix(code->name, "itable"));
+}
+
 /* Follows the roles, and so does not tell the compilers and collectors from the rest of the VM. */
 static MxStackWork work_by_role(const MxAnalysis *analysis, uint32_t stack, MxStackWork work)
 {
@@ -94,13 +118,21 @@ static MxStackWork work_by_role(const MxAnalysis *analysis, uint32_t stack, MxSt
 		return (MxStackWork){ .kind = MX_WORK_UNSAMPLED };
 	if (generated && (role == MX_ROLE_ENTRY || role == MX_ROLE_MANAGED))
 		return (MxStackWork){ .frame = index,
+				      .java = index,
 				      .kind = kind_of_code(mx_code(recorded, frame->owner)),
-				      .has_java = true };
+				      .has_java = true,
+				      .is_loading = work.is_loading };
 	if (generated && mx_code(recorded, frame->owner)->type == MX_CODE_INTERPRETER)
-		return (MxStackWork){ .kind = MX_WORK_INTERPRETER, .has_java = true };
+		return (MxStackWork){ .java = work.java,
+				      .kind = MX_WORK_INTERPRETER,
+				      .has_java = true,
+				      .is_loading = work.is_loading };
+	work.is_dispatching |=
+		generated && work.frame && is_dispatch(mx_code(recorded, frame->owner));
 	if (frame->type == MX_FRAME_KERNEL || (generated && work.frame))
 		return work;
 	work.frame = 0;
+	work.is_dispatching = false;
 	work.kind = role == MX_ROLE_SYSTEM || role == MX_ROLE_SERVICE || role == MX_ROLE_ENTRY ||
 				    role == MX_ROLE_MANAGED
 			    ? MX_WORK_VM
@@ -112,13 +144,17 @@ static MxStackWork extend(const MxAnalysis *analysis, uint32_t stack, MxStackWor
 {
 	if (sign == GC)
 		return (MxStackWork){ .kind = MX_WORK_GC, .has_java = work.has_java };
-	if (sign != PLAIN)
+	if (sign == COMPILER || sign == C1 || sign == C2)
 		return (MxStackWork){ .kind = MX_WORK_COMPILER,
 				      .in_c1 = work.in_c1 || sign == C1,
 				      .in_c2 = work.in_c2 || sign == C2 };
 	if (work.kind == MX_WORK_COMPILER || work.kind == MX_WORK_GC)
 		return work;
-	return work_by_role(analysis, stack, work);
+	work = work_by_role(analysis, stack, work);
+	work.is_loading |= sign == LOADING;
+	work.is_trapping |= sign == TRAP || sign == UNPACK;
+	work.is_unpacking |= sign == UNPACK;
+	return work;
 }
 
 bool mx_require_jvm(const MxProfile *profile, GError **error)

@@ -20,10 +20,15 @@ typedef enum {
 typedef struct {
 	/** The Java frame that is running, itself or in a stub, the kernel or a wrapper; or 0. */
 	uint32_t frame;
-	uint8_t kind;  /* MxWorkKind */
-	bool in_c1;    /* a compiler's, and known to be C1's */
-	bool in_c2;    /* likewise */
-	bool has_java; /* somewhere in the stack */
+	uint32_t java;           /* the innermost Java frame, whatever runs below it; or 0 */
+	uint8_t kind;            /* MxWorkKind */
+	bool in_c1 : 1;          /* a compiler's, and known to be C1's */
+	bool in_c2 : 1;          /* likewise */
+	bool has_java : 1;       /* somewhere in the stack */
+	bool is_loading : 1;     /* classes, or linking them */
+	bool is_trapping : 1;    /* the JVM is taking a frame out of compiled code */
+	bool is_unpacking : 1;   /* and is at the interpreter's frames that replace it */
+	bool is_dispatching : 1; /* a virtual call is finding its target */
 } MxStackWork;
 
 typedef struct {

@@ -1,182 +1,16 @@
-/* Fails a batch in which a function passes a bound. */
+/* Fails a batch in which a function, or a JVM's warming up, passes a bound. */
 #include <math.h>
 #include <string.h>
 
 #include "common/base/units.h"
+#include "display/analysis/compilations.h"
 #include "display/analysis/noise.h"
-#include "display/commands/command.h"
+#include "display/analysis/warmup/steady.h"
+#include "display/commands/claim.h"
 #include "display/commands/lookup.h"
 #include "display/filter/pattern.h"
 #include "display/query/sides.h"
 #include "display/table/listing.h"
-
-/* What an `assert` says: [METRIC of] FUNCTION [grows] RELATION BOUND [or noise] */
-
-typedef enum {
-	MEASURE_VALUE,      /* in seconds, if it is a time */
-	MEASURE_SHARE,      /* percent of the total */
-	MEASURE_GROWTH,     /* percent of the baseline's value */
-	MEASURE_DIFFERENCE, /* from the baseline's value */
-} AssertedMeasure;
-
-typedef struct {
-	MxMetric metric;
-	char *function;          /* a name or /REGEX/ */
-	const char *function_at; /* in the call's argument */
-	AssertedMeasure measure;
-	bool is_time; /* the metric is */
-	char *relation;
-	double bound;
-	bool excuses_noise;
-} Assertion;
-
-static bool has_baseline(const Assertion *assertion)
-{
-	return assertion->measure == MEASURE_GROWTH || assertion->measure == MEASURE_DIFFERENCE;
-}
-
-/* The name of a function can hold any of these signs, so the relation is the last in the line. */
-#define ASSERTION                                                                                  \
-	"^\\s*+(?:(?<metric>[^\\s\"']++)\\s++of\\s++)?(?<function>.*?\\S)(?<grows>\\s++grows)?"    \
-	"\\s*+(?<relation>[<>]=?)\\s*+(?<bound>[^\\s<>]++)(?<noise>\\s++or\\s++noise)?\\s*+$"
-
-typedef struct {
-	MxCall *call;
-	const GMatchInfo *match;
-} Words;
-
-/* Where the part with @name starts, or NULL if it was left out. */
-static const char *find_part(const Words *words, const char *name)
-{
-	int start = -1;
-
-	g_match_info_fetch_named_pos(words->match, name, &start, NULL);
-	return start < 0 ? NULL : words->call->arguments[0] + start;
-}
-
-static bool read_metric(Assertion *assertion, const Words *words, GError **error)
-{
-	const MxAnalysis *analysis = words->call->analysis;
-	g_autofree char *text = g_match_info_fetch_named(words->match, "metric");
-	const char *fault;
-
-	words->call->fault = find_part(words, "metric");
-
-	g_autoptr(GArray) metrics = mx_analysis_parse_metrics(
-		analysis, find_part(words, "metric") ? text : "totalcpu", &fault, error);
-
-	if (!metrics)
-		return false;
-	if (strchr(text, ':') || !mx_metric_is_measured(&g_array_index(metrics, MxMetric, 0)) ||
-	    !g_ascii_strcasecmp(text, "default"))
-		return mx_fail(error, MX_ERROR_USAGE, "expected one metric, such as e.totalcpu");
-	/* Without a flavour there are both, and the inclusive one is last before the name. */
-	assertion->metric = g_array_index(metrics, MxMetric, metrics->len - 2);
-	assertion->is_time =
-		assertion->metric.kind == MX_METRIC_EVENT &&
-		mx_event_is_time(analysis->profile->events->pdata[assertion->metric.event]);
-	return true;
-}
-
-static bool read_bound(Assertion *assertion, const Words *words, GError **error)
-{
-	g_autofree char *text = g_match_info_fetch_named(words->match, "bound");
-	bool grows = find_part(words, "grows");
-	char *unit;
-	int64_t time;
-
-	words->call->fault = find_part(words, "bound");
-	assertion->bound = g_ascii_strtod(text, &unit);
-	assertion->measure = grows ? MEASURE_DIFFERENCE : MEASURE_VALUE;
-	if (unit == text || !isfinite(assertion->bound))
-		return mx_fail(error, MX_ERROR_USAGE, "expected a bound, such as 250ms or 10%%");
-	if (*text == '+' && !grows)
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "for growth over the baseline, write 'grows' after the function");
-	if (g_str_equal(unit, "%")) {
-		assertion->measure = grows ? MEASURE_GROWTH : MEASURE_SHARE;
-		return grows || assertion->metric.kind == MX_METRIC_EVENT ||
-		       mx_fail(error, MX_ERROR_USAGE,
-			       "a defined metric has no share; give a number");
-	}
-	if (!assertion->is_time)
-		return !*unit ||
-		       mx_fail(error, MX_ERROR_USAGE, "expected a number or a percentage");
-	/* A bare 10 could be meant as seconds or as percent. */
-	if ((!*unit && assertion->bound != 0) ||
-	    !mx_parse_quantity(text + (*text == '+' || *text == '-'), mx_time_units, &time))
-		return mx_fail(error, MX_ERROR_USAGE,
-			       "expected a time or a percentage, such as 2s, 250ms or 10%%");
-	assertion->bound = copysign(mx_seconds(time), assertion->bound);
-	return true;
-}
-
-static bool check_baseline(const Assertion *assertion, const Words *words, GError **error)
-{
-	MxCall *call = words->call;
-
-	if (assertion->excuses_noise &&
-	    (!has_baseline(assertion) || assertion->metric.kind != MX_METRIC_EVENT))
-		return mx_call_fail(call, find_part(words, "bound"), error,
-				    "'or noise' goes with the growth of a recorded metric");
-	if (has_baseline(assertion) && mx_side_count(call->analysis) < 2)
-		return mx_call_fail(
-			call, find_part(words, "grows") + 1, error,
-			"growth needs a baseline: 'compare on' with two experiments, or "
-			"'baseline'");
-	return true;
-}
-
-/* A name may be quoted, and so keep a word that has a meaning here. */
-static char *unquote(char *name)
-{
-	size_t length = strlen(name);
-
-	if (length > 2 && strchr("\"'", *name) && name[length - 1] == *name) {
-		memmove(name, name + 1, length - 2);
-		name[length - 2] = '\0';
-	}
-	return name;
-}
-
-/* Fills the zeroed @assertion from the argument of @call. Clear it even if this fails. */
-static bool assertion_parse(Assertion *assertion, MxCall *call, GError **error)
-{
-	g_autoptr(GRegex) regex = g_regex_new(ASSERTION, G_REGEX_CASELESS | G_REGEX_RAW, 0, NULL);
-	g_autoptr(GMatchInfo) match = NULL;
-
-	if (!g_regex_match(regex, call->arguments[0], 0, &match)) {
-		mx_fail(error, MX_ERROR_USAGE,
-			"expected a claim such as 'parse < 2s', 'parse < 30%%' or 'parse grows "
-			"< 10%%'");
-		return false;
-	}
-
-	Words words = { call, match };
-
-	assertion->function = unquote(g_match_info_fetch_named(match, "function"));
-	assertion->function_at = find_part(&words, "function");
-	assertion->relation = g_match_info_fetch_named(match, "relation");
-	assertion->excuses_noise = find_part(&words, "noise");
-	return read_metric(assertion, &words, error) && read_bound(assertion, &words, error) &&
-	       check_baseline(assertion, &words, error);
-}
-
-/* Whether @measured is within the bound. NAN is not. */
-static bool assertion_admits(const Assertion *assertion, double measured)
-{
-	if (measured == assertion->bound)
-		return assertion->relation[1] == '=';
-	return *assertion->relation == '<' ? measured < assertion->bound
-					   : measured > assertion->bound;
-}
-
-static void assertion_clear(Assertion *assertion)
-{
-	g_free(assertion->function);
-	g_free(assertion->relation);
-}
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Assertion, assertion_clear)
 
 /* In the order of the cells that check_side() adds. */
 static const MxColumn columns[] = {
@@ -195,46 +29,53 @@ static const MxColumn columns[] = {
 };
 
 static const char *const measures[] = {
-	[MEASURE_VALUE] = "value",
-	[MEASURE_SHARE] = "share",
-	[MEASURE_GROWTH] = "growth",
-	[MEASURE_DIFFERENCE] = "difference",
+	[MX_CLAIM_VALUE] = "value",
+	[MX_CLAIM_SHARE] = "share",
+	[MX_CLAIM_GROWTH] = "growth",
+	[MX_CLAIM_DIFFERENCE] = "difference",
 };
 
 typedef struct {
 	MxAnalysis *analysis;
-	const Assertion *assertion;
+	const MxClaim *claim;
 	const MxTally *tally;
 	MxTable *table;
 	char *failure; /* the first */
 	unsigned failures;
-} AssertionCheck;
+} ClaimCheck;
 
 /** Of one function on one side. Times are in seconds. */
 typedef struct {
 	double value, baseline, measured;
 	bool significant;
+	bool is_absent; /* it has no samples */
 } Finding;
 
-static Finding measure_side(const AssertionCheck *check, const MxEntry *entry, unsigned side)
+static double growth(const MxClaim *claim, double value, double base)
 {
-	const Assertion *assertion = check->assertion;
-	const MxMetric *metric = &assertion->metric;
+	if (claim->measure == MX_CLAIM_DIFFERENCE)
+		return value - base;
+	return value == base ? 0 : 100 * (value - base) / fabs(base);
+}
+
+static Finding measure_side(const ClaimCheck *check, const MxEntry *entry, unsigned side)
+{
+	const MxClaim *claim = check->claim;
+	const MxMetric *metric = &claim->metric;
 	const int64_t *totals = mx_tally_total(check->tally, 0);
 	MxRow row = { entry->exclusive, entry->inclusive, totals, check->tally->sides.events };
-	double unit = assertion->is_time ? MX_SECOND : 1;
+	double unit = claim->is_time ? MX_SECOND : 1;
 	double value = (double)mx_row_value(&row, metric, side);
 	double base = side ? (double)mx_row_value(&row, metric, 0) : NAN;
-	Finding finding = { value / unit, base / unit, value / unit, false };
+	Finding finding = { value / unit, base / unit, value / unit, .is_absent = value == 0 };
 
-	if (assertion->measure == MEASURE_SHARE)
+	if (claim->measure == MX_CLAIM_SHARE)
 		finding.measured =
 			100 * value /
 			(double)totals[mx_tally_index(check->tally, side, metric->event)];
-	else if (assertion->measure == MEASURE_GROWTH)
-		finding.measured = value == base ? 0 : 100 * (value - base) / fabs(base);
-	else if (assertion->measure == MEASURE_DIFFERENCE)
-		finding.measured = (value - base) / unit;
+	else if (mx_claim_has_baseline(claim))
+		finding.measured = growth(claim, value, base) /
+				   (claim->measure == MX_CLAIM_DIFFERENCE ? unit : 1);
 	if (metric->kind == MX_METRIC_EVENT)
 		finding.significant = mx_difference_is_significant(
 			check->tally, mx_row_weights(&row, metric), side, metric->event);
@@ -250,46 +91,51 @@ static void append_amount(GString *text, double amount, const char *unit)
 	g_string_append(g_string_append(text, digits), unit);
 }
 
-static void append_finding(GString *text, const Assertion *assertion, const Finding *finding)
+static void append_finding(GString *text, const MxClaim *claim, const Finding *finding)
 {
-	const char *own_unit = assertion->is_time ? "s" : "";
-	const char *unit =
-		assertion->measure == MEASURE_SHARE || assertion->measure == MEASURE_GROWTH
-			? "%"
-			: own_unit;
+	const char *own_unit = claim->is_time ? "s" : "";
+	const char *unit = claim->measure == MX_CLAIM_SHARE || claim->measure == MX_CLAIM_GROWTH
+				   ? "%"
+				   : own_unit;
 
 	if (isnan(finding->measured)) {
 		g_string_append(text, "has no value");
 	} else if (isinf(finding->measured)) {
 		append_amount(g_string_append(text, "went from 0 to "), finding->value, own_unit);
-	} else if (has_baseline(assertion)) {
+	} else if (mx_claim_has_baseline(claim)) {
 		append_amount(g_string_append(text, "grew by "), finding->measured, unit);
 		append_amount(g_string_append(text, ", from "), finding->baseline, own_unit);
 		append_amount(g_string_append(text, " to "), finding->value, own_unit);
 	} else {
 		append_amount(g_string_append(text, "is "), finding->measured, unit);
 	}
-	g_string_append_printf(text, "; it must %s %s ", has_baseline(assertion) ? "grow by" : "be",
-			       assertion->relation);
-	append_amount(text, assertion->bound, unit);
+	g_string_append_printf(text, "; it must %s %s ",
+			       mx_claim_has_baseline(claim) ? "grow by" : "be", claim->relation);
+	append_amount(text, claim->bound, unit);
 }
 
-static void check_side(AssertionCheck *check, const char *name, const MxEntry *entry, unsigned side)
+static void judge(ClaimCheck *check, const char *name, Finding finding, unsigned side)
 {
-	const Assertion *assertion = check->assertion;
+	const MxClaim *claim = check->claim;
 	MxTable *table = check->table;
-	Finding finding = measure_side(check, entry, side);
-	bool within = assertion_admits(assertion, finding.measured);
-	bool may_be_noise = has_baseline(assertion) && !finding.significant &&
-			    assertion->metric.kind == MX_METRIC_EVENT;
-	bool passed = within || (assertion->excuses_noise && may_be_noise);
-	g_autofree char *key = mx_metric_key(check->analysis->profile, &assertion->metric);
+	bool is_function = claim->subject == MX_CLAIM_FUNCTION;
+	bool is_excused = claim->excuses_absence && finding.is_absent;
+	bool within = mx_claim_admits(claim, finding.measured);
+	bool may_be_noise = is_function && mx_claim_has_baseline(claim) && !finding.significant &&
+			    claim->metric.kind == MX_METRIC_EVENT;
+	bool passed = within || is_excused || (claim->excuses_noise && may_be_noise);
+	g_autofree char *key =
+		is_function ? mx_metric_key(check->analysis->profile, &claim->metric) : NULL;
 	g_autofree char *where = side ? mx_side_name(check->analysis, side) : NULL;
 	g_autoptr(GString) text = g_string_new(NULL);
 
-	g_string_printf(text, "%s of %s%s%s ", key, name, where ? " in " : "", where ?: "");
-	append_finding(text, assertion, &finding);
-	if (!within && may_be_noise)
+	g_string_printf(text, "%s%s%s%s%s ", key ?: "", key ? " of " : "", name,
+			where ? " in " : "", where ?: "");
+	if (is_excused)
+		g_string_append(text, "is absent");
+	else
+		append_finding(text, claim, &finding);
+	if (!within && !is_excused && may_be_noise)
 		g_string_append(text, " (the difference may be noise)");
 	if (!passed && !check->failures++)
 		check->failure = g_strdup(text->str);
@@ -298,33 +144,41 @@ static void check_side(AssertionCheck *check, const char *name, const MxEntry *e
 	mx_table_add_text(table, name);
 	mx_table_add_text(table, key);
 	mx_table_add_text(table, where);
-	mx_table_add_text(table, measures[assertion->measure]);
+	mx_table_add_text(table, measures[claim->measure]);
 	mx_table_add_real(table, finding.measured);
-	mx_table_add_text(table, assertion->relation);
-	mx_table_add_real(table, assertion->bound);
+	mx_table_add_text(table, claim->relation);
+	mx_table_add_real(table, claim->bound);
 	mx_table_add_real(table, finding.value);
 	mx_table_add_real(table, finding.baseline);
 	mx_table_add_number(table, finding.significant);
 	mx_table_add_number(table, passed);
 }
 
-/* The baseline is not checked. */
-static void check_sides(AssertionCheck *check, const char *name, const MxEntry *entry)
+/* The baseline is not checked. Without an @entry, no sample has the function. */
+static void check_sides(ClaimCheck *check, const char *name, const MxEntry *entry)
 {
 	unsigned sides = check->tally->sides.count;
 
 	for (unsigned side = sides > 1; side < sides; side++)
-		check_side(check, name, entry, side);
+		judge(check, name,
+		      entry ? measure_side(check, entry, side)
+			    : (Finding){ 0, NAN, NAN, .is_absent = true },
+		      side);
 }
 
 /* Overloads, and the like in several load objects, count together and each sample once. */
-static bool check_named(AssertionCheck *check, MxCall *call, GError **error)
+static bool check_named(ClaimCheck *check, MxCall *call, GError **error)
 {
+	GError *failure = NULL;
 	g_autoptr(GArray) found =
-		mx_call_find_functions(call, check->assertion->function, NULL, error);
+		mx_call_find_functions(call, check->claim->function, NULL, &failure);
 
+	if (check->claim->excuses_absence && g_error_matches(failure, MX_ERROR, MX_ERROR_USAGE)) {
+		g_clear_error(&failure);
+		check_sides(check, check->claim->function, NULL);
+	}
 	if (!found)
-		return false;
+		return mx_pass_on(failure, error);
 
 	g_autofree uint32_t *classes =
 		g_new0(uint32_t, call->analysis->profile->catalog->functions->len);
@@ -336,11 +190,11 @@ static bool check_named(AssertionCheck *check, MxCall *call, GError **error)
 	MxEntry entry = classes[MX_FUNCTION_TOTAL] ? mx_entry_of_node(check->tally, 0)
 						   : mx_entry_of_class(flat, 1);
 
-	check_sides(check, check->assertion->function, &entry);
+	check_sides(check, check->claim->function, &entry);
 	return true;
 }
 
-static bool check_matching(AssertionCheck *check, const MxPattern *pattern, GError **error)
+static bool check_matching(ClaimCheck *check, const MxPattern *pattern, GError **error)
 {
 	MxAnalysis *analysis = check->analysis;
 	g_autoptr(MxFlat) flat =
@@ -356,15 +210,17 @@ static bool check_matching(AssertionCheck *check, const MxPattern *pattern, GErr
 		if (mx_pattern_matches(pattern, name, &failure))
 			check_sides(check, name, entry);
 	}
+	if (!failure && !check->table->rows->len && check->claim->excuses_absence)
+		check_sides(check, check->claim->function, NULL);
 	if (!failure && !check->table->rows->len)
 		mx_fail(&failure, MX_ERROR_USAGE, "no selected function matches %.80s",
-			check->assertion->function);
+			check->claim->function);
 	return mx_pass_on(failure, error);
 }
 
-static bool check_all(AssertionCheck *check, MxCall *call, GError **error)
+static bool check_all(ClaimCheck *check, MxCall *call, GError **error)
 {
-	const char *function = check->assertion->function;
+	const char *function = check->claim->function;
 
 	if (*function != '/' || !g_str_has_suffix(function + 1, "/"))
 		return check_named(check, call, error);
@@ -378,12 +234,12 @@ static bool check_all(AssertionCheck *check, MxCall *call, GError **error)
 }
 
 /* With nothing recorded or selected, nearly any assertion would hold. */
-static bool check_evidence(const AssertionCheck *check, GError **error)
+static bool check_evidence(const ClaimCheck *check, GError **error)
 {
 	const MxTally *tally = check->tally;
 
 	for (unsigned side = 0; side < tally->sides.count; side++) {
-		unsigned at = mx_tally_index(tally, side, check->assertion->metric.event);
+		unsigned at = mx_tally_index(tally, side, check->claim->metric.event);
 		g_autofree char *name =
 			tally->sides.count > 1 ? mx_side_name(check->analysis, side) : NULL;
 
@@ -394,33 +250,95 @@ static bool check_evidence(const AssertionCheck *check, GError **error)
 	return true;
 }
 
+static bool check_functions(ClaimCheck *check, MxCall *call, GError **error)
+{
+	g_autoptr(MxTally) tally = mx_query_stacks(call->analysis, error);
+
+	check->tally = tally;
+	if (!tally || !check_evidence(check, error))
+		return false;
+	call->fault = check->claim->function_at;
+	return check_all(check, call, error);
+}
+
+/* Adds to @values (double) that of one side. */
+static bool measure_steady(MxAnalysis *analysis, G_GNUC_UNUSED const char *side, void *values,
+			   GError **error)
+{
+	g_autoptr(MxJitHistory) history = mx_jit_history_new(analysis, error);
+	g_autoptr(GArray) verdicts = history ? mx_verdicts_find(analysis, history, error) : NULL;
+	int64_t steady = verdicts ? mx_verdicts_steady(verdicts, NULL) : MX_NEVER;
+
+	g_array_append_vals(values, &(double){ steady == MX_NEVER ? NAN : mx_seconds(steady) }, 1);
+	return verdicts;
+}
+
+static bool count_deoptimizations(MxAnalysis *analysis, G_GNUC_UNUSED const char *side,
+				  void *values, GError **error)
+{
+	g_autoptr(GArray) moments = mx_deoptimizations_select(analysis, error);
+
+	g_array_append_vals(values, &(double){ moments ? moments->len : 0 }, 1);
+	return moments;
+}
+
+static bool check_warmup(ClaimCheck *check, GError **error)
+{
+	const MxClaim *claim = check->claim;
+	g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(double));
+
+	if (!mx_sides_visit(check->analysis,
+			    claim->subject == MX_CLAIM_STEADY ? measure_steady
+							      : count_deoptimizations,
+			    all, error))
+		return false;
+
+	const double *values = (const double *)all->data;
+
+	for (unsigned side = all->len > 1; side < all->len; side++)
+		judge(check, claim->function,
+		      (Finding){ values[side], side ? values[0] : NAN,
+				 .measured = mx_claim_has_baseline(claim)
+						     ? growth(claim, values[side], values[0])
+						     : values[side] },
+		      side);
+	return true;
+}
+
 static bool run_assert(MxCall *call, GError **error)
 {
-	g_auto(Assertion) assertion = { 0 };
+	g_auto(MxClaim) claim = { 0 };
 
-	if (!assertion_parse(&assertion, call, error))
+	if (!mx_claim_parse(&claim, call, error))
 		return false;
 	call->fault = NULL;
 
-	g_autoptr(MxTally) tally = mx_query_stacks(call->analysis, error);
 	g_autoptr(MxTable) table = mx_table_new(MX_LAYOUT_LINES);
-	AssertionCheck check = { call->analysis, &assertion, tally, table, NULL, 0 };
+	ClaimCheck check = { call->analysis, &claim, .table = table };
 
-	if (!tally || !check_evidence(&check, error))
-		return false;
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 
-	bool judged = check_all(&check, call, error);
-	g_autofree char *failure = check.failure;
+	bool judged = claim.subject == MX_CLAIM_FUNCTION ? check_functions(&check, call, error)
+							 : check_warmup(&check, error);
+	g_autofree char *first = check.failure;
 
-	call->fault = judged ? NULL : assertion.function_at;
 	if (!judged)
 		return false;
+	call->fault = NULL;
 	call->frontend->print(call->frontend, call->command->name, table);
-	if (check.failures > 1)
-		return mx_fail(error, MX_ERROR_USAGE, "%u assertions failed; the first: %s",
-			       check.failures, failure);
-	return !failure || mx_fail(error, MX_ERROR_USAGE, "assertion failed: %s", failure);
+	if (!first)
+		return true;
+
+	g_autofree char *failure = check.failures > 1
+					   ? g_strdup_printf("%u assertions failed; the first: %s",
+							     check.failures, first)
+					   : g_strconcat("assertion failed: ", first, NULL);
+
+	if (!call->frontend->keeps_going)
+		return mx_fail(error, MX_ERROR_USAGE, "%s", failure);
+	call->frontend->has_failed_claim = true;
+	mx_analysis_warn(call->analysis, "%s", failure);
+	return true;
 }
 
 const MxCommand mx_command_assert = {
@@ -430,4 +348,24 @@ const MxCommand mx_command_assert = {
 	.flags = MX_COMMAND_REST | MX_COMMAND_REPEATABLE | MX_COMMAND_JUDGES,
 	.completion = MX_COMPLETE_FUNCTION,
 	.run = run_assert,
+};
+
+static const char *const switches[] = { "off", "on", NULL };
+
+static bool set_keep_going(MxCall *call, GError **error)
+{
+	int choice = mx_choice_find(switches, call->arguments[0], error);
+
+	if (choice >= 0)
+		call->frontend->keeps_going = choice;
+	return choice >= 0;
+}
+
+const MxCommand mx_command_keep_going = {
+	.name = "keep_going",
+	.usage = "on|off",
+	.help = "Run on after a failed claim, and still end with status 1",
+	.flags = MX_COMMAND_SETTING,
+	.choices = switches,
+	.run = set_keep_going,
 };

@@ -14,6 +14,8 @@ struct MxFrontend {
 	bool shares;        /* others may read the files that are written */
 	bool settings_only; /* an .mxrc is being read */
 	bool saw_damage;    /* in any experiment that was opened */
+	bool keeps_going;   /* after a failed claim */
+	bool has_failed_claim;
 	bool quitting;
 
 	/* These two leave @error unset if a script has already printed its failure. */

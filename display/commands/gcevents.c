@@ -10,9 +10,9 @@ static size_t pause_of(const MxThread *thread, const MxSample *sample, void *con
 	return number ? firsts[thread->process->index] + number - 1 : SIZE_MAX;
 }
 
-static const MxGcPauseRecord *pause_at(const MxMoment *moment)
+static const MxPauseRecord *pause_at(const MxMoment *moment)
 {
-	return &g_array_index(moment->process->gc_pauses, MxGcPauseRecord, moment->item);
+	return &g_array_index(moment->process->gc_pauses, MxPauseRecord, moment->item);
 }
 
 static GArray *list_pauses(const MxProfile *profile, size_t *firsts)
@@ -39,6 +39,7 @@ static MxTable *report_gcevents(MxCall *call, GError **error)
 		{ .key = "duration", .heading = "Duration", .type = MX_COLUMN_SECONDS },
 		{ .key = "cpu", .heading = "CPU", .type = MX_COLUMN_SECONDS },
 		{ .key = "name", .heading = "Name" },
+		{ .key = "reach", .heading = "Reach", .type = MX_COLUMN_SECONDS },
 	};
 	MxAnalysis *analysis = call->analysis;
 
@@ -64,9 +65,11 @@ static MxTable *report_gcevents(MxCall *call, GError **error)
 		mx_history_add_process(table, moment->process);
 		mx_table_add_number(table, (int64_t)moment->item + 1);
 		mx_table_add_number(table, moment->time);
-		mx_table_add_number(table, (int64_t)pause_at(moment)->duration);
+		mx_table_add_number(
+			table, (int64_t)(pause_at(moment)->duration - pause_at(moment)->reach));
 		mx_table_add_number(table, times[firsts[moment->process->index] + moment->item]);
 		mx_table_add_text(table, pause_at(moment)->name);
+		mx_table_add_number(table, (int64_t)pause_at(moment)->reach ?: MX_NO_NUMBER);
 	}
 	return mx_history_sort(table, analysis, call->command->name);
 }

@@ -17,7 +17,9 @@ COMMAND_FILES = \
 	display/commands/warmup.c \
 	display/commands/tiers.c \
 	display/commands/compilations.c \
+	display/commands/inlining.c \
 	display/commands/gcevents.c \
+	display/commands/safepoints.c \
 	display/commands/phases.c \
 	display/commands/marks.c \
 	display/commands/waits.c \
@@ -54,6 +56,7 @@ COMMAND_FILES = \
 
 libmxdisplay_a_SOURCES += \
 	$(COMMAND_FILES) \
+	display/commands/claim.c display/commands/claim.h \
 	display/commands/command.c display/commands/command.h \
 	display/commands/commands.c \
 	display/commands/frontend.h \

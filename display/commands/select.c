@@ -2,6 +2,7 @@
 #include "display/analysis/group/indexes.h"
 #include "display/analysis/phases.h"
 #include "display/analysis/select/ranges.h"
+#include "display/analysis/select/times.h"
 #include "display/commands/command.h"
 #include "display/filter/pattern.h"
 #include "display/query/marks.h"
@@ -44,7 +45,7 @@ static MxCondition *parse_filter(MxCall *call, const char *text, GError **error)
 
 static MxCondition *parse_times(MxCall *call, const char *text, GError **error)
 {
-	return mx_time_range_parse(text, &call->fault, error);
+	return mx_time_range_parse(call->analysis, text, &call->fault, error);
 }
 
 static MxCondition *parse_stacks(G_GNUC_UNUSED MxCall *call, const char *text, GError **error)
@@ -110,7 +111,7 @@ const MxCommand mx_command_filters = {
 const MxCommand mx_command_time_select = {
 	.name = "time_select",
 	.usage = "FROM-TO|all",
-	.help = "Select a span of time, such as 2s-3.5s or 2s-",
+	.help = "Select a span of time, such as 2s-3.5s or 2s-; a JVM's steady- or -steady",
 	.data = &(const Selector){ .parse = parse_times },
 	SELECTION(MX_COMMAND_OF_TIME),
 };

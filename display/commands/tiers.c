@@ -134,6 +134,18 @@ static void add_versions(const MethodHistory *self, const GArray *versions, MxTa
 	}
 }
 
+static bool has_traps(const MethodHistory *self, const GArray *versions)
+{
+	for (guint i = 0; i < versions->len; i++) {
+		const MxCode *code =
+			mx_code(self->recorded, g_array_index(versions, MxMoment, i).item);
+
+		if (code->trap && self->wanted[code->method])
+			return true;
+	}
+	return false;
+}
+
 static MxTable *report_tiers(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
@@ -148,7 +160,7 @@ static MxTable *report_tiers(MxCall *call, GError **error)
 	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "Versions of %s", call->arguments[0]);
-	mx_history_add_code_columns(table, analysis->profile, false);
+	mx_history_add_code_columns(table, analysis->profile, has_traps(&self, versions));
 	add_interpreted(&self, table);
 	add_versions(&self, versions, table);
 	return mx_history_sort(table, analysis, call->command->name);

@@ -1,121 +1,13 @@
 /* Shows, slice by slice, what kind of code the JVMs spent their CPU time in. */
 #include "common/base/units.h"
 #include "display/analysis/activity.h"
-#include "display/analysis/row-names.h"
-#include "display/analysis/steady.h"
 #include "display/commands/command.h"
 #include "display/table/history.h"
-#include "display/table/table.h"
+#include "display/table/verdict.h"
 
 #define MAX_DEFAULT_SLICES 30
 #define MAX_SLICES 100000
 #define BAR_WIDTH 24
-
-#define DEFAULT_LATE_METHODS 5
-
-static char *state_outcome(const MxVerdict *verdict)
-{
-	if (!verdict->compiled && !verdict->compiling)
-		return g_strdup("No method was compiled, so there was no warm-up.");
-	if (verdict->steady == MX_NEVER)
-		return g_strdup_printf("No steady state was reached in %.3f s of CPU time.",
-				       mx_seconds(verdict->total));
-	if (!verdict->before)
-		return g_strdup_printf("Steady from the first sample, at %.3f s.",
-				       mx_seconds(verdict->steady));
-	return g_strdup_printf("Steady from %.3f s, after %.3f s of CPU time.",
-			       mx_seconds(verdict->steady), mx_seconds(verdict->before));
-}
-
-static void add_verdict(MxTable *table, const MxVerdict *verdict, const char *whose)
-{
-	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
-	g_autofree char *outcome = state_outcome(verdict);
-	double percent = 100.0 / (double)verdict->total;
-
-	g_ptr_array_add(lines, g_strconcat(whose, outcome, NULL));
-	if (verdict->until != MX_NEVER)
-		g_ptr_array_add(
-			lines,
-			g_strdup_printf(
-				"At %.3f s warm-up set in again, and the run ended before it did.",
-				mx_seconds(verdict->until)));
-	if (verdict->compiled || verdict->compiling)
-		g_ptr_array_add(
-			lines,
-			g_strdup_printf("Compiling took %.3f s of CPU time (%.1f%%), and code "
-					"below its final tier %.3f s (%.1f%%).",
-					mx_seconds(verdict->compiling),
-					(double)verdict->compiling * percent,
-					mx_seconds(verdict->below_final),
-					(double)verdict->below_final * percent));
-	mx_table_add_row(table, NULL);
-	mx_table_add_number(table, verdict->process->experiment->number);
-	mx_table_add_number(table, verdict->process->info.pid);
-	mx_table_add_number(table, verdict->steady);
-	mx_table_add_number(table, verdict->until);
-	mx_table_add_number(table, verdict->before);
-	mx_table_add_number(table, verdict->compiling);
-	mx_table_add_number(table, verdict->below_final);
-	mx_table_add_lines(table, lines);
-}
-
-static void add_verdicts(MxTable *table, const MxProfile *profile, const GArray *verdicts)
-{
-	static const MxColumn columns[] = {
-		{ .key = "expid", .type = MX_COLUMN_INTEGER },
-		{ .key = "pid", .type = MX_COLUMN_INTEGER },
-		{ .key = "steady", .type = MX_COLUMN_SECONDS },
-		{ .key = "relapse", .type = MX_COLUMN_SECONDS },
-		{ .key = "cpu_until_steady", .type = MX_COLUMN_SECONDS },
-		{ .key = "compile_cpu", .type = MX_COLUMN_SECONDS },
-		{ .key = "below_final_cpu", .type = MX_COLUMN_SECONDS },
-		{ .key = "text", .heading = "", .type = MX_COLUMN_LINES },
-	};
-
-	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	for (guint i = 0; i < verdicts->len; i++) {
-		const MxVerdict *verdict = &g_array_index(verdicts, MxVerdict, i);
-		g_autofree char *process = mx_process_row_name(profile, verdict->process);
-		g_autofree char *whose = g_strconcat(process, ": ", NULL);
-
-		add_verdict(table, verdict, verdicts->len > 1 ? whose : "");
-	}
-}
-
-static void add_late(MxTable *table, const MxAnalysis *analysis, const GArray *late)
-{
-	static const MxColumn columns[] = {
-		{ .key = "interpreter", .heading = "Interp", .type = MX_COLUMN_SECONDS },
-		{ .key = "c1", .heading = "C1", .type = MX_COLUMN_SECONDS },
-		{ .key = "tier", .heading = "Final tier", .type = MX_COLUMN_INTEGER },
-		{ .key = "reached", .heading = "Reached", .type = MX_COLUMN_SECONDS },
-		{ .key = "name", .heading = "Name" },
-	};
-
-	mx_table_set_title(table, "Methods with the most CPU time below their final tier");
-	mx_history_add_process_columns(table, analysis->profile);
-	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	for (guint i = 0; i < MIN(late->len, analysis->limit ?: DEFAULT_LATE_METHODS); i++) {
-		const MxLateMethod *method = &g_array_index(late, MxLateMethod, i);
-
-		mx_table_add_row(table, NULL);
-		mx_history_add_process(table, method->process);
-		mx_table_add_number(table, method->interpreted);
-		mx_table_add_number(table, method->compiled);
-		mx_table_add_number(table, method->final_tier);
-		mx_table_add_number(table, method->reached);
-		mx_history_add_method(table, analysis, method->method);
-	}
-}
-
-/* Adds to @table the verdict on each JVM, and the methods that were late. */
-static void warmup_add_verdict(MxTable *table, const MxAnalysis *analysis, const MxWarmup *warmup)
-{
-	add_verdicts(mx_table_add_section(table, "verdict", MX_LAYOUT_RECORDS), analysis->profile,
-		     warmup->verdicts);
-	add_late(mx_table_add_section(table, "late", MX_LAYOUT_LIST), analysis, warmup->late);
-}
 
 static const struct {
 	const char *key, *heading;
@@ -262,10 +154,10 @@ static void add_rows(MxTable *table, const WarmupSlices *slices, const int64_t *
 static MxTable *report_warmup(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
-	g_autoptr(MxWork) work = mx_work_find(analysis, error);
-	WarmupSlices slices = { .work = work };
+	g_autoptr(MxJitHistory) history = mx_jit_history_new(analysis, error);
+	WarmupSlices slices = { .work = history ? history->work : NULL };
 
-	if (!work || !plan_slices(&slices, call, error))
+	if (!history || !plan_slices(&slices, call, error))
 		return NULL;
 
 	g_autofree int64_t *times =
@@ -275,12 +167,11 @@ static MxTable *report_warmup(MxCall *call, GError **error)
 	g_autofree int64_t *deoptimizations =
 		compilations ? count_moments(&slices, mx_deoptimizations_select(analysis, error))
 			     : NULL;
-	g_autoptr(MxWarmup) warmup = deoptimizations ? mx_warmup_find(analysis, work, error) : NULL;
 
-	if (!warmup)
+	if (!deoptimizations)
 		return NULL;
 
-	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
+	g_autoptr(MxTable) table = mx_table_new(MX_LAYOUT_LIST);
 
 	slices.times = times;
 	mx_table_set_title(table, "CPU seconds of the JVM in slices of %g s",
@@ -288,15 +179,16 @@ static MxTable *report_warmup(MxCall *call, GError **error)
 	table->legend = legend;
 	add_columns(table);
 	add_rows(table, &slices, compilations, deoptimizations);
-	warmup_add_verdict(table, analysis, warmup);
-	return table;
+	return mx_verdict_add_sections(table, analysis, history, error) ? g_steal_pointer(&table)
+									: NULL;
 }
 
 const MxCommand mx_command_warmup = {
 	.section = "Java",
 	.name = "warmup",
 	.usage = "[SLICE]",
-	.help = "Show over time what the JVM interpreted, compiled and ran, and when it was warm",
+	.help = "Show over time what the JVM interpreted, compiled and ran, when it was warm, and "
+		"why not sooner",
 	.flags = MX_COMMAND_PER_SIDE,
 	.report = report_warmup,
 };

@@ -91,7 +91,9 @@ static bool add_process(MxLoader *loader, const char *name, GError **error)
 	process->index = profile->processes->len;
 	process->number = number;
 	process->experiment = loader->experiment;
-	process->gc_pauses = g_array_new(FALSE, FALSE, sizeof(MxGcPauseRecord));
+	process->gc_pauses = g_array_new(FALSE, FALSE, sizeof(MxPauseRecord));
+	process->safepoints = g_array_new(FALSE, FALSE, sizeof(MxPauseRecord));
+	process->jit = g_array_new(FALSE, FALSE, sizeof(MxJitRecord));
 	process->usage = g_array_new(FALSE, FALSE, sizeof(MxUsageRecord));
 	process->heap = g_array_new(FALSE, FALSE, sizeof(MxHeapRecord));
 	process->sizes = g_array_new(FALSE, FALSE, sizeof(MxSizesRecord));

@@ -229,7 +229,21 @@ static void invalidate_code(Definitions *self, const MxInvalidationRecord *recor
 		code->invalidated = record->time;
 		code->deoptimized = record->cause == MX_INVALID_DEOPTIMIZED;
 		code->trap = *record->reason ? mx_loader_keep(self->loader, record->reason) : NULL;
+		code->action =
+			*record->action ? mx_loader_keep(self->loader, record->action) : NULL;
+		code->site = (MxScope){ .method = resolve(self, self->method_ids, record->method),
+					.position = (int32_t)MIN(record->position, INT32_MAX),
+					.line = MIN(record->line, UINT32_MAX) };
 	}
+}
+
+static void add_option(Definitions *self, const MxOptionRecord *record)
+{
+	MxProcess *process = self->process;
+
+	process->options = process->options ?: g_hash_table_new(g_str_hash, g_str_equal);
+	g_hash_table_insert(process->options, (char *)mx_loader_keep(self->loader, record->name),
+			    (char *)mx_loader_keep(self->loader, record->value));
 }
 
 static void end_code(Definitions *self, const MxCodeEndRecord *record)
@@ -289,6 +303,8 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 			add_code(self, record);
 		else if (kind == MX_RECORD_INVALIDATION)
 			invalidate_code(self, record);
+		else if (kind == MX_RECORD_OPTION)
+			add_option(self, record);
 		else if (kind == MX_RECORD_CODE_COPY)
 			note_copy(self, record);
 		else if (kind == MX_RECORD_CODE_END)

@@ -99,14 +99,21 @@ static void add_sizes(Declarations *self, MxSizesRecord record)
 		self->loader->dangling++;
 }
 
-static void add_gc_pause(Declarations *self, MxGcPauseRecord pause)
+static void add_pause(Declarations *self, GArray *pauses, MxPauseRecord pause)
 {
 	if (!mx_loader_check_range(self->loader, (int64_t)MIN(pause.duration, INT64_MAX)) ||
 	    !mx_loader_check_time(self->loader, pause.time))
 		return;
 	pause.name = mx_loader_keep(self->loader, pause.name);
-	g_array_append_val(self->process->gc_pauses, pause);
-	self->loader->gc_pauses++;
+	pause.reach = MIN(pause.reach, pause.duration);
+	g_array_append_val(pauses, pause);
+	self->loader->gc_pauses += pauses == self->process->gc_pauses;
+}
+
+static void add_jit(Declarations *self, const MxJitRecord *record)
+{
+	if (mx_loader_check_range(self->loader, record->time))
+		g_array_append_vals(self->process->jit, record, 1);
 }
 
 static bool receive_events(MxRecordKind kind, const void *records, size_t count, void *context,
@@ -120,7 +127,13 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 		else if (kind == MX_RECORD_THREAD_NAME)
 			name_thread(self, (const MxThreadNameRecord *)records + i);
 		else if (kind == MX_RECORD_GC_PAUSE)
-			add_gc_pause(self, ((const MxGcPauseRecord *)records)[i]);
+			add_pause(self, self->process->gc_pauses,
+				  ((const MxPauseRecord *)records)[i]);
+		else if (kind == MX_RECORD_SAFEPOINT)
+			add_pause(self, self->process->safepoints,
+				  ((const MxPauseRecord *)records)[i]);
+		else if (kind == MX_RECORD_JIT)
+			add_jit(self, (const MxJitRecord *)records + i);
 		else if (kind == MX_RECORD_USAGE)
 			add_usage(self, (const MxUsageRecord *)records + i);
 		else if (kind == MX_RECORD_HEAP)
@@ -130,8 +143,11 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 		else if (kind == MX_RECORD_THREAD_END)
 			end_thread(self, (const MxThreadEndRecord *)records + i);
 	}
-	return mx_loader_check_limit(MAX(self->process->usage->len, self->process->heap->len),
+	return mx_loader_check_limit(MAX(MAX(self->process->usage->len, self->process->heap->len),
+					 self->process->jit->len),
 				     MX_MAX_ITEMS, "readings in a process", error) &&
+	       mx_loader_check_limit(self->process->safepoints->len, MX_MAX_DEFINITIONS,
+				     "safepoints in a process", error) &&
 	       mx_loader_check_limit(self->renames, MX_MAX_DEFINITIONS, "renamings of threads",
 				     error) &&
 	       mx_loader_check_limit(self->process->sizes->len, MX_MAX_DEFINITIONS,
@@ -173,6 +189,8 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const MxProcessIds *i
 		mx_thread_finish_names(loader->profile->threads->pdata[i], loader->profile);
 	mx_id_map_clear(&self.ids);
 	mx_times_sort(process->gc_pauses);
+	mx_times_sort(process->safepoints);
+	mx_times_sort(process->jit);
 	mx_times_sort(process->usage);
 	mx_times_sort(process->heap);
 	return loaded;

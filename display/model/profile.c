@@ -24,6 +24,9 @@ static void free_process(void *process)
 {
 	mx_process_info_clear(&((MxProcess *)process)->info);
 	g_array_unref(((MxProcess *)process)->gc_pauses);
+	g_array_unref(((MxProcess *)process)->safepoints);
+	g_array_unref(((MxProcess *)process)->jit);
+	g_clear_pointer(&((MxProcess *)process)->options, g_hash_table_unref);
 	g_array_unref(((MxProcess *)process)->usage);
 	g_array_unref(((MxProcess *)process)->heap);
 	g_array_unref(((MxProcess *)process)->sizes);
@@ -164,6 +167,18 @@ uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time)
 	return mx_times_count_until(experiment->periods, time) + 1;
 }
 
+const char *mx_process_option(const MxProcess *process, const char *name)
+{
+	return process->options ? g_hash_table_lookup(process->options, name) : NULL;
+}
+
+int64_t mx_process_option_number(const MxProcess *process, const char *name, int64_t usual)
+{
+	const char *text = mx_process_option(process, name);
+
+	return text ? g_ascii_strtoll(text, NULL, 10) : usual;
+}
+
 uint32_t mx_process_gc_pause(const MxProcess *process, int64_t time)
 {
 	uint32_t number = mx_times_count_until(process->gc_pauses, time);
@@ -171,10 +186,12 @@ uint32_t mx_process_gc_pause(const MxProcess *process, int64_t time)
 	if (!number)
 		return 0;
 
-	const MxGcPauseRecord *pause =
-		&g_array_index(process->gc_pauses, MxGcPauseRecord, number - 1);
+	const MxPauseRecord *pause = &g_array_index(process->gc_pauses, MxPauseRecord, number - 1);
 
-	return time < pause->time + (int64_t)pause->duration ? number : 0;
+	return time - pause->time >= (int64_t)pause->reach &&
+			       time - pause->time < (int64_t)pause->duration
+		       ? number
+		       : 0;
 }
 
 bool mx_event_is_time(const MxEventType *event)

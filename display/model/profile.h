@@ -76,10 +76,13 @@ struct MxProcess {
 	uint64_t peak_resident_bytes;
 	bool is_jvm;
 	bool is_python;
-	GArray *gc_pauses; /* MxGcPauseRecord, in order */
-	GArray *usage;     /* MxUsageRecord, in order */
-	GArray *heap;      /* MxHeapRecord, in order */
-	GArray *sizes;     /* MxSizesRecord, each with its thread's index in the profile */
+	GArray *gc_pauses;   /* MxPauseRecord, in order */
+	GArray *safepoints;  /* likewise: the others */
+	GArray *jit;         /* MxJitRecord, in order */
+	GHashTable *options; /* a JVM's: their values as text, by name; or NULL */
+	GArray *usage;       /* MxUsageRecord, in order */
+	GArray *heap;        /* MxHeapRecord, in order */
+	GArray *sizes;       /* MxSizesRecord, each with its thread's index in the profile */
 };
 
 typedef struct {
@@ -161,7 +164,13 @@ const MxPlatform *mx_experiment_platform(MxExperiment *experiment, GError **erro
 /** The number, from 1, of the period of @experiment that holds @time. */
 uint32_t mx_experiment_period(const MxExperiment *experiment, int64_t time);
 
-/** The number, from 1, of the GC pause of @process that holds @time, or 0. */
+/** The value of the JVM's option @name, or NULL if it was not recorded. */
+const char *mx_process_option(const MxProcess *process, const char *name);
+
+/** The same for a number or a switch, with the value to use if it was not. */
+int64_t mx_process_option_number(const MxProcess *process, const char *name, int64_t usual);
+
+/** The number, from 1, of the GC pause of @process whose operation holds @time, or 0. */
 uint32_t mx_process_gc_pause(const MxProcess *process, int64_t time);
 
 /* These are for arrays whose elements start with a time, as records do. */

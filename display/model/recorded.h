@@ -59,7 +59,9 @@ typedef struct {
 	/* The rest is the history of a compilation. */
 	bool osr;
 	bool deoptimized;
-	const char *trap; /* that deoptimized it, or NULL */
+	const char *trap;   /* that deoptimized it, or NULL */
+	const char *action; /* that the trap asked for, or NULL */
+	MxScope site;     /* of the trap, without its parent; its method is 0 if it is not known */
 	uint32_t process; /* its index in the profile */
 	int64_t compile_id;
 	int64_t size;

@@ -99,7 +99,7 @@ GArray *mx_selected_times(MxAnalysis *analysis, const GPtrArray *selection,
 {
 	const GPtrArray *all = analysis->profile->threads;
 	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
-	g_autoptr(GArray) no_pauses = g_array_new(FALSE, FALSE, sizeof(MxGcPauseRecord));
+	g_autoptr(GArray) no_pauses = g_array_new(FALSE, FALSE, sizeof(MxPauseRecord));
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();
 	MxProcess no_process = { .experiment = experiment, .gc_pauses = no_pauses };
 	/* Tests of names have a false answer ready for the index after the last. */

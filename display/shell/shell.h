@@ -22,6 +22,12 @@ static inline MxShell *mx_shell_of(MxFrontend *frontend)
 	return (MxShell *)frontend;
 }
 
+/** Whether a batch that has run to its end fails nonetheless. */
+static inline bool mx_shell_has_failed(const MxShell *shell)
+{
+	return shell->frontend.saw_damage || shell->frontend.has_failed_claim;
+}
+
 MxShell *mx_shell_new(void);
 
 /**

@@ -71,6 +71,12 @@ void mx_history_add_code_columns(MxTable *table, const MxProfile *profile, bool 
 		{ .key = "freed", .type = MX_COLUMN_SECONDS },
 		{ .key = "kind", .heading = "Kind" },
 		{ .key = "name", .heading = "Name" },
+		{ .key = "action", .heading = shows_traps ? "Action" : NULL },
+		{ .key = "bci", .type = MX_COLUMN_INTEGER },
+		{ .key = "line",
+		  .heading = shows_traps ? "Line" : NULL,
+		  .type = MX_COLUMN_INTEGER },
+		{ .key = "site", .heading = shows_traps ? "Site" : NULL },
 	};
 
 	mx_history_add_process_columns(table, profile);
@@ -105,6 +111,10 @@ static void add_version(MxTable *table, const MxAnalysis *analysis, const MxCode
 	mx_table_add_number(table, code->freed);
 	mx_table_add_text(table, name_kind(code));
 	mx_history_add_method(table, analysis, code->method);
+	mx_table_add_text(table, code->action);
+	mx_table_add_number(table, code->site.method ? code->site.position : MX_NO_NUMBER);
+	mx_table_add_number(table, code->site.line ?: MX_NO_NUMBER);
+	mx_history_add_method(table, analysis, code->site.method);
 }
 
 void mx_history_add_code(MxTable *table, const MxAnalysis *analysis, uint32_t index,
@@ -135,7 +145,9 @@ void mx_history_add_interpreter(MxTable *table, const MxAnalysis *analysis,
 void mx_history_add_method(MxTable *table, const MxAnalysis *analysis, uint32_t method)
 {
 	g_autofree char *name =
-		mx_analysis_function_name(analysis, mx_method_function(analysis->profile, method));
+		method ? mx_analysis_function_name(analysis,
+						   mx_method_function(analysis->profile, method))
+		       : NULL;
 
 	mx_table_add_text(table, name);
 }

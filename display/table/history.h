@@ -14,7 +14,7 @@ void mx_history_add_process(MxTable *table, const MxProcess *process);
 MxTable *mx_history_start_spans(const MxProfile *profile, const char *key, const char *heading);
 void mx_history_add_span(MxTable *table, const MxSpan *span, int64_t cpu);
 
-/** Starts a table of compilations. The last column is the name. */
+/** Starts a table of compilations. Text has their traps only if it @shows_traps. */
 void mx_history_add_code_columns(MxTable *table, const MxProfile *profile, bool shows_traps);
 
 /** Adds the row of the compilation @index. */
@@ -25,7 +25,7 @@ void mx_history_add_code(MxTable *table, const MxAnalysis *analysis, uint32_t in
 void mx_history_add_interpreter(MxTable *table, const MxAnalysis *analysis,
 				const MxProcess *process, uint32_t method, int64_t cpu);
 
-/** Adds the name of the recorded @method as a cell. */
+/** Adds the name of the recorded @method as a cell, or no value if that is 0. */
 void mx_history_add_method(MxTable *table, const MxAnalysis *analysis, uint32_t method);
 
 /** Whether the user has chosen an order that these reports can have. */

@@ -14,4 +14,5 @@ libmxdisplay_a_SOURCES += \
 	display/table/table.c display/table/table.h \
 	display/table/terminal.c display/table/terminal.h \
 	display/table/text.c \
-	display/table/timeline.c display/table/timeline.h
+	display/table/timeline.c display/table/timeline.h \
+	display/table/verdict.c display/table/verdict.h

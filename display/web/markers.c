@@ -1,6 +1,7 @@
 /* What the timeline shows beside the samples: Markers in page/types.js. */
 #include "display/analysis/compilations.h"
 #include "display/analysis/phases.h"
+#include "display/analysis/warmup/steady.h"
 #include "display/model/frames.h"
 #include "display/query/marks.h"
 #include "display/query/scan.h"
@@ -78,8 +79,8 @@ static json_t *list_pauses(Markers *self)
 		const MxProcess *process = processes->pdata[i];
 
 		for (guint j = 0; j < process->gc_pauses->len; j++) {
-			const MxGcPauseRecord *pause =
-				&g_array_index(process->gc_pauses, MxGcPauseRecord, j);
+			const MxPauseRecord *pause =
+				&g_array_index(process->gc_pauses, MxPauseRecord, j);
 			MxSpan span = { process->experiment, pause->time,
 					(int64_t)(pause->time + pause->duration),
 					.name = pause->name ?: "" };
@@ -106,8 +107,85 @@ static json_t *list_spans(Markers *self, GArray *spans)
 	return rows;
 }
 
-/* Finding phases reads every sample, which a short part of a large experiment should not cost. */
-static bool are_phases_affordable(const MxWeb *web)
+static void add_plateau(Markers *self, json_t *rows, const MxVerdict *verdict,
+			const MxPlateau *plateau, const char *name)
+{
+	const MxExperiment *experiment = verdict->process->experiment;
+	g_autofree char *detail = g_strdup_printf("PID %d", (int)verdict->process->info.pid);
+
+	if (plateau->start != MX_NEVER)
+		add_row(self, rows,
+			&(MxSpan){ experiment, plateau->start,
+				   plateau->end != MX_NEVER ? plateau->end : experiment->duration,
+				   .name = name },
+			detail);
+}
+
+static json_t *list_plateaus(Markers *self, bool is_affordable)
+{
+	static const char *const names[] = { [MX_FLAT] = "Steady",
+					     [MX_WARMUP] = "Steady",
+					     [MX_SLOWDOWN] = "Steady, but slower",
+					     [MX_STUCK] = "Steady, but below the top tier",
+					     [MX_UNSTEADY] = "" };
+	g_autoptr(MxJitHistory) history =
+		is_affordable ? mx_jit_history_new(self->analysis, NULL) : NULL;
+	g_autoptr(GArray) verdicts =
+		history ? mx_verdicts_find(self->analysis, history, NULL) : NULL;
+	json_t *rows = json_array();
+
+	for (guint i = 0; verdicts && i < verdicts->len; i++) {
+		const MxVerdict *verdict = &g_array_index(verdicts, MxVerdict, i);
+
+		add_plateau(self, rows, verdict, &verdict->earlier, "Steady");
+		add_plateau(self, rows, verdict, &verdict->steady, names[verdict->class]);
+	}
+	return rows;
+}
+
+static void add_level(Markers *self, json_t *rows, const MxProcess *process, guint index,
+		      bool of_cache)
+{
+	const MxJitRecord *reading = &g_array_index(process->jit, MxJitRecord, index);
+	double level =
+		of_cache ? 100 * (double)reading->code_bytes / (double)MAX(reading->cache_bytes, 1)
+			 : (double)reading->c1_queue + (double)reading->c2_queue;
+	g_autofree char *name = g_strdup_printf(of_cache ? "%.0f%% in use" : "%.0f waiting", level);
+	MxSpan span = { process->experiment, reading->time / TICK * TICK,
+			(index + 1 < process->jit->len ? reading[1].time
+						       : process->experiment->duration) /
+				TICK * TICK,
+			.name = name };
+	json_t *last = json_array_get(rows, json_array_size(rows) - 1);
+	json_int_t whole = (json_int_t)MIN(level + 0.5, INT32_MAX);
+
+	if (index && json_integer_value(json_array_get(last, 5)) == whole &&
+	    !(of_cache && reading->stopped != reading[-1].stopped))
+		json_array_set_new(
+			last, 1,
+			json_integer(span.last - json_integer_value(json_array_get(last, 0))));
+	else
+		json_array_append_new(
+			add_row(self, rows, &span,
+				of_cache && reading->stopped ? "the JIT has stopped" : ""),
+			json_integer(whole));
+}
+
+/* Their rows go on with the level: the tasks in both queues, or the cache's use in percent. */
+static json_t *list_levels(Markers *self, bool of_cache)
+{
+	const GPtrArray *processes = self->analysis->profile->processes;
+	json_t *rows = json_array();
+
+	for (guint i = 0; i < processes->len; i++)
+		for (guint j = 0; j < ((const MxProcess *)processes->pdata[i])->jit->len; j++)
+			add_level(self, rows, processes->pdata[i], j, of_cache);
+	return rows;
+}
+
+/* Phases and verdicts read every sample, which a short part of a large experiment should not cost.
+ */
+static bool is_whole_affordable(const MxWeb *web)
 {
 	const GPtrArray *threads = mx_web_analysis(web)->profile->threads;
 	size_t all = 0, shown = 0;
@@ -126,8 +204,8 @@ json_t *mx_answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error
 {
 	MxAnalysis *analysis = request->analysis;
 	Markers self = { analysis, mx_json_set_new() };
-	GArray *phases =
-		are_phases_affordable(request->web) ? mx_phase_spans(analysis, NULL) : NULL;
+	bool is_affordable = is_whole_affordable(request->web);
+	GArray *phases = is_affordable ? mx_phase_spans(analysis, NULL) : NULL;
 	json_t *answer = json_pack("{sO}", "texts", self.texts.values);
 
 	json_object_set_new(answer, "compilations",
@@ -135,6 +213,9 @@ json_t *mx_answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error
 	json_object_set_new(answer, "deoptimizations",
 			    list_codes(&self, mx_deoptimizations_select(analysis, NULL), true));
 	json_object_set_new(answer, "pauses", list_pauses(&self));
+	json_object_set_new(answer, "plateaus", list_plateaus(&self, is_affordable));
+	json_object_set_new(answer, "queues", list_levels(&self, false));
+	json_object_set_new(answer, "cache", list_levels(&self, true));
 	json_object_set_new(answer, "phases", list_spans(&self, phases));
 	json_object_set_new(answer, "marks", list_spans(&self, mx_mark_spans(analysis, NULL)));
 	mx_json_set_clear(&self.texts);

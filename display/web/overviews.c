@@ -7,7 +7,7 @@
 
 #include "display/analysis/compilations.h"
 #include "display/analysis/noise.h"
-#include "display/analysis/steady.h"
+#include "display/analysis/warmup/late.h"
 #include "display/model/frames.h"
 #include "display/query/sides.h"
 #include "display/table/json.h"
@@ -16,6 +16,7 @@
 #include "display/web/stack-sets.h"
 
 #define LATE_METHODS 200
+#define CAUSES_IN_FILE 20
 #define DEOPTIMIZATIONS 1000
 
 static uint32_t is_truncated(uint32_t stack, void *analysis)
@@ -167,12 +168,12 @@ static json_t *list_jvms(const MxAnalysis *analysis)
 static json_t *find_warmup_basis(const MxRequest *request, GError **error)
 {
 	MxAnalysis *analysis = request->analysis;
-	g_autoptr(MxWork) work = mx_work_find(analysis, error);
-	g_autoptr(MxWarmup) warmup = work ? mx_warmup_find(analysis, work, error) : NULL;
+	g_autoptr(MxJitHistory) history = mx_jit_history_new(analysis, error);
+	g_autoptr(GArray) late = history ? mx_late_methods(analysis, history, error) : NULL;
 
-	if (!warmup)
+	if (!late)
 		return NULL;
-	return json_pack("{soso}", "late", describe_late(request, work, warmup->late), "jvms",
+	return json_pack("{soso}", "late", describe_late(request, history->work, late), "jvms",
 			 list_jvms(analysis));
 }
 
@@ -180,7 +181,7 @@ json_t *mx_answer_warmup(const MxRequest *request, GError **error)
 {
 	json_auto_t *answer =
 		mx_request_report(request, "warmup", mx_request_text(request, "slice"),
-				  request->for_file ? 1 : LATE_METHODS, error);
+				  request->for_file ? CAUSES_IN_FILE : LATE_METHODS, error);
 	json_auto_t *traps =
 		answer ? mx_request_report(request, "deoptimizations", NULL, DEOPTIMIZATIONS, error)
 		       : NULL;

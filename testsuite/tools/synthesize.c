@@ -8,6 +8,8 @@
  *   thread TID START_MS NAME [GROUP]
  *   sample TIME_MS WEIGHT CPU FRAME...   root first; a weight of time is in ms
  *   compile ID TIER FROM_MS TO_MS C.m [osr|found]   code whose record has the id 1000000 + ID
+ *   method C.m SIZE                 comes before its other uses, and gives its bytecodes
+ *   trap ID TIME_MS REASON ACTION C.m LINE   deoptimizes the code of a `compile`
  *   subject [C.m]                   what later samples are compiling
  *   gil 0|1                         whether later samples hold the GIL
  *   label [TEXT]                    what later samples of this process are about
@@ -34,6 +36,8 @@
 #include "testsuite/tools/library.h"
 
 #define COMPILE_BASE 1000000
+/* The bytecode index of a place is this much more than its line. */
+#define POSITION 7
 
 #define ADD(self, stream, kind, type, ...)                                                         \
 	mx_stream_append(find_stream(self, stream), MX_RECORD_##kind, &(type){ __VA_ARGS__ })
@@ -46,7 +50,7 @@ typedef struct {
 	GHashTable *objects;   /* of this process, by name: the id */
 	GHashTable *methods;   /* likewise */
 	uint64_t ids[MX_RECORD_KINDS];
-	uint64_t processes, samples, tid, subject, gil, event, label;
+	uint64_t processes, samples, tid, subject, gil, event, label, method_size;
 	int64_t kernel_offset;
 } Synthesis;
 
@@ -112,7 +116,7 @@ static uint64_t find_method(Synthesis *self, const char *name)
 		uint64_t id = ++self->ids[MX_RECORD_METHOD];
 
 		ADD(self, MX_PATH_JITMAP, METHOD, MxMethodRecord, id, MX_RUNTIME_HOTSPOT, parts[0],
-		    parts[1], "([D)V", "Source.java");
+		    parts[1], "([D)V", "Source.java", self->method_size);
 		g_hash_table_insert(self->methods, g_strdup(name), GUINT_TO_POINTER(id));
 	}
 	return GPOINTER_TO_UINT(g_hash_table_lookup(self->methods, name));
@@ -126,6 +130,20 @@ static void add_compilation(Synthesis *self, char **words)
 	    .compile_id = number(words[1]), .osr = !g_strcmp0(words[6], "osr"),
 	    .duration = milliseconds(words[4]) - milliseconds(words[3]),
 	    .found = !g_strcmp0(words[6], "found"));
+}
+
+static void add_method(Synthesis *self, char **words)
+{
+	self->method_size = number(words[2]);
+	find_method(self, words[1]);
+	self->method_size = 0;
+}
+
+static void add_trap(Synthesis *self, char **words)
+{
+	ADD(self, MX_PATH_JITMAP, INVALIDATION, MxInvalidationRecord, milliseconds(words[2]),
+	    COMPILE_BASE + number(words[1]), MX_INVALID_DEOPTIMIZED, words[3], words[4],
+	    find_method(self, words[5]), POSITION + number(words[6]), number(words[6]));
 }
 
 static MxFrameRecord generated_frame(Synthesis *self, const char *kind, const char *name)
@@ -145,14 +163,14 @@ static MxFrameRecord generated_frame(Synthesis *self, const char *kind, const ch
 	for (char **each = methods; *each; each++) {
 		g_auto(GStrv) parts = g_strsplit(*each, ":", 2);
 		uint64_t method = find_method(self, parts[0]);
+		int64_t line = parts[1] ? number(parts[1]) : 0;
 
 		code.method = code.method ?: method;
 		if (code.type == MX_CODE_WRAPPER)
 			break;
 		frame.scope = ++self->ids[MX_RECORD_SCOPE];
 		ADD(self, MX_PATH_JITMAP, SCOPE, MxScopeRecord, frame.scope, each != methods,
-		    method, g_str_has_suffix(kind, "-native") ? -1 : 7,
-		    parts[1] ? number(parts[1]) : 0);
+		    method, g_str_has_suffix(kind, "-native") ? -1 : POSITION + line, line);
 	}
 	if (g_str_has_prefix(kind, "code"))
 		frame.owner = COMPILE_BASE + number(kind + strlen("code"));
@@ -318,6 +336,10 @@ static void obey(Synthesis *self, char **words)
 		add_sample(self, words);
 	else if (g_str_equal(*words, "compile"))
 		add_compilation(self, words);
+	else if (g_str_equal(*words, "method"))
+		add_method(self, words);
+	else if (g_str_equal(*words, "trap"))
+		add_trap(self, words);
 	else if (g_str_equal(*words, "gil"))
 		self->gil = number(words[1]);
 	else if (g_str_equal(*words, "subject"))

@@ -77,13 +77,8 @@ static bool blob_describes(MxVm *vm, MxBlob *blob, uint64_t pc)
 	       mx_vm_get(&vm->structs, MX_VM_PCDESC_PC, desc) == offset;
 }
 
-typedef struct {
-	uint64_t method;
-	int32_t bci;
-} ScopePlace;
-
 /* Reads the scope at @offset, and leaves its caller's offset there. */
-static bool read_place(const MxVm *vm, DebugInfo info, uint32_t *offset, ScopePlace *place)
+static bool read_place(const MxVm *vm, DebugInfo info, uint32_t *offset, MxScopePlace *place)
 {
 	MxCursor before;
 	uint32_t index, bci;
@@ -98,7 +93,7 @@ static bool read_place(const MxVm *vm, DebugInfo info, uint32_t *offset, ScopePl
 }
 
 /* Fills @places, innermost first, and returns how many there are. */
-static size_t read_places(const MxVm *vm, DebugInfo info, MxCursor desc, ScopePlace *places)
+static size_t read_places(const MxVm *vm, DebugInfo info, MxCursor desc, MxScopePlace *places)
 {
 	size_t depth = 0;
 
@@ -109,7 +104,7 @@ static size_t read_places(const MxVm *vm, DebugInfo info, MxCursor desc, ScopePl
 }
 
 /* What follows the last description, as an epilogue may, is the method's own code at that place. */
-static size_t find_places(MxVm *vm, MxBlob *blob, uint64_t pc, ScopePlace *places)
+static size_t find_places(MxVm *vm, MxBlob *blob, uint64_t pc, MxScopePlace *places)
 {
 	size_t stride = MAX(mx_vm_where(&vm->structs, MX_VM_PCDESC_SIZE), 1), depth = 0;
 	DebugInfo info;
@@ -125,19 +120,28 @@ static size_t find_places(MxVm *vm, MxBlob *blob, uint64_t pc, ScopePlace *place
 	return MIN(depth, 1);
 }
 
+MxScopePlace mx_blob_call_place(MxVm *vm, MxBlob *blob, uint64_t pc)
+{
+	MxScopePlace places[MX_MAX_INLINE_DEPTH];
+
+	return blob_describes(vm, blob, pc) && find_places(vm, blob, pc, places)
+		       ? places[0]
+		       : (MxScopePlace){ 0 };
+}
+
 /*
  * The scope, with its inlining, of the instruction that ends at @pc or of the next described. A
  * prologue has that of its method's entry. 0 if @blob is no compilation.
  */
 static uint32_t blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
 {
-	ScopePlace places[MX_MAX_INLINE_DEPTH];
+	MxScopePlace places[MX_MAX_INLINE_DEPTH];
 	/* The next description after a prologue is of whatever was inlined first. */
 	size_t depth = pc >= blob->frame_complete ? find_places(vm, blob, pc, places) : 0;
 	uint32_t scope = 0;
 
 	if (!depth && blob->is_method && !blob->is_wrapper)
-		places[depth++] = (ScopePlace){ blob->method, -1 };
+		places[depth++] = (MxScopePlace){ blob->method, -1 };
 	while (depth--) {
 		/* Code that has just been seen in place has the methods that are there now. */
 		if (blob->checked_round == vm->target->round->number)

@@ -20,6 +20,11 @@ typedef struct {
 	MxFrameRule *rule; /* of a stub, if its instructions give one */
 } MxCodeSite;
 
+typedef struct {
+	uint64_t method; /* its address */
+	int32_t bci;
+} MxScopePlace;
+
 #define MX_MAX_CODE_HEAPS 8
 
 typedef struct {
@@ -44,6 +49,9 @@ void mx_code_cache_check(MxVm *vm, uint64_t block);
 
 /** The site at @pc, or NULL. It lasts for the round. */
 MxCodeSite *mx_code_cache_find(MxVm *vm, uint64_t pc);
+
+/** The innermost place of the call that returns to @pc in @blob. Its method is 0 if none does. */
+MxScopePlace mx_blob_call_place(MxVm *vm, MxBlob *blob, uint64_t pc);
 
 /** Whether a call can return to @pc, which is at @site. */
 bool mx_site_is_return(MxVm *vm, MxCodeSite *site, uint64_t pc);

@@ -283,6 +283,20 @@ void mx_compilations_free(MxVm *vm)
 	g_queue_clear(&all->urgent);
 }
 
+uint64_t mx_compilations_used_bytes(const MxVm *vm)
+{
+	uint64_t bytes = 0;
+	const MxCodeHeap *heap;
+
+	for (size_t i = 0; (heap = mx_code_cache_heap(vm->code_cache, i)); i++) {
+		const Summary *summary = &vm->compilations->blocks->copies[i].summary;
+		uint64_t used = MIN(summary->used_segments, MAX_MAP_BYTES);
+
+		bytes += (used - MIN(free_room(summary), used)) << heap->shift;
+	}
+	return bytes;
+}
+
 bool mx_compilations_found(const MxVm *vm, const MxBlob *blob)
 {
 	const WatchedBlock *watch = find_watch(vm->compilations, mx_blob_block(vm, blob));

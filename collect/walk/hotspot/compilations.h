@@ -16,3 +16,6 @@ void mx_compilations_poll(MxVm *vm, bool look_at_all);
 
 /** Whether @blob was there before an attach. */
 bool mx_compilations_found(const MxVm *vm, const MxBlob *blob);
+
+/** How much of the code cache was in use at the last poll. */
+uint64_t mx_compilations_used_bytes(const MxVm *vm);

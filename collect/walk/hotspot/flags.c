@@ -1,11 +1,46 @@
 #include "collect/walk/hotspot/flags.h"
 
+#include <sys/stat.h>
+
+#include "collect/system/proc.h"
+
+#define FIRST_WITH_ARCHIVE 12
 #define DEBUG_INFO "DebugNonSafepoints"
 #define ORIGIN_MASK 15 /* 0 is the default */
 #define MAX_TABLE_BYTES (1 << 20)
+#define MAX_TEXT_BYTES 1024
 
-/* The address of the flag's entry, or 0. */
-static uint64_t find_flag(const MxVm *vm, const char *name)
+/* Those that bear on warming up. Each version has some, and numbers have 32 bits or more. */
+static const struct {
+	const char *name;
+	enum {
+		SWITCH,
+		NUMBER,
+		TEXT
+	} type;
+} recorded[] = {
+	{ "UseCompiler", SWITCH },
+	{ "UseInterpreter", SWITCH },
+	{ "TieredCompilation", SWITCH },
+	{ "BackgroundCompilation", SWITCH },
+	{ "UseOnStackReplacement", SWITCH },
+	{ "DontCompileHugeMethods", SWITCH },
+	{ "Inline", SWITCH },
+	{ "TieredStopAtLevel", NUMBER },
+	{ "CICompilerCount", NUMBER },
+	{ "MaxInlineSize", NUMBER },
+	{ "FreqInlineSize", NUMBER },
+	{ "InlineSmallCode", NUMBER },
+	{ "MaxInlineLevel", NUMBER },
+	{ "CompilationMode", TEXT },
+	{ "CompileCommand", TEXT },
+	{ "CompileOnly", TEXT },
+	{ "SharedArchiveFile", TEXT },
+	{ "AOTCache", TEXT },
+};
+
+/* The addresses of the flags' entries, by their names. */
+static GHashTable *list_flags(const MxVm *vm)
 {
 	const MxVmStructs *structs = &vm->structs;
 	uint64_t table = mx_vm_read(structs, MX_VM_FLAGS, 0),
@@ -14,13 +49,23 @@ static uint64_t find_flag(const MxVm *vm, const char *name)
 	g_autofree uint8_t *bytes = g_malloc(size + 1);
 	MxCursor rest = mx_cursor(bytes, mx_memory_read_some(structs->memory, table, bytes, size)),
 		 entry;
+	GHashTable *flags = g_hash_table_new(g_str_hash, g_str_equal);
 
-	while (stride && mx_cursor_take(&rest, stride, &entry))
-		if (!g_strcmp0(mx_vm_constant_string(structs,
-						     mx_vm_get(structs, MX_VM_FLAG_NAME, entry)),
-			       name))
-			return table + (entry.at - bytes);
-	return 0;
+	while (stride && mx_cursor_take(&rest, stride, &entry)) {
+		const char *name =
+			mx_vm_constant_string(structs, mx_vm_get(structs, MX_VM_FLAG_NAME, entry));
+
+		if (name)
+			g_hash_table_insert(flags, (char *)name,
+					    GSIZE_TO_POINTER(table + (entry.at - bytes)));
+	}
+	return flags;
+}
+
+/* The address of the flag's entry, or 0. */
+static uint64_t find_flag(const MxVm *vm, const char *name)
+{
+	return GPOINTER_TO_SIZE(g_hash_table_lookup(vm->flags, name));
 }
 
 static bool is_on(const MxVm *vm, uint64_t entry)
@@ -46,6 +91,62 @@ bool mx_vm_flag(const MxVm *vm, const char *name)
 	return is_on(vm, find_flag(vm, name));
 }
 
+/* False if this JVM has no such flag, or it has no text. */
+static bool read_value(const MxVm *vm, size_t index, char *text)
+{
+	MxMemory *memory = vm->structs.memory;
+	uint64_t entry = find_flag(vm, recorded[index].name);
+	uint64_t word =
+		entry ? mx_memory_word(memory, mx_vm_read(&vm->structs, MX_VM_FLAG_ADDRESS, entry))
+		      : 0;
+
+	if (recorded[index].type == TEXT)
+		mx_memory_string(memory, word, text, MAX_TEXT_BYTES);
+	else
+		g_snprintf(text, MAX_TEXT_BYTES, "%d",
+			   recorded[index].type == SWITCH ? (uint8_t)word != 0 : (int32_t)word);
+	return entry && *text && !memory->gone;
+}
+
+/* The JVM goes on without a word if an archive is missing, or was made for another class path. */
+static void record_archive(MxVm *vm, const char *given)
+{
+	pid_t pid = vm->structs.memory->pid;
+	g_autofree char *maps = mx_proc_read(pid, "maps", NULL);
+	/* Of a base archive and one on top of it, the second is the program's. */
+	const char *last = given ? strrchr(given, ':') : NULL, *wanted = last ? last + 1 : given;
+	g_autofree char *name = wanted ? g_path_get_basename(wanted) : NULL;
+	g_autofree char *ending = name ? g_strdup_printf("/%s\n", name) : g_strdup(".jsa\n");
+	g_autofree char *path = g_strdup_printf(
+		"/proc/%d/%s/%s", pid, wanted && *wanted == '/' ? "root" : "cwd", wanted ?: "");
+	struct stat status;
+	g_autofree char *inode = wanted && stat(path, &status) == 0
+					 ? g_strdup_printf(" %ju ", (uintmax_t)status.st_ino)
+					 : NULL;
+
+	if (maps && *maps && (given || vm->version >= FIRST_WITH_ARCHIVE))
+		mx_jitmap_add_option(vm->target->jitmap, MX_OPTION_ARCHIVE_USED,
+				     strstr(maps, ending) || (inode && strstr(maps, inode)) ? "1"
+											    : "0");
+}
+
+void mx_vm_read_flags(MxVm *vm)
+{
+	g_autofree char *archive = NULL;
+	char text[MAX_TEXT_BYTES];
+
+	vm->flags = list_flags(vm);
+	for (size_t i = 0; i < G_N_ELEMENTS(recorded); i++) {
+		if (!read_value(vm, i, text))
+			continue;
+		mx_jitmap_add_option(vm->target->jitmap, recorded[i].name, text);
+		if (!archive && (g_str_equal(recorded[i].name, "SharedArchiveFile") ||
+				 g_str_equal(recorded[i].name, "AOTCache")))
+			archive = g_strdup(text);
+	}
+	record_archive(vm, archive);
+}
+
 void mx_vm_ask_for_debug_info(MxVm *vm)
 {
 	uint64_t entry = find_flag(vm, DEBUG_INFO);
@@ -65,6 +166,9 @@ void mx_vm_ask_for_debug_info(MxVm *vm)
 void mx_vm_restore_flags(MxVm *vm)
 {
 	/* Finding it again shows that this is still the same JVM. */
-	if (vm->changed_flag && vm->changed_flag == find_flag(vm, DEBUG_INFO))
+	g_autoptr(GHashTable) now = vm->changed_flag ? list_flags(vm) : NULL;
+
+	if (now && g_hash_table_lookup(now, DEBUG_INFO) == GSIZE_TO_POINTER(vm->changed_flag))
 		set(vm, vm->changed_flag, false);
+	g_clear_pointer(&vm->flags, g_hash_table_unref);
 }

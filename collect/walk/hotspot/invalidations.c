@@ -1,8 +1,11 @@
 #include "collect/walk/hotspot/invalidations.h"
 
+#include <stdio.h>
+
 #include "collect/system/clock.h"
 #include "collect/walk/hotspot/codecache.h"
 #include "collect/walk/hotspot/eventlog.h"
+#include "collect/walk/hotspot/methods.h"
 #include "common/base/units.h"
 
 #define TRAP "Uncommon trap: reason="
@@ -21,7 +24,8 @@ typedef struct {
 typedef struct {
 	int64_t time;
 	int64_t seen; /* by mx, which may be late for both a trap and its invalidation */
-	char reason[48];
+	char reason[48], action[24];
+	MxScopePlace place;
 } Trap;
 
 typedef struct {
@@ -136,6 +140,20 @@ void mx_invalidations_add(MxInvalidations *all, const MxCompilation *compilation
 	g_queue_push_tail(&all->waiting, g_memdup2(&waiting, sizeof(waiting)));
 }
 
+static void describe_trap(MxVm *vm, const Trap *trap, MxInvalidationRecord *invalidation)
+{
+	const MxJavaMethod *method =
+		trap->place.method ? mx_vm_method(vm, trap->place.method) : NULL;
+
+	invalidation->reason = trap->reason;
+	invalidation->action = trap->action;
+	if (!method)
+		return;
+	invalidation->method = mx_java_method_id(method);
+	invalidation->position = MAX(trap->place.bci, 0);
+	invalidation->line = mx_java_method_line(method, trap->place.bci);
+}
+
 static void record(MxInvalidations *all, int64_t before)
 {
 	for (const Waiting *next;
@@ -143,13 +161,13 @@ static void record(MxInvalidations *all, int64_t before)
 		g_autofree Waiting *waiting = g_queue_pop_head(&all->waiting);
 		g_autofree Trap *trap = NULL;
 		MxInvalidationRecord invalidation = { waiting->time, waiting->compilation.code_id,
-						      MX_INVALID_DEOPTIMIZED, "" };
+						      MX_INVALID_DEOPTIMIZED, "", .action = "" };
 
 		g_hash_table_steal_extended(all->traps, GUINT_TO_POINTER(invalidation.code), NULL,
 					    (void **)&trap);
 		if (trap && waiting->seen - trap->seen < PATIENCE) {
 			invalidation.time = MIN(trap->time, waiting->seen);
-			invalidation.reason = trap->reason;
+			describe_trap(all->vm, trap, &invalidation);
 		} else if (waiting->replaced) {
 			invalidation.cause = MX_INVALID_REPLACED;
 		}
@@ -170,16 +188,22 @@ void mx_invalidations_free(MxInvalidations *all)
 static void take_trap(void *context, int64_t time, const char *text)
 {
 	MxInvalidations *all = context;
-	const char *pc = g_str_has_prefix(text, TRAP) ? strstr(text, " pc=") : NULL;
-	MxBlob *blob = pc && time >= 0 ? mx_code_cache_blob(all->vm,
-							    strtoull(pc + strlen(" pc="), NULL, 16))
-				       : NULL;
-	Trap trap = { time, now(all), "" };
+	Trap trap = { .time = time, .seen = now(all) };
+	int end = 0;
+
+	if (time < 0 ||
+	    sscanf(text, TRAP "%47s action=%23s pc=%n", trap.reason, trap.action, &end) != 2 ||
+	    !end)
+		return;
+
+	uint64_t pc = strtoull(text + end, NULL, 16);
+	MxBlob *blob = mx_code_cache_blob(all->vm, pc);
 
 	if (!blob || !blob->is_method)
 		return;
-	text += strlen(TRAP);
-	g_strlcpy(trap.reason, text, MIN(strcspn(text, " ") + 1, sizeof(trap.reason)));
+	trap.place = mx_blob_call_place(all->vm, blob, pc);
+	/* The JVM may be gone by the time that the trap is recorded. */
+	mx_vm_method(all->vm, trap.place.method);
 	g_hash_table_insert(all->traps, GUINT_TO_POINTER(mx_blob_code_id(all->vm, blob)),
 			    g_memdup2(&trap, sizeof(trap)));
 	all->suspect(all->vm, mx_blob_block(all->vm, blob));

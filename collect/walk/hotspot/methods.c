@@ -1,19 +1,12 @@
 #include "collect/walk/hotspot/methods.h"
 
 #include "collect/system/clock.h"
+#include "collect/walk/hotspot/perf_data.h"
 #include "collect/walk/hotspot/smap.h"
 #include "collect/walk/hotspot/vm.h"
 
 /* Tells whether the JVM may have freed methods, which most of its operations don't. */
 #define COUNTER "java.cls.unloadedClasses"
-#define MAX_PERF_DATA_BYTES (32 << 10)
-
-/* What comes before a counter's name in the JVM's performance data. */
-typedef struct {
-	uint32_t size, name_offset, vector_length;
-	uint8_t type, flags, units, variability;
-	uint32_t data_offset;
-} PerfDataEntry;
 
 #define HAS_LINE_TABLE 1
 #define LONG_LINE_ENTRY 0xff
@@ -62,23 +55,6 @@ struct MxJavaMethod {
 	MethodReads reads;
 };
 
-/* 0 under -XX:-UsePerfData. */
-static uint64_t find_counter(const MxVmStructs *structs)
-{
-	uint64_t start = mx_vm_read(structs, MX_VM_PERF_DATA, 0);
-	g_autofree char *data = g_malloc(MAX_PERF_DATA_BYTES);
-	size_t size = mx_memory_read_some(structs->memory, start, data, MAX_PERF_DATA_BYTES);
-	const char *name = memmem(data, size, COUNTER, sizeof(COUNTER));
-	PerfDataEntry entry;
-
-	if (!name || (size_t)(name - data) < sizeof(entry))
-		return 0;
-	memcpy(&entry, name - sizeof(entry), sizeof(entry));
-	return entry.name_offset == sizeof(entry) && entry.type == 'J'
-		       ? start + (name - data) - sizeof(entry) + entry.data_offset
-		       : 0;
-}
-
 /* Once a class has been redefined, its old methods are freed without a sign. */
 static bool read_count(MxVm *vm, uint64_t *count)
 {
@@ -107,7 +83,7 @@ static int64_t vm_last_unloading(MxVm *vm)
 	uint64_t count;
 
 	if (!unloading->round)
-		unloading->counter = find_counter(&vm->structs);
+		unloading->counter = mx_perf_data_find(&vm->structs, COUNTER);
 	if (unloading->counter && unloading->round != round->number) {
 		if (!read_count(vm, &count))
 			unloading->counter = 0;
@@ -378,9 +354,10 @@ static MxJavaMethod *enter(MxVm *vm, MxJavaMethod *method)
 
 	if (method && !mx_jitmap_knows_method(jitmap, method->id))
 		method->id = mx_jitmap_method(
-			jitmap, (MxMethodRecord){ 0, MX_RUNTIME_HOTSPOT, method->names[HOLDER],
-						  method->names[NAME], method->names[SIGNATURE],
-						  method->names[FILE_NAME] ?: "" });
+			jitmap,
+			(MxMethodRecord){ 0, MX_RUNTIME_HOTSPOT, method->names[HOLDER],
+					  method->names[NAME], method->names[SIGNATURE],
+					  method->names[FILE_NAME] ?: "", method->code_size });
 	return method;
 }
 
@@ -447,7 +424,7 @@ int32_t mx_java_method_bci(const MxJavaMethod *method, uint64_t address)
 	return address - method->code < method->code_size ? (int32_t)(address - method->code) : -1;
 }
 
-uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int32_t bci)
+uint32_t mx_java_method_line(const MxJavaMethod *method, int32_t bci)
 {
 	const Line *lines = (const Line *)method->lines->data;
 	Line best = { 0, 0 };
@@ -456,10 +433,17 @@ uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int3
 	for (guint i = 0; i < method->lines->len; i++)
 		if (lines[i].bci <= MAX(bci, 0) && (!best.line || lines[i].bci > best.bci))
 			best = lines[i];
-	if (!vm->target->is_read_only)
-		return mx_jitmap_scope(vm->target->jitmap, parent, method->id, bci, best.line);
+	return best.line;
+}
 
-	uint32_t id = mx_jitmap_known_scope(vm->target->jitmap, parent, method->id, bci, best.line);
+uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int32_t bci)
+{
+	uint32_t line = mx_java_method_line(method, bci);
+
+	if (!vm->target->is_read_only)
+		return mx_jitmap_scope(vm->target->jitmap, parent, method->id, bci, line);
+
+	uint32_t id = mx_jitmap_known_scope(vm->target->jitmap, parent, method->id, bci, line);
 
 	vm->target->gave_up |= !id;
 	return id;

@@ -21,5 +21,8 @@ uint32_t mx_java_method_id(const MxJavaMethod *method);
 /** The index of the bytecode at @address, or -1 if it is not one of @method's. */
 int32_t mx_java_method_bci(const MxJavaMethod *method, uint64_t address);
 
+/** 0 if it is not known. */
+uint32_t mx_java_method_line(const MxJavaMethod *method, int32_t bci);
+
 /** The id of the scope that is @method at @bci, inlined at @parent. */
 uint32_t mx_vm_scope(MxVm *vm, uint32_t parent, const MxJavaMethod *method, int32_t bci);

@@ -7,7 +7,7 @@
 typedef struct MxCodeCache MxCodeCache;
 typedef struct MxInterpreter MxInterpreter;
 typedef struct MxCompilations MxCompilations;
-typedef struct MxPauses MxPauses;
+typedef struct MxSafepoints MxSafepoints;
 
 #define MX_TOP_TIER 4
 
@@ -25,6 +25,12 @@ typedef struct {
 	uint64_t round; /* in which it was read */
 	int64_t time;   /* at which it was seen to have changed */
 } MxUnloading;
+
+typedef struct {
+	int64_t read_at;
+	bool was_stopped; /* since @last */
+	MxJitRecord last;
+} MxJitState;
 
 typedef struct {
 	MxRuntimeWalker walker;
@@ -57,6 +63,7 @@ typedef struct {
 	bool met_lost_code; /* in this step: code that has been freed, or went with the process */
 	uint64_t call_stub_return;
 	uint64_t return_barrier; /* where a virtual thread's oldest frame on the stack returns to */
+	GHashTable *flags;       /* the addresses of their entries, by name */
 	uint64_t changed_flag;   /* the entry of the flag that mx has set, or 0 */
 	MxHeapShape heap;
 	MxCodeCache *code_cache;
@@ -64,7 +71,8 @@ typedef struct {
 	uint64_t newest_stub; /* the head of the JVM's list when it was last read whole */
 	MxInterpreter *interpreter;
 	MxCompilations *compilations;
-	MxPauses *pauses;
+	MxSafepoints *safepoints;
+	MxJitState jit_state;
 	GHashTable *methods;
 	GHashTable *compile_tasks;
 } MxVm;

@@ -97,6 +97,11 @@ void mx_jitmap_invalidate(MxJitMap *map, const MxInvalidationRecord *invalidatio
 	mx_stream_append(map->stream, MX_RECORD_INVALIDATION, invalidation);
 }
 
+void mx_jitmap_add_option(MxJitMap *map, const char *name, const char *value)
+{
+	mx_stream_append(map->stream, MX_RECORD_OPTION, &(MxOptionRecord){ name, value });
+}
+
 void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, MxArchiveQuota *quota, unsigned process)
 {
 	map->quota = quota;

@@ -26,6 +26,7 @@ uint32_t mx_jitmap_known_scope(const MxJitMap *map, uint32_t parent, uint32_t me
 uint32_t mx_jitmap_add_code(MxJitMap *map, MxCodeRecord code);
 void mx_jitmap_end_code(MxJitMap *map, uint32_t code, int64_t time);
 void mx_jitmap_invalidate(MxJitMap *map, const MxInvalidationRecord *invalidation);
+void mx_jitmap_add_option(MxJitMap *map, const char *name, const char *value);
 
 /** From now on copies of code go to the archive, as those of this @process. */
 void mx_jitmap_archive_to(MxJitMap *map, MxWriter *writer, MxArchiveQuota *quota, unsigned process);

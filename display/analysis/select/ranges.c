@@ -3,7 +3,6 @@
 #include <inttypes.h>
 #include <string.h>
 
-#include "common/base/units.h"
 #include "display/analysis/select/tokens.h"
 #include "display/query/scan.h"
 
@@ -227,30 +226,4 @@ MxCondition *mx_ranges_parse(const MxAnalysis *analysis, const MxSelectable *wha
 	if (what == &mx_selectable_periods)
 		condition->reach = reach_of_periods(self, profile);
 	return g_steal_pointer(&condition);
-}
-
-static bool read_time(const char *text, size_t length, int64_t *time, const char **fault)
-{
-	g_autofree char *word = g_strstrip(g_strndup(text, length));
-
-	*fault = text;
-	return !*word || mx_parse_quantity(word, mx_time_units, time);
-}
-
-MxCondition *mx_time_range_parse(const char *text, const char **fault, GError **error)
-{
-	const char *dash = strchr(text, '-');
-	int64_t start = 0, end = INT64_MAX;
-
-	*fault = text;
-	if (!dash || !read_time(text, dash - text, &start, fault) ||
-	    !read_time(dash + 1, strlen(dash + 1), &end, fault)) {
-		mx_fail(error, MX_ERROR_USAGE, "expected times such as 2s-3.5s, 200ms- or all");
-		return NULL;
-	}
-	if (end <= start) {
-		mx_fail(error, MX_ERROR_USAGE, "the range must end after it starts");
-		return NULL;
-	}
-	return mx_condition_new_window(start, end - 1, text);
 }

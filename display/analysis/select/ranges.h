@@ -22,6 +22,3 @@ extern const MxSelectable mx_selectable_phases;
 /** Reads `all`, `2-3`, `1,4` or, with experiments before the colons, `1:1+2:1`. */
 MxCondition *mx_ranges_parse(const MxAnalysis *analysis, const MxSelectable *what, const char *text,
 			     const char **fault, GError **error);
-
-/** Reads `2s-3.5s`, `2s-` or `-3.5s`. The end is not included. */
-MxCondition *mx_time_range_parse(const char *text, const char **fault, GError **error);

@@ -24,18 +24,18 @@ static json_t *firefox_markers_new(void)
 }
 
 /* The items of a process count its pauses and then its marks, which are pauses of no length. */
-static MxGcPauseRecord find_item(const MxProcess *process, guint item)
+static MxPauseRecord find_item(const MxProcess *process, guint item)
 {
 	if (item < process->gc_pauses->len)
-		return g_array_index(process->gc_pauses, MxGcPauseRecord, item);
+		return g_array_index(process->gc_pauses, MxPauseRecord, item);
 
 	MxMarkRecord mark = g_array_index(process->experiment->marks, MxMarkRecord,
 					  item - process->gc_pauses->len);
 
-	return (MxGcPauseRecord){ .time = mark.time, .name = mark.name };
+	return (MxPauseRecord){ .time = mark.time, .name = mark.name };
 }
 
-static json_t *describe_marker(MxGcPauseRecord pause, json_t *strings)
+static json_t *describe_marker(MxPauseRecord pause, json_t *strings)
 {
 	double start = (double)pause.time / MX_MILLISECOND;
 

@@ -127,14 +127,15 @@
 
 /**
  * A compilation, a mark or the like: its start, its length, its experiment, the indexes of its name
- * and of a detail in Markers.texts. Compiled code goes on with its tier and its process.
+ * and of a detail in Markers.texts. Compiled code goes on with its tier and its process, and a
+ * reading of the JIT with its level.
  * @typedef {number[]} Marker
  */
 
 /**
  * The answer to `markers`.
  * @typedef {{texts: string[], compilations: Marker[], deoptimizations: Marker[], pauses: Marker[],
- *   phases: Marker[], marks: Marker[]}} Markers
+ *   phases: Marker[], marks: Marker[], plateaus: Marker[], queues: Marker[], cache: Marker[]}} Markers
  */
 
 /**

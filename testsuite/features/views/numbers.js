@@ -110,7 +110,7 @@ async function source(page, state) {
 
 async function warmup(page, state) {
 	await go(page, { ...state, view: "warmup" });
-	const { rows, late } = await reportOf(page);
+	const { rows, late, causes } = await reportOf(page);
 	const sum = (key) => seconds(rows.reduce((total, row) => total + row[key], 0));
 	const kinds = {
 		interpreter: "Interpreter",
@@ -143,6 +143,13 @@ async function warmup(page, state) {
 			String(row.tier),
 			seconds(row.reached),
 		]),
+	);
+	if (state.time) return;
+
+	await go(page, { view: "warmup", list: "causes" });
+	assertSame(
+		(await gridOf(page)).map((row) => [row.cause, row.cpu]),
+		causes.map((row) => [row.cause, seconds(row.cpu)]),
 	);
 }
 

@@ -35,7 +35,7 @@ warming_jvm() {
 	END
 }
 
-@test "warmup shows slices, a verdict and the late methods" {
+@test "warmup shows slices, a verdict, the late methods and the causes" {
 	warming_jvm
 	shows -warmup 250ms a.er <<-'END'
 		CPU seconds of the JVM in slices of 0.25 s
@@ -49,7 +49,7 @@ warming_jvm() {
 
 		. interpreter  o C1 code  # C2 code  n native  J JIT compilers  G GC  v rest of the VM  ? unsampled
 
-		Steady from 0.210 s, after 0.270 s of CPU time.
+		Steady from 0.200 s, after 0.250 s of CPU time.
 		Compiling took 0.060 s of CPU time (5.7%), and code below its final tier 0.200 s (18.9%).
 
 		Methods with the most CPU time below their final tier
@@ -57,6 +57,13 @@ warming_jvm() {
 		Interp    C1 Final tier Reached Name
 		====== ===== ========== ======= ===============
 		 0.100 0.100          4   0.200 A.hot(double[])
+
+		Causes, by the CPU time that they cost
+
+		  0.200 s  A.hot ran in slower tiers, and reached C2 at 0.200 s. Try calls that warm it up before
+		           the real work, or -XX:CompileThresholdScaling=0.5.
+		  0.060 s  The compilers were at work, 0.040 s of it for A.main. Try more CPUs while it warms up, or
+		           -XX:TieredStopAtLevel=1 if the run is short.
 	END
 }
 
@@ -96,8 +103,8 @@ warming_jvm() {
 	yields "$verdict" -time_select -250ms -warmup a.er <<<'[1,null,0.31,0.06,0.2]'
 	yields "$verdict" -time_select 300ms- -warmup a.er <<<'[1,0.3,0,0,0]'
 	yields "$verdict" -warmup a.er b.er <<-'END'
-		[1,0.21,0.27,0.06,0.2]
-		[2,0.21,0.27,0.06,0.2]
+		[1,0.2,0.25,0.06,0.2]
+		[2,0.2,0.25,0.06,0.2]
 	END
 	yields '[.rows[].start]' -time_select 450ms-610ms -warmup 100ms a.er <<<'[0.4,0.5,0.6]'
 	yields '.rows | length' -time_select 5s- -warmup a.er <<<0
@@ -122,20 +129,6 @@ warming_jvm() {
 	END
 }
 
-@test "a burst of compiling at the end is a relapse, and hides no steady state" {
-	synthesize a.er <<-END
-		process 100 java
-		compile 1 4 40 50 A.m
-		thread 100 0 main
-		$(run_of 0 50 interpreted@A.m)
-		$(run_of 50 550 code1@A.m)
-		$(run_of 550 600 "$C2")
-		end 600
-	END
-	yields '.verdict[] | [.steady, .relapse, .text[1]]' -warmup a.er \
-		<<<'[0.05,0.55,"At 0.550 s warm-up set in again, and the run ended before it did."]'
-}
-
 @test "code from before an attach has no time, and is counted in no slice" {
 	synthesize a.er <<-END
 		process 100 java
@@ -157,8 +150,8 @@ warming_jvm() {
 		["A.hot",3,4,false,0.16,0.21,64,0.02,0.099,null,null,null]
 	END
 	shows -printmode csv -deopts a.er <<-'END'
-		expid,pid,time,id,tier,osr,size,installed,compile_cpu,cpu,invalidated,cause,trap,freed,kind,name
-		1,100,0.15,2,4,1,64,0.2,0.04,0.69,0.9,deoptimized,,,C2,A.main(double[])
+		expid,pid,time,id,tier,osr,size,installed,compile_cpu,cpu,invalidated,cause,trap,freed,kind,name,action,bci,line,site
+		1,100,0.15,2,4,1,64,0.2,0.04,0.69,0.9,deoptimized,,,C2,A.main(double[]),,,,
 	END
 }
 
@@ -225,7 +218,8 @@ warming_jvm() {
 @test "in CSV, each section of each slice has its keys" {
 	warming_jvm
 	run -0 mx display -printmode csv -foreach 500ms 'warmup 1s' a.er
-	equal "$(grep ^slice <<<"$output" | cut -d, -f4 | xargs)" 'cpu steady interpreter cpu steady interpreter'
+	equal "$(grep ^slice <<<"$output" | cut -d, -f4 | xargs)" \
+		'cpu steady interpreter cause cpu steady interpreter cause'
 }
 
 @test "impossible times and missing code are damage, and the rest is reported" {
@@ -249,7 +243,7 @@ warming_jvm() {
 
 @test "without a JVM, and with a bad slice, the reports say so" {
 	small_experiment
-	for report in warmup compilations deopts gcevents; do
+	for report in warmup compilations deopts gcevents safepoints inlining; do
 		refuses 'no HotSpot JVM was recorded' "-$report" a.er
 	done
 	refuses 'no HotSpot JVM was recorded' -tiers A.m a.er
@@ -267,4 +261,89 @@ warming_jvm() {
 	equal "$(ids -sort name -compilations)" '1 3 2'
 	equal "$(ids -sort name -gcevents)" '2 1'
 	contains "$(mx display -metrics size:e.totalcpu -sort size -compilations a.er 2>&1)" 'sorts only by'
+}
+
+@test "compilations are listed by their cost, and summed by method" {
+	warming_jvm
+	yields '[.rows[].id]' -limit 2 -compilations cost a.er <<<'[2,3]'
+	yields '.rows[] | [.name, .compilations, .deoptimizations, .compile_cpu, .cpu]' \
+		-name short -compilations methods a.er <<-'END'
+			["A.main",1,1,0.04,0.69]
+			["A.hot",2,0,0.02,0.199]
+		END
+	refuses 'cost' -compilations size a.er
+}
+
+@test "a deoptimisation has the place of its trap, also in tiers" {
+	local trap='.rows[] | select(.trap) | [.name, .trap, .action, .site, .line, .bci]'
+	synthesize a.er <<-END
+		process 100 java
+		compile 1 4 1 2 A.main
+		trap 1 5 unstable_if reinterpret A.inner 12
+		thread 100 0 main
+		sample 3 1 0 libjvm.so@JavaMain code1@A.main
+		end 9
+	END
+	yields "$trap" -name short -deopts -tiers A.main a.er <<-'END'
+		["A.main","unstable_if","reinterpret","A.inner",12,19]
+		["A.main","unstable_if","reinterpret","A.inner",12,19]
+	END
+	contains "$(mx display -name short -tiers A.main a.er)" 'A.main reinterpret   12 A.inner'
+}
+
+@test "a safepoint has the time to reach it apart from its work, and the code that was late" {
+	synthesize a.er <<-END
+		process 100 java
+		raw events gc_pause 100000000 105000000 Young 100000000
+		raw events safepoint 300000000 2000000 ThreadDump 500000
+		raw events safepoint 20000000 1000000 Cleanup 0
+		thread 100 0 main
+		$(run_of 0 198 libjvm.so@JavaMain tier4@A.batch+A.noPoll)
+		$(run_of 198 200 tier4@A.batch)
+		thread 101 0 reader
+		$(run_of 0 400 libjvm.so@JavaMain tier4@A.read wrapper@A.inflate libz.so@inflate)
+		end 400
+	END
+	yields '.rows[] | [.time, .reach, .duration, .operation, .late]' -name short -safepoints a.er <<-'END'
+		[0.02,null,0.001,"Cleanup",null]
+		[0.1,0.1,0.005,"Young","A.noPoll"]
+		[0.3,0.0005,0.0015,"ThreadDump",null]
+	END
+	yields '[.rows[].late]' -name short -thread_select 2 -time_select 50ms-150ms -safepoints a.er <<<'["A.noPoll"]'
+	yields '.rows[] | [.time, .reach, .duration, .cpu]' -gcevents a.er <<<'[0.1,0.1,0.005,0.005]'
+}
+
+@test "calls that C2 kept have the time of the callee's own code, and a reason" {
+	synthesize a.er <<-END
+		process 100 java
+		method A.big 400
+		method A.bulky 100
+		method A.rare 10
+		method A.deep 10
+		method A.one 10
+		raw jitmap option MaxInlineLevel 2
+		raw jitmap option InlineSmallCode 60
+		compile 1 4 1 2 A.bulky
+		compile 2 4 3 4 A.main
+		thread 100 0 main
+		sample 5 64 0 libjvm.so@JavaMain code2@A.main:1 tier4@A.big kernel@fault
+		sample 5 32 0 code2@A.main:2 code1@A.bulky
+		sample 5 16 0 code2@A.main:3+A.helper:30 interpreted@A.rare
+		sample 5 8 0 code2@A.main:4+A.helper:31+A.inner:40 tier4@A.deep
+		sample 5 4 0 code2@A.main:5 'stub@vtable chunks'
+		sample 5 2 0 code2@A.main:6 wrapper@A.native
+		sample 5 1 0 code2@A.main:1 tier4@A.big
+		sample 5 128 0 tier3@A.cold:7 tier4@A.one
+		end 9
+	END
+	yields '.rows[] | [.caller, .line, .callee, .cpu, .reason, .stated]' -name short -inlining a.er <<-'END'
+		["A.main",1,"A.big",0.065,"hot method too big",false]
+		["A.main",2,"A.bulky",0.032,"already compiled into a big method",false]
+		["A.helper",30,"A.rare",0.016,"low call site frequency",false]
+		["A.inner",40,"A.deep",0.008,"inlining too deep",false]
+		["A.main",5,null,0.004,"virtual call",false]
+		["A.main",6,"A.native",0.002,"native method",false]
+	END
+	yields '[.rows[].line]' -inlining A.helper a.er <<<'[30]'
+	refuses "no sampled or compiled Java method is called 'A.none'" -inlining A.none a.er
 }

@@ -240,16 +240,17 @@ static void test_earlier_writer(void)
 {
 	json_auto_t *records = mx_schema_to_json();
 	static const uint8_t payload[] = { MX_RECORD_INVALIDATION, 1, 1, 1, 1, 10, 4, 1 };
+	json_t *fields = json_object_get(json_array_get(records, MX_RECORD_INVALIDATION), "fields");
 
-	json_array_remove(
-		json_object_get(json_array_get(records, MX_RECORD_INVALIDATION), "fields"), 3);
+	while (json_array_size(fields) > 3)
+		json_array_remove(fields, 3);
 	json_array_remove(records, MX_RECORD_CODE_COPY);
 
 	g_autoptr(MxSchema) schema = mx_schema_from_json(records, NULL);
 	g_autoptr(MxReader) reader = mx_reader_new(schema);
 
 	write_payload(payload, sizeof(payload));
-	g_assert_cmpuint(assert_reads(reader, "invalidation 5 2 1 \n").damaged_bytes, ==, 0);
+	g_assert_cmpuint(assert_reads(reader, "invalidation 5 2 1   0 0 0\n").damaged_bytes, ==, 0);
 }
 
 static void test_signed_nonsense(void)

@@ -1,4 +1,4 @@
-// The rows of phases, marks, compilations, deoptimisations and GC pauses.
+// The rows of phases, marks, and what a JVM's compilers and collector did.
 "use strict";
 
 const { formatDuration } = require("../format.js");
@@ -113,6 +113,33 @@ function pauseRow(lane) {
 }
 
 /**
+ * Steps of a level.
+ * @param {Lane} lane
+ * @param {number} least the lowest top of its scale
+ * @param {(top: number) => string} noteOf
+ * @returns {Row}
+ */
+function levelRow(lane, least, noteOf) {
+	const { markers, scale } = lane;
+	const most = markers.reduce((top, marker) => Math.max(top, marker[5]), 0);
+	/** @param {CanvasRenderingContext2D} context */
+	function draw(context) {
+		context.fillStyle = scale.paint("--compiler");
+		for (const [start, length, , , , level] of markers) {
+			const height = Math.ceil(scale.lift(level / Math.max(most, least)) * (HEIGHT - 2));
+			const left = Math.floor(scale.x(start));
+			context.fillRect(
+				left,
+				HEIGHT - height,
+				Math.ceil(scale.x(start + length)) - left,
+				height,
+			);
+		}
+	}
+	return { ...rowOf(lane, true, () => "--compiler"), note: noteOf(most), draw };
+}
+
+/**
  * Bars of how many start in each column.
  * @param {Lane} lane
  * @param {string[]} variables from the bottom
@@ -168,7 +195,11 @@ function markerRows(all, tiers, scale) {
 		});
 	};
 	return {
-		spans: [...rows("Phases", all.phases, spanRow, 2), ...rows("Marks", all.marks, spanRow)],
+		spans: [
+			...rows("Phases", all.phases, spanRow, 2),
+			...rows("Marks", all.marks, spanRow),
+			...rows("Warm-up", all.plateaus, (lane) => ({ ...spanRow(lane), note: "" })),
+		],
 		events: [
 			...rows("Compilations", all.compilations, (lane) =>
 				countRow(
@@ -180,6 +211,8 @@ function markerRows(all, tiers, scale) {
 			...rows("Deoptimisations", all.deoptimizations, (lane) =>
 				countRow(lane, ["--error"], () => 0),
 			),
+			...rows("Compile queues", all.queues, (lane) => levelRow(lane, 1, String), 2),
+			...rows("Code cache", all.cache, (lane) => levelRow(lane, 100, (top) => `${top}%`), 2),
 			...rows("GC pauses", all.pauses, pauseRow),
 		],
 	};

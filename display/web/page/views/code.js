@@ -200,7 +200,10 @@ class CodePane {
 	show(tree, listing, rows, isNew) {
 		const { table } = this;
 		const before = table.cursor;
-		const wanted = Number(this.page.state.own.row) - 1;
+		const { row, line } = this.page.state.own;
+		const wanted = row
+			? Number(row) - 1
+			: rows.findIndex((each) => line && each.isSubject && each.line === Number(line));
 
 		this.ranked = rankRows(rows);
 		const cursor = rows[wanted]

@@ -56,7 +56,7 @@ function focusOn(tree, func, own = {}) {
 	const { name } = tree.functions[func];
 	const all = functionsCalled(tree, name);
 	const nth = all.length > 1 ? String(all.indexOf(func) + 1) : "";
-	return { focus: name, own: { ...own, nth, row: "", camera: "" } };
+	return { focus: name, own: { line: "", ...own, nth, row: "", camera: "" } };
 }
 
 /**
@@ -64,10 +64,12 @@ function focusOn(tree, func, own = {}) {
  * @param {Tree} tree
  * @param {number} func
  * @param {string} [code] "asm", or source
+ * @param {number | null} [line] at which it opens, or else at its hottest
  */
-function openCode(page, tree, func, code = "") {
+function openCode(page, tree, func, code = "", line = null) {
 	page.tip(null);
-	if (func > 0) page.set({ ...focusOn(tree, func, { code }), view: "source" });
+	if (func > 0)
+		page.set({ ...focusOn(tree, func, { code, line: String(line ?? "") }), view: "source" });
 }
 
 /**

@@ -61,7 +61,7 @@ async function sumSlices(page, state, processes) {
 }
 
 /**
- * A file's verdict is that on all that it holds.
+ * A file's verdict and causes are those of all that it holds.
  * @param {Page} page @param {State} state
  */
 async function askWarmup(page, state) {
@@ -69,7 +69,7 @@ async function askWarmup(page, state) {
 	if (source.served)
 		return source.ask("warmup", { slice: formatSeconds(sliceWidth(state, about)) }, state);
 
-	const { basis, verdict, traps } = await source.ask("warmup");
+	const { basis, verdict, causes, traps } = await source.ask("warmup");
 	const threads = state.threads?.map((i) => about.threads[i]) ?? about.threads;
 	const processes = new Set(
 		threads.map(({ process }) => process).filter((process) => basis.jvms.includes(process)),
@@ -87,6 +87,7 @@ async function askWarmup(page, state) {
 	return {
 		rows: await sumSlices(page, state, processes),
 		verdict,
+		causes,
 		isOfAll: Boolean(state.time || state.threads),
 		late: late
 			.filter((row) => row.interpreter + row.c1)

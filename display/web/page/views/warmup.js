@@ -49,18 +49,23 @@ function timeColumn(key, title, length) {
 
 /**
  * Its package would leave no room for the rest.
- * @type {Column}
+ * @param {string} key @param {string} title
+ * @returns {Column}
  */
-const METHOD = {
-	...plainColumn("name", "Method", "minmax(0, 1fr)"),
-	fill: ({ name }) => [
-		element(
-			"span",
-			{ className: "name", title: name },
-			name.replace(/\b[a-z]\w*\.(?=[\w$]+[.,)[])/g, ""),
-		),
-	],
-};
+function methodColumn(key, title) {
+	return {
+		...plainColumn(key, title, "minmax(0, 1fr)"),
+		fill: (row) => [
+			element(
+				"span",
+				{ className: "name", title: row.text ?? row[key] ?? "" },
+				(row[key] ?? "").replace(/\b[a-z]\w*\.(?=[\w$]+[.,)[])/g, ""),
+			),
+		],
+	};
+}
+
+const METHOD = methodColumn("name", "Method");
 
 /** @param {any[]} late @param {boolean} log */
 function lateColumns(late, log) {
@@ -79,9 +84,25 @@ function lateColumns(late, log) {
 const TRAP_COLUMNS = [
 	timeColumn("invalidated", "At"),
 	plainColumn("tier", "Tier", "7ch", true),
-	plainColumn("trap", "Trap", "18ch"),
+	plainColumn("trap", "Trap", "14ch"),
 	METHOD,
+	{ ...methodColumn("site", "Trapped in"), width: "minmax(0, 0.7fr)" },
+	plainColumn("line", "Line", "7ch", true),
 ];
+
+const CAUSE_COLUMNS = [
+	timeColumn("cpu", "CPU"),
+	plainColumn("cause", "Cause", "17ch"),
+	METHOD,
+	plainColumn("line", "Line", "7ch", true),
+];
+
+/** What each list is, and what is said if it is empty. @type {Record<string, [string, string]>} */
+const MEANINGS = {
+	late: ["CPU time below the final tier", "None ran below its final tier"],
+	causes: ["Point at one for what to try", "Nothing held it back"],
+	traps: ["Compiled code that was given up", "There were none"],
+};
 
 /** @param {Page} page @param {any[]} slices */
 function legendOf({ about }, slices) {
@@ -115,6 +136,7 @@ const view = {
 			"",
 			[
 				["late", "Late methods"],
+				["causes", "Causes"],
 				["traps", "Deoptimisations"],
 			],
 			{ wsort: "" },
@@ -123,12 +145,15 @@ const view = {
 		/** @type {Table<any>} */
 		const table = new Table("Methods", {
 			sort: (wsort) => page.set({ own: { wsort } }),
-			open: ({ name }) =>
+			open: ({ name, site, line }) =>
 				openCode(
 					page,
 					shown,
-					shown.functions.findIndex((func) => func?.name === name),
+					shown.functions.findIndex((func) => func?.name === (site ?? name)),
+					"",
+					line,
 				),
+			decorate: ({ text }, line) => (line.title = text ?? ""),
 		});
 		root.append(
 			element(
@@ -167,21 +192,25 @@ const view = {
 							` ${rest.join(" ")}`,
 						),
 					),
+					...report.causes
+						.slice(0, 1)
+						.map((/** @type {any} */ { text }) =>
+							element("div", { className: "muted" }, `The costliest cause: ${text}`),
+						),
 				);
 				chart.replaceChildren(
 					drawWarmup(page, report.rows, steady, height.update() === "share"),
 				);
 
-				const isLate = list.update() === "late";
-				const [columns, rows] = isLate
-					? [lateColumns(report.late, log), report.late]
-					: [TRAP_COLUMNS, report.traps];
-				const none = isLate ? "None ran below its final tier" : "There were none";
-				meaning.textContent = !rows.length
-					? none
-					: isLate
-						? "CPU time below the final tier"
-						: "Compiled code that was given up";
+				const which = list.update();
+				/** @type {Record<string, Column[]>} */
+				const columnsOf = { causes: CAUSE_COLUMNS, traps: TRAP_COLUMNS };
+				const columns = columnsOf[which] ?? lateColumns(report.late, log);
+				const rows = report[which];
+				meaning.textContent =
+					which === "causes" && report.isOfAll
+						? "In the whole run"
+						: MEANINGS[which][rows.length ? 0 : 1];
 				table.show(columns, sortRows(rows, columns, own.wsort ?? ""), own.wsort);
 			},
 			key: keysOf(table),

@@ -1,0 +1,179 @@
+#include "display/analysis/warmup/inlining.h"
+
+#include "display/analysis/compilations.h"
+
+/* C2 inlines a virtual call for up to two classes of receiver. */
+#define MAX_INLINED_TARGETS 2
+
+/* One call instruction's time in one callee. */
+typedef struct {
+	uint32_t frame; /* of the caller */
+	uint32_t callee;
+	bool is_native;
+	int64_t cpu;
+} Call;
+
+typedef struct {
+	const MxProfile *profile;
+	const MxJitHistory *history;
+	GArray *calls;
+	MxInterner call_ids;
+	uint8_t *targets; /* by frame: how many callees it was seen with, or too many */
+} CallSearch;
+
+static bool is_c2(const MxRecorded *recorded, const MxFrame *frame)
+{
+	return frame->type == MX_FRAME_GENERATED && frame->scope &&
+	       mx_code(recorded, frame->owner)->type == MX_CODE_COMPILED &&
+	       mx_code(recorded, frame->owner)->tier >= MX_TIER_C2;
+}
+
+static void add_call(CallSearch *search, Call call)
+{
+	bool is_new;
+	uint32_t id = mx_intern(&search->call_ids, (MxPair){ call.frame, call.callee }, &is_new);
+
+	if (!is_new) {
+		g_array_index(search->calls, Call, id - 1).cpu += call.cpu;
+		return;
+	}
+	g_array_append_val(search->calls, call);
+	search->targets[call.frame] = MIN(call.callee ? search->targets[call.frame] + 1 : UINT8_MAX,
+					  MAX_INLINED_TARGETS + 1);
+}
+
+/* Each stack that ends in a Java frame has the time of those below it that it is running in. */
+static void find_calls(CallSearch *search, int64_t *times)
+{
+	const MxRecorded *recorded = search->profile->recorded;
+	const MxStackWork *works = search->history->work->stacks;
+
+	for (guint i = recorded->stacks->len; --i;) {
+		const MxStack *stack = mx_stack(recorded, i);
+		uint32_t caller = mx_stack(recorded, stack->parent)->frame;
+		bool is_java = works[i].frame == stack->frame;
+
+		if (!times[i] || !works[i].frame)
+			continue;
+		if (!is_java && (!works[i].is_dispatching || works[stack->parent].is_dispatching))
+			times[stack->parent] += times[i];
+		else if (is_c2(recorded, mx_frame(recorded, caller)))
+			add_call(search,
+				 (Call){ caller,
+					 is_java ? mx_frame_method(recorded,
+								   mx_frame(recorded, stack->frame))
+						 : 0,
+					 works[i].kind == MX_WORK_NATIVE, times[i] });
+	}
+}
+
+/* The size of the code that C2 had made for @method by @time, or 0. */
+static int64_t compiled_size(const MxJitHistory *history, uint32_t method, int64_t time)
+{
+	const GArray *codes = history->methods[method].codes;
+
+	for (uint32_t i = codes ? mx_times_count_until(codes, time) : 0; i--;) {
+		const MxCode *code =
+			mx_code(history->recorded, g_array_index(codes, MxMoment, i).item);
+
+		if (code->tier >= MX_TIER_C2 && !code->osr)
+			return code->invalidated == MX_NEVER || code->invalidated > time
+				       ? code->size
+				       : 0;
+	}
+	return 0;
+}
+
+/* In the order in which C2 asks. A call that was cold then has lower limits, which come last. */
+static const char *infer_reason(const CallSearch *search, const Call *call,
+				const MxProcess *process)
+{
+	const MxRecorded *recorded = search->profile->recorded;
+	const MxFrame *frame = mx_frame(recorded, call->frame);
+	int64_t size = (int64_t)MIN(mx_method(recorded, call->callee)->record.size, INT64_MAX);
+	int64_t compiled = compiled_size(search->history, call->callee,
+					 mx_code(recorded, frame->owner)->begun);
+	int64_t small_code = mx_process_option_number(process, "InlineSmallCode", 2500);
+	int depth = 0, recursions = 0;
+
+	for (uint32_t at = frame->scope; at; at = mx_scope(recorded, at)->parent, depth++)
+		recursions += mx_scope(recorded, at)->method == call->callee;
+	if (search->targets[call->frame] > MAX_INLINED_TARGETS)
+		return "virtual call";
+	if (call->is_native)
+		return "native method";
+	if (!size)
+		return NULL;
+	if (size > mx_process_option_number(process, "FreqInlineSize", 325))
+		return "hot method too big";
+	if (compiled > small_code)
+		return "already compiled into a big method";
+	if (!mx_process_option_number(process, "Inline", true))
+		return "inlining is off";
+	if (depth > mx_process_option_number(process, "MaxInlineLevel", 15))
+		return "inlining too deep";
+	if (recursions > 1)
+		return "recursive inlining is too deep";
+	if (compiled > small_code / 4)
+		return "already compiled into a medium method";
+	return size > mx_process_option_number(process, "MaxInlineSize", 35)
+		       ? "too big"
+		       : "low call site frequency";
+}
+
+static int compare_costs(const void *a, const void *b)
+{
+	int64_t first = ((const MxKeptCall *)a)->cpu, second = ((const MxKeptCall *)b)->cpu;
+
+	return (first < second) - (first > second);
+}
+
+/* A call is in each compilation that its method is inlined in, and may be kept for other reasons.
+ */
+static GArray *merge_calls(const CallSearch *search)
+{
+	const MxRecorded *recorded = search->profile->recorded;
+	GArray *kept = g_array_new(FALSE, FALSE, sizeof(MxKeptCall));
+	MxInterner ids = { 0 }, reasons = { 0 };
+
+	for (guint i = 0; i < search->calls->len; i++) {
+		const Call *call = &g_array_index(search->calls, Call, i);
+		const MxFrame *frame = mx_frame(recorded, call->frame);
+		const MxScope *scope = mx_scope(recorded, frame->scope);
+		const MxProcess *process =
+			search->profile->processes->pdata[mx_code(recorded, frame->owner)->process];
+		MxKeptCall row = {
+			process,      scope->method, scope->line,
+			call->callee, call->cpu,     infer_reason(search, call, process)
+		};
+		bool is_new;
+		uint64_t why = mx_intern(&reasons, (MxPair){ (uintptr_t)row.reason, 0 }, &is_new);
+		uint32_t id = mx_intern(
+			&ids,
+			(MxPair){ (uint64_t)row.caller << 32 | row.line, why << 32 | row.callee },
+			&is_new);
+
+		if (is_new)
+			g_array_append_val(kept, row);
+		else
+			g_array_index(kept, MxKeptCall, id - 1).cpu += row.cpu;
+	}
+	mx_interner_forget(&ids);
+	mx_interner_forget(&reasons);
+	g_array_sort(kept, compare_costs);
+	return kept;
+}
+
+GArray *mx_kept_calls(MxAnalysis *analysis, const MxJitHistory *history, GError **error)
+{
+	g_autofree int64_t *times = mx_query_cpu_by_stack(analysis, error);
+	g_autofree uint8_t *targets = g_new0(uint8_t, history->recorded->frames->len);
+	g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Call));
+	CallSearch search = { analysis->profile, history, calls, .targets = targets };
+
+	if (!times)
+		return NULL;
+	find_calls(&search, times);
+	mx_interner_forget(&search.call_ids);
+	return merge_calls(&search);
+}

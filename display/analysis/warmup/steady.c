@@ -1,0 +1,222 @@
+#include "display/analysis/warmup/steady.h"
+
+#include <math.h>
+
+#include "display/analysis/warmup/late.h"
+#include "display/query/scan.h"
+
+#define MAX_BINS 4096
+/* Of the steady state: the part below the top tier that is much, and the same for a trap's. */
+#define STUCK_PART 4
+#define SLOWDOWN_PART 10
+#define MINOR_JVM_PART 10
+
+const char *const mx_verdict_class_names[] = {
+	[MX_FLAT] = "flat",   [MX_WARMUP] = "warmup",     [MX_SLOWDOWN] = "slowdown",
+	[MX_STUCK] = "stuck", [MX_UNSTEADY] = "unsteady",
+};
+
+typedef struct {
+	int64_t first, last; /* of its selected samples */
+	size_t samples;
+	MxCourse course;
+	MxVerdict verdict;
+} Jvm;
+
+typedef struct VerdictSearch VerdictSearch;
+typedef void (*Pass)(const VerdictSearch *search, Jvm *jvm, const MxThread *thread,
+		     const MxSample *sample);
+
+struct VerdictSearch {
+	const MxJitHistory *history;
+	Jvm *jvms; /* by process */
+	unsigned cpu_event;
+	Pass pass;
+};
+
+static void visit(const MxThread *thread, const MxSample *samples, size_t count, void *context,
+		  G_GNUC_UNUSED GError **failure)
+{
+	const VerdictSearch *search = context;
+
+	for (const MxSample *sample = samples; thread->process->is_jvm && sample < samples + count;
+	     sample++)
+		if (sample->event == search->cpu_event &&
+		    mx_work_of(search->history->work, thread, sample) != MX_WORK_UNSAMPLED)
+			search->pass(search, &search->jvms[thread->process->index], thread, sample);
+}
+
+static bool run_pass(MxAnalysis *analysis, VerdictSearch *search, Pass pass, GError **error)
+{
+	g_auto(MxScan) scan = { .expects_more = true };
+
+	search->pass = pass;
+	return mx_scan_prepare(&scan, analysis, analysis->selection, error) &&
+	       mx_scan_run(&scan, visit, search, error);
+}
+
+static void measure(const VerdictSearch *search, Jvm *jvm, const MxThread *thread,
+		    const MxSample *sample)
+{
+	jvm->first = jvm->samples++ ? MIN(jvm->first, sample->time) : sample->time;
+	jvm->last = MAX(jvm->last, sample->time);
+	jvm->verdict.total += sample->weight;
+	if (mx_work_of(search->history->work, thread, sample) == MX_WORK_COMPILER)
+		jvm->verdict.compiling += sample->weight;
+	else if (mx_late_method_of(search->history, sample))
+		jvm->verdict.below_final += sample->weight;
+}
+
+/* Bins widen with time, so that a long run still shows its first seconds. */
+static size_t index_at(const Jvm *jvm, int64_t time)
+{
+	double part = (double)(time - jvm->first) / ((double)(jvm->last - jvm->first) + 1);
+
+	return MIN((size_t)(sqrt(part) * (double)jvm->course.count), jvm->course.count - 1);
+}
+
+static void add_times(const VerdictSearch *search, Jvm *jvm, const MxThread *thread,
+		      const MxSample *sample)
+{
+	MxCourseBin *bin = &jvm->course.bins[index_at(jvm, sample->time)];
+	MxStanding standing = mx_standing_of(search->history, sample);
+
+	if (mx_work_of(search->history->work, thread, sample) == MX_WORK_COMPILER)
+		bin->times.compiling += sample->weight;
+	if (standing.state == MX_NOT_JAVA)
+		return;
+	bin->first = bin->times.java ? MIN(bin->first, sample->time) : sample->time;
+	bin->last = MAX(bin->last, sample->time);
+	bin->times.java += sample->weight;
+	bin->times.rising += standing.state == MX_RISING ? sample->weight : 0;
+	bin->times.staying += standing.state == MX_STAYING ? sample->weight : 0;
+	bin->times.regressed += standing.state != MX_RISING && standing.site ? sample->weight : 0;
+}
+
+static void add_unready(const VerdictSearch *search, Jvm *jvm, G_GNUC_UNUSED const MxThread *thread,
+			const MxSample *sample)
+{
+	MxStanding standing = mx_standing_of(search->history, sample);
+	MxCourse *course = &jvm->course;
+	/* mx learns of new code a moment after it has begun to run. */
+	int64_t time =
+		standing.state == MX_RISING ? sample->time : MIN(standing.ready, sample->time);
+
+	if (standing.state == MX_NOT_JAVA || time < jvm->first)
+		return;
+
+	size_t index = index_at(jvm, time);
+	MxCourseBin *bin = &course->bins[index];
+
+	course->unready[course->bins[index_at(jvm, sample->time)].slab * course->count + index] +=
+		sample->weight;
+	bin->first_change = bin->first_change == MX_NEVER ? time : MIN(bin->first_change, time);
+	bin->last_change = MAX(bin->last_change, time);
+}
+
+static void add_before(G_GNUC_UNUSED const VerdictSearch *search, Jvm *jvm,
+		       G_GNUC_UNUSED const MxThread *thread, const MxSample *sample)
+{
+	const MxPlateau *steady = &jvm->verdict.steady;
+
+	if (steady->start == MX_NEVER || sample->time < steady->start)
+		jvm->verdict.before += sample->weight;
+}
+
+static void start_course(Jvm *jvm)
+{
+	MxCourse *course = &jvm->course;
+
+	course->count = MIN(2 * jvm->samples, MAX_BINS);
+	course->bins = g_new(MxCourseBin, course->count);
+	course->unready = g_new0(int64_t, course->count * MX_SLABS);
+	for (size_t i = 0; i < course->count; i++)
+		course->bins[i] =
+			(MxCourseBin){ .first_change = MX_NEVER, .last_change = MX_NEVER };
+}
+
+static MxVerdictClass classify(const MxVerdict *verdict)
+{
+	const MxJavaTimes *times = &verdict->steady.times;
+
+	if (verdict->steady.start == MX_NEVER)
+		return MX_UNSTEADY;
+	if (verdict->earlier.start != MX_NEVER && times->regressed >= times->java / SLOWDOWN_PART)
+		return MX_SLOWDOWN;
+	if (times->staying >= times->java / STUCK_PART)
+		return MX_STUCK;
+	return verdict->steady.is_from_start ? MX_FLAT : MX_WARMUP;
+}
+
+static void judge(Jvm *jvm)
+{
+	MxVerdict *verdict = &jvm->verdict;
+
+	verdict->steady = mx_course_plateau(&jvm->course, jvm->course.count);
+	verdict->earlier = mx_course_plateau(&jvm->course, verdict->steady.first_bin);
+	verdict->class = classify(verdict);
+}
+
+static bool follow_courses(MxAnalysis *analysis, VerdictSearch *search, GError **error)
+{
+	Jvm *first = search->jvms, *end = first + analysis->profile->processes->len;
+
+	if (!run_pass(analysis, search, measure, error))
+		return false;
+	for (Jvm *jvm = first; jvm < end; jvm++)
+		start_course(jvm);
+	if (!run_pass(analysis, search, add_times, error))
+		return false;
+	for (Jvm *jvm = first; jvm < end; jvm++)
+		mx_course_cut_slabs(&jvm->course);
+	if (!run_pass(analysis, search, add_unready, error))
+		return false;
+	for (Jvm *jvm = first; jvm < end; jvm++)
+		judge(jvm);
+	return run_pass(analysis, search, add_before, error);
+}
+
+GArray *mx_verdicts_find(MxAnalysis *analysis, const MxJitHistory *history, GError **error)
+{
+	const MxProfile *profile = analysis->profile;
+	g_autofree Jvm *jvms = g_new0(Jvm, profile->processes->len);
+	g_autoptr(GArray) verdicts = g_array_new(FALSE, FALSE, sizeof(MxVerdict));
+	bool found = follow_courses(
+		analysis, &(VerdictSearch){ history, jvms, mx_profile_cpu_event(profile), NULL },
+		error);
+
+	for (guint i = 0; i < profile->recorded->codes->len; i++)
+		if (mx_code(profile->recorded, i)->type == MX_CODE_COMPILED)
+			jvms[mx_code(profile->recorded, i)->process].verdict.compiled = true;
+	for (guint i = 0; i < profile->processes->len; i++) {
+		jvms[i].verdict.process = profile->processes->pdata[i];
+		if (jvms[i].verdict.total)
+			g_array_append_val(verdicts, jvms[i].verdict);
+		g_free(jvms[i].course.bins);
+		g_free(jvms[i].course.unready);
+	}
+	return found ? g_steal_pointer(&verdicts) : NULL;
+}
+
+int64_t mx_verdicts_steady(const GArray *verdicts, const MxExperiment *experiment)
+{
+	int64_t busiest = 0, latest = MX_NEVER;
+
+	for (guint i = 0; i < verdicts->len; i++) {
+		const MxVerdict *each = &g_array_index(verdicts, MxVerdict, i);
+
+		if (!experiment || each->process->experiment == experiment)
+			busiest = MAX(busiest, each->total);
+	}
+	for (guint i = 0; i < verdicts->len; i++) {
+		const MxVerdict *each = &g_array_index(verdicts, MxVerdict, i);
+
+		if ((experiment && each->process->experiment != experiment) ||
+		    each->total < busiest / MINOR_JVM_PART)
+			continue;
+		if (each->class == MX_UNSTEADY)
+			return MX_NEVER;
+		latest = MAX(latest, each->steady.start);
+	}
+	return latest;
+}
