@@ -142,10 +142,10 @@ static void tell_huge(const Telling *self)
 static void tell_not_compilable(const Telling *self)
 {
 	const MxProcess *process = self->cause->process;
-	int tier = self->history->methods[self->cause->method].final_tier;
+	bool is_compiled = self->history->methods[self->cause->method].final_tier;
 
 	SAY(self, "%s is hot, and yet %s.", self->place,
-	    tier ? "only C1 has compiled it" : "it stays in the interpreter");
+	    is_compiled ? "only C1 has compiled it" : "it stays in the interpreter");
 	if (mx_process_option(process, "CompileCommand") ||
 	    mx_process_option(process, "CompileOnly"))
 		SAY(self,

@@ -99,9 +99,15 @@ static size_t find_start(const MxCourse *course, size_t end)
 	return start;
 }
 
-/* The bin in which the code after @end began to warm up, or else @end's. */
+/*
+ * The bin in which the code after @end began to warm up, or else @end's. A plateau tolerates less
+ * than two slabs of that, so what was ready before them is only code that it hardly used.
+ */
 static size_t find_onset(const MxCourse *course, size_t start, size_t end)
 {
+	while (course->bins[start].slab + 2 < course->bins[end - 1].slab)
+		start++;
+
 	int64_t all = 0, passed = 0, excess = 0, least = 0;
 	size_t onset = start, trough = start;
 

@@ -85,8 +85,9 @@ GArray *mx_safepoints_select(MxAnalysis *analysis, GError **error)
 		return NULL;
 	list_all(profile, &search);
 
-	g_autofree int64_t *leads = search.leads = g_new0(int64_t, all->len);
+	g_autofree int64_t *leads = g_new0(int64_t, all->len);
 
+	search.leads = leads;
 	for (guint i = 0; i < all->len; i++) {
 		const MxSafepoint *each = &g_array_index(all, MxSafepoint, i);
 

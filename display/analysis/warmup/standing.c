@@ -276,7 +276,7 @@ MxStanding mx_standing_of(const MxJitHistory *history, const MxSample *sample)
 	MxStanding standing = { .method = mx_frame_method(recorded, frame), .ready = MX_NEVER };
 
 	if (!standing.method || work->kind > MX_WORK_C2)
-		return (MxStanding){ MX_NOT_JAVA };
+		return (MxStanding){ .state = MX_NOT_JAVA };
 
 	const MxCode *code = mx_code(recorded, frame->owner);
 

@@ -27,7 +27,7 @@ has_own_time() {
 # has_no_time NAME: as absent, for a name that is in no source file.
 has_no_time() {
 	folded jit.er >stacks
-	has_no_stack stacks "$1"
+	has_no_stack stacks "(^|;)$1[; ]"
 }
 
 has_no_names() {

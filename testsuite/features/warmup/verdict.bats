@@ -80,6 +80,18 @@ warming() {
 	contains "$(mx display -warmup a.er)" 'It had been steady before, from 0.100 s until other code came at 1.100 s.'
 }
 
+@test "code that a plateau hardly uses does not end it, though later work uses it much" {
+	jvm <<-END
+		$(warming)
+		compile 2 4 140 150 A.shared
+		compile 3 4 1100 1110 A.later
+		$(run_of 1100 1110 interpreted@A.later)
+		$(run_of 1110 1600 code3@A.later)
+		$(run_of 1600 2000 code2@A.shared)
+	END
+	judges '["warmup",1.11,null,0.1,1.1]'
+}
+
 @test "a run that ends while the JIT has a backlog is unsteady" {
 	jvm <<-END
 		compile 1 3 10 20 A.one

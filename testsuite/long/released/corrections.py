@@ -4,11 +4,17 @@ import re
 CORRECTED_KEYS = {
     ("summary", "quality"): ("margin", "text", "unsampled_remedy"),
     ("statistics", "rows"): ("peak_resident_kib",),
+    ("warmup", "verdict"): ("steady", "relapse", "cpu_until_steady", "text", "class", "earlier", "lost",
+                            "below_top_cpu"),
+    ("gcevents", "rows"): ("reach",),
+    **{(report, section): ("action", "bci", "line", "site") for report, section in (
+        ("compilations", "rows"), ("deoptimizations", "rows"), ("tiers", "rows"), ("tiers", "inlined"))},
 }
 NOW_SORTED = ("compilations", "deoptimizations", "tiers", "gcevents", "phases", "marks")
 
 
 def leave_out(document, words):
+    document.pop("causes", None)
     for (report, section), keys in CORRECTED_KEYS.items():
         for row in document[section] if document["report"] == report else ():
             for key in keys:

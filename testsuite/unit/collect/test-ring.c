@@ -35,9 +35,13 @@ static void write_sample(MxRing *kernel, uint64_t number)
 	for (size_t i = 0; i < sample.used; i++)
 		sample.stack[i] = (uint8_t)(number + i);
 	g_assert_cmpuint(control->data_head - control->data_tail + sizeof(sample), <=, RING_BYTES);
-	for (size_t i = 0; i < sizeof(sample); i++)
-		((uint8_t *)kernel->data)[control->data_head++ % RING_BYTES] =
-			((uint8_t *)&sample)[i];
+
+	size_t start = control->data_head % RING_BYTES,
+	       first = MIN(sizeof(sample), RING_BYTES - start);
+
+	memcpy((uint8_t *)kernel->data + start, &sample, first);
+	memcpy((uint8_t *)kernel->data, (uint8_t *)&sample + first, sizeof(sample) - first);
+	control->data_head += sizeof(sample);
 }
 
 static void read_sample(MxRing *ring, uint64_t number)

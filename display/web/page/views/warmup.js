@@ -97,7 +97,10 @@ const CAUSE_COLUMNS = [
 	plainColumn("line", "Line", "7ch", true),
 ];
 
-/** What each list is, and what is said if it is empty. @type {Record<string, [string, string]>} */
+/**
+ * What each list is, and what is said if it is empty.
+ * @type {Record<string, [string, string]>}
+ */
 const MEANINGS = {
 	late: ["CPU time below the final tier", "None ran below its final tier"],
 	causes: ["Point at one for what to try", "Nothing held it back"],
