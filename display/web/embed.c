@@ -26,6 +26,18 @@ static json_t *pack_json(const json_t *value)
 	return packed;
 }
 
+/* Another mode with the same answers, or else @mode. Only a runtime sets `user` and `expert` apart.
+ */
+static MxViewMode like_mode(const MxProfile *profile, MxViewMode mode)
+{
+	for (guint i = 0; i < profile->catalog->objects->len; i++)
+		if (mx_object(profile->catalog, i)->runtime != MX_RUNTIME_NONE)
+			return mode;
+	if (profile->recorded->codes->len > 1 || mode == MX_VIEW_MACHINE)
+		return mode;
+	return mode == MX_VIEW_USER ? MX_VIEW_EXPERT : MX_VIEW_USER;
+}
+
 /*
  * Adds the answer to @name for so many @views, from the one that the page starts in; or with 0 the
  * one answer that serves all. Without @error, a failure goes in the answer's place.
@@ -35,9 +47,21 @@ static bool embed(Embedded *self, const char *name, int views, GError **error)
 	MxWeb *web = self->web;
 
 	for (int i = 0; i < MAX(views, 1); i++) {
-		const char *mode = mx_view_mode_names[(web->mode + i) % MX_VIEW_MODES];
+		MxViewMode own = (web->mode + i) % MX_VIEW_MODES;
+		const char *mode = mx_view_mode_names[own];
 		const char *mine = web->only_mine == (i < MX_VIEW_MODES) ? "1" : "0";
 		g_autofree char *key = g_strjoin(" ", name, views ? mode : NULL, mine, NULL);
+		g_autofree char *like =
+			g_strjoin(" ", name,
+				  mx_view_mode_names[like_mode(mx_web_analysis(web)->profile, own)],
+				  mine, NULL);
+		json_t *known = json_object_get(self->indexes, like);
+
+		if (known) {
+			json_object_set(self->indexes, key, known);
+			continue;
+		}
+
 		g_autoptr(GHashTable) parameters = g_hash_table_new(g_str_hash, g_str_equal);
 		g_autoptr(GError) failure = NULL;
 		long fault = -1;
