@@ -159,6 +159,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/hotspot/fields.def \
 	collect/walk/hotspot/flags.c collect/walk/hotspot/flags.h \
 	collect/walk/hotspot/frames.c collect/walk/hotspot/frames.h \
+	collect/walk/hotspot/freeing.c collect/walk/hotspot/freeing.h \
 	collect/walk/hotspot/hotspot.c \
 	collect/walk/hotspot/interpreter.c \
 	collect/walk/hotspot/invalidations.c collect/walk/hotspot/invalidations.h \

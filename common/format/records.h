@@ -147,7 +147,8 @@ typedef struct {
 /** One of the JVM's -XX flags that bear on compiling, by default or as it was given. */
 typedef struct {
 	const char *name;
-	const char *value; /* a number, 0 or 1 for a switch, or text */
+	const char *value; /* a number, a word, or a file's name; 1 for a switch that is on, or a
+			      list */
 } MxOptionRecord;
 
 /** No flag of the JVM: whether the archive of classes that it was given, or its own, is in use. */

@@ -277,9 +277,10 @@ static bool count_deoptimizations(MxAnalysis *analysis, G_GNUC_UNUSED const char
 				  void *values, GError **error)
 {
 	g_autoptr(GArray) moments = mx_deoptimizations_select(analysis, error);
+	g_autoptr(GArray) stacks = moments ? mx_query_cpu_of_stacks(analysis, error) : NULL;
 
 	g_array_append_vals(values, &(double){ moments ? moments->len : 0 }, 1);
-	return moments;
+	return stacks && (stacks->len || mx_fail(error, MX_ERROR_USAGE, "no samples are selected"));
 }
 
 static bool check_warmup(ClaimCheck *check, GError **error)

@@ -8,12 +8,14 @@ static void add_totals(MxTable *table, const GArray *safepoints)
 {
 	const MxSafepoint *slowest = NULL;
 	double reach = 0, work = 0;
+	unsigned unknown = 0;
 
 	for (guint i = 0; i < safepoints->len; i++) {
 		const MxSafepoint *each = &g_array_index(safepoints, MxSafepoint, i);
 
 		reach += mx_seconds((int64_t)each->pause->reach);
 		work += mx_seconds((int64_t)(each->pause->duration - each->pause->reach));
+		unknown += !each->pause->reach;
 		if (each->pause->reach > (slowest ? slowest->pause->reach : 0))
 			slowest = each;
 	}
@@ -24,6 +26,11 @@ static void add_totals(MxTable *table, const GArray *safepoints)
 				      "took %.3f s, from %.3f s.",
 				      reach, work, mx_seconds((int64_t)slowest->pause->reach),
 				      mx_seconds(slowest->time));
+	if (unknown)
+		mx_table_add_preamble(
+			table,
+			"For %u the time to reach it is not known, and is part of the duration.",
+			unknown);
 }
 
 static MxTable *report_safepoints(MxCall *call, GError **error)

@@ -17,6 +17,10 @@ static char *state_outcome(const MxVerdict *verdict)
 {
 	if (!verdict->compiled && !verdict->compiling)
 		return g_strdup("No method was compiled, so there was no warm-up.");
+	if (verdict->java < MX_LEAST_PLATEAU)
+		return g_strdup_printf("Only %.3f s went to the program's code, too little to show "
+				       "a steady state.",
+				       mx_seconds(verdict->java));
 	if (verdict->class == MX_UNSTEADY)
 		return g_strdup_printf("No steady state was reached in %.3f s of CPU time.",
 				       mx_seconds(verdict->total));
@@ -37,9 +41,10 @@ static void add_remarks(GPtrArray *lines, const MxVerdict *verdict)
 			 mx_seconds(steady->end));
 	if (verdict->class == MX_SLOWDOWN)
 		ADD_LINE(lines,
-			 "That is a slowdown: the code was faster from %.3f s, until it was "
-			 "deoptimised at %.3f s.",
-			 mx_seconds(earlier->start), mx_seconds(earlier->end));
+			 "It was steady from %.3f s until a slowdown at %.3f s: %.0f%% of its time "
+			 "since is a trap's effect.",
+			 mx_seconds(earlier->start), mx_seconds(earlier->end),
+			 100 * (double)steady->times.regressed / (double)steady->times.java);
 	else if (earlier->start != MX_NEVER)
 		ADD_LINE(lines,
 			 "It had been steady before, from %.3f s until other code came at %.3f s.",

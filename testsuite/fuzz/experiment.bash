@@ -45,12 +45,19 @@ cat <<-END
 	raw loadmap map 0 4096 4096 1 0
 	raw loadmap unmap 10 4096 4096
 	process 200 java
+	method A.hot 400
 	compile 1 3 95 100 A.hot
 	compile 2 4 150 200 A.main osr
-	raw jitmap invalidation 900000000 1000002 1 unstable_if
+	trap 2 900 class_check maybe_recompile A.hot 9
+	compile 3 4 950 960 A.main
+	raw jitmap option TieredStopAtLevel 4
+	raw jitmap option archive_used 0
+	raw events jit 100000000 1 2 4096 8192 0
+	raw events jit 200000000 0 0 8192 8192 1
+	raw events safepoint 1050000000 200000000 ThreadDump 100000000
 	raw jitmap code_end 950000000 1000001
 	raw jitmap code_copy 1000001 0
-	raw events gc_pause 700000000 5000000 Full
+	raw events gc_pause 700000000 5000000 Full 1000
 	raw jitmap code 100000000 77 4 65536 256 JS:~run 0 0 0 0 0 0
 	raw jitmap code 300000000 78 5 65600 256 other 0 0 0 0 0 0
 	raw jitmap method 90 2 '' Base.sort 12 /src/busy.py
@@ -59,6 +66,9 @@ cat <<-END
 	thread 200 0 main main
 	$(seq -f 'sample %g 10 0 libjvm.so@JavaMain stub@call_stub interpreted@A.main:3 code1@A.hot:9' 0 30 300)
 	$(seq -f 'sample %g 10 1 frozen code2@A.main+A.hot wrapper@A.read' 1000 100 2500)
+	$(seq -f 'sample %g 50 1 code3@A.main+A.hot:9 stub@vtable' 1050 200 2500)
+	sample 1060 10 1 code3@A.main:4 code1@A.hot
+	sample 890 5 1 code2@A.main+A.hot:9 stub@trap libjvm.so@Deoptimization::uncommon_trap
 	thread 201 0 'C2 CompilerThread0'
 	subject A.main
 	sample 160 30 0 libjvm.so@CompileBroker::compiler_thread_loop libjvm.so@C2Compiler::compile_method

@@ -32,8 +32,9 @@ typedef struct {
 
 	bool sampled;
 	uint64_t checked_round;
-	int64_t used_at; /* by a sample; 0 if by none */
-	GArray *sites;   /* the addresses in it that the code cache remembers */
+	int64_t valid_from; /* an earlier sample may be of other code that was in its place */
+	int64_t used_at;    /* by a sample; 0 if by none */
+	GArray *sites;      /* the addresses in it that the code cache remembers */
 } MxBlob;
 
 /** What a heap block holds, as far as one quick read tells. */

@@ -1,5 +1,6 @@
 #include "collect/walk/hotspot/codecache.h"
 
+#include "collect/walk/hotspot/freeing.h"
 #include "collect/walk/hotspot/methods.h"
 #include "collect/walk/hotspot/stubs.h"
 #include "collect/walk/target/code.h"
@@ -131,29 +132,31 @@ MxScopePlace mx_blob_call_place(MxVm *vm, MxBlob *blob, uint64_t pc)
 
 /*
  * The scope, with its inlining, of the instruction that ends at @pc or of the next described. A
- * prologue has that of its method's entry. 0 if @blob is no compilation.
+ * prologue has that of its method's entry. 0 if @blob is no compilation. False if a method can't be
+ * told.
  */
-static uint32_t blob_scope(MxVm *vm, MxBlob *blob, uint64_t pc)
+static bool find_scope(MxVm *vm, MxBlob *blob, uint64_t pc, uint32_t *scope)
 {
+	const MxRound *round = vm->target->round;
 	MxScopePlace places[MX_MAX_INLINE_DEPTH];
 	/* The next description after a prologue is of whatever was inlined first. */
 	size_t depth = pc >= blob->frame_complete ? find_places(vm, blob, pc, places) : 0;
-	uint32_t scope = 0;
+	/* Code can outlast its classes. Unless it may have, its methods are those there now. */
+	bool is_present =
+		blob->checked_round == round->number && round->time >= vm->freeing.classes_at;
 
 	if (!depth && blob->is_method && !blob->is_wrapper)
 		places[depth++] = (MxScopePlace){ blob->method, -1 };
-	while (depth--) {
-		/* Code that has just been seen in place has the methods that are there now. */
-		if (blob->checked_round == vm->target->round->number)
-			mx_vm_method(vm, places[depth].method);
-
-		const MxJavaMethod *method = mx_vm_running_method(vm, places[depth].method);
+	for (*scope = 0; depth--;) {
+		const MxJavaMethod *method =
+			is_present ? mx_vm_method(vm, places[depth].method)
+				   : mx_vm_running_method(vm, places[depth].method);
 
 		if (!method)
-			break;
-		scope = mx_vm_scope(vm, scope, method, places[depth].bci);
+			return false;
+		*scope = mx_vm_scope(vm, *scope, method, places[depth].bci);
 	}
-	return scope;
+	return true;
 }
 
 static int compare_addresses(const void *left, const void *right, G_GNUC_UNUSED void *context)
@@ -287,6 +290,10 @@ static MxBlob *learn_blob(MxVm *vm, uint64_t pc)
 		}
 		forget(vm, old);
 	}
+	if (blob->is_method) {
+		mx_freeing_update(vm);
+		blob->valid_from = vm->freeing.code_at;
+	}
 	g_tree_insert(cache->blobs, GSIZE_TO_POINTER(blob->end), blob);
 	return blob;
 }
@@ -300,6 +307,9 @@ static bool keeps(MxVm *vm, MxBlob *blob)
 		forget(vm, blob);
 		return false;
 	}
+	if (vm->structs.memory->gone && blob->is_method &&
+	    MAX(blob->used_at, blob->valid_from) < vm->freeing.code_at)
+		blob->valid_from = INT64_MAX;
 	blob->checked_round = round;
 	return true;
 }
@@ -341,25 +351,32 @@ static MxCodeSite *use_site(MxVm *vm, MxCodeSite *site)
 	return site;
 }
 
+static bool may_be_another(const MxVm *vm, const MxBlob *blob)
+{
+	return vm->target->round->time < blob->valid_from;
+}
+
 MxCodeSite *mx_code_cache_find(MxVm *vm, uint64_t pc)
 {
 	MxCodeCache *cache = vm->code_cache;
 	MxCodeSite *site = g_hash_table_lookup(cache->sites, GSIZE_TO_POINTER(pc));
 
+	if (site && may_be_another(vm, site->blob))
+		return NULL;
 	if (vm->target->is_read_only && site &&
 	    (is_trusted(vm, site->blob) || site->blob->checked_round == vm->target->round->number))
 		return site;
 	if (mx_target_gives_up(vm->target))
 		return NULL;
 	if (site && (is_trusted(vm, site->blob) || keeps(vm, site->blob)))
-		return use_site(vm, site);
+		return may_be_another(vm, site->blob) ? NULL : use_site(vm, site);
 
 	/* One that the sample was in may have been replaced since, if mx is late. */
 	MxBlob *blob = known_blob(cache, (MxCodeSpan){ pc, pc + 1 });
 
 	if (!blob || !is_trusted(vm, blob))
 		blob = mx_code_cache_blob(vm, pc);
-	if (!blob || pc < blob->code.start || pc > blob->code.end)
+	if (!blob || may_be_another(vm, blob) || pc < blob->code.start || pc > blob->code.end)
 		return NULL;
 	site = g_new0(MxCodeSite, 1);
 	site->blob = blob;
@@ -394,14 +411,17 @@ static void describe_site(MxVm *vm, MxCodeSite *site, uint64_t pc)
 		mx_jitmap_copy_code(vm->target->jitmap, site->code_id, vm->structs.memory,
 				    blob->code.start, blob->code.end - blob->code.start);
 	blob->sampled = true;
-	site->scope = blob_scope(vm, blob, pc);
+	if (!find_scope(vm, blob, pc, &site->scope))
+		site->code_id = 0;
 }
 
-void mx_site_add_frame(MxVm *vm, MxCodeSite *site, MxWalk *walk)
+bool mx_site_add_frame(MxVm *vm, MxCodeSite *site, MxWalk *walk)
 {
 	if ((!site->code_id || !mx_jitmap_knows_scope(vm->target->jitmap, site->scope)) &&
 	    !mx_target_gives_up(vm->target))
 		describe_site(vm, site, mx_walk_pc(walk));
-	mx_frames_add(walk->frames, MX_FRAME_GENERATED, site->code_id, site->scope,
-		      mx_walk_address(walk) - site->code_start);
+	if (site->code_id)
+		mx_frames_add(walk->frames, MX_FRAME_GENERATED, site->code_id, site->scope,
+			      mx_walk_address(walk) - site->code_start);
+	return site->code_id;
 }

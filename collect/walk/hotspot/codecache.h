@@ -56,5 +56,5 @@ MxScopePlace mx_blob_call_place(MxVm *vm, MxBlob *blob, uint64_t pc);
 /** Whether a call can return to @pc, which is at @site. */
 bool mx_site_is_return(MxVm *vm, MxCodeSite *site, uint64_t pc);
 
-/** Adds the frame that @walk is at, which is at @site. */
-void mx_site_add_frame(MxVm *vm, MxCodeSite *site, MxWalk *walk);
+/** Adds the frame that @walk is at, which is at @site; unless its methods are gone. */
+bool mx_site_add_frame(MxVm *vm, MxCodeSite *site, MxWalk *walk);

@@ -16,7 +16,10 @@ static const struct {
 	enum {
 		SWITCH,
 		NUMBER,
-		TEXT
+		TEXT,
+		/* The JVM's arguments are not always passed on with an experiment, so of these: */
+		GIVEN,  /* only that it is set */
+		ARCHIVE /* only the file's name */
 	} type;
 } recorded[] = {
 	{ "UseCompiler", SWITCH },
@@ -33,10 +36,10 @@ static const struct {
 	{ "InlineSmallCode", NUMBER },
 	{ "MaxInlineLevel", NUMBER },
 	{ "CompilationMode", TEXT },
-	{ "CompileCommand", TEXT },
-	{ "CompileOnly", TEXT },
-	{ "SharedArchiveFile", TEXT },
-	{ "AOTCache", TEXT },
+	{ "CompileCommand", GIVEN },
+	{ "CompileOnly", GIVEN },
+	{ "SharedArchiveFile", ARCHIVE },
+	{ "AOTCache", ARCHIVE },
 };
 
 /* The addresses of the flags' entries, by their names. */
@@ -100,7 +103,7 @@ static bool read_value(const MxVm *vm, size_t index, char *text)
 		entry ? mx_memory_word(memory, mx_vm_read(&vm->structs, MX_VM_FLAG_ADDRESS, entry))
 		      : 0;
 
-	if (recorded[index].type == TEXT)
+	if (recorded[index].type >= TEXT)
 		mx_memory_string(memory, word, text, MAX_TEXT_BYTES);
 	else
 		g_snprintf(text, MAX_TEXT_BYTES, "%d",
@@ -115,8 +118,8 @@ static void record_archive(MxVm *vm, const char *given)
 	g_autofree char *maps = mx_proc_read(pid, "maps", NULL);
 	/* Of a base archive and one on top of it, the second is the program's. */
 	const char *last = given ? strrchr(given, ':') : NULL, *wanted = last ? last + 1 : given;
-	g_autofree char *name = wanted ? g_path_get_basename(wanted) : NULL;
-	g_autofree char *ending = name ? g_strdup_printf("/%s\n", name) : g_strdup(".jsa\n");
+	/* An overlay may show another inode in the maps, and a link another path. */
+	g_autofree char *ending = wanted ? g_strdup_printf(" %s\n", wanted) : g_strdup(".jsa\n");
 	g_autofree char *path = g_strdup_printf(
 		"/proc/%d/%s/%s", pid, wanted && *wanted == '/' ? "root" : "cwd", wanted ?: "");
 	struct stat status;
@@ -139,9 +142,12 @@ void mx_vm_read_flags(MxVm *vm)
 	for (size_t i = 0; i < G_N_ELEMENTS(recorded); i++) {
 		if (!read_value(vm, i, text))
 			continue;
-		mx_jitmap_add_option(vm->target->jitmap, recorded[i].name, text);
-		if (!archive && (g_str_equal(recorded[i].name, "SharedArchiveFile") ||
-				 g_str_equal(recorded[i].name, "AOTCache")))
+
+		g_autofree char *name = g_path_get_basename(text);
+
+		mx_jitmap_add_option(vm->target->jitmap, recorded[i].name,
+				     recorded[i].type == GIVEN ? "1" : name);
+		if (!archive && recorded[i].type == ARCHIVE)
 			archive = g_strdup(text);
 	}
 	record_archive(vm, archive);

@@ -1,6 +1,7 @@
 #include "collect/walk/hotspot/frames.h"
 
 #include "collect/walk/hotspot/codecache.h"
+#include "collect/walk/hotspot/freeing.h"
 #include "collect/walk/target/code.h"
 
 #define METHOD_PATIENCE 32
@@ -331,6 +332,12 @@ static MxWalkStep step_over_frozen(MxVm *vm, MxWalk *walk)
 		       : MX_STEP_LOST;
 }
 
+static MxWalkStep end_unknown(MxWalk *walk)
+{
+	mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, mx_walk_address(walk));
+	return MX_STEP_LOST;
+}
+
 static MxWalkStep step(MxVm *vm, MxWalk *walk)
 {
 	if (!walk->interrupted && mx_walk_pc(walk) == vm->return_barrier)
@@ -341,16 +348,16 @@ static MxWalkStep step(MxVm *vm, MxWalk *walk)
 	MxCodeSite *site = mx_code_cache_find(vm, mx_walk_pc(walk));
 	MxRegisters caller;
 
-	if (!site || !(site = undo_deoptimisation(vm, walk, site))) {
-		mx_frames_add(walk->frames, MX_FRAME_UNKNOWN, 0, 0, mx_walk_address(walk));
-		return MX_STEP_LOST;
-	}
+	if (!site || !(site = undo_deoptimisation(vm, walk, site)))
+		return end_unknown(walk);
+
 	bool is_method = site->blob->is_method;
 
 	if (is_calling_interpreter(walk, site->blob))
 		return pop_partial_frame(vm, walk, 0, &caller) ? mx_walk_return(walk, &caller, true)
 							       : MX_STEP_LOST;
-	mx_site_add_frame(vm, site, walk);
+	if (!mx_site_add_frame(vm, site, walk))
+		return end_unknown(walk);
 	if (!(is_method ? find_method_caller(vm, walk, site, &caller)
 			: find_stub_caller(vm, walk, site, &caller)))
 		return MX_STEP_LOST;
@@ -362,6 +369,8 @@ MxWalkStep mx_hotspot_step(MxRuntimeWalker *walker, MxWalk *walk)
 {
 	MxVm *vm = (MxVm *)walker;
 
+	if (mx_freeing_is_unseen(vm))
+		return end_unknown(walk);
 	vm->met_lost_code = false;
 
 	MxWalkStep result = step(vm, walk);

@@ -4,6 +4,7 @@
 #include "collect/walk/hotspot/compile_tasks.h"
 #include "collect/walk/hotspot/flags.h"
 #include "collect/walk/hotspot/frames.h"
+#include "collect/walk/hotspot/freeing.h"
 #include "collect/walk/hotspot/jit_state.h"
 #include "collect/walk/hotspot/methods.h"
 #include "collect/walk/hotspot/safepoints.h"
@@ -110,7 +111,7 @@ static void prepare(MxRuntimeWalker *walker)
 	if (vm->state == MX_VM_STARTING)
 		await_start(vm);
 	if (vm->state == MX_VM_READY)
-		mx_safepoints_poll(vm);
+		mx_freeing_poll(vm);
 }
 
 static void poll_vm(MxRuntimeWalker *walker)

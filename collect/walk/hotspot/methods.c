@@ -1,12 +1,8 @@
 #include "collect/walk/hotspot/methods.h"
 
-#include "collect/system/clock.h"
-#include "collect/walk/hotspot/perf_data.h"
+#include "collect/walk/hotspot/freeing.h"
 #include "collect/walk/hotspot/smap.h"
 #include "collect/walk/hotspot/vm.h"
-
-/* Tells whether the JVM may have freed methods, which most of its operations don't. */
-#define COUNTER "java.cls.unloadedClasses"
 
 #define HAS_LINE_TABLE 1
 #define LONG_LINE_ENTRY 0xff
@@ -51,49 +47,10 @@ struct MxJavaMethod {
 	GArray *lines;
 	uint64_t checked_round;
 	int64_t ran_at, asked_at;
+	int64_t valid_from; /* an earlier sample may be of another method that was in its place */
 	char *names[SYMBOLS];
 	MethodReads reads;
 };
-
-/* Once a class has been redefined, its old methods are freed without a sign. */
-static bool read_count(MxVm *vm, uint64_t *count)
-{
-	const MxVmStructs *structs = &vm->structs;
-	bool is_flag = !mx_vm_has(structs, MX_VM_REDEFINITIONS);
-	const struct iovec ranges[] = {
-		mx_memory_range(vm->unloading.counter, MX_WORD),
-		mx_memory_range(
-			mx_vm_where(structs, is_flag ? MX_VM_REDEFINED : MX_VM_REDEFINITIONS),
-			MX_WORD),
-	};
-	uint64_t words[G_N_ELEMENTS(ranges)];
-
-	if (structs->memory->gather(structs->memory, ranges, G_N_ELEMENTS(ranges), words) !=
-	    sizeof(words))
-		return false;
-	*count = words[0];
-	return !(is_flag ? (uint8_t)words[1] : words[1]);
-}
-
-/* A time after which no method that had run by then has been freed. */
-static int64_t vm_last_unloading(MxVm *vm)
-{
-	MxUnloading *unloading = &vm->unloading;
-	const MxRound *round = vm->target->round;
-	uint64_t count;
-
-	if (!unloading->round)
-		unloading->counter = mx_perf_data_find(&vm->structs, COUNTER);
-	if (unloading->counter && unloading->round != round->number) {
-		if (!read_count(vm, &count))
-			unloading->counter = 0;
-		else if (count != unloading->count)
-			unloading->time = mx_clock_now() - round->origin;
-		unloading->count = unloading->counter ? count : 0;
-	}
-	unloading->round = round->number;
-	return unloading->counter ? MIN(unloading->time, vm->last_operation) : vm->last_operation;
-}
 
 static void free_method(MxJavaMethod *method)
 {
@@ -364,13 +321,20 @@ static MxJavaMethod *enter(MxVm *vm, MxJavaMethod *method)
 MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
 {
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
+	bool is_in_doubt =
+		!method || (!is_trusted(vm, method) && method->ran_at <= mx_freeing_of_methods(vm));
 
-	if (!method || (!is_trusted(vm, method) && method->ran_at <= vm_last_unloading(vm) &&
-			!still_holds(vm->structs.memory, &method->reads))) {
+	if (!method || (is_in_doubt && !still_holds(vm->structs.memory, &method->reads))) {
 		method = address % MX_WORD ? NULL : read_method(vm, address);
 		if (!method)
 			return NULL;
 		g_hash_table_insert(vm->methods, GSIZE_TO_POINTER(address), method);
+		mx_freeing_update(vm);
+		method->valid_from = vm->freeing.classes_at;
+	} else if (is_in_doubt && vm->freeing.counter &&
+		   method->valid_from < vm->freeing.classes_at) {
+		/* The same class may have been loaded there again, after another. */
+		method->valid_from = vm->structs.memory->gone ? INT64_MAX : vm->freeing.classes_at;
 	}
 	method->checked_round = vm->target->round->number;
 	method->asked_at = vm->target->round->time;
@@ -381,7 +345,8 @@ static const MxJavaMethod *try_method(MxVm *vm, uint64_t address)
 {
 	const MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 
-	if (method && (is_trusted(vm, method) || mx_vm_has_kept(vm, method->ran_at)) &&
+	if (method && method->valid_from <= vm->target->round->time &&
+	    (is_trusted(vm, method) || mx_vm_has_kept(vm, method->ran_at)) &&
 	    mx_jitmap_knows_method(vm->target->jitmap, method->id))
 		return method;
 	mx_target_gives_up(vm->target);
@@ -394,13 +359,21 @@ const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address)
 		return try_method(vm, address);
 
 	MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
+	int64_t time = vm->target->round->time;
 
-	method = method && mx_vm_has_kept(vm, method->ran_at) ? enter(vm, method)
-							      : mx_vm_method(vm, address);
-	if (method)
-		method->asked_at = method->ran_at = vm->target->round->time;
-	/* If nothing has taken its place, the sample was of the method that has just gone. */
-	return method ?: enter(vm, g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address)));
+	if (!method || !mx_vm_has_kept(vm, method->ran_at)) {
+		MxJavaMethod *present = mx_vm_method(vm, address);
+
+		/* If nothing has taken its place, the sample was of the method that has just gone.
+		 */
+		if (!present && time < vm->first_new_operation)
+			return enter(vm, method);
+		method = present;
+	}
+	if (!method || time < method->valid_from)
+		return NULL;
+	method->asked_at = method->ran_at = time;
+	return enter(vm, method);
 }
 
 static gboolean is_idle(G_GNUC_UNUSED void *address, void *method, void *vm)

@@ -10,7 +10,7 @@ GHashTable *mx_vm_methods_new(void);
 /** The method whose Method is at @address, until the next call; NULL if none is. */
 MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address);
 
-/** The same for one that the sample at hand is in, and that therefore was loaded at its time. */
+/** The same for one that the sample at hand is in; NULL if another may have been there then. */
 const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address);
 
 /** If many methods are known, forgets those that were not asked for since the last sweep. */

@@ -3,6 +3,7 @@
 #include "collect/system/clock.h"
 #include "collect/walk/hotspot/eventlog.h"
 #include "collect/walk/hotspot/perf_data.h"
+#include "common/base/units.h"
 
 #define OPERATION "VM operation: "
 #define DONE " done"
@@ -11,10 +12,14 @@
 	"^(G1|CGC_|CMS_|ParallelGC|Shenandoah|[XZ](MarkStart|MarkEnd|RelocateStart|Operation)|"    \
 	"\\w*Collect)"
 #define RUNNING INT64_MAX
+#define SYNCHRONIZING 1
+/* Safepoints share a sum only if that leaves none of them more than this off. */
+#define MAX_ERROR MX_MILLISECOND
 
 typedef struct {
 	int64_t start, end;
-	int64_t reach; /* 0 until it is known */
+	int64_t reach;   /* 0 unless it is known */
+	bool is_counted; /* its reach is in a step of the sum that has been taken */
 	char *operation;
 	char *collection; /* the name of the one in it, or NULL */
 } Safepoint;
@@ -29,6 +34,7 @@ struct MxSafepoints {
 	uint64_t counter; /* the address of the JVM's sum of all reaches, or 0 */
 	uint64_t count;
 	int64_t counted_at;
+	bool was_reaching; /* then, so the running one was not in it yet */
 	int64_t unclaimed; /* the part of the last step of that sum that fitted no safepoint */
 
 	int64_t last_gc_start, last_gc_end;
@@ -209,61 +215,61 @@ static int64_t read_counter(MxVm *vm)
 	bool is_read = all->counter && mx_memory_read(vm->structs.memory, all->counter, &all->count,
 						      sizeof(all->count));
 
+	all->was_reaching =
+		is_read && all->count != before &&
+		(uint32_t)mx_vm_read(&vm->structs, MX_VM_SAFEPOINT_STATE, 0) == SYNCHRONIZING;
 	all->counted_at = MAX(now(vm), 1);
 	return is_read && !(is_first && vm->was_running) && all->count - before <= INT32_MAX * 1024L
 		       ? (int64_t)(all->count - before)
 		       : -1;
 }
 
-/*
- * Mostly one safepoint has begun since the last round, and then @sum is exactly its reach. Several
- * share it by their lengths, and one that is running gets what the others have no room for.
+/* How much of the latest step of the sum can be its reach. */
+static int64_t room_of(const MxSafepoints *all, const Safepoint *safepoint)
+{
+	if (safepoint->is_counted || (safepoint->end > all->counted_at && all->was_reaching))
+		return 0;
+	return MAX(MIN(safepoint->end, all->counted_at) - safepoint->start, 0);
+}
+
+/* Mostly one safepoint has been reached since the last round, and then @sum is exactly its reach.
  */
 static int64_t share_reaches(MxSafepoints *all, int64_t sum)
 {
-	int64_t lengths = 0;
+	int64_t room = 0, most = 0;
 
 	for (GList *link = all->open.head; link; link = link->next) {
-		const Safepoint *each = link->data;
-
-		if (!each->reach && each->start <= all->counted_at && each->end != RUNNING)
-			lengths += each->end - each->start;
+		room += room_of(all, link->data);
+		most = MAX(most, room_of(all, link->data));
 	}
 
-	int64_t shared = MIN(sum, lengths);
+	int64_t shared = MIN(sum, room);
 
-	for (GList *link = all->open.head; link; link = link->next) {
+	for (GList *link = all->open.head; shared && link; link = link->next) {
 		Safepoint *each = link->data;
+		double part = (double)room_of(all, each) / (double)room;
 
-		if (each->reach || each->start > all->counted_at)
-			continue;
-		if (each->end == RUNNING) {
-			each->reach = sum - shared;
-			return 0;
-		}
-		if (shared)
-			each->reach =
-				MAX((int64_t)((double)shared * (double)(each->end - each->start) /
-					      (double)lengths),
-				    1);
+		if (part > 0 && MIN(shared, room - most) <= MAX_ERROR)
+			each->reach = MAX((int64_t)((double)shared * part), 1);
+		each->is_counted |= part > 0;
 	}
 	return sum - shared;
 }
 
 /*
  * What fits no safepoint waits a round, since the log is read a moment behind. If it still fits
- * none, it was one without an operation, which the log has only from 17 on.
+ * none, the log has left one out, as before 17 it does those without an operation.
  */
 static void take_reaches(MxVm *vm, int64_t step, int64_t last_counted_at)
 {
 	MxSafepoints *all = vm->safepoints;
 	const Safepoint *first = g_queue_peek_head(&all->open);
 
-	if (first && first->start <= last_counted_at && !first->reach)
+	if (first && first->start <= last_counted_at && !first->is_counted)
 		step += all->unclaimed;
 	else if (all->unclaimed && vm->version < 17)
 		record(vm, &(Safepoint){ last_counted_at - all->unclaimed, last_counted_at,
-					 all->unclaimed, (char *)"Cleanup", NULL });
+					 all->unclaimed, .operation = (char *)"(not logged)" });
 	all->unclaimed = share_reaches(all, step);
 }
 
@@ -271,9 +277,6 @@ void mx_safepoints_poll(MxVm *vm)
 {
 	MxSafepoints *all = vm->safepoints;
 
-	if (vm->operations_round == vm->target->round->number)
-		return;
-	vm->operations_round = vm->target->round->number;
 	vm->last_old_operation = vm->last_operation;
 	vm->first_new_operation = INT64_MAX;
 

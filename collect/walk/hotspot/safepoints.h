@@ -7,7 +7,7 @@
 /** Warns and returns NULL if the JVM keeps no such log. */
 MxSafepoints *mx_safepoints_new(MxVm *vm);
 
-/** Reads the log, once a round, and sets the times of the JVM's operations. */
+/** Reads the log, which is due once a round, and sets the times of the JVM's operations. */
 void mx_safepoints_poll(MxVm *vm);
 
 /** Whether an operation since the last call may have deoptimised code. */

@@ -18,13 +18,17 @@ typedef struct {
 	uint64_t array_length, array_data;
 } MxHeapShape;
 
-/** What is known of the JVM's count of unloaded classes. */
+/** What is known of the JVM's freeing of classes and code. */
 typedef struct {
-	uint64_t counter; /* its address, or 0 */
-	uint64_t count;
-	uint64_t round; /* in which it was read */
-	int64_t time;   /* at which it was seen to have changed */
-} MxUnloading;
+	uint64_t counter; /* the address of its count of unloaded classes, or 0 */
+	bool counts_all;  /* no method is freed without that count rising */
+	uint64_t classes;
+	uint32_t code;  /* changes before code is freed */
+	uint64_t round; /* of the last poll */
+	int64_t read_at;
+	/* A sample from before these times may be of what has been freed since. */
+	int64_t classes_at, code_at;
+} MxFreeing;
 
 typedef struct {
 	int64_t read_at;
@@ -56,8 +60,7 @@ typedef struct {
 	/* A sample from before this round's first operation need only heed those of earlier rounds.
 	 */
 	int64_t first_new_operation, last_old_operation;
-	uint64_t operations_round; /* in which that was brought up to date */
-	MxUnloading unloading;
+	MxFreeing freeing;
 	int64_t swept_at; /* when the tables last lost what is no longer needed */
 	unsigned version;
 	bool met_lost_code; /* in this step: code that has been freed, or went with the process */

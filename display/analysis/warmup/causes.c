@@ -35,7 +35,7 @@ const char *const mx_cause_names[MX_CAUSE_KINDS] = {
 typedef struct {
 	MxCause cause;
 	int64_t line_lead; /* of its line in a majority vote */
-	int64_t neglected; /* in its own code, while no compiler had work waiting */
+	int64_t neglected; /* while no compiler had work waiting */
 } Member;
 
 /* What the options and readings of a process say. */
@@ -206,7 +206,6 @@ static MxCauseKind why_below_top(const CauseSearch *search, const MxStanding *st
 static void charge_below_top(CauseSearch *search, const MxStanding *standing,
 			     const MxSample *sample)
 {
-	const MxJitHistory *history = search->history;
 	MxCauseKind kind = why_below_top(search, standing, sample->time);
 
 	if (kind == MX_CAUSE_DEOPTIMIZED) {
@@ -222,9 +221,7 @@ static void charge_below_top(CauseSearch *search, const MxStanding *standing,
 	member->line_lead =
 		MAX(member->line_lead, 0) +
 		(standing->line == member->cause.line ? sample->weight : -sample->weight);
-	if (standing->state == MX_STAYING && reading && !reading->c1_queue && !reading->c2_queue &&
-	    mx_stack(history->recorded, sample->stack)->frame ==
-		    history->work->stacks[sample->stack].frame)
+	if (standing->state == MX_STAYING && reading && !reading->c1_queue && !reading->c2_queue)
 		member->neglected += sample->weight;
 }
 

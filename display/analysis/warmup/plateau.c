@@ -1,15 +1,12 @@
 #include "display/analysis/warmup/plateau.h"
 
-#include "common/base/units.h"
-
 /* Of a plateau, code that is not ready at its start may take this part, and so may rising code. */
 #define TOLERANCE_PART 20
 /* So little rising code is a trifle, which does not move the start. */
 #define TRIFLE_PART 50
 #define LEAST_TRIFLE (5 * MX_MILLISECOND)
 #define MOST_TRIFLE (25 * MX_MILLISECOND)
-/* A plateau needs this much Java time, and this part of all. */
-#define MIN_JAVA (100 * MX_MILLISECOND)
+/* A plateau needs this part of all Java time. */
 #define MIN_PART 10
 /* With this part of it below the top tier and as much compiling, the run ended before the JIT did.
  */
@@ -130,7 +127,7 @@ static size_t find_onset(const MxCourse *course, size_t start, size_t end)
 
 static bool counts(const MxJavaTimes *times, int64_t total)
 {
-	return times->java >= MAX(MIN_JAVA, total / MIN_PART) &&
+	return times->java >= MAX(MX_LEAST_PLATEAU, total / MIN_PART) &&
 	       MIN(times->staying, times->compiling) < times->java / BACKLOG_PART;
 }
 

@@ -1,13 +1,17 @@
 /*
  * Finds the stretches of a JVM's run in which the code that did the work was all there. Only the
- * time in Java code votes: not that of the collectors, the compilers or the rest of the VM.
+ * time in Java code and what it calls outside the JVM votes: not that of the collectors, the
+ * compilers or the rest of the VM.
  */
 #pragma once
 
+#include "common/base/units.h"
 #include "display/model/recorded.h"
 
 /** The Java time is cut into so many equal slabs, at whose ends a plateau may end. */
 #define MX_SLABS 32
+/** The Java time that a plateau needs. */
+#define MX_LEAST_PLATEAU (100 * MX_MILLISECOND)
 
 /** A stretch of time. Amounts are CPU time. */
 typedef struct {

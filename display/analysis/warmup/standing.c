@@ -275,6 +275,8 @@ MxStanding mx_standing_of(const MxJitHistory *history, const MxSample *sample)
 	const MxFrame *frame = mx_frame(recorded, work->frame);
 	MxStanding standing = { .method = mx_frame_method(recorded, frame), .ready = MX_NEVER };
 
+	if (work->kind == MX_WORK_NATIVE && work->has_java && !work->is_loading)
+		return (MxStanding){ MX_AT_TOP, .ready = MX_NEVER };
 	if (!standing.method || work->kind > MX_WORK_C2)
 		return (MxStanding){ .state = MX_NOT_JAVA };
 
@@ -287,6 +289,8 @@ MxStanding mx_standing_of(const MxJitHistory *history, const MxSample *sample)
 		place_at_top(history, work, &standing);
 		return standing;
 	}
+	if (mx_stack(recorded, sample->stack)->frame != work->frame && !work->is_dispatching)
+		return (MxStanding){ MX_AT_TOP, .ready = MX_NEVER };
 
 	const MxMoment *setback = last_setback(history, standing.method, sample->time);
 

@@ -57,7 +57,9 @@ static inline int mx_tier_rank(int tier)
 typedef struct {
 	enum {
 		MX_NOT_JAVA,
-		MX_AT_TOP,  /* in C2's code, or in C1's for a method too trivial for C2 */
+		/* In C2's code, in C1's for a trivial method, or in a stub, a native method or the
+		 * kernel. */
+		MX_AT_TOP,
 		MX_RISING,  /* below that, and better code is still to come */
 		MX_STAYING, /* below that for the rest of the run */
 	} state;

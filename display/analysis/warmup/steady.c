@@ -87,6 +87,7 @@ static void add_times(const VerdictSearch *search, Jvm *jvm, const MxThread *thr
 		return;
 	bin->first = bin->times.java ? MIN(bin->first, sample->time) : sample->time;
 	bin->last = MAX(bin->last, sample->time);
+	jvm->verdict.java += sample->weight;
 	bin->times.java += sample->weight;
 	bin->times.rising += standing.state == MX_RISING ? sample->weight : 0;
 	bin->times.staying += standing.state == MX_STAYING ? sample->weight : 0;

@@ -23,6 +23,7 @@ typedef struct {
 	MxPlateau earlier; /* the one before it */
 	int64_t total;     /* sampled CPU time */
 	int64_t before;    /* the part of that before the steady state */
+	int64_t java;      /* the part of all that votes */
 	int64_t compiling;
 	int64_t below_final;
 } MxVerdict;

@@ -6,7 +6,7 @@ load ../../helpers
 load java
 
 setup_file() {
-	compile_java Bridge Ciphers Throws Transitions Unseen
+	compile_java Bridge Ciphers Throws Transitions Turns Unseen Work000
 }
 
 @test "OSR, deoptimisation and exceptions give no impossible stack" {
@@ -41,6 +41,34 @@ setup_file() {
 		has_stack user '^Unseen.main;Unseen.early;Unseen.leaf '
 		has_stack user '^<Truncated-stack>;Unseen.leaf '
 		has_no_stack user 'Unseen.main;Unseen.leaf'
+	}
+	on_oldest_and_newest_jdk check
+}
+
+@test "a late sample is not named after a class that has taken the place of its own" {
+	check() {
+		for mode in -Xint -Xbatch; do
+			rm -f said turn
+			mkfifo turn
+			mx collect -q -a off -O java java "$mode" -XX:+UseSerialGC Turns "$CLASSPATH" <>turn >said 3>&- &
+			local recorder=$! program
+			started "$recorder"
+			eventually grep -qs 'turn 0' said
+			program=$(pgrep -P "$recorder" java)
+			kill -STOP "$recorder"
+			printf . >turn
+			eventually grep -q 'turn 1' said
+			kill -CONT "$recorder"
+			mx resume "$recorder" && mx resume "$recorder"
+			kill -STOP "$recorder"
+			printf . >turn
+			eventually has_state "$program" Z
+			kill -CONT "$recorder"
+			wait "$recorder"
+			export_stacks java.er
+			has_stack user 'Turns.left;Churn.runOnce;Work111'
+			has_no_stack user 'left.*Work222|right.*Work111|Work111.*Work222|Work222.*Work111'
+		done
 	}
 	on_oldest_and_newest_jdk check
 }

@@ -55,7 +55,8 @@ watch_cuts() {
 @test "after a kill of an ordinary user's mx, it opens and is below the limit" {
 	become_user
 	compile novel.c
-	start as_user sh -c 'echo $$ >pid; exec mx collect -o run -L 1M ./novel stop 60 100'
+	# Each process takes some blocks, and those of one late round must fit in the limit.
+	start as_user sh -c 'echo $$ >pid; exec mx collect -o run -L 1M ./novel stop 60 1600'
 	watch_cuts 1 1024
 	kill -KILL "$(<pid)"
 	wait "$RECORDER" || true

@@ -177,6 +177,18 @@ polluted() {
 	blames <<<'["deopt_loop","A.hot",5,0.1]'
 }
 
+@test "stubs and native methods are as fast under any tier, and collections alone show nothing" {
+	jvm <<-END
+		compile 1 4 800 810 A.copy
+		$(run_of 0 400 interpreted@A.copy stub@jbyte_arraycopy)
+		$(run_of 400 800 interpreted@A.main wrapper@A.deflate libz.so@deflate)
+		$(run_of 800 1800 "$GC")
+	END
+	judges '["flat",0,null,null,null]'
+	yields .causes -warmup a.er <<<'[]'
+	contains "$(mx display -time_select 750ms- -warmup a.er)" "Only 0.050 s went to the program's code"
+}
+
 @test "a huge method is stuck" {
 	jvm <<-END
 		method A.huge 8001
@@ -208,7 +220,7 @@ polluted() {
 	jvm <<-END
 		raw events jit 0 0 0 1 9 0
 		raw events jit 500000000 0 7 1 9 0
-		raw jitmap option CompileCommand exclude,A.left
+		raw jitmap option CompileCommand 1
 		$(run_of 0 500 interpreted@A.left)
 		$(run_of 500 900 interpreted@A.waits)
 	END
@@ -300,6 +312,7 @@ polluted() {
 	run -1 mx display -assert '<Deoptimizations> < 1' a.er
 	run -1 mx display -compare on -assert '<Steady> grows < 500ms' b.er a.er
 	contains "$output" '<Steady> in a.er grew by 1s, from 0.1s to 1.1s'
+	refuses 'no samples are selected' -time_select 9s- -assert '<Deoptimizations> < 1' a.er
 	refuses 'is no share of anything' -assert '<Steady> < 5%' a.er
 	refuses 'takes no metric' -assert 'e.totalcpu of <Steady> < 5s' a.er
 }

@@ -1,0 +1,98 @@
+#include "collect/walk/hotspot/freeing.h"
+
+#include "collect/system/clock.h"
+#include "collect/walk/hotspot/perf_data.h"
+#include "collect/walk/hotspot/safepoints.h"
+#include "common/base/units.h"
+
+#define COUNTER "java.cls.unloadedClasses"
+/* To free a class, and to load and run another in its place, takes longer. */
+#define QUICKEST_REUSE (10 * MX_MILLISECOND)
+
+typedef struct {
+	bool classes, code;
+} Changes;
+
+/* Reads the word at each address that is not 0, in one system call. */
+static bool read_words(MxMemory *memory, const uint64_t *addresses, size_t count, uint64_t *words)
+{
+	struct iovec ranges[count];
+	uint64_t got[count];
+	size_t wanted = 0;
+
+	for (size_t i = 0; i < count; i++)
+		if (addresses[i])
+			ranges[wanted++] = mx_memory_range(addresses[i], MX_WORD);
+	if (!wanted || memory->gather(memory, ranges, wanted, got) != wanted * MX_WORD)
+		return false;
+	for (size_t i = 0, next = 0; i < count; i++)
+		words[i] = addresses[i] ? got[next++] : 0;
+	return true;
+}
+
+static Changes read_counts(MxVm *vm)
+{
+	const MxVmStructs *structs = &vm->structs;
+	MxFreeing *freeing = &vm->freeing;
+	bool is_flag = !mx_vm_has(structs, MX_VM_REDEFINITIONS), is_first = !freeing->read_at;
+	const uint64_t addresses[] = {
+		is_first ? freeing->counter = mx_perf_data_find(structs, COUNTER)
+			 : freeing->counter,
+		mx_vm_where(structs, MX_VM_CODE_FREEINGS),
+		mx_vm_where(structs, is_flag ? MX_VM_REDEFINED : MX_VM_REDEFINITIONS),
+	};
+	uint64_t words[G_N_ELEMENTS(addresses)] = { freeing->classes, freeing->code };
+	bool is_read = read_words(structs->memory, addresses, G_N_ELEMENTS(addresses), words);
+	Changes changes = { !is_first && words[0] != freeing->classes,
+			    !is_first && (uint32_t)words[1] != freeing->code };
+
+	if (is_read || is_first)
+		freeing->read_at = MAX(mx_clock_now() - vm->target->round->origin, 1);
+	freeing->classes = words[0];
+	freeing->code = (uint32_t)words[1];
+	/* Once a class has been redefined, its old methods are freed without a sign. */
+	freeing->counts_all =
+		freeing->counter && addresses[2] &&
+		(is_read ? !(is_flag ? (uint8_t)words[2] : words[2]) : freeing->counts_all);
+	return changes;
+}
+
+static void note(MxFreeing *freeing, Changes changes, int64_t time)
+{
+	/* Classes go with their code, so without their own count that is the best sign. */
+	if (freeing->counter ? changes.classes : changes.code)
+		freeing->classes_at = MAX(freeing->classes_at, time);
+	if (changes.classes || changes.code)
+		freeing->code_at = MAX(freeing->code_at, time);
+}
+
+void mx_freeing_poll(MxVm *vm)
+{
+	if (vm->freeing.round == vm->target->round->number)
+		return;
+	vm->freeing.round = vm->target->round->number;
+
+	Changes changes = read_counts(vm);
+
+	mx_safepoints_poll(vm);
+	/* What a later sample is in was in use at the last operation, and so is still there. */
+	note(&vm->freeing, changes, vm->last_operation);
+}
+
+void mx_freeing_update(MxVm *vm)
+{
+	Changes changes = read_counts(vm);
+
+	note(&vm->freeing, changes, vm->freeing.read_at);
+}
+
+int64_t mx_freeing_of_methods(const MxVm *vm)
+{
+	return vm->freeing.counts_all ? vm->freeing.classes_at : vm->last_operation;
+}
+
+bool mx_freeing_is_unseen(const MxVm *vm)
+{
+	return vm->structs.memory->gone && vm->freeing.classes &&
+	       vm->target->round->time - vm->freeing.read_at > QUICKEST_REUSE;
+}
