@@ -33,9 +33,11 @@ static void declare_thread(Declarations *self, const MxThreadRecord *record)
 		self->loader->nonsense++;
 		return;
 	}
-	g_hash_table_insert(
-		self->streams, mx_thread_stream_name(record),
-		add_thread(self->loader, self->process, (int64_t)record->tid, record->time));
+
+	int64_t start = mx_loader_check_range(self->loader, record->time) ? record->time : 0;
+
+	g_hash_table_insert(self->streams, mx_thread_stream_name(record),
+			    add_thread(self->loader, self->process, (int64_t)record->tid, start));
 }
 
 static void name_thread(Declarations *self, const MxThreadNameRecord *record)
@@ -50,7 +52,8 @@ static void name_thread(Declarations *self, const MxThreadNameRecord *record)
 	const char *name = mx_loader_keep(self->loader, record->name);
 
 	/* A size limit may have dropped the names before. */
-	if (record->renamed && (*thread->name || thread->names))
+	if (record->renamed && (*thread->name || thread->names) &&
+	    mx_loader_check_range(self->loader, record->time))
 		mx_thread_add_name(thread, record->time, name);
 	else
 		mx_thread_correct_name(thread, name);

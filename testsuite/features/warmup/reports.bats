@@ -229,6 +229,8 @@ warming_jvm() {
 		raw jitmap invalidation 9223372036854775807 1000001 1
 		raw jitmap invalidation 5 77 1
 		raw events gc_pause 5 18446744073709551615 Endless
+		raw events safepoint 9223372036854775807 1 Late 1
+		raw events jit 9223372036854775807 1 1 1 1 1
 		thread 100 0 main
 		sample 3 1 0 libjvm.so@JavaMain code1@A.m
 		raw stacks frame 500 6 4000000000 0 0
