@@ -80,7 +80,9 @@ uint32_t mx_vm_compiled_method(MxRuntimeWalker *walker, MxRuntimeThread *thread)
 	if (thread->agreements < AGREEMENTS && thread->probed_round != vm->target->round->number)
 		look_for_slot(vm, thread, stack->top.start);
 	thread->probed_round = vm->target->round->number;
-	if (thread->method_slot < stack->top.start ||
+	/* Once classes have been freed, what is at its address may be another method. */
+	if (vm->target->round->time < vm->freeing.classes_at ||
+	    thread->method_slot < stack->top.start ||
 	    !mx_stack_read(stack, thread->method_slot, &address))
 		return 0;
 

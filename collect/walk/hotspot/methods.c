@@ -345,8 +345,9 @@ static const MxJavaMethod *try_method(MxVm *vm, uint64_t address)
 {
 	const MxJavaMethod *method = g_hash_table_lookup(vm->methods, GSIZE_TO_POINTER(address));
 
-	if (method && method->valid_from <= vm->target->round->time &&
-	    (is_trusted(vm, method) || mx_vm_has_kept(vm, method->ran_at)) &&
+	if (method &&
+	    (mx_vm_has_kept(vm, method->ran_at) ||
+	     (is_trusted(vm, method) && method->valid_from <= vm->target->round->time)) &&
 	    mx_jitmap_knows_method(vm->target->jitmap, method->id))
 		return method;
 	mx_target_gives_up(vm->target);
@@ -364,14 +365,13 @@ const MxJavaMethod *mx_vm_running_method(MxVm *vm, uint64_t address)
 	if (!method || !mx_vm_has_kept(vm, method->ran_at)) {
 		MxJavaMethod *present = mx_vm_method(vm, address);
 
-		/* If nothing has taken its place, the sample was of the method that has just gone.
-		 */
-		if (!present && time < vm->first_new_operation)
-			return enter(vm, method);
+		/* If nothing has taken its place, the sample was of the one that has just gone. */
+		if (!present)
+			return time < vm->first_new_operation ? enter(vm, method) : NULL;
+		if (time < present->valid_from)
+			return NULL;
 		method = present;
 	}
-	if (!method || time < method->valid_from)
-		return NULL;
 	method->asked_at = method->ran_at = time;
 	return enter(vm, method);
 }

@@ -232,8 +232,7 @@ static int64_t room_of(const MxSafepoints *all, const Safepoint *safepoint)
 	return MAX(MIN(safepoint->end, all->counted_at) - safepoint->start, 0);
 }
 
-/* Mostly one safepoint has been reached since the last round, and then @sum is exactly its reach.
- */
+/* Mostly one safepoint was reached since the last round, and then @sum is exactly its reach. */
 static int64_t share_reaches(MxSafepoints *all, int64_t sum)
 {
 	int64_t room = 0, most = 0;
@@ -286,8 +285,7 @@ void mx_safepoints_poll(MxVm *vm)
 	if (!all || !mx_event_log_read(vm, all->log, take_operation, vm)) {
 		vm->first_new_operation = INT64_MIN;
 		vm->last_operation = now(vm);
-		/* From 17 on the log has only operations, so some were lost and their reaches too.
-		 */
+		/* From 17 on the log has only operations, so the sum includes lost ones. */
 		step = vm->version >= 17 ? -1 : step;
 		if (all)
 			recover(vm, last_end);

@@ -8,8 +8,7 @@
 #define MOST_TRIFLE (25 * MX_MILLISECOND)
 /* A plateau needs this part of all Java time. */
 #define MIN_PART 10
-/* With this part of it below the top tier and as much compiling, the run ended before the JIT did.
- */
+/* With this part below the top tier and as much compiling, the run ended before the JIT did. */
 #define BACKLOG_PART 10
 
 static MxJavaTimes sum_bins(const MxCourse *course, size_t first, size_t end)
