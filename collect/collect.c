@@ -9,6 +9,7 @@
 #include "collect/probe/counters/list.h"
 #include "collect/run/java.h"
 #include "collect/run/options.h"
+#include "collect/run/repeat.h"
 #include "collect/run/run.h"
 #include "collect/run/signals.h"
 #include "common/base/file.h"
@@ -31,6 +32,8 @@ static const struct argp_option option_table[] = {
 	  "How to take samples. auto, the default, uses ptrace only where perf is denied", 0 },
 	{ NULL, 't', "[START-]END", 0,
 	  "Record only this window, in seconds or with m for minutes. The program runs on", 0 },
+	{ "repeat", OPTION_REPEAT, "N", 0,
+	  "Run the program N times, into one experiment that has the runs as a group", 0 },
 	{ NULL, 'P', "PID", 0, "Attach to a running process, until it exits, -t ends or Ctrl-C",
 	  0 },
 	{ "system", OPTION_SYSTEM, NULL, 0,
@@ -62,9 +65,10 @@ static const struct argp_option option_table[] = {
 	  "MX_PID, by which daemons find mx",
 	  0 },
 	{ NULL, 'l', "SIGNAL", 0, "Drop a mark when mx gets SIGNAL", 0 },
-	{ NULL, 'j', "on|off|JAVA", 0,
-	  "Record Java frames (the default) or not; or name the java, or its home, that runs a "
-	  ".jar or .class",
+	{ NULL, 'j', "on|off|inlining|JAVA", 0,
+	  "Record Java frames (the default) or not; or also the JIT's own reasons for not "
+	  "inlining; "
+	  "or name the java, or its home, that runs a .jar or .class",
 	  0 },
 	{ NULL, 'J', "OPTIONS", 0, "Give these options to the JVM", 0 },
 	{ NULL, 'n', NULL, 0, "Show the settings and run nothing", 0 },
@@ -107,6 +111,10 @@ static void check_whole(const MxOptions *options, struct argp_state *state)
 		argp_error(state, "--api export needs a program to run");
 	if (options->starts_paused && options->api == MX_API_OFF && !options->pause_signal)
 		argp_error(state, "nothing could resume --paused with --api off and without -y");
+	if (options->repeats && !options->command)
+		argp_error(state, "--repeat needs a program to run");
+	if (!options->command && options->records_inlining)
+		argp_error(state, "-j inlining cannot change a JVM that runs already");
 	if (!options->command && (options->java || options->java_options->len))
 		argp_error(state, "-J and -j JAVA cannot change a JVM that runs already");
 	if (options->size_limit && options->archived_sources)
@@ -270,6 +278,7 @@ static int record(const MxOptions *options, GError **error)
 	mx_capture_free(run.capture);
 	mx_close(&run.group_listener);
 	mx_output_clear(&run.output);
+	mx_inlining_log_free(run.inlining);
 	g_free(run.jit_switch.setting);
 	if (run.launch.pid > 0)
 		mx_launch_reap(&run.launch);
@@ -282,6 +291,21 @@ static int record(const MxOptions *options, GError **error)
 	return 128 + run.outcome.signal;
 }
 
+static int record_each(MxOptions *options, GError **error)
+{
+	g_auto(MxRepetition) runs = { 0 };
+
+	if (!mx_repetition_run(&runs, options, error))
+		return MX_EXIT_FAILURE;
+	if (runs.part)
+		return record(options, error);
+	if (runs.done)
+		mx_say_next(options, runs.output.path);
+	if (runs.signal)
+		mx_signal_take_default(runs.signal);
+	return runs.signal ? 128 + runs.signal : runs.status;
+}
+
 int mx_collect_main(int argc, char **argv)
 {
 	g_auto(MxOptions) options = { 0 };
@@ -289,7 +313,9 @@ int mx_collect_main(int argc, char **argv)
 
 	options_parse(&options, argc, argv);
 
-	int status = options.dry_run ? show_settings(&options, &error) : record(&options, &error);
+	int status = options.dry_run   ? show_settings(&options, &error)
+		     : options.repeats ? record_each(&options, &error)
+				       : record(&options, &error);
 
 	if (error)
 		mx_text_say("%s", error->message);

@@ -111,6 +111,8 @@ libmxcollect_a_SOURCES = \
 	collect/recorder/naming.c collect/recorder/naming.h \
 	collect/recorder/process.c collect/recorder/process.h \
 	collect/recorder/recorder.c collect/recorder/recorder.h \
+	collect/recorder/span_ring.c collect/recorder/span_ring.h \
+	collect/recorder/spans.c collect/recorder/spans.h \
 	collect/recorder/stacks.c collect/recorder/stacks.h \
 	collect/recorder/state.h \
 	collect/recorder/system.c collect/recorder/system.h \
@@ -122,6 +124,7 @@ libmxcollect_a_SOURCES = \
 	collect/run/launch.c collect/run/launch.h \
 	collect/run/loop.c \
 	collect/run/options.h \
+	collect/run/repeat.c collect/run/repeat.h \
 	collect/run/run.h \
 	collect/run/signals.c collect/run/signals.h \
 	collect/run/start.c \
@@ -161,6 +164,7 @@ libmxcollect_a_SOURCES = \
 	collect/walk/hotspot/frames.c collect/walk/hotspot/frames.h \
 	collect/walk/hotspot/freeing.c collect/walk/hotspot/freeing.h \
 	collect/walk/hotspot/hotspot.c \
+	collect/walk/hotspot/inlining_log.c collect/walk/hotspot/inlining_log.h \
 	collect/walk/hotspot/interpreter.c \
 	collect/walk/hotspot/invalidations.c collect/walk/hotspot/invalidations.h \
 	collect/walk/hotspot/jit_state.c collect/walk/hotspot/jit_state.h \

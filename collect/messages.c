@@ -47,6 +47,10 @@ void mx_say_settings(const MxOptions *options, const char *experiment)
 		mx_text_say("resources: off");
 	mx_text_say("descendants: %s", options->follow_text);
 	mx_text_say("archive: %s", options->archive_text);
+	if (options->repeats)
+		mx_text_say("runs: %u", options->repeats);
+	if (options->records_inlining)
+		mx_text_say("inlining: the JIT's own reasons");
 	if (options->output.share)
 		mx_text_say("shared: as the umask allows");
 	if (options->size_limit)
@@ -131,13 +135,20 @@ static void say_running(const GArray *pids)
 			    names->str);
 }
 
+void mx_say_next(const MxOptions *options, const char *experiment)
+{
+	g_autofree char *path = g_strconcat(*experiment == '-' ? "./" : "", experiment, NULL);
+	g_autofree char *next = mx_text_command_line(
+		(const char *const[]){ "mx", "display", "-limit", "20", "-functions", path, NULL });
+
+	if (!options->quiet)
+		mx_text_say("next: %s", next);
+}
+
 void mx_say_end(const MxOptions *options, const char *experiment, const MxSummary *summary,
 		const GArray *running)
 {
 	int64_t total = summary->sampled_ns + summary->unsampled_ns;
-	g_autofree char *path = g_strconcat(*experiment == '-' ? "./" : "", experiment, NULL);
-	g_autofree char *next = mx_text_command_line(
-		(const char *const[]){ "mx", "display", "-limit", "20", "-functions", path, NULL });
 
 	for (guint i = 0; i < summary->warnings->len; i++)
 		mx_text_say("warning: %s", (const char *)summary->warnings->pdata[i]);
@@ -149,5 +160,6 @@ void mx_say_end(const MxOptions *options, const char *experiment, const MxSummar
 		    mx_seconds(total), 100 * (double)summary->unsampled_ns / (double)MAX(total, 1),
 		    mx_seconds(summary->duration), summary->processes,
 		    summary->processes == 1 ? "" : "es");
-	mx_text_say("next: %s", next);
+	if (!options->repeats)
+		mx_say_next(options, experiment);
 }

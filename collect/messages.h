@@ -10,3 +10,6 @@ void mx_say_start(const MxOptions *options, const MxCaptureMethod *method, const
 /** @running are the pids of the processes that are no longer recorded. */
 void mx_say_end(const MxOptions *options, const char *experiment, const MxSummary *summary,
 		const GArray *running);
+
+/** Suggests a first report on @experiment. */
+void mx_say_next(const MxOptions *options, const char *experiment);

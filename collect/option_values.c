@@ -8,6 +8,7 @@
 #include "common/base/error.h"
 #include "common/base/units.h"
 
+#define MAX_REPEATS 1000
 #define MIN_INTERVAL (50 * MX_MICROSECOND)
 #define MAX_INTERVAL (10 * MX_SECOND)
 #define MIN_PERIOD (10 * MX_MILLISECOND)
@@ -182,6 +183,25 @@ static bool parse_pause(const char *text, MxOptions *options, GError **error)
 	return parse_signal(parts[0] ?: "", &options->pause_signal, error);
 }
 
+static bool parse_repeats(const char *text, unsigned *repeats, GError **error)
+{
+	guint64 count = 0;
+
+	g_ascii_string_to_unsigned(text, 10, 1, MAX_REPEATS, &count, NULL);
+	*repeats = count;
+	return count || mx_fail(error, MX_ERROR_USAGE, "expected 1 to %d runs", MAX_REPEATS);
+}
+
+static void parse_java(const char *text, MxOptions *options)
+{
+	options->walks_java = g_ascii_strcasecmp(text, "off") != 0;
+	if (!g_ascii_strcasecmp(text, "inlining"))
+		options->records_inlining = true;
+	else
+		options->java = options->walks_java && g_ascii_strcasecmp(text, "on") ? text : NULL;
+	options->records_inlining &= options->walks_java;
+}
+
 static const Keyword captures[] = { { "auto", MX_CAPTURE_AUTO },
 				    { "perf", MX_CAPTURE_PERF },
 				    { "ptrace", MX_CAPTURE_PTRACE },
@@ -236,9 +256,10 @@ bool mx_option_parse_value(int key, char *text, MxOptions *options, GError **err
 		return parse_walkers(text, &options->parallel.walkers, error);
 	case 'S':
 		return parse_period(text, &options->period, error);
+	case OPTION_REPEAT:
+		return parse_repeats(text, &options->repeats, error);
 	case 'j':
-		options->walks_java = g_ascii_strcasecmp(text, "off") != 0;
-		options->java = options->walks_java && g_ascii_strcasecmp(text, "on") ? text : NULL;
+		parse_java(text, options);
 		return true;
 	case 'J':
 		return mx_java_add_options(options->java_options, text, error);

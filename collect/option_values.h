@@ -14,6 +14,7 @@ enum {
 	OPTION_WALKERS,
 	OPTION_VERIFY_WALKERS,
 	OPTION_SHARE,
+	OPTION_REPEAT,
 };
 
 /** Sets the option @key from @text, which it may keep, or says what was expected. */

@@ -1,7 +1,8 @@
 /*
  * Lets a program pause, resume and mark its recording by `mx collect`. There is nothing to link,
  * and without mx the calls do nothing. They may be made from any thread, child or signal handler,
- * and leave errno alone. Each returns 1 if mx has taken the request, and otherwise 0.
+ * and leave errno alone. Each returns 1 if mx has taken the request, and otherwise 0. Spans, at
+ * the end of this file, time a thread's requests or iterations.
  *
  * Define MX_DISABLE to compile them away. Names that end in an underscore are private.
  */
@@ -16,6 +17,7 @@
 extern "C" {
 #endif
 extern char **mx_environment_ __asm__("environ");
+extern int mx_clock_(int clock, long *time) __asm__("clock_gettime");
 #ifdef __cplusplus
 }
 #endif
@@ -26,15 +28,20 @@ extern char **mx_environment_ __asm__("environ");
 #define MX_MAX_MARK_BYTES 4096
 
 /* The C library hides these calls from strict ISO C, sets errno, and may cancel the thread. */
-static __inline__ long mx_call_(long number, long a, long b, long c)
+static __inline__ long mx_call6_(long number, long a, long b, long c, long d, long e, long f)
 {
 	long result;
 
-	__asm__ __volatile__("xor %%r10d, %%r10d\n\tsyscall"
+	__asm__ __volatile__("mov %5, %%r10\n\tmov %6, %%r8\n\tmov %7, %%r9\n\tsyscall"
 			     : "=a"(result)
-			     : "0"(number), "D"(a), "S"(b), "d"(c)
-			     : "rcx", "r10", "r11", "cc", "memory");
+			     : "0"(number), "D"(a), "S"(b), "d"(c), "rm"(d), "rm"(e), "rm"(f)
+			     : "rcx", "r8", "r9", "r10", "r11", "cc", "memory");
 	return result;
+}
+
+static __inline__ long mx_call_(long number, long a, long b, long c)
+{
+	return mx_call6_(number, a, b, c, 0, 0, 0);
 }
 
 static __inline__ char *mx_put_text_(char *at, const char *text, long most)
@@ -76,7 +83,7 @@ static __inline__ long mx_now_(void)
 {
 	long time[2] = { 0, 0 };
 
-	mx_call_(SYS_clock_gettime, 1 /* CLOCK_MONOTONIC */, (long)time, 0);
+	mx_clock_(1 /* CLOCK_MONOTONIC */, time);
 	return time[0] * 1000000000 + time[1];
 }
 
@@ -214,6 +221,186 @@ static __inline__ int mx_mark(const char *text)
 	return mx_send_(pid, request, end + 1 - request, 0);
 }
 
+/*
+ * The standard output of mx is a sparse file with a region for each process that has spans. Its key
+ * is the pid and 18 bits of the time.
+ */
+#define MX_SPAN_FILE_BYTES_ (1L << 62)
+#define MX_SPAN_REGION_SHIFT_ 22
+#define MX_SPAN_PID_SHIFT_ 18
+#define MX_SPAN_SLOTS_ 65536
+#define MX_SPAN_NAME_IDS_ 4096
+#define MX_MAX_SPAN_NAMES 1000
+#define MX_MAX_SPAN_NAME_BYTES 255
+#define MX_MAX_SPAN_DEPTH 32
+
+/* @whose is the name's id, shifted by 32 bits, and the TID. @sum is that of the others. */
+struct mx_span_slot_ {
+	unsigned long number, begin, end, whose, sum;
+};
+
+struct mx_span_region_ {
+	struct mx_span_slot_ slots[MX_SPAN_SLOTS_];
+	char names[MX_SPAN_NAME_IDS_][MX_MAX_SPAN_NAME_BYTES + 1];
+};
+
+/* A child of fork() gets this as zeros. */
+struct mx_span_process_ {
+	long region; /* its address, or a negative number if there can be none */
+	long names;
+	unsigned long hashes[MX_SPAN_NAME_IDS_];
+	char is_written[MX_SPAN_NAME_IDS_];
+	unsigned long last_number;
+};
+
+struct mx_span_thread_ {
+	long region;
+	unsigned long tid, depth;
+	unsigned long begins[MX_MAX_SPAN_DEPTH];
+	unsigned short names[MX_MAX_SPAN_DEPTH];
+};
+
+/* All files that include this one share these. The first is an address, or negative without mx. */
+extern long mx_span_process_1_;
+extern __thread struct mx_span_thread_ mx_span_thread_1_;
+__attribute__((weak, visibility("default"))) long mx_span_process_1_;
+__attribute__((weak, visibility("default"))) __thread struct mx_span_thread_ mx_span_thread_1_;
+
+static __inline__ long mx_map_(long size, long fd, long offset)
+{
+	return mx_call6_(SYS_mmap, 0, size, 3 /* PROT_READ | PROT_WRITE */,
+			 fd < 0 ? 0x22 /* MAP_PRIVATE | MAP_ANONYMOUS */ : 1 /* MAP_SHARED */, fd,
+			 offset);
+}
+
+/* Sets *@place to @mapping, unless another thread has been first. Returns what it has then. */
+static __inline__ long mx_publish_(long *place, long mapping, long size)
+{
+	long first = __sync_val_compare_and_swap(place, 0, mapping);
+
+	if (first && mapping > 0)
+		mx_call_(SYS_munmap, mapping, size, 0);
+	return first ? first : mapping;
+}
+
+__attribute__((cold, unused)) static long mx_span_map_process_(void)
+{
+	const long size = sizeof(struct mx_span_process_);
+	long process = mx_find_recorder_() ? mx_map_(size, -1, 0) : -1;
+
+	if (process > 0 && mx_call_(SYS_madvise, process, size, 18 /* MADV_WIPEONFORK */) < 0) {
+		mx_call_(SYS_munmap, process, size, 0);
+		process = -1;
+	}
+	return mx_publish_(&mx_span_process_1_, process, size);
+}
+
+__attribute__((cold, unused)) static long mx_span_map_region_(struct mx_span_process_ *process)
+{
+	const long size = sizeof(struct mx_span_region_);
+	char text[40], *end;
+	long pid = mx_find_recorder_(), region = -1, fd = -1;
+	long key = mx_call_(SYS_getpid, 0, 0, 0) << MX_SPAN_PID_SHIFT_ |
+		   mx_now_() / 1000 % (1L << MX_SPAN_PID_SHIFT_);
+
+	end = mx_put_number_(mx_put_text_(text, "spans ", 6), key);
+	*end = 0;
+	if (mx_send_(pid, text, end + 1 - text, 0))
+		fd = mx_call_(SYS_open, mx_path_(text, pid, "/fd/1"),
+			      02000002 /* O_RDWR | O_CLOEXEC */, 0);
+	if (fd >= 0 && mx_call_(SYS_lseek, fd, 0, 2 /* SEEK_END */) == MX_SPAN_FILE_BYTES_)
+		region = mx_map_(size, fd, key << MX_SPAN_REGION_SHIFT_);
+	if (fd >= 0)
+		mx_call_(SYS_close, fd, 0, 0);
+	return mx_publish_(&process->region, region, size);
+}
+
+/* The id of @name, which is its place in a hash table; or 0, which is all the others. */
+static __inline__ unsigned long mx_span_name_(struct mx_span_process_ *process,
+					      struct mx_span_region_ *region, const char *name)
+{
+	unsigned long hash = 0xcbf29ce484222325UL, id, found;
+	long size;
+
+	for (size = 0; name[size] && size < MX_MAX_SPAN_NAME_BYTES; size++)
+		hash = (hash ^ (unsigned char)name[size]) * 0x100000001b3UL;
+	hash |= 1;
+	for (id = hash >> 32;; id++) {
+		id %= MX_SPAN_NAME_IDS_;
+		id += !id;
+		found = __atomic_load_n(&process->hashes[id], __ATOMIC_RELAXED);
+		if (!found &&
+		    __atomic_load_n(&process->names, __ATOMIC_RELAXED) >= MX_MAX_SPAN_NAMES)
+			return 0;
+		if (!found && !(found = __sync_val_compare_and_swap(&process->hashes[id], 0, hash)))
+			__sync_fetch_and_add(&process->names, 1);
+		if (!found || found == hash)
+			break;
+	}
+	/* Whoever has claimed the place may not have got any further. */
+	if (!__atomic_load_n(&process->is_written[id], __ATOMIC_ACQUIRE)) {
+		while (size--)
+			__atomic_store_n(&region->names[id][size], name[size], __ATOMIC_RELAXED);
+		__atomic_store_n(&process->is_written[id], 1, __ATOMIC_RELEASE);
+	}
+	return id;
+}
+
+/**
+ * Begins a span of this thread, named by the first MX_MAX_SPAN_NAME_BYTES of @name. Spans nest,
+ * and those below MX_MAX_SPAN_DEPTH others are left out. Not for signal handlers.
+ */
+static __inline__ void mx_span_begin(const char *name)
+{
+	long address = __atomic_load_n(&mx_span_process_1_, __ATOMIC_ACQUIRE), region;
+	struct mx_span_process_ *process;
+	struct mx_span_thread_ *thread;
+
+	if ((address ? address : (address = mx_span_map_process_())) < 0)
+		return;
+	process = (struct mx_span_process_ *)address; /* NOLINT(performance-no-int-to-ptr) */
+	region = __atomic_load_n(&process->region, __ATOMIC_ACQUIRE);
+	if ((region ? region : (region = mx_span_map_region_(process))) < 0)
+		return;
+	thread = &mx_span_thread_1_;
+	if (thread->region != region) {
+		thread->region = region;
+		thread->tid = (unsigned long)mx_call_(SYS_gettid, 0, 0, 0);
+		thread->depth = 0;
+	}
+	if (thread->depth++ >= MX_MAX_SPAN_DEPTH)
+		return;
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	thread->names[thread->depth - 1] = (unsigned short)mx_span_name_(
+		process, (struct mx_span_region_ *)region, name ? name : "");
+	thread->begins[thread->depth - 1] = (unsigned long)mx_now_();
+}
+
+/** Ends the span that this thread has begun last. One from before a fork ends only in the parent.
+ */
+static __inline__ void mx_span_end(void)
+{
+	long address = __atomic_load_n(&mx_span_process_1_, __ATOMIC_ACQUIRE);
+	struct mx_span_process_ *process;
+	struct mx_span_thread_ *thread;
+	struct mx_span_slot_ slot;
+
+	if (address <= 0)
+		return;
+	process = (struct mx_span_process_ *)address; /* NOLINT(performance-no-int-to-ptr) */
+	thread = &mx_span_thread_1_;
+	if (!thread->depth || --thread->depth >= MX_MAX_SPAN_DEPTH ||
+	    thread->region != __atomic_load_n(&process->region, __ATOMIC_RELAXED))
+		return;
+	slot.end = (unsigned long)mx_now_();
+	slot.begin = thread->begins[thread->depth];
+	slot.whose = (unsigned long)thread->names[thread->depth] << 32 | thread->tid;
+	slot.number = __atomic_add_fetch(&process->last_number, 1, __ATOMIC_RELAXED);
+	slot.sum = slot.number + slot.begin + slot.end + slot.whose;
+	/* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+	((struct mx_span_region_ *)thread->region)->slots[slot.number % MX_SPAN_SLOTS_] = slot;
+}
+
 #else
 
 static __inline int mx_pause(void)
@@ -230,6 +417,15 @@ static __inline int mx_mark(const char *text)
 {
 	(void)text;
 	return 0;
+}
+
+static __inline void mx_span_begin(const char *name)
+{
+	(void)name;
+}
+
+static __inline void mx_span_end(void)
+{
 }
 
 #endif

@@ -303,6 +303,13 @@ static void filter_events(MxRewriter *rewriter, MxRecordKind kind, const void *r
 		mx_rewriter_keep(rewriter, kind, record);
 }
 
+static void filter_spans(MxRewriter *rewriter, MxRecordKind kind, const void *record, void *context)
+{
+	if (kind != MX_RECORD_SPAN ||
+	    *(const int64_t *)record >= ((Trim *)context)->cut_point->time)
+		mx_rewriter_keep(rewriter, kind, record);
+}
+
 static void trim_samples(Trim *trim, const char *directory)
 {
 	g_autofree char *threads = g_build_filename(directory, MX_PATH_THREADS, NULL);
@@ -369,6 +376,7 @@ bool mx_trim(const char *directory, const MxCutPoint *cut_point, MxDroppedRecord
 	memset(ended.last_ids, 0xff, sizeof(ended.last_ids));
 	dropped->time = cut_point->time;
 	mx_rewriter_filter(trim.rewriter, MX_PATH_LOG, filter_log, &trim);
+	mx_rewriter_filter(trim.rewriter, MX_PATH_SPANS, filter_spans, &trim);
 	for (guint i = 0; i < names->len; i++) {
 		g_autofree char *path = g_build_filename(MX_PATH_PROCESSES, names->pdata[i], NULL);
 		uint64_t number = g_ascii_strtoull(names->pdata[i], NULL, 10);

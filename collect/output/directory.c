@@ -107,6 +107,13 @@ bool mx_output_create(MxOutputDirectory *output, const MxOutputSettings *setting
 		      GError **error)
 {
 	*output = (MxOutputDirectory){ .lock = -1 };
+	if (settings->is_part) {
+		output->path = g_strdup(settings->name);
+		if (!mx_create_inner_directories(AT_FDCWD, output->path))
+			return mx_fail_errno(error, "cannot create %s", output->path);
+		output->lock = lock_directory(output->path);
+		return true;
+	}
 	/* Another mx may take a default name first. */
 	do {
 		g_free(output->path);

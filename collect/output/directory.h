@@ -8,6 +8,7 @@
 typedef struct {
 	const char *name; /* NULL for the first free test.N.er */
 	bool replace, share;
+	bool is_part; /* of a merged experiment, and so @name is just as it is */
 } MxOutputSettings;
 
 typedef struct {

@@ -19,6 +19,7 @@ typedef struct {
 	GHashTable *open_processes; /* all that are still referred to */
 	int64_t clock_lag;          /* see mx_cpu_clock_lag() */
 	bool records_usage, archives_code, walks_java;
+	bool has_spans;     /* so waits must keep their own times */
 	bool is_out_of_ids; /* so the recording must end */
 	unsigned process_count;
 	uint64_t sample_records;

@@ -129,6 +129,7 @@ MxRecorder *mx_recorder_new(const MxRecorderSettings *settings, GError **error)
 	mx_log_init(&recording->log, writer);
 	recorder->accounting = make_accounting(settings);
 	recorder->kernel = mx_kernelmap_new(writer);
+	recorder->spans = mx_spans_new(recording);
 	recorder->archive = mx_archive_new(settings->directory, recording->quota);
 	recorder->system = (MxSystem){ .recorder = recorder, .kernel = recorder->kernel };
 	recorder->archive_mode = settings->archive;
@@ -207,6 +208,7 @@ static void flush(MxRecorder *recorder)
 		mx_tree_sweep(&recorder->tree);
 	for_each_process(recorder, flush_threads);
 	mx_system_flush(&recorder->system);
+	mx_spans_flush(recorder->spans);
 	mx_stream_flush(recorder->recording.log.stream);
 	mx_objects_sweep(recorder->recording.objects);
 	for_each_process(recorder, mx_process_bound_memory);
@@ -224,6 +226,7 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		record_state(recorder);
 	}
 	for_each_process(recorder, mx_process_poll);
+	mx_spans_poll(recorder->spans);
 	/* Under a limit, ended processes must not pile up and then be written all at once. */
 	if (settles(recorder)) {
 		mx_accounting_settle(recorder->accounting, recorder->horizon, recorder->in_full,
@@ -246,6 +249,7 @@ void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
 {
 	recorder->paused = paused;
 	mx_accounting_set_paused(recorder->accounting, paused);
+	mx_spans_set_paused(recorder->spans, paused);
 	record_state(recorder);
 }
 
@@ -253,6 +257,11 @@ void mx_recorder_mark(MxRecorder *recorder, const char *name)
 {
 	mx_log_mark(&recorder->recording.log, recorder->horizon, name);
 	for_each_process(recorder, mx_process_record_usage);
+}
+
+void mx_recorder_follow_spans(MxRecorder *recorder, int fd, uint64_t key)
+{
+	mx_spans_follow(recorder->spans, fd, key);
 }
 
 const char *mx_recorder_directory(const MxRecorder *recorder)
@@ -286,6 +295,7 @@ static void finish_helpers(MxRecorder *recorder)
 	MxLog *log = &recorder->recording.log;
 	g_autoptr(GError) error = NULL;
 
+	mx_spans_finish(recorder->spans);
 	if (!mx_kernelmap_finish(recorder->kernel))
 		mx_log_warn(log, 0,
 			    "kernel functions have no names, since /proc/kallsyms hides them");

@@ -80,6 +80,9 @@ void mx_recorder_end_round(MxRecorder *recorder);
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused);
 void mx_recorder_mark(MxRecorder *recorder, const char *name);
 
+/** Records the spans that a process writes to the region @key of @fd, which must stay open. */
+void mx_recorder_follow_spans(MxRecorder *recorder, int fd, uint64_t key);
+
 /** The experiment's directory. */
 const char *mx_recorder_directory(const MxRecorder *recorder);
 

@@ -5,6 +5,7 @@
 #include "collect/recorder/archive.h"
 #include "collect/recorder/backpressure.h"
 #include "collect/recorder/kernelmap.h"
+#include "collect/recorder/spans.h"
 #include "collect/recorder/system.h"
 
 struct MxRecorder {
@@ -12,6 +13,7 @@ struct MxRecorder {
 	MxProcessTree tree;
 	MxAccounting *accounting;
 	MxKernelMap *kernel;
+	MxSpans *spans;
 	MxArchive *archive;
 	MxArchiveMode archive_mode;
 	MxBackpressure backpressure;

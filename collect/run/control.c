@@ -9,6 +9,7 @@
 #include "common/base/file.h"
 
 #define CHANNEL STDIN_FILENO
+#define SPAN_FILE STDOUT_FILENO
 #define FIRST_PAGE_BYTES 4096
 /* No more is taken in a round, so that a flood of requests can't starve the capture. */
 #define BATCH_BYTES (64 << 10)
@@ -18,7 +19,17 @@ static bool publish(int64_t served)
 	return pwrite(CHANNEL, &served, sizeof(served), 0) == sizeof(served);
 }
 
-bool mx_control_open(MxControl *control, GError **error)
+/* With a fixed size, nobody can make a mapping of it fault. */
+static bool open_span_file(void)
+{
+	mx_autofd int fd = memfd_create("mx-spans-1", MFD_ALLOW_SEALING);
+
+	return fd >= 0 && ftruncate(fd, MX_SPAN_FILE_BYTES_) == 0 &&
+	       fcntl(fd, F_ADD_SEALS, F_SEAL_SHRINK | F_SEAL_GROW | F_SEAL_SEAL) == 0 &&
+	       dup2(fd, SPAN_FILE) >= 0;
+}
+
+bool mx_control_open(MxControl *control, bool has_program, GError **error)
 {
 	int fd = memfd_create(MX_CHANNEL_NAME_, 0);
 
@@ -28,14 +39,18 @@ bool mx_control_open(MxControl *control, GError **error)
 		dup2(fd, CHANNEL);
 		close(fd);
 	}
+	control->has_span_file = has_program && open_span_file();
 	control->served = sizeof(control->served);
 	return publish(control->served) || mx_fail_errno(error, "cannot write a file in memory");
 }
 
-static void take_request(char *request, const MxControlHandler *handler)
+static void take_request(const MxControl *control, char *request, const MxControlHandler *handler)
 {
 	if (g_str_equal(request, "pause") || g_str_equal(request, "resume")) {
 		handler->pause(*request == 'p', handler->context);
+	} else if (g_str_has_prefix(request, "spans ")) {
+		handler->spans(control->has_span_file ? SPAN_FILE : -1,
+			       strtoull(request + strlen("spans "), NULL, 10), handler->context);
 	} else if (g_str_has_prefix(request, "mark ")) {
 		char *text;
 		int64_t time = strtoll(request + strlen("mark "), &text, 10);
@@ -57,7 +72,7 @@ bool mx_control_serve(MxControl *control, const MxControlHandler *handler)
 		return false;
 	/* What follows the last NUL is still being written, unless it is too long for a request. */
 	for (char *end; (end = memchr(at, '\0', batch + size - at)); at = end + 1)
-		take_request(at, handler);
+		take_request(control, at, handler);
 	control->served += at == batch && size == BATCH_BYTES ? size : at - batch;
 	publish(control->served);
 	if (control->served > FIRST_PAGE_BYTES)

@@ -51,3 +51,24 @@ char **mx_java_command(char **command, const char *java, const GPtrArray *option
 	g_strv_builder_addv(words, (const char **)command + 1);
 	return g_strv_builder_end(words);
 }
+
+/* Before JDK 9 the classes are in rt.jar. */
+bool mx_java_check_logging(char **command, const char *java, GError **error)
+{
+	g_autofree char *name = g_path_get_basename(command[0]);
+	g_autofree char *found = g_find_program_in_path(command[0]);
+	g_autofree char *path = found ? realpath(found, NULL) : NULL;
+	g_autofree char *bin = g_path_get_dirname(path ?: "");
+	g_autofree char *in_jre = g_build_filename(bin, "../lib/rt.jar", NULL);
+	g_autofree char *in_jdk = g_build_filename(bin, "../jre/lib/rt.jar", NULL);
+
+	if (!java && !g_str_equal(name, "java"))
+		return mx_fail(error, MX_ERROR_USAGE,
+			       "-j inlining needs java, a .jar or a .class as the program, not %s",
+			       name);
+	return !path ||
+	       !(g_file_test(in_jre, G_FILE_TEST_EXISTS) ||
+		 g_file_test(in_jdk, G_FILE_TEST_EXISTS)) ||
+	       mx_fail(error, MX_ERROR_UNSUPPORTED,
+		       "-j inlining needs JDK 9 or later; without it, mx infers the reasons");
+}

@@ -12,3 +12,6 @@ bool mx_java_add_options(GPtrArray *options, const char *text, GError **error);
  * given to the JVM. @java is that JVM or its home, or NULL. Free with g_strfreev().
  */
 char **mx_java_command(char **command, const char *java, const GPtrArray *options, GError **error);
+
+/** Fails unless @command, from the function above, starts a JVM that can log its inlining. */
+bool mx_java_check_logging(char **command, const char *java, GError **error);

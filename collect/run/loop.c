@@ -17,8 +17,19 @@ static int64_t elapsed(const MxRun *run)
 	return mx_clock_now() - run->origin;
 }
 
+static void read_inlining(MxRun *run)
+{
+	MxLiveProcess *jvm = mx_tree_process(mx_recorder_tree(run->recorder), run->pid);
+
+	if (jvm)
+		mx_inlining_log_read(run->inlining, jvm->events, elapsed(run));
+}
+
 static void run_round(MxRun *run, bool in_full)
 {
+	if (run->inlining)
+		read_inlining(run);
+
 	int64_t horizon =
 		mx_recorder_begin_round(run->recorder, in_full, run->ended ? &run->outcome : NULL);
 
@@ -68,6 +79,11 @@ static void take_mark(const char *text, int64_t time, void *context)
 
 	mx_log_mark(mx_recorder_log(run->recorder),
 		    MIN(MAX(time, run->origin) - run->origin, elapsed(run)), text);
+}
+
+static void take_spans(int fd, uint64_t key, void *context)
+{
+	mx_recorder_follow_spans(((MxRun *)context)->recorder, fd, key);
 }
 
 static bool takes_order(MxRun *run, int signal)
@@ -181,7 +197,7 @@ static bool is_over(MxRun *run)
 GArray *mx_run_record(MxRun *run, MxSummary *summary)
 {
 	int64_t interval = MIN(ROUND_INTERVAL, mx_capture_method(run->capture)->capacity / 8);
-	MxControlHandler handler = { take_pause, take_mark, run };
+	MxControlHandler handler = { take_pause, take_mark, take_spans, run };
 
 	while (!is_over(run)) {
 		mx_run_update_pause(run);

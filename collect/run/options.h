@@ -40,7 +40,9 @@ typedef struct {
 	int64_t size_limit;           /* in bytes, or 0 */
 	MxParallelWalkSettings parallel;
 
-	bool walks_java;
+	unsigned repeats; /* 0 for one run by itself */
+
+	bool walks_java, records_inlining;
 	const char *java;        /* runs a .jar or .class */
 	GPtrArray *java_options; /* strings of its own */
 

@@ -5,12 +5,14 @@
 #include "collect/run/control.h"
 #include "collect/run/launch.h"
 #include "collect/run/options.h"
+#include "collect/walk/hotspot/inlining_log.h"
 
 typedef struct {
 	const MxOptions *options;
 	pid_t pid;       /* 0 for the whole system without a command */
 	MxLaunch launch; /* if there is a command */
 	MxJitSwitch jit_switch;
+	MxInliningLog *inlining; /* or NULL */
 	MxOutputDirectory output;
 	MxControl control;
 	int signals;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "collect/run/group_signals.h"
+#include "collect/run/java.h"
 #include "collect/run/signals.h"
 #include "collect/system/clock.h"
 #include "collect/system/host.h"
@@ -138,6 +139,23 @@ static int release_program(MxRun *run, GError **error)
 	return cause == ENOENT ? MX_EXIT_NOT_FOUND : MX_EXIT_CANNOT_RUN;
 }
 
+/* Free with g_strfreev(). */
+static char **add_inlining_log(MxRun *run, GError **error)
+{
+	char **command = run->options->command;
+
+	if (!mx_java_check_logging(command, run->options->java, error) ||
+	    !(run->inlining = mx_inlining_log_new(error)))
+		return NULL;
+
+	g_autoptr(GStrvBuilder) words = g_strv_builder_new();
+	g_autofree char *option = mx_inlining_log_option(run->inlining);
+
+	g_strv_builder_add_many(words, command[0], option, NULL);
+	g_strv_builder_addv(words, (const char **)command + 1);
+	return g_strv_builder_end(words);
+}
+
 static bool fork_program(MxRun *run, GError **error)
 {
 	char **command = run->options->command;
@@ -154,7 +172,11 @@ static bool fork_program(MxRun *run, GError **error)
 		g_ptr_array_add(environment, g_strdup(run->jit_switch.helper));
 	if (run->options->api == MX_API_EXPORT)
 		g_ptr_array_add(environment, g_strdup_printf("MX_PID=%d", getpid()));
-	if (!mx_launch_fork(&run->launch, command, environment, error))
+
+	g_auto(GStrv) words =
+		run->options->records_inlining ? add_inlining_log(run, error) : g_strdupv(command);
+
+	if (!words || !mx_launch_fork(&run->launch, words, environment, error))
 		return false;
 	run->pid = run->launch.pid;
 	return true;
@@ -181,7 +203,7 @@ bool mx_run_start(MxRun *run, const MxOptions *options, GError **error)
 	g_autoptr(GError) no_api = NULL;
 
 	if (options->api != MX_API_OFF)
-		mx_control_open(&run->control, &no_api);
+		mx_control_open(&run->control, options->command, &no_api);
 	run->signals = mx_signals_open();
 	if (run->signals < 0)
 		mx_fail_errno(error, "cannot wait for signals");

@@ -8,6 +8,7 @@
 #define MX_PATH_MANIFEST "experiment.json"
 #define MX_PATH_PROVENANCE "provenance.json"
 #define MX_PATH_LOG "log"
+#define MX_PATH_SPANS "spans"
 #define MX_PATH_KERNELMAP "kernelmap"
 #define MX_PATH_ARCHIVE "archive"
 #define MX_PATH_PROCESSES "processes"

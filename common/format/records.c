@@ -172,6 +172,22 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Jit, cache_bytes, DELTA),
 		FIELD(Jit, stopped, UINT),
 	} },
+	[MX_RECORD_SPAN] = { "span", sizeof(MxSpanRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Span, time, DELTA),
+		FIELD(Span, duration, UINT),
+		FIELD(Span, pid, DELTA),
+		FIELD(Span, tid, DELTA),
+		FIELD(Span, name, UINT),
+		FIELD(Span, task, UINT),
+	} },
+	[MX_RECORD_REFUSAL] = { "refusal", sizeof(MxRefusalRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Refusal, time, DELTA),
+		FIELD(Refusal, compile_id, DELTA),
+		FIELD(Refusal, depth, UINT),
+		FIELD(Refusal, position, UINT),
+		FIELD(Refusal, callee, STRING),
+		FIELD(Refusal, reason, STRING),
+	} },
 	[MX_RECORD_OPTION] = { "option", sizeof(MxOptionRecord), .optional = true, .fields = {
 		FIELD(Option, name, STRING),
 		FIELD(Option, value, STRING),

@@ -299,6 +299,16 @@ typedef struct {
 	uint64_t stopped; /* 1 if for want of room, at some moment since the last look */
 } MxJitRecord;
 
+/** C2 has said why it left a call in the compilation @compile_id. */
+typedef struct {
+	int64_t time;
+	uint64_t compile_id;
+	uint64_t depth;    /* 1 for a call in the compiled method, 2 for one in what that inlines */
+	uint64_t position; /* the bytecode index of the call */
+	const char *callee; /* "java.util.Map::get" */
+	const char *reason;
+} MxRefusalRecord;
+
 typedef struct {
 	int64_t time;
 } MxProcessEndRecord;
@@ -312,6 +322,18 @@ typedef struct {
 	const char *name;
 	const char *module; /* "" for the kernel proper */
 } MxKernelSymbolRecord;
+
+/* spans, with the labels that are their names */
+
+/** A request or an iteration that the program has timed. They are about in order of their ends. */
+typedef struct {
+	int64_t time;
+	uint64_t duration;
+	uint64_t pid;
+	uint64_t tid;  /* of the thread that began it, or 0 */
+	uint64_t name; /* 0 for those past the limit on names */
+	uint64_t task; /* 1 if it is a task's, which shares threads with others */
+} MxSpanRecord;
 
 /* log */
 
@@ -407,6 +429,8 @@ typedef enum {
 	MX_RECORD_SAFEPOINT,
 	MX_RECORD_JIT,
 	MX_RECORD_OPTION,
+	MX_RECORD_SPAN,
+	MX_RECORD_REFUSAL,
 	MX_RECORD_KINDS,
 } MxRecordKind;
 

@@ -230,14 +230,14 @@ bool mx_phases_find(MxAnalysis *analysis, GError **error)
 	return found;
 }
 
-GArray *mx_phase_spans(MxAnalysis *analysis, GError **error)
+GArray *mx_phase_windows(MxAnalysis *analysis, GError **error)
 {
 	const GPtrArray *experiments = analysis->profile->experiments;
 
 	if (!mx_phases_find(analysis, error))
 		return NULL;
 
-	GArray *spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
+	GArray *windows = g_array_new(FALSE, FALSE, sizeof(MxWindow));
 
 	for (guint i = 0; i < experiments->len; i++) {
 		const MxExperiment *experiment = experiments->pdata[i];
@@ -245,12 +245,12 @@ GArray *mx_phase_spans(MxAnalysis *analysis, GError **error)
 
 		for (guint j = 0; j <= experiment->phases->len; j++) {
 			bool is_last = j == experiment->phases->len;
-			MxSpan span = { experiment, j ? starts[j - 1] : 0,
-					is_last ? experiment->duration : starts[j] - 1, j + 1,
-					NULL };
+			MxWindow window = { experiment, j ? starts[j - 1] : 0,
+					    is_last ? experiment->duration : starts[j] - 1, j + 1,
+					    NULL };
 
-			g_array_append_val(spans, span);
+			g_array_append_val(windows, window);
 		}
 	}
-	return spans;
+	return windows;
 }

@@ -9,5 +9,5 @@
 /** Fills the phases of each experiment, unless that has been done. */
 bool mx_phases_find(MxAnalysis *analysis, GError **error);
 
-/** An MxSpan for each phase. */
-GArray *mx_phase_spans(MxAnalysis *analysis, GError **error);
+/** An MxWindow for each phase. */
+GArray *mx_phase_windows(MxAnalysis *analysis, GError **error);

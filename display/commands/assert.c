@@ -265,8 +265,7 @@ static bool check_functions(ClaimCheck *check, MxCall *call, GError **error)
 static bool measure_steady(MxAnalysis *analysis, G_GNUC_UNUSED const char *side, void *values,
 			   GError **error)
 {
-	g_autoptr(MxJitHistory) history = mx_jit_history_new(analysis, error);
-	g_autoptr(GArray) verdicts = history ? mx_verdicts_find(analysis, history, error) : NULL;
+	g_autoptr(GArray) verdicts = mx_verdicts_find(analysis, NULL, error);
 	int64_t steady = verdicts ? mx_verdicts_steady(verdicts, NULL) : MX_NEVER;
 
 	g_array_append_vals(values, &(double){ steady == MX_NEVER ? NAN : mx_seconds(steady) }, 1);

@@ -90,28 +90,28 @@ static bool repeat_by_key(Loop *loop, const MxGroupKey *key, GError **error)
 	return tally;
 }
 
-static char *label_span(const MxProfile *profile, const MxSpan *span)
+static char *label_window(const MxProfile *profile, const MxWindow *window)
 {
 	g_autofree char *own =
-		span->name ? g_strdup(span->name) : g_strdup_printf("Phase %u", span->number);
+		window->name ? g_strdup(window->name) : g_strdup_printf("Phase %u", window->number);
 
 	return profile->experiments->len > 1
-		       ? g_strdup_printf("Experiment %u, %s", span->experiment->number, own)
+		       ? g_strdup_printf("Experiment %u, %s", window->experiment->number, own)
 		       : g_steal_pointer(&own);
 }
 
 /* Takes @all, which is NULL after a failure. */
-static bool repeat_by_span(Loop *loop, GArray *all, GError **error)
+static bool repeat_by_window(Loop *loop, GArray *all, GError **error)
 {
 	MxAnalysis *analysis = loop->call->analysis;
-	g_autoptr(GArray) spans = all;
-	g_autofree int64_t *times = spans ? mx_query_spans(analysis, spans, error) : NULL;
+	g_autoptr(GArray) windows = all;
+	g_autofree int64_t *times = windows ? mx_query_windows(analysis, windows, error) : NULL;
 
-	for (guint i = 0; times && i < spans->len; i++) {
-		const MxSpan *span = &g_array_index(spans, MxSpan, i);
-		g_autofree char *label = label_span(analysis->profile, span);
+	for (guint i = 0; times && i < windows->len; i++) {
+		const MxWindow *window = &g_array_index(windows, MxWindow, i);
+		g_autofree char *label = label_window(analysis->profile, window);
 
-		if (!run_slice(loop, mx_condition_new_spans(span, 1, label), error))
+		if (!run_slice(loop, mx_condition_new_windows(window, 1, label), error))
 			return false;
 	}
 	return times;
@@ -142,9 +142,9 @@ static bool repeat(Loop *loop, GError **error)
 	case BY_PROCESS:
 		return repeat_by_key(loop, &mx_group_by_process, error);
 	case BY_PHASE:
-		return repeat_by_span(loop, mx_phase_spans(call->analysis, error), error);
+		return repeat_by_window(loop, mx_phase_windows(call->analysis, error), error);
 	case BY_MARK:
-		return repeat_by_span(loop, mx_mark_spans(call->analysis, error), error);
+		return repeat_by_window(loop, mx_mark_windows(call->analysis, error), error);
 	default:
 		return repeat_by_time(loop, step, error);
 	}

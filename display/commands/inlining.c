@@ -4,6 +4,8 @@
 #include "display/model/frames.h"
 #include "display/table/history.h"
 
+#define NO_CALLEE "A row without a callee is the search for a virtual call's target."
+
 static bool is_named(MxAnalysis *analysis, uint32_t method, const char *name)
 {
 	return method &&
@@ -19,12 +21,21 @@ static bool check_name(MxAnalysis *analysis, const char *name, GError **error)
 		       "no sampled or compiled Java method is called '%.200s'", name);
 }
 
+static bool has_refusals(const MxProfile *profile)
+{
+	for (guint i = 0; i < profile->processes->len; i++)
+		if (((const MxProcess *)profile->processes->pdata[i])->refusals)
+			return true;
+	return false;
+}
+
 static MxTable *report_inlining(MxCall *call, GError **error)
 {
-	static const MxColumn columns[] = {
+	bool has_log = has_refusals(call->analysis->profile);
+	const MxColumn columns[] = {
 		{ .key = "cpu", .heading = "CPU", .type = MX_COLUMN_SECONDS },
-		{ .key = "reason", .heading = "Likely reason" },
-		{ .key = "stated", .type = MX_COLUMN_FLAG },
+		{ .key = "reason", .heading = has_log ? "Reason" : "Likely reason" },
+		{ .key = "stated", .heading = has_log ? "Stated" : NULL, .type = MX_COLUMN_FLAG },
 		{ .key = "line", .heading = "Line", .type = MX_COLUMN_INTEGER },
 		{ .key = "caller", .heading = "Caller" },
 		{ .key = "callee", .heading = "Callee" },
@@ -42,8 +53,8 @@ static MxTable *report_inlining(MxCall *call, GError **error)
 	MxTable *table = mx_table_new(MX_LAYOUT_LIST);
 
 	mx_table_set_title(table, "Calls that C2 did not inline, by the callee's own CPU time");
-	table->legend = "mx infers the reasons. A row without a callee is the search for a virtual "
-			"call's target.";
+	table->legend = has_log ? "mx infers the reasons that C2 has not stated. " NO_CALLEE
+				: "mx infers the reasons. " NO_CALLEE;
 	mx_history_add_process_columns(table, analysis->profile);
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
 	for (guint i = 0; i < calls->len && mx_table_has_room(table, analysis->limit); i++) {
@@ -56,7 +67,7 @@ static MxTable *report_inlining(MxCall *call, GError **error)
 		mx_history_add_process(table, kept->process);
 		mx_table_add_number(table, kept->cpu);
 		mx_table_add_text(table, kept->reason);
-		mx_table_add_number(table, false);
+		mx_table_add_number(table, kept->is_stated);
 		mx_table_add_number(table, kept->line ?: MX_NO_NUMBER);
 		mx_history_add_method(table, analysis, kept->caller);
 		mx_history_add_method(table, analysis, kept->callee);

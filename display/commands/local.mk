@@ -22,6 +22,7 @@ COMMAND_FILES = \
 	display/commands/safepoints.c \
 	display/commands/phases.c \
 	display/commands/marks.c \
+	display/commands/spans.c \
 	display/commands/waits.c \
 	display/commands/concurrency.c \
 	display/commands/wakeups.c \

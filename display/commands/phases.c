@@ -20,10 +20,10 @@ static void clear_mix(Mix *mix)
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Mix, clear_mix)
 
-/* Of the selection, and within it of @span unless that is NULL. */
-static bool measure(Mix *mix, MxAnalysis *analysis, const MxSpan *span, GError **error)
+/* Of the selection, and within it of @window unless that is NULL. */
+static bool measure(Mix *mix, MxAnalysis *analysis, const MxWindow *window, GError **error)
 {
-	MxCondition *within = span ? mx_condition_new_spans(span, 1, "") : NULL;
+	MxCondition *within = window ? mx_condition_new_windows(window, 1, "") : NULL;
 
 	if (within)
 		g_ptr_array_add(analysis->selection, within);
@@ -118,21 +118,21 @@ static MxTable *report_phases(MxCall *call, GError **error)
 		{ .key = "top", .heading = "Top functions" },
 	};
 	MxAnalysis *analysis = call->analysis;
-	g_autoptr(GArray) spans = mx_phase_spans(analysis, error);
-	g_autofree int64_t *times = spans ? mx_query_spans(analysis, spans, error) : NULL;
+	g_autoptr(GArray) windows = mx_phase_windows(analysis, error);
+	g_autofree int64_t *times = windows ? mx_query_windows(analysis, windows, error) : NULL;
 	g_autoptr(MxTable) table =
-		mx_history_start_spans(call->analysis->profile, "phase", "Phase");
+		mx_history_start_windows(call->analysis->profile, "phase", "Phase");
 	g_auto(Mix) all = { 0 };
 
 	if (!times || !measure(&all, analysis, NULL, error))
 		return NULL;
 	mx_table_add_columns(table, columns, G_N_ELEMENTS(columns));
-	for (guint i = 0; i < spans->len && mx_history_wants_row(table, analysis); i++) {
-		const MxSpan *span = &g_array_index(spans, MxSpan, i);
+	for (guint i = 0; i < windows->len && mx_history_wants_row(table, analysis); i++) {
+		const MxWindow *window = &g_array_index(windows, MxWindow, i);
 		g_auto(Mix) phase = { 0 };
 
-		mx_history_add_span(table, span, times[i]);
-		if (!measure(&phase, analysis, span, error))
+		mx_history_add_window(table, window, times[i]);
+		if (!measure(&phase, analysis, window, error))
 			return NULL;
 		add_functions(table, analysis, &phase, &all);
 	}

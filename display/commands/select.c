@@ -2,6 +2,7 @@
 #include "display/analysis/group/indexes.h"
 #include "display/analysis/phases.h"
 #include "display/analysis/select/ranges.h"
+#include "display/analysis/select/spans.h"
 #include "display/analysis/select/times.h"
 #include "display/commands/command.h"
 #include "display/filter/pattern.h"
@@ -95,6 +96,11 @@ static MxCondition *parse_mark(MxCall *call, const char *text, GError **error)
 	return mx_mark_condition(call->analysis, text, error);
 }
 
+static MxCondition *parse_spans(MxCall *call, const char *text, GError **error)
+{
+	return mx_span_selection_parse(call->analysis, text, &call->fault, error);
+}
+
 #define SELECTION(traits)                                                                          \
 	.flags = MX_COMMAND_REST | MX_COMMAND_SELECTS | (traits), .run = run_select
 
@@ -171,4 +177,12 @@ const MxCommand mx_command_mark_select = {
 	.help = "Select the time from each mark with a name to the next mark",
 	.data = &(const Selector){ .parse = parse_mark },
 	SELECTION(MX_COMMAND_OF_TIME),
+};
+
+const MxCommand mx_command_span_select = {
+	.name = "span_select",
+	.usage = "SPANS|all",
+	.help = "Select what threads did in some spans: NAME, NAME > 50ms or NAME < 1ms",
+	.data = &(const Selector){ .parse = parse_spans },
+	SELECTION(0),
 };

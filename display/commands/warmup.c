@@ -1,6 +1,7 @@
 /* Shows, slice by slice, what kind of code the JVMs spent their CPU time in. */
 #include "common/base/units.h"
 #include "display/analysis/activity.h"
+#include "display/analysis/warmup/steady.h"
 #include "display/commands/command.h"
 #include "display/table/history.h"
 #include "display/table/verdict.h"
@@ -151,7 +152,16 @@ static void add_rows(MxTable *table, const WarmupSlices *slices, const int64_t *
 	}
 }
 
-static MxTable *report_warmup(MxCall *call, GError **error)
+static MxTable *report_speed(MxAnalysis *analysis, GError **error)
+{
+	g_autoptr(MxTable) table = mx_table_new(MX_LAYOUT_RECORDS);
+
+	mx_table_set_title(table, "Warm-up, by the speed of spans");
+	return mx_verdict_add_sections(table, analysis, NULL, error) ? g_steal_pointer(&table)
+								     : NULL;
+}
+
+static MxTable *report_jvms(MxCall *call, GError **error)
 {
 	MxAnalysis *analysis = call->analysis;
 	g_autoptr(MxJitHistory) history = mx_jit_history_new(analysis, error);
@@ -181,6 +191,13 @@ static MxTable *report_warmup(MxCall *call, GError **error)
 	add_rows(table, &slices, compilations, deoptimizations);
 	return mx_verdict_add_sections(table, analysis, history, error) ? g_steal_pointer(&table)
 									: NULL;
+}
+
+static MxTable *report_warmup(MxCall *call, GError **error)
+{
+	return mx_verdicts_need_history(call->analysis->profile)
+		       ? report_jvms(call, error)
+		       : report_speed(call->analysis, error);
 }
 
 const MxCommand mx_command_warmup = {

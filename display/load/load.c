@@ -5,6 +5,7 @@
 #include "common/base/file.h"
 #include "common/base/units.h"
 #include "common/format/hold.h"
+#include "common/format/layout.h"
 #include "common/format/waits.h"
 #include "display/load/decoder.h"
 #include "display/model/events.h"
@@ -97,6 +98,7 @@ static bool load_streams(MxLoader *loader, GError **error)
 	MxExperiment *experiment = loader->experiment;
 	guint first_thread = loader->profile->threads->len;
 	guint first_frame = loader->profile->recorded->frames->len;
+	g_autofree char *spans = g_build_filename(experiment->directory, MX_PATH_SPANS, NULL);
 
 	/* The log comes first: once it has its end, nothing else changes. */
 	if (!merge_events(loader, error) || !mx_load_log(loader, error) ||
@@ -104,6 +106,7 @@ static bool load_streams(MxLoader *loader, GError **error)
 	    !mx_load_kernel_symbols(loader, first_frame, error))
 		return false;
 	number_threads(experiment, loader->profile->threads, first_thread);
+	experiment->has_spans = g_file_test(spans, G_FILE_TEST_EXISTS);
 	last_as_long_as_platform(loader);
 	mx_load_later_cut(loader);
 	mx_load_state_losses(loader);
@@ -198,5 +201,6 @@ bool mx_load_checked(MxProfile *profile, const char *path, GError **error)
 	const MxExperiment *experiment = mx_load_add(profile, path, error);
 
 	return experiment && mx_load_added(profile, MX_ALIGN_OFF, NULL, error) &&
-	       mx_decode_streams(experiment->loader, experiment->loader->streams, NULL, error);
+	       mx_decode_streams(experiment->loader, experiment->loader->streams, NULL, error) &&
+	       mx_load_spans(profile, NULL, error);
 }

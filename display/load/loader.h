@@ -28,7 +28,7 @@ typedef struct {
 struct MxLoader {
 	MxProfile *profile;
 	MxExperiment *experiment;
-	MxReader *reader;               /* only while it is being opened */
+	MxReader *reader;               /* only while it is being opened, or its spans read */
 	const MxInterrupt *interrupt;   /* likewise, or NULL */
 	uint16_t events[MX_MAX_EVENTS]; /* the profile's number for each of the manifest's */
 	unsigned event_count;           /* of the manifest */

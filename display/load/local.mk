@@ -13,5 +13,6 @@ libmxdisplay_a_SOURCES += \
 	display/load/log.c \
 	display/load/losses.c \
 	display/load/processes.c \
+	display/load/spans.c \
 	display/load/stacks.c \
 	display/load/threads.c

@@ -1,5 +1,6 @@
 /* Reads the threads of a process, and what else happened to it. */
 
+#include "common/base/array.h"
 #include "common/format/layout.h"
 #include "display/load/index.h"
 #include "display/model/thread-names.h"
@@ -9,7 +10,7 @@ typedef struct {
 	MxProcess *process;
 	MxIdMap ids;         /* to one more than the index in the profile */
 	GHashTable *streams; /* file name to MxThread */
-	size_t renames;
+	size_t renames, refusals;
 } Declarations;
 
 static MxThread *add_thread(MxLoader *loader, const MxProcess *process, int64_t tid, int64_t start)
@@ -119,6 +120,24 @@ static void add_jit(Declarations *self, const MxJitRecord *record)
 		g_array_append_vals(self->process->jit, record, 1);
 }
 
+static void add_refusal(Declarations *self, MxRefusalRecord record)
+{
+	GArray **refusals = &self->process->refusals;
+
+	record.callee = mx_loader_keep(self->loader, record.callee);
+	record.reason = g_string_chunk_insert_const(self->loader->profile->strings, record.reason);
+	self->loader->text_bytes += strlen(record.reason);
+	*refusals = *refusals ?: g_array_new(FALSE, FALSE, sizeof(MxRefusalRecord));
+	g_array_append_val(*refusals, record);
+	self->refusals++;
+}
+
+static int compare_refusals(const void *a, const void *b)
+{
+	return MX_COMPARE(((const MxRefusalRecord *)a)->compile_id,
+			  ((const MxRefusalRecord *)b)->compile_id);
+}
+
 static bool receive_events(MxRecordKind kind, const void *records, size_t count, void *context,
 			   GError **error)
 {
@@ -137,6 +156,8 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 				  ((const MxPauseRecord *)records)[i]);
 		else if (kind == MX_RECORD_JIT)
 			add_jit(self, (const MxJitRecord *)records + i);
+		else if (kind == MX_RECORD_REFUSAL)
+			add_refusal(self, ((const MxRefusalRecord *)records)[i]);
 		else if (kind == MX_RECORD_USAGE)
 			add_usage(self, (const MxUsageRecord *)records + i);
 		else if (kind == MX_RECORD_HEAP)
@@ -151,6 +172,8 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 				     MX_MAX_ITEMS, "readings in a process", error) &&
 	       mx_loader_check_limit(self->process->safepoints->len, MX_MAX_DEFINITIONS,
 				     "safepoints in a process", error) &&
+	       mx_loader_check_limit(self->refusals, MX_MAX_DEFINITIONS, "reasons for not inlining",
+				     error) &&
 	       mx_loader_check_limit(self->renames, MX_MAX_DEFINITIONS, "renamings of threads",
 				     error) &&
 	       mx_loader_check_limit(self->process->sizes->len, MX_MAX_DEFINITIONS,
@@ -196,5 +219,7 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const MxProcessIds *i
 	mx_times_sort(process->jit);
 	mx_times_sort(process->usage);
 	mx_times_sort(process->heap);
+	if (process->refusals)
+		g_array_sort(process->refusals, compare_refusals);
 	return loaded;
 }

@@ -26,6 +26,7 @@ static void free_process(void *process)
 	g_array_unref(((MxProcess *)process)->gc_pauses);
 	g_array_unref(((MxProcess *)process)->safepoints);
 	g_array_unref(((MxProcess *)process)->jit);
+	g_clear_pointer(&((MxProcess *)process)->refusals, g_array_unref);
 	g_clear_pointer(&((MxProcess *)process)->options, g_hash_table_unref);
 	g_array_unref(((MxProcess *)process)->usage);
 	g_array_unref(((MxProcess *)process)->heap);
@@ -36,6 +37,7 @@ static void free_process(void *process)
 static void free_thread(void *thread)
 {
 	g_clear_pointer(&((MxThread *)thread)->names, g_array_unref);
+	g_clear_pointer(&((MxThread *)thread)->spans, g_array_unref);
 	g_free(thread);
 }
 
@@ -71,6 +73,7 @@ void mx_profile_free(MxProfile *profile)
 	mx_catalog_free(profile->catalog);
 	mx_recorded_free(profile->recorded);
 	g_ptr_array_unref(profile->group_names);
+	g_clear_pointer(&profile->span_names, g_ptr_array_unref);
 	g_ptr_array_unref(profile->events);
 	g_ptr_array_unref(profile->threads);
 	g_ptr_array_unref(profile->processes);

@@ -30,6 +30,15 @@ typedef struct {
 	uint8_t state;  /* MxThreadState */
 } MxSwitch;
 
+/** A request or an iteration that the program has timed. */
+typedef struct {
+	int64_t end, start;
+	uint32_t name; /* an index into the profile's */
+	/** What its thread did meanwhile is not its own: it is a task's, or its thread is unknown.
+	 */
+	bool is_detached;
+} MxSpan;
+
 typedef struct MxProcess MxProcess;
 /* These are what display/load keeps for reading samples later. */
 typedef struct MxLoader MxLoader;
@@ -50,6 +59,7 @@ typedef struct {
 	uint64_t sample_count; /* with the switches and damaged samples of chunks that are unread */
 	uint64_t samples_read;
 	uint64_t lost_samples;
+	bool has_spans;    /* it has a stream of them */
 	bool has_waits;    /* it was recorded with -w on */
 	bool has_wakeups;  /* and the kernel told which thread woke which */
 	int32_t cpu_count; /* of the host, and above the CPU of every sample read */
@@ -79,6 +89,7 @@ struct MxProcess {
 	GArray *gc_pauses;   /* MxPauseRecord, in order */
 	GArray *safepoints;  /* likewise: the others */
 	GArray *jit;         /* MxJitRecord, in order */
+	GArray *refusals;    /* MxRefusalRecord, in order of compilation; or NULL */
 	GHashTable *options; /* a JVM's: their values as text, by name; or NULL */
 	GArray *usage;       /* MxUsageRecord, in order */
 	GArray *heap;        /* MxHeapRecord, in order */
@@ -96,6 +107,7 @@ typedef struct {
 	GArray *names;    /* MxThreadName, in order; NULL if it had only one */
 	const char *group;
 	const char *parent_group;
+	GArray *spans;          /* MxSpan, in order; or NULL. display/query/spans.h reads them */
 	MxSampleStream *stream; /* or NULL; display/query/scan.h reads it */
 } MxThread;
 
@@ -105,6 +117,7 @@ typedef struct {
 	GPtrArray *threads;     /* MxThread, likewise */
 	GPtrArray *events;      /* MxEventType, one for each name */
 	uint32_t group_count;   /* one for each experiment or .erg file that the user named */
+	GPtrArray *span_names;  /* NULL until the spans have been read */
 	GPtrArray *group_names; /* as the user gave them; that of group N is at N - 1 */
 	int64_t totals[MX_MAX_EVENTS]; /* of the samples read */
 	uint64_t sums[MX_MAX_EVENTS];  /* for each event, a bit for each other that includes it */

@@ -20,15 +20,15 @@ MxCondition *mx_condition_new_window(int64_t first, int64_t last, const char *te
 	return condition;
 }
 
-size_t mx_spans_find(const MxSpan *spans, size_t count, const MxExperiment *experiment,
-		     int64_t time)
+size_t mx_windows_find(const MxWindow *windows, size_t count, const MxExperiment *experiment,
+		       int64_t time)
 {
 	size_t low = MX_BISECT(i, count,
-			       spans[i].experiment == experiment
-				       ? spans[i].last < time
-				       : spans[i].experiment->number < experiment->number);
+			       windows[i].experiment == experiment
+				       ? windows[i].last < time
+				       : windows[i].experiment->number < experiment->number);
 
-	return low < count && spans[low].experiment == experiment && spans[low].first <= time
+	return low < count && windows[low].experiment == experiment && windows[low].first <= time
 		       ? low
 		       : count;
 }
@@ -36,30 +36,30 @@ size_t mx_spans_find(const MxSpan *spans, size_t count, const MxExperiment *expe
 typedef struct {
 	MxCondition condition;
 	size_t count;
-	MxSpan spans[];
-} SpanCondition;
+	MxWindow windows[];
+} WindowCondition;
 
-static bool test_spans(MxCondition *condition, const MxThread *thread, const MxSample *sample,
-		       G_GNUC_UNUSED GError **error)
+static bool test_windows(MxCondition *condition, const MxThread *thread, const MxSample *sample,
+			 G_GNUC_UNUSED GError **error)
 {
-	const SpanCondition *self = (SpanCondition *)condition;
+	const WindowCondition *self = (WindowCondition *)condition;
 
-	return mx_spans_find(self->spans, self->count, thread->process->experiment, sample->time) <
-	       self->count;
+	return mx_windows_find(self->windows, self->count, thread->process->experiment,
+			       sample->time) < self->count;
 }
 
-MxCondition *mx_condition_new_spans(const MxSpan *spans, size_t count, const char *text)
+MxCondition *mx_condition_new_windows(const MxWindow *windows, size_t count, const char *text)
 {
-	SpanCondition *self = mx_condition_new(sizeof(*self) + count * sizeof(*spans), text);
+	WindowCondition *self = mx_condition_new(sizeof(*self) + count * sizeof(*windows), text);
 
-	self->condition.test = test_spans;
+	self->condition.test = test_windows;
 	self->condition.first = INT64_MAX;
 	self->condition.last = 0;
 	self->count = count;
 	for (size_t i = 0; i < count; i++) {
-		self->spans[i] = spans[i];
-		self->condition.first = MIN(self->condition.first, spans[i].first);
-		self->condition.last = MAX(self->condition.last, spans[i].last);
+		self->windows[i] = windows[i];
+		self->condition.first = MIN(self->condition.first, windows[i].first);
+		self->condition.last = MAX(self->condition.last, windows[i].last);
 	}
 	return &self->condition;
 }

@@ -45,14 +45,15 @@ typedef struct {
 	int64_t first, last;
 	uint32_t number;  /* from 1 in its experiment */
 	const char *name; /* or NULL */
-} MxSpan;
+} MxWindow;
 
-/** Samples in any of @count spans, which are in order of experiment and time and don't overlap. */
-MxCondition *mx_condition_new_spans(const MxSpan *spans, size_t count, const char *text);
+/** Samples in any of @count windows, which are in order of experiment and time and don't overlap.
+ */
+MxCondition *mx_condition_new_windows(const MxWindow *windows, size_t count, const char *text);
 
-/** The index of the one of those @spans that holds @time of @experiment, or @count. */
-size_t mx_spans_find(const MxSpan *spans, size_t count, const MxExperiment *experiment,
-		     int64_t time);
+/** The index of the one of those @windows that holds @time of @experiment, or @count. */
+size_t mx_windows_find(const MxWindow *windows, size_t count, const MxExperiment *experiment,
+		       int64_t time);
 
 /** Returns @condition, which must now be freed once more. */
 MxCondition *mx_condition_share(MxCondition *condition);

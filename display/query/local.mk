@@ -20,6 +20,7 @@ libmxdisplay_a_SOURCES += \
 	display/query/scan.c display/query/scan.h \
 	display/query/sides.c display/query/sides.h \
 	display/query/sources.c display/query/sources.h \
+	display/query/spans.c display/query/spans.h \
 	display/query/tally.c display/query/tally.h \
 	display/query/times.c display/query/times.h \
 	display/query/versions.c display/query/versions.h \

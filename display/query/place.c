@@ -100,21 +100,25 @@ uint32_t mx_place_intern(MxPlaces *places, MxPlace place)
 	return entry->index;
 }
 
+uint32_t mx_place_in_method(MxPlaces *places, uint32_t function, uint32_t method, uint32_t line)
+{
+	const MxRecorded *recorded = places->analysis->profile->recorded;
+	g_autofree char *file =
+		method ? mx_method_file(&mx_method(recorded, method)->record) : NULL;
+
+	return mx_place_intern(places, (MxPlace){ function, line, file ?: "" });
+}
+
 /* The rest of these turn the @count functions of a frame in @items into its places. */
 
 static void place_scopes(MxPlaces *places, uint32_t innermost, uint32_t *items, uint32_t count)
 {
 	const MxRecorded *recorded = places->analysis->profile->recorded;
 
-	for (uint32_t at = innermost; count--; at = mx_scope(recorded, at)->parent) {
-		const MxScope *scope = mx_scope(recorded, at);
-		g_autofree char *file =
-			scope->method ? mx_method_file(&mx_method(recorded, scope->method)->record)
-				      : NULL;
-
+	for (uint32_t at = innermost; count--; at = mx_scope(recorded, at)->parent)
 		items[count] =
-			mx_place_intern(places, (MxPlace){ items[count], scope->line, file ?: "" });
-	}
+			mx_place_in_method(places, items[count], mx_scope(recorded, at)->method,
+					   mx_scope(recorded, at)->line);
 }
 
 static void place_native(MxPlaces *places, const MxFrame *frame, uint32_t *items, uint32_t count)

@@ -28,6 +28,9 @@ MxPlace mx_place(const MxPlaces *places, uint32_t place);
 /** Copies the name of the file. */
 uint32_t mx_place_intern(MxPlaces *places, MxPlace place);
 
+/** The same for a @line of the recorded @method, which is @function. */
+uint32_t mx_place_in_method(MxPlaces *places, uint32_t function, uint32_t method, uint32_t line);
+
 /** Appends to @found (uint32_t) the place of each of mx_frame_source_functions(), in its order. */
 void mx_frame_places(MxPlaces *places, const MxFrame *frame, GArray *found);
 

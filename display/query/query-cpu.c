@@ -125,40 +125,40 @@ bool mx_query_moments(MxAnalysis *analysis, GArray *moments, GError **error)
 	return mx_pass_on(failure, error);
 }
 
-static size_t span_of(const MxThread *thread, const MxSample *sample, void *context)
+static size_t window_of(const MxThread *thread, const MxSample *sample, void *context)
 {
-	const GArray *spans = context;
+	const GArray *windows = context;
 
-	return mx_spans_find((const MxSpan *)spans->data, spans->len, thread->process->experiment,
-			     sample->time);
+	return mx_windows_find((const MxWindow *)windows->data, windows->len,
+			       thread->process->experiment, sample->time);
 }
 
-int64_t *mx_query_spans(MxAnalysis *analysis, GArray *spans, GError **error)
+int64_t *mx_query_windows(MxAnalysis *analysis, GArray *windows, GError **error)
 {
-	g_autofree int64_t *times = mx_query_cpu(analysis, span_of, spans, spans->len, error);
+	g_autofree int64_t *times = mx_query_cpu(analysis, window_of, windows, windows->len, error);
 	g_autoptr(GArray) starts = g_array_new(FALSE, FALSE, sizeof(MxMoment));
-	g_autofree bool *starts_inside = g_new0(bool, spans->len);
+	g_autofree bool *starts_inside = g_new0(bool, windows->len);
 	guint kept = 0;
 
-	for (guint i = 0; times && i < spans->len; i++) {
-		const MxSpan *span = &g_array_index(spans, MxSpan, i);
-		MxMoment start = { span->first, span->experiment->founder, i };
+	for (guint i = 0; times && i < windows->len; i++) {
+		const MxWindow *window = &g_array_index(windows, MxWindow, i);
+		MxMoment start = { window->first, window->experiment->founder, i };
 
 		if (start.process)
 			g_array_append_val(starts, start);
-		else if (!mx_span_is_selected(analysis, span, &starts_inside[i], error))
+		else if (!mx_window_is_selected(analysis, window, &starts_inside[i], error))
 			return NULL;
 	}
 	if (!times || !mx_query_moments(analysis, starts, error))
 		return NULL;
 	for (guint i = 0; i < starts->len; i++)
 		starts_inside[g_array_index(starts, MxMoment, i).item] = true;
-	for (guint i = 0; i < spans->len; i++) {
+	for (guint i = 0; i < windows->len; i++) {
 		if (!times[i] && !starts_inside[i])
 			continue;
 		times[kept] = times[i];
-		g_array_index(spans, MxSpan, kept++) = g_array_index(spans, MxSpan, i);
+		g_array_index(windows, MxWindow, kept++) = g_array_index(windows, MxWindow, i);
 	}
-	g_array_set_size(spans, kept);
+	g_array_set_size(windows, kept);
 	return g_steal_pointer(&times);
 }

@@ -41,10 +41,10 @@ int64_t *mx_query_cpu_by_stack(MxAnalysis *analysis, GError **error);
 GArray *mx_query_cpu_of_stacks(MxAnalysis *analysis, GError **error);
 
 /**
- * Removes from @spans (MxSpan, in order) those that have no selected CPU time and whose start is
- * not selected. Returns the CPU time in the rest. Free with g_free().
+ * Removes from @windows (MxWindow, in order) those that have no selected CPU time and whose start
+ * is not selected. Returns the CPU time in the rest. Free with g_free().
  */
-int64_t *mx_query_spans(MxAnalysis *analysis, GArray *spans, GError **error);
+int64_t *mx_query_windows(MxAnalysis *analysis, GArray *windows, GError **error);
 
 /** Something that happened in a process, such as a compilation. */
 typedef struct {

@@ -86,6 +86,16 @@ GPtrArray *mx_side_selection(const MxAnalysis *analysis, unsigned side)
 	return selection;
 }
 
+GPtrArray *mx_selection_across_groups(const MxAnalysis *analysis)
+{
+	GPtrArray *selection = g_ptr_array_new();
+
+	for (guint i = 0; i < analysis->selection->len; i++)
+		if (((MxCondition *)analysis->selection->pdata[i])->test != test_group)
+			g_ptr_array_add(selection, analysis->selection->pdata[i]);
+	return selection;
+}
+
 bool mx_sides_visit(MxAnalysis *analysis, MxSideFunc run, void *context, GError **error)
 {
 	GPtrArray *selection = analysis->selection;

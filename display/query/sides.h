@@ -18,6 +18,9 @@ char *mx_side_name(const MxAnalysis *analysis, unsigned side);
 /** The conditions (MxCondition) that the samples of @side meet. */
 GPtrArray *mx_side_selection(const MxAnalysis *analysis, unsigned side);
 
+/** The selection (MxCondition) of a visit, but in all groups. */
+GPtrArray *mx_selection_across_groups(const MxAnalysis *analysis);
+
 typedef bool (*MxSideFunc)(MxAnalysis *analysis, const char *name, void *context, GError **error);
 
 /** Calls @run for each side until it fails, with only that side selected and nothing compared. */

@@ -57,11 +57,11 @@ static int64_t next_probe(const MxExperiment *experiment, int64_t time, int64_t 
 	return next;
 }
 
-static void find_spans(Search *search, int64_t grain, GArray *spans)
+static void find_windows(Search *search, int64_t grain, GArray *windows)
 {
 	const MxExperiment *experiment = search->experiment;
 	int64_t first = search->scan->first, last = MIN(search->scan->last, experiment->duration);
-	MxSpan span = { experiment, .first = first, last };
+	MxWindow window = { experiment, .first = first, last };
 	bool inside = first <= last && is_selected(search, first);
 
 	grain = MAX(grain, (last - first) / MAX_PROBES + 1);
@@ -74,17 +74,17 @@ static void find_spans(Search *search, int64_t grain, GArray *spans)
 		if (is_selected(search, next) != inside) {
 			int64_t change = find_change(search, time, next, !inside);
 
-			span.last = change - 1;
+			window.last = change - 1;
 			if (inside)
-				g_array_append_val(spans, span);
-			span.first = change;
+				g_array_append_val(windows, window);
+			window.first = change;
 			inside = !inside;
 		}
 		time = next;
 	}
-	span.last = last;
+	window.last = last;
 	if (inside)
-		g_array_append_val(spans, span);
+		g_array_append_val(windows, window);
 }
 
 static void offer(Search *search, const MxThread *thread)
@@ -98,7 +98,7 @@ GArray *mx_selected_times(MxAnalysis *analysis, const GPtrArray *selection,
 			  const MxExperiment *experiment, int64_t grain, GError **error)
 {
 	const GPtrArray *all = analysis->profile->threads;
-	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
+	g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof(MxWindow));
 	g_autoptr(GArray) no_pauses = g_array_new(FALSE, FALSE, sizeof(MxPauseRecord));
 	g_autoptr(GPtrArray) threads = g_ptr_array_new();
 	MxProcess no_process = { .experiment = experiment, .gc_pauses = no_pauses };
@@ -113,24 +113,25 @@ GArray *mx_selected_times(MxAnalysis *analysis, const GPtrArray *selection,
 		offer(&search, all->pdata[i]);
 	if (!experiment->thread_count)
 		offer(&search, &stand_in);
-	find_spans(&search, grain, spans);
+	find_windows(&search, grain, windows);
 	if (!search.failure)
-		return g_steal_pointer(&spans);
+		return g_steal_pointer(&windows);
 	g_propagate_error(error, search.failure);
 	return NULL;
 }
 
-bool mx_span_is_selected(MxAnalysis *analysis, const MxSpan *span, bool *selected, GError **error)
+bool mx_window_is_selected(MxAnalysis *analysis, const MxWindow *window, bool *selected,
+			   GError **error)
 {
-	g_autoptr(MxCondition) window =
-		mx_condition_new_window(span->first, MAX(span->first, span->last), "");
+	g_autoptr(MxCondition) only =
+		mx_condition_new_window(window->first, MAX(window->first, window->last), "");
 	g_autoptr(GPtrArray) selection = g_ptr_array_new();
 
 	g_ptr_array_extend(selection, analysis->selection, NULL, NULL);
-	g_ptr_array_add(selection, window);
+	g_ptr_array_add(selection, only);
 
 	g_autoptr(GArray) times =
-		mx_selected_times(analysis, selection, span->experiment, MX_SECOND, error);
+		mx_selected_times(analysis, selection, window->experiment, MX_SECOND, error);
 
 	*selected = times && times->len;
 	return times;

@@ -223,3 +223,8 @@ MxNumeral mx_format_amount(MxDimension dimension, double value)
 	g_strlcat(numeral.text, *suffix, sizeof(numeral.text));
 	return numeral;
 }
+
+MxNumeral mx_format_duration(int64_t duration)
+{
+	return mx_format_amount(MX_IN_SECONDS, mx_seconds(duration));
+}

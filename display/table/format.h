@@ -25,6 +25,9 @@ const char *mx_dimension_unit(MxDimension dimension);
 /** @value to three digits with a unit that fits, or "n/a" if it is not finite. */
 MxNumeral mx_format_amount(MxDimension dimension, double value);
 
+/** The same for a time in nanoseconds. */
+MxNumeral mx_format_duration(int64_t duration);
+
 /** The percentage that goes with it. */
 MxNumeral mx_format_share(const MxTable *table, size_t row, size_t index);
 

@@ -29,7 +29,7 @@ void mx_history_add_process(MxTable *table, const MxProcess *process)
 	mx_table_add_number(table, process->info.pid);
 }
 
-MxTable *mx_history_start_spans(const MxProfile *profile, const char *key, const char *heading)
+MxTable *mx_history_start_windows(const MxProfile *profile, const char *key, const char *heading)
 {
 	const MxColumn columns[] = {
 		{ .key = key, .heading = heading, .type = MX_COLUMN_INTEGER },
@@ -44,13 +44,13 @@ MxTable *mx_history_start_spans(const MxProfile *profile, const char *key, const
 	return table;
 }
 
-void mx_history_add_span(MxTable *table, const MxSpan *span, int64_t cpu)
+void mx_history_add_window(MxTable *table, const MxWindow *window, int64_t cpu)
 {
 	mx_table_add_row(table, NULL);
-	mx_table_add_number(table, span->experiment->number);
-	mx_table_add_number(table, span->number);
-	mx_table_add_number(table, span->first);
-	mx_table_add_number(table, MIN(span->last + 1, span->experiment->duration));
+	mx_table_add_number(table, window->experiment->number);
+	mx_table_add_number(table, window->number);
+	mx_table_add_number(table, window->first);
+	mx_table_add_number(table, MIN(window->last + 1, window->experiment->duration));
 	mx_table_add_number(table, cpu);
 }
 

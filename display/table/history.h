@@ -10,9 +10,9 @@ G_STATIC_ASSERT(MX_NEVER == MX_NO_NUMBER);
 void mx_history_add_process_columns(MxTable *table, const MxProfile *profile);
 void mx_history_add_process(MxTable *table, const MxProcess *process);
 
-/** Starts a table of spans with `expid`, their number under @key and @heading, times and CPU. */
-MxTable *mx_history_start_spans(const MxProfile *profile, const char *key, const char *heading);
-void mx_history_add_span(MxTable *table, const MxSpan *span, int64_t cpu);
+/** Starts a table of windows with `expid`, their number under @key and @heading, times and CPU. */
+MxTable *mx_history_start_windows(const MxProfile *profile, const char *key, const char *heading);
+void mx_history_add_window(MxTable *table, const MxWindow *window, int64_t cpu);
 
 /** Starts a table of compilations. Text has their traps only if it @shows_traps. */
 void mx_history_add_code_columns(MxTable *table, const MxProfile *profile, bool shows_traps);

@@ -11,6 +11,7 @@ libmxdisplay_a_SOURCES += \
 	display/table/listing-order.c \
 	display/table/metrics.c \
 	display/table/render.h \
+	display/table/runs.c display/table/runs.h \
 	display/table/table.c display/table/table.h \
 	display/table/terminal.c display/table/terminal.h \
 	display/table/text.c \

@@ -15,6 +15,7 @@ libmxdisplay_a_SOURCES += \
 	display/web/resources.c \
 	display/web/stack-sets.c display/web/stack-sets.h \
 	display/web/stacks.c \
+	display/web/tiers.c display/web/tiers.h \
 	display/web/tracks.c \
 	display/web/trees.c \
 	display/web/web.c display/web/web.h

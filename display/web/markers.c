@@ -20,12 +20,12 @@ typedef struct {
 } Markers;
 
 /* Returns the row: the start, the length, the experiment, the name and a detail. */
-static json_t *add_row(Markers *self, json_t *rows, const MxSpan *span, const char *detail)
+static json_t *add_row(Markers *self, json_t *rows, const MxWindow *window, const char *detail)
 {
-	int64_t start = MAX(span->first, 0);
-	guint name = mx_json_set_add(&self->texts, mx_json_text(span->name));
-	json_t *row = json_pack("[IIiii]", start, MAX(span->last, start) - start,
-				span->experiment->number, name,
+	int64_t start = MAX(window->first, 0);
+	guint name = mx_json_set_add(&self->texts, mx_json_text(window->name));
+	json_t *row = json_pack("[IIiii]", start, MAX(window->last, start) - start,
+				window->experiment->number, name,
 				mx_json_set_add(&self->texts, mx_json_text(detail)));
 
 	json_array_append_new(rows, row);
@@ -53,7 +53,7 @@ static json_t *list_codes(Markers *self, GArray *moments, bool are_traps)
 		if (moment->time == MX_NEVER)
 			continue;
 
-		MxSpan span = {
+		MxWindow window = {
 			moment->process->experiment,
 			moment->time / TICK * TICK,
 			(are_traps ? moment->time : code->installed) / TICK * TICK,
@@ -61,7 +61,7 @@ static json_t *list_codes(Markers *self, GArray *moments, bool are_traps)
 						 mx_method_function(profile, code->method),
 						 MX_NAME_SHORT),
 		};
-		json_t *row = add_row(self, rows, &span,
+		json_t *row = add_row(self, rows, &window,
 				      are_traps ? code->trap ?: "" : describe_compilation(code));
 
 		json_array_append_new(row, json_integer(mx_shown_tier(profile, code, false)));
@@ -81,28 +81,28 @@ static json_t *list_pauses(Markers *self)
 		for (guint j = 0; j < process->gc_pauses->len; j++) {
 			const MxPauseRecord *pause =
 				&g_array_index(process->gc_pauses, MxPauseRecord, j);
-			MxSpan span = { process->experiment, pause->time,
-					(int64_t)(pause->time + pause->duration),
-					.name = pause->name ?: "" };
+			MxWindow window = { process->experiment, pause->time,
+					    (int64_t)(pause->time + pause->duration),
+					    .name = pause->name ?: "" };
 
-			add_row(self, rows, &span, "");
+			add_row(self, rows, &window, "");
 		}
 	}
 	return rows;
 }
 
-static json_t *list_spans(Markers *self, GArray *spans)
+static json_t *list_windows(Markers *self, GArray *windows)
 {
-	g_autoptr(GArray) owned = spans;
+	g_autoptr(GArray) owned = windows;
 	json_t *rows = json_array();
 
 	for (guint i = 0; owned && i < owned->len; i++) {
-		MxSpan span = g_array_index(owned, MxSpan, i);
-		g_autofree char *phase = g_strdup_printf("Phase %u", span.number);
+		MxWindow window = g_array_index(owned, MxWindow, i);
+		g_autofree char *phase = g_strdup_printf("Phase %u", window.number);
 
-		span.name = span.name ?: phase;
-		span.last += span.last < INT64_MAX;
-		add_row(self, rows, &span, "");
+		window.name = window.name ?: phase;
+		window.last += window.last < INT64_MAX;
+		add_row(self, rows, &window, "");
 	}
 	return rows;
 }
@@ -115,9 +115,9 @@ static void add_plateau(Markers *self, json_t *rows, const MxVerdict *verdict,
 
 	if (plateau->start != MX_NEVER)
 		add_row(self, rows,
-			&(MxSpan){ experiment, plateau->start,
-				   plateau->end != MX_NEVER ? plateau->end : experiment->duration,
-				   .name = name },
+			&(MxWindow){ experiment, plateau->start,
+				     plateau->end != MX_NEVER ? plateau->end : experiment->duration,
+				     .name = name },
 			detail);
 }
 
@@ -125,13 +125,11 @@ static json_t *list_plateaus(Markers *self, bool is_affordable)
 {
 	static const char *const names[] = { [MX_FLAT] = "Steady",
 					     [MX_WARMUP] = "Steady",
-					     [MX_SLOWDOWN] = "Steady, but slower",
+					     [MX_SLOWDOWN] = "Steady, after a slowdown",
 					     [MX_STUCK] = "Steady, but below the top tier",
 					     [MX_UNSTEADY] = "" };
-	g_autoptr(MxJitHistory) history =
-		is_affordable ? mx_jit_history_new(self->analysis, NULL) : NULL;
 	g_autoptr(GArray) verdicts =
-		history ? mx_verdicts_find(self->analysis, history, NULL) : NULL;
+		is_affordable ? mx_verdicts_find(self->analysis, NULL, NULL) : NULL;
 	json_t *rows = json_array();
 
 	for (guint i = 0; verdicts && i < verdicts->len; i++) {
@@ -151,11 +149,11 @@ static void add_level(Markers *self, json_t *rows, const MxProcess *process, gui
 		of_cache ? 100 * (double)reading->code_bytes / (double)MAX(reading->cache_bytes, 1)
 			 : (double)reading->c1_queue + (double)reading->c2_queue;
 	g_autofree char *name = g_strdup_printf(of_cache ? "%.0f%% in use" : "%.0f waiting", level);
-	MxSpan span = { process->experiment, reading->time / TICK * TICK,
-			(index + 1 < process->jit->len ? reading[1].time
-						       : process->experiment->duration) /
-				TICK * TICK,
-			.name = name };
+	MxWindow window = { process->experiment, reading->time / TICK * TICK,
+			    (index + 1 < process->jit->len ? reading[1].time
+							   : process->experiment->duration) /
+				    TICK * TICK,
+			    .name = name };
 	json_t *last = json_array_get(rows, json_array_size(rows) - 1);
 	json_int_t whole = (json_int_t)MIN(level + 0.5, INT32_MAX);
 
@@ -163,10 +161,10 @@ static void add_level(Markers *self, json_t *rows, const MxProcess *process, gui
 	    !(of_cache && reading->stopped != reading[-1].stopped))
 		json_array_set_new(
 			last, 1,
-			json_integer(span.last - json_integer_value(json_array_get(last, 0))));
+			json_integer(window.last - json_integer_value(json_array_get(last, 0))));
 	else
 		json_array_append_new(
-			add_row(self, rows, &span,
+			add_row(self, rows, &window,
 				of_cache && reading->stopped ? "the JIT has stopped" : ""),
 			json_integer(whole));
 }
@@ -205,7 +203,7 @@ json_t *mx_answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error
 	MxAnalysis *analysis = request->analysis;
 	Markers self = { analysis, mx_json_set_new() };
 	bool is_affordable = is_whole_affordable(request->web);
-	GArray *phases = is_affordable ? mx_phase_spans(analysis, NULL) : NULL;
+	GArray *phases = is_affordable ? mx_phase_windows(analysis, NULL) : NULL;
 	json_t *answer = json_pack("{sO}", "texts", self.texts.values);
 
 	json_object_set_new(answer, "compilations",
@@ -216,8 +214,8 @@ json_t *mx_answer_markers(const MxRequest *request, G_GNUC_UNUSED GError **error
 	json_object_set_new(answer, "plateaus", list_plateaus(&self, is_affordable));
 	json_object_set_new(answer, "queues", list_levels(&self, false));
 	json_object_set_new(answer, "cache", list_levels(&self, true));
-	json_object_set_new(answer, "phases", list_spans(&self, phases));
-	json_object_set_new(answer, "marks", list_spans(&self, mx_mark_spans(analysis, NULL)));
+	json_object_set_new(answer, "phases", list_windows(&self, phases));
+	json_object_set_new(answer, "marks", list_windows(&self, mx_mark_windows(analysis, NULL)));
 	mx_json_set_clear(&self.texts);
 	return answer;
 }

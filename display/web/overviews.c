@@ -14,6 +14,7 @@
 #include "display/table/summary/sections.h"
 #include "display/web/request.h"
 #include "display/web/stack-sets.h"
+#include "display/web/tiers.h"
 
 #define LATE_METHODS 200
 #define CAUSES_IN_FILE 20
@@ -141,11 +142,14 @@ static json_t *describe_late(const MxRequest *request, const MxWork *work, const
 		g_autofree char *name = mx_analysis_function_name(
 			analysis, mx_method_function(analysis->profile, method->method));
 
-		json_array_append_new(rows, json_pack("{sosisIsoso}", "name", mx_json_text(name),
-						      "tier", method->final_tier, "reached",
-						      (json_int_t)method->reached, "interpreter",
-						      mx_stack_set_json(sets, 2 * i + 2), "c1",
-						      mx_stack_set_json(sets, 2 * i + 3)));
+		json_array_append_new(rows,
+				      json_pack("{sisIsosisIsoso}", "expid",
+						(int)method->process->experiment->number, "pid",
+						(json_int_t)method->process->info.pid, "name",
+						mx_json_text(name), "tier", method->final_tier,
+						"reached", (json_int_t)method->reached,
+						"interpreter", mx_stack_set_json(sets, 2 * i + 2),
+						"c1", mx_stack_set_json(sets, 2 * i + 3)));
 	}
 	return rows;
 }
@@ -190,6 +194,7 @@ json_t *mx_answer_warmup(const MxRequest *request, GError **error)
 		       json_object_set_new(answer, "basis", find_warmup_basis(request, error))))
 		return NULL;
 	json_object_set(answer, "traps", json_object_get(traps, "rows"));
+	json_object_set_new(answer, "tiers", mx_tier_histories(request->analysis, answer));
 	return json_incref(answer);
 }
 

@@ -29,21 +29,21 @@ static const char *const device_curves[] = {
 typedef struct {
 	size_t curves;
 	int64_t width;   /* after which a reading starts a new bin */
-	GArray *spans;   /* MxSpan, of each bin */
+	GArray *windows; /* MxWindow, of each bin */
 	GArray *figures; /* MxCurveStats, bin after bin */
 } Bins;
 
 static void add_step(const MxUsageStep *step, void *bins)
 {
 	Bins *self = bins;
-	MxSpan *spans = (MxSpan *)self->spans->data;
-	guint count = self->spans->len;
+	MxWindow *windows = (MxWindow *)self->windows->data;
+	guint count = self->windows->len;
 
-	if (!count || step->start - spans[count - 1].first >= self->width) {
-		g_array_append_vals(self->spans, &(MxSpan){ .first = step->start }, 1);
+	if (!count || step->start - windows[count - 1].first >= self->width) {
+		g_array_append_vals(self->windows, &(MxWindow){ .first = step->start }, 1);
 		g_array_set_size(self->figures, ++count * self->curves);
 	}
-	g_array_index(self->spans, MxSpan, count - 1).last = step->end - 1;
+	g_array_index(self->windows, MxWindow, count - 1).last = step->end - 1;
 	for (size_t i = 0; i < self->curves; i++)
 		mx_curve_stats_add(
 			&g_array_index(self->figures, MxCurveStats, (count - 1) * self->curves + i),
@@ -67,11 +67,11 @@ static json_t *describe_values(const Bins *bins, size_t curve)
 	g_autoptr(GString) weights = g_string_new(NULL);
 	g_autoptr(GString) peaks = g_string_new(NULL);
 
-	for (guint i = 0; i < bins->spans->len; i++) {
+	for (guint i = 0; i < bins->windows->len; i++) {
 		const MxCurveStats *figure =
 			&g_array_index(bins->figures, MxCurveStats, i * bins->curves + curve);
-		const MxSpan *span = &g_array_index(bins->spans, MxSpan, i);
-		double seconds = mx_seconds(span->last + 1 - span->first);
+		const MxWindow *window = &g_array_index(bins->windows, MxWindow, i);
+		double seconds = mx_seconds(window->last + 1 - window->first);
 		bool is_plain = !figure->steps || fabs(figure->weight - seconds) < 1e-9 * seconds;
 
 		append_real(means, mx_curve_stats_mean(figure));
@@ -113,9 +113,9 @@ static GPtrArray *choose_curves(const MxUsage *usage)
 
 static int64_t choose_width(const MxMachineSelection *scene, int64_t bins)
 {
-	const MxSpan *spans = (MxSpan *)scene->spans->data;
-	guint count = scene->spans->len;
-	int64_t width = count ? (spans[count - 1].last - spans[0].first) / bins : 0;
+	const MxWindow *windows = (MxWindow *)scene->windows->data;
+	guint count = scene->windows->len;
+	int64_t width = count ? (windows[count - 1].last - windows[0].first) / bins : 0;
 
 	return width > scene->usage->interval ? width : 0;
 }
@@ -124,21 +124,21 @@ static int64_t choose_width(const MxMachineSelection *scene, int64_t bins)
 static json_t *describe_machine(const MxMachineSelection *scene, size_t values, GError **error)
 {
 	g_autoptr(GPtrArray) curves = choose_curves(scene->usage);
-	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
+	g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof(MxWindow));
 	g_autoptr(GArray) figures = g_array_new(FALSE, TRUE, sizeof(MxCurveStats));
 	int64_t most = values ? (int64_t)MAX(values / curves->len, FEWEST_BINS) : SERVED_BINS;
-	Bins bins = { curves->len, choose_width(scene, most), spans, figures };
+	Bins bins = { curves->len, choose_width(scene, most), windows, figures };
 
-	if (!mx_usage_scan(scene->usage, curves, scene->spans, add_step, &bins, error))
+	if (!mx_usage_scan(scene->usage, curves, scene->windows, add_step, &bins, error))
 		return NULL;
 
 	json_t *times = json_array(), *described = json_array();
 
-	for (guint i = 0; i < spans->len; i++) {
-		const MxSpan *span = &g_array_index(spans, MxSpan, i);
+	for (guint i = 0; i < windows->len; i++) {
+		const MxWindow *window = &g_array_index(windows, MxWindow, i);
 
-		json_array_append_new(times, json_pack("[II]", (json_int_t)span->first,
-						       (json_int_t)span->last + 1));
+		json_array_append_new(times, json_pack("[II]", (json_int_t)window->first,
+						       (json_int_t)window->last + 1));
 	}
 	for (guint i = 0; i < curves->len; i++)
 		json_array_append_new(described, describe_curve(curves->pdata[i], &bins, i));

@@ -21,6 +21,8 @@ cat <<-END
 	sample 950 90 0 main main libc.so.6@memcpy kernel@fault
 	sample 1500 20 -1 unsampled
 	sample 1600 5 1 truncated unknown _ZN4pool4takeEv
+	span all 10 1900
+	span task 20 90 task
 	label 'mutex 0x4040 _ZN4pool5queueE+8'
 	$(weigh 500 'main libc.so.6@pthread_join' waitlock 810 sync 300 syncn 30)
 	label '16 - 64 B'
@@ -67,6 +69,8 @@ cat <<-END
 	$(seq -f 'sample %g 10 0 libjvm.so@JavaMain stub@call_stub interpreted@A.main:3 code1@A.hot:9' 0 30 300)
 	$(seq -f 'sample %g 10 1 frozen code2@A.main+A.hot wrapper@A.read' 1000 100 2500)
 	$(seq -f 'sample %g 50 1 code3@A.main+A.hot:9 stub@vtable' 1050 200 2500)
+	$(for at in $(seq 0 100 2500); do echo "span request $at $((at + 20 + at / 1500 * 60))"; done)
+	raw events refusal 960000000 3 1 11 A::hot 'too big'
 	sample 1060 10 1 code3@A.main:4 code1@A.hot
 	sample 890 5 1 code2@A.main+A.hot:9 stub@trap libjvm.so@Deoptimization::uncommon_trap
 	thread 201 0 'C2 CompilerThread0'

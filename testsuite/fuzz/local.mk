@@ -6,6 +6,7 @@ testsuite_fuzz_fuzz_SOURCES = \
 	testsuite/fuzz/damage.c testsuite/fuzz/damage.h \
 	testsuite/fuzz/debug.c \
 	testsuite/fuzz/documents.c \
+	testsuite/fuzz/inlining.c \
 	testsuite/fuzz/jit.c \
 	testsuite/fuzz/machine.c \
 	testsuite/fuzz/main.c \

@@ -20,6 +20,7 @@
 	ROW(names)                                                                                 \
 	ROW(jitdump)                                                                               \
 	ROW(perfmap)                                                                               \
+	ROW(inlining)                                                                              \
 	ROW(smap)                                                                                  \
 	ROW(cfi)                                                                                   \
 	ROW(walker)

@@ -90,6 +90,8 @@ SEEDS = {
     "debug": lambda _: damage(100, 12),
     "packed": packed,
     "machine": lambda _: damage(100, 12),
+    "inlining": lambda _: [b"[7]  65 % !   4   a.B::c @ 2 (67 bytes)\n[7]   !m  @ 4   a.B::d (16 bytes)   inline (hot)\n"
+                           b"[7]         @ 1   a.B::e (99 bytes)   failed to inline: too big\n"],
     "smap": lambda _: [b"SMAP\n*S Kotlin\n*L\n1#1,3:1\n1#2,3:4\n*S KotlinDebug\n*L\n1#1:4,3\n*E\n"],
     "maps": lambda _: [b"1000-2000 r-xp 00001000 08:01 77    /a b (deleted)\n3000-4000 rwxp 0 00:00 0\n"],
     "filter": lambda _: lines(FILTERS),

@@ -14,6 +14,7 @@
  *   gil 0|1                         whether later samples hold the GIL
  *   label [TEXT]                    what later samples of this process are about
  *   switch TIME_MS STATE [WAKER]    running, blocked, runnable or unwatched; WAKER is a TID
+ *   span NAME FROM_MS TO_MS [task]  of the thread
  *   exit TIME_MS                    ends the thread
  *   raw STREAM KIND FIELD...        any record; STREAM is log, samples or a file of the process
  *   flush                           ends the chunks
@@ -50,7 +51,8 @@ typedef struct {
 	GHashTable *objects;   /* of this process, by name: the id */
 	GHashTable *methods;   /* likewise */
 	uint64_t ids[MX_RECORD_KINDS];
-	uint64_t processes, samples, tid, subject, gil, event, label, method_size;
+	GHashTable *span_names; /* their ids */
+	uint64_t processes, samples, pid, tid, subject, gil, event, label, method_size;
 	int64_t kernel_offset;
 } Synthesis;
 
@@ -60,7 +62,8 @@ static MxStream *find_stream(Synthesis *self, const char *name)
 
 	g_assert(name);
 
-	if (g_str_equal(name, MX_PATH_LOG) || g_str_equal(name, MX_PATH_KERNELMAP))
+	if (g_str_equal(name, MX_PATH_LOG) || g_str_equal(name, MX_PATH_KERNELMAP) ||
+	    g_str_equal(name, MX_PATH_SPANS))
 		path = g_strdup(name);
 	else if (g_str_equal(name, "samples"))
 		path = g_strdup_printf("processes/%lu/threads/%lu.samples", self->processes,
@@ -237,6 +240,7 @@ static void add_process(Synthesis *self, char **words)
 
 	mx_writer_append(self->writer, path, mx_process_info_to_json(&info));
 	memset(self->ids, 0, sizeof(self->ids));
+	self->pid = info.pid;
 	self->label = 0;
 	g_hash_table_remove_all(self->objects);
 	g_hash_table_remove_all(self->methods);
@@ -280,6 +284,19 @@ static void add_switch(Synthesis *self, char **words)
 			    0, words[3] ? number(words[3]) : 0);
 }
 
+static void add_span(Synthesis *self, char **words)
+{
+	uint64_t id = GPOINTER_TO_UINT(g_hash_table_lookup(self->span_names, words[1]));
+
+	if (!id) {
+		id = g_hash_table_size(self->span_names) + 1;
+		g_hash_table_insert(self->span_names, g_strdup(words[1]), GUINT_TO_POINTER(id));
+		ADD(self, MX_PATH_SPANS, LABEL, MxLabelRecord, id, words[1]);
+	}
+	ADD(self, MX_PATH_SPANS, SPAN, MxSpanRecord, milliseconds(words[2]),
+	    milliseconds(words[3]) - milliseconds(words[2]), self->pid, self->tid, id, !!words[4]);
+}
+
 static void add_raw(Synthesis *self, char **words)
 {
 	uint64_t record[MX_MAX_FIELDS] = { 0 };
@@ -321,6 +338,8 @@ static void obey(Synthesis *self, char **words)
 		choose_label(self, words[1]);
 	else if (g_str_equal(*words, "switch"))
 		add_switch(self, words);
+	else if (g_str_equal(*words, "span"))
+		add_span(self, words);
 	else if (g_str_equal(*words, "exit"))
 		ADD(self, MX_PATH_EVENTS, THREAD_END, MxThreadEndRecord, milliseconds(words[1]),
 		    self->ids[MX_RECORD_THREAD]);
@@ -374,8 +393,14 @@ int main(int argc, char **argv)
 	g_autoptr(GHashTable) objects =
 		g_hash_table_new_full(g_str_hash, g_str_equal, g_free, NULL);
 	g_autoptr(GHashTable) methods = g_hash_table_new_similar(objects);
-	Synthesis self = { mx_writer_new(argv[1], NULL), manifest,          streams, libraries,
-			   .objects = objects,           .methods = methods };
+	g_autoptr(GHashTable) span_names = g_hash_table_new_similar(objects);
+	Synthesis self = { mx_writer_new(argv[1], NULL),
+			   manifest,
+			   streams,
+			   libraries,
+			   .objects = objects,
+			   .methods = methods,
+			   .span_names = span_names };
 	g_autofree char *line = NULL;
 	size_t size = 0;
 

@@ -1,16 +1,21 @@
-"""Lets a program pause, resume and mark its recording by `mx collect`.
+"""Lets a program pause, resume and mark its recording by `mx collect`, and time its spans.
 
-Without mx the calls do nothing. They may be made from any thread or child, and never raise. Each
-returns whether mx has taken the request.
+Without mx the calls do nothing. They may be made from any thread or child, and never raise. The
+first three return whether mx has taken the request.
 """
 
 from __future__ import annotations
 
+import itertools
+import mmap
 import os
 import signal
+import struct
+import sys
+import threading
 import time
 
-__all__ = ["pause", "resume", "mark"]
+__all__ = ["pause", "resume", "mark", "span"]
 
 # The standard input of mx: the offset that it has served up to, then requests that end in NUL.
 _CHANNEL = "/memfd:mx-control-1 (deleted)"
@@ -18,7 +23,17 @@ _MAX_BACKLOG = 1 << 20
 _MAX_MARK_BYTES = 4096
 _PATIENCE = 2.0
 
+# A process's region of the standard output of mx: a ring of spans, and then their names.
+_SLOTS = 65536
+_SLOT_BYTES = 40
+_MAX_NAMES = 1000
+_NAME_BYTES = 256
+_TASK = 1 << 31
+_RESUMABLE_CODE = 0x20 | 0x80 | 0x200
+
 _absent = False
+_now = time.monotonic_ns
+_pack_slot = struct.Struct("<5Q").pack_into
 
 
 def pause() -> bool:
@@ -35,6 +50,109 @@ def mark(text: str) -> bool:
     """Mark this moment with the first 4096 bytes of text, without waiting for mx."""
     name = text.partition("\0")[0].encode(errors="replace")[:_MAX_MARK_BYTES]
     return bool(name) and _send(b"mark %d %s" % (time.monotonic_ns(), name), waits=False)
+
+
+def span(name: str) -> _Span | _NoSpan:
+    """One request or iteration, for a `with` statement. Its name is cut to 255 bytes."""
+    spans = _spans
+    if spans is None:
+        return _NO_SPAN
+    whose = spans.local.whose.get(name) or spans.identify(name)
+    if whose is None:
+        return _NO_SPAN
+    asyncio = sys.modules.get("asyncio.events")
+    if asyncio and sys._getframe(1).f_code.co_flags & _RESUMABLE_CODE and asyncio._get_running_loop():
+        whose |= _TASK
+    result = _Span()
+    result.spans = spans
+    result.whose = whose
+    return result
+
+
+class _Span:
+    __slots__ = ("spans", "whose", "begin")
+    spans: _Spans
+    whose: int
+
+    def __enter__(self) -> None:
+        self.begin = _now()
+
+    def __exit__(self, kind: object, value: object, traceback: object) -> None:
+        end = _now()
+        spans = self.spans
+        # One from before a fork ends only in the parent.
+        if spans is _spans:
+            number, begin, whose = next(spans.numbers), self.begin, self.whose
+            at = number % _SLOTS * _SLOT_BYTES
+            _pack_slot(spans.region, at, number, begin, end, whose, number + begin + end + whose)
+
+
+class _NoSpan:
+    """Does nothing, by built-in functions, which cost no frame."""
+
+    __enter__ = staticmethod(type(None))
+    __exit__ = staticmethod("".format)
+
+
+class _Thread(threading.local):
+    def __init__(self) -> None:
+        self.whose: dict[str, int] = {}
+
+
+class _Spans:
+    """The spans of this process."""
+
+    def __init__(self, inherited: _Spans | None) -> None:
+        # To let go of the parent's region would close a descriptor that may be another by now.
+        self.inherited = inherited
+        self.region: mmap.mmap | None = None
+        self.numbers = itertools.count(1)
+        self.ids: dict[str, int] = {}
+        self.local = _Thread()
+        self.lock = threading.RLock()
+
+    def identify(self, name: str) -> int | None:
+        """The id of name with this thread's, or None if no span can be recorded."""
+        global _spans
+        with self.lock:
+            if self.region is None:
+                self.region = _map_region()
+            if self.region is None:
+                _spans = None
+                return None
+            if name not in self.ids and len(self.ids) < _MAX_NAMES:
+                text = str(name).encode(errors="replace")[: _NAME_BYTES - 1]
+                self.ids[name] = number = len(self.ids) + 1
+                at = _SLOTS * _SLOT_BYTES + number * _NAME_BYTES
+                self.region[at : at + len(text)] = text
+        whose = self.ids.get(name, 0) << 32 | threading.get_native_id()
+        if name in self.ids:
+            self.local.whose[name] = whose
+        return whose
+
+
+def _map_region() -> mmap.mmap | None:
+    key = os.getpid() << 18 | _now() // 1000 % (1 << 18)
+    try:
+        if not _send(b"spans %d" % key, waits=False):
+            return None
+        with open(f"/proc/{_find_recorder()}/fd/1", "r+b", buffering=0) as file:
+            size = _SLOTS * _SLOT_BYTES + (_MAX_NAMES + 1) * _NAME_BYTES
+            if os.fstat(file.fileno()).st_size == 1 << 62:
+                return mmap.mmap(file.fileno(), size, offset=key << 22)
+    except OSError:
+        pass
+    return None
+
+
+def _start_anew() -> None:
+    global _spans
+    _spans = _spans and _Spans(_spans)
+
+
+_NO_SPAN = _NoSpan()
+_spans: _Spans | None = _Spans(None)
+os.register_at_fork(after_in_child=_start_anew)
 
 
 def _status(pid: int) -> tuple[bytes, int]:

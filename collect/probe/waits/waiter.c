@@ -83,9 +83,12 @@ static WaitTally *tally_at(const MxWaiter *waiter, guint index)
 	return &g_array_index(waiter->tallies, WaitTally, index);
 }
 
+/* A sum of waits has one time, which might be in another span than they were. */
 static WaitTally *find_tally(MxWaiter *waiter, MxWaitPlace place, int64_t time)
 {
-	for (guint i = waiter->tallies->len; i-- > 0;)
+	bool may_sum = !waiter->thread->process->recording->has_spans;
+
+	for (guint i = waiter->tallies->len; may_sum && i-- > 0;)
 		if (!memcmp(&tally_at(waiter, i)->place, &place, sizeof(place)))
 			return tally_at(waiter, i);
 	g_array_append_vals(waiter->tallies, &(WaitTally){ place, .first = time, .last = time }, 1);

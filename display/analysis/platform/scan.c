@@ -13,8 +13,8 @@
 typedef struct {
 	MxOpenUsage *usage;
 	const GPtrArray *curves;
-	const GArray *spans;
-	size_t span; /* the first that the rows have not passed */
+	const GArray *windows;
+	size_t window; /* the first that the rows have not passed */
 	MxUsageFunc visit;
 	void *context;
 	double *values, *weights; /* of a step */
@@ -114,10 +114,10 @@ static void work_out(MxMadeCurve *curve, const MxOpenUsage *usage, const MxPlatf
 static void take_step(const Scan *scan, size_t row, size_t index)
 {
 	const MxOpenUsage *usage = scan->usage;
-	const MxSpan *span = &g_array_index(scan->spans, MxSpan, index);
+	const MxWindow *window = &g_array_index(scan->windows, MxWindow, index);
 	int64_t length = usage->ends[row] - usage->starts[row];
-	MxUsageStep step = { MAX(usage->starts[row], span->first),
-			     MIN(usage->ends[row] - 1, span->last) + 1,
+	MxUsageStep step = { MAX(usage->starts[row], window->first),
+			     MIN(usage->ends[row] - 1, window->last) + 1,
 			     length,
 			     index,
 			     .values = scan->values,
@@ -139,13 +139,14 @@ static void take_step(const Scan *scan, size_t row, size_t index)
 static void take_steps(Scan *scan)
 {
 	const MxOpenUsage *usage = scan->usage;
-	const MxSpan *spans = (const MxSpan *)scan->spans->data;
+	const MxWindow *windows = (const MxWindow *)scan->windows->data;
 
 	for (size_t row = 0; row < usage->rows; row++) {
-		while (scan->span < scan->spans->len && spans[scan->span].last < usage->starts[row])
-			scan->span++;
-		for (size_t i = scan->span;
-		     i < scan->spans->len && spans[i].first < usage->ends[row]; i++)
+		while (scan->window < scan->windows->len &&
+		       windows[scan->window].last < usage->starts[row])
+			scan->window++;
+		for (size_t i = scan->window;
+		     i < scan->windows->len && windows[i].first < usage->ends[row]; i++)
 			take_step(scan, row, i);
 	}
 }
@@ -179,18 +180,18 @@ static bool is_at_hand(const Scan *scan, int64_t first, int64_t last)
 	return usage->rows && usage->starts[0] <= first && last < usage->ends[usage->rows - 1];
 }
 
-bool mx_usage_scan(MxUsage *usage, const GPtrArray *curves, const GArray *spans, MxUsageFunc visit,
-		   void *context, GError **error)
+bool mx_usage_scan(MxUsage *usage, const GPtrArray *curves, const GArray *windows,
+		   MxUsageFunc visit, void *context, GError **error)
 {
-	if (!spans->len)
+	if (!windows->len)
 		return true;
 
 	g_autofree double *values = g_new(double, curves->len);
 	g_autofree double *weights = g_new(double, curves->len);
-	Scan scan = { (MxOpenUsage *)usage, curves, spans, 0, visit, context,
+	Scan scan = { (MxOpenUsage *)usage, curves, windows, 0, visit, context,
 		      .values = values,     weights };
-	int64_t first = g_array_index(spans, MxSpan, 0).first;
-	int64_t last = g_array_index(spans, MxSpan, spans->len - 1).last;
+	int64_t first = g_array_index(windows, MxWindow, 0).first;
+	int64_t last = g_array_index(windows, MxWindow, windows->len - 1).last;
 
 	if (is_at_hand(&scan, first, last))
 		take_steps(&scan);

@@ -107,10 +107,10 @@ MxChart *mx_usage_chart(MxUsage *usage, const GPtrArray *curves, int64_t start, 
 			size_t points, GError **error)
 {
 	g_autofree MxChart *chart = mx_chart_new(curves->len, start, end, points);
-	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
+	g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof(MxWindow));
 
-	g_array_append_vals(spans, &(MxSpan){ usage->experiment, .first = start, end - 1 }, 1);
-	return mx_usage_scan(usage, curves, spans, mx_chart_add, chart, error)
+	g_array_append_vals(windows, &(MxWindow){ usage->experiment, .first = start, end - 1 }, 1);
+	return mx_usage_scan(usage, curves, windows, mx_chart_add, chart, error)
 		       ? g_steal_pointer(&chart)
 		       : NULL;
 }

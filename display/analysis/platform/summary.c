@@ -22,8 +22,9 @@ typedef struct {
 
 typedef struct {
 	MxUsageSummary *summary;
-	GArray *spans; /* MxSpan: the machine's, cut at marks; a number is an interval's index */
-	unsigned open; /* a bit for each stretch that goes on */
+	GArray *windows; /* MxWindow: the machine's, cut at marks; a number is an interval's index
+			  */
+	unsigned open;   /* a bit for each stretch that goes on */
 	OpenStretch stretches[MX_LOAD_STATES];
 	Second second;
 	bool busiest_is_brief;
@@ -100,7 +101,7 @@ static void judge(Pass *pass, const MxUsageStep *step)
 	MxUsageSummary *summary = pass->summary;
 	MxInterval *interval =
 		&g_array_index(summary->intervals, MxInterval,
-			       g_array_index(pass->spans, MxSpan, step->span).number);
+			       g_array_index(pass->windows, MxWindow, step->window).number);
 	const double *signals = step->values + summary->count;
 	MxFinding finding =
 		mx_limit_judge((const MxCurve **)summary->curves->pdata + summary->count, signals);
@@ -127,27 +128,27 @@ static void visit(const MxUsageStep *step, void *context)
 		judge(pass, step);
 }
 
-/* Adds the part of @span that lies in the interval of its start, and returns its end. */
-static int64_t add_part(Pass *pass, MxSpan span)
+/* Adds the part of @window that lies in the interval of its start, and returns its end. */
+static int64_t add_part(Pass *pass, MxWindow window)
 {
-	const GArray *marks = span.experiment->marks;
+	const GArray *marks = window.experiment->marks;
 	GArray *intervals = pass->summary->intervals;
-	uint32_t mark = mx_times_count_until(marks, span.first);
+	uint32_t mark = mx_times_count_until(marks, window.first);
 
 	if (mark < marks->len)
-		span.last = MIN(span.last, g_array_index(marks, MxMarkRecord, mark).time - 1);
+		window.last = MIN(window.last, g_array_index(marks, MxMarkRecord, mark).time - 1);
 	if (!intervals->len ||
 	    g_array_index(intervals, MxInterval, intervals->len - 1).mark != mark) {
 		MxInterval interval = {
 			mark, mark ? g_array_index(marks, MxMarkRecord, mark - 1).name : NULL,
-			span.first, .stats = g_new0(MxCurveStats, pass->summary->count)
+			window.first, .stats = g_new0(MxCurveStats, pass->summary->count)
 		};
 
 		g_array_append_val(intervals, interval);
 	}
-	span.number = intervals->len - 1;
-	g_array_append_val(pass->spans, span);
-	return g_array_index(intervals, MxInterval, span.number).end = span.last + 1;
+	window.number = intervals->len - 1;
+	g_array_append_val(pass->windows, window);
+	return g_array_index(intervals, MxInterval, window.number).end = window.last + 1;
 }
 
 static void clear_interval(void *interval)
@@ -164,10 +165,10 @@ static void prepare_judgement(Pass *pass)
 	g_ptr_array_add(summary->curves, (void *)mx_usage_find(machine->usage, "cpu.in_use", NULL));
 	summary->stretches = g_array_new(FALSE, FALSE, sizeof(MxStretch));
 	summary->intervals = mx_array_new(sizeof(MxInterval), clear_interval);
-	for (guint i = 0; i < machine->spans->len; i++)
-		for (MxSpan span = g_array_index(machine->spans, MxSpan, i);
-		     span.first <= span.last;)
-			span.first = add_part(pass, span);
+	for (guint i = 0; i < machine->windows->len; i++)
+		for (MxWindow window = g_array_index(machine->windows, MxWindow, i);
+		     window.first <= window.last;)
+			window.first = add_part(pass, window);
 }
 
 static int compare_stretches(const void *a, const void *b)
@@ -191,11 +192,11 @@ static void finish_judgement(Pass *pass)
 /* A point is no finer than a row. */
 static MxChart *plan_chart(const MxMachineSelection *machine, size_t curves, size_t points)
 {
-	if (!points || !machine->spans->len)
+	if (!points || !machine->windows->len)
 		return NULL;
 
-	int64_t start = g_array_index(machine->spans, MxSpan, 0).first;
-	int64_t end = g_array_index(machine->spans, MxSpan, machine->spans->len - 1).last + 1;
+	int64_t start = g_array_index(machine->windows, MxWindow, 0).first;
+	int64_t end = g_array_index(machine->windows, MxWindow, machine->windows->len - 1).last + 1;
 	size_t rows = (end - start + machine->usage->interval / 2) / machine->usage->interval;
 
 	return mx_chart_new(curves, start, end, CLAMP(rows, 1, points));
@@ -205,8 +206,8 @@ MxUsageSummary *mx_usage_summarize(const MxMachineSelection *machine, const GPtr
 				   size_t points, bool finds_limits, GError **error)
 {
 	g_autoptr(MxUsageSummary) summary = g_new(MxUsageSummary, 1);
-	g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(MxSpan));
-	Pass pass = { summary, .spans = finds_limits ? parts : machine->spans };
+	g_autoptr(GArray) parts = g_array_new(FALSE, FALSE, sizeof(MxWindow));
+	Pass pass = { summary, .windows = finds_limits ? parts : machine->windows };
 
 	*summary = (MxUsageSummary){ *machine,
 				     g_ptr_array_new(),
@@ -217,7 +218,7 @@ MxUsageSummary *mx_usage_summarize(const MxMachineSelection *machine, const GPtr
 	g_ptr_array_extend(summary->curves, (GPtrArray *)curves, NULL, NULL);
 	if (finds_limits)
 		prepare_judgement(&pass);
-	if (!mx_usage_scan(machine->usage, summary->curves, pass.spans, visit, &pass, error))
+	if (!mx_usage_scan(machine->usage, summary->curves, pass.windows, visit, &pass, error))
 		return NULL;
 	if (finds_limits)
 		finish_judgement(&pass);
@@ -238,22 +239,22 @@ void mx_usage_summary_free(MxUsageSummary *summary)
 
 static void clear_machine(void *machine)
 {
-	g_array_unref(((MxMachineSelection *)machine)->spans);
+	g_array_unref(((MxMachineSelection *)machine)->windows);
 }
 
-static void clip_spans(GArray *spans, const MxPlatform *platform)
+static void clip_windows(GArray *windows, const MxPlatform *platform)
 {
 	guint kept = 0;
 
-	for (guint i = 0; i < spans->len; i++) {
-		MxSpan span = g_array_index(spans, MxSpan, i);
+	for (guint i = 0; i < windows->len; i++) {
+		MxWindow window = g_array_index(windows, MxWindow, i);
 
-		span.first = MAX(span.first, platform->first_time);
-		span.last = MIN(span.last, platform->last_time - 1);
-		if (span.first <= span.last)
-			g_array_index(spans, MxSpan, kept++) = span;
+		window.first = MAX(window.first, platform->first_time);
+		window.last = MIN(window.last, platform->last_time - 1);
+		if (window.first <= window.last)
+			g_array_index(windows, MxWindow, kept++) = window;
 	}
-	g_array_set_size(spans, kept);
+	g_array_set_size(windows, kept);
 }
 
 /* Whether the conditions on whole threads, which include those on experiments, let any pass. */
@@ -266,10 +267,10 @@ static bool find_presence(MxAnalysis *analysis, const GPtrArray *selection,
 		if (((MxCondition *)selection->pdata[i])->by_thread)
 			g_ptr_array_add(on_threads, selection->pdata[i]);
 
-	g_autoptr(GArray) spans = mx_selected_times(analysis, on_threads, experiment, 1, error);
+	g_autoptr(GArray) windows = mx_selected_times(analysis, on_threads, experiment, 1, error);
 
-	*present = spans && spans->len;
-	return spans;
+	*present = windows && windows->len;
+	return windows;
 }
 
 static bool add_machine(GArray *machines, MxAnalysis *analysis, const GPtrArray *selection,
@@ -277,10 +278,11 @@ static bool add_machine(GArray *machines, MxAnalysis *analysis, const GPtrArray 
 {
 	MxMachineSelection machine = { .usage = mx_usage_of(analysis, experiment, error) };
 
-	if (!machine.usage || !(machine.spans = mx_selected_times(analysis, selection, experiment,
-								  machine.usage->interval, error)))
+	if (!machine.usage ||
+	    !(machine.windows = mx_selected_times(analysis, selection, experiment,
+						  machine.usage->interval, error)))
 		return false;
-	clip_spans(machine.spans, machine.usage->platform);
+	clip_windows(machine.windows, machine.usage->platform);
 	g_array_append_val(machines, machine);
 	return true;
 }

@@ -7,7 +7,7 @@
 /** A machine, and the times of it that are selected. */
 typedef struct {
 	MxUsage *usage;
-	GArray *spans; /* MxSpan, in order, within the recording */
+	GArray *windows; /* MxWindow, in order, within the recording */
 } MxMachineSelection;
 
 /**

@@ -60,11 +60,11 @@ bool mx_usage_saw_damage(MxAnalysis *analysis);
 /** NULL if there is none. @device is NULL for the machine. */
 const MxCurve *mx_usage_find(const MxUsage *usage, const char *name, const char *device);
 
-/** The part of a row of the recording that lies in one span. */
+/** The part of a row of the recording that lies in one window. */
 typedef struct {
 	int64_t start, end; /* the end is not included */
 	int64_t row_length;
-	size_t span;
+	size_t window;
 	bool is_brief; /* under half an interval: the kernel's ticks are too coarse for it */
 	/** For each curve. A mean is weighted by seconds, or by a ratio's denominator. */
 	const double *values, *weights;
@@ -73,8 +73,8 @@ typedef struct {
 typedef void (*MxUsageFunc)(const MxUsageStep *step, void *context);
 
 /**
- * Gives @visit the steps of @curves (MxCurve) in @spans (MxSpan, in order). A counter is taken to
- * have risen evenly within a row. Damage becomes a gap and a warning. Fails only if interrupted.
+ * Gives @visit the steps of @curves (MxCurve) in @windows (MxWindow, in order). A counter is taken
+ * to have risen evenly within a row. Damage becomes a gap and a warning. Fails only if interrupted.
  */
-bool mx_usage_scan(MxUsage *usage, const GPtrArray *curves, const GArray *spans, MxUsageFunc visit,
-		   void *context, GError **error);
+bool mx_usage_scan(MxUsage *usage, const GPtrArray *curves, const GArray *windows,
+		   MxUsageFunc visit, void *context, GError **error);

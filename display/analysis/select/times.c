@@ -19,27 +19,14 @@ static bool read_time(const char *text, size_t length, int64_t *time, const char
 	return true;
 }
 
-/* What else is selected must not move it. */
-static GArray *judge_all(MxAnalysis *analysis, GError **error)
-{
-	g_autoptr(MxJitHistory) history = mx_jit_history_new(analysis, error);
-	g_autoptr(GPtrArray) nothing = g_ptr_array_new();
-	GPtrArray *selection = analysis->selection;
-
-	analysis->selection = nothing;
-
-	GArray *verdicts = history ? mx_verdicts_find(analysis, history, error) : NULL;
-
-	analysis->selection = selection;
-	return verdicts;
-}
-
 static MxCondition *select_by_verdicts(MxAnalysis *analysis, int64_t start, int64_t end,
 				       const char *text, GError **error)
 {
 	const GPtrArray *experiments = analysis->profile->experiments;
-	g_autoptr(GArray) verdicts = judge_all(analysis, error);
-	g_autofree MxSpan *spans = g_new(MxSpan, experiments->len);
+	/* What else is selected must not move it. */
+	g_autoptr(GPtrArray) nothing = g_ptr_array_new();
+	g_autoptr(GArray) verdicts = mx_verdicts_find_under(analysis, nothing, NULL, error);
+	g_autofree MxWindow *windows = g_new(MxWindow, experiments->len);
 
 	for (guint i = 0; verdicts && i < experiments->len; i++) {
 		const MxExperiment *experiment = experiments->pdata[i];
@@ -50,16 +37,16 @@ static MxCondition *select_by_verdicts(MxAnalysis *analysis, int64_t start, int6
 				experiment->path);
 			return NULL;
 		}
-		spans[i] = (MxSpan){ experiment, start == STEADY ? steady : start,
-				     (end == STEADY ? steady : end) - 1, .number = 1 };
-		if (spans[i].last < spans[i].first) {
+		windows[i] = (MxWindow){ experiment, start == STEADY ? steady : start,
+					 (end == STEADY ? steady : end) - 1, .number = 1 };
+		if (windows[i].last < windows[i].first) {
 			mx_fail(error, MX_ERROR_USAGE,
 				"the range must end after it starts, and %s is steady from %.3f s",
 				experiment->path, mx_seconds(steady));
 			return NULL;
 		}
 	}
-	return verdicts ? mx_condition_new_spans(spans, experiments->len, text) : NULL;
+	return verdicts ? mx_condition_new_windows(windows, experiments->len, text) : NULL;
 }
 
 MxCondition *mx_time_range_parse(MxAnalysis *analysis, const char *text, const char **fault,

@@ -1,5 +1,6 @@
 #include "display/analysis/warmup/inlining.h"
 
+#include "common/base/array.h"
 #include "display/analysis/compilations.h"
 
 /* C2 inlines a virtual call for up to two classes of receiver. */
@@ -121,6 +122,38 @@ static const char *infer_reason(const CallSearch *search, const Call *call,
 		       : "low call site frequency";
 }
 
+/* The log has dots for slashes, and a slash before a hidden class's number. */
+static bool names_method(const char *text, const MxMethodRecord *method)
+{
+	const char *holder = method->holder;
+
+	for (; *holder && *text; holder++, text++)
+		if (*holder != *text && !(strchr("/+.", *holder) && strchr("/+.", *text)))
+			return false;
+	return g_str_has_prefix(text, "::") && g_str_equal(text + 2, method->name);
+}
+
+static void find_reason(const CallSearch *search, const Call *call, MxKeptCall *row)
+{
+	const MxRecorded *recorded = search->profile->recorded;
+	const MxFrame *frame = mx_frame(recorded, call->frame);
+	const GArray *refusals = row->process->refusals;
+	const MxRefusalRecord *all = refusals ? (const MxRefusalRecord *)refusals->data : NULL;
+	uint64_t id = mx_code(recorded, frame->owner)->compile_id, depth = 0;
+	size_t count = refusals ? refusals->len : 0;
+
+	for (uint32_t at = frame->scope; at; at = mx_scope(recorded, at)->parent)
+		depth++;
+	for (size_t i = MX_BISECT(j, count, all[j].compile_id < id);
+	     i < count && all[i].compile_id == id; i++)
+		if (call->callee && all[i].depth == depth &&
+		    (int64_t)all[i].position == mx_scope(recorded, frame->scope)->position &&
+		    names_method(all[i].callee, &mx_method(recorded, call->callee)->record))
+			row->reason = all[i].reason;
+	row->is_stated = row->reason;
+	row->reason = row->reason ?: infer_reason(search, call, row->process);
+}
+
 static int compare_costs(const void *a, const void *b)
 {
 	int64_t first = ((const MxKeptCall *)a)->cpu, second = ((const MxKeptCall *)b)->cpu;
@@ -142,12 +175,14 @@ static GArray *merge_calls(const CallSearch *search)
 		const MxScope *scope = mx_scope(recorded, frame->scope);
 		const MxProcess *process =
 			search->profile->processes->pdata[mx_code(recorded, frame->owner)->process];
-		MxKeptCall row = {
-			process,      scope->method, scope->line,
-			call->callee, call->cpu,     infer_reason(search, call, process)
-		};
+		MxKeptCall row = { process, scope->method, scope->line, call->callee,
+				   .cpu = call->cpu };
 		bool is_new;
-		uint64_t why = mx_intern(&reasons, (MxPair){ (uintptr_t)row.reason, 0 }, &is_new);
+
+		find_reason(search, call, &row);
+
+		uint64_t why = mx_intern(&reasons, (MxPair){ (uintptr_t)row.reason, row.is_stated },
+					 &is_new);
 		uint32_t id = mx_intern(
 			&ids,
 			(MxPair){ (uint64_t)row.caller << 32 | row.line, why << 32 | row.callee },

@@ -4,6 +4,7 @@
 
 #include "display/analysis/warmup/late.h"
 #include "display/query/scan.h"
+#include "display/query/spans.h"
 
 #define MAX_BINS 4096
 /* Of the steady state: the part below the top tier that is much, and the same for a trap's. */
@@ -34,16 +35,30 @@ struct VerdictSearch {
 	Pass pass;
 };
 
+static void add_totals(G_GNUC_UNUSED const VerdictSearch *search, Jvm *jvm,
+		       G_GNUC_UNUSED const MxThread *thread, const MxSample *sample)
+{
+	const MxPlateau *steady = &jvm->verdict.steady;
+
+	jvm->verdict.total += sample->weight;
+	if (steady->start == MX_NEVER || sample->time < steady->start)
+		jvm->verdict.before += sample->weight;
+}
+
 static void visit(const MxThread *thread, const MxSample *samples, size_t count, void *context,
 		  G_GNUC_UNUSED GError **failure)
 {
 	const VerdictSearch *search = context;
+	Jvm *jvm = &search->jvms[thread->process->index];
 
-	for (const MxSample *sample = samples; thread->process->is_jvm && sample < samples + count;
-	     sample++)
-		if (sample->event == search->cpu_event &&
-		    mx_work_of(search->history->work, thread, sample) != MX_WORK_UNSAMPLED)
-			search->pass(search, &search->jvms[thread->process->index], thread, sample);
+	for (const MxSample *sample = samples; sample < samples + count; sample++) {
+		if (sample->event != search->cpu_event)
+			continue;
+		if (thread->process->is_jvm
+			    ? mx_work_of(search->history->work, thread, sample) != MX_WORK_UNSAMPLED
+			    : jvm->verdict.speed.name && search->pass == add_totals)
+			search->pass(search, jvm, thread, sample);
+	}
 }
 
 static bool run_pass(MxAnalysis *analysis, VerdictSearch *search, Pass pass, GError **error)
@@ -60,7 +75,6 @@ static void measure(const VerdictSearch *search, Jvm *jvm, const MxThread *threa
 {
 	jvm->first = jvm->samples++ ? MIN(jvm->first, sample->time) : sample->time;
 	jvm->last = MAX(jvm->last, sample->time);
-	jvm->verdict.total += sample->weight;
 	if (mx_work_of(search->history->work, thread, sample) == MX_WORK_COMPILER)
 		jvm->verdict.compiling += sample->weight;
 	else if (mx_late_method_of(search->history, sample))
@@ -115,15 +129,6 @@ static void add_unready(const VerdictSearch *search, Jvm *jvm, G_GNUC_UNUSED con
 	bin->last_change = MAX(bin->last_change, time);
 }
 
-static void add_before(G_GNUC_UNUSED const VerdictSearch *search, Jvm *jvm,
-		       G_GNUC_UNUSED const MxThread *thread, const MxSample *sample)
-{
-	const MxPlateau *steady = &jvm->verdict.steady;
-
-	if (steady->start == MX_NEVER || sample->time < steady->start)
-		jvm->verdict.before += sample->weight;
-}
-
 static void start_course(Jvm *jvm)
 {
 	MxCourse *course = &jvm->course;
@@ -149,6 +154,25 @@ static MxVerdictClass classify(const MxVerdict *verdict)
 	return verdict->steady.is_from_start ? MX_FLAT : MX_WARMUP;
 }
 
+static void judge_by_speed(MxVerdict *verdict)
+{
+	const MxSpeed *speed = &verdict->speed;
+	const MxJavaTimes *times = &verdict->steady.times;
+
+	if (speed->faster.start != MX_NEVER)
+		verdict->class = MX_SLOWDOWN;
+	else if (!speed->is_steady)
+		verdict->class = MX_UNSTEADY;
+	else if (times->java && times->staying >= times->java / STUCK_PART)
+		verdict->class = MX_STUCK;
+	else
+		verdict->class = speed->before.start == MX_NEVER ? MX_FLAT : MX_WARMUP;
+	verdict->steady.start = verdict->class == MX_UNSTEADY ? MX_NEVER : speed->final.start;
+	verdict->steady.end = verdict->class == MX_UNSTEADY ? MX_NEVER : speed->after.start;
+	verdict->earlier.start = speed->faster.start;
+	verdict->earlier.end = speed->faster.end;
+}
+
 static void judge(Jvm *jvm)
 {
 	MxVerdict *verdict = &jvm->verdict;
@@ -156,6 +180,9 @@ static void judge(Jvm *jvm)
 	verdict->steady = mx_course_plateau(&jvm->course, jvm->course.count);
 	verdict->earlier = mx_course_plateau(&jvm->course, verdict->steady.first_bin);
 	verdict->class = classify(verdict);
+	verdict->code_steady = verdict->steady.start;
+	if (verdict->speed.name)
+		judge_by_speed(verdict);
 }
 
 static bool follow_courses(MxAnalysis *analysis, VerdictSearch *search, GError **error)
@@ -174,14 +201,32 @@ static bool follow_courses(MxAnalysis *analysis, VerdictSearch *search, GError *
 		return false;
 	for (Jvm *jvm = first; jvm < end; jvm++)
 		judge(jvm);
-	return run_pass(analysis, search, add_before, error);
+	return run_pass(analysis, search, add_totals, error);
+}
+
+bool mx_verdicts_need_history(const MxProfile *profile)
+{
+	return !mx_has_spans(profile) || mx_require_jvm(profile, NULL);
 }
 
 GArray *mx_verdicts_find(MxAnalysis *analysis, const MxJitHistory *history, GError **error)
 {
 	const MxProfile *profile = analysis->profile;
+	g_autoptr(MxJitHistory) own = NULL;
+
+	if (!history && mx_verdicts_need_history(profile) &&
+	    !(history = own = mx_jit_history_new(analysis, error)))
+		return NULL;
+
+	g_autofree MxSpeed *speeds = mx_speeds_find(analysis, error);
 	g_autofree Jvm *jvms = g_new0(Jvm, profile->processes->len);
 	g_autoptr(GArray) verdicts = g_array_new(FALSE, FALSE, sizeof(MxVerdict));
+
+	if (!speeds)
+		return NULL;
+	for (guint i = 0; i < profile->processes->len; i++)
+		jvms[i].verdict.speed = speeds[i];
+
 	bool found = follow_courses(
 		analysis, &(VerdictSearch){ history, jvms, mx_profile_cpu_event(profile), NULL },
 		error);
@@ -191,12 +236,25 @@ GArray *mx_verdicts_find(MxAnalysis *analysis, const MxJitHistory *history, GErr
 			jvms[mx_code(profile->recorded, i)->process].verdict.compiled = true;
 	for (guint i = 0; i < profile->processes->len; i++) {
 		jvms[i].verdict.process = profile->processes->pdata[i];
-		if (jvms[i].verdict.total)
+		if (jvms[i].verdict.total || speeds[i].name)
 			g_array_append_val(verdicts, jvms[i].verdict);
 		g_free(jvms[i].course.bins);
 		g_free(jvms[i].course.unready);
 	}
 	return found ? g_steal_pointer(&verdicts) : NULL;
+}
+
+GArray *mx_verdicts_find_under(MxAnalysis *analysis, GPtrArray *selection,
+			       const MxJitHistory *history, GError **error)
+{
+	GPtrArray *own = analysis->selection;
+
+	analysis->selection = selection;
+
+	GArray *verdicts = mx_verdicts_find(analysis, history, error);
+
+	analysis->selection = own;
+	return verdicts;
 }
 
 int64_t mx_verdicts_steady(const GArray *verdicts, const MxExperiment *experiment)

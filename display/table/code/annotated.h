@@ -35,6 +35,7 @@ typedef struct {
 	MxAnalysis *analysis;
 	MxSourceFunc find; /* or NULL */
 	void *context;
+	const GArray *comments;                /* MxComment, by line; or NULL */
 	GArray *rows;                          /* MxCodeRow */
 	const char *first_file, *first_object; /* for people; NULL if there is no part */
 

@@ -1,7 +1,10 @@
 /* The report `source`. */
+#include "common/base/array.h"
 #include "display/analysis/code/body.h"
 #include "display/analysis/code/measure.h"
 #include "display/analysis/code/outline.h"
+#include "display/analysis/warmup/commentary.h"
+#include "display/analysis/work.h"
 #include "display/query/sides.h"
 #include "display/query/versions.h"
 #include "display/table/code/annotated.h"
@@ -126,6 +129,20 @@ static GArray *find_marks(SourceListing *self, const MxLineMeasure *measure, MxP
 	return marks;
 }
 
+static void add_comments(SourceListing *self, MxPlace place)
+{
+	const GArray *comments = self->table->comments;
+	const MxComment *all = comments ? (const MxComment *)comments->data : NULL;
+	size_t count = comments ? comments->len : 0;
+
+	for (size_t i = MX_BISECT(j, count, all[j].place.line < place.line);
+	     i < count && all[i].place.line == place.line; i++)
+		if (all[i].place.file == place.file)
+			mx_annotated_add(self->table,
+					 &(MxCodeRow){ MX_ROW_NOTE, .text = all[i].text },
+					 MX_TEXT_INDENT "^ %s", all[i].text);
+}
+
 /* Adds the rows of @place's line, and returns the first mark that is after it. */
 static const Mark *add_line(SourceListing *self, const MxLineMeasure *measure,
 			    const MxSource *source, MxPlace place, const Mark *mark,
@@ -148,6 +165,7 @@ static const Mark *add_line(SourceListing *self, const MxLineMeasure *measure,
 		}
 	}
 	mx_annotated_add_source(self->table, row, source, false);
+	add_comments(self, place);
 	return mark;
 }
 
@@ -268,7 +286,11 @@ MxTable *mx_annotate_source(MxAnalysis *analysis, const MxCodeChoice *choice, GE
 	g_auto(MxLineMeasure) compiled = { 0 }, origins = { 0 };
 	g_autoptr(MxAnnotated) table = mx_annotated_new(analysis);
 	g_autoptr(GHashTable) shown = g_hash_table_new(NULL, NULL);
+	g_autoptr(GArray) comments = NULL;
 
+	if (mx_side_count(analysis) == 1 && mx_require_jvm(analysis->profile, NULL) &&
+	    !(table->comments = comments = mx_jit_commentary(analysis, error)))
+		return NULL;
 	if (!mx_measure_lines(analysis, false, &compiled, &origins, error) ||
 	    !mx_list_source(table, choice, &compiled, &origins, shown, error))
 		return NULL;

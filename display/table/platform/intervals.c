@@ -95,29 +95,29 @@ void mx_platform_list_intervals(const MxPlatformReport *report, MxTable *table,
 	}
 }
 
-/* Adds a section with the resources of @interval, whose spans in @machine are at or after *@next.
+/* Adds a section with the resources of @interval, whose windows in @machine are at or after *@next.
  */
 static bool add_detail(const MxPlatformReport *report, MxTable *last,
 		       const MxMachineSelection *machine, const MxInterval *interval, guint *next,
 		       GError **error)
 {
-	g_autoptr(GArray) spans = g_array_new(FALSE, FALSE, sizeof(MxSpan));
+	g_autoptr(GArray) windows = g_array_new(FALSE, FALSE, sizeof(MxWindow));
 	g_autoptr(GArray) machines = g_array_new(FALSE, FALSE, sizeof(MxMachineSelection));
 	MxPlatformReport part = *report;
 
-	for (guint i = *next; i < machine->spans->len; i++) {
-		MxSpan span = g_array_index(machine->spans, MxSpan, i);
+	for (guint i = *next; i < machine->windows->len; i++) {
+		MxWindow window = g_array_index(machine->windows, MxWindow, i);
 
-		if (span.first >= interval->end)
+		if (window.first >= interval->end)
 			break;
 		*next = i;
-		span.first = MAX(span.first, interval->start);
-		span.last = MIN(span.last, interval->end - 1);
-		if (span.first <= span.last)
-			g_array_append_val(spans, span);
+		window.first = MAX(window.first, interval->start);
+		window.last = MIN(window.last, interval->end - 1);
+		if (window.first <= window.last)
+			g_array_append_val(windows, window);
 	}
 	part.machines =
-		g_array_append_vals(machines, &(MxMachineSelection){ machine->usage, spans }, 1);
+		g_array_append_vals(machines, &(MxMachineSelection){ machine->usage, windows }, 1);
 	part.choice = (MxCurveChoice){ .only_digest = true };
 
 	g_autoptr(GPtrArray) summaries = mx_platform_measure(&part, false, error);

@@ -1,4 +1,4 @@
-/* The curves themselves, with a row for each reading or each span of a given length. */
+/* The curves themselves, with a row for each reading or each window of a given length. */
 #include <fnmatch.h>
 #include <string.h>
 
@@ -58,13 +58,13 @@ static void visit(const MxUsageStep *step, void *context)
 	}
 }
 
-static bool has_too_many_steps(const SeriesListing *self, const GArray *spans)
+static bool has_too_many_steps(const SeriesListing *self, const GArray *windows)
 {
 	double rows = 0;
 
-	for (guint i = 0; self->width && i < spans->len; i++)
-		rows += (double)(g_array_index(spans, MxSpan, i).last -
-				 g_array_index(spans, MxSpan, i).first) /
+	for (guint i = 0; self->width && i < windows->len; i++)
+		rows += (double)(g_array_index(windows, MxWindow, i).last -
+				 g_array_index(windows, MxWindow, i).first) /
 			(double)self->width;
 	return !self->report->analysis->limit && rows * self->columns->len > MAX_CELLS;
 }
@@ -75,7 +75,7 @@ static bool add_machine(SeriesListing *self, const MxMachineSelection *machine, 
 
 	self->usage = machine->usage;
 	self->start = self->end = 0;
-	self->is_too_large = has_too_many_steps(self, machine->spans);
+	self->is_too_large = has_too_many_steps(self, machine->windows);
 	for (guint i = 0; i < self->columns->len; i++) {
 		const MxCurve *column = self->columns->pdata[i];
 		const MxCurve *own = mx_usage_find(machine->usage, column->name, column->device);
@@ -85,7 +85,7 @@ static bool add_machine(SeriesListing *self, const MxMachineSelection *machine, 
 			g_ptr_array_add(curves, (void *)own);
 	}
 	if (!self->is_too_large &&
-	    !mx_usage_scan(machine->usage, curves, machine->spans, visit, self, error))
+	    !mx_usage_scan(machine->usage, curves, machine->windows, visit, self, error))
 		return false;
 	flush(self);
 	return !self->is_too_large ||

@@ -45,7 +45,7 @@ records_only_seen() {
 }
 
 @test "the header suits strict C and C++, and can be compiled away" {
-	echo 'int main(void) { return mx_pause() + mx_resume() + mx_mark("a"); }' >use.c
+	echo 'int main(void) { mx_span_begin("a"); mx_span_end(); return mx_pause() + mx_resume() + mx_mark("a"); }' >use.c
 	for flags in '-std=c89' '-std=c++11 -xc++' '-DMX_DISABLE'; do
 		# shellcheck disable=SC2086
 		cc $flags -pedantic -Wall -Wextra -Wconversion -Werror -include "$API/mx.h" -o use use.c

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The reports on a JVM's history, on real JVMs.
+# shellcheck disable=SC2016 # Java has dollars in names
 load ../../helpers
 load ../java/java
 
@@ -130,4 +131,20 @@ waits_for_loop() {
 
 @test "the time to reach a safepoint is that in the JVM's log, and the loop without a poll is late" {
 	on_each_jdk waits_for_loop
+}
+
+states_reason() {
+	export TMPDIR=$PWD/'odd: name'
+	mkdir -p "$TMPDIR"
+	run -0 mx collect -q -a off -j inlining -O java java -Xbatch -XX:CompileCommand=quiet \
+		'-XX:CompileCommand=dontinline,Setbacks$One::of' Setbacks plain 0.4
+	equal "$output$(ls "$TMPDIR")" ''
+	satisfies '.rows[0] | .stated and .callee == "Setbacks$One.of" and (.reason | test("CompileCommand|CompilerOracle"))' \
+		-name short -inlining Setbacks.sum
+}
+
+@test "with -j inlining the reasons are the compiler's own" {
+	on_each_jdk states_reason 9
+	run -125 mx collect -j inlining true
+	contains "$output" '-j inlining needs java'
 }

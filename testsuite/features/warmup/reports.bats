@@ -349,3 +349,33 @@ warming_jvm() {
 	yields '[.rows[].line]' -inlining A.helper a.er <<<'[30]'
 	refuses "no sampled or compiled Java method is called 'A.none'" -inlining A.none a.er
 }
+
+@test "a stated reason is that of its own call, and the source has reasons and traps at their lines" {
+	synthesize a.er <<-'END'
+		process 100 java
+		thread 100 0 main
+		method A.big 400
+		compile 1 4 0 1 A.main
+		compile 2 4 0 1 A.big
+		trap 1 8 unstable_if reinterpret A.main 2
+		raw events refusal 0 1 1 8 A::big 'size > DesiredMethodLimit'
+		raw events refusal 0 1 2 9 A::big 'of another depth'
+		raw events refusal 0 1 1 9 A::bigger 'of another callee'
+		raw events refusal 0 2 1 9 A::big 'of another compilation'
+		sample 2 8 0 libjvm.so@JavaMain code1@A.main:1 code2@A.big:20
+		sample 3 4 0 libjvm.so@JavaMain code1@A.main:2 code2@A.big:20
+		end 9
+	END
+	yields '.rows[] | [.line, .reason, .stated]' -inlining a.er <<-'END'
+		[1,"size > DesiredMethodLimit",true]
+		[2,"hot method too big",false]
+	END
+	yields '.rows[] | select(.kind != "function") | .line // .text' -name short -source A.main a.er <<-'END'
+		1
+		"Not inlined (size > DesiredMethodLimit): 0.008 s in A.big"
+		2
+		"Deoptimised at 0.008 s: unstable_if"
+		"Not inlined (likely hot method too big): 0.004 s in A.big"
+		20
+	END
+}

@@ -5,7 +5,7 @@ CORRECTED_KEYS = {
     ("summary", "quality"): ("margin", "text", "unsampled_remedy"),
     ("statistics", "rows"): ("peak_resident_kib",),
     ("warmup", "verdict"): ("steady", "relapse", "cpu_until_steady", "text", "class", "earlier", "lost",
-                            "below_top_cpu"),
+                            "below_top_cpu", "span", "span_time"),
     ("gcevents", "rows"): ("reach",),
     **{(report, section): ("action", "bci", "line", "site") for report, section in (
         ("compilations", "rows"), ("deoptimizations", "rows"), ("tiers", "rows"), ("tiers", "inlined"))},
@@ -19,6 +19,9 @@ def leave_out(document, words):
         for row in document[section] if document["report"] == report else ():
             for key in keys:
                 row.pop(key, None)
+    if document["report"] == "source":
+        document["rows"] = [row for row in document["rows"]
+                            if row["kind"] != "note" or not row["text"].startswith(("Deoptimised ", "Not inlined "))]
     # Ties now go by name, which also decides which of them fit.
     for row in document["rows"] if document["report"] == "phases" else ():
         row["top"] = re.findall(r"\d+%", row["top"] or "")

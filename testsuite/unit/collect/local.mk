@@ -9,7 +9,8 @@ check_PROGRAMS += \
 	testsuite/unit/collect/test-meter \
 	testsuite/unit/collect/test-monitor \
 	testsuite/unit/collect/test-recorder \
-	testsuite/unit/collect/test-ring
+	testsuite/unit/collect/test-ring \
+	testsuite/unit/collect/test-span-ring
 
 check_PROGRAMS += testsuite/unit/collect/test-unwind
 testsuite_unit_collect_test_unwind_LDADD = $(LDADD) $(UNWIND_LIBS)

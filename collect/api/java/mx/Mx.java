@@ -4,16 +4,21 @@ import java.io.File;
 import java.io.FileOutputStream;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.nio.channels.FileChannel;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Paths;
 import java.util.Arrays;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.LockSupport;
 
 /**
- * Lets a program pause, resume and mark its recording by {@code mx collect}. Without mx the calls do
- * nothing. They may be made from any thread, and never throw. Each returns whether mx has taken the
- * request.
+ * Lets a program pause, resume and mark its recording by {@code mx collect}, and time its spans.
+ * Without mx the calls do nothing. They may be made from any thread, and never throw. The first three
+ * return whether mx has taken the request.
  */
 public final class Mx {
     // The standard input of mx: the offset that it has served up to, then requests that end in NUL.
@@ -43,6 +48,119 @@ public final class Mx {
         }
         String name = text.split("\0", 2)[0];
         return !name.isEmpty() && send(join("mark ", Long.toString(System.nanoTime()), " "), name, false);
+    }
+
+    /** Begins one request or iteration, named by the first 255 bytes of the name. Close it to end it. */
+    public static Span span(String name) {
+        return RECORDER == null || Spans.REGION == null ? Span.NONE : Spans.begin(name);
+    }
+
+    /** A span that has begun. */
+    public static final class Span implements AutoCloseable {
+        static final Span NONE = new Span(null, 0, 0);
+
+        private Thread thread;
+        private final long whose;
+        private final long begin;
+
+        Span(Thread thread, long whose, long begin) {
+            this.thread = thread;
+            this.whose = whose;
+            this.begin = begin;
+        }
+
+        /** Ends it, if it has not ended. */
+        @Override
+        public void close() {
+            if (thread != null) {
+                Spans.write(thread == Thread.currentThread() ? whose : whose | Spans.TASK, begin, System.nanoTime());
+                thread = null;
+            }
+        }
+    }
+
+    /** This process's region of the standard output of mx: a ring of spans, and then their names. */
+    private static final class Spans extends ThreadLocal<Long> {
+        static final long TASK = 1L << 31;
+        private static final int SLOTS = 65536;
+        private static final int SLOT_BYTES = 40;
+        private static final int MAX_NAMES = 1000;
+        private static final int NAME_BYTES = 256;
+
+        static final ByteBuffer REGION = map();
+        private static final Class<?> VIRTUAL_THREAD = findVirtualThread();
+        private static final Spans TID = new Spans();
+        private static final ConcurrentHashMap<String, Integer> IDS = new ConcurrentHashMap<>();
+        private static final AtomicLong LAST_NUMBER = new AtomicLong();
+
+        /** The number at the end of a link in /proc, or 0. */
+        private static long readId(String link) {
+            try {
+                return Long.parseLong(Files.readSymbolicLink(Paths.get(link)).getFileName().toString());
+            } catch (IOException | RuntimeException e) {
+                return 0;
+            }
+        }
+
+        @Override
+        protected Long initialValue() {
+            return readId("/proc/thread-self");
+        }
+
+        private static Class<?> findVirtualThread() {
+            try {
+                return Class.forName("java.lang.VirtualThread", false, null);
+            } catch (ClassNotFoundException | RuntimeException e) {
+                return null;
+            }
+        }
+
+        private static ByteBuffer map() {
+            long key = readId("/proc/self") << 18 | System.nanoTime() / 1000 % (1 << 18);
+            if (!send("spans ", Long.toString(key), false)) {
+                return null;
+            }
+            // A channel refuses a thread that has been interrupted.
+            boolean interrupted = Thread.interrupted();
+            try (RandomAccessFile file = new RandomAccessFile(join("/proc/", RECORDER, "/fd/1"), "rw")) {
+                return file.length() != 1L << 62 ? null : file.getChannel()
+                        .map(FileChannel.MapMode.READ_WRITE, key << 22, SLOTS * SLOT_BYTES + (MAX_NAMES + 1) * NAME_BYTES)
+                        .order(ByteOrder.LITTLE_ENDIAN);
+            } catch (IOException | RuntimeException e) {
+                return null;
+            } finally {
+                if (interrupted) {
+                    Thread.currentThread().interrupt();
+                }
+            }
+        }
+
+        private static synchronized int addName(String name) {
+            int id = IDS.size() + 1;
+            if (id > MAX_NAMES || IDS.containsKey(name)) {
+                return IDS.getOrDefault(name, 0);
+            }
+            byte[] text = name.getBytes(StandardCharsets.UTF_8);
+            for (int i = 0; i < Math.min(text.length, NAME_BYTES - 1); i++) {
+                REGION.put(SLOTS * SLOT_BYTES + id * NAME_BYTES + i, text[i]);
+            }
+            IDS.put(name, id);
+            return id;
+        }
+
+        static Span begin(String name) {
+            Thread thread = Thread.currentThread();
+            Integer known = name == null ? Integer.valueOf(0) : IDS.get(name);
+            long id = known != null ? known : addName(name);
+            return new Span(thread, id << 32 | (thread.getClass() == VIRTUAL_THREAD ? TASK : TID.get()), System.nanoTime());
+        }
+
+        static void write(long whose, long begin, long end) {
+            long number = LAST_NUMBER.incrementAndGet();
+            int at = (int) (number & SLOTS - 1) * SLOT_BYTES;
+            REGION.putLong(at, number).putLong(at + 8, begin).putLong(at + 16, end).putLong(at + 24, whose)
+                    .putLong(at + 32, number + begin + end + whose);
+        }
     }
 
     // The first + on strings would put tens of milliseconds of bootstrapping into the profile.

@@ -69,7 +69,7 @@ async function askWarmup(page, state) {
 	if (source.served)
 		return source.ask("warmup", { slice: formatSeconds(sliceWidth(state, about)) }, state);
 
-	const { basis, verdict, causes, traps } = await source.ask("warmup");
+	const { basis, verdict, causes, traps, tiers, runs } = await source.ask("warmup");
 	const threads = state.threads?.map((i) => about.threads[i]) ?? about.threads;
 	const processes = new Set(
 		threads.map(({ process }) => process).filter((process) => basis.jvms.includes(process)),
@@ -88,6 +88,8 @@ async function askWarmup(page, state) {
 		rows: await sumSlices(page, state, processes),
 		verdict,
 		causes,
+		tiers,
+		runs,
 		isOfAll: Boolean(state.time || state.threads),
 		late: late
 			.filter((row) => row.interpreter + row.c1)

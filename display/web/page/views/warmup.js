@@ -8,6 +8,7 @@ const { createChoice, toolbar, keysOf, perSelection } = require("./controls.js")
 const { openCode } = require("./focus.js");
 const { TIME } = require("./summary.js");
 const { Table, sortRows } = require("./table.js");
+const { drawTiers } = require("./tiers.js");
 const { drawWarmup } = require("./warmup-chart.js");
 const { workOf, sliceWidth, askWarmup } = require("./warmup-data.js");
 
@@ -66,6 +67,24 @@ function methodColumn(key, title) {
 }
 
 const METHOD = methodColumn("name", "Method");
+
+/**
+ * @param {Page} page
+ * @param {Record<string, import("./tiers.js").Compilation[]>} histories
+ * @returns {Column}
+ */
+function historyColumn(page, histories) {
+	/** @param {any} row */
+	const historyOf = ({ expid, pid, name }) => histories[`${expid} ${pid} ${name}`] ?? [];
+	return {
+		key: "history",
+		title: "History",
+		help: "Its own code over the whole run: C1's low, C2's high, and red where it was deoptimised",
+		width: "minmax(10ch, 0.5fr)",
+		value: (row) => historyOf(row).length,
+		fill: (row) => (row.name ? [drawTiers(page, historyOf(row))] : []),
+	};
+}
 
 /** @param {any[]} late @param {boolean} log */
 function lateColumns(late, log) {
@@ -195,6 +214,9 @@ const view = {
 							` ${rest.join(" ")}`,
 						),
 					),
+					...(report.runs ?? []).map((/** @type {any} */ { text }) =>
+						element("div", {}, text.join("; ").replace(":;", ":")),
+					),
 					...report.causes
 						.slice(0, 1)
 						.map((/** @type {any} */ { text }) =>
@@ -208,7 +230,10 @@ const view = {
 				const which = list.update();
 				/** @type {Record<string, Column[]>} */
 				const columnsOf = { causes: CAUSE_COLUMNS, traps: TRAP_COLUMNS };
-				const columns = columnsOf[which] ?? lateColumns(report.late, log);
+				const columns = [
+...(columnsOf[which] ?? lateColumns(report.late, log)),
+historyColumn(page, report.tiers),
+];
 				const rows = report[which];
 				meaning.textContent =
 					which === "causes" && report.isOfAll

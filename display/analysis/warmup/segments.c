@@ -1,0 +1,218 @@
+#include "display/analysis/warmup/segments.h"
+
+#include <glib.h>
+#include <math.h>
+
+#include "common/base/array.h"
+
+#define PENALTY 15
+/* Without a floor, a segment of equal points would be infinitely likely. */
+#define LEAST_VARIANCE 1e-4
+#define NEIGHBOURS 2
+#define OUTLIER_DEVIATIONS 4
+/* Parts of the whole time: the end that sets the final speed; a steady state; an earlier one. */
+#define FINAL_PART 5
+#define STEADY_PART 4
+#define PLATEAU_PART 10
+/* A stretch at another speed cancels one this many times as long. */
+#define EXCURSION_WEIGHT 2
+
+typedef struct {
+	MxPointRange points;
+	double mean, error;
+	int64_t length, final_length; /* the second is its part in the end of the series */
+} Segment;
+
+typedef struct {
+	const MxSpeedPoint *points;
+	size_t count;
+	int64_t end;
+	double sums[MX_MAX_SPEED_POINTS + 1], squares[MX_MAX_SPEED_POINTS + 1];
+	Segment segments[MX_MAX_SPEED_POINTS];
+	size_t segment_count;
+	double level, tolerance;
+} Series;
+
+static int compare_values(const void *a, const void *b)
+{
+	return MX_COMPARE(*(const double *)a, *(const double *)b);
+}
+
+static double median(double *values, size_t count)
+{
+	qsort(values, count, sizeof(double), compare_values);
+	return values[(count - 1) / 2];
+}
+
+static double local_median(const Series *series, size_t index)
+{
+	size_t reach = MIN(index, NEIGHBOURS), count = 0;
+	/* The first points may well be slower than all others. The last are no more than a sign. */
+	size_t last = MIN(index + reach, series->count - 1);
+	double values[2 * NEIGHBOURS + 1];
+
+	for (size_t i = last - 2 * reach; i <= last; i++)
+		values[count++] = series->points[i].value;
+	return median(values, count);
+}
+
+/* A point that stands out from its neighbours, as for a collection, takes their value. */
+static void sum_without_outliers(Series *series)
+{
+	double steps[MX_MAX_SPEED_POINTS] = { 0 };
+
+	for (size_t i = 1; i < series->count; i++)
+		steps[i] = fabs(series->points[i].value - series->points[i - 1].value);
+
+	/* Of normal values, the median step is about one deviation. */
+	double bound = OUTLIER_DEVIATIONS * median(steps, series->count);
+
+	for (size_t i = 0; i < series->count; i++) {
+		double value = series->points[i].value;
+		double usual = series->count > 2 * NEIGHBOURS ? local_median(series, i) : value;
+
+		value = (fabs(value - usual) > bound ? usual : value) - series->points[0].value;
+		series->sums[i + 1] = series->sums[i] + value;
+		series->squares[i + 1] = series->squares[i] + value * value;
+	}
+}
+
+static double mean_of(const Series *series, size_t first, size_t last)
+{
+	return (series->sums[last] - series->sums[first]) / (double)(last - first);
+}
+
+static double variance_of(const Series *series, size_t first, size_t last)
+{
+	return MAX((series->squares[last] - series->squares[first]) / (double)(last - first) -
+			   pow(mean_of(series, first, last), 2),
+		   0);
+}
+
+static int64_t time_at(const Series *series, size_t index)
+{
+	return index < series->count ? series->points[index].start : series->end;
+}
+
+static int64_t final_start(const Series *series)
+{
+	return series->end - (series->end - series->points[0].start) / FINAL_PART;
+}
+
+static Segment describe(const Series *series, size_t first, size_t last)
+{
+	int64_t start = time_at(series, first), end = time_at(series, last);
+
+	return (Segment){ { first, last },
+			  mean_of(series, first, last),
+			  sqrt(variance_of(series, first, last) / (double)(last - first)),
+			  end - start,
+			  MAX(end - MAX(start, final_start(series)), 0) };
+}
+
+/* The cuts with the best penalised likelihood. PELT finds the same, faster on long series. */
+static void cut(Series *series)
+{
+	double costs[MX_MAX_SPEED_POINTS + 1] = { 0 },
+					   penalty = PENALTY * log((double)series->count);
+	size_t starts[MX_MAX_SPEED_POINTS + 1] = { 0 };
+
+	for (size_t last = 1; last <= series->count; last++) {
+		costs[last] = INFINITY;
+		for (size_t first = 0; first < last; first++) {
+			double cost =
+				costs[first] + penalty +
+				(double)(last - first) *
+					log(variance_of(series, first, last) + LEAST_VARIANCE);
+
+			if (cost < costs[last]) {
+				costs[last] = cost;
+				starts[last] = first;
+			}
+		}
+	}
+	for (size_t last = series->count; last; last = starts[last])
+		series->segment_count++;
+	for (size_t last = series->count, i = series->segment_count; last; last = starts[last])
+		series->segments[--i] = describe(series, starts[last], last);
+}
+
+/* The final speed is the median over time. */
+static void find_level(Series *series, double noise)
+{
+	int64_t from = final_start(series), half = (series->end - from + 1) / 2;
+	size_t first = MX_BISECT(i, series->count - 1, time_at(series, i + 1) <= from);
+
+	series->level = INFINITY;
+	for (size_t i = 0; i < series->segment_count; i++) {
+		int64_t as_fast = 0;
+
+		for (size_t j = 0; j < series->segment_count; j++)
+			if (series->segments[j].mean <= series->segments[i].mean)
+				as_fast += series->segments[j].final_length;
+		if (as_fast >= half)
+			series->level = MIN(series->level, series->segments[i].mean);
+	}
+	series->tolerance = MAX(log1p(noise), sqrt(variance_of(series, first, series->count)));
+}
+
+/* -1 if @segment is faster than the end, 1 if it is slower, else 0. */
+static int relate(const Series *series, const Segment *segment)
+{
+	double difference = segment->mean - series->level;
+
+	return fabs(difference) <= series->tolerance + 2 * segment->error
+		       ? 0
+		       : MX_COMPARE(difference, 0);
+}
+
+/* The run of segments before @limit that most nearly has only @relation. The latest of equals. */
+static MxPointRange best_stretch(const Series *series, size_t limit, int relation, bool reaches_end)
+{
+	MxPointRange best = { 0 };
+	int64_t most = 0, score = 0;
+	size_t last = 0;
+
+	for (size_t i = series->segment_count; i--;) {
+		const Segment *segment = &series->segments[i];
+		bool fits = relate(series, segment) == relation;
+
+		if (segment->points.last > limit || (!last && !fits))
+			continue;
+		last = last ?: segment->points.last;
+		score += fits ? segment->length : -EXCURSION_WEIGHT * segment->length;
+		if (fits && score >= most) {
+			most = score;
+			best = (MxPointRange){ segment->points.first, last };
+		} else if (score < 0 && !reaches_end) {
+			score = 0;
+			last = 0;
+		}
+	}
+	return best;
+}
+
+static int64_t length_of(const Series *series, MxPointRange range)
+{
+	return time_at(series, range.last) - time_at(series, range.first);
+}
+
+MxSettling mx_settling_find(const MxSpeedPoint *points, size_t count, int64_t end, double noise)
+{
+	g_autofree Series *series = g_new0(Series, 1);
+	int64_t whole = end - points[0].start;
+	MxSettling settling;
+
+	series->points = points;
+	series->count = count;
+	series->end = end;
+	sum_without_outliers(series);
+	cut(series);
+	find_level(series, noise);
+	settling.steady = best_stretch(series, count, 0, true);
+	settling.is_long = length_of(series, settling.steady) >= whole / STEADY_PART;
+	settling.faster = best_stretch(series, settling.steady.first, -1, false);
+	if (length_of(series, settling.faster) < whole / PLATEAU_PART)
+		settling.faster = (MxPointRange){ 0 };
+	return settling;
+}
