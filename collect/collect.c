@@ -67,8 +67,7 @@ static const struct argp_option option_table[] = {
 	{ NULL, 'l', "SIGNAL", 0, "Drop a mark when mx gets SIGNAL", 0 },
 	{ NULL, 'j', "on|off|inlining|JAVA", 0,
 	  "Record Java frames (the default) or not; or also the JIT's own reasons for not "
-	  "inlining; "
-	  "or name the java, or its home, that runs a .jar or .class",
+	  "inlining; or name the java, or its home, that runs a .jar or .class",
 	  0 },
 	{ NULL, 'J', "OPTIONS", 0, "Give these options to the JVM", 0 },
 	{ NULL, 'n', NULL, 0, "Show the settings and run nothing", 0 },
@@ -291,14 +290,22 @@ static int record(const MxOptions *options, GError **error)
 	return 128 + run.outcome.signal;
 }
 
-static int record_each(MxOptions *options, GError **error)
+static int record_part(const MxOptions *options)
+{
+	g_autoptr(GError) error = NULL;
+	int status = record(options, &error);
+
+	if (error)
+		mx_text_say("%s", error->message);
+	return status;
+}
+
+static int record_each(const MxOptions *options, GError **error)
 {
 	g_auto(MxRepetition) runs = { 0 };
 
-	if (!mx_repetition_run(&runs, options, error))
+	if (!mx_repetition_run(&runs, options, record_part, error))
 		return MX_EXIT_FAILURE;
-	if (runs.part)
-		return record(options, error);
 	if (runs.done)
 		mx_say_next(options, runs.output.path);
 	if (runs.signal)

@@ -15,6 +15,7 @@
 #include "common/base/text.h"
 #include "common/format/hold.h"
 #include "common/format/manifest.h"
+#include "common/format/merged.h"
 
 typedef struct {
 	const char *experiment;
@@ -88,14 +89,16 @@ static char *complete_name(const char *name)
 
 static bool add_mark(const MarkRequest *request, int64_t now, GError **error)
 {
-	g_autofree char *path =
+	g_autofree char *whole =
 		request->experiment ? complete_name(request->experiment) : choose_recording(error);
+	g_auto(GStrv) runs = whole ? mx_experiment_parts(whole, error) : NULL;
+	const char *path = runs ? runs[g_strv_length(runs) - 1] : NULL;
 	g_autoptr(MxManifest) manifest = path ? mx_manifest_read(path, error) : NULL;
 
 	if (!manifest)
 		return false;
 	if (!mx_is_being_recorded(path))
-		return mx_fail(error, MX_ERROR_USAGE, "%s is not being recorded", path);
+		return mx_fail(error, MX_ERROR_USAGE, "%s is not being recorded", whole);
 
 	mx_autofd G_GNUC_UNUSED int hold = mx_experiment_hold(path);
 

@@ -7,6 +7,7 @@
 #include <stdint.h>
 
 #include "collect/api/mx.h"
+#include "collect/system/proc.h"
 #include "common/base/text.h"
 
 static error_t parse_option(int key, char *text, struct argp_state *state)
@@ -16,6 +17,20 @@ static error_t parse_option(int key, char *text, struct argp_state *state)
 	if (!g_ascii_string_to_signed(text, 10, 1, INT32_MAX, state->input, NULL))
 		argp_error(state, "expected the process id of an `mx collect`");
 	return 0;
+}
+
+/* Under --repeat, a child of that mx records the run. */
+static pid_t recorder_of(pid_t pid)
+{
+	g_autoptr(GArray) children = mx_proc_children_of_thread(pid, pid);
+	g_auto(GStrv) command = mx_proc_command(pid);
+	pid_t child = children->len == 1 ? g_array_index(children, pid_t, 0) : 0;
+	g_auto(GStrv) same = child && mx_is_recorder_(child) ? mx_proc_command(child) : NULL;
+
+	return command && same &&
+			       g_strv_equal((const char *const *)command, (const char *const *)same)
+		       ? child
+		       : pid;
 }
 
 int mx_pause_main(int argc, char **argv)
@@ -36,6 +51,8 @@ int mx_pause_main(int argc, char **argv)
 	argp_parse(&parser, argc, argv, 0, NULL, &pid);
 	if (!pid && !(pid = mx_find_recorder_()))
 		return 0;
+	if (!mx_is_recorder_(pid))
+		pid = recorder_of((pid_t)pid);
 	if (!mx_is_recorder_(pid))
 		mx_text_say("process %d is no `mx collect` of this user's that takes requests",
 			    (int)pid);

@@ -230,6 +230,7 @@ static __inline__ int mx_mark(const char *text)
 #define MX_SPAN_PID_SHIFT_ 18
 #define MX_SPAN_SLOTS_ 65536
 #define MX_SPAN_NAME_IDS_ 4096
+#define MX_SPAN_OF_TASK_ (1UL << 31) /* is added to its TID */
 #define MX_MAX_SPAN_NAMES 1000
 #define MX_MAX_SPAN_NAME_BYTES 255
 #define MX_MAX_SPAN_DEPTH 32
@@ -260,7 +261,7 @@ struct mx_span_thread_ {
 	unsigned short names[MX_MAX_SPAN_DEPTH];
 };
 
-/* All files that include this one share these. The first is an address, or negative without mx. */
+/* All that is linked together shares these. The first is an address, or negative without mx. */
 extern long mx_span_process_1_;
 extern __thread struct mx_span_thread_ mx_span_thread_1_;
 __attribute__((weak, visibility("default"))) long mx_span_process_1_;

@@ -9,8 +9,6 @@
 #include "collect/system/clock.h"
 #include "common/format/layout.h"
 
-#define TASK_BIT (UINT64_C(1) << 31)
-
 typedef struct {
 	MxSpans *spans;
 	pid_t pid;
@@ -106,8 +104,8 @@ static void take_span(const MxSpanSlot *slot, void *context)
 	mx_stream_append(spans->stream, MX_RECORD_SPAN,
 			 &(MxSpanRecord){ (int64_t)slot->begin - spans->recording->round.origin,
 					  slot->end - slot->begin, source->pid,
-					  slot->whose % TASK_BIT, source->names[name] - 1,
-					  (slot->whose & TASK_BIT) != 0 });
+					  slot->whose % MX_SPAN_OF_TASK_, source->names[name] - 1,
+					  (slot->whose & MX_SPAN_OF_TASK_) != 0 });
 }
 
 static void read_source(G_GNUC_UNUSED void *key, void *source, G_GNUC_UNUSED void *context)

@@ -41,7 +41,8 @@ static void give_up_descriptors(void)
 		close(null);
 }
 
-bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environment, GError **error)
+bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environment,
+		    const sigset_t *mask, GError **error)
 {
 	int ends[2];
 
@@ -50,6 +51,7 @@ bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environme
 		return mx_fail_errno(error, "cannot start a process");
 	if (launch->pid == 0) {
 		close(ends[0]);
+		sigprocmask(SIG_SETMASK, mask, NULL);
 		for (guint i = 0; i < environment->len; i++)
 			putenv(environment->pdata[i]);
 		run_program(ends[1], command);

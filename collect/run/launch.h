@@ -1,6 +1,8 @@
 /* Starts the program, held at a gate until it is being watched. */
 #pragma once
 
+#include <signal.h>
+
 #include "collect/recorder/recorder.h"
 
 typedef struct {
@@ -11,9 +13,11 @@ typedef struct {
 /**
  * Forks, before mx has changed anything that a child inherits. From then on the program alone has
  * the descriptors that mx inherited, but for standard error. @environment has
- * `VARIABLE=VALUE` strings for the program.
+ * `VARIABLE=VALUE` strings for the program, and @mask its blocked signals, or is NULL for those of
+ * mx.
  */
-bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environment, GError **error);
+bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environment,
+		    const sigset_t *mask, GError **error);
 
 /** Lets the program exec. Returns 0, or the errno of an exec that failed. */
 int mx_launch_release(MxLaunch *launch);

@@ -1,6 +1,8 @@
 /* What the user has asked of `mx collect`. */
 #pragma once
 
+#include <signal.h>
+
 #include "collect/capture/capture.h"
 #include "collect/output/directory.h"
 #include "collect/probe/probes.h"
@@ -40,7 +42,8 @@ typedef struct {
 	int64_t size_limit;           /* in bytes, or 0 */
 	MxParallelWalkSettings parallel;
 
-	unsigned repeats; /* 0 for one run by itself */
+	unsigned repeats;             /* 0 for one run by itself */
+	const sigset_t *program_mask; /* its blocked signals, if mx has blocked more; or NULL */
 
 	bool walks_java, records_inlining;
 	const char *java;        /* runs a .jar or .class */

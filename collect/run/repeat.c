@@ -11,7 +11,7 @@
 #include "common/format/layout.h"
 #include "common/format/merged.h"
 
-/* What the parent changes of its signals, which each child must get as mx did. */
+/* What the parent changes of its signals, which the program must get as mx did. */
 typedef struct {
 	sigset_t awaited, old_mask;
 	sighandler_t old_child_action;
@@ -32,10 +32,12 @@ static void await_signals(Signals *signals)
 	signals->old_child_action = signal(SIGCHLD, SIG_DFL);
 }
 
-static void take_signal(MxRepetition *runs, const MxOptions *options, int signal)
+/* A pause by a signal lasts into the next run. */
+static void take_signal(MxRepetition *runs, MxOptions *options, int signal)
 {
 	struct sigaction action;
 
+	options->starts_paused ^= signal == options->pause_signal;
 	/* As under nohup. */
 	sigaction(signal, NULL, &action);
 	if (ends_runs(signal) && action.sa_handler != SIG_IGN && signal != options->pause_signal &&
@@ -44,8 +46,7 @@ static void take_signal(MxRepetition *runs, const MxOptions *options, int signal
 }
 
 /* Returns its status, as a shell would give it. */
-static int await_child(MxRepetition *runs, const MxOptions *options, const Signals *signals,
-		       pid_t child)
+static int await_child(MxRepetition *runs, MxOptions *options, const Signals *signals, pid_t child)
 {
 	siginfo_t info;
 	int status = 0;
@@ -79,16 +80,18 @@ static bool list_parts(const MxRepetition *runs, unsigned count, GError **error)
 	return mx_write_file(path, manifest, error);
 }
 
-static void become_child(MxRepetition *runs, MxOptions *options, const Signals *signals, char *part)
+/* Signals stay blocked, and so wait until the recorder takes them. */
+G_GNUC_NORETURN static void record_part(MxRepetition *runs, MxOptions options, MxRecordFunc record,
+					const Signals *signals, const char *part)
 {
 	signal(SIGCHLD, signals->old_child_action);
-	sigprocmask(SIG_SETMASK, &signals->old_mask, NULL);
 	mx_close(&runs->output.lock);
-	runs->part = part;
-	options->output = (MxOutputSettings){ part, .is_part = true };
+	options.program_mask = &signals->old_mask;
+	options.output = (MxOutputSettings){ part, .is_part = true };
+	exit(record(&options));
 }
 
-static bool run_all(MxRepetition *runs, MxOptions *options, GError **error)
+static bool run_all(MxRepetition *runs, MxOptions *options, MxRecordFunc record, GError **error)
 {
 	off_t input = lseek(STDIN_FILENO, 0, SEEK_CUR);
 	Signals signals;
@@ -106,10 +109,8 @@ static bool run_all(MxRepetition *runs, MxOptions *options, GError **error)
 
 		if (child < 0)
 			return mx_fail_errno(error, "cannot start a process");
-		if (!child) {
-			become_child(runs, options, &signals, g_steal_pointer(&part));
-			return true;
-		}
+		if (!child)
+			record_part(runs, *options, record, &signals, part);
 
 		int status = await_child(runs, options, &signals, child);
 
@@ -123,19 +124,22 @@ static bool run_all(MxRepetition *runs, MxOptions *options, GError **error)
 	return true;
 }
 
-bool mx_repetition_run(MxRepetition *runs, MxOptions *options, GError **error)
+bool mx_repetition_run(MxRepetition *runs, const MxOptions *options, MxRecordFunc record,
+		       GError **error)
 {
 	if (!mx_output_create(&runs->output, &options->output, getpid(), error))
 		return false;
 
-	bool ran = run_all(runs, options, error);
+	MxOptions next = *options;
+	bool ran = run_all(runs, &next, record, error);
 
-	if (runs->part)
-		return true;
 	if (!runs->done) {
 		mx_output_abandon(&runs->output);
 		return ran;
 	}
+	if (runs->done < options->repeats)
+		mx_text_say("warning: only %u of the %u runs were recorded", runs->done,
+			    options->repeats);
 	mx_output_commit(&runs->output);
 	return list_parts(runs, runs->done, ran ? error : NULL) && ran;
 }
@@ -143,5 +147,4 @@ bool mx_repetition_run(MxRepetition *runs, MxOptions *options, GError **error)
 void mx_repetition_clear(MxRepetition *runs)
 {
 	mx_output_clear(&runs->output);
-	g_free(runs->part);
 }

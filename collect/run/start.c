@@ -176,7 +176,8 @@ static bool fork_program(MxRun *run, GError **error)
 	g_auto(GStrv) words =
 		run->options->records_inlining ? add_inlining_log(run, error) : g_strdupv(command);
 
-	if (!words || !mx_launch_fork(&run->launch, words, environment, error))
+	if (!words ||
+	    !mx_launch_fork(&run->launch, words, environment, run->options->program_mask, error))
 		return false;
 	run->pid = run->launch.pid;
 	return true;

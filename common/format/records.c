@@ -183,8 +183,7 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 	[MX_RECORD_REFUSAL] = { "refusal", sizeof(MxRefusalRecord), .timed = true, .optional = true, .fields = {
 		FIELD(Refusal, time, DELTA),
 		FIELD(Refusal, compile_id, DELTA),
-		FIELD(Refusal, depth, UINT),
-		FIELD(Refusal, position, UINT),
+		FIELD(Refusal, path, STRING),
 		FIELD(Refusal, callee, STRING),
 		FIELD(Refusal, reason, STRING),
 	} },

@@ -303,8 +303,8 @@ typedef struct {
 typedef struct {
 	int64_t time;
 	uint64_t compile_id;
-	uint64_t depth;    /* 1 for a call in the compiled method, 2 for one in what that inlines */
-	uint64_t position; /* the bytecode index of the call */
+	const char
+		*path; /* the bytecode indexes of the calls that lead to it, and its own: "12,5" */
 	const char *callee; /* "java.util.Map::get" */
 	const char *reason;
 } MxRefusalRecord;

@@ -16,11 +16,10 @@ static void add_remarks(MxTable *table, const MxLatencies *latencies)
 				      "threads that mx did not see.",
 				      detached);
 	if (latencies->undated > latencies->cpu / NOTABLE_PART)
-		mx_table_add_preamble(
-			table,
-			"Their threads also had %.3f s of <Unsampled> CPU time, which "
-			"may have been in them.",
-			mx_seconds(latencies->undated));
+		mx_table_add_preamble(table,
+				      "Their threads also had %.3f s of <Kernel> and <Unsampled> "
+				      "time, which may have been in them.",
+				      mx_seconds(latencies->undated));
 }
 
 static MxTable *report_spans(MxCall *call, GError **error)

@@ -156,7 +156,6 @@ static MxTable *report_speed(MxAnalysis *analysis, GError **error)
 {
 	g_autoptr(MxTable) table = mx_table_new(MX_LAYOUT_RECORDS);
 
-	mx_table_set_title(table, "Warm-up, by the speed of spans");
 	return mx_verdict_add_sections(table, analysis, NULL, error) ? g_steal_pointer(&table)
 								     : NULL;
 }

@@ -28,17 +28,21 @@ static int compare_threads(const void *a, const void *b)
 			      second->start);
 }
 
+static bool has_ids(const MxThread *thread, int64_t pid, int64_t tid)
+{
+	return thread->process->info.pid == pid && thread->tid == tid;
+}
+
 static MxThread *find_thread(const SpanReading *self, int64_t pid, int64_t tid, int64_t time)
 {
 	MxThread **all = (MxThread **)self->threads->pdata;
 	size_t after =
 		MX_BISECT(i, self->threads->len, compare_thread(all[i], pid, tid, time) <= 0);
 
-	if (after && !compare_thread(all[after - 1], pid, tid, all[after - 1]->start) &&
-	    all[after - 1]->end >= time)
+	if (after && has_ids(all[after - 1], pid, tid) && all[after - 1]->end >= time)
 		return all[after - 1];
-	return after < self->threads->len &&
-			       compare_thread(all[after], pid, tid, time + LATEST_DISCOVERY) <= 0
+	return after < self->threads->len && has_ids(all[after], pid, tid) &&
+			       all[after]->start <= time + LATEST_DISCOVERY
 		       ? all[after]
 		       : NULL;
 }

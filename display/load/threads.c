@@ -124,6 +124,7 @@ static void add_refusal(Declarations *self, MxRefusalRecord record)
 {
 	GArray **refusals = &self->process->refusals;
 
+	record.path = mx_loader_keep(self->loader, record.path);
 	record.callee = mx_loader_keep(self->loader, record.callee);
 	record.reason = g_string_chunk_insert_const(self->loader->profile->strings, record.reason);
 	self->loader->text_bytes += strlen(record.reason);

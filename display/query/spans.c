@@ -81,6 +81,7 @@ bool mx_cover_has(const GArray *cover, const MxSample *sample, unsigned cpu_even
 
 typedef struct {
 	MxCondition condition;
+	uint32_t name;
 	unsigned cpu_event;
 	guint count;
 	GArray *covers[]; /* by thread; or NULL */
@@ -103,6 +104,17 @@ static void clear_spans(MxCondition *condition)
 		g_clear_pointer(&self->covers[i], g_array_unref);
 }
 
+uint32_t mx_selected_span_name(const MxAnalysis *analysis)
+{
+	for (guint i = 0; i < analysis->selection->len; i++) {
+		const MxCondition *condition = analysis->selection->pdata[i];
+
+		if (condition->test == test_spans)
+			return ((const SpanCondition *)condition)->name;
+	}
+	return UINT32_MAX;
+}
+
 MxCondition *mx_span_condition(MxAnalysis *analysis, uint32_t name, int64_t least, int64_t most,
 			       const char *text, GError **error)
 {
@@ -115,6 +127,7 @@ MxCondition *mx_span_condition(MxAnalysis *analysis, uint32_t name, int64_t leas
 	condition->clear = clear_spans;
 	condition->reach = (MxReach){ INT64_MAX, 0 };
 	self->cpu_event = mx_profile_cpu_event(analysis->profile);
+	self->name = name;
 	self->count = threads->len;
 	for (guint i = 0; i < threads->len; i++) {
 		const GArray *spans = ((const MxThread *)threads->pdata[i])->spans;

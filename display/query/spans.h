@@ -26,6 +26,9 @@ void mx_cover_add(GArray *cover, const MxSpan *span);
  */
 bool mx_cover_has(const GArray *cover, const MxSample *sample, unsigned cpu_event);
 
+/** The name by which the selection takes spans, or else UINT32_MAX. */
+uint32_t mx_selected_span_name(const MxAnalysis *analysis);
+
 /** What threads did in their spans called @name that took from @least to @most. */
 MxCondition *mx_span_condition(MxAnalysis *analysis, uint32_t name, int64_t least, int64_t most,
 			       const char *text, GError **error);

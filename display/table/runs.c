@@ -67,23 +67,40 @@ static char *state_measure(const MxRuns *runs, const MxRuns *baseline, MxRunMeas
 	return g_string_free(line, FALSE);
 }
 
-/* The class that all have, or NULL. */
-static const char *state_classes(GString *line, const MxRuns *runs)
+/* NULL if they have not all one. */
+static const char *common_class(const MxRuns *runs)
 {
-	const char *separator = "disagree: ";
-
-	for (int class = 0; class <= MX_UNSTEADY; class ++) {
-		if (runs->classes[class] == runs->count) {
-			g_string_append_printf(line, "agree: all are %s",
-					       mx_verdict_class_names[class]);
-			return mx_verdict_class_names[class];
-		}
-		if (runs->classes[class])
-			g_string_append_printf(line, "%s%u %s", separator, runs->classes[class],
-					       mx_verdict_class_names[class]);
-		separator = runs->classes[class] ? ", " : separator;
-	}
+	for (int i = 0; i <= MX_UNSTEADY; i++)
+		if (runs->classes[i] == runs->count)
+			return mx_verdict_class_names[i];
 	return NULL;
+}
+
+static char *state_classes(const MxProfile *profile, const MxRuns *runs)
+{
+	GString *line = g_string_new(NULL);
+	const char *separator = common_class(runs) ? "agree: " : "disagree: ";
+	unsigned all = 0;
+
+	for (guint i = 0; i < profile->experiments->len; i++)
+		all += ((const MxExperiment *)profile->experiments->pdata[i])->group == runs->group;
+	if (all > runs->count)
+		g_string_printf(line, "Of the %u runs of %s, %u have a verdict, and ", all,
+				(const char *)profile->group_names->pdata[runs->group - 1],
+				runs->count);
+	else
+		g_string_printf(line, "The %u runs of %s ", all,
+				(const char *)profile->group_names->pdata[runs->group - 1]);
+	for (int i = 0; i <= MX_UNSTEADY; i++) {
+		if (!runs->classes[i])
+			continue;
+		g_string_append_printf(line, "%s%u %s", separator, runs->classes[i],
+				       mx_verdict_class_names[i]);
+		separator = ", ";
+	}
+	g_string_append_printf(
+		line, ". Medians and ranges, with run %u in the middle:", runs->typical->number);
+	return g_string_free(line, FALSE);
 }
 
 static void add_runs(MxTable *table, const MxProfile *profile, const MxRuns *runs,
@@ -91,27 +108,20 @@ static void add_runs(MxTable *table, const MxProfile *profile, const MxRuns *run
 {
 	g_autoptr(GPtrArray) lines = g_ptr_array_new_with_free_func(g_free);
 	const char *name = profile->group_names->pdata[runs->group - 1];
-	const GArray *steady = runs->values[MX_RUN_STEADY], *spans = runs->values[MX_RUN_SPAN];
-	GString *first = g_string_new(NULL);
+	const GArray *steady = runs->values[MX_RUN_STEADY];
 
-	g_string_printf(first, "The %u runs of %s ", runs->count, name);
-
-	const char *class = state_classes(first, runs);
-
-	g_string_append_printf(first, ". Medians, with the range; run %u is the middle one:",
-			       runs->typical->number);
-	g_ptr_array_add(lines, g_string_free(first, FALSE));
+	g_ptr_array_add(lines, state_classes(profile, runs));
 	mx_table_add_row(table, NULL);
 	mx_table_add_text(table, name);
 	mx_table_add_number(table, runs->count);
-	mx_table_add_text(table, class);
+	mx_table_add_text(table, common_class(runs));
 	mx_table_add_number(table, runs->typical->number);
 	mx_table_add_number(table, number_at(steady, 0));
 	mx_table_add_number(table, number_at(steady, steady->len - 1));
 	for (MxRunMeasure i = 0; i < MX_RUN_MEASURES; i++) {
 		const GArray *values = runs->values[i];
 
-		if (values != spans || runs->span)
+		if (values->len)
 			g_ptr_array_add(lines, state_measure(runs, baseline, i));
 		mx_table_add_number(table, values->len ? number_at(values, (values->len - 1) / 2)
 						       : MX_NO_NUMBER);

@@ -24,7 +24,7 @@ static char *state_outcome(const MxVerdict *verdict)
 		return g_strdup_printf("Only %.3f s went to the program's code, too little to show "
 				       "a steady state.",
 				       mx_seconds(verdict->java));
-	if (verdict->class == MX_UNSTEADY)
+	if (verdict->steady.start == MX_NEVER)
 		return g_strdup_printf("No steady state was reached in %.3f s of CPU time.",
 				       mx_seconds(verdict->total));
 	if (!verdict->before && !verdict->speed.name)
@@ -40,7 +40,7 @@ static void add_speed_remarks(GPtrArray *lines, const MxVerdict *verdict)
 
 	ADD_LINE(lines, "That is by %zu spans '%s': the first took %s, and one %s %s.",
 		 speed->count, speed->name, mx_format_duration(speed->first).text,
-		 verdict->class == MX_UNSTEADY ? "at the end" : "since",
+		 verdict->steady.start == MX_NEVER ? "at the end" : "since",
 		 mx_format_duration(speed->final.duration).text);
 	if (verdict->class == MX_SLOWDOWN)
 		ADD_LINE(lines, "It is a slowdown: from %.3f s until %.3f s one took only %s.",
@@ -123,8 +123,9 @@ static void add_verdict(MxTable *table, const MxVerdict *verdict, const char *wh
 	mx_table_add_text(table, mx_verdict_class_names[verdict->class]);
 	mx_table_add_number(table, verdict->earlier.start);
 	mx_table_add_number(table, verdict->earlier.end);
-	mx_table_add_number(table, verdict->class == MX_UNSTEADY ? MX_NO_NUMBER
-								 : verdict->steady.times.staying);
+	mx_table_add_number(table, verdict->steady.start == MX_NEVER
+					   ? MX_NO_NUMBER
+					   : verdict->steady.times.staying);
 	mx_table_add_text(table, verdict->speed.name);
 	mx_table_add_number(table,
 			    verdict->speed.name ? verdict->speed.final.duration : MX_NO_NUMBER);

@@ -70,7 +70,7 @@ cat <<-END
 	$(seq -f 'sample %g 10 1 frozen code2@A.main+A.hot wrapper@A.read' 1000 100 2500)
 	$(seq -f 'sample %g 50 1 code3@A.main+A.hot:9 stub@vtable' 1050 200 2500)
 	$(for at in $(seq 0 100 2500); do echo "span request $at $((at + 20 + at / 1500 * 60))"; done)
-	raw events refusal 960000000 3 1 11 A::hot 'too big'
+	raw events refusal 960000000 3 11 A::hot 'too big'
 	sample 1060 10 1 code3@A.main:4 code1@A.hot
 	sample 890 5 1 code2@A.main+A.hot:9 stub@trap libjvm.so@Deoptimization::uncommon_trap
 	thread 201 0 'C2 CompilerThread0'

@@ -11,7 +11,7 @@ static void run(G_GNUC_UNUSED void *state, MxCursor input)
 
 	for (char **line = lines; *line; line++)
 		if (mx_inlining_parse(compilers, *line, &refusal))
-			g_assert_true(refusal.compile_id && refusal.depth &&
+			g_assert_true(refusal.compile_id && *refusal.path &&
 				      strlen(refusal.callee) + strlen(refusal.reason) <
 					      strlen(text));
 }

@@ -53,38 +53,46 @@ def mark(text: str) -> bool:
 
 
 def span(name: str) -> _Span | _NoSpan:
-    """One request or iteration, for a `with` statement. Its name is cut to 255 bytes."""
-    spans = _spans
-    if spans is None:
+    """One request or iteration, for one `with` at a time. Its name is cut to 255 bytes."""
+    if _spans is None:
         return _NO_SPAN
-    whose = spans.local.whose.get(name) or spans.identify(name)
-    if whose is None:
-        return _NO_SPAN
-    asyncio = sys.modules.get("asyncio.events")
-    if asyncio and sys._getframe(1).f_code.co_flags & _RESUMABLE_CODE and asyncio._get_running_loop():
-        whose |= _TASK
     result = _Span()
-    result.spans = spans
-    result.whose = whose
+    result.name = name
+    result.uses = 0
     return result
 
 
 class _Span:
-    __slots__ = ("spans", "whose", "begin")
-    spans: _Spans
-    whose: int
+    __slots__ = ("name", "uses", "spans", "whose", "frame", "begin")
+    name: str
+    uses: int
 
     def __enter__(self) -> None:
-        self.begin = _now()
+        self.uses += 1
+        # Of uses that overlap, none is recorded, since their ends can't be told apart.
+        self.spans = spans = _spans if self.uses == 1 else None
+        if spans:
+            self.whose = spans.local.whose.get(self.name) or spans.identify(self.name)
+            asyncio = sys.modules.get("asyncio.events")
+            self.frame = sys._getframe(1) if asyncio and asyncio._get_running_loop() else None
+            self.begin = _now()
 
     def __exit__(self, kind: object, value: object, traceback: object) -> None:
         end = _now()
+        self.uses -= 1
         spans = self.spans
         # One from before a fork ends only in the parent.
-        if spans is _spans:
-            number, begin, whose = next(spans.numbers), self.begin, self.whose
-            at = number % _SLOTS * _SLOT_BYTES
-            _pack_slot(spans.region, at, number, begin, end, whose, number + begin + end + whose)
+        if spans is None or spans is not _spans:
+            return
+        whose, begin, frame = self.whose, self.begin, self.frame
+        if frame is not None:
+            self.frame = None
+            # Only within one call of a plain function can no other task have run.
+            if frame is not sys._getframe(1) or frame.f_code.co_flags & _RESUMABLE_CODE:
+                whose |= _TASK
+        number = next(spans.numbers)
+        at = number % _SLOTS * _SLOT_BYTES
+        _pack_slot(spans.region, at, number, begin, end, whose, number + begin + end + whose)
 
 
 class _NoSpan:
@@ -111,15 +119,15 @@ class _Spans:
         self.local = _Thread()
         self.lock = threading.RLock()
 
-    def identify(self, name: str) -> int | None:
-        """The id of name with this thread's, or None if no span can be recorded."""
+    def identify(self, name: str) -> int:
+        """The id of name with this thread's. If no span can be recorded, all later calls know."""
         global _spans
         with self.lock:
             if self.region is None:
                 self.region = _map_region()
             if self.region is None:
                 _spans = None
-                return None
+                return 0
             if name not in self.ids and len(self.ids) < _MAX_NAMES:
                 text = str(name).encode(errors="replace")[: _NAME_BYTES - 1]
                 self.ids[name] = number = len(self.ids) + 1

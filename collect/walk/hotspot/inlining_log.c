@@ -7,6 +7,8 @@
 
 #define BATCH_BYTES (256 << 10)
 #define MAX_COMPILERS 4096
+#define MAX_PATH_BYTES 1024
+#define POSITION_BYTES 16
 #define C2_TIER '4'
 
 struct MxInliningLog {
@@ -18,8 +20,9 @@ struct MxInliningLog {
 };
 
 typedef struct {
-	uint64_t compile_id; /* 0 if it is not C2's */
-	size_t indent;       /* of a call in the method itself; 0 before the first */
+	uint64_t compile_id;       /* 0 if it is not C2's */
+	size_t indent;             /* of a call in the method itself; 0 before the first */
+	char path[MAX_PATH_BYTES]; /* of the last call */
 } Compiler;
 
 GHashTable *mx_inlining_compilers_new(void)
@@ -34,7 +37,7 @@ static void take_compilation(Compiler *compiler, const char *text)
 	uint64_t id = strtoull(text, &rest, 10);
 
 	rest += strspn(rest, " %s!bn");
-	*compiler = (Compiler){ *rest == C2_TIER || !g_ascii_isdigit(*rest) ? id : 0, 0 };
+	*compiler = (Compiler){ *rest == C2_TIER || !g_ascii_isdigit(*rest) ? id : 0, 0, "" };
 }
 
 static bool is_success(const char *reason)
@@ -48,27 +51,41 @@ static bool is_success(const char *reason)
 	return false;
 }
 
+/* Makes the path that of a call at @position, below @depth others. False if those are not known. */
+static bool move_path(char *path, size_t depth, unsigned position)
+{
+	char *end = path;
+
+	for (size_t i = 0; i < depth; i++) {
+		if (!*end)
+			return false;
+		end = strchrnul(end + 1, ',');
+	}
+	if (end - path > MAX_PATH_BYTES - POSITION_BYTES)
+		return false;
+	g_snprintf(end, POSITION_BYTES, "%s%u", depth ? "," : "", position);
+	return true;
+}
+
 /* "   !m     @ 12   a.B::c (83 bytes)   too big", indented by two for each level. */
 static bool take_call(Compiler *compiler, char *text, char *at, MxRefusalRecord *refusal)
 {
 	static const char failure[] = "failed to inline: ";
 	size_t indent = at - text;
-	uint64_t position = strtoull(at + 1, &at, 10);
+	unsigned position = strtoul(at + 1, &at, 10);
 	char *callee = at + strspn(at, " "), *size = strstr(callee, " (");
 	char *reason = size ? strchr(size, ')') : NULL;
 
 	compiler->indent = compiler->indent ?: indent;
-	if (!compiler->compile_id || !reason || indent < compiler->indent)
+	if (!compiler->compile_id || !reason || indent < compiler->indent ||
+	    !move_path(compiler->path, (indent - compiler->indent) / 2, position))
 		return false;
 	*size = '\0';
 	reason = g_strstrip(reason + 1);
 	if (!*reason || is_success(reason))
 		return false;
 	reason += g_str_has_prefix(reason, failure) ? strlen(failure) : 0;
-	*refusal = (MxRefusalRecord){
-		0,     compiler->compile_id, (indent - compiler->indent) / 2 + 1, position, callee,
-		reason
-	};
+	*refusal = (MxRefusalRecord){ 0, compiler->compile_id, compiler->path, callee, reason };
 	return true;
 }
 

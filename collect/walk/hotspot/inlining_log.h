@@ -17,7 +17,7 @@ void mx_inlining_log_read(MxInliningLog *log, MxStream *events, int64_t time);
 void mx_inlining_log_free(MxInliningLog *log);
 
 /**
- * Takes one @line, which it changes. True if that is a refusal, whose texts then point into it.
+ * Takes one @line, which it changes. True if that is a refusal, whose texts last until the next.
  * @compilers, from mx_inlining_compilers_new(), has what each thread is at.
  */
 bool mx_inlining_parse(GHashTable *compilers, char *line, MxRefusalRecord *refusal);

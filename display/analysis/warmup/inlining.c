@@ -133,23 +133,44 @@ static bool names_method(const char *text, const MxMethodRecord *method)
 	return g_str_has_prefix(text, "::") && g_str_equal(text + 2, method->name);
 }
 
+static bool is_path_of(const char *path, const MxRecorded *recorded, uint32_t scope)
+{
+	g_auto(GStrv) positions = g_strsplit(path, ",", -1);
+	guint count = g_strv_length(positions);
+
+	for (; scope && count; scope = mx_scope(recorded, scope)->parent)
+		if (g_ascii_strtoll(positions[--count], NULL, 10) !=
+		    mx_scope(recorded, scope)->position)
+			return false;
+	return !scope && !count;
+}
+
+/* NULL also if there are two, as for calls in both targets of one that leads there. */
+static const char *stated_reason(const MxRecorded *recorded, const Call *call,
+				 const GArray *refusals)
+{
+	const MxFrame *frame = mx_frame(recorded, call->frame);
+	const MxRefusalRecord *all = (const MxRefusalRecord *)refusals->data;
+	uint64_t id = mx_code(recorded, frame->owner)->compile_id;
+	const char *reason = NULL;
+
+	for (size_t i = MX_BISECT(j, refusals->len, all[j].compile_id < id);
+	     i < refusals->len && all[i].compile_id == id; i++) {
+		if (!names_method(all[i].callee, &mx_method(recorded, call->callee)->record) ||
+		    !is_path_of(all[i].path, recorded, frame->scope))
+			continue;
+		if (reason && reason != all[i].reason)
+			return NULL;
+		reason = all[i].reason;
+	}
+	return reason;
+}
+
 static void find_reason(const CallSearch *search, const Call *call, MxKeptCall *row)
 {
-	const MxRecorded *recorded = search->profile->recorded;
-	const MxFrame *frame = mx_frame(recorded, call->frame);
-	const GArray *refusals = row->process->refusals;
-	const MxRefusalRecord *all = refusals ? (const MxRefusalRecord *)refusals->data : NULL;
-	uint64_t id = mx_code(recorded, frame->owner)->compile_id, depth = 0;
-	size_t count = refusals ? refusals->len : 0;
-
-	for (uint32_t at = frame->scope; at; at = mx_scope(recorded, at)->parent)
-		depth++;
-	for (size_t i = MX_BISECT(j, count, all[j].compile_id < id);
-	     i < count && all[i].compile_id == id; i++)
-		if (call->callee && all[i].depth == depth &&
-		    (int64_t)all[i].position == mx_scope(recorded, frame->scope)->position &&
-		    names_method(all[i].callee, &mx_method(recorded, call->callee)->record))
-			row->reason = all[i].reason;
+	if (call->callee && row->process->refusals)
+		row->reason =
+			stated_reason(search->profile->recorded, call, row->process->refusals);
 	row->is_stated = row->reason;
 	row->reason = row->reason ?: infer_reason(search, call, row->process);
 }

@@ -130,6 +130,15 @@ static bool counts(const MxJavaTimes *times, int64_t total)
 	       MIN(times->staying, times->compiling) < times->java / BACKLOG_PART;
 }
 
+/* Compilers that a full code cache has stopped have no backlog to get through. */
+static size_t find_start_or_stop(const MxCourse *course, size_t end, int64_t total)
+{
+	size_t start = find_start(course, end);
+	MxJavaTimes times = sum_bins(course, start, end);
+
+	return counts(&times, total) || course->stop >= end ? start : MAX(start, course->stop);
+}
+
 static int64_t time_of_start(const MxCourse *course, size_t start)
 {
 	for (size_t bin = start; bin--;)
@@ -155,7 +164,7 @@ MxPlateau mx_course_plateau(const MxCourse *course, size_t bin)
 	int64_t total = sum_bins(course, 0, course->count).java;
 
 	for (size_t end = slab_start(course, bin); end; end = slab_start(course, end - 1)) {
-		size_t start = find_start(course, end);
+		size_t start = find_start_or_stop(course, end, total);
 		MxJavaTimes times = sum_bins(course, start, end);
 
 		if (!counts(&times, total))
@@ -166,7 +175,7 @@ MxPlateau mx_course_plateau(const MxCourse *course, size_t bin)
 		size_t clean = slab_start(course, onset);
 
 		if (clean > start)
-			start = MIN(start, find_start(course, clean));
+			start = MIN(start, find_start_or_stop(course, clean, total));
 		times = sum_bins(course, start, onset);
 		if (counts(&times, total))
 			return (MxPlateau){ time_of_start(course, start),

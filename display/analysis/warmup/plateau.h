@@ -34,6 +34,7 @@ typedef struct {
 typedef struct {
 	size_t count;
 	MxCourseBin *bins;
+	size_t stop; /* the first bin after the code cache was full, or @count */
 	/** For each slab and bin: the Java time of that slab whose code was last unready in that
 	 * bin. */
 	int64_t *unready;

@@ -21,7 +21,7 @@ static bool is_run_of(const MxExperiment *experiment, const MxExperiment *other)
 
 static int64_t steady_time(const MxVerdict *verdict)
 {
-	return verdict->class == MX_UNSTEADY ? INT64_MAX : verdict->steady.start;
+	return verdict->steady.start == MX_NEVER ? INT64_MAX : verdict->steady.start;
 }
 
 static MxRuns sum_up(const MxVerdict *const *verdicts, unsigned count)
@@ -34,7 +34,7 @@ static MxRuns sum_up(const MxVerdict *const *verdicts, unsigned count)
 	for (unsigned i = 0; i < count; i++) {
 		const MxVerdict *each = verdicts[i];
 		int64_t values[] = { steady_time(each),
-				     each->class == MX_UNSTEADY ? INT64_MAX : each->before,
+				     each->steady.start == MX_NEVER ? INT64_MAX : each->before,
 				     each->speed.final.duration };
 
 		for (int j = 0; j < MX_RUN_MEASURES; j++)

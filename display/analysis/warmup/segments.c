@@ -197,6 +197,21 @@ static int64_t length_of(const Series *series, MxPointRange range)
 	return time_at(series, range.last) - time_at(series, range.first);
 }
 
+/* A slow drift may be too small a change anywhere to be cut. Then a line explains most of it. */
+static bool drifts(const Series *series, MxPointRange range)
+{
+	double count = (double)(range.last - range.first), covariance = 0;
+
+	for (size_t i = range.first; i < range.last; i++)
+		covariance += mean_of(series, i, i + 1) *
+			      ((double)(i - range.first) - (count - 1) / 2) / count;
+
+	double slope = count > 1 ? covariance * 12 / (count * count - 1) : 0;
+
+	return fabs(slope) * (count - 1) > 2 * series->tolerance &&
+	       slope * covariance > variance_of(series, range.first, range.last) / 2;
+}
+
 MxSettling mx_settling_find(const MxSpeedPoint *points, size_t count, int64_t end, double noise)
 {
 	g_autofree Series *series = g_new0(Series, 1);
@@ -210,7 +225,8 @@ MxSettling mx_settling_find(const MxSpeedPoint *points, size_t count, int64_t en
 	cut(series);
 	find_level(series, noise);
 	settling.steady = best_stretch(series, count, 0, true);
-	settling.is_long = length_of(series, settling.steady) >= whole / STEADY_PART;
+	settling.counts = length_of(series, settling.steady) >= whole / STEADY_PART &&
+			  !drifts(series, settling.steady);
 	settling.faster = best_stretch(series, settling.steady.first, -1, false);
 	if (length_of(series, settling.faster) < whole / PLATEAU_PART)
 		settling.faster = (MxPointRange){ 0 };

@@ -25,7 +25,7 @@ typedef struct {
 typedef struct {
 	MxPointRange steady; /* at the final speed */
 	MxPointRange faster; /* a long one before that, or an empty one */
-	bool is_long;        /* the steady one is long enough to count */
+	bool counts;         /* the steady one is long enough, and level */
 } MxSettling;
 
 /** Judges @count @points, which last until @end. Speeds within @noise, a fraction, are equal. */

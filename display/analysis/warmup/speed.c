@@ -20,12 +20,17 @@ typedef struct {
 
 typedef struct {
 	GArray *kinds;
+	uint32_t only; /* the name that the user has chosen, or UINT32_MAX */
 	MxInterner ids;
 } Kinds;
 
 static void add_span(const MxThread *thread, const MxSpan *span, void *context)
 {
 	Kinds *self = context;
+
+	if (self->only != UINT32_MAX && span->name != self->only)
+		return;
+
 	bool is_new;
 	uint32_t id =
 		mx_intern(&self->ids, (MxPair){ thread->process->index, span->name }, &is_new);
@@ -103,7 +108,7 @@ static MxSpeed judge(const MxAnalysis *analysis, const Kind *kind)
 	return (MxSpeed){ analysis->profile->span_names->pdata[kind->name],
 			  kind->spans->len,
 			  measure(kind, points, count, 0, 1).duration,
-			  found.is_long,
+			  found.counts,
 			  measure(kind, points, count, 0, found.steady.first),
 			  measure(kind, points, count, found.steady.first, found.steady.last),
 			  measure(kind, points, count, found.steady.last, count),
@@ -134,7 +139,7 @@ MxSpeed *mx_speeds_find(MxAnalysis *analysis, GError **error)
 	g_autofree MxSpeed *speeds = g_new0(MxSpeed, count + 1);
 	g_autofree const Kind **chosen = g_new0(const Kind *, count);
 	g_autoptr(GArray) all = g_array_new(FALSE, FALSE, sizeof(Kind));
-	Kinds kinds = { all, { 0 } };
+	Kinds kinds = { all, mx_selected_span_name(analysis), { 0 } };
 	bool found = !mx_has_spans(analysis->profile) ||
 		     mx_spans_visit(analysis, add_span, &kinds, error);
 

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "display/analysis/warmup/causes.h"
 #include "display/analysis/warmup/late.h"
 #include "display/query/scan.h"
 #include "display/query/spans.h"
@@ -17,48 +18,50 @@ const char *const mx_verdict_class_names[] = {
 	[MX_STUCK] = "stuck", [MX_UNSTEADY] = "unsteady",
 };
 
+/* A process that is being judged. */
 typedef struct {
 	int64_t first, last; /* of its selected samples */
 	size_t samples;
 	MxCourse course;
 	MxVerdict verdict;
-} Jvm;
+} Subject;
 
 typedef struct VerdictSearch VerdictSearch;
-typedef void (*Pass)(const VerdictSearch *search, Jvm *jvm, const MxThread *thread,
+typedef void (*Pass)(const VerdictSearch *search, Subject *subject, const MxThread *thread,
 		     const MxSample *sample);
 
 struct VerdictSearch {
 	const MxJitHistory *history;
-	Jvm *jvms; /* by process */
+	Subject *subjects; /* by process */
 	unsigned cpu_event;
 	Pass pass;
+	bool takes_all; /* that pass is not only for JVMs */
 };
 
-static void add_totals(G_GNUC_UNUSED const VerdictSearch *search, Jvm *jvm,
+static void add_totals(G_GNUC_UNUSED const VerdictSearch *search, Subject *subject,
 		       G_GNUC_UNUSED const MxThread *thread, const MxSample *sample)
 {
-	const MxPlateau *steady = &jvm->verdict.steady;
+	const MxPlateau *steady = &subject->verdict.steady;
 
-	jvm->verdict.total += sample->weight;
+	subject->verdict.total += sample->weight;
 	if (steady->start == MX_NEVER || sample->time < steady->start)
-		jvm->verdict.before += sample->weight;
+		subject->verdict.before += sample->weight;
 }
 
 static void visit(const MxThread *thread, const MxSample *samples, size_t count, void *context,
 		  G_GNUC_UNUSED GError **failure)
 {
 	const VerdictSearch *search = context;
-	Jvm *jvm = &search->jvms[thread->process->index];
+	Subject *subject = &search->subjects[thread->process->index];
+	bool is_jvm = thread->process->is_jvm;
 
-	for (const MxSample *sample = samples; sample < samples + count; sample++) {
-		if (sample->event != search->cpu_event)
-			continue;
-		if (thread->process->is_jvm
-			    ? mx_work_of(search->history->work, thread, sample) != MX_WORK_UNSAMPLED
-			    : jvm->verdict.speed.name && search->pass == add_totals)
-			search->pass(search, jvm, thread, sample);
-	}
+	if (!is_jvm && !search->takes_all)
+		return;
+	for (const MxSample *sample = samples; sample < samples + count; sample++)
+		if (sample->event == search->cpu_event &&
+		    (!is_jvm ||
+		     mx_work_of(search->history->work, thread, sample) != MX_WORK_UNSAMPLED))
+			search->pass(search, subject, thread, sample);
 }
 
 static bool run_pass(MxAnalysis *analysis, VerdictSearch *search, Pass pass, GError **error)
@@ -70,29 +73,30 @@ static bool run_pass(MxAnalysis *analysis, VerdictSearch *search, Pass pass, GEr
 	       mx_scan_run(&scan, visit, search, error);
 }
 
-static void measure(const VerdictSearch *search, Jvm *jvm, const MxThread *thread,
+static void measure(const VerdictSearch *search, Subject *subject, const MxThread *thread,
 		    const MxSample *sample)
 {
-	jvm->first = jvm->samples++ ? MIN(jvm->first, sample->time) : sample->time;
-	jvm->last = MAX(jvm->last, sample->time);
+	subject->first = subject->samples++ ? MIN(subject->first, sample->time) : sample->time;
+	subject->last = MAX(subject->last, sample->time);
 	if (mx_work_of(search->history->work, thread, sample) == MX_WORK_COMPILER)
-		jvm->verdict.compiling += sample->weight;
+		subject->verdict.compiling += sample->weight;
 	else if (mx_late_method_of(search->history, sample))
-		jvm->verdict.below_final += sample->weight;
+		subject->verdict.below_final += sample->weight;
 }
 
 /* Bins widen with time, so that a long run still shows its first seconds. */
-static size_t index_at(const Jvm *jvm, int64_t time)
+static size_t index_at(const Subject *subject, int64_t time)
 {
-	double part = (double)(time - jvm->first) / ((double)(jvm->last - jvm->first) + 1);
+	double part =
+		(double)(time - subject->first) / ((double)(subject->last - subject->first) + 1);
 
-	return MIN((size_t)(sqrt(part) * (double)jvm->course.count), jvm->course.count - 1);
+	return MIN((size_t)(sqrt(part) * (double)subject->course.count), subject->course.count - 1);
 }
 
-static void add_times(const VerdictSearch *search, Jvm *jvm, const MxThread *thread,
+static void add_times(const VerdictSearch *search, Subject *subject, const MxThread *thread,
 		      const MxSample *sample)
 {
-	MxCourseBin *bin = &jvm->course.bins[index_at(jvm, sample->time)];
+	MxCourseBin *bin = &subject->course.bins[index_at(subject, sample->time)];
 	MxStanding standing = mx_standing_of(search->history, sample);
 
 	if (mx_work_of(search->history->work, thread, sample) == MX_WORK_COMPILER)
@@ -101,39 +105,43 @@ static void add_times(const VerdictSearch *search, Jvm *jvm, const MxThread *thr
 		return;
 	bin->first = bin->times.java ? MIN(bin->first, sample->time) : sample->time;
 	bin->last = MAX(bin->last, sample->time);
-	jvm->verdict.java += sample->weight;
+	subject->verdict.java += sample->weight;
 	bin->times.java += sample->weight;
 	bin->times.rising += standing.state == MX_RISING ? sample->weight : 0;
 	bin->times.staying += standing.state == MX_STAYING ? sample->weight : 0;
 	bin->times.regressed += standing.state != MX_RISING && standing.site ? sample->weight : 0;
 }
 
-static void add_unready(const VerdictSearch *search, Jvm *jvm, G_GNUC_UNUSED const MxThread *thread,
-			const MxSample *sample)
+static void add_unready(const VerdictSearch *search, Subject *subject,
+			G_GNUC_UNUSED const MxThread *thread, const MxSample *sample)
 {
 	MxStanding standing = mx_standing_of(search->history, sample);
-	MxCourse *course = &jvm->course;
+	MxCourse *course = &subject->course;
 	/* mx learns of new code a moment after it has begun to run. */
 	int64_t time =
 		standing.state == MX_RISING ? sample->time : MIN(standing.ready, sample->time);
 
-	if (standing.state == MX_NOT_JAVA || time < jvm->first)
+	if (standing.state == MX_NOT_JAVA || time < subject->first)
 		return;
 
-	size_t index = index_at(jvm, time);
+	size_t index = index_at(subject, time);
 	MxCourseBin *bin = &course->bins[index];
 
-	course->unready[course->bins[index_at(jvm, sample->time)].slab * course->count + index] +=
-		sample->weight;
+	course->unready[course->bins[index_at(subject, sample->time)].slab * course->count +
+			index] += sample->weight;
 	bin->first_change = bin->first_change == MX_NEVER ? time : MIN(bin->first_change, time);
 	bin->last_change = MAX(bin->last_change, time);
 }
 
-static void start_course(Jvm *jvm)
+static void start_course(Subject *subject)
 {
-	MxCourse *course = &jvm->course;
+	MxCourse *course = &subject->course;
+	int64_t full = mx_code_cache_full_at(subject->verdict.process);
 
-	course->count = MIN(2 * jvm->samples, MAX_BINS);
+	course->count = MIN(2 * subject->samples, MAX_BINS);
+	course->stop = course->count && full != MX_NEVER && full < subject->last
+			       ? index_at(subject, MAX(full, subject->first)) + 1
+			       : course->count;
 	course->bins = g_new(MxCourseBin, course->count);
 	course->unready = g_new0(int64_t, course->count * MX_SLABS);
 	for (size_t i = 0; i < course->count; i++)
@@ -167,18 +175,18 @@ static void judge_by_speed(MxVerdict *verdict)
 		verdict->class = MX_STUCK;
 	else
 		verdict->class = speed->before.start == MX_NEVER ? MX_FLAT : MX_WARMUP;
-	verdict->steady.start = verdict->class == MX_UNSTEADY ? MX_NEVER : speed->final.start;
-	verdict->steady.end = verdict->class == MX_UNSTEADY ? MX_NEVER : speed->after.start;
+	verdict->steady.start = speed->is_steady ? speed->final.start : MX_NEVER;
+	verdict->steady.end = speed->is_steady ? speed->after.start : MX_NEVER;
 	verdict->earlier.start = speed->faster.start;
 	verdict->earlier.end = speed->faster.end;
 }
 
-static void judge(Jvm *jvm)
+static void judge(Subject *subject)
 {
-	MxVerdict *verdict = &jvm->verdict;
+	MxVerdict *verdict = &subject->verdict;
 
-	verdict->steady = mx_course_plateau(&jvm->course, jvm->course.count);
-	verdict->earlier = mx_course_plateau(&jvm->course, verdict->steady.first_bin);
+	verdict->steady = mx_course_plateau(&subject->course, subject->course.count);
+	verdict->earlier = mx_course_plateau(&subject->course, verdict->steady.first_bin);
 	verdict->class = classify(verdict);
 	verdict->code_steady = verdict->steady.start;
 	if (verdict->speed.name)
@@ -187,20 +195,21 @@ static void judge(Jvm *jvm)
 
 static bool follow_courses(MxAnalysis *analysis, VerdictSearch *search, GError **error)
 {
-	Jvm *first = search->jvms, *end = first + analysis->profile->processes->len;
+	Subject *first = search->subjects, *end = first + analysis->profile->processes->len;
 
 	if (!run_pass(analysis, search, measure, error))
 		return false;
-	for (Jvm *jvm = first; jvm < end; jvm++)
-		start_course(jvm);
+	for (Subject *subject = first; subject < end; subject++)
+		start_course(subject);
 	if (!run_pass(analysis, search, add_times, error))
 		return false;
-	for (Jvm *jvm = first; jvm < end; jvm++)
-		mx_course_cut_slabs(&jvm->course);
+	for (Subject *subject = first; subject < end; subject++)
+		mx_course_cut_slabs(&subject->course);
 	if (!run_pass(analysis, search, add_unready, error))
 		return false;
-	for (Jvm *jvm = first; jvm < end; jvm++)
-		judge(jvm);
+	for (Subject *subject = first; subject < end; subject++)
+		judge(subject);
+	search->takes_all = true;
 	return run_pass(analysis, search, add_totals, error);
 }
 
@@ -219,27 +228,29 @@ GArray *mx_verdicts_find(MxAnalysis *analysis, const MxJitHistory *history, GErr
 		return NULL;
 
 	g_autofree MxSpeed *speeds = mx_speeds_find(analysis, error);
-	g_autofree Jvm *jvms = g_new0(Jvm, profile->processes->len);
+	g_autofree Subject *subjects = g_new0(Subject, profile->processes->len);
 	g_autoptr(GArray) verdicts = g_array_new(FALSE, FALSE, sizeof(MxVerdict));
 
 	if (!speeds)
 		return NULL;
 	for (guint i = 0; i < profile->processes->len; i++)
-		jvms[i].verdict.speed = speeds[i];
+		subjects[i].verdict =
+			(MxVerdict){ profile->processes->pdata[i], .speed = speeds[i] };
 
 	bool found = follow_courses(
-		analysis, &(VerdictSearch){ history, jvms, mx_profile_cpu_event(profile), NULL },
+		analysis,
+		&(VerdictSearch){ history, subjects, mx_profile_cpu_event(profile), NULL, false },
 		error);
 
 	for (guint i = 0; i < profile->recorded->codes->len; i++)
 		if (mx_code(profile->recorded, i)->type == MX_CODE_COMPILED)
-			jvms[mx_code(profile->recorded, i)->process].verdict.compiled = true;
+			subjects[mx_code(profile->recorded, i)->process].verdict.compiled = true;
 	for (guint i = 0; i < profile->processes->len; i++) {
-		jvms[i].verdict.process = profile->processes->pdata[i];
-		if (jvms[i].verdict.total || speeds[i].name)
-			g_array_append_val(verdicts, jvms[i].verdict);
-		g_free(jvms[i].course.bins);
-		g_free(jvms[i].course.unready);
+		if ((subjects[i].verdict.process->is_jvm && subjects[i].verdict.total) ||
+		    speeds[i].name)
+			g_array_append_val(verdicts, subjects[i].verdict);
+		g_free(subjects[i].course.bins);
+		g_free(subjects[i].course.unready);
 	}
 	return found ? g_steal_pointer(&verdicts) : NULL;
 }
@@ -273,7 +284,7 @@ int64_t mx_verdicts_steady(const GArray *verdicts, const MxExperiment *experimen
 		if ((experiment && each->process->experiment != experiment) ||
 		    each->total < busiest / MINOR_JVM_PART)
 			continue;
-		if (each->class == MX_UNSTEADY)
+		if (each->steady.start == MX_NEVER)
 			return MX_NEVER;
 		latest = MAX(latest, each->steady.start);
 	}

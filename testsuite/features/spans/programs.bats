@@ -89,7 +89,7 @@ in_java() {
 	for python in $(matrix "${pythons%%$'\n'*}" "${pythons##*$'\n'}"); do
 		equal "$("$python" requests_served.py)" raised
 		equal "$(as_user mx collect -q -w on -a off -O a "$python" requests_served.py)" raised
-		counts 'across 1, child 1, raised 1, requête 30, task 1*'
+		counts 'across 1, child 1, plain 1, raised 1, requête 30, reused 1, task 1*, wrapped 1*'
 		shows_slow requête 'slow_lookup (requests_served.py)' 'idle (requests_served.py)' 0.36
 	done
 }

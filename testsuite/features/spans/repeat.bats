@@ -33,14 +33,28 @@ has_runs() {
 	run -125 mx collect --repeat 2 -P $$
 }
 
-@test "a signal reaches the program and ends the runs, and those so far open" {
+@test "the run in progress opens, takes marks and pauses, and is the last after a signal" {
 	mx collect -q --repeat 5 -o a sh -c '[ ! -e ran ] || { touch second; exec sleep 60; }; touch ran' 3>&- &
 	local recorder=$! status=0
 	started "$recorder"
 	eventually test -e second
 	has_runs 2
+	mx mark here
+	mx pause "$recorder"
+	yields '.rows[] | [.expid, .name]' -marks a.er <<<'[2,"here"]'
 	kill -TERM "$recorder"
 	wait "$recorder" || status=$?
 	equal "$status" 143
 	has_runs 2
+}
+
+@test "signals for marks end no run, whenever they come, and the program has none blocked" {
+	mx collect -q --repeat 6 -l USR1 -o a grep SigBlk /proc/self/status >blocked 3>&- &
+	local recorder=$!
+	started "$recorder"
+	eventually test -s blocked
+	while kill -USR1 "$recorder" 2>/dev/null; do sleep 0.005; done
+	wait "$recorder"
+	has_runs 6
+	equal "$(sort -u blocked)" "$(grep SigBlk /proc/self/status)"
 }

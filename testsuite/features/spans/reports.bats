@@ -42,7 +42,7 @@ server() {
 		["job",1,0.05,0.05,0.05,0.05,null]
 		["query",1,0.02,0.02,0.02,0.02,0.002]
 	END
-	contains "$(mx display -spans a.er)" 'also had 0.016 s of <Unsampled> CPU time'
+	contains "$(mx display -spans a.er)" 'also had 0.016 s of <Kernel> and <Unsampled> time'
 	yields '[.rows[] | .name, .count]' -thread_select 1 -time_select 105ms-350ms -spans a.er \
 		<<<'["query",1,"request",1]'
 }
@@ -65,6 +65,7 @@ server() {
 	selects 255 -span_select request -span_select all
 	equal "$(metric a.er i.waitsleep '<Total>' -metrics i.waitsleep -span_select 'request > 50ms')" 0.07
 	yields '[.rows[].name]' -span_select 'request > 50ms' -spans a.er <<<'["request","query"]'
+	contains "$(mx display -span_select request -functions a.er 2>&1)" 'leaves out 0.016 s'
 	refuses 'no span has that name' -span_select 'reqest > 1s' -functions a.er
 	refuses 'expected a duration' -span_select 'request > slow' -functions a.er
 	refuses 'of tasks or virtual threads' -span_select job -functions a.er
@@ -99,7 +100,7 @@ paced() {
 
 # judges CLASS STEADY [ARGUMENT]...: the steady state is within 0.03 s of that, or null.
 judges() {
-	yields ".verdict[] | .class, (.steady == $2 or (.steady - $2 | fabs) < 0.03)" "${@:3}" -warmup a.er \
+	yields ".verdict[] | .class, (.steady == $2 or ((.steady // -1) - ($2 // -2) | fabs) < 0.03)" "${@:3}" -warmup a.er \
 		<<<"\"$1\""$'\ntrue' || fail "$(mx display "${@:3}" -warmup a.er)"
 }
 
@@ -120,6 +121,9 @@ judges() {
 	yields '.verdict[] | [.earlier, .lost] | map(. * 10 | floor)' -warmup a.er <<<'[2,12]'
 	rm -r a.er && paced a.er 10:40 12:32 15:26 20:20 25:16 30:13 40:10 50:8 60:6.5 80:5
 	judges unsteady null
+	rm -r a.er && paced a.er 80:5 60:6.5 50:8 40:10 30:13 25:16 20:20 15:26 12:32 10:40
+	judges slowdown null
+	run -1 mx display -assert '<Steady> < 9s' a.er
 	rm -r a.er && paced a.er 2:900 10:100
 	judges warmup 1.872
 	rm -r a.er && paced a.er 9:100
@@ -154,4 +158,12 @@ group() {
 	contains "$(mx display -warmup old.erg same.erg)" 'no clear difference'
 	head -n 2 new.erg >few.erg
 	contains "$(mx display -warmup old.erg few.erg)" 'too few runs to tell'
+}
+
+@test "the verdict goes by the more frequent of nested spans, or by the selected ones" {
+	for at in $(seq 0 10 190); do
+		echo "span inner $at $((at + 4))"$'\n'"span inner $((at + 5)) $((at + 9))"$'\n'"span outer $at $((at + 9))"
+	done | cat <(echo $'process 1 app\nthread 1 0 main\nsample 1 1 0 main') - <(echo end 200) | synthesize a.er
+	yields '.verdict[].span' -warmup a.er <<<'"inner"'
+	yields '.verdict[].span' -span_select outer -warmup a.er <<<'"outer"'
 }

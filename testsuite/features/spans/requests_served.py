@@ -1,5 +1,6 @@
 """30 requests, of which each fifth waits 60 ms. Then spans of a thread, a child and tasks."""
 import asyncio
+import contextlib
 import os
 import threading
 import time
@@ -20,7 +21,16 @@ def fail():
         raise KeyError
 
 
+def plain():
+    with mxapi.span("plain"):
+        pass
+
+
 async def task():
+    plain()
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(mxapi.span("wrapped"))
+        await asyncio.sleep(0.01)
     with mxapi.span("task"):
         await asyncio.sleep(0.01)
 
@@ -37,6 +47,11 @@ if not child:
         pass
     os._exit(0)
 os.waitpid(child, 0)
+reused = mxapi.span("reused")
+with reused, reused:
+    pass
+with reused:
+    pass
 try:
     fail()
 except KeyError:

@@ -38,6 +38,15 @@ async function checkNumbers(page, served) {
 	await functions(page, { mode: "machine", mine: "1" });
 }
 
+async function checkTiers(page) {
+	await go(page, { view: "warmup" });
+	await page.locator(".grid-row", { hasText: "A.parse" }).locator(".tiers").hover();
+	const bars = await readAll(page, ".tiers > div", (bar) => bar.className);
+	assert.deepEqual(bars, ["c1", "c2"]);
+	const facts = await readAll(page, ".tip-facts tr", (row) => row.textContent);
+	assert.deepEqual(facts, ["Tier 30.310 s", "Tier 41.250 s"]);
+}
+
 async function checkFlameTip(page) {
 	await go(page, { view: "flame" });
 	assert.deepEqual(await tipAt(page, ...MIDDLE), {
@@ -153,6 +162,7 @@ withBrowser(async (open) => {
 	const server = process.argv[2];
 
 	await checkNumbers(page, false);
+	await checkTiers(page);
 	await checkFlames(page);
 	await checkKeys(page);
 	await checkBaseline(page);

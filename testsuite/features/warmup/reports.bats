@@ -358,17 +358,21 @@ warming_jvm() {
 		compile 1 4 0 1 A.main
 		compile 2 4 0 1 A.big
 		trap 1 8 unstable_if reinterpret A.main 2
-		raw events refusal 0 1 1 8 A::big 'size > DesiredMethodLimit'
-		raw events refusal 0 1 2 9 A::big 'of another depth'
-		raw events refusal 0 1 1 9 A::bigger 'of another callee'
-		raw events refusal 0 2 1 9 A::big 'of another compilation'
+		raw events refusal 0 1 8 A::big 'size > DesiredMethodLimit'
+		raw events refusal 0 1 3,9 A::big 'of another path'
+		raw events refusal 0 1 9 A::bigger 'of another callee'
+		raw events refusal 0 1 10,37 A::big 'of the first wrapper'
+		raw events refusal 0 1 11,37 A::big 'of the second'
+		raw events refusal 0 2 9 A::big 'of another compilation'
 		sample 2 8 0 libjvm.so@JavaMain code1@A.main:1 code2@A.big:20
 		sample 3 4 0 libjvm.so@JavaMain code1@A.main:2 code2@A.big:20
+		sample 4 2 0 libjvm.so@JavaMain code1@A.main:3+A.wrap:30 code2@A.big:20
 		end 9
 	END
 	yields '.rows[] | [.line, .reason, .stated]' -inlining a.er <<-'END'
 		[1,"size > DesiredMethodLimit",true]
 		[2,"hot method too big",false]
+		[30,"of the first wrapper",true]
 	END
 	yields '.rows[] | select(.kind != "function") | .line // .text' -name short -source A.main a.er <<-'END'
 		1
@@ -376,6 +380,9 @@ warming_jvm() {
 		2
 		"Deoptimised at 0.008 s: unstable_if"
 		"Not inlined (likely hot method too big): 0.004 s in A.big"
+		3
 		20
+		30
+		"Not inlined (of the first wrapper): 0.002 s in A.big"
 	END
 }

@@ -216,6 +216,19 @@ polluted() {
 	says 'The code cache of 2.0 MiB was full by 0.050 s'
 }
 
+@test "a JVM whose busy compilers a full code cache has stopped is stuck from then on" {
+	jvm <<-END
+		raw events jit 1000000000 9 9 2097152 2097152 1
+		compile 1 4 950 990 A.rare
+		$(run_of 0 2000 interpreted@A.hot)
+		sample 1500 1 0 code1@A.rare
+		thread 101 0 'C2 CompilerThread0'
+		$(run_of 0 1000 "$C2")
+	END
+	judges '["stuck",0.99,null,null,null]'
+	judges '["unsteady",null,null,null,null]' -time_select -0.9s
+}
+
 @test "a hot method that idle compilers leave alone is not compilable, but one that waits is late" {
 	jvm <<-END
 		raw events jit 0 0 0 1 9 0

@@ -1,9 +1,9 @@
-// A method's way through the tiers, as a strip over the run: a line for the interpreter, and above
-// it a bar for each compilation.
+// A method's way through the tiers, as a strip over the run with a bar for each compilation.
 "use strict";
 
 const { element } = require("../dom.js");
-const { formatSeconds } = require("../format.js");
+const { formatAmount } = require("../format.js");
+const { TIME } = require("./summary.js");
 const { tipTable } = require("./tip.js");
 const { workOf } = require("./warmup-data.js");
 
@@ -17,7 +17,7 @@ const { workOf } = require("./warmup-data.js");
 function fate([, until, , , , trap]) {
 	if (until === null) return "";
 	const cause = trap === null ? "replaced" : `deoptimised${trap && ` by ${trap}`}`;
-	return `${cause} at ${formatSeconds(until)}`;
+	return `${cause} at ${formatAmount(until, TIME)}`;
 }
 
 /**
@@ -33,14 +33,13 @@ function drawTiers(page, history) {
 	const facts = history.map((each) => ({
 		title: `Tier ${each[2]}${each[4] ? ", OSR" : ""}`,
 		variable: colour(each[3]),
-		cells: [formatSeconds(each[0]), fate(each)],
+		cells: [formatAmount(each[0], TIME), fate(each)],
 	}));
 	return element(
 		"div",
 		{
 			className: "tiers",
 			attributes: { role: "img", "aria-label": `${history.length} compilations` },
-			style: { borderColor: `var(${colour("interpreter")})` },
 			onmousemove: (event) =>
 				page.tip(event, facts.length ? tipTable(facts) : "It has no code of its own"),
 			onmouseleave: () => page.tip(null),

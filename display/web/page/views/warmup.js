@@ -80,7 +80,7 @@ function historyColumn(page, histories) {
 		key: "history",
 		title: "History",
 		help: "Its own code over the whole run: C1's low, C2's high, and red where it was deoptimised",
-		width: "minmax(10ch, 0.5fr)",
+		width: "minmax(12ch, 0.6fr)",
 		value: (row) => historyOf(row).length,
 		fill: (row) => (row.name ? [drawTiers(page, historyOf(row))] : []),
 	};
@@ -231,9 +231,9 @@ const view = {
 				/** @type {Record<string, Column[]>} */
 				const columnsOf = { causes: CAUSE_COLUMNS, traps: TRAP_COLUMNS };
 				const columns = [
-...(columnsOf[which] ?? lateColumns(report.late, log)),
-historyColumn(page, report.tiers),
-];
+					...(columnsOf[which] ?? lateColumns(report.late, log)),
+					historyColumn(page, report.tiers),
+				];
 				const rows = report[which];
 				meaning.textContent =
 					which === "causes" && report.isOfAll
