@@ -69,7 +69,7 @@ cat <<-END
 	$(seq -f 'sample %g 10 0 libjvm.so@JavaMain stub@call_stub interpreted@A.main:3 code1@A.hot:9' 0 30 300)
 	$(seq -f 'sample %g 10 1 frozen code2@A.main+A.hot wrapper@A.read' 1000 100 2500)
 	$(seq -f 'sample %g 50 1 code3@A.main+A.hot:9 stub@vtable' 1050 200 2500)
-	$(for at in $(seq 0 100 2500); do echo "span request $at $((at + 20 + at / 1500 * 60))"; done)
+	$(for at in $(seq 0 100 2500); do echo "span request $at $((at + (at < 1500 ? 20 : 80)))"; done)
 	raw events refusal 960000000 3 11 A::hot 'too big'
 	sample 1060 10 1 code3@A.main:4 code1@A.hot
 	sample 890 5 1 code2@A.main+A.hot:9 stub@trap libjvm.so@Deoptimization::uncommon_trap

@@ -13,7 +13,7 @@ static void run(G_GNUC_UNUSED void *state, MxCursor input)
 		if (mx_inlining_parse(compilers, *line, &refusal))
 			g_assert_true(refusal.compile_id && *refusal.path &&
 				      strlen(refusal.callee) + strlen(refusal.reason) <
-					      strlen(text));
+					      mx_cursor_left(&input));
 }
 
 const MxFuzzTarget mx_fuzz_inlining = { "inlining", NULL, run };

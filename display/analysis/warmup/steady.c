@@ -246,8 +246,9 @@ GArray *mx_verdicts_find(MxAnalysis *analysis, const MxJitHistory *history, GErr
 		if (mx_code(profile->recorded, i)->type == MX_CODE_COMPILED)
 			subjects[mx_code(profile->recorded, i)->process].verdict.compiled = true;
 	for (guint i = 0; i < profile->processes->len; i++) {
-		if ((subjects[i].verdict.process->is_jvm && subjects[i].verdict.total) ||
-		    speeds[i].name)
+		const MxProcess *process = profile->processes->pdata[i];
+
+		if ((process->is_jvm && subjects[i].verdict.total) || speeds[i].name)
 			g_array_append_val(verdicts, subjects[i].verdict);
 		g_free(subjects[i].course.bins);
 		g_free(subjects[i].course.unready);

@@ -68,10 +68,8 @@ shows_slow() {
 }
 
 in_java() {
-	run -0 java Requests
-	equal "$output" true
-	run -0 as_user mx collect -q -w on -a off -O a java Requests
-	equal "$output" true
+	equal "$(java Requests)" true
+	equal "$(as_user mx collect -q -w on -a off -O a java Requests)" true
 	counts "handed 1*, requête 60$( ((VERSION < 21)) || echo ', virtual 1*')"
 	shows_slow requête Requests.slowLookup Requests.idle 0.36
 }

@@ -136,9 +136,9 @@ waits_for_loop() {
 states_reason() {
 	export TMPDIR=$PWD/'odd: name'
 	mkdir -p "$TMPDIR"
-	run -0 mx collect -q -a off -j inlining -O java java -Xbatch -XX:CompileCommand=quiet \
-		'-XX:CompileCommand=dontinline,Setbacks$One::of' Setbacks plain 0.4
-	equal "$output$(ls "$TMPDIR")" ''
+	mx collect -q -a off -j inlining -O java java -Xbatch -XX:CompileCommand=quiet \
+		'-XX:CompileCommand=dontinline,Setbacks$One::of' Setbacks plain 0.4 >printed
+	equal "$(<printed)$(ls "$TMPDIR")" ''
 	satisfies '.rows[0] | .stated and .callee == "Setbacks$One.of" and (.reason | test("CompileCommand|CompilerOracle"))' \
 		-name short -inlining Setbacks.sum
 }
