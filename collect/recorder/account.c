@@ -204,24 +204,39 @@ int64_t mx_account_unconfirmed(const MxAccount *account)
 	return account->gone ? MAX(used - account->times.used, 0) : 0;
 }
 
+/* What the clock of @task may lack of its samples. A tick or a switch brings it up to date. */
+static int64_t find_lag(const MxTask *task, const MxSettlement *settlement)
+{
+	return !task->ended && task->last_active > settlement->time - settlement->lag
+		       ? settlement->lag
+		       : 0;
+}
+
 /* The part of its tasks' waiting samples that a process has @room for, once one has ended. */
 static double find_sample_share(const MxAccount *account, const MxSettlement *settlement,
 				int64_t room)
 {
-	int64_t sum = 0;
+	int64_t sum = 0, later = 0;
 
 	if (account->running == account->tasks->len)
 		return 1;
 	room = MAX(room, 0) + (account->gone || settlement->in_full ? 0 : settlement->lag);
 	for (guint i = 0; i < account->tasks->len; i++) {
 		const MxTask *task = task_at(account, i);
-		/* The process's clock may not have this yet. */
-		int64_t unread = MAX(task->last_active - settlement->time, 0) +
-				 (task->ended ? 0 : settlement->lag);
+		int64_t weight = task->clock_samples.weight;
+		int64_t lag = MIN(find_lag(task, settlement), weight);
 
-		sum += task->clock_samples.weight;
-		room += MIN(unread, task->clock_samples.weight);
+		sum += weight;
+		room += lag;
+		later += CLAMP(task->last_active - settlement->time, 0, weight - lag);
 	}
+
+	/* The process's clock may have been read before those samples, or, if mx was held up,
+	 * after. */
+	int64_t since =
+		later && !account->gone ? mx_proc_time(account->pid) - account->times.reading : -1;
+
+	room += since < 0 ? later : MIN(later, since);
 	/* That room is an estimate, in which the steal of a whole life may have been taken off. */
 	if (account->gone)
 		room = MAX(room, (int64_t)((double)sum * (1 - settlement->steal)));
@@ -234,8 +249,9 @@ static void pay_samples(MxTask *task, const MxSettlement *settlement, double sha
 	int64_t amount = (int64_t)((double)task->clock_samples.weight * share);
 
 	if (!task->ended && task->last_read == settlement->time)
-		amount = CLAMP(task->times.used + settlement->lag - task->times.accounted, 0,
-			       amount);
+		amount =
+			CLAMP(task->times.used + find_lag(task, settlement) - task->times.accounted,
+			      0, amount);
 	mx_estimates_pay(&task->clock_samples, amount);
 	mx_task_add_time(task, amount);
 }

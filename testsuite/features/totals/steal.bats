@@ -29,6 +29,8 @@ setup() {
 	record env 'exec ./split 20 0.05'
 	within 3 "$(total env.er)" "0.7 * $(printed cpu)"
 	has_share env.er sixty 60
+	HOLD_UP=1 record env 'exec ./split 40 0.05'
+	within 3 "$(total env.er)" "0.7 * $(printed cpu)"
 }
 
 @test "so do processes that are gone before their clocks are read" {

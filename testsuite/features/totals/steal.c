@@ -1,6 +1,7 @@
 /*
  * Preloaded into mx, this stands in for a hypervisor that takes 30 % of every CPU. As then, each
- * account of CPU time that mx can read is short by that much, and perf's clocks are not.
+ * account of CPU time that mx can read is short by that much, and perf's clocks are not. With
+ * HOLD_UP set, mx also loses its CPU for 40 ms as it comes to read a process's clock.
  */
 #define _GNU_SOURCE
 #include <dlfcn.h>
@@ -17,8 +18,26 @@
 #define KEPT(time) ((time)*7 / 10)
 #define NEXT(name) ((__typeof__(&(name)))dlsym(RTLD_NEXT, #name))
 
+static void hold_up(void)
+{
+	static long last;
+	struct timespec now;
+
+	clock_gettime(CLOCK_MONOTONIC, &now);
+
+	long time = now.tv_sec * 1000 + now.tv_nsec / 1000000;
+
+	if (time - last > 85) {
+		last = time;
+		usleep(40000);
+	}
+}
+
 int clock_gettime(clockid_t clock, struct timespec *time)
 {
+	if (clock < 0 && getenv("HOLD_UP") && gettid() == getpid())
+		hold_up();
+
 	int result = NEXT(clock_gettime)(clock, time);
 
 	if (clock < 0 && !result) {
