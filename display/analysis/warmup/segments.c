@@ -197,6 +197,33 @@ static int64_t length_of(const Series *series, MxPointRange range)
 	return time_at(series, range.last) - time_at(series, range.first);
 }
 
+/*
+ * A slowdown may come in steps. Of the segments in @faster, the plateau has those that are nearer
+ * to its usual speed than to the final one.
+ */
+static MxPointRange narrow_to_plateau(Series *series, MxPointRange faster)
+{
+	double usual = series->level;
+
+	for (size_t i = 0; i < series->segment_count; i++) {
+		int64_t as_fast = 0;
+
+		for (const Segment *other = series->segments;
+		     other < series->segments + series->segment_count; other++)
+			if (other->points.first >= faster.first &&
+			    other->points.last <= faster.last &&
+			    other->mean <= series->segments[i].mean)
+				as_fast += other->length;
+		if (2 * as_fast >= length_of(series, faster))
+			usual = MIN(usual, series->segments[i].mean);
+	}
+	series->tolerance = MAX(series->tolerance, (series->level - usual) / 2);
+
+	MxPointRange plateau = best_stretch(series, faster.last, -1, false);
+
+	return plateau.last ? plateau : faster;
+}
+
 /* A slow drift may be too small a change anywhere to be cut. Then a line explains most of it. */
 static bool drifts(const Series *series, MxPointRange range)
 {
@@ -228,7 +255,8 @@ MxSettling mx_settling_find(const MxSpeedPoint *points, size_t count, int64_t en
 	settling.counts = length_of(series, settling.steady) >= whole / STEADY_PART &&
 			  !drifts(series, settling.steady);
 	settling.faster = best_stretch(series, settling.steady.first, -1, false);
-	if (length_of(series, settling.faster) < whole / PLATEAU_PART)
-		settling.faster = (MxPointRange){ 0 };
+	settling.faster = length_of(series, settling.faster) < whole / PLATEAU_PART
+				  ? (MxPointRange){ 0 }
+				  : narrow_to_plateau(series, settling.faster);
 	return settling;
 }

@@ -130,6 +130,11 @@ judges() {
 	refuses 'too few spans' -warmup a.er
 }
 
+@test "the fast plateau ends at the first step of a slowdown" {
+	paced a.er 1000:2 10:50 20:100
+	yields '.verdict[] | [.earlier, .lost, .steady] | map(. * 10 | floor)' -warmup a.er <<<'[0,20,26]'
+}
+
 @test "a small change of speed is within the machine's noise" {
 	paced a.er 500:2.2 1000:2
 	judges warmup 1.144
