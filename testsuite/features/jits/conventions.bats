@@ -37,7 +37,7 @@ has_no_names() {
 # after SCRIPT ARGUMENT...: records the JIT after a SCRIPT that has prepared $map.
 after() {
 	# shellcheck disable=SC2016
-	record bash -c 'map=/tmp/perf-$$.map; '"$1"'; exec tinyjit "$@"' - "${@:2}"
+	record bash -c 'map=/tmp/perf-$$.map; rm -f $map; '"$1"'; exec tinyjit "$@"' - "${@:2}"
 }
 
 @test "code that reuses an address has its own name, by either convention" {

@@ -39,6 +39,13 @@ needs_dotnet() {
 	[[ -e $PROGRAMS/Hot.dll ]] || skip "no .NET SDK was found"
 }
 
+# left_no_file PID: older ones are those of an earlier process with that pid.
+left_no_file() {
+	local left
+	left=$(find /tmp -maxdepth 1 -name "*-$1.[md][au]*p" -newer "$PROGRAMS/hot.js")
+	[[ -z $left ]] || fail "left behind: $left"
+}
+
 # is_profiled FIBONACCI PATHS STACK: checks hot.er, given the names of its functions and a regex.
 is_profiled() {
 	has_time hot.er "$1" "$(printed fibonacci)"
@@ -47,7 +54,7 @@ is_profiled() {
 	has_stack_share user '^<Truncated-stack>' '<=2'
 	has_stack_share user '<Unknown> [0-9]' '<=2'
 	has_stack user "$3"
-	run -1 compgen -G "/tmp/*-$(printed pid).[md][au]*p"
+	left_no_file "$(printed pid)"
 	run -1 compgen -G 'isolate-*'
 }
 
@@ -105,7 +112,7 @@ dotnet_is_profiled() {
 		console.log(options.length ? "asked" : "inherited", child_process.spawnSync(
 			process.execPath, [...options, "-e", "child_process.execSync(\"mx resume; mx resume\")"]).pid)'
 	rm "/tmp/perf-$(printed asked).map"
-	[[ ! -e /tmp/perf-$(printed inherited).map ]]
+	left_no_file "$(printed inherited)"
 }
 
 @test "other Node options stay, and nothing is set where V8 could not write" {
