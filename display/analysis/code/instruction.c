@@ -95,3 +95,16 @@ MxDisassembled mx_instruction_read(MxCursor *code, uint64_t address)
 	spell(&instruction, &decoded, operands, is_branch);
 	return instruction;
 }
+
+bool mx_instructions_call_by_cache(MxCursor code)
+{
+	enum {
+		REX_W = 0x48,
+		MOV_TO_RAX = 0xb8,
+		MOV_BYTES = 10,
+		CALL = 0xe8
+	};
+
+	return mx_cursor_left(&code) > MOV_BYTES && code.at[0] == REX_W &&
+	       code.at[1] == MOV_TO_RAX && code.at[MOV_BYTES] == CALL;
+}

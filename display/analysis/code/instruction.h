@@ -22,3 +22,6 @@ void mx_instructions_divide(MxCursor code, uint64_t origin, GArray *starts);
 
 /** Reads the instruction at @address and moves @code, which is not empty, past it. */
 MxDisassembled mx_instruction_read(MxCursor *code, uint64_t address);
+
+/** Whether @code begins with HotSpot's call through an inline cache, which is a virtual call. */
+bool mx_instructions_call_by_cache(MxCursor code);

@@ -1,10 +1,15 @@
 #include "display/analysis/warmup/inlining.h"
 
 #include "common/base/array.h"
+#include "common/base/units.h"
+#include "display/analysis/code/body.h"
+#include "display/analysis/code/instruction.h"
 #include "display/analysis/compilations.h"
 
 /* C2 inlines a virtual call for up to two classes of receiver. */
 #define MAX_INLINED_TARGETS 2
+/* The recorder looks for new code in rounds, so the order of two closer events is not known. */
+#define TIME_SLACK (10 * MX_MILLISECOND)
 
 /* One call instruction's time in one callee. */
 typedef struct {
@@ -15,6 +20,7 @@ typedef struct {
 } Call;
 
 typedef struct {
+	MxAnalysis *analysis;
 	const MxProfile *profile;
 	const MxJitHistory *history;
 	GArray *calls;
@@ -85,6 +91,23 @@ static int64_t compiled_size(const MxJitHistory *history, uint32_t method, int64
 	return 0;
 }
 
+/* A call that has met only one target so far shows in nothing but its instructions. */
+static bool is_virtual(const CallSearch *search, const Call *call)
+{
+	if (search->targets[call->frame] > MAX_INLINED_TARGETS)
+		return true;
+
+	const MxFrame *frame = mx_frame(search->profile->recorded, call->frame);
+	const MxCodeBody *body = mx_body_of_frame(search->analysis, frame);
+	uint64_t before = mx_body_instruction(
+		body, mx_body_instruction(body, (uint64_t)frame->offset - 1) - 1);
+	const MxExtent *extent = mx_body_extent(body, before);
+	MxCursor code = extent ? extent->bytes : mx_cursor("", 0), skipped;
+
+	return extent && mx_cursor_take(&code, before - extent->offset, &skipped) &&
+	       mx_instructions_call_by_cache(code);
+}
+
 /* In the order in which C2 asks. A call that was cold then has lower limits, which come last. */
 static const char *infer_reason(const CallSearch *search, const Call *call,
 				const MxProcess *process)
@@ -92,14 +115,15 @@ static const char *infer_reason(const CallSearch *search, const Call *call,
 	const MxRecorded *recorded = search->profile->recorded;
 	const MxFrame *frame = mx_frame(recorded, call->frame);
 	int64_t size = (int64_t)MIN(mx_method(recorded, call->callee)->record.size, INT64_MAX);
+	const MxCode *caller = mx_code(recorded, frame->owner);
 	int64_t compiled = compiled_size(search->history, call->callee,
-					 mx_code(recorded, frame->owner)->begun);
+					 MIN(caller->installed, caller->begun + TIME_SLACK));
 	int64_t small_code = mx_process_option_number(process, "InlineSmallCode", 2500);
 	int depth = 0, recursions = 0;
 
 	for (uint32_t at = frame->scope; at; at = mx_scope(recorded, at)->parent, depth++)
 		recursions += mx_scope(recorded, at)->method == call->callee;
-	if (search->targets[call->frame] > MAX_INLINED_TARGETS)
+	if (is_virtual(search, call))
 		return "virtual call";
 	if (call->is_native)
 		return "native method";
@@ -225,7 +249,7 @@ GArray *mx_kept_calls(MxAnalysis *analysis, const MxJitHistory *history, GError 
 	g_autofree int64_t *times = mx_query_cpu_by_stack(analysis, error);
 	g_autofree uint8_t *targets = g_new0(uint8_t, history->recorded->frames->len);
 	g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Call));
-	CallSearch search = { analysis->profile, history, calls, .targets = targets };
+	CallSearch search = { analysis, analysis->profile, history, calls, .targets = targets };
 
 	if (!times)
 		return NULL;

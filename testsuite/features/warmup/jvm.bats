@@ -133,6 +133,16 @@ waits_for_loop() {
 	on_each_jdk waits_for_loop
 }
 
+sees_virtual_call() {
+	mx collect -q -O java java -Xbatch -XX:-UseTypeProfile Setbacks plain 0.3
+	satisfies '.rows[0] | .callee == "Setbacks$One.of" and .reason == "virtual call"' \
+		-name short -inlining Setbacks.sum
+}
+
+@test "a virtual call that meets one class is still a virtual call" {
+	on_each_jdk sees_virtual_call
+}
+
 states_reason() {
 	export TMPDIR=$PWD/'odd: name'
 	mkdir -p "$TMPDIR"
