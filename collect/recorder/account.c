@@ -8,6 +8,8 @@
 #define FEW_THREADS 64
 /* By chance, a thread may run for so many gaps without a reader's sample. */
 #define SLACK_GAPS 8
+/* A thread is busy if it has run for this part of its life. */
+#define BUSY_PART 20
 
 static void set_thread(MxTask *task, MxLiveThread *thread)
 {
@@ -58,6 +60,7 @@ void mx_account_add_task(MxAccount *account, pid_t tid, MxLiveThread *thread, in
 	*task = (MxTask){ .account = account,
 			  .tid = tid,
 			  .clock = -1,
+			  .born = time,
 			  .last_active = time,
 			  .last_read = time,
 			  .active = true };
@@ -178,6 +181,7 @@ bool mx_task_read(MxTask *task, int64_t reading, bool paused)
 static void read_task(MxTask *task, const MxSettlement *settlement)
 {
 	MxProcSchedule schedule = { 0 };
+	MxProcStat stat;
 
 	if (mx_proc_schedule(task->account->pid, task->tid, &task->clock, &schedule) &&
 	    schedule.time)
@@ -186,6 +190,12 @@ static void read_task(MxTask *task, const MxSettlement *settlement)
 	if (task->active && !settlement->paused)
 		task->last_active =
 			MAX(task->last_active, (settlement->previous + settlement->time) / 2);
+	/* It may get no sample to tell its name. The first thread's may be that of an unseen exec.
+	 */
+	if (task->active && task->thread && task->tid != task->account->pid &&
+	    !settlement->settings.sees_every_process &&
+	    mx_proc_stat(task->account->pid, task->tid, &stat))
+		mx_thread_notice_name(task->thread, stat.name, schedule.time);
 }
 
 int64_t mx_account_unconfirmed(const MxAccount *account)
@@ -261,13 +271,18 @@ static bool uses_readers(const MxTask *task, const MxSettlement *settlement)
 	return task->uses_readers || task->account->uses_readers || settlement->all_use_readers;
 }
 
-/* Without perf, a thread that has ended leaves no count of its own. */
+/* Whether a busy thread is brief shows only when it ends. Until then its time stays its own. */
+static bool is_brief(const MxTask *task, const MxSettlement *settlement)
+{
+	return task->times.used < MX_BRIEF_GAPS * settlement->gap &&
+	       (task->ended || task->account->gone || settlement->in_full ||
+		task->times.used <= (settlement->time - task->born) / BUSY_PART);
+}
+
 static bool is_pooled(const MxTask *task, const MxSettlement *settlement)
 {
 	return task->thread && uses_readers(task, settlement) && !task->account->unwatched &&
-	       !task->account->refuses &&
-	       (task->times.used < MX_BRIEF_GAPS * settlement->gap ||
-		(task->ended && !settlement->settings.sees_every_process));
+	       !task->account->refuses && is_brief(task, settlement);
 }
 
 static bool pays_reader_samples(const MxTask *task, const MxSettlement *settlement)
@@ -294,8 +309,11 @@ static int64_t find_owed(const MxTask *task, const MxSettlement *settlement)
 
 	if (!task->ended || task->counted)
 		return owed;
+	/* Without perf it leaves no count, and has run on for a while since its clock was read. */
 	if (!settlement->settings.sees_every_process)
-		return MAX(owed, task->reader_samples.weight);
+		return is_pooled(task, settlement)
+			       ? MAX(owed, task->reader_samples.weight)
+			       : owed + MIN(settlement->gap, settlement->settings.interval) / 2;
 
 	/* perf tells no count of a thread that was there before it, but does tell when it ended. */
 	int64_t unread = MAX(task->last_active - settlement->previous, 0);

@@ -23,6 +23,7 @@ typedef struct {
 	MxCpuTimes times;
 	int64_t counted; /* by perf, once it has ended */
 	int64_t most;    /* that it can have used by then */
+	int64_t born;
 	int64_t last_active, last_read;
 	bool active; /* since the kernel was last asked */
 	bool ended;

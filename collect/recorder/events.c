@@ -31,6 +31,8 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 
 	if (!weight)
 		return;
+	if (event->kind == MX_EVENT_READER_SAMPLE && event->name && !recorder->sees_every_process)
+		mx_thread_notice_name(thread, event->name, event->thread_time);
 
 	MxSampleRecord sample = mx_thread_describe(
 		thread, event, weight, mx_recorder_walk(recorder, thread, event->snapshot, false));
@@ -41,9 +43,6 @@ static void on_sample(MxRecorder *recorder, const MxEvent *event)
 	}
 	mx_accounting_add_reader_sample(recorder->accounting, event, &sample,
 					recorder->frames.frames[0].type == MX_FRAME_UNSAMPLED);
-	if (event->name && !recorder->sees_every_process &&
-	    strcmp(event->name, thread->kernel_name) != 0)
-		mx_thread_rename(thread, event->name);
 }
 
 static void on_refusal(MxRecorder *recorder, const MxEvent *event)

@@ -53,10 +53,11 @@ static bool is_kernel_name_of(const MxLiveThread *thread, const char *name)
 	       (gap && !strncmp(own, name, gap - own) && g_str_has_suffix(name, gap + 2));
 }
 
-void mx_thread_rename(MxLiveThread *thread, const char *name)
+/* @used is the CPU time for which it is known to have had the old name. */
+static void rename_after(MxLiveThread *thread, const char *name, int64_t used)
 {
 	MxNaming *naming = &thread->naming;
-	bool is_first = naming->is_inherited && naming->sampled_ns < START_NS;
+	bool is_first = naming->is_inherited && used < START_NS;
 
 	g_strlcpy(thread->kernel_name, name, sizeof(thread->kernel_name));
 	naming->next_lookup = 0;
@@ -69,6 +70,21 @@ void mx_thread_rename(MxLiveThread *thread, const char *name)
 	naming->is_inherited = false;
 	naming->announced = naming->is_by_runtime ? event_time(thread) : 0;
 	write_name(thread, event_time(thread), !is_first);
+}
+
+void mx_thread_rename(MxLiveThread *thread, const char *name)
+{
+	rename_after(thread, name, thread->naming.sampled_ns);
+}
+
+void mx_thread_notice_name(MxLiveThread *thread, const char *name, int64_t used)
+{
+	/* A sample may arrive after a later reading. */
+	if (used < thread->naming.noticed_ns)
+		return;
+	if (!g_str_equal(name, thread->kernel_name))
+		rename_after(thread, name, thread->naming.noticed_ns);
+	thread->naming.noticed_ns = used;
 }
 
 /* Takes over the strings of @identity if they are new, and leaves it the old ones. */

@@ -34,6 +34,14 @@ stacks_of() {
 	run -1 grep -vxFf <(stacks_of allowed.er '(sixty|thirty|ten)') <(stacks_of denied.er '(sixty|thirty|ten)')
 }
 
+@test "a thread has its own time and name, however few its samples" {
+	compile split.c
+	run -0 confined mx collect -q -p 100 -O denied ./split 2 0.1 12
+	# At most the time since the last reading of their clocks, a tenth of a second, is in doubt.
+	within 9 "$(total denied.er -thread_select /worker-0/)" 1.2
+	within 9 "$(total denied.er -thread_select /worker-1/)" 1.2
+}
+
 @test "Java has its total and perf's stacks" {
 	local jdk
 	jdk=$("$TOP/scripts/find-jdks" | tail -n 1)
