@@ -6,6 +6,7 @@
 #include "display/commands/statement.h"
 #include "display/query/marks.h"
 #include "display/query/query.h"
+#include "display/query/scan.h"
 #include "display/table/format.h"
 
 #define MAX_TIME_SLICES 1000000
@@ -62,6 +63,8 @@ static bool repeat_by_time(Loop *loop, int64_t step, GError **error)
 	if (last / step - first / step >= MAX_TIME_SLICES)
 		return mx_fail(error, MX_ERROR_USAGE, "that is more than %d slices",
 			       MAX_TIME_SLICES);
+	if (!mx_scan_ahead(loop->call->analysis, error))
+		return false;
 	for (int64_t i = first / step; first <= last && i <= last / step; i++) {
 		/* Neither overflows: @last is small, and a large @step gives only slice 0. */
 		int64_t start = i * step, end = start + step;

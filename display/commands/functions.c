@@ -12,7 +12,7 @@ static MxTable *report_functions(MxCall *call, GError **error)
 
 	MxListing listing = mx_listing_start(call->analysis, MX_LISTING_FUNCTIONS,
 					     "Functions sorted by metric", tally);
-	g_autoptr(GArray) entries = mx_listing_sorted_classes(&listing, flat);
+	g_autoptr(GArray) entries = mx_listing_first_classes(&listing, flat);
 	MxEntry total = mx_entry_of_node(tally, 0);
 
 	g_array_prepend_val(entries, total);

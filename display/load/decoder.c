@@ -14,7 +14,6 @@
  * asked for again are cached. Nothing is evicted: repeated scans of more would never find any.
  */
 #define ALWAYS_CACHED_SAMPLES (1 << 20)
-#define MAX_CACHED_SAMPLES (1 << 24)
 
 static void clear_job(void *job)
 {
@@ -134,7 +133,7 @@ static bool take_samples(const MxDecoder *decoder, MxDecodeJob *job, GError **er
 	MxProfile *profile = decoder->profile;
 	bool is_again = job->segments->is_read;
 	size_t room =
-		is_again || decoder->expects_more ? MAX_CACHED_SAMPLES : ALWAYS_CACHED_SAMPLES;
+		is_again || decoder->expects_more ? MX_MAX_CACHED_SAMPLES : ALWAYS_CACHED_SAMPLES;
 
 	if (!mx_jit_names_resolve(job->stream->ids->jit_names, job->samples, job->sample_count,
 				  error))

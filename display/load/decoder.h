@@ -7,6 +7,8 @@
 #include "common/base/worker_pool.h"
 #include "display/load/index.h"
 
+#define MX_MAX_CACHED_SAMPLES (1 << 24)
+
 /** Is given the @samples of @segment, in order of time. They last until it returns. */
 typedef void (*MxSegmentVisit)(const MxThread *thread, const MxSegment *segment,
 			       const MxSample *samples, void *context, GError **failure);

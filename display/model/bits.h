@@ -51,3 +51,23 @@ static inline uint32_t mx_bits_below(const MxBits *bits, uint32_t number)
 		word = bits->words[--at];
 	return word ? at * 64 + 63 - __builtin_clzll(word) : 0;
 }
+
+/** For each word, how many members come before it. Sets *@count to all. Free with g_free(). */
+static inline uint32_t *mx_bits_count(const MxBits *bits, uint32_t *count)
+{
+	uint32_t *before = g_new(uint32_t, bits->word_count), sum = 0;
+
+	for (uint32_t i = 0; i < bits->word_count; i++) {
+		before[i] = sum;
+		sum += bits->words[i] ? __builtin_popcountll(bits->words[i]) : 0;
+	}
+	*count = sum;
+	return before;
+}
+
+/** How many members are below @number. @before is from mx_bits_count(). */
+static inline uint32_t mx_bits_rank(const MxBits *bits, const uint32_t *before, uint32_t number)
+{
+	return before[number / 64] +
+	       __builtin_popcountll(bits->words[number / 64] & ((UINT64_C(1) << number % 64) - 1));
+}

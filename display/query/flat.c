@@ -14,12 +14,31 @@ typedef struct {
 	MxFlat *flat;
 } FlatWalk;
 
-/* Few pages of a sparse array are ever touched, unless they are huge. */
-static void *new_by_node(const FlatWalk *self, size_t size, size_t weight_count)
+/* The part of @tree that @weights need, to which it moves them. It can't be searched or grow. */
+static MxTree *extract(const MxTree *tree, GArray *weights)
 {
-	void *array = g_malloc_n(self->tree->count, size);
+	g_autofree MxBits *needed = mx_weights_find_nodes(tree, weights);
+	MxTree *part = g_new0(MxTree, 1);
+	g_autofree uint32_t *before = mx_bits_count(needed, &part->count);
+	MxNode *next = part->nodes = g_new0(MxNode, part->count);
 
-	return weight_count > self->tree->count / 256 ? mx_pages_make_huge(array) : array;
+	for (uint32_t node = 0; (node = mx_bits_above(needed, node));)
+		(++next)->item = node;
+	for (next = part->nodes + 1; next < part->nodes + part->count; next++)
+		*next = tree->nodes[next->item];
+	for (next = part->nodes + 1; next < part->nodes + part->count; next++)
+		next->parent = mx_bits_rank(needed, before, next->parent);
+	for (guint i = 0; i < weights->len; i++) {
+		MxWeight *weight = &g_array_index(weights, MxWeight, i);
+
+		weight->node = mx_bits_rank(needed, before, weight->node);
+	}
+	return part;
+}
+
+static void *new_by_node(const FlatWalk *self, size_t size)
+{
+	return mx_pages_make_huge(g_malloc_n(self->tree->count, size));
 }
 
 static void prepare(FlatWalk *self, GArray *weights)
@@ -28,15 +47,14 @@ static void prepare(FlatWalk *self, GArray *weights)
 	g_autofree MxBits *needed = mx_weights_find_nodes(self->tree, weights);
 	size_t count = weights->len;
 
-	self->own = new_by_node(self, self->events * sizeof(int64_t), count);
+	self->own = new_by_node(self, self->events * sizeof(int64_t));
 	for (uint32_t node = 0; (node = mx_bits_above(needed, node));)
 		for (unsigned event = 0; event < self->events; event++)
 			self->own[(size_t)node * self->events + event] = 0;
 	for (const MxWeight *each = (MxWeight *)weights->data; count--; each++)
 		self->own[(size_t)each->node * self->events + each->event] += each->weight;
-	count = weights->len;
 	g_array_unref(weights);
-	self->next = new_by_node(self, sizeof(uint32_t), count);
+	self->next = new_by_node(self, sizeof(uint32_t));
 	self->next[0] = 0;
 	for (uint32_t node = 0; (node = mx_bits_above(needed, node));) {
 		self->next[node] = self->next[nodes[node].parent];
@@ -98,7 +116,8 @@ static void walk(FlatWalk *self)
 
 MxFlat *mx_flat_take(const MxTree *tree, GArray *weights, MxTally *total)
 {
-	FlatWalk self = { .tree = tree, .events = total->events, .passed = total->totals };
+	g_autoptr(MxTree) part = mx_weights_are_few(tree, weights) ? extract(tree, weights) : NULL;
+	FlatWalk self = { .tree = part ?: tree, .events = total->events, .passed = total->totals };
 
 	prepare(&self, weights);
 	self.flat = mx_flat_new(self.item_count, self.events);

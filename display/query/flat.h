@@ -4,6 +4,12 @@
 #include "display/model/bits.h"
 #include "display/query/tally.h"
 
+/** Whether @weights (MxWeight) lead to only a small part of @tree. */
+static inline bool mx_weights_are_few(const MxTree *tree, const GArray *weights)
+{
+	return weights->len < tree->count / 64;
+}
+
 /** The nodes of @weights (MxWeight) and all above them. Free with g_free(). */
 MxBits *mx_weights_find_nodes(const MxTree *tree, const GArray *weights);
 

@@ -6,6 +6,7 @@
 #include "display/load/decoder.h"
 
 #define BATCH 1024
+#define FEW_SAMPLES 8
 
 /* A scan under way. */
 typedef struct {
@@ -27,6 +28,14 @@ static size_t count_until(const MxSample *samples, size_t count, int64_t last)
 	if (!count || samples[0].time > last || samples[count - 1].time <= last)
 		return count && samples[0].time <= last ? count : 0;
 	return MX_BISECT(i, count, samples[i].time <= last);
+}
+
+/* The same, in the time that it takes to find few. */
+static size_t count_few_until(const MxSample *samples, size_t count, int64_t last)
+{
+	size_t few = MIN(count, FEW_SAMPLES);
+
+	return count_until(samples, few && samples[few - 1].time > last ? few : count, last);
 }
 
 bool mx_scan_meets(const GPtrArray *tests, const MxThread *thread, const MxSample *sample,
@@ -112,7 +121,8 @@ static void visit_segment(const MxThread *thread, const MxSegment *segment, cons
 {
 	ScanState *self = context;
 	size_t before = count_until(samples, segment->count, self->window.first - 1);
-	size_t count = count_until(samples, segment->count, self->window.last) - before;
+	size_t count =
+		count_few_until(samples + before, segment->count - before, self->window.last);
 
 	if (thread != self->thread)
 		visit_waiting(self, INT64_MAX, failure);
@@ -220,6 +230,24 @@ bool mx_scan_selected(MxAnalysis *analysis, int64_t first, int64_t last, MxVisit
 		return false;
 	scan.reach = (MxReach){ MAX(scan.reach.first, first), MIN(scan.reach.last, last) };
 	return mx_scan_run(&scan, visit, context, error);
+}
+
+static void ignore(G_GNUC_UNUSED const MxThread *thread, G_GNUC_UNUSED const MxSample *samples,
+		   G_GNUC_UNUSED size_t count, G_GNUC_UNUSED void *context,
+		   G_GNUC_UNUSED GError **failure)
+{
+}
+
+bool mx_scan_ahead(MxAnalysis *analysis, GError **error)
+{
+	g_auto(MxScan) scan = { .expects_more = true };
+
+	if (!mx_scan_prepare(&scan, analysis, analysis->selection, error))
+		return false;
+	g_ptr_array_set_size(scan.sample_tests, 0);
+	return analysis->profile->sample_count > MX_MAX_CACHED_SAMPLES ||
+	       scan_threads(&(ScanState){ &scan, scan.reach, .visit = ignore }, analysis, NULL,
+			    error);
 }
 
 bool mx_scan_all(const MxAnalysis *analysis, const MxExperiment *experiment, MxVisit visit,

@@ -42,6 +42,10 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(MxScan, mx_scan_clear)
 bool mx_scan_selected(MxAnalysis *analysis, int64_t first, int64_t last, MxVisit visit,
 		      void *context, GError **error);
 
+/** Caches the selected threads and times in one go, if they fit. Many thin slices would cost more.
+ */
+bool mx_scan_ahead(MxAnalysis *analysis, GError **error);
+
 /* The rest ignores the selection. */
 
 /** Visits every sample of @experiment, or of all if that is NULL. This costs the whole. */

@@ -17,11 +17,37 @@ typedef struct {
 	Plot *plots; /* one for each, in order */
 } TallyLayout;
 
+/* Climbs from all of them in step, so that their cache misses overlap. */
+static void add_few(MxBits *needed, const MxTree *tree, const GArray *weights)
+{
+	g_autofree uint32_t *climbers = g_new(uint32_t, weights->len);
+	guint count = weights->len;
+
+	for (guint i = 0; i < count; i++)
+		climbers[i] = g_array_index(weights, MxWeight, i).node;
+	while (count) {
+		guint kept = 0;
+
+		for (guint i = 0; i < count; i++) {
+			climbers[kept] = climbers[i];
+			kept += !mx_bits_have(needed, climbers[i]);
+			mx_bits_add(needed, climbers[i]);
+		}
+		count = kept;
+		for (guint i = 0; i < count; i++)
+			climbers[i] = tree->nodes[climbers[i]].parent;
+	}
+}
+
 MxBits *mx_weights_find_nodes(const MxTree *tree, const GArray *weights)
 {
 	MxBits *needed = mx_bits_new(tree->count);
 
 	mx_bits_add(needed, 0);
+	if (mx_weights_are_few(tree, weights)) {
+		add_few(needed, tree, weights);
+		return needed;
+	}
 	for (guint i = 0; i < weights->len; i++)
 		mx_bits_add(needed, g_array_index(weights, MxWeight, i).node);
 	for (uint32_t node = tree->count; (node = mx_bits_below(needed, node));)
@@ -31,22 +57,15 @@ MxBits *mx_weights_find_nodes(const MxTree *tree, const GArray *weights)
 
 static void find_needed(TallyLayout *self, const GArray *weights)
 {
-	const MxBits *needed = self->needed = mx_weights_find_nodes(self->tree, weights);
-
-	self->before = g_new(uint32_t, needed->word_count);
-	for (uint32_t i = 0; i < needed->word_count; i++) {
-		self->before[i] = self->count;
-		self->count += needed->words[i] ? __builtin_popcountll(needed->words[i]) : 0;
-	}
+	self->needed = mx_weights_find_nodes(self->tree, weights);
+	self->before = mx_bits_count(self->needed, &self->count);
 }
 
 static Plot *plot_of(const TallyLayout *self, uint32_t node)
 {
-	uint64_t earlier = self->needed->words[node / 64] & ((UINT64_C(1) << node % 64) - 1);
-
 	return &self->plots[self->count == self->tree->count
 				    ? node
-				    : self->before[node / 64] + __builtin_popcountll(earlier)];
+				    : mx_bits_rank(self->needed, self->before, node)];
 }
 
 static void measure_subtrees(const TallyLayout *self)

@@ -102,6 +102,35 @@ void mx_listing_sort(const MxListing *listing, GArray *entries)
 		g_array_index(entries, MxEntry, i) = ranked[i].entry;
 }
 
+GArray *mx_listing_first_classes(const MxListing *listing, const MxFlat *flat)
+{
+	size_t wanted = listing->analysis->limit, count = 0;
+
+	if (!wanted || wanted >= flat->classes->len / 2)
+		return mx_listing_sorted_classes(listing, flat);
+
+	ListingOrder order = { listing, mx_listing_adapt(listing, listing->analysis->sort) };
+	g_autofree Ranked *best = g_new(Ranked, 2 * wanted);
+	GArray *entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));
+	bool has_bar = false;
+
+	/* Once they have been sorted, what does not beat the last of the wanted is out. */
+	for (guint i = 0; i < flat->classes->len; i++) {
+		best[count] = (Ranked){ .entry = mx_entry_of_class(
+						flat, g_array_index(flat->classes, uint32_t, i)) };
+		rank(&order, &best[count]);
+		count += !has_bar || compare_ranks(&best[count], &best[wanted - 1], &order) < 0;
+		if (count < 2 * wanted && i + 1 < flat->classes->len)
+			continue;
+		qsort_r(best, count, sizeof(*best), compare_ranks, &order);
+		count = wanted;
+		has_bar = true;
+	}
+	for (size_t i = 0; i < count; i++)
+		g_array_append_val(entries, best[i].entry);
+	return entries;
+}
+
 GArray *mx_listing_sorted_classes(const MxListing *listing, const MxFlat *flat)
 {
 	GArray *entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));

@@ -56,6 +56,9 @@ const MxSymbol *mx_listing_symbol(const MxListing *listing, uint32_t item);
 /** An MxEntry for each class of @flat, in the user's order. */
 GArray *mx_listing_sorted_classes(const MxListing *listing, const MxFlat *flat);
 
+/** The same, but it may end with the last that the limit allows. */
+GArray *mx_listing_first_classes(const MxListing *listing, const MxFlat *flat);
+
 /** An MxEntry for each child of @node, likewise. */
 GArray *mx_listing_sorted_children(const MxListing *listing, const MxTally *tally, uint32_t node);
 

@@ -31,6 +31,8 @@ for ((run = 0; run < runs; run++)); do
 	measure large.whole mx display -functions large.er
 	measure large.tenth mx display -functions tenth.er
 	measure large.slice mx display -time_select 1800s-1801s -functions large.er
+	measure large.seconds mx display -limit 20 -foreach second functions large.er
+	measure large.threads mx display -limit 20 -foreach thread functions large.er
 	measure large.script mx display -script slice.mx large.er
 	measure large.prompt script -qefc 'exec env PAGER=cat mx display large.er' /dev/null <slice.mx
 	measure large.served bash -c "$ask_server"
@@ -43,6 +45,9 @@ row "Large: million samples a second" "$(calculate "$large_samples / 1e6 / $(med
 row "  bytes of memory a sample" "$(calculate "$(median large.whole 3) * 1024 / $large_samples")" target 40 '< 1'
 row "  -functions, s" "$(median large.whole)" 'a tenth of it' "$(median large.tenth)" '<= 10'
 row "  -functions of one second, s" "$(median large.slice)" 'the whole' "$(median large.whole)" '<= 0.1'
+for slices in seconds threads; do
+	row "  20 functions for each of its $slices, s" "$(median "large.$slices")" 'the whole' "$(median large.whole)" '<= 1'
+done
 for way in script prompt served; do
 	row "    $way, CPU s" "$(median "large.$way" 2)" 'command line' "$(median large.slice 2)" '<= 2'
 done

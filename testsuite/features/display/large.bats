@@ -20,9 +20,10 @@ merged() {
 	equal "$(awk '{ sum += $2 } END { printf "%d", sum }' all)" 40000000
 }
 
-@test "the function list of many samples counts recursion once" {
+# lists_its_stacks SELECTION...
+lists_its_stacks() {
 	local service=$BATS_FILE_TMPDIR/service.er
-	mx display -export folded - "$service" | awk '{
+	mx display "$@" -export folded - "$service" | awk '{
 		count = split($1, frames, ";")
 		own[frames[count]] += $2 / 1000
 		for (i = 1; i <= count; i++)
@@ -31,11 +32,28 @@ merged() {
 				all[frames[i]] += $2 / 1000
 			}
 	} END { for (name in all) print name, own[name] + 0, all[name] }' | sort >expected
-	mx display -printmode json -functions "$service" |
+	mx display "$@" -printmode json -functions "$service" |
 		jq -r '.rows[1:][] | "\(.name) \(.["e.totalcpu"] * 1000 | round) \(.["i.totalcpu"] * 1000 | round)"' |
 		sort >found
 	diff -u expected found
+}
+
+@test "the function list of many samples, or of few among them, counts recursion once" {
+	lists_its_stacks
 	(($(wc -l <found) > 50))
+	lists_its_stacks -export folded /dev/null -time_select 9s-9.005s
+	(($(wc -l <found) > 10))
+}
+
+@test "a limit keeps the first rows of the whole list, in any order" {
+	local service=$BATS_FILE_TMPDIR/service.er order limit
+	for order in e.totalcpu -e.totalcpu name; do
+		mx display -printmode csv -time_select 1s-1.02s -sort "$order" -functions "$service" >all
+		for limit in 1 2 7; do
+			mx display -printmode csv -time_select 1s-1.02s -sort "$order" -limit "$limit" -functions "$service" >first
+			diff -u <(head -n $((limit + 1)) all) first
+		done
+	done
 }
 
 @test "a stack filter over many samples keeps the stacks that have the function" {
