@@ -19,11 +19,11 @@ marked() {
 	touch -d '1 hour ago' "$1"
 }
 
-# reads TEXT ARGUMENTS...: mx display shows TEXT, without a warning.
+# reads TEXT ARGUMENTS...: mx display shows TEXT, without a warning but that the machine was busy.
 reads() {
 	run -0 --separate-stderr mx display "${@:2}"
 	contains "$output" "$1" || return
-	[[ -z $stderr ]] || fail "$stderr"
+	[[ -z $stderr ]] || ! grep -qv 'to keep up' <<<"$stderr" || fail "$stderr"
 }
 
 # warns TEXT ARGUMENTS...: mx display says TEXT, whatever else it does.

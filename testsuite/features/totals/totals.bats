@@ -127,8 +127,10 @@ check_splits() {
 
 @test "--wait-all records a child that outlives the program" {
 	compile spin.c
-	run -7 mx collect -q --wait-all -o orphan sh -c './spin 0.3 & exit 7'
-	within 5 "$(total orphan.er)" 0.3
+	compile charged.c
+	run -7 mx collect -q --wait-all -o orphan sh -c './charged ./spin 0.3 & exit 7'
+	has_time orphan.er spin 0.3
+	within 5 "$(total orphan.er -thread_select '/^(charged|spin)$/')" "$(printed cpu)"
 }
 
 @test "what a full ring drops is stated, and is still in the total" {
