@@ -9,6 +9,10 @@
 #define HEAP_ENTRY_BYTES (offsetof(LogEntry, text) + 1024 + MX_WORD)
 /* A message is stamped before it is printed. */
 #define PRINTING_TIME (200 * MX_MICROSECOND)
+/* The lock that a writer holds follows the vtable and the link. Its first word is 0 if it is free.
+ */
+#define LOCK_OFFSET (2 * MX_WORD)
+#define LONGEST_HOLD (250 * MX_MILLISECOND)
 
 typedef struct {
 	double seconds;
@@ -24,7 +28,7 @@ typedef struct {
 } Tail;
 
 struct MxEventLog {
-	uint64_t entries;
+	uint64_t address, entries;
 	size_t length, stride;
 	double last_read; /* the newest stamp seen */
 	int64_t clock_start;
@@ -54,8 +58,9 @@ static MxEventLog *open_at(MxVm *vm, uint64_t address, size_t stride)
 
 		MxEventLog *log = g_malloc(sizeof(*log) + tail.length * stride);
 
-		*log = (MxEventLog){ tail.entries, tail.length, stride, 0,
-				     (int64_t)(start - vm->target->round->origin) };
+		*log = (MxEventLog){ address,     tail.entries,
+				     tail.length, stride,
+				     0,           (int64_t)(start - vm->target->round->origin) };
 		return log;
 	}
 	return NULL;
@@ -85,6 +90,20 @@ static int compare_entries(const void *left, const void *right)
 	return (a > b) - (a < b);
 }
 
+/* The writer of the @last entry may have lost its CPU in the middle of the text. */
+static bool finish_reading(MxMemory *memory, const MxEventLog *log, LogEntry *last, double newest)
+{
+	LogEntry again;
+
+	if (mx_memory_word(memory, log->address + LOCK_OFFSET))
+		return last->seconds < newest - (double)LONGEST_HOLD / MX_SECOND;
+	if (mx_memory_read(memory, last->text_address - offsetof(LogEntry, text), &again,
+			   sizeof(again)) &&
+	    again.seconds == last->seconds)
+		*last = again;
+	return true;
+}
+
 bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxEventLogFunc receive, void *context)
 {
 	int64_t settled = mx_clock_now() - vm->target->round->origin - PRINTING_TIME;
@@ -103,6 +122,9 @@ bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxEventLogFunc receive, void *
 			memmove(&log->copy[fresh++], entry, sizeof(*entry));
 	}
 	qsort(log->copy, fresh, sizeof(LogEntry), compare_entries);
+	if (fresh && fresh + old == log->length &&
+	    !finish_reading(vm->structs.memory, log, &log->copy[fresh - 1], newest))
+		fresh--;
 	for (LogEntry *entry = log->copy; entry < log->copy + fresh; entry++) {
 		entry->text[sizeof(entry->text) - 1] = '\0';
 		log->last_read = entry->seconds;
