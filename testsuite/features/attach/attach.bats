@@ -14,16 +14,20 @@ start() {
 @test "an attach records all threads from then on, and ends with the program" {
 	compile gated.c
 	mkfifo gate
-	./gated <>gate >waiting 3>&- &
-	local gated=$!
-	started "$gated"
+	compile charged.c
+	./charged ./gated <>gate >waiting 3>&- &
+	local charged=$! gated before
 	both_wait() { (($(wc -l <waiting) == 2)); }
 	eventually both_wait
+	gated=$(pgrep -P "$charged")
+	started "$gated"
+	before=$(cat "/proc/"{"$gated","$charged"}/task/*/schedstat | awk '{ sum += $1 } END { print sum / 1e9 }')
 	mx collect -p 0.5 -o attached -P "$gated" 2>messages 3>&- &
 	recorded_pid messages
 	printf '\n\n' >gate
-	wait $!
-	within 3 "$(total attached.er)" 0.4
+	wait $! "$charged"
+	output=$(<waiting)
+	within 3 "$(total attached.er)" "$(printed cpu) - $before"
 	within 3 "$(total attached.er -thread_select 2)" 0.2
 	has_time attached.er after_gate 0.4
 	absent attached.er before_gate

@@ -21,20 +21,21 @@ limited() {
 }
 
 @test "with no locked memory of its own" {
-	run -0 limited -l 0 mx collect -q -o tight ./deep 100 200 0.4
-	within 3 "$(total tight.er)" 0.4
+	run -0 limited -l 0 mx collect -q -o tight ./charged ./deep 100 200 0.4
+	within 3 "$(total tight.er)" "$(printed cpu)"
 	has_share tight.er main '>=97'
 }
 
 @test "many ranks share one user's locked memory" {
 	local ranks=() rank
 	for rank in {1..8}; do
-		limited -l 64 mx collect -q -p hi -o "rank-$rank" ./deep 100 200 0.2 3>&- &
+		limited -l 64 mx collect -q -p hi -o "rank-$rank" ./charged ./deep 100 200 0.2 >"said-$rank" 3>&- &
 		ranks+=($!)
 	done
 	for rank in {1..8}; do
 		wait "${ranks[rank - 1]}"
-		within 5 "$(total "rank-$rank.er")" 0.2
+		output=$(<"said-$rank")
+		within 5 "$(total "rank-$rank.er")" "$(printed cpu)"
 	done
 	printf '%s\n' rank-*.er >ranks.erg
 	is_whole ranks.erg main as_user

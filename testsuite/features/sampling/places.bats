@@ -120,8 +120,9 @@ while time.process_time() < end: pass' 0.4
 	needs_root
 	chrt --fifo 50 true || skip "real-time scheduling is not allowed"
 	compile deep.c
-	mx collect -q -o urgent chrt --fifo 50 ./deep 400 400 0.3
-	within 5 "$(total urgent.er)" 0.3
+	compile charged.c
+	run -0 mx collect -q -o urgent ./charged chrt --fifo 50 ./deep 400 400 0.3
+	within 5 "$(total urgent.er)" "$(printed cpu)"
 	has_share urgent.er bottom '>=95'
 	holds "$(unsampled_share urgent.er) < 20"
 }
