@@ -20,7 +20,7 @@ typedef struct {
 /* Climbs from all of them in step, so that their cache misses overlap. */
 static void add_few(MxBits *needed, const MxTree *tree, const GArray *weights)
 {
-	g_autofree uint32_t *climbers = g_new(uint32_t, weights->len);
+	g_autofree uint32_t *climbers = g_new0(uint32_t, weights->len);
 	guint count = weights->len;
 
 	for (guint i = 0; i < count; i++)
