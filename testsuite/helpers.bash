@@ -8,7 +8,7 @@ BUILD=${MX_BUILD:-$TOP/build}
 WORKLOADS=$TOP/testsuite/workloads
 export TOP BUILD WORKLOADS
 PATH=$BUILD:$PATH
-unset CLASSPATH DEBUGINFOD_URLS
+unset DEBUGINFOD_URLS
 
 setup() {
 	cd "$BATS_TEST_TMPDIR" || return
