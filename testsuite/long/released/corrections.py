@@ -2,7 +2,7 @@
 import re
 
 CORRECTED_KEYS = {
-    ("summary", "quality"): ("margin", "text", "unsampled_remedy"),
+    ("summary", "quality"): ("margin", "text", "truncated_remedy", "unsampled_remedy"),
     ("statistics", "rows"): ("peak_resident_kib",),
     ("warmup", "verdict"): ("steady", "relapse", "cpu_until_steady", "text", "class", "earlier", "lost",
                             "below_top_cpu", "span", "span_time"),
