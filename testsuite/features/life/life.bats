@@ -112,7 +112,7 @@ record_for() {
 		__attribute__((constructor)) static void keep(void) { open("kept", O_CREAT | O_CLOEXEC, 0600); }
 	END
 	# shellcheck disable=SC2016
-	LD_PRELOAD=$PWD/keeper.so run -0 mx collect -q sh -c 'ls -l /proc/$PPID/fd' 7>inherited
+	LD_PRELOAD=$PWD/keeper.so run -0 mx collect -q sh -c 'readlink /proc/$PPID/fd/* || true' 7>inherited
 	contains "$output" /kept
 	lacks "$output" /inherited
 }

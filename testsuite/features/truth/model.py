@@ -25,7 +25,8 @@ T = TypeVar("T")
 LANGUAGES = ("c", "java", "python")
 SUFFIXES = {"c": ".c", "java": ".java", "python": ".py"}
 # The CPU time of the chains. A JVM adds its start and its compilers.
-BUDGET_NS = {"c": 600_000_000, "java": 500_000_000, "python": 700_000_000}
+# The start and exit of a JVM's many threads leave about 25 ms unsampled, which must be a small share.
+BUDGET_NS = {"c": 600_000_000, "java": 1_500_000_000, "python": 700_000_000}
 LONG_CALL_BYTES = 8 << 20
 
 TRUNCATED = "<Truncated-stack>"
