@@ -28,7 +28,7 @@ typedef struct {
 } Tail;
 
 struct MxEventLog {
-	uint64_t address, entries;
+	uint64_t address, counter, entries;
 	size_t length, stride;
 	double last_read; /* the newest stamp seen */
 	int64_t clock_start;
@@ -58,9 +58,12 @@ static MxEventLog *open_at(MxVm *vm, uint64_t address, size_t stride)
 
 		MxEventLog *log = g_malloc(sizeof(*log) + tail.length * stride);
 
-		*log = (MxEventLog){ address,     tail.entries,
-				     tail.length, stride,
-				     0,           (int64_t)(start - vm->target->round->origin) };
+		*log = (MxEventLog){ .address = address,
+				     .counter = address + at + offsetof(Tail, count),
+				     .entries = tail.entries,
+				     .length = tail.length,
+				     .stride = stride,
+				     .clock_start = (int64_t)(start - vm->target->round->origin) };
 		return log;
 	}
 	return NULL;
@@ -81,6 +84,12 @@ MxEventLog *mx_event_log_open_heap(MxVm *vm)
 	     i++)
 		address = mx_memory_word(vm->structs.memory, address + MX_WORD);
 	return log;
+}
+
+uint64_t mx_event_log_counter(const MxEventLog *log, uint32_t *most)
+{
+	*most = log->length;
+	return log->counter;
 }
 
 static int compare_entries(const void *left, const void *right)

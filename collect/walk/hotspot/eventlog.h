@@ -17,5 +17,8 @@ MxEventLog *mx_event_log_open(MxVm *vm, MxVmFieldId id);
 /** The same for the log that describes the heap before and after each collection. */
 MxEventLog *mx_event_log_open_heap(MxVm *vm);
 
+/** The address of its 32-bit count of messages, which stops at *@most. */
+uint64_t mx_event_log_counter(const MxEventLog *log, uint32_t *most);
+
 /** Gives @receive the new messages, in order. False if some may have been overwritten unread. */
 bool mx_event_log_read(MxVm *vm, MxEventLog *log, MxEventLogFunc receive, void *context);

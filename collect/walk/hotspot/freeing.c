@@ -1,6 +1,7 @@
 #include "collect/walk/hotspot/freeing.h"
 
 #include "collect/system/clock.h"
+#include "collect/walk/hotspot/eventlog.h"
 #include "collect/walk/hotspot/perf_data.h"
 #include "collect/walk/hotspot/safepoints.h"
 #include "common/base/units.h"
@@ -30,29 +31,44 @@ static bool read_words(MxMemory *memory, const uint64_t *addresses, size_t count
 	return true;
 }
 
+/* Without PerfData, the log of unloaded classes counts the first few. Most programs have none. */
+static uint64_t find_counter(MxVm *vm, uint32_t *most)
+{
+	uint64_t counter = mx_perf_data_find(&vm->structs, COUNTER);
+	g_autofree MxEventLog *log = counter ? NULL : mx_event_log_open(vm, MX_VM_UNLOADING_LOG);
+
+	*most = UINT32_MAX;
+	return log ? mx_event_log_counter(log, most) : counter;
+}
+
 static Changes read_counts(MxVm *vm)
 {
 	const MxVmStructs *structs = &vm->structs;
 	MxFreeing *freeing = &vm->freeing;
 	bool is_flag = !mx_vm_has(structs, MX_VM_REDEFINITIONS), is_first = !freeing->read_at;
+
+	if (is_first)
+		freeing->counter = find_counter(vm, &freeing->most);
+	else if (freeing->classes >= freeing->most)
+		freeing->counter = 0;
+
 	const uint64_t addresses[] = {
-		is_first ? freeing->counter = mx_perf_data_find(structs, COUNTER)
-			 : freeing->counter,
+		freeing->counter,
 		mx_vm_where(structs, MX_VM_CODE_FREEINGS),
 		mx_vm_where(structs, is_flag ? MX_VM_REDEFINED : MX_VM_REDEFINITIONS),
 	};
 	uint64_t words[G_N_ELEMENTS(addresses)] = { freeing->classes, freeing->code };
 	bool is_read = read_words(structs->memory, addresses, G_N_ELEMENTS(addresses), words);
-	Changes changes = { !is_first && words[0] != freeing->classes,
+	Changes changes = { !is_first && (uint32_t)words[0] != freeing->classes,
 			    !is_first && (uint32_t)words[1] != freeing->code };
 
 	if (is_read || is_first)
 		freeing->read_at = MAX(mx_clock_now() - vm->target->round->origin, 1);
-	freeing->classes = words[0];
+	freeing->classes = (uint32_t)words[0];
 	freeing->code = (uint32_t)words[1];
 	/* Once a class has been redefined, its old methods are freed without a sign. */
 	freeing->counts_all =
-		freeing->counter && addresses[2] &&
+		freeing->counter && freeing->classes < freeing->most && addresses[2] &&
 		(is_read ? !(is_flag ? (uint8_t)words[2] : words[2]) : freeing->counts_all);
 	return changes;
 }

@@ -21,8 +21,9 @@ typedef struct {
 /** What is known of the JVM's freeing of classes and code. */
 typedef struct {
 	uint64_t counter; /* the address of its count of unloaded classes, or 0 */
+	uint32_t most;    /* at which that count stops */
 	bool counts_all;  /* no method is freed without that count rising */
-	uint64_t classes;
+	uint32_t classes;
 	uint32_t code;  /* changes before code is freed */
 	uint64_t round; /* of the last poll */
 	int64_t read_at;

@@ -6,7 +6,7 @@ load ../../helpers
 load java
 
 setup_file() {
-	compile_java Bridge Ciphers Throws Transitions Turns Unseen Work000
+	compile_java Bridge Ciphers Collects Throws Transitions Turns Unseen Work000
 }
 
 @test "OSR, deoptimisation and exceptions give no impossible stack" {
@@ -71,6 +71,28 @@ setup_file() {
 		done
 	}
 	on_oldest_and_newest_jdk check
+}
+
+@test "without PerfData, a collection that frees no class takes no name from late samples" {
+	check() {
+		rm -f said turn
+		mkfifo turn
+		mx collect -q -a off -p 1 -O java java -Xint -XX:-UsePerfData -XX:+UseSerialGC Collects <>turn >said 3>&- &
+		local recorder=$!
+		started "$recorder"
+		eventually grep -qs ready said
+		kill -STOP "$recorder"
+		eventually has_state "$recorder" T
+		echo >turn
+		eventually grep -q collected said
+		kill -CONT "$recorder"
+		mx resume "$recorder" && mx resume "$recorder"
+		echo >turn
+		wait "$recorder"
+		export_stacks java.er
+		has_stack user '^Collects.main;Collects.fresh[; ]'
+	}
+	on_each_jdk check 17
 }
 
 @test "the stubs that pass an exception on are under the method that it has reached" {
