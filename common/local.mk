@@ -22,6 +22,7 @@ libmxcommon_a_SOURCES = \
 	common/format/chunk.c common/format/chunk.h \
 	common/format/document.c common/format/document.h \
 	common/format/hold.c common/format/hold.h \
+	common/format/index.c common/format/index.h \
 	common/format/inventory.c common/format/inventory.h \
 	common/format/layout.h \
 	common/format/manifest.c common/format/manifest.h \

@@ -10,6 +10,7 @@
 #include "collect/recorder/thread.h"
 #include "collect/system/clock.h"
 #include "collect/system/cpu_times.h"
+#include "common/format/index.h"
 #include "common/format/inventory.h"
 
 #define SETTLE_INTERVAL (100 * MX_MILLISECOND)
@@ -348,6 +349,9 @@ void mx_recorder_finish(MxRecorder *recorder, const MxOutcome *outcome, MxSummar
 				g_strdup_printf("%s; the experiment ends there", error->message));
 	else
 		mx_inventory_take(recorder->directory);
+	/* A size limit has kept no room for it. */
+	if (!error && !recorder->limit && recording->sample_records > MX_FEW_SAMPLES)
+		mx_index_store(recorder->directory, MX_FEW_CHUNKS);
 	if (recorder->limit)
 		mx_size_limit_finish(recorder->limit, summary->warnings);
 	g_hash_table_unref(recording->open_processes);

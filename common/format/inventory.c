@@ -24,6 +24,7 @@ static int64_t measure_streams(const char *directory)
 		else if (entry->fts_info == FTS_SL ||
 			 (entry->fts_info == FTS_F && *name != '.' &&
 			  !g_str_has_suffix(name, ".json") &&
+			  !g_str_has_suffix(name, MX_SUFFIX_INDEX) &&
 			  __builtin_add_overflow(bytes, entry->fts_statp->st_size, &bytes)))
 			bytes = -1;
 	}

@@ -34,6 +34,8 @@
 
 /* A thread's stream is threads/TID.samples, or TID.N.samples for the Nth reuse of a TID. */
 #define MX_SUFFIX_SAMPLES ".samples"
+/* Its index, if it has one, has its name with this added. */
+#define MX_SUFFIX_INDEX ".index"
 /* An archived object's debug file is the object's name in the archive with this suffix. */
 #define MX_SUFFIX_DEBUG ".debug"
 #define MX_SUFFIX_PACKAGE ".dwp"

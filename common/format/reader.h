@@ -26,6 +26,11 @@ typedef struct {
 	int64_t last_time;       /* the latest in any chunk, or 0 */
 } MxStreamHealth;
 
+static inline bool mx_stream_is_whole(const MxStreamHealth *health)
+{
+	return !health->damaged_bytes && !health->repeated_bytes && !health->torn_bytes;
+}
+
 /** @schema must outlive the reader. */
 MxReader *mx_reader_new(const MxSchema *schema);
 

@@ -187,6 +187,13 @@ const MxRecordType mx_record_types[MX_RECORD_KINDS] = {
 		FIELD(Refusal, callee, STRING),
 		FIELD(Refusal, reason, STRING),
 	} },
+	[MX_RECORD_SEGMENT] = { "segment", sizeof(MxSegmentRecord), .timed = true, .optional = true, .fields = {
+		FIELD(Segment, time, DELTA),
+		FIELD(Segment, duration, UINT),
+		FIELD(Segment, size, UINT),
+		FIELD(Segment, records, UINT),
+		FIELD(Segment, checksum, UINT),
+	} },
 	[MX_RECORD_OPTION] = { "option", sizeof(MxOptionRecord), .optional = true, .fields = {
 		FIELD(Option, name, STRING),
 		FIELD(Option, value, STRING),

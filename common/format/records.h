@@ -335,6 +335,17 @@ typedef struct {
 	uint64_t task; /* 1 if it is a task's, which shares threads with others */
 } MxSpanRecord;
 
+/* processes/N/threads/TID.samples.index */
+
+/** The next @size bytes of the stream, which are whole chunks, and what their headers say. */
+typedef struct {
+	int64_t time;      /* the earliest */
+	uint64_t duration; /* from that to the latest */
+	uint64_t size;
+	uint64_t records;
+	uint64_t checksum; /* as mx_segment_checksum() makes it */
+} MxSegmentRecord;
+
 /* log */
 
 /** Ends one of the periods that `samples` lists, and starts the next. */
@@ -431,6 +442,7 @@ typedef enum {
 	MX_RECORD_OPTION,
 	MX_RECORD_SPAN,
 	MX_RECORD_REFUSAL,
+	MX_RECORD_SEGMENT,
 	MX_RECORD_KINDS,
 } MxRecordKind;
 

@@ -13,6 +13,7 @@ typedef struct {
 	MxSample *samples; /* of that */
 	size_t count;
 	bool unsorted;
+	bool is_unchecked; /* the file is as it was opened, when only its stored index was read */
 } Decoding;
 
 static void insert_sample(Decoding *self, MxSample sample)
@@ -116,24 +117,30 @@ static bool decode_chunks(Decoding *self, MxReader *reader, MxChunkFile *file)
 {
 	const MxSegment *segment = self->segment;
 	uint32_t checksum = 0, left = segment->records;
+	uint64_t end = segment->offset + segment->size, sound = 0;
 	MxChunkHeader header;
 
-	for (file->next = segment->offset; file->next < segment->offset + segment->size;) {
-		if (!mx_chunk_file_next(file, &header) || header.records > left)
-			return false;
+	for (file->next = segment->offset; file->next < end;) {
+		if (!mx_chunk_file_next(file, &header) || file->next > end || header.records > left)
+			break;
 		left -= header.records;
 		checksum = mx_segment_checksum(checksum, &header);
-		if (!mx_reader_decode(reader, file, &header, receive, self))
-			self->job->damaged_bytes += sizeof(header) + header.packed_size;
+		if (mx_reader_decode(reader, file, &header, receive, self))
+			sound += sizeof(header) + header.packed_size;
 	}
-	return checksum == segment->checksum;
+	self->job->damaged_bytes += segment->size - sound;
+	if (checksum == segment->checksum || !self->is_unchecked)
+		return checksum == segment->checksum;
+	self->job->nonsense += sound == segment->size;
+	return true;
 }
 
 static bool decode_segment(MxDecodeJob *job, MxSegment *segment, MxReader *reader,
-			   MxChunkFile *file)
+			   MxChunkFile *file, bool is_unchecked)
 {
 	Decoding self = { job, job->stream->loader, segment,
-			  .samples = job->samples + job->sample_count };
+			  .samples = job->samples + job->sample_count,
+			  .is_unchecked = is_unchecked };
 
 	/* The scan that made them was interrupted. */
 	if (!segment->is_read)
@@ -163,10 +170,14 @@ bool mx_decode_job_run(MxDecodeJob *job, MxReader *reader, GByteArray *buffer, G
 
 	if (fd < 0 && !stream->copy->len)
 		return false;
+
+	bool is_unchecked =
+		fd >= 0 && !memcmp(&stream->changed, &status.st_ctim, sizeof(stream->changed));
+
 	job->samples = g_new(MxSample, job->records + 1);
 	job->last_cpu = -1;
 	for (guint i = 0; i < job->count; i++)
-		if (!decode_segment(job, &job->segments[i], reader, &file))
+		if (!decode_segment(job, &job->segments[i], reader, &file, is_unchecked))
 			return mx_fail(error, MX_ERROR_CORRUPT,
 				       "%s has changed since it was opened; open %s again", path,
 				       experiment->path);

@@ -2,13 +2,6 @@
 
 /* Segments grow with the experiment, so that the index stays small and so do a slice's edges. */
 #define WANTED_SEGMENTS (1 << 17)
-#define MAX_GATHERED_RECORDS 128
-#define MAX_GATHERED_BYTES (64 << 10)
-/*
- * The files of an experiment with no more samples are copied, so that it can be deleted or recorded
- * anew while it is open. So are those of an unfinished one, which a size limit may replace.
- */
-#define MAX_COPIED_SAMPLES (1 << 20)
 
 typedef struct {
 	MxSampleStream *stream;
@@ -51,8 +44,8 @@ static MxSegment *segment_at(Indexing *self, uint64_t offset)
 	const MxSegment *open = self->open;
 	GArray *segments = self->stream->segments;
 
-	if (open && open->offset + open->size == offset && open->records < self->wanted_records &&
-	    open->size < MAX_GATHERED_BYTES)
+	if (open && open->offset + open->size == offset &&
+	    mx_segment_has_room(open->size, open->records, self->wanted_records))
 		return self->open;
 	g_array_append_vals(segments, &(MxSegment){ .first = INT64_MAX, .offset = offset }, 1);
 	return self->open = &g_array_index(segments, MxSegment, segments->len - 1);
@@ -98,16 +91,60 @@ static void relate_segments(MxSegment *segments, guint count)
 	}
 }
 
+static bool has_possible_times(const MxSegmentRecord *segment)
+{
+	return mx_is_possible_time(segment->time) && segment->duration < INT64_MAX / 2 &&
+	       mx_is_possible_time(segment->time + (int64_t)segment->duration);
+}
+
+static bool take_stored(MxSampleStream *stream, MxReader *reader, const char *path)
+{
+	struct stat status;
+	g_autoptr(GArray) stored = mx_index_read(reader, path, &status);
+	uint64_t offset = 0;
+
+	for (guint i = 0; stored && i < stored->len; i++)
+		if (!has_possible_times(&g_array_index(stored, MxSegmentRecord, i)))
+			return false;
+	if (!stored)
+		return false;
+	stream->changed = status.st_ctim;
+	g_array_unref(stream->segments);
+	stream->segments = g_array_sized_new(FALSE, FALSE, sizeof(MxSegment), stored->len);
+	g_array_set_size(stream->segments, stored->len);
+	for (guint i = 0; i < stored->len; i++) {
+		const MxSegmentRecord *record = &g_array_index(stored, MxSegmentRecord, i);
+		int64_t last = MAX(record->time + (int64_t)record->duration, 0);
+
+		g_array_index(stream->segments, MxSegment, i) = (MxSegment){
+			.first = MAX(record->time, 0),
+			.last = last,
+			.offset = offset,
+			.size = record->size,
+			.records = record->records,
+			.checksum = record->checksum,
+		};
+		offset += record->size;
+		stream->duration = MAX(stream->duration, last);
+	}
+	return true;
+}
+
 void mx_sample_stream_index(MxSampleStream *stream, MxReader *reader)
 {
 	const MxExperiment *experiment = stream->loader->experiment;
 	g_autofree char *path = g_build_filename(experiment->directory, stream->file, NULL);
 	uint64_t samples = experiment->end.samples;
 	Indexing self = { stream, experiment->manifest->schema, stream->loader->dropped.time,
-			  .wanted_records = MIN(samples / WANTED_SEGMENTS, MAX_GATHERED_RECORDS) };
+			  .wanted_records = MIN(samples / WANTED_SEGMENTS, MX_SEGMENT_RECORDS) };
 
-	mx_reader_list(reader, path, samples <= MAX_COPIED_SAMPLES ? stream->copy : NULL, add_chunk,
-		       &self, &stream->health, &stream->problem);
+	/*
+	 * The files of a small experiment are copied, so that it can be deleted or recorded anew
+	 * while it is open. So are those of an unfinished one, which a size limit may replace.
+	 */
+	if (!stream->has_index || self.cut || !take_stored(stream, reader, path))
+		mx_reader_list(reader, path, samples <= MX_FEW_SAMPLES ? stream->copy : NULL,
+			       add_chunk, &self, &stream->health, &stream->problem);
 	relate_segments((MxSegment *)stream->segments->data, stream->segments->len);
 }
 

@@ -1,9 +1,10 @@
 /*
- * Where each thread's samples are, and of what times. It is made from the checksummed headers of
- * their chunks on opening, and is never stored.
+ * Where each thread's samples are, and of what times. It is made on opening, from a stream's stored
+ * index or else from the checksummed headers of its chunks.
  */
 #pragma once
 
+#include "common/format/index.h"
 #include "display/load/loader.h"
 
 /** Consecutive chunks of a stream, which are decoded together. Segments may overlap in time. */
@@ -28,12 +29,15 @@ struct MxSampleStream {
 	MxLoader *loader;
 	MxThread *thread;
 	const MxProcessIds *ids;
-	char *file;    /* relative to the experiment */
-	bool declared; /* the process has a record of the thread */
+	char *file;     /* relative to the experiment */
+	bool declared;  /* the process has a record of the thread */
+	bool has_index; /* beside it */
 
 	GArray *segments; /* MxSegment */
 	GByteArray *copy; /* of the whole file, or empty */
 	GArray *switches; /* MxSwitch, once they are asked for; or NULL */
+	/* When the file had last been changed, if its index is a stored one. Otherwise zeros. */
+	struct timespec changed;
 	MxStreamHealth health;
 	uint64_t dropped_records; /* in chunks from before the cut of a size limit */
 	int64_t duration;
@@ -50,12 +54,6 @@ void mx_sample_stream_index(MxSampleStream *stream, MxReader *reader);
 
 /** Adds what the index tells to the experiment's counts, duration and losses. */
 void mx_sample_stream_count(const MxSampleStream *stream);
-
-/** The checksum of the headers of a segment, up to @header. */
-static inline uint32_t mx_segment_checksum(uint32_t before, const MxChunkHeader *header)
-{
-	return before * 31 + header->header_crc;
-}
 
 /** The next segment of @thread that has times from @first to @last, or NULL. @after may be too. */
 MxSegment *mx_segment_next(const MxThread *thread, const MxSegment *after, int64_t first,

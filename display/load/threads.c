@@ -181,8 +181,8 @@ static bool receive_events(MxRecordKind kind, const void *records, size_t count,
 				     "sizes of calls in a process", error);
 }
 
-static void add_stream(Declarations *self, const MxProcessIds *ids, const char *directory,
-		       const char *name)
+static MxSampleStream *add_stream(Declarations *self, const MxProcessIds *ids,
+				  const char *directory, const char *name)
 {
 	MxThread *declared = g_hash_table_lookup(self->streams, name);
 	MxThread *thread = declared
@@ -191,6 +191,7 @@ static void add_stream(Declarations *self, const MxProcessIds *ids, const char *
 
 	mx_sample_stream_add(self->loader, thread, ids, g_build_filename(directory, name, NULL),
 			     declared);
+	return thread->stream;
 }
 
 bool mx_load_threads(MxLoader *loader, MxProcess *process, const MxProcessIds *ids,
@@ -208,9 +209,11 @@ bool mx_load_threads(MxLoader *loader, MxProcess *process, const MxProcessIds *i
 
 	for (guint i = 0; loaded && i < names->len; i++) {
 		const char *name = names->pdata[i];
+		const char *next = i + 1 < names->len ? names->pdata[i + 1] : "";
 
 		if (g_ascii_isdigit(*name) && g_str_has_suffix(name, MX_SUFFIX_SAMPLES))
-			add_stream(&self, ids, below, name);
+			add_stream(&self, ids, below, name)->has_index =
+				g_str_has_prefix(next, name);
 	}
 	for (guint i = first; i < loader->profile->threads->len; i++)
 		mx_thread_finish_names(loader->profile->threads->pdata[i], loader->profile);

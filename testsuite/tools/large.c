@@ -10,8 +10,11 @@
 #include <stdlib.h>
 
 #include "common/base/units.h"
+#include "common/format/index.h"
+#include "common/format/inventory.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
+#include "common/format/provenance.h"
 #include "common/format/stream.h"
 #include "display/model/tree.h"
 #include "testsuite/tools/library.h"
@@ -240,7 +243,13 @@ static bool write_experiment(Service *self)
 	g_array_unref(self->leaves);
 	g_free(self->frames);
 	g_ptr_array_unref(self->by_thread);
-	return mx_writer_finish(writer, NULL);
+	if (!mx_writer_finish(writer, NULL))
+		return false;
+	mx_provenance_claim(self->directory, self->directory);
+	mx_inventory_take(self->directory);
+	if (self->samples > MX_FEW_SAMPLES)
+		mx_index_store(self->directory, MX_FEW_CHUNKS);
+	return true;
 }
 
 int main(int argc, char **argv)

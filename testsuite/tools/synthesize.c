@@ -1,5 +1,5 @@
 /*
- * Writes the experiment that standard input describes: synthesize DIRECTORY
+ * Writes the experiment that standard input describes: synthesize DIRECTORY [--index]
  *
  *   event NAME [TITLE UNIT]         later samples count this, and not CPU time (totalcpu)
  *   setting NAME NUMBER             cpus, usable_cpus, interval_ns or kernel_frames
@@ -30,6 +30,7 @@
 #include <stdlib.h>
 
 #include "common/base/units.h"
+#include "common/format/index.h"
 #include "common/format/layout.h"
 #include "common/format/manifest.h"
 #include "common/format/provenance.h"
@@ -383,7 +384,7 @@ static void add_library(void *name, void *functions, void *writer)
 
 int main(int argc, char **argv)
 {
-	g_assert_true(argc == 2 && g_mkdir_with_parents(argv[1], 0777) == 0);
+	g_assert_true(argc >= 2 && g_mkdir_with_parents(argv[1], 0777) == 0);
 
 	g_autoptr(MxManifest) manifest = mx_manifest_new();
 	g_autoptr(GHashTable) streams = g_hash_table_new_full(g_str_hash, g_str_equal, g_free,
@@ -425,5 +426,7 @@ int main(int argc, char **argv)
 	if (!mx_writer_finish(self.writer, NULL))
 		return EXIT_FAILURE;
 	mx_provenance_claim(argv[1], argv[1]);
+	if (argc > 2)
+		mx_index_store(argv[1], 1);
 	return EXIT_SUCCESS;
 }

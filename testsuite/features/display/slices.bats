@@ -223,3 +223,54 @@ spoil_other_chunks() {
 	run -1 mx display -thread_select 1 -functions a.er
 	contains "$output" '6 of 8 samples are missing'
 }
+
+# indexed_experiment: a.er with stored indexes, and listed.er without.
+indexed_experiment() {
+	synthesize() { "$BUILD/testsuite/tools/synthesize" "$1" --index; }
+	mixed_experiment
+	[[ -s $samples.index ]]
+	cp -r a.er listed.er
+	rm listed.er/processes/1/threads/*.index
+}
+
+# same_as_listed ARGUMENTS...
+same_as_listed() {
+	mx display "$@" a.er >a 2>a.errors || echo "status $?" >>a
+	mx display "$@" listed.er >listed 2>listed.errors || echo "status $?" >>listed
+	cat listed listed.errors | sed s/listed.er/a.er/ | diff -u - <(cat a a.errors)
+}
+
+@test "a stored index gives the same reports, and one that is damaged or does not fit is passed over" {
+	indexed_experiment
+	local reports=(-export folded - -threads -time_select 1s-2s -functions -time_select 3s- -functions)
+	same_as_listed "${reports[@]}"
+	cp "$samples.index" sound
+	flip "$samples.index" 45
+	same_as_listed "${reports[@]}"
+	cp a.er/processes/1/threads/2.samples.index "$samples.index"
+	same_as_listed "${reports[@]}"
+	cp sound "$samples.index"
+	truncate -s "$(chunk_at "$samples" 5)" {a,listed}.er/processes/1/threads/1.samples
+	same_as_listed "${reports[@]}"
+	run -1 mx display -functions a.er
+}
+
+@test "damage behind a stored index loses only its own chunk, and is stated" {
+	indexed_experiment
+	local at
+	at=$(chunk_at "$samples" 3)
+	flip "$samples" $((at + 13))
+	flip "${samples/a.er/listed.er}" $((at + 13))
+	same_as_listed -export folded -
+	run -1 mx display -export folded - a.er
+	contains "$output" 'are corrupt and were skipped'
+	contains "$output" '1 of 8 samples are missing'
+}
+
+@test "with a stored index, a slice does not even read the headers of other chunks" {
+	"$BUILD/testsuite/tools/large" --samples 1050000 --threads 2 --stacks 20 --functions 10 --seconds 100 a.er
+	flip a.er/processes/1/threads/1001.samples 13
+	run -0 mx display -time_select 50s-51s -functions a.er
+	rm a.er/processes/1/threads/*.index
+	run -1 mx display -time_select 50s-51s -functions a.er
+}
