@@ -167,6 +167,9 @@ json_t *mx_answer_about(const MxRequest *request, G_GNUC_UNUSED GError **error)
 		"mine", web->only_mine, "metric", mx_json_text(metric->name), "varies",
 		mx_web_selection_varies(web));
 
+	json_object_set_new(about, "coarse",
+			    json_pack("{sIsIsb}", "step", web->coarseness.step, "span",
+				      web->coarseness.span, "byThread", web->coarseness.by_thread));
 	json_object_set_new(about, "classes", mx_classes_json(profile));
 	add_processes(about, profile);
 	add_experiments(about, request);

@@ -87,8 +87,10 @@ static bool embed_all(Embedded *self, GError **error)
 {
 	MxWeb *web = self->web;
 	const MxAnalysis *analysis = mx_web_analysis(web);
+	int varying = mx_web_selection_varies(web) ? ALL_VIEWS : 0;
 
-	if (!embed(self, "tracks", mx_web_selection_varies(web) ? ALL_VIEWS : 0, error) ||
+	if (!embed(self, "tracks", varying, error) ||
+	    (web->coarseness.span && !embed(self, "sums", varying, error)) ||
 	    !embed(self, "tree", ALL_VIEWS, error) || !embed(self, "names", 0, error) ||
 	    !embed(self, "markers", 0, error))
 		return false;

@@ -2,6 +2,7 @@ libmxdisplay_a_SOURCES += \
 	display/web/about.c \
 	display/web/charts.c \
 	display/web/classes.c display/web/classes.h \
+	display/web/coarse.c \
 	display/web/column.c display/web/column.h \
 	display/web/embed.c \
 	display/web/json-set.c display/web/json-set.h \
@@ -16,6 +17,7 @@ libmxdisplay_a_SOURCES += \
 	display/web/stack-sets.c display/web/stack-sets.h \
 	display/web/stacks.c \
 	display/web/tiers.c display/web/tiers.h \
+	display/web/track-writer.c display/web/track-writer.h \
 	display/web/tracks.c \
 	display/web/trees.c \
 	display/web/web.c display/web/web.h

@@ -132,6 +132,7 @@ static const RequestKind kinds[] = {
 	{ "resources", mx_answer_resources, false },
 	{ "significance", mx_answer_significance, false },
 	{ "summary", mx_answer_summary, false },
+	{ "sums", mx_answer_sums, false },
 	{ "tracks", mx_answer_tracks, false },
 	{ "tree", mx_answer_tree, true },
 	{ "warmup", mx_answer_warmup, false },

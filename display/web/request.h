@@ -14,7 +14,15 @@
 typedef struct {
 	GArray *stacks;    /* uint32_t */
 	uint32_t *indexes; /* by recorded stack */
+	size_t samples;    /* that have them, in the view that selects most */
 } MxStackList;
+
+/** What a file keeps if it has too many samples to hold each. Otherwise all is 0. */
+typedef struct {
+	int64_t step; /* of the timeline's sums */
+	int64_t span; /* of the stacks' sums, and so of selections; a multiple of @step */
+	bool by_thread;
+} MxCoarseness;
 
 /** What listings share. Those of one file, and of one function in several views, overlap much. */
 typedef struct {
@@ -39,6 +47,7 @@ struct MxWeb {
 	GArray *is_sent;               /* bool by function */
 
 	/* Of a single file. */
+	MxCoarseness coarseness;
 	MxListingStore listings;
 	GHashTable *sources; /* the paths of those whose text is in @listings */
 };
@@ -63,7 +72,7 @@ typedef json_t *MxAnswerFunc(const MxRequest *request, GError **error);
 
 MxAnswerFunc mx_answer_about, mx_answer_charts, mx_answer_listing, mx_answer_listing_store,
 	mx_answer_listings, mx_answer_markers, mx_answer_names, mx_answer_resources,
-	mx_answer_significance, mx_answer_summary, mx_answer_tracks, mx_answer_tree,
+	mx_answer_significance, mx_answer_summary, mx_answer_sums, mx_answer_tracks, mx_answer_tree,
 	mx_answer_warmup, mx_answer_weights;
 
 /** The parameter @name, or NULL. */
@@ -90,6 +99,9 @@ void mx_web_set_view(MxWeb *web, MxViewMode mode, bool only_mine);
 
 /** Whether the shell's own selection may depend on the view mode and only_my_code. */
 bool mx_web_selection_varies(const MxWeb *web);
+
+/** Sets the coarseness of a file, once. */
+bool mx_coarseness_choose(const MxRequest *request, GError **error);
 
 /** What is missing from the experiments, as far as they have been read. */
 json_t *mx_web_list_losses(const MxWeb *web);

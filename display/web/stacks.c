@@ -7,13 +7,14 @@
 #include "display/web/request.h"
 
 /* In preorder, so that the shown stacks of neighbours are close too, and compress well. */
-static MxStackList *list_in_order(const MxRecorded *recorded, const MxBits *wanted)
+static MxStackList *list_in_order(const MxRecorded *recorded, const MxBits *wanted, size_t samples)
 {
 	guint count = recorded->stacks->len;
 	g_autofree MxBits *reached = mx_bits_new(count);
 	/* Of a stack's wanted callees: at first their count, and later the next one's place. */
 	g_autofree uint32_t *next = g_new0(uint32_t, count);
-	MxStackList list = { g_array_new(FALSE, TRUE, sizeof(uint32_t)), g_new0(uint32_t, count) };
+	MxStackList list = { g_array_new(FALSE, TRUE, sizeof(uint32_t)), g_new0(uint32_t, count),
+			     samples };
 
 	memcpy(reached->words, wanted->words, wanted->word_count * sizeof(*wanted->words));
 	for (uint32_t i = count; (i = mx_bits_below(reached, i));) {
@@ -35,17 +36,25 @@ static MxStackList *list_in_order(const MxRecorded *recorded, const MxBits *want
 	return g_memdup2(&list, sizeof(list));
 }
 
+typedef struct {
+	MxBits *stacks;
+	size_t samples;
+} Noted;
+
 static void note_stacks(G_GNUC_UNUSED const MxThread *thread, const MxSample *samples, size_t count,
-			void *stacks, G_GNUC_UNUSED GError **failure)
+			void *context, G_GNUC_UNUSED GError **failure)
 {
+	Noted *noted = context;
+
 	for (size_t i = 0; i < count; i++)
-		mx_bits_add(stacks, samples[i].stack);
+		mx_bits_add(noted->stacks, samples[i].stack);
+	noted->samples += count;
 }
 
-static bool note_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *stacks,
+static bool note_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *noted,
 		      GError **error)
 {
-	return mx_scan_selected(analysis, 0, INT64_MAX, note_stacks, stacks, error);
+	return mx_scan_selected(analysis, 0, INT64_MAX, note_stacks, noted, error);
 }
 
 MxStackList *mx_stack_list_select(MxWeb *web, bool in_any_view, GError **error)
@@ -54,14 +63,18 @@ MxStackList *mx_stack_list_select(MxWeb *web, bool in_any_view, GError **error)
 	const MxRecorded *recorded = analysis->profile->recorded;
 	g_autofree MxBits *selected = mx_bits_new(recorded->stacks->len);
 	int views = in_any_view && mx_web_selection_varies(web) ? 2 * MX_VIEW_MODES : 1;
+	size_t samples = 0;
 
 	for (int i = 0; i < views; i++) {
+		Noted noted = { .stacks = selected };
+
 		if (views > 1)
 			mx_web_set_view(web, i % MX_VIEW_MODES, i / MX_VIEW_MODES);
-		if (!mx_sides_visit(analysis, note_side, selected, error))
+		if (!mx_sides_visit(analysis, note_side, &noted, error))
 			return NULL;
+		samples = MAX(samples, noted.samples);
 	}
-	return list_in_order(recorded, selected);
+	return list_in_order(recorded, selected, samples);
 }
 
 void mx_stack_list_free(MxStackList *list)

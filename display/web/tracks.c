@@ -1,6 +1,7 @@
 /*
- * The selected samples, thread by thread. A file holds each with its stack. A server gives those
- * between `from` and `to`, and if they are many, their sums in short spans of time.
+ * The selected samples, thread by thread. A file holds each with its stack, and a server gives
+ * those between `from` and `to`. If they are many, both have only their sums in short spans of
+ * time.
  */
 #include "common/base/units.h"
 #include "display/query/scan.h"
@@ -8,34 +9,20 @@
 #include "display/web/classes.h"
 #include "display/web/column.h"
 #include "display/web/request.h"
+#include "display/web/track-writer.h"
 
-#define MAX_FILE_SAMPLES 5000000
 /* About how many entries a server gives, and into how many spans it divides the time for that. */
 #define SERVED_ENTRIES 200000
 #define MIN_SPANS 200
 #define MAX_SPANS 4000
 
-enum {
-	GAPS,
-	WEIGHTS,
-	CLASSES, /* the event and the work */
-	STACKS,
-	COLUMNS,
-};
-
 typedef struct {
 	const MxRequest *request;
 	int64_t from, to;
 	int64_t grain; /* the length of the spans, or 0 */
-	GString *columns[COLUMNS];
-	json_t *tracks;
+	MxTrackWriter *writer;
 	unsigned side;
-	size_t count;
-
-	/* Of the track that is being written. */
 	const MxThread *thread;
-	size_t first;
-	int64_t time;
 
 	/* Of the span that is being summed. */
 	int64_t end;
@@ -62,19 +49,14 @@ static unsigned work_of(const MxRequest *request, const MxThread *thread, const 
 		       : MX_WORK_NATIVE;
 }
 
-static void add_entry(Tracks *self, int64_t time, int64_t weight, unsigned class)
-{
-	mx_column_add(self->columns[GAPS], time - self->time);
-	mx_column_add(self->columns[WEIGHTS], weight);
-	mx_column_add(self->columns[CLASSES], class);
-	self->time = time;
-	self->count++;
-}
-
 static void end_span(Tracks *self)
 {
+	/* In a file it lies inside its span, so that a selection of whole spans is exact. */
+	int64_t time = self->request->for_file ? MIN(self->end, self->to) - 1 : self->end;
+
 	for (unsigned i = 0; i < self->class_count; i++) {
-		add_entry(self, self->end, self->sums[self->classes[i]], self->classes[i]);
+		mx_track_writer_add(self->writer, time, self->sums[self->classes[i]],
+				    self->classes[i]);
 		self->sums[self->classes[i]] = 0;
 	}
 	self->class_count = 0;
@@ -83,12 +65,8 @@ static void end_span(Tracks *self)
 static void end_track(Tracks *self)
 {
 	end_span(self);
-	if (self->count > self->first)
-		json_array_append_new(self->tracks,
-				      json_pack("[iiI]", self->thread->index, self->side,
-						(json_int_t)(self->count - self->first)));
-	self->first = self->count;
-	self->time = self->end = 0;
+	mx_track_writer_end(self->writer, self->thread, self->side);
+	self->end = 0;
 }
 
 static void add_to_span(Tracks *self, const MxSample *sample, unsigned class)
@@ -113,13 +91,14 @@ static void add_sample(Tracks *self, const MxSample *sample)
 	if (self->grain)
 		add_to_span(self, sample, class);
 	else
-		add_entry(self, sample->time, sample->weight, class);
-	if (request->for_file)
-		mx_column_add(self->columns[STACKS], request->stacks->indexes[sample->stack]);
+		mx_track_writer_add(self->writer, sample->time, sample->weight, class);
+	if (request->for_file && !self->grain)
+		mx_column_add(self->writer->columns[MX_TRACK_STACKS],
+			      request->stacks->indexes[sample->stack]);
 }
 
 static void add_samples(const MxThread *thread, const MxSample *samples, size_t count,
-			void *context, GError **failure)
+			void *context, G_GNUC_UNUSED GError **failure)
 {
 	Tracks *self = context;
 
@@ -129,10 +108,6 @@ static void add_samples(const MxThread *thread, const MxSample *samples, size_t 
 	for (const MxSample *sample = samples; sample < samples + count; sample++)
 		if (sample->weight > 0 && sample->time - sample->weight <= self->to)
 			add_sample(self, sample);
-	if (self->request->for_file && self->count > MAX_FILE_SAMPLES)
-		mx_fail(failure, MX_ERROR_USAGE,
-			"a page holds at most %d samples; select fewer, or use 'mx serve'",
-			MAX_FILE_SAMPLES);
 }
 
 static bool add_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *context,
@@ -172,30 +147,29 @@ static bool read_window(Tracks *self, GError **error)
 	return true;
 }
 
+static bool choose_grain(Tracks *self, GError **error)
+{
+	const MxWeb *web = self->request->web;
+
+	if (!mx_coarseness_choose(self->request, error))
+		return false;
+	self->grain = web->coarseness.step;
+	mx_web_range(web, &self->from, &self->to);
+	return true;
+}
+
 json_t *mx_answer_tracks(const MxRequest *request, GError **error)
 {
-	static const char *const names[COLUMNS] = { "gaps", "weights", "classes", "stacks" };
 	MxWeb *web = request->web;
-	json_auto_t *tracks = json_array();
-	Tracks self = { request, .to = INT64_MAX, .tracks = tracks };
+	g_auto(MxTrackWriter) writer = mx_track_writer_new();
+	Tracks self = { request, .writer = &writer };
 
-	if (!request->for_file && !read_window(&self, error))
+	if (!(request->for_file ? choose_grain(&self, error) : read_window(&self, error)))
 		return NULL;
 	if (!web->work && mx_require_jvm(request->analysis->profile, NULL) &&
 	    !(web->work = mx_work_find(request->analysis, error)))
 		return NULL;
-	for (int i = 0; i < COLUMNS; i++)
-		self.columns[i] = g_string_new(NULL);
-
-	json_t *answer = mx_sides_visit(request->analysis, add_side, &self, error)
-				 ? json_pack("{sOsI}", "tracks", tracks, "grain", self.grain)
-				 : NULL;
-
-	for (int i = 0; i < COLUMNS; i++) {
-		if (answer)
-			json_object_set_new(answer, names[i],
-					    mx_column_pack(self.columns[i], request->for_file));
-		g_string_free(self.columns[i], TRUE);
-	}
-	return answer;
+	return mx_sides_visit(request->analysis, add_side, &self, error)
+		       ? mx_track_writer_pack(&writer, self.grain, request->for_file)
+		       : NULL;
 }

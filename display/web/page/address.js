@@ -1,7 +1,7 @@
 // The State as the fragment of the page's address. What is as at the start is left out.
 "use strict";
 
-const { parametersOf, readThreads, spellTime } = require("./selection.js");
+const { parametersOf, readThreads, snapTime, spellTime } = require("./selection.js");
 
 /** @typedef {import("./types.js").About} About */
 /** @typedef {import("./types.js").State} State */
@@ -41,7 +41,7 @@ function readState(fragment, about, views, served) {
 	const given = Object.fromEntries(new URLSearchParams(fragment.slice(1)));
 	const { time, threads, filter, mode, mine, metric, view, log, zoom, focus, ...own } = given;
 	return {
-		time: readTime(time, about),
+		time: snapTime(readTime(time, about), about),
 		threads: threads ? readThreads(threads, about) : null,
 		filter: (served && filter) || "",
 		mode: MODES.includes(mode) ? mode : about.start.mode,

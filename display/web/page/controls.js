@@ -38,6 +38,9 @@ function createField(properties, enter) {
 	return { input, show };
 }
 
+/** @param {import("./types.js").About} about */
+const timeLabel = ({ coarse: { span } }) => (span ? `Time, in steps of ${formatDuration(span)}` : "Time");
+
 /** @param {Page} page */
 function createTimeField(page) {
 	const field = createField({ id: "time", placeholder: "all, or 2s-3.5s" }, (text) => {
@@ -136,7 +139,7 @@ function createControls(page) {
 		"div",
 		{ id: "controls", className: "toolbar" },
 		...switches.parts,
-		element("label", {}, "Time", time.input),
+		element("label", {}, timeLabel(page.about), time.input),
 		span.root,
 		picked.root,
 		filter.input,

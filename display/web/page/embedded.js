@@ -52,14 +52,16 @@ async function openEmbedded(text) {
 	const functions = ask("names").then((answer) => readNames(answer, about));
 	const shapeOf = remembered(readShape);
 	const samplesOf = remembered((answer) => readTracks(answer, about));
-	/** @param {Selection} selection */
-	const tracks = (selection) =>
-		ask("tracks", about.varies ? viewOf(selection) : {}).then(samplesOf);
+	/** @param {string} name @returns {(selection: Selection) => Promise<Samples>} */
+	const entriesOf = (name) => (selection) =>
+		ask(name, about.varies ? viewOf(selection) : {}).then(samplesOf);
+	const tracks = entriesOf("tracks");
+	const weighed = about.coarse.span ? entriesOf("sums") : tracks;
 
 	/** @type {Source["tree"]} */
 	async function tree(selection, baseline) {
 		const [samples, shape] = await Promise.all([
-			tracks(selection),
+			weighed(selection),
 			ask("tree", viewOf(selection)).then(shapeOf),
 		]);
 		const weights = [baseline ?? [], selection]

@@ -8,6 +8,7 @@ const { openEmbedded } = require("./embedded.js");
 const { createHeader } = require("./header.js");
 const { handleKey } = require("./keys.js");
 const { createPanes } = require("./panes.js");
+const { snapTime } = require("./selection.js");
 const { openServed } = require("./served.js");
 const { followTheme } = require("./theme.js");
 const { createTimeline } = require("./timeline/timeline.js");
@@ -74,7 +75,8 @@ function createPage({ about, source }, views, tip, changed, signal) {
 			const own = Object.entries({ ...page.state.own, ...changes.own }).filter(
 				([, value]) => value,
 			);
-			page.state = { ...page.state, ...changes, own: Object.fromEntries(own) };
+			const state = { ...page.state, ...changes, own: Object.fromEntries(own) };
+			page.state = { ...state, time: snapTime(state.time, about) };
 			if (replace) timer = timer || setTimeout(flush, ADDRESS_MILLISECONDS);
 			else if (spell() !== before) history.pushState(null, "", spell());
 			changed();

@@ -10,6 +10,18 @@ const { formatSeconds } = require("./format.js");
 const spellTime = (time) => time.map(formatSeconds).join("-");
 
 /**
+ * A time widened to whole spans, if the page has only those.
+ * @param {[number, number] | null} time @param {About} about @returns {[number, number] | null}
+ */
+function snapTime(time, { coarse: { span }, range }) {
+	if (!time || !span) return time;
+	return [
+		Math.max(Math.floor(time[0] / span) * span, range[0]),
+		Math.min(Math.ceil(time[1] / span) * span, range[1]),
+	];
+}
+
+/**
  * "1,3-5"
  * @param {number[]} numbers in order
  */
@@ -131,4 +143,4 @@ function commandOf(selection, about, report) {
 	return words.map(quote).join(" ");
 }
 
-module.exports = { spellTime, readThreads, viewOf, wholeOf, parametersOf, metricOf, commandOf };
+module.exports = { snapTime, spellTime, readThreads, viewOf, wholeOf, parametersOf, metricOf, commandOf };

@@ -18,7 +18,11 @@ async function readTracks(answer, about) {
 		const first = end;
 		end += count;
 		tracks.push({ thread, side, first, end });
-		for (let i = first + 1; i < end; i++) time[i] += time[i - 1];
+		for (let i = first + 1; i < end; i++) {
+			// The stacks of one span's sums are steps too.
+			if (answer.grain && stack.length && !time[i]) stack[i] += stack[i - 1];
+			time[i] += time[i - 1];
+		}
 	}
 	for (let i = 0; i < end; i++) {
 		const kind = classes[i] | 0;
@@ -57,6 +61,10 @@ function selectTracks({ tracks, time }, selection, about) {
 	const threads = selection.threads && new Set(selection.threads);
 	return tracks.flatMap((track) => {
 		const own = track.side === 0 ? about.baselineOwns : { time: false, threads: false };
+		if (threads && !own.threads && track.thread < 0)
+			throw new Error(
+				"This page has too many samples to tell threads apart. Write it with -thread_select, or use mx serve.",
+			);
 		if (threads && !own.threads && !threads.has(track.thread)) return [];
 		const [from, to] = (!own.time && selection.time) || [0, Infinity];
 		return { ...track, first: entryAt(time, track, from), end: entryAt(time, track, to) };

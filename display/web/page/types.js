@@ -72,6 +72,7 @@
  * @property {string[]} sides their names if several are compared, the baseline first; else one
  * @property {{time: boolean, threads: boolean}} baselineOwns side 0 ignores these of a Selection
  * @property {boolean} varies which samples the page has depends on the view mode and only my code
+ * @property {{step: number, span: number, byThread: boolean}} coarse as MxCoarseness
  * @property {Metric[]} metrics
  * @property {Classes} classes
  * @property {Thread[]} threads
@@ -114,8 +115,8 @@
  */
 
 /**
- * What the threads did, in order of time for each. An entry is a sample or, if a server was asked
- * for a long time, the sum of some that are alike and close. It ends at its time.
+ * What the threads did, in order of time for each. An entry is a sample or, where those are
+ * many, the sum of some that are alike and close. It ends at its time.
  * @typedef {object} Tracks
  * @property {{thread: number, side: number, first: number, end: number}[]} tracks their entries
  * @property {number} grain the length of the spans that are summed, or 0 if entries are samples

@@ -1,7 +1,7 @@
 // A selection that the user keeps as the baseline, to compare others of the same run with it.
 "use strict";
 
-const { parametersOf, wholeOf } = require("../selection.js");
+const { parametersOf, snapTime, wholeOf } = require("../selection.js");
 
 /** @typedef {import("../types.js").State} State */
 
@@ -31,7 +31,7 @@ function baselineOf(state, about) {
 	if (base === "all") return { ...state, ...wholeOf(state) };
 	return {
 		...state,
-		time: from < to ? [from, to] : state.time,
+		time: from < to ? snapTime([from, to], about) : state.time,
 		threads: threads.length ? threads : state.threads,
 		filter: basefilter || state.filter,
 	};

@@ -78,7 +78,8 @@ function sumFlaws(tree, truncated) {
 }
 
 /**
- * In the shape of the report, but without a margin of error. Its advice is that of the whole.
+ * In the shape of the report, but without a margin of error. Its advice is that of the whole. Sums
+ * give neither a count of samples nor a histogram.
  * @param {Page} page @param {Selection} selection @param {any} whole the summary of all that it holds
  */
 async function summarize(page, selection, whole) {
@@ -86,7 +87,8 @@ async function summarize(page, selection, whole) {
 	const { basis } = whole;
 	const { byEvent, byWork, threads, bins } = await sumSamples(page, selection, basis);
 	const cpu = sum(byWork, (each) => each.cpu);
-	const samples = sum(byWork, ({ key, count }) => (key === "unsampled" ? 0 : count));
+	const { step } = about.coarse;
+	const samples = step ? null : sum(byWork, ({ key, count }) => (key === "unsampled" ? 0 : count));
 	const [elapsed, recorded] = [sum(bins, (bin) => bin.elapsed), sum(bins, (bin) => bin.length)];
 	const isRated = whole.histogram.length > 0 && recorded / basis.width >= basis.fewestBins;
 	/** @type {[number, string][]} */
@@ -101,7 +103,7 @@ async function summarize(page, selection, whole) {
 		threads: threads.size,
 		processes: new Set(Array.from(threads, (thread) => about.threads[thread].process)).size,
 		notes:
-			samples < basis.fewestSamples
+			samples !== null && samples < basis.fewestSamples
 				? ["There are too few samples to say where the time went."]
 				: [],
 	};
@@ -118,7 +120,7 @@ async function summarize(page, selection, whole) {
 	]);
 	return {
 		rows: [row],
-		histogram: isRated ? fillHistogram(whole.histogram, bins) : [],
+		histogram: isRated && !step ? fillHistogram(whole.histogram, bins) : [],
 		waiting: whole.waiting && [Object.fromEntries(totals)],
 		quality: cpu ? [quality] : [],
 	};

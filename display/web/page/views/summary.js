@@ -55,7 +55,7 @@ function tilesOf(row, quality, limit) {
 			String(row.threads),
 			row.processes > 1 ? `in ${row.processes} processes` : "",
 		),
-		tile("Samples", String(quality?.samples ?? 0), precision),
+		tile("Samples", quality?.samples === null ? "–" : String(quality?.samples ?? 0), precision),
 		limit ? tile("Likely limit", limit) : "",
 	);
 }
@@ -105,8 +105,8 @@ function hotspotsOf(page, tree) {
 	);
 }
 
-/** @param {any[]} ranges @param {boolean} log */
-function histogramOf(ranges, log) {
+/** @param {any[]} ranges @param {boolean} log @param {boolean} isCoarse */
+function histogramOf(ranges, log, isCoarse) {
 	const whole = ranges.reduce((sum, { elapsed }) => sum + elapsed, 0);
 	const longest = Math.max(...ranges.map(({ elapsed }) => elapsed));
 	const bars = ranges.map(({ name, rating, elapsed }) =>
@@ -130,7 +130,9 @@ function histogramOf(ranges, log) {
 		bars.length
 			? element("div", { className: "histogram" }, ...bars)
 			: remark(
-					"This is too short for a histogram. Select a longer time, or record with a shorter -p.",
+					isCoarse
+						? "A page of so many samples has a histogram only of all of them."
+						: "This is too short for a histogram. Select a longer time, or record with a shorter -p.",
 				),
 	);
 }
@@ -250,7 +252,7 @@ const view = {
 						element(
 							"div",
 							{},
-							histogramOf(histogram, log),
+							histogramOf(histogram, log, page.about.coarse.step > 0),
 							...(waiting ? [waitsOf(waiting[0], log)] : []),
 							...(quality.length ? [qualityOf(quality[0], row.totalcpu)] : []),
 						),

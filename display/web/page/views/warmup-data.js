@@ -14,12 +14,14 @@ const MOST_SLICES = 100;
 const SHORTEST_SLICE = 1e7;
 
 /**
- * The first of 10, 20, 50, 100 ... ms that gives few enough columns.
+ * The first of 10, 20, 50, 100 ... ms that gives few enough columns, in whole steps of a coarse page.
  * @param {State} state @param {import("../types.js").About} about
  */
 function sliceWidth({ time }, about) {
 	const [from, to] = time ?? about.range;
-	return roundUp(Math.max((to - from) / MOST_SLICES, SHORTEST_SLICE));
+	const width = roundUp(Math.max((to - from) / MOST_SLICES, SHORTEST_SLICE));
+	const { step } = about.coarse;
+	return step ? Math.ceil(width / step) * step : width;
 }
 
 /**
