@@ -171,6 +171,19 @@ void mx_sample_stream_count(const MxSampleStream *stream)
 	}
 }
 
+/* How many segments end, with all before them, by @time. */
+static guint count_ended(const MxSampleStream *stream, int64_t time)
+{
+	const MxSegment *all = (MxSegment *)stream->segments->data;
+	guint at = stream->resume;
+
+	if (time < 0)
+		return 0;
+	if (all[at].latest > time && (!at || all[at - 1].latest <= time))
+		return at;
+	return mx_times_count_until(stream->segments, time);
+}
+
 MxSegment *mx_segment_next(const MxThread *thread, const MxSegment *after, int64_t first,
 			   int64_t last)
 {
@@ -181,7 +194,7 @@ MxSegment *mx_segment_next(const MxThread *thread, const MxSegment *after, int64
 
 	MxSegment *all = (MxSegment *)segments->data;
 
-	for (guint i = after ? after - all + 1 : mx_times_count_until(segments, MAX(first, 0) - 1);
+	for (guint i = after ? after - all + 1 : count_ended(thread->stream, MAX(first, 0) - 1);
 	     i < segments->len; i++) {
 		if (all[i].first <= last && all[i].last >= first)
 			return &all[i];

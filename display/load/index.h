@@ -34,6 +34,9 @@ struct MxSampleStream {
 	bool has_index; /* beside it */
 
 	GArray *segments; /* MxSegment */
+	/* For the next of many slices: the segment of the last, and the gap in samples after it. */
+	guint resume;
+	int64_t quiet_after, quiet_before;
 	GByteArray *copy; /* of the whole file, or empty */
 	GArray *switches; /* MxSwitch, once they are asked for; or NULL */
 	/* When the file had last been changed, if its index is a stored one. Otherwise zeros. */

@@ -1,6 +1,8 @@
 /* Weights by item, straight from a tree: a tally of millions of stacks is costly to lay out. */
 #include "display/query/flat.h"
 
+#include <string.h>
+
 #include "common/base/pages.h"
 
 typedef struct {
@@ -41,10 +43,20 @@ static void *new_by_node(const FlatWalk *self, size_t size)
 	return mx_pages_make_huge(g_malloc_n(self->tree->count, size));
 }
 
-static void prepare(FlatWalk *self, GArray *weights)
+static MxBits *all_nodes(const MxTree *tree)
+{
+	MxBits *all = mx_bits_new(tree->count);
+
+	memset(all->words, 0xff, (all->word_count - 1) * sizeof(*all->words));
+	all->words[all->word_count - 1] = (UINT64_C(1) << tree->count % 64) - 1;
+	return all;
+}
+
+static void prepare(FlatWalk *self, GArray *weights, bool needs_all)
 {
 	const MxNode *nodes = self->tree->nodes;
-	g_autofree MxBits *needed = mx_weights_find_nodes(self->tree, weights);
+	g_autofree MxBits *needed =
+		needs_all ? all_nodes(self->tree) : mx_weights_find_nodes(self->tree, weights);
 	size_t count = weights->len;
 
 	self->own = new_by_node(self, self->events * sizeof(int64_t));
@@ -109,9 +121,15 @@ static void walk(FlatWalk *self)
 	}
 	while (at)
 		at = leave(self, at);
-	for (uint32_t item = 0; item < self->item_count; item++)
-		if (mx_bits_have(seen, item))
-			g_array_append_val(self->flat->classes, item);
+
+	GArray *classes = g_array_set_size(self->flat->classes, self->item_count + 1);
+	guint count = 0;
+
+	for (uint32_t item = 0; item < self->item_count; item++) {
+		g_array_index(classes, uint32_t, count) = item;
+		count += mx_bits_have(seen, item);
+	}
+	g_array_set_size(classes, count);
 }
 
 MxFlat *mx_flat_take(const MxTree *tree, GArray *weights, MxTally *total)
@@ -119,7 +137,7 @@ MxFlat *mx_flat_take(const MxTree *tree, GArray *weights, MxTally *total)
 	g_autoptr(MxTree) part = mx_weights_are_few(tree, weights) ? extract(tree, weights) : NULL;
 	FlatWalk self = { .tree = part ?: tree, .events = total->events, .passed = total->totals };
 
-	prepare(&self, weights);
+	prepare(&self, weights, part);
 	self.flat = mx_flat_new(self.item_count, self.events);
 	self.open = g_new0(uint32_t, self.item_count);
 	walk(&self);

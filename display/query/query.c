@@ -224,11 +224,8 @@ static bool map_weights(const NodeSums *self, const MxAnalysis *analysis, MxView
 		if (!mx_view_map_all(view, stacks, analysis->interrupt, error))
 			return false;
 	}
-	for (guint i = 0; i < count; i++)
-		if (!(first[i].node = mx_view_map(view, first[i].node, error)) ||
-		    !mx_may_continue(analysis->interrupt, error))
-			return false;
-	return true;
+	return !count || mx_view_map_each(view, &first->node, sizeof(*first) / sizeof(first->node),
+					  count, analysis->interrupt, error);
 }
 
 /* Returns the tree whose nodes the weights are then of. */
@@ -258,7 +255,11 @@ MxFlat *mx_query_flat(MxAnalysis *analysis, MxView *view, MxTally **total, GErro
 
 	if (!tree)
 		return NULL;
-	*total = mx_tally_take(tree, g_array_new(FALSE, FALSE, sizeof(MxWeight)), sums.width);
+
+	/* Laying out even the root of a large tree takes time. */
+	g_autoptr(MxTree) root = mx_tree_new();
+
+	*total = mx_tally_take(root, g_array_new(FALSE, FALSE, sizeof(MxWeight)), sums.width);
 	(*total)->sides = sums.sides;
 	return mx_flat_take(tree, g_steal_pointer(&sums.weights), *total);
 }

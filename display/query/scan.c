@@ -116,6 +116,17 @@ static void visit_waiting(ScanState *self, int64_t last, GError **failure)
 	}
 }
 
+/* @next is the time of the first sample of @segment after the window. */
+static void note_gap(const ScanState *self, MxSampleStream *stream, const MxSegment *segment,
+		     int64_t next)
+{
+	stream->resume = segment - (const MxSegment *)stream->segments->data;
+	if (stream->resume && segment[-1].latest > self->window.last)
+		return;
+	stream->quiet_after = self->window.last;
+	stream->quiet_before = MIN(next, segment->horizon);
+}
+
 static void visit_segment(const MxThread *thread, const MxSegment *segment, const MxSample *samples,
 			  void *context, GError **failure)
 {
@@ -124,6 +135,8 @@ static void visit_segment(const MxThread *thread, const MxSegment *segment, cons
 	size_t count =
 		count_few_until(samples + before, segment->count - before, self->window.last);
 
+	note_gap(self, thread->stream, segment,
+		 before + count < segment->count ? samples[before + count].time : INT64_MAX);
 	if (thread != self->thread)
 		visit_waiting(self, INT64_MAX, failure);
 	self->thread = thread;
@@ -148,6 +161,12 @@ static void start_scan(ScanState *self, const MxAnalysis *analysis)
 
 static void scan_thread(ScanState *self, const MxThread *thread, GError **failure)
 {
+	const MxSampleStream *stream = thread->stream;
+
+	if (!stream ||
+	    (self->window.first > stream->quiet_after && self->window.last < stream->quiet_before))
+		return;
+
 	MxSegment *segment = mx_segment_next(thread, NULL, self->window.first, self->window.last);
 
 	if (!segment || !mx_scan_meets(self->scan->thread_tests, thread, &(MxSample){ 0 }, failure))
@@ -242,11 +261,12 @@ bool mx_scan_ahead(MxAnalysis *analysis, GError **error)
 {
 	g_auto(MxScan) scan = { .expects_more = true };
 
+	if (analysis->profile->sample_count > MX_MAX_CACHED_SAMPLES)
+		return true;
 	if (!mx_scan_prepare(&scan, analysis, analysis->selection, error))
 		return false;
 	g_ptr_array_set_size(scan.sample_tests, 0);
-	return analysis->profile->sample_count > MX_MAX_CACHED_SAMPLES ||
-	       scan_threads(&(ScanState){ &scan, scan.reach, .visit = ignore }, analysis, NULL,
+	return scan_threads(&(ScanState){ &scan, scan.reach, .visit = ignore }, analysis, NULL,
 			    error);
 }
 

@@ -321,6 +321,52 @@ uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error)
 								 MX_OBJECT_NONE, "<Folded-code>"));
 }
 
+/* Climbs from all of them in step, so that their cache misses overlap. */
+static void prefetch_callers(const MxView *view, const uint32_t *stacks, unsigned count)
+{
+	const MxRecorded *recorded = view->profile->recorded;
+	uint32_t climbers[BATCH];
+
+	memcpy(climbers, stacks, count * sizeof(*stacks));
+	while (count) {
+		unsigned kept = 0;
+
+		for (unsigned i = 0; i < count; i++) {
+			climbers[kept] = climbers[i];
+			kept += climbers[i] && !view->nodes[climbers[i]];
+		}
+		count = kept;
+		for (unsigned i = 0; i < count; i++) {
+			const MxStack *last = mx_stack(recorded, climbers[i]);
+
+			__builtin_prefetch(&view->roles[climbers[i]]);
+			__builtin_prefetch(&view->frames[last->frame]);
+			__builtin_prefetch(
+				&view->tree->nodes[view->nodes[last->parent] & NODE_BITS]);
+			climbers[i] = last->parent;
+		}
+	}
+}
+
+bool mx_view_map_each(MxView *view, uint32_t *stacks, size_t stride, size_t count,
+		      const MxInterrupt *interrupt, GError **error)
+{
+	for (size_t done = 0; done < count; done += BATCH) {
+		uint32_t batch[BATCH], *first = stacks + done * stride;
+		unsigned size = MIN(count - done, BATCH);
+
+		for (unsigned i = 0; i < size; i++)
+			batch[i] = first[i * stride];
+		prefetch_callers(view, batch, size);
+		for (unsigned i = 0; i < size; i++)
+			if (!(first[i * stride] = mx_view_map(view, batch[i], error)))
+				return false;
+		if (!mx_may_continue(interrupt, error))
+			return false;
+	}
+	return true;
+}
+
 static bool map_batch(MxView *view, const uint32_t *stacks, unsigned count, GError **error)
 {
 	const MxRecorded *recorded = view->profile->recorded;

@@ -58,6 +58,10 @@ GArray *mx_view_functions(const MxView *view);
 /** The node of the tree that shows the stack of a sample, or 0 if the tree has grown too large. */
 uint32_t mx_view_map(MxView *view, uint32_t stack, GError **error);
 
+/** Puts its node in the place of each of @count stacks, which are @stride numbers apart. */
+bool mx_view_map_each(MxView *view, uint32_t *stacks, size_t stride, size_t count,
+		      const MxInterrupt *interrupt, GError **error);
+
 /** Maps all of @stacks, much sooner than one by one. May add callers to them. */
 bool mx_view_map_all(MxView *view, MxBits *stacks, const MxInterrupt *interrupt, GError **error);
 

@@ -102,6 +102,19 @@ void mx_listing_sort(const MxListing *listing, GArray *entries)
 		g_array_index(entries, MxEntry, i) = ranked[i].entry;
 }
 
+/* The weights in @flat, if the classes are simply in falling order of those; or else NULL. */
+static const int64_t *find_plain_ranks(const ListingOrder *order, const MxFlat *flat)
+{
+	const MxListing *listing = order->listing;
+	MxEntry first = mx_entry_of_class(flat, 0);
+	MxRow row = mx_listing_row(listing, &first);
+
+	return order->metric.kind == MX_METRIC_EVENT && listing->tally->sides.count == 1 &&
+			       !listing->analysis->sort_reversed
+		       ? mx_row_weights(&row, &order->metric) + order->metric.event
+		       : NULL;
+}
+
 GArray *mx_listing_first_classes(const MxListing *listing, const MxFlat *flat)
 {
 	size_t wanted = listing->analysis->limit, count = 0;
@@ -112,19 +125,26 @@ GArray *mx_listing_first_classes(const MxListing *listing, const MxFlat *flat)
 	ListingOrder order = { listing, mx_listing_adapt(listing, listing->analysis->sort) };
 	g_autofree Ranked *best = g_new(Ranked, 2 * wanted);
 	GArray *entries = g_array_new(FALSE, FALSE, sizeof(MxEntry));
+	const int64_t *weights = find_plain_ranks(&order, flat);
+	int64_t least = 0;
 	bool has_bar = false;
 
 	/* Once they have been sorted, what does not beat the last of the wanted is out. */
 	for (guint i = 0; i < flat->classes->len; i++) {
-		best[count] = (Ranked){ .entry = mx_entry_of_class(
-						flat, g_array_index(flat->classes, uint32_t, i)) };
-		rank(&order, &best[count]);
-		count += !has_bar || compare_ranks(&best[count], &best[wanted - 1], &order) < 0;
+		uint32_t item = g_array_index(flat->classes, uint32_t, i);
+
+		if (!has_bar || !weights || weights[(size_t)item * flat->events] >= least) {
+			best[count] = (Ranked){ .entry = mx_entry_of_class(flat, item) };
+			rank(&order, &best[count]);
+			count += !has_bar ||
+				 compare_ranks(&best[count], &best[wanted - 1], &order) < 0;
+		}
 		if (count < 2 * wanted && i + 1 < flat->classes->len)
 			continue;
 		qsort_r(best, count, sizeof(*best), compare_ranks, &order);
 		count = wanted;
 		has_bar = true;
+		least = weights ? weights[(size_t)best[wanted - 1].entry.item * flat->events] : 0;
 	}
 	for (size_t i = 0; i < count; i++)
 		g_array_append_val(entries, best[i].entry);

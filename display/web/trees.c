@@ -149,13 +149,10 @@ json_t *mx_answer_tree(const MxRequest *request, GError **error)
 {
 	const GArray *stacks = request->stacks->stacks;
 	MxView *view = tiered_view(request);
-	g_autofree uint32_t *nodes = g_new(uint32_t, stacks->len);
+	g_autofree uint32_t *nodes = g_memdup2(stacks->data, stacks->len * sizeof(*nodes));
 
-	for (guint i = 0; i < stacks->len; i++) {
-		nodes[i] = mx_view_map(view, g_array_index(stacks, uint32_t, i), error);
-		if (!nodes[i])
-			return NULL;
-	}
+	if (!mx_view_map_each(view, nodes, 1, stacks->len, NULL, error))
+		return NULL;
 	if (request->for_file && mx_view_tree(view)->count > MAX_FILE_NODES) {
 		mx_fail(error, MX_ERROR_USAGE,
 			"a page holds call trees of at most %d nodes; select less, or use 'mx "
