@@ -402,8 +402,8 @@ static void pay(MxTask *task, const MxSettlement *settlement, int64_t amount)
 	if (is_pooled(task, settlement)) {
 		add_to_pool(task, settlement, &task->reader_samples, amount);
 	} else {
-		/* What it has used since it went back to the clock is not theirs. */
-		int64_t theirs = uses_readers(task, settlement)
+		/* What it has used back on the clock, or while they were stopped, is not theirs. */
+		int64_t theirs = uses_readers(task, settlement) && !settlement->was_stopped
 					 ? amount
 					 : MIN(amount, task->reader_samples.weight);
 		int64_t unpaid = amount;

@@ -57,6 +57,7 @@ typedef struct {
 	MxAccountingSettings settings;
 	int64_t gap;           /* between readers' samples, lately */
 	MxUnsampledCause loss; /* that has happened lately, if any */
+	bool was_stopped;      /* mx was, since the last */
 	MxPools *pools;
 	int64_t lag;   /* of the clock of a running thread */
 	double steal;  /* the part of the machine's time, lately */

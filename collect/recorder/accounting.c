@@ -155,6 +155,12 @@ void mx_accounting_note_loss(MxAccounting *accounting, MxUnsampledCause cause)
 	accounting->loss_age = 0;
 }
 
+void mx_accounting_note_stop(MxAccounting *accounting)
+{
+	accounting->settlement.was_stopped = true;
+	mx_accounting_note_loss(accounting, MX_UNSAMPLED_LOST);
+}
+
 void mx_accounting_note_refusal(MxAccounting *accounting, pid_t pid)
 {
 	MxAccount *account = find_account(accounting, pid);
@@ -321,7 +327,7 @@ void mx_accounting_settle(MxAccounting *accounting, int64_t time, bool in_full, 
 	settlement->previous = settlement->time;
 	settlement->time = time;
 	settlement->in_full = in_full;
-	settlement->pays_all = in_full || pays_all;
+	settlement->pays_all = in_full || pays_all || settlement->was_stopped;
 	for (guint i = 0; i < accounting->accounts->len; i++) {
 		MxAccount *account = account_at(accounting, i);
 
@@ -347,6 +353,7 @@ void mx_accounting_settle(MxAccounting *accounting, int64_t time, bool in_full, 
 	mx_pools_settle(settlement->pools, time, MX_BRIEF_GAPS * settlement->gap,
 			settlement->pays_all);
 	settlement->all_use_readers = accounting->only_readers;
+	settlement->was_stopped = false;
 	if (accounting->loss_age++)
 		settlement->loss = MX_UNSAMPLED_UNKNOWN;
 }

@@ -50,6 +50,9 @@ void mx_accounting_set_only_readers(MxAccounting *accounting, bool of_all);
 void mx_accounting_note_loss(MxAccounting *accounting, MxUnsampledCause cause);
 void mx_accounting_note_refusal(MxAccounting *accounting, pid_t pid);
 
+/** mx has been stopped, and its readers with it. */
+void mx_accounting_note_stop(MxAccounting *accounting);
+
 /** Whether a sample of @weight is to be dropped, since earlier ones ran ahead of the clock. */
 bool mx_accounting_cancel(MxAccounting *accounting, pid_t tid, int64_t weight);
 

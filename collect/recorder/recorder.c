@@ -254,6 +254,11 @@ void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
 	record_state(recorder);
 }
 
+void mx_recorder_note_stop(MxRecorder *recorder)
+{
+	mx_accounting_note_stop(recorder->accounting);
+}
+
 void mx_recorder_mark(MxRecorder *recorder, const char *name)
 {
 	mx_log_mark(&recorder->recording.log, recorder->horizon, name);

@@ -78,6 +78,10 @@ MxProcessTree *mx_recorder_tree(MxRecorder *recorder);
 void mx_recorder_end_round(MxRecorder *recorder);
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused);
+
+/** mx has been stopped, while the program may have run on. */
+void mx_recorder_note_stop(MxRecorder *recorder);
+
 void mx_recorder_mark(MxRecorder *recorder, const char *name);
 
 /** Records the spans that a process writes to the region @key of @fd, which must stay open. */

@@ -116,6 +116,8 @@ static void take_signal(MxRun *run, const struct signalfd_siginfo *info)
 
 	if (takes_order(run, signal))
 		return;
+	if (signal == SIGCONT && run->recorder)
+		mx_recorder_note_stop(run->recorder);
 	if (signal == SIGCHLD && info->ssi_code != CLD_TRAPPED && info->ssi_code != CLD_STOPPED)
 		mx_launch_reap_orphans(&run->launch);
 	if (!run->options->command || run->ended) {

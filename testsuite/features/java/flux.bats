@@ -9,6 +9,18 @@ setup_file() {
 	compile_java Bridge Ciphers Collects Throws Transitions Turns Unseen Work000
 }
 
+# collect_by_clock MX-OPTION JAVA-ARGUMENT...: with the JVM on a CPU that has no reader, which would
+# stop together with mx.
+collect_by_clock() {
+	local cpus
+	read -ra cpus < <(python3 -c 'import os; print(*os.sched_getaffinity(0))')
+	exec taskset -c "${cpus[0]}" mx collect -q -a off -O java "$1" taskset -c "${cpus[1]}" java "${@:2}"
+}
+
+needs_two_cpus() {
+	(($(nproc) > 1)) || skip "needs two CPUs"
+}
+
 @test "OSR, deoptimisation and exceptions give no impossible stack" {
 	check() {
 		record -Xbatch -XX:+UseSerialGC \
@@ -23,10 +35,11 @@ setup_file() {
 }
 
 @test "a caller whose code went with the JVM before mx saw it is not passed over" {
+	needs_two_cpus
 	check() {
 		rm -f said turn
 		mkfifo turn
-		mx collect -q -a off -O java java -Xbatch -XX:-Inline Unseen 0.1 <>turn >said 3>&- &
+		collect_by_clock -p2 -Xbatch -XX:-Inline Unseen 0.1 <>turn >said 3>&- &
 		local recorder=$! program
 		started "$recorder"
 		eventually grep -qs ready said
@@ -46,11 +59,12 @@ setup_file() {
 }
 
 @test "a late sample is not named after a class that has taken the place of its own" {
+	needs_two_cpus
 	check() {
 		for mode in -Xint -Xbatch; do
 			rm -f said turn
 			mkfifo turn
-			mx collect -q -a off -O java java "$mode" -XX:+UseSerialGC Turns "$CLASSPATH" <>turn >said 3>&- &
+			collect_by_clock -p10 "$mode" -XX:+UseSerialGC Turns "$CLASSPATH" <>turn >said 3>&- &
 			local recorder=$! program
 			started "$recorder"
 			eventually grep -qs 'turn 0' said
@@ -74,10 +88,11 @@ setup_file() {
 }
 
 @test "without PerfData, a collection that frees no class takes no name from late samples" {
+	needs_two_cpus
 	check() {
 		rm -f said turn
 		mkfifo turn
-		mx collect -q -a off -p 1 -O java java -Xint -XX:-UsePerfData -XX:+UseSerialGC Collects <>turn >said 3>&- &
+		collect_by_clock -p1 -Xint -XX:-UsePerfData -XX:+UseSerialGC Collects <>turn >said 3>&- &
 		local recorder=$!
 		started "$recorder"
 		eventually grep -qs ready said

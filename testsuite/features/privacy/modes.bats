@@ -103,7 +103,9 @@ os.setxattr(".", "system.posix_acl_default", struct.pack("I" + 3 * "HHi", 2, 1, 
 @test "the oldest data is dropped without opening the rest" {
 	needs_root
 	become_user
-	as_sudo mx collect -q -L 1M -o run sh -c 'seq 400 | xargs -n 1 true'
+	# The processes of one round must fit in the limit, so it waits for mx between them.
+	# shellcheck disable=SC2016
+	as_sudo mx collect -q -L 1M -o run sh -c 'for i in $(seq 30); do env true; env true; mx resume $PPID; done'
 	contains "$(mx display -header run.er 2>&1)" dropped
 	are_callers run.er
 	are_private run.er

@@ -180,3 +180,19 @@ busy.await_recorder()'
 	}
 	on_newest_python check
 }
+
+@test "what runs while mx is stopped is not charged to what ran before" {
+	needs_system_python
+	PYTHONPATH=$BATS_TEST_DIRNAME:$TOP/collect/api/python mx collect -q -p 10 -o stopped /usr/bin/python3 -Bc '
+import busy, os, signal
+def before(): busy.spin(90)
+def meanwhile(): busy.spin(300)
+for _ in range(5):
+    before()
+    os.kill(os.getppid(), signal.SIGSTOP)
+    meanwhile()
+    os.kill(os.getppid(), signal.SIGCONT)
+    busy.await_recorder()'
+	holds "$(inclusive stopped.er 'before (<string>)') < 1"
+	holds "$(total stopped.er) > 1.9"
+}
