@@ -254,6 +254,12 @@ printed() {
 		no_number "no $1 was printed"
 }
 
+# spun [LINE]: the time that spin.c, run with SPUN=spun, has noted there, or else last. A VM may charge
+# a stall of its own to a start, so that is not the time that it was asked to use.
+spun() {
+	sed -n "${1:-\$}p" spun | grep . || no_number "spin has noted no time"
+}
+
 # compile SOURCE [FLAGS...]: builds a workload, beside the test or a shared one, in this directory.
 compile() {
 	local source=$BATS_TEST_DIRNAME/$1 compiler=cc

@@ -94,11 +94,11 @@ copy_experiment() {
 	mkdir 'a b' && cd 'a b' && compile spin.c && mv spin 'my spin'
 	printf 'LC_NUMERIC\ndecimal_point ","\nthousands_sep "."\ngrouping 3\nEND LC_NUMERIC\n' >source
 	localedef -c -i source ./comma 2>/dev/null || true
-	LOCPATH=$PWD LC_ALL='' LC_NUMERIC=comma env --default-signal=PIPE \
+	SPUN=spun LOCPATH=$PWD LC_ALL='' LC_NUMERIC=comma env --default-signal=PIPE \
 		mx collect -p 0.5 -o "$PWD/my run" './my spin' 0.2 2>&1 | head -c 1
 	equal "${PIPESTATUS[0]}" 0
 	rm 'my spin'
 	equal "$(jq .settings.interval_ns 'my run.er/experiment.json')" 500000
-	within 10 "$(total 'my run.er/')" 0.2
+	within 10 "$(total 'my run.er/')" "$(spun)"
 	contains "$(folded 'my run.er/')" 'main;spin'
 }

@@ -76,7 +76,7 @@ survives() {
 
 @test "a program that is stopped and continued from outside does not leave mx stopped" {
 	compile spin.c
-	mx collect ./spin 0.5 2>messages &
+	SPUN=spun mx collect ./spin 0.5 2>messages &
 	local recorder=$! program
 	program=$(recorded_pid messages)
 	started "$recorder" "$program"
@@ -84,7 +84,7 @@ survives() {
 	eventually has_state "$program" T
 	kill -CONT "$program"
 	wait "$recorder"
-	within 5 "$(total test.1.er)" 0.5
+	within 5 "$(total test.1.er)" "$(spun)"
 }
 
 @test "a signal sent to the whole process group arrives once" {

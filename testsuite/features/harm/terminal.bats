@@ -21,7 +21,7 @@ open_shell() {
 # stops_and_continues COLLECTOR
 stops_and_continues() {
 	open_shell
-	terminal send-keys "$1 ./spin 1.5 2>messages" Enter
+	terminal send-keys "SPUN=spun $1 ./spin 1.5 2>messages" Enter
 	local program
 	program=$(recorded_pid messages)
 	started "$program"
@@ -31,7 +31,7 @@ stops_and_continues() {
 	has_state "$program" T
 	terminal send-keys 'fg; echo "status=$?"' Enter
 	eventually shows status=0
-	within 3 "$(total test.1.er)" 1.5
+	within 3 "$(total test.1.er)" "$(spun)"
 }
 
 @test "Ctrl-Z stops the job and fg continues it" {

@@ -113,18 +113,25 @@ send() {
 	has_share window.er spin '>=100'
 }
 
+# of_spins EXPERIMENT [DISPLAY ARGUMENTS...]: the time of all processes but the shell's.
+of_spins() {
+	mx display -printmode json "${@:2}" -processes "$1" |
+		jq '[.rows[] | select(.name | test("^(spin|a-program)"))["e.totalcpu"]] | add // 0'
+}
+
 @test "-F chooses the descendants" {
 	compile spin.c
 	cp spin a-program-with-a-long-name
 	local job='./spin 0.07; ./a-program-with-a-long-name 0.14; true'
+	export SPUN=spun
 	mx collect -q -o all sh -c "$job"
 	mx collect -q -o none -F off sh -c "$job"
 	mx collect -q -o short -F =^spin$ sh -c "$job"
 	mx collect -q -o long -F =long-name sh -c "$job"
-	near "$(total all.er)" 0.21 0.03
-	near "$(total none.er)" 0 0.03
-	near "$(total short.er)" 0.07 0.03
-	near "$(total long.er)" 0.14 0.03
+	near "$(of_spins all.er)" "$(spun 1) + $(spun 2)" 0.03
+	near "$(of_spins none.er)" 0 0
+	near "$(of_spins short.er)" "$(spun 5)" 0.03
+	near "$(of_spins long.er)" "$(spun 8)" 0.03
 }
 
 @test "-F off still records threads and exec" {
@@ -138,18 +145,19 @@ send() {
 	compile spin.c
 	local job
 	job="$(declare -f send); ./spin 0.06; send USR1; ./spin 0.24; send USR1; ./spin 0.12; true"
+	export SPUN=spun
 	mx collect -q -o paused -F =spin -y USR1 bash -c "$job"
 	mx collect -q -o resumed -F =spin -y sigusr1,r bash -c "$job"
-	near "$(total paused.er)" 0.24 0.03
-	near "$(total resumed.er)" 0.18 0.03
+	near "$(of_spins paused.er)" "$(spun 2)" 0.03
+	near "$(of_spins resumed.er)" "$(spun 4) + $(spun 6)" 0.03
 }
 
 @test "-l drops a mark, which starts a new sample period" {
 	compile spin.c
-	mx collect -q -o marked -F =spin -S off -l USR2 \
+	SPUN=spun mx collect -q -o marked -F =spin -S off -l USR2 \
 		bash -c "$(declare -f send); ./spin 0.1; send USR2; ./spin 0.2; true"
-	near "$(total marked.er -sample_select 1)" 0.1 0.03
-	near "$(total marked.er -sample_select 2)" 0.2 0.03
+	near "$(of_spins marked.er -sample_select 1)" "$(spun 1)" 0.03
+	near "$(of_spins marked.er -sample_select 2)" "$(spun 2)" 0.03
 }
 
 @test "-S sets the sample period" {

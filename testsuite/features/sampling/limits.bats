@@ -27,7 +27,7 @@ limited() {
 }
 
 @test "many ranks share one user's locked memory" {
-	local ranks=() rank
+	local ranks=() rank charged=0
 	for rank in {1..8}; do
 		limited -l 64 mx collect -q -p hi -o "rank-$rank" ./charged ./deep 100 200 0.2 >"said-$rank" 3>&- &
 		ranks+=($!)
@@ -35,9 +35,12 @@ limited() {
 	for rank in {1..8}; do
 		wait "${ranks[rank - 1]}"
 		output=$(<"said-$rank")
-		within 5 "$(total "rank-$rank.er")" "$(printed cpu)"
+		holds "$(total "rank-$rank.er") >= 0.95 * $(printed cpu)"
+		charged+=" + $(printed cpu)"
 	done
 	printf '%s\n' rank-*.er >ranks.erg
+	# What was printed lacks its printer's exit, which for a single rank can be as much as that.
+	within 5 "$(total ranks.erg)" "$charged"
 	is_whole ranks.erg main as_user
 }
 

@@ -45,8 +45,8 @@ setup() {
 
 @test "it is a wait for a CPU, so a thread's life is still accounted for" {
 	compile spin.c
-	record env -w on 'exec ./spin 0.5'
-	within 3 "$(total env.er)" 0.35
+	record env -w on 'SPUN=spun exec ./spin 0.5'
+	within 3 "$(total env.er)" "0.7 * $(spun)"
 	holds "$(metric env.er i.waitcpu spin -metrics i.waitcpu) > 0.125"
 	local life
 	life=$(metric env.er i.wall '<Total>' -metrics i.wall)

@@ -107,10 +107,10 @@ check_splits() {
 @test "each image of a process that execs has its own time" {
 	compile spin.c
 	cp spin second
-	mx collect -q -o exec ./spin 0.2 ./second 0.4
-	within 3 "$(total exec.er)" 0.6
+	SPUN=spun mx collect -q -o exec ./spin 0.2 ./second 0.4
+	within 3 "$(total exec.er)" "$(spun)"
 	run -0 mx display -printmode json -processes exec.er
-	within 5 "$(jq '.rows[] | select(.name | contains("second"))["e.totalcpu"]' <<<"$output")" 0.4
+	within 5 "$(jq '.rows[] | select(.name | contains("second"))["e.totalcpu"]' <<<"$output")" "$(spun 2) - $(spun 1)"
 }
 
 @test "a child that outlives the program is named, and runs on" {
@@ -162,9 +162,9 @@ check_splits() {
 	become_user
 	compile spin.c
 	chmod 711 spin
-	run -0 as_user mx collect -q -o hidden sh -c 'exec ./spin 1.3'
+	run -0 as_user mx collect -q -o hidden sh -c 'SPUN=spun exec ./spin 1.3'
 	contains "$output" "may not sample"
-	within 3 "$(total hidden.er)" 1.3
+	within 3 "$(total hidden.er)" "$(spun)"
 	contains "$(quality hidden.er unsampled_remedy)" "protected"
 	holds "$(total hidden.er -time_select 0s-1s) < 1.1"
 }
@@ -173,8 +173,8 @@ check_splits() {
 	compile spin.c
 	local name=$'a) R 1\n\e[2J;\xff'
 	cp spin "$name"
-	run -0 mx collect -o odd "./$name" 0.2
-	within 5 "$(total odd.er)" 0.2
+	SPUN=spun run -0 mx collect -o odd "./$name" 0.2
+	within 5 "$(total odd.er)" "$(spun)"
 	run -0 mx display -header -threads -processes -objects odd.er
 	contains "$output" 'a) R 1\x0a\x1b[2J;'
 	lacks "$output" $'\e'
