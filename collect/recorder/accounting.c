@@ -15,6 +15,7 @@ struct MxAccounting {
 	int64_t reaped_used; /* by the children that were waited for, as their parents have it */
 	int64_t reaped_accounted; /* to the accounts that are closed */
 	int64_t first_reaped;     /* the first process's part of @reaped_used */
+	int64_t own_reaped;       /* mx's own account of its children, at the start */
 	MxSteal steal;
 	int64_t stolen; /* about as much as was counted for processes that are gone, and not used */
 };
@@ -27,6 +28,7 @@ MxAccounting *mx_accounting_new(const MxAccountingSettings *settings)
 						    .pools = mx_pools_new() },
 				    .sees_all_children = settings->follows_children,
 				    .sees_every_process = settings->sees_every_process,
+				    .own_reaped = mx_cpu_time_of_children(),
 				    .accounts = g_ptr_array_new(),
 				    .by_pid = g_hash_table_new(NULL, NULL),
 				    .by_tid = g_hash_table_new(NULL, NULL) };
@@ -228,7 +230,11 @@ void mx_accounting_set_paused(MxAccounting *accounting, bool paused)
 /* Parents are read first, so a child that is reaped meanwhile is missed, never counted twice. */
 void mx_accounting_read(MxAccounting *accounting)
 {
-	accounting->reaped_used = accounting->first_reaped = 0;
+	/* Without perf, orphans are mx's children. */
+	accounting->reaped_used = accounting->sees_every_process
+					  ? 0
+					  : mx_cpu_time_of_children() - accounting->own_reaped;
+	accounting->first_reaped = 0;
 	accounting->reaper = NULL;
 	for (guint i = 0; i < accounting->accounts->len; i++) {
 		MxAccount *account = account_at(accounting, i);

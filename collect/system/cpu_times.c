@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <linux/magic.h>
+#include <sys/resource.h>
 #include <sys/statfs.h>
 #include <unistd.h>
 
@@ -76,4 +77,13 @@ int64_t mx_cpu_clock_lag(void)
 	return mx_sys_number("/sys/devices/system/cpu", "nohz_full") == MX_NO_NUMBER
 		       ? mx_clock_tick()
 		       : 2 * MX_SECOND;
+}
+
+int64_t mx_cpu_time_of_children(void)
+{
+	struct rusage usage;
+
+	getrusage(RUSAGE_CHILDREN, &usage);
+	return (usage.ru_utime.tv_sec + usage.ru_stime.tv_sec) * MX_SECOND +
+	       (usage.ru_utime.tv_usec + usage.ru_stime.tv_usec) * MX_MICROSECOND;
 }

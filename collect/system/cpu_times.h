@@ -16,3 +16,6 @@ double mx_steal_update(MxSteal *steal);
 
 /** By how much the CPU clock of a thread that is running can be behind, when others read it. */
 int64_t mx_cpu_clock_lag(void);
+
+/** That of the children that mx has waited for. */
+int64_t mx_cpu_time_of_children(void);

@@ -101,6 +101,12 @@ stacks_of() {
 	contains "$output" orphan
 }
 
+@test "orphans have all their time, also what they use after mx last sees them" {
+	compile spin.c
+	SPUN=spun confined mx collect -q --wait-all -O orphans sh -c 'for i in 1 2 3 4 5 6; do (./spin 0.03 &); sleep 0.04; done'
+	holds "$(total orphans.er) >= 0.98 * ($(paste -sd+ spun))"
+}
+
 @test "a thread that runs in short bursts is sampled where it runs, not where it wakes" {
 	compile bursts.c
 	AMONG=late enough_samples 6 bursts.er run -0 confined mx collect -q -p hi -O bursts ./bursts 0.2
