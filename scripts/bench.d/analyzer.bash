@@ -1,4 +1,5 @@
-# The analyzer on an hour of 1,000 threads, and beside perf report on a real run.
+# The analyzer on an hour of 1,000 threads and on ten, and beside perf report on a real run.
+# MX_RELEASED names the mx of the last release, which is then measured too.
 # shellcheck shell=bash disable=SC2154
 
 large_samples=${MX_BENCH_SAMPLES:-10000000}
@@ -8,6 +9,7 @@ large=$(dirname "$(command -v mx)")/testsuite/tools/large
 "$large" --samples $((large_samples / 10)) --stacks $((large_samples / 100)) --seconds 360 tenth.er
 # As many samples and functions as one second of the first, for what a page costs by itself.
 "$large" --samples $((large_samples / 3600)) --stacks $((large_samples / 200)) --seconds 1 second.er
+"$large" --samples $((large_samples * 10)) --stacks $((large_samples / 10)) --seconds 36000 tenfold.er
 
 printf '%s\n' 'time_select 1800s-1801s' functions quit >slice.mx
 
@@ -31,6 +33,8 @@ for ((run = 0; run < runs; run++)); do
 	measure large.whole mx display -functions large.er
 	measure large.tenth mx display -functions tenth.er
 	measure large.slice mx display -time_select 1800s-1801s -functions large.er
+	measure tenfold.slice mx display -time_select 1800s-1801s -functions tenfold.er
+	[[ ! ${MX_RELEASED:-} ]] || measure released.whole "$MX_RELEASED" display -functions large.er
 	measure large.seconds mx display -limit 20 -foreach second functions large.er
 	measure large.threads mx display -limit 20 -foreach thread functions large.er
 	measure large.script mx display -script slice.mx large.er
@@ -41,13 +45,26 @@ for ((run = 0; run < runs; run++)); do
 	measure large.once mx display -limit 100 -functions tenth.er
 	measure large.again mx display -limit 100 -functions "${selections[@]}" tenth.er
 done
+measure tenfold.whole mx display -functions tenfold.er
+measure large.coarse mx display html -o slice.html large.er
 row "Large: million samples a second" "$(calculate "$large_samples / 1e6 / $(median large.whole)")" target 10 '>= 1'
 row "  bytes of memory a sample" "$(calculate "$(median large.whole 3) * 1024 / $large_samples")" target 40 '< 1'
 row "  -functions, s" "$(median large.whole)" 'a tenth of it' "$(median large.tenth)" '<= 10'
 row "  -functions of one second, s" "$(median large.slice)" 'the whole' "$(median large.whole)" '<= 0.1'
 for slices in seconds threads; do
-	row "  20 functions for each of its $slices, s" "$(median "large.$slices")" 'the whole' "$(median large.whole)" '<= 1'
+	row "  20 functions for each of its $slices, s" "$(median "large.$slices")" 'the whole' "$(median large.whole)"
 done
+row "  one second of ten times as many, s" "$(median tenfold.slice)" 'of these' "$(median large.slice)" '<= 1.5'
+row "  -functions of ten times as many, MB" "$(calculate "$(median tenfold.whole 3) / 1000")" target 1000 '< 1'
+row "  a page of all, s" "$(median large.coarse)"
+if [[ ${MX_RELEASED:-} ]]; then
+	row "  -functions, s" "$(median large.whole)" released "$(median released.whole)" '<= 0.25'
+	row "  -functions, MB" "$(calculate "$(median large.whole 3) / 1000")" released \
+		"$(calculate "$(median released.whole 3) / 1000")" '<= 0.25'
+	for pair in slice:0.05 seconds:1 threads:1; do
+		row "  ${pair%:*}, s" "$(median "large.${pair%:*}")" 'released whole' "$(median released.whole)" "<= ${pair#*:}"
+	done
+fi
 for way in script prompt served; do
 	row "    $way, CPU s" "$(median "large.$way" 2)" 'command line' "$(median large.slice 2)" '<= 2'
 done
@@ -68,4 +85,4 @@ if has_peer perf; then
 	row "Real run: the function list, s" "$(median dwarf.mx)" 'perf report' "$(median dwarf.perf)" '<= 0.05'
 	row "  beside perf without graphs or inlining" "$(median dwarf.mx)" 'perf report' "$(median dwarf.least)"
 fi
-rm -rf slice.html large.er tenth.er second.er both.er both.perf
+rm -rf slice.html large.er tenth.er tenfold.er second.er both.er both.perf

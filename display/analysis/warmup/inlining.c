@@ -21,7 +21,6 @@ typedef struct {
 
 typedef struct {
 	MxAnalysis *analysis;
-	const MxProfile *profile;
 	const MxJitHistory *history;
 	GArray *calls;
 	MxInterner call_ids;
@@ -52,7 +51,7 @@ static void add_call(CallSearch *search, Call call)
 /* Each stack that ends in a Java frame has the time of those below it that it is running in. */
 static void find_calls(CallSearch *search, int64_t *times)
 {
-	const MxRecorded *recorded = search->profile->recorded;
+	const MxRecorded *recorded = search->analysis->profile->recorded;
 	const MxStackWork *works = search->history->work->stacks;
 
 	for (guint i = recorded->stacks->len; --i;) {
@@ -97,7 +96,7 @@ static bool is_virtual(const CallSearch *search, const Call *call)
 	if (search->targets[call->frame] > MAX_INLINED_TARGETS)
 		return true;
 
-	const MxFrame *frame = mx_frame(search->profile->recorded, call->frame);
+	const MxFrame *frame = mx_frame(search->analysis->profile->recorded, call->frame);
 	const MxCodeBody *body = mx_body_of_frame(search->analysis, frame);
 	uint64_t before = mx_body_instruction(
 		body, mx_body_instruction(body, (uint64_t)frame->offset - 1) - 1);
@@ -112,7 +111,7 @@ static bool is_virtual(const CallSearch *search, const Call *call)
 static const char *infer_reason(const CallSearch *search, const Call *call,
 				const MxProcess *process)
 {
-	const MxRecorded *recorded = search->profile->recorded;
+	const MxRecorded *recorded = search->analysis->profile->recorded;
 	const MxFrame *frame = mx_frame(recorded, call->frame);
 	int64_t size = (int64_t)MIN(mx_method(recorded, call->callee)->record.size, INT64_MAX);
 	const MxCode *caller = mx_code(recorded, frame->owner);
@@ -193,8 +192,8 @@ static const char *stated_reason(const MxRecorded *recorded, const Call *call,
 static void find_reason(const CallSearch *search, const Call *call, MxKeptCall *row)
 {
 	if (call->callee && row->process->refusals)
-		row->reason =
-			stated_reason(search->profile->recorded, call, row->process->refusals);
+		row->reason = stated_reason(search->analysis->profile->recorded, call,
+					    row->process->refusals);
 	row->is_stated = row->reason;
 	row->reason = row->reason ?: infer_reason(search, call, row->process);
 }
@@ -210,7 +209,7 @@ static int compare_costs(const void *a, const void *b)
  */
 static GArray *merge_calls(const CallSearch *search)
 {
-	const MxRecorded *recorded = search->profile->recorded;
+	const MxRecorded *recorded = search->analysis->profile->recorded;
 	GArray *kept = g_array_new(FALSE, FALSE, sizeof(MxKeptCall));
 	MxInterner ids = { 0 }, reasons = { 0 };
 
@@ -219,7 +218,8 @@ static GArray *merge_calls(const CallSearch *search)
 		const MxFrame *frame = mx_frame(recorded, call->frame);
 		const MxScope *scope = mx_scope(recorded, frame->scope);
 		const MxProcess *process =
-			search->profile->processes->pdata[mx_code(recorded, frame->owner)->process];
+			search->analysis->profile->processes
+				->pdata[mx_code(recorded, frame->owner)->process];
 		MxKeptCall row = { process, scope->method, scope->line, call->callee,
 				   .cpu = call->cpu };
 		bool is_new;
@@ -249,7 +249,7 @@ GArray *mx_kept_calls(MxAnalysis *analysis, const MxJitHistory *history, GError 
 	g_autofree int64_t *times = mx_query_cpu_by_stack(analysis, error);
 	g_autofree uint8_t *targets = g_new0(uint8_t, history->recorded->frames->len);
 	g_autoptr(GArray) calls = g_array_new(FALSE, FALSE, sizeof(Call));
-	CallSearch search = { analysis, analysis->profile, history, calls, .targets = targets };
+	CallSearch search = { analysis, history, calls, .targets = targets };
 
 	if (!times)
 		return NULL;

@@ -20,7 +20,7 @@
 typedef struct {
 	MxPointRange points;
 	double mean, error;
-	int64_t length, final_length; /* the second is its part in the end of the series */
+	int64_t length;
 } Segment;
 
 typedef struct {
@@ -106,8 +106,7 @@ static Segment describe(const Series *series, size_t first, size_t last)
 	return (Segment){ { first, last },
 			  mean_of(series, first, last),
 			  sqrt(variance_of(series, first, last) / (double)(last - first)),
-			  end - start,
-			  MAX(end - MAX(start, final_start(series)), 0) };
+			  end - start };
 }
 
 /* The cuts with the best penalised likelihood. PELT finds the same, faster on long series. */
@@ -137,22 +136,33 @@ static void cut(Series *series)
 		series->segments[--i] = describe(series, starts[last], last);
 }
 
-/* The final speed is the median over time. */
-static void find_level(Series *series, double noise)
+/* Of the segments' means, over the time between @from and @to. */
+static double median_between(const Series *series, int64_t from, int64_t to)
 {
-	int64_t from = final_start(series), half = (series->end - from + 1) / 2;
-	size_t first = MX_BISECT(i, series->count - 1, time_at(series, i + 1) <= from);
+	const Segment *end = series->segments + series->segment_count;
+	double least = INFINITY;
 
-	series->level = INFINITY;
-	for (size_t i = 0; i < series->segment_count; i++) {
+	for (const Segment *segment = series->segments; segment < end; segment++) {
 		int64_t as_fast = 0;
 
-		for (size_t j = 0; j < series->segment_count; j++)
-			if (series->segments[j].mean <= series->segments[i].mean)
-				as_fast += series->segments[j].final_length;
-		if (as_fast >= half)
-			series->level = MIN(series->level, series->segments[i].mean);
+		for (const Segment *other = series->segments; other < end; other++)
+			if (other->mean <= segment->mean)
+				as_fast +=
+					MAX(MIN(time_at(series, other->points.last), to) -
+						    MAX(time_at(series, other->points.first), from),
+					    0);
+		if (2 * as_fast >= to - from)
+			least = MIN(least, segment->mean);
 	}
+	return least;
+}
+
+static void find_level(Series *series, double noise)
+{
+	int64_t from = final_start(series);
+	size_t first = MX_BISECT(i, series->count - 1, time_at(series, i + 1) <= from);
+
+	series->level = median_between(series, from, series->end);
 	series->tolerance = MAX(log1p(noise), sqrt(variance_of(series, first, series->count)));
 }
 
@@ -203,20 +213,9 @@ static int64_t length_of(const Series *series, MxPointRange range)
  */
 static MxPointRange narrow_to_plateau(Series *series, MxPointRange faster)
 {
-	double usual = series->level;
+	double usual = fmin(series->level, median_between(series, time_at(series, faster.first),
+							  time_at(series, faster.last)));
 
-	for (size_t i = 0; i < series->segment_count; i++) {
-		int64_t as_fast = 0;
-
-		for (const Segment *other = series->segments;
-		     other < series->segments + series->segment_count; other++)
-			if (other->points.first >= faster.first &&
-			    other->points.last <= faster.last &&
-			    other->mean <= series->segments[i].mean)
-				as_fast += other->length;
-		if (2 * as_fast >= length_of(series, faster))
-			usual = MIN(usual, series->segments[i].mean);
-	}
 	series->tolerance = MAX(series->tolerance, (series->level - usual) / 2);
 
 	MxPointRange plateau = best_stretch(series, faster.last, -1, false);
