@@ -44,6 +44,7 @@ static void give_up_descriptors(void)
 bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environment,
 		    const sigset_t *mask, GError **error)
 {
+	g_autoptr(GArray) children = mx_proc_children_of_thread(getpid(), getpid());
 	int ends[2];
 
 	if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) < 0 ||
@@ -57,6 +58,7 @@ bool mx_launch_fork(MxLaunch *launch, char **command, const GPtrArray *environme
 		run_program(ends[1], command);
 	}
 	close(ends[1]);
+	launch->earlier_children = mx_proc_id_set(children);
 	launch->gate = fcntl(ends[0], F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
 	close(ends[0]);
 	give_up_descriptors();
@@ -77,15 +79,20 @@ void mx_launch_reap(MxLaunch *launch)
 {
 	mx_close(&launch->gate);
 	waitpid(launch->pid, NULL, 0);
+	g_clear_pointer(&launch->earlier_children, g_hash_table_unref);
 }
 
 void mx_launch_reap_orphans(const MxLaunch *launch)
 {
 	g_autoptr(GArray) children = mx_proc_children_of_thread(getpid(), getpid());
 
-	for (guint i = 0; i < children->len; i++)
-		if (g_array_index(children, pid_t, i) != launch->pid)
-			mx_proc_reap(g_array_index(children, pid_t, i));
+	for (guint i = 0; launch->earlier_children && i < children->len; i++) {
+		pid_t child = g_array_index(children, pid_t, i);
+
+		if (child != launch->pid &&
+		    !g_hash_table_contains(launch->earlier_children, GINT_TO_POINTER(child)))
+			mx_proc_reap(child);
+	}
 }
 
 static int64_t nanoseconds(struct timeval time)

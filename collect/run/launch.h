@@ -8,6 +8,7 @@
 typedef struct {
 	pid_t pid;
 	int gate;
+	GHashTable *earlier_children; /* that mx has from before its exec */
 } MxLaunch;
 
 /**
@@ -25,7 +26,7 @@ int mx_launch_release(MxLaunch *launch);
 /** Reaps the program. One that was never released exits without having run. */
 void mx_launch_reap(MxLaunch *launch);
 
-/** Reaps the orphans that mx has adopted and that have exited. */
+/** Reaps the orphans that mx has adopted and that have exited. Their time is the program's. */
 void mx_launch_reap_orphans(const MxLaunch *launch);
 
 /** Whether the program has ended. It stays a zombie, whose clock can be read, until reaped. */

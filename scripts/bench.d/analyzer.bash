@@ -52,7 +52,7 @@ row "  bytes of memory a sample" "$(calculate "$(median large.whole 3) * 1024 / 
 row "  -functions, s" "$(median large.whole)" 'a tenth of it' "$(median large.tenth)" '<= 10'
 row "  -functions of one second, s" "$(median large.slice)" 'the whole' "$(median large.whole)" '<= 0.1'
 for slices in seconds threads; do
-	row "  20 functions for each of its $slices, s" "$(median "large.$slices")" 'the whole' "$(median large.whole)"
+	row "  20 functions for each of its $slices, s" "$(median "large.$slices")" 'the whole' "$(median large.whole)" '<= 1'
 done
 row "  one second of ten times as many, s" "$(median tenfold.slice)" 'of these' "$(median large.slice)" '<= 1.5'
 row "  -functions of ten times as many, MB" "$(calculate "$(median tenfold.whole 3) / 1000")" target 1000 '< 1'

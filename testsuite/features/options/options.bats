@@ -132,6 +132,8 @@ of_spins() {
 	near "$(of_spins none.er)" 0 0
 	near "$(of_spins short.er)" "$(spun 5)" 0.03
 	near "$(of_spins long.er)" "$(spun 8)" 0.03
+	# Nor does the shell get the time of those that are left out.
+	holds "$(total none.er) < 0.14 && $(total short.er) - $(of_spins short.er) < 0.14"
 }
 
 @test "-F off still records threads and exec" {

@@ -101,10 +101,15 @@ stacks_of() {
 	contains "$output" orphan
 }
 
-@test "orphans have all their time, also what they use after mx last sees them" {
+@test "orphans have all their time, and a child from before mx has none" {
 	compile spin.c
-	SPUN=spun confined mx collect -q --wait-all -O orphans sh -c 'for i in 1 2 3 4 5 6; do (./spin 0.03 &); sleep 0.04; done'
-	holds "$(total orphans.er) >= 0.98 * ($(paste -sd+ spun))"
+	mkfifo -m 666 ended
+	# shellcheck disable=SC2016
+	confined sh -c './spin 0.3 tee ended & SPUN=spun exec mx collect -q --wait-all -O orphans sh -c "$0"' \
+		'cat ended; for i in 1 2 3 4 5 6; do (./spin 0.03 &); sleep 0.04; done'
+	local spun
+	spun=$(paste -sd+ spun)
+	holds "$(total orphans.er) >= 0.98 * ($spun) && $(total orphans.er) < 1.8 * ($spun)"
 }
 
 @test "a thread that runs in short bursts is sampled where it runs, not where it wakes" {
