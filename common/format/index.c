@@ -104,6 +104,18 @@ static bool receive(MxRecordKind kind, const void *records, size_t count, void *
 	return g_array_append_vals(self->segments, records, count)->len <= self->most;
 }
 
+/* Another stream may have the same size, but not the same chunks. */
+static bool starts_with(int fd, const MxSegmentRecord *segment)
+{
+	g_autoptr(GByteArray) buffer = g_byte_array_new();
+	MxChunkFile file = { .fd = fd, .end = segment->size, .buffer = buffer };
+	uint32_t checksum = 0;
+
+	for (MxChunkHeader header; mx_chunk_file_next(&file, &header);)
+		checksum = mx_segment_checksum(checksum, &header);
+	return checksum == segment->checksum;
+}
+
 GArray *mx_index_read(MxReader *reader, const char *path, struct stat *status)
 {
 	g_autofree char *own_path = g_strconcat(path, MX_SUFFIX_INDEX, NULL);
@@ -117,10 +129,10 @@ GArray *mx_index_read(MxReader *reader, const char *path, struct stat *status)
 	mx_autofd int fd = mx_open_regular(path, status, NULL);
 	MxStreamHealth health;
 
-	return fd >= 0 && mx_reader_read(reader, own_path, receive, &reading, &health, NULL) &&
-			       mx_stream_is_whole(&health) &&
-			       reading.size == (uint64_t)status->st_size &&
-			       reading.records <= MX_MAX_STREAM_RECORDS
-		       ? g_steal_pointer(&segments)
-		       : NULL;
+	if (fd < 0 || !mx_reader_read(reader, own_path, receive, &reading, &health, NULL) ||
+	    !mx_stream_is_whole(&health) || !segments->len ||
+	    reading.size != (uint64_t)status->st_size || reading.records > MX_MAX_STREAM_RECORDS ||
+	    !starts_with(fd, (const MxSegmentRecord *)segments->data))
+		return NULL;
+	return g_steal_pointer(&segments);
 }

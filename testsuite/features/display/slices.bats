@@ -255,21 +255,43 @@ same_as_listed() {
 	run -1 mx display -functions a.er
 }
 
+@test "the index of another stream of the same size is passed over" {
+	"$BUILD/testsuite/tools/synthesize" a.er --index <<-END
+		process 1 app
+		thread 1 0 one
+		sample 1000 10 0 main
+		thread 2 0 two
+		sample 2000 10 0 main
+		end 3000
+	END
+	local threads=a.er/processes/1/threads
+	equal "$(stat -c %s $threads/1.samples)" "$(stat -c %s $threads/2.samples)"
+	cp $threads/{2,1}.samples.index
+	equal "$(total a.er -time_select 1s-2s)" 0.01
+}
+
 @test "damage behind a stored index loses only its own chunk, and is stated" {
-	indexed_experiment
-	local at
-	at=$(chunk_at "$samples" 3)
-	flip "$samples" $((at + 13))
-	flip "${samples/a.er/listed.er}" $((at + 13))
+	"$BUILD/testsuite/tools/synthesize" a.er --index <<-END
+		process 1 app
+		thread 1 0 main
+		$(for at in {1..200}; do printf 'sample %s 1 0 main\nflush\n' "$at"; done)
+		end 300
+	END
+	local samples=a.er/processes/1/threads/1.samples
+	flip $samples $(($(chunk_at $samples 150) + 13))
+	cp -r a.er listed.er
+	rm listed.er/processes/1/threads/*.index
+	run -0 mx display -time_select 0s-0.1s -functions a.er
 	same_as_listed -export folded -
 	run -1 mx display -export folded - a.er
 	contains "$output" 'are corrupt and were skipped'
-	contains "$output" '1 of 8 samples are missing'
+	contains "$output" '1 of 200 samples are missing'
 }
 
 @test "with a stored index, a slice does not even read the headers of other chunks" {
 	"$BUILD/testsuite/tools/large" --samples 1050000 --threads 2 --stacks 20 --functions 10 --seconds 100 a.er
-	flip a.er/processes/1/threads/1001.samples 13
+	local samples=a.er/processes/1/threads/1001.samples
+	flip $samples $(($(chunk_at $samples 5) + 13))
 	run -0 mx display -time_select 50s-51s -functions a.er
 	rm a.er/processes/1/threads/*.index
 	run -1 mx display -time_select 50s-51s -functions a.er
