@@ -132,13 +132,18 @@ static bool add_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void 
 static bool sum(Sums *self, GError **error)
 {
 	MxAnalysis *analysis = self->request->analysis;
-	unsigned events = self->events = analysis->profile->events->len;
-	g_autoptr(GArray) weighed = self->weighed = g_array_new(FALSE, FALSE, sizeof(uint64_t));
-	g_autofree int64_t *weights = self->weights =
-		g_new0(int64_t, (size_t)self->request->stacks->stacks->len * events + 1);
 
+	self->events = analysis->profile->events->len;
+	self->weighed = g_array_new(FALSE, FALSE, sizeof(uint64_t));
+	self->weights =
+		g_new0(int64_t, (size_t)self->request->stacks->stacks->len * self->events + 1);
 	mx_web_range(self->request->web, &self->from, &self->to);
-	return mx_sides_visit(analysis, add_side, self, error);
+
+	bool done = mx_sides_visit(analysis, add_side, self, error);
+
+	g_array_unref(self->weighed);
+	g_free(self->weights);
+	return done;
 }
 
 /* Lengthens the spans of @coarseness until they fit, and fails if @fewest do not. */

@@ -122,8 +122,7 @@ of_spins() {
 @test "-F chooses the descendants" {
 	compile spin.c
 	cp spin a-program-with-a-long-name
-	local job='./spin 0.07; ./a-program-with-a-long-name 0.14; true'
-	export SPUN=spun
+	local job='export SPUN=spun; ./spin 0.07; ./a-program-with-a-long-name 0.14; true'
 	mx collect -q -o all sh -c "$job"
 	mx collect -q -o none -F off sh -c "$job"
 	mx collect -q -o short -F =^spin$ sh -c "$job"
@@ -146,8 +145,7 @@ of_spins() {
 @test "-y pauses and resumes" {
 	compile spin.c
 	local job
-	job="$(declare -f send); ./spin 0.06; send USR1; ./spin 0.24; send USR1; ./spin 0.12; true"
-	export SPUN=spun
+	job="$(declare -f send); export SPUN=spun; ./spin 0.06; send USR1; ./spin 0.24; send USR1; ./spin 0.12; true"
 	mx collect -q -o paused -F =spin -y USR1 bash -c "$job"
 	mx collect -q -o resumed -F =spin -y sigusr1,r bash -c "$job"
 	near "$(of_spins paused.er)" "$(spun 2)" 0.03
