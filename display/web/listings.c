@@ -8,6 +8,8 @@
 #define EXCLUSIVE_FACTOR 20
 /* Rows that one view may make, since listings that turn out too large take time too. */
 #define MAX_EFFORT 60000
+/* Hardly a listing takes fewer bytes. */
+#define SMALL_LISTING 100
 
 /* The budgets, as bytes of the file, add up to 600 kB over all views. */
 static const struct {
@@ -123,8 +125,9 @@ static json_t *list_hottest(const MxRequest *request, const GArray *ranked, size
 		mx_listing_builder_new(request, kind, &request->web->listings, error);
 	json_t *listings = builder ? json_object() : NULL;
 
-	for (guint i = 0; builder && i < MIN(ranked->len, kinds[kind].functions) &&
-			  mx_listing_builder_effort(builder) < MAX_EFFORT;
+	for (guint i = 0;
+	     builder && i < MIN(ranked->len, kinds[kind].functions) && budget >= SMALL_LISTING &&
+	     mx_listing_builder_effort(builder) < MAX_EFFORT;
 	     i++) {
 		uint32_t function = g_array_index(ranked, HotFunction, i).function;
 		json_t *listing = list_within(builder, &request->web->listings, function, &budget);
