@@ -56,6 +56,7 @@ libmxcollect_a_SOURCES = \
 	collect/limit/trim.c collect/limit/trim.h \
 	collect/memory/goroutine.h \
 	collect/memory/memory.c collect/memory/memory.h \
+	collect/memory/reads.c collect/memory/reads.h \
 	collect/memory/stack.h \
 	collect/output/archive_quota.h \
 	collect/output/directory.c collect/output/directory.h \

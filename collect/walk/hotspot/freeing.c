@@ -104,7 +104,9 @@ void mx_freeing_update(MxVm *vm)
 
 int64_t mx_freeing_of_methods(const MxVm *vm)
 {
-	return vm->freeing.counts_all ? vm->freeing.classes_at : vm->last_operation;
+	if (!vm->freeing.counts_all)
+		return vm->last_operation;
+	return vm->freeing.classes ? vm->freeing.classes_at : INT64_MIN;
 }
 
 bool mx_freeing_is_unseen(const MxVm *vm)

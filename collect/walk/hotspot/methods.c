@@ -1,5 +1,6 @@
 #include "collect/walk/hotspot/methods.h"
 
+#include "collect/memory/reads.h"
 #include "collect/walk/hotspot/freeing.h"
 #include "collect/walk/hotspot/smap.h"
 #include "collect/walk/hotspot/vm.h"
@@ -10,7 +11,6 @@
 #define MAX_POOL_BYTES 256
 #define SYMBOL_BYTES 128
 #define MAX_LINE_TABLE_BYTES (256 << 10)
-#define MAX_READS 12
 #define FEW_METHODS 8192
 #define TAG_UTF8 1
 #define CONSTANTS_AT_ONCE 64
@@ -30,16 +30,6 @@ typedef struct {
 	uint16_t bci, line;
 } Line;
 
-/*
- * An unloaded class's memory goes to the next one, often pointer for pointer. So the reads that led
- * to a method's name are kept, to be repeated in one system call.
- */
-typedef struct {
-	struct iovec ranges[MAX_READS];
-	size_t count;
-	GByteArray *bytes;
-} MethodReads;
-
 struct MxJavaMethod {
 	uint32_t id;
 	uint32_t code_size;
@@ -49,7 +39,8 @@ struct MxJavaMethod {
 	int64_t ran_at, asked_at;
 	int64_t valid_from; /* an earlier sample may be of another method that was in its place */
 	char *names[SYMBOLS];
-	MethodReads reads;
+	/* An unloaded class's memory goes to the next one, often pointer for pointer. */
+	MxReads reads;
 };
 
 static void free_method(MxJavaMethod *method)
@@ -57,7 +48,7 @@ static void free_method(MxJavaMethod *method)
 	for (int i = 0; i < SYMBOLS; i++)
 		g_free(method->names[i]);
 	g_array_unref(method->lines);
-	g_byte_array_unref(method->reads.bytes);
+	mx_reads_clear(&method->reads);
 	g_free(method);
 }
 
@@ -66,14 +57,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MxJavaMethod, free_method)
 GHashTable *mx_vm_methods_new(void)
 {
 	return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)free_method);
-}
-
-static void keep(MethodReads *reads, uint64_t address, const void *bytes, size_t size)
-{
-	if (reads->count == MAX_READS)
-		return;
-	reads->ranges[reads->count++] = mx_memory_range(address, size);
-	g_byte_array_append(reads->bytes, bytes, size);
 }
 
 /* The next page may not be mapped, which would end the whole read. */
@@ -103,7 +86,7 @@ static char *symbol_text(const MxVmStructs *structs, uint64_t symbol, MxCursor s
 
 /* Reads the Symbols that the words at the @count @slots point to, in two system calls. */
 static void read_symbols(const MxVmStructs *structs, const uint64_t *slots, size_t count,
-			 char **texts, MethodReads *reads)
+			 char **texts, MxReads *reads)
 {
 	MxMemory *memory = structs->memory;
 	struct iovec ranges[SYMBOLS];
@@ -126,10 +109,11 @@ static void read_symbols(const MxVmStructs *structs, const uint64_t *slots, size
 
 		uint16_t length = strlen(texts[i]);
 
-		keep(reads, slots[i], &symbols[i], MX_WORD);
-		keep(reads, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length,
-		     sizeof(length));
-		keep(reads, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_BODY), texts[i], length);
+		mx_reads_add(reads, slots[i], &symbols[i], MX_WORD);
+		mx_reads_add(reads, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_LENGTH), &length,
+			     sizeof(length));
+		mx_reads_add(reads, symbols[i] + mx_vm_where(structs, MX_VM_SYMBOL_BODY), texts[i],
+			     length);
 	}
 }
 
@@ -255,7 +239,8 @@ static bool read_names(MxVm *vm, MxJavaMethod *method, MxCursor header)
 	};
 	char **names = method->names;
 
-	keep(&method->reads, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), &klass, MX_WORD);
+	mx_reads_add(&method->reads, pool + mx_vm_where(structs, MX_VM_POOL_HOLDER), &klass,
+		     MX_WORD);
 	read_symbols(structs, slots, source ? SYMBOLS : FILE_NAME, names, &method->reads);
 	/* A word that only looked like a Method won't lead to a signature. */
 	return names[HOLDER] && names[NAME] && names[SIGNATURE] && *names[SIGNATURE] == '(';
@@ -270,16 +255,15 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 		mx_cursor(bytes, MIN(mx_vm_where(structs, MX_VM_CONST_SIZE), sizeof(bytes)));
 
 	method->lines = g_array_new(FALSE, FALSE, sizeof(Line));
-	method->reads.bytes = g_byte_array_new();
 
 	uint64_t slot = address + mx_vm_where(structs, MX_VM_METHOD_CONST);
 	uint64_t constant = mx_memory_word(structs->memory, slot);
 
-	keep(&method->reads, slot, &constant, MX_WORD);
+	mx_reads_add(&method->reads, slot, &constant, MX_WORD);
 	if (!mx_memory_read(structs->memory, constant, bytes, mx_cursor_left(&header)) ||
 	    !read_names(vm, method, header))
 		return NULL;
-	keep(&method->reads, constant, bytes, mx_cursor_left(&header));
+	mx_reads_add(&method->reads, constant, bytes, mx_cursor_left(&header));
 	method->code = constant + mx_cursor_left(&header);
 	method->code_size = mx_vm_get(structs, MX_VM_CONST_CODE_SIZE, header);
 	if (mx_vm_get(structs, MX_VM_CONST_FLAGS, header) & HAS_LINE_TABLE)
@@ -290,13 +274,9 @@ static MxJavaMethod *read_method(MxVm *vm, uint64_t address)
 	return g_steal_pointer(&method);
 }
 
-static bool still_holds(MxMemory *memory, const MethodReads *reads)
+static bool still_holds(MxMemory *memory, const MxReads *reads)
 {
-	g_autofree uint8_t *now = g_malloc(reads->bytes->len);
-	size_t size = memory->gather(memory, reads->ranges, reads->count, now);
-
-	return memory->gone ||
-	       (size == reads->bytes->len && !memcmp(now, reads->bytes->data, size));
+	return mx_reads_still_hold(reads, memory) || memory->gone;
 }
 
 static bool is_trusted(const MxVm *vm, const MxJavaMethod *method)

@@ -1,11 +1,20 @@
 #include "collect/walk/hotspot/threads.h"
 
+#include "collect/memory/reads.h"
 #include "collect/walk/hotspot/flags.h"
 
 #define THREAD_IN_JAVA 8
 #define MAX_THREADS 65536
 #define MAX_NAME_BYTES 2048
 #define CODER_UTF16 1
+
+/* What was last found out about a thread. */
+typedef struct {
+	uint64_t stack_base, stack_size;
+	char *name;
+	char *group, *parent; /* they never change, and so are read only until that has worked */
+	MxReads reads;        /* that led to the stack and the name */
+} KnownThread;
 
 MxHeapShape mx_vm_heap_shape(const MxVm *vm)
 {
@@ -25,16 +34,18 @@ MxHeapShape mx_vm_heap_shape(const MxVm *vm)
 }
 
 /* Generational ZGC shifts the address past whichever of bits 12 to 15 is set. */
-static uint64_t read_wide_pointer(const MxVm *vm, uint64_t address)
+static uint64_t read_wide_pointer(const MxVm *vm, uint64_t address, MxReads *reads)
 {
-	uint64_t pointer = mx_memory_word(vm->structs.memory, address);
+	uint64_t pointer;
 
+	if (!mx_reads_take(reads, vm->structs.memory, address, &pointer, sizeof(pointer)))
+		return 0;
 	return vm->heap.coloured_pointers ? pointer >> (12 + g_bit_storage(pointer >> 12 & 15))
 					  : pointer;
 }
 
 /* Follows the member of @object whose offset the JVM keeps in the variable @member. */
-static uint64_t follow(const MxVm *vm, uint64_t object, MxVmFieldId member)
+static uint64_t follow(const MxVm *vm, uint64_t object, MxVmFieldId member, MxReads *reads)
 {
 	const MxVmStructs *structs = &vm->structs;
 	uint64_t offset = object ? mx_vm_read(structs, member, 0) : 0;
@@ -43,24 +54,25 @@ static uint64_t follow(const MxVm *vm, uint64_t object, MxVmFieldId member)
 	if (!offset)
 		return 0;
 	if (!vm->heap.compressed_pointers)
-		return read_wide_pointer(vm, object + offset);
-	if (!mx_memory_read(structs->memory, object + offset, &narrow, sizeof(narrow)) || !narrow)
+		return read_wide_pointer(vm, object + offset, reads);
+	if (!mx_reads_take(reads, structs->memory, object + offset, &narrow, sizeof(narrow)) ||
+	    !narrow)
 		return 0;
 	return mx_vm_read(structs, MX_VM_OOP_BASE, 0) +
 	       ((uint64_t)narrow << (mx_vm_read(structs, MX_VM_OOP_SHIFT, 0) & 7));
 }
 
-static char *read_string(const MxVm *vm, uint64_t string)
+static char *read_string(const MxVm *vm, uint64_t string, MxReads *reads)
 {
 	MxMemory *memory = vm->structs.memory;
-	uint64_t array = follow(vm, string, MX_VM_JAVA_STRING_VALUE);
+	uint64_t array = follow(vm, string, MX_VM_JAVA_STRING_VALUE, reads);
 	uint64_t coder_offset = mx_vm_read(&vm->structs, MX_VM_JAVA_STRING_CODER, 0);
 	gunichar2 units[MAX_NAME_BYTES];
 	uint8_t bytes[MAX_NAME_BYTES], coder = CODER_UTF16;
 	uint32_t length;
 
 	if (!array ||
-	    !mx_memory_read(memory, array + vm->heap.array_length, &length, sizeof(length)) ||
+	    !mx_reads_take(reads, memory, array + vm->heap.array_length, &length, sizeof(length)) ||
 	    (coder_offset && !mx_memory_read(memory, string + coder_offset, &coder, 1)) ||
 	    coder > CODER_UTF16)
 		return NULL;
@@ -68,7 +80,7 @@ static char *read_string(const MxVm *vm, uint64_t string)
 	/* Before compact strings, the array was of chars. */
 	size_t size = MIN((size_t)length << !coder_offset, sizeof(bytes));
 
-	if (!mx_memory_read(memory, array + vm->heap.array_data, bytes, size))
+	if (!mx_reads_take(reads, memory, array + vm->heap.array_data, bytes, size))
 		return NULL;
 	for (size_t i = 0; i < size >> coder; i++)
 		units[i] = coder ? bytes[2 * i] | bytes[2 * i + 1] << 8 : bytes[i];
@@ -104,44 +116,111 @@ static uint64_t find_thread(const MxVmStructs *structs, uint64_t sp)
 	return 0;
 }
 
-static uint64_t thread_object(const MxVm *vm, uint64_t thread)
+/* The word that is the field @id of the JVM's @thread, or 0. */
+static uint64_t read_member(const MxVm *vm, MxVmFieldId id, uint64_t thread, MxReads *reads)
 {
-	uint64_t object = mx_vm_read(&vm->structs, MX_VM_THREAD_OBJECT, thread);
+	uint64_t word = mx_vm_read(&vm->structs, id, thread);
+
+	mx_reads_add(reads, thread + mx_vm_where(&vm->structs, id), &word, sizeof(word));
+	return word;
+}
+
+static uint64_t thread_object(const MxVm *vm, uint64_t thread, MxReads *reads)
+{
+	uint64_t object = read_member(vm, MX_VM_THREAD_OBJECT, thread, reads);
 
 	/* From 16 on it is a handle. */
-	return vm->version >= 16 ? read_wide_pointer(vm, object) : object;
+	return vm->version >= 16 ? read_wide_pointer(vm, object, reads) : object;
 }
 
-/* They never change, and so are read only until that has worked. */
-static void find_groups(MxVm *vm, uint64_t object, const MxRuntimeThread *thread,
-			MxThreadIdentity *identity)
+static void read_groups(MxVm *vm, uint64_t object, KnownThread *known)
 {
-	char **known = thread->own;
-
-	if (known) {
-		identity->group = g_strdup(known[0]);
-		identity->parent = g_strdup(known[1]);
-		return;
-	}
-
 	uint64_t holder = mx_vm_has(&vm->structs, MX_VM_JAVA_THREAD_HOLDER)
-				  ? follow(vm, object, MX_VM_JAVA_THREAD_HOLDER)
+				  ? follow(vm, object, MX_VM_JAVA_THREAD_HOLDER, NULL)
 				  : object;
-	uint64_t group = follow(vm, holder, MX_VM_JAVA_THREAD_GROUP);
+	uint64_t group = follow(vm, holder, MX_VM_JAVA_THREAD_GROUP, NULL);
+	uint64_t parent = follow(vm, group, MX_VM_JAVA_GROUP_PARENT, NULL);
 
-	identity->group = read_string(vm, follow(vm, group, MX_VM_JAVA_GROUP_NAME));
-	identity->parent = read_string(vm, follow(vm, follow(vm, group, MX_VM_JAVA_GROUP_PARENT),
-						  MX_VM_JAVA_GROUP_NAME))
-				   ?: g_strdup("");
+	g_free(known->group);
+	g_free(known->parent);
+	known->group = read_string(vm, follow(vm, group, MX_VM_JAVA_GROUP_NAME, NULL), NULL);
+	known->parent = read_string(vm, follow(vm, parent, MX_VM_JAVA_GROUP_NAME, NULL), NULL)
+				?: g_strdup("");
 }
 
-static void keep_groups(MxRuntimeThread *thread, const MxThreadIdentity *identity)
+/* Only the system's group has no parent, unless a collection has hidden it. */
+static bool has_groups(const KnownThread *known)
 {
-	/* Only the system's group has no parent, unless a collection has hidden it. */
-	if (thread->own || !(*identity->parent || g_str_equal(identity->group, "system")))
-		return;
-	thread->own = g_strdupv((char *[]){ identity->group, identity->parent, NULL });
-	thread->free_own = (GDestroyNotify)g_strfreev;
+	return known->group && (*known->parent || g_str_equal(known->group, "system"));
+}
+
+static void free_known(void *data)
+{
+	g_autofree KnownThread *known = data;
+
+	g_free(known->name);
+	g_free(known->group);
+	g_free(known->parent);
+	mx_reads_clear(&known->reads);
+}
+
+static bool read_identity(MxVm *vm, uint64_t thread, KnownThread *known)
+{
+	MxReads *reads = &known->reads;
+	bool had_groups = has_groups(known);
+
+	mx_reads_clear(reads);
+	known->stack_base = read_member(vm, MX_VM_THREAD_STACK_BASE, thread, reads);
+	known->stack_size = mx_vm_read(&vm->structs, MX_VM_THREAD_STACK_SIZE, thread);
+
+	uint64_t object = thread_object(vm, thread, reads);
+
+	g_free(known->name);
+	known->name = read_string(vm, follow(vm, object, MX_VM_JAVA_THREAD_NAME, reads), reads);
+	if (!had_groups)
+		read_groups(vm, object, known);
+	/* A collection may have moved the objects meanwhile. */
+	if (known->name && *known->name && known->group &&
+	    mx_reads_still_hold(reads, vm->structs.memory))
+		return true;
+	mx_reads_clear(reads);
+	if (!had_groups)
+		g_clear_pointer(&known->group, g_free);
+	return false;
+}
+
+static bool look_again(MxVm *vm, uint64_t sp, MxRuntimeThread *thread)
+{
+	const MxVmStructs *structs = &vm->structs;
+
+	if (!thread->handle || !owns_stack(structs, thread->handle, sp)) {
+		thread->handle = find_thread(structs, sp);
+		g_clear_pointer(&thread->own, free_known);
+	}
+	thread->user_mode = (MxUserMode){ 0 };
+	if (!thread->handle)
+		return false;
+
+	KnownThread *known = thread->own = thread->own ?: g_new0(KnownThread, 1);
+	bool is_read = read_identity(vm, thread->handle, known);
+
+	thread->free_own = free_known;
+	if (mx_vm_has(structs, MX_VM_THREAD_STATE))
+		thread->user_mode = (MxUserMode){
+			thread->handle + mx_vm_where(structs, MX_VM_THREAD_STATE), THREAD_IN_JAVA,
+			thread->handle + mx_vm_where(structs, MX_VM_THREAD_STACK_BASE),
+			known->stack_base
+		};
+	if (known->name && strstr(known->name, " CompilerThread"))
+		thread->role = g_str_has_prefix(known->name, "C1") ? MX_THREAD_COMPILER
+								   : MX_THREAD_TOP_COMPILER;
+	return is_read;
+}
+
+static bool is_unchanged(const MxVm *vm, uint64_t sp, const KnownThread *known)
+{
+	return known && has_groups(known) && known->stack_base - sp - 1 < known->stack_size &&
+	       mx_reads_still_hold(&known->reads, vm->structs.memory);
 }
 
 bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
@@ -149,38 +228,15 @@ bool mx_vm_identify_thread(MxVm *vm, uint64_t sp, MxRuntimeThread *thread,
 {
 	bool was_known = thread->handle;
 
-	if (!thread->handle || !owns_stack(&vm->structs, thread->handle, sp)) {
-		thread->handle = find_thread(&vm->structs, sp);
-		g_strfreev(g_steal_pointer(&thread->own));
-	}
-	thread->user_mode = (MxUserMode){ 0 };
-	if (!thread->handle)
+	if (!is_unchanged(vm, sp, thread->own) && !look_again(vm, sp, thread))
 		return false;
-	if (mx_vm_has(&vm->structs, MX_VM_THREAD_STATE))
-		thread->user_mode = (MxUserMode){
-			thread->handle + mx_vm_where(&vm->structs, MX_VM_THREAD_STATE),
-			THREAD_IN_JAVA,
-			thread->handle + mx_vm_where(&vm->structs, MX_VM_THREAD_STACK_BASE),
-			mx_vm_read(&vm->structs, MX_VM_THREAD_STACK_BASE, thread->handle)
-		};
 
-	uint64_t object = thread_object(vm, thread->handle);
-	uint64_t name = follow(vm, object, MX_VM_JAVA_THREAD_NAME);
+	const KnownThread *known = thread->own;
 
-	identity->name = read_string(vm, name);
-	find_groups(vm, object, thread, identity);
-	if (identity->name && strstr(identity->name, " CompilerThread"))
-		thread->role = g_str_has_prefix(identity->name, "C1") ? MX_THREAD_COMPILER
-								      : MX_THREAD_TOP_COMPILER;
+	identity->name = g_strdup(known->name);
+	identity->group = g_strdup(known->group);
+	identity->parent = g_strdup(known->parent);
 	/* The main thread ends its life as another Java thread, which is no name for what it did.
 	 */
-	if (was_known && !g_strcmp0(identity->name, "DestroyJavaVM"))
-		return false;
-	/* A collection may have moved the objects meanwhile. */
-	if (!identity->name || !*identity->name || !identity->group ||
-	    object != thread_object(vm, thread->handle) ||
-	    name != follow(vm, object, MX_VM_JAVA_THREAD_NAME))
-		return false;
-	keep_groups(thread, identity);
-	return true;
+	return !was_known || !g_str_equal(known->name, "DestroyJavaVM");
 }

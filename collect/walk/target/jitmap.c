@@ -4,6 +4,8 @@
 #include "common/format/layout.h"
 
 #define MAX_COPY_BYTES (4 << 20)
+/* Larger blocks would be fresh memory each time, which costs more than copying the code. */
+#define HELD_COPY_BYTES (128 << 10)
 #define METHOD_OVERHEAD 48
 
 struct MxJitMap {
@@ -125,6 +127,8 @@ void mx_jitmap_copy_code(MxJitMap *map, uint32_t code, MxMemory *memory, uint64_
 	mx_stream_append(map->stream, MX_RECORD_CODE_COPY,
 			 &(MxCodeCopyRecord){ code, map->archive_size });
 	map->archive_size += size;
+	if (map->copies->len >= HELD_COPY_BYTES)
+		mx_jitmap_flush(map);
 }
 
 void mx_jitmap_flush(MxJitMap *map)
