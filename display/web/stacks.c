@@ -54,7 +54,9 @@ static void note_stacks(G_GNUC_UNUSED const MxThread *thread, const MxSample *sa
 static bool note_side(MxAnalysis *analysis, G_GNUC_UNUSED const char *name, void *noted,
 		      GError **error)
 {
-	return mx_scan_selected(analysis, 0, INT64_MAX, note_stacks, noted, error);
+	/* Their weights and tracks will be asked for next. */
+	return mx_scan_ahead(analysis, error) &&
+	       mx_scan_selected(analysis, 0, INT64_MAX, note_stacks, noted, error);
 }
 
 MxStackList *mx_stack_list_select(MxWeb *web, bool in_any_view, GError **error)

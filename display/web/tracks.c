@@ -23,6 +23,7 @@ typedef struct {
 	MxTrackWriter *writer;
 	unsigned side;
 	const MxThread *thread;
+	uint8_t *work_by_stack; /* plus 1, once it is known. This fits a cache, and frames do not */
 
 	/* Of the span that is being summed. */
 	int64_t end;
@@ -30,23 +31,28 @@ typedef struct {
 	unsigned classes[MX_MAX_EVENTS * MX_SHOWN_WORK_KINDS], class_count;
 } Tracks;
 
-static unsigned work_of(const MxRequest *request, const MxThread *thread, const MxSample *sample)
+static unsigned work_outside_jvm(const MxAnalysis *analysis, uint32_t stack)
 {
-	const MxRecorded *recorded = request->analysis->profile->recorded;
-
-	if (thread->process->is_jvm)
-		return mx_work_of(request->web->work, thread, sample);
-
-	const MxFrame *frame = mx_frame(recorded, mx_stack(recorded, sample->stack)->frame);
+	const MxRecorded *recorded = analysis->profile->recorded;
+	const MxFrame *frame = mx_frame(recorded, mx_stack(recorded, stack)->frame);
 
 	if (frame->type == MX_FRAME_UNSAMPLED)
 		return MX_WORK_UNSAMPLED;
 	if (frame->type == MX_FRAME_KERNEL ||
 	    (frame->type == MX_FRAME_UNSEEN && frame->offset == MX_UNSEEN_KERNEL))
 		return MX_SHOWN_KERNEL;
-	return request->analysis->roles[sample->stack].role >= MX_ROLE_PYTHON_ENTRY
-		       ? MX_SHOWN_PYTHON
-		       : MX_WORK_NATIVE;
+	return analysis->roles[stack].role >= MX_ROLE_PYTHON_ENTRY ? MX_SHOWN_PYTHON
+								   : MX_WORK_NATIVE;
+}
+
+static unsigned work_of(Tracks *self, const MxSample *sample)
+{
+	uint8_t *known = &self->work_by_stack[sample->stack];
+
+	if (self->thread->process->is_jvm)
+		return mx_work_of(self->request->web->work, self->thread, sample);
+	*known = *known ?: work_outside_jvm(self->request->analysis, sample->stack) + 1;
+	return *known - 1;
 }
 
 static void end_span(Tracks *self)
@@ -85,8 +91,7 @@ static void add_to_span(Tracks *self, const MxSample *sample, unsigned class)
 static void add_sample(Tracks *self, const MxSample *sample)
 {
 	const MxRequest *request = self->request;
-	unsigned class =
-		sample->event * MX_SHOWN_WORK_KINDS + work_of(request, self->thread, sample);
+	unsigned class = sample->event * MX_SHOWN_WORK_KINDS + work_of(self, sample);
 
 	if (self->grain)
 		add_to_span(self, sample, class);
@@ -162,7 +167,9 @@ json_t *mx_answer_tracks(const MxRequest *request, GError **error)
 {
 	MxWeb *web = request->web;
 	g_auto(MxTrackWriter) writer = mx_track_writer_new();
-	Tracks self = { request, .writer = &writer };
+	g_autofree uint8_t *work_by_stack =
+		g_malloc0(request->analysis->profile->recorded->stacks->len);
+	Tracks self = { request, .writer = &writer, .work_by_stack = work_by_stack };
 
 	if (!(request->for_file ? choose_grain(&self, error) : read_window(&self, error)))
 		return NULL;

@@ -15,6 +15,10 @@
 
 #define MAX_FILE_NODES 4000000
 #define TIER_BITS 3
+/* How many nodes ahead a rank is fetched. */
+#define LOOKAHEAD 16
+/* From so many on, stacks are mapped sooner in the order of their numbers. */
+#define MANY_STACKS 16384
 
 static void add_tiers(const MxFrame *frame, uint32_t *items, uint32_t count, void *context)
 {
@@ -64,13 +68,17 @@ static json_t *pack_nodes(const MxRequest *request, const MxTally *tally)
 	g_autoptr(MxTree) calls = mx_tree_new();
 	/* For a caller in @calls, the count of its callees; for a callee, its rank. */
 	g_autofree uint32_t *numbers = g_new0(uint32_t, 2 * (size_t)tally->count);
+	g_autofree uint32_t *callers = g_new(uint32_t, tally->count); /* by node, in @calls */
 
+	for (uint32_t i = 1; i < tally->count; i++)
+		callers[i] = mx_tree_child(calls, 0, tally->nodes[tally->nodes[i].parent].item);
 	send_item(request, 0);
 	for (uint32_t i = 1; i < tally->count; i++) {
 		const MxTallyNode *node = &tally->nodes[i];
-		uint32_t caller = mx_tree_child(calls, 0, tally->nodes[node->parent].item);
-		uint32_t callee = mx_tree_child(calls, caller, node->item);
+		uint32_t caller = callers[i], callee = mx_tree_child(calls, caller, node->item);
 
+		if (i + LOOKAHEAD < tally->count)
+			mx_tree_prefetch(calls, callers[i + LOOKAHEAD], node[LOOKAHEAD].item);
 		mx_column_add(rises, tally->nodes[i - 1].depth + 1 - node->depth);
 		mx_column_add(ranks, numbers[callee]);
 		if (numbers[callee])
@@ -144,6 +152,16 @@ static MxTally *tally_numbers(const MxView *view, const uint32_t *nodes, guint c
 	return mx_tally_new(mx_view_tree(view), weights, 1);
 }
 
+static bool map_many(const MxRequest *request, MxView *view, GError **error)
+{
+	const GArray *stacks = request->stacks->stacks;
+	g_autofree MxBits *bits = mx_bits_new(request->analysis->profile->recorded->stacks->len);
+
+	for (guint i = 0; i < stacks->len; i++)
+		mx_bits_add(bits, g_array_index(stacks, uint32_t, i));
+	return mx_view_map_all(view, bits, NULL, error);
+}
+
 /* The tree of the request's stacks, and the step from each one's node to the next one's. */
 json_t *mx_answer_tree(const MxRequest *request, GError **error)
 {
@@ -151,7 +169,8 @@ json_t *mx_answer_tree(const MxRequest *request, GError **error)
 	MxView *view = tiered_view(request);
 	g_autofree uint32_t *nodes = g_memdup2(stacks->data, stacks->len * sizeof(*nodes));
 
-	if (!mx_view_map_each(view, nodes, 1, stacks->len, NULL, error))
+	if ((stacks->len >= MANY_STACKS && !map_many(request, view, error)) ||
+	    !mx_view_map_each(view, nodes, 1, stacks->len, NULL, error))
 		return NULL;
 	if (request->for_file && mx_view_tree(view)->count > MAX_FILE_NODES) {
 		mx_fail(error, MX_ERROR_USAGE,
