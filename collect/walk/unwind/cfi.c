@@ -45,8 +45,9 @@ struct MxCfi {
 	bool debug_frame_was_sought;
 	MxImage *debug_file;
 	MxDwarf debug_frame;
-	GHashTable *rules;
-	GHashTable *depths; /* one more than each frame's, by offset */
+	GHashTable *rules;    /* by offset */
+	GHashTable *distinct; /* GBytes: those rules, of which most are alike */
+	GHashTable *depths;   /* one more than each frame's, by offset */
 };
 
 MxCfi *mx_cfi_new(const MxImage *image, const char *path)
@@ -57,7 +58,9 @@ MxCfi *mx_cfi_new(const MxImage *image, const char *path)
 	cfi->path = path;
 	cfi->eh_frame = dwarf_getcfi_elf(image->elf);
 	cfi->go = mx_go_table_find(image);
-	cfi->rules = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+	cfi->rules = g_hash_table_new(NULL, NULL);
+	cfi->distinct = g_hash_table_new_full(g_bytes_hash, g_bytes_equal,
+					      (GDestroyNotify)g_bytes_unref, NULL);
 	cfi->depths = g_hash_table_new(NULL, NULL);
 	return cfi;
 }
@@ -67,6 +70,7 @@ void mx_cfi_free(MxCfi *cfi)
 	if (!cfi)
 		return;
 	g_hash_table_unref(cfi->rules);
+	g_hash_table_unref(cfi->distinct);
 	g_hash_table_unref(cfi->depths);
 	dwarf_cfi_end(cfi->eh_frame);
 	mx_dwarf_clear(&cfi->debug_frame);
@@ -95,7 +99,18 @@ static Location locate(const Dwarf_Op *ops, size_t count, bool is_value)
 			   .ops = ops };
 }
 
-static MxCfiRule *make_rule(Dwarf_Frame *frame)
+/* The one rule with these @bytes, which it takes. */
+static const MxCfiRule *intern(MxCfi *cfi, GBytes *bytes)
+{
+	g_autoptr(GBytes) own = bytes;
+	GBytes *known = g_hash_table_lookup(cfi->distinct, own);
+
+	if (!known)
+		g_hash_table_add(cfi->distinct, known = g_bytes_ref(own));
+	return g_bytes_get_data(known, NULL);
+}
+
+static const MxCfiRule *make_rule(MxCfi *cfi, Dwarf_Frame *frame)
 {
 	MxCfiRule *rule = g_alloca0(sizeof(*rule) + MX_REG_COUNT * sizeof(Location));
 	Dwarf_Op room[3], *ops;
@@ -115,7 +130,7 @@ static MxCfiRule *make_rule(Dwarf_Frame *frame)
 			rule->outermost = true;
 		}
 	}
-	return g_memdup2(rule, sizeof(*rule) + rule->count * sizeof(Location));
+	return intern(cfi, g_bytes_new(rule, sizeof(*rule) + rule->count * sizeof(Location)));
 }
 
 static void open_debug_frame(MxCfi *cfi)
@@ -145,15 +160,15 @@ static Dwarf_Frame *find_row(MxCfi *cfi, uint64_t address)
 											  : frame;
 }
 
-static MxCfiRule *make_go_rule(MxGoRule go)
+static const MxCfiRule *make_go_rule(MxCfi *cfi, MxGoRule go)
 {
 	MxCfiRule *rule = g_malloc0(sizeof(*rule) + sizeof(go));
 
 	rule->go = memcpy(rule->changed, &go, sizeof(go));
-	return rule;
+	return intern(cfi, g_bytes_new_take(rule, sizeof(*rule) + sizeof(go)));
 }
 
-static MxCfiRule *read_rule(MxCfi *cfi, uint64_t offset)
+static const MxCfiRule *read_rule(MxCfi *cfi, uint64_t offset)
 {
 	uint64_t address;
 	MxGoRule go;
@@ -162,11 +177,11 @@ static MxCfiRule *read_rule(MxCfi *cfi, uint64_t offset)
 	    !mx_image_address_of(cfi->image, offset, &address))
 		return NULL;
 	if (mx_go_rule_at(&cfi->go, address, &go))
-		return make_go_rule(go);
+		return make_go_rule(cfi, go);
 
 	g_autofree Dwarf_Frame *frame = find_row(cfi, address);
 
-	return frame ? make_rule(frame) : NULL;
+	return frame ? make_rule(cfi, frame) : NULL;
 }
 
 const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset)
@@ -174,7 +189,7 @@ const MxCfiRule *mx_cfi_find(MxCfi *cfi, uint64_t offset)
 	void *key = GSIZE_TO_POINTER(offset), *rule;
 
 	if (!g_hash_table_lookup_extended(cfi->rules, key, NULL, &rule)) {
-		rule = read_rule(cfi, offset);
+		rule = (void *)read_rule(cfi, offset);
 		g_hash_table_insert(cfi->rules, key, rule);
 	}
 	return rule;
