@@ -5,7 +5,7 @@ load ../../helpers
 
 # shared EXPERIMENT: the number of samples that the threads walked.
 shared() {
-	mx display -header "$1" | sed -En 's/.*3 threads shared the walking of ([0-9]+) of.*/\1/p' | grep .
+	mx display -header "$1" | sed -En 's/.* threads shared the walking of ([0-9]+) of.*/\1/p' | grep .
 }
 
 agrees() {
@@ -39,6 +39,27 @@ agrees() {
 	as_user mx collect -q -o run --walkers 3 -p 0.5 ./spin 0.3
 	holds "$(shared run.er) > 100"
 	has_share run.er main '>=97'
+}
+
+@test "with 64 CPUs, 16 threads share the samples that have queued up" {
+	# An ordinary user's rings hold too few samples.
+	needs_root
+	needs_plain_build "no other library can be preloaded"
+	compile many-cpus.c -shared -fPIC
+	compile spin.c
+	LD_PRELOAD=./many-cpus mx collect -o run --verify-walkers -p 0.25 env -u LD_PRELOAD ./spin 60 2>messages 3>&- &
+	local recorder=$! program
+	program=$(recorded_pid messages)
+	started "$recorder" "$program"
+	eventually has_used "$program" 0.3
+	(($(jq .host.usable_cpus run.er/experiment.json) == 64)) || skip "a cgroup allows fewer CPUs"
+	kill -STOP "$recorder"
+	eventually has_used "$program" "$(calculate "$(cpu_time "$program") + 0.1")"
+	kill -CONT "$recorder"
+	kill -KILL "$program"
+	wait "$recorder" || (($? == 137))
+	contains "$(mx display -header run.er)" "16 threads shared"
+	agrees run.er
 }
 
 @test "the number of walkers is checked, and an ambiguous prefix lists its candidates" {
