@@ -36,6 +36,7 @@ agent=
 
 jar xf "$jdk/lib/src.zip" java.base/java/{util,time,text}
 find java.base -name '*.java' >sources
+# shellcheck disable=SC2016
 job='javac -nowarn -Xlint:none -d "$(mktemp -d -p .)" --patch-module java.base=java.base @sources 2>/dev/null'
 cost javac 1 async-profiler "${agent:+$job -J$agent}" "$job"
 
