@@ -1,6 +1,7 @@
 // The State as the fragment of the page's address. What is as at the start is left out.
 "use strict";
 
+const { formatSeconds } = require("./format.js");
 const { parametersOf, readThreads, snapTime, spellTime } = require("./selection.js");
 
 /** @typedef {import("./types.js").About} About */
@@ -30,6 +31,24 @@ function readTime(text, { range }) {
 }
 
 /**
+ * The end of such a span if a recording has yet to reach it, and otherwise 0.
+ * @param {string | undefined} text @param {About} about
+ */
+function readUntil(text, about) {
+	const end = readTime(text, about) ? readInstant(text?.split("-")[1] ?? "", Infinity) : 0;
+	return about.live && end > about.range[1] ? end : 0;
+}
+
+/**
+ * The selected time as it was asked for.
+ * @param {State} state
+ */
+function spellWantedTime({ time, until }) {
+	if (!time) return "";
+	return until === Infinity ? `${formatSeconds(time[0])}-` : spellTime([time[0], until || time[1]]);
+}
+
+/**
  * What means nothing here is ignored.
  * @param {string} fragment
  * @param {About} about
@@ -42,6 +61,7 @@ function readState(fragment, about, views, served) {
 	const { time, threads, filter, mode, mine, metric, view, log, zoom, focus, ...own } = given;
 	return {
 		time: snapTime(readTime(time, about), about),
+		until: readUntil(time, about),
 		threads: threads ? readThreads(threads, about) : null,
 		filter: (served && filter) || "",
 		mode: MODES.includes(mode) ? mode : about.start.mode,
@@ -61,6 +81,7 @@ function spellState(state, about, views) {
 	const spell = (each) => ({
 		view: each.view,
 		...parametersOf(each, about),
+		time: spellWantedTime(each),
 		log: each.log ? "1" : "",
 		zoom: each.zoom ? spellTime(each.zoom) : "",
 		focus: each.focus,
@@ -73,4 +94,4 @@ function spellState(state, about, views) {
 	return `#${text.replaceAll("%2C", ",").replaceAll("%3A", ":")}`;
 }
 
-module.exports = { MODES, readTime, readState, spellState };
+module.exports = { MODES, readTime, readUntil, spellWantedTime, readState, spellState };

@@ -1,7 +1,7 @@
 // The switches and fields that hold for the timeline and all views.
 "use strict";
 
-const { MODES, readTime } = require("./address.js");
+const { MODES, readTime, readUntil, spellWantedTime } = require("./address.js");
 const { element } = require("./dom.js");
 const { formatDuration } = require("./format.js");
 const { spellTime } = require("./selection.js");
@@ -23,8 +23,15 @@ const MODE_TITLES = {
 function createField(properties, enter) {
 	const input = element("input", { ...properties, spellcheck: false, autocomplete: "off" });
 	let shown = "";
-	input.onchange = () => enter(input.value.trim());
-	input.oninput = () => input.setCustomValidity("");
+	let isEntered = true;
+	input.onchange = () => {
+		isEntered = true;
+		enter(input.value.trim());
+	};
+	input.oninput = () => {
+		isEntered = false;
+		input.setCustomValidity("");
+	};
 	input.onkeydown = ({ key }) => {
 		if (key !== "Escape") return;
 		input.value = shown;
@@ -35,7 +42,9 @@ function createField(properties, enter) {
 	const show = (text) => {
 		if (text !== shown) input.value = shown = text;
 	};
-	return { input, show };
+	const isBeingEdited = () =>
+		document.activeElement === input && !(isEntered && input.validity.valid) && input.value !== shown;
+	return { input, show, isBeingEdited };
 }
 
 /** @param {import("./types.js").About} about */
@@ -45,7 +54,7 @@ const timeLabel = ({ coarse: { span } }) => (span ? `Time, in steps of ${formatD
 function createTimeField(page) {
 	const field = createField({ id: "time", placeholder: "all, or 2s-3.5s" }, (text) => {
 		const time = readTime(text, page.about);
-		if (time || /^(all)?$/i.test(text)) return page.set({ time });
+		if (time || /^(all)?$/i.test(text)) return page.set({ time, until: readUntil(text, page.about) });
 		field.input.setCustomValidity(
 			`Give times within ${spellTime(page.about.range)}, such as 2s-3.5s or 200ms-`,
 		);
@@ -150,7 +159,7 @@ function createControls(page) {
 		const { state, about } = page;
 		const { threads } = state;
 		switches.update();
-		time.show(state.time ? spellTime(state.time) : "");
+		time.show(spellWantedTime(state));
 		filter.show(state.filter);
 		span.show(state.time && formatDuration(state.time[1] - state.time[0]));
 		picked.show(
@@ -179,7 +188,9 @@ function createControls(page) {
 	}
 
 	const isHeld = () =>
-		document.activeElement?.matches("select:hover, input:not([type=checkbox])") ?? false;
+		Boolean(document.activeElement?.matches("select:hover")) ||
+		time.isBeingEdited() ||
+		filter.isBeingEdited();
 	return {
 		root,
 		update,

@@ -46,6 +46,8 @@ function createHeader(served) {
 	};
 	live.onclick = switchFollowing;
 	switchFollowing();
+	const news = element("strong", { className: "news", attributes: { role: "alert" } });
+	let isRecording = false;
 	const command = element("code", { className: "muted recorded" });
 	const help = createDialog("help", "Keys and gestures");
 	const notes = createDialog("warnings", "Warnings");
@@ -61,6 +63,7 @@ function createHeader(served) {
 		createLogo(served),
 		title,
 		live,
+		news,
 		command,
 		alarm,
 		element(
@@ -83,12 +86,19 @@ function createHeader(served) {
 		notes.body.replaceChildren(...Array.from(warnings, (text) => element("p", {}, text)));
 	}
 
+	/** @param {string} text what has become of the experiment, or "" */
+	function announce(text) {
+		news.textContent = text;
+		live.hidden = !isRecording || Boolean(text);
+	}
+
 	/** @param {import("./types.js").About} about @param {import("./types.js").View[]} views */
 	function update(about, views) {
 		document.title = `${about.title} – mx`;
 		title.textContent = title.title = about.title;
 		command.textContent = command.title = about.command;
-		live.hidden = !about.recording;
+		isRecording = about.recording;
+		announce("");
 		warnings.clear();
 		warn(about.warnings);
 		help.body.replaceChildren(
@@ -105,6 +115,7 @@ function createHeader(served) {
 		root,
 		update,
 		warn,
+		announce,
 		showHelp,
 		follows: () => follows,
 		isHeld: () => help.root.open || notes.root.open,

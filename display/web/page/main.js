@@ -1,15 +1,15 @@
-// Puts the page together, keeps its state in the address, and follows a recording that goes on.
+// Puts the page together, and keeps its state in the address.
 "use strict";
 
 const { readState, spellState } = require("./address.js");
 const { createControls } = require("./controls.js");
 const { element } = require("./dom.js");
 const { openEmbedded } = require("./embedded.js");
+const { followServer } = require("./follow.js");
 const { createHeader } = require("./header.js");
 const { handleKey } = require("./keys.js");
 const { createPanes } = require("./panes.js");
 const { snapTime } = require("./selection.js");
-const { openServed } = require("./served.js");
 const { followTheme } = require("./theme.js");
 const { createTimeline } = require("./timeline/timeline.js");
 const { createTooltip } = require("./tooltip.js");
@@ -18,7 +18,6 @@ const { VIEWS } = require("./views/registry.js");
 /** @typedef {import("./types.js").Page} Page */
 /** @typedef {Pick<Page, "about" | "source">} Opened */
 
-const POLL_MILLISECONDS = 2000;
 // Browsers refuse a page that rewrites its address at every move of the mouse.
 const ADDRESS_MILLISECONDS = 200;
 
@@ -76,7 +75,8 @@ function createPage({ about, source }, views, tip, changed, signal) {
 				([, value]) => value,
 			);
 			const state = { ...page.state, ...changes, own: Object.fromEntries(own) };
-			page.state = { ...state, time: snapTime(state.time, about) };
+			const until = changes.until ?? ("time" in changes ? 0 : state.until);
+			page.state = { ...state, time: snapTime(state.time, about), until };
 			if (replace) timer = timer || setTimeout(flush, ADDRESS_MILLISECONDS);
 			else if (spell() !== before) history.pushState(null, "", spell());
 			changed();
@@ -151,57 +151,6 @@ function show(opened, header, signal) {
 	return { drawn: refresh(), isInUse };
 }
 
-/**
- * Keeps the old picture until the new one is drawn, and then scrolls that as far.
- * @param {() => unknown} draw
- */
-async function redraw(draw) {
-	const parts = () =>
-		Array.from(document.querySelectorAll(".pane:not([hidden]), .pane:not([hidden]) [class]"));
-	const scrolled = parts()
-		.filter((part) => part.scrollTop)
-		.map(({ className, scrollTop }) => ({ className, scrollTop }));
-	const replace = async () => {
-		await draw();
-		for (const { className, scrollTop } of scrolled)
-			parts()
-				.find((part) => part.className === className)
-				?.scrollTo({ top: scrollTop });
-	};
-	const transition = /** @type {any} */ (document).startViewTransition?.(replace);
-	// It is refused if the window is hidden or resized, which costs only a flicker.
-	transition?.ready.catch(() => {});
-	await (transition?.updateCallbackDone ?? replace());
-}
-
-/**
- * Shows each edition of the server's: of a recording that has grown, or after it closed the experiment.
- * @param {ReturnType<typeof createHeader>} header
- */
-async function showServed(header) {
-	let opened = await openServed(header.warn);
-	let lifetime = new AbortController();
-	let shown = show(opened, header, lifetime.signal);
-	async function poll() {
-		if (document.hidden || !header.follows() || shown.isInUse()) return;
-		const next = await openServed(header.warn).catch((error) => header.warn([error.message]));
-		if (next && next.about.edition !== opened.about.edition && !shown.isInUse()) return next;
-	}
-	for (;;) {
-		const pause = new Promise((end) => opened.about.live && setTimeout(end, POLL_MILLISECONDS));
-		const isOutdated = await Promise.race([opened.outdated, pause]);
-		const next = await (isOutdated ? openServed(header.warn, true) : poll());
-		if (!next) continue;
-		await redraw(() => {
-			opened = next;
-			lifetime.abort();
-			lifetime = new AbortController();
-			shown = show(next, header, lifetime.signal);
-			return Promise.race([shown.drawn, next.outdated]);
-		});
-	}
-}
-
 async function main() {
 	followTheme();
 	const answers = document.getElementById("answers")?.textContent;
@@ -209,7 +158,7 @@ async function main() {
 	document.body.ariaBusy = "true";
 	document.body.replaceChildren(element("p", { className: "notice" }, "Reading the experiment…"));
 	if (answers) show(await openEmbedded(answers), header, new AbortController().signal);
-	else await showServed(header);
+	else await followServer(header, (opened, signal) => show(opened, header, signal));
 }
 
 main().catch((error) => {

@@ -16,6 +16,7 @@
  * @typedef {object} Presentation
  * @property {string} view the id of the one that is shown
  * @property {boolean} log the scale is logarithmic
+ * @property {number} until the end of the selected time while a recording is short of it, or 0
  * @property {[number, number] | null} zoom the time that the timeline shows
  * @property {string} focus the name of the function that the views are about, or ""
  * @property {Record<string, string>} own what else views keep, such as a search; "" removes a key

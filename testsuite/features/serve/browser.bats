@@ -6,7 +6,7 @@ load ../display/common
 load ../viewer/viewer
 load serve
 
-@test "an upload appears, opens and compares, and a live recording grows" {
+@test "an upload appears, opens and compares, a live recording grows, and a new one is noticed" {
 	needs_client
 	mkdir runs
 	small_experiment 'runs/<img src=x>&.er'

@@ -3,6 +3,7 @@
 "use strict";
 
 const assert = require("node:assert/strict");
+const { execFileSync } = require("node:child_process");
 const { readFileSync, writeFileSync } = require("node:fs");
 const { withBrowser, settle } = require("../viewer/browser.js");
 
@@ -80,9 +81,52 @@ async function follow(page) {
 	await badge.waitFor();
 	const grown = await nextAbout(page, (about) => about.range[1] > first.range[1]);
 	assert.ok(grown.live);
+	await growsUnderFields(page);
 	writeFileSync("stop", "");
 	await badge.waitFor({ state: "hidden" });
 	await settle(page);
+}
+
+/** Waits until the page has been drawn anew, which replaces its fields. */
+async function nextEdition(page) {
+	await page.evaluate(async () => {
+		for (const old = document.getElementById("time"); old.isConnected; )
+			await new Promise((resolve) => setTimeout(resolve, 20));
+	});
+	await settle(page);
+}
+
+async function growsUnderFields(page) {
+	const selectedEnd = async () =>
+		Number(/-time_select 0.1s-([\d.]+)s/.exec(await page.locator("#command").textContent())[1]);
+	await page.getByRole("tab", { name: "Functions" }).click();
+	for (const [field, text] of [
+		["#time", "0.1s-"],
+		["#filter", "THRID > 0"],
+		[".pane:not([hidden]) .find", "sleep"],
+	]) {
+		await page.locator(field).fill(text);
+		if (field.startsWith("#")) await page.keyboard.press("Enter");
+		await settle(page);
+		const end = await selectedEnd();
+		do await nextEdition(page);
+		while ((await selectedEnd()) === end && (await page.locator("#time").inputValue()) === "0.1s-");
+		assert.ok((await selectedEnd()) > end);
+		await page.locator(`${field}:focus`).waitFor();
+		assert.equal(await page.locator(field).inputValue(), text);
+	}
+}
+
+async function tellsWhatBecameOfIt(page) {
+	const comeBack = () => page.evaluate(() => dispatchEvent(new Event("blur")));
+	const news = page.locator("header .news");
+	execFileSync("mx", ["collect", "-q", "-O", "runs/live.er", "true"]);
+	await comeBack();
+	await news.getByText("Recorded again").waitFor();
+	await settle(page);
+	await page.evaluate(() => void (window.fetch = () => Promise.reject(new TypeError())));
+	await comeBack();
+	await news.getByText("mx serve does not answer").waitFor();
 }
 
 withBrowser(async (open) => {
@@ -90,6 +134,7 @@ withBrowser(async (open) => {
 	await upload(page);
 	await useKeys(page);
 	await follow(page);
+	await tellsWhatBecameOfIt(page);
 }).catch((error) => {
 	console.error(error);
 	process.exitCode = 1;
