@@ -28,8 +28,9 @@ typedef struct {
 } Location;
 
 struct MxCfiRule {
-	const MxGoRule *go; /* if it has this, it has nothing else */
+	MxGoRule go;
 	Location cfa;
+	bool is_go; /* it has only @go, which is otherwise not used */
 	bool outermost;
 	bool signal_frame;
 	uint8_t count;
@@ -162,10 +163,11 @@ static Dwarf_Frame *find_row(MxCfi *cfi, uint64_t address)
 
 static const MxCfiRule *make_go_rule(MxCfi *cfi, MxGoRule go)
 {
-	MxCfiRule *rule = g_malloc0(sizeof(*rule) + sizeof(go));
+	MxCfiRule *rule = g_new0(MxCfiRule, 1);
 
-	rule->go = memcpy(rule->changed, &go, sizeof(go));
-	return intern(cfi, g_bytes_new_take(rule, sizeof(*rule) + sizeof(go)));
+	rule->go = go;
+	rule->is_go = true;
+	return intern(cfi, g_bytes_new_take(rule, sizeof(*rule)));
 }
 
 static const MxCfiRule *read_rule(MxCfi *cfi, uint64_t offset)
@@ -277,8 +279,8 @@ MxWalkStep mx_cfi_apply(const MxCfiRule *rule, const MxWalk *callee, MxWalk *wal
 {
 	uint64_t cfa, value;
 
-	if (rule->go)
-		return mx_go_rule_apply(rule->go, walk);
+	if (rule->is_go)
+		return mx_go_rule_apply(&rule->go, walk);
 	if (rule->outermost)
 		return MX_STEP_ROOT;
 	if (!compute(&rule->cfa, callee, 0, &cfa))
