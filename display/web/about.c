@@ -102,6 +102,7 @@ json_t *mx_web_list_losses(const MxWeb *web)
 static void add_experiments(json_t *about, const MxRequest *request)
 {
 	const GPtrArray *experiments = request->analysis->profile->experiments;
+	g_autoptr(GString) run = g_string_new(NULL);
 	bool live = false, recording = false;
 
 	for (guint i = 0; i < experiments->len; i++) {
@@ -109,9 +110,13 @@ static void add_experiments(json_t *about, const MxRequest *request)
 
 		live |= !request->for_file && !experiment->finished;
 		recording |= live && mx_is_being_recorded(experiment->directory);
+		if (!request->for_file)
+			g_string_append_printf(run, "%" G_GINT64_FORMAT " ",
+					       experiment->manifest->realtime_ns);
 	}
-	json_object_update_new(about, json_pack("{sbsbso}", "live", live, "recording", recording,
-						"warnings", mx_web_list_losses(request->web)));
+	json_object_update_new(about,
+			       json_pack("{sssbsbso}", "run", run->str, "live", live, "recording",
+					 recording, "warnings", mx_web_list_losses(request->web)));
 }
 
 /* Whether the baseline ignores what the command @owner selects. */

@@ -15,17 +15,26 @@ function noteFocus() {
 	const fields = () =>
 		/** @type {HTMLInputElement[]} */ (Array.from(document.querySelectorAll(FIELDS)));
 	const old = fields().find((field) => field === document.activeElement);
+	let typed = "";
 	/** @param {KeyboardEvent} event */
-	const swallow = (event) => document.activeElement === document.body && event.stopPropagation();
+	const keep = (event) => {
+		if (document.activeElement !== document.body || event.ctrlKey || event.metaKey) return;
+		if ([...event.key].length === 1) typed += event.key;
+		event.stopPropagation();
+	};
 	// Until then, what is typed must not be taken for the page's keys.
-	if (old) addEventListener("keydown", swallow, true);
+	if (old) addEventListener("keydown", keep, true);
 	/** @param {boolean} isLast */
 	return (isLast) => {
 		const field = old && fields().find(({ id }) => id === old.id);
-		if (isLast) removeEventListener("keydown", swallow, true);
+		if (isLast) removeEventListener("keydown", keep, true);
 		if (!field || document.activeElement !== document.body) return;
 		field.focus();
+		field.select();
+		// Unlike setting the value, this counts as typing, so that Enter takes it.
+		if (field.value !== old.value) document.execCommand("insertText", false, old.value);
 		field.setSelectionRange(old.selectionStart, old.selectionEnd);
+		if (typed) document.execCommand("insertText", false, typed);
 	};
 }
 
@@ -56,10 +65,6 @@ async function redraw(draw) {
 	await (transition?.updateCallbackDone ?? replace());
 }
 
-/** @param {Opened["about"]} old @param {Opened["about"]} next */
-const isAnotherRun = (old, next) =>
-	old.live ? next.range[1] < old.range[1] : next.range[1] !== old.range[1];
-
 /**
  * @param {ReturnType<typeof import("./header.js").createHeader>} header
  * @param {(opened: Opened, signal: AbortSignal) => Shown} show
@@ -87,18 +92,26 @@ async function followServer(header, show) {
 		wasLeft = false;
 		if (next && next.about.edition !== opened.about.edition) return next;
 	}
+	async function nextEdition() {
+		let isOutdated = false;
+		let wake = () => {};
+		opened.outdated.then(() => {
+			isOutdated = true;
+			wake();
+		});
+		for (;;) {
+			await new Promise((end) => setTimeout((wake = () => end(null)), isOutdated ? 0 : POLL_MILLISECONDS));
+			const next = await (isOutdated ? openServed(header.warn, true) : poll());
+			if (next) return next;
+		}
+	}
 	for (;;) {
-		const pause = new Promise((end) => setTimeout(end, POLL_MILLISECONDS));
-		const isOutdated = await Promise.race([opened.outdated, pause]);
-		const next = await (isOutdated ? openServed(header.warn, true) : poll());
-		if (!next) continue;
+		const next = await nextEdition();
 		await redraw(() => {
-			const isNew = isAnotherRun(opened.about, next.about);
 			opened = next;
 			lifetime.abort();
 			lifetime = new AbortController();
 			shown = show(next, lifetime.signal);
-			if (isNew && !next.about.recording) header.announce("Recorded again: this is the new run");
 			return Promise.race([shown.drawn, next.outdated]);
 		});
 	}

@@ -48,6 +48,9 @@ function createHeader(served) {
 	switchFollowing();
 	const news = element("strong", { className: "news", attributes: { role: "alert" } });
 	let isRecording = false;
+	let isReplaced = false;
+	/** @type {string | undefined} */
+	let firstRun;
 	const command = element("code", { className: "muted recorded" });
 	const help = createDialog("help", "Keys and gestures");
 	const notes = createDialog("warnings", "Warnings");
@@ -86,10 +89,10 @@ function createHeader(served) {
 		notes.body.replaceChildren(...Array.from(warnings, (text) => element("p", {}, text)));
 	}
 
-	/** @param {string} text what has become of the experiment, or "" */
-	function announce(text) {
-		news.textContent = text;
-		live.hidden = !isRecording || Boolean(text);
+	/** @param {string} problem why the server gave nothing, or "" */
+	function announce(problem) {
+		news.textContent = problem || (isReplaced ? "Recorded again: this is the new run" : "");
+		live.hidden = !isRecording || Boolean(problem);
 	}
 
 	/** @param {import("./types.js").About} about @param {import("./types.js").View[]} views */
@@ -97,6 +100,8 @@ function createHeader(served) {
 		document.title = `${about.title} – mx`;
 		title.textContent = title.title = about.title;
 		command.textContent = command.title = about.command;
+		firstRun = firstRun ?? about.run;
+		isReplaced = about.run !== firstRun;
 		isRecording = about.recording;
 		announce("");
 		warnings.clear();

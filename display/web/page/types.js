@@ -67,6 +67,7 @@
  * @property {string[]} words the arguments of mx display that come before the page's own
  * @property {string[]} paths those that come last
  * @property {string} command that was recorded
+ * @property {string} run differs once they were recorded again
  * @property {boolean} live it is unfinished, and may grow
  * @property {boolean} recording a recorder on this machine is writing it
  * @property {[number, number]} range of time

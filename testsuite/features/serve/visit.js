@@ -89,10 +89,7 @@ async function follow(page) {
 
 /** Waits until the page has been drawn anew, which replaces its fields. */
 async function nextEdition(page) {
-	await page.evaluate(async () => {
-		for (const old = document.getElementById("time"); old.isConnected; )
-			await new Promise((resolve) => setTimeout(resolve, 20));
-	});
+	await page.waitForFunction((old) => !old.isConnected, await page.locator("#time").elementHandle());
 	await settle(page);
 }
 
