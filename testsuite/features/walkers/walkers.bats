@@ -3,13 +3,13 @@
 
 load ../../helpers
 
-# shared EXPERIMENT: the number of samples that the threads walked.
+# shared EXPERIMENT [THREADS]: the number of samples that the threads walked.
 shared() {
-	mx display -header "$1" | sed -En 's/.* threads shared the walking of ([0-9]+) of.*/\1/p' | grep .
+	mx display -header "$1" | sed -En "s/.* ${2:-3} threads shared the walking of ([0-9]+) of.*/\1/p" | grep .
 }
 
 agrees() {
-	holds "$(shared "$1") > 100"
+	holds "$(shared "$@") > 100"
 	contains "$(mx display -header "$1")" "one thread found other frames for 0 of those"
 }
 
@@ -41,7 +41,7 @@ agrees() {
 	has_share run.er main '>=97'
 }
 
-@test "with 64 CPUs, 16 threads share the samples that have queued up" {
+@test "with 64 CPUs, there are 16 walkers, which take samples that have queued up" {
 	# An ordinary user's rings hold too few samples.
 	needs_root
 	needs_plain_build "no other library can be preloaded"
@@ -58,8 +58,7 @@ agrees() {
 	kill -CONT "$recorder"
 	kill -KILL "$program"
 	wait "$recorder" || (($? == 137))
-	contains "$(mx display -header run.er)" "16 threads shared"
-	agrees run.er
+	agrees run.er 16
 }
 
 @test "the number of walkers is checked, and an ambiguous prefix lists its candidates" {
