@@ -1,5 +1,4 @@
 # The analyzer on an hour of 1,000 threads and on ten, and beside perf report on a real run.
-# MX_RELEASED names the mx of the last release, which is then measured too.
 # shellcheck shell=bash disable=SC2154
 
 large_samples=${MX_BENCH_SAMPLES:-10000000}
@@ -16,10 +15,10 @@ printf '%s\n' 'time_select 1800s-1801s' functions quit >slice.mx
 # What the page asks first, of a server that has just started. Its workers' time counts as its own.
 # shellcheck disable=SC2016
 ask_server='
-	coproc server { exec mx serve --port 0 . 2>/dev/null; }
+	coproc server { exec "$0" serve --port 0 . 2>/dev/null; }
 	read -r address <&"${server[0]}"
 	for question in about tree names weights tracks; do
-		curl -fsS --noproxy "*" -o /dev/null "${address/\/\?//api/$question?}&open=large.er&time=1800s-1801s" || failed=1
+		curl -fsS --noproxy "*" -o /dev/null "${address/\/\?//api/$question?}&open=large.er&$1" || failed=1
 	done
 	kill "$server_PID"
 	wait
@@ -39,7 +38,9 @@ for ((run = 0; run < runs; run++)); do
 	measure large.threads mx display -limit 20 -foreach thread functions large.er
 	measure large.script mx display -script slice.mx large.er
 	measure large.prompt script -qefc 'exec env PAGER=cat mx display large.er' /dev/null <slice.mx
-	measure large.served bash -c "$ask_server"
+	measure large.served bash -c "$ask_server" mx 'time=1800s-1801s&from=1800000000000&to=1801000000000'
+	measure large.picture bash -c "$ask_server" mx 'from=0&to=3600000000000'
+	[[ ! ${MX_RELEASED:-} ]] || measure released.picture bash -c "$ask_server" "$MX_RELEASED" 'from=0&to=3600000000000'
 	measure large.page mx display html -o slice.html -time_select 1800s-1801s large.er
 	measure second.page mx display html -o slice.html second.er
 	measure large.once mx display -limit 100 -functions tenth.er
@@ -61,6 +62,8 @@ if [[ ${MX_RELEASED:-} ]]; then
 	row "  -functions, s" "$(median large.whole)" released "$(median released.whole)" '<= 0.25'
 	row "  -functions, MB" "$(calculate "$(median large.whole 3) / 1000")" released \
 		"$(calculate "$(median released.whole 3) / 1000")" '<= 0.25'
+	row "  first picture of a server, CPU s" "$(median large.picture 2)" released "$(median released.picture 2)" '<= 0.15'
+	row "    MB" "$(calculate "$(median large.picture 3) / 1000")" released "$(calculate "$(median released.picture 3) / 1000")"
 	for pair in slice:0.05 seconds:1 threads:1; do
 		row "  ${pair%:*}, s" "$(median "large.${pair%:*}")" 'released whole' "$(median released.whole)" "<= ${pair#*:}"
 	done
@@ -82,7 +85,7 @@ if has_peer perf; then
 		measure dwarf.perf perf report -i both.perf --stdio
 		measure dwarf.least perf report -i both.perf --stdio --no-inline -g none --sort symbol
 	done
-	row "Real run: the function list, s" "$(median dwarf.mx)" 'perf report' "$(median dwarf.perf)" '<= 0.05'
+	row "Real run: the function list, s" "$(median dwarf.mx)" 'perf report' "$(median dwarf.perf)" '<= 0.03'
 	row "  beside perf without graphs or inlining" "$(median dwarf.mx)" 'perf report' "$(median dwarf.least)"
 fi
 rm -rf slice.html large.er tenth.er tenfold.er second.er both.er both.perf

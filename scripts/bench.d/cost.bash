@@ -12,23 +12,22 @@ added() {
 
 # cost WHAT TARGET PEER PEERS_COMMAND COMMAND [REPORT]: the peer is left out without its command.
 cost() {
-	local commands=("$5" "mx collect -q -O cost $5${6:+ && $6}" ${4:+"$4"}) own peers
-	[[ ! ${MX_RELEASED:-} ]] || commands+=("$MX_RELEASED collect -q -O released $5")
+	local commands=("$5" "mx collect -q -O cost $5${6:+ && $6 cost.er}" ${4:+"$4"}) own peers
+	[[ ! ${MX_RELEASED:-} ]] || commands+=("$MX_RELEASED collect -q -O released $5${6:+ && $MX_RELEASED ${6#mx } released.er}")
 	for ((run = 0; run < runs; run++)); do
 		python3 "$top/scripts/bench.d/take-turns.py" "${commands[@]}"
 	done >turns
 	read -ra own < <(added 2)
 	if [[ $4 ]]; then
 		read -ra peers < <(added 3)
-		row "$1: CPU time added, %" "${own[0]}" "$3" "${peers[0]}" "<= $2"
+		row "$1: mean CPU time added, %" "${own[0]}" "$3" "${peers[0]}" "<= $2"
 		row "  give or take" "${own[1]}" "$3" "${peers[1]}"
 	else
-		row "$1: CPU time added, %" "${own[0]}"
+		row "$1: mean CPU time added, %" "${own[0]}"
 		row "  give or take" "${own[1]}"
 	fi
+	row "  samples lost" "$(header_value cost.er 'Lost samples')"
 	[[ ! ${MX_RELEASED:-} ]] || row "  beside the last release" "${own[0]}" released "$(added ${#commands[@]} | cut -d' ' -f1)"
-	row "  the recorder's part, %" "$(mx display -printmode json -functions cost.er |
-		jq --argjson all "$(awk 'END { print $2 }' turns)" '100 * $all / .rows[0]["i.totalcpu"] - 100')"
 }
 
 agent=
@@ -47,4 +46,4 @@ cc -O2 -g -pthread -o service "$top/scripts/bench.d/service.c"
 by_perf=
 ! has_peer perf ||
 	by_perf='perf record -q -e cpu-clock -c 1000000 --call-graph dwarf -o cost.perf ./service && perf report -i cost.perf --stdio'
-cost 'Native service and its report' 0.5 perf "$by_perf" ./service 'mx display -functions cost.er'
+cost 'Native service, report' 0.5 perf "$by_perf" ./service 'mx display -functions'

@@ -18,7 +18,8 @@ samples=$(calculate "($total - $(seconds_in '<Unsampled>')) * 1000")
 complete=$(calculate "100 - 100000 * $(seconds_in '<Truncated-stack>') / $samples")
 bytes=$(calculate "$(find javac.er -name archive -prune -o -type f -printf '%s+')0")
 row "javac: samples lost" "${lost:-0}"
-row "javac: recorder's CPU per sample, us" "$(calculate "($(median javac.mx 2) - $total) * 1e6 / $samples")" target 10 "<= 1"
+row "javac: recorder's CPU per sample, us" "$(calculate "($(median javac.mx 2) - $total) * 1e6 / $samples")"
+row "javac: recorder's share of its CPU time, %" "$(calculate "100 * $(median javac.mx 2) / $total - 100")" target 3 "<= 1"
 
 if has_peer asprof; then
 	measure javac.async "${compile[@]}" "-J$(async_profiler event=cpu,interval=1ms,file=javac.jfr)"

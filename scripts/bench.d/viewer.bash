@@ -14,7 +14,12 @@ if [[ ! -d javac.er ]]; then
 	find java.base -name '*.java' >sources
 	mx collect -q -O javac javac -nowarn -Xlint:none -d classes --patch-module java.base=java.base @sources >/dev/null 2>&1
 fi
-mx display html -o javac.html javac.er
+for ((run = 0; run < runs; run++)); do
+	[[ ! ${MX_RELEASED:-} ]] || measure page.released "$MX_RELEASED" display html -o javac.html javac.er
+	measure page.own mx display html -o javac.html javac.er
+done
+[[ ! ${MX_RELEASED:-} ]] ||
+	row "viewer: writing javac's page, s" "$(median page.own)" released "$(median page.released)" "<= 0.2"
 row "viewer: javac's page, MB" "$(calculate "$(stat -c %s javac.html) / 1e6")" limit 3 "< 1"
 
 if has_peer chromium && has_peer node && has_peer "$viewers/.bin/speedscope"; then
