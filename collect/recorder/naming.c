@@ -63,7 +63,9 @@ static void rename_after(MxLiveThread *thread, const char *name, int64_t used)
 	naming->next_lookup = 0;
 	if (!naming->is_by_runtime && g_str_equal(name, naming->recorded.name))
 		return;
-	if (!naming->is_by_runtime || !is_kernel_name_of(thread, naming->recorded.name)) {
+	/* The runtime may have given the whole of it already, being read later than the event. */
+	if (!naming->is_by_runtime || naming->last_read < event_time(thread) ||
+	    !is_kernel_name_of(thread, naming->recorded.name)) {
 		g_free(naming->recorded.name);
 		naming->recorded.name = g_strdup(name);
 	}
@@ -99,6 +101,10 @@ static void take_identity(MxLiveThread *thread, MxThreadIdentity *identity)
 	/* It may have a later name by now, which the kernel will tell of. */
 	if (naming->announced && event_time(thread) < naming->announced + LONGEST_LAG &&
 	    !is_kernel_name_of(thread, identity->name))
+		return;
+	/* Such a reading can only complete the first name that the kernel has. */
+	if (identity->may_be_stale && is_new &&
+	    (naming->is_by_runtime || !is_kernel_name_of(thread, identity->name)))
 		return;
 	if (is_new || g_strcmp0(identity->group, old.group) ||
 	    g_strcmp0(identity->parent, old.parent)) {
@@ -147,6 +153,6 @@ void mx_thread_look_up_name(MxLiveThread *thread, uint64_t sp)
 		return;
 	naming->next_lookup = event_time(thread) + MAX(naming->lookup_delay, LOOKUP_DELAY);
 	naming->lookup_delay += naming->lookup_delay / 2;
-	if (is_known)
+	if (is_known || naming->is_by_runtime)
 		naming->lookup_delay = MIN(naming->lookup_delay, KNOWN_LOOKUP_DELAY);
 }

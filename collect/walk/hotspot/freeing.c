@@ -59,7 +59,7 @@ static Changes read_counts(MxVm *vm)
 	};
 	uint64_t words[G_N_ELEMENTS(addresses)] = { freeing->classes, freeing->code };
 	bool is_read = read_words(structs->memory, addresses, G_N_ELEMENTS(addresses), words);
-	Changes changes = { !is_first && (uint32_t)words[0] != freeing->classes,
+	Changes changes = { !is_first && freeing->counter && (uint32_t)words[0] != freeing->classes,
 			    !is_first && (uint32_t)words[1] != freeing->code };
 
 	if (is_read || is_first)
@@ -75,8 +75,8 @@ static Changes read_counts(MxVm *vm)
 
 static void note(MxFreeing *freeing, Changes changes, int64_t time)
 {
-	/* Classes go with their code, so without their own count that is the best sign. */
-	if (freeing->counter ? changes.classes : changes.code)
+	/* Classes go with their code, so without their own count that is a sign. */
+	if (changes.classes || (!freeing->counter && changes.code))
 		freeing->classes_at = MAX(freeing->classes_at, time);
 	if (changes.classes || changes.code)
 		freeing->code_at = MAX(freeing->code_at, time);
@@ -89,8 +89,11 @@ void mx_freeing_poll(MxVm *vm)
 	vm->freeing.round = vm->target->round->number;
 
 	Changes changes = read_counts(vm);
+	int64_t last_collection = vm->last_collection;
 
 	mx_safepoints_poll(vm);
+	/* Their code may be freed much later. */
+	changes.classes |= !vm->freeing.counter && vm->last_collection != last_collection;
 	/* What a later sample is in was in use at the last operation, and so is still there. */
 	note(&vm->freeing, changes, vm->last_operation);
 }
@@ -111,6 +114,8 @@ int64_t mx_freeing_of_methods(const MxVm *vm)
 
 bool mx_freeing_is_unseen(const MxVm *vm)
 {
-	return vm->structs.memory->gone && vm->freeing.classes &&
+	bool may_unload = vm->freeing.counter ? vm->freeing.classes : vm->freeing.classes_at;
+
+	return vm->structs.memory->gone && may_unload &&
 	       vm->target->round->time - vm->freeing.read_at > QUICKEST_REUSE;
 }

@@ -311,8 +311,7 @@ MxJavaMethod *mx_vm_method(MxVm *vm, uint64_t address)
 		g_hash_table_insert(vm->methods, GSIZE_TO_POINTER(address), method);
 		mx_freeing_update(vm);
 		method->valid_from = vm->freeing.classes_at;
-	} else if (is_in_doubt && vm->freeing.counter &&
-		   method->valid_from < vm->freeing.classes_at) {
+	} else if (is_in_doubt && method->valid_from < vm->freeing.classes_at) {
 		/* The same class may have been loaded there again, after another. */
 		method->valid_from = vm->structs.memory->gone ? INT64_MAX : vm->freeing.classes_at;
 	}

@@ -159,8 +159,10 @@ static void take_operation(void *context, int64_t time, const char *text)
 	}
 	if (!is_inner)
 		begin(all, time, name);
-	if (g_regex_match(all->gc_operations, name, 0, NULL))
-		note_collection(all, name);
+	if (!g_regex_match(all->gc_operations, name, 0, NULL))
+		return;
+	vm->last_collection = time;
+	note_collection(all, name);
 }
 
 static void take_heap_state(void *context, int64_t time, const char *text)
@@ -287,8 +289,10 @@ void mx_safepoints_poll(MxVm *vm)
 		vm->last_operation = now(vm);
 		/* From 17 on the log has only operations, so the sum includes lost ones. */
 		step = vm->version >= 17 ? -1 : step;
-		if (all)
+		if (all) {
+			vm->last_collection = vm->last_operation;
 			recover(vm, last_end);
+		}
 	}
 	if (!all)
 		return;

@@ -64,10 +64,10 @@ typedef struct {
 	size_t size;
 } VmTable;
 
-static void want_symbols(GHashTable *symbols, const char *const *names, const char *prefix)
+static void want_symbols(GHashTable *symbols, const char *const *names)
 {
 	for (; *names; names++)
-		if (g_str_has_prefix(*names, prefix))
+		if (!strpbrk(*names, ": "))
 			g_hash_table_insert(symbols, (char *)*names, NULL);
 }
 
@@ -77,10 +77,10 @@ bool mx_vm_structs_init(MxVmStructs *structs, MxMemory *memory, const MxMappedOb
 	*structs = (MxVmStructs){
 		memory, object, bias, g_hash_table_new(g_str_hash, g_str_equal), { { 0 } }
 	};
-	want_symbols(structs->symbols, type_table, "");
-	want_symbols(structs->symbols, field_table, "");
+	want_symbols(structs->symbols, type_table);
+	want_symbols(structs->symbols, field_table);
 	for (int id = 0; id < MX_VM_FIELDS; id++)
-		want_symbols(structs->symbols, wanted[id].names, "_Z");
+		want_symbols(structs->symbols, wanted[id].names);
 	mx_object_find_variables(object, structs->symbols, bias);
 	return g_hash_table_lookup(structs->symbols, field_table[TABLE]);
 }

@@ -15,6 +15,7 @@ typedef struct MxSafepoints MxSafepoints;
 typedef struct {
 	bool compressed_pointers;
 	bool coloured_pointers;
+	uint64_t stale_mask; /* where ZGC has the bits that mark a pointer as stale, or 0 */
 	uint64_t array_length, array_data;
 } MxHeapShape;
 
@@ -58,6 +59,7 @@ typedef struct {
 	 * no reading.
 	 */
 	int64_t last_operation;
+	int64_t last_collection; /* the last of those that may have unloaded classes */
 	/* A sample from before this round's first operation need only heed those of earlier rounds.
 	 */
 	int64_t first_new_operation, last_old_operation;

@@ -34,6 +34,7 @@ typedef struct {
 /** What a runtime calls a thread. */
 typedef struct {
 	char *name, *group, *parent;
+	bool may_be_stale; /* the name was read where it may no longer be, and so may be any text */
 } MxThreadIdentity;
 
 /** Hooks that a runtime has no use for are NULL, but for @is_in, @open, @identify and @free. */

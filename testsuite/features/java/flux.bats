@@ -61,7 +61,7 @@ needs_two_cpus() {
 @test "a late sample is not named after a class that has taken the place of its own" {
 	needs_two_cpus
 	check() {
-		for mode in -Xint -Xbatch; do
+		for mode in -Xint -Xbatch -XX:-UsePerfData; do
 			rm -f said turn
 			mkfifo turn
 			collect_by_clock -p10 "$mode" -XX:+UseSerialGC Turns "$CLASSPATH" <>turn >said 3>&- &

@@ -6,7 +6,7 @@ load ../../helpers
 load java
 
 setup_file() {
-	compile_java Bridge Named Replacements Rounds Shapes Work000
+	compile_java Bridge Named Replacements Rounds Shapes Tasks Work000
 }
 
 @test "MxV shows its methods and the compiler, each at its time, with one total" {
@@ -128,6 +128,15 @@ setup_file() {
 		holds "$(total java.er -filters 'JTHREAD IN JGROUP("movers")') == $(total java.er -thread_select /kernel/)"
 	}
 	on_each_jdk check
+}
+
+@test "a thread that ZGC moves has the name that it takes next" {
+	check() {
+		INTERVAL=1 record -XX:+UseZGC -Xmx256m Tasks
+		yields '[.rows[1:][].name | capture("[(](?<own>.*-task.*)[)]").own] | unique | join(" ")' -thread_select /^request/ \
+			-threads java.er <<<"\"$(echo request-handler-task-{10..15})\""
+	}
+	on_newest_jdk check 17
 }
 
 @test "header says what was done about DebugNonSafepoints, and the user's choice stands" {
