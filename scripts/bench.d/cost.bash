@@ -43,7 +43,9 @@ javac -d . "$top/scripts/bench.d/Service.java"
 cost 'Warm Java service' 0.5 async-profiler "${agent:+java $agent -cp . Service}" 'java -cp . Service'
 
 cc -O2 -g -pthread -o service "$top/scripts/bench.d/service.c"
+# perf would take the SIGCHLD of its program's stop for its end, and record nothing.
 by_perf=
 ! has_peer perf ||
-	by_perf='perf record -q -e cpu-clock -c 1000000 --call-graph dwarf -o cost.perf ./service && perf report -i cost.perf --stdio'
+	by_perf='env --block-signal=CHLD perf record -q -e cpu-clock -c 1000000 --call-graph dwarf -o cost.perf ./service &&
+		perf report -i cost.perf --stdio >cost.report && grep -q "^# Samples: [0-9]*K" cost.report'
 cost 'Native service, report' 0.5 perf "$by_perf" ./service 'mx display -functions'

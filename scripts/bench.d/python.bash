@@ -22,6 +22,15 @@ py_spy_slowdown() {
 	slowdown python.spy python.short
 }
 
+# paired MX IDLE_THREADS [OPTION]...: the median slowdown, from turns with and without sampling.
+paired() {
+	for ((run = 0; run < runs; run++)); do
+		PYTHONPATH=$top/testsuite/workloads "$1" collect -q -O paired -y USR1 "${@:3}" \
+			"$python" -B "$top/scripts/bench.d/paired.py" "$2"
+	done >python.paired
+	median python.paired
+}
+
 has_peer py-spy && has_py_spy=yes || has_py_spy=
 for idle in 0 200; do
 	for hertz in 100 1000; do
@@ -31,16 +40,16 @@ for idle in 0 200; do
 			elapsed python.bare "${job[@]}" 100 "$idle"
 			elapsed python.mx mx collect -q -O python -p "$interval" "${job[@]}" 100 "$idle"
 		done
-		paired=$(PYTHONPATH=$top/testsuite/workloads mx collect -q -O paired -p "$interval" -y USR1 \
-			"$python" -B "$top/scripts/bench.d/paired.py" "$idle")
+		paired=$(paired mx "$idle" -p "$interval")
 		what="Python, $hertz Hz, $idle idle threads: slower by, %"
 		if [[ $has_py_spy ]]; then
 			row "$what" "$paired" py-spy "$(py_spy_slowdown)" "<= 0.1, and $((hertz == 100 ? 1 : 5)) %"
 		else
 			row "$what" "$paired"
 		fi
+		[[ ! ${MX_RELEASED:-} || $idle != 0 ]] ||
+			row "  beside the last release" "$paired" released "$(paired "$MX_RELEASED" 0 -p "$interval")" '<= 0.5'
 		row "  the same from whole runs" "$(slowdown python.mx python.bare)"
 	done
 done
-row "Python, by default: slower by, %" "$(PYTHONPATH=$top/testsuite/workloads mx collect -q -O paired -y USR1 \
-	"$python" -B "$top/scripts/bench.d/paired.py" 0)"
+row "Python, by default: slower by, %" "$(paired mx 0)"
