@@ -13,9 +13,11 @@ import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 
-/** An HTTP server and its two clients. Prints `warm` after the first of two equal loads. */
+/** An HTTP server and its two clients. Prints `warm` before the last of its equal loads. */
 public class Service {
     static final int REQUESTS = 8000;
+    /** On two CPUs, the compilers work until the end of the second. */
+    static final int WARMING_LOADS = 3;
     static final Pattern SPACES = Pattern.compile("\\s+");
 
     static void countWords(HttpExchange exchange) throws IOException {
@@ -60,7 +62,9 @@ public class Service {
         server.createContext("/", Service::countWords);
         server.setExecutor(Executors.newFixedThreadPool(8));
         server.start();
-        load(url);
+        for (int i = 0; i < WARMING_LOADS; i++) {
+            load(url);
+        }
         System.out.println("warm");
         load(url);
         System.exit(0);
