@@ -2,6 +2,7 @@
 
 #include "collect/system/clock.h"
 #include "collect/walk/hotspot/eventlog.h"
+#include "collect/walk/hotspot/flags.h"
 #include "collect/walk/hotspot/perf_data.h"
 #include "collect/walk/hotspot/safepoints.h"
 #include "common/base/units.h"
@@ -41,31 +42,63 @@ static uint64_t find_counter(MxVm *vm, uint32_t *most)
 	return log ? mx_event_log_counter(log, most) : counter;
 }
 
+/*
+ * JDK 8 and 11 have no such log. They unload only in a full collection, or as G1's clock ticks, but
+ * for two collectors. The count of full collections follows that of all.
+ */
+static uint64_t find_full_collections(const MxVm *vm)
+{
+	const MxVmStructs *structs = &vm->structs;
+
+	if (!mx_vm_has(structs, MX_VM_UNLOADING_CLOCK) || !mx_vm_has(structs, MX_VM_JAVA_HEAP) ||
+	    !mx_vm_has(structs, MX_VM_COLLECTIONS) || mx_vm_flag(vm, "UseConcMarkSweepGC") ||
+	    mx_vm_flag(vm, "UseShenandoahGC"))
+		return 0;
+
+	uint64_t heap = mx_vm_read(structs, MX_VM_JAVA_HEAP, 0);
+
+	return heap ? heap + mx_vm_where(structs, MX_VM_COLLECTIONS) + sizeof(uint32_t) : 0;
+}
+
+/* Whether any collection must be taken to have unloaded classes. */
+static bool has_no_count(const MxFreeing *freeing)
+{
+	return !freeing->counter && !freeing->full_collections;
+}
+
 static Changes read_counts(MxVm *vm)
 {
 	const MxVmStructs *structs = &vm->structs;
 	MxFreeing *freeing = &vm->freeing;
 	bool is_flag = !mx_vm_has(structs, MX_VM_REDEFINITIONS), is_first = !freeing->read_at;
 
-	if (is_first)
+	if (is_first) {
 		freeing->counter = find_counter(vm, &freeing->most);
-	else if (freeing->classes >= freeing->most)
+		freeing->full_collections = freeing->counter ? 0 : find_full_collections(vm);
+	} else if (freeing->classes >= freeing->most) {
 		freeing->counter = 0;
+	}
 
 	const uint64_t addresses[] = {
 		freeing->counter,
 		mx_vm_where(structs, MX_VM_CODE_FREEINGS),
 		mx_vm_where(structs, is_flag ? MX_VM_REDEFINED : MX_VM_REDEFINITIONS),
+		freeing->full_collections,
+		freeing->full_collections ? mx_vm_where(structs, MX_VM_UNLOADING_CLOCK) : 0,
 	};
 	uint64_t words[G_N_ELEMENTS(addresses)] = { freeing->classes, freeing->code };
 	bool is_read = read_words(structs->memory, addresses, G_N_ELEMENTS(addresses), words);
-	Changes changes = { !is_first && freeing->counter && (uint32_t)words[0] != freeing->classes,
+	uint32_t unloadings = is_read ? words[3] << 8 | (uint8_t)words[4] : freeing->unloadings;
+	bool has_unloaded = freeing->counter ? (uint32_t)words[0] != freeing->classes
+					     : unloadings != freeing->unloadings;
+	Changes changes = { !is_first && has_unloaded,
 			    !is_first && (uint32_t)words[1] != freeing->code };
 
 	if (is_read || is_first)
 		freeing->read_at = MAX(mx_clock_now() - vm->target->round->origin, 1);
 	freeing->classes = (uint32_t)words[0];
 	freeing->code = (uint32_t)words[1];
+	freeing->unloadings = unloadings;
 	/* Once a class has been redefined, its old methods are freed without a sign. */
 	freeing->counts_all =
 		freeing->counter && freeing->classes < freeing->most && addresses[2] &&
@@ -76,7 +109,7 @@ static Changes read_counts(MxVm *vm)
 static void note(MxFreeing *freeing, Changes changes, int64_t time)
 {
 	/* Classes go with their code, so without their own count that is a sign. */
-	if (changes.classes || (!freeing->counter && changes.code))
+	if (changes.classes || (has_no_count(freeing) && changes.code))
 		freeing->classes_at = MAX(freeing->classes_at, time);
 	if (changes.classes || changes.code)
 		freeing->code_at = MAX(freeing->code_at, time);
@@ -93,7 +126,7 @@ void mx_freeing_poll(MxVm *vm)
 
 	mx_safepoints_poll(vm);
 	/* Their code may be freed much later. */
-	changes.classes |= !vm->freeing.counter && vm->last_collection != last_collection;
+	changes.classes |= has_no_count(&vm->freeing) && vm->last_collection != last_collection;
 	/* What a later sample is in was in use at the last operation, and so is still there. */
 	note(&vm->freeing, changes, vm->last_operation);
 }

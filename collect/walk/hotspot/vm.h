@@ -25,8 +25,10 @@ typedef struct {
 	uint32_t most;    /* at which that count stops */
 	bool counts_all;  /* no method is freed without that count rising */
 	uint32_t classes;
-	uint32_t code;  /* changes before code is freed */
-	uint64_t round; /* of the last poll */
+	uint64_t full_collections; /* the address of their count, if that must stand in; or 0 */
+	uint32_t unloadings;       /* then changes with each collection that can unload */
+	uint32_t code;             /* changes before code is freed */
+	uint64_t round;            /* of the last poll */
 	int64_t read_at;
 	/* A sample from before these times may be of what has been freed since. */
 	int64_t classes_at, code_at;

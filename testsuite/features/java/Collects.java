@@ -1,5 +1,10 @@
-/** After a line of input, runs a method for the first time and then collects. Another line ends it. */
+/**
+ * After a line of input, runs a method for the first time and then collects. Another line ends it.
+ * usage: Collects full|young
+ */
 public class Collects {
+    static byte[] litter;
+
     static void fresh() {
         for (double end = Workload.seconds() + 0.1; Workload.seconds() < end; )
             continue;
@@ -11,7 +16,11 @@ public class Collects {
         System.out.println("ready");
         System.in.read();
         fresh();
-        System.gc();
+        if (arguments[0].equals("full"))
+            System.gc();
+        else
+            for (int i = 0; i < 2000; i++)
+                litter = new byte[100000];
         System.out.println("collected");
         System.in.read();
     }

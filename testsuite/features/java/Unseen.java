@@ -23,6 +23,7 @@ public class Unseen {
 
     public static void main(String[] arguments) throws Exception {
         double seconds = Double.parseDouble(arguments[0]);
+        Workload.awaitRecorder();
         for (double end = Workload.seconds() + seconds; Workload.seconds() < end; )
             early();
         Workload.awaitRecorder();

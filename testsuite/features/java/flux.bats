@@ -9,16 +9,10 @@ setup_file() {
 	compile_java Bridge Ciphers Collects Throws Transitions Turns Unseen Work000
 }
 
-# collect_by_clock MX-OPTION JAVA-ARGUMENT...: with the JVM on a CPU that has no reader, which would
-# stop together with mx.
+# collect_by_clock MX-OPTION JAVA-ARGUMENT...: paused until the workload resumes it. A starting JVM's
+# deep stacks could hand its thread to the readers, which stop together with mx.
 collect_by_clock() {
-	local cpus
-	read -ra cpus < <(python3 -c 'import os; print(*os.sched_getaffinity(0))')
-	exec taskset -c "${cpus[0]}" mx collect -q -a off -O java "$1" taskset -c "${cpus[1]}" java "${@:2}"
-}
-
-needs_two_cpus() {
-	(($(nproc) > 1)) || skip "needs two CPUs"
+	exec mx collect -q -a off -O java -y USR1 "$1" java "${@:2}"
 }
 
 @test "OSR, deoptimisation and exceptions give no impossible stack" {
@@ -35,7 +29,6 @@ needs_two_cpus() {
 }
 
 @test "a caller whose code went with the JVM before mx saw it is not passed over" {
-	needs_two_cpus
 	check() {
 		rm -f said turn
 		mkfifo turn
@@ -59,12 +52,15 @@ needs_two_cpus() {
 }
 
 @test "a late sample is not named after a class that has taken the place of its own" {
-	needs_two_cpus
 	check() {
-		for mode in -Xint -Xbatch -XX:-UsePerfData; do
+		local mode options
+		for mode in '-XX:+UseSerialGC '{-Xint,-Xbatch,-XX:-UsePerfData} \
+			'-XX:+UseG1GC -XX:+ExplicitGCInvokesConcurrent -XX:MaxTenuringThreshold=0 -XX:-UsePerfData'; do
+			echo "$mode"
+			read -ra options <<<"$mode"
 			rm -f said turn
 			mkfifo turn
-			collect_by_clock -p10 "$mode" -XX:+UseSerialGC Turns "$CLASSPATH" <>turn >said 3>&- &
+			collect_by_clock -p10 "${options[@]}" Turns "$CLASSPATH" <>turn >said 3>&- &
 			local recorder=$! program
 			started "$recorder"
 			eventually grep -qs 'turn 0' said
@@ -88,11 +84,16 @@ needs_two_cpus() {
 }
 
 @test "without PerfData, a collection that frees no class takes no name from late samples" {
-	needs_two_cpus
 	check() {
+		# Before 17, nothing tells whether a full one has.
+		((VERSION < 17)) || check_kind full
+		check_kind young
+	}
+	check_kind() {
+		echo "$1"
 		rm -f said turn
 		mkfifo turn
-		collect_by_clock -p1 -Xint -XX:-UsePerfData -XX:+UseSerialGC Collects <>turn >said 3>&- &
+		collect_by_clock -p1 -Xint -Xmn8m -XX:-UsePerfData -XX:+UseSerialGC Collects "$1" <>turn >said 3>&- &
 		local recorder=$!
 		started "$recorder"
 		eventually grep -qs ready said
@@ -107,7 +108,7 @@ needs_two_cpus() {
 		export_stacks java.er
 		has_stack user '^Collects.main;Collects.fresh[; ]'
 	}
-	on_each_jdk check 17
+	on_each_jdk check
 }
 
 @test "the stubs that pass an exception on are under the method that it has reached" {
