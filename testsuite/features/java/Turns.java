@@ -28,7 +28,10 @@ public class Turns {
 
     public static void main(String[] arguments) throws Exception {
         template = Files.readAllBytes(Paths.get(arguments[0], "Work000.class"));
-        left();
+        Workload.awaitRecorder();
+        // Long enough for samples, which mx reads before anything is freed.
+        for (int i = 0; i < 8; i++)
+            left();
         Workload.awaitRecorder();
         for (int i = 0; i < 2; i++) {
             takeTurns();
