@@ -13,6 +13,8 @@
 #define ARCHIVE_PART 3
 #define MARGIN_PART 32
 #define CUT_POINTS_IN_ROOM 8
+/* Its directories and files, which are written only at a settlement. */
+#define PROCESS_BYTES (8 * MX_BLOCK_BYTES)
 /* To see those writes, it is measured this often, but for at most this part of the time. */
 #define MEASURE_INTERVAL (10 * MX_SECOND)
 #define MEASURE_SHARE 100
@@ -30,6 +32,7 @@ struct MxSizeLimit {
 	MxArchiveQuota quota;
 	_Atomic int64_t written;
 	int64_t written_at_cut_point, asked_at_cut_point;
+	unsigned processes_at_cut_point;
 
 	/* The writer's thread has these to itself. */
 	int64_t used, largest_file;
@@ -163,19 +166,21 @@ static void add_cut(void *data)
 }
 
 /* While the writer is held up, what piles up for it needs places to be cut at too. */
-bool mx_size_limit_wants_cut_point(const MxSizeLimit *limit)
+bool mx_size_limit_wants_cut_point(const MxSizeLimit *limit, unsigned processes)
 {
 	MxWriterProgress progress = mx_writer_progress(limit->writer);
 	int64_t waiting = progress.asked - MAX(progress.done, limit->asked_at_cut_point);
+	int64_t coming = (int64_t)(processes - limit->processes_at_cut_point) * PROCESS_BYTES;
 
-	return MAX(limit->written - limit->written_at_cut_point, waiting) >=
+	return MAX(limit->written - limit->written_at_cut_point, MAX(waiting, coming)) >=
 	       limit->room / CUT_POINTS_IN_ROOM;
 }
 
-void mx_size_limit_add_cut_point(MxSizeLimit *limit, MxCutPoint *cut_point)
+void mx_size_limit_add_cut_point(MxSizeLimit *limit, MxCutPoint *cut_point, unsigned processes)
 {
 	Cut cut = { .limit = limit, .cut_point = cut_point };
 
+	limit->processes_at_cut_point = processes;
 	limit->written_at_cut_point = limit->written;
 	limit->asked_at_cut_point = mx_writer_progress(limit->writer).asked;
 	mx_writer_call(limit->writer, add_cut, g_memdup2(&cut, sizeof(cut)));

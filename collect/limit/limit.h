@@ -18,11 +18,11 @@ MxSizeLimit *mx_size_limit_new(MxWriter *writer, const char *directory, int64_t 
 
 MxArchiveQuota *mx_size_limit_quota(MxSizeLimit *limit);
 
-/** Whether enough has been written for a new cut point. */
-bool mx_size_limit_wants_cut_point(const MxSizeLimit *limit);
+/** Whether enough has been written, or will be for all @processes so far, for a new cut point. */
+bool mx_size_limit_wants_cut_point(const MxSizeLimit *limit, unsigned processes);
 
 /** Takes over @cut_point. */
-void mx_size_limit_add_cut_point(MxSizeLimit *limit, MxCutPoint *cut_point);
+void mx_size_limit_add_cut_point(MxSizeLimit *limit, MxCutPoint *cut_point, unsigned processes);
 
 /** Frees @limit once the writer has finished. If it has dropped anything, says so in @warnings. */
 void mx_size_limit_finish(MxSizeLimit *limit, GPtrArray *warnings);

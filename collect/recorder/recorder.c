@@ -152,6 +152,12 @@ static bool is_due(const MxRecorder *recorder, int64_t interval)
 	return interval && recorder->horizon / interval != recorder->last_horizon / interval;
 }
 
+static bool wants_cut_point(const MxRecorder *recorder)
+{
+	return recorder->limit &&
+	       mx_size_limit_wants_cut_point(recorder->limit, recorder->recording.process_count);
+}
+
 static bool settles(const MxRecorder *recorder)
 {
 	return recorder->in_full || recorder->adds_cut_point || is_due(recorder, SETTLE_INTERVAL);
@@ -162,8 +168,7 @@ int64_t mx_recorder_begin_round(MxRecorder *recorder, bool in_full, const MxOutc
 	recorder->recording.round.number++;
 	recorder->in_full = in_full;
 	/* That takes a settlement, since no sample may wait with a stack of the last cut point. */
-	recorder->adds_cut_point =
-		recorder->limit && mx_size_limit_wants_cut_point(recorder->limit);
+	recorder->adds_cut_point = wants_cut_point(recorder);
 	recorder->last_horizon = recorder->horizon;
 	recorder->horizon = mx_clock_now() - recorder->recording.round.origin;
 	/* The kernel tells of a loss only with its next record. */
@@ -232,8 +237,7 @@ void mx_recorder_end_round(MxRecorder *recorder)
 	if (settles(recorder)) {
 		mx_accounting_settle(recorder->accounting, recorder->horizon, recorder->in_full,
 				     recorder->limit);
-		recorder->adds_cut_point |=
-			recorder->limit && mx_size_limit_wants_cut_point(recorder->limit);
+		recorder->adds_cut_point |= wants_cut_point(recorder);
 	}
 	if (is_due(recorder, recorder->period))
 		end_period(recorder, recorder->horizon / recorder->period * recorder->period);
@@ -243,7 +247,8 @@ void mx_recorder_end_round(MxRecorder *recorder)
 		flush(recorder);
 	if (recorder->adds_cut_point)
 		mx_size_limit_add_cut_point(recorder->limit,
-					    recording_cut_point(&recorder->recording));
+					    recording_cut_point(&recorder->recording),
+					    recorder->recording.process_count);
 }
 
 void mx_recorder_set_paused(MxRecorder *recorder, bool paused)
