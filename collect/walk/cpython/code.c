@@ -6,8 +6,11 @@
 
 #define MAX_CODES (1 << 17)
 #define MAX_COPIES (1 << 16)
-/* After this many reads have found it unchanged, code is compared only later. */
-#define PROBATION 3
+/*
+ * After this many reads have found it unchanged, code is compared only later. Code that runs for
+ * fewer may well be gone by then, and another in its place.
+ */
+#define PROBATION 32
 /* The code of a module is freed as soon as it has run. */
 #define MODULE_PROBATION 200
 /* Each time that its address is reused, it takes this many times more. */
