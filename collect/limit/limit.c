@@ -13,11 +13,11 @@
 #define ARCHIVE_PART 3
 #define MARGIN_PART 32
 #define CUT_POINTS_IN_ROOM 8
-/* Its directories and files, which are written only at a settlement. */
-#define PROCESS_BYTES (8 * MX_BLOCK_BYTES)
 /* To see those writes, it is measured this often, but for at most this part of the time. */
 #define MEASURE_INTERVAL (10 * MX_SECOND)
 #define MEASURE_SHARE 100
+/* A process's directories and files, which are written only at a settlement. */
+#define PROCESS_BYTES (8 * MX_BLOCK_BYTES)
 
 typedef struct {
 	MxSizeLimit *limit;

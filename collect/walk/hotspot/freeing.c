@@ -43,8 +43,9 @@ static uint64_t find_counter(MxVm *vm, uint32_t *most)
 }
 
 /*
- * JDK 8 and 11 have no such log. They unload only in a full collection, or as G1's clock ticks, but
- * for two collectors. The count of full collections follows that of all.
+ * JDK 8 and 11 have no such log. Except under CMS and Shenandoah, they unload only in a full
+ * collection or when G1 advances its unloading clock. In the heap, the count of full collections
+ * lies right after the exported count of all.
  */
 static uint64_t find_full_collections(const MxVm *vm)
 {
